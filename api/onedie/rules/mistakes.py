@@ -1,0 +1,122 @@
+"""Turns pydantic's findings into mistakes that name the place and the cure."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from itertools import islice
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from onedie.errors import InvalidRequest, Mistake
+from onedie.rules.terms import FACES, MAX_PLAYERS, ROLLS_PER_PLAYER, TARGETS
+
+Model = TypeVar("Model", bound=BaseModel)
+Place = Sequence[int | str]
+
+_LONGEST_ECHO = 40
+_WHOLE_NUMBERS = {
+    "value": ("A die value", FACES),
+    "rolls": ("A die value", FACES),
+    "targets": ("A target", TARGETS),
+    "seat": ("A seat", range(MAX_PLAYERS)),
+    "first_seat": ("A seat", range(MAX_PLAYERS)),
+    "rolls_per_player": ("rolls_per_player", ROLLS_PER_PLAYER),
+}
+_EXPECTED = {
+    "int_type": "a whole number",
+    "int_parsing": "a whole number",
+    "string_type": "a string",
+    "list_type": "a list",
+    "dict_type": "an object",
+    "model_type": "an object",
+    "model_attributes_type": "an object",
+}
+
+
+def validate(model: type[Model], given: object) -> Model:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        raise InvalidRequest(describe(error.errors(), model)) from None
+
+
+def describe(errors: Sequence[Mapping[str, Any]], model: Any) -> Iterator[Mistake]:
+    for error in errors:
+        if _is_only_misspelt(error):
+            continue
+        # pydantic adds steps that the request lacks: the form of roll that it tried, after a list
+        # index, and a mark after a dictionary's key.
+        loc = error["loc"]
+        place = [step for i, step in enumerate(loc) if not (i and isinstance(loc[i - 1], int))]
+        if place[2:] == ["[key]"] and error["type"] != "extra_forbidden":
+            place.pop()
+        steps = (_printable(str(step)).replace("~", "~0").replace("/", "~1") for step in place)
+        yield Mistake("".join(f"/{s}" for s in steps), _detail(error, place, model), error["type"])
+
+
+def _is_only_misspelt(error: Mapping[str, Any]) -> bool:
+    """A misspelt field is one mistake, and is reported where it stands."""
+    if error["type"] != "missing" or not error["loc"] or not isinstance(error["input"], dict):
+        return False
+    return any(_guess_at(key, [error["loc"][-1]]) for key in islice(error["input"], 10))
+
+
+def _detail(error: Mapping[str, Any], place: Place, model: Any) -> str:
+    kind, limits, given = error["type"], error.get("ctx", {}), _show(error.get("input"))
+    field = next((step for step in reversed(place) if isinstance(step, str)), "the body")
+    if kind == "extra_forbidden":
+        fields = _fields_at(model, place[:-1])
+        return f"Unknown field.{_guess_at(field, fields)} The fields are {', '.join(fields)}."
+    if kind == "literal_error":
+        choices = limits["expected"].replace("'", '"')
+        hint = _guess_at(error["input"], choices.split('"')[1::2])
+        return f"{given} is not known here.{hint} Use {choices}."
+    if kind == "missing":
+        return f"{field} is required." if place else "Send a JSON object as the body."
+    if field in _WHOLE_NUMBERS and kind in ("int_type", "greater_than_equal", "less_than_equal"):
+        subject, allowed = _WHOLE_NUMBERS[field]
+        return f"{subject} is a whole number from {allowed[0]} to {allowed[-1]}, not {given}."
+    if kind in _EXPECTED:
+        return f"This must be {_EXPECTED[kind]}, not {given}."
+    if kind == "too_long":
+        return f"Give at most {limits['max_length']} {field}."
+    if kind == "too_short":
+        return f"Give at least {limits['min_length']}, or leave {field} out."
+    if kind.startswith(("datetime_", "timezone_")):
+        return f"{given} is not a time with its zone, such as 2026-12-24T18:00:00Z. Send + as %2B."
+    if kind == "string_unicode":
+        return "This text holds half of a surrogate pair. Send whole Unicode characters."
+    return f"{_printable(error['msg']).rstrip('.')}."
+
+
+def _fields_at(model: Any, place: Place) -> list[str]:
+    for step in place:
+        if isinstance(step, str):
+            model = model_in(model.model_fields[step].annotation)
+    return list(model.model_fields)
+
+
+def model_in(annotation: Any) -> type[BaseModel] | None:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(model_in, get_args(annotation))), None)
+
+
+def _guess_at(given: object, choices: list[str]) -> str:
+    if not isinstance(given, str):
+        return ""
+    close = get_close_matches(given[:_LONGEST_ECHO].lower(), choices, n=1, cutoff=0.65)
+    return f' Did you mean "{close[0]}"?' if close else ""
+
+
+def _show(given: object) -> str:
+    if isinstance(given, list | dict):
+        return "a list" if isinstance(given, list) else "an object"
+    text = _printable(json.dumps(given, ensure_ascii=False, default=str))
+    return text if len(text) <= _LONGEST_ECHO else text[:_LONGEST_ECHO] + "…"
+
+
+def _printable(text: str) -> str:
+    """A lone surrogate could not be written into the reply."""
+    return text.encode("utf-8", "backslashreplace").decode()

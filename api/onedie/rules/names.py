@@ -1,0 +1,49 @@
+"""What counts as a player's name, and when two names are the same."""
+
+import re
+import unicodedata
+
+from pydantic_core import PydanticCustomError
+
+MAX_NAME_LENGTH = 40
+
+# C0 and C1 controls, line separators, and the marks that reverse the text around a name.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# Fillers, variation selectors and the blank Braille cell: letters and marks that draw nothing.
+_BLANK = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "\U000e0000-\U000e0fff]"
+)
+
+
+def clean_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.strip())
+    if len(name) > MAX_NAME_LENGTH:
+        raise PydanticCustomError(
+            "name_too_long",
+            "A name has at most {limit} characters; this one has {length}.",
+            {"limit": MAX_NAME_LENGTH, "length": len(name)},
+        )
+    if control := _CONTROL.search(name):
+        raise PydanticCustomError(
+            "name_control",
+            "A name may not hold control characters; remove U+{code}.",
+            {"code": f"{ord(control.group()):04X}"},
+        )
+    if all(unicodedata.category(character)[0] in "MZ" for character in _visible(name)):
+        raise PydanticCustomError("name_blank", "A name needs at least one visible character.")
+    return name
+
+
+def likeness(name: str) -> str:
+    """Equal for names that differ only in case or in characters that cannot be seen."""
+    if name.isascii():
+        return " ".join(name.lower().split())
+    folded = unicodedata.normalize("NFD", _visible(name)).casefold()
+    return " ".join(unicodedata.normalize("NFD", folded).split())
+
+
+def _visible(name: str) -> str:
+    if name.isascii():
+        return name
+    return "".join(c for c in _BLANK.sub("", name) if unicodedata.category(c) != "Cf")

@@ -1,0 +1,142 @@
+"""Play: a game's settings and throws, as a caller writes them."""
+
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    model_validator,
+)
+
+from onedie.rules.names import MAX_NAME_LENGTH, clean_name
+from onedie.rules.terms import (
+    FACES,
+    MAX_PLAYERS,
+    MAX_THROWS,
+    ROLLS_PER_PLAYER,
+    TARGETS,
+    USUAL_RULES,
+    Guess,
+    Match,
+    TargetScoring,
+)
+from onedie.rules.variants import VARIANTS, VariantName
+
+
+def _allow_null_where_optional(schema: dict[str, Any]) -> None:
+    for name, field in schema["properties"].items():
+        if name not in schema.get("required", ()) and "anyOf" not in field:
+            notes = {key: field.pop(key) for key in ("description", "default") if key in field}
+            schema["properties"][name] = {"anyOf": [field, {"type": "null"}], **notes}
+
+
+class Input(BaseModel):
+    """Strict, so that a misspelt `value` never becomes a server roll, nor `true` a 1."""
+
+    model_config = ConfigDict(
+        extra="forbid", strict=True, json_schema_extra=_allow_null_where_optional
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_absent(cls, given: Any) -> Any:
+        if isinstance(given, dict) and None in given.values():
+            known = cls.model_fields
+            return {key: v for key, v in given.items() if v is not None or key not in known}
+        return given
+
+
+Face = Annotated[int, Field(ge=FACES[0], le=FACES[-1])]
+Seat = Annotated[int, Field(ge=0, le=MAX_PLAYERS - 1)]
+Name = Annotated[
+    str,
+    # The length is checked after trimming. This bound has pydantic refuse lone surrogates first.
+    Field(min_length=0, json_schema_extra={"minLength": 1, "maxLength": MAX_NAME_LENGTH}),
+    AfterValidator(clean_name),
+]
+Players = Annotated[list[Name], Field(min_length=1, max_length=MAX_PLAYERS)]
+Targets = Annotated[
+    list[Annotated[int, Field(ge=TARGETS[0], le=TARGETS[-1])]],
+    Field(min_length=1, max_length=MAX_PLAYERS),
+]
+
+
+class Roll(Input):
+    """A throw, with the guess that was made before it."""
+
+    value: Face = Field(description="What the die showed.")
+    guess: Guess | None = Field(None, description="Only in `higher_lower` and `long_shot`.")
+
+
+def _form_of(roll: object) -> str:
+    return "object" if isinstance(roll, (dict, Roll)) else "number"
+
+
+# Choosing the form first has a bad roll reported once, not once for each form.
+Rolls = Annotated[
+    list[
+        Annotated[
+            Annotated[Face, Tag("number")] | Annotated[Roll, Tag("object")],
+            Discriminator(_form_of),
+        ]
+    ],
+    Field(max_length=MAX_THROWS),
+]
+
+
+class HouseRulesInput(Input):
+    """House rules. One set off its default for a variant that lacks it is refused."""
+
+    rolls_per_player: int = Field(
+        USUAL_RULES.rolls_per_player,
+        ge=ROLLS_PER_PLAYER[0],
+        le=ROLLS_PER_PLAYER[-1],
+        description="How many times each player rolls.",
+    )
+    first_seat: Seat = Field(USUAL_RULES.first_seat, description="Who takes the first turn.")
+    match: Match = Field(
+        USUAL_RULES.match, description="`match_any` only: match one earlier number, or all."
+    )
+    target_scoring: TargetScoring = Field(
+        USUAL_RULES.target_scoring,
+        description="`target_sum` only: a target scores on anyone's roll, or on its owner's.",
+    )
+
+
+class Play(Input):
+    """A game's settings and its throws so far."""
+
+    variant: VariantName = Field(description="Which of the games is played.")
+    players: Players = Field(
+        default_factory=lambda: ["Player 1"],
+        description='One to four different names, in seat order. The default is `["Player 1"]`.',
+    )
+    targets: Targets | None = Field(
+        None, description="One for each player, all different. For `target_sum` and no other."
+    )
+    house_rules: HouseRulesInput = Field(
+        default_factory=HouseRulesInput, description="Departures from the usual rules."
+    )
+    rolls: Rolls = Field(
+        default_factory=list,
+        description="Every throw in order, the opening roll and ties included.",
+    )
+    standing_guess: Guess | None = Field(
+        None, description="A guess announced for the throw to come."
+    )
+
+
+def example_play(name: str) -> Play:
+    variant = VARIANTS[name]
+    return Play(
+        variant=name,
+        targets=list(variant.example_targets) if variant.example_targets else None,
+        rolls=[
+            roll if isinstance(roll, int) else Roll(guess=roll[0], value=roll[1])
+            for roll in variant.example
+        ],
+    )

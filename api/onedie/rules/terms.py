@@ -1,0 +1,36 @@
+"""The game's vocabulary and its limits."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+Guess = Literal["higher", "lower"]
+Kind = Literal["opening", "turn", "tie"]
+Source = Literal["client", "server"]
+Status = Literal["in_progress", "finished"]
+Match = Literal["any", "all"]
+TargetScoring = Literal["any_roll", "own_roll"]
+
+FACES = range(1, 7)
+GUESSES: tuple[Guess, ...] = ("higher", "lower")
+TARGETS = range(2, 13)
+MAX_PLAYERS = 4
+MAX_THROWS = 1000
+ROLLS_PER_PLAYER = range(2, 101)
+
+
+@dataclass(frozen=True, slots=True)
+class HouseRules:
+    """What the table agreed on before the game."""
+
+    rolls_per_player: Annotated[int, Field(description="How many times each player rolls.")]
+    first_seat: Annotated[int, Field(description="The seat that takes the first turn.")]
+    match: Annotated[Match, Field(description="`match_any`: match one earlier number, or all.")]
+    target_scoring: Annotated[
+        TargetScoring,
+        Field(description="`target_sum`: a target scores on anyone's roll, or on its owner's."),
+    ]
+
+
+USUAL_RULES = HouseRules(rolls_per_player=10, first_seat=0, match="any", target_scoring="any_roll")
