@@ -1,0 +1,52 @@
+"""All that onedie says to players, in English and Norwegian (bokmål)."""
+
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from onedie.rules.position import Explain
+from onedie.rules.variants import Score
+
+Language = Literal["en", "nb"]
+LANGUAGES: tuple[Language, ...] = ("en", "nb")
+
+
+@cache
+def texts(language: Language, topic: str) -> dict[str, Any]:
+    source = files(__name__) / language / f"{topic}.toml"
+    return tomllib.loads(source.read_text(encoding="utf-8"))
+
+
+def variant_name(variant: str, language: Language) -> str:
+    return str(texts(language, "rules")[variant]["name"])
+
+
+def variant_rules(variant: str, language: Language) -> str:
+    return str(texts(language, "rules")[variant]["rules"])
+
+
+def points_text(points: int, language: Language) -> str:
+    return str(texts(language, "rules")["points"][min(points, 2)].format(points))
+
+
+@cache
+def explainer(language: Language) -> Explain:
+    words = texts(language, "rules")
+
+    @lru_cache(maxsize=4096)
+    def explain(
+        variant: str, score: Score, value: int, previous: int | None, name: str | None
+    ) -> str:
+        sentence: str = words[variant].get(score.reason) or words["shared"][score.reason]
+        return sentence.format(
+            value=value,
+            previous=previous,
+            sum=value + (previous or 0),
+            partner=7 - value,
+            numbers=" ".join(str(int(number)) for number in (*score.uses, value)),
+            points=points_text(score.points, language),
+            name=name,
+        )
+
+    return explain
