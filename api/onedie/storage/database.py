@@ -1,0 +1,116 @@
+"""Connections to SQLite or PostgreSQL, set up so that a commit is on disk."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json, to_json
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from onedie.errors import CannotRun
+
+READERS = 4
+LOCK_WAIT_SECONDS = 3
+
+_URL_HELP = "use sqlite:///path/to/file.db or postgresql://user:password@host/database"
+
+
+class Database:
+    def __init__(self, url: str, setting: str = "ONEDIE_DATABASE_URL") -> None:
+        self.url = _parse(url, setting)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.writer = self._engine(pool_size=1)
+        # Each read is one statement, so it needs no transaction to be consistent.
+        self.reader = self._engine(pool_size=READERS, isolation_level="AUTOCOMMIT")
+        event.listen(self.writer, "begin", self._begin_writing)
+
+    @property
+    def path(self) -> Path:
+        return Path(self.url.database or "")
+
+    def __str__(self) -> str:
+        if self.is_sqlite:
+            return str(self.path)
+        # A password may also stand in the query.
+        return self.url.set(drivername="postgresql", query={}).render_as_string()
+
+    def close(self) -> None:
+        self.reader.dispose()
+        self.writer.dispose()
+
+    @contextmanager
+    def explaining(self, doing: str) -> Iterator[None]:
+        """Turn the database's complaints into one line for the operator."""
+        try:
+            yield
+        except (DBAPIError, OSError) as error:
+            raise CannotRun(f"Cannot {doing} {self}: {cause_of(error)}.") from None
+
+    def _engine(self, **options: Any) -> Engine:
+        if self.is_sqlite:
+            connect_args = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
+        else:
+            patience = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
+            connect_args = {name: v for name, v in patience.items() if name not in self.url.query}
+            # Prepared statements would fail behind a transaction pooler.
+            connect_args["prepare_threshold"] = None
+            options = {"pool_pre_ping": True, "isolation_level": "READ COMMITTED", **options}
+        engine = create_engine(
+            self.url,
+            connect_args=connect_args,
+            hide_parameters=True,
+            json_serializer=lambda value: to_json(value).decode(),
+            json_deserializer=from_json,
+            **options,
+        )
+        if self.is_sqlite:
+            event.listen(engine, "connect", _configure_sqlite)
+        return engine
+
+    def _begin_writing(self, connection: Connection) -> None:
+        if self.is_sqlite:
+            # Take the lock before reading, so that what was read still holds at the commit.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            # The last setting frees the locks of a server that froze or lost its network.
+            connection.exec_driver_sql(
+                f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true),"
+                " set_config('idle_in_transaction_session_timeout', '30s', true),"
+                " CASE current_setting('synchronous_commit') WHEN 'off'"
+                " THEN set_config('synchronous_commit', 'on', true) END"
+            )
+
+
+def cause_of(error: BaseException) -> str:
+    """The driver's own first line, without the statement."""
+    cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
+    return " ".join(str(cause).partition("\n")[0].split()).rstrip(".")
+
+
+def _configure_sqlite(connection: Any, _: object) -> None:
+    connection.execute("PRAGMA synchronous=FULL")
+    # On macOS, a plain fsync leaves the data in the drive's cache.
+    connection.execute("PRAGMA fullfsync=ON")
+    connection.execute("PRAGMA foreign_keys=ON")
+
+
+def _parse(text: str, setting: str) -> URL:
+    try:
+        url = make_url(text.strip())
+    except (ArgumentError, ValueError):
+        raise CannotRun(f"{setting} is not a database URL: {_URL_HELP}.") from None
+    if url.drivername == "sqlite":
+        if url.database in (None, "", ":memory:") or url.host or url.query:
+            raise CannotRun(f"{setting} must name a file, without options: {_URL_HELP}.")
+        return url.set(database=str(Path(url.database or "").expanduser().absolute()))
+    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+        if find_spec("psycopg") is None:
+            raise CannotRun(
+                'PostgreSQL needs the extra "postgres": in the checkout, run '
+                'pip install ".[postgres]".'
+            )
+        return url.set(drivername="postgresql+psycopg")
+    raise CannotRun(f"{setting} names {url.drivername}, which is not supported: {_URL_HELP}.")

@@ -1,0 +1,68 @@
+"""Brings a database up to this release, once, however many servers start together."""
+
+import os
+import time
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection
+from sqlalchemy.exc import OperationalError
+
+from onedie.errors import CannotRun
+from onedie.storage.database import Database
+
+_ADVISORY_LOCK = int.from_bytes(b"onedie")
+_PATIENCE_SECONDS = 10
+
+
+def migrate(database: Database) -> None:
+    with database.explaining("open the database"):
+        if database.is_sqlite:
+            _require_writable(database.path)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            try:
+                return _upgrade(database)
+            except OperationalError as error:
+                # SQLite does not wait for another server that is switching the file to WAL.
+                if "database is locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.05)
+
+
+def alembic_config(connection: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": connection})
+    folder = str(Path(__file__).with_name("migrations"))
+    config.set_main_option("script_location", folder.replace("%", "%%"))
+    return config
+
+
+def _upgrade(database: Database) -> None:
+    with database.writer.begin() as connection:
+        if not database.is_sqlite:
+            connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
+        config = alembic_config(connection)
+        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+        for revision in MigrationContext.configure(connection).get_current_heads():
+            if revision not in known:
+                raise CannotRun(
+                    f"The database {database} is from a newer release of onedie (schema "
+                    f"{revision!r}) and was left untouched. Upgrade onedie to open it."
+                )
+        command.upgrade(config, "head")
+    if database.is_sqlite:
+        with database.reader.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+
+
+def _require_writable(path: Path) -> None:
+    """SQLite would open a read-only file without a word, and fail at the first roll."""
+    if not path.parent.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+    for place in (path.parent, path):
+        if place.exists() and not os.access(place, os.W_OK):
+            raise PermissionError(f"{place} is not writable; set ONEDIE_DATABASE_URL to another")

@@ -1,0 +1,20 @@
+"""Alembic's entry point. The server hands it a connection; the `alembic` command does not."""
+
+from alembic import context
+from sqlalchemy import Connection
+
+from onedie.settings import load_settings
+from onedie.storage.database import Database
+from onedie.storage.tables import METADATA
+
+
+def run(connection: Connection) -> None:
+    context.configure(connection=connection, target_metadata=METADATA, render_as_batch=True)
+    context.run_migrations()
+
+
+if given := context.config.attributes.get("connection"):
+    run(given)
+else:
+    with Database(load_settings().database_url).writer.begin() as opened:
+        run(opened)

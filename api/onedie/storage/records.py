@@ -1,0 +1,64 @@
+"""What is stored, as the rest of the server sees it."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from onedie.rules import Position, Setup, Throw
+from onedie.rules.terms import Guess
+
+Dice = Literal["either", "physical", "server"]
+Action = Literal["create", "roll", "guess", "undo", "correct", "rewrite", "update", "rematch"]
+Author = int | Literal["host", "app"]
+
+
+class StoredGame(NamedTuple):
+    id: str
+    version: int
+    series_id: str
+    rematch_id: str | None
+    app: str | None
+    dice: Dice
+    rewrites: int
+    position: Position
+    metadata: Mapping[str, str]
+    key_hashes: list[str]
+    created_at: datetime
+    updated_at: datetime
+
+
+class Change(NamedTuple):
+    """What one write did. None means untouched."""
+
+    action: Action
+    # From `start` on, the `removed` throws gave way to the `added` ones.
+    start: int | None = None
+    removed: tuple[Throw, ...] | None = None
+    added: tuple[Throw, ...] | None = None
+    guess: Guess | None = None
+    dropped_guess: Guess | None = None
+    setup: Setup | None = None
+    players: tuple[str, ...] | None = None
+    targets: tuple[int, ...] | None = None
+    metadata: Mapping[str, str] | None = None
+    rematch_id: str | None = None
+
+
+class Entry(NamedTuple):
+    """A line in a game's log of writes."""
+
+    game_id: str
+    version: int
+    at: datetime
+    author: Author
+    change: Change
+    receipt: str | None = None
+    request_hash: str | None = None
+
+
+class Creation(NamedTuple):
+    key_hash: str
+    request_hash: str
+    salt: str
+    game_id: str
+    at: datetime

@@ -1,0 +1,96 @@
+"""The one thread that writes. Writes that wait for it share its next commit."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, TypeVar
+
+from sqlalchemy import Engine
+from sqlalchemy.exc import IntegrityError
+
+from onedie.errors import Refusal
+from onedie.storage.batch import Batch, Wants
+from onedie.storage.outages import OUTAGES, PATIENCE_SECONDS, overloaded, unavailable
+
+MAX_WAITING = 1024
+MAX_BATCH = 128
+
+T = TypeVar("T")
+
+
+class _Job(NamedTuple):
+    wants: Wants
+    work: Callable[[Batch], Any]
+    reply: asyncio.Future[Any]
+
+
+class Writer:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._thread = ThreadPoolExecutor(1, "onedie-writer")
+        self._waiting: deque[_Job] = deque()
+        self._draining: asyncio.Task[None] | None = None
+
+    def submit(self, wants: Wants, work: Callable[[Batch], T]) -> asyncio.Future[T]:
+        """Run `work` in a transaction, and answer once that is on disk.
+
+        `work` must raise any refusal before it saves, and may be run again in a new transaction.
+        """
+        if len(self._waiting) >= MAX_WAITING:
+            raise overloaded()
+        reply = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Job(wants, work, reply))
+        if self._draining is None:
+            self._draining = asyncio.create_task(self._drain())
+        return reply
+
+    async def close(self) -> None:
+        if self._draining:
+            await self._draining
+        self._thread.shutdown(wait=False)
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            jobs = [self._waiting.popleft() for _ in range(min(len(self._waiting), MAX_BATCH))]
+            try:
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    outcomes = await asyncio.wrap_future(self._thread.submit(self._commit, jobs))
+            except (*OUTAGES, TimeoutError) as error:
+                # Those behind would only wait to meet the same outage.
+                jobs += self._waiting
+                self._waiting.clear()
+                outcomes = [unavailable(error) for _ in jobs]
+            for job, outcome in zip(jobs, outcomes, strict=True):
+                if job.reply.cancelled():
+                    continue
+                if isinstance(outcome, Exception):
+                    job.reply.set_exception(outcome)
+                else:
+                    job.reply.set_result(outcome)
+        self._draining = None
+
+    def _commit(self, jobs: list[_Job], *, may_retry: bool = True) -> list[Any]:
+        try:
+            with self._engine.begin() as connection:
+                batch = Batch(connection, [job.wants for job in jobs])
+                outcomes = [_decide(job, batch) for job in jobs]
+                batch.flush()
+            return outcomes
+        except OUTAGES:
+            raise
+        except Exception as error:
+            # Nothing was committed. Alone, one write's fault cannot fail the others, and a
+            # creation that lost a race to another server finds that server's game.
+            if len(jobs) > 1:
+                return [self._commit([job])[0] for job in jobs]
+            if may_retry and isinstance(error, IntegrityError):
+                return self._commit(jobs, may_retry=False)
+            return [error]
+
+
+def _decide(job: _Job, batch: Batch) -> Any:
+    try:
+        return job.work(batch)
+    except Refusal as refusal:
+        return refusal
