@@ -1,0 +1,87 @@
+"""Who is asking, and what they may do."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from onedie.errors import Forbidden, KeyInvalid, KeyRequired, NotYourTurn
+from onedie.games.keys import digest
+from onedie.rules.sheet import Next
+from onedie.storage import Author, StoredGame
+
+
+class Credentials(NamedTuple):
+    key_hash: str | None
+    app: str | None
+
+
+class AppKeys:
+    def __init__(self, names_by_key: Mapping[str, str]) -> None:
+        # Comparing hashes gives nothing away through timing.
+        self._names = {digest(key): name for key, name in names_by_key.items()}
+
+    def credentials(self, key: str | None) -> Credentials:
+        if not key:
+            return Credentials(None, None)
+        key_hash = digest(key)
+        return Credentials(key_hash, self._names.get(key_hash))
+
+    def require_app(self, key: str | None, purpose: str) -> str:
+        if not key:
+            raise KeyRequired(f"{purpose} needs an app key: send Authorization: Bearer <key>.")
+        if (app := self.credentials(key).app) is None:
+            raise KeyInvalid(f"{purpose} takes an app key, and this is none of this server's.")
+        return app
+
+
+class Caller(NamedTuple):
+    author: Author
+
+    @property
+    def seat(self) -> int | None:
+        return self.author if isinstance(self.author, int) else None
+
+    def may_take(self, upcoming: Next) -> bool:
+        return self.seat is None or upcoming.seat in (None, self.seat)
+
+    def owns(self, seat: int | None, author: object = None) -> bool:
+        return self.seat is None or self.seat in (seat, author)
+
+    def require_host(self, action: str) -> None:
+        if self.seat is not None:
+            raise Forbidden(f"A seat key cannot {action}. Use the host key.")
+
+    def require_turn(self, upcoming: Next) -> None:
+        if not self.may_take(upcoming):
+            raise NotYourTurn(
+                f"It is seat {upcoming.seat}'s turn, and this key is seat {self.seat}'s. Wait, or "
+                "use the host key."
+            )
+
+    def require_owner(self, seat: int | None, author: object = None) -> None:
+        if not self.owns(seat, author):
+            raise Forbidden(
+                f"Seat {self.seat}'s key can only mend that seat's own rolls and guesses. Use the "
+                "host key."
+            )
+
+
+def recognise(game: StoredGame, credentials: Credentials) -> Caller | None:
+    if credentials.app is not None and credentials.app == game.app:
+        return Caller("app")
+    if credentials.key_hash not in game.key_hashes:
+        return None
+    place = game.key_hashes.index(credentials.key_hash)
+    return Caller(place - 1 if place else "host")
+
+
+def identify(game: StoredGame, credentials: Credentials) -> Caller:
+    if credentials.key_hash is None:
+        raise KeyRequired(
+            "This needs one of the keys that came with the game: send Authorization: Bearer <key>."
+        )
+    if (caller := recognise(game, credentials)) is None:
+        raise KeyInvalid(
+            "This key is not for this game. Use keys.host or keys.seats[n] from its creation, or "
+            "the key of the app that created it."
+        )
+    return caller

@@ -1,0 +1,56 @@
+"""How a change turns one version of a game into the next."""
+
+from collections.abc import Sequence
+
+from onedie.rules import Position, Throw
+from onedie.storage import Change, Entry, StoredGame
+from onedie.storage.records import Action
+
+
+def splice(
+    action: Action, position: Position, start: int, stop: int, added: Sequence[Throw]
+) -> Change:
+    """Put `added` in the place of throws `start` to `stop`. An announced guess goes with it."""
+    return Change(
+        action,
+        start,
+        position.throws[start:stop] or None,
+        tuple(added) or None,
+        dropped_guess=None if action == "roll" else position.announced,
+    )
+
+
+def apply(game: StoredGame, entry: Entry) -> StoredGame:
+    change = entry.change
+    return game._replace(
+        version=entry.version,
+        updated_at=entry.at,
+        position=_advance(game.position, change),
+        metadata=game.metadata if change.metadata is None else change.metadata,
+        rematch_id=change.rematch_id or game.rematch_id,
+        rewrites=game.rewrites + (change.action == "rewrite"),
+    )
+
+
+def position_after(entries: Sequence[Entry]) -> Position:
+    """Replay a log from its start."""
+    setup = entries[0].change.setup
+    assert setup is not None
+    position = Position(setup)
+    for entry in entries:
+        position = _advance(position, entry.change)
+    return position
+
+
+def _advance(position: Position, change: Change) -> Position:
+    setup, throws, announced = position
+    if change.players or change.targets:
+        setup = setup._replace(
+            players=change.players or setup.players, targets=change.targets or setup.targets
+        )
+    if change.start is not None:
+        stop = change.start + len(change.removed or ())
+        throws = throws[: change.start] + (change.added or ()) + throws[stop:]
+    if change.start is not None or change.dropped_guess:
+        announced = None
+    return Position(setup, throws, change.guess or announced)

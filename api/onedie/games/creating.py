@@ -1,0 +1,149 @@
+"""New games: from a Play, or as the rematch of a finished one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from onedie.errors import GameInProgress, GameNotFound, InvalidRequest
+from onedie.games.callers import identify
+from onedie.games.keys import Keys, derive_keys, digest, random_id
+from onedie.games.reading import get
+from onedie.games.writing import (
+    Call,
+    Games,
+    fingerprint,
+    found,
+    record,
+    require_same_request,
+    well_formed,
+)
+from onedie.rules import VARIANTS, Play, Position, Setup, check
+from onedie.rules.checking import check_setup, settings_that_apply
+from onedie.rules.terms import USUAL_RULES
+from onedie.storage import Author, Batch, Change, Creation, Entry, StoredGame, Wants
+from onedie.storage.records import Dice
+
+CREATION_KEY_LIFE = timedelta(hours=24)
+MIN_CREATION_KEY_LENGTH = 20
+
+
+class Created(NamedTuple):
+    game: StoredGame
+    keys: Keys
+    replayed: bool
+
+
+class Rematched(NamedTuple):
+    game: StoredGame
+    is_new: bool
+
+
+async def create(
+    games: Games,
+    play: Play,
+    *,
+    dice: Dice = "either",
+    metadata: Mapping[str, str] | None = None,
+    key: str | None = None,
+    idempotency_key: str | None = None,
+) -> Created:
+    app = None
+    if key or not games.are_public:
+        app = games.app_keys.require_app(key, "Creating a game")
+    if idempotency_key is not None and len(idempotency_key) < MIN_CREATION_KEY_LENGTH:
+        raise InvalidRequest.at(
+            "/Idempotency-Key",
+            "Repeating this header gives the game's keys again, so it must be a secret: random, "
+            f"and at least {MIN_CREATION_KEY_LENGTH} characters long. A UUID will do.",
+        )
+    position = check(play)
+    if dice == "server" and position.throws:
+        raise InvalidRequest.at(
+            "/rolls", 'With dice "server", the server makes every roll. Leave rolls out.'
+        )
+    author: Author = "app" if app else "host"
+    position = position._replace(throws=tuple(t._replace(author=author) for t in position.throws))
+    seats, secret = len(play.players), idempotency_key or random_id()
+    key_hash = idempotency_key and digest(f"creation\n{app or ''}\n{idempotency_key}")
+    request_hash = fingerprint({**position.as_play(), "dice": dice, "metadata": metadata or None})
+
+    def work(batch: Batch) -> Created | Creation:
+        now = datetime.now(UTC)
+        earlier = batch.creation_for(key_hash)
+        if earlier and now - earlier.at < CREATION_KEY_LIFE:
+            require_same_request(earlier.request_hash, request_hash)
+            return earlier
+        id, salt = random_id(), random_id()
+        keys = derive_keys(secret, salt, seats)
+        game = StoredGame(
+            id, 0, id, None, app, dice, 0, position, dict(metadata or {}), keys.hashes, now, now
+        )
+        _save_new(batch, game, author)
+        if key_hash:
+            batch.save_creation(Creation(key_hash, request_hash, salt, id, now))
+        return Created(game, keys, replayed=False)
+
+    outcome = await games.store.write(Wants(creation=key_hash), work)
+    if isinstance(outcome, Created):
+        return outcome
+    game = await get(games, outcome.game_id)
+    return Created(game, derive_keys(secret, outcome.salt, seats), replayed=True)
+
+
+async def rematch(
+    games: Games, call: Call, variant: str | None = None, targets: Sequence[int] | None = None
+) -> Rematched:
+    credentials = games.app_keys.credentials(call.key)
+
+    def work(batch: Batch) -> tuple[StoredGame, StoredGame | None]:
+        old = found(batch.game(call.game_id))
+        caller = identify(old, credentials)
+        if old.rematch_id:
+            return old, None
+        if old.position.next:
+            raise GameInProgress("Only a finished game has a rematch. Finish this one first.")
+        position = Position(_next_setup(old.position.setup, variant, targets))
+        id = random_id()
+        old = record(batch, old, caller, Change("rematch", rematch_id=id)).game
+        new = old._replace(
+            id=id,
+            version=0,
+            rematch_id=None,
+            rewrites=0,
+            position=position,
+            created_at=old.updated_at,
+        )
+        _save_new(batch, new, caller.author)
+        return old, new
+
+    old, new = await games.store.write(Wants(well_formed(call.game_id)), work)
+    games.feed.publish(old)
+    if new:
+        return Rematched(new, is_new=True)
+    if earlier := await games.store.game(old.rematch_id or ""):
+        return Rematched(earlier, is_new=False)
+    raise GameNotFound("This game's one rematch has been deleted. Create a new game.")
+
+
+def _next_setup(old: Setup, variant: str | None, targets: Sequence[int] | None) -> Setup:
+    variant = variant or old.variant
+    if targets is None and VARIANTS[variant].needs_targets:
+        targets = old.targets
+    carried = settings_that_apply(old.house_rules, variant)
+    carried["first_seat"] = (old.house_rules.first_seat + 1) % len(old.players)
+    house_rules = replace(USUAL_RULES, **carried)
+    return check_setup(Setup(variant, old.players, tuple(targets or ()) or None, house_rules))
+
+
+def _save_new(batch: Batch, game: StoredGame, author: Author) -> None:
+    setup, throws, announced = game.position
+    change = Change(
+        "create",
+        start=0 if throws else None,
+        added=throws or None,
+        guess=announced,
+        setup=setup,
+        metadata=game.metadata,
+    )
+    batch.save(game, Entry(game.id, 0, game.created_at, author, change))

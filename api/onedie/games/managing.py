@@ -1,0 +1,53 @@
+"""What the host does besides playing: update, delete and hand out seats."""
+
+from collections.abc import Mapping, Sequence
+
+from onedie.errors import Forbidden, InvalidRequest
+from onedie.games.callers import Caller, identify
+from onedie.games.keys import keys_of_host
+from onedie.games.mending import require_mendable
+from onedie.games.reading import get
+from onedie.games.writing import Call, Games, Written, found, well_formed, write
+from onedie.rules.checking import check_setup
+from onedie.storage import Batch, Change, StoredGame, Wants
+
+
+async def update(
+    games: Games,
+    call: Call,
+    players: Sequence[str] | None = None,
+    targets: Sequence[int] | None = None,
+    metadata: Mapping[str, str] | None = None,
+) -> Written:
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        caller.require_host("update the game")
+        old = game.position.setup
+        if players and len(players) != len(old.players):
+            detail = f"Give as many names as before, {len(old.players)}, in seat order."
+            raise InvalidRequest.at("/players", detail)
+        names, sums = tuple(players or ()) or None, tuple(targets or ()) or None
+        new = check_setup(old._replace(players=names or old.players, targets=sums or old.targets))
+        if new.targets != old.targets:
+            require_mendable(game)
+        return Change("update", players=names, targets=sums, metadata=metadata)
+
+    request = {"action": "update", "players": players, "targets": targets, "metadata": metadata}
+    return await write(games, call, dict(request), decide)
+
+
+async def delete(games: Games, call: Call) -> None:
+    credentials = games.app_keys.credentials(call.key)
+
+    def work(batch: Batch) -> None:
+        identify(found(batch.game(call.game_id)), credentials).require_host("delete the game")
+        batch.delete(call.game_id)
+
+    await games.store.write(Wants(well_formed(call.game_id)), work)
+    games.feed.publish_deletion(call.game_id)
+
+
+async def seat_keys(games: Games, call: Call) -> list[str]:
+    game = await get(games, call.game_id)
+    if identify(game, games.app_keys.credentials(call.key)).author != "host":
+        raise Forbidden("Seat keys are derived from the host key, so this needs that key itself.")
+    return keys_of_host(call.key or "", len(game.position.setup.players)).seats

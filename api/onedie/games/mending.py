@@ -1,0 +1,131 @@
+"""Putting a game right: undo, correct and rewrite."""
+
+from collections.abc import Sequence
+
+from onedie.errors import (
+    CorrectionMovesTurns,
+    InvalidRequest,
+    LimitReached,
+    NothingToUndo,
+    RollNotFound,
+    RollsAreFinal,
+)
+from onedie.games.callers import Caller
+from onedie.games.changes import splice
+from onedie.games.writing import Call, Games, Written, write
+from onedie.rules import Position, Roll, Throw
+from onedie.rules.checking import check_rolls, why_no_guess
+from onedie.rules.terms import Guess
+from onedie.storage import Change, StoredGame
+
+MAX_REWRITES = 100
+
+
+async def undo(games: Games, call: Call) -> Written:
+    return await write(games, call, {"action": "undo"}, decide_undo)
+
+
+def decide_undo(game: StoredGame, caller: Caller) -> Change:
+    require_mendable(game)
+    position = game.position
+    if position.announced and (upcoming := position.next):
+        caller.require_owner(upcoming.seat)
+        return Change("undo", dropped_guess=position.announced)
+    if not position.throws:
+        raise NothingToUndo("The game has no roll or announced guess to take back.")
+    start = len(position.throws) - 1
+    _require_owner_of(position, start, caller)
+    kinds = position.kinds
+    while start and kinds[start - 1] == "tie" and position.throws[start - 1].source == "server":
+        start -= 1
+    return splice("undo", position, start, len(position.throws), ())
+
+
+async def correct(
+    games: Games, call: Call, index: int, value: int | None = None, guess: Guess | None = None
+) -> Written:
+    if value is None and guess is None:
+        raise InvalidRequest.at("", "Give the right value, the right guess, or both.")
+
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        require_mendable(game)
+        position = game.position
+        if not 0 <= index < len(position.throws):
+            count = len(position.throws)
+            known = f"the indexes are 0 to {count - 1}" if count else "there are none yet"
+            raise RollNotFound(f"No roll has this index; {known}.")
+        _require_owner_of(position, index, caller)
+        mended = corrected(position, index, value, guess)
+        if mended.kinds[:-1] != position.kinds[:-1]:
+            raise CorrectionMovesTurns(
+                "This would make or unmake a tie, and so move later rolls to other turns. Rewrite "
+                "the whole list instead, with PUT on the game's rolls."
+            )
+        turn = turn_around(position, index) if guess else range(index, index + 1)
+        added = mended.throws[turn.start : turn.stop]
+        return splice("correct", position, turn.start, turn.stop, added)
+
+    request = {"action": "correct", "index": index, "value": value, "guess": guess}
+    return await write(games, call, request, decide)
+
+
+def corrected(position: Position, index: int, value: int | None, guess: Guess | None) -> Position:
+    throws = list(position.throws)
+    if value:
+        throws[index] = throws[index]._replace(value=value, source="client")
+    if guess:
+        if throws[index].guess is None:
+            raise InvalidRequest.at("/guess", why_no_guess(Position(position.setup)))
+        for other in turn_around(position, index):
+            throws[other] = throws[other]._replace(guess=guess)
+    return Position(position.setup, tuple(throws))
+
+
+def turn_around(position: Position, index: int) -> range:
+    """The throws that share a guess with this one: its turn's ties, and the throw after them."""
+    kinds = position.kinds
+    first = last = index
+    while first and kinds[first - 1] == "tie":
+        first -= 1
+    while kinds[last] == "tie" and last + 1 < len(kinds):
+        last += 1
+    return range(first, last + 1)
+
+
+async def rewrite(games: Games, call: Call, rolls: Sequence[int | Roll]) -> Written:
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        caller.require_host("rewrite the rolls")
+        require_mendable(game)
+        if game.rewrites >= MAX_REWRITES:
+            raise LimitReached(f"A game has at most {MAX_REWRITES} rewrites. Correct or undo.")
+        old, new = game.position.throws, check_rolls(game.position.setup, rolls)
+        start = _same_for(old, new)
+        # The log holds changes only, so an unchanged end is left out. A server roll there does
+        # change: it is now the caller's word.
+        end = _same_for(old[start:][::-1], new[start:][::-1], logged_only=True)
+        added = [throw._replace(author=caller.author) for throw in new[start : len(new) - end]]
+        return splice("rewrite", game.position, start, len(old) - end, added)
+
+    given = [(r, None) if isinstance(r, int) else (r.value, r.guess) for r in rolls]
+    return await write(games, call, {"action": "rewrite", "rolls": given}, decide)
+
+
+def require_mendable(game: StoredGame) -> None:
+    if game.dice == "server":
+        raise RollsAreFinal(
+            'With dice "server", rolls, guesses and targets are final. Create a game with dice '
+            '"either" to allow mending.'
+        )
+
+
+def _require_owner_of(position: Position, index: int, caller: Caller) -> None:
+    place = index - position.kinds[:index].count("tie")
+    caller.require_owner(position.setup.seat_at(place), position.throws[index].author)
+
+
+def _same_for(old: Sequence[Throw], new: Sequence[Throw], *, logged_only: bool = False) -> int:
+    for count, (was, now) in enumerate(zip(old, new, strict=False)):
+        differs = (was.value, was.guess) != (now.value, now.guess)
+        if differs or (logged_only and was.source != "client"):
+            return count
+    return min(len(old), len(new))

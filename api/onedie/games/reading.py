@@ -1,0 +1,91 @@
+"""Looking at games. Whoever has the id may watch."""
+
+import re
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+from typing import Generic, NamedTuple, TypeVar
+
+from onedie.errors import InvalidRequest
+from onedie.games.keys import ID
+from onedie.games.writing import Games, found, well_formed
+from onedie.storage import Entry, StoredGame
+
+T = TypeVar("T")
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_MICROSECOND = timedelta(microseconds=1)
+_GAME_CURSOR = re.compile(rf"([0-9]{{1,17}})-({ID.pattern})")
+_HISTORY_CURSOR = re.compile(r"v([0-9]{1,6})")
+
+
+class Page(NamedTuple, Generic[T]):
+    items: list[T]
+    next_cursor: str | None
+
+
+class Standing(NamedTuple):
+    games: int
+    wins: list[int]
+
+
+async def get(games: Games, game_id: str) -> StoredGame:
+    return found(await games.store.game(well_formed(game_id)))
+
+
+async def of_app(
+    games: Games,
+    key: str | None,
+    *,
+    status: str | None,
+    variant: str | None,
+    created_after: datetime | None,
+    limit: int,
+    cursor: str | None,
+) -> Page[StoredGame]:
+    app = games.app_keys.require_app(key, "Listing games")
+    before = None
+    if cursor:
+        microseconds, last_id = _read_cursor(_GAME_CURSOR, cursor)
+        before = (_EPOCH + int(microseconds) * _MICROSECOND, last_id)
+    if created_after:
+        # Clamped first, since a time at the calendar's edge overflows when its zone changes.
+        created_after = min(max(created_after, _EPOCH), datetime(9999, 1, 1, tzinfo=UTC))
+        created_after = created_after.astimezone(UTC)
+    items = await games.store.games_of_app(
+        app,
+        status=status,
+        variant=variant,
+        created_after=created_after,
+        before=before,
+        limit=limit + 1,
+    )
+    if len(items) <= limit:
+        return Page(items, None)
+    last = items[limit - 1]
+    return Page(items[:limit], f"{(last.created_at - _EPOCH) // _MICROSECOND}-{last.id}")
+
+
+async def of_series(games: Games, series_ids: Collection[str], limit: int) -> list[StoredGame]:
+    return await games.store.games_of_series(series_ids, limit) if series_ids else []
+
+
+async def history(games: Games, game_id: str, *, limit: int, cursor: str | None) -> Page[Entry]:
+    first = int(_read_cursor(_HISTORY_CURSOR, cursor)[0]) if cursor else 0
+    await get(games, game_id)
+    items = await games.store.entries(game_id, first=first, limit=limit + 1)
+    return Page(items[:limit], f"v{items[limit].version}" if len(items) > limit else None)
+
+
+async def series(games: Games, game: StoredGame) -> Standing:
+    outcomes = await games.store.outcomes(game.series_id)
+    seats = range(len(game.position.setup.players))
+    return Standing(
+        games=sum(count for _, count in outcomes),
+        wins=[sum(count for winners, count in outcomes if seat in winners) for seat in seats],
+    )
+
+
+def _read_cursor(form: re.Pattern[str], cursor: str) -> tuple[str, ...]:
+    if (match := form.fullmatch(cursor)) is None:
+        raise InvalidRequest.at("/cursor", "Send next_cursor from the page before, unchanged.")
+    return match.groups()

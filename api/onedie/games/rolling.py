@@ -1,0 +1,106 @@
+"""Playing on: guesses and rolls."""
+
+import secrets
+from typing import NamedTuple
+
+from onedie.errors import GameFinished, GuessStands, InvalidRequest, LimitReached, NotYourTurn
+from onedie.games import changes
+from onedie.games.callers import Caller
+from onedie.games.writing import Call, Games, Written, found, write
+from onedie.rules import Position, Throw
+from onedie.rules.checking import GUESS_NEEDED, why_no_guess
+from onedie.rules.sheet import Next
+from onedie.rules.terms import FACES, MAX_THROWS, Guess
+from onedie.storage import Change, StoredGame
+
+
+class Rolled(NamedTuple):
+    game: StoredGame
+    # How the game stood just after this roll, which on a replay may be long ago.
+    position: Position
+    entry_version: int
+    throws_made: int
+    replayed: bool
+
+
+async def roll(
+    games: Games,
+    call: Call,
+    value: int | None = None,
+    guess: Guess | None = None,
+    seat: int | None = None,
+) -> Rolled:
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        position = game.position
+        upcoming = _upcoming(position, caller)
+        if seat is not None and seat != upcoming.seat:
+            whose = "the opening roll, which has no seat"
+            if upcoming.seat is not None:
+                whose = f"seat {upcoming.seat}'s"
+            raise NotYourTurn(f"The next roll is not seat {seat}'s but {whose}. See next.seat.")
+        _require_right_die(game, value)
+        throw = Throw(value or 0, _guess_for(position, upcoming, guess), "client", caller.author)
+        throws = [throw] if value else _roll_server_die(position, upcoming, throw)
+        end = len(position.throws)
+        if end + len(throws) > MAX_THROWS:
+            raise LimitReached(f"A game has at most {MAX_THROWS:,} throws. Undo or remove ties.")
+        return changes.splice("roll", position, end, end, throws)
+
+    request: dict[str, object] = {"action": "roll", "value": value, "guess": guess, "seat": seat}
+    game, entry, replayed = await write(games, call, request, decide)
+    position = game.position
+    if entry.version != game.version:
+        log = await games.store.entries(game.id, first=0, limit=entry.version + 1)
+        position = changes.position_after(log) if log else found(None).position
+    return Rolled(game, position, entry.version, len(entry.change.added or ()), replayed)
+
+
+async def guess(games: Games, call: Call, guess: Guess) -> Written:
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        position = game.position
+        upcoming = _upcoming(position, caller)
+        if not upcoming.needs_guess and not position.announced:
+            if upcoming.standing_guess:
+                raise _guess_stands(upcoming)
+            raise InvalidRequest.at("/guess", why_no_guess(position))
+        return Change("guess", guess=guess)
+
+    return await write(games, call, {"action": "guess", "guess": guess}, decide)
+
+
+def _upcoming(position: Position, caller: Caller) -> Next:
+    if (upcoming := position.next) is None:
+        raise GameFinished("This game is finished. Ask for a rematch, or mend a wrong roll.")
+    caller.require_turn(upcoming)
+    return upcoming
+
+
+def _require_right_die(game: StoredGame, value: int | None) -> None:
+    if game.dice == "physical" and value is None:
+        raise InvalidRequest.at("/value", 'With dice "physical", give the value that was rolled.')
+    if game.dice == "server" and value is not None:
+        raise InvalidRequest.at("/value", 'With dice "server", the server rolls. Leave value out.')
+
+
+def _guess_for(position: Position, upcoming: Next, given: Guess | None) -> Guess | None:
+    if upcoming.standing_guess:
+        if given not in (None, upcoming.standing_guess):
+            raise _guess_stands(upcoming)
+        return upcoming.standing_guess
+    if upcoming.needs_guess and not given:
+        raise InvalidRequest.at("/guess", GUESS_NEEDED)
+    if given and not upcoming.needs_guess:
+        raise InvalidRequest.at("/guess", why_no_guess(position))
+    return given
+
+
+def _guess_stands(upcoming: Next) -> GuessStands:
+    return GuessStands(f'The guess "{upcoming.standing_guess}" stands. Roll without a new one.')
+
+
+def _roll_server_die(position: Position, upcoming: Next, blank: Throw) -> list[Throw]:
+    rules = position.setup.rules
+    throws: list[Throw] = []
+    while not throws or rules.is_tie(upcoming.previous, throws[-1].value):
+        throws.append(blank._replace(value=secrets.choice(FACES), source="server"))
+    return throws
