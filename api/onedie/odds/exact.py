@@ -1,0 +1,105 @@
+"""Exact distributions, by working backwards from the last turn over the reachable states."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from onedie.odds.future import Future
+from onedie.odds.machine import Ints
+
+Floats = NDArray[np.float64]
+
+# The budgets count work, not time, so that a request gets the same answer on any machine.
+MAX_STATES_IN_A_TURN = 2_000
+MAX_STATES_IN_ALL = 40_000
+MAX_WORK = 120_000_000
+# Looking up a state costs about as much as adding this many chances.
+_LOOKUP_WORK = 20
+
+
+class _Turn(NamedTuple):
+    # Both by face and state. A move is a state's place among those of the next turn.
+    moves: Ints
+    outcomes: Ints
+    states_after: int
+
+
+class Spread(NamedTuple):
+    """`chances[n]` is the chance of `lowest + n`."""
+
+    lowest: int
+    chances: Floats
+
+
+class Exact:
+    def __init__(self, future: Future, first: Ints, turns: list[_Turn]) -> None:
+        self._first, self._turns, self._rollers = first, turns, future.rollers
+        seats = len(future.scores)
+        self._payouts = [future.machine.payouts(seat, seats) for seat in range(seats)]
+
+    @classmethod
+    def within_budget(cls, future: Future) -> "Exact | None":
+        machine = future.machine
+        states, first = np.unique(future.starts, return_inverse=True)
+        turns: list[_Turn] = []
+        is_settled, visited = False, 0
+        for _ in future.rollers:
+            visited += len(states)
+            if len(states) > MAX_STATES_IN_A_TURN or visited > MAX_STATES_IN_ALL:
+                return None
+            if not is_settled:
+                machine.fill(states)
+                after, moves = np.unique(machine.moves[states].T, return_inverse=True)
+                outcomes = machine.outcomes[states].T
+                turn = _Turn(moves.reshape(outcomes.shape), outcomes, len(after))
+                # Once a turn leads to the states that it started from, all later turns are alike.
+                is_settled, states = np.array_equal(after, states), after
+            turns.append(turn)
+        return cls(future, first, turns)
+
+    def spreads(self, weightings: Ints) -> list[Spread] | None:
+        """For each row of weights by seat, how the weighted sum of the points to come is spread."""
+        if sum(self._work(weights) for weights in weightings) > MAX_WORK:
+            return None
+        return [self._spread(weights) for weights in weightings]
+
+    def _work(self, weights: Ints) -> int:
+        work, width = 0, 1
+        for turn, _, span in self._steps_back(weights):
+            width += span
+            work += turn.moves.size * (width + _LOOKUP_WORK)
+        return work
+
+    def _steps_back(self, weights: Ints) -> list[tuple[_Turn, Ints, int]]:
+        # The span comes from the outcomes of that turn alone, not from all that the machine has
+        # met, which depends on earlier requests.
+        steps: dict[tuple[int, int], tuple[_Turn, Ints, int]] = {}
+        for turn, roller in zip(self._turns, self._rollers, strict=True):
+            if (id(turn), roller) not in steps:
+                gains = (self._payouts[roller] @ weights).take(turn.outcomes)
+                steps[id(turn), roller] = (turn, gains, int(gains.max() - gains.min()))
+        pairs = zip(reversed(self._turns), reversed(self._rollers), strict=True)
+        return [steps[id(turn), roller] for turn, roller in pairs]
+
+    def _spread(self, weights: Ints) -> Spread:
+        # One row for each state: the chance of each sum of the points still to come from it.
+        table = np.ones((self._turns[-1].states_after if self._turns else 1, 1))
+        lowest = 0
+        for turn, gains, span in self._steps_back(weights):
+            least = int(gains.min())
+            lowest += least
+            rows = turn.moves
+            if span:
+                # One copy of the table for each gain, shifted by it.
+                states, width = table.shape
+                shifted = np.zeros((span + 1, states, width + span))
+                for shift in range(span + 1):
+                    shifted[shift, :, shift : shift + width] = table
+                table, rows = shifted.reshape(-1, width + span), rows + (gains - least) * states
+            total = table.take(rows[0], axis=0)
+            for face_rows in rows[1:]:
+                total += table.take(face_rows, axis=0)
+            total *= 1 / len(rows)
+            table = total
+        return Spread(lowest, table[self._first].mean(axis=0))

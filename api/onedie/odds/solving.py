@@ -1,0 +1,83 @@
+"""Chooses the method: exact where that fits the budget, simulated where not."""
+
+import math
+import threading
+from hashlib import sha256
+
+import numpy as np
+
+from onedie.odds.exact import Exact, Floats
+from onedie.odds.future import Future
+from onedie.odds.next_roll import next_roll
+from onedie.odds.playouts import every_ending, sample_endings
+from onedie.odds.shapes import Method, Odds, Prospects
+from onedie.rules import Position
+
+# The machines are shared, and grow as they are used.
+_one_at_a_time = threading.Lock()
+
+
+def solve(position: Position) -> Odds:
+    with _one_at_a_time:
+        return _solve(position, Future.of(position))
+
+
+def _solve(position: Position, future: Future) -> Odds:
+    seats = len(future.scores)
+    exact = Exact.within_budget(future)
+    distributions = _distributions(exact, future.scores) if exact else None
+    wins = _duel(exact, future.scores) if exact and seats == 2 else None
+    score_method: Method = "exact"
+    win_method: Method = "exact"
+    margin = 0.0
+
+    if distributions is None or (wins is None and seats > 1):
+        method: Method = "exact"
+        endings = every_ending(future)
+        if endings is None:
+            endings = sample_endings(future, _seed(position), is_small=exact is not None)
+            # Widest for a chance of one half.
+            method, margin = "simulated", 1.96 * math.sqrt(0.25 / endings.shape[1])
+        if distributions is None:
+            score_method = method
+            distributions = [np.bincount(scores) / len(scores) for scores in endings]
+        if wins is None and seats > 1:
+            win_method = method
+            wins = (endings == endings.max(axis=0)).mean(axis=1).tolist()
+
+    players = [
+        Prospects(
+            seat,
+            math.fsum(score * chance for score, chance in enumerate(chances.tolist())),
+            np.trim_zeros(np.minimum(chances, 1.0), "b").tolist(),
+            min(wins[seat], 1.0) if wins else None,
+        )
+        for seat, chances in enumerate(distributions)
+    ]
+    return Odds(next_roll(position), players, score_method, win_method, margin)
+
+
+def _distributions(exact: Exact, scores: list[int]) -> list[Floats] | None:
+    spreads = exact.spreads(np.identity(len(scores), np.intp))
+    if spreads is None:
+        return None
+    return [
+        np.concatenate([np.zeros(score + lowest), chances])
+        for score, (lowest, chances) in zip(scores, spreads, strict=True)
+    ]
+
+
+def _duel(exact: Exact, scores: list[int]) -> list[float] | None:
+    """Between two players, only the lead matters."""
+    spreads = exact.spreads(np.array([[1, -1]]))
+    if spreads is None:
+        return None
+    lowest, chances = spreads[0]
+    leads = scores[0] - scores[1] + lowest + np.arange(len(chances))
+    return [float(chances[leads >= 0].sum()), float(chances[leads <= 0].sum())]
+
+
+def _seed(position: Position) -> int:
+    # Neither names nor who threw the die bear on the odds.
+    play = position.as_play() | {"players": len(position.setup.players)}
+    return int.from_bytes(sha256(repr(play).encode()).digest()[:8])
