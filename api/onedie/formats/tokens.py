@@ -1,0 +1,123 @@
+"""Digits and guess words to rolls: splits numbers run together, and gives each guess its roll."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from onedie.formats.decoding import fold
+from onedie.formats.vocabulary import DIE_FACES, GUESS_WORDS, ROLLS, WrittenRoll, unreadable
+from onedie.rules.terms import Guess
+
+WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+|[↑↓⬆⬇]")
+JOINING_WORDS = frozenset({"and", "then", "og", "så"})
+
+_TOKEN = re.compile(
+    rf"""(?P<decimal>(?<![0-9.])[0-9]++\.[0-9]++(?!\.[0-9]))
+    |(?P<negative>(?<![^\s,;(\[])-[0-9]+)
+    |(?P<number>[0-9]+)
+    |(?P<face>[{DIE_FACES}])
+    |(?P<word>{WORD.pattern})
+    |(?P<mark>^\s*[*>]|->|=>|[\s,;:./|()\[\]{{}}"'“”‘’«»•·→&!\-–—])
+    |(?P<other>.)""",
+    re.VERBOSE,
+)
+_EMPTY_ITEM = re.compile(r"([,;]) *\1")
+
+
+class _Token(NamedTuple):
+    line: int
+    text: str
+    guess: Guess | None
+    # How far it stands from the token before: touching, by spaces, by punctuation, or by a line.
+    distance: int
+
+
+def rolls_in(lines: Iterable[tuple[int, str]]) -> list[WrittenRoll]:
+    tokens = [token for number, text in lines for token in _tokens(number, text)]
+    _refuse_doubtful_groups([token for token in tokens if not token.guess])
+    guesses = _assign_guesses(tokens)
+    rolls = []
+    for place, token in enumerate(tokens):
+        if not token.guess:
+            if place in guesses and len(token.text) > 1:
+                raise unreadable(token.line, "missing_space", token.text)
+            for digit in token.text:
+                rolls.append(ROLLS[DIE_FACES.find(digit) + 1 or int(digit), guesses.get(place)])
+    return rolls
+
+
+def _tokens(line: int, text: str) -> Iterator[_Token]:
+    end, after_number = None, False
+    for match in _TOKEN.finditer(text):
+        kind, found = match.lastgroup, match.group()
+        if kind == "mark" or (kind == "word" and fold(found) in JOINING_WORDS):
+            continue
+        guess = GUESS_WORDS.get(fold(found)) if kind == "word" else None
+        if kind == "negative" or (kind == "number" and found.strip("123456")):
+            raise unreadable(line, "not_a_face", found)
+        if kind not in ("number", "face") and not guess:
+            raise unreadable(line, "decimal" if kind == "decimal" else "unknown_word", found)
+        gap = None if end is None else text[end : match.start()]
+        if gap and after_number and not guess and _EMPTY_ITEM.search(gap):
+            raise unreadable(line, "empty_item")
+        yield _Token(line, found, guess, _distance(gap))
+        end, after_number = match.end(), not guess
+
+
+def _distance(gap: str | None) -> int:
+    if gap is None:
+        return 3
+    return 0 if not gap else 2 if gap.strip(" \t:-()[]") else 1
+
+
+def _refuse_doubtful_groups(numbers: list[_Token]) -> None:
+    """ "35264 412" is eight rolls. Among lone digits, "12" is a slip of one kind or another."""
+    numbers = [token for token in numbers if token.text not in DIE_FACES]
+    groups = [token for token in numbers if len(token.text) > 1]
+    if not groups:
+        return
+    lone = len(numbers) - len(groups)
+    # Groups of five may leave one over.
+    is_remainder = lone == 1 and len(numbers[-1].text) == 1 and min(len(g.text) for g in groups) > 2
+    are_sums = all(group.text in ("11", "12") for group in groups)
+    if are_sums or (lone and not is_remainder):
+        raise unreadable(groups[0].line, "missing_space", groups[0].text)
+
+
+def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
+    """A guess belongs to the nearer number beside it, or to the only one that can take it."""
+    owners: dict[int, int] = {}
+
+    def is_free(place: int) -> bool:
+        return 0 <= place < len(tokens) and not tokens[place].guess and place not in owners
+
+    def give(guess: int, number: int) -> None:
+        if not is_free(number):
+            raise unreadable(tokens[guess].line, "stray_guess", tokens[guess].text)
+        owners[number] = guess
+
+    between = []
+    for place, token in enumerate(tokens):
+        if token.guess:
+            after = tokens[place + 1].distance if place + 1 < len(tokens) else 3
+            if token.distance == after:
+                between.append(place)
+            else:
+                give(place, place - 1 if token.distance < after else place + 1)
+
+    # The opening roll has no guess, so in "4 higher 6" it is the 6's.
+    for side in (-1, 1):
+        undecided = []
+        for place in between if side < 0 else reversed(between):
+            if is_free(place + side) and place + side != 0:
+                undecided.append(place)
+            else:
+                give(place, place - side)
+        between = undecided
+
+    habits = {number - guess for number, guess in owners.items()}
+    for place in reversed(between):
+        if len(habits) != 1:
+            raise unreadable(tokens[place].line, "guess_between", tokens[place].text)
+        give(place, place + min(habits))
+    return {number: tokens[guess].guess for number, guess in owners.items()}

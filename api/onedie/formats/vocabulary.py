@@ -1,0 +1,68 @@
+"""The words that the reader knows, and how it says that it cannot read something."""
+
+from dataclasses import dataclass
+
+from onedie.errors import UnreadableRolls
+from onedie.rules.terms import FACES, GUESSES, Guess
+from onedie.wording import texts
+
+DIE_FACES = "⚀⚁⚂⚃⚄⚅"
+
+_HIGHER = "h hi high higher up over above høy høyt høyere hoyere hoeyere høgare høgre opp ↑ ⬆"
+_LOWER = "l lo low lower down under below lav lavt lavere lågare lægre ned ↓ ⬇"
+GUESS_WORDS: dict[str, Guess] = {
+    **dict.fromkeys(_HIGHER.split(), "higher"),
+    **dict.fromkeys(_LOWER.split(), "lower"),
+}
+
+
+def _phrases(listed: str) -> frozenset[str]:
+    return frozenset(listed.split(", "))
+
+
+VALUE_HEADINGS = _phrases(
+    "value, values, die, dice, d6, face, pips, rolled, result, die value, dice value, roll value, "
+    "die roll, dice roll, die rolls, dice rolls, verdi, verdier, terning, terninger, terningkast, "
+    "terningverdi, øyne, antall øyne, resultat"
+)
+# These head a column of rolls, but just as often one that counts them.
+ROLL_HEADINGS = _phrases("roll, rolls, throw, throws, number, numbers, kast, tall, slag, trill")
+GUESS_HEADINGS = _phrases(
+    "guess, guesses, guessed, call, bet, higher/lower, higher or lower, h/l, gjett, gjettet, "
+    "gjetning, gjetting, tipp, tips, høyere/lavere, høyere eller lavere"
+)
+OTHER_HEADINGS = _phrases(
+    "#, no, nr, index, turn, round, game, player, name, seat, points, score, total, sum, tur, "
+    "runde, spill, spiller, navn, poeng"
+)
+# After these, a lone digit in a title is not a roll.
+TITLE_WORDS = _phrases(
+    "game, variant, round, no, nr, day, night, evening, week, table, sheet, page, part, set, log, "
+    "test, match, spill, runde, omgang, dag, kveld, spillkveld, uke, bord, ark, side, del, d"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenRoll:
+    """A throw, and the guess made before it."""
+
+    value: int
+    guess: Guess | None
+
+
+ROLLS = {(face, guess): WrittenRoll(face, guess) for face in FACES for guess in (None, *GUESSES)}
+
+
+def unreadable(line: int, cause: str, text: str = "") -> UnreadableRolls:
+    # The text goes on to terminals and logs.
+    text = "".join(c if c.isprintable() else " " for c in text.strip()[:31])
+    text = text if len(text) <= 30 else text[:30] + "…"
+    words = texts("en", "reading")
+    detail = words["on_line"].format(line=line, cause=words[cause].format(text=text))
+    return UnreadableRolls(detail, line=line, cause=cause, text=text)
+
+
+def counts_up(numbers: list[str]) -> bool:
+    """Whether these are 1, 2, 3… or 0, 1, 2…"""
+    start = 0 if numbers and numbers[0] == "0" else 1
+    return all(number == str(count) for count, number in enumerate(numbers, start))
