@@ -1,0 +1,106 @@
+"""Puts the server together."""
+
+import asyncio
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import cache
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.responses import Response
+from starlette.routing import Match, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from onedie import v1
+from onedie.errors import MethodNotAllowed, NotFound, Refusal
+from onedie.settings import Settings, load_settings
+from onedie.v1.document import openapi_document
+from onedie.v1.problems import problem_response
+from onedie.web import operating
+from onedie.web.addressing import Addressing, own_path
+from onedie.web.metrics import Metrics
+from onedie.web.observing import Observe
+from onedie.web.services import Services
+
+_EXPOSED_HEADERS = ["ETag", "Location", "Retry-After", "Idempotent-Replayed", "X-Request-ID"]
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    chosen, metrics = settings or load_settings(), Metrics()
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.state.services = services = Services(chosen, metrics)
+        # The server waits for open replies before it shuts the app down, so streams must hear of
+        # the stop sooner than that.
+        _on_stop_signal(services.games.feed.close)
+        yield
+        await services.close()
+
+    app = FastAPIOffline(title="onedie", redoc_url=None, redirect_slashes=False, lifespan=lifespan)
+    # Not include_router, which would match each request twice.
+    app.router.routes[:0] = [*v1.ROUTES, *operating.router.routes]
+    app.openapi = cache(openapi_document)  # type: ignore[method-assign]
+    app.add_exception_handler(HTTPException, _no_such_route)
+    app.add_exception_handler(Refusal, _refused)
+    app.add_middleware(_ByDoor, origins=chosen.cors_origins)
+    app.add_middleware(Observe, metrics, access_log=chosen.access_log)
+    app.add_middleware(Addressing, chosen)
+    return app
+
+
+class _ByDoor:
+    """Other origins may call the API, but not the pages. Pages are compressed for poor Wi-Fi."""
+
+    def __init__(self, app: ASGIApp, origins: list[str]) -> None:
+        self._pages = GZipMiddleware(app, compresslevel=5)
+        self._api = CORSMiddleware(
+            app, origins, ["*"], ["*"], expose_headers=_EXPOSED_HEADERS, max_age=7200
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_api = scope["type"] == "http" and _is_api(scope)
+        await (self._api if is_api else self._pages)(scope, receive, send)
+
+
+def _is_api(scope: Scope) -> bool:
+    return f"{own_path(scope)}/".startswith(("/v1/", "/openapi.json/"))
+
+
+async def _no_such_route(request: Request, error: Any) -> Response:
+    routes = [route for route in request.app.routes if isinstance(route, Route)]
+    at_this_path = [route for route in routes if route.matches(request.scope)[0] != Match.NONE]
+    # Starlette names only the methods of the first route at a path.
+    allowed = ", ".join(sorted({m for route in at_this_path for m in route.methods or ()}))
+    refusal: Refusal = NotFound("No route has this path. /docs lists them.")
+    if error.status_code == 405:
+        refusal = MethodNotAllowed(f"This path takes {allowed or 'GET'}.")
+    response = problem_response(refusal)
+    if error.status_code == 405:
+        response.headers["Allow"] = allowed or "GET"
+    return response
+
+
+async def _refused(request: Request, refusal: Any) -> Response:
+    return problem_response(refusal)
+
+
+def _on_stop_signal(act: Callable[[], None]) -> None:
+    if threading.current_thread() is not threading.main_thread():
+        return
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if callable(earlier := signal.getsignal(number)):
+
+            def handle(*args: Any, earlier: Any = earlier) -> None:
+                if not loop.is_closed():
+                    loop.call_soon_threadsafe(act)
+                earlier(*args)
+
+            signal.signal(number, handle)

@@ -1,0 +1,41 @@
+"""The `onedie` command. Each command's module imports the heavy parts only when it runs."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from onedie import __version__
+from onedie.cli import serve
+from onedie.errors import CannotRun, Refusal
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(serve.serve)
+
+
+@app.callback(invoke_without_command=True)
+def _onedie(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Score Paul Hoemke's ten games for one die."""
+    if version:
+        print(f"onedie {__version__}")
+        raise typer.Exit
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name must not crash a terminal that cannot show it.
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app(prog_name="onedie")
+    except (CannotRun, Refusal) as error:
+        print(f"onedie: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,47 @@
+"""Where phones on the same network can reach this machine. No other host is contacted."""
+
+import socket
+import sys
+from ipaddress import IPv4Address
+
+import psutil
+import segno
+
+# Containers, virtual machines and VPNs: networks that the phones at the table are seldom on.
+_VIRTUAL = (
+    "docker",
+    "br-",
+    "bridge",
+    "veth",
+    "virbr",
+    "vmnet",
+    "vbox",
+    "tun",
+    "utun",
+    "tail",
+    "wg",
+)
+
+
+def lan_addresses() -> list[str]:
+    """The likeliest first."""
+    states = psutil.net_if_stats()
+    found = [
+        (name.lower().startswith(_VIRTUAL), not ip.is_private, ip.packed[0] != 192, ip)
+        for name, addresses in psutil.net_if_addrs().items()
+        if name in states and states[name].isup
+        for ip in (IPv4Address(a.address) for a in addresses if a.family == socket.AF_INET)
+        if not ip.is_loopback and not ip.is_link_local
+    ]
+    return [str(ip) for *_, ip in sorted(found)]
+
+
+def announce_lan(urls: list[str]) -> None:
+    if not urls:
+        print("No address for phones was found. Join a network, and leave out --host.")
+        return
+    print(f"On a phone on the same network, scan the code or open {urls[0]}")
+    can_draw_blocks = "utf" in (sys.stdout.encoding or "").lower()
+    segno.make_qr(urls[0]).terminal(compact=can_draw_blocks, border=2)
+    if urls[1:]:
+        print(f"If that does not answer, try {' or '.join(urls[1:])}")

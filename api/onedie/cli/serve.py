@@ -1,0 +1,21 @@
+"""`onedie serve`"""
+
+from typing import Annotated
+
+import typer
+
+
+def serve(
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="How many processes.")] = 1,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let phones on this network join, by a QR code.")
+    ] = False,
+) -> None:
+    """Start the server: the API and the phone pages."""
+    from onedie.cli.serving import run_server
+
+    run_server(host or ("0.0.0.0" if lan else "127.0.0.1"), port, workers, lan=lan)

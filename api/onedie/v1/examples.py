@@ -1,0 +1,92 @@
+"""The OpenAPI document's examples. Replies come from the real rules and presenters."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+from onedie import errors, odds
+from onedie.formats import read_rolls, sheet_csv
+from onedie.games.reading import Standing
+from onedie.games.rolling import Rolled
+from onedie.odds.shapes import Odds
+from onedie.rules import Play, Position, check
+from onedie.rules.mistakes import validate
+from onedie.storage import Change, Entry, StoredGame
+from onedie.v1 import presenting, replies
+from onedie.v1.problems import Problem, problem
+from onedie.wording import explainer
+
+GAME_ID = "6f1c2a9e4b7d48c3a05e9d1b7c3f2e84"
+PARAMETERS = {"id": GAME_ID, "index": 1, "variant": "runs"}
+
+_PLAY: dict[str, Any] = {
+    "variant": "long_shot",
+    "players": ["Åse", "Bo"],
+    "house_rules": {"rolls_per_player": 2},
+    "rolls": [4, {"value": 6, "guess": "higher"}],
+}
+_TYPED = "4 h6"
+
+REQUESTS: dict[str, object] = {
+    "score": _PLAY,
+    "odds": _PLAY,
+    "rolls.parse": _TYPED,
+    "games.create": {"variant": "runs", "players": ["Åse", "Bo"], "metadata": {"table": "7"}},
+    "games.update": {"players": ["Åse", "Bjørn"]},
+    "games.roll": {"value": 4},
+    "games.guess": {"guess": "higher"},
+    "games.undo": {"expected_version": 2},
+    "games.correct": {"value": 5},
+    "games.rewrite": {"rolls": [2, 3, 1], "expected_version": 2},
+    "games.rematch": {"variant": "sevens"},
+}
+
+
+def reply_examples() -> dict[str, object]:
+    """By the name of the reply's schema or, where it has none, by its media type."""
+    position = check(Play(**_PLAY))
+    sheet = position.sheet(explainer("en"))
+    at = datetime(2026, 12, 24, 18, tzinfo=UTC)
+    stored = StoredGame(GAME_ID, 2, GAME_ID, None, None, "either", 0, position, {}, [], at, at)
+    game = presenting.game(stored, "en")
+    new = stored._replace(version=0, position=Position(position.setup))
+    seats = ["seat_(a secret)", "seat_(another)"]
+    variant = presenting.variant("runs", "en")
+    last_roll = Entry(GAME_ID, 2, at, 0, Change("roll", 1, added=position.throws[1:]))
+    shapes = [
+        sheet,
+        game,
+        variant,
+        _rounded(odds.odds_of(position)),
+        presenting.created_game(new, "host_(a secret)", seats, "en"),
+        presenting.roll_result(Rolled(stored, position, 2, 1, replayed=False), "en"),
+        presenting.series(stored, Standing(3, [2, 1])),
+        replies.GameList([game], None),
+        replies.VariantList([variant], None),
+        replies.SeatKeys(seats),
+        replies.ParsedRolls(read_rolls(_TYPED.encode())),
+        replies.History([presenting.history_entry(last_roll)], None),
+    ]
+    return {
+        **{type(shape).__name__: json.loads(presenting.as_json(shape)) for shape in shapes},
+        "WrittenPlay": position.as_play(),
+        "text/csv": sheet_csv(sheet, "en").decode("utf-8-sig"),
+        "text/event-stream": f"event: game\nid: 2\ndata: {presenting.as_json(game).decode()}\n\n",
+    }
+
+
+def problem_example() -> Problem:
+    try:
+        validate(Play, {"variant": "runs", "rolls": [2, 7]})
+    except errors.InvalidRequest as refusal:
+        return problem(refusal)
+    raise AssertionError("A 7 was accepted")
+
+
+def _rounded(found: Odds) -> Odds:
+    """The last digits may differ between processors, and the document must not."""
+    for player in found.players:
+        player.expected_score = round(player.expected_score, 6)
+        player.distribution = [round(chance, 6) for chance in player.distribution]
+        player.win_chance = round(player.win_chance or 0, 6)
+    return found

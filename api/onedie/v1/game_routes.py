@@ -1,0 +1,119 @@
+"""Routes that create, list, change and delete whole games."""
+
+from typing import Annotated
+
+from fastapi import Query, Request
+from starlette.responses import Response
+
+from onedie import errors, games
+from onedie.v1 import presenting, replies, requests
+from onedie.v1.presenting import location_of, replay_headers, reply, written_reply
+from onedie.v1.problems import OF_A_BODY, OF_A_GAME, OF_A_KEY, OF_A_WRITE, problems
+from onedie.v1.routing import GameId, call_of, games_of, idempotency_key_of, key_of, new_router
+from onedie.web.language import accepted_language
+
+router = new_router()
+
+_SECRET = {"Cache-Control": "no-store"}
+
+
+@router.post(
+    "/games",
+    operation_id="games.create",
+    status_code=201,
+    response_model=replies.CreatedGame,
+    responses=problems(*OF_A_BODY, *OF_A_KEY, errors.IdempotencyKeyReused, errors.Unavailable),
+)
+async def create_a_game(request: Request, body: requests.NewGame) -> Response:
+    """Store a new game, and get its keys. Keep the host key: it cannot be fetched later.
+
+    With an app key, the game belongs to that app. An idempotency key gives the game's keys again
+    for 24 hours, so here it must be random and at least 20 characters long.
+    """
+    game, keys, replayed = await games.create(
+        games_of(request),
+        body,
+        dice=body.dice,
+        metadata=body.metadata,
+        key=key_of(request),
+        idempotency_key=idempotency_key_of(request),
+    )
+    created = presenting.created_game(game, keys.host, keys.seats, accepted_language(request))
+    headers = location_of(request, game) | replay_headers(replayed=replayed) | _SECRET
+    return reply(created, 201, headers)
+
+
+@router.get(
+    "/games",
+    operation_id="games.list",
+    response_model=replies.GameList,
+    responses=problems(*OF_A_KEY, errors.InvalidRequest, errors.Unavailable),
+)
+async def list_games(request: Request, wanted: Annotated[requests.GameFilter, Query()]) -> Response:
+    """List the games of an app, newest first. Needs its app key."""
+    page = await games.of_app(games_of(request), key_of(request), **dict(wanted))
+    language = accepted_language(request)
+    items = [presenting.game(game, language) for game in page.items]
+    return reply(replies.GameList(items, page.next_cursor), headers=_SECRET)
+
+
+@router.patch(
+    "/games/{id}",
+    operation_id="games.update",
+    response_model=replies.Game,
+    responses=problems(*OF_A_WRITE, errors.Forbidden, errors.RollsAreFinal),
+)
+async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate) -> Response:
+    """Replace the names, the targets or the metadata. Needs the host key."""
+    call = call_of(request, id, body.expected_version)
+    written = await games.update(games_of(request), call, body.players, body.targets, body.metadata)
+    return written_reply(request, written)
+
+
+@router.delete(
+    "/games/{id}",
+    operation_id="games.delete",
+    status_code=204,
+    responses=problems(*OF_A_GAME, *OF_A_KEY, errors.Forbidden),
+)
+async def delete_a_game(request: Request, id: GameId) -> Response:
+    """Delete the game and its history for good. Needs the host key."""
+    await games.delete(games_of(request), games.Call(id, key_of(request)))
+    return Response(status_code=204)
+
+
+@router.post(
+    "/games/{id}/rematch",
+    operation_id="games.rematch",
+    status_code=201,
+    response_model=replies.Game,
+    responses={
+        200: {"model": replies.Game, "description": "The rematch that was made earlier."},
+        **problems(*OF_A_BODY, *OF_A_GAME, *OF_A_KEY, errors.GameInProgress, errors.LimitReached),
+    },
+)
+async def play_a_rematch(
+    request: Request, id: GameId, body: requests.Rematch | None = None
+) -> Response:
+    """Start the next game, with the same players and keys and the next seat first.
+
+    A finished game has one rematch, ever: whoever asks later gets the same game. Any of the
+    game's keys will do.
+    """
+    body = body or requests.Rematch()
+    call = games.Call(id, key_of(request))
+    game, is_new = await games.rematch(games_of(request), call, body.variant, body.targets)
+    shape = presenting.game(game, accepted_language(request))
+    return reply(shape, 201 if is_new else 200, location_of(request, game))
+
+
+@router.get(
+    "/games/{id}/keys",
+    operation_id="games.keys",
+    response_model=replies.SeatKeys,
+    responses=problems(*OF_A_GAME, *OF_A_KEY, errors.Forbidden),
+)
+async def get_the_seat_keys(request: Request, id: GameId) -> Response:
+    """Get the seat keys again. Needs the host key itself, not an app key."""
+    seats = await games.seat_keys(games_of(request), games.Call(id, key_of(request)))
+    return reply(replies.SeatKeys(seats), headers=_SECRET)

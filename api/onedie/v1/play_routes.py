@@ -1,0 +1,93 @@
+"""Routes that store nothing."""
+
+from typing import Annotated
+
+from fastapi import Path, Request
+from starlette.responses import Response
+
+from onedie import errors, rules
+from onedie.odds import Odds
+from onedie.v1 import presenting, replies
+from onedie.v1.presenting import reply
+from onedie.v1.problems import OF_A_BODY, problems
+from onedie.v1.routing import new_router
+from onedie.web.body import read_body
+from onedie.web.language import accepted_language
+from onedie.web.services import services_of
+from onedie.wording import explainer
+
+router = new_router()
+
+_VARIES = {"Vary": "Accept-Language"}
+_FILE = {"schema": {"type": "string", "format": "binary"}}
+
+
+@router.post(
+    "/score", operation_id="score", response_model=rules.Sheet, responses=problems(*OF_A_BODY)
+)
+async def score_a_play(request: Request, play: rules.Play) -> Response:
+    """Score the rolls of a whole game, or of its beginning. Nothing is stored."""
+    return reply(rules.score(play, explainer(accepted_language(request))))
+
+
+@router.post(
+    "/odds",
+    operation_id="odds",
+    response_model=Odds,
+    responses=problems(*OF_A_BODY, errors.Unavailable),
+)
+async def find_the_odds(request: Request, play: rules.Play) -> Response:
+    """Tell the best guess, the likely final scores and each player's chance of winning.
+
+    The same Play always gets the same answer. Nothing is stored.
+    """
+    return reply(await services_of(request).odds_of(rules.check(play)))
+
+
+@router.post(
+    "/rolls/parse",
+    operation_id="rolls.parse",
+    response_model=replies.ParsedRolls,
+    responses=problems(errors.TooLarge, errors.UnreadableRolls, errors.Unavailable),
+    openapi_extra={
+        "requestBody": {
+            "required": True,
+            "content": dict.fromkeys(("text/plain", "text/csv", "application/octet-stream"), _FILE),
+        }
+    },
+)
+async def read_typed_rolls(request: Request) -> Response:
+    """Read rolls from the bytes of a text or CSV file, under any content type.
+
+    What is ambiguous or impossible is refused with its line and cause.
+    """
+    content = await read_body(request)
+    return reply(replies.ParsedRolls(await services_of(request).read_rolls(content)))
+
+
+@router.get(
+    "/variants",
+    operation_id="variants.list",
+    response_model=replies.VariantList,
+    responses=problems(),
+)
+async def list_the_variants(request: Request) -> Response:
+    """List the rule sets by number, each with its rules and an example."""
+    language = accepted_language(request)
+    items = [presenting.variant(name, language) for name in rules.VARIANTS]
+    return reply(replies.VariantList(items, None), headers=_VARIES)
+
+
+@router.get(
+    "/variants/{variant}",
+    operation_id="variants.get",
+    response_model=replies.Variant,
+    responses=problems(errors.NotFound),
+)
+async def get_a_variant(
+    request: Request, variant: Annotated[str, Path(description="Its name, such as `runs`.")]
+) -> Response:
+    """Get one rule set, with its rules and an example."""
+    if variant not in rules.VARIANTS:
+        raise errors.NotFound(f"No variant has this name. Use {', '.join(rules.VARIANTS)}.")
+    return reply(presenting.variant(variant, accepted_language(request)), headers=_VARIES)

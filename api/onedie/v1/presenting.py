@@ -1,0 +1,122 @@
+"""Builds the replies from what the actions return."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, cast
+
+from pydantic import TypeAdapter
+from starlette.requests import Request
+from starlette.responses import Response
+
+from onedie.formats import WrittenRoll
+from onedie.games.reading import Standing
+from onedie.games.rolling import Rolled
+from onedie.games.writing import Written
+from onedie.rules import VARIANTS, Position, Throw, check
+from onedie.rules.play import example_play
+from onedie.storage import Entry, StoredGame
+from onedie.v1 import replies
+from onedie.web.language import accepted_language
+from onedie.wording import Language, explainer, variant_name, variant_rules
+
+
+def reply(shape: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(as_json(shape), status, headers, "application/json")
+
+
+def as_json(shape: Any) -> bytes:
+    return cast(bytes, _serializer(shape.__class__).to_json(shape))
+
+
+@cache
+def _serializer(kind: type) -> Any:
+    return TypeAdapter(kind).serializer
+
+
+def written_reply(request: Request, written: Written) -> Response:
+    shape = game(written.game, accepted_language(request))
+    return reply(shape, headers=replay_headers(replayed=written.replayed))
+
+
+def replay_headers(*, replayed: bool) -> dict[str, str]:
+    return {"Idempotent-Replayed": "true"} if replayed else {}
+
+
+def location_of(request: Request, stored: StoredGame) -> dict[str, str]:
+    return {"Location": f"{request.scope['root_path']}/v1/games/{stored.id}"}
+
+
+def game(stored: StoredGame, language: Language) -> replies.Game:
+    return replies.Game(**_game_fields(stored, language))
+
+
+def created_game(
+    stored: StoredGame, host: str, seats: list[str], language: Language
+) -> replies.CreatedGame:
+    keys = replies.Keys(host=host, seats=seats)
+    return replies.CreatedGame(**_game_fields(stored, language), keys=keys)
+
+
+def _game_fields(stored: StoredGame, language: Language) -> dict[str, Any]:
+    sheet = stored.position.sheet(explainer(language))
+    return {
+        **{name: getattr(sheet, name) for name in sheet.__slots__},
+        "id": stored.id,
+        "version": stored.version,
+        "dice": stored.dice,
+        "metadata": stored.metadata,
+        "created_at": stored.created_at,
+        "updated_at": stored.updated_at,
+        "rematch_id": stored.rematch_id,
+    }
+
+
+def roll_result(rolled: Rolled, language: Language) -> replies.RollResult:
+    sheet = rolled.position.sheet(explainer(language))
+    *ties, roll = sheet.rolls[-rolled.throws_made :]
+    return replies.RollResult(
+        roll, ties, rolled.entry_version, sheet.status, sheet.players, sheet.next, sheet.winners
+    )
+
+
+def variant(name: str, language: Language) -> replies.Variant:
+    rules = VARIANTS[name]
+    return replies.Variant(
+        name,
+        rules.number,
+        variant_name(name, language),
+        variant_rules(name, language),
+        rules.needs_guess,
+        rules.needs_targets,
+        written_play(check(example_play(name))),
+    )
+
+
+def written_play(position: Position) -> replies.WrittenPlay:
+    play = position.as_play()
+    play["house_rules"] = position.setup.house_rules
+    play["rolls"] = [WrittenRoll(throw.value, throw.guess) for throw in position.throws]
+    return cast(replies.WrittenPlay, play)
+
+
+def series(stored: StoredGame, standing: Standing) -> replies.Series:
+    names = stored.position.setup.players
+    players = map(replies.SeriesPlayer, range(len(names)), names, standing.wins)
+    return replies.Series(standing.games, list(players))
+
+
+def history_entry(entry: Entry) -> replies.HistoryEntry:
+    change = entry.change
+    fields = {**change._asdict(), **(change.setup._asdict() if change.setup else {})}
+    for name in ("players", "targets"):
+        fields[name] = fields[name] and list(fields[name])
+    for name in ("removed", "added"):
+        fields[name] = fields[name] and _logged(fields[name], change.start or 0)
+    shown = {n: fields[n] for n in replies.Change.__annotations__ if fields.get(n) is not None}
+    return replies.HistoryEntry(
+        entry.version, entry.at, change.action, entry.author, cast(replies.Change, shown)
+    )
+
+
+def _logged(throws: Sequence[Throw], start: int) -> list[replies.LoggedThrow]:
+    return [replies.LoggedThrow(i, t.value, t.guess, t.source) for i, t in enumerate(throws, start)]

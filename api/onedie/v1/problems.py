@@ -1,0 +1,88 @@
+"""Refusals as RFC 9457 problem documents, on the wire and in the OpenAPI document."""
+
+from itertools import groupby
+from typing import Annotated, Any, NotRequired
+
+from pydantic import Field
+from starlette.responses import JSONResponse
+from typing_extensions import TypedDict
+
+from onedie import errors
+from onedie.web.statuses import STATUSES, headers_for
+
+MEDIA_TYPE = "application/problem+json"
+
+ALWAYS = (errors.RateLimited, errors.InternalError)
+OF_A_BODY = (
+    errors.MalformedJson,
+    errors.TooLarge,
+    errors.UnsupportedMediaType,
+    errors.InvalidRequest,
+)
+# An id with a slash in it matches no route.
+OF_A_GAME = (errors.GameNotFound, errors.NotFound, errors.Unavailable)
+OF_A_KEY = (errors.KeyRequired, errors.KeyInvalid)
+OF_A_WRITE = (
+    *OF_A_BODY,
+    *OF_A_GAME,
+    *OF_A_KEY,
+    errors.VersionConflict,
+    errors.LimitReached,
+    errors.IdempotencyKeyReused,
+)
+
+
+class Mistake(TypedDict):
+    """One thing that is wrong with a request."""
+
+    pointer: Annotated[
+        str, Field(description="A JSON Pointer into the body, or `/` and a parameter's name.")
+    ]
+    detail: str
+
+
+class Problem(TypedDict):
+    """Why a request was refused (RFC 9457). A refused request changes nothing."""
+
+    type: str
+    title: str
+    status: int
+    detail: Annotated[str, Field(description="What was wrong and what would be right, in English.")]
+    code: Annotated[str, Field(description="Stable, for programs. More may be added.")]
+    errors: NotRequired[Annotated[list[Mistake], Field(description="With `invalid_request`.")]]
+    version: NotRequired[Annotated[int, Field(description="With `version_conflict`.")]]
+    line: NotRequired[Annotated[int, Field(description="With `unreadable_rolls`, from 1.")]]
+
+
+def problem(refusal: errors.Refusal) -> Problem:
+    document = Problem(
+        type=f"urn:onedie:problem:{refusal.code}",
+        title=refusal.code.replace("_", " ").capitalize().replace("json", "JSON"),
+        status=STATUSES[type(refusal)],
+        detail=refusal.detail,
+        code=refusal.code,
+    )
+    if isinstance(refusal, errors.InvalidRequest):
+        document["errors"] = [Mistake(pointer=m.pointer, detail=m.detail) for m in refusal.mistakes]
+    elif isinstance(refusal, errors.VersionConflict):
+        document["version"] = refusal.version
+    elif isinstance(refusal, errors.UnreadableRolls):
+        document["line"] = refusal.line
+    return document
+
+
+def problem_response(refusal: errors.Refusal) -> JSONResponse:
+    document = problem(refusal)
+    return JSONResponse(document, document["status"], headers_for(refusal), MEDIA_TYPE)
+
+
+def problems(*refusals: type[errors.Refusal]) -> dict[int | str, dict[str, Any]]:
+    """The `responses` of a route that can refuse in these ways."""
+    possible = [refusal for refusal in STATUSES if refusal in (*refusals, *ALWAYS)]
+    return {
+        status: {
+            "description": ", ".join(f"`{refusal.code}`" for refusal in group),
+            "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+        }
+        for status, group in groupby(possible, STATUSES.__getitem__)
+    }

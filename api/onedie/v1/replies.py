@@ -1,0 +1,172 @@
+"""What the routes give. They state no limits, which an old client would hold a new server to."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from onedie.formats import WrittenRoll
+from onedie.rules.sheet import Next, Player, Row, Sheet
+from onedie.rules.terms import Guess, HouseRules, Source, Status
+from onedie.rules.variants import VariantName
+from onedie.storage.records import Action, Dice
+
+Cursor = Annotated[str | None, Field(description="Null on the last page.")]
+Version = Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
+
+
+@dataclass(slots=True)
+class Game(Sheet):
+    """A stored game: its sheet, and what is kept with it."""
+
+    id: Annotated[str, Field(description="Whoever has it can watch.")]
+    version: Version
+    dice: Dice
+    metadata: dict[str, str]
+    created_at: datetime
+    updated_at: datetime
+    rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
+
+
+@dataclass(slots=True)
+class SeatKeys:
+    """A key for each seat, which plays and mends for that seat."""
+
+    seats: list[str]
+
+
+@dataclass(slots=True)
+class Keys(SeatKeys):
+    """The game's keys. They also open its rematches."""
+
+    host: Annotated[str, Field(description="Does everything. It cannot be fetched later.")]
+
+
+@dataclass(slots=True)
+class CreatedGame(Game):
+    """A new game, with its keys."""
+
+    keys: Keys
+
+
+@dataclass(slots=True)
+class RollResult:
+    """One roll, and how the game stood just after it."""
+
+    roll: Row
+    ties: Annotated[list[Row], Field(description="What the server's die threw first.")]
+    version: Version
+    status: Status
+    players: list[Player]
+    next: Next | None
+    winners: list[int]
+
+
+@dataclass(slots=True)
+class GameList:
+    """A page of games."""
+
+    items: list[Game]
+    next_cursor: Cursor
+
+
+class WrittenPlay(TypedDict):
+    """A Play with every field written out. `/v1/score` and `/v1/games` take it as it is."""
+
+    variant: VariantName
+    players: list[str]
+    targets: list[int] | None
+    house_rules: HouseRules
+    rolls: list[WrittenRoll]
+    standing_guess: Guess | None
+
+
+@dataclass(slots=True)
+class Variant:
+    """One of the rule sets."""
+
+    variant: VariantName
+    number: int
+    name: str
+    rules: str
+    needs_guess: bool
+    needs_targets: bool
+    example: WrittenPlay
+
+
+@dataclass(slots=True)
+class VariantList:
+    """A page of variants."""
+
+    items: list[Variant]
+    next_cursor: Cursor
+
+
+@dataclass(slots=True)
+class ParsedRolls:
+    """The rolls that a file holds, in order."""
+
+    rolls: list[WrittenRoll]
+
+
+@dataclass(slots=True)
+class SeriesPlayer:
+    """One player's wins in a series. A shared win counts for each sharer."""
+
+    seat: int
+    name: str
+    wins: int
+
+
+@dataclass(slots=True)
+class Series:
+    """The standing over a chain of rematches."""
+
+    games: Annotated[int, Field(description="How many of them are finished.")]
+    players: list[SeriesPlayer]
+
+
+@dataclass(slots=True)
+class LoggedThrow:
+    """A throw that a write added or removed."""
+
+    index: int
+    value: int
+    guess: Guess | None
+    source: Source
+
+
+class Change(TypedDict, total=False):
+    """What a write changed. What it left alone is absent."""
+
+    removed: Annotated[list[LoggedThrow], Field(description="With the indexes that they had.")]
+    added: list[LoggedThrow]
+    guess: Annotated[Guess, Field(description="The guess that was announced.")]
+    dropped_guess: Annotated[Guess, Field(description="An announced guess that was taken back.")]
+    variant: VariantName
+    house_rules: HouseRules
+    players: list[str]
+    targets: list[int]
+    metadata: dict[str, str]
+    rematch_id: str
+
+
+@dataclass(slots=True)
+class HistoryEntry:
+    """One write to a game."""
+
+    version: Version
+    at: datetime
+    action: Action
+    by: Annotated[int | Literal["host", "app"], Field(description="A seat, `host` or `app`.")]
+    change: Change
+
+
+@dataclass(slots=True)
+class History:
+    """A page of a game's writes, oldest first."""
+
+    items: list[HistoryEntry]
+    next_cursor: Cursor

@@ -1,0 +1,163 @@
+"""Routes that look at one game. They need its id and no key."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import Query, Request
+from starlette.responses import Response
+
+from onedie import errors, games
+from onedie.formats import sheet_csv
+from onedie.games.feed import Channel
+from onedie.odds import Odds
+from onedie.rules import Sheet
+from onedie.storage import StoredGame
+from onedie.v1 import presenting, replies, requests
+from onedie.v1.presenting import reply
+from onedie.v1.problems import OF_A_GAME, problems
+from onedie.v1.routing import GameId, games_of, limited_address, new_router
+from onedie.web.language import accepted_language
+from onedie.web.services import services_of
+from onedie.web.streams import GameStream
+from onedie.wording import Language, explainer
+
+router = new_router()
+
+_FRESH = {"Cache-Control": "no-cache", "Vary": "Accept-Language"}
+_UNCHANGED = {304: {"description": "The game is as it was when this `ETag` was given."}}
+_TEXT = {"schema": {"type": "string"}}
+
+
+@router.get(
+    "/games/{id}",
+    operation_id="games.get",
+    response_model=replies.Game,
+    responses=_UNCHANGED | problems(*OF_A_GAME),
+)
+async def get_a_game(request: Request, id: GameId) -> Response:
+    """Get the game as it is now."""
+    return await _unless_unchanged(request, id, presenting.game)
+
+
+@router.get(
+    "/games/{id}/score",
+    operation_id="games.score",
+    response_model=Sheet,
+    responses=_UNCHANGED | problems(*OF_A_GAME),
+)
+async def get_the_sheet(request: Request, id: GameId) -> Response:
+    """Get the game's sheet alone, just as scoring its rolls afresh would give it."""
+    return await _unless_unchanged(request, id, _sheet)
+
+
+@router.get(
+    "/games/{id}/series",
+    operation_id="games.series",
+    response_model=replies.Series,
+    responses=problems(*OF_A_GAME),
+)
+async def get_the_series(request: Request, id: GameId) -> Response:
+    """Count each player's wins over the game's whole chain of rematches."""
+    game = await games.get(games_of(request), id)
+    standing = await games.series(games_of(request), game)
+    return reply(presenting.series(game, standing), headers=_FRESH)
+
+
+@router.get(
+    "/games/{id}/odds",
+    operation_id="games.odds",
+    response_model=Odds,
+    responses=problems(*OF_A_GAME),
+)
+async def get_the_odds(request: Request, id: GameId) -> Response:
+    """Tell the best guess, the likely final scores and each player's chance of winning."""
+    game = await games.get(games_of(request), id)
+    return reply(await services_of(request).odds_of(game.position), headers=_FRESH)
+
+
+@router.get(
+    "/games/{id}/history",
+    operation_id="games.history",
+    response_model=replies.History,
+    responses=problems(*OF_A_GAME, errors.InvalidRequest),
+)
+async def get_the_history(
+    request: Request, id: GameId, paging: Annotated[requests.HistoryPaging, Query()]
+) -> Response:
+    """List every write to the game, oldest first: when, by whom, and what it changed."""
+    page = await games.history(games_of(request), id, limit=paging.limit, cursor=paging.cursor)
+    items = [presenting.history_entry(entry) for entry in page.items]
+    return reply(replies.History(items, page.next_cursor), headers=_FRESH)
+
+
+@router.get(
+    "/games/{id}/events",
+    operation_id="games.watch",
+    response_class=Response,
+    responses={200: {"content": {"text/event-stream": _TEXT}}} | problems(*OF_A_GAME),
+)
+async def watch_a_game(request: Request, id: GameId) -> Response:
+    """Follow the game as server-sent events.
+
+    `game` comes at once and after each change, with the version as its id and the Game as its
+    data. A slow reader may skip versions, but always gets the newest. `ping` comes every 15
+    seconds, and `deleted` ends the stream. It stays open after the finish.
+    """
+    language = accepted_language(request)
+
+    async def render(channel: Channel) -> bytes:
+        if language not in channel.rendered:
+            channel.rendered[language] = presenting.as_json(presenting.game(channel.game, language))
+        return channel.rendered[language]
+
+    game = await games.get(games_of(request), id)
+    return GameStream(services_of(request), limited_address(request), game, render)
+
+
+@router.get(
+    "/games/{id}/export.json",
+    operation_id="games.export_json",
+    response_model=replies.WrittenPlay,
+    responses=problems(*OF_A_GAME),
+)
+async def export_the_play(request: Request, id: GameId) -> Response:
+    """Get the game as a Play, which can be scored or stored again."""
+    game = await games.get(games_of(request), id)
+    return reply(game.position.as_play(), headers=_download(game, "json"))
+
+
+@router.get(
+    "/games/{id}/export.csv",
+    operation_id="games.export_csv",
+    response_class=Response,
+    responses={200: {"content": {"text/csv": _TEXT}}} | problems(*OF_A_GAME),
+)
+async def export_the_sheet(request: Request, id: GameId) -> Response:
+    """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
+
+    Cells are parted by commas in English and by semicolons in Norwegian, as Excel expects.
+    """
+    game, language = await games.get(games_of(request), id), accepted_language(request)
+    content = sheet_csv(_sheet(game, language), language)
+    return Response(content, headers=_download(game, "csv"), media_type="text/csv")
+
+
+def _sheet(game: StoredGame, language: Language) -> Sheet:
+    return game.position.sheet(explainer(language))
+
+
+async def _unless_unchanged(
+    request: Request, id: str, present: Callable[[StoredGame, Language], object]
+) -> Response:
+    game, language = await games.get(games_of(request), id), accepted_language(request)
+    headers = {"ETag": f'"{game.version}-{language}"', **_FRESH}
+    # A proxy that compresses the reply weakens its tag.
+    held = ",".join(request.headers.getlist("if-none-match")).split(",")
+    if any(tag.strip().removeprefix("W/") in (headers["ETag"], "*") for tag in held):
+        return Response(status_code=304, headers=headers)
+    return reply(present(game, language), headers=headers)
+
+
+def _download(game: StoredGame, extension: str) -> dict[str, str]:
+    name = f"onedie-{game.position.setup.variant}-{game.created_at:%Y-%m-%d-%H%M}.{extension}"
+    return {"Content-Disposition": f'attachment; filename="{name}"', **_FRESH}

@@ -1,0 +1,43 @@
+"""Works out who asked and at which path, however a proxy passed the request on."""
+
+from typing import Any
+
+from starlette.types import Receive, Scope, Send
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
+
+from onedie.settings import SUB_PATH, Settings
+
+
+class Addressing:
+    def __init__(self, app: Any, settings: Settings) -> None:
+        self._app = app
+        self._root_path = settings.root_path
+        self._forwarded: Any = ProxyHeadersMiddleware(app, settings.trusted_proxies)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        root, app = self._root_path or scope.get("root_path", ""), self._app
+        forwarded = {name: v for name, v in scope["headers"] if name.startswith(b"x-forwarded-")}
+        if forwarded and (scope.get("client") or [None])[0] in self._forwarded.trusted_hosts:
+            app = self._forwarded
+            prefix = forwarded.get(b"x-forwarded-prefix", b"").decode("latin-1").rstrip("/")
+            if prefix and SUB_PATH.fullmatch(prefix):
+                root = prefix
+
+        # A proxy may strip the sub-path or not, and may leave a slash too many at either end.
+        path = scope["path"]
+        if root and f"{path}/".startswith(f"{root}/"):
+            path = path[len(root) :]
+        path = "/" + path.strip("/")
+        # A copy, so that the server still knows to leave out the body of a reply to HEAD.
+        scope = {**scope, "root_path": root, "path": root + path}
+        if scope["method"] == "HEAD" and not path.endswith("/events"):
+            scope["method"] = "GET"
+        await app(scope, receive, send)
+
+
+def own_path(scope: Scope) -> str:
+    """The path without the sub-path."""
+    return str(scope["path"][len(scope["root_path"]) :])

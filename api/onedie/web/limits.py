@@ -1,0 +1,66 @@
+"""How much one address may ask of this process."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+from starlette.requests import Request
+
+from onedie.errors import RateLimited
+
+NEW_GAMES_A_MINUTE = 300
+REQUESTS_A_MINUTE = 12_000
+OPEN_STREAMS = 500
+
+
+class Limits:
+    def __init__(self, *, enabled: bool) -> None:
+        self._enabled = enabled
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._rates = {
+            "new games": RateLimitItemPerMinute(NEW_GAMES_A_MINUTE),
+            "requests": RateLimitItemPerMinute(REQUESTS_A_MINUTE),
+        }
+        self._streams: Counter[str | None] = Counter()
+
+    def address_of(self, request: Request) -> str | None:
+        """None for a request that the limits do not apply to."""
+        if not self._enabled:
+            return None
+        client = request.scope.get("client")
+        return str(client[0]) if client else "unknown"
+
+    def admit(self, address: str | None, *, is_new_game: bool) -> None:
+        kind = "new games" if is_new_game else "requests"
+        rate = self._rates[kind]
+        if address is None or self._limiter.hit(rate, kind, address):
+            return
+        reset = self._limiter.get_window_stats(rate, kind, address).reset_time
+        wait = max(1, math.ceil(reset - time.time()))
+        raise RateLimited(
+            f"One address may make {rate.amount:,} {kind} a minute. Wait {wait} s, or use an app "
+            "key.",
+            retry_after=wait,
+        )
+
+    def admit_stream(self, address: str | None) -> None:
+        if address is not None and self._streams[address] >= OPEN_STREAMS:
+            raise RateLimited(
+                f"One address may hold {OPEN_STREAMS} open streams. Close one, or use an app key.",
+                retry_after=5,
+            )
+
+    @contextmanager
+    def holding_stream(self, address: str | None) -> Iterator[None]:
+        self._streams[address] += 1
+        try:
+            yield
+        finally:
+            self._streams[address] -= 1
+            if not self._streams[address]:
+                del self._streams[address]

@@ -1,0 +1,37 @@
+"""The HTTP status of each refusal."""
+
+from onedie import errors
+
+STATUSES: dict[type[errors.Refusal], int] = {
+    errors.MalformedJson: 400,
+    errors.KeyRequired: 401,
+    errors.KeyInvalid: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.GameNotFound: 404,
+    errors.RollNotFound: 404,
+    errors.MethodNotAllowed: 405,
+    errors.NotYourTurn: 409,
+    errors.GameFinished: 409,
+    errors.GameInProgress: 409,
+    errors.VersionConflict: 409,
+    errors.GuessStands: 409,
+    errors.NothingToUndo: 409,
+    errors.RollsAreFinal: 409,
+    errors.CorrectionMovesTurns: 409,
+    errors.LimitReached: 409,
+    errors.TooLarge: 413,
+    errors.UnsupportedMediaType: 415,
+    errors.InvalidRequest: 422,
+    errors.UnreadableRolls: 422,
+    errors.IdempotencyKeyReused: 422,
+    errors.RateLimited: 429,
+    errors.InternalError: 500,
+    errors.Unavailable: 503,
+}
+
+
+def headers_for(refusal: errors.Refusal) -> dict[str, str]:
+    if isinstance(refusal, errors.TryLater):
+        return {"Retry-After": str(refusal.retry_after)}
+    return {"WWW-Authenticate": "Bearer"} if STATUSES[type(refusal)] == 401 else {}
