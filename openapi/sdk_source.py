@@ -1,0 +1,178 @@
+"""Reads the OpenAPI document's operations and fills the SDK's templates with them."""
+
+import json
+import re
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+Json = dict[str, Any]
+
+# Reply models that can be passed straight back in.
+_ALSO_TAKES = {"Roll": "models.WrittenRoll", "HouseRulesInput": "models.HouseRules"}
+_SCALARS = {"integer": "int", "string": "str", "boolean": "bool", "number": "float", "null": "None"}
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters["wrap"] = lambda text: "\n\n".join(
+    textwrap.fill(paragraph, 84) for paragraph in text.split("\n\n")
+)
+
+
+@dataclass
+class Argument:
+    name: str
+    type: str
+    is_required: bool
+    description: str
+
+
+@dataclass
+class Method:
+    resource: str
+    name: str
+    verb: str
+    path: str
+    description: str
+    path_parts: list[Argument]
+    query: list[Argument]
+    fields: list[Argument] | None
+    takes_content: bool
+    takes_key: bool
+    is_idempotent: bool
+    # The sender's method, and what that is told to expect.
+    sender: str
+    expects: str
+    returns: str
+
+
+class Types:
+    """Python types for arguments. Their enums are closed, so that mypy catches a misspelling."""
+
+    def __init__(self, document: Json) -> None:
+        self.schemas: Json = document["components"]["schemas"]
+        self.enums: dict[str, str] = {}
+        self.objects: dict[str, list[Argument]] = {}
+
+    def fields_of(self, reference: Json, prefix: str) -> list[Argument]:
+        schema = self.schemas[_name_in(reference)]
+        return [
+            Argument(
+                name,
+                self.of(field, name, prefix),
+                name in schema.get("required", ()),
+                field.get("description", ""),
+            )
+            for name, field in schema["properties"].items()
+        ]
+
+    def of(self, schema: Json, name: str, prefix: str) -> str:
+        if "$ref" in schema:
+            referred = _name_in(schema)
+            self.objects[referred] = self.fields_of(schema, "")
+            also = f" | {_ALSO_TAKES[referred]}" if referred in _ALSO_TAKES else ""
+            return f"{prefix}{referred}{also}"
+        if choices := schema.get("anyOf") or schema.get("oneOf"):
+            return " | ".join(self.of(choice, name, prefix) for choice in choices)
+        if "enum" in schema:
+            literal = f"Literal{json.dumps(schema['enum'])}"
+            return prefix + self.enums.setdefault(literal, name.title().replace("_", ""))
+        if schema["type"] == "array":
+            return f"Sequence[{self.of(schema['items'], name, prefix)}]"
+        if schema["type"] == "object":
+            return f"Mapping[str, {self.of(schema['additionalProperties'], name, prefix)}]"
+        return "datetime" if schema.get("format") == "date-time" else _SCALARS[schema["type"]]
+
+
+def render_methods(document: Json) -> str:
+    resources: dict[str, list[Method]] = {}
+    for method in _methods(document, Types(document)):
+        resources.setdefault(method.resource, []).append(method)
+    top = resources.pop("")
+    return _templates.get_template("methods.py.jinja").render(resources=resources, top=top)
+
+
+def render_inputs(document: Json) -> str:
+    types = Types(document)
+    _methods(document, types)
+    return _templates.get_template("inputs.py.jinja").render(types=types)
+
+
+def reply_schemas(document: Json) -> Json:
+    schemas = document["components"]["schemas"]
+    replies = [op["responses"] for ops in document["paths"].values() for op in ops.values()]
+    wanted = _references(replies)
+    while more := _references([schemas[name] for name in wanted]) - wanted:
+        wanted |= more
+    return {name: schemas[name] for name in sorted(wanted)}
+
+
+def _methods(document: Json, types: Types) -> list[Method]:
+    return [
+        _method(path, verb, operation, types)
+        for path, operations in document["paths"].items()
+        for verb, operation in operations.items()
+    ]
+
+
+def _method(path: str, verb: str, operation: Json, types: Types) -> Method:
+    def parameters(place: str) -> list[Argument]:
+        return [
+            Argument(
+                p["name"],
+                types.of(p["schema"], p["name"], "inputs."),
+                p.get("required", False),
+                p["description"],
+            )
+            for p in operation["parameters"]
+            if p["in"] == place
+        ]
+
+    resource, _, name = operation["operationId"].rpartition(".")
+    body = operation.get("requestBody", {}).get("content", {})
+    as_json = body.get("application/json")
+    return Method(
+        resource,
+        name,
+        verb.upper(),
+        re.sub(r"\{(\w+)\}", r"{path_part(\1)}", path),
+        operation["description"],
+        parameters("path"),
+        parameters("query"),
+        types.fields_of(as_json["schema"], "inputs.") if as_json else None,
+        bool(body) and not as_json,
+        bool(operation["security"]),
+        any(header.name == "Idempotency-Key" for header in parameters("header")),
+        *_reply(operation, types),
+    )
+
+
+def _reply(operation: Json, types: Types) -> tuple[str, str, str]:
+    success = operation["responses"][min(operation["responses"])]
+    media_type, content = next(iter(success.get("content", {"": None}).items()))
+    if not content:
+        return "send", "", "None"
+    if media_type == "text/event-stream":
+        return "watch", "models.Game", "models.Game"
+    if media_type != "application/json":
+        return "file", json.dumps(media_type), "bytes"
+    model = _name_in(content["schema"])
+    fields = types.schemas[model]["properties"]
+    if "next_cursor" in fields:
+        return "page", f"models.{model}", f"models.{_name_in(fields['items']['items'])}"
+    return "model", f"models.{model}", f"models.{model}"
+
+
+def _name_in(reference: Json) -> str:
+    return str(reference["$ref"].rpartition("/")[2])
+
+
+def _references(part: object) -> set[str]:
+    return set(re.findall(r"#/components/schemas/(\w+)", json.dumps(part)))

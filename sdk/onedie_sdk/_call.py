@@ -1,0 +1,91 @@
+"""One call to the API, and the request that it becomes."""
+
+import json
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+from urllib.parse import quote
+
+from pydantic import BaseModel
+
+
+@dataclass(frozen=True)
+class Call:
+    method: str
+    path: str
+    query: Mapping[str, Any] = field(default_factory=dict)
+    fields: Mapping[str, Any] | None = None
+    content: bytes | str | None = None
+    key: str | None = None
+    idempotency_key: str | None = None
+
+    def arguments(self, base_url: str, headers: Mapping[str, str]) -> dict[str, Any]:
+        """For httpx's `build_request`."""
+        headers = dict(headers)
+        if self.key is not None:
+            headers["Authorization"] = f"Bearer {self.key}"
+        if self.idempotency_key is not None:
+            headers["Idempotency-Key"] = self.idempotency_key
+        for name, value in headers.items():
+            if not value.isprintable() or value != value.strip():
+                # The value stays out of the message, since it may be a secret.
+                raise ValueError(f"The value for {name} is empty or has stray whitespace.")
+        content = self.content
+        if self.fields is not None:
+            headers["Content-Type"] = "application/json"
+            content = json.dumps(_given(self.fields), default=_as_json, separators=(",", ":"))
+        elif content is not None:
+            headers["Content-Type"] = "application/octet-stream"
+        query = {
+            name: value.isoformat() if isinstance(value, datetime) else value
+            for name, value in _given(self.query).items()
+        }
+        return {
+            "method": self.method,
+            "url": base_url + self.path,
+            "params": query or None,
+            "headers": {name: value.encode() for name, value in headers.items()},
+            "content": content,
+        }
+
+    @contextmanager
+    def marking_exceptions(self) -> Iterator[None]:
+        """Even after a cancellation or Ctrl+C, the caller can repeat the write safely."""
+        try:
+            yield
+        except BaseException as error:
+            error.idempotency_key = self.idempotency_key  # type: ignore[attr-defined]
+            raise
+
+
+def key_for_write(given: str | None) -> str:
+    return str(uuid.uuid4() if given is None else given)
+
+
+def path_part(value: str | int) -> str:
+    """Quoted, so that it can never name another route."""
+    if not isinstance(value, str | int):
+        raise TypeError(f"Give an id, such as game.id, not a {type(value).__name__}.")
+    if not str(value).strip(".") or "/" in str(value):
+        raise ValueError(f"{value!r} is not an id.")
+    return quote(str(value), safe="")
+
+
+def _given(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json")
+    if isinstance(value, Mapping):
+        return dict(value)
+    # A set has no order, and numpy's integers become ints through __index__.
+    if isinstance(value, Iterable) and not isinstance(value, set | frozenset | bytes):
+        return list(value)
+    if hasattr(value, "__index__"):
+        return value.__index__()
+    raise TypeError(f"A {type(value).__name__} cannot be sent as JSON.")

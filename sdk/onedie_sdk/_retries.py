@@ -1,0 +1,50 @@
+"""Whether to try again, and when. There is no I/O here, so both clients share it."""
+
+import random
+
+import httpx
+
+from onedie_sdk._call import Call
+from onedie_sdk._errors import ApiError, ConnectionFailed, OnedieError
+
+FIRST_WAIT_SECONDS = 0.25
+LONGEST_WAIT_SECONDS = 8.0
+# Rather than block for longer, the call raises, and `retry_after` tells the caller.
+LONGEST_RETRY_AFTER_SECONDS = 60.0
+
+# A Random of its own leaves the caller's seeded sequence alone.
+_jitter = random.Random()
+
+
+class Retries:
+    def __init__(self, call: Call, base_url: str, most: float) -> None:
+        self._call, self._most = call, most
+        self._server = httpx.URL(base_url).copy_with(userinfo=b"")
+        self._made = 0
+
+    def wait_after(self, failure: ApiError | httpx.RequestError) -> float:
+        """The seconds until the next attempt. Raises if there is to be none."""
+        asked = 0.0
+        if isinstance(failure, ApiError):
+            asked = failure.retry_after or 0.0
+            may_pass = failure.status == 429 or failure.status >= 500
+            if not may_pass or asked > LONGEST_RETRY_AFTER_SECONDS or self._made >= self._most:
+                raise failure
+        elif self._made >= self._most:
+            raise self._gave_up(failure) from failure
+        backoff = min(FIRST_WAIT_SECONDS * 2 ** min(self._made, 10), LONGEST_WAIT_SECONDS)
+        self._made += 1
+        return float(asked + _jitter.uniform(backoff / 2, backoff))
+
+    def has_deleted(self, failure: ApiError) -> bool:
+        """A repeated delete finds nothing if the attempt whose reply was lost did its work."""
+        return self._call.method == "DELETE" and self._made > 0 and failure.code == "game_not_found"
+
+    def _gave_up(self, failure: httpx.RequestError) -> OnedieError:
+        message = (
+            f"No reply from {self._server} ({str(failure) or type(failure).__name__}). Check the "
+            "address, and that the server is running: `onedie serve` starts one."
+        )
+        if self._call.idempotency_key:
+            message += " To repeat this write safely, pass this error's idempotency_key."
+        return ConnectionFailed(message)
