@@ -1,0 +1,71 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.api import Api
+from tests.support.needs import require
+from tests.support.postgres import Cluster, postgres_programs
+from tests.support.servers import Server
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+for name in [name for name in os.environ if name.startswith("ONEDIE_")]:
+    del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster(require(postgres_programs(), "PostgreSQL")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+def new_database(request, tmp_path_factory):
+    if request.param == "postgres":
+        return request.getfixturevalue("cluster").new_database
+    return lambda: f"sqlite:///{tmp_path_factory.mktemp('data') / 'onedie.db'}"
+
+
+@pytest.fixture
+def database_url(new_database):
+    """An empty database, of each kind in turn."""
+    return new_database()
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'onedie.db'}"
+
+
+@pytest.fixture(scope="session")
+def server(new_database):
+    """Shared, on each kind of database in turn."""
+    with Server(new_database()) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def api(server):
+    with Api(server.url) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def sqlite_server(tmp_path_factory):
+    """Shared, for tests where the database plays no part."""
+    with Server(f"sqlite:///{tmp_path_factory.mktemp('data') / 'onedie.db'}") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def sqlite_api(sqlite_server):
+    with Api(sqlite_server.url) as client:
+        yield client

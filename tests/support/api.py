@@ -1,0 +1,173 @@
+"""The API over plain HTTP, in few words."""
+
+import json
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import httpx
+
+from tests.support.needs import ROOT
+
+SCORING_CASES = json.loads((ROOT / "tests/cases/scoring.json").read_text(encoding="utf-8"))
+SHEET_FIELDS = ("variant", "status", "house_rules", "players", "rolls", "next", "winners")
+TWO = ["Åse", "Bo"]
+
+
+def new_key():
+    return str(uuid.uuid4())
+
+
+def higher(value):
+    return {"value": value, "guess": "higher"}
+
+
+def lower(value):
+    return {"value": value, "guess": "lower"}
+
+
+def ok(response, status=200):
+    assert response.status_code == status, response.text
+    return response.json()
+
+
+def refused(response, status, code, *pointers):
+    problem = ok(response, status)
+    assert response.headers["content-type"] == "application/problem+json"
+    assert (problem["status"], problem["code"]) == (status, code), problem
+    assert problem["type"].endswith(code) and problem["title"] and problem["detail"]
+    if pointers:
+        assert [error["pointer"] for error in problem["errors"]] == list(pointers), problem
+    return problem
+
+
+def invalid(response, *pointers):
+    return refused(response, 422, "invalid_request", *pointers)
+
+
+def cut_to(expected, actual):
+    """`actual` without the fields that `expected` does not speak of."""
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return {name: cut_to(value, actual[name]) for name, value in expected.items()}
+    if isinstance(expected, list) and len(expected) == len(actual):
+        return list(map(cut_to, expected, actual))
+    return actual
+
+
+def values(game):
+    return [roll["value"] for roll in game["rolls"]]
+
+
+def all_at_once(work, items):
+    with ThreadPoolExecutor(len(items)) as pool:
+        return list(pool.map(work, items))
+
+
+class Api(httpx.Client):
+    def __init__(self, url):
+        # No certificates are needed on loopback, and loading them is slow.
+        super().__init__(base_url=url, timeout=30, verify=False)
+
+    def call(self, method, path, body=None, *, key=None, once=None, **options):
+        headers = {"Authorization": key and f"Bearer {key}", "Idempotency-Key": once}
+        headers = {name: v for name, v in headers.items() if v} | options.pop("headers", {})
+        if body is not None:
+            # Escaped, so that a lone surrogate can be sent.
+            options["content"] = json.dumps(body)
+            headers["Content-Type"] = "application/json"
+        return self.request(method, f"/v1{path}", headers=headers, **options)
+
+    def score(self, **play):
+        return self.call("POST", "/score", play)
+
+    def create(self, variant="runs", *, key=None, once=None, **play):
+        return self.call("POST", "/games", {"variant": variant, **play}, key=key, once=once)
+
+    def game(self, variant="runs", **play):
+        created = ok(self.create(variant, **play), 201)
+        return Table(self, created["id"], created["keys"])
+
+    def finished_game(self, variant="match", **play):
+        """Åse wins it."""
+        play = {"players": TWO, "rolls": [1, 1, 2, 2, 3], **play}
+        play["house_rules"] = {"rolls_per_player": 2, **play.get("house_rules", {})}
+        return self.game(variant, **play)
+
+
+class Table:
+    """One stored game. Calls use the host key unless they give another."""
+
+    def __init__(self, api, id, keys):
+        self.api, self.id, self.keys = api, id, keys
+        self.host, self.seats = keys["host"], keys["seats"]
+
+    def through(self, api):
+        return Table(api, self.id, self.keys)
+
+    def call(self, method, path="", body=None, **options):
+        return self.api.call(
+            method, f"/games/{self.id}{path}", body, **{"key": self.host, **options}
+        )
+
+    def _write(self, method, path, body):
+        options = {name: body.pop(name) for name in ("key", "once", "headers") if name in body}
+        return self.call(method, path, body, **options)
+
+    def get(self, path=""):
+        return ok(self.call("GET", path, key=None))
+
+    def roll(self, value=None, **body):
+        return self._write("POST", "/rolls", {"value": value, **body})
+
+    def guess(self, guess, **body):
+        return self._write("POST", "/guess", {"guess": guess, **body})
+
+    def undo(self, **body):
+        return self._write("POST", "/undo", body)
+
+    def correct(self, index, **body):
+        return self._write("PATCH", f"/rolls/{index}", body)
+
+    def rewrite(self, rolls, **body):
+        body = {"rolls": rolls, "expected_version": self.get()["version"], **body}
+        return self._write("PUT", "/rolls", body)
+
+    def update(self, **body):
+        return self._write("PATCH", "", body)
+
+    def rematch(self, **body):
+        return self._write("POST", "/rematch", body)
+
+    def next_game(self, **body):
+        return Table(self.api, ok(self.rematch(**body), 201)["id"], self.keys)
+
+    def history(self):
+        page = self.get("/history")
+        items = page["items"]
+        while page["next_cursor"]:
+            page = self.get(f"/history?cursor={page['next_cursor']}")
+            items += page["items"]
+        return items
+
+    @contextmanager
+    def unchanged(self):
+        before = self.get(), self.history()
+        yield
+        assert (self.get(), self.history()) == before
+
+    @contextmanager
+    def events(self, **headers):
+        with self.api.stream("GET", f"/v1/games/{self.id}/events", headers=headers) as response:
+            assert response.status_code == 200
+            yield _events(response.iter_lines())
+
+
+def _events(lines):
+    event = {}
+    for line in lines:
+        if line:
+            name, _, value = line.partition(": ")
+            event[name] = json.loads(value) if name == "data" else value
+        else:
+            yield event
+            event = {}

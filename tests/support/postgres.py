@@ -1,0 +1,70 @@
+"""A throwaway PostgreSQL cluster on loopback."""
+
+import itertools
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psycopg
+
+from tests.support.servers import free_port
+
+
+def postgres_programs():
+    """The folder that holds initdb, or None. Debian keeps it off the PATH."""
+    on_path = shutil.which("initdb")
+    found = (
+        [Path(on_path).resolve()] if on_path else Path("/usr/lib").glob("postgresql/*/bin/initdb")
+    )
+    return max((initdb.parent for initdb in found), default=None)
+
+
+class Cluster:
+    def __init__(self, programs):
+        self._programs = programs
+        self._folder = Path(tempfile.mkdtemp(prefix="onedie-postgres-"))
+        self._port = free_port()
+        self._numbers = itertools.count()
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+        if self._user:
+            shutil.chown(self._folder, self._user)
+
+    def start(self):
+        # A zone other than UTC shows whether times survive it.
+        options = (
+            f"-p {self._port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
+            " -c timezone=Europe/Oslo"
+        )
+        self._run("pg_ctl", "start", "-w", "-l", "log", "-o", options)
+
+    def stop(self, mode="fast"):
+        self._run("pg_ctl", "stop", "-w", "-m", mode)
+
+    def new_database(self):
+        name = f"onedie_{next(self._numbers)}"
+        server = f"postgresql://onedie@127.0.0.1:{self._port}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def _run(self, program, *arguments):
+        subprocess.run(
+            [self._programs / program, "-D", "data", *arguments],
+            cwd=self._folder,
+            user=self._user,
+            stdout=subprocess.DEVNULL,
+            check=True,
+        )
+
+    def __enter__(self):
+        self._run("initdb", "-U", "onedie", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        if (self._folder / "data" / "postmaster.pid").exists():
+            self.stop("immediate")
+        shutil.rmtree(self._folder)

@@ -1,0 +1,70 @@
+import json
+import re
+import subprocess
+import sys
+
+import jsonschema
+import pytest
+from openapi_spec_validator import OpenAPIV31SpecValidator
+
+from tests.support.api import TWO, ok
+from tests.support.needs import ROOT
+from tests.support.servers import APP_KEY
+
+DOCUMENT = json.loads((ROOT / "openapi/openapi.json").read_text(encoding="utf-8"))
+OPERATIONS = [operation for path in DOCUMENT["paths"].values() for operation in path.values()]
+
+
+def test_the_served_document_is_the_committed_one_and_valid(sqlite_api):
+    assert ok(sqlite_api.get("/openapi.json")) == DOCUMENT
+    OpenAPIV31SpecValidator(DOCUMENT).validate()
+
+
+def test_the_document_and_the_sdk_are_not_stale():
+    subprocess.run([sys.executable, ROOT / "openapi/generate.py", "--check"], check=True)
+
+
+@pytest.mark.parametrize("operation", OPERATIONS, ids=lambda operation: operation["operationId"])
+def test_an_operation_is_described_and_its_examples_fit(operation):
+    assert operation["description"] and "429" in operation["responses"]
+    successes = [reply for status, reply in operation["responses"].items() if status < "300"]
+    for part in (operation.get("requestBody", {}), *successes):
+        for content in part.get("content", {}).values():
+            schema = {**content["schema"], "components": DOCUMENT["components"]}
+            jsonschema.validate(content["example"], schema)
+
+
+def test_the_docs_page_needs_no_other_host(sqlite_api):
+    addresses = re.findall(r'(?:src|href)="([^"]+)"', sqlite_api.get("/docs").text)
+    assert len(addresses) >= 2
+    for address in addresses:
+        assert re.match("/[^/]", address) and sqlite_api.get(address).status_code == 200
+
+
+@pytest.mark.parametrize("on_a_real_game", [False, True])
+def test_schemathesis_finds_no_fault(server, api, tmp_path, on_a_real_game):
+    checks = "not_a_server_error status_code_conformance content_type_conformance"
+    checks += " response_headers_conformance response_schema_conformance"
+    # An open stream never ends, so it has tests of its own.
+    skipped, phases, config = ["games.watch"], "examples,coverage,fuzzing,stateful", ""
+    if on_a_real_game:
+        game = api.game("long_shot", players=TWO, rolls=[3], key=APP_KEY)
+        skipped, phases = [*skipped, "games.delete"], "examples,fuzzing"
+        config = f'[parameters]\n"path.id" = "{game.id}"\n"path.index" = 0\n'
+    (tmp_path / "schemathesis.toml").write_text(config)
+    done = subprocess.run(
+        [
+            *(sys.executable, "-X", "utf8", "-m", "schemathesis.cli", "run"),
+            *(f"{server.url}/openapi.json", "--header", f"Authorization: Bearer {APP_KEY}"),
+            *("--checks", ",".join(checks.split()), "--phases", phases),
+            *("--seed", "1", "--max-examples", "15", "--generation-database", "none"),
+            *(word for name in skipped for word in ("--exclude-operation-id", name)),
+        ],
+        cwd=tmp_path,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert re.search(r"\d{3,} generated", done.stdout), done.stdout
+    if on_a_real_game:
+        assert game.get()["version"] > 0
