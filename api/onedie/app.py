@@ -17,8 +17,9 @@ from starlette.responses import Response
 from starlette.routing import Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from onedie import v1
+from onedie import phone, v1
 from onedie.errors import MethodNotAllowed, NotFound, Refusal
+from onedie.phone.routing import refusal_page
 from onedie.settings import Settings, load_settings
 from onedie.v1.document import openapi_document
 from onedie.v1.problems import problem_response
@@ -45,7 +46,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
     app = FastAPIOffline(title="onedie", redoc_url=None, redirect_slashes=False, lifespan=lifespan)
     # Not include_router, which would match each request twice.
-    app.router.routes[:0] = [*v1.ROUTES, *operating.router.routes]
+    app.router.routes[:0] = [*v1.ROUTES, *phone.ROUTES, *operating.router.routes]
     app.openapi = cache(openapi_document)  # type: ignore[method-assign]
     app.add_exception_handler(HTTPException, _no_such_route)
     app.add_exception_handler(Refusal, _refused)
@@ -81,7 +82,9 @@ async def _no_such_route(request: Request, error: Any) -> Response:
     refusal: Refusal = NotFound("No route has this path. /docs lists them.")
     if error.status_code == 405:
         refusal = MethodNotAllowed(f"This path takes {allowed or 'GET'}.")
-    response = problem_response(refusal)
+    response = (
+        problem_response(refusal) if _is_api(request.scope) else refusal_page(request, refusal)
+    )
     if error.status_code == 405:
         response.headers["Allow"] = allowed or "GET"
     return response

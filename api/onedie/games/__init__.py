@@ -3,7 +3,7 @@
 from onedie.games.creating import create, rematch
 from onedie.games.managing import delete, seat_keys, update
 from onedie.games.mending import correct, rewrite, undo
-from onedie.games.reading import get, history, of_app, of_series, series
+from onedie.games.reading import get, history, of_app, of_series, series, writes_since
 from onedie.games.rolling import guess, roll
 from onedie.games.writing import Call, Games
 
@@ -25,4 +25,5 @@ __all__ = [
     "series",
     "undo",
     "update",
+    "writes_since",
 ]

@@ -7,6 +7,7 @@ from onedie.errors import (
     InvalidRequest,
     LimitReached,
     NothingToUndo,
+    Refusal,
     RollNotFound,
     RollsAreFinal,
 )
@@ -22,10 +23,10 @@ MAX_REWRITES = 100
 
 
 async def undo(games: Games, call: Call) -> Written:
-    return await write(games, call, {"action": "undo"}, decide_undo)
+    return await write(games, call, {"action": "undo"}, _decide_undo)
 
 
-def decide_undo(game: StoredGame, caller: Caller) -> Change:
+def _decide_undo(game: StoredGame, caller: Caller) -> Change:
     require_mendable(game)
     position = game.position
     if position.announced and (upcoming := position.next):
@@ -34,11 +35,19 @@ def decide_undo(game: StoredGame, caller: Caller) -> Change:
     if not position.throws:
         raise NothingToUndo("The game has no roll or announced guess to take back.")
     start = len(position.throws) - 1
-    _require_owner_of(position, start, caller)
+    require_owner_of(position, start, caller)
     kinds = position.kinds
     while start and kinds[start - 1] == "tie" and position.throws[start - 1].source == "server":
         start -= 1
     return splice("undo", position, start, len(position.throws), ())
+
+
+def may_undo(game: StoredGame, caller: Caller) -> bool:
+    try:
+        _decide_undo(game, caller)
+    except Refusal:
+        return False
+    return True
 
 
 async def correct(
@@ -50,18 +59,14 @@ async def correct(
     def decide(game: StoredGame, caller: Caller) -> Change:
         require_mendable(game)
         position = game.position
-        if not 0 <= index < len(position.throws):
-            count = len(position.throws)
-            known = f"the indexes are 0 to {count - 1}" if count else "there are none yet"
-            raise RollNotFound(f"No roll has this index; {known}.")
-        _require_owner_of(position, index, caller)
+        require_owner_of(position, index, caller)
         mended = corrected(position, index, value, guess)
         if mended.kinds[:-1] != position.kinds[:-1]:
             raise CorrectionMovesTurns(
                 "This would make or unmake a tie, and so move later rolls to other turns. Rewrite "
                 "the whole list instead, with PUT on the game's rolls."
             )
-        turn = turn_around(position, index) if guess else range(index, index + 1)
+        turn = _turn_around(position, index) if guess else range(index, index + 1)
         added = mended.throws[turn.start : turn.stop]
         return splice("correct", position, turn.start, turn.stop, added)
 
@@ -76,12 +81,12 @@ def corrected(position: Position, index: int, value: int | None, guess: Guess | 
     if guess:
         if throws[index].guess is None:
             raise InvalidRequest.at("/guess", why_no_guess(Position(position.setup)))
-        for other in turn_around(position, index):
+        for other in _turn_around(position, index):
             throws[other] = throws[other]._replace(guess=guess)
     return Position(position.setup, tuple(throws))
 
 
-def turn_around(position: Position, index: int) -> range:
+def _turn_around(position: Position, index: int) -> range:
     """The throws that share a guess with this one: its turn's ties, and the throw after them."""
     kinds = position.kinds
     first = last = index
@@ -118,7 +123,11 @@ def require_mendable(game: StoredGame) -> None:
         )
 
 
-def _require_owner_of(position: Position, index: int, caller: Caller) -> None:
+def require_owner_of(position: Position, index: int, caller: Caller) -> None:
+    if not 0 <= index < len(position.throws):
+        count = len(position.throws)
+        known = f"the indexes are 0 to {count - 1}" if count else "there are none yet"
+        raise RollNotFound(f"No roll has this index; {known}.")
     place = index - position.kinds[:index].count("tie")
     caller.require_owner(position.setup.seat_at(place), position.throws[index].author)
 

@@ -76,6 +76,10 @@ async def history(games: Games, game_id: str, *, limit: int, cursor: str | None)
     return Page(items[:limit], f"v{items[limit].version}" if len(items) > limit else None)
 
 
+async def writes_since(games: Games, game: StoredGame, version: int, limit: int) -> list[Entry]:
+    return await games.store.entries(game.id, first=min(version, game.version) + 1, limit=limit)
+
+
 async def series(games: Games, game: StoredGame) -> Standing:
     outcomes = await games.store.outcomes(game.series_id)
     seats = range(len(game.position.setup.players))

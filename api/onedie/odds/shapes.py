@@ -42,9 +42,9 @@ class Prospects:
         float | None, Field(description="Of being among the winners. Null for one player.")
     ]
 
-    def better_than(self, score: int) -> float:
-        """The share of games that end below this score."""
-        return sum(self.distribution[:score])
+    def percent_beaten_by(self, score: int) -> int:
+        """Rounded down, and never to 100: no result is better than itself."""
+        return min(99, int(sum(self.distribution[:score]) * 100 + 1e-9))
 
 
 @dataclass(slots=True)

@@ -1,5 +1,7 @@
 """The long-lived parts of one server process."""
 
+import asyncio
+
 from starlette.requests import Request
 
 from onedie import formats, odds
@@ -21,10 +23,16 @@ class Services:
         self.games = Games(settings)
         self.limits = Limits(enabled=settings.rate_limits)
         self._odds = SideWorker("odds")
+        self._odds_under_way: dict[Position, asyncio.Task[odds.Odds]] = {}
         self._reading = SideWorker("files")
 
     async def odds_of(self, position: Position) -> odds.Odds:
-        return await self._odds.run(odds.odds_of, position)
+        """Every phone at a table asks at the same moment, so they share one answer."""
+        if position not in self._odds_under_way:
+            task = asyncio.create_task(self._odds.run(odds.odds_of, position))
+            self._odds_under_way[position] = task
+            task.add_done_callback(lambda _: self._odds_under_way.pop(position))
+        return await asyncio.shield(self._odds_under_way[position])
 
     async def read_rolls(self, content: bytes) -> list[formats.WrittenRoll]:
         if len(content) <= _SMALL_FILE:

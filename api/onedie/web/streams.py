@@ -15,7 +15,7 @@ from onedie.web.services import Services
 PING_SECONDS = 15
 
 _PING = b"event: ping\ndata: {}\n\n"
-_DELETED = b"event: deleted\ndata: {}\n\n"
+DELETED = b"event: deleted\ndata: {}\n\n"
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"no-store"),
@@ -82,7 +82,7 @@ class GameStream(Response):
             except TimeoutError:
                 await emit(_PING)
                 ping_at = loop.time() + PING_SECONDS
-        await emit(_DELETED)
+        await emit(DELETED)
 
 
 async def _hang_up(receive: Receive) -> None:

@@ -1,0 +1,70 @@
+"""What a phone remembers: its keys, the last names, its language and the odds switch."""
+
+import json
+import re
+import time
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Sequence
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from onedie.games.keys import ID
+
+# All cookies travel in one header, which proxies cap at 8 kB. These take under 5.
+MAX_SERIES = 40
+# The longest that browsers allow.
+LIFE_SECONDS = 400 * 24 * 3600
+
+# A key is kept by series rather than by game, so that it follows a rematch.
+_KEY_NAME = re.compile(rf"onedie_({ID.pattern})")
+_KEY_VALUE = re.compile(r"([0-9]{1,15})\.([\w-]+)", re.ASCII)
+
+
+class Cookies:
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._changes: dict[str, str | None] = {}
+        found = (
+            (_KEY_NAME.fullmatch(name), _KEY_VALUE.fullmatch(value))
+            for name, value in request.cookies.items()
+        )
+        oldest_first = sorted((int(v[1]), name[1], v[2]) for name, v in found if name and v)
+        self.keys = {series_id: key for _, series_id, key in oldest_first}
+
+    def keep_key(self, series_id: str, key: str) -> None:
+        self.keys.pop(series_id, None)
+        self.keys[series_id] = key
+        self._changes[f"onedie_{series_id}"] = f"{time.time_ns() // 10**6}.{key}"
+        for longest_unused in list(self.keys)[:-MAX_SERIES]:
+            self._changes[f"onedie_{longest_unused}"] = None
+
+    def choice(self, name: str) -> str | None:
+        return self._request.cookies.get(f"onedie_{name}")
+
+    def keep_choice(self, name: str, value: str) -> None:
+        self._changes[f"onedie_{name}"] = value
+
+    @property
+    def names(self) -> list[str]:
+        try:
+            names = json.loads(urlsafe_b64decode(f"{self.choice('names')}==").decode())
+            return [name.encode().decode() for name in names]
+        except (ValueError, TypeError, AttributeError):
+            return []
+
+    def keep_names(self, names: Sequence[str]) -> None:
+        packed = urlsafe_b64encode(json.dumps(names, ensure_ascii=False).encode())
+        self.keep_choice("names", packed.decode().rstrip("="))
+
+    def write_to(self, response: Response) -> None:
+        for name, value in self._changes.items():
+            response.set_cookie(
+                name,
+                value or "",
+                max_age=LIFE_SECONDS if value else 0,
+                path=self._request.scope["root_path"] or "/",
+                secure=self._request.scope["scheme"] == "https",
+                httponly=True,
+                samesite="lax",
+            )
