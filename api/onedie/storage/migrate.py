@@ -33,6 +33,17 @@ def migrate(database: Database) -> None:
                 time.sleep(0.05)
 
 
+def require_current(database: Database) -> None:
+    """For commands that must neither create nor migrate a database."""
+    if database.is_sqlite and not database.path.is_file():
+        raise CannotRun(f"There is no database at {database}. Check ONEDIE_DATABASE_URL.")
+    with database.explaining("open the database"), database.reader.connect() as connection:
+        if not _is_current(database, connection):
+            raise CannotRun(
+                f"The database {database} is not set up. Run `onedie serve` on it once."
+            )
+
+
 def alembic_config(connection: Connection | None = None) -> Config:
     config = Config(attributes={"connection": connection})
     folder = str(Path(__file__).with_name("migrations"))
@@ -45,18 +56,22 @@ def _upgrade(database: Database) -> None:
         if not database.is_sqlite:
             connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
-        config = alembic_config(connection)
-        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-        for revision in MigrationContext.configure(connection).get_current_heads():
-            if revision not in known:
-                raise CannotRun(
-                    f"The database {database} is from a newer release of onedie (schema "
-                    f"{revision!r}) and was left untouched. Upgrade onedie to open it."
-                )
-        command.upgrade(config, "head")
+        if not _is_current(database, connection):
+            command.upgrade(alembic_config(connection), "head")
     if database.is_sqlite:
         with database.reader.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+
+
+def _is_current(database: Database, connection: Connection) -> bool:
+    scripts = ScriptDirectory.from_config(alembic_config())
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
+        raise CannotRun(
+            f"The database {database} is from a newer release of onedie (schema {revision!r}) "
+            "and was left untouched. Upgrade onedie to open it."
+        )
+    return revision == scripts.get_current_head()
 
 
 def _require_writable(path: Path) -> None:

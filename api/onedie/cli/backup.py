@@ -1,0 +1,17 @@
+"""`onedie backup`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")]) -> None:
+    """Copy the SQLite database, even while it is in use."""
+    from onedie.settings import load_settings
+    from onedie.storage.database import Database
+    from onedie.storage.upkeep import back_up
+
+    database = Database(load_settings().database_url)
+    back_up(database, file)
+    print(f"Backed up {database} to {file}.")

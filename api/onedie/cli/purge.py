@@ -1,0 +1,43 @@
+"""`onedie purge`"""
+
+import re
+from datetime import UTC, datetime, timedelta
+from typing import Annotated
+
+import typer
+
+from onedie.errors import CannotRun
+
+_HOURS = {"h": 1, "d": 24, "w": 7 * 24}
+
+
+def purge(
+    older_than: Annotated[
+        str, typer.Option(metavar="AGE", help="Since a game's last write, such as 90d, 12h or 8w.")
+    ],
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Delete them. Without it, only count.")
+    ] = False,
+) -> None:
+    """Delete the games that nobody has touched for a while."""
+    age = re.fullmatch(r"([0-9]{1,4}) ?([hdw])", older_than.strip().lower())
+    if not age:
+        raise CannotRun(f"--older-than takes an age such as 90d, 12h or 8w, not {older_than!r}.")
+
+    from onedie.settings import load_settings
+    from onedie.storage.database import Database
+    from onedie.storage.upkeep import count_idle, delete_idle
+
+    database = Database(load_settings().database_url)
+    since = datetime.now(UTC) - timedelta(hours=int(age[1]) * _HOURS[age[2]])
+    which = f"last written before {since:%Y-%m-%d %H:%M} UTC, from {database}"
+    if yes:
+        print(f"Deleted {_games(delete_idle(database, since))} {which}.")
+    else:
+        idle = count_idle(database, since)
+        print(f"Would delete {_games(sum(idle))} ({idle.unfinished:,} unfinished) {which}.")
+        print("Nothing was deleted. Add --yes to do it.")
+
+
+def _games(count: int) -> str:
+    return "1 game" if count == 1 else f"{count:,} games"

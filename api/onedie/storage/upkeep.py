@@ -1,0 +1,91 @@
+"""What an operator does to a whole database: back it up, purge it, or copy it to another."""
+
+import os
+import time
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from sqlalchemy import delete, func, insert, select
+
+from onedie.errors import CannotRun
+from onedie.storage.database import Database
+from onedie.storage.migrate import migrate, require_current
+from onedie.storage.tables import GAMES, METADATA
+
+# Small enough that a running server's writes wait only briefly for each.
+_GAMES_A_TRANSACTION = 200
+_ROWS_A_STATEMENT = 1000
+
+
+class Idle(NamedTuple):
+    finished: int
+    unfinished: int
+
+
+def back_up(database: Database, target: Path) -> None:
+    if not database.is_sqlite:
+        raise CannotRun("This backs up SQLite only. For PostgreSQL, use pg_dump.")
+    if not database.path.is_file():
+        raise CannotRun(f"There is no database at {database}. Check ONEDIE_DATABASE_URL.")
+    if os.path.lexists(target):
+        raise CannotRun(f"{target} exists already and was left as it is. Choose a new name.")
+    # Written beside the target and then renamed, so that half a backup never bears its name.
+    with (
+        database.explaining(f"write {target} from"),
+        TemporaryDirectory(prefix=".onedie-", dir=target.absolute().parent) as folder,
+        database.reader.connect() as connection,
+    ):
+        partial = Path(folder, "backup")
+        connection.exec_driver_sql("VACUUM INTO ?", (str(partial),))
+        with partial.open("r+b") as written:
+            os.fsync(written.fileno())
+        partial.rename(target)
+
+
+def count_idle(database: Database, since: datetime) -> Idle:
+    require_current(database)
+    query = select(GAMES.c.status, func.count()).where(GAMES.c.updated_at < since)
+    with database.explaining("read"), database.reader.connect() as connection:
+        counts = dict(connection.execute(query.group_by(GAMES.c.status)).all())
+    return Idle(counts.get("finished", 0), counts.get("in_progress", 0))
+
+
+def delete_idle(database: Database, since: datetime) -> int:
+    require_current(database)
+    is_idle, deleted = GAMES.c.updated_at < since, 0
+    with database.explaining("purge"):
+        with database.reader.connect() as connection:
+            ids = connection.scalars(select(GAMES.c.id).where(is_idle).order_by(GAMES.c.id)).all()
+        for start in range(0, len(ids), _GAMES_A_TRANSACTION):
+            chosen = GAMES.c.id.in_(ids[start : start + _GAMES_A_TRANSACTION])
+            with database.writer.begin() as connection:
+                # Asked again, since someone may have taken a game up in the meantime.
+                deleted += connection.execute(delete(GAMES).where(chosen, is_idle)).rowcount
+            # SQLite's lock has no queue: without a pause, a server might never get it.
+            time.sleep(0.05)
+    return deleted
+
+
+def copy_games(source: Database, target: Database) -> int:
+    """All or nothing. The source's lock is held throughout, which keeps the copy consistent."""
+    require_current(source)
+    if source.url == target.url:
+        raise CannotRun("The target is the database itself. Give another.")
+    migrate(target)
+    count = select(func.count()).select_from(GAMES)
+    with (
+        target.explaining(f"copy {source} to"),
+        source.writer.begin() as reading,
+        target.writer.begin() as writing,
+    ):
+        if writing.scalar(count):
+            raise CannotRun(f"{target} has games already and was left as it is. Give an empty one.")
+        if not source.is_sqlite:
+            reading.exec_driver_sql("LOCK TABLE games IN EXCLUSIVE MODE")
+        for table in METADATA.sorted_tables:
+            rows = reading.execute(select(table).execution_options(yield_per=_ROWS_A_STATEMENT))
+            for some in rows.mappings().partitions():
+                writing.execute(insert(table), [dict(row) for row in some])
+        return writing.scalar(count) or 0
