@@ -30,6 +30,8 @@ def free_port():
 def environment(**settings):
     """Without the developer's own settings, which might point at a real database."""
     outer = {name: v for name, v in os.environ.items() if not name.startswith("ONEDIE_")}
+    # Without cached bytecode, each of the many starts takes seconds.
+    outer.pop("PYTHONDONTWRITEBYTECODE", None)
     own = {f"ONEDIE_{name.upper()}": str(value) for name, value in settings.items()}
     return {**outer, "PYTHONUTF8": "1", **own}
 

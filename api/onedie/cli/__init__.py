@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from onedie import __version__
-from onedie.cli import serve
+from onedie.cli import backup, copy, odds, purge, rules, score, serve
 from onedie.errors import CannotRun, Refusal
 
 app = typer.Typer(
@@ -17,7 +17,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(serve.serve)
+for command in (
+    serve.serve,
+    score.score,
+    odds.odds,
+    rules.rules,
+    backup.backup,
+    purge.purge,
+    copy.copy,
+):
+    app.command()(command)
 
 
 @app.callback(invoke_without_command=True)

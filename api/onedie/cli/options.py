@@ -1,0 +1,28 @@
+"""The arguments that several commands share."""
+
+from typing import Annotated, Literal
+
+import typer
+
+Variant = Annotated[str, typer.Argument(help="A name or a number; `onedie rules` lists them.")]
+Rolls = Annotated[list[str] | None, typer.Argument(help="Such as 2 3 1, or with guesses 4 h6 l2.")]
+File = Annotated[
+    str | None,
+    typer.Option("--file", "-f", metavar="FILE", help="A text or CSV file; - is standard input."),
+]
+Players = Annotated[
+    list[str] | None, typer.Option(metavar="NAMES", help="Such as Åse,Bo. Or how many, 1 to 4.")
+]
+Targets = Annotated[
+    list[str] | None, typer.Option(metavar="SUMS", help="For target_sum, one each, such as 7,8.")
+]
+RollsPerPlayer = Annotated[int, typer.Option(help="How many times each player rolls.")]
+FirstSeat = Annotated[int, typer.Option(min=1, max=4, help="Who starts, counting from 1.")]
+Match = Annotated[
+    Literal["any", "all"], typer.Option(help="For match_any: match one earlier number, or all.")
+]
+TargetScoring = Annotated[
+    Literal["any_roll", "own_roll"], typer.Option(help="For target_sum: on whose rolls.")
+]
+Language = Annotated[Literal["en", "nb"], typer.Option(help="Of the rules and explanations.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, as the API gives it.")]

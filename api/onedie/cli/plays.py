@@ -1,0 +1,111 @@
+"""From the command line's words and files to a Position, with errors in the same terms."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from onedie.errors import CannotRun, InvalidRequest, Mistake
+from onedie.formats import MAX_BYTES, WrittenRoll, read_rolls
+from onedie.rules import VARIANTS, Play, Position, Setup, check
+from onedie.rules.mistakes import validate
+from onedie.rules.terms import MAX_THROWS
+
+Settings = dict[str, Any]
+
+
+def variant_named(given: str) -> str:
+    wanted = re.sub("[- ]", "_", given.strip().lower())
+    for name, variant in VARIANTS.items():
+        if wanted in (name, str(variant.number)):
+            return name
+    close = get_close_matches(wanted, VARIANTS, n=1)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    raise CannotRun(
+        f"{given!r} is not a variant.{hint} Give 1 to {len(VARIANTS)}, or {', '.join(VARIANTS)}."
+    )
+
+
+def settings_of(
+    variant: str,
+    players: list[str] | None,
+    targets: list[str] | None,
+    *,
+    first_seat: int,
+    **house_rules: object,
+) -> Settings:
+    names = [name for option in players or () for name in option.split(",")]
+    if len(names) == 1 and re.fullmatch("[1-9]", names[0]):
+        names = [f"Player {number + 1}" for number in range(int(names[0]))]
+    sums = re.findall(r"[^,\s]+", " ".join(targets or ()))
+    return {
+        "variant": variant_named(variant),
+        "players": names or None,
+        "targets": [int(s) if re.fullmatch("[0-9]{1,9}", s) else s for s in sums] or None,
+        "house_rules": {"first_seat": first_seat - 1, **house_rules},
+    }
+
+
+def rolls_from(words: list[str] | None, file: str | None) -> list[WrittenRoll]:
+    if words and file:
+        raise CannotRun("Give the rolls as arguments or with --file, not both.")
+    if words:
+        return read_rolls(os.fsencode(" ".join(words)))
+    if file is None:
+        return []
+    try:
+        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
+            return read_rolls(source.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise CannotRun(f"Cannot read {file!r}: {error.strerror}.") from None
+
+
+def position_of(
+    settings: Settings,
+    rolls: Sequence[WrittenRoll],
+    *,
+    standing_guess: str | None = None,
+    rolls_before: int = 0,
+) -> Position:
+    throws = [{"value": roll.value, "guess": roll.guess} for roll in rolls[: MAX_THROWS + 1]]
+    try:
+        return check(
+            validate(Play, {**settings, "rolls": throws, "standing_guess": standing_guess})
+        )
+    except InvalidRequest as refusal:
+        raise CannotRun(_told(refusal.mistakes[0], rolls_before, len(rolls))) from None
+
+
+def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Iterator[Position]:
+    """Whole games only: what follows the last of them is left over."""
+    setup: Setup = position_of(settings, []).setup
+    rules, start, in_column = setup.rules, 0, 0
+    for index, roll in enumerate(rolls):
+        in_column += index == start or not rules.is_tie(rolls[index - 1].value, roll.value)
+        if in_column == setup.column_length:
+            # In one long log, the roll that opens a later game may have been guessed at too.
+            is_guess_spare = start > 0 and rules.needs_guess
+            opening = WrittenRoll(rolls[start].value, None) if is_guess_spare else rolls[start]
+            yield position_of(
+                settings, [opening, *rolls[start + 1 : index + 1]], rolls_before=start
+            )
+            start, in_column = index + 1, 0
+
+
+def _told(mistake: Mistake, rolls_before: int, count: int) -> str:
+    field, *steps = mistake.pointer.removeprefix("/house_rules").split("/")[1:]
+    if field == "rolls" and (mistake.cause == "too_many_rolls" or not steps):
+        return (
+            f"{count:,} rolls are more than one game has. `onedie score --split` scores them as "
+            "consecutive games; --players and --rolls-per-player make a game longer."
+        )
+    if field == "rolls":
+        example = " Write it as h6 or l2." if mistake.cause == "missing_guess" else ""
+        return f"Roll {rolls_before + int(steps[0]) + 1}: {mistake.detail}{example}"
+    if mistake.cause == "empty_seat":
+        return "--first-seat: There are not that many players."
+    option = "guess" if field == "standing_guess" else field.replace("_", "-")
+    return f"--{option}{f', number {int(steps[0]) + 1}' if steps else ''}: {mistake.detail}"

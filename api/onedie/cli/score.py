@@ -1,0 +1,78 @@
+"""`onedie score`"""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from onedie.cli import options
+from onedie.errors import CannotRun
+
+if TYPE_CHECKING:
+    from onedie.cli.plays import Settings
+    from onedie.formats import WrittenRoll
+
+
+def score(
+    variant: options.Variant,
+    rolls: options.Rolls = None,
+    file: options.File = None,
+    players: options.Players = None,
+    targets: options.Targets = None,
+    rolls_per_player: options.RollsPerPlayer = 10,
+    first_seat: options.FirstSeat = 1,
+    match: options.Match = "any",
+    target_scoring: options.TargetScoring = "any_roll",
+    split: Annotated[
+        bool, typer.Option("--split", help="Score a long log as consecutive games.")
+    ] = False,
+    language: options.Language = "en",
+    as_json: options.Json = False,
+) -> None:
+    """Score rolls from arguments, a file or standard input."""
+    from onedie.cli import plays, printing
+    from onedie.wording import explainer
+
+    settings = plays.settings_of(
+        variant,
+        players,
+        targets,
+        rolls_per_player=rolls_per_player,
+        first_seat=first_seat,
+        match=match,
+        target_scoring=target_scoring,
+    )
+    if not rolls and not file and sys.stdin.isatty():
+        raise CannotRun("Give some rolls, as in `onedie score runs 2 3 1`, or use --file.")
+    written = plays.rolls_from(rolls, file or (None if rolls else "-"))
+    if split:
+        return _score_log(settings, written, as_json=as_json)
+    sheet = plays.position_of(settings, written).sheet(explainer(language))
+    return printing.show_json(sheet) if as_json else printing.show_sheet(sheet, language)
+
+
+def _score_log(settings: "Settings", rolls: "list[WrittenRoll]", *, as_json: bool) -> None:
+    from onedie.cli import plays, printing
+    from onedie.odds import odds_of
+
+    start = plays.position_of(settings, [])
+    totals, left_over = [], len(rolls)
+    for game in plays.consecutive_games(settings, rolls):
+        totals.append([player.score for player in game.sheet().players])
+        left_over -= len(game.throws)
+    means = [sum(scores) / len(scores) for scores in zip(*totals, strict=True)]
+    odds = odds_of(start)
+    expected = [player.expected_score for player in odds.players]
+    if as_json:
+        found = {"games": totals, "mean": means or None, "expected": expected}
+        return printing.show_json({"players": start.setup.players, **found, "left_over": left_over})
+
+    table = printing.new_table("<Game", *(f">{name}" for name in start.setup.players))
+    for number, scores in enumerate(totals, 1):
+        printing.add_row(table, number, *scores)
+    if means:
+        printing.add_row(table, "Mean", *(f"{mean:.2f}" for mean in means), style="bold")
+    label = "Expected" if odds.score_method == "exact" else "Expected (simulated)"
+    printing.add_row(table, label, *(f"{mean:.2f}" for mean in expected))
+    printing.show_title(start.setup.variant)
+    return printing.show(table, "", f"Games: {len(totals):,}. Rolls left over: {left_over:,}.")
