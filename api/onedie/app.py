@@ -37,7 +37,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        app.state.services = services = Services(chosen, metrics)
+        app.state["services"] = services = Services(chosen, metrics)
         # The server waits for open replies before it shuts the app down, so streams must hear of
         # the stop sooner than that.
         _on_stop_signal(services.games.feed.close)
@@ -60,14 +60,17 @@ class _ByDoor:
     """Other origins may call the API, but not the pages. Pages are compressed for poor Wi-Fi."""
 
     def __init__(self, app: ASGIApp, origins: list[str]) -> None:
+        self._app = app
         self._pages = GZipMiddleware(app, compresslevel=5)
-        self._api = CORSMiddleware(
+        self._cross_origin = CORSMiddleware(
             app, origins, ["*"], ["*"], expose_headers=_EXPOSED_HEADERS, max_age=7200
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_api = scope["type"] == "http" and _is_api(scope)
-        await (self._api if is_api else self._pages)(scope, receive, send)
+        app: ASGIApp = self._pages
+        if scope["type"] == "http" and _is_api(scope):
+            app = self._cross_origin if b"origin" in dict(scope["headers"]) else self._app
+        await app(scope, receive, send)
 
 
 def _is_api(scope: Scope) -> bool:

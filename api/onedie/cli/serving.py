@@ -8,30 +8,30 @@ import socket
 import sys
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 import uvicorn
+from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
 from onedie import __version__
+from onedie.app import create_app
 from onedie.cli.lan import announce_lan, lan_addresses
 from onedie.errors import CannotRun
 from onedie.settings import load_settings, misspelt_settings
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
-
-if TYPE_CHECKING:
-    from fastapi import FastAPI
+from onedie.web.observing import LOG_TIME
 
 GRACE_SECONDS = 5
 
 _LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "formatters": {
+        "line": {"format": "%(asctime)s %(levelname)s %(message)s", "datefmt": LOG_TIME}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"onedie": {"level": "INFO"}},
 }
 
 
@@ -81,13 +81,13 @@ def run_server(host: str, port: int, workers: int, *, lan: bool) -> None:
             uvicorn.Server(config).run([listener])
 
 
-def app_for_this_process() -> "FastAPI":
-    from onedie.app import create_app
-
+def app_for_this_process() -> FastAPI:
     app = create_app()
     # What is loaded by now lives for ever. Unless it is set aside, each full collection walks it
     # and stalls every request for tens of milliseconds.
     gc.freeze()
+    # By default, the objects of the requests in flight alone set off one collection after another.
+    gc.set_threshold(20_000)
     return app
 
 

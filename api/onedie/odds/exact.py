@@ -11,7 +11,7 @@ from onedie.odds.machine import Ints
 Floats = NDArray[np.float64]
 
 # The budgets count work, not time, so that a request gets the same answer on any machine.
-MAX_STATES_IN_A_TURN = 2_000
+MAX_STATES_IN_A_TURN = 1_400
 MAX_STATES_IN_ALL = 40_000
 MAX_WORK = 120_000_000
 # Looking up a state costs about as much as adding this many chances.

@@ -126,7 +126,7 @@ def _first_form(visit: Visit, variant: str) -> dict[str, str]:
     return {
         **{f"player{seat}": names[seat] for seat in range(MAX_PLAYERS)},
         **{f"target{seat}": str(target) for seat, target in enumerate(forms.USUAL_TARGETS)},
-        **{rule: str(getattr(USUAL_RULES, rule)) for rule in USUAL_RULES.__slots__},
+        **{rule: str(value) for rule, value in USUAL_RULES.as_dict().items()},
         "variant": variant,
         "dice": "either",
         "rolls": "",

@@ -69,8 +69,8 @@ def why_no_guess(position: Position) -> str:
 def settings_that_apply(house_rules: HouseRules, variant: str) -> dict[str, Any]:
     """The house rules that can be carried over to `variant`."""
     return {
-        rule: getattr(house_rules, rule)
-        for rule in house_rules.__slots__
+        rule: value
+        for rule, value in house_rules.as_dict().items()
         if rule not in _OWNERS or rule in VARIANTS[variant].own_house_rules
     }
 
@@ -113,7 +113,7 @@ def _read_throws(
     throws: list[Throw] = []
     previous = None
     standing: Guess | None = None
-    after_tie = False
+    needs_guess, after_tie = rules.needs_guess, False
     for index, roll in enumerate(rolls):
         if not places_left:
             detail = (
@@ -123,7 +123,7 @@ def _read_throws(
             mistakes.append(Mistake(f"/rolls/{index}", detail, "too_many_rolls"))
             break
         value, guess = (roll, None) if isinstance(roll, int) else (roll.value, roll.guess)
-        if not (rules.needs_guess and index):
+        if not (needs_guess and index):
             if guess:
                 detail = why_no_guess(Position(setup))
                 mistakes.append(Mistake(f"/rolls/{index}/guess", detail, "needless_guess"))
@@ -135,7 +135,7 @@ def _read_throws(
         elif not guess:
             mistakes.append(Mistake(f"/rolls/{index}", GUESS_NEEDED, "missing_guess"))
         throws.append(_THROWS[guess][value])
-        after_tie = rules.is_tie(previous, value)
+        after_tie = needs_guess and rules.is_tie(previous, value)
         previous, standing = value, guess
         places_left -= not after_tie
     return tuple(throws)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from pydantic_core import PydanticCustomError
 
@@ -30,20 +31,22 @@ def clean_name(name: str) -> str:
             "A name may not hold control characters; remove U+{code}.",
             {"code": f"{ord(control.group()):04X}"},
         )
-    if all(unicodedata.category(character)[0] in "MZ" for character in _visible(name)):
+    if not _can_be_seen(name):
         raise PydanticCustomError("name_blank", "A name needs at least one visible character.")
     return name
 
 
+@lru_cache(maxsize=1024)
 def likeness(name: str) -> str:
     """Equal for names that differ only in case or in characters that cannot be seen."""
-    if name.isascii():
-        return " ".join(name.lower().split())
     folded = unicodedata.normalize("NFD", _visible(name)).casefold()
     return " ".join(unicodedata.normalize("NFD", folded).split())
 
 
+@lru_cache(maxsize=1024)
+def _can_be_seen(name: str) -> bool:
+    return any(unicodedata.category(character)[0] not in "MZ" for character in _visible(name))
+
+
 def _visible(name: str) -> str:
-    if name.isascii():
-        return name
     return "".join(c for c in _BLANK.sub("", name) if unicodedata.category(c) != "Cf")

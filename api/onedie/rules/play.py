@@ -73,7 +73,7 @@ class Roll(Input):
 
 
 def _form_of(roll: object) -> str:
-    return "object" if isinstance(roll, (dict, Roll)) else "number"
+    return "object" if type(roll) in (dict, Roll) else "number"
 
 
 # Choosing the form first has a bad roll reported once, not once for each form.

@@ -1,11 +1,14 @@
 """Position: a Play that is known to be legal. Turn order and scoring start from here."""
 
 from collections.abc import Callable
+from functools import cache
+from itertools import cycle
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from onedie.rules.sheet import Next, Player, Row, Sheet
 from onedie.rules.terms import Guess, HouseRules, Kind, Source
-from onedie.rules.variants import VARIANTS, Kept, Score, Variant
+from onedie.rules.variants import MISS, VARIANTS, Kept, Score, Variant
 
 # (variant, score, value, previous number, scorer's name) -> a sentence
 Explain = Callable[[str, Score, int, int | None, str | None], str]
@@ -53,6 +56,16 @@ class _Number(int):
     index: int
 
 
+_index_of = attrgetter("index")
+
+
+@cache
+def _number(value: int, index: int) -> _Number:
+    number = _Number(value)
+    number.index = index
+    return number
+
+
 class Position(NamedTuple):
     setup: Setup
     throws: tuple[Throw, ...] = ()
@@ -95,43 +108,46 @@ class Position(NamedTuple):
         needs_guess = VARIANTS[setup.variant].needs_guess and standing is None
         return Next("turn", setup.seat_at(place), last.value, needs_guess, standing)
 
-    def sheet(self, explain: Explain | None = None) -> Sheet:
-        """Score every throw. Without `explain`, the explanations are left empty."""
+    def sheet(self, explain: Explain | None = None, *, from_row: int = 0) -> Sheet:
+        """Score every throw. Without `explain`, the explanations are left empty.
+
+        A caller that wants only the last rows saves the making of those before `from_row`.
+        """
         setup = self.setup
-        rules, names = setup.rules, setup.players
+        variant, rules, names = setup.variant, setup.rules, setup.players
+        score_of, keep = rules.score, rules.keep
         scores = [0] * len(names)
         rolls_left = [setup.house_rules.rolls_per_player] * len(names)
+        turns = cycle([setup.seat_at(place + 1) for place in range(len(names))])
+        seat = setup.seat_at(0)
         rows = []
         kept: Kept = ()
         previous = None
-        place = 0
-        for index, (throw, kind) in enumerate(zip(self.throws, self.kinds, strict=True)):
-            value, guess, source, _ = throw
-            seat = setup.seat_at(place)
-            scorer = total = None
-            uses = []
+        kinds = self.kinds
+        for index, (value, guess, source, _) in enumerate(self.throws):
+            kind = kinds[index]
+            scorer = total = name = None
             if kind == "turn":
-                assert seat is not None
-                score = rules.score(kept, value, guess)
-                if score.scorer is not None:
-                    score = rules.award(score, seat)
-                if score.points:
-                    scorer = seat if score.scorer is None else score.scorer
-                    total = scores[scorer] = scores[scorer] + score.points
-                    uses = sorted([used.index for used in score.uses])  # type: ignore[attr-defined]
+                score = score_of(kept, value, guess)
+                if score is not MISS and seat is not None:
+                    if score.scorer is not None:
+                        name, score = names[score.scorer], rules.award(score, seat)
+                    if score.points:
+                        scorer = seat if score.scorer is None else score.scorer
+                        total = scores[scorer] = scores[scorer] + score.points
             else:
                 score = _TIE if kind == "tie" else _OPENING
-            name = None if score.scorer is None else names[score.scorer]
-            why = explain(setup.variant, score, value, previous, name) if explain else ""
-            rows.append(
-                Row(index, kind, value, seat, guess, score.points, scorer, total, uses, source, why)
-            )
+            if index >= from_row:
+                uses = sorted(map(_index_of, score.uses)) if total else []
+                why = explain(variant, score, value, previous, name) if explain else ""
+                points = score.points
+                rows.append(
+                    Row(index, kind, value, seat, guess, points, scorer, total, uses, source, why)
+                )
             if kind != "tie":
-                number = _Number(value)
-                number.index = index
-                kept, previous, place = rules.keep(kept, number), value, place + 1
                 if seat is not None:
                     rolls_left[seat] -= 1
+                kept, previous, seat = keep(kept, _number(value, index)), value, next(turns)
 
         upcoming = self.next
         targets = setup.targets or (None,) * len(names)
@@ -147,12 +163,12 @@ class Position(NamedTuple):
 
     def as_play(self) -> dict[str, Any]:
         """The Play that gives this position, as JSON."""
-        setup, rules = self.setup, self.setup.house_rules
+        setup = self.setup
         return {
             "variant": setup.variant,
             "players": list(setup.players),
             "targets": list(setup.targets) if setup.targets else None,
-            "house_rules": {name: getattr(rules, name) for name in rules.__slots__},
+            "house_rules": setup.house_rules.as_dict(),
             "rolls": [{"value": throw.value, "guess": throw.guess} for throw in self.throws],
             "standing_guess": self.announced,
         }

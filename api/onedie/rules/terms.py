@@ -1,7 +1,7 @@
 """The game's vocabulary and its limits."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -31,6 +31,9 @@ class HouseRules:
         TargetScoring,
         Field(description="`target_sum`: a target scores on anyone's roll, or on its owner's."),
     ]
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__slots__}
 
 
 USUAL_RULES = HouseRules(rolls_per_player=10, first_seat=0, match="any", target_scoring="any_roll")

@@ -158,7 +158,8 @@ class CrossOff(Variant):
 
     def simplify(self, kept: Kept) -> Kept:
         # The three ways to make 7 are alike, so only the sizes of their waiting piles matter.
-        small, middle, large = sorted(kept.count(n) or kept.count(7 - n) for n in (1, 2, 3))
+        count = bytes(kept).count
+        small, middle, large = sorted((count(1) + count(6), count(2) + count(5), count(3) + count(4)))
         return (3,) * small + (2,) * middle + (1,) * large
 
 
@@ -197,8 +198,8 @@ class Runs(Variant):
 
     def keep(self, kept: Kept, value: int) -> Kept:
         # No run reaches back past a repeated number.
-        start = kept.index(value) + 1 if value in kept else 0
-        return (*kept[start:], value)[-5:]
+        start = kept.index(value) + 1 if value in kept else -4
+        return kept[start:] + (value,)  # noqa: RUF005 (twice as fast as unpacking)
 
     def simplify(self, kept: Kept) -> Kept:
         # A run turned upside down is still a run.

@@ -1,11 +1,23 @@
 """Records to table rows and back. The JSON written here is a released format."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from onedie.rules import Position, Setup, Throw
-from onedie.rules.terms import HouseRules
+from onedie.rules.terms import FACES, GUESSES, MAX_PLAYERS, HouseRules
 from onedie.storage.records import Change, Entry, StoredGame
+
+# A throw is the first characters of its value, guess, source and author: "4-ch" is a 4 without a
+# guess that the host logged, and "6hs2" a 6, guessed higher, that the server rolled for seat 2.
+# Every write reads and writes all of a game's throws, and a lookup is the cheapest way to.
+_CODES = {
+    Throw._make(parts): "".join(str("-" if part is None else part)[0] for part in parts)
+    for parts in product(
+        FACES, (None, *GUESSES), ("client", "server"), ("host", "app", *range(MAX_PLAYERS))
+    )
+}
+_THROWS = {code: throw for throw, code in _CODES.items()}
 
 
 def game_from_row(row: Sequence[Any]) -> StoredGame:
@@ -29,10 +41,9 @@ def new_game_row(game: StoredGame) -> dict[str, Any]:
 
 def changing_columns(game: StoredGame) -> dict[str, Any]:
     position = game.position
-    winners = [] if position.next else position.sheet().winners
-    play = position.setup._asdict()
-    # Each throw becomes [value, guess, source, author].
-    play.update(throws=position.throws, announced=position.announced)
+    winners = [] if position.next else position.sheet(from_row=len(position.throws)).winners
+    play = _setup_json(position.setup)
+    play.update(throws=_throws_text(position.throws), announced=position.announced)
     return {
         "version": game.version,
         "rematch_id": game.rematch_id,
@@ -60,9 +71,13 @@ def entry_row(entry: Entry) -> dict[str, Any]:
         for name, value in zip(Change._fields, entry.change, strict=True)
         if value is not None
     }
-    if entry.change.setup:
-        change["setup"] = entry.change.setup._asdict()
+    for name in change.keys() & _CHANGE_WRITERS.keys():
+        change[name] = _CHANGE_WRITERS[name](change[name])
     return {**entry._asdict(), "author": str(entry.author), "change": change}
+
+
+def _setup_json(setup: Setup) -> dict[str, Any]:
+    return {**setup._asdict(), "house_rules": setup.house_rules.as_dict()}
 
 
 def _setup_from(stored: dict[str, Any]) -> Setup:
@@ -74,9 +89,19 @@ def _setup_from(stored: dict[str, Any]) -> Setup:
     )
 
 
-def _throws_from(stored: list[list[Any]]) -> tuple[Throw, ...]:
-    return tuple(map(Throw._make, stored))
+def _throws_text(throws: Sequence[Throw]) -> str:
+    return " ".join(map(_CODES.__getitem__, throws))
 
+
+def _throws_from(stored: str) -> tuple[Throw, ...]:
+    return tuple(map(_THROWS.__getitem__, stored.split()))
+
+
+_CHANGE_WRITERS: dict[str, Any] = {
+    "removed": _throws_text,
+    "added": _throws_text,
+    "setup": _setup_json,
+}
 
 _CHANGE_READERS: dict[str, Any] = {
     "removed": _throws_from,

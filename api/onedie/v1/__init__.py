@@ -2,10 +2,10 @@
 
 from onedie.v1 import game_routes, play_routes, roll_routes, view_routes
 
-# Routes are tried in order, so the busiest come first.
+_ROUTERS = (roll_routes.router, play_routes.router, game_routes.router, view_routes.router)
+
+# Routes are tried in order, so the first of each module, which is its busiest, goes to the front.
 ROUTES = [
-    *roll_routes.router.routes,
-    *play_routes.router.routes,
-    *game_routes.router.routes,
-    *view_routes.router.routes,
+    *(router.routes[0] for router in _ROUTERS),
+    *(route for router in _ROUTERS for route in router.routes[1:]),
 ]

@@ -72,8 +72,9 @@ def _game_fields(stored: StoredGame, language: Language) -> dict[str, Any]:
 
 
 def roll_result(rolled: Rolled, language: Language) -> replies.RollResult:
-    sheet = rolled.position.sheet(explainer(language))
-    *ties, roll = sheet.rolls[-rolled.throws_made :]
+    first = len(rolled.position.throws) - rolled.throws_made
+    sheet = rolled.position.sheet(explainer(language), from_row=first)
+    *ties, roll = sheet.rolls
     return replies.RollResult(
         roll, ties, rolled.entry_version, sheet.status, sheet.players, sheet.next, sheet.winners
     )

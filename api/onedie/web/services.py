@@ -46,5 +46,5 @@ class Services:
 
 
 def services_of(request: Request) -> Services:
-    services: Services = request.app.state.services
+    services: Services = request.app.state["services"]
     return services
