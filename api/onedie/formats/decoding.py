@@ -52,9 +52,9 @@ def fold(word: str) -> str:
 def _decode(content: bytes) -> str:
     encoding = next((name for mark, name in _MARKS if content.startswith(mark)), None)
     if encoding is None and b"\0" in content:
-        # UTF-16 without its mark: most characters here have a zero as their high byte.
+        # UTF-16 without its mark: the high byte of a digit is zero, and that of a die face "&".
         encoding = "utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"
-        if content.count(0) * 8 < len(content):
+        if (content.count(0) + content.count(b"&")) * 4 < len(content):
             encoding = None
     try:
         return content.decode(encoding or "utf-8")

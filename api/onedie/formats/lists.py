@@ -9,6 +9,7 @@ from onedie.formats.vocabulary import (
     DIE_FACES,
     GUESS_WORDS,
     ROLL_HEADINGS,
+    SPREADSHEET_ERROR,
     TITLE_WORDS,
     VALUE_HEADINGS,
     WrittenRoll,
@@ -44,7 +45,10 @@ class Line(NamedTuple):
 def read_list(raw_lines: list[str]) -> list[WrittenRoll]:
     lines = []
     for number, raw in enumerate(raw_lines, 1):
-        text = _DECIMAL_ZERO.sub(r"\1\2", raw.partition("#")[0].strip())
+        written = raw.partition("#")[0]
+        if error := SPREADSHEET_ERROR.match(raw, len(written)):
+            raise unreadable(number, "not_a_face", error[0])
+        text = _DECIMAL_ZERO.sub(r"\1\2", written.strip())
         if lead_in := _LEAD_IN.match(text):
             rest = text[lead_in.end() :].strip()
             text = text if _has_other_words(rest) else rest

@@ -14,6 +14,7 @@ from onedie.formats.vocabulary import (
     OTHER_HEADINGS,
     ROLL_HEADINGS,
     ROLLS,
+    SPREADSHEET_ERROR,
     VALUE_HEADINGS,
     WrittenRoll,
     counts_up,
@@ -27,9 +28,10 @@ MAX_COLUMNS_OF_ROLLS = 8
 _ROLL_COLUMNS = VALUE_HEADINGS | ROLL_HEADINGS
 _KNOWN_HEADINGS = _ROLL_COLUMNS | GUESS_HEADINGS | OTHER_HEADINGS
 _WORD = r"[^\W\d]{1,10}"
-# 4, 4.0, 4,00, ⚃, the '4 and ="4" of a number kept as text, or a guess beside the number.
+# 4, 4.0, 4,00E+00, ⚃, the '4 and ="4" of a number kept as text, or a guess beside the number.
 _ROLL_CELL = re.compile(
-    rf"(?:({_WORD})[ :]{{0,3}})?['=\"+]{{0,2}}0?([1-6{DIE_FACES}])(?:[.,]0*)?\"? ?({_WORD})?"
+    rf"(?:({_WORD})[ :]{{0,3}})?['=\"+]{{0,2}}0?([1-6{DIE_FACES}])(?:[.,]0*)?"
+    rf"(?:[eE]\+?00?)?\"? ?({_WORD})?"
 )
 _ONLY_ROLLS = re.compile(rf"[\s,;]*[1-6{DIE_FACES}][1-6{DIE_FACES}\s,;]*")
 
@@ -81,7 +83,7 @@ def _find_headings(lines: list[str], separators: str) -> _Headings | None:
     found = None
     written = ((number, line) for number, line in enumerate(lines, 1) if line.strip(" \t;,"))
     for number, line in islice(written, MAX_LINES_ABOVE_HEADINGS):
-        if found and any(map(_is_roll, _split(line, found.separator))):
+        if found and _has_roll_under(found, line):
             break
         readings = [
             _Headings(number, separator, [_heading(cell) for cell in _split(line, separator)])
@@ -90,6 +92,11 @@ def _find_headings(lines: list[str], separators: str) -> _Headings | None:
         # A later line wins, since a title such as "Dice;;" also looks like headings.
         found = max(filter(_are_headings, readings), key=_known_count, default=found)
     return found
+
+
+def _has_roll_under(headings: _Headings, line: str) -> bool:
+    cells = zip(headings.names, _split(line, headings.separator), strict=False)
+    return any(name in _ROLL_COLUMNS and _is_roll(cell) for name, cell in cells)
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -141,6 +148,8 @@ def _rows(lines: list[str], headings: _Headings) -> Iterator[_Row]:
 
 def _is_comment(row: _Row) -> bool:
     first = row.cells[0]
+    if SPREADSHEET_ERROR.fullmatch(first):
+        return False
     # "#1" numbers its row.
     return first.startswith("#") and not (first[1:].isdigit() and any(row.cells[1:]))
 

@@ -1,5 +1,6 @@
 """The words that the reader knows, and how it says that it cannot read something."""
 
+import re
 from dataclasses import dataclass
 
 from onedie.errors import UnreadableRolls
@@ -7,6 +8,8 @@ from onedie.rules.terms import FACES, GUESSES, Guess
 from onedie.wording import texts
 
 DIE_FACES = "⚀⚁⚂⚃⚄⚅"
+# What a spreadsheet writes where a formula failed. It stands for a roll, and is no comment.
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|I/T|NAME\?|NAVN\?|[A-Z/0]{3,8}!)")
 
 _HIGHER = "h hi high higher up over above høy høyt høyere hoyere hoeyere høgare høgre opp ↑ ⬆"
 _LOWER = "l lo low lower down under below lav lavt lavere lågare lægre ned ↓ ⬇"

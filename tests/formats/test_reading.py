@@ -1,0 +1,171 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from onedie.errors import UnreadableRolls
+from onedie.formats import MAX_BYTES, read_rolls
+from tests.support.api import ok, refused
+
+SAMPLES = Path(__file__).with_name("samples")
+ANSWERS = json.loads((SAMPLES / "answers.json").read_text(encoding="utf-8"))
+
+
+def read(content):
+    rolls = read_rolls(content.encode() if isinstance(content, str) else content)
+    return " ".join(f"{(roll.guess or '')[:1]}{roll.value}" for roll in rolls)
+
+
+def outcome(content):
+    try:
+        return read(content)
+    except UnreadableRolls as refusal:
+        return refusal.line, refusal.cause
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+def test_each_sample_gives_its_answer(sqlite_api, name):
+    content, answer = (SAMPLES / name).read_bytes(), ANSWERS[name]
+    response = sqlite_api.post(
+        "/v1/rolls/parse", content=content, headers={"Content-Type": "application/json"}
+    )
+    if "rolls" in answer:
+        assert ok(response) == answer
+    else:
+        assert refused(response, 422, answer["code"])["line"] == answer["line"]
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_sample_saved_again_reads_the_same(name, encoding, line_end):
+    content = (SAMPLES / name).read_bytes()
+    saved_as = {"excel-ansi.csv": "cp1252", "excel-unicode.txt": "utf-16"}.get(name, "utf-8-sig")
+    text = line_end.join(content.decode(saved_as).splitlines())
+    assert outcome(text.encode(encoding)) == outcome(content)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("352", "3-5-2", "3 - 5 - 2", "3/5/2", "3.5.2", "3. 5. 2.", "3;5;2", "3\t5\t2", "3|5|2"),
+        *("[3, 5, 2]", "(3)(5)(2)", '["3","5","2"]', "[\n 3,\n 5,\n 2\n]", "3, 5 and 2", "3→5→2"),
+        *("３５２", "３、５、２", "⚂ 5 ⚁", "⚂️⚄️⚁️", "3️⃣5️⃣2️⃣", "3\xa05\u200b 2", "3.0 5.0 2.0"),
+        *("3,0\n5,0\n2,0", "3.0,5.0,2.0", "- 3\n- 5\n- 2", "* 3\n* 5\n* 2", "3,,\n5,,\n,,\n2,,"),
+        *("1) 3\n2) 5\n3) 2", "1: 3\n2: 5\n3: 2", "0. 3\n1. 5\n2. 2", "1 - 3\n2 - 5\n3 - 2"),
+        *("1. 3  2. 5  3. 2", "Roll 1: 3\nRoll 2: 5\nRoll 3: 2", "9. 3\n10. 5\n11. 2"),
+        *("3 5 # and not 6\n2", "Rolls: 3 5 2", "Kast\n3\n5\n2", "Value,3,5,2", "Game 4\n---\n352"),
+        *("2026-12-24\n3 5 2", "Friday 19:35\nSpill 2\n3 5 2", "5 June 2026\n352", "🎲\n352"),
+        *("Dice, Friday\n3, 5, 2", "Red die\n1. 3\n2. 5\n3. 2", "Runs (game 10)\n3 5 2"),
+        *("sep=;\nnr;terning\n1;3\n2;5\n3;2", "sep=|\na|Value\nx|3\ny|5\nz|2", "sep=,\n3,5,2"),
+        'Name,"Roll (1-6)",Note\n"Bo, Jr",3,"two\nlines"\nAl,5\n,,\nCy,"2,0",""""',
+        "Dice;;\nPlayers;2;\n#;Roll;Die\n1;3;red\n2;5;red\n# a note\n3;2;red",
+        ",VALUE\n0,3.0\n1,5.0\n,VALUE\n2,'2",
+        "a,Value\n#REF!,3.00E+00\nb,5e0\nc,2",
+        "Number,Roll\n1,3\n2,5\n3,2",
+        " player , value \n a , 3 \n b , 5 \n#1,2",
+    ],
+)
+def test_ways_to_write_three_five_two(text):
+    assert read(text) == "3 5 2"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("4 h6 l2", "4 6H 2L", "4h6l2", "4 h 6 l 2", "4 6 h 2 l", "4, higher, 6, lower, 2"),
+        *("4, 6 høyere, 2 LAVERE", "4\nHØYERE 6\n2 lav", "4 6 (higher) 2 (lower)", "4 ↑6 ↓2"),
+        *("4\nhigher\n6\nlower\n2", "1. 4\n2. h 6\n3. 2 l", "4 hoyere 6 l 2"),
+        "Gjetning;Kast\n-;4\nHøyere;6\nl;2".encode("cp1252"),
+        "player,roll\na,4\nb,h6\na,2 lower",
+    ],
+)
+def test_ways_to_write_guesses(text):
+    assert read(text) == "4 h6 l2"
+
+
+def test_a_counter_past_six_cannot_be_rolls():
+    assert read("\n".join(f"{n}\t3" for n in range(1, 8))) == "3 3 3 3 3 3 3"
+
+
+def test_groups_may_leave_one_over():
+    assert read("35264 41235 2") == "3 5 2 6 4 4 1 2 3 5 2"
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [
+        ("", 1, "no_rolls"),
+        ("# 3 5 2", 1, "no_rolls"),
+        ("3\n0", 2, "not_a_face"),
+        ("3\n#N/A\n2", 2, "not_a_face"),
+        ("value,guess\n#DIV/0!,\n4,", 2, "not_a_face"),
+        ("3,4,0,2", 1, "not_a_face"),
+        ("3 -5 2", 1, "not_a_face"),
+        ("3 4.5 2", 1, "decimal"),
+        ("3\n4,5\n2", 2, "decimal"),
+        ("3\n5\n12\n6", 3, "missing_space"),
+        ("11 12", 1, "missing_space"),
+        ("3 ? 2", 1, "unknown_word"),
+        ("3 ² 2", 1, "unknown_word"),
+        ("3 x 2\n4 4", 1, "unknown_word"),
+        ("Åse: 3 5 2\n4 4 1", 1, "unknown_word"),
+        ("hgher 6\n4", 1, "unknown_word"),
+        ("3 5\nGame 2\n4 4", 2, "unknown_word"),
+        ("3,,2", 1, "empty_item"),
+        ("1. 3\n3. 5", 2, "numbering"),
+        ("1. 3\n5", 2, "numbering"),
+        ("3. 5", 1, "numbering"),
+        ("1. 3\n2.\n3. 4", 2, "no_roll"),
+        ("1,3\n2,5\n3,2", 1, "counter_or_rolls"),
+        ("3,5\n2,6", 1, "no_heading"),
+        ("3\t5\t1\n2\t6\t1", 1, "no_heading"),
+        ("Åse Bo\n3 5\n2 6", 1, "no_heading"),
+        ("Roll,Åse\n1,5\n2,6", 1, "no_heading"),
+        ("Rolls,,\n3,5,2\n6,4,4", 1, "no_heading"),
+        ("Die,Value\n3,5\n2,6", 1, "two_roll_columns"),
+        ("Roll,Result\n3,1\n2,1", 1, "two_roll_columns"),
+        ("3 5\nvalue,guess\n4,", 1, "above_headings"),
+        ("player,value\nBo,3\nBo,4,5", 3, "too_many_cells"),
+        ('value,note\n3,"open\n4,\n5,', 2, "broken_quotes"),
+        ("player,value\nBo,3\n# Al,4", 3, "comment_or_row"),
+        ("player;value\nBo;4,5", 2, "not_a_face"),
+        ("value,guess\n3,\n4,maybe", 3, "not_a_guess"),
+        ("4 6 h 2", 1, "guess_between"),
+        ("4 h6 l", 1, "stray_guess"),
+        ('{"variant": "runs", "rolls": [2]}', 1, "json"),
+        (b"PK\x03\x04 3 5", 1, "workbook"),
+        (b"%PDF-1.4\n3 5", 1, "document"),
+        (b"\xff\xd8\xff\xe0", 1, "photo"),
+        (b"3 5 2 6 4\n\x1b[2J", 2, "binary"),
+        pytest.param(b"1" * (MAX_BYTES + 1), 1, "too_large", id="too large"),
+    ],
+)
+def test_what_is_doubtful_is_refused_with_its_line(content, line, cause):
+    assert outcome(content) == (line, cause)
+
+
+PIECES = [
+    *'0123467 \t\n\r,;.:-)("#hl?⚂\0',
+    "value",
+    "Roll",
+    "guess",
+    "sep=",
+    "Game",
+    "1. ",
+    "\ufeff",
+]
+
+
+@settings(max_examples=1500)
+@given(st.binary() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_any_bytes_give_rolls_or_a_line_and_a_cause(content):
+    try:
+        rolls = read(content).split()
+    except UnreadableRolls as refusal:
+        assert 1 <= refusal.line <= len(content) + 1
+        assert refusal.detail.isprintable()
+    else:
+        assert all(roll.lstrip("hl") in list("123456") for roll in rolls)
