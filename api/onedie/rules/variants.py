@@ -159,7 +159,9 @@ class CrossOff(Variant):
     def simplify(self, kept: Kept) -> Kept:
         # The three ways to make 7 are alike, so only the sizes of their waiting piles matter.
         count = bytes(kept).count
-        small, middle, large = sorted((count(1) + count(6), count(2) + count(5), count(3) + count(4)))
+        small, middle, large = sorted(
+            (count(1) + count(6), count(2) + count(5), count(3) + count(4))
+        )
         return (3,) * small + (2,) * middle + (1,) * large
 
 

@@ -1,0 +1,66 @@
+import socket
+from collections import namedtuple
+
+import psutil
+import pytest
+
+from onedie.cli import lan
+from tests.support.servers import Server, free_port, onedie
+
+
+def assert_one_line(done, cause):
+    assert done.returncode == 2
+    assert cause in done.stderr and len(done.stderr.splitlines()) == 1, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"public_games": "perhaps"}, "ONEDIE_PUBLIC_GAMES: use true or false"),
+        ({"public_games": "false"}, "needs ONEDIE_APP_KEYS"),
+        ({"app_keys": "hunter2"}, "ONEDIE_APP_KEYS: entry 1 must be name:key"),
+        ({"trusted_proxies": "nginx"}, "ONEDIE_TRUSTED_PROXIES"),
+        ({"cors_origins": "app.example"}, "ONEDIE_CORS_ORIGINS"),
+        ({"database_url": "games.db"}, "sqlite:///"),
+        ({"database_url": "sqlite://"}, "must name a file"),
+        ({"database_url": "mysql://u:hunter2@127.0.0.1/x"}, "not supported"),
+    ],
+)
+def test_a_bad_setting(sqlite_url, settings, cause):
+    done = onedie("serve", "--port", 0, **{"database_url": sqlite_url} | settings)
+    assert_one_line(done, cause)
+    assert "hunter2" not in done.stderr
+
+
+def test_a_busy_port(sqlite_url):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = onedie("serve", "--port", taken.getsockname()[1], database_url=sqlite_url)
+    assert_one_line(done, "already in use")
+
+
+def test_a_database_that_cannot_be_opened(tmp_path):
+    (tmp_path / "notes").write_text("This is not a database, and must stay as it is.")
+    closed = f"postgres://u:hunter2@127.0.0.1:{free_port()}/x"
+    for url in (*(f"sqlite:///{tmp_path / path}" for path in ("notes", "notes/x.db", "")), closed):
+        done = onedie("serve", "--port", 0, database_url=url)
+        assert_one_line(done, "Cannot open the database")
+        assert "hunter2" not in done.stderr
+    assert (tmp_path / "notes").read_text().endswith("as it is.")
+
+
+def test_the_start_names_the_address_the_database_and_a_misspelt_setting(sqlite_url):
+    with Server(sqlite_url, rate_limit="false") as server:
+        assert server.url in server.log and sqlite_url.removeprefix("sqlite:///") in server.log
+        assert "Is it ONEDIE_RATE_LIMITS?" in server.log
+
+
+def test_the_lan_address_comes_from_the_interfaces(monkeypatch, capsys):
+    Address, State = namedtuple("Address", "family address"), namedtuple("State", "isup")
+    own = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "192.168.0.2", "wlan0": "10.0.0.7"}
+    addresses = {name: [Address(socket.AF_INET, ip)] for name, ip in own.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: {n: State(n != "eth0") for n in own})
+    assert lan.lan_addresses() == ["10.0.0.7", "172.17.0.1"]
+    lan.announce_lan(["http://10.0.0.7:8000/"])
+    said = capsys.readouterr().out
+    assert "http://10.0.0.7:8000/" in said and "▀" in said

@@ -1,0 +1,59 @@
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import func, select, update
+
+from onedie.storage.database import Database
+from onedie.storage.tables import GAMES, METADATA
+from tests.support.api import Api, new_key, ok, refused
+from tests.support.servers import embedded, onedie
+
+
+def test_purge_tells_first_and_deletes_only_when_told(database_url):
+    with embedded(database_url) as url, Api(url) as api:
+        old, recent = api.game(once=new_key()), api.game(once=new_key())
+        database = Database(database_url)
+        with database.writer.begin() as connection:
+            for game, days in ((old, 91), (recent, 89)):
+                then = datetime.now(UTC) - timedelta(days)
+                connection.execute(update(GAMES).where(GAMES.c.id == game.id), {"updated_at": then})
+
+        purge = ("purge", "--older-than", "90d")
+        assert (
+            "Would delete 1 game (1 unfinished)" in onedie(*purge, database_url=database_url).stdout
+        )
+        old.get()
+        assert "Deleted 1 game " in onedie(*purge, "--yes", database_url=database_url).stdout
+        refused(old.call("GET"), 404, "game_not_found")
+        recent.get()
+        with database.reader.connect() as connection:
+            for table in METADATA.sorted_tables:
+                assert connection.scalar(select(func.count()).select_from(table)) == 1
+        database.close()
+
+
+def test_upkeep_refuses_what_would_do_harm(tmp_path, sqlite_url):
+    def cause(*words):
+        done = onedie(*words, database_url=sqlite_url)
+        assert done.returncode == 2
+        return done.stderr
+
+    assert "no database" in cause("backup", tmp_path / "copy.db")
+    assert "no database" in cause("purge", "--older-than", "1d")
+    assert "such as 90d" in cause("purge", "--older-than", "90", "--yes")
+    assert list(tmp_path.iterdir()) == []
+    with embedded(sqlite_url):
+        assert "exists already" in cause("backup", tmp_path / "onedie.db")
+        assert "No such file" in cause("backup", tmp_path / "nowhere" / "copy.db")
+
+
+def test_copy_moves_games_keys_and_receipts(sqlite_url, database_url):
+    creation_key = new_key()
+    with embedded(sqlite_url) as url, Api(url) as api:
+        game = api.game(once=creation_key, metadata={"a": "\0é"})
+        result, before = ok(game.roll(once="k"), 201), (game.get(), game.history())
+    assert onedie("copy", database_url, database_url=sqlite_url).stdout.endswith(": 1.\n")
+    assert "has games already" in onedie("copy", database_url, database_url=sqlite_url).stderr
+    with embedded(database_url) as url, Api(url) as api:
+        moved = api.game(once=creation_key, metadata={"a": "\0é"})
+        assert ok(moved.roll(once="k"), 201) == result
+        assert (moved.get(), moved.history()) == before
