@@ -1,0 +1,71 @@
+import threading
+from contextlib import ExitStack
+
+from onedie import odds
+from onedie.web import limits, side_work
+from tests.support.api import Api, all_at_once, new_key, ok, refused
+from tests.support.servers import embedded, eventually
+
+
+def assert_limited(response):
+    refused(response, 429, "rate_limited")
+    assert 1 <= int(response.headers["retry-after"]) <= 60
+
+
+def test_three_hundred_new_games_a_minute(sqlite_url):
+    with embedded(sqlite_url, app_keys="a:k") as url, Api(url) as api:
+        game, *_ = [api.finished_game() for _ in range(300)]
+        assert_limited(api.create())
+        assert_limited(game.rematch())
+        assert api.post("/new/runs", data={"once": new_key()}).status_code == 429
+        ok(game.undo())
+        ok(api.create(key="k"), 201)
+
+
+def test_other_requests_are_counted_by_the_address_that_can_be_believed(sqlite_url, monkeypatch):
+    monkeypatch.setattr(limits, "REQUESTS_A_MINUTE", 2)
+
+    def statuses(**settings):
+        with embedded(sqlite_url, **settings) as url, Api(url) as api:
+            headers = [{"X-Forwarded-For": f"127.0.0.{n}"} for n in (2, 2, 2, 3)]
+            found = [api.get("/v1/variants", headers=sent).status_code for sent in headers]
+            ok(api.get("/readyz"))
+        return found
+
+    assert statuses() == [200, 200, 429, 200]
+    assert statuses(trusted_proxies="none") == [200, 200, 429, 429]
+    assert statuses(rate_limits=False) == [200] * 4
+
+
+def test_open_streams(sqlite_url, monkeypatch):
+    monkeypatch.setattr(limits, "OPEN_STREAMS", 3)
+    with embedded(sqlite_url, app_keys="a:k") as url, Api(url) as api:
+        game = api.game()
+        with ExitStack() as held:
+            for _ in range(3):
+                held.enter_context(game.events())
+            assert_limited(game.call("GET", "/events"))
+            held.enter_context(game.events(Authorization="Bearer k"))
+        eventually(lambda: "onedie_open_streams 0.0" in api.get("/metrics").text)
+        with game.events() as events:
+            assert next(events)["event"] == "game"
+
+
+def test_a_flood_of_odds_is_refused_while_rolls_go_on(sqlite_url, monkeypatch):
+    released, real, refusals = threading.Event(), odds.odds_of, []
+    monkeypatch.setattr(odds, "odds_of", lambda position: released.wait(30) and real(position))
+
+    def ask(number):
+        if number == 0:
+            eventually(lambda: len(refusals) == 5)
+            ok(api.game().roll(), 201)
+            return released.set()
+        response = api.call("POST", "/odds", {"variant": "match", "players": [str(number)]})
+        if not response.is_success:
+            refusals.append(refused(response, 503, "unavailable"))
+        return response.status_code
+
+    with embedded(sqlite_url) as url, Api(url) as api:
+        assert (
+            all_at_once(ask, range(side_work.MAX_WAITING + 6)).count(200) == side_work.MAX_WAITING
+        )
