@@ -152,7 +152,6 @@ function follow() {
   });
   stream.addEventListener("deleted", () => {
     stream.close();
-    queue.dropAll();
     location.reload();
   });
   // Left alone, EventSource gives up for good after a proxy's error page.

@@ -1,0 +1,40 @@
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.needs import program
+from tests.support.phones import HOST, Phone
+
+
+# Not for the whole session, since Playwright keeps an event loop running in this thread.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = program("Chromium", "chromium", "chromium-browser", "google-chrome")
+    # No other name resolves, so nothing can come from another host.
+    rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=[rules])
+
+
+@pytest.fixture
+def new_phone(browser, sqlite_server):
+    """Each phone fails its test if its console has an error."""
+    with ExitStack() as phones:
+
+        def pick_up(url=sqlite_server.url, **options):
+            phone = Phone(browser, url, **options)
+            phones.callback(phone.close)
+            return phone
+
+        yield pick_up
+
+
+@pytest.fixture
+def phone(new_phone):
+    return new_phone()
+
+
+@pytest.fixture
+def api(sqlite_api):
+    return sqlite_api

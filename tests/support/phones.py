@@ -1,0 +1,75 @@
+"""A phone: Chromium at 360×640, on an origin that browsers do not count as secure."""
+
+import re
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from tests.support.api import Table
+
+HOST = "dice.test"
+# What Chromium itself logs when a test cuts the network or asks for an error page.
+_NETWORK_NOISE = re.compile(r"Failed to load resource: (net::ERR_|the server responded)")
+
+expect.set_options(timeout=15_000)
+
+
+class Phone:
+    def __init__(self, browser, url, **options):
+        size = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+        self.context = browser.new_context(**size, **options)
+        self.context.set_default_timeout(15_000)
+        self.site = url.replace("127.0.0.1", HOST)
+        self.expects_failed_requests = False
+        self._errors = []
+        self.context.on("console", lambda m: m.type == "error" and self._errors.append(m.text))
+        self.context.on("weberror", lambda error: self._errors.append(str(error.error)))
+        self.page = self.context.new_page()
+
+    def close(self):
+        self.context.close()
+        is_excused = _NETWORK_NOISE.match if self.expects_failed_requests else lambda _: False
+        assert [error for error in self._errors if not is_excused(error)] == []
+
+    def open(self, path=""):
+        self.page.goto(self.site + path)
+        return self
+
+    def join(self, game, key=None):
+        self.open(f"/join/{game.id}#{key or game.host}")
+        self.page.wait_for_url(f"**/play/{game.id}")
+        return self
+
+    def game(self, api):
+        """The game on screen, to read through the API."""
+        self.page.wait_for_url("**/play/*")
+        id = urlsplit(self.page.url).path.rpartition("/")[2]
+        return Table(api, id, {"host": None, "seats": []})
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=str(name), exact=True)
+
+    def tap(self, *names):
+        for name in names:
+            self.button(name).tap()
+
+    def follow(self, name):
+        self.page.get_by_role("link", name=name).first.tap()
+
+    def unfold(self, summary):
+        self.page.locator("summary", has_text=summary).tap()
+
+    def go_offline(self):
+        self.expects_failed_requests = True
+        self.context.set_offline(True)
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def shows(self, *values):
+        """Waits until this is the column, with no tap left waiting."""
+        dice = self.page.locator("#paper tbody use")
+        expect(dice).to_have_count(len(values))
+        for place, value in enumerate(values):
+            expect(dice.nth(place)).to_have_attribute("href", f"#face{value}")
+        expect(self.page.locator("#waiting .dice > *")).to_have_count(0)
