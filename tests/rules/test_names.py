@@ -37,6 +37,11 @@ def test_what_cannot_be_shown_is_refused(name):
         names_of("Bo", name)
 
 
+def test_a_pile_of_accents_is_refused_before_it_is_composed():
+    with pytest.raises(InvalidRequest, match="this one has 120001"):
+        names_of("a" + "\u0301\u0316" * 60_000)
+
+
 @pytest.mark.parametrize(
     "pair",
     [("Bo", "bO"), ("Bo", "B\u200bo"), ("Straße", "STRASSE"), ("❤", "❤️"), ("A B", "A\xa0B")],

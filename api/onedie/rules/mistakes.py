@@ -80,7 +80,7 @@ def _detail(error: Mapping[str, Any], place: Place, model: Any) -> str:
     if kind in _EXPECTED:
         return f"This must be {_EXPECTED[kind]}, not {given}."
     if kind == "too_long":
-        return f"Give at most {limits['max_length']} {field}."
+        return f"{field} may have at most {limits['max_length']} entries."
     if kind == "too_short":
         return f"Give at least {limits['min_length']}, or leave {field} out."
     if kind.startswith(("datetime_", "timezone_")):

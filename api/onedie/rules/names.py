@@ -18,7 +18,10 @@ _BLANK = re.compile(
 
 
 def clean_name(name: str) -> str:
-    name = unicodedata.normalize("NFC", name.strip())
+    name = name.strip()
+    # Composing takes quadratic time on a pile of accents, and shrinks no text to an eighth.
+    if len(name) <= MAX_NAME_LENGTH * 8:
+        name = unicodedata.normalize("NFC", name)
     if len(name) > MAX_NAME_LENGTH:
         raise PydanticCustomError(
             "name_too_long",
