@@ -1,0 +1,33 @@
+# Two servers that share one PostgreSQL:  POSTGRES_PASSWORD=… docker compose up
+# The password goes into a URL, so keep it to letters and digits.
+x-server: &server
+  build: .
+  restart: unless-stopped
+  environment:
+    ONEDIE_DATABASE_URL: postgresql://onedie:${POSTGRES_PASSWORD:?choose a password}@database/onedie
+  depends_on:
+    database:
+      condition: service_healthy
+
+services:
+  first:
+    <<: *server
+    ports: ["127.0.0.1:8001:8000"]
+  second:
+    <<: *server
+    ports: ["127.0.0.1:8002:8000"]
+  database:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: onedie
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose a password}
+    volumes: ["games:/var/lib/postgresql/data"]
+    healthcheck:
+      # Over TCP, since the server that sets the database up listens only on a socket.
+      test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "onedie"]
+      interval: 2s
+      retries: 30
+
+volumes:
+  games:
