@@ -1,10 +1,17 @@
+import os
 import socket
+import sys
+import tempfile
 from collections import namedtuple
+from pathlib import Path
 
 import psutil
 import pytest
 
 from onedie.cli import lan
+from onedie.errors import CannotRun
+from onedie.storage.database import Database
+from onedie.storage.migrate import migrate
 from tests.support.servers import Server, free_port, onedie
 
 
@@ -46,6 +53,25 @@ def test_a_database_that_cannot_be_opened(tmp_path):
         assert_one_line(done, "Cannot open the database")
         assert "hunter2" not in done.stderr
     assert (tmp_path / "notes").read_text().endswith("as it is.")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+def test_a_read_only_database():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "onedie.db")
+        path.touch(0o444)
+        path.parent.chmod(0o777)
+        database = Database(f"sqlite:///{path}")
+        # Root may write anything, but the check goes by the real user.
+        is_root = os.getuid() == 0
+        if is_root:
+            os.setreuid(65534, 0)
+        try:
+            with pytest.raises(CannotRun, match=r"onedie\.db is not writable"):
+                migrate(database)
+        finally:
+            if is_root:
+                os.setreuid(0, 0)
 
 
 def test_the_start_names_the_address_the_database_and_a_misspelt_setting(sqlite_url):
