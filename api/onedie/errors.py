@@ -12,6 +12,8 @@ class CannotRun(Exception):
 
 
 class Refusal(Exception):
+    """Each kind's docstring is its description in the OpenAPI document."""
+
     code: ClassVar[str]
 
     def __init__(self, detail: str) -> None:
@@ -27,6 +29,8 @@ class Mistake(NamedTuple):
 
 
 class InvalidRequest(Refusal):
+    """A field or parameter is wrong; `errors` says which."""
+
     code = "invalid_request"
 
     def __init__(self, mistakes: Iterable[Mistake]) -> None:
@@ -42,6 +46,8 @@ class InvalidRequest(Refusal):
 
 
 class UnreadableRolls(Refusal):
+    """The text is ambiguous or impossible at `line`."""
+
     code = "unreadable_rolls"
 
     def __init__(self, detail: str, *, line: int, cause: str, text: str) -> None:
@@ -52,6 +58,8 @@ class UnreadableRolls(Refusal):
 
 
 class VersionConflict(Refusal):
+    """The game is no longer at `expected_version`."""
+
     code = "version_conflict"
 
     def __init__(self, *, expected: int, version: int) -> None:
@@ -69,88 +77,132 @@ class TryLater(Refusal):
 
 
 class RateLimited(TryLater):
+    """This address has asked too much."""
+
     code = "rate_limited"
 
 
 class Unavailable(TryLater):
+    """The database is away, or a queue is full."""
+
     code = "unavailable"
 
 
 class MalformedJson(Refusal):
+    """The body is not JSON."""
+
     code = "malformed_json"
 
 
 class KeyRequired(Refusal):
+    """No key was sent."""
+
     code = "key_required"
 
 
 class KeyInvalid(Refusal):
+    """The key does not open this."""
+
     code = "key_invalid"
 
 
 class Forbidden(Refusal):
+    """The key is for this game, but may not do this."""
+
     code = "forbidden"
 
 
 class NotFound(Refusal):
+    """Nothing has this path."""
+
     code = "not_found"
 
 
 class GameNotFound(Refusal):
+    """No game has this id."""
+
     code = "game_not_found"
 
 
 class RollNotFound(Refusal):
+    """No roll has this index."""
+
     code = "roll_not_found"
 
 
 class MethodNotAllowed(Refusal):
+    """This path takes other methods."""
+
     code = "method_not_allowed"
 
 
 class NotYourTurn(Refusal):
+    """The next roll is another seat's."""
+
     code = "not_your_turn"
 
 
 class GameFinished(Refusal):
+    """No rolls are left."""
+
     code = "game_finished"
 
 
 class GameInProgress(Refusal):
+    """The game is not finished."""
+
     code = "game_in_progress"
 
 
 class GuessStands(Refusal):
+    """Another guess stands for this throw."""
+
     code = "guess_stands"
 
 
 class NothingToUndo(Refusal):
+    """There is no roll or guess to take back."""
+
     code = "nothing_to_undo"
 
 
 class RollsAreFinal(Refusal):
+    """A game with the server's dice cannot be mended."""
+
     code = "rolls_are_final"
 
 
 class CorrectionMovesTurns(Refusal):
+    """The correction would make or unmake a tie; rewrite instead."""
+
     code = "correction_moves_turns"
 
 
 class LimitReached(Refusal):
+    """The game has had all its throws, writes or rewrites."""
+
     code = "limit_reached"
 
 
 class TooLarge(Refusal):
+    """The body is over the limit."""
+
     code = "too_large"
 
 
 class UnsupportedMediaType(Refusal):
+    """The body is not sent as JSON."""
+
     code = "unsupported_media_type"
 
 
 class IdempotencyKeyReused(Refusal):
+    """The idempotency key was used for another request."""
+
     code = "idempotency_key_reused"
 
 
 class InternalError(Refusal):
+    """The server failed."""
+
     code = "internal_error"

@@ -6,7 +6,7 @@ from fastapi.openapi.utils import get_openapi
 from pydantic import TypeAdapter
 
 from onedie import __version__
-from onedie.errors import IdempotencyKeyReused, KeyRequired
+from onedie.errors import IdempotencyKeyReused, KeyRequired, MethodNotAllowed
 from onedie.games.creating import MIN_CREATION_KEY_LENGTH
 from onedie.v1 import ROUTES, examples
 from onedie.v1.problems import MEDIA_TYPE, Problem
@@ -51,7 +51,12 @@ def openapi_document() -> Json:
     del schemas["HTTPValidationError"], schemas["ValidationError"]
     problem = TypeAdapter(Problem).json_schema(ref_template="#/components/schemas/{model}")
     schemas.update(problem.pop("$defs"), Problem=problem)
-    problem["examples"] = [examples.problem_example()]
+    components["examples"] = {
+        code: {"value": example}
+        for code, example in examples.problem_examples().items()
+        # No operation can be asked with the wrong method.
+        if code != MethodNotAllowed.code
+    }
     for schema in schemas.values():
         for field in schema["properties"].values():
             field.pop("title", None)

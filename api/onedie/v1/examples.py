@@ -1,6 +1,7 @@
 """The OpenAPI document's examples. Replies come from the real rules and presenters."""
 
 import json
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -14,6 +15,7 @@ from onedie.rules.mistakes import validate
 from onedie.storage import Change, Entry, StoredGame
 from onedie.v1 import presenting, replies
 from onedie.v1.problems import Problem, problem
+from onedie.web.statuses import STATUSES
 from onedie.wording import explainer
 
 GAME_ID = "6f1c2a9e4b7d48c3a05e9d1b7c3f2e84"
@@ -75,11 +77,22 @@ def reply_examples() -> dict[str, object]:
     }
 
 
-def problem_example() -> Problem:
+def problem_examples() -> dict[str, Problem]:
+    """By code."""
+    with_more_fields = [
+        errors.VersionConflict(expected=2, version=3),
+        _refusal_from(lambda: validate(Play, {"variant": "runs", "rolls": [2, 7]})),
+        _refusal_from(lambda: read_rolls(b"2 7")),
+    ]
+    made = {type(refusal): refusal for refusal in with_more_fields}
+    return {kind.code: problem(made.get(kind) or kind(kind.__doc__ or "")) for kind in STATUSES}
+
+
+def _refusal_from(attempt: Callable[[], object]) -> errors.Refusal:
     try:
-        validate(Play, {"variant": "runs", "rolls": [2, 7]})
-    except errors.InvalidRequest as refusal:
-        return problem(refusal)
+        attempt()
+    except errors.Refusal as refusal:
+        return refusal
     raise AssertionError("A 7 was accepted")
 
 

@@ -80,9 +80,14 @@ def problems(*refusals: type[errors.Refusal]) -> dict[int | str, dict[str, Any]]
     """The `responses` of a route that can refuse in these ways."""
     possible = [refusal for refusal in STATUSES if refusal in (*refusals, *ALWAYS)]
     return {
-        status: {
-            "description": ", ".join(f"`{refusal.code}`" for refusal in group),
-            "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
-        }
-        for status, group in groupby(possible, STATUSES.__getitem__)
+        status: _response(list(group)) for status, group in groupby(possible, STATUSES.__getitem__)
     }
+
+
+def _response(refusals: list[type[errors.Refusal]]) -> dict[str, Any]:
+    content = {
+        "schema": {"$ref": "#/components/schemas/Problem"},
+        "examples": {r.code: {"$ref": f"#/components/examples/{r.code}"} for r in refusals},
+    }
+    lines = (f"- `{refusal.code}`: {refusal.__doc__}" for refusal in refusals)
+    return {"description": "\n".join(lines), "content": {MEDIA_TYPE: content}}
