@@ -94,16 +94,23 @@ def test_sqlite_out_of_space(sqlite_url):
         )
 
 
-def test_a_backup_under_load_opens_whole(sqlite_url, tmp_path):
-    backup = tmp_path / "it's a backup.db"
-    with Server(sqlite_url) as server, Crowd(server.url) as crowd:
-        crowd.play_on(100)
-        before = {game: len(rows) for game, rows in crowd.games}
-        assert onedie("backup", backup, database_url=sqlite_url).returncode == 0
-    assert not crowd.failures
+def back_up_sqlite(url, backup):
+    assert onedie("backup", backup, database_url=url).returncode == 0
     with closing(sqlite3.connect(backup)) as copy:
         assert copy.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-    with embedded(f"sqlite:///{backup}") as url, Api(url) as api:
+    return f"sqlite:///{backup}"
+
+
+def test_a_backup_under_load_opens_whole(database_url, tmp_path, request):
+    with Server(database_url) as server, Crowd(server.url) as crowd:
+        crowd.play_on(100)
+        before = {game: len(rows) for game, rows in crowd.games}
+        if database_url.startswith("sqlite"):
+            backup_url = back_up_sqlite(database_url, tmp_path / "it's a backup.db")
+        else:
+            backup_url = request.getfixturevalue("cluster").dump_and_restore(database_url)
+    assert not crowd.failures
+    with embedded(backup_url) as url, Api(url) as api:
         for game, rows in crowd.games:
             if game in before:
                 restored = game.through(api)

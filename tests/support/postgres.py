@@ -50,6 +50,14 @@ class Cluster:
             connection.execute(f"CREATE DATABASE {name}")
         return f"{server}/{name}"
 
+    def dump_and_restore(self, url):
+        restored = self.new_database()
+        dump = [self._programs / "pg_dump", "--format=custom", url]
+        restore = [self._programs / "pg_restore", "--exit-on-error", "--dbname", restored]
+        dumped = subprocess.run(dump, capture_output=True, check=True).stdout
+        subprocess.run(restore, input=dumped, check=True)
+        return restored
+
     def _run(self, program, *arguments):
         subprocess.run(
             [self._programs / program, "-D", "data", *arguments],

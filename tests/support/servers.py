@@ -122,7 +122,7 @@ class Server:
 
 @contextmanager
 def embedded(database_url, **settings):
-    app = create_app(Settings(database_url=database_url, **settings))
+    app = create_app(Settings(database_url=database_url, access_log=False, **settings))
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, proxy_headers=False, ws="none"))
     server.config.timeout_graceful_shutdown = 1
     listener = socket.create_server(("127.0.0.1", 0))
