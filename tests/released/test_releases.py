@@ -1,0 +1,89 @@
+"""What users stored and wrote against each release still works. Never edit a recorded folder."""
+
+import copy
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.released.growth import breaks
+from tests.support.api import Api, Table, cut_to, ok
+from tests.support.needs import ROOT
+from tests.support.servers import APP_KEY, embedded, onedie
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/onedie.db"))
+EACH_RELEASE = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+def read(path):
+    def without_wording(fields):
+        return {name: value for name, value in fields.items() if name != "explanation"}
+
+    hook = without_wording if path.name == "contents.json" else None
+    return json.loads(path.read_text(encoding="utf-8"), object_hook=hook)
+
+
+CURRENT = read(ROOT / "openapi/openapi.json")
+
+
+def test_the_first_release_is_recorded():
+    assert RELEASES[0].name == "1.0.0"
+
+
+@EACH_RELEASE
+def test_its_database_opens_whole(release, tmp_path, database_url):
+    opened = f"sqlite:///{shutil.copy(release / 'onedie.db', tmp_path)}"
+    if database_url.startswith("postgres"):
+        with embedded(opened):
+            onedie("copy", database_url, database_url=opened).check_returncode()
+        opened = database_url
+    contents = read(release / "contents.json")
+    with embedded(opened, app_keys=f"tests:{APP_KEY}") as url, Api(url) as api:
+        for held in contents["games"]:
+            game = Table(api, held["game"]["id"], held["keys"])
+            now = {"game": game.get(), "history": game.history(), "series": game.get("/series")}
+            assert cut_to(held, now | {"keys": game.keys}) == held
+            assert ok(game.call("GET", "/keys"))["seats"] == game.seats
+            if game.id == (replay := contents["replay"])["id"]:
+                result = ok(game.roll(**replay["request"]), 201)
+                assert cut_to(replay["result"], result) == replay["result"]
+                assert ok(game.roll(6, key=APP_KEY), 201)["roll"]["guess"] == "higher"
+
+
+@EACH_RELEASE
+def test_the_api_has_only_grown(release):
+    assert list(breaks(read(release / "openapi.json"), CURRENT)) == []
+
+
+def field(document, schema, name):
+    return document["components"]["schemas"][schema]["properties"][name]
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        lambda d: d["paths"].pop("/v1/odds"),
+        lambda d: d["paths"]["/v1/score"]["post"].update(security=[{"key": []}]),
+        lambda d: d["paths"]["/v1/games"]["get"]["parameters"][0].update(required=True),
+        lambda d: d["paths"]["/v1/games"]["post"]["responses"]["201"]["headers"].clear(),
+        lambda d: d["components"]["schemas"]["Row"]["properties"].pop("uses"),
+        lambda d: d["components"]["schemas"]["Play"]["required"].append("rolls"),
+        lambda d: field(d, "Play", "variant")["enum"].pop(),
+        lambda d: field(d, "Roll", "value").update(maximum=5),
+        lambda d: field(d, "NewGame", "dice").update(default="server"),
+        lambda d: field(d, "Player", "score").update(type="string"),
+    ],
+)
+def test_the_check_notices_harm(harm):
+    harmed = copy.deepcopy(CURRENT)
+    harm(harmed)
+    assert list(breaks(CURRENT, harmed))
+
+
+def test_the_check_allows_growth():
+    grown = copy.deepcopy(CURRENT)
+    for schema in ("Play", "Sheet"):
+        field(grown, schema, "variant")["enum"].append("eleventh")
+        grown["components"]["schemas"][schema]["properties"]["mood"] = {"type": "string"}
+    assert list(breaks(CURRENT, grown)) == []
