@@ -90,6 +90,12 @@ def test_a_counter_past_six_cannot_be_rolls():
     assert read("\n".join(f"{n}\t3" for n in range(1, 8))) == "3 3 3 3 3 3 3"
 
 
+def test_lines_of_equal_length_are_not_always_a_table():
+    assert read("Game 3\n3 5\n2 6") == "3 5 2 6"
+    assert read("1 5 2 6\n2 4 4 1") == "1 5 2 6 2 4 4 1"
+    assert read("Red die\n352 644\n412 111") == "3 5 2 6 4 4 4 1 2 1 1 1"
+
+
 def test_groups_may_leave_one_over():
     assert read("35264 41235 2") == "3 5 2 6 4 4 1 2 3 5 2"
 

@@ -34,6 +34,7 @@ _LABEL = re.compile(r"([0-9]{1,6})( ?[):]|\.(?![0-9])| [-–](?= ))")
 _DECIMAL_ZERO = re.compile(
     r"(?<![0-9])(?:(?<![0-9]\.)([0-9])\.0+(?!\.?[0-9])|(?<![0-9],)([0-9]),00?(?!,?[0-9]))"
 )
+_LONE_FACES = frozenset(f"123456{DIE_FACES}")
 _TWO_CELLS = re.compile(r'"?[0-9]"?[,;]"?[0-9]"?')
 
 
@@ -95,11 +96,12 @@ def _refuse_unknown_headings(title: Line, lines: list[Line]) -> None:
         widths = [len(line.text.split(separator)) for line in lines]
         if separator and widths[0] == len(names):
             raise unreadable(title.number, "no_heading")
-        is_grid = len(lines) > 1 and set(widths) == {len(names)}
-        if is_grid and all(len(_NUMBER.findall(line.text)) > 1 for line in lines):
-            is_numbered = _LABEL.match(lines[0].text) or len(lines[0].text) > 3 * len(names)
-            if not is_numbered:
-                raise unreadable(title.number, "no_heading")
+        # "Game 3" is no row of names, and "1. 3" or "352 644" no row of a table.
+        is_grid = len(lines) > 1 and set(widths) == {len(names)} and not _NUMBER.search(title.text)
+        if is_grid and all(
+            cell in _LONE_FACES for ln in lines for cell in ln.text.split(separator)
+        ):
+            raise unreadable(title.number, "no_heading")
 
 
 def _without_labels(lines: list[Line]) -> list[Line] | None:
@@ -149,7 +151,9 @@ def _without_counter(lines: list[Line]) -> list[Line]:
     numbers = [_NUMBER.findall(line.text) for line in lines]
     widths = {len(found) for found in numbers}
     is_grid = len(widths) == 1 and min(widths) > 1
-    if is_grid and counts_up([found[0] for found in numbers]):
+    # Two long lines start with 1 and 2 by chance too often for that to mean anything.
+    could_be_numbered = is_grid and (len(lines) > 2 or max(widths) < 4)
+    if could_be_numbered and counts_up([found[0] for found in numbers]):
         if widths == {2} and int(numbers[-1][0]) > 6:
             return [Line(n, _NUMBER.sub("", text, count=1)) for n, text in lines]
         raise unreadable(lines[0].number, "counter_or_rolls")
