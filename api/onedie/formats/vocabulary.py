@@ -26,8 +26,8 @@ def _phrases(listed: str) -> frozenset[str]:
 VALUE_HEADINGS = _phrases(
     "value, values, die, dice, d6, face, pips, rolled, result, die value, dice value, roll value, "
     "die roll, dice roll, die rolls, dice rolls, verdi, verdier, terning, terninger, terningkast, "
-    "terningverdi, number rolled, rolled value, face value, die face, roll result, outcome, utfall, "
-    "terningøyne, øyne, antall øyne, resultat"
+    "terningverdi, number rolled, rolled value, face value, die face, roll result, outcome, "
+    "utfall, terningøyne, øyne, antall øyne, resultat"
 )
 # These head a column of rolls, but just as often one that counts them.
 ROLL_HEADINGS = _phrases("roll, rolls, throw, throws, number, numbers, kast, tall, slag, trill")
@@ -42,7 +42,8 @@ OTHER_HEADINGS = _phrases(
 # After these, a lone digit in a title is not a roll.
 TITLE_WORDS = _phrases(
     "game, variant, round, no, nr, day, night, evening, week, table, sheet, page, part, set, log, "
-    "test, match, spill, runde, omgang, dag, kveld, spillkveld, uke, bord, tabell, ark, side, del, d"
+    "test, match, spill, runde, omgang, dag, kveld, spillkveld, uke, bord, tabell, ark, side, "
+    "del, d"
 )
 
 
