@@ -1,4 +1,5 @@
 import socket
+from contextlib import contextmanager
 
 from onedie.web import streams
 from tests.support.api import Api, higher, ok
@@ -30,15 +31,21 @@ def test_pings(sqlite_url, monkeypatch):
         assert [next(events) for _ in range(3)][1:] == [{"event": "ping", "data": {}}] * 2
 
 
-def test_a_stalled_reader_gets_the_newest_version_and_no_backlog(sqlite_server, sqlite_api):
+@contextmanager
+def stalled_reader(server, api):
     # Each event is some 200 kB, so the socket's buffers fill after a few.
-    game = sqlite_api.game("higher_lower", rolls=[3, *[higher(3)] * 990])
+    game = api.game("higher_lower", rolls=[3, *[higher(3)] * 990])
     with socket.socket() as reader:
         reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-        reader.connect(("127.0.0.1", sqlite_server.port))
+        reader.connect(("127.0.0.1", server.port))
         reader.sendall(f"GET /v1/games/{game.id}/events HTTP/1.1\r\nHost: x\r\n\r\n".encode())
         for count in range(150):
             ok(game.update(metadata={"count": str(count)}))
+        yield reader
+
+
+def test_a_stalled_reader_gets_the_newest_version_and_no_backlog(sqlite_server, sqlite_api):
+    with stalled_reader(sqlite_server, sqlite_api) as reader:
         reader.settimeout(30)
         versions = []
         for line in reader.makefile("rb"):
@@ -52,7 +59,7 @@ def test_a_stalled_reader_gets_the_newest_version_and_no_backlog(sqlite_server, 
 def test_open_streams_do_not_hold_up_a_stop(sqlite_url):
     for workers in (1, 2):
         with Server(sqlite_url, "--workers", workers) as server, Api(server.url) as api:
-            with api.game().events() as events:
+            with stalled_reader(server, api), api.game().events() as events:
                 next(events)
                 assert server.stop() == 0
                 assert list(events) == []

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.supervisors import Multiprocess
 
 from onedie import __version__
@@ -33,6 +34,15 @@ _LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
 }
+
+
+class _Connection(HttpToolsProtocol):
+    def shutdown(self) -> None:
+        # Closing politely would wait for a watcher that has stopped reading.
+        if self.flow.write_paused:
+            self.transport.abort()
+        else:
+            super().shutdown()
 
 
 def run_server(host: str, port: int, workers: int, *, lan: bool) -> None:
@@ -61,6 +71,7 @@ def run_server(host: str, port: int, workers: int, *, lan: bool) -> None:
         f"{__name__}:app_for_this_process",
         factory=True,
         workers=workers,
+        http=_Connection,
         log_config=_LOGGING,
         access_log=False,
         # The app reads forwarded headers itself, by its own setting.
