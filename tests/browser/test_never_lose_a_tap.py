@@ -76,6 +76,27 @@ def test_two_tabs_share_one_queue(phone, game):
     assert_landed(phone, game, 1, 2, 3)
 
 
+def test_a_tab_whose_taps_another_tab_sent_goes_on_sending(phone, game):
+    # Without a stream, no ping can start the queue by chance.
+    phone.context.route("**/events*", lambda route: route.abort())
+    phone.join(game).expects_failed_requests = True
+    first = phone.page
+    first.route(TAPS, lambda route: route.abort())
+    phone.tap(1)
+    first.wait_for_function("() => queue.failures > 0")
+    phone.page = phone.context.new_page()
+    phone.open(f"/play/{game.id}").shows(1)
+    phone.page.close()
+    phone.page = first
+    # Past the longest pause between attempts, so that its retry finds the queue empty.
+    first.wait_for_timeout(3500)
+    first.unroute(TAPS)
+    phone.tap(2)
+    phone.sees("Someone else may have logged")
+    phone.tap("Add mine as well")
+    assert_landed(phone, game, 1, 2)
+
+
 @pytest.mark.parametrize("fate", ["dropped", "replaced by a login page"])
 def test_a_reply_lost_after_the_write(phone, game, api, fate):
     attempts = []

@@ -37,8 +37,8 @@ class TapQueue {
 
   changed() {
     this.onChange();
-    // After a failure the timer sends, so that quick taps do not hammer a dead network.
-    if (!this.failures) this.send();
+    // While a retry is due it sends, so that quick taps do not hammer a dead network.
+    if (!this.retry) this.send();
   }
 
   add(fields, versionOnScreen) {
@@ -62,9 +62,10 @@ class TapQueue {
   }
 
   async send() {
+    clearTimeout(this.retry);
+    this.retry = null;
     const [tap] = this.taps;
     if (this.isSending || !tap || tap.refusal) return;
-    clearTimeout(this.retry);
     this.isSending = true;
     const slow = setTimeout(() => {
       this.isHeldUp = true;
