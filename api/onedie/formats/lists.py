@@ -137,10 +137,8 @@ def _labels_something(label: re.Match[str]) -> bool:
     """In "3. 5. 2." and "3 - 5 - 2" the mark only parts the rolls."""
     rest = label.string[label.end() :].strip()
     following = _LABEL.match(rest)
-    is_chain = following is not None and following[2] == label[2]
-    if is_chain and following and following.end() == len(rest):
-        # "1. 3." is an item with a full stop.
-        is_chain = False
+    # A second mark that ends the line makes no chain: "1. 3." is an item with a full stop.
+    is_chain = following and following[2] == label[2] and following.end() < len(rest)
     return bool(_NUMBER.search(rest)) and not is_chain
 
 

@@ -56,7 +56,7 @@ def read_table(lines: list[str], separators: str) -> list[WrittenRoll] | None:
     if headings is None:
         return None
     rows = list(_rows(lines, headings))
-    if rows and _is_too_wide(rows[0], headings) and not _has_two_known(headings):
+    if rows and _is_too_wide(rows[0], headings) and _known_count(headings) < 2:
         # "Dice, Friday" above "3, 5, 2" is a title above a list.
         return None
     for number, line in enumerate(lines[: headings.line - 1], 1):
@@ -121,10 +121,6 @@ def _are_headings(candidate: _Headings) -> bool:
 
 def _known_count(headings: _Headings) -> int:
     return sum(name in _KNOWN_HEADINGS for name in headings.names)
-
-
-def _has_two_known(headings: _Headings) -> bool:
-    return _known_count(headings) > 1
 
 
 def _rows(lines: list[str], headings: _Headings) -> Iterator[_Row]:
@@ -210,5 +206,4 @@ def _read_row(row: _Row, column: int, guess_columns: list[int]) -> WrittenRoll:
             guesses.add(GUESS_WORDS[fold(word)])
     if len(guesses) > 1:
         raise unreadable(row.line, "two_guesses")
-    value = DIE_FACES.find(match[2]) + 1 or int(match[2])
-    return ROLLS[value, guesses.pop() if guesses else None]
+    return ROLLS[match[2], guesses.pop() if guesses else None]

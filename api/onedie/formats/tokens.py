@@ -42,7 +42,7 @@ def rolls_in(lines: Iterable[tuple[int, str]]) -> list[WrittenRoll]:
             if place in guesses and len(token.text) > 1:
                 raise unreadable(token.line, "missing_space", token.text)
             for digit in token.text:
-                rolls.append(ROLLS[DIE_FACES.find(digit) + 1 or int(digit), guesses.get(place)])
+                rolls.append(ROLLS[digit, guesses.get(place)])
     return rolls
 
 

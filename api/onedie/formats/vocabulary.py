@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from onedie.errors import UnreadableRolls
 from onedie.rules.terms import FACES, GUESSES, Guess
-from onedie.wording import texts
+from onedie.wording import why_unreadable
 
 DIE_FACES = "⚀⚁⚂⚃⚄⚅"
 # What a spreadsheet writes where a formula failed. It stands for a roll, and is no comment.
@@ -55,15 +55,20 @@ class WrittenRoll:
     guess: Guess | None
 
 
-ROLLS = {(face, guess): WrittenRoll(face, guess) for face in FACES for guess in (None, *GUESSES)}
+# By the digit or the die face that was written, and the guess.
+ROLLS = {
+    (written, guess): WrittenRoll(face, guess)
+    for face, picture in zip(FACES, DIE_FACES, strict=True)
+    for written in (str(face), picture)
+    for guess in (None, *GUESSES)
+}
 
 
 def unreadable(line: int, cause: str, text: str = "") -> UnreadableRolls:
     # The text goes on to terminals and logs.
     text = "".join(c if c.isprintable() else " " for c in text.strip()[:31])
     text = text if len(text) <= 30 else text[:30] + "…"
-    words = texts("en", "reading")
-    detail = words["on_line"].format(line=line, cause=words[cause].format(text=text))
+    detail = why_unreadable(line, cause, text, "en")
     return UnreadableRolls(detail, line=line, cause=cause, text=text)
 
 

@@ -9,7 +9,7 @@ from onedie.errors import CorrectionMovesTurns, Refusal, TryLater
 from onedie.games.mending import corrected, require_mendable, require_owner_of
 from onedie.phone import forms
 from onedie.phone.board import sheet_view
-from onedie.phone.routing import VisitDep, new_router, status_of
+from onedie.phone.routing import VisitDep, new_router
 from onedie.phone.visit import Place, Visit
 from onedie.rules import Position, Roll, Setup, Throw
 from onedie.rules.checking import check_rolls
@@ -109,10 +109,9 @@ def _roll_page(
     sheet = place.game.position.sheet(explainer(visit.language))
     return visit.page(
         template,
-        status_of(refusal) if refusal else 200,
+        refusal,
         place=place,
         row=sheet.rolls[index],
-        problem=refusal and visit.told(refusal),
         **sheet_view(sheet),
     )
 
@@ -151,9 +150,8 @@ def _names_page(visit: Visit, place: Place, refusal: Refusal | None = None) -> R
     setup = place.game.position.setup
     return visit.page(
         "names.html",
-        status_of(refusal) if refusal else 200,
+        refusal,
         place=place,
         names=[visit.sent.get(f"player{seat}", name) for seat, name in enumerate(setup.players)],
         targets=[visit.text(f"target{s}") or str(t) for s, t in enumerate(setup.targets or ())],
-        problem=refusal and visit.told(refusal),
     )

@@ -8,7 +8,7 @@ from onedie.errors import GameNotFound, InvalidRequest, Refusal, TryLater
 from onedie.games.feed import Channel
 from onedie.phone import forms
 from onedie.phone.board import board_view, script_state, script_update
-from onedie.phone.routing import VisitDep, new_router, status_of
+from onedie.phone.routing import VisitDep, new_router
 from onedie.phone.visit import Place, Visit
 from onedie.rules import VARIANTS
 from onedie.storage import StoredGame
@@ -119,9 +119,8 @@ async def _game_page(visit: Visit, place: Place, refusal: Refusal | None = None)
     view = await board_view(visit, place)
     return visit.page(
         "play.html",
-        status_of(refusal) if refusal else 200,
+        refusal,
         state=script_state(view),
-        problem=refusal and visit.told(refusal),
         here=place.path,
         **view,
     )
@@ -132,10 +131,9 @@ def _next_page(visit: Visit, place: Place, refusal: Refusal | None = None) -> Re
     usual = enumerate(setup.targets or forms.USUAL_TARGETS)
     return visit.page(
         "next.html",
-        status_of(refusal) if refusal else 200,
+        refusal,
         place=place,
         setup=setup,
         chosen=visit.text("variant") or setup.variant,
         targets=[visit.text(f"target{seat}") or str(target) for seat, target in usual],
-        problem=refusal and visit.told(refusal),
     )

@@ -12,11 +12,11 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import Message
 
-from onedie.errors import Forbidden, InvalidRequest, KeyInvalid, KeyRequired, NotFound, Refusal
-from onedie.phone.visit import Visit
+from onedie.errors import Forbidden, InvalidRequest, NotFound, Refusal
+from onedie.phone.visit import Visit, status_of
 from onedie.web.body import MAX_BODY, read_body
 from onedie.web.observing import internal_error
-from onedie.web.statuses import STATUSES, headers_for
+from onedie.web.statuses import headers_for
 
 # A file at the limit must fit beside the rest of its form.
 _MAX_FORM = MAX_BODY + 4096
@@ -80,15 +80,6 @@ async def _visit(request: Request) -> Visit:
 VisitDep = Annotated[Visit, Depends(_visit)]
 
 
-def status_of(refusal: Refusal) -> int:
-    # A 401 would have to name a way to log in, and the pages have none.
-    return (
-        403
-        if isinstance(refusal, Forbidden | KeyRequired | KeyInvalid)
-        else STATUSES[type(refusal)]
-    )
-
-
 def refusal_page(request: Request, refusal: Refusal) -> Response:
     visit, status = Visit(request), status_of(refusal)
     response: Response
@@ -96,7 +87,7 @@ def refusal_page(request: Request, refusal: Refusal) -> Response:
         response = JSONResponse({"refused": refusal.code, "why": visit.told(refusal)}, status)
     else:
         game_id = None if refusal.code == "game_not_found" else request.path_params.get("id")
-        response = visit.page("refusal.html", status, why=visit.told(refusal), game_id=game_id)
+        response = visit.page("refusal.html", refusal, game_id=game_id)
     response.headers.update(_HEADERS | (headers_for(refusal) if status > 403 else {}))
     return response
 

@@ -12,7 +12,7 @@ from onedie.errors import InvalidRequest, Mistake, NotFound, Refusal
 from onedie.games.creating import MIN_CREATION_KEY_LENGTH
 from onedie.games.keys import digest
 from onedie.phone import forms
-from onedie.phone.routing import Closed, VisitDep, new_router, status_of
+from onedie.phone.routing import Closed, VisitDep, new_router
 from onedie.phone.visit import Visit
 from onedie.rules import VARIANTS, Play, Sheet, score
 from onedie.rules.mistakes import validate
@@ -74,10 +74,9 @@ async def start_game(visit: VisitDep, variant: str) -> Response:
     except Refusal as refusal:
         return visit.page(
             "setup.html",
-            status_of(refusal),
+            _by_form_row(refusal, seats),
             typed=typed,
             rolls=rolls,
-            problem=visit.told(_by_form_row(refusal, seats)),
             here=f"/new/{variant}",
         )
     visit.cookies.keep_key(game.series_id, keys.host)
@@ -100,12 +99,11 @@ async def _start_page(visit: Visit, refusal: Refusal | None = None) -> Response:
     played = [(game, game.position.sheet()) for game in recent]
     return visit.page(
         "start.html",
-        status_of(refusal) if refusal else 200,
+        refusal,
         examples=_examples(),
         unfinished=[pair for pair in played if pair[1].next],
         finished=[pair for pair in played if not pair[1].next],
         pasted=visit.text("text"),
-        problem=refusal and visit.told(refusal),
     )
 
 

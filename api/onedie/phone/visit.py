@@ -11,7 +11,14 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from onedie import games
-from onedie.errors import InvalidRequest, KeyRequired, Refusal, UnreadableRolls
+from onedie.errors import (
+    Forbidden,
+    InvalidRequest,
+    KeyInvalid,
+    KeyRequired,
+    Refusal,
+    UnreadableRolls,
+)
 from onedie.games.callers import Caller, recognise
 from onedie.games.keys import random_id
 from onedie.phone.assets import asset_path
@@ -21,7 +28,8 @@ from onedie.storage import StoredGame
 from onedie.web.addressing import own_path
 from onedie.web.language import accepted_language
 from onedie.web.services import services_of
-from onedie.wording import LANGUAGES, Language, points_text, texts
+from onedie.web.statuses import STATUSES
+from onedie.wording import LANGUAGES, Language, points_text, texts, why_unreadable
 
 
 class Place(NamedTuple):
@@ -86,9 +94,7 @@ class Visit:
     def told(self, refusal: Refusal) -> str:
         """The refusal in the phone's language."""
         if isinstance(refusal, UnreadableRolls):
-            reading = texts(self.language, "reading")
-            cause = reading[refusal.cause].format(text=refusal.text)
-            return str(reading["on_line"].format(line=refusal.line, cause=cause))
+            return why_unreadable(refusal.line, refusal.cause, refusal.text, self.language)
         words = self.words["refusals"]
         if isinstance(refusal, InvalidRequest):
             pointer, _, cause = refusal.mistakes[0]
@@ -103,15 +109,23 @@ class Visit:
             "base": self.base,
             "shows_odds": self.shows_odds,
             "here": own_path(self.request.scope) if is_get else "/",
-            "problem": None,
         }
         return _templates(self.language).get_template(template).render(shared | context)
 
-    def page(self, template: str, status: int = 200, **context: Any) -> Response:
-        return HTMLResponse(self.render(template, **context), status)
+    def page(self, template: str, refusal: Refusal | None = None, **context: Any) -> Response:
+        """A refusal gives the page its status, and the problem that it tells of."""
+        html = self.render(template, problem=refusal and self.told(refusal), **context)
+        return HTMLResponse(html, status_of(refusal) if refusal else 200)
 
     def go_to(self, path: str) -> Response:
         return RedirectResponse(self.base + path, 303)
+
+
+def status_of(refusal: Refusal) -> int:
+    # A 401 would have to name a way to log in, and the pages have none.
+    if isinstance(refusal, Forbidden | KeyRequired | KeyInvalid):
+        return 403
+    return STATUSES[type(refusal)]
 
 
 def _isolated(name: str) -> Markup:

@@ -30,6 +30,11 @@ def points_text(points: int, language: Language) -> str:
     return str(texts(language, "rules")["points"][min(points, 2)].format(points))
 
 
+def why_unreadable(line: int, cause: str, text: str, language: Language) -> str:
+    words = texts(language, "reading")
+    return str(words["on_line"].format(line=line, cause=words[cause].format(text=text)))
+
+
 @cache
 def explainer(language: Language) -> Explain:
     words = texts(language, "rules")
