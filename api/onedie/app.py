@@ -5,7 +5,7 @@ import signal
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -78,18 +78,15 @@ def _is_api(scope: Scope) -> bool:
 
 
 async def _no_such_route(request: Request, error: Any) -> Response:
+    respond = problem_response if _is_api(request.scope) else partial(refusal_page, request)
+    if error.status_code != 405:
+        return respond(NotFound("No route has this path. /docs lists them."))
     routes = [route for route in request.app.routes if isinstance(route, Route)]
     at_this_path = [route for route in routes if route.matches(request.scope)[0] != Match.NONE]
     # Starlette names only the methods of the first route at a path.
-    allowed = ", ".join(sorted({m for route in at_this_path for m in route.methods or ()}))
-    refusal: Refusal = NotFound("No route has this path. /docs lists them.")
-    if error.status_code == 405:
-        refusal = MethodNotAllowed(f"This path takes {allowed or 'GET'}.")
-    response = (
-        problem_response(refusal) if _is_api(request.scope) else refusal_page(request, refusal)
-    )
-    if error.status_code == 405:
-        response.headers["Allow"] = allowed or "GET"
+    allowed = ", ".join(sorted({m for route in at_this_path for m in route.methods or ()})) or "GET"
+    response = respond(MethodNotAllowed(f"This path takes {allowed}."))
+    response.headers["Allow"] = allowed
     return response
 
 

@@ -25,6 +25,10 @@ class _Turn(NamedTuple):
     states_after: int
 
 
+# A turn, what each of its moves gains, and how far the greatest gain lies above the least.
+_Step = tuple[_Turn, Ints, int]
+
+
 class Spread(NamedTuple):
     """`chances[n]` is the chance of `lowest + n`."""
 
@@ -60,21 +64,15 @@ class Exact:
 
     def spreads(self, weightings: Ints) -> list[Spread] | None:
         """For each row of weights by seat, how the weighted sum of the points to come is spread."""
-        if sum(self._work(weights) for weights in weightings) > MAX_WORK:
+        plans = [self._steps_back(weights) for weights in weightings]
+        if sum(map(_work, plans)) > MAX_WORK:
             return None
-        return [self._spread(weights) for weights in weightings]
+        return [self._spread(steps) for steps in plans]
 
-    def _work(self, weights: Ints) -> int:
-        work, width = 0, 1
-        for turn, _, span in self._steps_back(weights):
-            width += span
-            work += turn.moves.size * (width + _LOOKUP_WORK)
-        return work
-
-    def _steps_back(self, weights: Ints) -> list[tuple[_Turn, Ints, int]]:
+    def _steps_back(self, weights: Ints) -> list[_Step]:
         # The span comes from the outcomes of that turn alone, not from all that the machine has
         # met, which depends on earlier requests.
-        steps: dict[tuple[int, int], tuple[_Turn, Ints, int]] = {}
+        steps: dict[tuple[int, int], _Step] = {}
         for turn, roller in zip(self._turns, self._rollers, strict=True):
             if (id(turn), roller) not in steps:
                 gains = (self._payouts[roller] @ weights).take(turn.outcomes)
@@ -82,11 +80,11 @@ class Exact:
         pairs = zip(reversed(self._turns), reversed(self._rollers), strict=True)
         return [steps[id(turn), roller] for turn, roller in pairs]
 
-    def _spread(self, weights: Ints) -> Spread:
+    def _spread(self, steps: list[_Step]) -> Spread:
         # One row for each state: the chance of each sum of the points still to come from it.
         table = np.ones((self._turns[-1].states_after if self._turns else 1, 1))
         lowest = 0
-        for turn, gains, span in self._steps_back(weights):
+        for turn, gains, span in steps:
             least = int(gains.min())
             lowest += least
             rows = turn.moves
@@ -103,3 +101,11 @@ class Exact:
             total *= 1 / len(rows)
             table = total
         return Spread(lowest, table[self._first].mean(axis=0))
+
+
+def _work(steps: list[_Step]) -> int:
+    work, width = 0, 1
+    for turn, _, span in steps:
+        width += span
+        work += turn.moves.size * (width + _LOOKUP_WORK)
+    return work
