@@ -10,7 +10,6 @@ import httpx
 from tests.support.needs import ROOT
 
 SCORING_CASES = json.loads((ROOT / "tests/cases/scoring.json").read_text(encoding="utf-8"))
-SHEET_FIELDS = ("variant", "status", "house_rules", "players", "rolls", "next", "winners")
 TWO = ["Åse", "Bo"]
 
 

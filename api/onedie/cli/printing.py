@@ -10,6 +10,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from onedie.rules import VARIANTS, Sheet
+from onedie.rules.sheet import Row
 from onedie.wording import Language, variant_name
 
 # Into a pipe or file, a row stays on one line.
@@ -52,14 +53,7 @@ def show_sheet(sheet: Sheet, language: Language) -> None:
     guesses = ["<Guess"] if VARIANTS[sheet.variant].needs_guess else []
     table = new_table(">#", *guesses, ">Roll", *(f">{player.name}" for player in players), "<Why")
     for row in sheet.rolls:
-        totals = [
-            row.total
-            if seat == row.scorer
-            else "-"
-            if (seat, row.kind) == (row.seat, "turn")
-            else ""
-            for seat in range(len(players))
-        ]
+        totals = [_total_cell(row, player.seat) for player in players]
         guess = [row.guess] if guesses else []
         style = "green" if row.points else ""
         add_row(table, row.index + 1, *guess, row.value, *totals, row.explanation, style=style)
@@ -70,3 +64,9 @@ def show_sheet(sheet: Sheet, language: Language) -> None:
         show("Rolls left: " + ", ".join(f"{player.name} {player.rolls_left}" for player in players))
     elif len(players) > 1:
         show(f"{winners} share the win." if sheet.winners[1:] else f"{winners} wins.", style="bold")
+
+
+def _total_cell(row: Row, seat: int) -> str:
+    if seat == row.scorer:
+        return str(row.total)
+    return "-" if (row.seat, row.kind) == (seat, "turn") else ""

@@ -32,7 +32,7 @@ async def update(
         return Change("update", players=names, targets=sums, metadata=metadata)
 
     request = {"action": "update", "players": players, "targets": targets, "metadata": metadata}
-    return await write(games, call, dict(request), decide)
+    return await write(games, call, request, decide)
 
 
 async def delete(games: Games, call: Call) -> None:

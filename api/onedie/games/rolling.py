@@ -6,7 +6,7 @@ from typing import NamedTuple
 from onedie.errors import GameFinished, GuessStands, InvalidRequest, LimitReached, NotYourTurn
 from onedie.games import changes
 from onedie.games.callers import Caller
-from onedie.games.writing import Call, Games, Written, found, write
+from onedie.games.writing import Call, Games, Written, no_such_game, write
 from onedie.rules import Position, Throw
 from onedie.rules.checking import GUESS_NEEDED, why_no_guess
 from onedie.rules.sheet import Next
@@ -46,12 +46,14 @@ async def roll(
             raise LimitReached(f"A game has at most {MAX_THROWS:,} throws. Undo or remove ties.")
         return changes.splice("roll", position, end, end, throws)
 
-    request: dict[str, object] = {"action": "roll", "value": value, "guess": guess, "seat": seat}
+    request = {"action": "roll", "value": value, "guess": guess, "seat": seat}
     game, entry, replayed = await write(games, call, request, decide)
     position = game.position
     if entry.version != game.version:
         log = await games.store.entries(game.id, first=0, limit=entry.version + 1)
-        position = changes.position_after(log) if log else found(None).position
+        if not log:
+            raise no_such_game()
+        position = changes.position_after(log)
     return Rolled(game, position, entry.version, len(entry.change.added or ()), replayed)
 
 

@@ -1,7 +1,7 @@
 """The one way to change a game: keys, replay, `expected_version`, limits, commit and feed."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -52,7 +52,7 @@ class Written(NamedTuple):
 async def write(
     games: Games,
     call: Call,
-    request: dict[str, object],
+    request: Mapping[str, object],
     decide: Callable[[StoredGame, Caller], Change],
 ) -> Written:
     """`request` holds all that tells this request from another under the same idempotency key."""
@@ -114,11 +114,15 @@ def require_same_request(earlier_hash: str | None, request_hash: str | None) -> 
 def well_formed(game_id: str) -> str:
     """Keeps text that the database would choke on, such as NUL, from reaching it."""
     if not ID.fullmatch(game_id):
-        found(None)
+        raise no_such_game()
     return game_id
 
 
 def found(game: StoredGame | None) -> StoredGame:
     if game is None:
-        raise GameNotFound("No game has this id. Check the id; the game may have been deleted.")
+        raise no_such_game()
     return game
+
+
+def no_such_game() -> GameNotFound:
+    return GameNotFound("No game has this id. Check the id; the game may have been deleted.")

@@ -37,6 +37,11 @@ class Database:
         # A password may also stand in the query.
         return self.url.set(drivername="postgresql", query={}).render_as_string()
 
+    def require_present(self) -> None:
+        """Connecting would create a SQLite file that is missing."""
+        if self.is_sqlite and not self.path.is_file():
+            raise CannotRun(f"There is no database at {self}. Check ONEDIE_DATABASE_URL.")
+
     def close(self) -> None:
         self.reader.dispose()
         self.writer.dispose()

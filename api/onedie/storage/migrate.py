@@ -35,8 +35,7 @@ def migrate(database: Database) -> None:
 
 def require_current(database: Database) -> None:
     """For commands that must neither create nor migrate a database."""
-    if database.is_sqlite and not database.path.is_file():
-        raise CannotRun(f"There is no database at {database}. Check ONEDIE_DATABASE_URL.")
+    database.require_present()
     with database.explaining("open the database"), database.reader.connect() as connection:
         if not _is_current(database, connection):
             raise CannotRun(

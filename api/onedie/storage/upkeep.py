@@ -27,8 +27,7 @@ class Idle(NamedTuple):
 def back_up(database: Database, target: Path) -> None:
     if not database.is_sqlite:
         raise CannotRun("This backs up SQLite only. For PostgreSQL, use pg_dump.")
-    if not database.path.is_file():
-        raise CannotRun(f"There is no database at {database}. Check ONEDIE_DATABASE_URL.")
+    database.require_present()
     if os.path.lexists(target):
         raise CannotRun(f"{target} exists already and was left as it is. Choose a new name.")
     # Written beside the target and then renamed, so that half a backup never bears its name.
