@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from onedie.odds import Odds, odds_of
-from onedie.odds.shapes import Prospects
+from onedie.odds.results import Prospects
 from onedie.rules import VARIANTS, Play, check
 from onedie.rules.terms import FACES, TARGETS
 from onedie.wording import variant_name

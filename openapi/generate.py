@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sdk_source import Json, render_inputs, render_methods, reply_schemas
 
-from onedie.v1.document import openapi_document
+from onedie.v1.openapi import openapi_document
 
 ROOT = Path(__file__).resolve().parent.parent
 HEADER = "# Generated from openapi/openapi.json by openapi/generate.py. Do not edit."

@@ -21,12 +21,12 @@ from onedie import phone, v1
 from onedie.errors import MethodNotAllowed, NotFound, Refusal
 from onedie.phone.routing import refusal_page
 from onedie.settings import Settings, load_settings
-from onedie.v1.document import openapi_document
+from onedie.v1.openapi import openapi_document
 from onedie.v1.problems import problem_response
-from onedie.web import operating
-from onedie.web.addressing import Addressing, own_path
+from onedie.web import health_routes
 from onedie.web.metrics import Metrics
-from onedie.web.observing import Observe
+from onedie.web.proxy_headers import ProxyMiddleware, own_path
+from onedie.web.request_log import RequestLogMiddleware
 from onedie.web.services import Services
 
 _EXPOSED_HEADERS = ["ETag", "Location", "Retry-After", "Idempotent-Replayed", "X-Request-ID"]
@@ -46,17 +46,17 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
     app = FastAPIOffline(title="onedie", redoc_url=None, redirect_slashes=False, lifespan=lifespan)
     # Not include_router, which would match each request twice.
-    app.router.routes[:0] = [*v1.ROUTES, *phone.ROUTES, *operating.router.routes]
+    app.router.routes[:0] = [*v1.ROUTES, *phone.ROUTES, *health_routes.router.routes]
     app.openapi = cache(openapi_document)  # type: ignore[method-assign]
     app.add_exception_handler(HTTPException, _no_such_route)
     app.add_exception_handler(Refusal, _refused)
-    app.add_middleware(_ByDoor, origins=chosen.cors_origins)
-    app.add_middleware(Observe, metrics, access_log=chosen.access_log)
-    app.add_middleware(Addressing, chosen)
+    app.add_middleware(_ApiOrPages, origins=chosen.cors_origins)
+    app.add_middleware(RequestLogMiddleware, metrics, access_log=chosen.access_log)
+    app.add_middleware(ProxyMiddleware, chosen)
     return app
 
 
-class _ByDoor:
+class _ApiOrPages:
     """Other origins may call the API, but not the pages. Pages are compressed for poor Wi-Fi."""
 
     def __init__(self, app: ASGIApp, origins: list[str]) -> None:

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 MAX_MISTAKES = 20
 
 
-class CannotRun(Exception):
+class CommandError(Exception):
     """A bad setting, port or database, told to the operator in one line."""
 
 

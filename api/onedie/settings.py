@@ -10,7 +10,7 @@ from platformdirs import user_data_path
 from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from onedie.errors import CannotRun
+from onedie.errors import CommandError
 
 PREFIX = "ONEDIE_"
 SUB_PATH = re.compile(r"(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*")
@@ -93,9 +93,9 @@ def load_settings() -> Settings:
         cause = first["msg"].removeprefix("Value error, ")
         if first["type"] == "bool_parsing":
             cause = "use true or false"
-        raise CannotRun(f"{PREFIX}{str(first['loc'][0]).upper()}: {cause}.") from None
+        raise CommandError(f"{PREFIX}{str(first['loc'][0]).upper()}: {cause}.") from None
     if not settings.public_games and not settings.app_keys:
-        raise CannotRun(
+        raise CommandError(
             f"{PREFIX}PUBLIC_GAMES=false needs {PREFIX}APP_KEYS, or nobody could create a game."
         )
     return settings

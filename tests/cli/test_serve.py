@@ -8,8 +8,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from onedie.cli import lan
-from onedie.errors import CannotRun
+from onedie.errors import CommandError
+from onedie.server import lan
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
 from tests.support.servers import Server, free_port, onedie
@@ -67,7 +67,7 @@ def test_a_read_only_database():
         if is_root:
             os.setreuid(65534, 0)
         try:
-            with pytest.raises(CannotRun, match=r"onedie\.db is not writable"):
+            with pytest.raises(CommandError, match=r"onedie\.db is not writable"):
                 migrate(database)
         finally:
             if is_root:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from onedie.errors import InvalidRequest
 from onedie.formats import read_rolls, sheet_csv
 from onedie.rules import Play, score
-from onedie.rules.mistakes import validate
+from onedie.rules.validation_errors import validate
 from onedie.wording import explainer
 from tests.support.api import TWO, higher, ok
 from tests.support.plays import plays

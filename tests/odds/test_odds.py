@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from onedie.odds import exact, machine, odds_of, solving
+from onedie.odds import exact, odds_of, solver, transitions
 from onedie.rules import VARIANTS, Play, Position, Throw, check
 from onedie.rules.variants import MISS, Score, Variant
 from tests.support.api import TWO, higher, ok
@@ -128,20 +128,20 @@ def test_simulations_agree_with_the_exact_figures_within_their_margin(monkeypatc
 @pytest.mark.parametrize("each", [10, 100])
 def test_the_answer_depends_on_neither_the_cache_nor_the_names(each):
     start = position("cross_off", 4, [1, 1, 2], rolls_per_player=each)
-    machine._machines.clear()
+    transitions._tables.clear()
     cold = odds_of(start)
-    machine._machines.clear()
+    transitions._tables.clear()
     odds_of(position("cross_off", 3, [4] * 20))
     assert odds_of(start._replace(setup=start.setup._replace(players=tuple("abcd")))) == cold
     assert (cold.margin > 0.005) == (each == 100)
-    assert solving._seed(start) != solving._seed(start._replace(throws=()))
+    assert solver._seed(start) != solver._seed(start._replace(throws=()))
 
 
 def test_the_cache_is_bounded():
     for target in range(2, 13):
         for other in set(range(2, 13)) - {target}:
             odds_of(check(Play(variant="target_sum", players=TWO, targets=[target, other])))
-    assert len(machine._machines) == machine.MAX_MACHINES
+    assert len(transitions._tables) == transitions.MAX_TABLES
 
 
 def test_the_next_roll(api):

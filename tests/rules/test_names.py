@@ -2,7 +2,7 @@ import pytest
 
 from onedie.errors import InvalidRequest
 from onedie.rules import Play, check
-from onedie.rules.mistakes import validate
+from onedie.rules.validation_errors import validate
 
 
 def names_of(*players):

@@ -11,7 +11,7 @@ from onedie import games
 from onedie.errors import GameFinished, Unavailable
 from onedie.rules import Play
 from onedie.settings import Settings
-from onedie.storage import Wants, writer
+from onedie.storage import Prefetch, writer
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
 from onedie.storage.tables import METADATA
@@ -21,7 +21,7 @@ from tests.support.servers import APP_KEY, Server, onedie
 
 def with_games(database_url, scenario):
     async def run():
-        service = games.Games(Settings(database_url=database_url))
+        service = games.GameService(Settings(database_url=database_url))
         try:
             await scenario(service)
         finally:
@@ -53,7 +53,7 @@ def test_the_connection_that_writes_waits_for_the_disk(database_url):
         return {ask: batch._connection.exec_driver_sql(ask).scalar() for ask in expected}
 
     async def scenario(service):
-        assert await service.store.write(Wants(), settings_of) == expected
+        assert await service.store.write(Prefetch(), settings_of) == expected
 
     with_games(database_url, scenario)
 
@@ -61,7 +61,7 @@ def test_the_connection_that_writes_waits_for_the_disk(database_url):
 def test_waiting_writes_share_a_commit_and_fail_alone(database_url):
     async def scenario(service):
         game, keys, _ = await games.create(service, Play(variant="runs"))
-        call, commits = games.Call(game.id, keys.host), []
+        call, commits = games.WriteRequest(game.id, keys.host), []
         event.listen(service.store.database.writer, "commit", commits.append)
         outcomes = await asyncio.gather(
             *(games.roll(service, call, 1) for _ in range(12)), return_exceptions=True
@@ -70,7 +70,7 @@ def test_waiting_writes_share_a_commit_and_fail_alone(database_url):
         assert [type(outcome) for outcome in outcomes[10:]] == [GameFinished] * 2
         assert len(commits) == 1
 
-        fault = service.store.write(Wants(), lambda batch: 1 / 0)
+        fault = service.store.write(Prefetch(), lambda batch: 1 / 0)
         undos = [games.undo(service, call) for _ in range(2)]
         outcomes = await asyncio.gather(undos[0], fault, undos[1], return_exceptions=True)
         assert isinstance(outcomes[1], ZeroDivisionError)
@@ -83,7 +83,8 @@ def test_a_full_queue_refuses_at_once_and_recovers(sqlite_url):
     async def scenario(service):
         held = threading.Event()
         waiting = [
-            service.store.write(Wants(), lambda _: held.wait(30)) for _ in range(writer.MAX_WAITING)
+            service.store.write(Prefetch(), lambda _: held.wait(30))
+            for _ in range(writer.MAX_WAITING)
         ]
         with pytest.raises(Unavailable):
             await games.create(service, Play(variant="runs"))
@@ -99,7 +100,7 @@ def test_a_database_that_hangs_is_given_up_on(sqlite_url, monkeypatch):
         held = threading.Event()
         with monkeypatch.context() as patch, pytest.raises(Unavailable):
             patch.setattr(writer, "PATIENCE_SECONDS", 0.05)
-            await service.store.write(Wants(), lambda _: held.wait(30))
+            await service.store.write(Prefetch(), lambda _: held.wait(30))
         held.set()
         await games.create(service, Play(variant="runs"))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from onedie.games import rolling
+from onedie.games import turns
 from tests.support.api import Api, invalid, ok, refused
 from tests.support.servers import embedded
 
@@ -115,7 +115,7 @@ def test_origins_can_be_narrowed(sqlite_url):
 def test_a_fault_is_a_problem_that_points_to_the_log(sqlite_url, monkeypatch, caplog):
     with embedded(sqlite_url) as url, Api(url) as api:
         game = api.game()
-        monkeypatch.setattr(rolling, "_require_right_die", lambda *_: 1 / 0)
+        monkeypatch.setattr(turns, "_require_right_die", lambda *_: 1 / 0)
         with game.unchanged():
             response = game.roll(3)
     request_id = response.headers["x-request-id"]

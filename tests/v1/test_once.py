@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from onedie.games import creating
+from onedie.games import creation
 from tests.support.api import TWO, Api, Table, all_at_once, invalid, new_key, ok, refused, values
 from tests.support.servers import APP_KEY, OTHER_APP_KEY, Server, embedded
 
@@ -99,7 +99,7 @@ def test_a_creation_key_expires(database_url, monkeypatch):
     with embedded(database_url) as url, Api(url) as api:
         first = api.game(once=key)
         with monkeypatch.context() as patch:
-            patch.setattr(creating, "CREATION_KEY_LIFE", timedelta(0))
+            patch.setattr(creation, "CREATION_KEY_LIFE", timedelta(0))
             second = api.game(once=key)
         assert second.id != first.id and second.host != first.host
         assert api.game(once=key).id == second.id

@@ -8,7 +8,7 @@ import typer
 
 from onedie import __version__
 from onedie.cli import backup, copy, odds, purge, rules, score, serve
-from onedie.errors import CannotRun, Refusal
+from onedie.errors import CommandError, Refusal
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -45,6 +45,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="onedie")
-    except (CannotRun, Refusal) as error:
+    except (CommandError, Refusal) as error:
         print(f"onedie: {error}", file=sys.stderr)
         sys.exit(2)

@@ -10,7 +10,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
     """Copy the SQLite database, even while it is in use."""
     from onedie.settings import load_settings
     from onedie.storage.database import Database
-    from onedie.storage.upkeep import back_up
+    from onedie.storage.maintenance import back_up
 
     database = Database(load_settings().database_url)
     back_up(database, file)

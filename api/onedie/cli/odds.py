@@ -7,7 +7,7 @@ import typer
 from onedie.cli import options
 
 if TYPE_CHECKING:
-    from onedie.odds.shapes import NextRoll, Odds
+    from onedie.odds.results import NextRoll, Odds
     from onedie.rules import Position
 
 _LEAST_CHANCE_SHOWN = 0.005

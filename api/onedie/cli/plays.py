@@ -8,11 +8,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from onedie.errors import CannotRun, InvalidRequest, Mistake
+from onedie.errors import CommandError, InvalidRequest, Mistake
 from onedie.formats import MAX_BYTES, WrittenRoll, read_rolls
 from onedie.rules import VARIANTS, Play, Position, Setup, check
-from onedie.rules.mistakes import validate
 from onedie.rules.terms import MAX_THROWS
+from onedie.rules.validation_errors import validate
 
 Settings = dict[str, Any]
 
@@ -24,7 +24,7 @@ def variant_named(given: str) -> str:
             return name
     close = get_close_matches(wanted, VARIANTS, n=1)
     hint = f" Did you mean {close[0]}?" if close else ""
-    raise CannotRun(
+    raise CommandError(
         f"{given!r} is not a variant.{hint} Give 1 to {len(VARIANTS)}, or {', '.join(VARIANTS)}."
     )
 
@@ -51,7 +51,7 @@ def settings_of(
 
 def rolls_from(words: list[str] | None, file: str | None) -> list[WrittenRoll]:
     if words and file:
-        raise CannotRun("Give the rolls as arguments or with --file, not both.")
+        raise CommandError("Give the rolls as arguments or with --file, not both.")
     if words:
         return read_rolls(os.fsencode(" ".join(words)))
     if file is None:
@@ -60,7 +60,7 @@ def rolls_from(words: list[str] | None, file: str | None) -> list[WrittenRoll]:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
             return read_rolls(source.read(MAX_BYTES + 1))
     except OSError as error:
-        raise CannotRun(f"Cannot read {file!r}: {error.strerror}.") from None
+        raise CommandError(f"Cannot read {file!r}: {error.strerror}.") from None
 
 
 def position_of(
@@ -76,7 +76,7 @@ def position_of(
             validate(Play, {**settings, "rolls": throws, "standing_guess": standing_guess})
         )
     except InvalidRequest as refusal:
-        raise CannotRun(_told(refusal.mistakes[0], rolls_before, len(rolls))) from None
+        raise CommandError(_told(refusal.mistakes[0], rolls_before, len(rolls))) from None
 
 
 def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Iterator[Position]:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from onedie.errors import CannotRun
+from onedie.errors import CommandError
 
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 
@@ -22,11 +22,11 @@ def purge(
     """Delete the games that nobody has touched for a while."""
     age = re.fullmatch(r"([0-9]{1,4}) ?([hdw])", older_than.strip().lower())
     if not age:
-        raise CannotRun(f"--older-than takes an age such as 90d, 12h or 8w, not {older_than!r}.")
+        raise CommandError(f"--older-than takes an age such as 90d, 12h or 8w, not {older_than!r}.")
 
     from onedie.settings import load_settings
     from onedie.storage.database import Database
-    from onedie.storage.upkeep import count_idle, delete_idle
+    from onedie.storage.maintenance import count_idle, delete_idle
 
     database = Database(load_settings().database_url)
     since = datetime.now(UTC) - timedelta(hours=int(age[1]) * _HOURS[age[2]])

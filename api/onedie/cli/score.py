@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from onedie.cli import options
-from onedie.errors import CannotRun
+from onedie.errors import CommandError
 
 if TYPE_CHECKING:
     from onedie.cli.plays import Settings
@@ -43,7 +43,7 @@ def score(
         target_scoring=target_scoring,
     )
     if not rolls and not file and sys.stdin.isatty():
-        raise CannotRun("Give some rolls, as in `onedie score runs 2 3 1`, or use --file.")
+        raise CommandError("Give some rolls, as in `onedie score runs 2 3 1`, or use --file.")
     written = plays.rolls_from(rolls, file or (None if rolls else "-"))
     if split:
         return _score_log(settings, written, as_json=as_json)
@@ -75,4 +75,6 @@ def _score_log(settings: "Settings", rolls: "list[WrittenRoll]", *, as_json: boo
     label = "Expected" if odds.score_method == "exact" else "Expected (simulated)"
     printing.add_row(table, label, *(f"{mean:.2f}" for mean in expected))
     printing.show_title(start.setup.variant)
-    return printing.show(table, "", f"Games: {len(totals):,}. Rolls left over: {left_over:,}.")
+    return printing.show(
+        table, "", f"GameService: {len(totals):,}. Rolls left over: {left_over:,}."
+    )

@@ -16,6 +16,6 @@ def serve(
     ] = False,
 ) -> None:
     """Start the server: the API and the phone pages."""
-    from onedie.cli.serving import run_server
+    from onedie.server.run import run_server
 
     run_server(host or ("0.0.0.0" if lan else "127.0.0.1"), port, workers, lan=lan)

@@ -1,15 +1,15 @@
 """Stored games: one function for each action. The API and the pages both come through here."""
 
-from onedie.games.creating import create, rematch
-from onedie.games.managing import delete, seat_keys, update
+from onedie.games.creation import create, rematch
+from onedie.games.management import delete, seat_keys, update
 from onedie.games.mending import correct, rewrite, undo
-from onedie.games.reading import get, history, of_app, of_series, series, writes_since
-from onedie.games.rolling import guess, roll
-from onedie.games.writing import Call, Games
+from onedie.games.queries import get, history, of_app, of_series, series, writes_since
+from onedie.games.turns import guess, roll
+from onedie.games.writes import GameService, WriteRequest
 
 __all__ = [
-    "Call",
-    "Games",
+    "GameService",
+    "WriteRequest",
     "correct",
     "create",
     "delete",

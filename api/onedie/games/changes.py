@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from onedie.rules import Position, Throw
-from onedie.storage import Change, Entry, StoredGame
+from onedie.storage import Change, LogEntry, StoredGame
 from onedie.storage.records import Action
 
 
@@ -20,7 +20,7 @@ def splice(
     )
 
 
-def apply(game: StoredGame, entry: Entry) -> StoredGame:
+def apply(game: StoredGame, entry: LogEntry) -> StoredGame:
     change = entry.change
     return game._replace(
         version=entry.version,
@@ -32,7 +32,7 @@ def apply(game: StoredGame, entry: Entry) -> StoredGame:
     )
 
 
-def position_after(entries: Sequence[Entry]) -> Position:
+def position_after(entries: Sequence[LogEntry]) -> Position:
     """Replay a log from its start."""
     setup = entries[0].change.setup
     assert setup is not None

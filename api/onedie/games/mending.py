@@ -11,18 +11,18 @@ from onedie.errors import (
     RollNotFound,
     RollsAreFinal,
 )
-from onedie.games.callers import Caller
+from onedie.games.auth import Caller
 from onedie.games.changes import splice
-from onedie.games.writing import Call, Games, Written, write
+from onedie.games.writes import GameService, WriteRequest, Written, write
 from onedie.rules import Position, Roll, Throw
-from onedie.rules.checking import check_rolls, why_no_guess
 from onedie.rules.terms import Guess
+from onedie.rules.validation import check_rolls, why_no_guess
 from onedie.storage import Change, StoredGame
 
 MAX_REWRITES = 100
 
 
-async def undo(games: Games, call: Call) -> Written:
+async def undo(games: GameService, call: WriteRequest) -> Written:
     return await write(games, call, {"action": "undo"}, _decide_undo)
 
 
@@ -51,7 +51,11 @@ def may_undo(game: StoredGame, caller: Caller) -> bool:
 
 
 async def correct(
-    games: Games, call: Call, index: int, value: int | None = None, guess: Guess | None = None
+    games: GameService,
+    call: WriteRequest,
+    index: int,
+    value: int | None = None,
+    guess: Guess | None = None,
 ) -> Written:
     if value is None and guess is None:
         raise InvalidRequest.at("", "Give the right value, the right guess, or both.")
@@ -97,7 +101,7 @@ def _turn_around(position: Position, index: int) -> range:
     return range(first, last + 1)
 
 
-async def rewrite(games: Games, call: Call, rolls: Sequence[int | Roll]) -> Written:
+async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | Roll]) -> Written:
     def decide(game: StoredGame, caller: Caller) -> Change:
         caller.require_host("rewrite the rolls")
         require_mendable(game)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from onedie.odds.future import Future
-from onedie.odds.machine import Ints
+from onedie.odds.remaining_game import RemainingGame
+from onedie.odds.transitions import Ints
 
 Floats = NDArray[np.float64]
 
@@ -37,30 +37,30 @@ class Spread(NamedTuple):
 
 
 class Exact:
-    def __init__(self, future: Future, first: Ints, turns: list[_Turn]) -> None:
-        self._first, self._turns, self._rollers = first, turns, future.rollers
-        seats = len(future.scores)
-        self._payouts = [future.machine.payouts(seat, seats) for seat in range(seats)]
+    def __init__(self, remaining: RemainingGame, first: Ints, turns: list[_Turn]) -> None:
+        self._first, self._turns, self._rollers = first, turns, remaining.rollers
+        seats = len(remaining.scores)
+        self._payouts = [remaining.transitions.payouts(seat, seats) for seat in range(seats)]
 
     @classmethod
-    def within_budget(cls, future: Future) -> "Exact | None":
-        machine = future.machine
-        states, first = np.unique(future.starts, return_inverse=True)
+    def within_budget(cls, remaining: RemainingGame) -> "Exact | None":
+        transitions = remaining.transitions
+        states, first = np.unique(remaining.starts, return_inverse=True)
         turns: list[_Turn] = []
         is_settled, visited = False, 0
-        for _ in future.rollers:
+        for _ in remaining.rollers:
             visited += len(states)
             if len(states) > MAX_STATES_IN_A_TURN or visited > MAX_STATES_IN_ALL:
                 return None
             if not is_settled:
-                machine.fill(states)
-                after, moves = np.unique(machine.moves[states].T, return_inverse=True)
-                outcomes = machine.outcomes[states].T
+                transitions.fill(states)
+                after, moves = np.unique(transitions.moves[states].T, return_inverse=True)
+                outcomes = transitions.outcomes[states].T
                 turn = _Turn(moves.reshape(outcomes.shape), outcomes, len(after))
                 # Once a turn leads to the states that it started from, all later turns are alike.
                 is_settled, states = np.array_equal(after, states), after
             turns.append(turn)
-        return cls(future, first, turns)
+        return cls(remaining, first, turns)
 
     def spreads(self, weightings: Ints) -> list[Spread] | None:
         """For each row of weights by seat, how the weighted sum of the points to come is spread."""
@@ -70,7 +70,7 @@ class Exact:
         return [self._spread(steps) for steps in plans]
 
     def _steps_back(self, weights: Ints) -> list[_Step]:
-        # The span comes from the outcomes of that turn alone, not from all that the machine has
+        # The span comes from the outcomes of that turn alone, not from all that the table has
         # met, which depends on earlier requests.
         steps: dict[tuple[int, int], _Step] = {}
         for turn, roller in zip(self._turns, self._rollers, strict=True):

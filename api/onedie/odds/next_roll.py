@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from onedie.odds.shapes import Choice, NextRoll
+from onedie.odds.results import Choice, NextRoll
 from onedie.rules import Position
 from onedie.rules.terms import FACES, GUESSES, Guess
 from onedie.rules.variants import Variant

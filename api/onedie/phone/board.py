@@ -9,8 +9,8 @@ from onedie import games
 from onedie.errors import Unavailable
 from onedie.games.mending import may_undo
 from onedie.odds import Odds, next_roll
-from onedie.odds.shapes import Prospects
-from onedie.phone.visit import Place, Visit
+from onedie.odds.results import Prospects
+from onedie.phone.context import PageContext, Viewer
 from onedie.rules import VARIANTS, Position, Sheet
 from onedie.wording import explainer, points_text
 
@@ -26,14 +26,14 @@ class Chart(NamedTuple):
     better_than: int
 
 
-async def board_view(visit: Visit, place: Place) -> dict[str, Any]:
-    game, caller = place.game, place.caller
+async def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
+    game, caller = viewer.game, viewer.caller
     position = game.position
-    sheet = position.sheet(explainer(visit.language))
+    sheet = position.sheet(explainer(context.language))
     upcoming = sheet.next
     view: dict[str, Any] = {
         **sheet_view(sheet),
-        "place": place,
+        "viewer": viewer,
         "game": game,
         "may_roll": bool(caller and upcoming and caller.may_take(upcoming)),
         "may_undo": bool(caller and may_undo(game, caller)),
@@ -48,19 +48,19 @@ async def board_view(visit: Visit, place: Place) -> dict[str, Any]:
     }
     if upcoming is None:
         names = list(VARIANTS)
-        from_start = await _odds_if_ready(visit, Position(position.setup))
+        from_start = await _odds_if_ready(context, Position(position.setup))
         pairs = zip(from_start.players if from_start else (), sheet.players, strict=False)
         view["charts"] = [_chart(prospects, player.score) for prospects, player in pairs]
-        view["standing"] = await games.series(visit.games, game)
+        view["standing"] = await games.series(context.games, game)
         view["next_variant"] = names[(names.index(sheet.variant) + 1) % len(names)]
-    elif visit.shows_odds:
+    elif context.shows_odds:
         if len(sheet.players) > 1:
-            view["odds"] = await _odds_if_ready(visit, position)
+            view["odds"] = await _odds_if_ready(context, position)
         if ahead := next_roll(position):
             choice = next(choice for choice in ahead.choices if choice.guess == ahead.best_guess)
             view["best_guess"] = ahead.best_guess if upcoming.needs_guess else None
             view["hints"] = [
-                visit.words["again"] if points is None else points_text(points, visit.language)
+                context.words["again"] if points is None else points_text(points, context.language)
                 for points in choice.points
             ]
     return view
@@ -94,20 +94,20 @@ def script_state(view: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-async def script_update(visit: Visit, place: Place) -> dict[str, Any]:
-    view = await board_view(visit, place)
+async def script_update(context: PageContext, viewer: Viewer) -> dict[str, Any]:
+    view = await board_view(context, viewer)
     return {
         **script_state(view),
-        "board": visit.render("board.html", **view),
-        "turn": visit.render("turn.html", **view),
-        "news": Markup(visit.render("news.html", **view)).striptags(),
+        "board": context.render("board.html", **view),
+        "turn": context.render("turn.html", **view),
+        "news": Markup(context.render("news.html", **view)).striptags(),
     }
 
 
-async def _odds_if_ready(visit: Visit, position: Position) -> Odds | None:
+async def _odds_if_ready(context: PageContext, position: Position) -> Odds | None:
     try:
         async with asyncio.timeout(_ODDS_PATIENCE_SECONDS):
-            return await visit.services.odds_of(position)
+            return await context.services.odds_of(position)
     except (Unavailable, TimeoutError):
         return None
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from onedie.phone.visit import Visit
+from onedie.phone.context import PageContext
 from onedie.rules import Roll
-from onedie.rules.mistakes import validate
 from onedie.rules.play import Face, Input, Players, Targets
 from onedie.rules.terms import MAX_THROWS, Guess
+from onedie.rules.validation_errors import validate
 from onedie.rules.variants import VariantName
 from onedie.storage.records import Dice
 
@@ -35,12 +35,12 @@ def fields(**given: object) -> Fields:
     return validate(Fields, {name: value for name, value in given.items() if value != ""})
 
 
-def throw_sent(visit: Visit) -> Fields:
-    return fields(value=visit.number("value"), guess=visit.text("guess"))
+def throw_sent(context: PageContext) -> Fields:
+    return fields(value=context.number("value"), guess=context.text("guess"))
 
 
-def targets_sent(visit: Visit, seats: Iterable[int]) -> list[int | str | None]:
-    return [visit.number(f"target{seat}") for seat in seats]
+def targets_sent(context: PageContext, seats: Iterable[int]) -> list[int | str | None]:
+    return [context.number(f"target{seat}") for seat in seats]
 
 
 def rolls_as_text(rolls: Iterable[Thrown]) -> str:
@@ -48,7 +48,7 @@ def rolls_as_text(rolls: Iterable[Thrown]) -> str:
     return " ".join(f"{(roll.guess or '')[:1]}{roll.value}" for roll in rolls)
 
 
-async def rolls_sent(visit: Visit) -> list[int | Roll]:
-    text = visit.text("rolls")
-    found = await visit.services.read_rolls(text.encode()) if text else []
+async def rolls_sent(context: PageContext) -> list[int | Roll]:
+    text = context.text("rolls")
+    found = await context.services.read_rolls(text.encode()) if text else []
     return [Roll(value=roll.value, guess=roll.guess) for roll in found[: MAX_THROWS + 1]]

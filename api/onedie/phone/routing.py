@@ -13,9 +13,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import Message
 
 from onedie.errors import Forbidden, InvalidRequest, NotFound, Refusal
-from onedie.phone.visit import Visit, status_of
+from onedie.phone.context import PageContext, status_of
 from onedie.web.body import MAX_BODY, read_body
-from onedie.web.observing import internal_error
+from onedie.web.request_log import internal_error
 from onedie.web.statuses import headers_for
 
 # A file at the limit must fit beside the rest of its form.
@@ -44,13 +44,13 @@ class PageRoute(APIRoute):
         handle = super().get_route_handler()
 
         async def guarded(request: Request) -> Response:
-            visit = request.state.visit = Visit(request)
-            limits = visit.services.limits
+            context = request.state.context = PageContext(request)
+            limits = context.services.limits
             try:
                 limits.admit(limits.address_of(request), is_new_game=self.name in _MAKE_GAMES)
                 if request.method == "POST":
                     _require_same_origin(request)
-                    visit.sent = await _read_form(request)
+                    context.sent = await _read_form(request)
                 response = await handle(request)
             except RequestValidationError:
                 return refusal_page(request, NotFound("No page has this address."))
@@ -59,9 +59,9 @@ class PageRoute(APIRoute):
             except Exception:
                 return refusal_page(request, internal_error(request))
             finally:
-                if isinstance(visit.sent, FormData):
-                    await visit.sent.close()
-            visit.cookies.write_to(response)
+                if isinstance(context.sent, FormData):
+                    await context.sent.close()
+            context.cookies.write_to(response)
             response.headers.update(_HEADERS)
             return response
 
@@ -72,22 +72,22 @@ def new_router() -> APIRouter:
     return APIRouter(route_class=PageRoute, include_in_schema=False)
 
 
-async def _visit(request: Request) -> Visit:
-    visit: Visit = request.state.visit
-    return visit
+async def _context(request: Request) -> PageContext:
+    context: PageContext = request.state.context
+    return context
 
 
-VisitDep = Annotated[Visit, Depends(_visit)]
+Context = Annotated[PageContext, Depends(_context)]
 
 
 def refusal_page(request: Request, refusal: Refusal) -> Response:
-    visit, status = Visit(request), status_of(refusal)
+    context, status = PageContext(request), status_of(refusal)
     response: Response
-    if visit.is_script:
-        response = JSONResponse({"refused": refusal.code, "why": visit.told(refusal)}, status)
+    if context.is_script:
+        response = JSONResponse({"refused": refusal.code, "why": context.told(refusal)}, status)
     else:
         game_id = None if refusal.code == "game_not_found" else request.path_params.get("id")
-        response = visit.page("refusal.html", refusal, game_id=game_id)
+        response = context.page("refusal.html", refusal, game_id=game_id)
     response.headers.update(_HEADERS | (headers_for(refusal) if status > 403 else {}))
     return response
 

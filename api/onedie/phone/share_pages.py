@@ -7,9 +7,9 @@ from markupsafe import Markup
 from starlette.responses import JSONResponse, Response
 
 from onedie import games
-from onedie.games.callers import Credentials, recognise
+from onedie.games.auth import Credentials, recognise
 from onedie.games.keys import digest
-from onedie.phone.routing import VisitDep, new_router
+from onedie.phone.routing import Context, new_router
 
 router = new_router()
 
@@ -26,34 +26,36 @@ class Link(NamedTuple):
 
 
 @router.get("/play/{id}/share")
-async def show_links(visit: VisitDep, id: str) -> Response:
-    place, url = await visit.place_at(id), visit.request.url
-    is_local, share_url = url.hostname in _THIS_MACHINE, visit.services.settings.share_url
-    site = (share_url if is_local and share_url else f"{url.scheme}://{url.netloc}") + visit.base
+async def show_links(context: Context, id: str) -> Response:
+    viewer, url = await context.viewer_of(id), context.request.url
+    is_local, share_url = url.hostname in _THIS_MACHINE, context.services.settings.share_url
+    site = (share_url if is_local and share_url else f"{url.scheme}://{url.netloc}") + context.base
     seat_keys = {}
-    if place.is_host:
-        seat_keys = dict(enumerate(await games.seat_keys(visit.games, games.Call(id, place.key))))
-    return visit.page(
+    if viewer.is_host:
+        seat_keys = dict(
+            enumerate(await games.seat_keys(context.games, games.WriteRequest(id, viewer.key)))
+        )
+    return context.page(
         "share.html",
-        place=place,
-        names=place.game.position.setup.players,
+        viewer=viewer,
+        names=viewer.game.position.setup.players,
         seats={seat: Link(f"{site}/join/{id}#{key}") for seat, key in seat_keys.items()},
-        host=Link(f"{site}/join/{id}#{place.key}") if place.is_host else None,
-        view=Link(site + place.path),
+        host=Link(f"{site}/join/{id}#{viewer.key}") if viewer.is_host else None,
+        view=Link(site + viewer.path),
         is_unreachable=is_local and not share_url,
     )
 
 
 @router.get("/join/{id}")
-async def show_joining(visit: VisitDep, id: str) -> Response:
-    return visit.page("join.html", place=await visit.place_at(id))
+async def show_joining(context: Context, id: str) -> Response:
+    return context.page("join.html", viewer=await context.viewer_of(id))
 
 
 @router.post("/phone/{id}/join")
-async def take_seat(visit: VisitDep, id: str) -> Response:
-    place, key = await visit.place_at(id), visit.text("key")
-    if recognise(place.game, Credentials(digest(key), None)) is None:
-        return JSONResponse({"refused": "key_invalid", "why": visit.words["bad_link"]})
-    if not place.is_host:
-        visit.cookies.keep_key(place.game.series_id, key)
+async def take_seat(context: Context, id: str) -> Response:
+    viewer, key = await context.viewer_of(id), context.text("key")
+    if recognise(viewer.game, Credentials(digest(key), None)) is None:
+        return JSONResponse({"refused": "key_invalid", "why": context.words["bad_link"]})
+    if not viewer.is_host:
+        context.cookies.keep_key(viewer.game.series_id, key)
     return JSONResponse({"written": True})

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import BindParameter, Connection, bindparam, delete, insert, select, update
 
 from onedie.storage import rows
-from onedie.storage.records import Creation, Entry, StoredGame
+from onedie.storage.records import Creation, LogEntry, StoredGame
 from onedie.storage.tables import CREATIONS, GAMES, WRITES
 
 _WANTED: BindParameter[list[str]] = bindparam("wanted", expanding=True)
@@ -28,7 +28,7 @@ _DELETE_CREATION = delete(CREATIONS).where(
 )
 
 
-class Wants(NamedTuple):
+class Prefetch(NamedTuple):
     """What a write will look up in its batch."""
 
     game_id: str | None = None
@@ -37,19 +37,19 @@ class Wants(NamedTuple):
 
 
 class Batch:
-    def __init__(self, connection: Connection, wants: Sequence[Wants]) -> None:
+    def __init__(self, connection: Connection, prefetch: Sequence[Prefetch]) -> None:
         self._connection = connection
         self._games: dict[str, StoredGame] = {}
-        self._receipts: dict[str | None, Entry] = {}
+        self._receipts: dict[str | None, LogEntry] = {}
         self._creations: dict[str | None, Creation] = {}
         self._added: set[str] = set()
-        self._entries: list[Entry] = []
+        self._entries: list[LogEntry] = []
         self._deleted: set[str] = set()
         self._new_creations: list[Creation] = []
         self._expired: list[Creation] = []
 
         game_ids, receipts, creations = (
-            list(set(wanted) - {None}) for wanted in zip(*wants, strict=True)
+            list(set(wanted) - {None}) for wanted in zip(*prefetch, strict=True)
         )
         if game_ids:
             found = connection.execute(_LOCK_GAMES, {"wanted": game_ids}).all()
@@ -65,13 +65,13 @@ class Batch:
     def game(self, game_id: str) -> StoredGame | None:
         return None if game_id in self._deleted else self._games.get(game_id)
 
-    def entry_for(self, receipt: str | None) -> Entry | None:
+    def entry_for(self, receipt: str | None) -> LogEntry | None:
         return self._receipts.get(receipt)
 
     def creation_for(self, key_hash: str | None) -> Creation | None:
         return self._creations.get(key_hash)
 
-    def save(self, game: StoredGame, entry: Entry) -> None:
+    def save(self, game: StoredGame, entry: LogEntry) -> None:
         if game.id not in self._games:
             self._added.add(game.id)
         self._games[game.id] = game

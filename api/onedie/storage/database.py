@@ -10,7 +10,7 @@ from pydantic_core import from_json, to_json
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from onedie.errors import CannotRun
+from onedie.errors import CommandError
 
 READERS = 4
 LOCK_WAIT_SECONDS = 3
@@ -40,7 +40,7 @@ class Database:
     def require_present(self) -> None:
         """Connecting would create a SQLite file that is missing."""
         if self.is_sqlite and not self.path.is_file():
-            raise CannotRun(f"There is no database at {self}. Check ONEDIE_DATABASE_URL.")
+            raise CommandError(f"There is no database at {self}. Check ONEDIE_DATABASE_URL.")
 
     def close(self) -> None:
         self.reader.dispose()
@@ -52,7 +52,7 @@ class Database:
         try:
             yield
         except (DBAPIError, OSError) as error:
-            raise CannotRun(f"Cannot {doing} {self}: {cause_of(error)}.") from None
+            raise CommandError(f"Cannot {doing} {self}: {cause_of(error)}.") from None
 
     def _engine(self, **options: Any) -> Engine:
         if self.is_sqlite:
@@ -106,16 +106,16 @@ def _parse(text: str, setting: str) -> URL:
     try:
         url = make_url(text.strip())
     except (ArgumentError, ValueError):
-        raise CannotRun(f"{setting} is not a database URL: {_URL_HELP}.") from None
+        raise CommandError(f"{setting} is not a database URL: {_URL_HELP}.") from None
     if url.drivername == "sqlite":
         if url.database in (None, "", ":memory:") or url.host or url.query:
-            raise CannotRun(f"{setting} must name a file, without options: {_URL_HELP}.")
+            raise CommandError(f"{setting} must name a file, without options: {_URL_HELP}.")
         return url.set(database=str(Path(url.database or "").expanduser().absolute()))
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
         if find_spec("psycopg") is None:
-            raise CannotRun(
+            raise CommandError(
                 'PostgreSQL needs the extra "postgres": in the checkout, run '
                 'pip install ".[postgres]".'
             )
         return url.set(drivername="postgresql+psycopg")
-    raise CannotRun(f"{setting} names {url.drivername}, which is not supported: {_URL_HELP}.")
+    raise CommandError(f"{setting} names {url.drivername}, which is not supported: {_URL_HELP}.")

@@ -11,7 +11,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 from sqlalchemy.exc import OperationalError
 
-from onedie.errors import CannotRun
+from onedie.errors import CommandError
 from onedie.storage.database import Database
 
 _ADVISORY_LOCK = int.from_bytes(b"onedie")
@@ -38,7 +38,7 @@ def require_current(database: Database) -> None:
     database.require_present()
     with database.explaining("open the database"), database.reader.connect() as connection:
         if not _is_current(database, connection):
-            raise CannotRun(
+            raise CommandError(
                 f"The database {database} is not set up. Run `onedie serve` on it once."
             )
 
@@ -66,7 +66,7 @@ def _is_current(database: Database, connection: Connection) -> bool:
     scripts = ScriptDirectory.from_config(alembic_config())
     revision = MigrationContext.configure(connection).get_current_revision()
     if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
-        raise CannotRun(
+        raise CommandError(
             f"The database {database} is from a newer release of onedie (schema {revision!r}) "
             "and was left untouched. Upgrade onedie to open it."
         )

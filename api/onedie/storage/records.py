@@ -44,7 +44,7 @@ class Change(NamedTuple):
     rematch_id: str | None = None
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """A line in a game's log of writes."""
 
     game_id: str

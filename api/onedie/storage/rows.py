@@ -6,7 +6,7 @@ from typing import Any
 
 from onedie.rules import Position, Setup, Throw
 from onedie.rules.terms import FACES, GUESSES, MAX_PLAYERS, HouseRules
-from onedie.storage.records import Change, Entry, StoredGame
+from onedie.storage.records import Change, LogEntry, StoredGame
 
 # A throw is the first characters of its value, guess, source and author: "4-ch" is a 4 without a
 # guess that the host logged, and "6hs2" a 6, guessed higher, that the server rolled for seat 2.
@@ -56,16 +56,16 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
     }
 
 
-def entry_from_row(row: Sequence[Any]) -> Entry:
+def entry_from_row(row: Sequence[Any]) -> LogEntry:
     game_id, version, at, author, change, receipt, request_hash = row
     for name, read in _CHANGE_READERS.items():
         if name in change:
             change[name] = read(change[name])
     author = int(author) if author.isdigit() else author
-    return Entry(game_id, version, at, author, Change(**change), receipt, request_hash)
+    return LogEntry(game_id, version, at, author, Change(**change), receipt, request_hash)
 
 
-def entry_row(entry: Entry) -> dict[str, Any]:
+def entry_row(entry: LogEntry) -> dict[str, Any]:
     change = {
         name: value
         for name, value in zip(Change._fields, entry.change, strict=True)

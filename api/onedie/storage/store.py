@@ -12,7 +12,7 @@ from onedie.storage import rows
 from onedie.storage.database import READERS, Database
 from onedie.storage.migrate import migrate
 from onedie.storage.outages import OUTAGES, PATIENCE_SECONDS, overloaded, unavailable
-from onedie.storage.records import Entry, StoredGame
+from onedie.storage.records import LogEntry, StoredGame
 from onedie.storage.tables import GAMES, WRITES
 from onedie.storage.writer import Writer
 
@@ -90,7 +90,7 @@ class Store:
         )
         return [([int(seat) for seat in winners], count) for winners, count in found]
 
-    async def entries(self, game_id: str, *, first: int, limit: int) -> list[Entry]:
+    async def entries(self, game_id: str, *, first: int, limit: int) -> list[LogEntry]:
         query = select(WRITES).where(WRITES.c.game_id == game_id, WRITES.c.version >= first)
         found = await self._read(query.order_by(WRITES.c.version).limit(limit))
         return [rows.entry_from_row(row) for row in found]

@@ -10,7 +10,7 @@ from sqlalchemy import Engine
 from sqlalchemy.exc import IntegrityError
 
 from onedie.errors import Refusal
-from onedie.storage.batch import Batch, Wants
+from onedie.storage.batch import Batch, Prefetch
 from onedie.storage.outages import OUTAGES, PATIENCE_SECONDS, overloaded, unavailable
 
 MAX_WAITING = 1024
@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 
 class _Job(NamedTuple):
-    wants: Wants
+    prefetch: Prefetch
     work: Callable[[Batch], Any]
     reply: asyncio.Future[Any]
 
@@ -32,7 +32,7 @@ class Writer:
         self._waiting: deque[_Job] = deque()
         self._draining: asyncio.Task[None] | None = None
 
-    def submit(self, wants: Wants, work: Callable[[Batch], T]) -> asyncio.Future[T]:
+    def submit(self, prefetch: Prefetch, work: Callable[[Batch], T]) -> asyncio.Future[T]:
         """Run `work` in a transaction, and answer once that is on disk.
 
         `work` must raise any refusal before it saves, and may be run again in a new transaction.
@@ -40,7 +40,7 @@ class Writer:
         if len(self._waiting) >= MAX_WAITING:
             raise overloaded()
         reply = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Job(wants, work, reply))
+        self._waiting.append(_Job(prefetch, work, reply))
         if self._draining is None:
             self._draining = asyncio.create_task(self._drain())
         return reply
@@ -73,7 +73,7 @@ class Writer:
     def _commit(self, jobs: list[_Job], *, may_retry: bool = True) -> list[Any]:
         try:
             with self._engine.begin() as connection:
-                batch = Batch(connection, [job.wants for job in jobs])
+                batch = Batch(connection, [job.prefetch for job in jobs])
                 outcomes = [_decide(job, batch) for job in jobs]
                 batch.flush()
             return outcomes

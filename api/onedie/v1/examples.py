@@ -7,13 +7,13 @@ from typing import Any
 
 from onedie import errors, odds
 from onedie.formats import read_rolls, sheet_csv
-from onedie.games.reading import Standing
-from onedie.games.rolling import Rolled
-from onedie.odds.shapes import Odds
+from onedie.games.queries import Standing
+from onedie.games.turns import Rolled
+from onedie.odds.results import Odds
 from onedie.rules import Play, Position, check
-from onedie.rules.mistakes import validate
-from onedie.storage import Change, Entry, StoredGame
-from onedie.v1 import presenting, replies
+from onedie.rules.validation_errors import validate
+from onedie.storage import Change, LogEntry, StoredGame
+from onedie.v1 import replies, serializers
 from onedie.v1.problems import Problem, problem
 from onedie.web.statuses import STATUSES
 from onedie.wording import explainer
@@ -50,30 +50,30 @@ def reply_examples() -> dict[str, object]:
     sheet = position.sheet(explainer("en"))
     at = datetime(2026, 12, 24, 18, tzinfo=UTC)
     stored = StoredGame(GAME_ID, 2, GAME_ID, None, None, "either", 0, position, {}, [], at, at)
-    game = presenting.game(stored, "en")
+    game = serializers.game(stored, "en")
     new = stored._replace(version=0, position=Position(position.setup))
     seats = ["seat_(a secret)", "seat_(another)"]
-    variant = presenting.variant("runs", "en")
-    last_roll = Entry(GAME_ID, 2, at, 0, Change("roll", 1, added=position.throws[1:]))
+    variant = serializers.variant("runs", "en")
+    last_roll = LogEntry(GAME_ID, 2, at, 0, Change("roll", 1, added=position.throws[1:]))
     shapes = [
         sheet,
         game,
         variant,
         _rounded(odds.odds_of(position)),
-        presenting.created_game(new, "host_(a secret)", seats, "en"),
-        presenting.roll_result(Rolled(stored, position, 2, 1, replayed=False), "en"),
-        presenting.series(stored, Standing(3, [2, 1])),
+        serializers.created_game(new, "host_(a secret)", seats, "en"),
+        serializers.roll_result(Rolled(stored, position, 2, 1, replayed=False), "en"),
+        serializers.series(stored, Standing(3, [2, 1])),
         replies.GameList([game], None),
         replies.VariantList([variant], None),
         replies.SeatKeys(seats),
         replies.ParsedRolls(read_rolls(_TYPED.encode())),
-        replies.History([presenting.history_entry(last_roll)], None),
+        replies.History([serializers.history_entry(last_roll)], None),
     ]
     return {
-        **{type(shape).__name__: json.loads(presenting.as_json(shape)) for shape in shapes},
+        **{type(shape).__name__: json.loads(serializers.as_json(shape)) for shape in shapes},
         "WrittenPlay": position.as_play(),
         "text/csv": sheet_csv(sheet, "en").decode("utf-8-sig"),
-        "text/event-stream": f"event: game\nid: 2\ndata: {presenting.as_json(game).decode()}\n\n",
+        "text/event-stream": f"event: game\nid: 2\ndata: {serializers.as_json(game).decode()}\n\n",
     }
 
 

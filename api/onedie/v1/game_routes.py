@@ -6,10 +6,10 @@ from fastapi import Query, Request
 from starlette.responses import Response
 
 from onedie import errors, games
-from onedie.v1 import presenting, replies, requests
-from onedie.v1.presenting import location_of, replay_headers, reply, written_reply
+from onedie.v1 import replies, requests, serializers
 from onedie.v1.problems import OF_A_BODY, OF_A_GAME, OF_A_KEY, OF_A_WRITE, problems
 from onedie.v1.routing import GameId, call_of, games_of, idempotency_key_of, key_of, new_router
+from onedie.v1.serializers import location_of, replay_headers, reply, written_reply
 from onedie.web.language import accepted_language
 
 router = new_router()
@@ -38,7 +38,7 @@ async def create_a_game(request: Request, body: requests.NewGame) -> Response:
         key=key_of(request),
         idempotency_key=idempotency_key_of(request),
     )
-    created = presenting.created_game(game, keys.host, keys.seats, accepted_language(request))
+    created = serializers.created_game(game, keys.host, keys.seats, accepted_language(request))
     headers = location_of(request, game) | replay_headers(replayed=replayed) | _SECRET
     return reply(created, 201, headers)
 
@@ -53,7 +53,7 @@ async def list_games(request: Request, wanted: Annotated[requests.GameFilter, Qu
     """List the games of an app, newest first. Needs its app key."""
     page = await games.of_app(games_of(request), key_of(request), **dict(wanted))
     language = accepted_language(request)
-    items = [presenting.game(game, language) for game in page.items]
+    items = [serializers.game(game, language) for game in page.items]
     return reply(replies.GameList(items, page.next_cursor), headers=_SECRET)
 
 
@@ -78,7 +78,7 @@ async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate)
 )
 async def delete_a_game(request: Request, id: GameId) -> Response:
     """Delete the game and its history for good. Needs the host key."""
-    await games.delete(games_of(request), games.Call(id, key_of(request)))
+    await games.delete(games_of(request), games.WriteRequest(id, key_of(request)))
     return Response(status_code=204)
 
 
@@ -101,9 +101,9 @@ async def play_a_rematch(
     game's keys will do.
     """
     body = body or requests.Rematch()
-    call = games.Call(id, key_of(request))
+    call = games.WriteRequest(id, key_of(request))
     game, is_new = await games.rematch(games_of(request), call, body.variant, body.targets)
-    shape = presenting.game(game, accepted_language(request))
+    shape = serializers.game(game, accepted_language(request))
     return reply(shape, 201 if is_new else 200, location_of(request, game))
 
 
@@ -115,5 +115,5 @@ async def play_a_rematch(
 )
 async def get_the_seat_keys(request: Request, id: GameId) -> Response:
     """Get the seat keys again. Needs the host key itself, not an app key."""
-    seats = await games.seat_keys(games_of(request), games.Call(id, key_of(request)))
+    seats = await games.seat_keys(games_of(request), games.WriteRequest(id, key_of(request)))
     return reply(replies.SeatKeys(seats), headers=_SECRET)

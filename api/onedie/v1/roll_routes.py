@@ -6,10 +6,10 @@ from fastapi import Path, Request
 from starlette.responses import Response
 
 from onedie import errors, games
-from onedie.v1 import presenting, replies, requests
-from onedie.v1.presenting import replay_headers, reply, written_reply
+from onedie.v1 import replies, requests, serializers
 from onedie.v1.problems import OF_A_WRITE, problems
 from onedie.v1.routing import GameId, call_of, games_of, new_router
+from onedie.v1.serializers import replay_headers, reply, written_reply
 from onedie.web.language import accepted_language
 
 router = new_router()
@@ -33,7 +33,7 @@ async def roll(request: Request, id: GameId, body: requests.NewRoll | None = Non
     body = body or requests.NewRoll()
     call = call_of(request, id, body.expected_version)
     rolled = await games.roll(games_of(request), call, body.value, body.guess, body.seat)
-    result = presenting.roll_result(rolled, accepted_language(request))
+    result = serializers.roll_result(rolled, accepted_language(request))
     return reply(result, 201, replay_headers(replayed=rolled.replayed))
 
 

@@ -10,11 +10,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from onedie.errors import InvalidRequest, KeyInvalid, Refusal
-from onedie.games import Call, Games
-from onedie.rules.mistakes import describe, model_in
+from onedie.games import GameService, WriteRequest
+from onedie.rules.validation_errors import describe, model_in
 from onedie.v1.json_body import JsonRequest
 from onedie.v1.problems import problem_response
-from onedie.web.observing import internal_error
+from onedie.web.request_log import internal_error
 from onedie.web.services import services_of
 
 MAX_IDEMPOTENCY_KEY_LENGTH = 255
@@ -58,7 +58,7 @@ def new_router() -> APIRouter:
 # dependency than the rules spend on a roll. `document.py` declares the headers that they read.
 
 
-def games_of(request: Request) -> Games:
+def games_of(request: Request) -> GameService:
     return services_of(request).games
 
 
@@ -91,8 +91,8 @@ def idempotency_key_of(request: Request) -> str | None:
     return key
 
 
-def call_of(request: Request, game_id: str, expected_version: int | None) -> Call:
-    return Call(game_id, key_of(request), idempotency_key_of(request), expected_version)
+def call_of(request: Request, game_id: str, expected_version: int | None) -> WriteRequest:
+    return WriteRequest(game_id, key_of(request), idempotency_key_of(request), expected_version)
 
 
 def _bearer_token(request: Request) -> str | None:

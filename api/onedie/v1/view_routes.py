@@ -12,10 +12,10 @@ from onedie.games.feed import Channel
 from onedie.odds import Odds
 from onedie.rules import Sheet
 from onedie.storage import StoredGame
-from onedie.v1 import presenting, replies, requests
-from onedie.v1.presenting import reply
+from onedie.v1 import replies, requests, serializers
 from onedie.v1.problems import OF_A_GAME, problems
 from onedie.v1.routing import GameId, games_of, limited_address, new_router
+from onedie.v1.serializers import reply
 from onedie.web.language import accepted_language
 from onedie.web.services import services_of
 from onedie.web.streams import GameStream
@@ -36,7 +36,7 @@ _TEXT = {"schema": {"type": "string"}}
 )
 async def get_a_game(request: Request, id: GameId) -> Response:
     """Get the game as it is now."""
-    return await _unless_unchanged(request, id, presenting.game)
+    return await _unless_unchanged(request, id, serializers.game)
 
 
 @router.get(
@@ -60,7 +60,7 @@ async def get_the_series(request: Request, id: GameId) -> Response:
     """Count each player's wins over the game's whole chain of rematches."""
     game = await games.get(games_of(request), id)
     standing = await games.series(games_of(request), game)
-    return reply(presenting.series(game, standing), headers=_FRESH)
+    return reply(serializers.series(game, standing), headers=_FRESH)
 
 
 @router.get(
@@ -86,7 +86,7 @@ async def get_the_history(
 ) -> Response:
     """List every write to the game, oldest first: when, by whom, and what it changed."""
     page = await games.history(games_of(request), id, limit=paging.limit, cursor=paging.cursor)
-    items = [presenting.history_entry(entry) for entry in page.items]
+    items = [serializers.history_entry(entry) for entry in page.items]
     return reply(replies.History(items, page.next_cursor), headers=_FRESH)
 
 
@@ -107,7 +107,9 @@ async def watch_a_game(request: Request, id: GameId) -> Response:
 
     async def render(channel: Channel) -> bytes:
         if language not in channel.rendered:
-            channel.rendered[language] = presenting.as_json(presenting.game(channel.game, language))
+            channel.rendered[language] = serializers.as_json(
+                serializers.game(channel.game, language)
+            )
         return channel.rendered[language]
 
     game = await games.get(games_of(request), id)

@@ -5,12 +5,12 @@ import asyncio
 from starlette.requests import Request
 
 from onedie import formats, odds
-from onedie.games import Games
+from onedie.games import GameService
 from onedie.rules import Position
 from onedie.settings import Settings
+from onedie.web.cpu_pool import CpuPool
 from onedie.web.limits import Limits
 from onedie.web.metrics import Metrics
-from onedie.web.side_work import SideWorker
 
 # Reading this much takes less time than handing it to a thread.
 _SMALL_FILE = 1024
@@ -20,11 +20,11 @@ class Services:
     def __init__(self, settings: Settings, metrics: Metrics) -> None:
         self.settings = settings
         self.metrics = metrics
-        self.games = Games(settings)
+        self.games = GameService(settings)
         self.limits = Limits(enabled=settings.rate_limits)
-        self._odds = SideWorker("odds")
+        self._odds = CpuPool("odds")
         self._odds_under_way: dict[Position, asyncio.Task[odds.Odds]] = {}
-        self._reading = SideWorker("files")
+        self._reading = CpuPool("files")
 
     async def odds_of(self, position: Position) -> odds.Odds:
         """Every phone at a table asks at the same moment, so they share one answer."""

@@ -8,7 +8,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from onedie.settings import SUB_PATH, Settings
 
 
-class Addressing:
+class ProxyMiddleware:
     def __init__(self, app: Any, settings: Settings) -> None:
         self._app = app
         self._root_path = settings.root_path

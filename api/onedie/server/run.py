@@ -16,12 +16,12 @@ from uvicorn.supervisors import Multiprocess
 
 from onedie import __version__
 from onedie.app import create_app
-from onedie.cli.lan import announce_lan, lan_addresses
-from onedie.errors import CannotRun
+from onedie.errors import CommandError
+from onedie.server.lan import announce_lan, lan_addresses
 from onedie.settings import load_settings, misspelt_settings
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
-from onedie.web.observing import LOG_TIME
+from onedie.web.request_log import LOG_TIME
 
 GRACE_SECONDS = 5
 
@@ -110,9 +110,11 @@ def _listen(host: str, port: int) -> socket.socket:
     except (OSError, UnicodeError) as error:
         number = getattr(error, "errno", None)
         if number == errno.EADDRINUSE:
-            raise CannotRun(f"Port {port} is already in use. Choose another with --port.") from None
+            raise CommandError(
+                f"Port {port} is already in use. Choose another with --port."
+            ) from None
         cause = os.strerror(number) if number and number > 0 else "no such host"
-        raise CannotRun(
+        raise CommandError(
             f"Cannot listen on {host}, port {port}: {cause}. Check --host and --port."
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

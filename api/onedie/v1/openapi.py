@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from onedie import __version__
 from onedie.errors import IdempotencyKeyReused, KeyRequired, MethodNotAllowed
-from onedie.games.creating import MIN_CREATION_KEY_LENGTH
+from onedie.games.creation import MIN_CREATION_KEY_LENGTH
 from onedie.v1 import ROUTES, examples
 from onedie.v1.problems import MEDIA_TYPE, Problem
 from onedie.v1.routing import MAX_IDEMPOTENCY_KEY_LENGTH

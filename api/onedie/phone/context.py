@@ -19,21 +19,21 @@ from onedie.errors import (
     Refusal,
     UnreadableRolls,
 )
-from onedie.games.callers import Caller, recognise
+from onedie.games.auth import Caller, recognise
 from onedie.games.keys import random_id
 from onedie.phone.assets import asset_path
 from onedie.phone.cookies import Cookies
 from onedie.rules import VARIANTS
 from onedie.storage import StoredGame
-from onedie.web.addressing import own_path
 from onedie.web.language import accepted_language
+from onedie.web.proxy_headers import own_path
 from onedie.web.services import services_of
 from onedie.web.statuses import STATUSES
 from onedie.wording import LANGUAGES, Language, points_text, texts, why_unreadable
 
 
-class Place(NamedTuple):
-    """A game, and this phone's place at it. Without a key, it watches."""
+class Viewer(NamedTuple):
+    """A phone that is looking at a game. Without a key, it only watches."""
 
     game: StoredGame
     key: str | None
@@ -53,7 +53,7 @@ class Place(NamedTuple):
         return self.caller
 
 
-class Visit:
+class PageContext:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.services = services_of(request)
@@ -76,20 +76,20 @@ class Visit:
         text = self.text(name).strip()
         return int(text) if re.fullmatch("[0-9]{1,9}", text) else text or None
 
-    async def place_at(self, game_id: str) -> Place:
-        return self.place_in(await games.get(self.games, game_id))
+    async def viewer_of(self, game_id: str) -> Viewer:
+        return self.viewer_in(await games.get(self.games, game_id))
 
-    def place_in(self, game: StoredGame) -> Place:
+    def viewer_in(self, game: StoredGame) -> Viewer:
         key = self.cookies.keys.get(game.series_id)
         caller = recognise(game, self.games.app_keys.credentials(key))
-        return Place(game, key if caller else None, caller)
+        return Viewer(game, key if caller else None, caller)
 
-    def call(self, place: Place) -> games.Call:
+    def call(self, viewer: Viewer) -> games.WriteRequest:
         """Each form and each tap brings its own idempotency key and the version that it saw."""
         once, version = self.text("once"), self.number("expected_version")
         if not once or not isinstance(version, int):
             raise InvalidRequest.at("", "The form is incomplete.")
-        return games.Call(place.game.id, place.key, once, version)
+        return games.WriteRequest(viewer.game.id, viewer.key, once, version)
 
     def told(self, refusal: Refusal) -> str:
         """The refusal in the phone's language."""
@@ -103,18 +103,18 @@ class Visit:
             return str(sentence.format(number=next((int(s) + 1 for s in steps if s.isdigit()), 0)))
         return str(words.get(refusal.code, words["internal_error"]))
 
-    def render(self, template: str, **context: Any) -> str:
+    def render(self, template: str, **values: Any) -> str:
         is_get = self.request.method == "GET"
         shared = {
             "base": self.base,
             "shows_odds": self.shows_odds,
             "here": own_path(self.request.scope) if is_get else "/",
         }
-        return _templates(self.language).get_template(template).render(shared | context)
+        return _templates(self.language).get_template(template).render(shared | values)
 
-    def page(self, template: str, refusal: Refusal | None = None, **context: Any) -> Response:
+    def page(self, template: str, refusal: Refusal | None = None, **values: Any) -> Response:
         """A refusal gives the page its status, and the problem that it tells of."""
-        html = self.render(template, problem=refusal and self.told(refusal), **context)
+        html = self.render(template, problem=refusal and self.told(refusal), **values)
         return HTMLResponse(html, status_of(refusal) if refusal else 200)
 
     def go_to(self, path: str) -> Response:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from onedie.errors import GameFinished, GuessStands, InvalidRequest, LimitReached, NotYourTurn
 from onedie.games import changes
-from onedie.games.callers import Caller
-from onedie.games.writing import Call, Games, Written, no_such_game, write
+from onedie.games.auth import Caller
+from onedie.games.writes import GameService, WriteRequest, Written, no_such_game, write
 from onedie.rules import Position, Throw
-from onedie.rules.checking import GUESS_NEEDED, why_no_guess
 from onedie.rules.sheet import Next
 from onedie.rules.terms import FACES, MAX_THROWS, Guess
+from onedie.rules.validation import GUESS_NEEDED, why_no_guess
 from onedie.storage import Change, StoredGame
 
 
@@ -24,8 +24,8 @@ class Rolled(NamedTuple):
 
 
 async def roll(
-    games: Games,
-    call: Call,
+    games: GameService,
+    call: WriteRequest,
     value: int | None = None,
     guess: Guess | None = None,
     seat: int | None = None,
@@ -57,7 +57,7 @@ async def roll(
     return Rolled(game, position, entry.version, len(entry.change.added or ()), replayed)
 
 
-async def guess(games: Games, call: Call, guess: Guess) -> Written:
+async def guess(games: GameService, call: WriteRequest, guess: Guess) -> Written:
     def decide(game: StoredGame, caller: Caller) -> Change:
         position = game.position
         upcoming = _upcoming(position, caller)

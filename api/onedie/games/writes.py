@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from onedie.errors import GameNotFound, IdempotencyKeyReused, LimitReached, VersionConflict
 from onedie.games import changes
-from onedie.games.callers import AppKeys, Caller, identify
+from onedie.games.auth import AppKeys, Caller, identify
 from onedie.games.feed import Feed
 from onedie.games.keys import ID, digest
 from onedie.settings import Settings
-from onedie.storage import Batch, Change, Entry, Store, StoredGame, Wants
+from onedie.storage import Batch, Change, LogEntry, Prefetch, Store, StoredGame
 
 MAX_WRITES = 3000
 # Lower, so that a seat cannot lock out the host.
@@ -20,7 +20,7 @@ MAX_SEAT_WRITES = 2000
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
-class Games:
+class GameService:
     """What every action needs."""
 
     def __init__(self, settings: Settings) -> None:
@@ -34,7 +34,7 @@ class Games:
         await self.store.close()
 
 
-class Call(NamedTuple):
+class WriteRequest(NamedTuple):
     """Who asks for a write to which game, and on what conditions."""
 
     game_id: str
@@ -45,13 +45,13 @@ class Call(NamedTuple):
 
 class Written(NamedTuple):
     game: StoredGame
-    entry: Entry
+    entry: LogEntry
     replayed: bool
 
 
 async def write(
-    games: Games,
-    call: Call,
+    games: GameService,
+    call: WriteRequest,
     request: Mapping[str, object],
     decide: Callable[[StoredGame, Caller], Change],
 ) -> Written:
@@ -65,7 +65,7 @@ async def write(
         request_hash = fingerprint({**request, "expected_version": call.expected_version})
 
     def work(batch: Batch) -> Written:
-        game = found(batch.game(call.game_id))
+        game = require_found(batch.game(call.game_id))
         caller = identify(game, credentials)
         if earlier := batch.entry_for(receipt):
             require_same_request(earlier.request_hash, request_hash)
@@ -74,7 +74,7 @@ async def write(
             raise VersionConflict(expected=call.expected_version or 0, version=game.version)
         return record(batch, game, caller, decide(game, caller), receipt, request_hash)
 
-    written = await games.store.write(Wants(well_formed(call.game_id), receipt), work)
+    written = await games.store.write(Prefetch(require_valid_id(call.game_id), receipt), work)
     games.feed.publish(written.game)
     return written
 
@@ -92,7 +92,7 @@ def record(
     if caller.seat is not None and game.version >= MAX_SEAT_WRITES:
         raise LimitReached(f"Seat keys stop at {MAX_SEAT_WRITES:,} writes. Use the host key.")
     at = datetime.now(UTC)
-    entry = Entry(game.id, game.version + 1, at, caller.author, change, receipt, request_hash)
+    entry = LogEntry(game.id, game.version + 1, at, caller.author, change, receipt, request_hash)
     game = changes.apply(game, entry)
     batch.save(game, entry)
     return Written(game, entry, replayed=False)
@@ -111,14 +111,14 @@ def require_same_request(earlier_hash: str | None, request_hash: str | None) -> 
         )
 
 
-def well_formed(game_id: str) -> str:
+def require_valid_id(game_id: str) -> str:
     """Keeps text that the database would choke on, such as NUL, from reaching it."""
     if not ID.fullmatch(game_id):
         raise no_such_game()
     return game_id
 
 
-def found(game: StoredGame | None) -> StoredGame:
+def require_found(game: StoredGame | None) -> StoredGame:
     if game is None:
         raise no_such_game()
     return game

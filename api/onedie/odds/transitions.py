@@ -16,14 +16,14 @@ from onedie.rules.variants import Kept, Score, Variant
 
 Ints = NDArray[np.intp]
 
-MAX_MACHINES = 64
+MAX_TABLES = 64
 MAX_CACHED_STATES = 60_000
 
 # The kept numbers, the previous number where it makes a tie, and a guess that stands.
 _State = tuple[bytes, int | None, Guess | None]
 
 
-class Machine:
+class TransitionTable:
     def __init__(self, rules: Variant) -> None:
         self.rules = rules
         # A tie is only thrown again, so the other faces share its chance equally.
@@ -85,17 +85,17 @@ class Machine:
         self._is_filled[id] = True
 
 
-_machines: OrderedDict[object, Machine] = OrderedDict()
+_tables: OrderedDict[object, TransitionTable] = OrderedDict()
 
 
-def machine_for(setup: Setup) -> Machine:
+def transitions_for(setup: Setup) -> TransitionTable:
     # Turn order and length are no part of a variant's scoring.
     house_rules = replace(setup.house_rules, rolls_per_player=0, first_seat=0)
     key = (setup.variant, house_rules, setup.targets)
-    machine = _machines.pop(key, None)
-    if machine is None or len(machine) > MAX_CACHED_STATES:
-        machine = Machine(setup.rules)
-    while len(_machines) >= MAX_MACHINES or sum(map(len, _machines.values())) > MAX_CACHED_STATES:
-        _machines.popitem(last=False)
-    _machines[key] = machine
-    return machine
+    transitions = _tables.pop(key, None)
+    if transitions is None or len(transitions) > MAX_CACHED_STATES:
+        transitions = TransitionTable(setup.rules)
+    while len(_tables) >= MAX_TABLES or sum(map(len, _tables.values())) > MAX_CACHED_STATES:
+        _tables.popitem(last=False)
+    _tables[key] = transitions
+    return transitions

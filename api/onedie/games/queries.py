@@ -7,8 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from onedie.errors import InvalidRequest
 from onedie.games.keys import ID
-from onedie.games.writing import Games, found, well_formed
-from onedie.storage import Entry, StoredGame
+from onedie.games.writes import GameService, require_found, require_valid_id
+from onedie.storage import LogEntry, StoredGame
 
 T = TypeVar("T")
 
@@ -28,12 +28,12 @@ class Standing(NamedTuple):
     wins: list[int]
 
 
-async def get(games: Games, game_id: str) -> StoredGame:
-    return found(await games.store.game(well_formed(game_id)))
+async def get(games: GameService, game_id: str) -> StoredGame:
+    return require_found(await games.store.game(require_valid_id(game_id)))
 
 
 async def of_app(
-    games: Games,
+    games: GameService,
     key: str | None,
     *,
     status: str | None,
@@ -65,22 +65,28 @@ async def of_app(
     return Page(items[:limit], f"{(last.created_at - _EPOCH) // _MICROSECOND}-{last.id}")
 
 
-async def of_series(games: Games, series_ids: Collection[str], limit: int) -> list[StoredGame]:
+async def of_series(
+    games: GameService, series_ids: Collection[str], limit: int
+) -> list[StoredGame]:
     return await games.store.games_of_series(series_ids, limit) if series_ids else []
 
 
-async def history(games: Games, game_id: str, *, limit: int, cursor: str | None) -> Page[Entry]:
+async def history(
+    games: GameService, game_id: str, *, limit: int, cursor: str | None
+) -> Page[LogEntry]:
     first = int(_read_cursor(_HISTORY_CURSOR, cursor)[0]) if cursor else 0
     await get(games, game_id)
     items = await games.store.entries(game_id, first=first, limit=limit + 1)
     return Page(items[:limit], f"v{items[limit].version}" if len(items) > limit else None)
 
 
-async def writes_since(games: Games, game: StoredGame, version: int, limit: int) -> list[Entry]:
+async def writes_since(
+    games: GameService, game: StoredGame, version: int, limit: int
+) -> list[LogEntry]:
     return await games.store.entries(game.id, first=min(version, game.version) + 1, limit=limit)
 
 
-async def series(games: Games, game: StoredGame) -> Standing:
+async def series(games: GameService, game: StoredGame) -> Standing:
     outcomes = await games.store.outcomes(game.series_id)
     seats = range(len(game.position.setup.players))
     return Standing(

@@ -3,18 +3,25 @@
 from collections.abc import Mapping, Sequence
 
 from onedie.errors import Forbidden, InvalidRequest
-from onedie.games.callers import Caller, identify
+from onedie.games.auth import Caller, identify
 from onedie.games.keys import keys_of_host
 from onedie.games.mending import require_mendable
-from onedie.games.reading import get
-from onedie.games.writing import Call, Games, Written, found, well_formed, write
-from onedie.rules.checking import check_setup
-from onedie.storage import Batch, Change, StoredGame, Wants
+from onedie.games.queries import get
+from onedie.games.writes import (
+    GameService,
+    WriteRequest,
+    Written,
+    require_found,
+    require_valid_id,
+    write,
+)
+from onedie.rules.validation import check_setup
+from onedie.storage import Batch, Change, Prefetch, StoredGame
 
 
 async def update(
-    games: Games,
-    call: Call,
+    games: GameService,
+    call: WriteRequest,
     players: Sequence[str] | None = None,
     targets: Sequence[int] | None = None,
     metadata: Mapping[str, str] | None = None,
@@ -35,18 +42,20 @@ async def update(
     return await write(games, call, request, decide)
 
 
-async def delete(games: Games, call: Call) -> None:
+async def delete(games: GameService, call: WriteRequest) -> None:
     credentials = games.app_keys.credentials(call.key)
 
     def work(batch: Batch) -> None:
-        identify(found(batch.game(call.game_id)), credentials).require_host("delete the game")
+        identify(require_found(batch.game(call.game_id)), credentials).require_host(
+            "delete the game"
+        )
         batch.delete(call.game_id)
 
-    await games.store.write(Wants(well_formed(call.game_id)), work)
+    await games.store.write(Prefetch(require_valid_id(call.game_id)), work)
     games.feed.publish_deletion(call.game_id)
 
 
-async def seat_keys(games: Games, call: Call) -> list[str]:
+async def seat_keys(games: GameService, call: WriteRequest) -> list[str]:
     game = await get(games, call.game_id)
     if identify(game, games.app_keys.credentials(call.key)).author != "host":
         raise Forbidden("Seat keys are derived from the host key, so this needs that key itself.")

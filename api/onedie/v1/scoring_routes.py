@@ -7,10 +7,10 @@ from starlette.responses import Response
 
 from onedie import errors, rules
 from onedie.odds import Odds
-from onedie.v1 import presenting, replies
-from onedie.v1.presenting import reply
+from onedie.v1 import replies, serializers
 from onedie.v1.problems import OF_A_BODY, problems
 from onedie.v1.routing import new_router
+from onedie.v1.serializers import reply
 from onedie.web.body import read_body
 from onedie.web.language import accepted_language
 from onedie.web.services import services_of
@@ -74,7 +74,7 @@ async def read_typed_rolls(request: Request) -> Response:
 async def list_the_variants(request: Request) -> Response:
     """List the rule sets by number, each with its rules and an example."""
     language = accepted_language(request)
-    items = [presenting.variant(name, language) for name in rules.VARIANTS]
+    items = [serializers.variant(name, language) for name in rules.VARIANTS]
     return reply(replies.VariantList(items, None), headers=_VARIES)
 
 
@@ -90,4 +90,4 @@ async def get_a_variant(
     """Get one rule set, with its rules and an example."""
     if variant not in rules.VARIANTS:
         raise errors.NotFound(f"No variant has this name. Use {', '.join(rules.VARIANTS)}.")
-    return reply(presenting.variant(variant, accepted_language(request)), headers=_VARIES)
+    return reply(serializers.variant(variant, accepted_language(request)), headers=_VARIES)

@@ -14,7 +14,7 @@ Given = TypeVar("Given")
 Answer = TypeVar("Answer")
 
 
-class SideWorker:
+class CpuPool:
     """One thread with a short queue. What does not fit is refused at once."""
 
     def __init__(self, name: str) -> None:

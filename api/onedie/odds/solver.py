@@ -7,10 +7,10 @@ from hashlib import sha256
 import numpy as np
 
 from onedie.odds.exact import Exact, Floats
-from onedie.odds.future import Future
 from onedie.odds.next_roll import next_roll
-from onedie.odds.playouts import every_ending, sample_endings
-from onedie.odds.shapes import Method, Odds, Prospects
+from onedie.odds.remaining_game import RemainingGame
+from onedie.odds.results import Method, Odds, Prospects
+from onedie.odds.simulation import every_ending, sample_endings
 from onedie.rules import Position
 
 # The machines are shared, and grow as they are used.
@@ -19,23 +19,23 @@ _one_at_a_time = threading.Lock()
 
 def solve(position: Position) -> Odds:
     with _one_at_a_time:
-        return _solve(position, Future.of(position))
+        return _solve(position, RemainingGame.of(position))
 
 
-def _solve(position: Position, future: Future) -> Odds:
-    seats = len(future.scores)
-    exact = Exact.within_budget(future)
-    distributions = _distributions(exact, future.scores) if exact else None
-    wins = _duel(exact, future.scores) if exact and seats == 2 else None
+def _solve(position: Position, remaining: RemainingGame) -> Odds:
+    seats = len(remaining.scores)
+    exact = Exact.within_budget(remaining)
+    distributions = _distributions(exact, remaining.scores) if exact else None
+    wins = _duel(exact, remaining.scores) if exact and seats == 2 else None
     score_method: Method = "exact"
     win_method: Method = "exact"
     margin = 0.0
 
     if distributions is None or (wins is None and seats > 1):
         method: Method = "exact"
-        endings = every_ending(future)
+        endings = every_ending(remaining)
         if endings is None:
-            endings = sample_endings(future, _seed(position), is_small=exact is not None)
+            endings = sample_endings(remaining, _seed(position), is_small=exact is not None)
             # Widest for a chance of one half.
             method, margin = "simulated", 1.96 * math.sqrt(0.25 / endings.shape[1])
         if distributions is None:

@@ -24,7 +24,7 @@ _METHODS = frozenset(HTTPMethod.__members__)
 _log = logging.getLogger("onedie")
 
 
-class Observe:
+class RequestLogMiddleware:
     def __init__(self, app: ASGIApp, metrics: Metrics, *, access_log: bool) -> None:
         self._app, self._metrics, self._logs = app, metrics, access_log
         self._unwritten: list[str] = []

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from onedie.odds.future import Future
-from onedie.odds.machine import Ints
+from onedie.odds.remaining_game import RemainingGame
+from onedie.odds.transitions import Ints
 
 # Enough for a 95% half-width under 0.005.
 MAX_GAMES = 40_000
@@ -19,19 +19,19 @@ _FIRST_ROUND = 250
 _SCORE_BITS = 16
 
 
-def every_ending(future: Future) -> Ints | None:
+def every_ending(remaining: RemainingGame) -> Ints | None:
     """Scores by seat and game, each game equally likely. None if there are too many."""
-    shape = (len(future.starts), *[future.machine.ways] * len(future.rollers))
-    if shape[0] * future.machine.ways ** len(future.rollers) > MAX_GAMES:
+    shape = (len(remaining.starts), *[remaining.transitions.ways] * len(remaining.rollers))
+    if shape[0] * remaining.transitions.ways ** len(remaining.rollers) > MAX_GAMES:
         return None
     starts, *faces = np.indices(shape).reshape(len(shape), -1)
-    return _play(future, starts, faces, visited=None)
+    return _play(remaining, starts, faces, visited=None)
 
 
-def sample_endings(future: Future, seed: int, *, is_small: bool) -> Ints:
+def sample_endings(remaining: RemainingGame, seed: int, *, is_small: bool) -> Ints:
     """`is_small` says that the reachable states are known to be few."""
     random = np.random.default_rng(seed)
-    ways, turns = future.machine.ways, len(future.rollers)
+    ways, turns = remaining.transitions.ways, len(remaining.rollers)
     games_left = min(MAX_GAMES, MAX_TURNS_IN_ALL // turns)
     # States are counted whether or not they were cached, so the answer never depends on that.
     visited: set[int] | None = None if is_small else set()
@@ -39,40 +39,40 @@ def sample_endings(future: Future, seed: int, *, is_small: bool) -> Ints:
     rounds = []
     while games_left and len(visited or ()) <= MAX_STATES_VISITED:
         size = min(size, games_left, _LARGEST_ROUND)
-        starts = random.integers(len(future.starts), size=size)
+        starts = random.integers(len(remaining.starts), size=size)
         faces = (random.integers(ways, size=size, dtype=np.uint16) for _ in range(turns))
-        rounds.append(_play(future, starts, faces, visited))
+        rounds.append(_play(remaining, starts, faces, visited))
         games_left -= size
         size *= 6
     return np.concatenate(rounds, axis=1)
 
 
 def _play(
-    future: Future,
+    remaining: RemainingGame,
     starts: Ints,
     faces: Iterable[NDArray[np.integer]],
     visited: set[int] | None,
 ) -> Ints:
-    machine, seats = future.machine, len(future.scores)
+    transitions, seats = remaining.transitions, len(remaining.scores)
     shifts = np.arange(seats) * _SCORE_BITS
-    states = future.starts[starts]
+    states = remaining.starts[starts]
     totals = np.zeros(len(starts), np.int64)
     seen = np.zeros(0, bool)
     payouts: list[Ints] = []
-    for roller, face in zip(future.rollers, faces, strict=True):
-        machine.fill(states)
-        if not payouts or len(payouts[0]) != machine.outcome_count:
-            payouts = [(machine.payouts(s, seats) << shifts).sum(axis=1) for s in range(seats)]
+    for roller, face in zip(remaining.rollers, faces, strict=True):
+        transitions.fill(states)
+        if not payouts or len(payouts[0]) != transitions.outcome_count:
+            payouts = [(transitions.payouts(s, seats) << shifts).sum(axis=1) for s in range(seats)]
         if visited is not None:
-            if len(seen) < len(machine.moves):
-                seen = np.pad(seen, (0, len(machine.moves) - len(seen)))
+            if len(seen) < len(transitions.moves):
+                seen = np.pad(seen, (0, len(transitions.moves) - len(seen)))
             seen[states] = True
-        cells = states * machine.ways
+        cells = states * transitions.ways
         cells += face
-        totals += payouts[roller].take(machine.outcomes.take(cells))
-        states = machine.moves.take(cells)
+        totals += payouts[roller].take(transitions.outcomes.take(cells))
+        states = transitions.moves.take(cells)
     if visited is not None:
         visited.update(np.flatnonzero(seen).tolist())
     gained: Ints = (totals >> shifts[:, None]) & ((1 << _SCORE_BITS) - 1)
-    gained += np.array(future.scores)[:, None]
+    gained += np.array(remaining.scores)[:, None]
     return gained

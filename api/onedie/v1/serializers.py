@@ -9,12 +9,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from onedie.formats import WrittenRoll
-from onedie.games.reading import Standing
-from onedie.games.rolling import Rolled
-from onedie.games.writing import Written
+from onedie.games.queries import Standing
+from onedie.games.turns import Rolled
+from onedie.games.writes import Written
 from onedie.rules import VARIANTS, Position, Throw, check
 from onedie.rules.play import example_play
-from onedie.storage import Entry, StoredGame
+from onedie.storage import LogEntry, StoredGame
 from onedie.v1 import replies
 from onedie.web.language import accepted_language
 from onedie.wording import Language, explainer, variant_name, variant_rules
@@ -106,7 +106,7 @@ def series(stored: StoredGame, standing: Standing) -> replies.Series:
     return replies.Series(standing.games, list(players))
 
 
-def history_entry(entry: Entry) -> replies.HistoryEntry:
+def history_entry(entry: LogEntry) -> replies.HistoryEntry:
     change = entry.change
     fields = {**change._asdict(), **(change.setup._asdict() if change.setup else {})}
     for name in ("players", "targets"):

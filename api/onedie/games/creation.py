@@ -6,22 +6,22 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from onedie.errors import GameInProgress, GameNotFound, InvalidRequest
-from onedie.games.callers import identify
+from onedie.games.auth import identify
 from onedie.games.keys import Keys, derive_keys, digest, random_id
-from onedie.games.reading import get
-from onedie.games.writing import (
-    Call,
-    Games,
+from onedie.games.queries import get
+from onedie.games.writes import (
+    GameService,
+    WriteRequest,
     fingerprint,
-    found,
     record,
+    require_found,
     require_same_request,
-    well_formed,
+    require_valid_id,
 )
 from onedie.rules import VARIANTS, Play, Position, Setup, check
-from onedie.rules.checking import check_setup, settings_that_apply
 from onedie.rules.terms import USUAL_RULES
-from onedie.storage import Author, Batch, Change, Creation, Entry, StoredGame, Wants
+from onedie.rules.validation import check_setup, settings_that_apply
+from onedie.storage import Author, Batch, Change, Creation, LogEntry, Prefetch, StoredGame
 from onedie.storage.records import Dice
 
 CREATION_KEY_LIFE = timedelta(hours=24)
@@ -40,7 +40,7 @@ class Rematched(NamedTuple):
 
 
 async def create(
-    games: Games,
+    games: GameService,
     play: Play,
     *,
     dice: Dice = "either",
@@ -84,7 +84,7 @@ async def create(
             batch.save_creation(Creation(key_hash, request_hash, salt, id, now))
         return Created(game, keys, replayed=False)
 
-    outcome = await games.store.write(Wants(creation=key_hash), work)
+    outcome = await games.store.write(Prefetch(creation=key_hash), work)
     if isinstance(outcome, Created):
         return outcome
     game = await get(games, outcome.game_id)
@@ -92,12 +92,15 @@ async def create(
 
 
 async def rematch(
-    games: Games, call: Call, variant: str | None = None, targets: Sequence[int] | None = None
+    games: GameService,
+    call: WriteRequest,
+    variant: str | None = None,
+    targets: Sequence[int] | None = None,
 ) -> Rematched:
     credentials = games.app_keys.credentials(call.key)
 
     def work(batch: Batch) -> tuple[StoredGame, StoredGame | None]:
-        old = found(batch.game(call.game_id))
+        old = require_found(batch.game(call.game_id))
         caller = identify(old, credentials)
         if old.rematch_id:
             return old, None
@@ -117,7 +120,7 @@ async def rematch(
         _save_new(batch, new, caller.author)
         return old, new
 
-    old, new = await games.store.write(Wants(well_formed(call.game_id)), work)
+    old, new = await games.store.write(Prefetch(require_valid_id(call.game_id)), work)
     games.feed.publish(old)
     if new:
         return Rematched(new, is_new=True)
@@ -146,4 +149,4 @@ def _save_new(batch: Batch, game: StoredGame, author: Author) -> None:
         setup=setup,
         metadata=game.metadata,
     )
-    batch.save(game, Entry(game.id, 0, game.created_at, author, change))
+    batch.save(game, LogEntry(game.id, 0, game.created_at, author, change))

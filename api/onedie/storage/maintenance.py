@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import delete, func, insert, select
 
-from onedie.errors import CannotRun
+from onedie.errors import CommandError
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate, require_current
 from onedie.storage.tables import GAMES, METADATA
@@ -26,10 +26,10 @@ class Idle(NamedTuple):
 
 def back_up(database: Database, target: Path) -> None:
     if not database.is_sqlite:
-        raise CannotRun("This backs up SQLite only. For PostgreSQL, use pg_dump.")
+        raise CommandError("This backs up SQLite only. For PostgreSQL, use pg_dump.")
     database.require_present()
     if os.path.lexists(target):
-        raise CannotRun(f"{target} exists already and was left as it is. Choose a new name.")
+        raise CommandError(f"{target} exists already and was left as it is. Choose a new name.")
     # Written beside the target and then renamed, so that half a backup never bears its name.
     with (
         database.explaining(f"write {target} from"),
@@ -71,7 +71,7 @@ def copy_games(source: Database, target: Database) -> int:
     """All or nothing. The source's lock is held throughout, which keeps the copy consistent."""
     require_current(source)
     if source.url == target.url:
-        raise CannotRun("The target is the database itself. Give another.")
+        raise CommandError("The target is the database itself. Give another.")
     migrate(target)
     count = select(func.count()).select_from(GAMES)
     with (
@@ -80,7 +80,9 @@ def copy_games(source: Database, target: Database) -> int:
         target.writer.begin() as writing,
     ):
         if writing.scalar(count):
-            raise CannotRun(f"{target} has games already and was left as it is. Give an empty one.")
+            raise CommandError(
+                f"{target} has games already and was left as it is. Give an empty one."
+            )
         if not source.is_sqlite:
             reading.exec_driver_sql("LOCK TABLE games IN EXCLUSIVE MODE")
         for table in METADATA.sorted_tables:

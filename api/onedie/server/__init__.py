@@ -1,0 +1,1 @@
+"""Runs the app under uvicorn: the listening sockets, the connections and the workers."""
