@@ -4,7 +4,7 @@ import asyncio
 import signal
 import threading
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from functools import cache, partial
 from typing import Any
 
@@ -21,6 +21,8 @@ from onedie import phone, v1
 from onedie.errors import MethodNotAllowed, NotFound, Refusal
 from onedie.phone.routing import refusal_page
 from onedie.settings import Settings, load_settings
+from onedie.storage.database import Database
+from onedie.storage.migrate import migrate
 from onedie.v1.openapi import openapi_document
 from onedie.v1.problems import problem_response
 from onedie.web import health_routes
@@ -32,15 +34,30 @@ from onedie.web.services import Services
 _EXPOSED_HEADERS = ["ETag", "Location", "Retry-After", "Idempotent-Replayed", "X-Request-ID"]
 
 
-def create_app(settings: Settings | None = None) -> FastAPI:
+def create_app(
+    settings: Settings | None = None,
+    *,
+    is_migrated: bool = False,
+    on_stop: Callable[[], None] | None = None,
+) -> FastAPI:
+    """The ASGI app, with `settings` or else the environment's.
+
+    It migrates the database as it starts, unless `is_migrated`. `on_stop` is called at a stop
+    signal, before the requests under way have finished.
+    """
     chosen, metrics = settings or load_settings(), Metrics()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        if not is_migrated:
+            with closing(Database(chosen.database_url)) as database:
+                migrate(database)
         app.state["services"] = services = Services(chosen, metrics)
         # The server waits for open replies before it shuts the app down, so streams must hear of
         # the stop sooner than that.
         _on_stop_signal(services.games.feed.close)
+        if on_stop:
+            _on_stop_signal(on_stop)
         yield
         await services.close()
 
@@ -60,16 +77,15 @@ class _ApiOrPages:
     """Other origins may call the API, but not the pages. Pages are compressed for poor Wi-Fi."""
 
     def __init__(self, app: ASGIApp, origins: list[str]) -> None:
-        self._app = app
         self._pages = GZipMiddleware(app, compresslevel=5)
-        self._cross_origin = CORSMiddleware(
+        self._api = CORSMiddleware(
             app, origins, ["*"], ["*"], expose_headers=_EXPOSED_HEADERS, max_age=7200
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app: ASGIApp = self._pages
         if scope["type"] == "http" and _is_api(scope):
-            app = self._cross_origin if b"origin" in dict(scope["headers"]) else self._app
+            app = self._api
         await app(scope, receive, send)
 
 

@@ -184,6 +184,24 @@ class LimitReached(Refusal):
     code = "limit_reached"
 
 
+class RequestTimeout(Refusal):
+    """The headers or the body did not arrive in time."""
+
+    code = "request_timeout"
+
+
+class PreconditionFailed(Refusal):
+    """`If-Match` does not name the game as it is now."""
+
+    code = "precondition_failed"
+
+
+class HeadersTooLarge(Refusal):
+    """The headers are over the limit."""
+
+    code = "headers_too_large"
+
+
 class TooLarge(Refusal):
     """The body is over the limit."""
 

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from onedie.errors import CommandError
-from onedie.server import lan
+from onedie.server import lan, listeners
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
 from tests.support.servers import Server, free_port, onedie
@@ -90,3 +90,16 @@ def test_the_lan_address_comes_from_the_interfaces(monkeypatch, capsys):
     lan.announce_lan(["http://10.0.0.7:8000/"])
     said = capsys.readouterr().out
     assert "http://10.0.0.7:8000/" in said and "▀" in said
+
+
+@pytest.mark.parametrize(
+    ("host", "expected"),
+    [("::", ["10.0.0.7"]), ("0.0.0.0", ["10.0.0.7"]), ("::1", []), ("127.0.0.1", [])],
+)
+def test_only_addresses_that_are_listened_on_are_offered_to_phones(monkeypatch, host, expected):
+    Bound = namedtuple("Bound", "getsockname")
+    monkeypatch.setattr(listeners, "_listen", lambda host, _: Bound(lambda: (host, 8000)))
+    monkeypatch.setattr(lan, "lan_addresses", lambda: ["10.0.0.7"])
+    bound = listeners.listen(host, 8000, lan=True)
+    assert lan.lan_urls(bound) == [f"http://{ip}:8000" for ip in expected]
+    assert not expected or ("0.0.0.0", 8000) in [each.getsockname() for each in bound]

@@ -20,6 +20,9 @@ from tests.support.servers import APP_KEY, Server, onedie
 
 
 def with_games(database_url, scenario):
+    with closing(Database(database_url)) as database:
+        migrate(database)
+
     async def run():
         service = games.GameService(Settings(database_url=database_url))
         try:

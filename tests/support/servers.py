@@ -15,6 +15,7 @@ import psutil
 import uvicorn
 
 from onedie.app import create_app
+from onedie.server.run import uvicorn_config
 from onedie.settings import Settings
 
 APP_KEY = "app-key-for-tests"
@@ -123,7 +124,7 @@ class Server:
 @contextmanager
 def embedded(database_url, **settings):
     app = create_app(Settings(database_url=database_url, access_log=False, **settings))
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, proxy_headers=False, ws="none"))
+    server = uvicorn.Server(uvicorn_config(app, log_config=None))
     server.config.timeout_graceful_shutdown = 1
     listener = socket.create_server(("127.0.0.1", 0))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -121,3 +121,8 @@ def test_a_fault_is_a_problem_that_points_to_the_log(sqlite_url, monkeypatch, ca
     request_id = response.headers["x-request-id"]
     assert request_id in refused(response, 500, "internal_error")["detail"]
     assert request_id in caplog.text and "ZeroDivisionError" in caplog.text
+
+
+@pytest.mark.parametrize("path", ["/v1/variants", "/v1/nothing", "/openapi.json"])
+def test_a_cache_is_told_that_replies_vary_by_origin(sqlite_api, path):
+    assert "Origin" in sqlite_api.get(path).headers["vary"]

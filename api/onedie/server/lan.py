@@ -23,6 +23,16 @@ _VIRTUAL = (
 )
 
 
+def lan_urls(listeners: list[socket.socket]) -> list[str]:
+    """The addresses on the local network that these sockets really listen on."""
+    ports = dict(listener.getsockname()[:2] for listener in listeners)
+    return [
+        f"http://{ip}:{port}"
+        for ip in lan_addresses()
+        if (port := ports.get(ip) or ports.get("0.0.0.0"))
+    ]
+
+
 def lan_addresses() -> list[str]:
     """The likeliest first."""
     states = psutil.net_if_stats()

@@ -1,29 +1,34 @@
 """Runs the server. All that can go wrong at start is tried first, to be told in one line."""
 
-import errno
 import gc
+import logging
 import os
 import signal
 import socket
 import sys
-from contextlib import ExitStack
+import threading
+from contextlib import closing
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import uvicorn
 from fastapi import FastAPI
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
-from uvicorn.supervisors import Multiprocess
 
 from onedie import __version__
 from onedie.app import create_app
-from onedie.errors import CommandError
-from onedie.server.lan import announce_lan, lan_addresses
-from onedie.settings import load_settings, misspelt_settings
+from onedie.server.connection import Connection
+from onedie.server.lan import announce_lan, lan_urls
+from onedie.server.listeners import listen, local_url
+from onedie.server.workers import Supervisor, stop_with_parent
+from onedie.settings import Settings, load_settings, misspelt_settings
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
+from onedie.web import open_files
 from onedie.web.request_log import LOG_TIME
 
 GRACE_SECONDS = 5
+# Below the ten seconds after which Docker kills.
+_EXIT_SECONDS = GRACE_SECONDS + 3
 
 _LOGGING = {
     "version": 1,
@@ -35,65 +40,55 @@ _LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
 }
 
-
-class _Connection(HttpToolsProtocol):
-    def shutdown(self) -> None:
-        # Closing politely would wait for a watcher that has stopped reading.
-        if self.flow.write_paused:
-            self.transport.abort()
-        else:
-            super().shutdown()
+_log = logging.getLogger("onedie.server")
 
 
 def run_server(host: str, port: int, workers: int, *, lan: bool) -> None:
+    """Serve until a stop signal. Raises CommandError if the server cannot start."""
     settings = load_settings()
     for given, meant in misspelt_settings().items():
         print(f"onedie: {given} is not a setting and is ignored. Is it {meant}?", file=sys.stderr)
-    database = Database(settings.database_url)
-    listener = _listen(host, port)
-    migrate(database)
-    database.close()
+    with closing(Database(settings.database_url)) as database:
+        listeners = listen(host, port, lan=lan)
+        migrate(database)
+    open_files.raise_limit()
+    _announce(settings, database, listeners, lan=lan)
 
-    port = listener.getsockname()[1]
-    everywhere = host in ("0.0.0.0", "::")
-    local = "127.0.0.1" if host == "0.0.0.0" else "::1" if everywhere else host
-    url = f"http://[{local}]:{port}" if ":" in local else f"http://{local}:{port}"
-    print(f"onedie {__version__} is at {url}{settings.root_path}/ (API: /docs). Ctrl+C stops it.")
-    print(f"Database: {database}")
-    if lan:
-        urls = [f"http://{ip}:{port}" for ip in lan_addresses() if everywhere or ip == host]
-        announce_lan([f"{url}{settings.root_path}/" for url in urls])
-        if urls and not settings.share_url:
-            os.environ["ONEDIE_SHARE_URL"] = urls[0]
-    sys.stdout.flush()
+    config = uvicorn_config(
+        f"{__name__}:app_for_this_process", factory=True, workers=workers, log_config=_LOGGING
+    )
+    if workers > 1:
+        with TemporaryDirectory(prefix="onedie-metrics-") as folder:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+            Supervisor(config, listeners).run()
+    else:
+        # Having stopped cleanly, uvicorn raises the signal again, which would end in failure.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: sys.exit(0))
+        uvicorn.Server(config).run(listeners)
 
-    config = uvicorn.Config(
-        f"{__name__}:app_for_this_process",
-        factory=True,
-        workers=workers,
-        http=_Connection,
-        log_config=_LOGGING,
+
+def uvicorn_config(app: FastAPI | str, **options: Any) -> uvicorn.Config:
+    """How uvicorn is set up for onedie. `options` are further arguments to its Config."""
+    return uvicorn.Config(
+        app,
+        http=Connection,
         access_log=False,
         # The app reads forwarded headers itself, by its own setting.
         proxy_headers=False,
         server_header=False,
         ws="none",
         timeout_graceful_shutdown=GRACE_SECONDS,
+        # How long SIGHUP waits for a new worker before it keeps the old one.
+        timeout_worker_healthcheck=120,
+        **options,
     )
-    with ExitStack() as cleanup:
-        if workers > 1:
-            folder = cleanup.enter_context(TemporaryDirectory(prefix="onedie-metrics-"))
-            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
-            Multiprocess(config, [listener]).run()
-        else:
-            # Having stopped cleanly, uvicorn raises the signal again, which would end in failure.
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, lambda *_: sys.exit(0))
-            uvicorn.Server(config).run([listener])
 
 
 def app_for_this_process() -> FastAPI:
-    app = create_app()
+    stop_with_parent()
+    # The parent has migrated, so a worker can start while the database is down, and answer 503.
+    app = create_app(is_migrated=True, on_stop=_exit_in_time)
     # What is loaded by now lives for ever. Unless it is set aside, each full collection walks it
     # and stalls every request for tens of milliseconds.
     gc.freeze()
@@ -102,20 +97,27 @@ def app_for_this_process() -> FastAPI:
     return app
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        address = socket.getaddrinfo(host, port, family)[0][4]
-        listener = socket.create_server(address, family=family, backlog=2048)
-    except (OSError, UnicodeError) as error:
-        number = getattr(error, "errno", None)
-        if number == errno.EADDRINUSE:
-            raise CommandError(
-                f"Port {port} is already in use. Choose another with --port."
-            ) from None
-        cause = os.strerror(number) if number and number > 0 else "no such host"
-        raise CommandError(
-            f"Cannot listen on {host}, port {port}: {cause}. Check --host and --port."
-        ) from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+def _announce(
+    settings: Settings, database: Database, listeners: list[socket.socket], *, lan: bool
+) -> None:
+    url = f"{local_url(listeners[0])}{settings.root_path}/"
+    print(f"onedie {__version__} is at {url} (API: /docs). Ctrl+C stops it.")
+    print(f"Database: {database}")
+    if lan:
+        urls = lan_urls(listeners)
+        announce_lan([f"{url}{settings.root_path}/" for url in urls])
+        if urls and not settings.share_url:
+            os.environ["ONEDIE_SHARE_URL"] = urls[0]
+    sys.stdout.flush()
+
+
+def _exit_in_time() -> None:
+    """Python waits for its threads at exit, and one may be stuck on a database that hangs."""
+
+    def give_up() -> None:
+        _log.warning("Stopping without waiting any longer for the database.")
+        os._exit(0)
+
+    timer = threading.Timer(_EXIT_SECONDS, give_up)
+    timer.daemon = True
+    timer.start()

@@ -1,11 +1,11 @@
 """What callers are told when the database cannot serve them."""
 
 import logging
-import time
 
 from sqlalchemy import exc
 
 from onedie.errors import Unavailable
+from onedie.logs import log_sparingly
 from onedie.storage.database import cause_of
 
 # Locked, full, stopped or unreachable: nothing that the request did wrong.
@@ -14,14 +14,11 @@ OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.Time
 PATIENCE_SECONDS = 10
 
 _log = logging.getLogger("onedie.storage")
-_quiet_until = 0.0
 
 
 def unavailable(error: BaseException) -> Unavailable:
-    global _quiet_until
-    if time.monotonic() >= _quiet_until:
-        _quiet_until = time.monotonic() + 1
-        _log.error("The database is unavailable: %s", cause_of(error) or "no answer")
+    cause = cause_of(error) or "no answer"
+    log_sparingly(_log, logging.ERROR, "The database is unavailable: %s", cause)
     return Unavailable(
         "The database is not available just now. Send the same request again, with the same "
         "idempotency key."

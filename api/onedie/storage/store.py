@@ -10,7 +10,6 @@ from sqlalchemy import Executable, bindparam, func, select, tuple_
 
 from onedie.storage import rows
 from onedie.storage.database import READERS, Database
-from onedie.storage.migrate import migrate
 from onedie.storage.outages import OUTAGES, PATIENCE_SECONDS, overloaded, unavailable
 from onedie.storage.records import LogEntry, StoredGame
 from onedie.storage.tables import GAMES, WRITES
@@ -29,7 +28,6 @@ _VERSIONS = select(GAMES.c.id, GAMES.c.version).where(_IS_WANTED)
 class Store:
     def __init__(self, url: str) -> None:
         self.database = Database(url)
-        migrate(self.database)
         self._readers = ThreadPoolExecutor(READERS, "onedie-reader")
         self._reading = 0
         self._writer = Writer(self.database.writer)

@@ -12,7 +12,7 @@ from onedie.web.statuses import STATUSES, headers_for
 
 MEDIA_TYPE = "application/problem+json"
 
-ALWAYS = (errors.RateLimited, errors.InternalError)
+ALWAYS = (errors.RequestTimeout, errors.RateLimited, errors.HeadersTooLarge, errors.InternalError)
 OF_A_BODY = (
     errors.MalformedJson,
     errors.TooLarge,

@@ -8,6 +8,7 @@ MAX_BODY = 256 * 1024
 
 
 async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
+    """The whole body. Refuses one that is over `limit`, or that did not all arrive."""
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared[:20]) > limit:
         raise _too_large()
@@ -18,8 +19,20 @@ async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
             if len(body) > limit:
                 raise _too_large()
     except ClientDisconnect:
-        raise InvalidRequest.at("", "The connection closed before the body was whole.") from None
+        raise _incomplete() from None
+    # A server that does not take up an Upgrade may drop the body. Counted as absent, it would turn
+    # a logged roll into a server roll.
+    if declared.isdecimal():
+        is_whole = len(body) == int(declared[:20])
+    else:
+        is_whole = bool(body) or not {"transfer-encoding", "upgrade"} <= set(request.headers)
+    if not is_whole:
+        raise _incomplete()
     return bytes(body)
+
+
+def _incomplete() -> InvalidRequest:
+    return InvalidRequest.at("", "The body did not arrive whole. Send the request again.")
 
 
 def _too_large() -> TooLarge:

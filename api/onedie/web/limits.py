@@ -1,5 +1,6 @@
 """How much one address may ask of this process."""
 
+import logging
 import math
 import time
 from collections import Counter
@@ -11,11 +12,15 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from starlette.requests import Request
 
-from onedie.errors import RateLimited
+from onedie.errors import RateLimited, Unavailable
+from onedie.logs import log_sparingly
+from onedie.web.open_files import max_streams
 
 NEW_GAMES_A_MINUTE = 300
 REQUESTS_A_MINUTE = 12_000
 OPEN_STREAMS = 500
+
+_log = logging.getLogger("onedie.server")
 
 
 class Limits:
@@ -49,6 +54,14 @@ class Limits:
         )
 
     def admit_stream(self, address: str | None) -> None:
+        if (count := self._streams.total()) >= max_streams():
+            message = (
+                "Refusing new streams: %d are open. Raise the limit on open files (ulimit -n)."
+            )
+            log_sparingly(_log, logging.WARNING, message, count)
+            raise Unavailable(
+                "The server holds all the streams that it can. Try again shortly.", retry_after=5
+            )
         if address is not None and self._streams[address] >= OPEN_STREAMS:
             raise RateLimited(
                 f"One address may hold {OPEN_STREAMS} open streams. Close one, or use an app key.",

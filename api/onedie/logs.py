@@ -1,0 +1,16 @@
+"""Logging for troubles that come in floods."""
+
+import logging
+import time
+
+QUIET_SECONDS = 1.0
+
+_quiet_until: dict[str, float] = {}
+
+
+def log_sparingly(logger: logging.Logger, level: int, message: str, *arguments: object) -> None:
+    """Log as `logger.log` does, but each `message` at most once a second."""
+    now = time.monotonic()
+    if now >= _quiet_until.get(message, 0.0):
+        _quiet_until[message] = now + QUIET_SECONDS
+        logger.log(level, message, *arguments)

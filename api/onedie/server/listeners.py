@@ -1,0 +1,41 @@
+"""The sockets that the server listens on."""
+
+import errno
+import os
+import socket
+
+from onedie.errors import CommandError
+
+
+def listen(host: str, port: int, *, lan: bool) -> list[socket.socket]:
+    """Bind `host` and `port`, or raise CommandError with the cause."""
+    listeners = [_listen(host, port)]
+    if lan and host == "::":
+        # Phones are given IPv4 addresses.
+        listeners.append(_listen("0.0.0.0", listeners[0].getsockname()[1]))
+    return listeners
+
+
+def local_url(listener: socket.socket) -> str:
+    """Where this machine reaches the listener."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        address = socket.getaddrinfo(host, port, family)[0][4]
+        listener = socket.create_server(address, family=family, backlog=2048)
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", None)
+        if number == errno.EADDRINUSE:
+            message = f"Port {port} is already in use. Choose another with --port."
+            raise CommandError(message) from None
+        cause = os.strerror(number) if number and number > 0 else "no such host"
+        raise CommandError(
+            f"Cannot listen on {host}, port {port}: {cause}. Check --host and --port."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,40 @@
+"""How many connections this process can hold. Each takes one of its open files."""
+
+import sys
+from contextlib import suppress
+
+if sys.platform != "win32":
+    import resource
+
+_WANTED = 65_536
+# macOS refuses more than this, whatever its hard limit says.
+_MOST_ON_MACOS = 10_240
+# For the database, the log, and connections that are being accepted or closed.
+_RESERVED = 64
+
+
+def raise_limit() -> None:
+    """Raise the soft limit on open files as far as is useful and allowed."""
+    if sys.platform == "win32":
+        return
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (_WANTED, _MOST_ON_MACOS):
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with suppress(ValueError, OSError):
+            if soft != resource.RLIM_INFINITY and soft < allowed:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+            return
+
+
+def max_connections() -> int:
+    """How many connections fit under the limit as it is now."""
+    if sys.platform == "win32":
+        return _WANTED
+    soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return _WANTED if soft == resource.RLIM_INFINITY else max(soft - _RESERVED, soft // 2)
+
+
+def max_streams() -> int:
+    """Streams stay open, so they must leave some connections for rolls."""
+    connections = max_connections()
+    return connections - min(connections // 4, 1024)
