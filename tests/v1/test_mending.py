@@ -94,3 +94,14 @@ def test_a_game_has_a_hundred_rewrites(api):
         ok(game.rewrite([count % 6 + 1]))
     refused(game.rewrite([]), 409, "limit_reached")
     ok(game.undo())
+
+
+def test_a_roll_that_a_rewrite_moved_belongs_to_its_new_seat(api):
+    game = api.game(players=TWO, rolls=[1])
+    for turn, value in enumerate([2, 3, 4, 4]):
+        ok(game.roll(value, key=game.seats[turn % 2]), 201)
+    assert ok(game.rewrite([1, 6, 2, 3, 4, 4]))["rolls"][5]["seat"] == 0
+    with game.unchanged():
+        refused(game.correct(5, value=1, key=game.seats[1]), 403, "forbidden")
+        refused(game.undo(key=game.seats[1]), 403, "forbidden")
+    ok(game.undo(key=game.seats[0]))

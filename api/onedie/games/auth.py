@@ -44,7 +44,8 @@ class Caller(NamedTuple):
         return self.seat is None or upcoming.seat in (None, self.seat)
 
     def owns(self, seat: int | None, author: object = None) -> bool:
-        return self.seat is None or self.seat in (seat, author)
+        """A throw belongs to the seat whose turn it is. A shared opening roll is its author's."""
+        return self.seat in (None, author if seat is None else seat)
 
     def require_host(self, action: str) -> None:
         if self.seat is not None:
