@@ -94,13 +94,22 @@ def test_the_api_reads_no_cookies(phone):
 
 @pytest.mark.parametrize(
     "headers",
-    [{"Origin": "http://other.example"}, {"Origin": "null"}, {"Sec-Fetch-Site": "same-site"}],
+    [
+        {"Origin": "http://other.example"},
+        {"Origin": "null"},
+        {"Origin": "http://dice.example.other.example", "Host": "dice.example"},
+        {"Origin": "http://dice.example", "Host": "dice.example.org"},
+        {"Origin": "http://mydice.example", "Host": "dice.example"},
+        {"Sec-Fetch-Site": "same-site"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
 )
 def test_cross_site_posts_are_refused(phone, headers):
     game = game_at(phone, start(phone))
     tap = {"once": "k", "expected_version": 0, "value": 3}
     for path in (f"/play/{game.id}", f"/phone/{game.id}/tap", "/new/runs", "/settings"):
-        assert phone.post(path, data=tap, headers=headers).status_code == 403
+        refusal = phone.post(path, data=tap, headers=headers)
+        assert refusal.status_code == 403 and "another site" in refusal.text
     assert game.get()["rolls"] == []
 
 
@@ -180,3 +189,12 @@ def test_uploads(phone):
         ).status_code
         == 422
     )
+
+
+def test_a_made_up_key_shows_nothing_of_a_series(phone):
+    first = phone.finished_game()
+    rematch = first.next_game()
+    first.call("DELETE")
+    for key, is_shown in (("host_made_up", False), (first.seats[0], True)):
+        page = phone.get("/", headers={"Cookie": f"onedie_{first.id}=1.{key}"}).text
+        assert (rematch.id in page, "Åse" in page) == (is_shown, is_shown)

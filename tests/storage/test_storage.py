@@ -16,7 +16,7 @@ from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
 from onedie.storage.tables import METADATA
 from tests.support.api import Api, new_key
-from tests.support.servers import APP_KEY, Server, onedie
+from tests.support.servers import APP_KEY, Server, embedded, onedie
 
 
 def with_games(database_url, scenario):
@@ -137,3 +137,12 @@ def test_neither_the_database_nor_the_log_holds_a_key(database_url):
     assert f"POST /v1/games/{game.id}/rolls 201" in written and request_id in written
     for secret in (game.host, *game.seats, APP_KEY, creation_key, roll_key):
         assert secret not in written
+
+
+def test_deleting_a_game_leaves_no_row_of_it(database_url):
+    with embedded(database_url) as url, Api(url) as api:
+        deleted, kept = (api.game(once=new_key(), rolls=[1]) for _ in range(2))
+        deleted.roll(2, once="k")
+        deleted.call("DELETE")
+    rows = everything_in(database_url)
+    assert deleted.id not in rows and kept.id in rows

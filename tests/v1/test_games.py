@@ -158,3 +158,10 @@ def test_an_app_lists_its_own_games(database_url):
         bad = {"staus": "finished", "limit": 0, "cursor": "\0", "created_after": "2026-01-01T00:00"}
         for name, value in bad.items():
             invalid(api.call("GET", "/games", key="a", params={name: value}), f"/{name}")
+
+
+def test_a_seat_key_opens_no_other_game(sqlite_api):
+    game, other = (sqlite_api.game(players=TWO) for _ in range(2))
+    assert not set(game.seats) & set(other.seats)
+    for key in other.seats:
+        refused(game.roll(1, key=key), 401, "key_invalid")

@@ -116,3 +116,13 @@ def test_keys_outlive_a_restart_and_a_replaced_app_key(database_url):
         assert ok(game.roll(once="k", key="new"), 201) == first
         refused(game.roll(key="old"), 401, "key_invalid")
         assert values(game.get()) == [first["roll"]["value"]]
+
+
+@pytest.mark.parametrize(
+    "change", [{"guess": "lower"}, {"guess": None}, {"seat": 1}, {"seat": None}, {"value": 6}]
+)
+def test_every_field_of_a_roll_tells_it_from_another(sqlite_api, change):
+    game = sqlite_api.game("higher_lower", players=TWO, rolls=[3])
+    request = {"value": 5, "guess": "higher", "seat": 0, "once": "k"}
+    ok(game.roll(**request), 201)
+    refused(game.roll(**request | change), 422, "idempotency_key_reused")

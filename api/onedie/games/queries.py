@@ -1,11 +1,12 @@
 """Looking at games. Whoever has the id may watch."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Generic, NamedTuple, TypeVar
 
 from onedie.errors import InvalidRequest
+from onedie.games.auth import recognise
 from onedie.games.keys import ID
 from onedie.games.writes import GameService, require_found, require_valid_id
 from onedie.storage import LogEntry, StoredGame
@@ -65,10 +66,11 @@ async def of_app(
     return Page(items[:limit], f"{(last.created_at - _EPOCH) // _MICROSECOND}-{last.id}")
 
 
-async def of_series(
-    games: GameService, series_ids: Collection[str], limit: int
-) -> list[StoredGame]:
-    return await games.store.games_of_series(series_ids, limit) if series_ids else []
+async def of_series(games: GameService, keys: Mapping[str, str], limit: int) -> list[StoredGame]:
+    """The games that these keys open, by series id. A series id alone shows nothing."""
+    recent = await games.store.games_of_series(keys, limit) if keys else []
+    credentials = games.app_keys.credentials
+    return [game for game in recent if recognise(game, credentials(keys[game.series_id]))]
 
 
 async def history(

@@ -97,7 +97,7 @@ async def keep_settings(context: Context) -> Response:
 
 
 async def _start_page(context: PageContext, refusal: Refusal | None = None) -> Response:
-    recent = await games.of_series(context.games, list(context.cookies.keys), RECENT_GAMES)
+    recent = await games.of_series(context.games, context.cookies.keys, RECENT_GAMES)
     played = [(game, game.position.sheet()) for game in recent]
     return context.page(
         "start.html",

@@ -75,7 +75,7 @@ class Store:
 
     async def games_of_series(self, series_ids: Collection[str], limit: int) -> list[StoredGame]:
         """The most recently played first."""
-        query = select(GAMES).where(GAMES.c.series_id.in_(series_ids))
+        query = select(GAMES).where(GAMES.c.series_id.in_(list(series_ids)))
         found = await self._read(query.order_by(GAMES.c.updated_at.desc()).limit(limit))
         return [rows.game_from_row(row) for row in found]
 
