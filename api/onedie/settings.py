@@ -4,7 +4,9 @@ import ipaddress
 import os
 import re
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import quote, unquote
 
 from platformdirs import user_data_path
 from pydantic import Field, ValidationError, field_validator
@@ -18,7 +20,11 @@ _ORIGIN = r"https?://[^/\s]+"
 
 
 def _default_database_url() -> str:
-    return f"sqlite:///{user_data_path('onedie', appauthor=False) / 'onedie.db'}"
+    path = str(user_data_path("onedie", appauthor=False) / "onedie.db")
+    # Release 1.0.0 decoded a % in this path. Games that it stored there must still open.
+    if Path(unquote(path)).exists():
+        path = unquote(path)
+    return f"sqlite:///{quote(path)}"
 
 
 class Settings(BaseSettings):

@@ -1,11 +1,17 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from sqlalchemy import func, select, update
 
+from onedie.storage import maintenance
 from onedie.storage.database import Database
 from onedie.storage.tables import GAMES, METADATA
 from tests.support.api import Api, new_key, ok, refused
-from tests.support.servers import embedded, onedie
+from tests.support.servers import ONEDIE, embedded, environment, eventually, onedie
 
 
 def test_purge_tells_first_and_deletes_only_when_told(database_url):
@@ -57,3 +63,25 @@ def test_copy_moves_games_keys_and_receipts(sqlite_url, database_url):
         moved = api.game(once=creation_key, metadata={"a": "\0é"})
         assert ok(moved.roll(once="k"), 201) == result
         assert (moved.get(), moved.history()) == before
+
+
+def test_purge_deletes_few_writes_at_a_time():
+    versions = {"a": 3000, "b": 3000, "c": 41, "d": 41, "e": 3000}
+    assert list(maintenance._in_small_batches(versions)) == [["a"], ["b", "c", "d"], ["e"]]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
+def test_a_stopped_backup_leaves_nothing(tmp_path, sqlite_url):
+    with closing(sqlite3.connect(tmp_path / "onedie.db")) as database:
+        database.executescript("""
+            CREATE TABLE ballast AS WITH RECURSIVE n(i) AS
+                (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 300000)
+                SELECT zeroblob(1000) FROM n""")
+    (folder := tmp_path / "backups").mkdir()
+    command = [*ONEDIE, "backup", folder / "copy.db"]
+    with subprocess.Popen(command, env=environment(database_url=sqlite_url)) as backup:
+        eventually(lambda: list(folder.glob("*/backup")))
+        backup.terminate()
+    (tmp_path / "onedie.db").unlink()
+    assert backup.returncode > 0 and list(folder.iterdir()) == []

@@ -43,11 +43,11 @@ class Cluster:
     def stop(self, mode="fast"):
         self._run("pg_ctl", "stop", "-w", "-m", mode)
 
-    def new_database(self):
+    def new_database(self, encoding="UTF8"):
         name = f"onedie_{next(self._numbers)}"
         server = f"postgresql://onedie@127.0.0.1:{self._port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} ENCODING '{encoding}' TEMPLATE template0")
         return f"{server}/{name}"
 
     def dump_and_restore(self, url):

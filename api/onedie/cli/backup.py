@@ -1,5 +1,6 @@
 """`onedie backup`"""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -13,5 +14,9 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
     from onedie.storage.maintenance import back_up
 
     database = Database(load_settings().database_url)
+    # Stopped as by Ctrl+C, the backup removes its partial file.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     back_up(database, file)
     print(f"Backed up {database} to {file}.")

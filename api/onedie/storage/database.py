@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from pydantic_core import from_json, to_json
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
@@ -14,6 +15,9 @@ from onedie.errors import CommandError
 
 READERS = 4
 LOCK_WAIT_SECONDS = 3
+# A database that hangs, rather than refuses, gets this long.
+PATIENCE_SECONDS = 10
+_LARGEST_IDLE_WAL = 16 * 1024 * 1024
 
 _URL_HELP = "use sqlite:///path/to/file.db or postgresql://user:password@host/database"
 
@@ -25,6 +29,7 @@ class Database:
         self.writer = self._engine(pool_size=1)
         # Each read is one statement, so it needs no transaction to be consistent.
         self.reader = self._engine(pool_size=READERS, isolation_level="AUTOCOMMIT")
+        self._bounded_reader = self.reader.execution_options(isolation_level="READ COMMITTED")
         event.listen(self.writer, "begin", self._begin_writing)
 
     @property
@@ -47,6 +52,37 @@ class Database:
         self.writer.dispose()
 
     @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A connection for a request's reads, which give up rather than wait for ever."""
+        with (self.reader if self.is_sqlite else self._bounded_reader).connect() as connection:
+            if not self.is_sqlite:
+                # Set for the transaction, since a pooler may share the session.
+                connection.exec_driver_sql(
+                    f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true),"
+                    f" set_config('statement_timeout', '{PATIENCE_SECONDS}s', true)"
+                )
+            yield connection
+
+    @contextmanager
+    def changing_schema(self) -> Iterator[Connection]:
+        """A transaction for migrations.
+
+        SQLite changes a table by copying it and dropping the old one. With foreign keys on, that
+        drop would delete every row that refers to the table.
+        """
+        with self.writer.connect() as connection:
+            if not self.is_sqlite:
+                with connection.begin():
+                    yield connection
+                return
+            # SQLite ignores this pragma inside a transaction. Detached, the connection is closed
+            # afterwards, and never serves a write with the keys off.
+            connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")
+            connection.detach()
+            with connection.begin():
+                yield connection
+
+    @contextmanager
     def explaining(self, doing: str) -> Iterator[None]:
         """Turn the database's complaints into one line for the operator."""
         try:
@@ -55,6 +91,7 @@ class Database:
             raise CommandError(f"Cannot {doing} {self}: {cause_of(error)}.") from None
 
     def _engine(self, **options: Any) -> Engine:
+        connect_args: dict[str, Any]
         if self.is_sqlite:
             connect_args = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
         else:
@@ -62,6 +99,7 @@ class Database:
             connect_args = {name: v for name, v in patience.items() if name not in self.url.query}
             # Prepared statements would fail behind a transaction pooler.
             connect_args["prepare_threshold"] = None
+            connect_args["client_encoding"] = "utf8"
             options = {"pool_pre_ping": True, "isolation_level": "READ COMMITTED", **options}
         engine = create_engine(
             self.url,
@@ -100,6 +138,7 @@ def _configure_sqlite(connection: Any, _: object) -> None:
     # On macOS, a plain fsync leaves the data in the drive's cache.
     connection.execute("PRAGMA fullfsync=ON")
     connection.execute("PRAGMA foreign_keys=ON")
+    connection.execute(f"PRAGMA journal_size_limit={_LARGEST_IDLE_WAL}")
 
 
 def _parse(text: str, setting: str) -> URL:
@@ -110,7 +149,7 @@ def _parse(text: str, setting: str) -> URL:
     if url.drivername == "sqlite":
         if url.database in (None, "", ":memory:") or url.host or url.query:
             raise CommandError(f"{setting} must name a file, without options: {_URL_HELP}.")
-        return url.set(database=str(Path(url.database or "").expanduser().absolute()))
+        return url.set(database=str(_sqlite_path(text.strip().partition(":///")[2])))
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
         if find_spec("psycopg") is None:
             raise CommandError(
@@ -119,3 +158,15 @@ def _parse(text: str, setting: str) -> URL:
             )
         return url.set(drivername="postgresql+psycopg")
     raise CommandError(f"{setting} names {url.drivername}, which is not supported: {_URL_HELP}.")
+
+
+def _sqlite_path(written: str) -> Path:
+    """In a URL, `a%20b` means `a b`. But a path is often pasted in as it is.
+
+    So it is taken literally if such a folder or file exists, and the decoded file does not.
+    """
+    literal, decoded = (Path(p).expanduser().absolute() for p in (written, unquote(written)))
+    is_literal = any(
+        part.exists() and unquote(part.name) != part.name for part in (literal, *literal.parents)
+    )
+    return literal if is_literal and not decoded.exists() else decoded

@@ -2,10 +2,11 @@
 
 import os
 import time
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import delete, func, insert, select
 
@@ -15,7 +16,8 @@ from onedie.storage.migrate import migrate, require_current
 from onedie.storage.tables import GAMES, METADATA
 
 # Small enough that a running server's writes wait only briefly for each.
-_GAMES_A_TRANSACTION = 200
+_WRITES_A_TRANSACTION = 4000
+_LEAST_PAUSE_SECONDS = 0.11
 _ROWS_A_STATEMENT = 1000
 
 
@@ -30,13 +32,17 @@ def back_up(database: Database, target: Path) -> None:
     database.require_present()
     if os.path.lexists(target):
         raise CommandError(f"{target} exists already and was left as it is. Choose a new name.")
-    # Written beside the target and then renamed, so that half a backup never bears its name.
+    # Written beside the target and then renamed, so that half a backup never bears its name. The
+    # folder is in plain view, in case a power cut leaves it behind.
     with (
         database.explaining(f"write {target} from"),
-        TemporaryDirectory(prefix=".onedie-", dir=target.absolute().parent) as folder,
+        TemporaryDirectory(prefix="onedie-partial-", dir=target.absolute().parent) as folder,
         database.reader.connect() as connection,
     ):
         partial = Path(folder, "backup")
+        # Python sees a stop signal only while Python code runs.
+        sqlite: Any = connection.connection.driver_connection
+        sqlite.set_progress_handler(lambda: 0, 10_000)
         connection.exec_driver_sql("VACUUM INTO ?", (str(partial),))
         with partial.open("r+b") as written:
             os.fsync(written.fileno())
@@ -52,19 +58,36 @@ def count_idle(database: Database, since: datetime) -> Idle:
 
 
 def delete_idle(database: Database, since: datetime) -> int:
+    """Delete the games last written before `since`, a few at a time. Gives how many."""
     require_current(database)
     is_idle, deleted = GAMES.c.updated_at < since, 0
+    query = select(GAMES.c.id, GAMES.c.version).where(is_idle).order_by(GAMES.c.id)
     with database.explaining("purge"):
         with database.reader.connect() as connection:
-            ids = connection.scalars(select(GAMES.c.id).where(is_idle).order_by(GAMES.c.id)).all()
-        for start in range(0, len(ids), _GAMES_A_TRANSACTION):
-            chosen = GAMES.c.id.in_(ids[start : start + _GAMES_A_TRANSACTION])
+            versions = dict(connection.execute(query).all())
+        for ids in _in_small_batches(versions):
+            started = time.monotonic()
             with database.writer.begin() as connection:
                 # Asked again, since someone may have taken a game up in the meantime.
-                deleted += connection.execute(delete(GAMES).where(chosen, is_idle)).rowcount
-            # SQLite's lock has no queue: without a pause, a server might never get it.
-            time.sleep(0.05)
+                statement = delete(GAMES).where(GAMES.c.id.in_(ids), is_idle)
+                deleted += connection.execute(statement).rowcount
+            # SQLite's lock has no queue, and a server that waits for it looks ten times a second.
+            time.sleep(max(_LEAST_PAUSE_SECONDS, time.monotonic() - started))
     return deleted
+
+
+def _in_small_batches(versions: dict[str, int]) -> Iterator[list[str]]:
+    """The work of deleting a game grows with its writes, which its version counts."""
+    ids: list[str] = []
+    writes = 0
+    for id, version in versions.items():
+        if ids and writes + version + 1 > _WRITES_A_TRANSACTION:
+            yield ids
+            ids, writes = [], 0
+        ids.append(id)
+        writes += version + 1
+    if ids:
+        yield ids
 
 
 def copy_games(source: Database, target: Database) -> int:

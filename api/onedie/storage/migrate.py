@@ -19,6 +19,7 @@ _PATIENCE_SECONDS = 10
 
 
 def migrate(database: Database) -> None:
+    """Create or upgrade the tables, all or nothing. Raises CommandError if that cannot be done."""
     with database.explaining("open the database"):
         if database.is_sqlite:
             _require_writable(database.path)
@@ -51,12 +52,21 @@ def alembic_config(connection: Connection | None = None) -> Config:
 
 
 def _upgrade(database: Database) -> None:
-    with database.writer.begin() as connection:
+    with database.changing_schema() as connection:
         if not database.is_sqlite:
+            _require_utf8(database, connection)
             connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
         if not _is_current(database, connection):
             command.upgrade(alembic_config(connection), "head")
+            if (
+                database.is_sqlite
+                and connection.exec_driver_sql("PRAGMA foreign_key_check").first()
+            ):
+                raise CommandError(
+                    f"Migrating {database} would leave rows without their game, so it was left "
+                    "untouched. Check it with PRAGMA foreign_key_check."
+                )
     if database.is_sqlite:
         with database.reader.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
@@ -71,6 +81,15 @@ def _is_current(database: Database, connection: Connection) -> bool:
             "and was left untouched. Upgrade onedie to open it."
         )
     return revision == scripts.get_current_head()
+
+
+def _require_utf8(database: Database, connection: Connection) -> None:
+    encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+    if encoding != "UTF8":
+        raise CommandError(
+            f"The database {database} is in {encoding}, and names need UTF8. Create one with "
+            "`createdb -E UTF8 -T template0`, and move any games there with pg_dump."
+        )
 
 
 def _require_writable(path: Path) -> None:

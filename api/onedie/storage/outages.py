@@ -10,8 +10,6 @@ from onedie.storage.database import cause_of
 
 # Locked, full, stopped or unreachable: nothing that the request did wrong.
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
-# A database that hangs, rather than refuses, gets this long.
-PATIENCE_SECONDS = 10
 
 _log = logging.getLogger("onedie.storage")
 

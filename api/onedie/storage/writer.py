@@ -11,7 +11,8 @@ from sqlalchemy.exc import IntegrityError
 
 from onedie.errors import Refusal
 from onedie.storage.batch import Batch, Prefetch
-from onedie.storage.outages import OUTAGES, PATIENCE_SECONDS, overloaded, unavailable
+from onedie.storage.database import PATIENCE_SECONDS
+from onedie.storage.outages import OUTAGES, overloaded, unavailable
 
 MAX_WAITING = 1024
 MAX_BATCH = 128

@@ -16,5 +16,5 @@ def run(connection: Connection) -> None:
 if given := context.config.attributes.get("connection"):
     run(given)
 else:
-    with Database(load_settings().database_url).writer.begin() as opened:
+    with Database(load_settings().database_url).changing_schema() as opened:
         run(opened)
