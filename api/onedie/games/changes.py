@@ -25,25 +25,16 @@ def apply(game: StoredGame, entry: LogEntry) -> StoredGame:
     return game._replace(
         version=entry.version,
         updated_at=entry.at,
-        position=_advance(game.position, change),
+        position=advance(game.position, change),
         metadata=game.metadata if change.metadata is None else change.metadata,
         rematch_id=change.rematch_id or game.rematch_id,
         rewrites=game.rewrites + (change.action == "rewrite"),
     )
 
 
-def position_after(entries: Sequence[LogEntry]) -> Position:
-    """Replay a log from its start."""
-    setup = entries[0].change.setup
-    assert setup is not None
-    position = Position(setup)
-    for entry in entries:
-        position = _advance(position, entry.change)
-    return position
-
-
-def _advance(position: Position, change: Change) -> Position:
-    setup, throws, announced = position
+def advance(position: Position, change: Change) -> Position:
+    """The position after `change`. A game's first change starts it afresh."""
+    setup, throws, announced = Position(change.setup) if change.setup else position
     if change.players or change.targets:
         setup = setup._replace(
             players=change.players or setup.players, targets=change.targets or setup.targets

@@ -16,6 +16,7 @@ from onedie.games.writes import (
     record,
     require_found,
     require_same_request,
+    require_stamp,
     require_valid_id,
 )
 from onedie.rules import VARIANTS, Play, Position, Setup, check
@@ -104,6 +105,7 @@ async def rematch(
         caller = identify(old, credentials)
         if old.rematch_id:
             return old, None
+        require_stamp(old, call.expected_stamps)
         if old.position.next:
             raise GameInProgress("Only a finished game has a rematch. Finish this one first.")
         position = Position(_next_setup(old.position.setup, variant, targets))

@@ -28,6 +28,10 @@ class Channel:
         self.rendered: dict[object, bytes] = {}
         self.bells: set[asyncio.Event] = set()
 
+    def show(self, game: StoredGame) -> None:
+        self.game, self.rendered = game, {}
+        self.ring()
+
     def ring(self) -> None:
         for bell in self.bells:
             bell.set()
@@ -59,8 +63,7 @@ class Feed:
     def publish(self, game: StoredGame) -> None:
         channel = self._channels.get(game.id)
         if channel and game.version > channel.game.version:
-            channel.game, channel.rendered = game, {}
-            channel.ring()
+            channel.show(game)
 
     def publish_deletion(self, game_id: str) -> None:
         if channel := self._channels.get(game_id):
@@ -84,10 +87,14 @@ class Feed:
         self._polling = None
 
     async def _catch_up(self) -> None:
-        watched = dict(self._channels)
-        versions = await self._store.versions(watched)
-        for game_id in watched.keys() - versions.keys():
+        known = {id: channel.game for id, channel in self._channels.items()}
+        stamps = await self._store.stamps(known)
+        for game_id in known.keys() - stamps.keys():
             self.publish_deletion(game_id)
-        behind = [id for id, version in versions.items() if version > watched[id].game.version]
-        for game in await self._store.games(behind):
-            self.publish(game)
+        changed = [id for id, stamp in stamps.items() if stamp != known[id].stamp]
+        for game in await self._store.games(changed):
+            channel = self._channels.get(game.id)
+            # Read after the channel's game, this one is right even if its version is lower, as it
+            # is after a restore.
+            if channel and (channel.game is known[game.id] or game.version > channel.game.version):
+                channel.show(game)

@@ -12,6 +12,7 @@ from onedie.games.writes import (
     WriteRequest,
     Written,
     require_found,
+    require_stamp,
     require_valid_id,
     write,
 )
@@ -46,9 +47,9 @@ async def delete(games: GameService, call: WriteRequest) -> None:
     credentials = games.app_keys.credentials(call.key)
 
     def work(batch: Batch) -> None:
-        identify(require_found(batch.game(call.game_id)), credentials).require_host(
-            "delete the game"
-        )
+        game = require_found(batch.game(call.game_id))
+        identify(game, credentials).require_host("delete the game")
+        require_stamp(game, call.expected_stamps)
         batch.delete(call.game_id)
 
     await games.store.write(Prefetch(require_valid_id(call.game_id)), work)

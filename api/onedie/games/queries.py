@@ -21,7 +21,9 @@ _HISTORY_CURSOR = re.compile(r"v([0-9]{1,6})")
 
 class Page(NamedTuple, Generic[T]):
     items: list[T]
-    next_cursor: str | None
+    has_more: bool
+    # Gives the cursor that goes on after an item, so that a reply can stop at any of them.
+    cursor_after: Callable[[T], str]
 
 
 class Standing(NamedTuple):
@@ -60,10 +62,11 @@ async def of_app(
         before=before,
         limit=limit + 1,
     )
-    if len(items) <= limit:
-        return Page(items, None)
-    last = items[limit - 1]
-    return Page(items[:limit], f"{(last.created_at - _EPOCH) // _MICROSECOND}-{last.id}")
+    return Page(items[:limit], len(items) > limit, _cursor_after_game)
+
+
+def _cursor_after_game(game: StoredGame) -> str:
+    return f"{(game.created_at - _EPOCH) // _MICROSECOND}-{game.id}"
 
 
 async def of_series(games: GameService, keys: Mapping[str, str], limit: int) -> list[StoredGame]:
@@ -77,9 +80,10 @@ async def history(
     games: GameService, game_id: str, *, limit: int, cursor: str | None
 ) -> Page[LogEntry]:
     first = int(_read_cursor(_HISTORY_CURSOR, cursor)[0]) if cursor else 0
-    await get(games, game_id)
-    items = await games.store.entries(game_id, first=first, limit=limit + 1)
-    return Page(items[:limit], f"v{items[limit].version}" if len(items) > limit else None)
+    game = await get(games, game_id)
+    items = await games.store.entries(game_id, first=first, limit=limit)
+    has_more = bool(items) and items[-1].version < game.version
+    return Page(items, has_more, lambda entry: f"v{entry.version + 1}")
 
 
 async def writes_since(

@@ -48,12 +48,8 @@ async def roll(
 
     request = {"action": "roll", "value": value, "guess": guess, "seat": seat}
     game, entry, replayed = await write(games, call, request, decide)
-    position = game.position
-    if entry.version != game.version:
-        log = await games.store.entries(game.id, first=0, limit=entry.version + 1)
-        if not log:
-            raise no_such_game()
-        position = changes.position_after(log)
+    is_latest = entry.version == game.version
+    position = game.position if is_latest else await _position_at(games, game, entry.version)
     return Rolled(game, position, entry.version, len(entry.change.added or ()), replayed)
 
 
@@ -68,6 +64,19 @@ async def guess(games: GameService, call: WriteRequest, guess: Guess) -> Written
         return Change("guess", guess=guess)
 
     return await write(games, call, {"action": "guess", "guess": guess}, decide)
+
+
+async def _position_at(games: GameService, game: StoredGame, version: int) -> Position:
+    """Replays the game's log, which is read a part at a time."""
+    position, first = game.position, 0
+    while first <= version:
+        entries = await games.store.entries(game.id, first=first, limit=version + 1 - first)
+        if not entries:
+            raise no_such_game()
+        for entry in entries:
+            position = changes.advance(position, entry.change)
+        first += len(entries)
+    return position
 
 
 def _upcoming(position: Position, caller: Caller) -> Next:

@@ -1,11 +1,17 @@
 """The one way to change a game: keys, replay, `expected_version`, limits, commit and feed."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from onedie.errors import GameNotFound, IdempotencyKeyReused, LimitReached, VersionConflict
+from onedie.errors import (
+    GameNotFound,
+    IdempotencyKeyReused,
+    LimitReached,
+    PreconditionFailed,
+    VersionConflict,
+)
 from onedie.games import changes
 from onedie.games.auth import AppKeys, Caller, identify
 from onedie.games.feed import Feed
@@ -41,6 +47,8 @@ class WriteRequest(NamedTuple):
     key: str | None
     idempotency_key: str | None = None
     expected_version: int | None = None
+    # The write is made only if the game's `stamp` is one of these.
+    expected_stamps: Collection[str] | None = None
 
 
 class Written(NamedTuple):
@@ -70,6 +78,7 @@ async def write(
         if earlier := batch.entry_for(receipt):
             require_same_request(earlier.request_hash, request_hash)
             return Written(game, earlier, replayed=True)
+        require_stamp(game, call.expected_stamps)
         if call.expected_version not in (None, game.version):
             raise VersionConflict(expected=call.expected_version or 0, version=game.version)
         return record(batch, game, caller, decide(game, caller), receipt, request_hash)
@@ -96,6 +105,15 @@ def record(
     game = changes.apply(game, entry)
     batch.save(game, entry)
     return Written(game, entry, replayed=False)
+
+
+def require_stamp(game: StoredGame, expected: Collection[str] | None) -> None:
+    """Refuses with PreconditionFailed unless the game is in an expected state, or none is."""
+    if expected is not None and game.stamp not in expected:
+        raise PreconditionFailed(
+            "If-Match does not name the game as it is now. Get the game again, and send its ETag, "
+            "in quotes and without W/, if the request still applies."
+        )
 
 
 def fingerprint(request: dict[str, object]) -> str:

@@ -85,6 +85,7 @@ def script_state(view: dict[str, Any]) -> dict[str, Any]:
     rows = [row for row in sheet.rolls if (row.kind, row.source) != ("tie", "server")]
     return {
         "version": view["game"].version,
+        "stamp": view["game"].stamp,
         "finished": sheet.next is None,
         "mayRoll": view["may_roll"],
         "mayUndo": view["may_undo"],

@@ -55,9 +55,8 @@ async def watch_board(context: Context, id: str) -> Response:
     except GameNotFound:
         # EventSource cannot see a status.
         return Response(DELETED, media_type=GameStream.media_type)
-    address, known = context.services.limits.address_of(context.request), context.number("version")
-    known = known if isinstance(known, int) else None
-    return GameStream(context.services, address, viewer.game, render, known)
+    address = context.services.limits.address_of(context.request)
+    return GameStream(context.services, address, viewer.game, render, context.text("stamp"))
 
 
 @router.get("/play/{id}")

@@ -26,6 +26,15 @@ class StoredGame(NamedTuple):
     created_at: datetime
     updated_at: datetime
 
+    @property
+    def stamp(self) -> str:
+        """Names this state of the game. A version alone can come again after a restore."""
+        return stamp_of(self.version, self.updated_at)
+
+
+def stamp_of(version: int, updated_at: datetime) -> str:
+    return f"{version}.{round(updated_at.timestamp() * 1e6):x}"
+
 
 class Change(NamedTuple):
     """What one write did. None means untouched."""

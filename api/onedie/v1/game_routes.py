@@ -7,6 +7,8 @@ from starlette.responses import Response
 
 from onedie import errors, games
 from onedie.v1 import replies, requests, serializers
+from onedie.v1.etags import expected_stamps
+from onedie.v1.paging import page_reply
 from onedie.v1.problems import OF_A_BODY, OF_A_GAME, OF_A_KEY, OF_A_WRITE, problems
 from onedie.v1.routing import GameId, call_of, games_of, idempotency_key_of, key_of, new_router
 from onedie.v1.serializers import location_of, replay_headers, reply, written_reply
@@ -53,8 +55,7 @@ async def list_games(request: Request, wanted: Annotated[requests.GameFilter, Qu
     """List the games of an app, newest first. Needs its app key."""
     page = await games.of_app(games_of(request), key_of(request), **dict(wanted))
     language = accepted_language(request)
-    items = [serializers.game(game, language) for game in page.items]
-    return reply(replies.GameList(items, page.next_cursor), headers=_SECRET)
+    return await page_reply(page, lambda game: serializers.game(game, language), _SECRET)
 
 
 @router.patch(
@@ -74,11 +75,12 @@ async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate)
     "/games/{id}",
     operation_id="games.delete",
     status_code=204,
-    responses=problems(*OF_A_GAME, *OF_A_KEY, errors.Forbidden),
+    responses=problems(errors.PreconditionFailed, *OF_A_GAME, *OF_A_KEY, errors.Forbidden),
 )
 async def delete_a_game(request: Request, id: GameId) -> Response:
     """Delete the game and its history for good. Needs the host key."""
-    await games.delete(games_of(request), games.WriteRequest(id, key_of(request)))
+    call = games.WriteRequest(id, key_of(request), expected_stamps=expected_stamps(request))
+    await games.delete(games_of(request), call)
     return Response(status_code=204)
 
 
@@ -89,7 +91,14 @@ async def delete_a_game(request: Request, id: GameId) -> Response:
     response_model=replies.Game,
     responses={
         200: {"model": replies.Game, "description": "The rematch that was made earlier."},
-        **problems(*OF_A_BODY, *OF_A_GAME, *OF_A_KEY, errors.GameInProgress, errors.LimitReached),
+        **problems(
+            *OF_A_BODY,
+            *OF_A_GAME,
+            *OF_A_KEY,
+            errors.GameInProgress,
+            errors.PreconditionFailed,
+            errors.LimitReached,
+        ),
     },
 )
 async def play_a_rematch(
@@ -101,7 +110,7 @@ async def play_a_rematch(
     game's keys will do.
     """
     body = body or requests.Rematch()
-    call = games.WriteRequest(id, key_of(request))
+    call = games.WriteRequest(id, key_of(request), expected_stamps=expected_stamps(request))
     game, is_new = await games.rematch(games_of(request), call, body.variant, body.targets)
     shape = serializers.game(game, accepted_language(request))
     return reply(shape, 201 if is_new else 200, location_of(request, game))

@@ -98,6 +98,8 @@ def _complete(operation: Json, reply_examples: dict[str, object]) -> None:
         text = "A new random string for each write. Sent again, it makes no second write."
         limits = {"minLength": shortest, "maxLength": MAX_IDEMPOTENCY_KEY_LENGTH}
         parameters.append(_header_parameter("Idempotency-Key", text, **limits))
+    if "412" in responses:
+        parameters.append(_header_parameter("If-Match", "Go on only if the game has this `ETag`."))
     if "304" in responses:
         parameters.append(_header_parameter("If-None-Match", "An `ETag` from an earlier reply."))
 

@@ -27,6 +27,7 @@ OF_A_WRITE = (
     *OF_A_GAME,
     *OF_A_KEY,
     errors.VersionConflict,
+    errors.PreconditionFailed,
     errors.LimitReached,
     errors.IdempotencyKeyReused,
 )

@@ -12,6 +12,7 @@ from starlette.responses import Response
 from onedie.errors import InvalidRequest, KeyInvalid, Refusal
 from onedie.games import GameService, WriteRequest
 from onedie.rules.validation_errors import describe, model_in
+from onedie.v1.etags import expected_stamps
 from onedie.v1.json_body import JsonRequest
 from onedie.v1.problems import problem_response
 from onedie.web.request_log import internal_error
@@ -92,7 +93,13 @@ def idempotency_key_of(request: Request) -> str | None:
 
 
 def call_of(request: Request, game_id: str, expected_version: int | None) -> WriteRequest:
-    return WriteRequest(game_id, key_of(request), idempotency_key_of(request), expected_version)
+    return WriteRequest(
+        game_id,
+        key_of(request),
+        idempotency_key_of(request),
+        expected_version,
+        expected_stamps(request),
+    )
 
 
 def _bearer_token(request: Request) -> str | None:

@@ -8,6 +8,7 @@ from starlette.responses import Response
 from onedie import errors, rules
 from onedie.odds import Odds
 from onedie.v1 import replies, serializers
+from onedie.v1.paging import json_items, list_reply
 from onedie.v1.problems import OF_A_BODY, problems
 from onedie.v1.routing import new_router
 from onedie.v1.serializers import reply
@@ -62,7 +63,8 @@ async def read_typed_rolls(request: Request) -> Response:
     What is ambiguous or impossible is refused with its line and cause.
     """
     content = await read_body(request)
-    return reply(replies.ParsedRolls(await services_of(request).read_rolls(content)))
+    rolls = await services_of(request).read_rolls(content)
+    return list_reply("rolls", await json_items(rolls))
 
 
 @router.get(

@@ -9,10 +9,12 @@ from starlette.responses import Response
 from onedie import errors, games
 from onedie.formats import sheet_csv
 from onedie.games.feed import Channel
+from onedie.games.writes import require_stamp
 from onedie.odds import Odds
 from onedie.rules import Sheet
 from onedie.storage import StoredGame
-from onedie.v1 import replies, requests, serializers
+from onedie.v1 import etags, replies, requests, serializers
+from onedie.v1.paging import page_reply
 from onedie.v1.problems import OF_A_GAME, problems
 from onedie.v1.routing import GameId, games_of, limited_address, new_router
 from onedie.v1.serializers import reply
@@ -32,7 +34,7 @@ _TEXT = {"schema": {"type": "string"}}
     "/games/{id}",
     operation_id="games.get",
     response_model=replies.Game,
-    responses=_UNCHANGED | problems(*OF_A_GAME),
+    responses=_UNCHANGED | problems(*OF_A_GAME, errors.PreconditionFailed),
 )
 async def get_a_game(request: Request, id: GameId) -> Response:
     """Get the game as it is now."""
@@ -43,7 +45,7 @@ async def get_a_game(request: Request, id: GameId) -> Response:
     "/games/{id}/score",
     operation_id="games.score",
     response_model=Sheet,
-    responses=_UNCHANGED | problems(*OF_A_GAME),
+    responses=_UNCHANGED | problems(*OF_A_GAME, errors.PreconditionFailed),
 )
 async def get_the_sheet(request: Request, id: GameId) -> Response:
     """Get the game's sheet alone, just as scoring its rolls afresh would give it."""
@@ -86,8 +88,7 @@ async def get_the_history(
 ) -> Response:
     """List every write to the game, oldest first: when, by whom, and what it changed."""
     page = await games.history(games_of(request), id, limit=paging.limit, cursor=paging.cursor)
-    items = [serializers.history_entry(entry) for entry in page.items]
-    return reply(replies.History(items, page.next_cursor), headers=_FRESH)
+    return await page_reply(page, serializers.history_entry, _FRESH)
 
 
 @router.get(
@@ -152,10 +153,9 @@ async def _unless_unchanged(
     request: Request, id: str, present: Callable[[StoredGame, Language], object]
 ) -> Response:
     game, language = await games.get(games_of(request), id), accepted_language(request)
-    headers = {"ETag": f'"{game.version}-{language}"', **_FRESH}
-    # A proxy that compresses the reply weakens its tag.
-    held = ",".join(request.headers.getlist("if-none-match")).split(",")
-    if any(tag.strip().removeprefix("W/") in (headers["ETag"], "*") for tag in held):
+    require_stamp(game, etags.expected_stamps(request))
+    headers = {"ETag": etags.etag_of(game, language), **_FRESH}
+    if etags.is_unchanged(request, headers["ETag"]):
         return Response(status_code=304, headers=headers)
     return reply(present(game, language), headers=headers)
 

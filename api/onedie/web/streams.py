@@ -33,13 +33,13 @@ class GameStream(Response):
         address: str | None,
         game: StoredGame,
         render: Callable[[Channel], Awaitable[bytes]],
-        known_version: int | None = None,
+        known_stamp: str | None = None,
     ) -> None:
         """`render` gives the channel's game as one line of JSON."""
         super().__init__()
         services.limits.admit_stream(address)
         self._services, self._address, self._render = services, address, render
-        self._opening, self._sent = [game], known_version
+        self._opening, self._sent = [game], known_stamp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         services, feed = self._services, self._services.games.feed
@@ -69,11 +69,11 @@ class GameStream(Response):
             await send({"type": "http.response.body", "body": event, "more_body": True})
 
         loop = asyncio.get_running_loop()
-        ping_at = loop.time() + (0 if self._sent == channel.game.version else PING_SECONDS)
+        ping_at = loop.time() + (0 if self._sent == channel.game.stamp else PING_SECONDS)
         while not channel.is_deleted:
             bell.clear()
-            if self._sent != channel.game.version:
-                self._sent = version = channel.game.version
+            if self._sent != channel.game.stamp:
+                self._sent, version = channel.game.stamp, channel.game.version
                 data = await self._render(channel)
                 await emit(b"event: game\nid: %d\ndata: %b\n\n" % (version, data))
             try:

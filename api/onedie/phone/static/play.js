@@ -144,7 +144,7 @@ function follow() {
     queue.send();
   };
   timer = setTimeout(follow, 10000);
-  stream = new EventSource(`${board.dataset.routes}/events?version=${state.version}`);
+  stream = new EventSource(`${board.dataset.routes}/events?stamp=${state.stamp}`);
   stream.addEventListener("ping", heard);
   stream.addEventListener("game", (event) => {
     showState(JSON.parse(event.data));

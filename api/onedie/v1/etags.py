@@ -1,0 +1,31 @@
+"""Entity tags, and the two headers that send them back (RFC 9110, section 13)."""
+
+import re
+
+from starlette.requests import Request
+
+from onedie.storage import StoredGame
+from onedie.wording import Language
+
+_STRONG_TAG = re.compile(r'"([^"]+)-[a-z]+"')
+
+
+def etag_of(game: StoredGame, language: Language) -> str:
+    return f'"{game.stamp}-{language}"'
+
+
+def is_unchanged(request: Request, etag: str) -> bool:
+    """Whether `If-None-Match` names this tag, which a proxy that compresses may have weakened."""
+    return any(tag.removeprefix("W/") in (etag, "*") for tag in _tags(request, "if-none-match"))
+
+
+def expected_stamps(request: Request) -> list[str] | None:
+    """The states of a game that `If-Match` accepts, in any language. None accepts all."""
+    tags = _tags(request, "if-match")
+    if not tags or "*" in tags:
+        return None
+    return [match[1] for tag in tags if (match := _STRONG_TAG.fullmatch(tag))]
+
+
+def _tags(request: Request, header: str) -> list[str]:
+    return [tag.strip() for line in request.headers.getlist(header) for tag in line.split(",")]

@@ -1,0 +1,51 @@
+"""Long lists in replies: bounded in bytes, and built with pauses for other requests."""
+
+import asyncio
+import math
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+from pydantic_core import to_json
+from starlette.responses import Response
+
+from onedie.games.queries import Page
+from onedie.v1.serializers import as_json
+
+T = TypeVar("T")
+
+# Room for 200 games of the usual length.
+MAX_PAGE_BYTES = 4 * 1024 * 1024
+_BYTES_BETWEEN_PAUSES = 32 * 1024
+
+
+async def page_reply(
+    page: Page[T], serialize: Callable[[T], object], headers: Mapping[str, str]
+) -> Response:
+    """`items` and `next_cursor`. The page ends early with the item that fills it."""
+    items = await json_items(map(serialize, page.items), MAX_PAGE_BYTES)
+    has_more = page.has_more or len(items) < len(page.items)
+    cursor = page.cursor_after(page.items[len(items) - 1]) if has_more else None
+    return list_reply("items", items, headers, next_cursor=cursor)
+
+
+async def json_items(shapes: Iterable[object], most_bytes: float = math.inf) -> list[bytes]:
+    """Each shape as JSON, until `most_bytes` are reached. Give a lazy iterable."""
+    items, size, next_pause = [], 0, _BYTES_BETWEEN_PAUSES
+    for shape in shapes:
+        items.append(as_json(shape))
+        size += len(items[-1])
+        if size >= most_bytes:
+            break
+        if size >= next_pause:
+            await asyncio.sleep(0)
+            next_pause = size + _BYTES_BETWEEN_PAUSES
+    return items
+
+
+def list_reply(
+    name: str, items: list[bytes], headers: Mapping[str, str] | None = None, **others: object
+) -> Response:
+    """An object whose field `name` lists `items`, followed by the `others`."""
+    rest = b"".join(b',"%b":%b' % (key.encode(), to_json(value)) for key, value in others.items())
+    body = b'{"%b":[%b]%b}' % (name.encode(), b",".join(items), rest)
+    return Response(body, headers=headers, media_type="application/json")
