@@ -1,10 +1,14 @@
 """The two clients."""
 
-from typing import Self
+from base64 import b64encode
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Self
 
 import httpx
 
 from onedie_sdk._methods import AsyncMethods, Methods
+from onedie_sdk._pools import AsyncPool, Http, Pool, new_client
 from onedie_sdk._senders import AsyncSender, Sender
 
 DEFAULT_URL = "http://127.0.0.1:8000"
@@ -13,7 +17,7 @@ DEFAULT_RETRIES = 4
 
 
 class Client(Methods):
-    """A blocking client. It may be shared between threads.
+    """A blocking client. It may be shared between threads, and used after a fork.
 
     `key` is used wherever a call gives none, and `language` is "en" or "nb". `timeout` is in
     seconds, for each attempt. An `http_client` keeps its own timeout and is yours to close.
@@ -30,14 +34,15 @@ class Client(Methods):
         http_client: httpx.Client | None = None,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        url = _base_url(base_url, http_client, transport)
+        url, login = _base_url(base_url, http_client, transport)
         self._owns_http = http_client is None
-        http = http_client or httpx.Client(timeout=timeout, transport=transport)
-        super().__init__(Sender(http, url, _headers(key, language), max_retries))
+        make, is_shared = _client_maker(httpx.Client, url, timeout, http_client, transport)
+        pool = Pool(make, is_shared=is_shared)
+        super().__init__(Sender(pool, url, _headers(key, login, language), max_retries))
 
     def close(self) -> None:
         if self._owns_http:
-            self._sender.http.close()
+            self._sender.pool.close()
 
     def __enter__(self) -> Self:
         return self
@@ -47,7 +52,7 @@ class Client(Methods):
 
 
 class AsyncClient(AsyncMethods):
-    """The same as `Client`, for asyncio."""
+    """The same as `Client`, for asyncio. It may be used in several event loops."""
 
     def __init__(
         self,
@@ -60,14 +65,15 @@ class AsyncClient(AsyncMethods):
         http_client: httpx.AsyncClient | None = None,
         transport: httpx.AsyncBaseTransport | None = None,
     ) -> None:
-        url = _base_url(base_url, http_client, transport)
+        url, login = _base_url(base_url, http_client, transport)
         self._owns_http = http_client is None
-        http = http_client or httpx.AsyncClient(timeout=timeout, transport=transport)
-        super().__init__(AsyncSender(http, url, _headers(key, language), max_retries))
+        make, is_shared = _client_maker(httpx.AsyncClient, url, timeout, http_client, transport)
+        pool = AsyncPool(make, is_shared=is_shared)
+        super().__init__(AsyncSender(pool, url, _headers(key, login, language), max_retries))
 
     async def aclose(self) -> None:
         if self._owns_http:
-            await self._sender.http.aclose()
+            await self._sender.pool.aclose()
 
     async def __aenter__(self) -> Self:
         return self
@@ -78,16 +84,31 @@ class AsyncClient(AsyncMethods):
 
 def _base_url(
     given: str | None, http_client: httpx.Client | httpx.AsyncClient | None, transport: object
-) -> str:
+) -> tuple[str, str | None]:
+    """The URL without its `user:password@`, and the Authorization header that those make."""
     if http_client and transport:
         raise ValueError("Give http_client or transport, not both.")
     url = str(given or (http_client and str(http_client.base_url)) or DEFAULT_URL)
     if not url.lower().startswith(("http://", "https://")):
         raise ValueError(f"The base URL must start with http:// or https://, as in {DEFAULT_URL}.")
+    parsed, login = httpx.URL(url), None
+    if parsed.userinfo:
+        login = "Basic " + b64encode(f"{parsed.username}:{parsed.password}".encode()).decode()
+        url = str(parsed.copy_with(userinfo=b""))
     # The paths bring their own /v1.
-    return url.rstrip("/").removesuffix("/v1")
+    return url.rstrip("/").removesuffix("/v1"), login
 
 
-def _headers(key: str | None, language: str | None) -> dict[str, str]:
-    headers = {"Authorization": key and f"Bearer {key}", "Accept-Language": language}
+def _client_maker(
+    kind: type[Http], url: str, timeout: float | httpx.Timeout, given: Http | None, transport: Any
+) -> tuple[Callable[[], Http], bool]:
+    """A function that gives an httpx client, and whether that is the same one each time."""
+    if given is None and transport is None:
+        return partial(new_client, kind, url, timeout), False
+    shared = given or kind(timeout=timeout, transport=transport)
+    return lambda: shared, True
+
+
+def _headers(key: str | None, login: str | None, language: str | None) -> dict[str, str]:
+    headers = {"Authorization": f"Bearer {key}" if key else login, "Accept-Language": language}
     return {name: value for name, value in headers.items() if value}

@@ -20,7 +20,7 @@ class Watch(Generic[Model]):
         self.is_over = False
         self._call, self._base_url, self._model = call, base_url, model
         self._retries = Retries(call, base_url, max_retries)
-        self._last_id: bytes | None = None
+        self._last: dict[bytes, bytes] | None = None
         self._unfinished = b""
         self._fields: dict[bytes, bytes] = {}
 
@@ -43,13 +43,14 @@ class Watch(Generic[Model]):
             if fields.get(b"event") == b"deleted":
                 self.is_over = True
                 return
-            if fields.get(b"event") == b"game" and fields.get(b"id") != self._last_id:
-                self._last_id = fields.get(b"id")
+            # The id alone will not do: after a restore, a version can mean other rolls.
+            if fields.get(b"event") == b"game" and fields != self._last:
+                self._last = fields
                 yield parse(fields.get(b"data", b""), self._model)
 
     def wait_after(self, failure: ApiError | httpx.RequestError | None) -> float:
         is_gone = isinstance(failure, ApiError) and failure.code == "game_not_found"
-        if is_gone and self._last_id is not None:
+        if is_gone and self._last is not None:
             self.is_over = True
             return 0.0
         return self._retries.wait_after(failure or httpx.ReadError("the stream ended"))

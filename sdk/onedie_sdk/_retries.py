@@ -12,14 +12,14 @@ LONGEST_WAIT_SECONDS = 8.0
 # Rather than block for longer, the call raises, and `retry_after` tells the caller.
 LONGEST_RETRY_AFTER_SECONDS = 60.0
 
-# A Random of its own leaves the caller's seeded sequence alone.
-_jitter = random.Random()
+# This leaves the caller's seeded sequence alone, and differs between forked workers.
+_jitter = random.SystemRandom()
 
 
 class Retries:
     def __init__(self, call: Call, base_url: str, most: float) -> None:
         self._call, self._most = call, most
-        self._server = httpx.URL(base_url).copy_with(userinfo=b"")
+        self._server = base_url
         self._made = 0
 
     def wait_after(self, failure: ApiError | httpx.RequestError) -> float:
@@ -41,10 +41,13 @@ class Retries:
         return self._call.method == "DELETE" and self._made > 0 and failure.code == "game_not_found"
 
     def _gave_up(self, failure: httpx.RequestError) -> OnedieError:
-        message = (
-            f"No reply from {self._server} ({str(failure) or type(failure).__name__}). Check the "
-            "address, and that the server is running: `onedie serve` starts one."
-        )
+        cure = "Check the address, and that the server is running: `onedie serve` starts one."
+        if isinstance(failure, httpx.PoolTimeout):
+            cure = (
+                "All the connections of your httpx client are busy, and each open watch holds one. "
+                "Raise its limits."
+            )
+        message = f"No reply from {self._server} ({str(failure) or type(failure).__name__}). {cure}"
         if self._call.idempotency_key:
             message += " To repeat this write safely, pass this error's idempotency_key."
         return ConnectionFailed(message)

@@ -13,24 +13,25 @@ from onedie_sdk._call import Call
 from onedie_sdk._errors import ApiError
 from onedie_sdk._events import SILENCE_SECONDS, Watch
 from onedie_sdk._paging import AsyncPage, Page
+from onedie_sdk._pools import AsyncPool, Pool
 from onedie_sdk._replies import Model, api_error, parse, require_media_type
 from onedie_sdk._retries import Retries
 
-Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
+AnyPool = TypeVar("AnyPool", Pool, AsyncPool)
 
 
 @dataclass
-class _Sender(Generic[Http]):
-    http: Http
+class _Sender(Generic[AnyPool]):
+    pool: AnyPool
     base_url: str
     headers: dict[str, str] = field(repr=False)
     max_retries: int
 
     def _request(self, call: Call, *, is_stream: bool = False) -> httpx.Request:
-        arguments = call.arguments(self.base_url, self.headers)
+        client, arguments = self.pool.client, call.arguments(self.base_url, self.headers)
         if is_stream:
-            arguments["timeout"] = httpx.Timeout(self.http.timeout.connect, read=SILENCE_SECONDS)
-        return self.http.build_request(**arguments)
+            arguments["timeout"] = httpx.Timeout(client.timeout.connect, read=SILENCE_SECONDS)
+        return client.build_request(**arguments)
 
 
 def _at(call: Call, cursor: str) -> Call:
@@ -45,12 +46,12 @@ def _wait_after(response: httpx.Response, retries: Retries) -> float | None:
     return None if retries.has_deleted(failure) else retries.wait_after(failure)
 
 
-class Sender(_Sender[httpx.Client]):
+class Sender(_Sender[Pool]):
     def send(self, call: Call) -> httpx.Response:
         request, retries = self._request(call), Retries(call, self.base_url, self.max_retries)
         while True:
             try:
-                response = self.http.send(request)
+                response = self.pool.send(request)
                 if (wait := _wait_after(response, retries)) is None:
                     return response
             except httpx.RequestError as failure:
@@ -76,7 +77,7 @@ class Sender(_Sender[httpx.Client]):
         while not watch.is_over:
             failure: ApiError | httpx.RequestError | None = None
             try:
-                with closing(self.http.send(request, stream=True)) as response:
+                with closing(self.pool.send(request, stream=True)) as response:
                     if response.is_success:
                         watch.connected(response)
                         for chunk in response.iter_bytes():
@@ -91,12 +92,12 @@ class Sender(_Sender[httpx.Client]):
             time.sleep(watch.wait_after(failure))
 
 
-class AsyncSender(_Sender[httpx.AsyncClient]):
+class AsyncSender(_Sender[AsyncPool]):
     async def send(self, call: Call) -> httpx.Response:
         request, retries = self._request(call), Retries(call, self.base_url, self.max_retries)
         while True:
             try:
-                response = await self.http.send(request)
+                response = await self.pool.send(request)
                 if (wait := _wait_after(response, retries)) is None:
                     return response
             except httpx.RequestError as failure:
@@ -122,7 +123,7 @@ class AsyncSender(_Sender[httpx.AsyncClient]):
         while not watch.is_over:
             failure: ApiError | httpx.RequestError | None = None
             try:
-                async with aclosing(await self.http.send(request, stream=True)) as response:
+                async with aclosing(await self.pool.send(request, stream=True)) as response:
                     if response.is_success:
                         watch.connected(response)
                         async for chunk in response.aiter_bytes():
