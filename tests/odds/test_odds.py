@@ -1,11 +1,13 @@
 import json
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
+from onedie.games import turns
 from onedie.odds import exact, odds_of, solver, transitions
 from onedie.rules import VARIANTS, Play, Position, Throw, check
-from onedie.rules.variants import MISS, Score, Variant
+from onedie.rules.variant import MISS, Score, Variant
 from tests.support.api import TWO, higher, ok
 from tests.support.needs import ROOT
 from tests.support.plays import RULE_SETS, settings_of
@@ -29,6 +31,11 @@ def test_each_case(sqlite_api, case):
             assert player[name] == pytest.approx(value, abs=1e-9, rel=0)
 
 
+def rollers_points(position):
+    row = position.sheet().rolls[-1]
+    return row.points if row.scorer == row.seat else 0
+
+
 def endings(start):
     """The chance of each list of final scores, by putting every throw through the rules."""
     upcoming = start.next
@@ -41,7 +48,7 @@ def endings(start):
 
     guesses = ("higher", "lower") if upcoming.needs_guess else (upcoming.standing_guess,)
     choices = [throws_under(guess) for guess in guesses]
-    best = max(choices, key=lambda after: sum(later.sheet().rolls[-1].points for later in after))
+    best = max(choices, key=lambda after: sum(map(rollers_points, after)))
     chances = Counter()
     for later in best:
         for scores, chance in endings(later).items():
@@ -88,8 +95,9 @@ def test_a_standing_guess_binds_the_next_turn_only():
 
 def test_an_eleventh_variant_has_odds_without_new_code(monkeypatch):
     class NewHigh(Variant):
-        def score(self, kept, value, guess):
-            return Score("hit", value - kept[0], kept) if value > kept[0] else MISS
+        def score(self, turn):
+            gain = turn.value - turn.kept[0]
+            return Score("hit", gain, turn.kept) if gain > 0 else MISS
 
         def keep(self, kept, value):
             return (max((*kept, value)),)
@@ -97,6 +105,52 @@ def test_an_eleventh_variant_has_odds_without_new_code(monkeypatch):
     monkeypatch.setitem(VARIANTS, "new_high", NewHigh)
     setup = position("match", 2, rolls_per_player=2).setup._replace(variant="new_high")
     assert_equals_enumeration(Position(setup, (Throw(2),)))
+
+
+class Contrary(Variant):
+    """Overrides every hook. The count of ties depends on the number before, and wrong guesses pay
+    the next player."""
+
+    crosses_off = True
+
+    def is_tie(self, previous, value):
+        return value > previous + 2
+
+    def score(self, turn):
+        if turn.value not in turn.kept:
+            return MISS
+        is_own = (turn.guess == "lower") == (turn.value + turn.seat > 3)
+        scorer = None if is_own else (turn.seat + 1) % self.seats
+        return Score("hit", turn.value, (turn.value,), scorer)
+
+    def keep(self, kept, value):
+        return tuple(sorted({*kept} ^ {value}))
+
+    def simplify(self, kept):
+        raise AssertionError("A variant with ties is not simplified.")
+
+
+@pytest.mark.parametrize("needs_guess", [False, True])
+def test_sheet_odds_and_server_die_agree_on_any_variant(monkeypatch, needs_guess):
+    kind = type("Made", (Contrary,), {"needs_guess": needs_guess})
+    monkeypatch.setitem(VARIANTS, f"contrary {needs_guess}", kind)
+    setup = position("match", 3, rolls_per_player=2).setup._replace(
+        variant=f"contrary {needs_guess}"
+    )
+    guess = "higher" if needs_guess else None
+    start = Position(setup, (Throw(1), *(Throw(value, guess) for value in (6, 2, 1, 2, 3))))
+    rows = start.sheet().rolls
+    assert [(row.kind, row.seat) for row in rows[1:3]] == [("tie", 0), ("turn", 0)]
+    assert (rows[3].scorer, rows[3].points, rows[3].uses) == (1, 1, [0])
+    assert_equals_enumeration(start)
+
+    faces = iter([6, 6, 3])
+    monkeypatch.setattr(turns.secrets, "choice", lambda _: next(faces))
+    thrown = turns._roll_server_die(start, Throw(0, guess))
+    rows = Position(setup, (*start.throws, *thrown)).sheet().rolls[6:]
+    assert [(row.kind, row.seat, row.points) for row in rows] == [("tie", 1, 0)] * 2 + [
+        ("turn", 1, 3)
+    ]
 
 
 @EACH_RULE_SET
@@ -132,9 +186,9 @@ def test_the_answer_depends_on_neither_the_cache_nor_the_names(each):
     cold = odds_of(start)
     transitions._tables.clear()
     odds_of(position("cross_off", 3, [4] * 20))
-    assert odds_of(start._replace(setup=start.setup._replace(players=tuple("abcd")))) == cold
+    assert odds_of(replace(start, setup=start.setup._replace(players=tuple("abcd")))) == cold
     assert (cold.margin > 0.005) == (each == 100)
-    assert solver._seed(start) != solver._seed(start._replace(throws=()))
+    assert solver._seed(start) != solver._seed(replace(start, throws=()))
 
 
 def test_the_cache_is_bounded():

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 
 from onedie.rules import VARIANTS, Play, score
 from onedie.rules.play import example_play
+from onedie.rules.variant import State
 from tests.support.plays import plays
 
 
@@ -65,12 +66,13 @@ def test_every_roll_scores_by_the_book(play):
 
 
 def test_runs_agree_with_sorting_on_every_short_column():
-    rules = VARIANTS["runs"](None, None)
+    rules = VARIANTS["runs"](None, None, 1)
     for column in itertools.product(range(1, 7), repeat=6):
-        kept = ()
-        for value in column[:-1]:
-            kept = rules.keep(kept, value)
-        assert rules.score(kept, column[-1], None).points == longest_run(column), column
+        state = State(0)
+        for value in column:
+            step = rules.step(state, value, None)
+            state = step.after
+        assert step.score.points == longest_run(column), column
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

@@ -65,7 +65,7 @@ def _show_next_roll(position: "Position", ahead: "NextRoll") -> None:
 def _show_prospects(position: "Position", found: "Odds") -> None:
     from onedie.cli.printing import add_row, new_table, show
 
-    players = position.sheet().players
+    players = position.players
     wins = [">Chance of winning"] if players[1:] else []
     table = new_table("<Player", ">Score", ">Expected final", *wins)
     for player, ahead in zip(players, found.players, strict=True):
@@ -91,8 +91,9 @@ def _show_prospects(position: "Position", found: "Odds") -> None:
 def _show_ranks(position: "Position") -> None:
     from onedie.cli.printing import show
     from onedie.odds import odds_of
+    from onedie.rules import Position
 
-    from_start = odds_of(position._replace(throws=()))
-    for player, prospects in zip(position.sheet().players, from_start.players, strict=True):
+    from_start = odds_of(Position(position.setup))
+    for player, prospects in zip(position.players, from_start.players, strict=True):
         percent = prospects.percent_beaten_by(player.score)
         show(f"{player.name} scored {player.score}: better than {percent}% of games.")

@@ -10,7 +10,7 @@ from typing import Any
 
 from onedie.errors import CommandError, InvalidRequest, Mistake
 from onedie.formats import MAX_BYTES, WrittenRoll, read_rolls
-from onedie.rules import VARIANTS, Play, Position, Setup, check
+from onedie.rules import VARIANTS, Play, Position, Setup, Throw, check
 from onedie.rules.terms import MAX_THROWS
 from onedie.rules.validation_errors import validate
 
@@ -82,17 +82,16 @@ def position_of(
 def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Iterator[Position]:
     """Whole games only: what follows the last of them is left over."""
     setup: Setup = position_of(settings, []).setup
-    rules, start, in_column = setup.rules, 0, 0
-    for index, roll in enumerate(rolls):
-        in_column += index == start or not rules.is_tie(rolls[index - 1].value, roll.value)
-        if in_column == setup.column_length:
-            # In one long log, the roll that opens a later game may have been guessed at too.
-            is_guess_spare = start > 0 and rules.needs_guess
-            opening = WrittenRoll(rolls[start].value, None) if is_guess_spare else rolls[start]
-            yield position_of(
-                settings, [opening, *rolls[start + 1 : index + 1]], rolls_before=start
-            )
-            start, in_column = index + 1, 0
+    throws, start = (Throw(roll.value, roll.guess) for roll in rolls), 0
+    while steps := list(setup.walk(throws)):
+        game = list(rolls[start : start + len(steps)])
+        if Position(setup, tuple(Throw(roll.value) for roll in game)).next:
+            return
+        # In one long log, the roll that opens a later game may have been guessed at too.
+        if start and setup.rules.needs_guess:
+            game[0] = WrittenRoll(game[0].value, None)
+        yield position_of(settings, game, rolls_before=start)
+        start += len(steps)
 
 
 def _told(mistake: Mistake, rolls_before: int, count: int) -> str:

@@ -58,7 +58,7 @@ def _score_log(settings: "Settings", rolls: "list[WrittenRoll]", *, as_json: boo
     start = plays.position_of(settings, [])
     totals, left_over = [], len(rolls)
     for game in plays.consecutive_games(settings, rolls):
-        totals.append([player.score for player in game.sheet().players])
+        totals.append([player.score for player in game.players])
         left_over -= len(game.throws)
     means = [sum(scores) / len(scores) for scores in zip(*totals, strict=True)]
     odds = odds_of(start)

@@ -34,7 +34,9 @@ def apply(game: StoredGame, entry: LogEntry) -> StoredGame:
 
 def advance(position: Position, change: Change) -> Position:
     """The position after `change`. A game's first change starts it afresh."""
-    setup, throws, announced = Position(change.setup) if change.setup else position
+    if change.setup:
+        position = Position(change.setup)
+    setup, throws, announced = position.setup, position.throws, position.announced
     if change.players or change.targets:
         setup = setup._replace(
             players=change.players or setup.players, targets=change.targets or setup.targets

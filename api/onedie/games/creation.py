@@ -64,7 +64,7 @@ async def create(
             "/rolls", 'With dice "server", the server makes every roll. Leave rolls out.'
         )
     author: Author = "app" if app else "host"
-    position = position._replace(throws=tuple(t._replace(author=author) for t in position.throws))
+    position = replace(position, throws=tuple(t._replace(author=author) for t in position.throws))
     seats, secret = len(play.players), idempotency_key or random_id()
     key_hash = idempotency_key and digest(f"creation\n{app or ''}\n{idempotency_key}")
     request_hash = fingerprint({**position.as_play(), "dice": dice, "metadata": metadata or None})
@@ -142,13 +142,13 @@ def _next_setup(old: Setup, variant: str | None, targets: Sequence[int] | None) 
 
 
 def _save_new(batch: Batch, game: StoredGame, author: Author) -> None:
-    setup, throws, announced = game.position
+    position = game.position
     change = Change(
         "create",
-        start=0 if throws else None,
-        added=throws or None,
-        guess=announced,
-        setup=setup,
+        start=0 if position.throws else None,
+        added=position.throws or None,
+        guess=position.announced,
+        setup=position.setup,
         metadata=game.metadata,
     )
     batch.save(game, LogEntry(game.id, 0, game.created_at, author, change))

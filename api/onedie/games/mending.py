@@ -132,8 +132,7 @@ def require_owner_of(position: Position, index: int, caller: Caller) -> None:
         count = len(position.throws)
         known = f"the indexes are 0 to {count - 1}" if count else "there are none yet"
         raise RollNotFound(f"No roll has this index; {known}.")
-    place = index - position.kinds[:index].count("tie")
-    caller.require_owner(position.setup.seat_at(place), position.throws[index].author)
+    caller.require_owner(position.steps[index].seat, position.throws[index].author)
 
 
 def _same_for(old: Sequence[Throw], new: Sequence[Throw], *, logged_only: bool = False) -> int:

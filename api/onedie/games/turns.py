@@ -40,7 +40,7 @@ async def roll(
             raise NotYourTurn(f"The next roll is not seat {seat}'s but {whose}. See next.seat.")
         _require_right_die(game, value)
         throw = Throw(value or 0, _guess_for(position, upcoming, guess), "client", caller.author)
-        throws = [throw] if value else _roll_server_die(position, upcoming, throw)
+        throws = [throw] if value else _roll_server_die(position, throw)
         end = len(position.throws)
         if end + len(throws) > MAX_THROWS:
             raise LimitReached(f"A game has at most {MAX_THROWS:,} throws. Undo or remove ties.")
@@ -109,9 +109,12 @@ def _guess_stands(upcoming: Next) -> GuessStands:
     return GuessStands(f'The guess "{upcoming.standing_guess}" stands. Roll without a new one.')
 
 
-def _roll_server_die(position: Position, upcoming: Next, blank: Throw) -> list[Throw]:
-    rules = position.setup.rules
-    throws: list[Throw] = []
-    while not throws or rules.is_tie(upcoming.previous, throws[-1].value):
+def _roll_server_die(position: Position, blank: Throw) -> list[Throw]:
+    """Throws until one is no tie."""
+    rules, state, throws = position.setup.rules, position.state, []
+    while True:
         throws.append(blank._replace(value=secrets.choice(FACES), source="server"))
-    return throws
+        step = rules.step(state, throws[-1].value, blank.guess)
+        if step.kind != "tie":
+            return throws
+        state = step.after

@@ -19,14 +19,14 @@ _LOOKUP_WORK = 20
 
 
 class _Turn(NamedTuple):
-    # Both by face and state. A move is a state's place among those of the next turn.
+    states: Ints
+    # By way and state. A move is a state's index among those of the next turn.
     moves: Ints
-    outcomes: Ints
     states_after: int
 
 
 # A turn, what each of its moves gains, and how far the greatest gain lies above the least.
-_Step = tuple[_Turn, Ints, int]
+_Gains = tuple[_Turn, Ints, int]
 
 
 class Spread(NamedTuple):
@@ -39,8 +39,7 @@ class Spread(NamedTuple):
 class Exact:
     def __init__(self, remaining: RemainingGame, first: Ints, turns: list[_Turn]) -> None:
         self._first, self._turns, self._rollers = first, turns, remaining.rollers
-        seats = len(remaining.scores)
-        self._payouts = [remaining.transitions.payouts(seat, seats) for seat in range(seats)]
+        self._transitions = remaining.transitions
 
     @classmethod
     def within_budget(cls, remaining: RemainingGame) -> "Exact | None":
@@ -48,15 +47,14 @@ class Exact:
         states, first = np.unique(remaining.starts, return_inverse=True)
         turns: list[_Turn] = []
         is_settled, visited = False, 0
-        for _ in remaining.rollers:
+        for roller in remaining.rollers:
             visited += len(states)
             if len(states) > MAX_STATES_IN_A_TURN or visited > MAX_STATES_IN_ALL:
                 return None
             if not is_settled:
-                transitions.fill(states)
+                transitions.fill(states, roller)
                 after, moves = np.unique(transitions.moves[states].T, return_inverse=True)
-                outcomes = transitions.outcomes[states].T
-                turn = _Turn(moves.reshape(outcomes.shape), outcomes, len(after))
+                turn = _Turn(states, moves.reshape(-1, len(states)), len(after))
                 # Once a turn leads to the states that it started from, all later turns are alike.
                 is_settled, states = np.array_equal(after, states), after
             turns.append(turn)
@@ -69,18 +67,20 @@ class Exact:
             return None
         return [self._spread(steps) for steps in plans]
 
-    def _steps_back(self, weights: Ints) -> list[_Step]:
+    def _steps_back(self, weights: Ints) -> list[_Gains]:
         # The span comes from the outcomes of that turn alone, not from all that the table has
         # met, which depends on earlier requests.
-        steps: dict[tuple[int, int], _Step] = {}
+        table = self._transitions
+        steps: dict[tuple[int, int], _Gains] = {}
         for turn, roller in zip(self._turns, self._rollers, strict=True):
             if (id(turn), roller) not in steps:
-                gains = (self._payouts[roller] @ weights).take(turn.outcomes)
+                table.fill(turn.states, roller)
+                gains = (table.payouts() @ weights).take(table.outcomes[roller, turn.states].T)
                 steps[id(turn), roller] = (turn, gains, int(gains.max() - gains.min()))
         pairs = zip(reversed(self._turns), reversed(self._rollers), strict=True)
         return [steps[id(turn), roller] for turn, roller in pairs]
 
-    def _spread(self, steps: list[_Step]) -> Spread:
+    def _spread(self, steps: list[_Gains]) -> Spread:
         # One row for each state: the chance of each sum of the points still to come from it.
         table = np.ones((self._turns[-1].states_after if self._turns else 1, 1))
         lowest = 0
@@ -103,7 +103,7 @@ class Exact:
         return Spread(lowest, table[self._first].mean(axis=0))
 
 
-def _work(steps: list[_Step]) -> int:
+def _work(steps: list[_Gains]) -> int:
     work, width = 0, 1
     for turn, _, span in steps:
         width += span

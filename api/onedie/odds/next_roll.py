@@ -5,26 +5,31 @@ from collections.abc import Sequence
 from onedie.odds.results import Choice, NextRoll
 from onedie.rules import Position
 from onedie.rules.terms import FACES, GUESSES, Guess
-from onedie.rules.variants import Variant
+from onedie.rules.variant import Step, Variant
 
 
 def next_roll(position: Position) -> NextRoll | None:
+    """What each face would earn under each open guess. None unless a turn is to come."""
     upcoming = position.next
-    if upcoming is None or upcoming.kind == "opening" or upcoming.seat is None:
+    if upcoming is None or upcoming.kind == "opening":
         return None
-    rules, kept, seat = position.setup.rules, position.kept, upcoming.seat
-    choices = []
+    rules, choices = position.setup.rules, []
     for guess in open_guesses(rules, upcoming.standing_guess):
-        points = [
-            None
-            if rules.is_tie(upcoming.previous, face)
-            else rules.payout(rules.score(kept, face, guess), seat).get(seat, 0)
-            for face in FACES
-        ]
-        counted = [earned for earned in points if earned is not None]
-        choices.append(Choice(guess, points, sum(counted) / len(counted)))
+        steps = [rules.step(position.state, face, guess) for face in FACES]
+        points = [None if step.kind == "tie" else _rollers_points(step) for step in steps]
+        choices.append(Choice(guess, points, expected_points(steps)))
     # A guess has no bearing on later turns, so the best for this turn is the best for the game.
     return NextRoll(max(choices, key=lambda choice: choice.expected_points).guess, choices)
+
+
+def expected_points(steps: Sequence[Step]) -> float:
+    """The roller's mean over equally likely steps. A tie is thrown again, so it is left out."""
+    points = [_rollers_points(step) for step in steps if step.kind != "tie"]
+    return sum(points) / len(points)
+
+
+def _rollers_points(step: Step) -> int:
+    return step.score.points if step.scorer == step.seat else 0
 
 
 def open_guesses(rules: Variant, standing: Guess | None) -> Sequence[Guess | None]:

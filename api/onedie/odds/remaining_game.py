@@ -1,5 +1,6 @@
 """What is left of a game, in terms of a table of transitions."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -19,16 +20,15 @@ class RemainingGame(NamedTuple):
 
     @classmethod
     def of(cls, position: Position) -> "RemainingGame":
-        setup, column, upcoming = position.setup, position.column, position.next
-        transitions = transitions_for(setup)
-        if column:
-            standing = upcoming.standing_guess if upcoming else None
-            starts = [transitions.state_of(position.kept, column[-1], standing)]
+        rules, state, turns = position.setup.rules, position.state, position.numbers_left
+        if state.previous is None:
+            starts, turns = [rules.step(state, face, None).after for face in FACES], turns - 1
         else:
-            starts = [
-                transitions.state_of(transitions.rules.keep((), face), face) for face in FACES
-            ]
-        places = range(max(len(column), 1), setup.column_length)
-        rollers = [setup.seat_at(place) or 0 for place in places]
-        scores = [player.score for player in position.sheet().players]
-        return cls(transitions, np.array(starts, np.intp), rollers, scores)
+            starts = [state._replace(standing_guess=state.standing_guess or position.announced)]
+        transitions = transitions_for(rules)
+        return cls(
+            transitions,
+            starts=np.array([transitions.id_of(start) for start in starts], np.intp),
+            rollers=list(islice(rules.turn_order(state.seat), turns)),
+            scores=[player.score for player in position.players],
+        )

@@ -58,18 +58,18 @@ def _play(
     states = remaining.starts[starts]
     totals = np.zeros(len(starts), np.int64)
     seen = np.zeros(0, bool)
-    payouts: list[Ints] = []
+    payouts: Ints = np.zeros(0, np.intp)
     for roller, face in zip(remaining.rollers, faces, strict=True):
-        transitions.fill(states)
-        if not payouts or len(payouts[0]) != transitions.outcome_count:
-            payouts = [(transitions.payouts(s, seats) << shifts).sum(axis=1) for s in range(seats)]
+        transitions.fill(states, roller)
+        if len(payouts) != transitions.outcome_count:
+            payouts = (transitions.payouts() << shifts).sum(axis=1)
         if visited is not None:
             if len(seen) < len(transitions.moves):
                 seen = np.pad(seen, (0, len(transitions.moves) - len(seen)))
             seen[states] = True
         cells = states * transitions.ways
         cells += face
-        totals += payouts[roller].take(transitions.outcomes.take(cells))
+        totals += payouts.take(transitions.outcomes[roller].take(cells))
         states = transitions.moves.take(cells)
     if visited is not None:
         visited.update(np.flatnonzero(seen).tolist())

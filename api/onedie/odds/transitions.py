@@ -1,101 +1,112 @@
-"""A variant as a table: from each state, where each face leads and what it scores.
+"""A variant as a table: from each state, where each face leads and what it pays.
 
-The table is filled by asking the rules, and only for states that some question has reached.
+The table is filled by asking `Variant.step`, and only for states that some question has reached.
 """
 
+import math
 from collections import OrderedDict
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from onedie.odds.next_roll import open_guesses
-from onedie.rules import Setup
+from onedie.odds.next_roll import expected_points, open_guesses
 from onedie.rules.terms import FACES, Guess
-from onedie.rules.variants import Kept, Score, Variant
+from onedie.rules.variant import State, Step, Variant
 
 Ints = NDArray[np.intp]
 
 MAX_TABLES = 64
 MAX_CACHED_STATES = 60_000
 
-# The kept numbers, the previous number where it makes a tie, and a guess that stands.
-_State = tuple[bytes, int | None, Guess | None]
+# A State without its seat, and with its kept numbers packed to save memory.
+_Key = tuple[bytes, int | None, Guess | None]
 
 
 class TransitionTable:
+    """`moves[state, way]` is the next state, and `outcomes[roller, state, way]` a row of `payouts`.
+
+    The ways out of a state are equally likely. They are its faces, less the ties, which are only
+    thrown again.
+    """
+
     def __init__(self, rules: Variant) -> None:
         self.rules = rules
-        # A tie is only thrown again, so the other faces share its chance equally.
-        self.ways = sum(not rules.is_tie(FACES[0], face) for face in FACES)
+        counts = {sum(not rules.is_tie(previous, face) for face in FACES) for previous in FACES}
+        self.ways = math.lcm(*counts)
         self.moves: Ints = np.zeros((64, self.ways), np.intp)
-        self.outcomes: Ints = np.zeros_like(self.moves)
-        self._is_filled = np.zeros(len(self.moves), bool)
-        self._states: list[_State] = []
-        self._state_ids: dict[_State, int] = {}
+        self.outcomes = np.zeros((rules.seats, 64, self.ways), np.uint16)
+        self._has_ties = counts != {len(FACES)}
+        self._is_filled = np.zeros((rules.seats, 64), bool)
+        self._keys: list[_Key] = []
+        self._state_ids: dict[_Key, int] = {}
         self._outcome_ids: dict[tuple[int, int | None], int] = {}
 
     def __len__(self) -> int:
-        return len(self._states)
+        return len(self._keys)
 
     @property
     def outcome_count(self) -> int:
         return len(self._outcome_ids)
 
-    def state_of(self, kept: Kept, previous: int, standing: Guess | None = None) -> int:
-        if self.rules.needs_guess:
-            state: _State = (bytes(kept), previous, standing)
+    def id_of(self, state: State) -> int:
+        """The state's row in the table. Whose turn it is plays no part."""
+        if self._has_ties:
+            key: _Key = (bytes(state.kept), state.previous, state.standing_guess)
         else:
-            state = (bytes(self.rules.simplify(kept)), None, None)
-        id = self._state_ids.setdefault(state, len(self._states))
-        if id == len(self._states):
-            self._states.append(state)
+            # A variant sees the previous number only in `is_tie`, so here any will do.
+            key = (bytes(self.rules.simplify(state.kept)), FACES[0], state.standing_guess)
+        id = self._state_ids.setdefault(key, len(self._keys))
+        if id == len(self._keys):
+            self._keys.append(key)
             if id == len(self.moves):
-                self.moves, self.outcomes, self._is_filled = (
-                    np.concatenate([table, np.zeros_like(table)])
-                    for table in (self.moves, self.outcomes, self._is_filled)
-                )
+                self.moves = np.pad(self.moves, ((0, id), (0, 0)))
+                self.outcomes = np.pad(self.outcomes, ((0, 0), (0, id), (0, 0)))
+                self._is_filled = np.pad(self._is_filled, ((0, 0), (0, id)))
         return id
 
-    def fill(self, states: Ints) -> None:
-        is_filled = self._is_filled.take(states)
+    def fill(self, states: Ints, roller: int) -> None:
+        """Make sure that the table knows these states, for a turn of `roller`'s."""
+        is_filled = self._is_filled[roller].take(states)
         if not is_filled.all():
             for id in np.unique(states[~is_filled]).tolist():
-                self._fill(id)
+                self._fill(id, roller)
 
-    def payouts(self, roller: int, seats: int) -> Ints:
+    def payouts(self) -> Ints:
         """The points by outcome and seat."""
-        table = np.zeros((self.outcome_count, seats), np.intp)
+        table = np.zeros((self.outcome_count, self.rules.seats), np.intp)
         for (points, scorer), id in self._outcome_ids.items():
-            for seat, paid in self.rules.payout(Score("", points, (), scorer), roller).items():
-                table[id, seat] = paid
+            if scorer is not None:
+                table[id, scorer] = points
         return table
 
-    def _fill(self, id: int) -> None:
-        packed, previous, standing = self._states[id]
-        rules, kept, ids = self.rules, tuple(packed), self._outcome_ids
-        faces = [face for face in FACES if not rules.is_tie(previous, face)]
-        scores = max(
-            ([rules.score(kept, face, g) for face in faces] for g in open_guesses(rules, standing)),
-            key=lambda scores: sum(score.points for score in scores),
-        )
-        moves = [self.state_of(rules.keep(kept, face), face) for face in faces]
-        self.moves[id] = moves
-        self.outcomes[id] = [ids.setdefault((s.points, s.scorer), len(ids)) for s in scores]
-        self._is_filled[id] = True
+    def _fill(self, id: int, roller: int) -> None:
+        packed, previous, standing = self._keys[id]
+        state = State(roller, tuple(packed), previous, standing)
+        choices = [self._turns(state, guess) for guess in open_guesses(self.rules, standing)]
+        steps = max(choices, key=expected_points) if choices[1:] else choices[0]
+        if not self._is_filled[:, id].any():
+            moves = [self.id_of(step.after) for step in steps]
+            self.moves[id] = moves
+        ids = self._outcome_ids
+        outcomes = [ids.setdefault((step.score.points, step.scorer), len(ids)) for step in steps]
+        self.outcomes[roller, id] = outcomes
+        self._is_filled[roller, id] = True
+
+    def _turns(self, state: State, guess: Guess | None) -> list[Step]:
+        steps = (self.rules.step(state, face, guess) for face in FACES)
+        turns = [step for step in steps if step.kind != "tie"]
+        return turns * (self.ways // len(turns))
 
 
-_tables: OrderedDict[object, TransitionTable] = OrderedDict()
+_tables: OrderedDict[Variant, TransitionTable] = OrderedDict()
 
 
-def transitions_for(setup: Setup) -> TransitionTable:
-    # Turn order and length are no part of a variant's scoring.
-    house_rules = replace(setup.house_rules, rolls_per_player=0, first_seat=0)
-    key = (setup.variant, house_rules, setup.targets)
-    transitions = _tables.pop(key, None)
-    if transitions is None or len(transitions) > MAX_CACHED_STATES:
-        transitions = TransitionTable(setup.rules)
+def transitions_for(rules: Variant) -> TransitionTable:
+    """The table for these rules, from a cache that is bounded in tables and in states."""
+    table = _tables.pop(rules, None)
+    if table is None or len(table) > MAX_CACHED_STATES:
+        table = TransitionTable(rules)
     while len(_tables) >= MAX_TABLES or sum(map(len, _tables.values())) > MAX_CACHED_STATES:
         _tables.popitem(last=False)
-    _tables[key] = transitions
-    return transitions
+    _tables[rules] = table
+    return table

@@ -136,15 +136,11 @@ def _preview(
 
 def _as_one_game(setup: Setup, throws: Sequence[Throw]) -> list[Roll]:
     """With a roll more or less, guesses may fall where none is made, and rolls past the end."""
-    kinds = Position(setup, tuple(throws)).kinds
-    rolls, in_column = [], 0
-    for index, (throw, kind) in enumerate(zip(throws, kinds, strict=True)):
-        if in_column == setup.column_length:
-            break
-        is_guessed = index > 0 and kinds[index - 1] != "tie"
-        rolls.append(Roll(value=throw.value, guess=throw.guess if is_guessed else None))
-        in_column += kind != "tie"
-    return rolls
+    steps = setup.walk(throws)
+    return [
+        Roll(value=throw.value, guess=step.guess)
+        for throw, step in zip(throws, steps, strict=False)
+    ]
 
 
 def _names_page(context: PageContext, viewer: Viewer, refusal: Refusal | None = None) -> Response:

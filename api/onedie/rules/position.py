@@ -1,23 +1,27 @@
-"""Position: a Play that is known to be legal. Turn order and scoring start from here."""
+"""Position: a game's set-up and its throws, and the steps that the rules make of them."""
 
-from collections.abc import Callable
-from functools import cache
-from itertools import cycle
-from operator import attrgetter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from onedie.rules.sheet import Next, Player, Row, Sheet
-from onedie.rules.terms import Guess, HouseRules, Kind, Source
-from onedie.rules.variants import MISS, VARIANTS, Kept, Score, Variant
+from onedie.rules.terms import FACES, USUAL_RULES, Guess, HouseRules, Kind, Source
+from onedie.rules.variant import Score, State, Step, Variant
+from onedie.rules.variants import VARIANTS
 
-# (variant, score, value, previous number, scorer's name) -> a sentence
+# Takes the variant, the score, the value, the previous number and the scorer's name.
 Explain = Callable[[str, Score, int, int | None, str | None], str]
 
-_OPENING = Score("opening")
-_TIE = Score("tie")
+# Room for every step of a four-player game of Runs, which has the most that come up again.
+_CACHED_STEPS = 40_000
+# Longer states seldom come up again, and would make the cache large.
+_LONGEST_CACHED_STATE = 8
 
 
 class Throw(NamedTuple):
+    """One throw of the die, as it is stored."""
+
     value: int
     # Filled in on every throw of a turn, also where the caller left it out after a tie.
     guess: Guess | None = None
@@ -27,6 +31,8 @@ class Throw(NamedTuple):
 
 
 class Setup(NamedTuple):
+    """All that is agreed before the first throw."""
+
     variant: str
     players: tuple[str, ...]
     targets: tuple[int, ...] | None
@@ -34,131 +40,110 @@ class Setup(NamedTuple):
 
     @property
     def rules(self) -> Variant:
-        return VARIANTS[self.variant](self.house_rules, self.targets)
+        """The variant for this table. Tables that score alike get the same object."""
+        return _rules(self.variant, self.house_rules, self.targets, len(self.players))
 
     @property
     def column_length(self) -> int:
-        """Alone, the opening roll is one of the player's own. Otherwise it is nobody's."""
-        seats = len(self.players)
-        return seats * self.house_rules.rolls_per_player + (seats > 1)
+        """How many numbers a finished game has."""
+        rolls = len(self.players) * self.house_rules.rolls_per_player
+        return rolls + (self.rules.opening_seat is None)
 
-    def seat_at(self, place: int) -> int | None:
-        """Who rolls the number at this place in the column."""
-        seats = len(self.players)
-        if place == 0 and seats > 1:
-            return None
-        return (self.house_rules.first_seat + place - 1) % seats
+    @property
+    def start(self) -> State:
+        return State(self.house_rules.first_seat)
 
-
-class _Number(int):
-    """A number in the column that remembers which throw it was."""
-
-    index: int
-
-
-_index_of = attrgetter("index")
-
-
-@cache
-def _number(value: int, index: int) -> _Number:
-    number = _Number(value)
-    number.index = index
-    return number
+    def walk(self, throws: Iterable[Throw]) -> Iterator[Step]:
+        """The step of each throw. It takes no more of `throws` once the game is finished."""
+        rules, state, numbers_left = self.rules, self.start, self.column_length
+        for throw in throws:
+            if len(state.kept) <= _LONGEST_CACHED_STATE:
+                step = _cached_step(rules, state, throw.value, throw.guess)
+            else:
+                step = rules.step(state, throw.value, throw.guess)
+            yield step
+            state = step.after
+            if step.kind != "tie":
+                numbers_left -= 1
+                if not numbers_left:
+                    return
 
 
-class Position(NamedTuple):
+@dataclass(frozen=True)
+class Position:
+    """A game at one moment. `check` makes one from a Play, and vouches that it is legal."""
+
     setup: Setup
     throws: tuple[Throw, ...] = ()
+    # A guess that was announced for the throw to come.
     announced: Guess | None = None
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """One for each throw, up to the finish."""
+        return list(self.setup.walk(self.throws))
+
+    @property
+    def state(self) -> State:
+        return self.steps[-1].after if self.steps else self.setup.start
 
     @property
     def kinds(self) -> list[Kind]:
-        rules, throws = self.setup.rules, self.throws
-        kinds: list[Kind] = ["turn"] * len(throws)
-        if throws:
-            kinds[0] = "opening"
-        if rules.needs_guess:
-            for index in range(1, len(throws)):
-                if rules.is_tie(throws[index - 1].value, throws[index].value):
-                    kinds[index] = "tie"
-        return kinds
+        return [step.kind for step in self.steps]
 
     @property
-    def column(self) -> list[int]:
-        return [t.value for t, kind in zip(self.throws, self.kinds, strict=True) if kind != "tie"]
-
-    @property
-    def kept(self) -> Kept:
-        rules = self.setup.rules
-        kept: Kept = ()
-        for value in self.column:
-            kept = rules.keep(kept, value)
-        return kept
+    def numbers_left(self) -> int:
+        """How many numbers the column still lacks."""
+        return self.setup.column_length - len(self.steps) + self.kinds.count("tie")
 
     @property
     def next(self) -> Next | None:
-        setup, kinds = self.setup, self.kinds
-        place = len(kinds) - kinds.count("tie")
-        if place == 0:
-            return Next("opening", setup.seat_at(0), None, False, None)
-        if place >= setup.column_length:
+        """The throw that the game waits for, or None if it is finished."""
+        rules, state = self.setup.rules, self.state
+        if not self.numbers_left:
             return None
-        last = self.throws[-1]
-        standing = last.guess if kinds[-1] == "tie" else self.announced
-        needs_guess = VARIANTS[setup.variant].needs_guess and standing is None
-        return Next("turn", setup.seat_at(place), last.value, needs_guess, standing)
+        is_opening = state.previous is None
+        standing = state.standing_guess or self.announced
+        return Next(
+            kind="opening" if is_opening else "turn",
+            seat=rules.opening_seat if is_opening else state.seat,
+            previous=state.previous,
+            needs_guess=rules.needs_guess and not is_opening and standing is None,
+            standing_guess=standing,
+        )
+
+    @property
+    def players(self) -> list[Player]:
+        """Each seat's score and rolls left."""
+        setup = self.setup
+        targets = setup.targets or (None,) * len(setup.players)
+        rolls = setup.house_rules.rolls_per_player
+        players = [
+            Player(seat, name, targets[seat], score=0, rolls_left=rolls)
+            for seat, name in enumerate(setup.players)
+        ]
+        for step in self.steps:
+            if step.scorer is not None:
+                players[step.scorer].score += step.score.points
+            if step.seat is not None and step.kind != "tie":
+                players[step.seat].rolls_left -= 1
+        return players
 
     def sheet(self, explain: Explain | None = None, *, from_row: int = 0) -> Sheet:
-        """Score every throw. Without `explain`, the explanations are left empty.
+        """The score sheet, with the rows from `from_row` on.
 
-        A caller that wants only the last rows saves the making of those before `from_row`.
+        Without `explain`, the explanations are left empty.
         """
-        setup = self.setup
-        variant, rules, names = setup.variant, setup.rules, setup.players
-        score_of, keep = rules.score, rules.keep
-        scores = [0] * len(names)
-        rolls_left = [setup.house_rules.rolls_per_player] * len(names)
-        turns = cycle([setup.seat_at(place + 1) for place in range(len(names))])
-        seat = setup.seat_at(0)
-        rows = []
-        kept: Kept = ()
-        previous = None
-        kinds = self.kinds
-        for index, (value, guess, source, _) in enumerate(self.throws):
-            kind = kinds[index]
-            scorer = total = name = None
-            if kind == "turn":
-                score = score_of(kept, value, guess)
-                if score is not MISS and seat is not None:
-                    if score.scorer is not None:
-                        name, score = names[score.scorer], rules.award(score, seat)
-                    if score.points:
-                        scorer = seat if score.scorer is None else score.scorer
-                        total = scores[scorer] = scores[scorer] + score.points
-            else:
-                score = _TIE if kind == "tie" else _OPENING
-            if index >= from_row:
-                uses = sorted(map(_index_of, score.uses)) if total else []
-                why = explain(variant, score, value, previous, name) if explain else ""
-                points = score.points
-                rows.append(
-                    Row(index, kind, value, seat, guess, points, scorer, total, uses, source, why)
-                )
-            if kind != "tie":
-                if seat is not None:
-                    rolls_left[seat] -= 1
-                kept, previous, seat = keep(kept, _number(value, index)), value, next(turns)
-
-        upcoming = self.next
-        targets = setup.targets or (None,) * len(names)
+        players, upcoming = self.players, self.next
+        top = max(player.score for player in players)
         return Sheet(
-            variant=setup.variant,
+            variant=self.setup.variant,
             status="in_progress" if upcoming else "finished",
-            house_rules=setup.house_rules,
-            players=list(map(Player, range(len(names)), names, targets, scores, rolls_left)),
-            rolls=rows,
+            house_rules=self.setup.house_rules,
+            players=players,
+            rolls=self._rows(explain, from_row),
             next=upcoming,
-            winners=[] if upcoming else [s for s, n in enumerate(scores) if n == max(scores)],
+            winners=[] if upcoming else [player.seat for player in players if player.score == top],
         )
 
     def as_play(self) -> dict[str, Any]:
@@ -172,3 +157,61 @@ class Position(NamedTuple):
             "rolls": [{"value": throw.value, "guess": throw.guess} for throw in self.throws],
             "standing_guess": self.announced,
         }
+
+    def _rows(self, explain: Explain | None, first: int) -> list[Row]:
+        setup, crosses_off = self.setup, self.setup.rules.crosses_off
+        totals = [0] * len(setup.players)
+        # By face, the throws in the column that show it and are not crossed off.
+        showing: dict[int, list[int]] = {face: [] for face in FACES}
+        rows, previous = [], None
+        for index, (throw, step) in enumerate(zip(self.throws, self.steps, strict=True)):
+            score, total, uses = step.score, None, []
+            if step.scorer is not None:
+                total = totals[step.scorer] = totals[step.scorer] + score.points
+                uses = _latest_showing(score.uses, showing)
+            if index >= first:
+                name = None if score.scorer is None else setup.players[score.scorer]
+                why = explain(setup.variant, score, throw.value, previous, name) if explain else ""
+                rows.append(
+                    Row(
+                        index=index,
+                        kind=step.kind,
+                        value=throw.value,
+                        seat=step.seat,
+                        guess=step.guess,
+                        points=score.points,
+                        scorer=step.scorer,
+                        total=total,
+                        uses=uses,
+                        source=throw.source,
+                        explanation=why,
+                    )
+                )
+            if crosses_off and score.points:
+                for face in score.uses:
+                    showing[face].pop()
+            elif step.kind != "tie":
+                showing[throw.value].append(index)
+            previous = step.after.previous
+        return rows
+
+
+def _latest_showing(faces: tuple[int, ...], showing: dict[int, list[int]]) -> list[int]:
+    """A variant names the numbers that it used by value. They are the latest that show it."""
+    return sorted([index for face in set(faces) for index in showing[face][-faces.count(face) :]])
+
+
+@lru_cache(maxsize=_CACHED_STEPS)
+def _cached_step(rules: Variant, state: State, value: int, guess: Guess | None) -> Step:
+    return rules.step(state, value, guess)
+
+
+@lru_cache(maxsize=1024)
+def _rules(
+    variant: str, house_rules: HouseRules, targets: tuple[int, ...] | None, seats: int
+) -> Variant:
+    # Neither a game's length nor who starts bears on a step, so such games share their steps.
+    usual = replace(house_rules, rolls_per_player=USUAL_RULES.rolls_per_player, first_seat=0)
+    if usual != house_rules:
+        return _rules(variant, usual, targets, seats)
+    return VARIANTS[variant](house_rules, targets, seats)

@@ -1,6 +1,7 @@
 """Holds a well-formed Play against the rules, and names each place where it breaks them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from onedie.errors import InvalidRequest, Mistake
@@ -8,7 +9,7 @@ from onedie.rules.names import likeness
 from onedie.rules.play import Play, Roll
 from onedie.rules.position import Explain, Position, Setup, Throw
 from onedie.rules.sheet import Sheet
-from onedie.rules.terms import FACES, GUESSES, USUAL_RULES, Guess, HouseRules
+from onedie.rules.terms import FACES, GUESSES, USUAL_RULES, HouseRules
 from onedie.rules.variants import VARIANTS
 
 GUESS_NEEDED = 'This throw needs a guess: "higher" or "lower".'
@@ -18,10 +19,12 @@ _OWNERS = {rule: name for name, variant in VARIANTS.items() for rule in variant.
 
 
 def score(play: Play, explain: Explain | None = None) -> Sheet:
+    """The sheet of a Play. Refuses what `check` refuses."""
     return check(play).sheet(explain)
 
 
 def check(play: Play) -> Position:
+    """The position that a Play describes. Raises InvalidRequest with each breach of the rules."""
     setup = Setup(
         play.variant,
         tuple(play.players),
@@ -29,11 +32,11 @@ def check(play: Play) -> Position:
         HouseRules(**vars(play.house_rules)),
     )
     mistakes = list(_setup_mistakes(setup))
-    position = Position(setup, _read_throws(setup, play.rolls, mistakes))
+    position = _read_throws(setup, play.rolls, mistakes)
     if play.standing_guess:
         upcoming = position.next
         if upcoming and upcoming.needs_guess:
-            position = position._replace(announced=play.standing_guess)
+            position = replace(position, announced=play.standing_guess)
         else:
             mistakes.append(Mistake("/standing_guess", why_no_guess(position)))
     if mistakes:
@@ -42,21 +45,23 @@ def check(play: Play) -> Position:
 
 
 def check_setup(setup: Setup) -> Setup:
+    """Gives `setup` back, or raises InvalidRequest if the variant cannot be played with it."""
     if mistakes := list(_setup_mistakes(setup)):
         raise InvalidRequest(mistakes)
     return setup
 
 
 def check_rolls(setup: Setup, rolls: Sequence[int | Roll]) -> tuple[Throw, ...]:
+    """The throws of one game. Raises InvalidRequest for a wrong guess or a roll past the end."""
     mistakes: list[Mistake] = []
-    throws = _read_throws(setup, rolls, mistakes)
+    throws = _read_throws(setup, rolls, mistakes).throws
     if mistakes:
         raise InvalidRequest(mistakes)
     return throws
 
 
 def why_no_guess(position: Position) -> str:
-    """For a position whose next throw needs no guess."""
+    """Why the next throw takes no guess, in English, for a position where it takes none."""
     if not position.setup.rules.needs_guess:
         return f"{position.setup.variant} is played without guesses; leave the guess out."
     if not position.throws:
@@ -106,36 +111,38 @@ def _repeats(items: Sequence[object]) -> list[int]:
     return [index for index, item in enumerate(items) if item in items[:index]]
 
 
-def _read_throws(
-    setup: Setup, rolls: Sequence[int | Roll], mistakes: list[Mistake]
-) -> tuple[Throw, ...]:
-    rules, places_left = setup.rules, setup.column_length
-    throws: list[Throw] = []
-    previous = None
-    standing: Guess | None = None
-    needs_guess, after_tie = rules.needs_guess, False
-    for index, roll in enumerate(rolls):
-        if not places_left:
-            detail = (
-                f"The game is finished after {index} throws, but {len(rolls)} were given. Remove "
-                "the rest, or raise house_rules.rolls_per_player."
-            )
-            mistakes.append(Mistake(f"/rolls/{index}", detail, "too_many_rolls"))
-            break
-        value, guess = (roll, None) if isinstance(roll, int) else (roll.value, roll.guess)
-        if not (needs_guess and index):
-            if guess:
-                detail = why_no_guess(Position(setup))
-                mistakes.append(Mistake(f"/rolls/{index}/guess", detail, "needless_guess"))
-        elif after_tie:
-            if guess and standing and guess != standing:
-                detail = f'The guess "{standing}" stands after a tie. Repeat it or leave it out.'
-                mistakes.append(Mistake(f"/rolls/{index}/guess", detail, "changed_guess"))
-            guess = standing
-        elif not guess:
-            mistakes.append(Mistake(f"/rolls/{index}", GUESS_NEEDED, "missing_guess"))
-        throws.append(_THROWS[guess][value])
-        after_tie = needs_guess and rules.is_tie(previous, value)
-        previous, standing = value, guess
-        places_left -= not after_tie
-    return tuple(throws)
+def _read_throws(setup: Setup, rolls: Sequence[int | Roll], mistakes: list[Mistake]) -> Position:
+    given = Position(setup, tuple(map(_throw_of, rolls)))
+    steps = given.steps
+    has_guesses = setup.rules.needs_guess or any(throw.guess for throw in given.throws)
+    if has_guesses:
+        mistakes.extend(_guess_mistakes(given))
+    if len(steps) < len(rolls):
+        detail = (
+            f"The game is finished after {len(steps)} throws, but {len(rolls)} were given. Remove "
+            "the rest, or raise house_rules.rolls_per_player."
+        )
+        mistakes.append(Mistake(f"/rolls/{len(steps)}", detail, "too_many_rolls"))
+    if not has_guesses:
+        return given
+    pairs = zip(given.throws, steps, strict=False)
+    return Position(setup, tuple(_THROWS[step.guess][throw.value] for throw, step in pairs))
+
+
+def _throw_of(roll: int | Roll) -> Throw:
+    return _THROWS[None][roll] if isinstance(roll, int) else _THROWS[roll.guess][roll.value]
+
+
+def _guess_mistakes(given: Position) -> Iterator[Mistake]:
+    needs_guess, is_after_tie = given.setup.rules.needs_guess, False
+    for index, (throw, step) in enumerate(zip(given.throws, given.steps, strict=False)):
+        if step.kind == "opening" or not needs_guess:
+            if throw.guess:
+                detail = why_no_guess(Position(given.setup))
+                yield Mistake(f"/rolls/{index}/guess", detail, "needless_guess")
+        elif throw.guess and throw.guess != step.guess:
+            detail = f'The guess "{step.guess}" stands after a tie. Repeat it or leave it out.'
+            yield Mistake(f"/rolls/{index}/guess", detail, "changed_guess")
+        elif not step.guess and not is_after_tie:
+            yield Mistake(f"/rolls/{index}", GUESS_NEEDED, "missing_guess")
+        is_after_tie = step.kind == "tie"

@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import Any, Literal
 
 from onedie.rules.position import Explain
-from onedie.rules.variants import Score
+from onedie.rules.variant import Score
 
 Language = Literal["en", "nb"]
 LANGUAGES: tuple[Language, ...] = ("en", "nb")
@@ -49,7 +49,7 @@ def explainer(language: Language) -> Explain:
             previous=previous,
             sum=value + (previous or 0),
             partner=7 - value,
-            numbers=" ".join(str(int(number)) for number in (*score.uses, value)),
+            numbers=" ".join(map(str, (*score.uses, value))),
             points=points_text(score.points, language),
             name=name,
         )
