@@ -31,6 +31,8 @@ from onedie.web.proxy_headers import ProxyMiddleware, own_path
 from onedie.web.request_log import RequestLogMiddleware
 from onedie.web.services import Services
 
+# Routes are tried in order, so these go first.
+_BUSIEST_PATHS = ("/v1/score", "/v1/games/{id}/rolls", "/phone/{id}/tap")
 _EXPOSED_HEADERS = ["ETag", "Location", "Retry-After", "Idempotent-Replayed", "X-Request-ID"]
 
 
@@ -63,7 +65,8 @@ def create_app(
 
     app = FastAPIOffline(title="onedie", redoc_url=None, redirect_slashes=False, lifespan=lifespan)
     # Not include_router, which would match each request twice.
-    app.router.routes[:0] = [*v1.ROUTES, *phone.ROUTES, *health_routes.router.routes]
+    routes: list[Any] = [*v1.ROUTES, *phone.ROUTES, *health_routes.router.routes]
+    app.router.routes[:0] = sorted(routes, key=lambda route: route.path not in _BUSIEST_PATHS)
     app.openapi = cache(openapi_document)  # type: ignore[method-assign]
     app.add_exception_handler(HTTPException, _no_such_route)
     app.add_exception_handler(Refusal, _refused)

@@ -95,11 +95,6 @@ class Games:
         )
         return self._sender.page(call, models.GameList)
 
-    def get(self, id: str) -> models.Game:
-        """Get the game as it is now."""
-        call = Call("GET", f"/v1/games/{path_part(id)}")
-        return self._sender.model(call, models.Game)
-
     def update(
         self,
         id: str,
@@ -138,6 +133,11 @@ class Games:
         """Delete the game and its history for good. Needs the host key."""
         call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
         self._sender.send(call)
+
+    def get(self, id: str) -> models.Game:
+        """Get the game as it is now."""
+        call = Call("GET", f"/v1/games/{path_part(id)}")
+        return self._sender.model(call, models.Game)
 
     def watch(self, id: str) -> Generator[models.Game, None, None]:
         """Follow the game as server-sent events.
@@ -560,11 +560,6 @@ class AsyncGames:
         )
         return await self._sender.page(call, models.GameList)
 
-    async def get(self, id: str) -> models.Game:
-        """Get the game as it is now."""
-        call = Call("GET", f"/v1/games/{path_part(id)}")
-        return await self._sender.model(call, models.Game)
-
     async def update(
         self,
         id: str,
@@ -603,6 +598,11 @@ class AsyncGames:
         """Delete the game and its history for good. Needs the host key."""
         call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
         await self._sender.send(call)
+
+    async def get(self, id: str) -> models.Game:
+        """Get the game as it is now."""
+        call = Call("GET", f"/v1/games/{path_part(id)}")
+        return await self._sender.model(call, models.Game)
 
     def watch(self, id: str) -> AsyncGenerator[models.Game, None]:
         """Follow the game as server-sent events.

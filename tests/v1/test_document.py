@@ -68,3 +68,31 @@ def test_schemathesis_finds_no_fault(server, api, tmp_path, on_a_real_game):
     assert re.search(r"\d{3,} generated", done.stdout), done.stdout
     if on_a_real_game:
         assert game.get()["version"] > 0
+
+
+@pytest.mark.parametrize(
+    ("path", "method"),
+    [
+        (path, method)
+        for path, operations in DOCUMENT["paths"].items()
+        for method in operations
+        if not path.endswith("/events")
+    ],
+)
+def test_a_route_needs_what_it_declares(sqlite_api, path, method):
+    operation, game = DOCUMENT["paths"][path][method], sqlite_api.game(rolls=[1, 2])
+    example = operation.get("requestBody", {}).get("content", {}).get("application/json", {})
+    address = path.format(id=game.id, index=1, variant="runs").removeprefix("/v1")
+
+    def code(**options):
+        response = sqlite_api.call(method, address, example.get("example"), **options)
+        return None if response.is_success else response.json()["code"]
+
+    def declares(header):
+        return header in [parameter["name"] for parameter in operation["parameters"]]
+
+    assert (code() == "key_required") == (operation["security"] == [{"key": []}])
+    key = game.host if "{id}" in path else APP_KEY
+    is_stale = code(key=key, headers={"If-Match": '"stale"'}) == "precondition_failed"
+    assert is_stale == declares("If-Match")
+    assert (code(key=key, once="k" * 256) == "invalid_request") == declares("Idempotency-Key")

@@ -26,7 +26,7 @@ from onedie.storage import Author, Batch, Change, Creation, LogEntry, Prefetch, 
 from onedie.storage.records import Dice
 
 CREATION_KEY_LIFE = timedelta(hours=24)
-MIN_CREATION_KEY_LENGTH = 20
+MIN_SECRET_KEY_LENGTH = 20
 
 
 class Created(NamedTuple):
@@ -52,11 +52,11 @@ async def create(
     app = None
     if key or not games.are_public:
         app = games.app_keys.require_app(key, "Creating a game")
-    if idempotency_key is not None and len(idempotency_key) < MIN_CREATION_KEY_LENGTH:
+    if idempotency_key is not None and len(idempotency_key) < MIN_SECRET_KEY_LENGTH:
         raise InvalidRequest.at(
             "/Idempotency-Key",
             "Repeating this header gives the game's keys again, so it must be a secret: random, "
-            f"and at least {MIN_CREATION_KEY_LENGTH} characters long. A UUID will do.",
+            f"and at least {MIN_SECRET_KEY_LENGTH} characters long. A UUID will do.",
         )
     position = check(play)
     if dice == "server" and position.throws:

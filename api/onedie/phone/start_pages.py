@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import InvalidRequest, Mistake, NotFound, Refusal
-from onedie.games.creation import MIN_CREATION_KEY_LENGTH
+from onedie.games.creation import MIN_SECRET_KEY_LENGTH
 from onedie.games.keys import digest
 from onedie.phone import forms
 from onedie.phone.context import PageContext
@@ -68,7 +68,7 @@ async def start_game(context: Context, variant: str) -> Response:
     # Sent twice, the form makes one game. Changed and sent again, it makes another.
     secret = digest(f"{context.text('once')} {seats} {typed}")
     try:
-        if len(context.text("once")) < MIN_CREATION_KEY_LENGTH:
+        if len(context.text("once")) < MIN_SECRET_KEY_LENGTH:
             raise InvalidRequest.at("", "The form is incomplete.")
         play = validate(Play, _play_from(context, variant, seats, secret) | {"rolls": rolls})
         dice = forms.fields(dice=typed["dice"]).dice

@@ -1,7 +1,7 @@
 """Turns pydantic's findings into mistakes that name the place and the cure."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import islice
 from typing import Any, TypeVar, get_args
@@ -41,7 +41,7 @@ def validate(model: type[Model], given: object) -> Model:
         raise InvalidRequest(describe(error.errors(), model)) from None
 
 
-def describe(errors: Sequence[Mapping[str, Any]], model: Any) -> Iterator[Mistake]:
+def describe(errors: Iterable[Mapping[str, Any]], model: Any) -> Iterator[Mistake]:
     for error in errors:
         if _is_only_misspelt(error):
             continue

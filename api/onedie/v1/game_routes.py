@@ -8,23 +8,31 @@ from starlette.responses import Response
 from onedie import errors, games
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.etags import expected_stamps
+from onedie.v1.operations import Operation
 from onedie.v1.paging import page_reply
-from onedie.v1.problems import OF_A_BODY, OF_A_GAME, OF_A_KEY, OF_A_WRITE, problems
-from onedie.v1.routing import GameId, call_of, games_of, idempotency_key_of, key_of, new_router
+from onedie.v1.problems import OF_A_BODY, OF_A_GAME, OF_A_WRITE
+from onedie.v1.routing import GameId, Routes, call_of, games_of, idempotency_key_of, key_of
 from onedie.v1.serializers import location_of, replay_headers, reply, written_reply
 from onedie.web.language import accepted_language
 
-router = new_router()
+routes = Routes()
 
 _SECRET = {"Cache-Control": "no-store"}
 
 
-@router.post(
+@routes.add(
+    "POST",
     "/games",
-    operation_id="games.create",
-    status_code=201,
-    response_model=replies.CreatedGame,
-    responses=problems(*OF_A_BODY, *OF_A_KEY, errors.IdempotencyKeyReused, errors.Unavailable),
+    Operation(
+        id="games.create",
+        status=201,
+        reply=replies.CreatedGame,
+        key="optional",
+        idempotency_key="secret",
+        takes_language=True,
+        creates=True,
+        refuses=(*OF_A_BODY, errors.Unavailable),
+    ),
 )
 async def create_a_game(request: Request, body: requests.NewGame) -> Response:
     """Store a new game, and get its keys. Keep the host key: it cannot be fetched later.
@@ -45,11 +53,16 @@ async def create_a_game(request: Request, body: requests.NewGame) -> Response:
     return reply(created, 201, headers)
 
 
-@router.get(
+@routes.add(
+    "GET",
     "/games",
-    operation_id="games.list",
-    response_model=replies.GameList,
-    responses=problems(*OF_A_KEY, errors.InvalidRequest, errors.Unavailable),
+    Operation(
+        id="games.list",
+        reply=replies.GameList,
+        key="required",
+        takes_language=True,
+        refuses=(errors.InvalidRequest, errors.Unavailable),
+    ),
 )
 async def list_games(request: Request, wanted: Annotated[requests.GameFilter, Query()]) -> Response:
     """List the games of an app, newest first. Needs its app key."""
@@ -58,11 +71,18 @@ async def list_games(request: Request, wanted: Annotated[requests.GameFilter, Qu
     return await page_reply(page, lambda game: serializers.game(game, language), _SECRET)
 
 
-@router.patch(
+@routes.add(
+    "PATCH",
     "/games/{id}",
-    operation_id="games.update",
-    response_model=replies.Game,
-    responses=problems(*OF_A_WRITE, errors.Forbidden, errors.RollsAreFinal),
+    Operation(
+        id="games.update",
+        reply=replies.Game,
+        key="required",
+        idempotency_key="plain",
+        takes_if_match=True,
+        takes_language=True,
+        refuses=(*OF_A_WRITE, errors.Forbidden, errors.RollsAreFinal),
+    ),
 )
 async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate) -> Response:
     """Replace the names, the targets or the metadata. Needs the host key."""
@@ -71,11 +91,16 @@ async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate)
     return written_reply(request, written)
 
 
-@router.delete(
+@routes.add(
+    "DELETE",
     "/games/{id}",
-    operation_id="games.delete",
-    status_code=204,
-    responses=problems(errors.PreconditionFailed, *OF_A_GAME, *OF_A_KEY, errors.Forbidden),
+    Operation(
+        id="games.delete",
+        status=204,
+        key="required",
+        takes_if_match=True,
+        refuses=(*OF_A_GAME, errors.Forbidden),
+    ),
 )
 async def delete_a_game(request: Request, id: GameId) -> Response:
     """Delete the game and its history for good. Needs the host key."""
@@ -84,22 +109,20 @@ async def delete_a_game(request: Request, id: GameId) -> Response:
     return Response(status_code=204)
 
 
-@router.post(
+@routes.add(
+    "POST",
     "/games/{id}/rematch",
-    operation_id="games.rematch",
-    status_code=201,
-    response_model=replies.Game,
-    responses={
-        200: {"model": replies.Game, "description": "The rematch that was made earlier."},
-        **problems(
-            *OF_A_BODY,
-            *OF_A_GAME,
-            *OF_A_KEY,
-            errors.GameInProgress,
-            errors.PreconditionFailed,
-            errors.LimitReached,
-        ),
-    },
+    Operation(
+        id="games.rematch",
+        status=201,
+        reply=replies.Game,
+        also_ok="The rematch that was made earlier.",
+        key="required",
+        takes_if_match=True,
+        takes_language=True,
+        creates=True,
+        refuses=(*OF_A_BODY, *OF_A_GAME, errors.GameInProgress, errors.LimitReached),
+    ),
 )
 async def play_a_rematch(
     request: Request, id: GameId, body: requests.Rematch | None = None
@@ -116,11 +139,15 @@ async def play_a_rematch(
     return reply(shape, 201 if is_new else 200, location_of(request, game))
 
 
-@router.get(
+@routes.add(
+    "GET",
     "/games/{id}/keys",
-    operation_id="games.keys",
-    response_model=replies.SeatKeys,
-    responses=problems(*OF_A_GAME, *OF_A_KEY, errors.Forbidden),
+    Operation(
+        id="games.keys",
+        reply=replies.SeatKeys,
+        key="required",
+        refuses=(*OF_A_GAME, errors.Forbidden),
+    ),
 )
 async def get_the_seat_keys(request: Request, id: GameId) -> Response:
     """Get the seat keys again. Needs the host key itself, not an app key."""

@@ -21,16 +21,13 @@ OF_A_BODY = (
 )
 # An id with a slash in it matches no route.
 OF_A_GAME = (errors.GameNotFound, errors.NotFound, errors.Unavailable)
-OF_A_KEY = (errors.KeyRequired, errors.KeyInvalid)
-OF_A_WRITE = (
-    *OF_A_BODY,
-    *OF_A_GAME,
-    *OF_A_KEY,
-    errors.VersionConflict,
-    errors.PreconditionFailed,
-    errors.LimitReached,
-    errors.IdempotencyKeyReused,
-)
+OF_A_WRITE = (*OF_A_BODY, *OF_A_GAME, errors.VersionConflict, errors.LimitReached)
+
+_HEADERS = {
+    401: {"WWW-Authenticate": "`Bearer`."},
+    429: {"Retry-After": "Seconds to wait."},
+    503: {"Retry-After": "Seconds to wait."},
+}
 
 
 class Mistake(TypedDict):
@@ -81,8 +78,18 @@ def problems(*refusals: type[errors.Refusal]) -> dict[int | str, dict[str, Any]]
     """The `responses` of a route that can refuse in these ways."""
     possible = [refusal for refusal in STATUSES if refusal in (*refusals, *ALWAYS)]
     return {
-        status: _response(list(group)) for status, group in groupby(possible, STATUSES.__getitem__)
+        status: _response(list(group)) | with_headers(_HEADERS.get(status, {}))
+        for status, group in groupby(possible, STATUSES.__getitem__)
     }
+
+
+def with_headers(descriptions: dict[str, str]) -> dict[str, Any]:
+    """The part of a response in the document that lists these headers, if there are any."""
+    headers = {
+        name: {"description": text, "schema": {"type": "string"}}
+        for name, text in descriptions.items()
+    }
+    return {"headers": headers} if headers else {}
 
 
 def _response(refusals: list[type[errors.Refusal]]) -> dict[str, Any]:

@@ -7,23 +7,31 @@ from starlette.responses import Response
 
 from onedie import errors, games
 from onedie.v1 import replies, requests, serializers
-from onedie.v1.problems import OF_A_WRITE, problems
-from onedie.v1.routing import GameId, call_of, games_of, new_router
+from onedie.v1.operations import Operation
+from onedie.v1.problems import OF_A_WRITE
+from onedie.v1.routing import GameId, Routes, call_of, games_of
 from onedie.v1.serializers import replay_headers, reply, written_reply
 from onedie.web.language import accepted_language
 
-router = new_router()
+routes = Routes()
 
 _OF_A_TURN = (*OF_A_WRITE, errors.NotYourTurn, errors.GameFinished, errors.GuessStands)
 _OF_MENDING = (*OF_A_WRITE, errors.Forbidden, errors.RollsAreFinal)
 
 
-@router.post(
+@routes.add(
+    "POST",
     "/games/{id}/rolls",
-    operation_id="games.roll",
-    status_code=201,
-    response_model=replies.RollResult,
-    responses=problems(*_OF_A_TURN),
+    Operation(
+        id="games.roll",
+        status=201,
+        reply=replies.RollResult,
+        key="required",
+        idempotency_key="plain",
+        takes_if_match=True,
+        takes_language=True,
+        refuses=_OF_A_TURN,
+    ),
 )
 async def roll(request: Request, id: GameId, body: requests.NewRoll | None = None) -> Response:
     """Log a roll of a real die or, without `value`, have the server roll.
@@ -37,11 +45,18 @@ async def roll(request: Request, id: GameId, body: requests.NewRoll | None = Non
     return reply(result, 201, replay_headers(replayed=rolled.replayed))
 
 
-@router.post(
+@routes.add(
+    "POST",
     "/games/{id}/guess",
-    operation_id="games.guess",
-    response_model=replies.Game,
-    responses=problems(*_OF_A_TURN),
+    Operation(
+        id="games.guess",
+        reply=replies.Game,
+        key="required",
+        idempotency_key="plain",
+        takes_if_match=True,
+        takes_language=True,
+        refuses=_OF_A_TURN,
+    ),
 )
 async def announce_a_guess(request: Request, id: GameId, body: requests.NewGuess) -> Response:
     """Announce a guess before its roll. It can be replaced until a throw is made.
@@ -52,11 +67,18 @@ async def announce_a_guess(request: Request, id: GameId, body: requests.NewGuess
     return written_reply(request, await games.guess(games_of(request), call, body.guess))
 
 
-@router.post(
+@routes.add(
+    "POST",
     "/games/{id}/undo",
-    operation_id="games.undo",
-    response_model=replies.Game,
-    responses=problems(*_OF_MENDING, errors.NothingToUndo),
+    Operation(
+        id="games.undo",
+        reply=replies.Game,
+        key="required",
+        idempotency_key="plain",
+        takes_if_match=True,
+        takes_language=True,
+        refuses=(*_OF_MENDING, errors.NothingToUndo),
+    ),
 )
 async def undo(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
     """Take back an announced guess or, if there is none, the last roll.
@@ -67,11 +89,18 @@ async def undo(request: Request, id: GameId, body: requests.Write | None = None)
     return written_reply(request, await games.undo(games_of(request), call))
 
 
-@router.patch(
+@routes.add(
+    "PATCH",
     "/games/{id}/rolls/{index}",
-    operation_id="games.correct",
-    response_model=replies.Game,
-    responses=problems(*_OF_MENDING, errors.RollNotFound, errors.CorrectionMovesTurns),
+    Operation(
+        id="games.correct",
+        reply=replies.Game,
+        key="required",
+        idempotency_key="plain",
+        takes_if_match=True,
+        takes_language=True,
+        refuses=(*_OF_MENDING, errors.RollNotFound, errors.CorrectionMovesTurns),
+    ),
 )
 async def correct_a_roll(
     request: Request,
@@ -88,11 +117,18 @@ async def correct_a_roll(
     return written_reply(request, written)
 
 
-@router.put(
+@routes.add(
+    "PUT",
     "/games/{id}/rolls",
-    operation_id="games.rewrite",
-    response_model=replies.Game,
-    responses=problems(*_OF_MENDING),
+    Operation(
+        id="games.rewrite",
+        reply=replies.Game,
+        key="required",
+        idempotency_key="plain",
+        takes_if_match=True,
+        takes_language=True,
+        refuses=_OF_MENDING,
+    ),
 )
 async def rewrite_the_rolls(request: Request, id: GameId, body: requests.Rewrite) -> Response:
     """Replace the whole list of rolls, to mend a skipped or doubled one.

@@ -1,46 +1,59 @@
 """What happens around every route: limits, the body, headers in, and refusals out."""
 
-from collections.abc import Callable, Coroutine
-from typing import Annotated, Any
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Annotated, Any, TypeVar
 
-from fastapi import APIRouter, Path
+from fastapi import Path
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from onedie.errors import InvalidRequest, KeyInvalid, Refusal
 from onedie.games import GameService, WriteRequest
 from onedie.rules.validation_errors import describe, model_in
 from onedie.v1.etags import expected_stamps
 from onedie.v1.json_body import JsonRequest
+from onedie.v1.operations import MAX_IDEMPOTENCY_KEY_LENGTH, Operation
 from onedie.v1.problems import problem_response
 from onedie.web.request_log import internal_error
 from onedie.web.services import services_of
 
-MAX_IDEMPOTENCY_KEY_LENGTH = 255
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Awaitable[Response]])
 
 GameId = Annotated[str, Path(description="The game's `id`.")]
 
-_MAKE_GAMES = ("games.create", "games.rematch")
-
 
 class Route(APIRoute):
+    def __init__(
+        self, method: str, path: str, operation: Operation, endpoint: Callable[..., Any]
+    ) -> None:
+        self.operation = operation
+        super().__init__(
+            f"/v1{path}",
+            endpoint,
+            methods=[method],
+            response_class=Response if isinstance(operation.reply, str) else JSONResponse,
+            # A body without a content type is taken as JSON. That is safe: /v1 reads no cookies.
+            strict_content_type=False,
+            **operation.route_options(),
+        )
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
         inputs = self.dependant.body_params or self.dependant.query_params
         model = model_in(inputs[0].field_info.annotation) if inputs else None
-        is_new_game = self.operation_id in _MAKE_GAMES
 
         async def guarded(request: Request) -> Response:
             try:
-                services_of(request).limits.admit(limited_address(request), is_new_game=is_new_game)
+                limits = services_of(request).limits
+                limits.admit(limited_address(request), is_new_game=self.operation.creates)
                 if self.body_field:
                     request = JsonRequest(request.scope, request.receive)
                     await request.read()
                 return await handle(request)
             except RequestValidationError as invalid:
-                errors = [{**error, "loc": error["loc"][1:]} for error in invalid.errors()]
+                errors = ({**error, "loc": error["loc"][1:]} for error in invalid.errors())
                 return problem_response(InvalidRequest(describe(errors, model)))
             except Refusal as refusal:
                 return problem_response(refusal)
@@ -50,13 +63,17 @@ class Route(APIRoute):
         return guarded
 
 
-def new_router() -> APIRouter:
-    # A body without a content type is taken as JSON. That is safe, since /v1 reads no cookies.
-    return APIRouter(prefix="/v1", route_class=Route, strict_content_type=False)
+class Routes(list[Route]):
+    """One module's routes."""
 
+    def add(self, method: str, path: str, operation: Operation) -> Callable[[Endpoint], Endpoint]:
+        """A decorator that serves its function at `path` under /v1."""
 
-# These are plain functions rather than dependencies: FastAPI spends longer resolving one
-# dependency than the rules spend on a roll. `document.py` declares the headers that they read.
+        def decorate(endpoint: Endpoint) -> Endpoint:
+            self.append(Route(method, path, operation, endpoint))
+            return endpoint
+
+        return decorate
 
 
 def games_of(request: Request) -> GameService:

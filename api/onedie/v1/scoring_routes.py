@@ -8,34 +8,33 @@ from starlette.responses import Response
 from onedie import errors, rules
 from onedie.odds import Odds
 from onedie.v1 import replies, serializers
+from onedie.v1.operations import Operation
 from onedie.v1.paging import json_items, list_reply
-from onedie.v1.problems import OF_A_BODY, problems
-from onedie.v1.routing import new_router
+from onedie.v1.problems import OF_A_BODY
+from onedie.v1.routing import Routes
 from onedie.v1.serializers import reply
 from onedie.web.body import read_body
 from onedie.web.language import accepted_language
 from onedie.web.services import services_of
 from onedie.wording import explainer
 
-router = new_router()
+routes = Routes()
 
 _VARIES = {"Vary": "Accept-Language"}
-_FILE = {"schema": {"type": "string", "format": "binary"}}
 
 
-@router.post(
-    "/score", operation_id="score", response_model=rules.Sheet, responses=problems(*OF_A_BODY)
+@routes.add(
+    "POST",
+    "/score",
+    Operation(id="score", reply=rules.Sheet, takes_language=True, refuses=OF_A_BODY),
 )
 async def score_a_play(request: Request, play: rules.Play) -> Response:
     """Score the rolls of a whole game, or of its beginning. Nothing is stored."""
     return reply(rules.score(play, explainer(accepted_language(request))))
 
 
-@router.post(
-    "/odds",
-    operation_id="odds",
-    response_model=Odds,
-    responses=problems(*OF_A_BODY, errors.Unavailable),
+@routes.add(
+    "POST", "/odds", Operation(id="odds", reply=Odds, refuses=(*OF_A_BODY, errors.Unavailable))
 )
 async def find_the_odds(request: Request, play: rules.Play) -> Response:
     """Tell the best guess, the likely final scores and each player's chance of winning.
@@ -45,17 +44,15 @@ async def find_the_odds(request: Request, play: rules.Play) -> Response:
     return reply(await services_of(request).odds_of(rules.check(play)))
 
 
-@router.post(
+@routes.add(
+    "POST",
     "/rolls/parse",
-    operation_id="rolls.parse",
-    response_model=replies.ParsedRolls,
-    responses=problems(errors.TooLarge, errors.UnreadableRolls, errors.Unavailable),
-    openapi_extra={
-        "requestBody": {
-            "required": True,
-            "content": dict.fromkeys(("text/plain", "text/csv", "application/octet-stream"), _FILE),
-        }
-    },
+    Operation(
+        id="rolls.parse",
+        reply=replies.ParsedRolls,
+        takes_file=("text/plain", "text/csv", "application/octet-stream"),
+        refuses=(errors.TooLarge, errors.UnreadableRolls, errors.Unavailable),
+    ),
 )
 async def read_typed_rolls(request: Request) -> Response:
     """Read rolls from the bytes of a text or CSV file, under any content type.
@@ -67,11 +64,10 @@ async def read_typed_rolls(request: Request) -> Response:
     return list_reply("rolls", await json_items(rolls))
 
 
-@router.get(
+@routes.add(
+    "GET",
     "/variants",
-    operation_id="variants.list",
-    response_model=replies.VariantList,
-    responses=problems(),
+    Operation(id="variants.list", reply=replies.VariantList, takes_language=True),
 )
 async def list_the_variants(request: Request) -> Response:
     """List the rule sets by number, each with its rules and an example."""
@@ -80,11 +76,12 @@ async def list_the_variants(request: Request) -> Response:
     return reply(replies.VariantList(items, None), headers=_VARIES)
 
 
-@router.get(
+@routes.add(
+    "GET",
     "/variants/{variant}",
-    operation_id="variants.get",
-    response_model=replies.Variant,
-    responses=problems(errors.NotFound),
+    Operation(
+        id="variants.get", reply=replies.Variant, takes_language=True, refuses=(errors.NotFound,)
+    ),
 )
 async def get_a_variant(
     request: Request, variant: Annotated[str, Path(description="Its name, such as `runs`.")]

@@ -14,49 +14,59 @@ from onedie.odds import Odds
 from onedie.rules import Sheet
 from onedie.storage import StoredGame
 from onedie.v1 import etags, replies, requests, serializers
+from onedie.v1.operations import Operation
 from onedie.v1.paging import page_reply
-from onedie.v1.problems import OF_A_GAME, problems
-from onedie.v1.routing import GameId, games_of, limited_address, new_router
+from onedie.v1.problems import OF_A_GAME
+from onedie.v1.routing import GameId, Routes, games_of, limited_address
 from onedie.v1.serializers import reply
 from onedie.web.language import accepted_language
 from onedie.web.services import services_of
 from onedie.web.streams import GameStream
 from onedie.wording import Language, explainer
 
-router = new_router()
+routes = Routes()
 
 _FRESH = {"Cache-Control": "no-cache", "Vary": "Accept-Language"}
-_UNCHANGED = {304: {"description": "The game is as it was when this `ETag` was given."}}
-_TEXT = {"schema": {"type": "string"}}
 
 
-@router.get(
+@routes.add(
+    "GET",
     "/games/{id}",
-    operation_id="games.get",
-    response_model=replies.Game,
-    responses=_UNCHANGED | problems(*OF_A_GAME, errors.PreconditionFailed),
+    Operation(
+        id="games.get",
+        reply=replies.Game,
+        takes_if_match=True,
+        gives_etag=True,
+        takes_language=True,
+        refuses=OF_A_GAME,
+    ),
 )
 async def get_a_game(request: Request, id: GameId) -> Response:
     """Get the game as it is now."""
     return await _unless_unchanged(request, id, serializers.game)
 
 
-@router.get(
+@routes.add(
+    "GET",
     "/games/{id}/score",
-    operation_id="games.score",
-    response_model=Sheet,
-    responses=_UNCHANGED | problems(*OF_A_GAME, errors.PreconditionFailed),
+    Operation(
+        id="games.score",
+        reply=Sheet,
+        takes_if_match=True,
+        gives_etag=True,
+        takes_language=True,
+        refuses=OF_A_GAME,
+    ),
 )
 async def get_the_sheet(request: Request, id: GameId) -> Response:
     """Get the game's sheet alone, just as scoring its rolls afresh would give it."""
     return await _unless_unchanged(request, id, _sheet)
 
 
-@router.get(
+@routes.add(
+    "GET",
     "/games/{id}/series",
-    operation_id="games.series",
-    response_model=replies.Series,
-    responses=problems(*OF_A_GAME),
+    Operation(id="games.series", reply=replies.Series, refuses=OF_A_GAME),
 )
 async def get_the_series(request: Request, id: GameId) -> Response:
     """Count each player's wins over the game's whole chain of rematches."""
@@ -65,23 +75,19 @@ async def get_the_series(request: Request, id: GameId) -> Response:
     return reply(serializers.series(game, standing), headers=_FRESH)
 
 
-@router.get(
-    "/games/{id}/odds",
-    operation_id="games.odds",
-    response_model=Odds,
-    responses=problems(*OF_A_GAME),
-)
+@routes.add("GET", "/games/{id}/odds", Operation(id="games.odds", reply=Odds, refuses=OF_A_GAME))
 async def get_the_odds(request: Request, id: GameId) -> Response:
     """Tell the best guess, the likely final scores and each player's chance of winning."""
     game = await games.get(games_of(request), id)
     return reply(await services_of(request).odds_of(game.position), headers=_FRESH)
 
 
-@router.get(
+@routes.add(
+    "GET",
     "/games/{id}/history",
-    operation_id="games.history",
-    response_model=replies.History,
-    responses=problems(*OF_A_GAME, errors.InvalidRequest),
+    Operation(
+        id="games.history", reply=replies.History, refuses=(*OF_A_GAME, errors.InvalidRequest)
+    ),
 )
 async def get_the_history(
     request: Request, id: GameId, paging: Annotated[requests.HistoryPaging, Query()]
@@ -91,11 +97,10 @@ async def get_the_history(
     return await page_reply(page, serializers.history_entry, _FRESH)
 
 
-@router.get(
+@routes.add(
+    "GET",
     "/games/{id}/events",
-    operation_id="games.watch",
-    response_class=Response,
-    responses={200: {"content": {"text/event-stream": _TEXT}}} | problems(*OF_A_GAME),
+    Operation(id="games.watch", reply="text/event-stream", takes_language=True, refuses=OF_A_GAME),
 )
 async def watch_a_game(request: Request, id: GameId) -> Response:
     """Follow the game as server-sent events.
@@ -117,11 +122,10 @@ async def watch_a_game(request: Request, id: GameId) -> Response:
     return GameStream(services_of(request), limited_address(request), game, render)
 
 
-@router.get(
+@routes.add(
+    "GET",
     "/games/{id}/export.json",
-    operation_id="games.export_json",
-    response_model=replies.WrittenPlay,
-    responses=problems(*OF_A_GAME),
+    Operation(id="games.export_json", reply=replies.WrittenPlay, refuses=OF_A_GAME),
 )
 async def export_the_play(request: Request, id: GameId) -> Response:
     """Get the game as a Play, which can be scored or stored again."""
@@ -129,11 +133,10 @@ async def export_the_play(request: Request, id: GameId) -> Response:
     return reply(game.position.as_play(), headers=_download(game, "json"))
 
 
-@router.get(
+@routes.add(
+    "GET",
     "/games/{id}/export.csv",
-    operation_id="games.export_csv",
-    response_class=Response,
-    responses={200: {"content": {"text/csv": _TEXT}}} | problems(*OF_A_GAME),
+    Operation(id="games.export_csv", reply="text/csv", takes_language=True, refuses=OF_A_GAME),
 )
 async def export_the_sheet(request: Request, id: GameId) -> Response:
     """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.

@@ -1,5 +1,6 @@
 """Works out who asked and at which path, however a proxy passed the request on."""
 
+import logging
 from typing import Any
 
 from starlette.types import Receive, Scope, Send
@@ -7,11 +8,14 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from onedie.settings import SUB_PATH, Settings
 
+_log = logging.getLogger("onedie.server")
+
 
 class ProxyMiddleware:
     def __init__(self, app: Any, settings: Settings) -> None:
         self._app = app
         self._root_path = settings.root_path
+        self._has_warned = False
         self._forwarded: Any = ProxyHeadersMiddleware(app, settings.trusted_proxies)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -20,11 +24,19 @@ class ProxyMiddleware:
             return
         root, app = self._root_path or scope.get("root_path", ""), self._app
         forwarded = {name: v for name, v in scope["headers"] if name.startswith(b"x-forwarded-")}
-        if forwarded and (scope.get("client") or [None])[0] in self._forwarded.trusted_hosts:
+        sender = (scope.get("client") or [None])[0]
+        if forwarded and sender in self._forwarded.trusted_hosts:
             app = self._forwarded
             prefix = forwarded.get(b"x-forwarded-prefix", b"").decode("latin-1").rstrip("/")
             if prefix and SUB_PATH.fullmatch(prefix):
                 root = prefix
+        elif forwarded and not self._has_warned:
+            self._has_warned = True
+            _log.warning(
+                "Ignoring X-Forwarded headers from %s. If that is your proxy, name it in "
+                "ONEDIE_TRUSTED_PROXIES.",
+                sender,
+            )
 
         # A proxy may strip the sub-path or not, and may leave a slash too many at either end.
         path = scope["path"]

@@ -1,0 +1,105 @@
+"""What a route declares about itself. The OpenAPI document, and so the SDK, follows from this.
+
+FastAPI's dependencies would serve, but resolving them costs a tenth of a stored roll.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from onedie import errors
+from onedie.games.creation import MIN_SECRET_KEY_LENGTH
+from onedie.v1.problems import problems, with_headers
+
+Json = dict[str, Any]
+
+MAX_IDEMPOTENCY_KEY_LENGTH = 255
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation:
+    # Such as "games.undo", which becomes the SDK's method.
+    id: str
+    status: int = 200
+    # The reply's shape, or the media type of a reply that is not JSON.
+    reply: type | str | None = None
+    key: Literal["required", "optional"] | None = None
+    # It is a secret where repeating it gives keys again.
+    idempotency_key: Literal["plain", "secret"] | None = None
+    takes_if_match: bool = False
+    gives_etag: bool = False
+    takes_language: bool = False
+    # Its reply has a Location, and it counts against the limit on new games.
+    creates: bool = False
+    # The refusals that do not already follow from the fields above.
+    refuses: tuple[type[errors.Refusal], ...] = ()
+    # The description of a 200 that it can give besides `status`.
+    also_ok: str | None = None
+    # The media types of a body that is taken as it is.
+    takes_file: tuple[str, ...] = ()
+
+    def route_options(self) -> Json:
+        """The arguments for FastAPI's `add_api_route`."""
+        extra: Json = {"security": self._security(), "parameters": self._header_parameters()}
+        if self.takes_file:
+            file = {"schema": {"type": "string", "format": "binary"}}
+            content = dict.fromkeys(self.takes_file, file)
+            extra["requestBody"] = {"required": True, "content": content}
+        return {
+            "operation_id": self.id,
+            "status_code": self.status,
+            "response_model": None if isinstance(self.reply, str) else self.reply,
+            "responses": self._responses(),
+            "openapi_extra": extra,
+        }
+
+    def _security(self) -> list[Json]:
+        anonymous: list[Json] = [{}] if self.key == "optional" else []
+        return [*anonymous, {"key": []}] if self.key else []
+
+    def _header_parameters(self) -> list[Json]:
+        parameters = []
+        if self.idempotency_key:
+            shortest = MIN_SECRET_KEY_LENGTH if self.idempotency_key == "secret" else 1
+            text = "A new random string for each write. Sent again, it makes no second write."
+            limits = {"minLength": shortest, "maxLength": MAX_IDEMPOTENCY_KEY_LENGTH}
+            parameters.append(_parameter("Idempotency-Key", text, **limits))
+        if self.takes_if_match:
+            parameters.append(_parameter("If-Match", "Go on only if the game has this `ETag`."))
+        if self.gives_etag:
+            parameters.append(_parameter("If-None-Match", "An `ETag` from an earlier reply."))
+        if self.takes_language:
+            text = "The language of names, rules and explanations: `en`, or `nb` (also `no`, `nn`)."
+            parameters.append(_parameter("Accept-Language", text))
+        return parameters
+
+    def _responses(self) -> dict[int | str, Json]:
+        refusals = list(self.refuses)
+        if self.key:
+            refusals += [errors.KeyRequired, errors.KeyInvalid]
+        if self.idempotency_key:
+            refusals += [errors.InvalidRequest, errors.IdempotencyKeyReused]
+        if self.takes_if_match:
+            refusals.append(errors.PreconditionFailed)
+        responses = problems(*refusals)
+
+        headers = {}
+        if self.creates:
+            headers["Location"] = "The path of what was made."
+        if self.gives_etag:
+            headers["ETag"] = "Names the game's state and the reply's language."
+        if self.idempotency_key:
+            headers["Idempotent-Replayed"] = "`true` if written earlier."
+        success = responses[self.status] = with_headers(headers)
+        if isinstance(self.reply, str):
+            success["content"] = {self.reply: {"schema": {"type": "string"}}}
+        if self.also_ok:
+            responses[200] = {**success, "model": self.reply, "description": self.also_ok}
+        if self.gives_etag:
+            text = "The game is as it was when this `ETag` was given."
+            responses[304] = {**with_headers(headers), "description": text}
+        return responses
+
+
+def _parameter(name: str, description: str, **limits: int) -> Json:
+    schema = {"type": "string", **limits}
+    return {"name": name, "in": "header", "description": description, "schema": schema}
