@@ -5,6 +5,8 @@ x-server: &server
   restart: unless-stopped
   environment:
     ONEDIE_DATABASE_URL: postgresql://onedie:${POSTGRES_PASSWORD:?choose a password}@database/onedie
+    # A proxy on this machine reaches the servers from the gateway of the network below.
+    ONEDIE_TRUSTED_PROXIES: 172.30.57.1
   depends_on:
     database:
       condition: service_healthy
@@ -28,6 +30,11 @@ services:
       test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "onedie"]
       interval: 2s
       retries: 30
+
+networks:
+  default:
+    ipam:
+      config: [{subnet: 172.30.57.0/24, gateway: 172.30.57.1}]
 
 volumes:
   games:
