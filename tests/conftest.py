@@ -21,13 +21,25 @@ for name in [name for name in os.environ if name.startswith("ONEDIE_")]:
     del os.environ[name]
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the slowest kinds of tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--slow"):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
 @pytest.fixture(scope="session")
 def cluster():
     with Cluster(require(postgres_programs(), "PostgreSQL")) as running:
         yield running
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+@pytest.fixture(
+    scope="session", params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)]
+)
 def new_database(request, tmp_path_factory):
     if request.param == "postgres":
         return request.getfixturevalue("cluster").new_database
@@ -46,10 +58,13 @@ def sqlite_url(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def server(new_database):
+def server(new_database, request):
     """Shared, on each kind of database in turn."""
-    with Server(new_database()) as running:
-        yield running
+    if (url := new_database()).startswith("sqlite"):
+        yield request.getfixturevalue("sqlite_server")
+    else:
+        with Server(url) as running:
+            yield running
 
 
 @pytest.fixture(scope="session")

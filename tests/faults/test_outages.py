@@ -14,6 +14,8 @@ from tests.support.needs import require
 from tests.support.postgres import Cluster, postgres_programs
 from tests.support.servers import Server, embedded, eventually, onedie
 
+pytestmark = pytest.mark.slow
+
 
 def test_twenty_kills(database_url):
     moments = random.Random(9)

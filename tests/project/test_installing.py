@@ -14,6 +14,8 @@ from tests.support.api import Api, ok
 from tests.support.needs import ROOT, program
 from tests.support.servers import Server, environment
 
+pytestmark = pytest.mark.slow
+
 BIN = "Scripts" if sys.platform == "win32" else "bin"
 WHOLE_GAME = """
 import importlib.util, sys

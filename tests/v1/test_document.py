@@ -41,6 +41,7 @@ def test_the_docs_page_needs_no_other_host(sqlite_api):
         assert re.match("/[^/]", address) and sqlite_api.get(address).status_code == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("on_a_real_game", [False, True])
 def test_schemathesis_finds_no_fault(server, api, tmp_path, on_a_real_game):
     checks = "not_a_server_error status_code_conformance content_type_conformance"

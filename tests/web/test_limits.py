@@ -1,5 +1,10 @@
 import threading
+import time
 from contextlib import ExitStack
+from types import SimpleNamespace
+
+import pytest
+from limits.storage import memory
 
 from onedie import odds
 from onedie.web import cpu_pool, limits
@@ -12,7 +17,15 @@ def assert_limited(response):
     assert 1 <= int(response.headers["retry-after"]) <= 60
 
 
-def test_three_hundred_new_games_a_minute(sqlite_url):
+@pytest.fixture
+def stopped_clock(monkeypatch):
+    """The limits' minute never ends, however slow the machine."""
+    now = time.time()
+    for module in (limits, memory):
+        monkeypatch.setattr(module, "time", SimpleNamespace(time=lambda: now))
+
+
+def test_three_hundred_new_games_a_minute(sqlite_url, stopped_clock):
     with embedded(sqlite_url, app_keys="a:k") as url, Api(url) as api:
         game, *_ = [api.finished_game() for _ in range(300)]
         assert_limited(api.create())
@@ -22,7 +35,9 @@ def test_three_hundred_new_games_a_minute(sqlite_url):
         ok(api.create(key="k"), 201)
 
 
-def test_other_requests_are_counted_by_the_address_that_can_be_believed(sqlite_url, monkeypatch):
+def test_other_requests_are_counted_by_the_address_that_can_be_believed(
+    sqlite_url, monkeypatch, stopped_clock
+):
     monkeypatch.setattr(limits, "REQUESTS_A_MINUTE", 2)
 
     def statuses(**settings):
