@@ -5,7 +5,7 @@ import signal
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -13,7 +13,7 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -65,9 +65,13 @@ def create_app(
 
     app = FastAPIOffline(title="onedie", redoc_url=None, redirect_slashes=False, lifespan=lifespan)
     # Not include_router, which would match each request twice.
-    routes: list[Any] = [*v1.ROUTES, *phone.ROUTES, *health_routes.router.routes]
+    routes: list[Any] = [
+        *v1.ROUTES,
+        *phone.ROUTES,
+        *health_routes.router.routes,
+        Route("/openapi.json", _document),
+    ]
     app.router.routes[:0] = sorted(routes, key=lambda route: route.path not in _BUSIEST_PATHS)
-    app.openapi = cache(openapi_document)  # type: ignore[method-assign]
     app.add_exception_handler(HTTPException, _no_such_route)
     app.add_exception_handler(Refusal, _refused)
     app.add_middleware(_ApiOrPages, origins=chosen.cors_origins)
@@ -94,6 +98,14 @@ class _ApiOrPages:
 
 def _is_api(scope: Scope) -> bool:
     return f"{own_path(scope)}/".startswith(("/v1/", "/openapi.json/"))
+
+
+def _document(request: Request) -> Response:
+    """In the place of FastAPI's own route, which would build the document on the event loop."""
+    document = openapi_document()
+    if root := request.scope["root_path"]:
+        document = {**document, "servers": [{"url": root}, *document["servers"]]}
+    return JSONResponse(document)
 
 
 async def _no_such_route(request: Request, error: Any) -> Response:

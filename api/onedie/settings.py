@@ -40,6 +40,7 @@ class Settings(BaseSettings):
     root_path: str = ""
     share_url: str = ""
     access_log: bool = True
+    log_config: str = ""
 
     @field_validator("app_keys", mode="before")
     @classmethod

@@ -19,6 +19,7 @@ from onedie.rules import Play, score
 from onedie.wording import explainer
 from tests.benchmarks import load
 from tests.benchmarks.seeding import seed
+from tests.benchmarks.stalls import stalls
 from tests.support.plays import RULE_SETS, settings_of
 from tests.support.postgres import Cluster, postgres_programs
 from tests.support.servers import ONEDIE, Server, environment
@@ -74,7 +75,7 @@ async def rolls(bench):
 async def scoring(bench):
     with bench.server("score") as server:
         share, _ = await bench.compare(bench.echo, partial(bench.run, server, load.score))
-    bench.report("scoring 41 rolls, share of the baseline", share, least=0.33)
+    bench.report("scoring 41 rolls, share of the baseline", share, least=0.36)
 
 
 async def many_games(bench):
@@ -217,6 +218,7 @@ JOBS = {
         postgres,
         odds,
         odds_flood,
+        stalls,
         start_up,
         reading,
     )

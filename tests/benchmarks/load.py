@@ -1,6 +1,7 @@
 """A load generator light enough to outrun the baseline. Every reply's status is checked."""
 
 import asyncio
+import itertools
 import json
 import os
 import random
@@ -9,6 +10,7 @@ from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from tests.support.plays import NAMES
+from tests.support.raw import head
 
 CONNECTIONS = 32
 
@@ -27,11 +29,14 @@ class Connection:
     async def to(cls, port):
         return cls(*await asyncio.open_connection("127.0.0.1", port))
 
-    async def post(self, path, body, statuses=(200,), headers=b"", is_timed=True):
+    def post(self, *arguments, **options):
+        return self.request(b"POST", *arguments, **options)
+
+    async def request(self, method, path, body=b"", statuses=(200,), headers=b"", is_timed=True):
         started = time.perf_counter()
         self.writer.write(
-            b"POST %b HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\n"
-            b"%bContent-Length: %d\r\n\r\n%b" % (path, headers, len(body), body)
+            b"%b %b HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\n"
+            b"%bContent-Length: %d\r\n\r\n%b" % (method, path, headers, len(body), body)
         )
         head = await self.reader.readuntil(b"\r\n\r\n")
         length = head.partition(b"content-length: ")[2].partition(b"\r")[0]
@@ -47,14 +52,27 @@ class Connection:
         return json.loads(created)
 
 
-def play(rolls, variant="runs", **settings):
-    dice = random.Random(1)
+async def drain(port, method, path, body, headers):
+    """One request whose reply may be of any size, and is thrown away."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    lines = [f"{name}: {value}" for name, value in headers.items()]
+    length = f"Content-Length: {len(body.encode())}"
+    writer.write(head(method, path, "Connection: close", length, *lines) + body.encode())
+    assert (await reader.readexactly(10)).endswith(b" 2"), path
+    while await reader.read(1 << 16):
+        pass
+    writer.close()
+
+
+def play(rolls, variant="runs", seed=1, **settings):
+    dice = random.Random(seed)
     throws = [dice.randint(1, 6) for _ in range(rolls)]
     return {"variant": variant, "players": NAMES, "rolls": throws, **settings}
 
 
 _NEW_GAME = json.dumps(play(0)).encode()
-_WHOLE_GAME = json.dumps(play(41)).encode()
+# Many different games, so that no cache can know the answer.
+_WHOLE_GAMES = itertools.cycle([json.dumps(play(41, seed=n)).encode() for n in range(5000)])
 _dice = random.Random(2)
 
 
@@ -67,7 +85,7 @@ async def echo(connection):
 
 
 async def score(connection):
-    await connection.post(b"/v1/score", _WHOLE_GAME)
+    await connection.post(b"/v1/score", next(_WHOLE_GAMES))
 
 
 async def stored_game(connection):

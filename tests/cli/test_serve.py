@@ -1,3 +1,4 @@
+import json
 import os
 import socket
 import sys
@@ -28,6 +29,7 @@ def assert_one_line(done, cause):
         ({"app_keys": "hunter2"}, "ONEDIE_APP_KEYS: entry 1 must be name:key"),
         ({"trusted_proxies": "nginx"}, "ONEDIE_TRUSTED_PROXIES"),
         ({"cors_origins": "app.example"}, "ONEDIE_CORS_ORIGINS"),
+        ({"log_config": "missing.json"}, "ONEDIE_LOG_CONFIG"),
         ({"database_url": "games.db"}, "sqlite:///"),
         ({"database_url": "sqlite://"}, "must name a file"),
         ({"database_url": "mysql://u:hunter2@127.0.0.1/x"}, "not supported"),
@@ -103,3 +105,15 @@ def test_only_addresses_that_are_listened_on_are_offered_to_phones(monkeypatch, 
     bound = listeners.listen(host, 8000, lan=True)
     assert lan.lan_urls(bound) == [f"http://{ip}:8000" for ip in expected]
     assert not expected or ("0.0.0.0", 8000) in [each.getsockname() for each in bound]
+
+
+def test_the_access_log_can_be_configured(sqlite_url, tmp_path):
+    config = {
+        "version": 1,
+        "handlers": {"file": {"class": "logging.FileHandler", "filename": str(tmp_path / "log")}},
+        "loggers": {"onedie.access": {"level": "INFO", "handlers": ["file"]}},
+    }
+    (tmp_path / "logging.json").write_text(json.dumps(config))
+    with Server(sqlite_url, log_config=tmp_path / "logging.json") as server:
+        assert "readyz" not in server.log
+    assert (tmp_path / "log").read_text().startswith("GET /readyz 200 ")

@@ -78,7 +78,15 @@ async def create(
         id, salt = random_id(), random_id()
         keys = derive_keys(secret, salt, seats)
         game = StoredGame(
-            id, 0, id, None, app, dice, 0, position, dict(metadata or {}), keys.hashes, now, now
+            id=id,
+            series_id=id,
+            app=app,
+            dice=dice,
+            position=position,
+            metadata=dict(metadata or {}),
+            key_hashes=keys.hashes,
+            created_at=now,
+            updated_at=now,
         )
         _save_new(batch, game, author)
         if key_hash:

@@ -1,5 +1,6 @@
 """Links and QR codes that seat other phones, and the page that such a link opens."""
 
+import asyncio
 from typing import NamedTuple
 
 import segno
@@ -35,7 +36,9 @@ async def show_links(context: Context, id: str) -> Response:
         seat_keys = dict(
             enumerate(await games.seat_keys(context.games, games.WriteRequest(id, viewer.key)))
         )
-    return context.page(
+    # Drawing the codes takes tens of milliseconds.
+    return await asyncio.to_thread(
+        context.page,
         "share.html",
         viewer=viewer,
         names=viewer.game.position.setup.players,

@@ -91,7 +91,7 @@ class Position:
     def kinds(self) -> list[Kind]:
         return [step.kind for step in self.steps]
 
-    @property
+    @cached_property
     def numbers_left(self) -> int:
         """How many numbers the column still lacks."""
         return self.setup.column_length - len(self.steps) + self.kinds.count("tie")
@@ -112,7 +112,7 @@ class Position:
             standing_guess=standing,
         )
 
-    @property
+    @cached_property
     def players(self) -> list[Player]:
         """Each seat's score and rolls left."""
         setup = self.setup
@@ -129,21 +129,28 @@ class Position:
                 players[step.seat].rolls_left -= 1
         return players
 
+    @property
+    def winners(self) -> list[int]:
+        """The seats with the top score, once the game is finished."""
+        if self.numbers_left:
+            return []
+        scores = [player.score for player in self.players]
+        return [seat for seat, score in enumerate(scores) if score == max(scores)]
+
     def sheet(self, explain: Explain | None = None, *, from_row: int = 0) -> Sheet:
         """The score sheet, with the rows from `from_row` on.
 
         Without `explain`, the explanations are left empty.
         """
-        players, upcoming = self.players, self.next
-        top = max(player.score for player in players)
+        upcoming = self.next
         return Sheet(
             variant=self.setup.variant,
             status="in_progress" if upcoming else "finished",
             house_rules=self.setup.house_rules,
-            players=players,
+            players=self.players,
             rolls=self._rows(explain, from_row),
             next=upcoming,
-            winners=[] if upcoming else [player.seat for player in players if player.score == top],
+            winners=self.winners,
         )
 
     def as_play(self) -> dict[str, Any]:

@@ -19,26 +19,16 @@ from onedie.app import create_app
 from onedie.server.connection import Connection
 from onedie.server.lan import announce_lan, lan_urls
 from onedie.server.listeners import listen, local_url
+from onedie.server.log_config import load_log_config
 from onedie.server.workers import Supervisor, stop_with_parent
 from onedie.settings import Settings, load_settings, misspelt_settings
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
 from onedie.web import open_files
-from onedie.web.request_log import LOG_TIME
 
 GRACE_SECONDS = 5
 # Below the ten seconds after which Docker kills.
 _EXIT_SECONDS = GRACE_SECONDS + 3
-
-_LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {
-        "line": {"format": "%(asctime)s %(levelname)s %(message)s", "datefmt": LOG_TIME}
-    },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-}
 
 _log = logging.getLogger("onedie.server")
 
@@ -46,6 +36,7 @@ _log = logging.getLogger("onedie.server")
 def run_server(host: str, port: int, workers: int, *, lan: bool) -> None:
     """Serve until a stop signal. Raises CommandError if the server cannot start."""
     settings = load_settings()
+    log_config = load_log_config(settings.log_config)
     for given, meant in misspelt_settings().items():
         print(f"onedie: {given} is not a setting and is ignored. Is it {meant}?", file=sys.stderr)
     with closing(Database(settings.database_url)) as database:
@@ -55,7 +46,7 @@ def run_server(host: str, port: int, workers: int, *, lan: bool) -> None:
     _announce(settings, database, listeners, lan=lan)
 
     config = uvicorn_config(
-        f"{__name__}:app_for_this_process", factory=True, workers=workers, log_config=_LOGGING
+        f"{__name__}:app_for_this_process", factory=True, workers=workers, log_config=log_config
     )
     if workers > 1:
         with TemporaryDirectory(prefix="onedie-metrics-") as folder:

@@ -48,9 +48,9 @@ class Batch:
         self._new_creations: list[Creation] = []
         self._expired: list[Creation] = []
 
-        game_ids, receipts, creations = (
-            list(set(wanted) - {None}) for wanted in zip(*prefetch, strict=True)
-        )
+        game_ids = list({each.game_id for each in prefetch if each.game_id})
+        receipts = [each.receipt for each in prefetch if each.receipt]
+        creations = [each.creation for each in prefetch if each.creation]
         if game_ids:
             found = connection.execute(_LOCK_GAMES, {"wanted": game_ids}).all()
             self._games = {row.id: rows.game_from_row(row) for row in found}
@@ -60,7 +60,7 @@ class Batch:
             self._receipts = {row.receipt: rows.entry_from_row(row) for row in found}
         if creations:
             found = connection.execute(_FIND_CREATIONS, {"wanted": creations}).all()
-            self._creations = {row.key_hash: Creation(*row) for row in found}
+            self._creations = {row.key_hash: Creation(**row._mapping) for row in found}
 
     def game(self, game_id: str) -> StoredGame | None:
         return None if game_id in self._deleted else self._games.get(game_id)

@@ -13,18 +13,21 @@ Author = int | Literal["host", "app"]
 
 
 class StoredGame(NamedTuple):
+    """A game as the database holds it."""
+
     id: str
-    version: int
+    # The id of the first game in its chain of rematches.
     series_id: str
-    rematch_id: str | None
-    app: str | None
-    dice: Dice
-    rewrites: int
     position: Position
-    metadata: Mapping[str, str]
     key_hashes: list[str]
     created_at: datetime
     updated_at: datetime
+    app: str | None = None
+    dice: Dice = "either"
+    metadata: Mapping[str, str] = {}
+    version: int = 0
+    rewrites: int = 0
+    rematch_id: str | None = None
 
     @property
     def stamp(self) -> str:

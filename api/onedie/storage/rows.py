@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
+from sqlalchemy import Row
+
 from onedie.rules import Position, Setup, Throw
 from onedie.rules.terms import FACES, GUESSES, MAX_PLAYERS, HouseRules
 from onedie.storage.records import Change, LogEntry, StoredGame
@@ -20,10 +22,22 @@ _CODES = {
 _THROWS = {code: throw for throw, code in _CODES.items()}
 
 
-def game_from_row(row: Sequence[Any]) -> StoredGame:
-    id, version, series_id, rematch_id, app, dice, rewrites, play, *rest = row
-    position = Position(_setup_from(play), _throws_from(play["throws"]), play["announced"])
-    return StoredGame(id, version, series_id, rematch_id, app, dice, rewrites, position, *rest[:4])
+def game_from_row(row: Row[Any]) -> StoredGame:
+    play = row.play
+    return StoredGame(
+        id=row.id,
+        version=row.version,
+        series_id=row.series_id,
+        rematch_id=row.rematch_id,
+        app=row.app,
+        dice=row.dice,
+        rewrites=row.rewrites,
+        position=Position(_setup_from(play), _throws_from(play["throws"]), play["announced"]),
+        metadata=row.caller_metadata,
+        key_hashes=row.key_hashes,
+        created_at=row.created_at,
+        updated_at=row.updated_at,
+    )
 
 
 def new_game_row(game: StoredGame) -> dict[str, Any]:
@@ -41,7 +55,7 @@ def new_game_row(game: StoredGame) -> dict[str, Any]:
 
 def changing_columns(game: StoredGame) -> dict[str, Any]:
     position = game.position
-    winners = [] if position.next else position.sheet(from_row=len(position.throws)).winners
+    winners = position.winners
     play = _setup_json(position.setup)
     play.update(throws=_throws_text(position.throws), announced=position.announced)
     return {
@@ -56,21 +70,24 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
     }
 
 
-def entry_from_row(row: Sequence[Any]) -> LogEntry:
-    game_id, version, at, author, change, receipt, request_hash = row
+def entry_from_row(row: Row[Any]) -> LogEntry:
+    change = row.change
     for name, read in _CHANGE_READERS.items():
         if name in change:
             change[name] = read(change[name])
-    author = int(author) if author.isdigit() else author
-    return LogEntry(game_id, version, at, author, Change(**change), receipt, request_hash)
+    return LogEntry(
+        game_id=row.game_id,
+        version=row.version,
+        at=row.at,
+        author=int(row.author) if row.author.isdigit() else row.author,
+        change=Change(**change),
+        receipt=row.receipt,
+        request_hash=row.request_hash,
+    )
 
 
 def entry_row(entry: LogEntry) -> dict[str, Any]:
-    change = {
-        name: value
-        for name, value in zip(Change._fields, entry.change, strict=True)
-        if value is not None
-    }
+    change = {name: value for name, value in entry.change._asdict().items() if value is not None}
     for name in change.keys() & _CHANGE_WRITERS.keys():
         change[name] = _CHANGE_WRITERS[name](change[name])
     return {**entry._asdict(), "author": str(entry.author), "change": change}

@@ -49,7 +49,15 @@ def reply_examples() -> dict[str, object]:
     position = check(Play(**_PLAY))
     sheet = position.sheet(explainer("en"))
     at = datetime(2026, 12, 24, 18, tzinfo=UTC)
-    stored = StoredGame(GAME_ID, 2, GAME_ID, None, None, "either", 0, position, {}, [], at, at)
+    stored = StoredGame(
+        id=GAME_ID,
+        series_id=GAME_ID,
+        position=position,
+        key_hashes=[],
+        created_at=at,
+        updated_at=at,
+        version=2,
+    )
     game = serializers.game(stored, "en")
     new = stored._replace(version=0, position=Position(position.setup))
     seats = ["seat_(a secret)", "seat_(another)"]

@@ -1,5 +1,6 @@
 """The OpenAPI document: what FastAPI sees in the routes, and what it cannot see there."""
 
+from functools import cache
 from typing import Any
 
 from fastapi.openapi.utils import get_openapi
@@ -29,7 +30,9 @@ _TAGS = {
 }
 
 
+@cache
 def openapi_document() -> Json:
+    """The document. It is built once, so callers must not change it."""
     document = get_openapi(
         title="onedie",
         version=__version__,

@@ -76,20 +76,26 @@ def roll_result(rolled: Rolled, language: Language) -> replies.RollResult:
     sheet = rolled.position.sheet(explainer(language), from_row=first)
     *ties, roll = sheet.rolls
     return replies.RollResult(
-        roll, ties, rolled.entry_version, sheet.status, sheet.players, sheet.next, sheet.winners
+        roll=roll,
+        ties=ties,
+        version=rolled.entry_version,
+        status=sheet.status,
+        players=sheet.players,
+        next=sheet.next,
+        winners=sheet.winners,
     )
 
 
 def variant(name: str, language: Language) -> replies.Variant:
     rules = VARIANTS[name]
     return replies.Variant(
-        name,
-        rules.number,
-        variant_name(name, language),
-        variant_rules(name, language),
-        rules.needs_guess,
-        rules.needs_targets,
-        written_play(check(example_play(name))),
+        variant=name,
+        number=rules.number,
+        name=variant_name(name, language),
+        rules=variant_rules(name, language),
+        needs_guess=rules.needs_guess,
+        needs_targets=rules.needs_targets,
+        example=written_play(check(example_play(name))),
     )
 
 

@@ -1,12 +1,9 @@
 """Gives each request an id, and counts and logs its reply."""
 
-import asyncio
 import logging
 import os
 import re
-import sys
 import time
-from contextlib import suppress
 from http import HTTPMethod
 
 from starlette.requests import Request
@@ -16,18 +13,16 @@ from onedie.errors import InternalError
 from onedie.games.keys import ID
 from onedie.web.metrics import Metrics
 
-LOG_TIME = "%Y-%m-%dT%H:%M:%S%z"
-
 _GIVEN_ID = re.compile(rb"[\w.-]{1,64}")
 _METHODS = frozenset(HTTPMethod.__members__)
 
 _log = logging.getLogger("onedie")
+_access_log = logging.getLogger("onedie.access")
 
 
 class RequestLogMiddleware:
     def __init__(self, app: ASGIApp, metrics: Metrics, *, access_log: bool) -> None:
         self._app, self._metrics, self._logs = app, metrics, access_log
-        self._unwritten: list[str] = []
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -57,19 +52,8 @@ class RequestLogMiddleware:
             game_id = scope.get("path_params", {}).get("id", "")
             if ID.fullmatch(game_id):
                 route = route.replace("{id}", game_id)
-            milliseconds, request_id = seconds * 1000, scope["request_id"]
-            if not self._unwritten:
-                asyncio.get_running_loop().call_soon(self._write_log)
-            self._unwritten.append(
-                f"{method} {route} {status} {milliseconds:.1f}ms request={request_id}\n"
-            )
-
-    def _write_log(self) -> None:
-        """One write for a turn of the loop. A line through `logging` costs 5% of a roll."""
-        lines, self._unwritten = self._unwritten, []
-        prefix = time.strftime(f"{LOG_TIME} INFO ")
-        with suppress(OSError):
-            sys.stderr.write(prefix + prefix.join(lines))
+            line = "%s %s %d %.1fms request=%s"
+            _access_log.info(line, method, route, status, seconds * 1000, scope["request_id"])
 
 
 def internal_error(request: Request) -> InternalError:
