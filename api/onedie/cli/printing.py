@@ -3,7 +3,7 @@
 import json
 import sys
 
-from pydantic_core import to_jsonable_python
+from msgspec import to_builtins
 from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Column, Table
@@ -28,7 +28,7 @@ def show(*parts: Table | str, style: str = "") -> None:
 
 def show_json(shape: object) -> None:
     # Escaped, so that it is right whatever the encoding of standard output.
-    print(json.dumps(to_jsonable_python(shape), indent=2))
+    print(json.dumps(to_builtins(shape), indent=2))
 
 
 def show_title(variant: str, language: Language = "en") -> None:

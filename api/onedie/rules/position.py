@@ -166,7 +166,7 @@ class Position:
         }
 
     def _rows(self, explain: Explain | None, first: int) -> list[Row]:
-        setup, crosses_off = self.setup, self.setup.rules.crosses_off
+        setup, crosses_off = self.setup, VARIANTS[self.setup.variant].crosses_off
         totals = [0] * len(setup.players)
         # By face, the throws in the column that show it and are not crossed off.
         showing: dict[int, list[int]] = {face: [] for face in FACES}
@@ -205,7 +205,10 @@ class Position:
 
 def _latest_showing(faces: tuple[int, ...], showing: dict[int, list[int]]) -> list[int]:
     """A variant names the numbers that it used by value. They are the latest that show it."""
-    return sorted([index for face in set(faces) for index in showing[face][-faces.count(face) :]])
+    indexes = []
+    for face in set(faces):
+        indexes += showing[face][-faces.count(face) :]
+    return sorted(indexes)
 
 
 @lru_cache(maxsize=_CACHED_STEPS)

@@ -1,13 +1,11 @@
-"""Sheet: all that follows from a Play.
+"""Sheet: all that follows from a Play. msgspec serialises it, and pydantic describes it."""
 
-These are dataclasses that pydantic serialises and describes. Nothing in them needs validating,
-and a row is made for every throw of every request.
-"""
+from dataclasses import dataclass, make_dataclass
+from functools import cache
+from typing import Annotated, Any
 
-from dataclasses import dataclass
-from typing import Annotated
-
-from pydantic import Field
+from msgspec import Struct
+from pydantic import Field, GetCoreSchemaHandler
 
 from onedie.rules.terms import Guess, HouseRules, Kind, Source, Status
 from onedie.rules.variants import VariantName
@@ -24,8 +22,7 @@ class Player:
     rolls_left: int
 
 
-@dataclass(slots=True)
-class Row:
+class Row(Struct):
     """One throw on the sheet."""
 
     index: int
@@ -39,6 +36,18 @@ class Row:
     uses: Annotated[list[int], Field(description="The earlier rolls that earned the points.")]
     source: Annotated[Source, Field(description="Whether it was logged, or rolled by the server.")]
     explanation: Annotated[str, Field(description="Why it scored as it did, for people.")]
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _: object, handler: GetCoreSchemaHandler) -> Any:
+        return handler.generate_schema(_row_as_dataclass())
+
+
+@cache
+def _row_as_dataclass() -> type:
+    """Rows are made for every throw of every request, so they are Structs, which are cheaper than
+    dataclasses. pydantic does not know Structs, and describes this twin."""
+    notes = {"__doc__": Row.__doc__, "__module__": __name__}
+    return make_dataclass("Row", list(Row.__annotations__.items()), namespace=notes)
 
 
 @dataclass(slots=True)

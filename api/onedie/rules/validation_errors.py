@@ -12,7 +12,7 @@ from onedie.errors import InvalidRequest, Mistake
 from onedie.rules.terms import FACES, MAX_PLAYERS, ROLLS_PER_PLAYER, TARGETS
 
 Model = TypeVar("Model", bound=BaseModel)
-Place = Sequence[int | str]
+Location = Sequence[int | str]
 
 _LONGEST_ECHO = 40
 _WHOLE_NUMBERS = {
@@ -38,21 +38,23 @@ def validate(model: type[Model], given: object) -> Model:
     try:
         return model.model_validate(given)
     except ValidationError as error:
-        raise InvalidRequest(describe(error.errors(), model)) from None
+        raise InvalidRequest(_describe(error.errors(include_url=False), model)) from None
 
 
-def describe(errors: Iterable[Mapping[str, Any]], model: Any) -> Iterator[Mistake]:
+def _describe(errors: Iterable[Mapping[str, Any]], model: Any) -> Iterator[Mistake]:
     for error in errors:
         if _is_only_misspelt(error):
             continue
         # pydantic adds steps that the request lacks: the form of roll that it tried, after a list
         # index, and a mark after a dictionary's key.
         loc = error["loc"]
-        place = [step for i, step in enumerate(loc) if not (i and isinstance(loc[i - 1], int))]
-        if place[2:] == ["[key]"] and error["type"] != "extra_forbidden":
-            place.pop()
-        steps = (_printable(str(step)).replace("~", "~0").replace("/", "~1") for step in place)
-        yield Mistake("".join(f"/{s}" for s in steps), _detail(error, place, model), error["type"])
+        location = [step for i, step in enumerate(loc) if not (i and isinstance(loc[i - 1], int))]
+        if location[2:] == ["[key]"] and error["type"] != "extra_forbidden":
+            location.pop()
+        steps = (_printable(str(step)).replace("~", "~0").replace("/", "~1") for step in location)
+        yield Mistake(
+            "".join(f"/{s}" for s in steps), _detail(error, location, model), error["type"]
+        )
 
 
 def _is_only_misspelt(error: Mapping[str, Any]) -> bool:
@@ -62,18 +64,18 @@ def _is_only_misspelt(error: Mapping[str, Any]) -> bool:
     return any(_guess_at(key, [error["loc"][-1]]) for key in islice(error["input"], 10))
 
 
-def _detail(error: Mapping[str, Any], place: Place, model: Any) -> str:
+def _detail(error: Mapping[str, Any], location: Location, model: Any) -> str:
     kind, limits, given = error["type"], error.get("ctx", {}), _show(error.get("input"))
-    field = next((step for step in reversed(place) if isinstance(step, str)), "the body")
+    field = next((step for step in reversed(location) if isinstance(step, str)), "the body")
     if kind == "extra_forbidden":
-        fields = _fields_at(model, place[:-1])
+        fields = _fields_at(model, location[:-1])
         return f"Unknown field.{_guess_at(field, fields)} The fields are {', '.join(fields)}."
     if kind == "literal_error":
         choices = limits["expected"].replace("'", '"')
         hint = _guess_at(error["input"], choices.split('"')[1::2])
         return f"{given} is not known here.{hint} Use {choices}."
     if kind == "missing":
-        return f"{field} is required." if place else "Send a JSON object as the body."
+        return f"{field} is required."
     if field in _WHOLE_NUMBERS and kind in ("int_type", "greater_than_equal", "less_than_equal"):
         subject, allowed = _WHOLE_NUMBERS[field]
         return f"{subject} is a whole number from {allowed[0]} to {allowed[-1]}, not {given}."
@@ -90,8 +92,8 @@ def _detail(error: Mapping[str, Any], place: Place, model: Any) -> str:
     return f"{_printable(error['msg']).rstrip('.')}."
 
 
-def _fields_at(model: Any, place: Place) -> list[str]:
-    for step in place:
+def _fields_at(model: Any, location: Location) -> list[str]:
+    for step in location:
         if isinstance(step, str):
             model = model_in(model.model_fields[step].annotation)
     return list(model.model_fields)

@@ -10,31 +10,20 @@ from onedie.errors import InvalidRequest, MalformedJson, UnsupportedMediaType
 from onedie.web.body import read_body
 
 
-class JsonRequest(Request):
-    """Read before FastAPI sees it, which would turn every refusal into its own 400."""
-
-    _content = b""
-    _parsed: Any = None
-
-    async def read(self) -> None:
-        self._content = await read_body(self)
-        if not self._content:
-            return
-        media_type = self.headers.get("content-type", "").partition(";")[0].strip().lower()
-        is_json = media_type.startswith("application/") and media_type.endswith(("/json", "+json"))
-        if media_type and not is_json:
-            raise UnsupportedMediaType(
-                "Send the body as JSON, with Content-Type: application/json."
-            )
-        self._parsed = _parse(self._content)
-        if not isinstance(self._parsed, dict):
-            raise InvalidRequest.at("", "The body must be a JSON object, in braces.")
-
-    async def body(self) -> bytes:
-        return self._content
-
-    async def json(self) -> Any:
-        return self._parsed
+async def read_json(request: Request) -> dict[str, Any] | None:
+    """The body as an object, or None if there is no body. Refuses anything else."""
+    content = await read_body(request)
+    if not content:
+        return None
+    # A body without a content type is taken as JSON. That is safe, since /v1 reads no cookies.
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    is_json = media_type.startswith("application/") and media_type.endswith(("/json", "+json"))
+    if media_type and not is_json:
+        raise UnsupportedMediaType("Send the body as JSON, with Content-Type: application/json.")
+    parsed = _parse(content)
+    if not isinstance(parsed, dict):
+        raise InvalidRequest.at("", "The body must be a JSON object, in braces.")
+    return parsed
 
 
 def _parse(content: bytes) -> Any:

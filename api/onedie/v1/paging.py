@@ -5,7 +5,6 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from pydantic_core import to_json
 from starlette.responses import Response
 
 from onedie.games.queries import Page
@@ -46,6 +45,6 @@ def list_reply(
     name: str, items: list[bytes], headers: Mapping[str, str] | None = None, **others: object
 ) -> Response:
     """An object whose field `name` lists `items`, followed by the `others`."""
-    rest = b"".join(b',"%b":%b' % (key.encode(), to_json(value)) for key, value in others.items())
+    rest = b"".join(b',"%b":%b' % (key.encode(), as_json(value)) for key, value in others.items())
     body = b'{"%b":[%b]%b}' % (name.encode(), b",".join(items), rest)
     return Response(body, headers=headers, media_type="application/json")

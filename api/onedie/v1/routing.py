@@ -1,19 +1,18 @@
 """What happens around every route: limits, the body, headers in, and refusals out."""
 
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Path
-from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
+from starlette.types import Receive, Scope, Send
 
 from onedie.errors import InvalidRequest, KeyInvalid, Refusal
 from onedie.games import GameService, WriteRequest
-from onedie.rules.validation_errors import describe, model_in
+from onedie.v1.arguments import Arguments
 from onedie.v1.etags import expected_stamps
-from onedie.v1.json_body import JsonRequest
 from onedie.v1.operations import MAX_IDEMPOTENCY_KEY_LENGTH, Operation
 from onedie.v1.problems import problem_response
 from onedie.web.request_log import internal_error
@@ -25,6 +24,8 @@ GameId = Annotated[str, Path(description="The game's `id`.")]
 
 
 class Route(APIRoute):
+    """FastAPI describes the route. Reading its arguments and answering refusals is done here."""
+
     def __init__(
         self, method: str, path: str, operation: Operation, endpoint: Callable[..., Any]
     ) -> None:
@@ -34,33 +35,23 @@ class Route(APIRoute):
             endpoint,
             methods=[method],
             response_class=Response if isinstance(operation.reply, str) else JSONResponse,
-            # A body without a content type is taken as JSON. That is safe: /v1 reads no cookies.
-            strict_content_type=False,
             **operation.route_options(),
         )
 
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-        inputs = self.dependant.body_params or self.dependant.query_params
-        model = model_in(inputs[0].field_info.annotation) if inputs else None
+        self._arguments = Arguments(endpoint, has_body=self.body_field is not None)
+        self.app = self._serve
 
-        async def guarded(request: Request) -> Response:
-            try:
-                limits = services_of(request).limits
-                limits.admit(limited_address(request), is_new_game=self.operation.creates)
-                if self.body_field:
-                    request = JsonRequest(request.scope, request.receive)
-                    await request.read()
-                return await handle(request)
-            except RequestValidationError as invalid:
-                errors = ({**error, "loc": error["loc"][1:]} for error in invalid.errors())
-                return problem_response(InvalidRequest(describe(errors, model)))
-            except Refusal as refusal:
-                return problem_response(refusal)
-            except Exception:
-                return problem_response(internal_error(request))
-
-        return guarded
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        try:
+            limits = services_of(request).limits
+            limits.admit(limited_address(request), is_new_game=self.operation.creates)
+            response = await self.endpoint(request, **await self._arguments.read(request))
+        except Refusal as refusal:
+            response = problem_response(refusal)
+        except Exception:
+            response = problem_response(internal_error(request))
+        await response(scope, receive, send)
 
 
 class Routes(list[Route]):

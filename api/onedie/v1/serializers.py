@@ -1,10 +1,9 @@
 """Builds the replies from what the actions return."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any, cast
 
-from pydantic import TypeAdapter
+import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -24,13 +23,9 @@ def reply(shape: object, status: int = 200, headers: Mapping[str, str] | None = 
     return Response(as_json(shape), status, headers, "application/json")
 
 
-def as_json(shape: Any) -> bytes:
-    return cast(bytes, _serializer(shape.__class__).to_json(shape))
-
-
-@cache
-def _serializer(kind: type) -> Any:
-    return TypeAdapter(kind).serializer
+def as_json(shape: object) -> bytes:
+    """A reply's shape as JSON."""
+    return msgspec.json.encode(shape)
 
 
 def written_reply(request: Request, written: Written) -> Response:

@@ -1,6 +1,6 @@
 """Reading a request's body, up to the limit."""
 
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 
 from onedie.errors import InvalidRequest, TooLarge
 
@@ -13,13 +13,15 @@ async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
     if declared.isdecimal() and int(declared[:20]) > limit:
         raise _too_large()
     body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > limit:
-                raise _too_large()
-    except ClientDisconnect:
-        raise _incomplete() from None
+    has_more = True
+    while has_more:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise _incomplete()
+        body += message.get("body", b"")
+        has_more = message.get("more_body", False)
+        if len(body) > limit:
+            raise _too_large()
     # A server that does not take up an Upgrade may drop the body. Counted as absent, it would turn
     # a logged roll into a server roll.
     if declared.isdecimal():
