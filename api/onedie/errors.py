@@ -22,6 +22,8 @@ class Refusal(Exception):
 
 
 class Mistake(NamedTuple):
+    """One thing that is wrong with a request, at a JSON Pointer into it."""
+
     pointer: str
     detail: str
     # Lets a page say the same thing in the reader's language.
@@ -71,6 +73,8 @@ class VersionConflict(Refusal):
 
 
 class TryLater(Refusal):
+    """The same request may succeed after `retry_after` seconds."""
+
     def __init__(self, detail: str, *, retry_after: int = 1) -> None:
         super().__init__(detail)
         self.retry_after = retry_after

@@ -28,6 +28,8 @@ def _default_database_url() -> str:
 
 
 class Settings(BaseSettings):
+    """The server's settings. docs/settings.md explains each."""
+
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
 
     database_url: str = Field(default_factory=_default_database_url, repr=False)
@@ -92,6 +94,7 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    """The settings in the environment. Raises CommandError that names a bad one."""
     try:
         settings = Settings()
     except ValidationError as error:

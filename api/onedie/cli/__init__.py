@@ -40,6 +40,7 @@ def _onedie(
 
 
 def main() -> None:
+    """Run the command in `sys.argv`. A refusal is one line on standard error, and status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name must not crash a terminal that cannot show it.
         sys.stdout.reconfigure(errors="replace")

@@ -14,6 +14,7 @@ _JSON_OBJECT = re.compile(r'\s*(?:\[\s*)?\{\s*"\w+"\s*:')
 
 
 def read_rolls(content: bytes) -> list[WrittenRoll]:
+    """The rolls in a text or CSV file. Raises UnreadableRolls with the line and the cause."""
     if len(content) > MAX_BYTES:
         raise unreadable(1, "too_large", f"{MAX_BYTES // 1024} KiB")
     lines = decode_lines(content)

@@ -13,6 +13,7 @@ _NOT_KEPT_AS_TEXT = re.compile(r"[^A-Za-z]*[0-9][^A-Za-z]*|[0-9.,]+e[+-]?[0-9]+|
 
 
 def sheet_csv(sheet: Sheet, language: Language) -> bytes:
+    """The sheet as a CSV file, with the headings and the separator of `language`."""
     words = texts(language, "sheet")
     names = [player.name for player in sheet.players]
     out = io.StringIO()

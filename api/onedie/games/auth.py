@@ -10,6 +10,8 @@ from onedie.storage import Author, StoredGame
 
 
 class Credentials(NamedTuple):
+    """The hash of a request's key, and the name of the app whose key it is, if any."""
+
     key_hash: str | None
     app: str | None
 
@@ -34,6 +36,8 @@ class AppKeys:
 
 
 class Caller(NamedTuple):
+    """Whose key a request has: a seat's, the host's or the app's."""
+
     author: Author
 
     @property
@@ -67,6 +71,7 @@ class Caller(NamedTuple):
 
 
 def recognise(game: StoredGame, credentials: Credentials) -> Caller | None:
+    """Who these credentials are in this game, or None if they do not open it."""
     if credentials.app is not None and credentials.app == game.app:
         return Caller("app")
     if credentials.key_hash not in game.key_hashes:
@@ -76,6 +81,7 @@ def recognise(game: StoredGame, credentials: Credentials) -> Caller | None:
 
 
 def identify(game: StoredGame, credentials: Credentials) -> Caller:
+    """As `recognise`, but raises KeyRequired or KeyInvalid in the place of None."""
     if credentials.key_hash is None:
         raise KeyRequired(
             "This needs one of the keys that came with the game: send Authorization: Bearer <key>."

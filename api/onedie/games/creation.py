@@ -49,6 +49,11 @@ async def create(
     key: str | None = None,
     idempotency_key: str | None = None,
 ) -> Created:
+    """Store a Play as a new game, and give it with its keys.
+
+    The same idempotency key gives the same game and keys again. Refuses a Play that breaks the
+    rules, a key that is no app key, and no key where games are not public.
+    """
     app = None
     if key or not games.are_public:
         app = games.app_keys.require_app(key, "Creating a game")
@@ -106,6 +111,11 @@ async def rematch(
     variant: str | None = None,
     targets: Sequence[int] | None = None,
 ) -> Rematched:
+    """Start the game that follows a finished one, or give the one that already does.
+
+    Any of the game's keys will do. Refuses an unfinished game, and targets that do not suit the
+    variant.
+    """
     credentials = games.app_keys.credentials(call.key)
 
     def work(batch: Batch) -> tuple[StoredGame, StoredGame | None]:

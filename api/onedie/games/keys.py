@@ -20,10 +20,12 @@ class Keys(NamedTuple):
 
 
 def random_id() -> str:
+    """32 hexadecimal digits that cannot be guessed."""
     return secrets.token_hex(16)
 
 
 def digest(text: str) -> str:
+    """The hash under which a key or a request is stored."""
     return sha256(text.encode()).hexdigest()[:40]
 
 

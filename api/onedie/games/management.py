@@ -27,6 +27,11 @@ async def update(
     targets: Sequence[int] | None = None,
     metadata: Mapping[str, str] | None = None,
 ) -> Written:
+    """Replace whichever of the names, targets and metadata are given.
+
+    Refuses a seat key, another number of names, and new targets where rolls are final.
+    """
+
     def decide(game: StoredGame, caller: Caller) -> Change:
         caller.require_host("update the game")
         old = game.position.setup
@@ -44,6 +49,7 @@ async def update(
 
 
 async def delete(games: GameService, call: WriteRequest) -> None:
+    """Delete a game and its history. Refuses a seat key."""
     credentials = games.app_keys.credentials(call.key)
 
     def work(batch: Batch) -> None:
@@ -57,6 +63,7 @@ async def delete(games: GameService, call: WriteRequest) -> None:
 
 
 async def seat_keys(games: GameService, call: WriteRequest) -> list[str]:
+    """The seat keys that belong to the caller's host key. Refuses every other key."""
     game = await get(games, call.game_id)
     if identify(game, games.app_keys.credentials(call.key)).author != "host":
         raise Forbidden("Seat keys are derived from the host key, so this needs that key itself.")

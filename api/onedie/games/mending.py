@@ -23,6 +23,10 @@ MAX_REWRITES = 100
 
 
 async def undo(games: GameService, call: WriteRequest) -> Written:
+    """Take back the announced guess or, if there is none, the last roll.
+
+    Refuses another seat's, an empty sheet, and a game whose rolls are final.
+    """
     return await write(games, call, {"action": "undo"}, _decide_undo)
 
 
@@ -43,6 +47,7 @@ def _decide_undo(game: StoredGame, caller: Caller) -> Change:
 
 
 def may_undo(game: StoredGame, caller: Caller) -> bool:
+    """Whether `undo` would succeed for this caller."""
     try:
         _decide_undo(game, caller)
     except Refusal:
@@ -57,6 +62,11 @@ async def correct(
     value: int | None = None,
     guess: Guess | None = None,
 ) -> Written:
+    """Change the value or the guess of the throw at `index`.
+
+    Refuses another seat's throw, a game whose rolls are final, and a change that would make or
+    unmake a tie before the last throw.
+    """
     if value is None and guess is None:
         raise InvalidRequest.at("", "Give the right value, the right guess, or both.")
 
@@ -79,6 +89,7 @@ async def correct(
 
 
 def corrected(position: Position, index: int, value: int | None, guess: Guess | None) -> Position:
+    """The position with that correction made. Refuses a guess for a throw that has none."""
     throws = list(position.throws)
     if value:
         throws[index] = throws[index]._replace(value=value, source="client")
@@ -102,6 +113,11 @@ def _turn_around(position: Position, index: int) -> range:
 
 
 async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | Roll]) -> Written:
+    """Replace all the throws with `rolls`.
+
+    Refuses a seat key, a game whose rolls are final, and rolls that break the rules.
+    """
+
     def decide(game: StoredGame, caller: Caller) -> Change:
         caller.require_host("rewrite the rolls")
         require_mendable(game)
@@ -120,6 +136,7 @@ async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | 
 
 
 def require_mendable(game: StoredGame) -> None:
+    """Raises RollsAreFinal for a game that is played with the server's die only."""
     if game.dice == "server":
         raise RollsAreFinal(
             'With dice "server", rolls, guesses and targets are final. Create a game with dice '
@@ -128,6 +145,7 @@ def require_mendable(game: StoredGame) -> None:
 
 
 def require_owner_of(position: Position, index: int, caller: Caller) -> None:
+    """Raises RollNotFound or Forbidden unless the caller may mend the throw at `index`."""
     if not 0 <= index < len(position.throws):
         count = len(position.throws)
         known = f"the indexes are 0 to {count - 1}" if count else "there are none yet"

@@ -20,6 +20,8 @@ _HISTORY_CURSOR = re.compile(r"v([0-9]{1,6})")
 
 
 class Page(NamedTuple, Generic[T]):
+    """A part of a longer list."""
+
     items: list[T]
     has_more: bool
     # Gives the cursor that goes on after an item, so that a reply can stop at any of them.
@@ -27,11 +29,14 @@ class Page(NamedTuple, Generic[T]):
 
 
 class Standing(NamedTuple):
+    """How many games of a series are finished, and each seat's wins in them."""
+
     games: int
     wins: list[int]
 
 
 async def get(games: GameService, game_id: str) -> StoredGame:
+    """The game as it is now. Raises GameNotFound."""
     return require_found(await games.store.game(require_valid_id(game_id)))
 
 
@@ -45,6 +50,7 @@ async def of_app(
     limit: int,
     cursor: str | None,
 ) -> Page[StoredGame]:
+    """A page of the games of the app whose key this is, newest first. Refuses other keys."""
     app = games.app_keys.require_app(key, "Listing games")
     before = None
     if cursor:
@@ -79,6 +85,7 @@ async def of_series(games: GameService, keys: Mapping[str, str], limit: int) -> 
 async def history(
     games: GameService, game_id: str, *, limit: int, cursor: str | None
 ) -> Page[LogEntry]:
+    """A page of the game's log, oldest first. Refuses an unknown game and a bad cursor."""
     first = int(_read_cursor(_HISTORY_CURSOR, cursor)[0]) if cursor else 0
     game = await get(games, game_id)
     items = await games.store.entries(game_id, first=first, limit=limit)
@@ -89,10 +96,12 @@ async def history(
 async def writes_since(
     games: GameService, game: StoredGame, version: int, limit: int
 ) -> list[LogEntry]:
+    """Up to `limit` entries of the log that came after `version`."""
     return await games.store.entries(game.id, first=min(version, game.version) + 1, limit=limit)
 
 
 async def series(games: GameService, game: StoredGame) -> Standing:
+    """The wins so far in the game's series."""
     outcomes = await games.store.outcomes(game.series_id)
     seats = range(len(game.position.setup.players))
     return Standing(

@@ -15,6 +15,8 @@ from onedie.storage import Change, StoredGame
 
 
 class Rolled(NamedTuple):
+    """A roll that was made, or found to have been made earlier."""
+
     game: StoredGame
     # How the game stood just after this roll, which on a replay may be long ago.
     position: Position
@@ -30,6 +32,12 @@ async def roll(
     guess: Guess | None = None,
     seat: int | None = None,
 ) -> Rolled:
+    """Log `value`, or without one have the server roll. `seat`, if given, must be next.
+
+    Refuses a finished game, another seat's turn, a missing or needless guess, and the kind of die
+    that the game does not use.
+    """
+
     def decide(game: StoredGame, caller: Caller) -> Change:
         position = game.position
         upcoming = _upcoming(position, caller)
@@ -54,6 +62,8 @@ async def roll(
 
 
 async def guess(games: GameService, call: WriteRequest, guess: Guess) -> Written:
+    """Announce the guess for the next throw. Refuses it out of turn, or where none is open."""
+
     def decide(game: StoredGame, caller: Caller) -> Change:
         position = game.position
         upcoming = _upcoming(position, caller)

@@ -52,6 +52,8 @@ class WriteRequest(NamedTuple):
 
 
 class Written(NamedTuple):
+    """The game as it is now, and the entry that this request made, now or earlier."""
+
     game: StoredGame
     entry: LogEntry
     replayed: bool
@@ -63,7 +65,12 @@ async def write(
     request: Mapping[str, object],
     decide: Callable[[StoredGame, Caller], Change],
 ) -> Written:
-    """`request` holds all that tells this request from another under the same idempotency key."""
+    """Make one change to a game, and answer once it is on disk.
+
+    `decide` is given the locked game and the caller, and gives the change or raises a refusal.
+    `request` holds all that tells this request from another under the same idempotency key. Refuses
+    a wrong key, a stale condition and a game at its limit of writes.
+    """
     credentials = games.app_keys.credentials(call.key)
     receipt = request_hash = None
     if call.idempotency_key is not None:

@@ -8,6 +8,7 @@ __all__ = ["Odds", "next_roll", "odds_of"]
 
 
 def odds_of(position: Position) -> Odds:
+    """The odds from this position on. It may take a second, so keep it off the event loop."""
     from onedie.odds.solver import solve
 
     return solve(position)

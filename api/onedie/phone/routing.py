@@ -81,6 +81,7 @@ Context = Annotated[PageContext, Depends(_context)]
 
 
 def refusal_page(request: Request, refusal: Refusal) -> Response:
+    """A page that tells of the refusal, or JSON if the page's script asked."""
     context, status = PageContext(request), status_of(refusal)
     response: Response
     if context.is_script:

@@ -131,6 +131,7 @@ class Play(Input):
 
 
 def example_play(name: str) -> Play:
+    """The short game that illustrates the variant with this name."""
     variant = VARIANTS[name]
     return Play(
         variant=name,

@@ -35,6 +35,7 @@ _EXPECTED = {
 
 
 def validate(model: type[Model], given: object) -> Model:
+    """`given` as an instance of `model`. Raises InvalidRequest with each place and its cure."""
     try:
         return model.model_validate(given)
     except ValidationError as error:
@@ -100,6 +101,7 @@ def _fields_at(model: Any, location: Location) -> list[str]:
 
 
 def model_in(annotation: Any) -> type[BaseModel] | None:
+    """The pydantic model inside a type such as `list[Roll] | None`, if there is one."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
     return next(filter(None, map(model_in, get_args(annotation))), None)

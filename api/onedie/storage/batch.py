@@ -37,6 +37,8 @@ class Prefetch(NamedTuple):
 
 
 class Batch:
+    """What a write can read and save. Nothing is stored until the whole batch commits."""
+
     def __init__(self, connection: Connection, prefetch: Sequence[Prefetch]) -> None:
         self._connection = connection
         self._games: dict[str, StoredGame] = {}

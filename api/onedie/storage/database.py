@@ -23,6 +23,8 @@ _URL_HELP = "use sqlite:///path/to/file.db or postgresql://user:password@host/da
 
 
 class Database:
+    """The connections to one database. A URL that cannot be used raises CommandError."""
+
     def __init__(self, url: str, setting: str = "ONEDIE_DATABASE_URL") -> None:
         self.url = _parse(url, setting)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"

@@ -27,6 +27,7 @@ class Idle(NamedTuple):
 
 
 def back_up(database: Database, target: Path) -> None:
+    """Copy a SQLite database, even in use, to a new file. Raises CommandError otherwise."""
     if not database.is_sqlite:
         raise CommandError("This backs up SQLite only. For PostgreSQL, use pg_dump.")
     database.require_present()
@@ -50,6 +51,7 @@ def back_up(database: Database, target: Path) -> None:
 
 
 def count_idle(database: Database, since: datetime) -> Idle:
+    """How many games were last written before `since`."""
     require_current(database)
     query = select(GAMES.c.status, func.count()).where(GAMES.c.updated_at < since)
     with database.explaining("read"), database.reader.connect() as connection:

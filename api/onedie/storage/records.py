@@ -69,6 +69,8 @@ class LogEntry(NamedTuple):
 
 
 class Creation(NamedTuple):
+    """What lets a repeated creation give the same game and keys."""
+
     key_hash: str
     request_hash: str
     salt: str

@@ -30,6 +30,8 @@ _STAMPS = select(GAMES.c.id, GAMES.c.version, GAMES.c.updated_at).where(_IS_WANT
 
 
 class Store:
+    """A server's access to its database. Each call raises Unavailable during an outage."""
+
     def __init__(self, url: str) -> None:
         self.database = Database(url)
         self._readers = ThreadPoolExecutor(READERS, "onedie-reader")

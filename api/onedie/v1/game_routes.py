@@ -11,7 +11,7 @@ from onedie.v1.etags import expected_stamps
 from onedie.v1.operations import Operation
 from onedie.v1.paging import page_reply
 from onedie.v1.problems import OF_A_BODY, OF_A_GAME, OF_A_WRITE
-from onedie.v1.routing import GameId, Routes, call_of, games_of, idempotency_key_of, key_of
+from onedie.v1.routing import GameId, Routes, games_of, idempotency_key_of, key_of, write_request_of
 from onedie.v1.serializers import location_of, replay_headers, reply, written_reply
 from onedie.web.language import accepted_language
 
@@ -86,7 +86,7 @@ async def list_games(request: Request, wanted: Annotated[requests.GameFilter, Qu
 )
 async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate) -> Response:
     """Replace the names, the targets or the metadata. Needs the host key."""
-    call = call_of(request, id, body.expected_version)
+    call = write_request_of(request, id, body.expected_version)
     written = await games.update(games_of(request), call, body.players, body.targets, body.metadata)
     return written_reply(request, written)
 

@@ -70,6 +70,7 @@ def problem(refusal: errors.Refusal) -> Problem:
 
 
 def problem_response(refusal: errors.Refusal) -> JSONResponse:
+    """The refusal as a reply, with its status and headers."""
     document = problem(refusal)
     return JSONResponse(document, document["status"], headers_for(refusal), MEDIA_TYPE)
 

@@ -9,7 +9,7 @@ from onedie import errors, games
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
 from onedie.v1.problems import OF_A_WRITE
-from onedie.v1.routing import GameId, Routes, call_of, games_of
+from onedie.v1.routing import GameId, Routes, games_of, write_request_of
 from onedie.v1.serializers import replay_headers, reply, written_reply
 from onedie.web.language import accepted_language
 
@@ -39,7 +39,7 @@ async def roll(request: Request, id: GameId, body: requests.NewRoll | None = Non
     Needs the key of the seat whose turn it is, or the host key.
     """
     body = body or requests.NewRoll()
-    call = call_of(request, id, body.expected_version)
+    call = write_request_of(request, id, body.expected_version)
     rolled = await games.roll(games_of(request), call, body.value, body.guess, body.seat)
     result = serializers.roll_result(rolled, accepted_language(request))
     return reply(result, 201, replay_headers(replayed=rolled.replayed))
@@ -63,7 +63,7 @@ async def announce_a_guess(request: Request, id: GameId, body: requests.NewGuess
 
     Needs the key of the seat whose turn it is, or the host key.
     """
-    call = call_of(request, id, body.expected_version)
+    call = write_request_of(request, id, body.expected_version)
     return written_reply(request, await games.guess(games_of(request), call, body.guess))
 
 
@@ -85,7 +85,7 @@ async def undo(request: Request, id: GameId, body: requests.Write | None = None)
 
     A seat key can take back only its own.
     """
-    call = call_of(request, id, body.expected_version if body else None)
+    call = write_request_of(request, id, body.expected_version if body else None)
     return written_reply(request, await games.undo(games_of(request), call))
 
 
@@ -112,7 +112,7 @@ async def correct_a_roll(
 
     A seat key can correct only its own rolls.
     """
-    call = call_of(request, id, body.expected_version)
+    call = write_request_of(request, id, body.expected_version)
     written = await games.correct(games_of(request), call, index, body.value, body.guess)
     return written_reply(request, written)
 
@@ -135,5 +135,5 @@ async def rewrite_the_rolls(request: Request, id: GameId, body: requests.Rewrite
 
     Scoring the same list without storing it gives a preview. Needs the host key.
     """
-    call = call_of(request, id, body.expected_version)
+    call = write_request_of(request, id, body.expected_version)
     return written_reply(request, await games.rewrite(games_of(request), call, body.rolls))

@@ -100,7 +100,7 @@ def idempotency_key_of(request: Request) -> str | None:
     return key
 
 
-def call_of(request: Request, game_id: str, expected_version: int | None) -> WriteRequest:
+def write_request_of(request: Request, game_id: str, expected_version: int | None) -> WriteRequest:
     return WriteRequest(
         game_id,
         key_of(request),

@@ -11,6 +11,7 @@ _LONGEST_HEADER = 500
 
 
 def accepted_language(request: Request) -> Language:
+    """The best language for the request's `Accept-Language`, or else English."""
     return _choose(request.headers.get("accept-language", "")[:_LONGEST_HEADER])
 
 

@@ -12,6 +12,8 @@ _log = logging.getLogger("onedie.server")
 
 
 class ProxyMiddleware:
+    """Applies a trusted proxy's X-Forwarded headers and the sub-path to each request."""
+
     def __init__(self, app: Any, settings: Settings) -> None:
         self._app = app
         self._root_path = settings.root_path

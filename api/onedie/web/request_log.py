@@ -21,6 +21,8 @@ _access_log = logging.getLogger("onedie.access")
 
 
 class RequestLogMiddleware:
+    """Gives each request an id, and records its reply in the metrics and the access log."""
+
     def __init__(self, app: ASGIApp, metrics: Metrics, *, access_log: bool) -> None:
         self._app, self._metrics, self._logs = app, metrics, access_log
 

@@ -17,6 +17,8 @@ _SMALL_FILE = 1024
 
 
 class Services:
+    """What the routes of one process share: its games, limits, metrics and threads."""
+
     def __init__(self, settings: Settings, metrics: Metrics) -> None:
         self.settings = settings
         self.metrics = metrics
@@ -46,5 +48,6 @@ class Services:
 
 
 def services_of(request: Request) -> Services:
+    """The services of the app that is serving this request."""
     services: Services = request.app.state["services"]
     return services

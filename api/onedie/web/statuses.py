@@ -35,6 +35,7 @@ STATUSES: dict[type[errors.Refusal], int] = {
 
 
 def headers_for(refusal: errors.Refusal) -> dict[str, str]:
+    """The headers that HTTP asks for with this refusal."""
     if isinstance(refusal, errors.TryLater):
         return {"Retry-After": str(refusal.retry_after)}
     return {"WWW-Authenticate": "Bearer"} if STATUSES[type(refusal)] == 401 else {}

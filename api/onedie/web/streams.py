@@ -25,6 +25,8 @@ _HEADERS = [
 
 
 class GameStream(Response):
+    """A reply that sends a game now and after each change. Refuses a stream too many."""
+
     media_type = "text/event-stream"
 
     def __init__(

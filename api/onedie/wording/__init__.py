@@ -14,29 +14,35 @@ LANGUAGES: tuple[Language, ...] = ("en", "nb")
 
 @cache
 def texts(language: Language, topic: str) -> dict[str, Any]:
+    """The sentences in one of the language's files, such as `pages`. Do not change them."""
     source = files(__name__) / language / f"{topic}.toml"
     return tomllib.loads(source.read_text(encoding="utf-8"))
 
 
 def variant_name(variant: str, language: Language) -> str:
+    """The name that players see, such as "Long shot"."""
     return str(texts(language, "rules")[variant]["name"])
 
 
 def variant_rules(variant: str, language: Language) -> str:
+    """The variant's rules in a sentence or two."""
     return str(texts(language, "rules")[variant]["rules"])
 
 
 def points_text(points: int, language: Language) -> str:
+    """Such as "no points", "1 point" or "3 points"."""
     return str(texts(language, "rules")["points"][min(points, 2)].format(points))
 
 
 def why_unreadable(line: int, cause: str, text: str, language: Language) -> str:
+    """Why `text` on this line could not be read. `cause` is a key in reading.toml."""
     words = texts(language, "reading")
     return str(words["on_line"].format(line=line, cause=words[cause].format(text=text)))
 
 
 @cache
 def explainer(language: Language) -> Explain:
+    """A function that says in `language` why a throw scored as it did."""
     words = texts(language, "rules")
 
     @lru_cache(maxsize=4096)
