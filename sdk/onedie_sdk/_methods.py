@@ -376,7 +376,8 @@ class Rolls:
     def parse(self, content: bytes | str) -> models.ParsedRolls:
         """Read rolls from the bytes of a text or CSV file, under any content type.
 
-        What is ambiguous or impossible is refused with its line and cause.
+        What is ambiguous or impossible is refused with its line and cause. A file that
+        onedie exported also gives its whole `play`.
         """
         call = Call("POST", "/v1/rolls/parse", content=content)
         return self._sender.model(call, models.ParsedRolls)
@@ -841,7 +842,8 @@ class AsyncRolls:
     async def parse(self, content: bytes | str) -> models.ParsedRolls:
         """Read rolls from the bytes of a text or CSV file, under any content type.
 
-        What is ambiguous or impossible is refused with its line and cause.
+        What is ambiguous or impossible is refused with its line and cause. A file that
+        onedie exported also gives its whole `play`.
         """
         call = Call("POST", "/v1/rolls/parse", content=content)
         return await self._sender.model(call, models.ParsedRolls)

@@ -429,17 +429,6 @@ class Odds(BaseModel):
     ]
 
 
-class ParsedRolls(BaseModel):
-    """
-    The rolls that a file holds, in order.
-    """
-
-    model_config = ConfigDict(
-        extra="allow",
-    )
-    rolls: list[WrittenRoll]
-
-
 class RollResult(BaseModel):
     """
     One roll, and how the game stood just after it.
@@ -509,6 +498,20 @@ class History(BaseModel):
     )
     items: list[HistoryEntry]
     next_cursor: Annotated[str | None, Field(description="Null on the last page.")]
+
+
+class ParsedRolls(BaseModel):
+    """
+    The rolls that a file holds, in order.
+    """
+
+    model_config = ConfigDict(
+        extra="allow",
+    )
+    rolls: list[WrittenRoll]
+    play: Annotated[
+        WrittenPlay | None, Field(description="Null unless the file is one that onedie exported.")
+    ] = None
 
 
 class Variant(BaseModel):

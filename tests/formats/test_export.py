@@ -1,32 +1,82 @@
 import csv
 import io
+import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from onedie.errors import InvalidRequest
-from onedie.formats import read_rolls, sheet_csv
-from onedie.rules import Play, score
+from onedie.formats import read, sheet_csv
+from onedie.rules import Play, check, score
 from onedie.rules.validation_errors import validate
 from onedie.wording import explainer
 from tests.support.api import TWO, higher, ok
-from tests.support.plays import plays
+from tests.support.plays import GUESSES, plays
+from tests.support.servers import onedie
 
-AWKWARD = ["Value", "a;Value;b", 'x",Roll', "#", "# 1", "4", "h6", "sep=;", "=1+1", "Verdi,Kast,Nr"]
+AWKWARD = [
+    *("Value", "a;Value;b", 'x",Roll', "#", "# 1", "4", "h6", "sep=;", "=1+1", "Verdi,Kast,Nr"),
+    *("a，b", "＂x", "x;=1", "x;'=1", "'007", "007", "Game: runs", "Total: x", "👩‍👧", "a\xa0b"),
+]
 NAME = st.sampled_from(AWKWARD) | st.text(st.characters(exclude_categories=["C"]), min_size=1)
 
 
+def saved_again(content, language, separator, encoding):
+    """As a spreadsheet does it: the same cells, with its own separator, quotes and encoding."""
+    old = {"en": ",", "nb": ";"}[language]
+    rows, out = csv.reader(io.StringIO(content.decode("utf-8-sig")), delimiter=old), io.StringIO()
+    csv.writer(out, delimiter=separator, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(rows)
+    return out.getvalue().encode(encoding)
+
+
 @settings(max_examples=400)
-@given(plays(), st.lists(NAME, min_size=4, max_size=4, unique=True), st.sampled_from(["en", "nb"]))
-def test_export_and_read_are_inverses(play, names, language):
+@given(
+    plays(),
+    st.lists(NAME, min_size=4, max_size=4, unique=True),
+    st.sampled_from(["en", "nb"]),
+    st.none() | GUESSES,
+    st.tuples(st.sampled_from(",;\t"), st.sampled_from(["utf-8", "utf-16"])),
+)
+def test_export_and_read_are_inverses(play, names, language, guess, resaving):
     try:
         play["players"] = names[: len(play["players"])]
-        sheet = score(validate(Play, play), explainer(language))
+        position = check(validate(Play, play))
     except InvalidRequest:
         assume(False)
-    rolls = read_rolls(sheet_csv(sheet, language))
-    assert [{"value": roll.value, "guess": roll.guess} for roll in rolls] == play["rolls"]
+    if position.next and position.next.needs_guess:
+        position = replace(position, announced=guess)
+    sheet = sheet_csv(position.sheet(explainer(language)), language)
+    as_json = json.dumps(position.as_play(), ensure_ascii=False).encode()
+    for content in (sheet, saved_again(sheet, language, *resaving), as_json):
+        reading = read(content)
+        assert reading.position == position
+        assert [{"value": r.value, "guess": r.guess} for r in reading.rolls] == play["rolls"]
+
+
+def test_a_sheet_of_the_first_release_gives_names_and_starter_but_no_game(sqlite_api):
+    content = "No,Player,Guess,Value,Points,Total: Åse,Total: 007,Explanation\n"
+    content += "1,,,3,0,,,x\n2,'007,,4,1,,1,x"
+    rules = {"first_seat": 1, "rolls_per_player": 10}
+    assert read(content.encode()).settings == {"players": ["Åse", "007"], "house_rules": rules}
+    assert ok(sqlite_api.post("/v1/rolls/parse", content=content))["play"] is None
+
+
+@pytest.mark.parametrize("export", ["/export.csv", "/export.json"])
+def test_a_download_is_the_same_game_in_the_api_and_the_terminal(sqlite_api, export):
+    rules = {"first_seat": 1, "rolls_per_player": 2, "target_scoring": "own_roll"}
+    game = sqlite_api.game(
+        "target_sum", players=TWO, targets=[8, 7], house_rules=rules, rolls=[3, 4, 3, 4, 1]
+    )
+    content = game.call("GET", export).content
+    parsed = ok(sqlite_api.post("/v1/rolls/parse", content=content))
+    assert parsed["play"] == game.get("/export.json")
+    assert json.loads(onedie("score", "--json", "-f", "-", given=content).stdout) == game.get(
+        "/score"
+    )
+    other = json.loads(onedie("score", "sevens", "--json", given=content).stdout)
+    assert [(p["name"], p["score"]) for p in other["players"]] == [("Åse", 1), ("Bo", 2)]
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "1/2", "007", "1e5", "TRUE"])
@@ -47,9 +97,10 @@ def test_the_csv_route(sqlite_api):
     assert response.headers["content-type"] == "text/csv; charset=utf-8"
     assert response.headers["content-disposition"].startswith("attachment")
     assert response.content.decode().split("\r\n") == [
-        "\ufeffNo,Player,Guess,Value,Points,Total: Åse,Total: Bo,Explanation",
-        "1,,,4,0,,,4 opens the column.",
-        "2,Åse,,4,1,1,,4 matches the 4 before it: 1 point.",
+        "\ufeffNo,Player,Guess,Value,Points,Total: Åse,Total: Bo,Explanation"
+        ",Game: match,First player: 1,Rolls each: 10",
+        "1,,,4,0,,,4 opens the column.,,,",
+        "2,Åse,,4,1,1,,4 matches the 4 before it: 1 point.,,,",
         "",
     ]
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from onedie import formats
 from onedie.errors import UnreadableRolls
 from onedie.formats import MAX_BYTES, read_rolls
 from tests.support.api import ok, refused
@@ -32,7 +33,7 @@ def test_each_sample_gives_its_answer(sqlite_api, name):
         "/v1/rolls/parse", content=content, headers={"Content-Type": "application/json"}
     )
     if "rolls" in answer:
-        assert ok(response) == answer
+        assert ok(response) == answer | {"play": None}
     else:
         assert refused(response, 422, answer["code"])["line"] == answer["line"]
 
@@ -65,6 +66,16 @@ def test_a_sample_saved_again_reads_the_same(name, encoding, line_end):
         ",VALUE\n0,3.0\n1,5.0\n,VALUE\n2,'2",
         "a,Value\n#REF!,3.00E+00\nb,5e0\nc,2",
         "Number,Roll\n1,3\n2,5\n3,2",
+        *("[1] 3 5 2", " [1] 3 5\n [3] 2", "[1,] 3\n[2,] 5\n[3,] 2", "c(3, 5, 2)", "[3] [5] [2]"),
+        *("array([3, 5, 2])", "[np.int64(3), np.int64(5), np.int64(2)]", "[3. 5. 2.]"),
+        *("3.000e+00\n5.000e+00\n2.000e+00", "3.0e+00,5.0e+00,2.0e+00", "0\n3\n5\n2"),
+        *('"","x"\n"1",3\n"2",5\n"3",2', ",0\n0,3\n1,5\n2,2", "0  3\n1  5\n2  2\ndtype: int64"),
+        *("   roll\n0  3\n1  5\n2  2", "Nr;Augen\n1;3\n2;5\n3;2", "no value\n1 3\n2 5\n3 2"),
+        *(
+            "| no | value |\n|:-:|---|\n| 1 | 3 |\n| 2 | 5 |\n| 3 | 2 |",
+            "| die |\n|-|\n|3|\n|5|\n|2|",
+        ),
+        *("Runs with 2 players\n3 5 2", "Friday 5 June\n3 5 2", "Åse's 2nd try with a d6\n3 5 2"),
         " player , value \n a , 3 \n b , 5 \n#1,2",
     ],
 )
@@ -94,6 +105,23 @@ def test_lines_of_equal_length_are_not_always_a_table():
     assert read("Game 3\n3 5\n2 6") == "3 5 2 6"
     assert read("1 5 2 6\n2 4 4 1") == "1 5 2 6 2 4 4 1"
     assert read("Red die\n352 644\n412 111") == "3 5 2 6 4 4 4 1 2 1 1 1"
+
+
+def test_a_counter_and_rolls_under_headings_in_any_language():
+    rows = (f"{n};{face};Ana" for n, face in enumerate("3526441", 1))
+    assert read("\n".join(["tirada;cara;jugadora", *rows])) == "3 5 2 6 4 4 1"
+
+
+def test_lists_that_wrap_are_no_totals():
+    assert read("3 5 2\n6 4\n4 1 2") == "3 5 2 6 4 4 1 2"
+    assert read("4\n3 5\n2 1\n6 4") == "4 3 5 2 1 6 4"
+    assert read("3 5\n2 1\n6") == "3 5 2 1 6"
+
+
+def test_what_was_passed_over_is_listed():
+    listed = formats.read(b"Game 3\n3 5 # and a 6\n2")
+    assert listed.other_lines == [(1, "Game 3"), (2, "# and a 6")]
+    assert formats.read(b"No,Player,Value\n1,Bo,3").other_columns == ["no", "player"]
 
 
 def test_groups_may_leave_one_over():
@@ -134,6 +162,31 @@ def test_groups_may_leave_one_over():
         ("Die,Value\n3,5\n2,6", 1, "two_roll_columns"),
         ("Roll,Result\n3,1\n2,1", 1, "two_roll_columns"),
         ("3 5\nvalue,guess\n4,", 1, "above_headings"),
+        ("Opening roll;4\nPlayer;Value\nBo;3", 1, "above_headings"),
+        ("value,guess\n", 1, "no_rolls"),
+        ("Face,Count\n1,4\n2,3\n3,6\n4,1\n5,2\n6,4", 1, "tally"),
+        ("value,count\n4,21\n6,15\n1,9", 1, "tally"),
+        ("cara;veces\n1;4\n2;3\n3;6\n4;1\n5;2\n6;4", 1, "tally"),
+        ("Die,Observed\n1,14\n2,8\n3,9\n4,7\n5,11\n6,10", 1, "tally"),
+        ("1: 4\n2: 3\n3: 6\n4: 1\n5: 2\n6: 4", 1, "tally"),
+        ("1. 14\n2. 23\n3. 16\n4. 21\n5. 12\n6. 14", 1, "tally"),
+        ("1 2 3 4 5 6\n4 3 6 1 2 4", 1, "tally"),
+        ("Sum\n4\n6\n5", 1, "sums"),
+        ("21\n34\n16", 1, "sums"),
+        ("13 15 12 16", 1, "missing_space"),
+        ("Roll,Sum\n1,7\n2,9\n3,4", 1, "no_heading"),
+        ("4\n4 1\n2\n2 2", 2, "totals"),
+        ("4\n4 1\n2 1\n2 2", 2, "totals"),
+        ("2\n3\n1 (3)\n6", 3, "totals"),
+        ("1 3 5\n2 6 4 4\n3 1 2", 1, "counter_or_rolls"),
+        ("2 3\n3 5\n4 2\n6 1", 1, "counter_or_rolls"),
+        ("[1] 3 5\n[4] 2", 2, "numbering"),
+        ("Åse 4 (opening)\n3 5 2", 1, "unknown_word"),
+        ("Began with 4 and went on\n3 5 2", 1, "unknown_word"),
+        ("Roll 1;Roll 2\n4;1\n2;2", 1, "no_heading"),
+        ("Dice1 Dice2 Total\n3 1 4\n2 1 3", 1, "no_heading"),
+        ("Round,Åse,Bo\n1,3,5\n2,2,6", 1, "two_roll_columns"),
+        ("Kast;Åse;Bo\n1;3;\n2;;6\n3;4;", 1, "two_roll_columns"),
         ("player,value\nBo,3\nBo,4,5", 3, "too_many_cells"),
         ('value,note\n3,"open\n4,\n5,', 2, "broken_quotes"),
         ("player,value\nBo,3\n# Al,4", 3, "comment_or_row"),
@@ -141,7 +194,7 @@ def test_groups_may_leave_one_over():
         ("value,guess\n3,\n4,maybe", 3, "not_a_guess"),
         ("4 6 h 2", 1, "guess_between"),
         ("4 h6 l", 1, "stray_guess"),
-        ('{"variant": "runs", "rolls": [2]}', 1, "json"),
+        ('{"variant": "runs", "rolls": [7]}', 1, "json"),
         (b"PK\x03\x04 3 5", 1, "workbook"),
         (b"%PDF-1.4\n3 5", 1, "document"),
         (b"\xff\xd8\xff\xe0", 1, "photo"),

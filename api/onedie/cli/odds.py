@@ -15,15 +15,15 @@ _LONGEST_BAR = 30
 
 
 def odds(
-    variant: options.Variant,
+    variant: options.Variant = None,
     rolls: options.Rolls = None,
     file: options.File = None,
     players: options.Players = None,
     targets: options.Targets = None,
-    rolls_per_player: options.RollsPerPlayer = 10,
-    first_seat: options.FirstSeat = 1,
-    match: options.Match = "any",
-    target_scoring: options.TargetScoring = "any_roll",
+    rolls_per_player: options.RollsPerPlayer = None,
+    first_seat: options.FirstSeat = None,
+    match: options.Match = None,
+    target_scoring: options.TargetScoring = None,
     guess: Annotated[
         Literal["higher", "lower"] | None, typer.Option(help="Announced for the next roll.")
     ] = None,
@@ -42,7 +42,9 @@ def odds(
         match=match,
         target_scoring=target_scoring,
     )
-    position = plays.position_of(settings, plays.rolls_from(rolls, file), standing_guess=guess)
+    reading = plays.reading_of(rolls, file)
+    settings = plays.over_file(settings | {"standing_guess": guess}, reading)
+    position = plays.position_of(settings, reading.rolls)
     found = odds_of(position)
     if as_json:
         return printing.show_json(found)

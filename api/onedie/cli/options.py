@@ -4,7 +4,10 @@ from typing import Annotated, Literal
 
 import typer
 
-Variant = Annotated[str, typer.Argument(help="A name or a number; `onedie rules` lists them.")]
+Variant = Annotated[
+    str | None,
+    typer.Argument(help="A name or number from `onedie rules`. An exported file needs none."),
+]
 Rolls = Annotated[list[str] | None, typer.Argument(help="Such as 2 3 1, or with guesses 4 h6 l2.")]
 File = Annotated[
     str | None,
@@ -16,13 +19,19 @@ Players = Annotated[
 Targets = Annotated[
     list[str] | None, typer.Option(metavar="SUMS", help="For target_sum, one each, such as 7,8.")
 ]
-RollsPerPlayer = Annotated[int, typer.Option(help="How many times each player rolls.")]
-FirstSeat = Annotated[int, typer.Option(min=1, max=4, help="Who starts, counting from 1.")]
+RollsPerPlayer = Annotated[
+    int | None, typer.Option(help="How many times each player rolls.", show_default="10")
+]
+FirstSeat = Annotated[
+    int | None, typer.Option(min=1, max=4, help="Who starts, counting from 1.", show_default="1")
+]
 Match = Annotated[
-    Literal["any", "all"], typer.Option(help="For match_any: match one earlier number, or all.")
+    Literal["any", "all"] | None,
+    typer.Option(help="For match_any: match one earlier number, or all.", show_default="any"),
 ]
 TargetScoring = Annotated[
-    Literal["any_roll", "own_roll"], typer.Option(help="For target_sum: on whose rolls.")
+    Literal["any_roll", "own_roll"] | None,
+    typer.Option(help="For target_sum: on whose rolls.", show_default="any_roll"),
 ]
 Language = Annotated[Literal["en", "nb"], typer.Option(help="Of the rules and explanations.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, as the API gives it.")]

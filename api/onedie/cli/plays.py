@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from onedie.errors import CommandError, InvalidRequest, Mistake
-from onedie.formats import MAX_BYTES, WrittenRoll, read_rolls
+from onedie.formats import MAX_BYTES, Reading, WrittenRoll, read
 from onedie.rules import VARIANTS, Play, Position, Setup, Throw, check
 from onedie.rules.terms import MAX_THROWS
 from onedie.rules.validation_errors import validate
@@ -30,11 +30,11 @@ def variant_named(given: str) -> str:
 
 
 def settings_of(
-    variant: str,
+    variant: str | None,
     players: list[str] | None,
     targets: list[str] | None,
     *,
-    first_seat: int,
+    first_seat: int | None,
     **house_rules: object,
 ) -> Settings:
     names = [name for option in players or () for name in option.split(",")]
@@ -42,23 +42,44 @@ def settings_of(
         names = [f"Player {number + 1}" for number in range(int(names[0]))]
     sums = re.findall(r"[^,\s]+", " ".join(targets or ()))
     return {
-        "variant": variant_named(variant),
+        "variant": None if variant is None else variant_named(variant),
         "players": names or None,
         "targets": [int(s) if re.fullmatch("[0-9]{1,9}", s) else s for s in sums] or None,
-        "house_rules": {"first_seat": first_seat - 1, **house_rules},
+        "house_rules": {"first_seat": first_seat and first_seat - 1, **house_rules},
     }
 
 
-def rolls_from(words: list[str] | None, file: str | None) -> list[WrittenRoll]:
+def over_file(given: Settings, reading: Reading) -> Settings:
+    """The options that were given, and for the rest what an exported file says, where it fits."""
+    stated = reading.settings
+    variant = given["variant"] or stated.get("variant")
+    if variant is None:
+        raise CommandError("Name the game, as in `onedie score runs`. `onedie rules` lists them.")
+    seats = len(stated.get("players", ()))
+    if len(given["players"] or [None] * seats) != seats:
+        stated = {}
+    rules = stated.get("house_rules", {})
+    if variant != stated.get("variant"):
+        stated = {"players": stated.get("players")}
+        rules = {name: rules.get(name) for name in ("first_seat", "rolls_per_player")}
+    rules = rules | _without_none(given["house_rules"])
+    return stated | _without_none(given) | {"variant": variant, "house_rules": rules}
+
+
+def _without_none(settings: Settings) -> Settings:
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def reading_of(words: list[str] | None, file: str | None) -> Reading:
     if words and file:
         raise CommandError("Give the rolls as arguments or with --file, not both.")
     if words:
-        return read_rolls(os.fsencode(" ".join(words)))
+        return read(os.fsencode(" ".join(words)))
     if file is None:
-        return []
+        return Reading([])
     try:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
-            return read_rolls(source.read(MAX_BYTES + 1))
+            return read(source.read(MAX_BYTES + 1))
     except OSError as error:
         raise CommandError(f"Cannot read {file!r}: {error.strerror}.") from None
 
@@ -67,14 +88,11 @@ def position_of(
     settings: Settings,
     rolls: Sequence[WrittenRoll],
     *,
-    standing_guess: str | None = None,
     rolls_before: int = 0,
 ) -> Position:
     throws = [{"value": roll.value, "guess": roll.guess} for roll in rolls[: MAX_THROWS + 1]]
     try:
-        return check(
-            validate(Play, {**settings, "rolls": throws, "standing_guess": standing_guess})
-        )
+        return check(validate(Play, {**settings, "rolls": throws}))
     except InvalidRequest as refusal:
         raise CommandError(_told(refusal.mistakes[0], rolls_before, len(rolls))) from None
 

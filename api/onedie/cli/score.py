@@ -14,15 +14,15 @@ if TYPE_CHECKING:
 
 
 def score(
-    variant: options.Variant,
+    variant: options.Variant = None,
     rolls: options.Rolls = None,
     file: options.File = None,
     players: options.Players = None,
     targets: options.Targets = None,
-    rolls_per_player: options.RollsPerPlayer = 10,
-    first_seat: options.FirstSeat = 1,
-    match: options.Match = "any",
-    target_scoring: options.TargetScoring = "any_roll",
+    rolls_per_player: options.RollsPerPlayer = None,
+    first_seat: options.FirstSeat = None,
+    match: options.Match = None,
+    target_scoring: options.TargetScoring = None,
     split: Annotated[
         bool, typer.Option("--split", help="Score a long log as consecutive games.")
     ] = False,
@@ -44,9 +44,10 @@ def score(
     )
     if not rolls and not file and sys.stdin.isatty():
         raise CommandError("Give some rolls, as in `onedie score runs 2 3 1`, or use --file.")
-    written = plays.rolls_from(rolls, file or (None if rolls else "-"))
+    reading = plays.reading_of(rolls, file or (None if rolls else "-"))
+    settings, written = plays.over_file(settings, reading), reading.rolls
     if split:
-        return _score_log(settings, written, as_json=as_json)
+        return _score_log(settings | {"standing_guess": None}, written, as_json=as_json)
     sheet = plays.position_of(settings, written).sheet(explainer(language))
     return printing.show_json(sheet) if as_json else printing.show_sheet(sheet, language)
 

@@ -7,8 +7,11 @@ import unicodedata
 from onedie.formats.vocabulary import unreadable
 
 _NOT_TEXT = {
+    # The first bytes of .xlsx and .xls files.
     "workbook": re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
+    # %PDF-1.4
     "document": re.compile(rb"\s*(%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table)", re.IGNORECASE),
+    # The first bytes of PNG, JPEG, GIF, TIFF, WebP and HEIC files.
     "photo": re.compile(rb"(?s)\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp"),
 }
 # UTF-32's little-endian mark begins with UTF-16's.
@@ -18,7 +21,9 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# \r\n
 _LINE_END = re.compile("\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
+# The escape in \x1b[2J
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 # Not NFKC, which would also turn ² and ½ into rolls.
 _PLAIN: dict[int, int | str | None] = {
@@ -33,15 +38,21 @@ _PLAIN: dict[int, int | str | None] = {
 
 
 def decode_lines(content: bytes) -> list[str]:
+    """The lines as they were written. Refuses what is not text."""
     for cause, signature in _NOT_TEXT.items():
         if signature.match(content):
             raise unreadable(1, cause)
     # Old Windows programs end a file with Ctrl-Z.
-    text = _decode(content).rstrip("\x1a").translate(_PLAIN)
+    text = _decode(content).rstrip("\x1a").removeprefix("\ufeff")
     lines = _LINE_END.split(text)
     if _CONTROL.search(text):
         raise unreadable(next(n for n, ln in enumerate(lines, 1) if _CONTROL.search(ln)), "binary")
     return lines
+
+
+def plain(line: str) -> str:
+    """With ordinary digits, spaces and punctuation in the place of their look-alikes."""
+    return line if line.isascii() else line.translate(_PLAIN)
 
 
 def fold(word: str) -> str:

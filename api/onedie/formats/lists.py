@@ -1,18 +1,20 @@
 """Rolls as people type them: which lines and digits are rolls, and which only frame them."""
 
 import re
-from typing import NamedTuple
+from itertools import pairwise
 
 from onedie.formats.decoding import fold
-from onedie.formats.tokens import JOINING_WORDS, WORD, rolls_in
+from onedie.formats.tables import read_under_title
+from onedie.formats.titles import NUMBER, has_other_words, is_title
+from onedie.formats.tokens import rolls_in
 from onedie.formats.vocabulary import (
-    DIE_FACES,
-    GUESS_WORDS,
+    COUNT_HEADINGS,
     ROLL_HEADINGS,
     SPREADSHEET_ERROR,
-    TITLE_WORDS,
+    SUM_HEADINGS,
     VALUE_HEADINGS,
-    WrittenRoll,
+    Line,
+    Reading,
     counts_up,
     unreadable,
 )
@@ -22,89 +24,81 @@ _HEADINGS = "|".join(sorted(VALUE_HEADINGS | ROLL_HEADINGS, key=len, reverse=Tru
 _LEAD_IN = re.compile(
     rf"(?:(?:my|our|mine|våre) )?(?:{_HEADINGS})\b(?: ?[:=,;\t]|(?= \d+ ?:))", re.I
 )
-_DATE = re.compile(r"\b(?:\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./](?:19|20)\d\d)\b")
-_TIME = re.compile(r"\b\d\d?[:.]\d\d(?::\d\d)?\b")
-_NUMBER = re.compile(rf"[0-9]+|[{DIE_FACES}]")
-_FACE = rf"(?<![0-9])[1-6](?![0-9])|[{DIE_FACES}]"
-_LOOKS_LIKE_ROLLS = re.compile(
-    rf"^\W{{0,3}}(?:{_FACE})|(?:{_FACE})\W{{0,3}}(?:{_FACE})|(?<![0-9])[1-6]{{3,}}+(?![0-9])"
-)
-_LAST_FACE = re.compile(rf"(?:({WORD.pattern})[ .]{{0,2}})?(?:{_FACE})\W{{0,9}}$")
+# The "1." of "1. 3", and likewise "1)", "1:" and "1 -"
 _LABEL = re.compile(r"([0-9]{1,6})( ?[):]|\.(?![0-9])| [-–](?= ))")
+# 3.0, 3,00 or 3.000e+00
 _DECIMAL_ZERO = re.compile(
-    r"(?<![0-9])(?:(?<![0-9]\.)([0-9])\.0+(?!\.?[0-9])|(?<![0-9],)([0-9]),00?(?!,?[0-9]))"
+    r"(?<![0-9])(?:(?<![0-9]\.)([0-9])\.0+(?:[eE]\+00?)?(?!\.?[0-9])"
+    r"|(?<![0-9],)([0-9]),00?(?!,?[0-9]))"
 )
-_LONE_FACES = frozenset(f"123456{DIE_FACES}")
+# What R, numpy and pandas print round the values: c(, array(, np.int64( and "dtype: int64".
+_PRINTED_TYPE = re.compile(
+    r"(?<![\w.])(?:c|(?:np\.)?(?:array|int\d+))(?=\()|(?:^Name: [^,]{0,40}, )?dtype[:=] ?\w+"
+)
+# The [1] or [26] with which R starts a line, before a bare number.
+_R_INDEX = re.compile(r"\[([0-9]{1,6}),?\](?= +\"?[0-9])")
+# 3,5
 _TWO_CELLS = re.compile(r'"?[0-9]"?[,;]"?[0-9]"?')
+_FACES_IN_ORDER = list("123456")
 
 
-class Line(NamedTuple):
-    number: int
-    text: str
-
-
-def read_list(raw_lines: list[str]) -> list[WrittenRoll]:
-    lines = []
+def read_list(raw_lines: list[str], separators: str) -> Reading:
+    lines, notes, is_led_in = [], [], False
     for number, raw in enumerate(raw_lines, 1):
-        written = raw.partition("#")[0]
+        written, mark, note = raw.partition("#")
         if error := SPREADSHEET_ERROR.match(raw, len(written)):
             raise unreadable(number, "not_a_face", error[0])
-        text = _DECIMAL_ZERO.sub(r"\1\2", written.strip())
-        if lead_in := _LEAD_IN.match(text):
-            rest = text[lead_in.end() :].strip()
-            text = text if _has_other_words(rest) else rest
+        if note.strip():
+            notes.append(Line(number, mark + note))
+        text = _DECIMAL_ZERO.sub(r"\1\2", _PRINTED_TYPE.sub("", written).strip())
+        if (lead_in := _LEAD_IN.match(text)) and not has_other_words(text[lead_in.end() :]):
+            text, is_led_in = text[lead_in.end() :].strip(), True
         if text.strip(' \t,;"-=_*'):
             lines.append(Line(number, text))
 
-    titles = 0
-    while titles < len(lines) and _is_title(lines[titles].text):
-        titles += 1
-    title, lines = lines[titles - 1] if titles else None, lines[titles:]
-    if title and lines:
-        _refuse_unknown_headings(title, lines)
-    rolls = rolls_in(_without_labels(lines) or _without_counter(lines))
+    count = 0
+    # pandas heads a column without a name 0.
+    while count < len(lines) and (is_title(lines[count].text) or _is_unnamed(lines, count)):
+        count += 1
+    titles, lines = lines[:count], lines[count:]
+    if titles and lines:
+        if reading := read_under_title(titles[-1], lines, separators):
+            reading.other_lines += sorted(notes + titles[:-1])
+            return reading
+        # The words of "Sum of 2d6"
+        words = {fold(word) for word in re.findall(r"\w+", titles[-1].text)}
+        if words & (SUM_HEADINGS | COUNT_HEADINGS) and not words & {"øyne", "terningøyne"}:
+            raise unreadable(titles[-1].number, "sums" if words & SUM_HEADINGS else "tally")
+    items = (
+        _without_r_indexes(lines) or _without_labels(lines, is_led_in) or _without_counter(lines)
+    )
+    rolls = rolls_in(items)
     if not rolls:
-        raise unreadable(title.number if title else 1, "no_rolls")
-    return rolls
+        raise unreadable(titles[-1].number if titles else 1, "no_rolls")
+    _refuse_other_columns(items)
+    return Reading(rolls, sorted(notes + titles))
 
 
-def _has_other_words(text: str) -> bool:
-    words = (fold(word) for word in WORD.findall(text))
-    return any(word not in GUESS_WORDS and word not in JOINING_WORDS for word in words)
+def _is_unnamed(lines: list[Line], index: int) -> bool:
+    is_column = len(lines) > 2 and all(len(NUMBER.findall(line.text)) <= 2 for line in lines[:3])
+    return index == 0 and is_column and lines[0].text.lstrip(",;") == "0"
 
 
-def _is_title(text: str) -> bool:
-    """Words above the rolls, unless some of their digits could be rolls too."""
-    undated, dates = _DATE.subn("", text)
-    if not dates and not _has_other_words(text):
-        # A lone emoji or ornament may head the list, but never a guess.
-        return not _NUMBER.search(text) and not WORD.search(text) and "?" not in text
-    undated = _TIME.sub("", undated)
-    if _LOOKS_LIKE_ROLLS.search(undated):
-        # "5 June 2026" is a date.
-        return re.fullmatch(r"[1-6]\.? [^\W\d]{3,9},? (?:19|20)\d\d", text) is not None
-    last = _LAST_FACE.search(undated[-40:])
-    return last is None or fold(last[1] or "") in TITLE_WORDS
+def _without_r_indexes(lines: list[Line]) -> list[Line] | None:
+    """Each index must be that of the line's first value, or of the line."""
+    indexes = [_R_INDEX.match(line.text) for line in lines]
+    if not any(indexes):
+        return None
+    items, count = list[Line](), 0
+    for line, index in zip(lines, indexes, strict=True):
+        if index is None or int(index[1]) not in (1, count + 1, len(items) + 1):
+            raise unreadable(line.number, "numbering")
+        items.append(Line(line.number, line.text[index.end() :]))
+        count = (count if index[1] != "1" else 0) + len(NUMBER.findall(items[-1].text))
+    return items
 
 
-def _refuse_unknown_headings(title: Line, lines: list[Line]) -> None:
-    """As many names above as there are numbers below make a table, and none says "roll"."""
-    for separator in ("\t", ";", ",", None):
-        names = [name for name in title.text.split(separator) if name.strip()]
-        if len(names) < 2:
-            continue
-        widths = [len(line.text.split(separator)) for line in lines]
-        if separator and widths[0] == len(names):
-            raise unreadable(title.number, "no_heading")
-        # "Game 3" is no row of names, and "1. 3" or "352 644" no row of a table.
-        is_grid = len(lines) > 1 and set(widths) == {len(names)} and not _NUMBER.search(title.text)
-        if is_grid and all(
-            cell in _LONE_FACES for ln in lines for cell in ln.text.split(separator)
-        ):
-            raise unreadable(title.number, "no_heading")
-
-
-def _without_labels(lines: list[Line]) -> list[Line] | None:
+def _without_labels(lines: list[Line], is_led_in: bool) -> list[Line] | None:
     """The items of a numbered list, or None if this is not one."""
     labels = [_LABEL.match(line.text) for line in lines]
     if not any(label and _labels_something(label) for label in labels):
@@ -128,8 +122,14 @@ def _without_labels(lines: list[Line]) -> list[Line] | None:
     if len(items) == 1 and expected not in (1, 2):
         raise unreadable(lines[0].number, "numbering")
     for item in items:
-        if not _NUMBER.search(item.text):
+        if not NUMBER.search(item.text):
             raise unreadable(item.number, "no_roll")
+    # "1: 3" down to "6: 2" may count each face. "Roll 1: 3" and "1. 3" do not.
+    is_six = len(items) == 6 and expected == 7 and not is_led_in
+    if is_six and (
+        mark.strip() not in ".)" or any(len(n) == 2 for i in items for n in NUMBER.findall(i.text))
+    ):
+        raise unreadable(lines[0].number, "tally")
     return items
 
 
@@ -139,22 +139,27 @@ def _labels_something(label: re.Match[str]) -> bool:
     following = _LABEL.match(rest)
     # A second mark that ends the line makes no chain: "1. 3." is an item with a full stop.
     is_chain = following and following[2] == label[2] and following.end() < len(rest)
-    return bool(_NUMBER.search(rest)) and not is_chain
+    return bool(NUMBER.search(rest)) and not is_chain
 
 
 def _without_counter(lines: list[Line]) -> list[Line]:
     """Refuses what looks like a table without headings, unless its first column plainly counts."""
     if len(lines) < 2:
         return lines
-    numbers = [_NUMBER.findall(line.text) for line in lines]
+    numbers = [NUMBER.findall(line.text) for line in lines]
     widths = {len(found) for found in numbers}
     is_grid = len(widths) == 1 and min(widths) > 1
     # Two long lines start with 1 and 2 by chance too often for that to mean anything.
-    could_be_numbered = is_grid and (len(lines) > 2 or max(widths) < 4)
-    if could_be_numbered and counts_up([found[0] for found in numbers]):
-        if widths == {2} and int(numbers[-1][0]) > 6:
-            return [Line(n, _NUMBER.sub("", text, count=1)) for n, text in lines]
+    could_be_numbered = min(widths) > 1 and (len(lines) > 2 or (is_grid and max(widths) < 4))
+    firsts = [found[0] for found in numbers if found]
+    if could_be_numbered and counts_up(firsts):
+        if widths == {2} and (firsts[0] == "0" or len(lines) > 6):
+            return [Line(n, NUMBER.sub("", text, count=1)) for n, text in lines]
         raise unreadable(lines[0].number, "counter_or_rolls")
+    if is_grid and len(lines) > 3 and all(a < b for a, b in pairwise(firsts)):
+        raise unreadable(lines[0].number, "counter_or_rolls")
+    if widths == {6} and len(lines) == 2 and numbers[0] == _FACES_IN_ORDER:
+        raise unreadable(lines[0].number, "tally")
     if is_grid and all("\t" in line.text for line in lines):
         raise unreadable(lines[0].number, "no_heading")
     if max(widths) == 2:
@@ -162,3 +167,23 @@ def _without_counter(lines: list[Line]) -> list[Line]:
             if _TWO_CELLS.fullmatch(line.text):
                 raise unreadable(line.number, "no_heading" if is_grid else "decimal", line.text)
     return lines
+
+
+def _refuse_other_columns(lines: list[Line]) -> None:
+    """On paper the rolls run down the page, and what stands beside them is points."""
+    rows = [(line, found) for line in lines if (found := NUMBER.findall(line.text))]
+    widths = [len(found) for _, found in rows]
+    if len(rows) < 2:
+        return
+    if all(len(found) == 1 and len(found[0]) == 2 for _, found in rows):
+        raise unreadable(rows[0][0].number, "sums")
+    if not 2 <= max(widths) <= 5:
+        return
+    # A list that wraps has only its last line short. One line on its own may be the opening roll.
+    lone = widths[1:-1].count(1)
+    is_ragged = lone > 1 or (max(widths) == 2 and (lone > 0 or widths[0] == widths[-1] == 1))
+    beside = list(zip(*(found[1:] for _, found in rows[widths[0] == 1 :]), strict=False))
+    never_falls = all(list(column) == sorted(column) for column in beside)
+    is_digits = all(len(number) == 1 for column in beside for number in column)
+    if is_ragged or (beside and len(beside[0]) > 2 and never_falls and is_digits):
+        raise unreadable(next(line for line, found in rows if found[1:]).number, "totals")

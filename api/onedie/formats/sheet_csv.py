@@ -4,11 +4,15 @@ import csv
 import io
 import re
 
-from onedie.rules import Sheet
+from onedie.rules import VARIANTS, Sheet
 from onedie.wording import Language, texts
 
-# Also after a separator, since a spreadsheet set to another region splits on the other one.
-_FORMULA_START = re.compile(r"(^|[,;])(?=[\s\"]*[=+\-@＝＋－＠])")
+# The start of =1+1, also after a separator, since a spreadsheet set to another region splits on
+# the other one. An apostrophe that is there already gets one more, so that it can be read back.
+_FORMULA_START = re.compile(r"(^|[,;])(?=[\s\"']*[=+\-@＝＋－＠])")
+# The apostrophe in x;'=1+1
+_GUARD = re.compile(r"(^|[,;])'(?=[\s\"']*[=+\-@＝＋－＠])")
+# 007, 1/2, 1e5, TRUE
 _NOT_KEPT_AS_TEXT = re.compile(r"[^A-Za-z]*[0-9][^A-Za-z]*|[0-9.,]+e[+-]?[0-9]+|true|false", re.I)
 
 
@@ -18,26 +22,47 @@ def sheet_csv(sheet: Sheet, language: Language) -> bytes:
     names = [player.name for player in sheet.players]
     out = io.StringIO()
     table = csv.writer(out, delimiter=words["separator"])
-    totals = [_as_text(words["total_of"].format(name=name)) for name in names]
+    totals = [as_text(words["total_of"].format(name=name)) for name in names]
     headings = [words[key] for key in ("number", "player", "guess", "value", "points")]
-    table.writerow([*headings, *totals, words["explanation"]])
+    settings = [f"{words['settings'][name]}: {value}" for name, value in _settings(sheet).items()]
+    table.writerow([*headings, *totals, words["explanation"], *settings])
     for row in sheet.rolls:
         table.writerow(
             [
                 row.index + 1,
-                "" if row.seat is None else _as_text(names[row.seat]),
+                "" if row.seat is None else as_text(names[row.seat]),
                 words[row.guess] if row.guess else "",
                 row.value,
                 row.points,
                 *(row.total if seat == row.scorer else "" for seat in range(len(names))),
-                _as_text(row.explanation),
+                as_text(row.explanation),
+                *[""] * len(settings),
             ]
         )
     # Without the mark, Excel reads the file in the computer's legacy encoding.
     return out.getvalue().encode("utf-8-sig")
 
 
-def _as_text(cell: str) -> str:
+def _settings(sheet: Sheet) -> dict[str, object]:
+    """They stand in headings, so that they outlast sorting and need no row of their own."""
+    rules, upcoming = sheet.house_rules, sheet.next
+    is_after_tie = bool(sheet.rolls) and sheet.rolls[-1].kind == "tie"
+    settings = {
+        "variant": sheet.variant,
+        "first_player": rules.first_seat + 1,
+        "rolls_per_player": rules.rolls_per_player,
+        "targets": " ".join(str(player.target) for player in sheet.players if player.target),
+        **{rule: getattr(rules, rule) for rule in VARIANTS[sheet.variant].own_house_rules},
+        "standing_guess": upcoming and not is_after_tie and upcoming.standing_guess,
+    }
+    return {name: value for name, value in settings.items() if value}
+
+
+def without_guards(cell: str) -> str:
+    return _GUARD.sub(r"\1", cell)
+
+
+def as_text(cell: str) -> str:
     """An apostrophe keeps a spreadsheet from taking the cell as a formula, number or date."""
     guarded = _FORMULA_START.sub(r"\1'", cell)
     if guarded == cell and cell.isascii() and _NOT_KEPT_AS_TEXT.fullmatch(cell):

@@ -8,9 +8,11 @@ from onedie.formats.decoding import fold
 from onedie.formats.vocabulary import DIE_FACES, GUESS_WORDS, ROLLS, WrittenRoll, unreadable
 from onedie.rules.terms import Guess
 
+# høyere, or ↑
 WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+|[↑↓⬆⬇]")
 JOINING_WORDS = frozenset({"and", "then", "og", "så"})
 
+# In the order of the groups: 4.5, -5, 352, ⚂, higher, a comma, and anything else.
 _TOKEN = re.compile(
     rf"""(?P<decimal>(?<![0-9.])[0-9]++\.[0-9]++(?!\.[0-9]))
     |(?P<negative>(?<![^\s,;(\[])-[0-9]+)
@@ -21,6 +23,7 @@ _TOKEN = re.compile(
     |(?P<other>.)""",
     re.VERBOSE,
 )
+# The gap in 3,,2
 _EMPTY_ITEM = re.compile(r"([,;]) *\1")
 
 
@@ -79,7 +82,7 @@ def _refuse_doubtful_groups(numbers: list[_Token]) -> None:
     lone = len(numbers) - len(groups)
     # Groups of five may leave one over.
     is_remainder = lone == 1 and len(numbers[-1].text) == 1 and min(len(g.text) for g in groups) > 2
-    are_sums = all(group.text in ("11", "12") for group in groups)
+    are_sums = all(len(group.text) == 2 and group.text < "2" for group in groups)
     if are_sums or (lone and not is_remainder):
         raise unreadable(groups[0].line, "missing_space", groups[0].text)
 

@@ -1,15 +1,17 @@
 """The words that the reader knows, and how it says that it cannot read something."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from onedie.errors import UnreadableRolls
+from onedie.rules import Position
 from onedie.rules.terms import FACES, GUESSES, Guess
 from onedie.wording import why_unreadable
 
 DIE_FACES = "⚀⚁⚂⚃⚄⚅"
 # What a spreadsheet writes where a formula failed. It stands for a roll, and is no comment.
-SPREADSHEET_ERROR = re.compile(r"#(?:N/A|I/T|NAME\?|NAVN\?|[A-Z/0]{3,8}!)")
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|I/T|NAME\?|NAVN\?|[A-Z/0]{3,8}!)")  # #DIV/0!
 
 _HIGHER = "h hi high higher up over above høy høyt høyere hoyere hoeyere høgare høgre opp ↑ ⬆"
 _LOWER = "l lo low lower down under below lav lavt lavere lågare lægre ned ↓ ⬇"
@@ -35,16 +37,34 @@ GUESS_HEADINGS = _phrases(
     "guess, guesses, guessed, call, bet, higher/lower, higher or lower, h/l, gjett, gjettet, "
     "gjetning, gjetting, tipp, tips, høyere/lavere, høyere eller lavere"
 )
-OTHER_HEADINGS = _phrases(
-    "#, no, nr, index, turn, round, game, player, name, seat, points, score, total, sum, tur, "
-    "runde, spill, spiller, navn, poeng"
+# What stands under these was added up or counted, and is no list of throws.
+COUNT_HEADINGS = _phrases(
+    "count, counts, tally, frequency, frequencies, freq, times, occurrences, antall, frekvens, "
+    "hyppighet, ganger"
+)
+SUM_HEADINGS = _phrases("sum, sums, total, totals, 2d6, 3d6, summer, totalt")
+COUNTER_HEADINGS = _phrases("#, no, nr, n, id, index, turn, round, trial, tur, runde")
+OTHER_HEADINGS = (
+    _phrases("game, player, name, seat, points, score, spill, spiller, navn, poeng")
+    | COUNT_HEADINGS
+    | SUM_HEADINGS
+    | COUNTER_HEADINGS
 )
 # After these, a lone digit in a title is not a roll.
 TITLE_WORDS = _phrases(
     "game, variant, round, no, nr, day, night, evening, week, table, sheet, page, part, set, log, "
     "test, match, spill, runde, omgang, dag, kveld, spillkveld, uke, bord, tabell, ark, side, "
-    "del, d"
+    "del, d, class, group, session, players, klasse, gruppe, spillere"
 )
+# Before these, likewise.
+COUNTED_WORDS = _phrases(
+    "player, players, people, kids, die, dice, games, rounds, rolls, sided, sides, spiller, "
+    "spillere, terning, terninger, spill, runder, kast, sider, am, pm"
+)
+MONTH = re.compile(
+    r"(?:jan|febr?)(?:uary?)?|mar(?:ch|s)?|apr(?:il)?|ma[iy]|jun[ei]?|jul[iy]?|aug(?:ust)?"
+    r"|(?:sept?|nov|de[cs])(?:ember)?|o[ck]t(?:ober)?"
+)  # June, okt
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +73,25 @@ class WrittenRoll:
 
     value: int
     guess: Guess | None
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+@dataclass
+class Reading:
+    """What a file holds."""
+
+    rolls: list[WrittenRoll]
+    # What was passed over: titles and notes, and the headings of other columns.
+    other_lines: list[Line] = field(default_factory=list)
+    other_columns: list[str] = field(default_factory=list)
+    # If onedie exported the file: the fields of its Play, apart from the rolls, that it gives.
+    settings: dict[str, Any] = field(default_factory=dict)
+    # And the whole game, if those are complete and the rolls fit them.
+    position: Position | None = None
 
 
 # By the digit or the die face that was written, and the guess.

@@ -9,7 +9,7 @@ from starlette.requests import Request
 
 from onedie.errors import InvalidRequest
 from onedie.rules.validation_errors import model_in, validate
-from onedie.v1.json_body import read_json
+from onedie.web.json_body import read_json
 
 
 class Arguments:

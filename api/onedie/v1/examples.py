@@ -69,7 +69,7 @@ def reply_examples() -> dict[str, object]:
         variant,
         _rounded(odds.odds_of(position)),
         serializers.created_game(new, "host_(a secret)", seats, "en"),
-        serializers.roll_result(Rolled(stored, position, 2, 1, replayed=False), "en"),
+        serializers.roll_result(Rolled(stored, position, last_roll, replayed=False), "en"),
         serializers.series(stored, Standing(3, [2, 1])),
         replies.GameList([game], None),
         replies.VariantList([variant], None),

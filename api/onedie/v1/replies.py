@@ -109,6 +109,9 @@ class ParsedRolls:
     """The rolls that a file holds, in order."""
 
     rolls: list[WrittenRoll]
+    play: Annotated[
+        WrittenPlay | None, Field(description="Null unless the file is one that onedie exported.")
+    ] = None
 
 
 @dataclass(slots=True)

@@ -57,11 +57,13 @@ async def find_the_odds(request: Request, play: rules.Play) -> Response:
 async def read_typed_rolls(request: Request) -> Response:
     """Read rolls from the bytes of a text or CSV file, under any content type.
 
-    What is ambiguous or impossible is refused with its line and cause.
+    What is ambiguous or impossible is refused with its line and cause. A file that onedie
+    exported also gives its whole `play`.
     """
     content = await read_body(request)
-    rolls = await services_of(request).read_rolls(content)
-    return list_reply("rolls", await json_items(rolls))
+    reading = await services_of(request).read_file(content)
+    play = reading.position and reading.position.as_play()
+    return list_reply("rolls", await json_items(reading.rolls), play=play)
 
 
 @routes.add(

@@ -67,13 +67,13 @@ def _game_fields(stored: StoredGame, language: Language) -> dict[str, Any]:
 
 
 def roll_result(rolled: Rolled, language: Language) -> replies.RollResult:
-    first = len(rolled.position.throws) - rolled.throws_made
+    first = len(rolled.position.throws) - len(rolled.entry.change.added or ())
     sheet = rolled.position.sheet(explainer(language), from_row=first)
     *ties, roll = sheet.rolls
     return replies.RollResult(
         roll=roll,
         ties=ties,
-        version=rolled.entry_version,
+        version=rolled.entry.version,
         status=sheet.status,
         players=sheet.players,
         next=sheet.next,

@@ -7,7 +7,6 @@ from fastapi import Query, Request
 from starlette.responses import Response
 
 from onedie import errors, games
-from onedie.formats import sheet_csv
 from onedie.games.feed import Channel
 from onedie.games.writes import require_stamp
 from onedie.odds import Odds
@@ -19,6 +18,7 @@ from onedie.v1.paging import page_reply
 from onedie.v1.problems import OF_A_GAME
 from onedie.v1.routing import GameId, Routes, games_of, limited_address
 from onedie.v1.serializers import reply
+from onedie.web.downloads import csv_download, json_download
 from onedie.web.language import accepted_language
 from onedie.web.services import services_of
 from onedie.web.streams import GameStream
@@ -111,7 +111,7 @@ async def watch_a_game(request: Request, id: GameId) -> Response:
     """
     language = accepted_language(request)
 
-    async def render(channel: Channel) -> bytes:
+    def render(channel: Channel) -> bytes:
         if language not in channel.rendered:
             channel.rendered[language] = serializers.as_json(
                 serializers.game(channel.game, language)
@@ -130,7 +130,7 @@ async def watch_a_game(request: Request, id: GameId) -> Response:
 async def export_the_play(request: Request, id: GameId) -> Response:
     """Get the game as a Play, which can be scored or stored again."""
     game = await games.get(games_of(request), id)
-    return reply(game.position.as_play(), headers=_download(game, "json"))
+    return json_download(game)
 
 
 @routes.add(
@@ -144,8 +144,7 @@ async def export_the_sheet(request: Request, id: GameId) -> Response:
     Cells are parted by commas in English and by semicolons in Norwegian, as Excel expects.
     """
     game, language = await games.get(games_of(request), id), accepted_language(request)
-    content = sheet_csv(_sheet(game, language), language)
-    return Response(content, headers=_download(game, "csv"), media_type="text/csv")
+    return csv_download(game, language)
 
 
 def _sheet(game: StoredGame, language: Language) -> Sheet:
@@ -161,8 +160,3 @@ async def _unless_unchanged(
     if etags.is_unchanged(request, headers["ETag"]):
         return Response(status_code=304, headers=headers)
     return reply(present(game, language), headers=headers)
-
-
-def _download(game: StoredGame, extension: str) -> dict[str, str]:
-    name = f"onedie-{game.position.setup.variant}-{game.created_at:%Y-%m-%d-%H%M}.{extension}"
-    return {"Content-Disposition": f'attachment; filename="{name}"', **_FRESH}
