@@ -69,7 +69,7 @@ def test_waiting_writes_share_a_commit_and_fail_alone(database_url):
         outcomes = await asyncio.gather(
             *(games.roll(service, call, 1) for _ in range(12)), return_exceptions=True
         )
-        assert [outcome.entry_version for outcome in outcomes[:10]] == list(range(1, 11))
+        assert [outcome.entry.version for outcome in outcomes[:10]] == list(range(1, 11))
         assert [type(outcome) for outcome in outcomes[10:]] == [GameFinished] * 2
         assert len(commits) == 1
 

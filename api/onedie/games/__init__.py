@@ -2,8 +2,17 @@
 
 from onedie.games.creation import create, rematch
 from onedie.games.management import delete, seat_keys, update
-from onedie.games.mending import correct, rewrite, undo
-from onedie.games.queries import get, history, of_app, of_series, series, writes_since
+from onedie.games.mending import correct, rewrite, undo, undo_latest
+from onedie.games.queries import (
+    game_at,
+    get,
+    history,
+    log_of,
+    newest_after,
+    of_app,
+    of_series,
+    series,
+)
 from onedie.games.turns import guess, roll
 from onedie.games.writes import GameService, WriteRequest
 
@@ -13,9 +22,12 @@ __all__ = [
     "correct",
     "create",
     "delete",
+    "game_at",
     "get",
     "guess",
     "history",
+    "log_of",
+    "newest_after",
     "of_app",
     "of_series",
     "rematch",
@@ -24,6 +36,6 @@ __all__ = [
     "seat_keys",
     "series",
     "undo",
+    "undo_latest",
     "update",
-    "writes_since",
 ]

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 
 from onedie.rules import Position, Throw
 from onedie.storage import Change, LogEntry, StoredGame
-from onedie.storage.records import Action
+from onedie.storage.records import Action, Mend
+
+# How many mends in a row Undo can take back.
+MAX_MENDS = 10
 
 
 def splice(
@@ -21,15 +24,28 @@ def splice(
 
 
 def apply(game: StoredGame, entry: LogEntry) -> StoredGame:
+    """The game after this entry of its log."""
     change = entry.change
+    position = advance(game.position, change)
     return game._replace(
         version=entry.version,
         updated_at=entry.at,
-        position=advance(game.position, change),
+        position=position,
         metadata=game.metadata if change.metadata is None else change.metadata,
         rematch_id=change.rematch_id or game.rematch_id,
         rewrites=game.rewrites + (change.action == "rewrite"),
+        mends=_mends_after(game.mends, change, len(position.throws)),
     )
+
+
+def _mends_after(mends: tuple[Mend, ...], change: Change, length: int) -> tuple[Mend, ...]:
+    if change.reverts:
+        return mends[:-1]
+    if change.action in ("correct", "rewrite") and change.added != change.removed:
+        mend = Mend(change.start or 0, change.removed or (), len(change.added or ()), length)
+        return (*mends, mend)[-MAX_MENDS:]
+    # An undo that reaches past a mend leaves nothing that it could be taken back to.
+    return () if mends and mends[-1].length > length else mends
 
 
 def advance(position: Position, change: Change) -> Position:

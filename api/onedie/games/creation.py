@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from onedie.errors import GameInProgress, GameNotFound, InvalidRequest
 from onedie.games.auth import identify
@@ -48,6 +48,7 @@ async def create(
     metadata: Mapping[str, str] | None = None,
     key: str | None = None,
     idempotency_key: str | None = None,
+    replays_for_ever: bool = False,
 ) -> Created:
     """Store a Play as a new game, and give it with its keys.
 
@@ -77,7 +78,7 @@ async def create(
     def work(batch: Batch) -> Created | Creation:
         now = datetime.now(UTC)
         earlier = batch.creation_for(key_hash)
-        if earlier and now - earlier.at < CREATION_KEY_LIFE:
+        if earlier and (replays_for_ever or now - earlier.at < CREATION_KEY_LIFE):
             require_same_request(earlier.request_hash, request_hash)
             return earlier
         id, salt = random_id(), random_id()
@@ -110,6 +111,7 @@ async def rematch(
     call: WriteRequest,
     variant: str | None = None,
     targets: Sequence[int] | None = None,
+    house_rules: Mapping[str, Any] | None = None,
 ) -> Rematched:
     """Start the game that follows a finished one, or give the one that already does.
 
@@ -126,7 +128,7 @@ async def rematch(
         require_stamp(old, call.expected_stamps)
         if old.position.next:
             raise GameInProgress("Only a finished game has a rematch. Finish this one first.")
-        position = Position(_next_setup(old.position.setup, variant, targets))
+        position = Position(next_setup(old, variant, targets, house_rules))
         id = random_id()
         old = record(batch, old, caller, Change("rematch", rematch_id=id)).game
         new = old._replace(
@@ -134,6 +136,7 @@ async def rematch(
             version=0,
             rematch_id=None,
             rewrites=0,
+            mends=(),
             position=position,
             created_at=old.updated_at,
         )
@@ -149,12 +152,20 @@ async def rematch(
     raise GameNotFound("This game's one rematch has been deleted. Create a new game.")
 
 
-def _next_setup(old: Setup, variant: str | None, targets: Sequence[int] | None) -> Setup:
+def next_setup(
+    game: StoredGame,
+    variant: str | None,
+    targets: Sequence[int] | None,
+    given_rules: Mapping[str, Any] | None,
+) -> Setup:
+    """The set-up of the game's rematch, with what is given in the place of what it would keep."""
+    old = game.position.setup
     variant = variant or old.variant
     if targets is None and VARIANTS[variant].needs_targets:
         targets = old.targets
     carried = settings_that_apply(old.house_rules, variant)
     carried["first_seat"] = (old.house_rules.first_seat + 1) % len(old.players)
+    carried.update(given_rules or {})
     house_rules = replace(USUAL_RULES, **carried)
     return check_setup(Setup(variant, old.players, tuple(targets or ()) or None, house_rules))
 

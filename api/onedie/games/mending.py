@@ -7,7 +7,6 @@ from onedie.errors import (
     InvalidRequest,
     LimitReached,
     NothingToUndo,
-    Refusal,
     RollNotFound,
     RollsAreFinal,
 )
@@ -18,6 +17,7 @@ from onedie.rules import Position, Roll, Throw
 from onedie.rules.terms import Guess
 from onedie.rules.validation import check_rolls, why_no_guess
 from onedie.storage import Change, StoredGame
+from onedie.storage.records import Action
 
 MAX_REWRITES = 100
 
@@ -46,13 +46,25 @@ def _decide_undo(game: StoredGame, caller: Caller) -> Change:
     return splice("undo", position, start, len(position.throws), ())
 
 
-def may_undo(game: StoredGame, caller: Caller) -> bool:
-    """Whether `undo` would succeed for this caller."""
-    try:
-        _decide_undo(game, caller)
-    except Refusal:
-        return False
-    return True
+async def undo_latest(games: GameService, call: WriteRequest) -> Written:
+    """As `undo`, but a mend that came after the last roll is taken back first."""
+    return await write(games, call, {"action": "undo"}, latest_undo)
+
+
+def latest_undo(game: StoredGame, caller: Caller) -> Change:
+    """The change that `undo_latest` would make. It refuses what that would refuse."""
+    position = game.position
+    if position.announced or not game.mends or game.mends[-1].length != len(position.throws):
+        return _decide_undo(game, caller)
+    require_mendable(game)
+    start, removed, added, _ = game.mends[-1]
+    if added == len(removed):
+        for index in range(start, start + added):
+            require_owner_of(position, index, caller)
+    else:
+        caller.require_host("rewrite the rolls")
+    action: Action = "correct" if added == len(removed) else "rewrite"
+    return splice(action, position, start, start + added, removed)._replace(reverts=True)
 
 
 async def correct(

@@ -1,14 +1,15 @@
 """Looking at games. Whoever has the id may watch."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Generic, NamedTuple, TypeVar
 
 from onedie.errors import InvalidRequest
+from onedie.games import changes
 from onedie.games.auth import recognise
 from onedie.games.keys import ID
-from onedie.games.writes import GameService, require_found, require_valid_id
+from onedie.games.writes import GameService, no_such_game, require_found, require_valid_id
 from onedie.storage import LogEntry, StoredGame
 
 T = TypeVar("T")
@@ -75,11 +76,26 @@ def _cursor_after_game(game: StoredGame) -> str:
     return f"{(game.created_at - _EPOCH) // _MICROSECOND}-{game.id}"
 
 
-async def of_series(games: GameService, keys: Mapping[str, str], limit: int) -> list[StoredGame]:
-    """The games that these keys open, by series id. A series id alone shows nothing."""
-    recent = await games.store.games_of_series(keys, limit) if keys else []
+async def of_series(
+    games: GameService, keys: Mapping[str, str], *, status: str | None = None, limit: int
+) -> list[StoredGame]:
+    """The games that these keys open, by series id, the latest played first.
+
+    A series id without its key shows nothing.
+    """
+    recent = await games.store.games_of_series(keys, status, limit) if keys else []
     credentials = games.app_keys.credentials
     return [game for game in recent if recognise(game, credentials(keys[game.series_id]))]
+
+
+async def newest_after(games: GameService, game: StoredGame) -> StoredGame:
+    """The last of the rematches that follow the game, or the game itself.
+
+    A deleted rematch ends the chain, since its id may be all that a caller was ever given.
+    """
+    while game.rematch_id and (later := await games.store.game(game.rematch_id)):
+        game = later
+    return game
 
 
 async def history(
@@ -93,16 +109,30 @@ async def history(
     return Page(items, has_more, lambda entry: f"v{entry.version + 1}")
 
 
-async def writes_since(
-    games: GameService, game: StoredGame, version: int, limit: int
-) -> list[LogEntry]:
-    """Up to `limit` entries of the log that came after `version`."""
-    return await games.store.entries(game.id, first=min(version, game.version) + 1, limit=limit)
+async def log_of(
+    games: GameService, game: StoredGame, first: int, last: int
+) -> AsyncIterator[LogEntry]:
+    """The entries of these versions, read a part at a time. Raises GameNotFound if deleted."""
+    while first <= last:
+        entries = await games.store.entries(game.id, first=first, limit=last + 1 - first)
+        if not entries:
+            raise no_such_game()
+        for entry in entries:
+            yield entry
+        first += len(entries)
 
 
-async def series(games: GameService, game: StoredGame) -> Standing:
-    """The wins so far in the game's series."""
-    outcomes = await games.store.outcomes(game.series_id)
+async def game_at(games: GameService, game: StoredGame, version: int) -> StoredGame:
+    """The game's position, version and time as they were at an earlier version."""
+    then = game._replace(mends=())
+    async for entry in log_of(games, game, 0, min(version, game.version)):
+        then = changes.apply(then, entry)
+    return then
+
+
+async def series(games: GameService, game: StoredGame, *, others_only: bool = False) -> Standing:
+    """The wins so far in the game's series. With `others_only`, without this game's."""
+    outcomes = await games.store.outcomes(game.series_id, without=game.id if others_only else "")
     seats = range(len(game.position.setup.players))
     return Standing(
         games=sum(count for _, count in outcomes),

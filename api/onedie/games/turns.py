@@ -6,12 +6,13 @@ from typing import NamedTuple
 from onedie.errors import GameFinished, GuessStands, InvalidRequest, LimitReached, NotYourTurn
 from onedie.games import changes
 from onedie.games.auth import Caller
-from onedie.games.writes import GameService, WriteRequest, Written, no_such_game, write
+from onedie.games.queries import game_at
+from onedie.games.writes import GameService, WriteRequest, Written, write
 from onedie.rules import Position, Throw
 from onedie.rules.sheet import Next
 from onedie.rules.terms import FACES, MAX_THROWS, Guess
 from onedie.rules.validation import GUESS_NEEDED, why_no_guess
-from onedie.storage import Change, StoredGame
+from onedie.storage import Change, LogEntry, StoredGame
 
 
 class Rolled(NamedTuple):
@@ -20,8 +21,7 @@ class Rolled(NamedTuple):
     game: StoredGame
     # How the game stood just after this roll, which on a replay may be long ago.
     position: Position
-    entry_version: int
-    throws_made: int
+    entry: LogEntry
     replayed: bool
 
 
@@ -57,8 +57,8 @@ async def roll(
     request = {"action": "roll", "value": value, "guess": guess, "seat": seat}
     game, entry, replayed = await write(games, call, request, decide)
     is_latest = entry.version == game.version
-    position = game.position if is_latest else await _position_at(games, game, entry.version)
-    return Rolled(game, position, entry.version, len(entry.change.added or ()), replayed)
+    position = game.position if is_latest else (await game_at(games, game, entry.version)).position
+    return Rolled(game, position, entry, replayed)
 
 
 async def guess(games: GameService, call: WriteRequest, guess: Guess) -> Written:
@@ -74,19 +74,6 @@ async def guess(games: GameService, call: WriteRequest, guess: Guess) -> Written
         return Change("guess", guess=guess)
 
     return await write(games, call, {"action": "guess", "guess": guess}, decide)
-
-
-async def _position_at(games: GameService, game: StoredGame, version: int) -> Position:
-    """Replays the game's log, which is read a part at a time."""
-    position, first = game.position, 0
-    while first <= version:
-        entries = await games.store.entries(game.id, first=first, limit=version + 1 - first)
-        if not entries:
-            raise no_such_game()
-        for entry in entries:
-            position = changes.advance(position, entry.change)
-        first += len(entries)
-    return position
 
 
 def _upcoming(position: Position, caller: Caller) -> Next:

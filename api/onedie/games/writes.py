@@ -49,6 +49,9 @@ class WriteRequest(NamedTuple):
     expected_version: int | None = None
     # The write is made only if the game's `stamp` is one of these.
     expected_stamps: Collection[str] | None = None
+    # The pages reword a waiting request as the sheet moves on, so for them the idempotency key
+    # alone makes a repeat.
+    may_be_reworded: bool = False
 
 
 class Written(NamedTuple):
@@ -83,7 +86,8 @@ async def write(
         game = require_found(batch.game(call.game_id))
         caller = identify(game, credentials)
         if earlier := batch.entry_for(receipt):
-            require_same_request(earlier.request_hash, request_hash)
+            if not call.may_be_reworded:
+                require_same_request(earlier.request_hash, request_hash)
             return Written(game, earlier, replayed=True)
         require_stamp(game, call.expected_stamps)
         if call.expected_version not in (None, game.version):

@@ -12,6 +12,17 @@ Action = Literal["create", "roll", "guess", "undo", "correct", "rewrite", "updat
 Author = int | Literal["host", "app"]
 
 
+class Mend(NamedTuple):
+    """A correction or a rewrite that the pages' Undo can still take back."""
+
+    # From `start` on, the `removed` throws gave way to `added` others.
+    start: int
+    removed: tuple[Throw, ...]
+    added: int
+    # How many throws the game had afterwards. With more, a later roll is undone first.
+    length: int
+
+
 class StoredGame(NamedTuple):
     """A game as the database holds it."""
 
@@ -28,6 +39,8 @@ class StoredGame(NamedTuple):
     version: int = 0
     rewrites: int = 0
     rematch_id: str | None = None
+    # The latest last.
+    mends: tuple[Mend, ...] = ()
 
     @property
     def stamp(self) -> str:
@@ -54,6 +67,8 @@ class Change(NamedTuple):
     targets: tuple[int, ...] | None = None
     metadata: Mapping[str, str] | None = None
     rematch_id: str | None = None
+    # True if it took the last mend back.
+    reverts: bool | None = None
 
 
 class LogEntry(NamedTuple):

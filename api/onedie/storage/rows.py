@@ -8,7 +8,7 @@ from sqlalchemy import Row
 
 from onedie.rules import Position, Setup, Throw
 from onedie.rules.terms import FACES, GUESSES, MAX_PLAYERS, HouseRules
-from onedie.storage.records import Change, LogEntry, StoredGame
+from onedie.storage.records import Change, LogEntry, Mend, StoredGame
 
 # A throw is the first characters of its value, guess, source and author: "4-ch" is a 4 without a
 # guess that the host logged, and "6hs2" a 6, guessed higher, that the server rolled for seat 2.
@@ -35,6 +35,10 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         position=Position(_setup_from(play), _throws_from(play["throws"]), play["announced"]),
         metadata=row.caller_metadata,
         key_hashes=row.key_hashes,
+        mends=tuple(
+            Mend(**mend | {"removed": _throws_from(mend["removed"])})
+            for mend in play.get("mends", ())
+        ),
         created_at=row.created_at,
         updated_at=row.updated_at,
     )
@@ -58,6 +62,8 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
     winners = position.winners
     play = _setup_json(position.setup)
     play.update(throws=_throws_text(position.throws), announced=position.announced)
+    if game.mends:
+        play["mends"] = [m._asdict() | {"removed": _throws_text(m.removed)} for m in game.mends]
     return {
         "version": game.version,
         "rematch_id": game.rematch_id,

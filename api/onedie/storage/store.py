@@ -80,16 +80,21 @@ class Store:
         query = query.order_by(GAMES.c.created_at.desc(), GAMES.c.id.desc()).limit(limit)
         return await self._read_games(query)
 
-    async def games_of_series(self, series_ids: Collection[str], limit: int) -> list[StoredGame]:
+    async def games_of_series(
+        self, series_ids: Collection[str], status: str | None, limit: int
+    ) -> list[StoredGame]:
         """The most recently played first."""
         query = select(GAMES).where(GAMES.c.series_id.in_(list(series_ids)))
+        if status:
+            query = query.where(GAMES.c.status == status)
         return await self._read_games(query.order_by(GAMES.c.updated_at.desc()).limit(limit))
 
-    async def outcomes(self, series_id: str) -> list[tuple[list[int], int]]:
+    async def outcomes(self, series_id: str, *, without: str) -> list[tuple[list[int], int]]:
         """Each set of winners among a series' finished games, and how often it won."""
         found = await self._read(
             select(GAMES.c.winners, func.count())
             .where(GAMES.c.series_id == series_id, GAMES.c.status == "finished")
+            .where(GAMES.c.id != without)
             .group_by(GAMES.c.winners)
         )
         return [([int(seat) for seat in winners], count) for winners, count in found]
