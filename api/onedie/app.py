@@ -84,6 +84,7 @@ class _ApiOrPages:
     """Other origins may call the API, but not the pages. Pages are compressed for poor Wi-Fi."""
 
     def __init__(self, app: ASGIApp, origins: list[str]) -> None:
+        self._app = app
         self._pages = GZipMiddleware(app, compresslevel=5)
         self._api = CORSMiddleware(
             app, origins, ["*"], ["*"], expose_headers=_EXPOSED_HEADERS, max_age=7200
@@ -93,6 +94,9 @@ class _ApiOrPages:
         app: ASGIApp = self._pages
         if scope["type"] == "http" and _is_api(scope):
             app = self._api
+        elif scope["type"] == "http" and own_path(scope).startswith("/phone/"):
+            # The scripts' answers fit in one packet as they are.
+            app = self._app
         await app(scope, receive, send)
 
 

@@ -5,6 +5,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.support.needs import program
 from tests.support.phones import HOST, Phone
+from tests.support.wifi import Wifi
 
 
 # Not for the whole session, since Playwright keeps an event loop running in this thread.
@@ -12,7 +13,7 @@ from tests.support.phones import HOST, Phone
 def browser():
     chromium = program("Chromium", "chromium", "chromium-browser", "google-chrome")
     # No other name resolves, so nothing can come from another host.
-    rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"
+    rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=[rules])
 
@@ -38,3 +39,9 @@ def phone(new_phone):
 @pytest.fixture
 def api(sqlite_api):
     return sqlite_api
+
+
+@pytest.fixture
+def wifi(sqlite_server):
+    with Wifi(sqlite_server.url) as relay:
+        yield relay

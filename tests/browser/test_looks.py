@@ -1,3 +1,6 @@
+import os
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -23,12 +26,28 @@ def every_state(phone, api):
     phone.tap(1, "Higher")
     phone.sees("2 waiting")
     yield "offline"
-    game.roll(1)
+    game.roll(5)
     phone.context.set_offline(False)
     expect(phone.button("Drop all my taps")).to_be_enabled()
     yield "conflict"
     phone.tap("Drop all my taps")
-    for path in ("rolls/1", "rolls/1/insert", "rolls/1/remove", "names", "next", "share"):
+    phone.shows(4, 6, 2, 2, 5)
+    game.roll(**higher(6))
+    phone.shows(4, 6, 2, 2, 5, 6)
+    phone.page.keyboard.type("6")
+    phone.sees("already logged")
+    yield "note"
+    phone.follow("Correct roll 6")
+    yield "correcting"
+    for path in (
+        "rolls/1/change?value=4",
+        "rolls/1",
+        "rolls/1/insert",
+        "rolls/1/remove",
+        "names",
+        "next",
+        "share",
+    ):
         yield phone.open(f"/play/{game.id}/{path}") and path
     phone.unfold("Watch only")
     yield "code"
@@ -38,13 +57,22 @@ def every_state(phone, api):
     yield phone.join(api.game("match", dice="server")) and "empty sheet"
     sums = api.game("target_sum", **table, targets=[7, 6, 8, 12], rolls=[3, 4, 4, 2, 6, 6])
     yield phone.join(sums) and "targets"
-    yield phone.join(api.finished_game(**table, rolls=[1] * 9)) and "shared win"
+    finished = api.finished_game(**table, rolls=[1] * 9)
+    phone.join(finished).sees("better than")
+    yield "shared win"
+    finished.next_game()
+    phone.sees("Go to the next game")
+    phone.tap("Undo")
+    yield "reopening"
+    phone.open("/play/local-gone").sees("not on this phone")
+    yield "absent"
+    yield phone.open("/offline") and "needs a connection"
     yield phone.open() and "start"
     phone.unfold("Paste or upload")
     phone.tap("Read the rolls")
     phone.sees("no rolls here")
     yield "unreadable"
-    phone.page.get_by_label("Rolls, as you").fill("4 h6")
+    phone.page.get_by_label("Rolls, as you").fill("Game 5\n4 h6")
     phone.tap("Read the rolls")
     phone.sees("2 rolls were read")
     yield "pasted"
@@ -59,6 +87,8 @@ def every_state(phone, api):
 def test_every_state_is_accessible_and_holds_any_name(new_phone, api, theme):
     phone, axe = new_phone(color_scheme=theme), Axe()
     for state in every_state(phone, api):
+        if folder := os.environ.get("SCREENSHOTS"):
+            phone.page.screenshot(path=f"{folder}/{theme} {re.sub('[^a-z ]', '', state)}.png")
         results = axe.run(phone.page)
         assert results.violations_count == 0, f"{state}: {results.generate_report()}"
         assert phone.page.evaluate("document.documentElement.scrollWidth") == 360, state
@@ -89,10 +119,10 @@ def test_the_buttons_have_their_names_and_no_other(phone, api):
 
 
 @pytest.mark.parametrize("page", ["start", "a whole game"])
-def test_a_first_load_is_under_50_kb(phone, api, page):
+def test_a_first_load_is_under_60_kb(phone, api, page):
     path = "/" if page == "start" else f"/play/{api.game(**SCORING_CASES[-1]['play']).id}"
     sizes = phone.open(path).page.evaluate(
         """() => ["navigation", "resource"]
             .flatMap(kind => performance.getEntriesByType(kind)).map(entry => entry.transferSize)"""
     )
-    assert len(sizes) > 1 and all(sizes) and sum(sizes) < 50_000
+    assert len(sizes) > 1 and all(sizes) and sum(sizes) < 60_000

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.api import TWO, higher, values
+from tests.support.api import TWO, values
+from tests.support.servers import eventually
 
 TAPS = "**/tap"
 
@@ -27,7 +28,7 @@ def test_ten_taps_at_once(phone, game):
     shown_at_once = phone.join(game).page.evaluate(
         """rolls => {
             for (const value of rolls) document.querySelector(`#pad [value="${value}"]`).click();
-            return document.querySelectorAll("#waiting svg").length;
+            return document.querySelectorAll("#paper tr.waiting").length;
         }""",
         rolls,
     )
@@ -78,22 +79,22 @@ def test_two_tabs_share_one_queue(phone, game):
 
 def test_a_tab_whose_taps_another_tab_sent_goes_on_sending(phone, game):
     # Without a stream, no ping can start the queue by chance.
-    phone.context.route("**/events*", lambda route: route.abort())
+    phone.context.route("**/stream", lambda route: route.abort())
+    phone.context.clock.install()
     phone.join(game).expects_failed_requests = True
     first = phone.page
     first.route(TAPS, lambda route: route.abort())
-    phone.tap(1)
-    first.wait_for_function("() => queue.failures > 0")
+    with first.expect_event("requestfailed", lambda request: request.url.endswith("/tap")):
+        phone.tap(1)
     phone.page = phone.context.new_page()
     phone.open(f"/play/{game.id}").shows(1)
     phone.page.close()
     phone.page = first
     # Past the longest pause between attempts, so that its retry finds the queue empty.
-    first.wait_for_timeout(3500)
+    phone.shows(1)
+    first.clock.run_for(3500)
     first.unroute(TAPS)
     phone.tap(2)
-    phone.sees("Someone else may have logged")
-    phone.tap("Add mine as well")
     assert_landed(phone, game, 1, 2)
 
 
@@ -113,7 +114,7 @@ def test_a_reply_lost_after_the_write(phone, game, api, fate):
             content=request.post_data,
             headers=headers | {"Cookie": cookies},
         )
-        assert sent.json()["written"]
+        assert sent.json()["outcome"] == "written"
         return route.abort() if fate == "dropped" else route.fulfill(body="<h1>Log in</h1>")
 
     phone.join(game).expects_failed_requests = True
@@ -124,36 +125,102 @@ def test_a_reply_lost_after_the_write(phone, game, api, fate):
     assert len(attempts) == 6
 
 
-@pytest.mark.parametrize(
-    ("choice", "rolls"),
-    [("Drop my marked tap", [4, 2]), ("Add mine as well", [4, 4, 2]), ("Drop all my taps", [4])],
-)
-def test_two_phones_log_the_same_throw(new_phone, game, choice, rolls):
-    first, second = new_phone().join(game), new_phone().join(game)
-    second.go_offline()
-    second.tap(4, 2)
-    first.tap(4)
-    first.shows(4)
-    second.context.set_offline(False)
-    second.sees("Someone else may have logged the same throw")
-    second.page.keyboard.press("Escape")
-    second.page.reload()
-    expect(second.page.locator("#theirs").get_by_role("img", name="4")).to_be_visible()
-    expect(second.page.locator("#mine svg")).to_have_count(2)
-    assert values(game.get()) == [4]
-    second.tap(choice)
-    assert_landed(second, game, *rolls)
-    first.shows(*rolls)
+def test_no_tap_is_taken_past_the_end_or_out_of_turn(new_phone, api):
+    game = api.game(players=TWO, rolls=[1], house_rules={"rolls_per_player": 2})
+    host, seat = new_phone().join(game), new_phone().join(game, game.seats[0])
+    for phone, landing in ((seat, [1, 2]), (host, [1, 2, 2, 3, 4])):
+        phone.go_offline()
+        phone.page.keyboard.type("23456")
+        phone.has_on_screen(*landing)
+        phone.context.set_offline(False)
+        assert_landed(phone, game, *landing)
+        # Past the moment in which a repeat of the seat's 2 would be taken for the same throw.
+        host.shows(*landing)
+        host.page.reload()
 
 
-def test_a_tap_past_the_end_is_told(phone, api):
-    game = api.game("higher_lower", rolls=[1, higher(2)], house_rules={"rolls_per_player": 3})
-    phone.join(game).go_offline()
-    phone.tap("Higher", 3, "Lower")
-    phone.context.set_offline(False)
-    phone.sees("already over")
-    phone.tap("Drop my marked tap")
+def test_taps_that_the_first_release_left_waiting_land_once(phone, api):
+    game = api.game("higher_lower", rolls=[3])
+    fields = [
+        {"guess": "higher"},
+        {"value": "5"},
+        {"action": "undo"},
+        {"guess": "lower"},
+        {"value": "1"},
+    ]
+    taps = [{"fields": f, "once": f"old-{n}", "version": n} for n, f in enumerate(fields)]
+    # The first two were written, but the reply to the second was lost.
+    game.guess("higher", once="old-0", expected_version=0)
+    game.roll(5, once="old-1", expected_version=1)
+    phone.context.add_cookies(
+        [{"name": f"onedie_{game.id}", "value": f"1.{game.host}", "url": phone.site}]
+    )
+    phone.open().page.evaluate(
+        "([name, taps]) => localStorage.setItem(name, JSON.stringify(taps))",
+        [f"onedie.taps.{game.id}", taps[1:]],
+    )
+    phone.open()
+    eventually(lambda: game.get()["version"] == 5)
+    assert_landed(phone.open(f"/play/{game.id}"), game, 3, 1)
+
+
+def test_silent_wifi_is_told_and_play_goes_on(new_phone, wifi, game):
+    phone = new_phone(wifi.url)
+    phone.context.clock.install()
+    phone.join(game).expects_failed_requests = True
+    phone.tap(1)
+    phone.shows(1)
+    wifi.switch("silent")
+    phone.page.clock.run_for(14_000)
+    phone.sees("No connection")
+    phone.tap(2, 3)
+    phone.sees("1 2 3 make a run")
+    wifi.switch("up")
     assert_landed(phone, game, 1, 2, 3)
+    expect(phone.page.locator("#waiting")).to_be_hidden()
+
+
+def test_joining_gives_up_on_silence_and_tries_again(phone, game):
+    phone.context.clock.install()
+    phone.context.route("**/phone/*/join", lambda route: None, times=1)
+    phone.open(f"/join/{game.id}#{game.host}").sees("Taking your seat")
+    phone.page.clock.run_for(9000)
+    phone.tap(4)
+    assert_landed(phone, game, 4)
+
+
+def test_seven_visible_tabs_all_play(phone, api):
+    games, pages = [api.game() for _ in range(7)], []
+    for game in games:
+        phone.page = phone.context.new_page()
+        pages.append(phone.join(game).page)
+    for game, phone.page in zip(games, pages, strict=True):
+        phone.tap(2)
+        phone.shows(2)
+        game.roll(5)
+    for game, phone.page in zip(games, pages, strict=True):
+        assert_landed(phone, game, 2, 5)
+
+
+def test_taps_for_a_deleted_game_can_be_kept_as_another(phone, api, game):
+    phone.join(game).go_offline()
+    phone.tap(1, 2)
+    game.call("DELETE")
+    phone.context.set_offline(False)
+    phone.tap("Keep it as a separate game")
+    phone.shows(1, 2)
+    assert values(phone.game(api).get()) == [1, 2]
+
+
+def test_the_servers_sheet_is_shown_if_the_script_scores_otherwise(phone, api):
+    def break_the_rules(route):
+        source = api.get("/static/rules.js").text.replace("previous + value === 7", "false")
+        route.fulfill(body=source, content_type="text/javascript")
+
+    phone.context.route("**/rules.js", break_the_rules)
+    phone.join(api.game("sevens", rolls=[3, 4])).tap(3)
+    phone.shows(3, 4, 3)
+    expect(phone.page.locator(".scores b")).to_have_text("2")
 
 
 def test_a_phone_without_storage_still_queues(phone, game):

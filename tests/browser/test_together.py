@@ -60,9 +60,11 @@ def test_two_phones_and_a_watcher_through_a_restart_and_a_rematch(new_phone, sql
 
 def test_a_phone_that_slept_catches_up(phone, api):
     game = api.game()
-    phone.join(game).page.evaluate(HIDDEN, True)
+    with phone.page.expect_response("**/stream"):
+        phone.join(game)
+    with phone.page.expect_event("requestfailed", lambda request: "/stream" in request.url):
+        phone.page.evaluate(HIDDEN, True)
     game.roll(3)
-    phone.page.wait_for_timeout(300)
     phone.shows()
     phone.page.evaluate(HIDDEN, False)
     phone.shows(3)

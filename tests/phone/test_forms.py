@@ -1,9 +1,11 @@
 """The pages as plain HTTP: what they refuse, and what they keep in cookies."""
 
 import re
+from datetime import timedelta
 
 import pytest
 
+from onedie.games import creation
 from onedie.phone.cookies import MAX_SERIES
 from tests.support.api import TWO, Api, Table, higher, lower, new_key, values
 from tests.support.servers import embedded
@@ -28,7 +30,7 @@ def game_at(phone, response):
 
 
 def join(phone, game, key):
-    return phone.post(f"/phone/{game.id}/join", data={"key": key}).json()
+    return phone.post(f"/phone/{game.id}/join", json={"key": key}).json()
 
 
 def test_a_form_sent_twice_makes_one_game_and_one_roll(phone):
@@ -81,9 +83,9 @@ def test_cookies_are_lasting_guarded_and_bounded(phone):
 
 def test_a_seat_key_never_replaces_a_host_key(phone):
     game = phone.game(players=TWO)
-    assert join(phone, game, phone.game().host)["refused"] == "key_invalid"
+    assert join(phone, game, phone.game().host)["refusal"]["code"] == "key_invalid"
     for key, is_host in ((game.seats[0], False), (game.host, True), (game.seats[1], True)):
-        assert join(phone, game, key) == {"written": True}
+        assert join(phone, game, key) == {"outcome": "written"}
         assert (game.host in phone.get(f"/play/{game.id}/share").text) == is_host
 
 
@@ -198,3 +200,66 @@ def test_a_made_up_key_shows_nothing_of_a_series(phone):
     for key, is_shown in (("host_made_up", False), (first.seats[0], True)):
         page = phone.get("/", headers={"Cookie": f"onedie_{first.id}=1.{key}"}).text
         assert (rematch.id in page, "Åse" in page) == (is_shown, is_shown)
+
+
+def preview_of(phone, game, edit):
+    join(phone, game, game.host)
+    return hidden_fields(phone.get(f"/play/{game.id}/rolls/{edit}"))
+
+
+def test_a_mend_is_made_after_a_new_roll_but_not_after_another_mend(phone):
+    game = phone.game(rolls=[1, 2, 3, 4])
+    first, second = (preview_of(phone, game, edit) for edit in ("0/remove", "2/remove"))
+    game.roll(5)
+    assert phone.post(f"/play/{game.id}/rolls", data=first).status_code == 303
+    with game.unchanged():
+        assert "mended since" in phone.post(f"/play/{game.id}/rolls", data=second).text
+        assert "mended since" in phone.get(f"/play/{game.id}/rolls/2/remove?version=0").text
+    assert values(game.get()) == [2, 3, 4, 5]
+
+
+def test_the_player_says_which_guess_stands_at_a_new_tie(phone):
+    game = phone.game("higher_lower", rolls=[4, higher(5), lower(2)])
+    phone.post(f"/play/{game.id}/rolls", data=preview_of(phone, game, "1/change?value=4&lower=1"))
+    assert [roll["guess"] for roll in game.get()["rolls"]] == [None, "lower", "lower"]
+
+
+def test_the_same_form_starts_a_new_game_once_the_first_has_been_played(phone):
+    form = {"once": new_key()}
+    path = start(phone, **form).headers["location"]
+    phone.post(path, data=hidden_fields(phone.get(path)) | {"value": 3})
+    again = [start(phone, **form).headers["location"] for _ in range(2)]
+    assert again[0] == again[1] != path
+
+
+def test_an_unfinished_game_outlasts_any_number_of_finished_ones(phone):
+    unfinished = start(phone).headers["location"]
+    for _ in range(MAX_SERIES + 2):
+        start(phone, rolls="1 2", rolls_per_player=2)
+    assert unfinished in phone.get("/").text and len(phone.cookies) == MAX_SERIES
+
+
+def test_without_a_script_undo_asks_before_it_reopens_a_game_that_has_a_rematch(phone):
+    game = phone.finished_game()
+    game.next_game()
+    join(phone, game, game.host)
+    path = f"/play/{game.id}"
+    with game.unchanged():
+        question = phone.post(path, data=hidden_fields(phone.get(path)) | {"action": "undo"})
+    phone.post(path, data=hidden_fields(question) | {"action": "undo"})
+    assert game.get()["status"] == "in_progress"
+
+
+def test_a_game_begun_offline_is_made_once_however_late(sqlite_url, monkeypatch):
+    monkeypatch.setattr(creation, "CREATION_KEY_LIFE", timedelta(0))
+    begun = {"kind": "new", "secret": new_key(), "play": {"variant": "runs"}}
+    with embedded(sqlite_url) as url, Api(url) as phone:
+        first, second = (phone.post("/phone/games", json=begun).json() for _ in range(2))
+    assert first == second and first["role"] == "host"
+
+
+def test_an_open_page_of_the_first_release_keeps_its_taps_and_reloads(phone):
+    game = game_at(phone, start(phone))
+    tap = {"once": "k", "expected_version": 0, "value": 3}
+    assert phone.post(f"/phone/{game.id}/tap", data=tap).status_code == 503
+    assert phone.get(f"/phone/{game.id}/events").text.startswith("event: deleted")

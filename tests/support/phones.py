@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from tests.support.api import Table
+from tests.support.servers import eventually
 
 HOST = "dice.test"
 # What Chromium itself logs when a test cuts the network or asks for an error page.
@@ -15,11 +16,12 @@ expect.set_options(timeout=15_000)
 
 
 class Phone:
-    def __init__(self, browser, url, **options):
+    def __init__(self, browser, url, *, is_secure=False, **options):
+        """Browsers count loopback as secure, and give it a service worker."""
         size = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
-        self.context = browser.new_context(**size, **options)
+        self.context = browser.new_context(**size | options)
         self.context.set_default_timeout(15_000)
-        self.site = url.replace("127.0.0.1", HOST)
+        self.site = url if is_secure else url.replace("127.0.0.1", HOST)
         self.expects_failed_requests = False
         self._errors = []
         self.context.on("console", lambda m: m.type == "error" and self._errors.append(m.text))
@@ -42,7 +44,7 @@ class Phone:
 
     def game(self, api):
         """The game on screen, to read through the API."""
-        self.page.wait_for_url("**/play/*")
+        self.page.wait_for_url(re.compile("/play/[0-9a-f]{32}$"))
         id = urlsplit(self.page.url).path.rpartition("/")[2]
         return Table(api, id, {"host": None, "seats": []})
 
@@ -66,10 +68,19 @@ class Phone:
     def sees(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
+    def install(self):
+        """Visits the start page, and waits until the site can work offline."""
+        self.open().page.wait_for_function("() => navigator.serviceWorker.controller")
+        return self
+
+    def has_on_screen(self, *values):
+        dice = "dice => dice.map(die => Number(die.getAttribute('aria-label')))"
+        rows = self.page.locator("#paper tbody .die")
+        expect(rows).to_have_count(len(values))
+        eventually(lambda: rows.evaluate_all(dice) == list(values))
+
     def shows(self, *values):
         """Waits until this is the column, with no tap left waiting."""
-        dice = self.page.locator("#paper tbody use")
-        expect(dice).to_have_count(len(values))
-        for place, value in enumerate(values):
-            expect(dice.nth(place)).to_have_attribute("href", f"#face{value}")
-        expect(self.page.locator("#waiting .dice > *")).to_have_count(0)
+        self.has_on_screen(*values)
+        expect(self.page.locator('#board[aria-busy="true"]')).to_have_count(0)
+        self.has_on_screen(*values)

@@ -1,11 +1,25 @@
-"""The pages, and the private routes that their script uses. Neither is part of the API."""
+"""The pages, and the private routes that their scripts use. Neither is part of the API."""
 
-from onedie.phone import assets, mend_pages, play_pages, share_pages, start_pages
+from onedie.phone import (
+    assets,
+    mend_pages,
+    next_pages,
+    offline_pages,
+    play_pages,
+    script_routes,
+    setup_pages,
+    share_pages,
+    start_pages,
+)
 
 ROUTES = [
-    *play_pages.router.routes,
-    *start_pages.router.routes,
-    *mend_pages.router.routes,
-    *share_pages.router.routes,
-    *assets.router.routes,
+    *script_routes.routes,
+    *offline_pages.routes,
+    *play_pages.routes,
+    *start_pages.routes,
+    *setup_pages.routes,
+    *next_pages.routes,
+    *mend_pages.routes,
+    *share_pages.routes,
+    assets.ROUTE,
 ]

@@ -1,31 +1,69 @@
-"""The style sheet, scripts and icon. Their addresses carry a hash, so a phone fetches each once."""
+"""Style sheets, scripts and icons. A hash names their folder, so a phone fetches each once."""
 
+import re
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from fastapi import APIRouter
+from msgspec.json import encode
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
-router = APIRouter(include_in_schema=False)
+from onedie.wording import LANGUAGES, texts
 
-_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+}
+_PACKAGE = Path(__file__).parent
+# /** @type {Game} */ is for tsc, and such comments would be a sixth of a phone's first load.
+_TYPE_COMMENT = re.compile(rb"/\*\*.*?\*/", re.DOTALL)
+_IMPORT = re.compile(rb'from "\./(\w+\.js)"')
 
 
 @cache
-def _files() -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in Path(__file__).with_name("static").iterdir()}
+def files() -> dict[str, bytes]:
+    """By name. The folder's files, and a script with the sentences of each language."""
+    found = {path.name: path.read_bytes() for path in sorted((_PACKAGE / "static").iterdir())}
+    for name in found:
+        if name.endswith(".js"):
+            found[name] = _TYPE_COMMENT.sub(b"", found[name])
+    for language in LANGUAGES:
+        wording = {"words": texts(language, "pages"), "rules": texts(language, "rules")}
+        found[f"words-{language}.js"] = b"self.WORDING = %b;" % encode(wording)
+    return found
 
 
 @cache
+def release() -> str:
+    """Changes whenever anything that a phone keeps does: a file here, a template or a sentence."""
+    sources = sorted(_PACKAGE.glob("templates/*"))
+    return sha256(b"".join([*files().values(), *map(Path.read_bytes, sources)])).hexdigest()[:10]
+
+
 def asset_path(name: str) -> str:
-    return f"/static/{name}?v={sha256(_files()[name]).hexdigest()[:10]}"
+    return f"/static/{release()}/{name}"
 
 
-@router.get("/static/{name}")
-async def asset(name: str) -> Response:
-    if name not in _files():
+@cache
+def imported_by(script: str) -> frozenset[str]:
+    """All that a script needs, so that a page can ask for it in one round trip."""
+    direct = [name.decode() for name in _IMPORT.findall(files()[script])]
+    return frozenset(direct).union(*map(imported_by, direct))
+
+
+async def _asset(request: Request) -> Response:
+    folder, _, name = request.path_params["path"].rpartition("/")
+    if name not in files():
         raise HTTPException(404)
-    headers = {"Cache-Control": "max-age=31536000, immutable"}
-    return Response(_files()[name], headers=headers, media_type=_MEDIA_TYPES[Path(name).suffix])
+    # During an upgrade, another release's address must not be remembered with this one's file.
+    lifetime = "max-age=31536000, immutable" if folder == release() else "no-store"
+    media_type = _MEDIA_TYPES[Path(name).suffix]
+    return Response(files()[name], headers={"Cache-Control": lifetime}, media_type=media_type)
+
+
+ROUTE = Route("/static/{path:path}", _asset)

@@ -1,11 +1,9 @@
 """One request from a phone: who it is, what it sent, and how to answer it."""
 
+import asyncio
 import re
-from functools import cache
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
 from starlette.datastructures import ImmutableMultiDict
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -20,16 +18,15 @@ from onedie.errors import (
     UnreadableRolls,
 )
 from onedie.games.auth import Caller, recognise
-from onedie.games.keys import random_id
-from onedie.phone.assets import asset_path
-from onedie.phone.cookies import Cookies
-from onedie.rules import VARIANTS
+from onedie.phone.assets import release
+from onedie.phone.cookies import MAX_SERIES, Cookies
+from onedie.phone.templating import templates
 from onedie.storage import StoredGame
 from onedie.web.language import accepted_language
 from onedie.web.proxy_headers import own_path
 from onedie.web.services import services_of
 from onedie.web.statuses import STATUSES
-from onedie.wording import LANGUAGES, Language, points_text, texts, why_unreadable
+from onedie.wording import LANGUAGES, Language, texts, why_unreadable
 
 
 class Viewer(NamedTuple):
@@ -47,6 +44,10 @@ class Viewer(NamedTuple):
     def is_host(self) -> bool:
         return self.caller is not None and self.caller.seat is None
 
+    @property
+    def role(self) -> int | str | None:
+        return self.caller and ("host" if self.is_host else self.caller.seat)
+
     def require_caller(self) -> Caller:
         if self.caller is None:
             raise KeyRequired("This phone has no key to the game.")
@@ -61,11 +62,35 @@ class PageContext:
         self.cookies = Cookies(request)
         self.base: str = request.scope["root_path"]
         self.sent: ImmutableMultiDict[str, Any] = request.query_params
-        chosen = self.cookies.choice("language")
-        self.language = chosen if chosen in LANGUAGES else accepted_language(request)
-        self.words = texts(self.language, "pages")
         self.shows_odds = self.cookies.choice("odds") == "on"
-        self.is_script = request.headers.get("accept") == "application/json"
+        self.is_script = own_path(request.scope).startswith("/phone/")
+        self.json: dict[str, Any] | None = None
+        # The service worker keeps such a page, so it must hold nothing that goes out of date.
+        self.is_cached = "cached" in self.sent
+
+    @property
+    def language(self) -> Language:
+        chosen = self.cookies.choice("language")
+        return chosen if chosen in LANGUAGES else accepted_language(self.request)
+
+    @property
+    def words(self) -> dict[str, Any]:
+        return texts(self.language, "pages")
+
+    @property
+    def settings(self) -> str:
+        """All of the phone's choices that the cached pages depend on."""
+        return f"{self.language} {self.shows_odds}"
+
+    def take_form(self, form: ImmutableMultiDict[str, Any]) -> None:
+        self.sent = form
+        if self.text("language") in LANGUAGES:
+            self.cookies.keep_choice("language", self.text("language"))
+
+    @property
+    def only_changes_language(self) -> bool:
+        """The language button sends the page's form, which is then shown again as it was typed."""
+        return "language" in self.sent
 
     def text(self, name: str) -> str:
         value = self.sent.get(name, "")
@@ -84,12 +109,22 @@ class PageContext:
         caller = recognise(game, self.games.app_keys.credentials(key))
         return Viewer(game, key if caller else None, caller)
 
-    def call(self, viewer: Viewer) -> games.WriteRequest:
-        """Each form and each tap brings its own idempotency key and the version that it saw."""
-        once, version = self.text("once"), self.number("expected_version")
-        if not once or not isinstance(version, int):
+    def write_request(self, viewer: Viewer) -> games.WriteRequest:
+        """Each form brings its own idempotency key, and the version that it was made on."""
+        key, version = self.text("once"), self.number("expected_version")
+        if not key or not isinstance(version, int):
             raise InvalidRequest.at("", "The form is incomplete.")
-        return games.WriteRequest(viewer.game.id, viewer.key, once, version)
+        return games.WriteRequest(viewer.game.id, viewer.key, key, version)
+
+    async def keep_key(self, game: StoredGame, key: str) -> None:
+        """If a cookie must make room, it is one whose series has no unfinished game."""
+        keys, unfinished = self.cookies.keys, []
+        if game.series_id not in keys and len(keys) >= MAX_SERIES:
+            unfinished = await games.of_series(self.games, keys, status="in_progress", limit=200)
+        self.cookies.keep_key(game.series_id, key, spare={game.series_id for game in unfinished})
+
+    def refusal_for_script(self, refusal: Refusal) -> dict[str, Any]:
+        return {"outcome": "refused", "refusal": {"code": refusal.code, "why": self.told(refusal)}}
 
     def told(self, refusal: Refusal) -> str:
         """The refusal in the phone's language."""
@@ -108,14 +143,23 @@ class PageContext:
         shared = {
             "base": self.base,
             "shows_odds": self.shows_odds,
+            "is_cached": self.is_cached,
+            "settings": self.settings,
             "here": own_path(self.request.scope) if is_get else "/",
         }
-        return _templates(self.language).get_template(template).render(shared | values)
+        return templates(self.language).get_template(template).render(shared | values)
 
     def page(self, template: str, refusal: Refusal | None = None, **values: Any) -> Response:
         """A refusal gives the page its status, and the problem that it tells of."""
         html = self.render(template, problem=refusal and self.told(refusal), **values)
-        return HTMLResponse(html, status_of(refusal) if refusal else 200)
+        headers = {"Onedie-Release": release(), "Onedie-Settings": self.settings}
+        return HTMLResponse(html, status_of(refusal) if refusal else 200, headers)
+
+    async def long_page(
+        self, template: str, refusal: Refusal | None = None, **values: Any
+    ) -> Response:
+        """As `page`, off the event loop: QR codes or a thousand rows take a while."""
+        return await asyncio.to_thread(self.page, template, refusal, **values)
 
     def go_to(self, path: str) -> Response:
         return RedirectResponse(self.base + path, 303)
@@ -125,34 +169,4 @@ def status_of(refusal: Refusal) -> int:
     # A 401 would have to name a way to log in, and the pages have none.
     if isinstance(refusal, Forbidden | KeyRequired | KeyInvalid):
         return 403
-    return STATUSES[type(refusal)]
-
-
-def _isolated(name: str) -> Markup:
-    """Keeps a right-to-left name from reordering the sentence around it."""
-    return Markup("<bdi>{}</bdi>").format(name)
-
-
-@cache
-def _templates(language: Language) -> Environment:
-    environment = Environment(
-        loader=PackageLoader("onedie.phone"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    words = texts(language, "pages")
-    environment.filters["name"] = _isolated
-    environment.globals.update(
-        language=language,
-        t=words,
-        say=lambda key, **blanks: escape(words[key]).format(**blanks),
-        points_text=lambda points: points_text(points, language),
-        about=texts(language, "rules"),
-        variants=VARIANTS,
-        asset=asset_path,
-        new_key=random_id,
-    )
-    return environment
+    return next(STATUSES[kind] for kind in type(refusal).__mro__ if kind in STATUSES)

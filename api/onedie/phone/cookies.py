@@ -4,7 +4,8 @@ import json
 import re
 import time
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cached_property
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -25,22 +26,27 @@ class Cookies:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._changes: dict[str, str | None] = {}
+
+    @cached_property
+    def keys(self) -> dict[str, str]:
+        """By series id, the longest unused first."""
         found = (
             (_KEY_NAME.fullmatch(name), _KEY_VALUE.fullmatch(value))
-            for name, value in request.cookies.items()
+            for name, value in self._request.cookies.items()
         )
         oldest_first = sorted((int(v[1]), name[1], v[2]) for name, v in found if name and v)
-        self.keys = {series_id: key for _, series_id, key in oldest_first}
+        return {series_id: key for _, series_id, key in oldest_first}
 
-    def keep_key(self, series_id: str, key: str) -> None:
+    def keep_key(self, series_id: str, key: str, spare: Collection[str] = ()) -> None:
+        """Past the limit, the longest unused key goes, and those in `spare` last of all."""
         self.keys.pop(series_id, None)
+        for dropped in sorted(self.keys, key=lambda id: id in spare)[: 1 - MAX_SERIES]:
+            self._changes[f"onedie_{dropped}"] = None
         self.keys[series_id] = key
         self._changes[f"onedie_{series_id}"] = f"{time.time_ns() // 10**6}.{key}"
-        for longest_unused in list(self.keys)[:-MAX_SERIES]:
-            self._changes[f"onedie_{longest_unused}"] = None
 
     def choice(self, name: str) -> str | None:
-        return self._request.cookies.get(f"onedie_{name}")
+        return self._changes.get(f"onedie_{name}") or self._request.cookies.get(f"onedie_{name}")
 
     def keep_choice(self, name: str, value: str) -> None:
         self._changes[f"onedie_{name}"] = value

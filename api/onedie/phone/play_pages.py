@@ -1,77 +1,52 @@
-"""The game page, its taps and its stream, and the way on to the next game."""
+"""The game page, and its buttons for a browser without JavaScript."""
 
-from pydantic_core import to_json
-from starlette.responses import JSONResponse, Response
+from typing import Any
+
+from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import GameNotFound, InvalidRequest, Refusal, TryLater
-from onedie.games.feed import Channel
+from onedie.errors import InvalidRequest, Refusal, TryLater
+from onedie.games.mending import latest_undo
 from onedie.phone import forms
-from onedie.phone.board import board_view, script_state, script_update
 from onedie.phone.context import PageContext, Viewer
-from onedie.phone.routing import Context, new_router
+from onedie.phone.odds_view import odds_for_page
+from onedie.phone.routing import Routes
+from onedie.phone.state import viewer_state
 from onedie.rules import VARIANTS
-from onedie.storage import StoredGame
-from onedie.web.streams import DELETED, GameStream
+from onedie.web.downloads import csv_download, json_download
+from onedie.wording import explainer
 
-router = new_router()
-
-_WRITES_SHOWN_IN_A_CONFLICT = 12
+routes = Routes()
 
 
-@router.post("/phone/{id}/tap")
-async def tap_from_script(context: Context, id: str) -> Response:
-    """A refusal is an answer like any other here; only what is worth repeating is an error."""
-    viewer = await context.viewer_of(id)
-    try:
-        game = await _tap(context, viewer)
-    except (TryLater, GameNotFound):
-        raise
-    except Refusal as refusal:
-        viewer, seen = await context.viewer_of(id), context.number("expected_version")
-        seen = seen if isinstance(seen, int) else viewer.game.version
-        missed = await games.writes_since(
-            context.games, viewer.game, seen, _WRITES_SHOWN_IN_A_CONFLICT
-        )
-        answer = {
-            "refused": refusal.code,
-            "why": context.told(refusal),
-            "theirs": context.render("missed.html", missed=missed),
-            "state": await script_update(context, viewer),
-        }
-        return JSONResponse(answer)
-    return JSONResponse(
-        {"written": True, "state": await script_update(context, context.viewer_in(game))}
-    )
-
-
-@router.get("/phone/{id}/events")
-async def watch_board(context: Context, id: str) -> Response:
-    async def render(channel: Channel) -> bytes:
-        return to_json(await script_update(context, context.viewer_in(channel.game)))
-
-    try:
-        viewer = await context.viewer_of(id)
-    except GameNotFound:
-        # EventSource cannot see a status.
-        return Response(DELETED, media_type=GameStream.media_type)
-    address = context.services.limits.address_of(context.request)
-    return GameStream(context.services, address, viewer.game, render, context.text("stamp"))
-
-
-@router.get("/play/{id}")
-async def show_game(context: Context, id: str) -> Response:
+@routes.add("GET", "/play/{id}")
+async def show_game(context: PageContext, id: str) -> Response:
     viewer = await context.viewer_of(id)
     if viewer.key:
-        context.cookies.keep_key(viewer.game.series_id, viewer.key)
+        await context.keep_key(viewer.game, viewer.key)
     return await _game_page(context, viewer)
 
 
-@router.post("/play/{id}")
-async def tap_from_form(context: Context, id: str) -> Response:
+@routes.add("POST", "/play/{id}")
+async def tap_from_form(context: PageContext, id: str) -> Response:
     viewer = await context.viewer_of(id)
+    call, sent, action = (
+        context.write_request(viewer),
+        forms.throw_sent(context),
+        context.text("action"),
+    )
+    is_reopening = viewer.game.rematch_id and not viewer.game.position.next
+    if action == "undo" and is_reopening and not context.text("confirmed"):
+        return context.page("reopen.html", viewer=viewer)
     try:
-        await _tap(context, viewer)
+        if action == "undo":
+            await games.undo_latest(context.games, call)
+        elif sent.guess:
+            await games.guess(context.games, call, sent.guess)
+        elif sent.value or action == "roll":
+            await games.roll(context.games, call, sent.value)
+        else:
+            raise InvalidRequest.at("", "No button was pressed.")
     except TryLater:
         raise
     except Refusal as refusal:
@@ -79,64 +54,64 @@ async def tap_from_form(context: Context, id: str) -> Response:
     return context.go_to(viewer.path)
 
 
-@router.get("/play/{id}/next")
-async def choose_next_game(context: Context, id: str) -> Response:
-    viewer = await context.viewer_of(id)
-    if viewer.game.rematch_id:
-        return context.go_to(f"/play/{viewer.game.rematch_id}")
-    viewer.require_caller()
-    return _next_page(context, viewer)
+@routes.add("GET", "/play/{id}/export.csv")
+async def download_sheet(context: PageContext, id: str) -> Response:
+    """In the page's language, which the API cannot know, since it reads no cookies."""
+    return csv_download(await games.get(context.games, id), context.language)
 
 
-@router.post("/play/{id}/next")
-async def start_rematch(context: Context, id: str) -> Response:
-    viewer = await context.viewer_of(id)
-    seats = range(len(viewer.game.position.setup.players))
-    try:
-        variant = forms.fields(variant=context.text("variant")).variant
-        targets = None
-        if variant and VARIANTS[variant].needs_targets:
-            targets = forms.fields(targets=forms.targets_sent(context, seats)).targets
-        game, _ = await games.rematch(
-            context.games, games.WriteRequest(id, viewer.key), variant, targets
-        )
-    except InvalidRequest as refusal:
-        return _next_page(context, viewer, refusal)
-    return context.go_to(f"/play/{game.id}")
-
-
-async def _tap(context: PageContext, viewer: Viewer) -> StoredGame:
-    call, sent, action = context.call(viewer), forms.throw_sent(context), context.text("action")
-    if action == "undo":
-        return (await games.undo(context.games, call)).game
-    if sent.guess:
-        return (await games.guess(context.games, call, sent.guess)).game
-    if sent.value or action == "roll":
-        return (await games.roll(context.games, call, sent.value)).game
-    raise InvalidRequest.at("", "No button was pressed.")
+@routes.add("GET", "/play/{id}/export.json")
+async def download_play(context: PageContext, id: str) -> Response:
+    return json_download(await games.get(context.games, id))
 
 
 async def _game_page(
     context: PageContext, viewer: Viewer, refusal: Refusal | None = None
 ) -> Response:
-    view = await board_view(context, viewer)
-    return context.page(
+    standing = await games.series(context.games, viewer.game, others_only=True)
+    notice = context.text("notice") if context.text("notice") in context.words["notices"] else None
+    return await context.long_page(
         "play.html",
         refusal,
-        state=script_state(view),
-        here=viewer.path,
-        **view,
+        **board_view(context, viewer),
+        **await odds_for_page(context, viewer.game.position),
+        standing=standing,
+        notice=notice,
+        data={**viewer_state(viewer), "standing": standing._asdict(), "notice": notice},
     )
 
 
-def _next_page(context: PageContext, viewer: Viewer, refusal: Refusal | None = None) -> Response:
-    setup = viewer.game.position.setup
-    usual = enumerate(setup.targets or forms.USUAL_TARGETS)
-    return context.page(
-        "next.html",
-        refusal,
-        viewer=viewer,
-        setup=setup,
-        chosen=context.text("variant") or setup.variant,
-        targets=[context.text(f"target{seat}") or str(target) for seat, target in usual],
+def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
+    """What play.html needs of the game itself."""
+    game, caller = viewer.game, viewer.caller
+    sheet, names = game.position.sheet(explainer(context.language)), list(VARIANTS)
+    return {
+        "viewer": viewer,
+        "game": game,
+        "sheet": sheet,
+        "here": viewer.path,
+        "may_roll": bool(caller and sheet.next and caller.may_take(sheet.next)),
+        "undoes": _what_undo_does(context, viewer),
+        "mendable": {
+            row.index
+            for row, throw in zip(sheet.rolls, game.position.throws, strict=True)
+            if caller and game.dice != "server" and caller.owns(row.seat, throw.author)
+        },
+        "next_variant": names[(names.index(sheet.variant) + 1) % len(names)],
+    }
+
+
+def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
+    """Empty if it can do nothing."""
+    try:
+        change = latest_undo(viewer.game, viewer.require_caller())
+    except Refusal:
+        return ""
+    removed, words = change.removed or (), context.words
+    if change.reverts:
+        grown = len(removed) - len(change.added or ())
+        key = "undo_insert" if grown > 0 else "undo_remove" if grown < 0 else "undo_correct"
+        return str(words[key].format(number=(change.start or 0) + 1))
+    return str(
+        words["undo_roll"].format(value=removed[-1].value) if removed else words["undo_guess"]
     )

@@ -1,34 +1,31 @@
 """What happens around every page: limits, the form, cross-site posts, headers and refusals."""
 
-from collections.abc import Callable, Coroutine
-from typing import Annotated, Any
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
 
-from fastapi import APIRouter, Depends
-from fastapi.exceptions import RequestValidationError
-from fastapi.routing import APIRoute
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.types import Message
+from starlette.routing import Route
+from starlette.types import Message, Receive, Scope, Send
 
-from onedie.errors import Forbidden, InvalidRequest, NotFound, Refusal
+from onedie.errors import Forbidden, InvalidRequest, Refusal
 from onedie.phone.context import PageContext, status_of
 from onedie.web.body import MAX_BODY, read_body
+from onedie.web.json_body import read_json
 from onedie.web.request_log import internal_error
 from onedie.web.statuses import headers_for
 
-# A file at the limit must fit beside the rest of its form.
-_MAX_FORM = MAX_BODY + 4096
-_MAKE_GAMES = ("start_game", "start_rematch")
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'",
-    # Not no-referrer, under which a form's Origin is "null".
-    "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-store",
-}
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Awaitable[Response]])
+
+# A file at the limit must fit beside the rest of its form, whose line breaks the browser doubles.
+_MAX_FORM = 2 * MAX_BODY + 8192
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "worker-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'"
+)
 
 
 class CrossSite(Forbidden):
@@ -39,45 +36,53 @@ class Closed(Forbidden):
     code = "closed"
 
 
-class PageRoute(APIRoute):
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
+class PageRoute(Route):
+    """Calls its endpoint with a PageContext and the parts of the path."""
 
-        async def guarded(request: Request) -> Response:
-            context = request.state.context = PageContext(request)
+    def __init__(self, method: str, path: str, endpoint: Any, *, creates: bool) -> None:
+        super().__init__(path, endpoint, methods=[method])
+        self.methods, self._creates = {method}, creates
+        self.app = self._serve
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["route"] = self
+        request = Request(scope, receive)
+        context = PageContext(request)
+        try:
             limits = context.services.limits
-            try:
-                limits.admit(limits.address_of(request), is_new_game=self.name in _MAKE_GAMES)
-                if request.method == "POST":
-                    _require_same_origin(request)
-                    context.sent = await _read_form(request)
-                response = await handle(request)
-            except RequestValidationError:
-                return refusal_page(request, NotFound("No page has this address."))
-            except Refusal as refusal:
-                return refusal_page(request, refusal)
-            except Exception:
-                return refusal_page(request, internal_error(request))
-            finally:
-                if isinstance(context.sent, FormData):
-                    await context.sent.close()
+            limits.admit(limits.address_of(request), is_new_game=self._creates)
+            if request.method == "POST":
+                _require_same_origin(request)
+                if request.headers.get("content-type") == "application/json":
+                    context.json = await read_json(request)
+                else:
+                    context.take_form(await _read_form(request))
+            response = await self.endpoint(context, **request.path_params)
             context.cookies.write_to(response)
-            response.headers.update(_HEADERS)
-            return response
-
-        return guarded
-
-
-def new_router() -> APIRouter:
-    return APIRouter(route_class=PageRoute, include_in_schema=False)
-
-
-async def _context(request: Request) -> PageContext:
-    context: PageContext = request.state.context
-    return context
+            _add_headers(context, response)
+        except Refusal as refusal:
+            response = refusal_page(request, refusal)
+        except Exception:
+            response = refusal_page(request, internal_error(request))
+        finally:
+            if isinstance(context.sent, FormData):
+                await context.sent.close()
+        await response(scope, receive, send)
 
 
-Context = Annotated[PageContext, Depends(_context)]
+class Routes(list[PageRoute]):
+    """One module's routes."""
+
+    def add(
+        self, method: str, path: str, *, creates: bool = False
+    ) -> Callable[[Endpoint], Endpoint]:
+        """A decorator. A route that `creates` counts against the limit on new games."""
+
+        def decorate(endpoint: Endpoint) -> Endpoint:
+            self.append(PageRoute(method, path, endpoint, creates=creates))
+            return endpoint
+
+        return decorate
 
 
 def refusal_page(request: Request, refusal: Refusal) -> Response:
@@ -85,12 +90,24 @@ def refusal_page(request: Request, refusal: Refusal) -> Response:
     context, status = PageContext(request), status_of(refusal)
     response: Response
     if context.is_script:
-        response = JSONResponse({"refused": refusal.code, "why": context.told(refusal)}, status)
+        response = JSONResponse(context.refusal_for_script(refusal), status)
     else:
         game_id = None if refusal.code == "game_not_found" else request.path_params.get("id")
         response = context.page("refusal.html", refusal, game_id=game_id)
-    response.headers.update(_HEADERS | (headers_for(refusal) if status > 403 else {}))
+    _add_headers(context, response)
+    response.headers.update(headers_for(refusal) if status > 403 else {})
     return response
+
+
+def _add_headers(context: PageContext, response: Response) -> None:
+    headers = response.headers
+    # Back to a page that answered a form shows it again, instead of offering to send it again.
+    is_answer = context.request.method == "POST" and not context.is_script
+    headers.setdefault("Cache-Control", "private, no-cache" if is_answer else "no-store")
+    if not context.is_script:
+        headers["Content-Security-Policy"] = _POLICY
+        # Not no-referrer, under which a form's Origin is "null".
+        headers["Referrer-Policy"] = "same-origin"
 
 
 def _require_same_origin(request: Request) -> None:

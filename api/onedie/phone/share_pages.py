@@ -1,18 +1,17 @@
 """Links and QR codes that seat other phones, and the page that such a link opens."""
 
-import asyncio
 from typing import NamedTuple
+from urllib.parse import quote
 
 import segno
 from markupsafe import Markup
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from onedie import games
-from onedie.games.auth import Credentials, recognise
-from onedie.games.keys import digest
-from onedie.phone.routing import Context, new_router
+from onedie.phone.context import PageContext
+from onedie.phone.routing import Routes
 
-router = new_router()
+routes = Routes()
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
@@ -26,8 +25,8 @@ class Link(NamedTuple):
         return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))
 
 
-@router.get("/play/{id}/share")
-async def show_links(context: Context, id: str) -> Response:
+@routes.add("GET", "/play/{id}/share")
+async def show_links(context: PageContext, id: str) -> Response:
     viewer, url = await context.viewer_of(id), context.request.url
     is_local, share_url = url.hostname in _THIS_MACHINE, context.services.settings.share_url
     site = (share_url if is_local and share_url else f"{url.scheme}://{url.netloc}") + context.base
@@ -36,9 +35,7 @@ async def show_links(context: Context, id: str) -> Response:
         seat_keys = dict(
             enumerate(await games.seat_keys(context.games, games.WriteRequest(id, viewer.key)))
         )
-    # Drawing the codes takes tens of milliseconds.
-    return await asyncio.to_thread(
-        context.page,
+    return await context.long_page(
         "share.html",
         viewer=viewer,
         names=viewer.game.position.setup.players,
@@ -49,16 +46,10 @@ async def show_links(context: Context, id: str) -> Response:
     )
 
 
-@router.get("/join/{id}")
-async def show_joining(context: Context, id: str) -> Response:
+@routes.add("GET", "/join/{id}")
+async def show_joining(context: PageContext, id: str) -> Response:
+    if "#" in id:
+        # A chat app has written the link's # as %23.
+        id, _, key = id.partition("#")
+        return context.go_to(f"/join/{quote(id)}#{quote(key)}")
     return context.page("join.html", viewer=await context.viewer_of(id))
-
-
-@router.post("/phone/{id}/join")
-async def take_seat(context: Context, id: str) -> Response:
-    viewer, key = await context.viewer_of(id), context.text("key")
-    if recognise(viewer.game, Credentials(digest(key), None)) is None:
-        return JSONResponse({"refused": "key_invalid", "why": context.words["bad_link"]})
-    if not viewer.is_host:
-        context.cookies.keep_key(viewer.game.series_id, key)
-    return JSONResponse({"written": True})

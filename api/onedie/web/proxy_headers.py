@@ -47,7 +47,7 @@ class ProxyMiddleware:
         path = "/" + path.strip("/")
         # A copy, so that the server still knows to leave out the body of a reply to HEAD.
         scope = {**scope, "root_path": root, "path": root + path}
-        if scope["method"] == "HEAD" and not path.endswith("/events"):
+        if scope["method"] == "HEAD" and not path.endswith(("/events", "/stream")):
             scope["method"] = "GET"
         await app(scope, receive, send)
 

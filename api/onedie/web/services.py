@@ -14,6 +14,7 @@ from onedie.web.metrics import Metrics
 
 # Reading this much takes less time than handing it to a thread.
 _SMALL_FILE = 1024
+_RECENT_ODDS = 128
 
 
 class Services:
@@ -25,21 +26,24 @@ class Services:
         self.games = GameService(settings)
         self.limits = Limits(enabled=settings.rate_limits)
         self._odds = CpuPool("odds")
-        self._odds_under_way: dict[Position, asyncio.Task[odds.Odds]] = {}
+        self._recent_odds: dict[Position, asyncio.Task[odds.Odds]] = {}
         self._reading = CpuPool("files")
 
     async def odds_of(self, position: Position) -> odds.Odds:
-        """Every phone at a table asks at the same moment, so they share one answer."""
-        if position not in self._odds_under_way:
-            task = asyncio.create_task(self._odds.run(odds.odds_of, position))
-            self._odds_under_way[position] = task
-            task.add_done_callback(lambda _: self._odds_under_way.pop(position))
-        return await asyncio.shield(self._odds_under_way[position])
+        """Every phone at a table asks within a moment, so they share one answer."""
+        task = self._recent_odds.get(position)
+        if task is None or (task.done() and (task.cancelled() or task.exception())):
+            task = self._recent_odds[position] = asyncio.create_task(
+                self._odds.run(odds.odds_of, position)
+            )
+            if len(self._recent_odds) > _RECENT_ODDS:
+                del self._recent_odds[next(iter(self._recent_odds))]
+        return await asyncio.shield(task)
 
-    async def read_rolls(self, content: bytes) -> list[formats.WrittenRoll]:
+    async def read_file(self, content: bytes) -> formats.Reading:
         if len(content) <= _SMALL_FILE:
-            return formats.read_rolls(content)
-        return await self._reading.run(formats.read_rolls, content)
+            return formats.read(content)
+        return await self._reading.run(formats.read, content)
 
     async def close(self) -> None:
         self._odds.close()

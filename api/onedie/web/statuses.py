@@ -38,4 +38,4 @@ def headers_for(refusal: errors.Refusal) -> dict[str, str]:
     """The headers that HTTP asks for with this refusal."""
     if isinstance(refusal, errors.TryLater):
         return {"Retry-After": str(refusal.retry_after)}
-    return {"WWW-Authenticate": "Bearer"} if STATUSES[type(refusal)] == 401 else {}
+    return {"WWW-Authenticate": "Bearer"} if STATUSES.get(type(refusal)) == 401 else {}

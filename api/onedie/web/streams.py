@@ -1,13 +1,11 @@
 """A game as a stream of server-sent events."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Callable
 
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from onedie.errors import Unavailable
 from onedie.games.feed import Channel
 from onedie.storage import StoredGame
 from onedie.web.services import Services
@@ -34,14 +32,14 @@ class GameStream(Response):
         services: Services,
         address: str | None,
         game: StoredGame,
-        render: Callable[[Channel], Awaitable[bytes]],
-        known_stamp: str | None = None,
+        render: Callable[[Channel], bytes],
+        ping_seconds: float | None = None,
     ) -> None:
         """`render` gives the channel's game as one line of JSON."""
         super().__init__()
         services.limits.admit_stream(address)
         self._services, self._address, self._render = services, address, render
-        self._opening, self._sent = [game], known_stamp
+        self._opening, self._ping_seconds = [game], ping_seconds or PING_SECONDS
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         services, feed = self._services, self._services.games.feed
@@ -59,10 +57,8 @@ class GameStream(Response):
             finally:
                 for task in tasks:
                     task.cancel()
-        # If it could not be rendered just now, the watcher will reconnect.
-        with suppress(Unavailable):
-            for task in done:
-                task.result()
+        for task in done:
+            task.result()
         await send({"type": "http.response.body", "body": b""})
 
     async def _pump(self, channel: Channel, bell: asyncio.Event, send: Send) -> None:
@@ -71,19 +67,18 @@ class GameStream(Response):
             await send({"type": "http.response.body", "body": event, "more_body": True})
 
         loop = asyncio.get_running_loop()
-        ping_at = loop.time() + (0 if self._sent == channel.game.stamp else PING_SECONDS)
+        ping_at, sent = loop.time() + self._ping_seconds, None
         while not channel.is_deleted:
             bell.clear()
-            if self._sent != channel.game.stamp:
-                self._sent, version = channel.game.stamp, channel.game.version
-                data = await self._render(channel)
-                await emit(b"event: game\nid: %d\ndata: %b\n\n" % (version, data))
+            if sent is not channel.game:
+                sent, data = channel.game, self._render(channel)
+                await emit(b"event: game\nid: %d\ndata: %b\n\n" % (sent.version, data))
             try:
                 async with asyncio.timeout_at(ping_at):
                     await bell.wait()
             except TimeoutError:
                 await emit(_PING)
-                ping_at = loop.time() + PING_SECONDS
+                ping_at = loop.time() + self._ping_seconds
         await emit(DELETED)
 
 

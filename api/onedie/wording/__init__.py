@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any, Literal
 
 from onedie.rules.position import Explain
+from onedie.rules.terms import HouseRules
 from onedie.rules.variant import Score
 
 Language = Literal["en", "nb"]
@@ -27,6 +28,13 @@ def variant_name(variant: str, language: Language) -> str:
 def variant_rules(variant: str, language: Language) -> str:
     """The variant's rules in a sentence or two."""
     return str(texts(language, "rules")[variant]["rules"])
+
+
+def rules_in_force(variant: str, house_rules: HouseRules, language: Language) -> str:
+    """As `variant_rules`, but as these house rules have them."""
+    about = texts(language, "rules")[variant]
+    special = (about.get(f"rules_{value}") for value in house_rules.as_dict().values())
+    return str(next(filter(None, special), about["rules"]))
 
 
 def points_text(points: int, language: Language) -> str:

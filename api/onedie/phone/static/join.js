@@ -1,28 +1,24 @@
 // Hands the key in the address's fragment to the server, which keeps it in a cookie.
-"use strict";
 
-const joining = document.getElementById("joining");
+import { find, show, words } from "./dom.js";
+import { network } from "./site.js";
+
+const joining = find("#joining");
 
 async function join() {
   const key = location.hash.slice(1);
-  const enter = () => location.replace(document.getElementById("game").href);
+  const enter = () => location.replace(find("#game").getAttribute("href") ?? "");
   if (!key) return enter();
-  joining.textContent = joining.dataset.working;
-  try {
-    const reply = await fetch(joining.dataset.route, {
-      method: "POST",
-      headers: { Accept: "application/json" },
-      body: new URLSearchParams({ key }),
-    });
-    if (reply.status === 429 || reply.status >= 500) throw new Error("try later");
-    const answer = await reply.json();
-    // Only now, so that a reload on poor Wi-Fi still has the key.
-    history.replaceState(null, "", location.pathname);
-    if (answer.written) enter();
-    else joining.textContent = answer.why;
-  } catch {
-    setTimeout(join, 2000);
-  }
+  show(
+    joining,
+    network.isDown ? `${words.no_connection} ${words.trying_again}` : words.taking_seat,
+  );
+  const answer = await network.ask(joining.dataset.route ?? "", { key });
+  if (!answer) return void setTimeout(join, 500);
+  // Only now, so that a reload on poor Wi-Fi still has the key.
+  history.replaceState(null, "", location.pathname);
+  if (answer.refusal) show(joining, answer.refusal.why);
+  else enter();
 }
 
 addEventListener("hashchange", join);

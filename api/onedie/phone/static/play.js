@@ -1,168 +1,265 @@
-// The game page: taps go into the queue, and the server's rendering of the sheet comes back.
-"use strict";
+// The game page. What is on screen is one function of the confirmed game and the waiting taps.
 
-const byId = (id) => document.getElementById(id);
-const [board, pad, waiting, conflict] = ["board", "pad", "waiting", "conflict"].map(byId);
-const words = JSON.parse(board.dataset.words);
-const buttons = pad ? [...pad.querySelectorAll("button")] : [];
-const hasGuesses = buttons.some((button) => button.name === "guess");
-let state = JSON.parse(board.dataset.state);
-let isCutOff = false;
+import { drawScores, drawSheet, drawStanding, drawTurn, news, verdict } from "./board.js";
+import { checkCorrection, listenForCorrections, openCorrection } from "./correcting.js";
+import { base, compose, find, findAll, isolated, page, rules, show, words } from "./dom.js";
+import { Extras } from "./extras.js";
+import { drawKeypad, pressOf } from "./keypad.js";
+import { Live } from "./live.js";
+import { download, drawNotes, drawQuestion } from "./questions.js";
+import { checkOf, sheetOf, VARIANTS } from "./rules.js";
+import { network, outbox, store, toast } from "./site.js";
+import { decodeGame, isLocal } from "./store.js";
+import { Table } from "./table.js";
+import { keepAwake } from "./wake.js";
+import { format, rulesText } from "./wording.js";
 
-const queue = new TapQueue({
-  gameId: board.dataset.id,
-  route: `${board.dataset.routes}/tap`,
-  onChange: showTaps,
-  onState: showState,
-});
+// The keypad outlasts the last roll, so that a second tap or a second phone's tap lands on it.
+const KEYPAD_LINGERS_MILLISECONDS = 1500;
+const SLOW_MILLISECONDS = 1000;
 
-// A refusal's state is taken even if it is older, as after the server was restored from a backup.
-function showState(next, mayBeOlder) {
-  if (next.version === state.version || (next.version < state.version && !mayBeOlder)) return;
-  state = next;
-  const focused = board.contains(document.activeElement) && document.activeElement.id;
-  board.innerHTML = state.board;
-  byId("turn").innerHTML = state.turn;
-  if (focused) byId(focused)?.focus({ preventScroll: true });
-  document.body.classList.toggle("finished", state.finished);
-  const news = byId("news");
-  news.appendChild(document.createElement("p")).textContent = state.news;
-  if (news.children.length > 10) news.firstChild.remove();
-}
+const extras = new Extras(outbox);
+/** @type {Table} */
+let table;
+/** When the game on screen was last seen unfinished, and with nothing waiting. */
+let [playedAt, settledAt] = [0, Date.now()];
+let [wasPlaying, wasSettled, lastNews] = [false, true, ""];
 
-// The one rule known here, so that guessing works offline: a repeated number keeps the guess.
-function guessAfter(taps) {
-  const throws = [...state.throws];
-  let announced = state.announced;
-  const tied = () => {
-    const [before, last] = throws.slice(-2);
-    return last && last[0] && last[0] === before[0] ? last[1] : null;
-  };
-  for (const { fields } of taps) {
-    if (fields.action !== "undo" && !fields.guess) throws.push([+fields.value, announced ?? tied()]);
-    else if (fields.action === "undo" && !announced) throws.pop();
-    announced = fields.guess ?? null;
+const idInAddress = () =>
+  store.resolve(location.pathname.replace(/\/$/, "").split("/").pop() ?? "");
+
+/** Whether this script's rules give the sheet that the server's gave. */
+const agrees = (/** @type {Game} */ game) =>
+  game.variant in VARIANTS && [null, checkOf(sheetOf(game))].includes(game.check);
+
+function start() {
+  const served = page.game && decodeGame(page.game);
+  if (served) {
+    const { role, series, standing } = page;
+    store.confirm(served);
+    store.save({
+      game: store.saved(served.id)?.game ?? served,
+      role,
+      series,
+      standing,
+      savedAt: Date.now(),
+    });
+    if (page.notice) store.write(`notice.${served.id}`, page.notice);
   }
-  return { standing: announced ?? tied(), isOpen: throws.length > 0 && !tied() };
-}
-
-function draw(parent, taps) {
-  parent.replaceChildren();
-  for (const { fields } of taps) {
-    const face = Number(fields.value);
-    const picture = `<svg class="die" role="img" aria-label="${face}"><use href="#face${face}"/></svg>`;
-    parent.insertAdjacentHTML("beforeend", face ? picture : '<span class="chip"></span>');
-    if (!face) parent.lastChild.textContent = words[fields.guess ?? fields.action];
+  const saved = store.saved(idInAddress());
+  if (!saved) return waitForServer();
+  const isPlain = served && !agrees(served);
+  const live = new Live(outbox, () => (isPlain ? served.id : table.game.id), onDeleted);
+  if (isPlain) {
+    // The server's own page stays, and its forms are sent as they are without a script.
+    store.listeners.add(
+      () => store.saved(served.id)?.game.stamp === served.stamp || location.reload(),
+    );
+  } else {
+    open(saved);
+    listen();
+    store.listeners.add(draw);
+    store.listeners.add(
+      () => live.stream?.id === table.game.id || live.stream === null || live.restart(),
+    );
   }
+  live.tick();
 }
 
-function showTaps() {
-  const taps = queue.taps;
-  // The stream may bring a tap's result before its own reply does.
-  const ahead = taps.filter((tap) => tap.version >= state.version);
-  const isStuck = (queue.isHeldUp && taps.length > 0) || isCutOff;
-  const stuck = queue.isStored ? words.waiting : words.waiting_unsaved;
-  const status = taps.length && isStuck ? stuck : isCutOff ? words.reconnecting : "";
-  const shown = isStuck ? taps : ahead;
-  waiting.hidden = !shown.length && !isStuck;
-  draw(waiting.firstChild, shown);
-  const text = status.replace("{count}", taps.length);
-  if (waiting.lastChild.textContent !== text) waiting.lastChild.textContent = text;
-  document.body.classList.toggle("behind", ahead.length > 0);
-
-  const { standing, isOpen } = hasGuesses ? guessAfter(ahead) : {};
-  const mayPlay = state.mayRoll || ahead.length > 0;
-  for (const button of buttons) {
-    let isOn = mayPlay && !(isOpen && !standing);
-    if (button.value === "undo") isOn = state.mayUndo || ahead.length > 0;
-    if (button.name === "guess") {
-      isOn = mayPlay && isOpen;
-      button.setAttribute("aria-pressed", button.value === standing);
-    }
-    // Unlike `disabled`, this lets the button keep the keyboard's focus.
-    button.disabled = false;
-    button.setAttribute("aria-disabled", !isOn);
-    const hint = button.querySelector("small");
-    if (hint) hint.textContent = ahead.length ? "" : state.hints[button.value - 1];
+async function waitForServer() {
+  find("main").replaceChildren(Object.assign(find("#absent"), { hidden: false }));
+  for (const tool of findAll(".bar > :not(.back, h1)")) tool.remove();
+  find("h1").textContent = document.title = "onedie";
+  const id = idInAddress();
+  while (!isLocal(id) && !(await network.ask(`/${id}/state`))) {
+    await new Promise((resolve) => setTimeout(resolve, 2000));
   }
-  showRefusal(taps);
+  if (!isLocal(id)) location.reload();
 }
 
-function showRefusal(taps) {
-  const refusal = taps[0]?.refusal;
-  if (!refusal) return conflict.close();
-  byId("why").textContent = refusal.why;
-  byId("theirs").innerHTML = refusal.theirs ?? "";
-  draw(byId("mine"), taps);
-  conflict.querySelector("[value=dropAll]").hidden = taps.length < 2;
-  conflict.querySelector("[value=resend]").hidden = state.finished && taps[0].fields.action !== "undo";
-  if (conflict.open) return;
-  conflict.showModal();
-  // A thumb already on its way to a face must not make the choice.
-  const choices = [...conflict.querySelectorAll("button")];
-  const lock = (isLocked) => choices.forEach((choice) => (choice.disabled = isLocked));
-  lock(true);
-  setTimeout(lock, 600, false);
+function onDeleted() {
+  // Waiting taps are kept, and the player is asked what to do with them.
+  if (table?.queue.taps.length) return;
+  store.forget(idInAddress());
+  location.reload();
 }
 
-conflict.addEventListener("click", ({ target }) => {
-  if (target.matches("button") && queue.taps[0]?.refusal) queue[target.value](state.version);
-});
-// Escape is no choice.
-conflict.addEventListener("close", showTaps);
+function open(/** @type {Saved} */ saved) {
+  table = new Table(saved, outbox);
+  [playedAt, wasPlaying, lastNews] = [0, false, ""];
+  draw();
+}
 
-pad?.addEventListener("click", (event) => {
-  event.preventDefault();
-  const button = event.target.closest("button");
-  if (!button || button.getAttribute("aria-disabled") === "true") return;
-  queue.add({ [button.name]: button.value }, state.version);
-});
+function goTo(/** @type {string} */ id) {
+  const saved = store.saved(id);
+  if (!saved) return;
+  history.pushState(null, "", `${base}/play/${id}`);
+  open(saved);
+  outbox.nudge();
+}
 
-addEventListener("keydown", (event) => {
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || conflict.open) return;
-  const value = { h: "higher", l: "lower" }[event.key.toLowerCase()] ?? event.key;
-  buttons.find((button) => button.value === value)?.click();
-});
+function draw() {
+  table.refresh();
+  const { game, saved } = table;
+  if (!agrees(saved.game) && !network.isDown && !page.isCached) return location.reload();
+  const path = `${base}/play/${game.id}`;
+  if (location.pathname !== path || location.search) history.replaceState(null, "", path);
+  const sheet = sheetOf(game);
+  drawHeader(game, saved.role, path);
+  drawScores(game, sheet, extras.draw(table, sheet));
+  drawTurn(game, sheet, saved.role);
+  drawKeypad(table, sheet, page.showsOdds);
+  drawEnding(game, sheet, path);
+  drawStatus();
+  drawNotes(table);
+  drawSheet(game, sheet, saved.role);
+  checkCorrection(game);
+  drawQuestion(table);
+  keepAwake(sheet.next !== null);
 
-let stream;
-let timer;
+  const [said, log] = [news(game, sheet), find("#news")];
+  if (lastNews && said !== lastNews)
+    log.append(Object.assign(document.createElement("p"), { textContent: said }));
+  if (log.children.length > 10) log.firstElementChild?.remove();
+  lastNews = said;
+}
 
-function follow() {
-  stream?.close();
-  clearTimeout(timer);
-  // A browser allows six connections to a host, so a hidden tab gives its own back.
-  if (document.hidden) return;
-  const followIn = (milliseconds, cutOff) => {
-    clearTimeout(timer);
-    timer = setTimeout(follow, milliseconds);
-    isCutOff = cutOff;
-    showTaps();
-  };
-  // Poor Wi-Fi can go silent without closing anything. The server pings every 15 seconds.
-  const heard = () => {
-    followIn(35000, false);
-    queue.send();
-  };
-  timer = setTimeout(follow, 10000);
-  stream = new EventSource(`${board.dataset.routes}/events?stamp=${state.stamp}`);
-  stream.addEventListener("ping", heard);
-  stream.addEventListener("game", (event) => {
-    showState(JSON.parse(event.data));
-    heard();
+/** @type {(game: Game, role: Role, path: string) => void} */
+function drawHeader(game, role, path) {
+  const { name } = rules[game.variant];
+  document.title = `${name} · onedie`;
+  show(find("h1 span"), name);
+  const seatName = typeof role === "number" && isolated(game.players[role] ?? "");
+  show(find("h1 small"), seatName && compose(words.you_are, { name: seatName }));
+  show(find("#rules"), rulesText(rules, game));
+  for (const link of findAll("[data-path]")) {
+    link.setAttribute(link.matches("form") ? "action" : "href", path + link.dataset.path);
+  }
+  for (const field of findAll("[name=back]")) field.value = path.slice(base.length);
+  for (const element of findAll(".for-host")) element.hidden = role !== "host";
+}
+
+/** @type {(game: Game, sheet: Sheet, path: string) => void} */
+function drawEnding(game, sheet, path) {
+  if (wasPlaying && !sheet.next && !game.ended) {
+    playedAt = Date.now();
+    setTimeout(draw, KEYPAD_LINGERS_MILLISECONDS + 20);
+  }
+  wasPlaying = sheet.next !== null;
+  const isOver = !sheet.next && Date.now() - playedAt >= KEYPAD_LINGERS_MILLISECONDS;
+  document.body.classList.toggle("finished", isOver);
+  find(".ending").hidden = !isOver;
+  const { rematchId } = table;
+  find("#follow").hidden = !rematchId;
+  find("#onward").hidden = Boolean(rematchId) || table.saved.role === null;
+  if (sheet.next) return;
+  show(find(".ending h2"), verdict(sheet));
+  drawStanding(game, table.standing);
+  const names = Object.keys(VARIANTS);
+  const [next] = findAll("#onward [name=variant]");
+  next.value = names[(names.indexOf(game.variant) + 1) % names.length];
+  next.setAttribute("formaction", `${path}/next`);
+  show(next, format(words.next_game, { name: rules[next.value].name }));
+}
+
+function drawStatus() {
+  const count = table.queue.taps.length + Number(Boolean(table.queue.origin));
+  if (count && wasSettled) {
+    settledAt = Date.now();
+    setTimeout(draw, SLOW_MILLISECONDS + 20);
+  }
+  wasSettled = !count;
+  const isHeldUp = count > 0 && (network.isDown || Date.now() - settledAt >= SLOW_MILLISECONDS);
+  const waiting = store.unsaved.has(`queue.${table.game.id}`)
+    ? words.waiting_unsaved
+    : words.waiting;
+  const taps = table.queue.taps.length;
+  const parts = [
+    network.isDown && words.no_connection,
+    isHeldUp && taps && format(waiting, { count: taps }),
+  ];
+  show(find("#waiting"), parts.filter(Boolean).join(" "));
+  find("#board").setAttribute("aria-busy", String(count > 0));
+}
+
+/** @type {(selector: string, handle: (control: HTMLButtonElement) => unknown) => void} */
+function onClick(selector, handle) {
+  // Before the site's own listener, which stops what needs a connection.
+  document.body.addEventListener("click", (event) => {
+    const control = /** @type {Element} */ (event.target).closest(selector);
+    if (control && handle(/** @type {HTMLButtonElement} */ (control)) !== false)
+      event.preventDefault();
   });
-  stream.addEventListener("deleted", () => {
-    stream.close();
-    location.reload();
-  });
-  // Left alone, EventSource gives up for good after a proxy's error page.
-  stream.onerror = () => {
-    stream.close();
-    followIn(1000 + Math.random() * 1000, true);
-  };
 }
 
-document.addEventListener("visibilitychange", follow);
-addEventListener("online", follow);
-addEventListener("pagehide", () => stream?.close());
-addEventListener("pageshow", follow);
-queue.changed();
+function press(/** @type {Press} */ pressed) {
+  const needsServer = pressed.kind === "roll" && !pressed.value;
+  if (needsServer && network.isDown && table.claimOf(pressed))
+    return toast(words.die_needs_connection);
+  // Taps that release 1.0.0 left waiting come first, and are not on screen yet.
+  if (store.read(`taps.${table.game.id}`)) return toast(words.no_connection);
+  const isReopening = pressed.kind === "undo" && table.rematchId && !sheetOf(table.game).next;
+  if (!isReopening || table.isEcho(pressed)) table.press(pressed);
+  else if (table.claimOf(pressed)) /** @type {HTMLDialogElement} */ (find("#reopen")).showModal();
+}
+
+function listen() {
+  const menu = /** @type {HTMLDetailsElement} */ (find(".menu"));
+  onClick("#pad button", (button) => press(pressOf(button)));
+  onClick("#reopen [value=yes]", () => table.press({ kind: "undo" }) && false);
+  onClick("#paper tr", (row) => {
+    const { index } = find("a", row)?.dataset ?? {};
+    // The sheet moves as the game ends, under a thumb that may be tapping twice.
+    if (index && Date.now() - playedAt > KEYPAD_LINGERS_MILLISECONDS)
+      openCorrection(table, Number(index));
+  });
+  onClick("#onward button", ({ value }) => {
+    const variant = value || table.game.variant;
+    // New targets are chosen on the server's page.
+    if (VARIANTS[variant].needsTargets && !table.game.targets) return false;
+    return goTo(table.rematchId ?? table.rematch(variant));
+  });
+  onClick("#follow", () => {
+    const id = table.rematchId ?? "";
+    return (isLocal(id) || network.isDown) && store.saved(id) ? goTo(id) : false;
+  });
+  onClick("#notes button", ({ dataset }) => {
+    const note = table.queue.notes.find(({ id }) => id === dataset.note);
+    store.write(`notice.${table.game.id}`, null);
+    table.update((note && table.takenAsNew(note)) ?? { ...table.queue, notes: [] });
+  });
+  onClick("#conflict button", ({ value }) => {
+    table.refresh();
+    if (!table.isAsking) draw();
+    else if (value === "download") download(table.game);
+    else if (value === "separate") goTo(table.separate());
+    else if (value === "discard") {
+      store.forget(table.game.id);
+      location.replace(`${base}/`);
+    } else table.update(table.choices[value] ?? table.queue);
+  });
+  onClick("#export-json", () =>
+    network.isDown || table.queue.taps.length ? download(table.game) : false,
+  );
+  onClick("a[data-path]", () => (table.queue.origin ? toast(words.needs_connection) : false));
+  // Escape is no choice.
+  find("#conflict").addEventListener("close", draw);
+  listenForCorrections(() => table);
+
+  addEventListener("popstate", () => {
+    const saved = store.saved(idInAddress());
+    if (saved) open(saved);
+    else location.reload();
+  });
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") menu.open = false;
+    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (menu.open || find("dialog[open]")) return;
+    const value = { h: "higher", l: "lower" }[event.key.toLowerCase()] ?? event.key;
+    findAll("#pad button")
+      .find((button) => button.value === value)
+      ?.click();
+  });
+}
+
+start();

@@ -1,112 +1,196 @@
-// The taps that the server has not yet confirmed, kept in the phone's storage and sent one at a
-// time. Each carries its own idempotency key and the version that it was made on, so sending it
-// again, or from two tabs, can neither double it nor land it on a sheet that the player never saw.
-"use strict";
+// One game's waiting taps: what to show, what to send next, and what the answers mean. All pure.
+//
+// The server writes a tap only on the very state that `base` names. So once it has called `base`
+// stale, no copy of the tap can land any more, and the taps can safely be compared with the sheet.
 
-class TapQueue {
-  constructor({ gameId, route, onChange, onState }) {
-    Object.assign(this, { route, onChange, onState });
-    this.name = `onedie.taps.${gameId}`;
-    this.inMemory = [];
-    this.isStored = true;
-    this.failures = 0;
-    addEventListener("storage", (event) => event.key === this.name && this.changed());
-    addEventListener("online", () => this.send());
-  }
+import { apply, claimOf, columnOf, waitingThrow } from "./claims.js";
+import { reconcile, withoutDetours } from "./reconcile.js";
+import { sheetOf } from "./rules.js";
 
-  // Read afresh each time, since another tab may share the queue.
-  get taps() {
-    try {
-      if (this.isStored) this.inMemory = JSON.parse(localStorage.getItem(this.name)) ?? [];
-    } catch {
-      this.isStored = false;
-    }
-    return this.inMemory;
-  }
+const MAX_NOTES = 20;
 
-  set taps(taps) {
-    this.inMemory = taps;
-    try {
-      if (taps.length) localStorage.setItem(this.name, JSON.stringify(taps));
-      else localStorage.removeItem(this.name);
-    } catch {
-      this.isStored = false;
-    }
-    this.changed();
-  }
+/** @type {(game: Game) => Queue["base"]} */
+const baseOf = ({ version, stamp }) => ({ version, stamp });
 
-  changed() {
-    this.onChange();
-    // While a retry is due it sends, so that quick taps do not hammer a dead network.
-    if (!this.retry) this.send();
-  }
+/** @type {(game: Game) => Queue} */
+export const emptyQueue = (game) => ({ taps: [], base: baseOf(game), notes: [] });
 
-  add(fields, versionOnScreen) {
-    const taps = this.taps;
-    const version = taps.length ? taps[taps.length - 1].version + 1 : versionOnScreen;
-    // crypto.randomUUID is missing on plain HTTP.
-    const once = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    this.taps = [...taps, { fields, once, version }];
-  }
+/** What is on screen: the confirmed game, and the taps that wait. */
+export function outcomeOf(/** @type {Saved} */ { game, role }, /** @type {Queue} */ queue) {
+  return reconcile(game, role, queue.taps, queue.question?.cuts ?? null);
+}
 
-  drop() {
-    this.taps = this.taps.slice(1);
-  }
+/** @type {(queue: Queue, game: Game, claim: Claim, id: string) => Queue} */
+export function withTap(queue, game, claim, id) {
+  const base = queue.taps.length ? queue.base : baseOf(game);
+  return { ...queue, base, taps: [...queue.taps, { ...claim, id, seen: game.version }] };
+}
 
-  dropAll() {
-    this.taps = [];
-  }
+/** @type {(queue: Queue, note: Note) => Queue} */
+export const withNote = (queue, note) => ({
+  ...queue,
+  notes: [...queue.notes, note].slice(-MAX_NOTES),
+});
 
-  resend(versionOnScreen) {
-    this.taps = this.taps.map(({ fields, once }, n) => ({ fields, once, version: versionOnScreen + n }));
+/**
+ * The request for the first tap, or null if there is none or the player must choose first.
+ * @type {(queue: Queue, game: Game) => object | null}
+ */
+export function requestOf({ taps: [tap], base, question, refusal }, game) {
+  if (!tap || refusal || question?.stamp === game.stamp) return null;
+  const request = { id: tap.id, ...base, action: tap.kind };
+  if (tap.kind === "roll") return { ...request, value: tap.value, guess: tap.guess };
+  if (tap.kind === "guess") return { ...request, guess: tap.guess };
+  if (tap.kind === "correct") {
+    const value = tap.value === tap.was.value ? null : tap.value;
+    return { ...request, index: tap.index, value, guess: tap.guess };
   }
+  if (tap.kind !== "insert") return request;
+  // If the game is no longer the one that `base` names, the server does not read the rolls.
+  const { throws } = apply(game, tap);
+  return { ...request, rolls: throws.map(({ value, guess }) => ({ value, guess })) };
+}
 
-  async send() {
-    clearTimeout(this.retry);
-    this.retry = null;
-    const [tap] = this.taps;
-    if (this.isSending || !tap || tap.refusal) return;
-    this.isSending = true;
-    const slow = setTimeout(() => {
-      this.isHeldUp = true;
-      this.onChange();
-    }, 1000);
-    const answer = await this.post(tap);
-    clearTimeout(slow);
-    this.isSending = false;
-    this.isHeldUp = !answer;
-    if (!answer) {
-      this.retry = setTimeout(() => this.send(), Math.min(250 * 2 ** this.failures++, 3000));
-      return this.onChange();
-    }
-    this.failures = 0;
-    const { state, written, ...refusal } = answer;
-    if (state) this.onState(state, !written);
-    const isThis = (other) => other.once === tap.once && other.version === tap.version;
-    // The refusal is stored too: only the player's choice may start the queue again.
-    this.taps = written
-      ? this.taps.filter((other) => other.once !== tap.once)
-      : this.taps.map((other) => (isThis(other) ? { ...other, refusal } : other));
-  }
+/**
+ * The first tap has been written, as the state `written`.
+ * @type {(queue: Queue, written: Queue["base"]) => Queue}
+ */
+export const afterWrite = (queue, written) => ({
+  ...queue,
+  taps: queue.taps.slice(1),
+  base: written,
+  question: undefined,
+});
 
-  // Anything but the server's own verdict, such as a hotspot's login page, counts as no answer.
-  async post({ fields, once, version }) {
-    const giveUp = new AbortController();
-    const timer = setTimeout(() => giveUp.abort(), 8000);
-    try {
-      const reply = await fetch(this.route, {
-        method: "POST",
-        headers: { Accept: "application/json" },
-        body: new URLSearchParams({ ...fields, once, expected_version: version }),
-        signal: giveUp.signal,
-      });
-      const answer = await reply.json();
-      const isFinal = reply.status !== 429 && reply.status < 500;
-      return isFinal && (answer.written || answer.refused) ? answer : null;
-    } catch {
-      return null;
-    } finally {
-      clearTimeout(timer);
-    }
+/**
+ * The first tap was not written, since the game has moved on to `game`.
+ * @type {(queue: Queue, game: Game, role: Role, cuts: Cut[]) => Queue}
+ */
+export function afterStale(queue, game, role, cuts) {
+  let taps = queue.taps;
+  if (reconcile(game, role, taps, cuts).blocked.length) taps = withoutDetours(taps);
+  const { landing, same, blocked } = reconcile(game, role, taps, cuts);
+  if (blocked.length) return { ...queue, taps, question: { stamp: game.stamp, cuts } };
+  const settled = restarted(queue, game, landing);
+  if (!same.length) return settled;
+  return withNote(settled, { id: same[0].id, claims: same, index: game.throws.length });
+}
+
+/**
+ * A queue of these taps, as if they had just been made on `game`.
+ * @type {(queue: Queue, game: Game, taps: Tap[]) => Queue}
+ */
+function restarted({ notes, origin }, game, taps) {
+  return {
+    notes,
+    origin,
+    base: baseOf(game),
+    taps: taps.map((t) => ({ ...t, seen: game.version })),
+  };
+}
+
+/**
+ * What the player can do about taps that differ from the sheet: for each choice that works, the
+ * queue that it leaves.
+ * @type {(saved: Saved, queue: Queue) => Record<string, Queue>}
+ */
+export function choicesOf(saved, queue) {
+  const { game, landing, same, blocked } = outcomeOf(saved, queue);
+  const [marked, ...later] = blocked;
+  const { role } = saved;
+  const isRoll = marked.kind === "roll";
+  const sameRolls = same.filter((tap) => tap.kind === "roll");
+  const there = game.throws[marked.index];
+  const correction =
+    isRoll && marked.value && there
+      ? claimOf(game, role, {
+          ...marked,
+          kind: "correct",
+          value: marked.value,
+          guess: marked.guess ?? undefined,
+        })
+      : null;
+  const choices = {
+    drop: later,
+    replace: correction && [{ ...correction, id: marked.id, seen: marked.seen }, ...later],
+    add: isRoll && placed(game, role, blocked, game.throws.length),
+    add_all:
+      isRoll &&
+      sameRolls.length &&
+      placed(game, role, [...sameRolls, ...blocked], game.throws.length),
+    add_before: isRoll && there && placed(game, role, blocked, marked.index),
+    drop_all: queue.taps.length > 1 && [],
+  };
+  /** @type {Record<string, Queue>} */
+  const working = {};
+  for (const [name, taps] of Object.entries(choices)) {
+    if (!taps) continue;
+    const left = restarted(queue, saved.game, name === "drop_all" ? [] : [...landing, ...taps]);
+    // The taps that remain may differ from the sheet as well, and are then asked about next.
+    const next = reconcile(saved.game, role, left.taps, []);
+    working[name] = next.blocked.length
+      ? { ...left, base: queue.base, question: { stamp: saved.game.stamp, cuts: [] } }
+      : { ...left, taps: next.landing };
   }
+  return working;
+}
+
+/**
+ * The rolls among `taps` as new throws at `index`, or null if this phone cannot put them there.
+ * @type {(game: Game, role: Role, taps: (Claim & {id: string})[], index: number) => Tap[] | null}
+ */
+function placed(game, role, taps, index) {
+  const rolls = taps.flatMap((tap) => (tap.kind === "roll" ? [tap] : []));
+  const seen = game.version;
+  if (index < game.throws.length) {
+    if (role !== "host" || game.dice === "server" || game.ended || game.rolling) return null;
+    if (rolls.some((roll) => !roll.value)) return null;
+    const throws = rolls.map((roll) => waitingThrow(Number(roll.value), roll.guess));
+    /** @type {Tap} */
+    const tap = {
+      kind: "insert",
+      id: rolls[0].id,
+      seen,
+      index,
+      throws,
+      before: columnOf(game.throws),
+    };
+    const { needs_guess } = sheetOf({ ...game, throws: game.throws.slice(0, 1) }).next ?? {};
+    const lacksGuess = apply(game, tap).throws.some((thrown, n) => n > 0 && !thrown.guess);
+    return needs_guess && lacksGuess ? null : [tap];
+  }
+  /** @type {Tap[]} */
+  const made = [];
+  for (const { id, value, guess } of rolls) {
+    const announced = sheetOf(game).next?.needs_guess ? guess : game.announced;
+    const claim = claimOf({ ...game, announced }, role, { kind: "roll", value });
+    if (!claim) return null;
+    made.push({ ...claim, id, seen });
+    game = apply(game, claim, role);
+  }
+  return made;
+}
+
+/**
+ * The queue after "It was a new throw", or null if that cannot be done from this phone.
+ * @type {(saved: Saved, queue: Queue, note: Note) => Queue | null}
+ */
+export function takenAsNew(saved, queue, note) {
+  const { game, blocked } = outcomeOf(saved, queue);
+  const claims = note.claims.map((claim, n) => ({ ...claim, id: `${note.id}-${n}` }));
+  const count = claims.filter((claim) => claim.kind === "roll").length;
+  if (blocked.length || note.index > game.throws.length) return null;
+  const undo =
+    !count && note.index === game.throws.length && claimOf(game, saved.role, { kind: "undo" });
+  const taps = count
+    ? placed(game, saved.role, claims, note.index)
+    : undo && [{ ...undo, id: claims[0].id }];
+  if (!taps) return null;
+  const later = queue.notes.slice(queue.notes.findIndex(({ id }) => id === note.id));
+  const notes = queue.notes
+    .filter(({ id }) => id !== note.id)
+    .map((other) => (later.includes(other) ? { ...other, index: other.index + count } : other));
+  let result = { ...queue, notes };
+  for (const tap of taps) result = withTap(result, saved.game, tap, tap.id);
+  return result;
 }

@@ -1,0 +1,169 @@
+// Draws the scores, the sheet and the turn, by filling the markup that the server rendered.
+
+import { mayMend } from "./claims.js";
+import {
+  base,
+  compose,
+  copyOf,
+  drawEach,
+  find,
+  isolated,
+  rules,
+  setArrow,
+  setFace,
+  show,
+  tallies,
+  words,
+} from "./dom.js";
+import { explain, format, pointsText, rulesText } from "./wording.js";
+
+/**
+ * @param {Game} game
+ * @param {Sheet} sheet
+ * @param {string[]} chances What to say of each seat's chance of winning, if anything.
+ */
+export function drawScores(game, sheet, chances) {
+  const items = sheet.players.map((player) => ({
+    ...player,
+    isNext: sheet.next?.seat === player.seat,
+    isComputer: game.computer_seats.includes(player.seat),
+    left: sheet.next && format(words.rolls_left, { count: player.rolls_left }),
+    chance: chances[player.seat] ?? null,
+  }));
+  drawEach(find(".scores"), items, (item) => {
+    const element = copyOf("score");
+    element.className = `seat${item.seat}`;
+    if (item.isNext) element.setAttribute("aria-current", "true");
+    find("bdi", element).textContent = item.name;
+    find("b", element).textContent = String(item.score);
+    show(find(".chip", element), item.target ? format(words.target_is, item) : null);
+    show(find(".left", element), item.left && item.isComputer ? words.computer : item.left);
+    show(find(".chance", element), item.chance);
+    return element;
+  });
+}
+
+/** @type {(game: Game, sheet: Sheet, role: Role) => void} */
+export function drawSheet(game, sheet, role) {
+  const paper = find("#paper");
+  // The paper is scrolled from its foot. A reader who has gone up must not be moved.
+  const fromTop = paper.scrollTop < -8 ? paper.scrollHeight + paper.scrollTop : null;
+  find("table", paper).hidden = !sheet.rolls.length;
+  find(".blank", paper).hidden = sheet.rolls.length > 0;
+  show(find(".blank span", paper), rulesText(rules, game));
+  const starter = isolated(game.players[game.house_rules.first_seat]);
+  show(
+    find(".blank strong", paper),
+    game.players.length > 1 && compose(words.starts, { name: starter }),
+  );
+  for (const seat of [0, 1, 2, 3]) {
+    const heading = find(`thead .seat${seat}`, paper);
+    heading.hidden = seat >= game.players.length;
+    show(find("bdi", heading), game.players[seat] ?? null);
+  }
+  find("table", paper).className = `seats${game.players.length}`;
+
+  const used = sheet.rolls.at(-1)?.uses ?? [];
+  const items = sheet.rolls.map((row) => ({
+    row,
+    seats: game.players.length,
+    isUsed: used.includes(row.index),
+    why: explain(rules, game.variant, sheet, row),
+    link: mayMend(game, role, row) && `${base}/play/${game.id}/rolls/${row.index}`,
+  }));
+  drawEach(find("tbody", paper), items, drawRow);
+  if (fromTop !== null) paper.scrollTop = fromTop - paper.scrollHeight;
+}
+
+/** @param {{row: Row, seats: number, isUsed: boolean, why: string, link: string | false}} item */
+function drawRow({ row, seats, isUsed, why, link }) {
+  const element = copyOf("row");
+  const marks = { used: isUsed, scored: row.points, crossed: row.crossed, waiting: row.waiting };
+  element.className = row.kind;
+  for (const [name, isOn] of Object.entries(marks)) element.classList.toggle(name, Boolean(isOn));
+  find(".throw > small", element).textContent = String(row.index + 1);
+  setFace(find(".die", element), row.value);
+  setArrow(find(".arrow", element), row.guess);
+  const remark = [row.crossed && words.crossed_off, row.waiting && words.is_waiting];
+  show(find(".throw > .unseen", element), remark.filter(Boolean).join(" "));
+  const anchor = find("a", element);
+  if (link) {
+    const label = format(words.correct_roll, { number: row.index + 1, value: row.value });
+    Object.assign(anchor, { href: link, id: `roll${row.index}` }).setAttribute("aria-label", label);
+    anchor.dataset.index = String(row.index);
+  }
+  for (const seat of [0, 1, 2, 3]) {
+    const cell = find(`.seat${seat}`, element);
+    if (seat >= seats) cell.remove();
+    else if (seat === row.scorer) find("b", cell).textContent = String(row.total);
+    else cell.textContent = seat === row.seat && row.kind === "turn" ? "–" : "";
+  }
+  find(".why > span", element).textContent = why;
+  const [first, last] = [row.uses[0] + 1, row.uses[row.uses.length - 1] + 1];
+  const numbers = first === last ? first : `${first}–${last}`;
+  show(find(".uses", element), row.uses.length > 0 && format(words.uses, { numbers }));
+  return element;
+}
+
+/** @type {(game: Game, sheet: Sheet, role: Role) => void} */
+export function drawTurn(game, sheet, role) {
+  const [line, { next }] = [find("#turn p"), sheet];
+  const seat = next?.seat ?? null;
+  line.className = `seat${seat}`;
+  show(find(".who", line), seat !== null && [isolated(game.players[seat])]);
+  find(".chip", line).hidden = seat === null || seat !== role;
+  show(find(".says", line), next ? turnText(game, sheet, next) : verdict(sheet));
+}
+
+/** @type {(game: Game, sheet: Sheet, next: Next) => string} */
+function turnText(game, sheet, next) {
+  if (game.rolling) return words.server_rolls;
+  if (next.kind === "opening") return next.seat === null ? words.open_shared : words.open_alone;
+  if (game.computer_seats.includes(Number(next.seat))) return words.computer_rolls;
+  let key = next.needs_guess ? "to_guess" : "to_roll";
+  if (next.standing_guess) {
+    key = `${sheet.rolls.at(-1)?.kind === "tie" ? "after_tie" : "guessed"}_${next.standing_guess}`;
+  }
+  return format(words[key], { previous: next.previous });
+}
+
+/** Who won, or that the game was stopped. */
+export function verdict(/** @type {Sheet} */ { players, winners }) {
+  if (!winners.length) return [words.was_stopped];
+  const names = winners.flatMap((seat, n) => {
+    const before = n === 0 ? "" : n === winners.length - 1 ? ` ${words.and_} ` : ", ";
+    return [before, isolated(players[seat].name)];
+  });
+  const key =
+    players.length === 1 ? "alone_result" : winners.length === 1 ? "one_winner" : "shared_win";
+  return compose(words[key], { names, points: pointsText(rules, players[winners[0]].score) });
+}
+
+/** @type {(game: Game, standing: Standing) => void} */
+export function drawStanding(game, { games, wins }) {
+  find("#wins").hidden = game.players.length < 2 || !games;
+  show(
+    find("#wins h3"),
+    games === 1 ? words.wins_after_one : format(words.wins_after, { count: games }),
+  );
+  show(find("#wins .standing"), tallies(game, wins));
+}
+
+/**
+ * What a screen reader says after a change.
+ * @type {(game: Game, sheet: Sheet) => string}
+ */
+export function news(game, sheet) {
+  const row = game.announced ? undefined : sheet.rolls.at(-1);
+  const nameOf = (/** @type {number} */ seat) => sheet.players[seat].name;
+  const parts = [];
+  if (row) {
+    if (row.seat !== null) parts.push(`${nameOf(row.seat)}:`);
+    parts.push(explain(rules, game.variant, sheet, row));
+    const points = pointsText(rules, row.total ?? 0);
+    if (row.scorer !== null)
+      parts.push(format(words.has_total, { name: nameOf(row.scorer), points }));
+  }
+  const turn = [...find("#turn p").children].filter((part) => !part.hasAttribute("hidden"));
+  return [...parts, ...turn.map((part) => part.textContent)].join(" ");
+}

@@ -1,0 +1,191 @@
+// What a press claims about the sheet, and how the game looks once the claim holds. All pure.
+
+import { sheetOf } from "./rules.js";
+
+const MAX_THROWS = 1000;
+
+/** Equal for lists of the same values and guesses. */
+export const columnOf = (/** @type {Throw[]} */ throws) =>
+  throws.map(({ value, guess }) => `${guess?.[0] ?? "-"}${value}`).join("");
+
+/** @type {(game: Game, role: Role, seat: number | null) => boolean} */
+function owns(game, role, seat) {
+  return role === "host" || (role !== null && role === (seat ?? game.opener));
+}
+
+/** @type {(game: Game, role: Role, row: Row) => boolean} */
+export const mayMend = (game, role, row) =>
+  game.dice !== "server" && !game.ended && row.source !== "computer" && owns(game, role, row.seat);
+
+/**
+ * The claim that this press makes on this game, or null if the rules or the key forbid it.
+ * @type {(game: Game, role: Role, press: Press) => Claim | null}
+ */
+export function claimOf(game, role, press) {
+  if (press.kind === "undo") return undoClaim(game, role);
+  if (game.rolling || role === null) return null;
+  if (press.kind === "correct") return correctionClaim(game, role, press);
+  const { next } = sheetOf(game);
+  if (!next || !(role === "host" || next.seat === null || next.seat === role)) return null;
+  if (next.kind === "turn" && game.computer_seats.includes(Number(next.seat))) return null;
+  const index = game.throws.length;
+  if (press.kind === "guess") {
+    const isOpen = next.needs_guess || (game.announced && game.announced !== press.guess);
+    return isOpen ? { kind: "guess", index, guess: press.guess } : null;
+  }
+  if (next.needs_guess || index >= MAX_THROWS) return null;
+  if (game.dice === (press.value ? "server" : "physical")) return null;
+  return { kind: "roll", index, seat: next.seat, value: press.value, guess: next.standing_guess };
+}
+
+/** @type {(game: Game, role: Role) => Claim | null} */
+function undoClaim(game, role) {
+  const index = game.throws.length;
+  if (game.ended) {
+    const may = role === "host" || (role !== null && role === game.ended_by);
+    return may && !game.rematch_id ? { kind: "undo_end", index } : null;
+  }
+  if (game.dice === "server" || role === null) return null;
+  if (game.rolling) return { kind: "undo_roll", index, value: null };
+  const { rolls, next } = sheetOf(game);
+  if (game.announced) {
+    return owns(game, role, next?.seat ?? null) ? { kind: "undo_guess", index } : null;
+  }
+  const mend = game.mends.at(-1);
+  if (mend?.length === index) {
+    const isCorrection = mend.added === mend.removed.length;
+    const touched = rolls.slice(mend.start, mend.start + mend.added);
+    const may =
+      role === "host" || (isCorrection && touched.every((row) => mayMend(game, role, row)));
+    return may ? { kind: "undo_mend", index: mend.start, after: columnOf(unmended(game)) } : null;
+  }
+  const last = lastRoll(game);
+  if (!last || !owns(game, role, last.row.seat)) return null;
+  return { kind: "undo_roll", index: last.start, value: last.row.value };
+}
+
+/**
+ * The last roll that a person made. Undoing it removes all from `start` on: the ties that the
+ * server threw before it, and the computer's rolls after it.
+ * @param {Game} game
+ */
+export function lastRoll(game) {
+  const { rolls } = sheetOf(game);
+  let index = rolls.length - 1;
+  while (rolls[index]?.source === "computer") index--;
+  let start = index;
+  while (rolls[start - 1]?.kind === "tie" && rolls[start - 1].source === "server") start--;
+  return index < 0 ? null : { row: rolls[index], start };
+}
+
+/** @type {(game: Game, role: Role, press: Press & {kind: "correct"}) => Claim | null} */
+function correctionClaim(game, role, { index, value, guess }) {
+  const [row, was] = [sheetOf(game).rolls[index], game.throws[index]];
+  if (!row || !mayMend(game, role, row)) return null;
+  /** @type {Claim} */
+  const claim = {
+    kind: "correct",
+    index,
+    was,
+    value: value ?? was.value,
+    guess: guess ?? was.guess,
+  };
+  return movesTurns(game, claim) ? null : claim;
+}
+
+/**
+ * Whether a correction would make or unmake a tie before the last throw.
+ * @type {(game: Game, claim: Claim) => boolean}
+ */
+export function movesTurns(game, claim) {
+  const kinds = (/** @type {Game} */ state) => sheetOf(state).rolls.map((row) => row.kind);
+  return kinds(game).slice(0, -1).join() !== kinds(apply(game, claim)).slice(0, -1).join();
+}
+
+/**
+ * The game as the server will have it once it has written the claim.
+ * @type {(game: Game, claim: Claim, role?: Role) => Game}
+ */
+export function apply(game, claim, role = null) {
+  const { throws, mends } = game;
+  const after = { ...game, announced: null, check: null };
+  switch (claim.kind) {
+    case "guess":
+      return { ...after, announced: claim.guess };
+    case "undo_guess":
+      return after;
+    case "undo_end":
+      return { ...after, announced: game.announced, ended: false };
+    case "roll": {
+      if (!claim.value) return { ...after, announced: game.announced, rolling: true };
+      const opener = claim.index ? game.opener : role;
+      return { ...after, opener, throws: [...throws, waitingThrow(claim.value, claim.guess)] };
+    }
+    case "undo_roll": {
+      const kept = (mends.at(-1)?.length ?? 0) > claim.index ? [] : mends;
+      return { ...after, rolling: false, throws: throws.slice(0, claim.index), mends: kept };
+    }
+    case "undo_mend":
+      return { ...after, throws: unmended(game), mends: mends.slice(0, -1) };
+    case "correct":
+      return mended(after, corrected(game, claim));
+    case "insert": {
+      const longer = [
+        ...throws.slice(0, claim.index),
+        ...claim.throws,
+        ...throws.slice(claim.index),
+      ];
+      // Guesses follow the ties as they now fall, and a throw past the finish is left out.
+      const { rolls } = sheetOf({ ...after, throws: longer });
+      return mended(
+        after,
+        rolls.map((row) => ({ ...longer[row.index], guess: row.guess })),
+      );
+    }
+  }
+}
+
+/** @type {(value: number, guess: Guess | null) => Throw} */
+export const waitingThrow = (value, guess) => ({ value, guess, source: "client", waiting: true });
+
+/** @type {(game: Game, claim: Claim & {kind: "correct"}) => Throw[]} */
+function corrected(game, { index, value, guess }) {
+  const { rolls } = sheetOf(game);
+  let [first, last] = [index, index];
+  // A turn's ties share its guess.
+  while (rolls[first - 1]?.kind === "tie") first--;
+  while (rolls[last].kind === "tie" && rolls[last + 1]) last++;
+  return game.throws.map((old, n) => {
+    if (n === index) return waitingThrow(value, guess);
+    return n >= first && n <= last && old.guess !== guess ? { ...old, guess, waiting: true } : old;
+  });
+}
+
+/** @type {(game: Game, throws: Throw[]) => Game} */
+function mended(game, throws) {
+  const old = game.throws;
+  const isSame = (/** @type {Throw} */ a, /** @type {Throw} */ b) =>
+    columnOf([a]) === columnOf([b]);
+  const shortest = Math.min(old.length, throws.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && isSame(old[start], throws[start])) start++;
+  while (
+    start + end < shortest &&
+    isSame(old[old.length - end - 1], throws[throws.length - end - 1])
+  ) {
+    end++;
+  }
+  const [removed, added] = [old.slice(start, old.length - end), throws.length - start - end];
+  if (!removed.length && !added) return game;
+  return {
+    ...game,
+    throws,
+    mends: [...game.mends, { start, removed, added, length: throws.length }],
+  };
+}
+
+/** The throws as they were before the last mend. */
+export function unmended(/** @type {Game} */ { throws, mends }) {
+  const { start, removed, added } = mends[mends.length - 1];
+  return [...throws.slice(0, start), ...removed, ...throws.slice(start + added)];
+}

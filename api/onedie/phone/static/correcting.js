@@ -1,0 +1,75 @@
+// Corrects a roll without leaving the page, so that it also works without a connection.
+
+import { columnOf } from "./claims.js";
+import { base, find, findAll, isolated, rules, setFace, show, words } from "./dom.js";
+import { sheetOf } from "./rules.js";
+import { network, toast } from "./site.js";
+import { explain, format } from "./wording.js";
+
+const dialog = /** @type {HTMLDialogElement} */ (find("#correction"));
+const form = /** @type {HTMLFormElement} */ (find("form", dialog));
+
+/** The roll that the dialog shows, and the column up to it. */
+let shown = { index: 0, column: "" };
+
+/** @type {(game: Game, index: number) => string} */
+const columnUpTo = (game, index) => `${game.id} ${columnOf(game.throws.slice(0, index + 1))}`;
+
+/** @type {(table: import("./table.js").Table, index: number) => void} */
+export function openCorrection(table, index) {
+  const { game } = table;
+  const sheet = sheetOf(game);
+  const row = sheet.rolls[index];
+  shown = { index, column: columnUpTo(game, index) };
+  show(find("h2", dialog), format(words.roll_number, { number: index + 1 }));
+  setFace(find(".logged .die", dialog), row.value);
+  show(find(".logged strong", dialog), row.seat !== null && [isolated(game.players[row.seat])]);
+  show(find(".logged .why", dialog), explain(rules, game.variant, sheet, row));
+  for (const face of findAll("[name=value]", dialog)) {
+    face.setAttribute("aria-current", String(Number(face.value) === row.value));
+  }
+  const [flip] = findAll("[name=guess]", dialog);
+  flip.value = row.guess === "higher" ? "lower" : "higher";
+  show(flip, row.guess && words[`guess_was_${flip.value}`]);
+  find(".reshaping", dialog).hidden = table.saved.role !== "host";
+  document.body.classList.add("correcting");
+  dialog.showModal();
+}
+
+/** Closes the dialog if another phone has changed the roll that it shows. */
+export function checkCorrection(/** @type {Game} */ game) {
+  if (!dialog.open || columnUpTo(game, shown.index) === shown.column) return;
+  dialog.close();
+  toast(words.refusals.mended_since);
+}
+
+/** @param {() => import("./table.js").Table} currentTable */
+export function listenForCorrections(currentTable) {
+  dialog.addEventListener("close", () => document.body.classList.remove("correcting"));
+  dialog.addEventListener("click", (event) => {
+    const control = /** @type {HTMLButtonElement | null} */ (
+      /** @type {Element} */ (event.target).closest("a, button")
+    );
+    if (!control) return;
+    event.preventDefault();
+    const [table, { index }] = [currentTable(), shown];
+    const { name, value } = control;
+    const change =
+      name === "value" ? { value: Number(value) } : { guess: /** @type {Guess} */ (value) };
+    const isUnchanged = name === "value" && change.value === table.game.throws[index].value;
+    dialog.close();
+    if (value === "cancel" || isUnchanged) return;
+    if (name && table.press({ kind: "correct", index, ...change })) return;
+
+    // What moves later rolls to other turns is previewed by the server, on the sheet that it has.
+    if (table.saved.role !== "host") return toast(words.refusals.correction_moves_turns);
+    if (network.isDown || table.queue.taps.length || table.queue.origin)
+      return toast(words.needs_connection);
+    const query = new URLSearchParams({
+      version: String(table.game.version),
+      ...(name && { [name]: value }),
+    });
+    location.href = `${base}/play/${table.game.id}/rolls/${index}/${control.dataset.edit ?? "change"}?${query}`;
+  });
+  form.addEventListener("submit", (event) => event.preventDefault());
+}

@@ -1,0 +1,88 @@
+// Small helpers for the page. Users' text only ever becomes text nodes.
+
+/** @type {(selector: string, within?: ParentNode) => HTMLElement} */
+export const find = (selector, within = document) =>
+  /** @type {HTMLElement} */ (within.querySelector(selector));
+
+/** @type {(selector: string, within?: ParentNode) => HTMLButtonElement[]} */
+export const findAll = (selector, within = document) =>
+  /** @type {HTMLButtonElement[]} */ ([...within.querySelectorAll(selector)]);
+
+/** What the server put in the page for the scripts. */
+export const page = JSON.parse(find("#page-data").textContent ?? "");
+export const { base } = page;
+export const { words, rules } = /** @type {Json} */ (self).WORDING;
+
+/** A copy of one of the page's templates, which the server's own macros rendered. */
+export function copyOf(/** @type {string} */ name) {
+  const template = /** @type {HTMLTemplateElement} */ (find(`#${name}-template`));
+  return /** @type {HTMLElement} */ (template.content.firstElementChild?.cloneNode(true));
+}
+
+/**
+ * Puts `content` in the element, and hides it if there is none.
+ * @type {(element: HTMLElement, content: string | (string | Node)[] | null | false) => void}
+ */
+export function show(element, content) {
+  element.hidden = !content;
+  // Unchanged text is left alone, or a screen reader would say it again.
+  if (typeof content !== "string") element.replaceChildren(...(content || []));
+  else if (element.textContent !== content) element.textContent = content;
+}
+
+/** Keeps a right-to-left name from reordering the sentence around it. */
+export const isolated = (/** @type {string} */ name) =>
+  Object.assign(document.createElement("bdi"), { textContent: name });
+
+/**
+ * A sentence whose blanks are nodes.
+ * @type {(sentence: string, blanks: Record<string, string | Node | (string | Node)[]>) => (string | Node)[]}
+ */
+export const compose = (sentence, blanks) =>
+  sentence.split(/\{(\w+)\}/).flatMap((part, n) => (n % 2 ? blanks[part] : part));
+
+/** @type {(die: Element, value: number) => void} */
+export function setFace(die, value) {
+  die.setAttribute("aria-label", String(value));
+  find("use", die).setAttribute("href", `#face${value}`);
+}
+
+/** @type {(arrow: HTMLElement, guess: Guess | null) => void} */
+export function setArrow(arrow, guess) {
+  show(arrow, guess && (guess === "higher" ? "▲" : "▼"));
+  arrow.setAttribute("aria-label", guess ? words[guess] : "");
+}
+
+/**
+ * Makes `parent` hold one child for each item, and draws only those whose item has changed. The
+ * others keep their focus, and a thumb that is on one does not lose it.
+ * @template T
+ * @param {HTMLElement} parent
+ * @param {T[]} items
+ * @param {(item: T) => HTMLElement} draw
+ */
+export function drawEach(parent, items, draw) {
+  for (const [n, item] of items.entries()) {
+    const [old, key] = [/** @type {HTMLElement} */ (parent.children[n]), JSON.stringify(item)];
+    if (drawn.get(old) === key) continue;
+    const [fresh, hadFocus] = [draw(item), old?.contains(document.activeElement)];
+    drawn.set(fresh, key);
+    if (old) old.replaceWith(fresh);
+    else parent.append(fresh);
+    if (hadFocus) find("a, button", fresh)?.focus({ preventScroll: true });
+  }
+  while (parent.children.length > items.length) parent.lastElementChild?.remove();
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawn = new WeakMap();
+
+/** @type {(setup: Setup, numbers: number[]) => HTMLElement[]} A name and a number for each seat. */
+export const tallies = ({ players }, numbers) =>
+  players.map((name, seat) => {
+    const tally = copyOf("tally");
+    tally.className = `seat${seat}`;
+    find("bdi", tally).textContent = name;
+    find("b", tally).textContent = String(numbers[seat]);
+    return tally;
+  });

@@ -1,0 +1,65 @@
+// What only the server can work out: the chances of winning, and a finished game's charts. They
+// are asked for beside the taps, never before them, and fill in when they come.
+
+import { find, page, show, words } from "./dom.js";
+import { isLocal } from "./store.js";
+import { format } from "./wording.js";
+
+export class Extras {
+  /** @param {import("./outbox.js").Outbox} outbox */
+  constructor({ store, network }) {
+    this.store = store;
+    this.network = network;
+    /** The last answer, and the game and stamp that it is for. @type {Json} */
+    this.known = {};
+    this.isAsking = false;
+  }
+
+  /**
+   * Draws the charts, and gives what to say of each seat's chance of winning.
+   * @type {(table: import("./table.js").Table, sheet: Sheet) => string[]}
+   */
+  draw({ saved, queue }, sheet) {
+    const { id, stamp } = saved.game;
+    const wantsChances = page.showsOdds && sheet.next !== null && sheet.players.length > 1;
+    const wantsCharts = sheet.winners.length > 0;
+    const isSettled = !queue.taps.length && !isLocal(id);
+    const known =
+      isSettled && this.known.id === id && this.known.stamp === stamp ? this.known : null;
+    if ((wantsChances || wantsCharts) && isSettled && !known) this.ask(id);
+
+    const waits = this.network.isDown ? words.odds_need_connection : words.odds_coming;
+    show(
+      find("#odds-note"),
+      wantsChances && (known || !this.network.isDown ? words.shared_count : waits),
+    );
+    const results = find("#results");
+    if (!wantsCharts) results.replaceChildren();
+    else if (!known) results.textContent = waits;
+    else if (results.dataset.stamp !== stamp || !results.children.length)
+      results.innerHTML = known.charts;
+    results.dataset.stamp = known?.stamp;
+    if (!wantsChances) return [];
+    return sheet.players.map(({ seat }) =>
+      format(words.wins_percent, { percent: known?.percents[seat] ?? "…" }),
+    );
+  }
+
+  async ask(/** @type {string} */ id) {
+    if (this.isAsking || this.network.isDown) return;
+    this.isAsking = true;
+    const answer = await this.network.ask(`/${id}/odds`);
+    const saved = this.store.saved(id);
+    if (answer?.stamp) this.known = { ...answer, id };
+    if (answer?.standing && saved) this.store.save({ ...saved, standing: answer.standing });
+    // A busy server, or one that is ahead of the stream, is left alone for a while.
+    const isCurrent = answer?.stamp === saved?.game.stamp;
+    setTimeout(
+      () => {
+        this.isAsking = false;
+        this.store.changed();
+      },
+      isCurrent ? 0 : 1000 + Math.random() * 1000,
+    );
+  }
+}

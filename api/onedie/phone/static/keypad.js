@@ -1,0 +1,83 @@
+// The buttons: which of them work just now, and what each would do.
+
+import { apply, lastRoll } from "./claims.js";
+import { find, findAll, rules, show, words } from "./dom.js";
+import { sheetOf, VARIANTS } from "./rules.js";
+import { format, pointsText } from "./wording.js";
+
+const FACES = [1, 2, 3, 4, 5, 6];
+
+/** @type {(button: HTMLButtonElement) => Press} */
+export function pressOf({ name, value }) {
+  if (name === "guess") return { kind: "guess", guess: /** @type {Guess} */ (value) };
+  return value === "undo" ? { kind: "undo" } : { kind: "roll", value: Number(value) || null };
+}
+
+/** @type {(table: import("./table.js").Table, sheet: Sheet, showsOdds: boolean) => void} */
+export function drawKeypad(table, sheet, showsOdds) {
+  const { game, saved } = table;
+  const pad = find("#pad");
+  pad.hidden = saved.role === null;
+  find("#watching").hidden = saved.role !== null;
+  find(".guesses", pad).hidden = !VARIANTS[game.variant].needsGuess;
+  find(".faces", pad).hidden = game.dice === "server";
+  find("[value=undo]", pad).hidden = game.dice === "server" && !game.ended;
+  const serverRoll = find("[value=roll]", pad);
+  serverRoll.hidden = game.dice === "physical";
+  serverRoll.className = game.dice === "server" ? "primary tall" : "";
+
+  const ahead = showsOdds ? lookAhead(game, sheet) : null;
+  show(find("#best"), ahead?.best ? words[`best_${ahead.best}`] : null);
+  for (const button of findAll("button", pad)) {
+    const press = pressOf(button);
+    const isStanding = press.kind === "guess" && press.guess === sheet.next?.standing_guess;
+    // Unlike `disabled`, this lets the button keep the keyboard's focus.
+    button.disabled = false;
+    button.setAttribute("aria-disabled", String(!table.claimOf(press)));
+    if (press.kind === "guess") button.setAttribute("aria-pressed", String(isStanding));
+    if (press.kind === "undo") show(find("small", button), undoText(game, table.claimOf(press)));
+    if (press.kind === "roll" && press.value)
+      show(find("small", button), ahead?.hints[press.value - 1] ?? "");
+  }
+}
+
+/**
+ * What Undo would take back.
+ * @type {(game: Game, claim: Claim | null) => string}
+ */
+function undoText(game, claim) {
+  if (!claim) return "";
+  const mend = game.mends.at(-1);
+  if (claim.kind === "undo_mend" && mend) {
+    const grown = mend.added - mend.removed.length;
+    const key = grown > 0 ? "undo_insert" : grown < 0 ? "undo_remove" : "undo_correct";
+    return format(words[key], { number: mend.start + 1 });
+  }
+  if (game.rolling) return words.roll_for_me;
+  return format(words[claim.kind], { value: lastRoll(game)?.row.value });
+}
+
+/**
+ * What each face would bring, under the best guess that is open.
+ * @type {(game: Game, sheet: Sheet) => {best: Guess | null, hints: string[]} | null}
+ */
+function lookAhead(game, { next }) {
+  if (next?.kind !== "turn" || game.rolling) return null;
+  /** @type {(Guess | null)[]} */
+  const guesses = next.needs_guess ? ["higher", "lower"] : [next.standing_guess];
+  const choices = guesses.map((guess) => {
+    const index = game.throws.length;
+    const after = FACES.map((value) =>
+      apply(game, { kind: "roll", index, seat: next.seat, value, guess }),
+    );
+    const rows = after.map((later) => sheetOf(later).rolls[index]);
+    return { guess, rows, points: rows.reduce((sum, row) => sum + row.points, 0) };
+  });
+  const [best] = choices.sort((a, b) => b.points - a.points);
+  const hints = best.rows.map(({ kind, points, scorer }) => {
+    if (kind === "tie") return words.again;
+    if (scorer === null || scorer === next.seat) return pointsText(rules, points);
+    return format(words.pays_other, { points, name: game.players[scorer] });
+  });
+  return { best: next.needs_guess ? best.guess : null, hints };
+}

@@ -1,0 +1,58 @@
+// Taps that release 1.0.0 left waiting. It kept the version that each was made on, not its place,
+// so the server is asked how the game stood then. Their idempotency keys go with them.
+
+import { apply, claimOf } from "./claims.js";
+import { decodeGame } from "./store.js";
+
+/** @typedef {{fields: Json, once: string, version: number}} OldTap */
+
+/** @param {import("./outbox.js").Outbox} outbox */
+export async function upgradeOldTaps(outbox) {
+  const { store, network } = outbox;
+  for (const id of store.ids("taps")) {
+    const answer = await network.ask(
+      `/${id}/past?version=${store.read(`taps.${id}`)?.[0]?.version ?? 0}`,
+    );
+    if (!answer) return void setTimeout(upgradeOldTaps, 2000, outbox);
+    /** @type {OldTap[]} */
+    const old = store.read(`taps.${id}`) ?? [];
+    if (answer.past && old.length) {
+      const { role, series, standing } = answer;
+      const saved = store.saved(id) ?? {
+        game: decodeGame(answer.game),
+        role,
+        series,
+        standing,
+        savedAt: 0,
+      };
+      const [then, queue] = [decodeGame(answer.past), store.queue(saved)];
+      store.save(saved);
+      const base = { version: then.version, stamp: then.stamp };
+      store.setQueue(id, { ...queue, base, taps: [...asClaims(then, old), ...queue.taps] });
+    }
+    store.write(`taps.${id}`, null);
+    store.changed();
+    outbox.send();
+  }
+}
+
+/** @type {(game: Game, old: OldTap[]) => Tap[]} */
+function asClaims(game, old) {
+  let pending = 0;
+  return old.flatMap(({ fields: { action, guess, value }, once: id, version: seen }) => {
+    /** @type {Press} */
+    const press = guess ? { kind: "guess", guess } : { kind: "roll", value: Number(value) || null };
+    // That release's Undo never took back a mend.
+    let claim = claimOf(
+      { ...game, mends: [] },
+      "host",
+      action === "undo" ? { kind: "undo" } : press,
+    );
+    if (claim) game = apply(game, claim);
+    else if (press.kind === "roll" && action !== "undo") {
+      // It let players tap past the end and past a server roll. They will be asked about these.
+      claim = { ...press, index: game.throws.length + ++pending, seat: null, guess: null };
+    }
+    return claim ? [{ ...claim, id, seen }] : [];
+  });
+}

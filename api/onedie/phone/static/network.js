@@ -1,0 +1,50 @@
+// Requests to the server, and whether it is answering.
+
+export const TIMEOUT_MILLISECONDS = 8000;
+
+export class Network {
+  /**
+   * @param {string} base The sub-path that the server is under.
+   * @param {() => void} onChange Called when the connection comes or goes.
+   * @param {Pick<Window, "fetch" | "setTimeout" | "clearTimeout">} host
+   */
+  constructor(base, onChange, host = window) {
+    this.base = base;
+    this.onChange = onChange;
+    this.host = host;
+    this.isDown = false;
+  }
+
+  setDown(/** @type {boolean} */ isDown) {
+    if (isDown === this.isDown) return;
+    this.isDown = isDown;
+    this.onChange();
+  }
+
+  /**
+   * Gives the server's own verdict, or null for anything that is worth asking again: silence, a
+   * busy server, or a hotspot's login page.
+   * @type {(path: string, body?: object) => Promise<Json>}
+   */
+  async ask(path, body) {
+    const giveUp = new AbortController();
+    const timer = this.host.setTimeout(() => giveUp.abort(), TIMEOUT_MILLISECONDS);
+    try {
+      const reply = await this.host.fetch(`${this.base}/phone${path}`, {
+        method: body ? "POST" : "GET",
+        headers: { Accept: "application/json", "Content-Type": "application/json" },
+        body: body && JSON.stringify(body),
+        signal: giveUp.signal,
+      });
+      const answer = await reply.json();
+      if (!answer.outcome) throw new Error("This is not onedie's answer.");
+      this.setDown(false);
+      return reply.status === 429 || reply.status >= 500 ? null : answer;
+    } catch {
+      this.setDown(true);
+      return null;
+    } finally {
+      this.host.clearTimeout(timer);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+// What the phone tells or asks when its taps and the sheet do not simply fit together.
+
+import { copyOf, drawEach, find, findAll, setArrow, setFace, show, words } from "./dom.js";
+import { playOf } from "./table.js";
+import { format } from "./wording.js";
+
+/** @typedef {import("./table.js").Table} Table */
+
+const dialog = /** @type {HTMLDialogElement} */ (find("#conflict"));
+
+/** @type {(table: Table) => void} */
+export function drawNotes(table) {
+  const { notes } = table.queue;
+  const notice = table.store.read(`notice.${table.game.id}`);
+  find("#notes").hidden = !notes.length && !notice;
+  const items = notes.map((note) => ({
+    id: note.id,
+    ...describe(note),
+    isOffered: Boolean(table.takenAsNew(note)),
+  }));
+  if (notice) items.push({ id: "", text: words.notices[notice], offer: "", isOffered: false });
+  drawEach(find("#notes ul"), items.reverse(), ({ id, text, offer, isOffered }) => {
+    const element = copyOf("note");
+    find("span", element).textContent = text;
+    show(find("button", element), isOffered && offer);
+    find("button", element).dataset.note = id;
+    return element;
+  });
+}
+
+function describe(/** @type {Note} */ { claims }) {
+  const rolls = claims.flatMap((claim) => (claim.kind === "roll" ? [claim] : []));
+  if (!rolls.length) return { text: words.same_undo, offer: words.undo_another };
+  const blanks = { count: rolls.length, value: rolls[0].value, number: rolls[0].index + 1 };
+  if (rolls.length > 1) return { text: format(words.same_throws, blanks), offer: words.were_new };
+  return {
+    text: format(rolls[0].value ? words.same_throw : words.same_roll, blanks),
+    offer: words.was_new,
+  };
+}
+
+/** @type {(table: Table) => void} */
+export function drawQuestion(table) {
+  if (!table.isAsking) {
+    if (dialog.open) dialog.close();
+    return;
+  }
+  const { queue, saved, outcome, choices } = table;
+  const { refusal, origin, taps } = queue;
+  const why = refusal ? refusal.why || words.refusals[refusal.code] : words.differs;
+  show(find("#conflict-title"), origin ? words.not_stored : words.not_logged);
+  show(find("#why"), why);
+
+  const first = Math.min(saved.game.throws.length - 1, ...taps.map((tap) => tap.index));
+  const marked = outcome.blocked[0];
+  const theirs = saved.game.throws.map((thrown, index) => ({
+    ...thrown,
+    isMarked: index === marked?.index,
+  }));
+  const mine = taps.filter((tap) => !tap.kind.endsWith("guess"));
+  find(".versions", dialog).hidden = Boolean(origin);
+  show(find("#from"), format(words.from_roll, { number: Math.max(first, 0) + 1 }));
+  drawEach(find("#theirs"), theirs.slice(Math.max(first, 0)), drawThrow);
+  drawEach(
+    find("#mine"),
+    mine.map((tap) => ({ ...pictureOf(tap), isMarked: tap === marked })),
+    drawThrow,
+  );
+
+  const more = {
+    separate: refusal && origin?.kind !== "new",
+    download: refusal,
+    discard: refusal && origin,
+  };
+  for (const button of findAll("button", dialog)) {
+    button.hidden = !(button.value in choices || /** @type {Json} */ (more)[button.value]);
+  }
+  if (dialog.open) return;
+  dialog.showModal();
+  // A thumb already on its way to a face must not make the choice.
+  const lock = (/** @type {boolean} */ isLocked) => {
+    for (const button of findAll("button", dialog)) button.disabled = isLocked;
+  };
+  lock(true);
+  setTimeout(lock, 600, false);
+}
+
+/** @type {(tap: Tap) => {value?: number | null, guess?: Guess | null, label?: string}} */
+function pictureOf(tap) {
+  if (tap.kind === "roll") return { ...tap, label: tap.value ? "" : words.roll_for_me };
+  if (tap.kind === "correct")
+    return { value: tap.value, label: format(words.roll_number, { number: tap.index + 1 }) };
+  return tap.kind === "insert"
+    ? { ...tap.throws[0], label: words.skipped_roll }
+    : { label: words.undo };
+}
+
+/** @param {ReturnType<typeof pictureOf> & {isMarked: boolean}} item */
+function drawThrow({ value, guess, label, isMarked }) {
+  const element = copyOf("throw");
+  element.classList.toggle("marked", isMarked);
+  setArrow(find(".arrow", element), guess ?? null);
+  show(find(".chip", element), label ?? null);
+  if (value) setFace(find(".die", element), value);
+  else find(".die", element).remove();
+  return element;
+}
+
+/** Saves the game on screen as a file that "Paste or upload rolls" takes back. */
+export function download(/** @type {Game} */ game) {
+  const file = new Blob([JSON.stringify(playOf(game, game.throws))], { type: "application/json" });
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file) });
+  link.download = `onedie-${game.variant}.json`;
+  link.click();
+}

@@ -1,0 +1,130 @@
+// Compares waiting taps with a sheet that other phones may have changed. All pure.
+//
+// A tap lands if its place is still open. It is the same throw if its place already holds it.
+// Anything else is for the player to decide.
+
+import { apply, claimOf, columnOf, lastRoll, movesTurns, unmended } from "./claims.js";
+import { sheetOf } from "./rules.js";
+
+/**
+ * @typedef {"lands" | "same" | "moot" | "differs"} Verdict
+ * @typedef {object} Outcome
+ * @property {Game} game The game with the taps that land.
+ * @property {Tap[]} landing
+ * @property {Tap[]} same What another phone has done already.
+ * @property {Tap[]} blocked The first tap that differs from the sheet, and all after it.
+ */
+
+/**
+ * `cuts` are the others' undos and rewrites, which the sheet alone does not show. They are null
+ * until the server has answered, and then the outcome is only good for showing.
+ * @type {(confirmed: Game, role: Role, taps: Tap[], cuts: Cut[] | null) => Outcome}
+ */
+export function reconcile(confirmed, role, taps, cuts) {
+  /** @type {Outcome} */
+  const outcome = { game: confirmed, landing: [], same: [], blocked: [] };
+  for (const [n, tap] of taps.entries()) {
+    const since = cuts?.filter((cut) => cut.version > tap.seen) ?? null;
+    const verdict = judge(outcome.game, tap, since);
+    if (verdict === "differs") return { ...outcome, blocked: taps.slice(n) };
+    if (verdict === "lands") {
+      outcome.game = apply(outcome.game, tap, role);
+      outcome.landing.push(tap);
+    } else if (verdict === "same") {
+      outcome.same.push(tap);
+      // The other phone's undo was this one's too, so it is no news to the later taps.
+      const shared = tap.kind === "undo_roll" && since?.find((cut) => undoes(cut, tap.index));
+      cuts = cuts?.filter((cut) => cut !== shared) ?? null;
+    }
+  }
+  return outcome;
+}
+
+/** @type {(cut: Cut, index: number) => boolean} */
+const undoes = ({ action, start, removed }, index) =>
+  action === "undo" && start <= index && index < start + removed;
+
+/** @type {(game: Game, tap: Tap, cuts: Cut[] | null) => Verdict} */
+function judge(game, tap, cuts) {
+  const there = game.throws[tap.index];
+  const isUndone = cuts?.some((cut) => undoes(cut, tap.index));
+  const hasMoved = cuts?.some(
+    (cut) => cut.action === "rewrite" && cut.added !== cut.removed && cut.start <= tap.index,
+  );
+  const isNext = tap.index === game.throws.length && !game.rolling;
+  /** @type {(holds: unknown) => Verdict} */
+  const landsIf = (holds) => (holds && !game.ended ? "lands" : "differs");
+
+  switch (tap.kind) {
+    case "guess":
+      // The roll that follows has the guess too, and answers for it.
+      return isNext && claimOf(game, "host", tap) ? "lands" : "moot";
+    case "undo_guess":
+      return isNext && game.announced && !game.ended ? "lands" : "moot";
+    case "undo_end":
+      return game.ended ? "lands" : "same";
+    case "roll": {
+      if (hasMoved) return "differs";
+      if (there) return holdsRoll(game, tap) ? "same" : "differs";
+      const announced = game.announced ?? tap.guess;
+      const now = claimOf({ ...game, announced }, "host", tap);
+      const fits = now?.kind === "roll" && now.seat === tap.seat && now.guess === tap.guess;
+      return landsIf(isNext && !isUndone && fits);
+    }
+    case "undo_roll": {
+      if (game.rolling) return "lands";
+      if (hasMoved) return "differs";
+      if (isUndone || !there) return "same";
+      const last = lastRoll(game);
+      const isThatRoll = last?.start === tap.index && [null, last.row.value].includes(tap.value);
+      return landsIf(isThatRoll && !game.announced);
+    }
+    case "undo_mend": {
+      const isOnTop = game.mends.at(-1)?.length === game.throws.length && !game.announced;
+      if (isOnTop && columnOf(unmended(game)) === tap.after) return landsIf(true);
+      return columnOf(game.throws) === tap.after ? "same" : "differs";
+    }
+    case "correct":
+      if (hasMoved || !there) return "differs";
+      if (there.value === tap.value && there.guess === tap.guess) return "moot";
+      return landsIf(columnOf([there]) === columnOf([tap.was]) && !movesTurns(game, tap));
+    case "insert": {
+      const column = columnOf(game.throws);
+      // Until the server answers, a longer column may be this tap's own doing.
+      if (!cuts && column.length > tap.before.length) return "moot";
+      return landsIf(column === tap.before);
+    }
+  }
+}
+
+/** @type {(game: Game, tap: RollClaim) => boolean} */
+function holdsRoll(game, tap) {
+  const row = sheetOf(game).rolls[tap.index];
+  const isLogged = row.source === "client" && row.value === tap.value;
+  const isRolled = row.source === "server" && tap.value === null;
+  return (isLogged || isRolled) && row.seat === tap.seat && row.guess === tap.guess;
+}
+
+/**
+ * The taps without their detours: a roll that was undone or corrected on this phone is compared
+ * with the sheet as it ended up.
+ * @type {(taps: Tap[]) => Tap[]}
+ */
+export function withoutDetours(taps) {
+  /** @type {Tap[]} */
+  const kept = [];
+  for (const [n, tap] of taps.entries()) {
+    const at = kept.map((other) => other.kind === "roll" && other.index).lastIndexOf(tap.index);
+    const [roll, later] = [kept[at], kept.slice(at + 1)];
+    const isPlain = later.every(({ kind }) => ["roll", "guess", "undo_guess"].includes(kind));
+    const isTakenBack = taps.slice(n).some((other) => other.kind === "undo_mend");
+    if (roll?.kind !== "roll" || !isPlain) kept.push(tap);
+    else if (tap.kind === "undo_roll") {
+      const { id, seen, index } = tap;
+      kept.splice(at, Infinity, { kind: "undo_guess", id, seen, index });
+    } else if (tap.kind === "correct" && tap.guess === roll.guess && !isTakenBack) {
+      kept[at] = { ...roll, value: tap.value };
+    } else kept.push(tap);
+  }
+  return kept;
+}

@@ -1,0 +1,71 @@
+// What every page does: it sends what waits on this phone, and keeps the site usable offline.
+
+import { base, find, findAll, page, show, words } from "./dom.js";
+import { upgradeOldTaps } from "./legacy.js";
+import { Network } from "./network.js";
+import { Outbox } from "./outbox.js";
+import { Store } from "./store.js";
+
+export const store = new Store(() => localStorage);
+export const network = new Network(base, () => store.changed());
+export const outbox = new Outbox(store, network);
+export const hasWorker = () => Boolean(navigator.serviceWorker?.controller);
+
+// Before the pages' own scripts draw anything.
+network.isDown = !navigator.onLine;
+store.prune();
+upgradeOldTaps(outbox);
+
+addEventListener("storage", ({ key }) => key?.startsWith("onedie.stream.") || store.changed());
+addEventListener("offline", () => network.setDown(true));
+addEventListener("online", () => {
+  network.setDown(false);
+  outbox.send();
+});
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) network.setDown(!navigator.onLine);
+  store.changed();
+  outbox.send();
+});
+// Another tab may have been closed with taps waiting.
+setInterval(() => outbox.nudge(), 2000);
+
+let toastTimer = 0;
+
+/** Says something for a few seconds. */
+export function toast(/** @type {string} */ text) {
+  show(find("#toast"), text);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => show(find("#toast"), null), 4000);
+}
+
+// Following a link without a connection would swap a working page for the browser's error page.
+for (const type of ["click", "submit"]) {
+  document.addEventListener(type, (event) => {
+    const target = /** @type {Element} */ (event.target).closest(
+      type === "click" ? "a[href]" : "form",
+    );
+    const isCached = hasWorker() && target?.hasAttribute("data-offline");
+    if (!target || !network.isDown || event.defaultPrevented || isCached) return;
+    if (target.getAttribute("href")?.startsWith("blob:") || target.closest("form[method=dialog]"))
+      return;
+    event.preventDefault();
+    toast(words.needs_connection);
+    network.ask("/ping");
+  });
+}
+
+for (const time of findAll("time[datetime]")) {
+  const date = new Date(time.getAttribute("datetime") ?? "");
+  time.textContent = date.toLocaleString(page.language, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+}
+
+// Browsers give no service worker on plain HTTP, except on the machine itself.
+navigator.serviceWorker
+  ?.register(`${base}/worker.js`, { scope: `${base}/` })
+  .then(() => navigator.serviceWorker.ready)
+  .then(({ active }) => page.isCached || active?.postMessage(page.settings))
+  .catch(() => {});

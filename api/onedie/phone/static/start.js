@@ -1,0 +1,54 @@
+// The start page: lists the games that the server cannot show as they are on this phone.
+
+import { base, copyOf, drawEach, find, findAll, page, rules, show, tallies, words } from "./dom.js";
+import { outcomeOf } from "./queue.js";
+import { sheetOf, VARIANTS } from "./rules.js";
+import { store } from "./site.js";
+import { format } from "./wording.js";
+
+const MOST_WITHOUT_TAPS = 6;
+
+function draw() {
+  const games = store.ids("game").flatMap((id) => store.saved(id) ?? []);
+  const items = games
+    .filter(({ game }) => game.variant in VARIANTS)
+    .sort((a, b) => b.savedAt - a.savedAt)
+    .map((saved) => {
+      const queue = store.queue(saved);
+      const { game } = outcomeOf(saved, queue);
+      const count = queue.taps.length;
+      let status = count ? format(words.waiting, { count }) : queue.origin ? words.only_here : "";
+      if (queue.question || queue.refusal) status = words.needs_you;
+      const scores = sheetOf(game).players.map((player) => player.score);
+      return { game, scores, status, isMine: saved.role !== null };
+    });
+  for (const { game, status } of items) if (status) listed.add(game.id);
+  // A cached page has no list from the server, so the phone's latest games stand in for it.
+  const shown = items.filter(
+    ({ game, isMine }, n) =>
+      listed.has(game.id) || (page.isCached && isMine && n < MOST_WITHOUT_TAPS),
+  );
+  find("#here").hidden = !shown.length;
+  drawEach(find("#here ul"), shown, ({ game, scores, status }) => {
+    const card = copyOf("game");
+    find("a", card).setAttribute("href", `${base}/play/${game.id}`);
+    find("strong", card).textContent = rules[game.variant].name;
+    show(find(".when", card), status);
+    show(find(".standing", card), tallies(game, scores));
+    return card;
+  });
+  for (const card of findAll("[data-game]"))
+    card.hidden = shown.some(({ game }) => game.id === card.dataset.game);
+  for (const id of listed) listed.add(store.resolve(id));
+}
+
+/** A game stays listed after its taps have landed, since the server's list is then out of date. */
+const listed = new Set();
+store.listeners.add(draw);
+draw();
+
+// Back to this page finds the pasted text as it was left, also where the browser keeps no forms.
+const box = /** @type {HTMLTextAreaElement} */ (find("#text"));
+box.value ||= history.state?.pasted ?? "";
+box.addEventListener("change", () => history.replaceState({ pasted: box.value }, ""));
+if (box.value) find("main > details").setAttribute("open", "");

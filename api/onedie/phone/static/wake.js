@@ -1,0 +1,18 @@
+// Keeps the screen on during a game, where the browser allows it.
+
+/** @type {Promise<WakeLockSentinel | null> | null} */
+let lock = null;
+let isWanted = false;
+
+export function keepAwake(/** @type {boolean} */ wanted) {
+  isWanted = wanted;
+  if (wanted && !document.hidden) {
+    lock ??= navigator.wakeLock?.request("screen").catch(() => null) ?? null;
+  } else {
+    lock?.then((held) => held?.release());
+    lock = null;
+  }
+}
+
+// The browser takes the lock away from a hidden page.
+document.addEventListener("visibilitychange", () => keepAwake(isWanted));

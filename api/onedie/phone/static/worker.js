@@ -1,0 +1,78 @@
+// The service worker. It keeps the pages that a game needs, and shows them when the server does
+// not answer. The server puts RELEASE before this file, so each release installs a new worker.
+
+/** @type {Json} */
+const worker = self;
+/** @type {{version: string, base: string, assets: string[], pages: string[]}} */
+const { version, base, assets, pages } = worker.RELEASE;
+const PREFIX = `onedie ${base}/ `;
+const CACHE = PREFIX + version;
+const PATIENCE_MILLISECONDS = 3000;
+
+/** Pages are in the phone's language, so they are fetched again when its settings change. */
+async function keepPages() {
+  const cache = await caches.open(CACHE);
+  // Each body is read at once, since an unread one holds a connection that the others wait for.
+  const replies = await Promise.all(
+    pages.map(async (path) => {
+      const reply = await fetch(`${base}${path}?cached=1`);
+      return new Response(await reply.blob(), reply);
+    }),
+  );
+  // A hotspot's login page must not take the place of ours.
+  if (!replies.every((reply) => reply.headers.get("onedie-release") === version)) throw new Error();
+  await cache.put(`${base}/settings`, new Response(replies[0].headers.get("onedie-settings")));
+  await Promise.all(pages.map((path, n) => cache.put(base + path, replies[n])));
+}
+
+/** @type {(type: string, work: (event: Json) => Promise<unknown>) => void} */
+const on = (type, work) =>
+  worker.addEventListener(type, (/** @type {Json} */ event) => event.waitUntil(work(event)));
+
+on("install", async () => {
+  await (await caches.open(CACHE)).addAll(assets.map((path) => base + path));
+  await keepPages();
+  await worker.skipWaiting();
+});
+
+on("activate", async () => {
+  const older = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
+  await Promise.all(older.map((name) => caches.delete(name)));
+  await worker.clients.claim();
+});
+
+on("message", async ({ data: settings }) => {
+  const kept = await cached("/settings");
+  if ((await kept?.text()) !== settings) await keepPages().catch(() => {});
+});
+
+const cached = (/** @type {string} */ path) =>
+  caches.match(base + path, { cacheName: CACHE, ignoreVary: true });
+
+/** @type {(request: Request, path: string) => Promise<Response>} */
+async function pageFor(request, path) {
+  const standIn = await cached(/^\/play\/[\w-]+$/.test(path) ? "/play/local-" : path);
+  if (standIn && path.startsWith("/play/local-")) return standIn;
+  const fresh = fetch(request).then((reply) => (reply.status >= 502 && standIn) || reply);
+  const slow = new Promise(
+    (resolve) => standIn && setTimeout(resolve, PATIENCE_MILLISECONDS, standIn),
+  );
+  return Promise.race([fresh, slow]).catch(
+    async () => standIn ?? (await cached("/offline")) ?? Response.error(),
+  );
+}
+
+worker.addEventListener("fetch", (/** @type {Json} */ event) => {
+  const { request } = event;
+  const path = new URL(request.url).pathname.slice(base.length).replace(/(.)\/$/, "$1");
+  if (request.method !== "GET") return;
+  if (assets.includes(path)) {
+    event.respondWith(cached(path).then((reply) => reply ?? fetch(request)));
+  } else if (
+    request.mode === "navigate" &&
+    /^\/($|(new|play|join)\/)/.test(path) &&
+    !path.includes(".")
+  ) {
+    event.respondWith(pageFor(request, path));
+  }
+});

@@ -1,0 +1,180 @@
+// The shapes that the pages' scripts share. tsc reads this file; browsers never do.
+
+type Guess = "higher" | "lower";
+/** Whose key this phone has. Null only watches. */
+type Role = number | "host" | null;
+
+interface Throw {
+  value: number;
+  guess: Guess | null;
+  source: "client" | "server" | "computer";
+  /** Not yet confirmed by the server. */
+  waiting?: boolean;
+}
+
+interface HouseRules {
+  rolls_per_player: number;
+  first_seat: number;
+  match: string;
+  target_scoring: string;
+}
+
+interface Setup {
+  variant: string;
+  players: string[];
+  targets: number[] | null;
+  house_rules: HouseRules;
+  dice: string;
+  computer_seats: number[];
+}
+
+/** A correction, insertion or removal that Undo can take back. */
+interface Mend {
+  start: number;
+  removed: Throw[];
+  added: number;
+  /** How many throws the game had afterwards. */
+  length: number;
+}
+
+/** What phone/state.py sends, with its throws decoded. */
+interface Game extends Setup {
+  id: string;
+  version: number;
+  stamp: string;
+  throws: Throw[];
+  announced: Guess | null;
+  /** Who logged the opening roll. */
+  opener: Role | "app";
+  mends: Mend[];
+  ended: boolean;
+  ended_by: Role | "app";
+  rematch_id: string | null;
+  /** The server's verdict, to notice if the script's rules ever differ. */
+  check: string | null;
+  /** A waiting tap has asked the server to roll. */
+  rolling?: boolean;
+}
+
+interface Row extends Throw {
+  index: number;
+  kind: "opening" | "turn" | "tie";
+  seat: number | null;
+  previous: number | null;
+  reason: string;
+  points: number;
+  scorer: number | null;
+  total: number | null;
+  uses: number[];
+  crossed: boolean;
+}
+
+interface Next {
+  kind: "opening" | "turn";
+  seat: number | null;
+  previous: number | null;
+  needs_guess: boolean;
+  standing_guess: Guess | null;
+}
+
+interface Player {
+  seat: number;
+  name: string;
+  target: number | null;
+  score: number;
+  rolls_left: number;
+}
+
+interface Sheet {
+  rolls: Row[];
+  players: Player[];
+  next: Next | null;
+  winners: number[];
+}
+
+/** What a player pressed. A roll without a value is "Roll for me". */
+type Press =
+  | { kind: "roll"; value: number | null }
+  | { kind: "guess"; guess: Guess }
+  | { kind: "undo" }
+  | { kind: "correct"; index: number; value?: number; guess?: Guess };
+
+type RollClaim = {
+  kind: "roll";
+  index: number;
+  seat: number | null;
+  value: number | null;
+  guess: Guess | null;
+};
+
+/** A press, tied to the throw at `index`: "throw 7, seat 2's, was a 4, guessed higher". */
+type Claim =
+  | RollClaim
+  | { kind: "guess"; index: number; guess: Guess }
+  | { kind: "undo_roll"; index: number; value: number | null }
+  | { kind: "undo_guess"; index: number }
+  | { kind: "undo_mend"; index: number; after: string }
+  | { kind: "undo_end"; index: number }
+  | { kind: "correct"; index: number; was: Throw; value: number; guess: Guess | null }
+  | { kind: "insert"; index: number; before: string; throws: Throw[] };
+
+/** `id` is its idempotency key, and `seen` the version that was on screen. */
+type Tap = Claim & { id: string; seen: number };
+
+/** An undo or a rewrite that someone else made. */
+interface Cut {
+  version: number;
+  start: number;
+  removed: number;
+  added: number;
+  action: string;
+}
+
+/** Tells that taps were taken for what another phone had already done. */
+interface Note {
+  id: string;
+  claims: Claim[];
+  /** Where the throws belong if they were new after all. */
+  index: number;
+}
+
+interface Refusal {
+  code: string;
+  why: string;
+}
+
+/** How a game that was begun on the phone is to be made on the server. */
+type Origin =
+  | { kind: "new"; secret: string; play: object; group?: string }
+  | { kind: "rematch"; after: string };
+
+/** What a phone has done in one game that the server has not yet confirmed. */
+interface Queue {
+  taps: Tap[];
+  /** The state of the game that the first tap is to be written on. */
+  base: { version: number; stamp: string };
+  notes: Note[];
+  /** The server has found `base` out of date, and the player must choose. */
+  question?: { stamp: string; cuts: Cut[] };
+  refusal?: Refusal;
+  origin?: Origin;
+}
+
+interface Standing {
+  games: number;
+  wins: number[];
+}
+
+/** What a phone remembers of one game. */
+interface Saved {
+  game: Game;
+  role: Role;
+  /** Names the cookie that holds the key. */
+  series: string | null;
+  /** Over the other games of its series. */
+  standing: Standing;
+  savedAt: number;
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: JSON from the server, and the wording's tables
+type Json = any;

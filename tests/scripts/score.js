@@ -1,0 +1,31 @@
+// Scores each game on standard input with the pages' rules, and prints what the server's Sheet has.
+
+import { createInterface } from "node:readline";
+import { checkOf, sheetOf, VARIANTS } from "../../api/onedie/phone/static/rules.js";
+import { decodeGame } from "../../api/onedie/phone/static/store.js";
+import { explain } from "../../api/onedie/phone/static/wording.js";
+
+let wording;
+for await (const line of createInterface({ input: process.stdin })) {
+  if (!wording) {
+    wording = JSON.parse(line);
+    const traits = ([name, v]) => [
+      name,
+      !!v.needsGuess,
+      !!v.needsTargets,
+      !!v.crossesOff,
+      v.houseRule ?? null,
+    ];
+    console.log(JSON.stringify(Object.entries(VARIANTS).map(traits)));
+    continue;
+  }
+  const game = decodeGame(JSON.parse(line));
+  const sheet = sheetOf(game);
+  const rolls = sheet.rolls.map(({ previous, reason, crossed, ...row }) => ({
+    ...row,
+    explanation: wording.map((rules) =>
+      explain(rules, game.variant, sheet, { ...row, previous, reason }),
+    ),
+  }));
+  console.log(JSON.stringify({ ...sheet, rolls, check: checkOf(sheet) }));
+}
