@@ -18,6 +18,7 @@ from onedie.formats import MAX_BYTES, read_rolls
 from onedie.rules import Play, score
 from onedie.wording import explainer
 from tests.benchmarks import load
+from tests.benchmarks.phones import phone_taps, tables_with_odds, watching_phones
 from tests.benchmarks.seeding import seed
 from tests.benchmarks.stalls import stalls
 from tests.support.plays import RULE_SETS, settings_of
@@ -218,6 +219,9 @@ JOBS = {
         postgres,
         odds,
         odds_flood,
+        phone_taps,
+        watching_phones,
+        tables_with_odds,
         stalls,
         start_up,
         reading,

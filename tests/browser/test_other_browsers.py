@@ -1,0 +1,147 @@
+"""The main paths in WebKit, which every iPhone uses, and in Firefox, through WebDriver."""
+
+import os
+import signal
+import subprocess
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+import pytest
+from selenium import webdriver
+from selenium.common.exceptions import WebDriverException
+from selenium.webdriver.common.by import By
+
+from tests.support.api import TWO, values
+from tests.support.needs import program, require
+from tests.support.phones import HOST
+from tests.support.servers import eventually, free_port
+
+pytestmark = pytest.mark.slow
+
+
+def webkit(port):
+    options = webdriver.WebKitGTKOptions()
+    browsers = Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser")
+    options.binary_location = str(require(next(browsers, None), "WebKit's MiniBrowser"))
+    options.add_argument("--automation")
+    screen = [program("Xvfb", "xvfb-run"), "-a"]
+    return [*screen, program("WebKit", "WebKitWebDriver"), f"--port={port}"], options
+
+
+def firefox(port):
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program("Firefox", "firefox-esr", "firefox")
+    options.add_argument("-headless")
+    driver = [program("geckodriver", "geckodriver"), f"--port={port}"]
+    return [*driver, f"--websocket-port={free_port()}"], options
+
+
+@contextmanager
+def opened(kind, proxy_port):
+    """With the relay as its proxy, so that any name leads to the server, and nothing leaves."""
+    port = free_port()
+    command, options = kind(port)
+    proxy = f"127.0.0.1:{proxy_port}"
+    settings = {"proxyType": "manual", "httpProxy": proxy, "sslProxy": proxy}
+    options.set_capability("proxy", settings | {"noProxy": ["127.0.0.1"]})
+    url = f"http://127.0.0.1:{port}"
+
+    def is_up():
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{url}/status", verify=False)
+
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, start_new_session=True, **quiet) as process:
+        try:
+            eventually(is_up)
+            with webdriver.Remote(url, options=options) as driver:
+                driver.set_window_size(420, 800)
+                yield Browser(driver)
+        finally:
+            os.killpg(process.pid, signal.SIGTERM)
+
+
+class Browser:
+    def __init__(self, driver):
+        self.driver = driver
+
+    def until(self, check):
+        def holds():
+            with suppress(WebDriverException):
+                return check()
+
+        return eventually(holds)
+
+    def tap(self, *selectors):
+        for selector in selectors:
+            selector = f'#pad [value="{selector}"]' if isinstance(selector, int) else selector
+            self.until(lambda s=selector: self.driver.find_element(By.CSS_SELECTOR, s).click() or 1)
+
+    def sees(self, text):
+        self.until(lambda: text in self.driver.execute_script("return document.body.innerText"))
+
+    def run(self, script):
+        return self.driver.execute_script(f"return {script}")
+
+    def game_id(self):
+        self.until(lambda: self.run("document.querySelector('#board[aria-busy]')"))
+        return self.run("location.pathname").rpartition("/")[2]
+
+
+@pytest.fixture(params=[webkit, firefox], ids=lambda kind: kind.__name__)
+def browser(request, wifi):
+    with opened(request.param, wifi.port) as running:
+        yield running
+
+
+def test_joining_playing_correcting_and_going_offline_on_plain_http(browser, wifi, api):
+    game = api.game("sevens", players=TWO, rolls=[1, 2], house_rules={"rolls_per_player": 2})
+    browser.driver.get(f"http://{HOST}/join/{game.id}#{game.host}")
+    assert browser.game_id() == game.id and browser.run("isSecureContext") is False
+    browser.tap(5, "#paper tbody tr:first-child .why")
+    browser.sees("Roll 1")
+    browser.tap('#correction [value="5"]')
+    eventually(lambda: values(game.get()) == [5, 2, 5])
+
+    wifi.switch("down")
+    browser.sees("No connection")
+    browser.tap(1, '#pad [value="undo"]', 2, 3)
+    browser.sees("Åse wins with 2 points")
+    browser.tap("#rematch", 3, 4)
+    wifi.switch("up")
+    rematch = eventually(lambda: game.get()["rematch_id"])
+    eventually(lambda: values(api.get(f"/v1/games/{rematch}").json()) == [3, 4])
+    assert values(game.get()) == [5, 2, 5, 2, 3]
+
+
+def test_back_to_a_game_is_connected_and_back_then_start_is_a_new_game(browser, api):
+    browser.driver.get(f"http://{HOST}/new/runs")
+    browser.tap("#start")
+    first = browser.game_id()
+    browser.tap(3)
+    eventually(lambda: api.get(f"/v1/games/{first}").json()["rolls"])
+    browser.tap('[data-path="/share"]')
+    browser.sees("Watch only")
+    browser.driver.back()
+    assert browser.game_id() == first and browser.run("document.querySelector('#waiting').hidden")
+    browser.driver.back()
+    browser.tap("#start")
+    assert browser.game_id() != first
+
+
+def test_after_one_visit_a_game_starts_with_no_network(browser, wifi, api):
+    browser.driver.get(wifi.url)
+    browser.until(lambda: browser.run("!!navigator.serviceWorker.controller"))
+    wifi.switch("down")
+    browser.driver.get(wifi.url)
+    browser.tap('[href="/new/runs"]', "#start")
+    assert browser.game_id().startswith("local-")
+    browser.tap(2, 3)
+    browser.driver.refresh()
+    browser.game_id()
+    browser.tap(1)
+    browser.sees("2 3 1 make a run")
+    wifi.switch("up")
+    eventually(lambda: not browser.game_id().startswith("local-"))
+    eventually(lambda: values(api.get(f"/v1/games/{browser.game_id()}").json()) == [2, 3, 1])
