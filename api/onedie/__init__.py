@@ -1,7 +1,7 @@
 """The onedie server.
 
-Its public faces are the REST API, the `onedie` command and the `ONEDIE_*` settings. The modules
-of this package are private and may change in any release.
+Its public faces are the REST API, the `onedie` command, the `ONEDIE_*` settings, `onedie.local` and
+`onedie.testing`. Its other modules are private and may change in any release.
 """
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

@@ -19,6 +19,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from onedie import phone, v1
 from onedie.errors import MethodNotAllowed, NotFound, Refusal
+from onedie.games.service import Die, fair_die
 from onedie.phone.routing import refusal_page
 from onedie.settings import Settings, load_settings
 from onedie.storage.database import Database
@@ -33,6 +34,7 @@ from onedie.web.services import Services
 
 # Routes are tried in order, so these go first.
 _BUSIEST_PATHS = ("/v1/score", "/v1/games/{id}/rolls", "/phone/{id}/tap")
+_LARGE_REPLY_BYTES = 8192
 _EXPOSED_HEADERS = ["ETag", "Location", "Retry-After", "Idempotent-Replayed", "X-Request-ID"]
 
 
@@ -41,11 +43,12 @@ def create_app(
     *,
     is_migrated: bool = False,
     on_stop: Callable[[], None] | None = None,
+    die: Die = fair_die,
 ) -> FastAPI:
     """The ASGI app, with `settings` or else the environment's.
 
     It migrates the database as it starts, unless `is_migrated`. `on_stop` is called at a stop
-    signal, before the requests under way have finished.
+    signal, before the requests under way have finished. `die` is for `onedie.testing`.
     """
     chosen, metrics = settings or load_settings(), Metrics()
 
@@ -54,7 +57,7 @@ def create_app(
         if not is_migrated:
             with closing(Database(chosen.database_url)) as database:
                 migrate(database)
-        app.state["services"] = services = Services(chosen, metrics)
+        app.state["services"] = services = Services(chosen, metrics, die)
         # The server waits for open replies before it shuts the app down, so streams must hear of
         # the stop sooner than that.
         _on_stop_signal(services.games.feed.close)
@@ -81,13 +84,18 @@ def create_app(
 
 
 class _ApiOrPages:
-    """Other origins may call the API, but not the pages. Pages are compressed for poor Wi-Fi."""
+    """Other origins may call the API, but not the pages. Pages and large replies are compressed."""
 
     def __init__(self, app: ASGIApp, origins: list[str]) -> None:
         self._app = app
         self._pages = GZipMiddleware(app, compresslevel=5)
         self._api = CORSMiddleware(
-            app, origins, ["*"], ["*"], expose_headers=_EXPOSED_HEADERS, max_age=7200
+            _compressing_if_asked(app),
+            origins,
+            ["*"],
+            ["*"],
+            expose_headers=_EXPOSED_HEADERS,
+            max_age=7200,
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -98,6 +106,17 @@ class _ApiOrPages:
             # The scripts' answers fit in one packet as they are.
             app = self._app
         await app(scope, receive, send)
+
+
+def _compressing_if_asked(app: ASGIApp) -> ASGIApp:
+    compressing = GZipMiddleware(app, _LARGE_REPLY_BYTES, compresslevel=3)
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        # Starlette's middleware does work for every reply, even where it compresses none.
+        is_asked = any(name == b"accept-encoding" for name, _ in scope["headers"])
+        await (compressing if is_asked else app)(scope, receive, send)
+
+    return serve
 
 
 def _is_api(scope: Scope) -> bool:

@@ -128,6 +128,12 @@ class GameNotFound(Refusal):
     code = "game_not_found"
 
 
+class GroupNotFound(Refusal):
+    """No group has this id."""
+
+    code = "group_not_found"
+
+
 class RollNotFound(Refusal):
     """No roll has this index."""
 
@@ -147,13 +153,13 @@ class NotYourTurn(Refusal):
 
 
 class GameFinished(Refusal):
-    """No rolls are left."""
+    """The game is finished, or has been ended."""
 
     code = "game_finished"
 
 
 class GameInProgress(Refusal):
-    """The game is not finished."""
+    """The game is under way."""
 
     code = "game_in_progress"
 
@@ -183,7 +189,7 @@ class CorrectionMovesTurns(Refusal):
 
 
 class LimitReached(Refusal):
-    """The game has had all its throws, writes or rewrites."""
+    """The game has all the throws, writes, rewrites, players or keys that it can take."""
 
     code = "limit_reached"
 

@@ -16,7 +16,7 @@ from onedie.errors import CommandError
 
 PREFIX = "ONEDIE_"
 SUB_PATH = re.compile(r"(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*")
-_ORIGIN = r"https?://[^/\s]+"
+_ORIGIN = r"https?://[^/\s;'\"]+"
 
 
 def _default_database_url() -> str:
@@ -41,6 +41,7 @@ class Settings(BaseSettings):
     trusted_proxies: Annotated[list[str], NoDecode] = ["127.0.0.0/8", "::1"]
     root_path: str = ""
     share_url: str = ""
+    frame_ancestors: Annotated[list[str], NoDecode] = []
     access_log: bool = True
     log_config: str = ""
 
@@ -60,7 +61,7 @@ class Settings(BaseSettings):
                 raise ValueError(f"entry {number} repeats another app's key; give each its own")
         return names
 
-    @field_validator("cors_origins", mode="before")
+    @field_validator("cors_origins", "frame_ancestors", mode="before")
     @classmethod
     def _read_origins(cls, given: str | list[str]) -> list[str]:
         origins = [origin.rstrip("/").lower() for origin in _split(given)]

@@ -9,19 +9,23 @@ from sqlalchemy import func, select, update
 
 from onedie.storage import maintenance
 from onedie.storage.database import Database
-from onedie.storage.tables import GAMES, METADATA
+from onedie.storage.tables import GAMES, GROUPS, METADATA
 from tests.support.api import Api, new_key, ok, refused
 from tests.support.servers import ONEDIE, embedded, environment, eventually, onedie
 
 
 def test_purge_tells_first_and_deletes_only_when_told(database_url):
     with embedded(database_url) as url, Api(url) as api:
-        old, recent = api.game(once=new_key()), api.game(once=new_key())
+        idle, used = api.group(), api.group()
+        old = api.game(once=new_key(), group=idle.id, metadata={"a": "b"})
+        finished = {"house_rules": {"rolls_per_player": 2}, "rolls": [1, 2]}
+        recent = api.game(once=new_key(), group=used.id, **finished)
         database = Database(database_url)
         with database.writer.begin() as connection:
             for game, days in ((old, 91), (recent, 89)):
                 then = datetime.now(UTC) - timedelta(days)
                 connection.execute(update(GAMES).where(GAMES.c.id == game.id), {"updated_at": then})
+            connection.execute(update(GROUPS), {"updated_at": then - timedelta(9)})
 
         purge = ("purge", "--older-than", "90d")
         assert (
@@ -30,7 +34,8 @@ def test_purge_tells_first_and_deletes_only_when_told(database_url):
         old.get()
         assert "Deleted 1 game " in onedie(*purge, "--yes", database_url=database_url).stdout
         refused(old.call("GET"), 404, "game_not_found")
-        recent.get()
+        refused(idle.call("GET"), 404, "group_not_found")
+        assert used.ids() == [recent.id]
         with database.reader.connect() as connection:
             for table in METADATA.sorted_tables:
                 assert connection.scalar(select(func.count()).select_from(table)) == 1
@@ -56,6 +61,7 @@ def test_copy_moves_games_keys_and_receipts(sqlite_url, database_url):
     creation_key = new_key()
     with embedded(sqlite_url) as url, Api(url) as api:
         game = api.game(once=creation_key, metadata={"a": "\0é"})
+        group = api.group()
         result, before = ok(game.roll(once="k"), 201), (game.get(), game.history())
     assert onedie("copy", database_url, database_url=sqlite_url).stdout.endswith(": 1.\n")
     assert "has games already" in onedie("copy", database_url, database_url=sqlite_url).stderr
@@ -63,6 +69,7 @@ def test_copy_moves_games_keys_and_receipts(sqlite_url, database_url):
         moved = api.game(once=creation_key, metadata={"a": "\0é"})
         assert ok(moved.roll(once="k"), 201) == result
         assert (moved.get(), moved.history()) == before
+        ok(api.call("PATCH", f"/groups/{group.id}", {"open": False}, key=group.key))
 
 
 def test_purge_deletes_few_writes_at_a_time():

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from onedie.games import turns
+from onedie.games import die
 from onedie.odds import exact, odds_of, solver, transitions
 from onedie.rules import VARIANTS, Play, Position, Throw, check
 from onedie.rules.variant import MISS, Score, Variant
@@ -145,8 +145,7 @@ def test_sheet_odds_and_server_die_agree_on_any_variant(monkeypatch, needs_guess
     assert_equals_enumeration(start)
 
     faces = iter([6, 6, 3])
-    monkeypatch.setattr(turns.secrets, "choice", lambda _: next(faces))
-    thrown = turns._roll_server_die(start, Throw(0, guess))
+    thrown = die.roll_until_no_tie(faces.__next__, start, Throw(0, guess))
     rows = Position(setup, (*start.throws, *thrown)).sheet().rolls[6:]
     assert [(row.kind, row.seat, row.points) for row in rows] == [("tie", 1, 0)] * 2 + [
         ("turn", 1, 3)

@@ -14,7 +14,7 @@ def breaks(old, new):
         return {schema.get("type"): schema}
 
     def in_schema(place, before, after, is_request):
-        if is_request and before.get("default") != after.get("default"):
+        if is_request and _default(before) != _default(after):
             yield f"{place}: the default changed"
         before, after = forms(old, before), forms(new, after)
         # A request may take more forms than before, and a reply give fewer.
@@ -36,12 +36,12 @@ def breaks(old, new):
                 ):
                     yield f"{place}: {bound} is tighter"
         for name, field in before.get("properties", {}).items():
-            if name in after.get("properties", {}):
+            if name not in after.get("properties", {}):
+                yield f"{place}.{name}: is gone"
+            elif field is not None:
                 yield from in_schema(
                     f"{place}.{name}", field, after["properties"][name], is_request
                 )
-            else:
-                yield f"{place}.{name}: is gone"
         for inner in ("items", "additionalProperties", "propertyNames"):
             if isinstance(before.get(inner), dict):
                 yield from in_schema(place, before[inner], after.get(inner) or {}, is_request)
@@ -58,6 +58,11 @@ def breaks(old, new):
             yield from in_schema(name, _replies(before), _replies(after), False)
 
 
+def _default(schema):
+    """It stands beside `anyOf`, or in its first choice."""
+    return schema.get("default", schema.get("anyOf", [{}])[0].get("default"))
+
+
 def _is_open(operation):
     return not operation["security"] or {} in operation["security"]
 
@@ -67,7 +72,11 @@ def _object(fields, required=()):
 
 
 def _contents(part):
-    return {kind: content["schema"] for kind, content in part.get("content", {}).items()}
+    contents = {kind: content["schema"] for kind, content in part.get("content", {}).items()}
+    # Release 1.0.0 said of a stream only that it is text, which any description of it keeps.
+    if contents.get("text/event-stream") == {"type": "string"}:
+        contents["text/event-stream"] = None
+    return contents
 
 
 def _request(operation):

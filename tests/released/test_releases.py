@@ -71,7 +71,7 @@ def field(document, schema, name):
         lambda d: d["components"]["schemas"]["Play"]["required"].append("rolls"),
         lambda d: field(d, "Play", "variant")["enum"].pop(),
         lambda d: field(d, "Roll", "value").update(maximum=5),
-        lambda d: field(d, "NewGame", "dice").update(default="server"),
+        lambda d: field(d, "GameInput", "dice")["anyOf"][0].update(default="server"),
         lambda d: field(d, "Player", "score").update(type="string"),
     ],
 )

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import event, select
+from sqlalchemy import event
 
 from onedie import games
 from onedie.errors import GameFinished, Unavailable
@@ -16,7 +16,7 @@ from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
 from onedie.storage.tables import METADATA
 from tests.support.api import Api, new_key
-from tests.support.servers import APP_KEY, Server, embedded, onedie
+from tests.support.servers import APP_KEY, Server, embedded, everything_in, onedie
 
 
 def with_games(database_url, scenario):
@@ -31,11 +31,6 @@ def with_games(database_url, scenario):
             await service.close()
 
     asyncio.run(run())
-
-
-def everything_in(database_url):
-    with closing(Database(database_url)) as database, database.reader.connect() as connection:
-        return str([connection.execute(select(table)).all() for table in METADATA.sorted_tables])
 
 
 def test_the_migrations_build_the_tables_as_defined(database_url):

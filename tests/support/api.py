@@ -86,11 +86,44 @@ class Api(httpx.Client):
         created = ok(self.create(variant, **play), 201)
         return Table(self, created["id"], created["keys"])
 
+    def group(self, name="Class 7B", *, key=None, **settings):
+        return Group(
+            self, ok(self.call("POST", "/groups", {"name": name, **settings}, key=key), 201)
+        )
+
+    @contextmanager
+    def events(self, path, *, key=None, headers=(), **params):
+        headers = dict(headers) | ({"Authorization": f"Bearer {key}"} if key else {})
+        with self.stream("GET", f"/v1{path}", headers=headers, params=params) as response:
+            assert response.status_code == 200, response.read()
+            yield _events(response.iter_lines())
+
     def finished_game(self, variant="match", **play):
         """Åse wins it."""
         play = {"players": TWO, "rolls": [1, 1, 2, 2, 3], **play}
         play["house_rules"] = {"rolls_per_player": 2, **play.get("house_rules", {})}
         return self.game(variant, **play)
+
+
+class Group:
+    """One stored group."""
+
+    def __init__(self, api, created):
+        self.api, self.id, self.key, self.links = (
+            api,
+            created["id"],
+            created["key"],
+            created["links"],
+        )
+
+    def call(self, method, body=None, **options):
+        return self.api.call(method, f"/groups/{self.id}", body, **{"key": self.key, **options})
+
+    def get(self, path, **filters):
+        return ok(self.api.call("GET", path, params={"group": self.id, **filters}))
+
+    def ids(self, **filters):
+        return [game["id"] for game in self.get("/summaries", **filters)["items"]]
 
 
 class Table:
@@ -134,6 +167,15 @@ class Table:
     def update(self, **body):
         return self._write("PATCH", "", body)
 
+    def add_player(self, name, **body):
+        return self._write("POST", "/players", {"name": name, **body})
+
+    def end(self, **body):
+        return self._write("POST", "/end", body)
+
+    def issue_keys(self, **body):
+        return self._write("POST", "/keys", body)
+
     def rematch(self, **body):
         return self._write("POST", "/rematch", body)
 
@@ -154,11 +196,8 @@ class Table:
         yield
         assert (self.get(), self.history()) == before
 
-    @contextmanager
     def events(self, **headers):
-        with self.api.stream("GET", f"/v1/games/{self.id}/events", headers=headers) as response:
-            assert response.status_code == 200
-            yield _events(response.iter_lines())
+        return self.api.events(f"/games/{self.id}/events", headers=headers)
 
 
 def _events(lines):

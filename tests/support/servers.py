@@ -5,18 +5,17 @@ import socket
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx
 import psutil
-import uvicorn
+from sqlalchemy import select
 
-from onedie.app import create_app
-from onedie.server.run import uvicorn_config
-from onedie.settings import Settings
+from onedie import testing
+from onedie.storage.database import Database
+from onedie.storage.tables import METADATA
 
 APP_KEY = "app-key-for-tests"
 OTHER_APP_KEY = "other-key-for-tests"
@@ -121,19 +120,10 @@ class Server:
         self._folder.cleanup()
 
 
-@contextmanager
 def embedded(database_url, **settings):
-    app = create_app(Settings(database_url=database_url, access_log=False, **settings))
-    server = uvicorn.Server(uvicorn_config(app, log_config=None))
-    server.config.timeout_graceful_shutdown = 1
-    listener = socket.create_server(("127.0.0.1", 0))
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    thread = threading.Thread(target=server.run, args=([listener],))
-    thread.start()
-    try:
-        eventually(lambda: server.started)
-        yield url
-    finally:
-        server.should_exit = True
-        thread.join()
+    return testing.server(database_url=database_url, **{"rate_limits": True, **settings})
+
+
+def everything_in(database_url):
+    with closing(Database(database_url)) as database, database.reader.connect() as connection:
+        return str([connection.execute(select(table)).all() for table in METADATA.sorted_tables])

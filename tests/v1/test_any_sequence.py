@@ -13,6 +13,17 @@ STEP = st.one_of(
     st.tuples(st.just("roll"), st.fixed_dictionaries({"value": FACES | st.none()})),
     st.tuples(st.just("guess"), st.fixed_dictionaries({"guess": GUESSES})),
     st.tuples(st.just("undo"), st.just({})),
+    st.tuples(st.sampled_from(["end", "undo", "issue_keys"]), st.just({})),
+    st.tuples(
+        st.just("add_player"),
+        st.fixed_dictionaries(
+            {"name": st.sampled_from(["Late", "Later"]), "target": st.sampled_from([None, 2, 12])}
+        ),
+    ),
+    st.tuples(
+        st.just("update"),
+        st.fixed_dictionaries({"computer_seats": st.lists(st.integers(0, 2), max_size=2)}),
+    ),
     st.tuples(
         st.just("correct"),
         st.fixed_dictionaries({"index": st.integers(0, 6), "value": FACES, "guess": MAYBE_GUESS}),
@@ -23,6 +34,8 @@ STEP = st.one_of(
 
 def follow(rows, announced, action, body, reply):
     """The rolls and the announced guess that an accepted request should leave."""
+    if action in ("end", "add_player", "update", "issue_keys"):
+        return rows, announced
     if action == "guess":
         return rows, body["guess"]
     if action == "roll":
@@ -33,6 +46,8 @@ def follow(rows, announced, action, body, reply):
         return body["rolls"], None
     if action == "undo":
         if not announced:
+            while rows[-1]["source"] == "computer":
+                rows = rows[:-1]
             rows = rows[:-1]
             while rows and (rows[-1]["kind"], rows[-1]["source"]) == ("tie", "server"):
                 rows = rows[:-1]
@@ -54,7 +69,7 @@ def without_sources(sheet):
     return sheet | {"rolls": [row | {"source": None} for row in sheet["rolls"]]}
 
 
-@settings(max_examples=60)
+@settings(max_examples=90)
 @given(plays(most_rolls_each=4), st.lists(st.tuples(STEP, st.booleans()), min_size=8, max_size=20))
 def test_any_sequence_leaves_the_sheet_of_the_remaining_rolls(api, play, steps):
     game = api.game(**play)
@@ -70,8 +85,20 @@ def test_any_sequence_leaves_the_sheet_of_the_remaining_rolls(api, play, steps):
             assert response.status_code < 500
             assert game.get() == before
             continue
-        rows, announced = follow(before["rolls"], announced, action, body, response.json())
+        rows, after = before["rolls"], game.get()
+        if (action, before["status"]) != ("undo", "ended"):
+            rows, announced = follow(rows, announced, action, body, response.json())
+        if computers := after["rolls"][len(rows) :]:
+            assert all(row["source"] == "computer" for row in computers)
+            assert all(row["seat"] in after["computer_seats"] for row in computers)
+            rows, announced = [*rows, *computers], None
+        assert not after["next"] or after["next"]["seat"] not in after["computer_seats"]
+        if action == "add_player":
+            targets = play.get("targets") and [*play["targets"], body["target"]]
+            play = play | {"players": [*play["players"], body["name"]], "targets": targets}
         afresh = ok(api.score(**play | {"rolls": bare(rows), "standing_guess": announced}))
+        if action == "end" or (before["status"] == "ended" and action != "undo"):
+            afresh |= {"status": "ended", "next": None}
         assert without_sources(game.get("/score")) == without_sources(afresh)
         assert game.get()["version"] == before["version"] + 1
         if action == "roll":

@@ -47,10 +47,14 @@ def test_schemathesis_finds_no_fault(server, api, tmp_path, on_a_real_game):
     checks = "not_a_server_error status_code_conformance content_type_conformance"
     checks += " response_headers_conformance response_schema_conformance"
     # An open stream never ends, so it has tests of its own.
-    skipped, phases, config = ["games.watch"], "examples,coverage,fuzzing,stateful", ""
+    skipped, phases, config = (
+        ["games.watch", "summaries.watch"],
+        "examples,coverage,fuzzing,stateful",
+        "",
+    )
     if on_a_real_game:
         game = api.game("long_shot", players=TWO, rolls=[3], key=APP_KEY)
-        skipped, phases = [*skipped, "games.delete"], "examples,fuzzing"
+        skipped, phases = [*skipped, "games.delete", "games.end"], "examples,fuzzing"
         config = f'[parameters]\n"path.id" = "{game.id}"\n"path.index" = 0\n'
     (tmp_path / "schemathesis.toml").write_text(config)
     done = subprocess.run(
@@ -83,7 +87,11 @@ def test_schemathesis_finds_no_fault(server, api, tmp_path, on_a_real_game):
 def test_a_route_needs_what_it_declares(sqlite_api, path, method):
     operation, game = DOCUMENT["paths"][path][method], sqlite_api.game(rolls=[1, 2])
     example = operation.get("requestBody", {}).get("content", {}).get("application/json", {})
-    address = path.format(id=game.id, index=1, variant="runs").removeprefix("/v1")
+    group = sqlite_api.group()
+    id, key = (group.id, group.key) if "groups" in path else (game.id, game.host)
+    address = path.format(id=id, index=1, variant="runs").removeprefix("/v1")
+    if "group" in [parameter["name"] for parameter in operation["parameters"]]:
+        address += f"?group={group.id}"
 
     def code(**options):
         response = sqlite_api.call(method, address, example.get("example"), **options)
@@ -93,7 +101,7 @@ def test_a_route_needs_what_it_declares(sqlite_api, path, method):
         return header in [parameter["name"] for parameter in operation["parameters"]]
 
     assert (code() == "key_required") == (operation["security"] == [{"key": []}])
-    key = game.host if "{id}" in path else APP_KEY
+    key = key if "{id}" in path else APP_KEY
     is_stale = code(key=key, headers={"If-Match": '"stale"'}) == "precondition_failed"
     assert is_stale == declares("If-Match")
     assert (code(key=key, once="k" * 256) == "invalid_request") == declares("Idempotency-Key")

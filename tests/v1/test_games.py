@@ -10,7 +10,7 @@ def test_a_new_game(api):
     metadata = {"table": "7", "odd": "\0'\"%s\u2028🎲"}
     response = api.create(players=TWO, rolls=[2], metadata=metadata)
     created = ok(response, 201)
-    keys = created.pop("keys")
+    keys, _ = created.pop("keys"), created.pop("links")
     assert ok(api.get(response.headers["location"])) == created
     assert len({keys["host"], *keys["seats"]}) == 3
     assert (created["version"], created["dice"], created["metadata"]) == (0, "either", metadata)
@@ -48,7 +48,7 @@ def test_who_may_write(api):
         refused(game.call(method, path, body, key=game.seats[0]), 403, "forbidden")
     ok(game.update(players=["Bo"], key=APP_KEY))
     refused(game.call("GET", "/keys", key=APP_KEY), 403, "forbidden")
-    assert ok(game.call("GET", "/keys")) == {"seats": game.seats}
+    assert ok(game.call("GET", "/keys"))["seats"] == game.seats
 
 
 def test_a_mistyped_app_key_makes_no_ownerless_game(api):

@@ -1,6 +1,6 @@
 import pytest
 
-from onedie.games import turns
+from onedie.games import service
 from tests.support.api import TWO, Api, higher, invalid, lower, ok, refused, values
 from tests.support.servers import embedded
 
@@ -61,7 +61,7 @@ def test_server_rolls_are_final(api):
 
 def test_the_server_rolls_again_on_a_tie_and_undo_takes_its_ties(database_url, monkeypatch):
     throws = iter([3, 3, 5])
-    monkeypatch.setattr(turns.secrets, "choice", lambda _: next(throws))
+    monkeypatch.setattr(service.secrets, "choice", lambda _: next(throws))
     with embedded(database_url) as url, Api(url) as api:
         game = api.game("higher_lower", rolls=[3, higher(3)])
         result = ok(game.roll(), 201)

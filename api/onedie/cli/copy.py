@@ -6,7 +6,7 @@ import typer
 
 
 def copy(url: Annotated[str, typer.Argument(help="The URL of an empty database.")]) -> None:
-    """Copy all games to another database, such as PostgreSQL."""
+    """Copy all games and groups to another database, such as PostgreSQL."""
     from onedie.settings import load_settings
     from onedie.storage.database import Database
     from onedie.storage.maintenance import copy_games

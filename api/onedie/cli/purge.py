@@ -19,23 +19,28 @@ def purge(
         bool, typer.Option("--yes", help="Delete them. Without it, only count.")
     ] = False,
 ) -> None:
-    """Delete the games that nobody has touched for a while."""
+    """Delete the games and groups that nobody has touched for a while."""
     age = re.fullmatch(r"([0-9]{1,4}) ?([hdw])", older_than.strip().lower())
     if not age:
         raise CommandError(f"--older-than takes an age such as 90d, 12h or 8w, not {older_than!r}.")
 
     from onedie.settings import load_settings
     from onedie.storage.database import Database
-    from onedie.storage.maintenance import count_idle, delete_idle
+    from onedie.storage.maintenance import count_idle, delete_idle, delete_idle_groups
 
     database = Database(load_settings().database_url)
     since = datetime.now(UTC) - timedelta(hours=int(age[1]) * _HOURS[age[2]])
     which = f"last written before {since:%Y-%m-%d %H:%M} UTC, from {database}"
     if yes:
         print(f"Deleted {_games(delete_idle(database, since))} {which}.")
+        if groups := delete_idle_groups(database, since):
+            print(f"Idle groups deleted: {groups:,}.")
     else:
         idle = count_idle(database, since)
-        print(f"Would delete {_games(sum(idle))} ({idle.unfinished:,} unfinished) {which}.")
+        count = idle.finished + idle.unfinished
+        print(f"Would delete {_games(count)} ({idle.unfinished:,} unfinished) {which}.")
+        if idle.groups:
+            print(f"Idle groups that would go too: {idle.groups:,}.")
         print("Nothing was deleted. Add --yes to do it.")
 
 

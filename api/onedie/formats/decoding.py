@@ -39,9 +39,6 @@ _PLAIN: dict[int, int | str | None] = {
 
 def decode_lines(content: bytes) -> list[str]:
     """The lines as they were written. Refuses what is not text."""
-    for cause, signature in _NOT_TEXT.items():
-        if signature.match(content):
-            raise unreadable(1, cause)
     # Old Windows programs end a file with Ctrl-Z.
     text = _decode(content).rstrip("\x1a").removeprefix("\ufeff")
     lines = _LINE_END.split(text)
@@ -60,13 +57,22 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", word[:64]).casefold()
 
 
-def _decode(content: bytes) -> str:
+def encoding_of(content: bytes) -> str | None:
+    """The wide encoding that a file's start shows it to have, if any. Refuses what is not text."""
+    for cause, signature in _NOT_TEXT.items():
+        if signature.match(content):
+            raise unreadable(1, cause)
     encoding = next((name for mark, name in _MARKS if content.startswith(mark)), None)
     if encoding is None and b"\0" in content:
         # UTF-16 without its mark: the high byte of a digit is zero, and that of a die face "&".
         encoding = "utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"
         if (content.count(0) + content.count(b"&")) * 4 < len(content):
             encoding = None
+    return encoding
+
+
+def _decode(content: bytes) -> str:
+    encoding = encoding_of(content)
     try:
         return content.decode(encoding or "utf-8")
     except UnicodeDecodeError:

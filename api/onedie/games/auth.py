@@ -7,13 +7,15 @@ from onedie.errors import Forbidden, KeyInvalid, KeyRequired, NotYourTurn
 from onedie.games.keys import digest
 from onedie.rules.sheet import Next
 from onedie.storage import Author, StoredGame
+from onedie.storage.records import KeySet
 
 
 class Credentials(NamedTuple):
-    """The hash of a request's key, and the name of the app whose key it is, if any."""
+    """The hash of a request's key, and the app or the group whose key it is, if any."""
 
     key_hash: str | None
-    app: str | None
+    app: str | None = None
+    group_id: str | None = None
 
 
 class AppKeys:
@@ -36,9 +38,11 @@ class AppKeys:
 
 
 class Caller(NamedTuple):
-    """Whose key a request has: a seat's, the host's or the app's."""
+    """Whose key a request has: a seat's, the host's or the app's. A group's is a host's."""
 
     author: Author
+    # The set of keys that it belongs to. An app's or a group's key is in none.
+    key_set: KeySet | None = None
 
     @property
     def seat(self) -> int | None:
@@ -74,10 +78,14 @@ def recognise(game: StoredGame, credentials: Credentials) -> Caller | None:
     """Who these credentials are in this game, or None if they do not open it."""
     if credentials.app is not None and credentials.app == game.app:
         return Caller("app")
-    if credentials.key_hash not in game.key_hashes:
-        return None
-    place = game.key_hashes.index(credentials.key_hash)
-    return Caller(place - 1 if place else "host")
+    if credentials.group_id is not None and credentials.group_id == game.group_id:
+        return Caller("host")
+    for key_set in game.key_sets:
+        # A latecomer has no seat in the series' earlier games.
+        if credentials.key_hash in key_set[: 1 + len(game.position.setup.players)]:
+            place = key_set.index(credentials.key_hash or "")
+            return Caller(place - 1 if place else "host", key_set)
+    return None
 
 
 def identify(game: StoredGame, credentials: Credentials) -> Caller:
@@ -88,7 +96,7 @@ def identify(game: StoredGame, credentials: Credentials) -> Caller:
         )
     if (caller := recognise(game, credentials)) is None:
         raise KeyInvalid(
-            "This key is not for this game. Use keys.host or keys.seats[n] from its creation, or "
-            "the key of the app that created it."
+            "This key is not for this game, or has been revoked. Use keys.host or keys.seats[n] "
+            "from its creation, or the key of its app or its group."
         )
     return caller

@@ -35,7 +35,18 @@ def apply(game: StoredGame, entry: LogEntry) -> StoredGame:
         rematch_id=change.rematch_id or game.rematch_id,
         rewrites=game.rewrites + (change.action == "rewrite"),
         mends=_mends_after(game.mends, change, len(position.throws)),
+        finished_at=None if position.numbers_left else game.finished_at or entry.at,
+        ended_by=game.ended_by if change.ended is None else entry.author if change.ended else None,
+        given_ids=game.given_ids if change.player_ids is None else given(change.player_ids),
+        computer_seats=(
+            game.computer_seats if change.computer_seats is None else change.computer_seats
+        ),
     )
+
+
+def given(player_ids: Sequence[str | None]) -> tuple[str | None, ...]:
+    """The ids as a game holds them, which is not at all if every seat's is null."""
+    return tuple(player_ids) if any(player_ids) else ()
 
 
 def _mends_after(mends: tuple[Mend, ...], change: Change, length: int) -> tuple[Mend, ...]:
@@ -62,4 +73,5 @@ def advance(position: Position, change: Change) -> Position:
         throws = throws[: change.start] + (change.added or ()) + throws[stop:]
     if change.start is not None or change.dropped_guess:
         announced = None
-    return Position(setup, throws, change.guess or announced)
+    is_ended = position.is_ended if change.ended is None else change.ended
+    return Position(setup, throws, change.guess or announced, is_ended)

@@ -6,18 +6,24 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from onedie.errors import GameInProgress, GameNotFound, InvalidRequest
-from onedie.games.auth import identify
-from onedie.games.keys import Keys, derive_keys, digest, random_id
+from onedie.games.access import require_unrevoked
+from onedie.games.changes import given
+from onedie.games.die import play_computers
+from onedie.games.groups import require_open, require_room_for
+from onedie.games.keys import Keys, derive_keys, digest, draw_keys, random_id
 from onedie.games.queries import get
+from onedie.games.seats import check_computer_seats, check_player_ids
+from onedie.games.service import GameService
 from onedie.games.writes import (
-    GameService,
     WriteRequest,
     fingerprint,
+    open_game,
     record,
-    require_found,
     require_same_request,
+    require_secret,
     require_stamp,
     require_valid_id,
+    require_writable,
 )
 from onedie.rules import VARIANTS, Play, Position, Setup, check
 from onedie.rules.terms import USUAL_RULES
@@ -26,7 +32,6 @@ from onedie.storage import Author, Batch, Change, Creation, LogEntry, Prefetch, 
 from onedie.storage.records import Dice
 
 CREATION_KEY_LIFE = timedelta(hours=24)
-MIN_SECRET_KEY_LENGTH = 20
 
 
 class Created(NamedTuple):
@@ -46,6 +51,9 @@ async def create(
     *,
     dice: Dice = "either",
     metadata: Mapping[str, str] | None = None,
+    player_ids: Sequence[str | None] | None = None,
+    computer_seats: Sequence[int] | None = None,
+    group_id: str | None = None,
     key: str | None = None,
     idempotency_key: str | None = None,
     replays_for_ever: bool = False,
@@ -53,17 +61,10 @@ async def create(
     """Store a Play as a new game, and give it with its keys.
 
     The same idempotency key gives the same game and keys again. Refuses a Play that breaks the
-    rules, a key that is no app key, and no key where games are not public.
+    rules, a key that is no app key, no key where games are not public, and a group that does not
+    take the game.
     """
-    app = None
-    if key or not games.are_public:
-        app = games.app_keys.require_app(key, "Creating a game")
-    if idempotency_key is not None and len(idempotency_key) < MIN_SECRET_KEY_LENGTH:
-        raise InvalidRequest.at(
-            "/Idempotency-Key",
-            "Repeating this header gives the game's keys again, so it must be a secret: random, "
-            f"and at least {MIN_SECRET_KEY_LENGTH} characters long. A UUID will do.",
-        )
+    app, secret = games.creator(key, "Creating a game"), require_secret(idempotency_key)
     position = check(play)
     if dice == "server" and position.throws:
         raise InvalidRequest.at(
@@ -71,9 +72,19 @@ async def create(
         )
     author: Author = "app" if app else "host"
     position = replace(position, throws=tuple(t._replace(author=author) for t in position.throws))
-    seats, secret = len(play.players), idempotency_key or random_id()
+    ids = given(check_player_ids(player_ids, position.setup)) if player_ids else ()
+    computers = check_computer_seats(computer_seats or (), position.setup)
     key_hash = idempotency_key and digest(f"creation\n{app or ''}\n{idempotency_key}")
-    request_hash = fingerprint({**position.as_play(), "dice": dice, "metadata": metadata or None})
+    request_hash = fingerprint(
+        {
+            **position.as_play(),
+            "dice": dice,
+            "metadata": metadata or None,
+            "player_ids": ids or None,
+            "computer_seats": computers or None,
+            "group": group_id,
+        }
+    )
 
     def work(batch: Batch) -> Created | Creation:
         now = datetime.now(UTC)
@@ -81,16 +92,22 @@ async def create(
         if earlier and (replays_for_ever or now - earlier.at < CREATION_KEY_LIFE):
             require_same_request(earlier.request_hash, request_hash)
             return earlier
-        id, salt = random_id(), random_id()
-        keys = derive_keys(secret, salt, seats)
+        if group_id is not None:
+            require_room_for(batch, group_id, app)
+        id, (salt, keys) = random_id(), draw_keys(secret)
+        played = play_computers(games.die, position, computers, author)
         game = StoredGame(
             id=id,
             series_id=id,
             app=app,
             dice=dice,
-            position=position,
+            position=played,
             metadata=dict(metadata or {}),
-            key_hashes=keys.hashes,
+            given_ids=ids,
+            computer_seats=computers,
+            group_id=group_id,
+            key_sets=[keys.hashes],
+            finished_at=None if played.numbers_left else now,
             created_at=now,
             updated_at=now,
         )
@@ -103,7 +120,7 @@ async def create(
     if isinstance(outcome, Created):
         return outcome
     game = await get(games, outcome.game_id)
-    return Created(game, derive_keys(secret, outcome.salt, seats), replayed=True)
+    return Created(game, require_unrevoked(game, derive_keys(secret, outcome.salt)), replayed=True)
 
 
 async def rematch(
@@ -113,21 +130,23 @@ async def rematch(
     targets: Sequence[int] | None = None,
     house_rules: Mapping[str, Any] | None = None,
 ) -> Rematched:
-    """Start the game that follows a finished one, or give the one that already does.
+    """Start the game that follows a finished or ended one, or give the one that already does.
 
-    Any of the game's keys will do. Refuses an unfinished game, and targets that do not suit the
-    variant.
+    Any of the game's keys will do. Refuses a game in progress, a closed group, and targets or
+    house rules that do not suit the variant.
     """
-    credentials = games.app_keys.credentials(call.key)
+    credentials = await games.credentials(call.key)
 
     def work(batch: Batch) -> tuple[StoredGame, StoredGame | None]:
-        old = require_found(batch.game(call.game_id))
-        caller = identify(old, credentials)
+        old, caller = open_game(batch, call, credentials)
         if old.rematch_id:
             return old, None
         require_stamp(old, call.expected_stamps)
         if old.position.next:
-            raise GameInProgress("Only a finished game has a rematch. Finish this one first.")
+            raise GameInProgress("A game in progress has no rematch. Finish or end this one first.")
+        require_writable(old, caller)
+        if old.group_id and (group := batch.groups.get(old.group_id)):
+            require_open(group)
         position = Position(next_setup(old, variant, targets, house_rules))
         id = random_id()
         old = record(batch, old, caller, Change("rematch", rematch_id=id)).game
@@ -137,6 +156,8 @@ async def rematch(
             rematch_id=None,
             rewrites=0,
             mends=(),
+            finished_at=None,
+            ended_by=None,
             position=position,
             created_at=old.updated_at,
         )
@@ -164,7 +185,8 @@ def next_setup(
     if targets is None and VARIANTS[variant].needs_targets:
         targets = old.targets
     carried = settings_that_apply(old.house_rules, variant)
-    carried["first_seat"] = (old.house_rules.first_seat + 1) % len(old.players)
+    if len(game.position.throws) > 1:
+        carried["first_seat"] = (old.house_rules.first_seat + 1) % len(old.players)
     carried.update(given_rules or {})
     house_rules = replace(USUAL_RULES, **carried)
     return check_setup(Setup(variant, old.players, tuple(targets or ()) or None, house_rules))
@@ -179,5 +201,7 @@ def _save_new(batch: Batch, game: StoredGame, author: Author) -> None:
         guess=position.announced,
         setup=position.setup,
         metadata=game.metadata,
+        player_ids=game.given_ids or None,
+        computer_seats=game.computer_seats or None,
     )
     batch.save(game, LogEntry(game.id, 0, game.created_at, author, change))

@@ -38,6 +38,8 @@ class Channel:
 
 
 class Feed:
+    """The channels of the games that this process's streams follow."""
+
     def __init__(self, store: Store) -> None:
         self.closing = asyncio.Event()
         self._store = store

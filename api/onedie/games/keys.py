@@ -7,10 +7,15 @@ from base64 import urlsafe_b64encode
 from hashlib import sha256
 from typing import NamedTuple
 
+from onedie.rules.terms import MAX_PLAYERS
+
 ID = re.compile(r"[0-9a-f]{32}")
+GROUP_KEY_PREFIX = "group_"
 
 
 class Keys(NamedTuple):
+    """One set of keys. It covers all four seats, so that a latecomer has one in it."""
+
     host: str
     seats: list[str]
 
@@ -29,14 +34,38 @@ def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:40]
 
 
-def derive_keys(secret: str, salt: str, seats: int) -> Keys:
+def draw_keys(secret: str) -> tuple[str, Keys]:
+    """A new salt, and the keys that it gives with this secret."""
+    while True:
+        keys = derive_keys(secret, salt := random_id())
+        if all(map(_survives_chat, (keys.host, *keys.seats))):
+            return salt, keys
+
+
+def derive_keys(secret: str, salt: str) -> Keys:
     """The same secret and salt give the same keys, which is how a creation is replayed."""
-    return keys_of_host(f"host_{_derive(secret, salt)}", seats)
+    return keys_of_host(f"host_{_derive(secret, salt)}")
 
 
-def keys_of_host(host: str, seats: int) -> Keys:
+def keys_of_host(host: str) -> Keys:
     # The game's id plays no part, since the keys follow a rematch.
-    return Keys(host, [f"seat_{_derive(host, f'seat {seat}')}" for seat in range(seats)])
+    return Keys(host, [f"seat_{_derive(host, f'seat {seat}')}" for seat in range(MAX_PLAYERS)])
+
+
+def draw_group_key(secret: str) -> tuple[str, str]:
+    """A new salt, and the group key that it gives with this secret."""
+    while True:
+        if _survives_chat(key := derive_group_key(secret, salt := random_id())):
+            return salt, key
+
+
+def derive_group_key(secret: str, salt: str) -> str:
+    return GROUP_KEY_PREFIX + _derive(secret, salt)
+
+
+def _survives_chat(key: str) -> bool:
+    """Chat apps cut a last - or _ off a link."""
+    return key[-1].isalnum()
 
 
 def _derive(secret: str, purpose: str) -> str:

@@ -1,56 +1,100 @@
-"""What the host does besides playing: update, delete and hand out seats."""
+"""What the host does besides playing: update and delete."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from onedie.errors import Forbidden, InvalidRequest
+from onedie.errors import InvalidRequest
 from onedie.games.auth import Caller, identify
-from onedie.games.keys import keys_of_host
+from onedie.games.die import with_computer_turns
 from onedie.games.mending import require_mendable
-from onedie.games.queries import get
+from onedie.games.renaming import Renaming
+from onedie.games.seats import check_computer_seats, check_player_ids
+from onedie.games.service import GameService
 from onedie.games.writes import (
-    GameService,
+    Receipt,
     WriteRequest,
     Written,
+    record,
     require_found,
     require_stamp,
     require_valid_id,
-    write,
+    require_writable,
+    transact,
 )
 from onedie.rules.validation import check_setup
 from onedie.storage import Batch, Change, Prefetch, StoredGame
 
 
-async def update(
-    games: GameService,
-    call: WriteRequest,
-    players: Sequence[str] | None = None,
-    targets: Sequence[int] | None = None,
-    metadata: Mapping[str, str] | None = None,
-) -> Written:
-    """Replace whichever of the names, targets and metadata are given.
+class Update(NamedTuple):
+    """What to replace in a game. None leaves it as it is."""
 
-    Refuses a seat key, another number of names, and new targets where rolls are final.
+    players: Sequence[str] | None = None
+    targets: Sequence[int] | None = None
+    metadata: Mapping[str, str] | None = None
+    player_ids: Sequence[str | None] | None = None
+    computer_seats: Sequence[int] | None = None
+    # The names, ids and metadata entries that this changes are changed in every game of the series.
+    whole_series: bool = False
+    # Their earlier values are overwritten in the history.
+    erase_old: bool = False
+
+
+async def update(games: GameService, call: WriteRequest, wanted: Update) -> Written:
+    """Make the update, in all the games that it reaches or in none.
+
+    Refuses a seat key, another number of names, new targets where rolls are final, and a name or
+    id that another player has.
     """
 
-    def decide(game: StoredGame, caller: Caller) -> Change:
+    def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
         caller.require_host("update the game")
-        old = game.position.setup
-        if players and len(players) != len(old.players):
-            detail = f"Give as many names as before, {len(old.players)}, in seat order."
-            raise InvalidRequest.at("/players", detail)
-        names, sums = tuple(players or ()) or None, tuple(targets or ()) or None
-        new = check_setup(old._replace(players=names or old.players, targets=sums or old.targets))
-        if new.targets != old.targets:
-            require_mendable(game)
-        return Change("update", players=names, targets=sums, metadata=metadata)
+        change = _change_for(game, wanted)
+        renaming = Renaming.made_by(change, game)
+        series = batch.series_of(game) if wanted.whole_series else []
+        others = [other for other in series if other.id != game.id]
+        further = [(other, its) for other in others if (its := renaming.change_for(other))]
+        if not wanted.erase_old:
+            for each in (game, *(other for other, _ in further)):
+                require_writable(each, caller)
+        change = with_computer_turns(games.die, game, change, caller.author)
 
-    request = {"action": "update", "players": players, "targets": targets, "metadata": metadata}
-    return await write(games, call, request, decide)
+        written = record(batch, game, caller, change, receipt)
+        for other, its in further:
+            record(batch, other, caller, its)
+        if wanted.erase_old:
+            for each in batch.series_of(game) if others else [written.game]:
+                batch.overwrite_log(each.id, renaming.eraser(change, each))
+        return written
+
+    # A switch that is off stays out, so that a request of release 1.0.0 keeps its fingerprint.
+    request = {name: value for name, value in wanted._asdict().items() if value is not False}
+    request["action"] = "update"
+    return await transact(games, call, request, act, whole_series=wanted.whole_series)
+
+
+def _change_for(game: StoredGame, wanted: Update) -> Change:
+    old = game.position.setup
+    if wanted.players and len(wanted.players) != len(old.players):
+        detail = f"Give as many names as before, {len(old.players)}, in seat order."
+        raise InvalidRequest.at("/players", detail)
+    names, sums = tuple(wanted.players or ()) or None, tuple(wanted.targets or ()) or None
+    new = check_setup(old._replace(players=names or old.players, targets=sums or old.targets))
+    if new.targets != old.targets:
+        require_mendable(game)
+    ids, computers = wanted.player_ids, wanted.computer_seats
+    return Change(
+        "update",
+        players=names,
+        targets=sums,
+        metadata=wanted.metadata,
+        player_ids=None if ids is None else check_player_ids(ids, new),
+        computer_seats=None if computers is None else check_computer_seats(computers, new),
+    )
 
 
 async def delete(games: GameService, call: WriteRequest) -> None:
     """Delete a game and its history. Refuses a seat key."""
-    credentials = games.app_keys.credentials(call.key)
+    credentials = await games.credentials(call.key)
 
     def work(batch: Batch) -> None:
         game = require_found(batch.game(call.game_id))
@@ -60,11 +104,3 @@ async def delete(games: GameService, call: WriteRequest) -> None:
 
     await games.store.write(Prefetch(require_valid_id(call.game_id)), work)
     games.feed.publish_deletion(call.game_id)
-
-
-async def seat_keys(games: GameService, call: WriteRequest) -> list[str]:
-    """The seat keys that belong to the caller's host key. Refuses every other key."""
-    game = await get(games, call.game_id)
-    if identify(game, games.app_keys.credentials(call.key)).author != "host":
-        raise Forbidden("Seat keys are derived from the host key, so this needs that key itself.")
-    return keys_of_host(call.key or "", len(game.position.setup.players)).seats

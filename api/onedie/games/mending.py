@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from onedie.errors import (
     CorrectionMovesTurns,
+    Forbidden,
+    GameFinished,
     InvalidRequest,
     LimitReached,
     NothingToUndo,
@@ -12,7 +14,8 @@ from onedie.errors import (
 )
 from onedie.games.auth import Caller
 from onedie.games.changes import splice
-from onedie.games.writes import GameService, WriteRequest, Written, write
+from onedie.games.service import GameService
+from onedie.games.writes import WriteRequest, Written, write
 from onedie.rules import Position, Roll, Throw
 from onedie.rules.terms import Guess
 from onedie.rules.validation import check_rolls, why_no_guess
@@ -23,7 +26,7 @@ MAX_REWRITES = 100
 
 
 async def undo(games: GameService, call: WriteRequest) -> Written:
-    """Take back the announced guess or, if there is none, the last roll.
+    """Take back the ending, the announced guess, or a person's last roll and what it led to.
 
     Refuses another seat's, an empty sheet, and a game whose rolls are final.
     """
@@ -31,19 +34,31 @@ async def undo(games: GameService, call: WriteRequest) -> Written:
 
 
 def _decide_undo(game: StoredGame, caller: Caller) -> Change:
-    require_mendable(game)
     position = game.position
+    if position.is_ended:
+        return _undo_ending(game, caller)
+    require_mendable(game)
     if position.announced and (upcoming := position.next):
         caller.require_owner(upcoming.seat)
         return Change("undo", dropped_guess=position.announced)
     if not position.throws:
         raise NothingToUndo("The game has no roll or announced guess to take back.")
     start = len(position.throws) - 1
+    while position.throws[start].source == "computer":
+        start -= 1
     require_owner_of(position, start, caller)
     kinds = position.kinds
     while start and kinds[start - 1] == "tie" and position.throws[start - 1].source == "server":
         start -= 1
     return splice("undo", position, start, len(position.throws), ())
+
+
+def _undo_ending(game: StoredGame, caller: Caller) -> Change:
+    if not caller.owns(None, game.ended_by):
+        raise Forbidden("Only whoever ended the game can take that back. Use the host key.")
+    if game.rematch_id:
+        raise GameFinished("This game was ended and has a rematch, so it stays ended. Play that.")
+    return Change("undo", ended=False)
 
 
 async def undo_latest(games: GameService, call: WriteRequest) -> Written:
@@ -54,7 +69,8 @@ async def undo_latest(games: GameService, call: WriteRequest) -> Written:
 def latest_undo(game: StoredGame, caller: Caller) -> Change:
     """The change that `undo_latest` would make. It refuses what that would refuse."""
     position = game.position
-    if position.announced or not game.mends or game.mends[-1].length != len(position.throws):
+    is_mend_last = game.mends and game.mends[-1].length == len(position.throws)
+    if position.is_ended or position.announced or not is_mend_last:
         return _decide_undo(game, caller)
     require_mendable(game)
     start, removed, added, _ = game.mends[-1]
@@ -148,12 +164,19 @@ async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | 
 
 
 def require_mendable(game: StoredGame) -> None:
-    """Raises RollsAreFinal for a game that is played with the server's die only."""
+    """Refuses a game that has been ended, or that is played with the server's die only."""
+    require_not_ended(game.position)
     if game.dice == "server":
         raise RollsAreFinal(
             'With dice "server", rolls, guesses and targets are final. Create a game with dice '
             '"either" to allow mending.'
         )
+
+
+def require_not_ended(position: Position) -> None:
+    """Raises GameFinished for a game that has been stopped."""
+    if position.is_ended:
+        raise GameFinished("This game has been ended. Undo the ending, or ask for a rematch.")
 
 
 def require_owner_of(position: Position, index: int, caller: Caller) -> None:

@@ -2,21 +2,17 @@
 
 import re
 from collections.abc import AsyncIterator, Callable, Mapping
-from datetime import UTC, datetime, timedelta
 from typing import Generic, NamedTuple, TypeVar
 
 from onedie.errors import InvalidRequest
 from onedie.games import changes
 from onedie.games.auth import recognise
-from onedie.games.keys import ID
-from onedie.games.writes import GameService, no_such_game, require_found, require_valid_id
+from onedie.games.service import GameService
+from onedie.games.writes import no_such_game, require_found, require_valid_id
 from onedie.storage import LogEntry, StoredGame
 
 T = TypeVar("T")
 
-_EPOCH = datetime.fromtimestamp(0, UTC)
-_MICROSECOND = timedelta(microseconds=1)
-_GAME_CURSOR = re.compile(rf"([0-9]{{1,17}})-({ID.pattern})")
 _HISTORY_CURSOR = re.compile(r"v([0-9]{1,6})")
 
 
@@ -39,41 +35,6 @@ class Standing(NamedTuple):
 async def get(games: GameService, game_id: str) -> StoredGame:
     """The game as it is now. Raises GameNotFound."""
     return require_found(await games.store.game(require_valid_id(game_id)))
-
-
-async def of_app(
-    games: GameService,
-    key: str | None,
-    *,
-    status: str | None,
-    variant: str | None,
-    created_after: datetime | None,
-    limit: int,
-    cursor: str | None,
-) -> Page[StoredGame]:
-    """A page of the games of the app whose key this is, newest first. Refuses other keys."""
-    app = games.app_keys.require_app(key, "Listing games")
-    before = None
-    if cursor:
-        microseconds, last_id = _read_cursor(_GAME_CURSOR, cursor)
-        before = (_EPOCH + int(microseconds) * _MICROSECOND, last_id)
-    if created_after:
-        # Clamped first, since a time at the calendar's edge overflows when its zone changes.
-        created_after = min(max(created_after, _EPOCH), datetime(9999, 1, 1, tzinfo=UTC))
-        created_after = created_after.astimezone(UTC)
-    items = await games.store.games_of_app(
-        app,
-        status=status,
-        variant=variant,
-        created_after=created_after,
-        before=before,
-        limit=limit + 1,
-    )
-    return Page(items[:limit], len(items) > limit, _cursor_after_game)
-
-
-def _cursor_after_game(game: StoredGame) -> str:
-    return f"{(game.created_at - _EPOCH) // _MICROSECOND}-{game.id}"
 
 
 async def of_series(
@@ -102,7 +63,7 @@ async def history(
     games: GameService, game_id: str, *, limit: int, cursor: str | None
 ) -> Page[LogEntry]:
     """A page of the game's log, oldest first. Refuses an unknown game and a bad cursor."""
-    first = int(_read_cursor(_HISTORY_CURSOR, cursor)[0]) if cursor else 0
+    first = int(read_cursor(_HISTORY_CURSOR, cursor)[0]) if cursor else 0
     game = await get(games, game_id)
     items = await games.store.entries(game_id, first=first, limit=limit)
     has_more = bool(items) and items[-1].version < game.version
@@ -140,7 +101,8 @@ async def series(games: GameService, game: StoredGame, *, others_only: bool = Fa
     )
 
 
-def _read_cursor(form: re.Pattern[str], cursor: str) -> tuple[str, ...]:
+def read_cursor(form: re.Pattern[str], cursor: str) -> tuple[str, ...]:
+    """The cursor's parts. Refuses one that does not have this form."""
     if (match := form.fullmatch(cursor)) is None:
         raise InvalidRequest.at("/cursor", "Send next_cursor from the page before, unchanged.")
     return match.groups()

@@ -1,16 +1,18 @@
-"""Playing on: guesses and rolls."""
+"""Playing on, with guesses and rolls, or stopping."""
 
-import secrets
 from typing import NamedTuple
 
-from onedie.errors import GameFinished, GuessStands, InvalidRequest, LimitReached, NotYourTurn
+from onedie.errors import GameFinished, GuessStands, InvalidRequest, NotYourTurn
 from onedie.games import changes
 from onedie.games.auth import Caller
+from onedie.games.die import require_room, roll_until_no_tie
+from onedie.games.mending import require_not_ended
 from onedie.games.queries import game_at
-from onedie.games.writes import GameService, WriteRequest, Written, write
+from onedie.games.service import GameService
+from onedie.games.writes import WriteRequest, Written, write
 from onedie.rules import Position, Throw
 from onedie.rules.sheet import Next
-from onedie.rules.terms import FACES, MAX_THROWS, Guess
+from onedie.rules.terms import Guess
 from onedie.rules.validation import GUESS_NEEDED, why_no_guess
 from onedie.storage import Change, LogEntry, StoredGame
 
@@ -19,7 +21,7 @@ class Rolled(NamedTuple):
     """A roll that was made, or found to have been made earlier."""
 
     game: StoredGame
-    # How the game stood just after this roll, which on a replay may be long ago.
+    # How the game stood just after this write, which on a replay may be long ago.
     position: Position
     entry: LogEntry
     replayed: bool
@@ -48,10 +50,10 @@ async def roll(
             raise NotYourTurn(f"The next roll is not seat {seat}'s but {whose}. See next.seat.")
         _require_right_die(game, value)
         throw = Throw(value or 0, _guess_for(position, upcoming, guess), "client", caller.author)
-        throws = [throw] if value else _roll_server_die(position, throw)
-        end = len(position.throws)
-        if end + len(throws) > MAX_THROWS:
-            raise LimitReached(f"A game has at most {MAX_THROWS:,} throws. Undo or remove ties.")
+        throws, end = [throw], len(position.throws)
+        if value is None:
+            throws = roll_until_no_tie(games.die, position, throw._replace(source="server"))
+        require_room(end + len(throws))
         return changes.splice("roll", position, end, end, throws)
 
     request = {"action": "roll", "value": value, "guess": guess, "seat": seat}
@@ -76,7 +78,22 @@ async def guess(games: GameService, call: WriteRequest, guess: Guess) -> Written
     return await write(games, call, {"action": "guess", "guess": guess}, decide)
 
 
+async def end(games: GameService, call: WriteRequest) -> Written:
+    """Stop an unfinished game. Refuses a seat key, except in a rematch that has no roll."""
+
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        if game.position.throws or game.id == game.series_id:
+            caller.require_host("end a game, other than a rematch that has no roll")
+        require_not_ended(game.position)
+        if game.position.next is None:
+            raise GameFinished("This game is finished, so it needs no ending. Ask for a rematch.")
+        return Change("end", ended=True)
+
+    return await write(games, call, {"action": "end"}, decide)
+
+
 def _upcoming(position: Position, caller: Caller) -> Next:
+    require_not_ended(position)
     if (upcoming := position.next) is None:
         raise GameFinished("This game is finished. Ask for a rematch, or mend a wrong roll.")
     caller.require_turn(upcoming)
@@ -104,14 +121,3 @@ def _guess_for(position: Position, upcoming: Next, given: Guess | None) -> Guess
 
 def _guess_stands(upcoming: Next) -> GuessStands:
     return GuessStands(f'The guess "{upcoming.standing_guess}" stands. Roll without a new one.')
-
-
-def _roll_server_die(position: Position, blank: Throw) -> list[Throw]:
-    """Throws until one is no tie."""
-    rules, state, throws = position.setup.rules, position.state, []
-    while True:
-        throws.append(blank._replace(value=secrets.choice(FACES), source="server"))
-        step = rules.step(state, throws[-1].value, blank.guess)
-        if step.kind != "tie":
-            return throws
-        state = step.after

@@ -8,36 +8,25 @@ from typing import NamedTuple
 from onedie.errors import (
     GameNotFound,
     IdempotencyKeyReused,
+    InvalidRequest,
     LimitReached,
     PreconditionFailed,
     VersionConflict,
 )
 from onedie.games import changes
-from onedie.games.auth import AppKeys, Caller, identify
-from onedie.games.feed import Feed
-from onedie.games.keys import ID, digest
-from onedie.settings import Settings
-from onedie.storage import Batch, Change, LogEntry, Prefetch, Store, StoredGame
+from onedie.games.auth import Caller, Credentials, identify
+from onedie.games.die import with_computer_turns
+from onedie.games.keys import ID, digest, keys_of_host, random_id
+from onedie.games.service import GameService
+from onedie.rules.terms import MAX_PLAYERS
+from onedie.storage import Batch, Change, LogEntry, Prefetch, StoredGame
 
 MAX_WRITES = 3000
 # Lower, so that a seat cannot lock out the host.
 MAX_SEAT_WRITES = 2000
+MIN_SECRET_KEY_LENGTH = 20
 
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
-
-
-class GameService:
-    """What every action needs."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.store = Store(settings.database_url)
-        self.feed = Feed(self.store)
-        self.app_keys = AppKeys(settings.app_keys)
-        self.are_public = settings.public_games
-
-    async def close(self) -> None:
-        self.feed.close()
-        await self.store.close()
 
 
 class WriteRequest(NamedTuple):
@@ -52,6 +41,16 @@ class WriteRequest(NamedTuple):
     # The pages reword a waiting request as the sheet moves on, so for them the idempotency key
     # alone makes a repeat.
     may_be_reworded: bool = False
+
+
+class Receipt(NamedTuple):
+    """What lets a repeat of a request be recognised."""
+
+    id: str | None
+    request_hash: str | None
+
+
+NO_RECEIPT = Receipt(None, None)
 
 
 class Written(NamedTuple):
@@ -74,48 +73,94 @@ async def write(
     `request` holds all that tells this request from another under the same idempotency key. Refuses
     a wrong key, a stale condition and a game at its limit of writes.
     """
-    credentials = games.app_keys.credentials(call.key)
-    receipt = request_hash = None
+
+    def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
+        require_writable(game, caller)
+        change = with_computer_turns(games.die, game, decide(game, caller), caller.author)
+        return record(batch, game, caller, change, receipt)
+
+    return await transact(games, call, request, act)
+
+
+async def transact(
+    games: GameService,
+    call: WriteRequest,
+    request: Mapping[str, object],
+    act: Callable[[Batch, StoredGame, Caller, Receipt], Written],
+    *,
+    whole_series: bool = False,
+) -> Written:
+    """As `write`, for an action that saves more than one change, and so records them itself."""
+    credentials, receipt = await games.credentials(call.key), NO_RECEIPT
     if call.idempotency_key is not None:
         # By the app's name, so that a retry is still recognised after its key is replaced.
         scope = f"app {credentials.app}" if credentials.app else credentials.key_hash
-        receipt = call.game_id + digest(f"{scope}\n{call.idempotency_key}")
-        request_hash = fingerprint({**request, "expected_version": call.expected_version})
+        receipt = Receipt(
+            call.game_id + digest(f"{scope}\n{call.idempotency_key}"),
+            fingerprint({**request, "expected_version": call.expected_version}),
+        )
 
     def work(batch: Batch) -> Written:
-        game = require_found(batch.game(call.game_id))
-        caller = identify(game, credentials)
-        if earlier := batch.entry_for(receipt):
+        game, caller = open_game(batch, call, credentials)
+        if earlier := batch.entry_for(receipt.id):
             if not call.may_be_reworded:
-                require_same_request(earlier.request_hash, request_hash)
+                require_same_request(earlier.request_hash, receipt.request_hash)
             return Written(game, earlier, replayed=True)
         require_stamp(game, call.expected_stamps)
         if call.expected_version not in (None, game.version):
             raise VersionConflict(expected=call.expected_version or 0, version=game.version)
-        return record(batch, game, caller, decide(game, caller), receipt, request_hash)
+        return act(batch, game, caller, receipt)
 
-    written = await games.store.write(Prefetch(require_valid_id(call.game_id), receipt), work)
+    wanted = Prefetch(require_valid_id(call.game_id), receipt.id, series=whole_series)
+    written = await games.store.write(wanted, work)
     games.feed.publish(written.game)
     return written
 
 
-def record(
-    batch: Batch,
-    game: StoredGame,
-    caller: Caller,
-    change: Change,
-    receipt: str | None = None,
-    request_hash: str | None = None,
-) -> Written:
+def open_game(
+    batch: Batch, call: WriteRequest, credentials: Credentials
+) -> tuple[StoredGame, Caller]:
+    """The locked game, and who the caller is in it. Refuses a wrong id and a wrong key."""
+    game = require_found(batch.game(call.game_id))
+    caller = identify(game, credentials)
+    if lacks_seat_keys(caller):
+        whole = keys_of_host(call.key or "").hashes
+        key_sets = [whole if each is caller.key_set else each for each in game.key_sets]
+        return batch.save_keys(game, key_sets), caller._replace(key_set=whole)
+    return game, caller
+
+
+def lacks_seat_keys(caller: Caller) -> bool:
+    """Release 1.0.0 made keys for the taken seats only. The host key gives the others."""
+    return caller.author == "host" and 0 < len(caller.key_set or ()) <= MAX_PLAYERS
+
+
+def require_writable(game: StoredGame, caller: Caller) -> None:
     if game.version >= MAX_WRITES:
         raise LimitReached(f"This game has had all its {MAX_WRITES:,} writes. Start a new one.")
     if caller.seat is not None and game.version >= MAX_SEAT_WRITES:
         raise LimitReached(f"Seat keys stop at {MAX_SEAT_WRITES:,} writes. Use the host key.")
-    at = datetime.now(UTC)
-    entry = LogEntry(game.id, game.version + 1, at, caller.author, change, receipt, request_hash)
+
+
+def record(
+    batch: Batch, game: StoredGame, caller: Caller, change: Change, receipt: Receipt = NO_RECEIPT
+) -> Written:
+    """Save the game's next version, with its entry in the log. It refuses nothing."""
+    entry = LogEntry(game.id, game.version + 1, datetime.now(UTC), caller.author, change, *receipt)
     game = changes.apply(game, entry)
     batch.save(game, entry)
     return Written(game, entry, replayed=False)
+
+
+def require_secret(idempotency_key: str | None) -> str:
+    """What new keys are derived from: the idempotency key if it can be a secret, else chance."""
+    if idempotency_key is not None and len(idempotency_key) < MIN_SECRET_KEY_LENGTH:
+        raise InvalidRequest.at(
+            "/Idempotency-Key",
+            "Repeating this header gives the keys again, so it must be a secret: random, and at "
+            f"least {MIN_SECRET_KEY_LENGTH} characters long. A UUID will do.",
+        )
+    return idempotency_key or random_id()
 
 
 def require_stamp(game: StoredGame, expected: Collection[str] | None) -> None:

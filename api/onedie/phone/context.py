@@ -45,6 +45,11 @@ class Viewer(NamedTuple):
         return self.caller is not None and self.caller.seat is None
 
     @property
+    def owns_keys(self) -> bool:
+        """Whether its key is the game's own host key, and not a group's."""
+        return self.caller is not None and self.is_host and self.caller.key_set is not None
+
+    @property
     def role(self) -> int | str | None:
         return self.caller and ("host" if self.is_host else self.caller.seat)
 
@@ -72,6 +77,10 @@ class PageContext:
     def language(self) -> Language:
         chosen = self.cookies.choice("language")
         return chosen if chosen in LANGUAGES else accepted_language(self.request)
+
+    @property
+    def site(self) -> str:
+        return f"{self.request.url.scheme}://{self.request.url.netloc}{self.base}"
 
     @property
     def words(self) -> dict[str, Any]:

@@ -198,7 +198,9 @@ async def fix_names(context: PageContext, id: str) -> Response:
         )
         # Rolls made while the host typed are no reason to refuse a name.
         call = context.write_request(viewer)._replace(expected_version=None)
-        await games.update(context.games, call, sent.players, sent.targets)
+        await games.update(
+            context.games, call, games.Update(sent.players, sent.targets, whole_series=True)
+        )
     except Refusal as refusal:
         return _names_page(context, viewer, refusal)
     context.cookies.keep_names(sent.players or ())

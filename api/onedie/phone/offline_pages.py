@@ -24,7 +24,7 @@ async def show_empty_game(context: PageContext, rest: str) -> Response:
     """The game page with no game in it. Its script draws one from the phone's own storage."""
     position, now = check(Play(variant="match")), datetime.now(UTC)
     blank = StoredGame(
-        id="local-", series_id="", position=position, key_hashes=[], created_at=now, updated_at=now
+        id="local-", series_id="", position=position, key_sets=[], created_at=now, updated_at=now
     )
     return context.page(
         "play.html",

@@ -22,7 +22,7 @@ from onedie.rules.validation_errors import validate
 from onedie.rules.variants import VariantName
 from onedie.storage import LogEntry, StoredGame
 from onedie.storage.records import Dice, stamp_of
-from onedie.web.streams import DELETED, GameStream
+from onedie.web.streams import DELETED, EventStream, game_events
 
 Body = TypeVar("Body", bound=Input)
 Text = Annotated[str, Field(max_length=255)]
@@ -97,15 +97,16 @@ async def stream(context: PageContext, id: str) -> Response:
         game = await games.get(context.games, id)
     except GameNotFound:
         # EventSource cannot see a status.
-        return Response(DELETED, media_type=GameStream.media_type)
+        return Response(DELETED, media_type=EventStream.media_type)
     address = context.services.limits.address_of(context.request)
-    return GameStream(context.services, address, game, _render, PING_SECONDS)
+    events = game_events(context.games.feed, game, _render)
+    return EventStream(context.services, address, events, PING_SECONDS)
 
 
 @routes.add("GET", "/phone/{id}/events")
 async def reload_old_page(context: PageContext, id: str) -> Response:
     """A page of release 1.0.0 follows its game here. This event is the one that makes it reload."""
-    return Response(DELETED, media_type=GameStream.media_type)
+    return Response(DELETED, media_type=EventStream.media_type)
 
 
 @routes.add("GET", "/phone/{id}/state")

@@ -10,9 +10,9 @@ from onedie import games
 from onedie.errors import InvalidRequest, Mistake, NotFound, Refusal, TooLarge
 from onedie.formats import MAX_BYTES, Reading
 from onedie.formats.decoding import decode_lines
-from onedie.games.creation import MIN_SECRET_KEY_LENGTH
 from onedie.games.keys import digest
 from onedie.games.queries import Standing
+from onedie.games.writes import MIN_SECRET_KEY_LENGTH
 from onedie.phone import forms
 from onedie.phone.context import PageContext
 from onedie.phone.routing import Closed, Routes

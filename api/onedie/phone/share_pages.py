@@ -10,10 +10,9 @@ from starlette.responses import Response
 from onedie import games
 from onedie.phone.context import PageContext
 from onedie.phone.routing import Routes
+from onedie.web import links
 
 routes = Routes()
-
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
 class Link(NamedTuple):
@@ -27,22 +26,23 @@ class Link(NamedTuple):
 
 @routes.add("GET", "/play/{id}/share")
 async def show_links(context: PageContext, id: str) -> Response:
-    viewer, url = await context.viewer_of(id), context.request.url
-    is_local, share_url = url.hostname in _THIS_MACHINE, context.services.settings.share_url
-    site = (share_url if is_local and share_url else f"{url.scheme}://{url.netloc}") + context.base
-    seat_keys = {}
-    if viewer.is_host:
-        seat_keys = dict(
-            enumerate(await games.seat_keys(context.games, games.WriteRequest(id, viewer.key)))
-        )
+    viewer, request = await context.viewer_of(id), context.request
+    # The address that this phone uses works for the others at its table too, unless it is local.
+    site = links.site_of(request) if links.is_local(request) else context.site
+    names, host, seats = viewer.game.position.setup.players, None, {}
+    if viewer.owns_keys:
+        keys = (await games.own_keys(context.games, games.WriteRequest(id, viewer.key))).keys
+        people = [seat for seat in range(len(names)) if seat not in viewer.game.computer_seats]
+        seats = {seat: Link(links.join_link(site, id, keys.seats[seat])) for seat in people}
+        host = Link(links.join_link(site, id, keys.host))
     return await context.long_page(
         "share.html",
         viewer=viewer,
-        names=viewer.game.position.setup.players,
-        seats={seat: Link(f"{site}/join/{id}#{key}") for seat, key in seat_keys.items()},
-        host=Link(f"{site}/join/{id}#{viewer.key}") if viewer.is_host else None,
-        view=Link(site + viewer.path),
-        is_unreachable=is_local and not share_url,
+        names=names,
+        seats=seats,
+        host=host,
+        view=Link(links.watch_link(site, id)),
+        is_unreachable=links.is_local(request) and site == context.site,
     )
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pydantic_core import PydanticCustomError
 
 MAX_NAME_LENGTH = 40
+MAX_GROUP_NAME_LENGTH = 100
 
 # C0 and C1 controls, line separators, and the marks that reverse the text around a name.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -17,26 +18,32 @@ _BLANK = re.compile(
 )
 
 
-def clean_name(name: str) -> str:
+def clean_name(name: str, longest: int = MAX_NAME_LENGTH) -> str:
+    """The name trimmed and composed. Refuses one that is too long, blank or holds a control."""
     name = name.strip()
     # Composing takes quadratic time on a pile of accents, and shrinks no text to an eighth.
-    if len(name) <= MAX_NAME_LENGTH * 8:
+    if len(name) <= longest * 8:
         name = unicodedata.normalize("NFC", name)
-    if len(name) > MAX_NAME_LENGTH:
+    if len(name) > longest:
         raise PydanticCustomError(
             "name_too_long",
             "A name has at most {limit} characters; this one has {length}.",
-            {"limit": MAX_NAME_LENGTH, "length": len(name)},
+            {"limit": longest, "length": len(name)},
         )
-    if control := _CONTROL.search(name):
-        raise PydanticCustomError(
-            "name_control",
-            "A name may not hold control characters; remove U+{code}.",
-            {"code": f"{ord(control.group()):04X}"},
-        )
-    if not _can_be_seen(name):
+    if not _can_be_seen(require_plain(name)):
         raise PydanticCustomError("name_blank", "A name needs at least one visible character.")
     return name
+
+
+def require_plain(text: str) -> str:
+    """Gives `text` back. Refuses it if it holds a control character."""
+    if control := _CONTROL.search(text):
+        raise PydanticCustomError(
+            "name_control",
+            "A name or id may not hold control characters; remove U+{code}.",
+            {"code": f"{ord(control.group()):04X}"},
+        )
+    return text
 
 
 @lru_cache(maxsize=1024)

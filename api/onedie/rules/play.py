@@ -1,5 +1,6 @@
 """Play: a game's settings and throws, as a caller writes them."""
 
+from itertools import islice
 from typing import Annotated, Any
 
 from pydantic import (
@@ -12,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from onedie.rules.names import MAX_NAME_LENGTH, clean_name
+from onedie.rules.names import MAX_GROUP_NAME_LENGTH, MAX_NAME_LENGTH, clean_name, require_plain
 from onedie.rules.terms import (
     FACES,
     MAX_PLAYERS,
@@ -26,11 +27,15 @@ from onedie.rules.terms import (
 )
 from onedie.rules.variants import VARIANTS, VariantName
 
+# More than any input has, so what is cut to this is still refused, without a million complaints.
+_MOST_FIELDS = 40
+
 
 def _allow_null_where_optional(schema: dict[str, Any]) -> None:
     for name, field in schema["properties"].items():
         if name not in schema.get("required", ()) and "anyOf" not in field:
-            notes = {key: field.pop(key) for key in ("description", "default") if key in field}
+            # The default stays inside. Beside `anyOf`, openapi-typescript would require the field.
+            notes = {"description": field.pop("description")} if "description" in field else {}
             schema["properties"][name] = {"anyOf": [field, {"type": "null"}], **notes}
 
 
@@ -44,6 +49,8 @@ class Input(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _null_means_absent(cls, given: Any) -> Any:
+        if isinstance(given, dict) and len(given) > _MOST_FIELDS:
+            given = dict(islice(given.items(), _MOST_FIELDS))
         if isinstance(given, dict) and None in given.values():
             known = cls.model_fields
             return {key: v for key, v in given.items() if v is not None or key not in known}
@@ -59,9 +66,13 @@ Name = Annotated[
     AfterValidator(clean_name),
 ]
 Players = Annotated[list[Name], Field(min_length=1, max_length=MAX_PLAYERS)]
-Targets = Annotated[
-    list[Annotated[int, Field(ge=TARGETS[0], le=TARGETS[-1])]],
-    Field(min_length=1, max_length=MAX_PLAYERS),
+Target = Annotated[int, Field(ge=TARGETS[0], le=TARGETS[-1])]
+Targets = Annotated[list[Target], Field(min_length=1, max_length=MAX_PLAYERS)]
+PlayerId = Annotated[str, Field(min_length=1, max_length=100), AfterValidator(require_plain)]
+GroupName = Annotated[
+    str,
+    Field(min_length=0, json_schema_extra={"minLength": 1, "maxLength": MAX_GROUP_NAME_LENGTH}),
+    AfterValidator(lambda name: clean_name(name, MAX_GROUP_NAME_LENGTH)),
 ]
 
 

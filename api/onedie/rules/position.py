@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from onedie.rules.sheet import Next, Player, Row, Sheet
-from onedie.rules.terms import FACES, USUAL_RULES, Guess, HouseRules, Kind, Source
+from onedie.rules.terms import FACES, USUAL_RULES, Guess, HouseRules, Kind, Source, Status
 from onedie.rules.variant import Score, State, Step, Variant
 from onedie.rules.variants import VARIANTS
 
@@ -77,6 +77,8 @@ class Position:
     throws: tuple[Throw, ...] = ()
     # A guess that was announced for the throw to come.
     announced: Guess | None = None
+    # A stored game can be stopped before its finish. It then has no next throw and no winners.
+    is_ended: bool = False
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -97,10 +99,16 @@ class Position:
         return self.setup.column_length - len(self.steps) + self.kinds.count("tie")
 
     @property
+    def status(self) -> Status:
+        if self.is_ended:
+            return "ended"
+        return "in_progress" if self.numbers_left else "finished"
+
+    @property
     def next(self) -> Next | None:
-        """The throw that the game waits for, or None if it is finished."""
+        """The throw that the game waits for, or None if it is finished or ended."""
         rules, state = self.setup.rules, self.state
-        if not self.numbers_left:
+        if self.is_ended or not self.numbers_left:
             return None
         is_opening = state.previous is None
         standing = state.standing_guess or self.announced
@@ -142,14 +150,13 @@ class Position:
 
         Without `explain`, the explanations are left empty.
         """
-        upcoming = self.next
         return Sheet(
             variant=self.setup.variant,
-            status="in_progress" if upcoming else "finished",
+            status=self.status,
             house_rules=self.setup.house_rules,
             players=self.players,
-            rolls=self._rows(explain, from_row),
-            next=upcoming,
+            rolls=self._rows(explain, from_row) if from_row < len(self.throws) else [],
+            next=self.next,
             winners=self.winners,
         )
 

@@ -34,7 +34,7 @@ class Row(Struct):
     scorer: Annotated[int | None, Field(description="The seat that gets the points, if any.")]
     total: Annotated[int | None, Field(description="The scorer's score after these points.")]
     uses: Annotated[list[int], Field(description="The earlier rolls that earned the points.")]
-    source: Annotated[Source, Field(description="Whether it was logged, or rolled by the server.")]
+    source: Annotated[Source, Field(description="Logged, rolled on request, or a computer seat's.")]
     explanation: Annotated[str, Field(description="Why it scored as it did, for people.")]
 
     @classmethod
@@ -70,5 +70,5 @@ class Sheet:
     house_rules: HouseRules
     players: list[Player]
     rolls: list[Row]
-    next: Annotated[Next | None, Field(description="Null when the game is finished.")]
+    next: Annotated[Next | None, Field(description="Null when the game is finished or ended.")]
     winners: Annotated[list[int], Field(description="At the finish, the seats with the top score.")]

@@ -7,8 +7,8 @@ from pydantic import Field
 
 Guess = Literal["higher", "lower"]
 Kind = Literal["opening", "turn", "tie"]
-Source = Literal["client", "server"]
-Status = Literal["in_progress", "finished"]
+Source = Literal["client", "server", "computer"]
+Status = Literal["in_progress", "finished", "ended"]
 Match = Literal["any", "all"]
 TargetScoring = Literal["any_roll", "own_roll"]
 

@@ -100,10 +100,15 @@ def _setup_mistakes(setup: Setup) -> Iterator[Mistake]:
     if setup.house_rules.first_seat >= seats:
         detail = f"No player has this seat; the seats are 0 to {seats - 1}."
         yield Mistake("/house_rules/first_seat", detail, "empty_seat")
+    yield from house_rule_mistakes(setup.house_rules, setup.variant)
+
+
+def house_rule_mistakes(house_rules: HouseRules, variant: str) -> Iterator[Mistake]:
+    """One for each house rule that is set, and belongs to another variant."""
     for rule, owner in _OWNERS.items():
-        is_usual = getattr(setup.house_rules, rule) == getattr(USUAL_RULES, rule)
-        if not is_usual and rule not in variant.own_house_rules:
-            detail = f"This house rule belongs to {owner}, not {variant.name}; leave it out."
+        is_usual = getattr(house_rules, rule) == getattr(USUAL_RULES, rule)
+        if not is_usual and rule not in VARIANTS[variant].own_house_rules:
+            detail = f"This house rule belongs to {owner}, not {variant}; leave it out."
             yield Mistake(f"/house_rules/{rule}", detail)
 
 

@@ -21,11 +21,14 @@ _WHOLE_NUMBERS = {
     "targets": ("A target", TARGETS),
     "seat": ("A seat", range(MAX_PLAYERS)),
     "first_seat": ("A seat", range(MAX_PLAYERS)),
+    "target": ("A target", TARGETS),
+    "computer_seats": ("A seat", range(MAX_PLAYERS)),
     "rolls_per_player": ("rolls_per_player", ROLLS_PER_PLAYER),
 }
 _EXPECTED = {
     "int_type": "a whole number",
     "int_parsing": "a whole number",
+    "bool_type": "true or false",
     "string_type": "a string",
     "list_type": "a list",
     "dict_type": "an object",

@@ -25,6 +25,7 @@ from onedie.settings import Settings, load_settings, misspelt_settings
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
 from onedie.web import open_files
+from onedie.web.links import LAN_URL_VARIABLE
 
 GRACE_SECONDS = 5
 # Below the ten seconds after which Docker kills.
@@ -97,8 +98,8 @@ def _announce(
     if lan:
         urls = lan_urls(listeners)
         announce_lan([f"{url}{settings.root_path}/" for url in urls])
-        if urls and not settings.share_url:
-            os.environ["ONEDIE_SHARE_URL"] = urls[0]
+        if urls:
+            os.environ[LAN_URL_VARIABLE] = urls[0]
     sys.stdout.flush()
 
 

@@ -14,9 +14,12 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from onedie.errors import CommandError
 
 READERS = 4
+# Threads for lists, and as many again for statistics.
+SEARCHERS = 2
 LOCK_WAIT_SECONDS = 3
 # A database that hangs, rather than refuses, gets this long.
 PATIENCE_SECONDS = 10
+SNAPSHOT_SECONDS = 60
 _LARGEST_IDLE_WAL = 16 * 1024 * 1024
 
 _URL_HELP = "use sqlite:///path/to/file.db or postgresql://user:password@host/database"
@@ -30,7 +33,7 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.writer = self._engine(pool_size=1)
         # Each read is one statement, so it needs no transaction to be consistent.
-        self.reader = self._engine(pool_size=READERS, isolation_level="AUTOCOMMIT")
+        self.reader = self._engine(pool_size=READERS + 2 * SEARCHERS, isolation_level="AUTOCOMMIT")
         self._bounded_reader = self.reader.execution_options(isolation_level="READ COMMITTED")
         event.listen(self.writer, "begin", self._begin_writing)
 
@@ -58,12 +61,24 @@ class Database:
         """A connection for a request's reads, which give up rather than wait for ever."""
         with (self.reader if self.is_sqlite else self._bounded_reader).connect() as connection:
             if not self.is_sqlite:
-                # Set for the transaction, since a pooler may share the session.
-                connection.exec_driver_sql(
-                    f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true),"
-                    f" set_config('statement_timeout', '{PATIENCE_SECONDS}s', true)"
-                )
+                _bound_waits(connection, PATIENCE_SECONDS)
             yield connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """As `reading`, but more patient, and every statement sees the same moment."""
+        if self.is_sqlite:
+            with self.reader.connect() as connection:
+                connection.exec_driver_sql("BEGIN")
+                try:
+                    yield connection
+                finally:
+                    connection.exec_driver_sql("ROLLBACK")
+        else:
+            with self.reader.connect() as connection:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+                _bound_waits(connection, SNAPSHOT_SECONDS)
+                yield connection
 
     @contextmanager
     def changing_schema(self) -> Iterator[Connection]:
@@ -133,6 +148,14 @@ def cause_of(error: BaseException) -> str:
     """The driver's own first line, without the statement."""
     cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
     return " ".join(str(cause).partition("\n")[0].split()).rstrip(".")
+
+
+def _bound_waits(connection: Connection, seconds: int) -> None:
+    # Set for the transaction, since a pooler may share the session.
+    connection.exec_driver_sql(
+        f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true),"
+        f" set_config('statement_timeout', '{seconds}s', true)"
+    )
 
 
 def _configure_sqlite(connection: Any, _: object) -> None:

@@ -8,12 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select
 
 from onedie.errors import CommandError
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate, require_current
-from onedie.storage.tables import GAMES, METADATA
+from onedie.storage.tables import GAMES, GROUPS, METADATA
 
 # Small enough that a running server's writes wait only briefly for each.
 _WRITES_A_TRANSACTION = 4000
@@ -24,6 +24,7 @@ _ROWS_A_STATEMENT = 1000
 class Idle(NamedTuple):
     finished: int
     unfinished: int
+    groups: int
 
 
 def back_up(database: Database, target: Path) -> None:
@@ -51,12 +52,25 @@ def back_up(database: Database, target: Path) -> None:
 
 
 def count_idle(database: Database, since: datetime) -> Idle:
-    """How many games were last written before `since`."""
+    """How many games were last written before `since`, and how many groups have no later write."""
     require_current(database)
     query = select(GAMES.c.status, func.count()).where(GAMES.c.updated_at < since)
     with database.explaining("read"), database.reader.connect() as connection:
         counts = dict(connection.execute(query.group_by(GAMES.c.status)).all())
-    return Idle(counts.get("finished", 0), counts.get("in_progress", 0))
+        groups = connection.scalar(select(func.count()).where(_is_idle_group(since)))
+    finished = counts.pop("finished", 0)
+    return Idle(finished, sum(counts.values()), groups or 0)
+
+
+def delete_idle_groups(database: Database, since: datetime) -> int:
+    """Delete the groups in which nothing has been written since `since`. Gives how many."""
+    with database.explaining("purge"), database.writer.begin() as connection:
+        return connection.execute(delete(GROUPS).where(_is_idle_group(since))).rowcount
+
+
+def _is_idle_group(since: datetime) -> ColumnElement[bool]:
+    is_in_use = exists().where(GAMES.c.group_id == GROUPS.c.id, GAMES.c.updated_at >= since)
+    return (GROUPS.c.updated_at < since) & ~is_in_use
 
 
 def delete_idle(database: Database, since: datetime) -> int:
@@ -104,12 +118,12 @@ def copy_games(source: Database, target: Database) -> int:
         source.writer.begin() as reading,
         target.writer.begin() as writing,
     ):
-        if writing.scalar(count):
+        if writing.scalar(count) or writing.scalar(select(func.count()).select_from(GROUPS)):
             raise CommandError(
-                f"{target} has games already and was left as it is. Give an empty one."
+                f"{target} has games already, or groups, and was left as it is. Give an empty one."
             )
         if not source.is_sqlite:
-            reading.exec_driver_sql("LOCK TABLE games IN EXCLUSIVE MODE")
+            reading.exec_driver_sql("LOCK TABLE games, groups IN EXCLUSIVE MODE")
         for table in METADATA.sorted_tables:
             rows = reading.execute(select(table).execution_options(yield_per=_ROWS_A_STATEMENT))
             for some in rows.mappings().partitions():

@@ -40,7 +40,8 @@ def require_current(database: Database) -> None:
     with database.explaining("open the database"), database.reader.connect() as connection:
         if not _is_current(database, connection):
             raise CommandError(
-                f"The database {database} is not set up. Run `onedie serve` on it once."
+                f"The database {database} is not set up for this release. Run `onedie serve` on "
+                "it once."
             )
 
 

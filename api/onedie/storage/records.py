@@ -2,14 +2,29 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from onedie.rules import Position, Setup, Throw
 from onedie.rules.terms import Guess
 
 Dice = Literal["either", "physical", "server"]
-Action = Literal["create", "roll", "guess", "undo", "correct", "rewrite", "update", "rematch"]
+Action = Literal[
+    "create",
+    "roll",
+    "guess",
+    "undo",
+    "correct",
+    "rewrite",
+    "update",
+    "rematch",
+    "add_player",
+    "end",
+    "issue_keys",
+    "revoke_keys",
+]
 Author = int | Literal["host", "app"]
+# The hash of a host key, and then one for each seat.
+KeySet = list[str]
 
 
 class Mend(NamedTuple):
@@ -30,7 +45,8 @@ class StoredGame(NamedTuple):
     # The id of the first game in its chain of rematches.
     series_id: str
     position: Position
-    key_hashes: list[str]
+    # Every game of a series has the same.
+    key_sets: list[KeySet]
     created_at: datetime
     updated_at: datetime
     app: str | None = None
@@ -41,6 +57,17 @@ class StoredGame(NamedTuple):
     rematch_id: str | None = None
     # The latest last.
     mends: tuple[Mend, ...] = ()
+    # It may name a group that has since been deleted.
+    group_id: str | None = None
+    finished_at: datetime | None = None
+    ended_by: Author | None = None
+    # One for each seat, or none at all.
+    given_ids: tuple[str | None, ...] = ()
+    computer_seats: tuple[int, ...] = ()
+
+    @property
+    def player_ids(self) -> tuple[str | None, ...]:
+        return self.given_ids or (None,) * len(self.position.setup.players)
 
     @property
     def stamp(self) -> str:
@@ -49,6 +76,7 @@ class StoredGame(NamedTuple):
 
 
 def stamp_of(version: int, updated_at: datetime) -> str:
+    """The `stamp` that a game had at this version and time."""
     return f"{version}.{round(updated_at.timestamp() * 1e6):x}"
 
 
@@ -69,6 +97,12 @@ class Change(NamedTuple):
     rematch_id: str | None = None
     # True if it took the last mend back.
     reverts: bool | None = None
+    player_ids: tuple[str | None, ...] | None = None
+    computer_seats: tuple[int, ...] | None = None
+    # True if it ended the game, and False if it took the ending back.
+    ended: bool | None = None
+    # With the request's idempotency key, this gives the keys that it issued.
+    salt: str | None = None
 
 
 class LogEntry(NamedTuple):
@@ -91,3 +125,23 @@ class Creation(NamedTuple):
     salt: str
     game_id: str
     at: datetime
+
+
+class StoredGroup(NamedTuple):
+    """A group as the database holds it."""
+
+    id: str
+    name: str
+    app: str | None
+    key_hash: str
+    created_at: datetime
+    updated_at: datetime
+    # As in a Creation, which lets a repeated request give the same group and key.
+    salt: str
+    creation_hash: str | None
+    request_hash: str
+    # What its start page offers first.
+    variant: str | None = None
+    house_rules: Mapping[str, Any] | None = None
+    dice: Dice = "either"
+    is_open: bool = True

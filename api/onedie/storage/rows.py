@@ -1,23 +1,24 @@
 """Records to table rows and back. The JSON written here is a released format."""
 
 from collections.abc import Sequence
-from itertools import product
 from typing import Any
 
 from sqlalchemy import Row
 
 from onedie.rules import Position, Setup, Throw
-from onedie.rules.terms import FACES, GUESSES, MAX_PLAYERS, HouseRules
+from onedie.rules.terms import FACES, GUESSES, MAX_PLAYERS, HouseRules, Source
 from onedie.storage.records import Change, LogEntry, Mend, StoredGame
 
-# A throw is the first characters of its value, guess, source and author: "4-ch" is a 4 without a
+# A throw is one character each for its value, guess, source and author: "4-ch" is a 4 without a
 # guess that the host logged, and "6hs2" a 6, guessed higher, that the server rolled for seat 2.
 # Every write reads and writes all of a game's throws, and a lookup is the cheapest way to.
+_SOURCES: dict[Source, str] = {"client": "c", "server": "s", "computer": "a"}
 _CODES = {
-    Throw._make(parts): "".join(str("-" if part is None else part)[0] for part in parts)
-    for parts in product(
-        FACES, (None, *GUESSES), ("client", "server"), ("host", "app", *range(MAX_PLAYERS))
-    )
+    Throw(value, guess, source, author): f"{value}{(guess or '-')[0]}{letter}{str(author)[0]}"
+    for value in FACES
+    for guess in (None, *GUESSES)
+    for source, letter in _SOURCES.items()
+    for author in ("host", "app", *range(MAX_PLAYERS))
 }
 _THROWS = {code: throw for throw, code in _CODES.items()}
 
@@ -32,16 +33,26 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         app=row.app,
         dice=row.dice,
         rewrites=row.rewrites,
-        position=Position(_setup_from(play), _throws_from(play["throws"]), play["announced"]),
+        position=position_from(play),
         metadata=row.caller_metadata,
-        key_hashes=row.key_hashes,
+        key_sets=row.key_hashes,
         mends=tuple(
             Mend(**mend | {"removed": _throws_from(mend["removed"])})
             for mend in play.get("mends", ())
         ),
         created_at=row.created_at,
         updated_at=row.updated_at,
+        finished_at=row.finished_at,
+        group_id=row.group_id,
+        ended_by=play.get("ended_by"),
+        given_ids=tuple(play.get("player_ids", ())),
+        computer_seats=tuple(play.get("computer_seats", ())),
     )
+
+
+def position_from(play: dict[str, Any]) -> Position:
+    throws = _throws_from(play["throws"])
+    return Position(_setup_from(play), throws, play["announced"], "ended_by" in play)
 
 
 def new_game_row(game: StoredGame) -> dict[str, Any]:
@@ -50,7 +61,8 @@ def new_game_row(game: StoredGame) -> dict[str, Any]:
         "series_id": game.series_id,
         "app": game.app,
         "dice": game.dice,
-        "key_hashes": game.key_hashes,
+        "key_hashes": game.key_sets,
+        "group_id": game.group_id,
         "created_at": game.created_at,
         "variant": game.position.setup.variant,
         **changing_columns(game),
@@ -59,11 +71,16 @@ def new_game_row(game: StoredGame) -> dict[str, Any]:
 
 def changing_columns(game: StoredGame) -> dict[str, Any]:
     position = game.position
-    winners = position.winners
     play = _setup_json(position.setup)
     play.update(throws=_throws_text(position.throws), announced=position.announced)
     if game.mends:
         play["mends"] = [m._asdict() | {"removed": _throws_text(m.removed)} for m in game.mends]
+    if game.given_ids:
+        play["player_ids"] = game.given_ids
+    if game.computer_seats:
+        play["computer_seats"] = game.computer_seats
+    if position.is_ended:
+        play["ended_by"] = game.ended_by
     return {
         "version": game.version,
         "rematch_id": game.rematch_id,
@@ -71,32 +88,39 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
         "play": play,
         "caller_metadata": game.metadata,
         "updated_at": game.updated_at,
-        "status": "finished" if winners else "in_progress",
-        "winners": "".join(map(str, winners)),
+        "finished_at": game.finished_at,
+        "status": position.status,
+        "winners": "".join(map(str, position.winners)),
     }
 
 
 def entry_from_row(row: Row[Any]) -> LogEntry:
-    change = row.change
-    for name, read in _CHANGE_READERS.items():
-        if name in change:
-            change[name] = read(change[name])
     return LogEntry(
         game_id=row.game_id,
         version=row.version,
         at=row.at,
         author=int(row.author) if row.author.isdigit() else row.author,
-        change=Change(**change),
+        change=change_from(row.change),
         receipt=row.receipt,
         request_hash=row.request_hash,
     )
 
 
+def change_from(stored: dict[str, Any]) -> Change:
+    for name in stored.keys() & _CHANGE_READERS.keys():
+        stored[name] = _CHANGE_READERS[name](stored[name])
+    return Change(**stored)
+
+
 def entry_row(entry: LogEntry) -> dict[str, Any]:
-    change = {name: value for name, value in entry.change._asdict().items() if value is not None}
-    for name in change.keys() & _CHANGE_WRITERS.keys():
-        change[name] = _CHANGE_WRITERS[name](change[name])
-    return {**entry._asdict(), "author": str(entry.author), "change": change}
+    return {**entry._asdict(), "author": str(entry.author), "change": change_json(entry.change)}
+
+
+def change_json(change: Change) -> dict[str, Any]:
+    stored = {name: value for name, value in change._asdict().items() if value is not None}
+    for name in stored.keys() & _CHANGE_WRITERS.keys():
+        stored[name] = _CHANGE_WRITERS[name](stored[name])
+    return stored
 
 
 def _setup_json(setup: Setup) -> dict[str, Any]:
@@ -132,4 +156,6 @@ _CHANGE_READERS: dict[str, Any] = {
     "setup": _setup_from,
     "players": tuple,
     "targets": tuple,
+    "player_ids": tuple,
+    "computer_seats": tuple,
 }

@@ -1,23 +1,23 @@
-"""Store: the reads, and the way to the writer. No database call runs on the event loop."""
+"""Store: the reads, and the way to the writer."""
 
-import asyncio
-from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any
 
-from sqlalchemy import Connection, Executable, bindparam, func, select, tuple_
+from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from onedie.storage import rows
-from onedie.storage.database import PATIENCE_SECONDS, READERS, Database
-from onedie.storage.outages import OUTAGES, overloaded, unavailable
-from onedie.storage.records import LogEntry, StoredGame, stamp_of
-from onedie.storage.tables import GAMES, WRITES
+from onedie.storage.database import PATIENCE_SECONDS, READERS, SEARCHERS, SNAPSHOT_SECONDS, Database
+from onedie.storage.groups import GroupTable
+from onedie.storage.reader import Reader
+from onedie.storage.records import KeySet, LogEntry, StoredGame, StoredGroup, stamp_of
+from onedie.storage.selection import Cursor, Selection, by_change, by_creation
+from onedie.storage.tables import GAMES, GROUPS, WRITES
+from onedie.storage.totals import BestScore, Totals, personal_bests, totals_of
 from onedie.storage.writer import Writer
 
-T = TypeVar("T")
-
 MAX_READING = 2048
+MAX_ADDING_UP = 256
 # In one read of a log, which bounds its time and memory.
 MAX_THROWS_READ = 20_000
 # Below both databases' limits on the parameters of one statement.
@@ -34,14 +34,27 @@ class Store:
 
     def __init__(self, url: str) -> None:
         self.database = Database(url)
-        self._readers = ThreadPoolExecutor(READERS, "onedie-reader")
-        self._reading = 0
+        # Apart, so that a long search holds up no single game, and long statistics hold up neither.
+        self._readers = [
+            Reader(connect, threads=threads, most_waiting=most_waiting, patience=patience)
+            for connect, threads, most_waiting, patience in (
+                (self.database.reading, READERS, MAX_READING, PATIENCE_SECONDS),
+                (self.database.reading, SEARCHERS, MAX_READING, PATIENCE_SECONDS),
+                (self.database.snapshot, SEARCHERS, MAX_ADDING_UP, SNAPSHOT_SECONDS),
+            )
+        ]
+        self._run, self._search, self._add_up = (reader.run for reader in self._readers)
         self._writer = Writer(self.database.writer)
         self.write = self._writer.submit
 
+    @property
+    def is_writing(self) -> bool:
+        return self._writer.is_busy
+
     async def close(self) -> None:
         await self._writer.close()
-        self._readers.shutdown(wait=False, cancel_futures=True)
+        for reader in self._readers:
+            reader.close()
         self.database.close()
 
     async def ping(self) -> None:
@@ -58,27 +71,63 @@ class Store:
         found = [row for some in _in_parts(ids) for row in await self._read(_STAMPS, some)]
         return {row.id: stamp_of(row.version, row.updated_at) for row in found}
 
-    async def games_of_app(
-        self,
-        app: str,
-        *,
-        status: str | None,
-        variant: str | None,
-        created_after: datetime | None,
-        before: tuple[datetime, str] | None,
-        limit: int,
+    async def selected_games(
+        self, selection: Selection, after: Cursor | None, limit: int, *, newest_first: bool = True
     ) -> list[StoredGame]:
-        query = select(GAMES).where(GAMES.c.app == app)
-        if status:
-            query = query.where(GAMES.c.status == status)
-        if variant:
-            query = query.where(GAMES.c.variant == variant)
-        if created_after:
-            query = query.where(GAMES.c.created_at > created_after)
-        if before:
-            query = query.where(tuple_(GAMES.c.created_at, GAMES.c.id) < before)
-        query = query.order_by(GAMES.c.created_at.desc(), GAMES.c.id.desc()).limit(limit)
-        return await self._read_games(query)
+        query = by_creation(selection, after, newest_first=newest_first).limit(limit)
+        return await self._search(lambda connection: _games_from(connection.execute(query)))
+
+    async def changes(self, selection: Selection, after: Cursor, limit: int) -> Sequence[Any]:
+        """The `id`, `version` and `updated_at` of selected games, in the order of their changes."""
+        query = by_change(selection, after).limit(limit)
+        return await self._search(lambda connection: connection.execute(query).all())
+
+    async def activity(
+        self, owners: Collection[Selection], since: datetime
+    ) -> dict[Selection, object]:
+        """For each group or app, a value that differs after any change to its games since then.
+
+        A group that does not exist is left out.
+        """
+        group_ids = [owner.group_id for owner in owners if owner.group_id]
+        apps = [owner.app for owner in owners if owner.app]
+
+        def marks(connection: Connection, owner: Any, names: list[str]) -> dict[str, object]:
+            query = select(
+                owner, func.count(), func.sum(GAMES.c.version), func.max(GAMES.c.updated_at)
+            )
+            query = query.where(owner.in_(names), GAMES.c.updated_at > since).group_by(owner)
+            return {name: mark for name, *mark in connection.execute(query)} if names else {}
+
+        def fetch(connection: Connection) -> dict[Selection, object]:
+            of_apps = marks(connection, GAMES.c.app, apps)
+            of_groups = marks(connection, GAMES.c.group_id, group_ids)
+            found: dict[Selection, object] = {Selection(app=app): of_apps.get(app) for app in apps}
+            groups = select(GROUPS.c.id, GROUPS.c.updated_at).where(GROUPS.c.id.in_(group_ids))
+            for id, updated_at in connection.execute(groups):
+                found[Selection(group_id=id)] = (updated_at, of_groups.get(id))
+            return found
+
+        return await self._run(fetch)
+
+    async def totals(self, selection: Selection) -> Totals:
+        return await self._add_up(lambda connection: totals_of(connection, selection))
+
+    async def personal_bests(self, selection: Selection) -> dict[str, list[BestScore]]:
+        return await self._add_up(lambda connection: personal_bests(connection, selection))
+
+    async def groups(self, ids: Collection[str]) -> list[StoredGroup]:
+        return await self._run(lambda connection: GroupTable(connection).among(list(ids)))
+
+    async def group_with_key(self, key_hash: str) -> StoredGroup | None:
+        return await self._run(lambda connection: GroupTable(connection).with_key(key_hash))
+
+    async def key_sets(self, series_ids: Collection[str]) -> dict[str, list[KeySet]]:
+        """The keys of each of these series that still has a game."""
+        one_each = select(func.min(GAMES.c.id)).where(GAMES.c.series_id.in_(list(series_ids)))
+        one_each = one_each.group_by(GAMES.c.series_id).correlate(None)
+        query = select(GAMES.c.series_id, GAMES.c.key_hashes).where(GAMES.c.id.in_(one_each))
+        return dict(await self._read(query))
 
     async def games_of_series(
         self, series_ids: Collection[str], status: str | None, limit: int
@@ -124,26 +173,13 @@ class Store:
     async def _read_games(
         self, query: Executable, parameters: dict[str, Any] | None = None
     ) -> list[StoredGame]:
-        def fetch(connection: Connection) -> list[StoredGame]:
-            return [rows.game_from_row(row) for row in connection.execute(query, parameters)]
+        return await self._run(
+            lambda connection: _games_from(connection.execute(query, parameters))
+        )
 
-        return await self._run(fetch)
 
-    async def _run(self, read: Callable[[Connection], T]) -> T:
-        def fetch() -> T:
-            with self.database.reading() as connection:
-                return read(connection)
-
-        if self._reading >= MAX_READING:
-            raise overloaded()
-        self._reading += 1
-        try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                return await asyncio.wrap_future(self._readers.submit(fetch))
-        except (*OUTAGES, TimeoutError) as error:
-            raise unavailable(error) from None
-        finally:
-            self._reading -= 1
+def _games_from(found: Iterable[Any]) -> list[StoredGame]:
+    return [rows.game_from_row(row) for row in found]
 
 
 def _in_parts(ids: Collection[str]) -> Iterator[dict[str, list[str]]]:

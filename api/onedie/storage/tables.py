@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import JSON, DateTime, Dialect, Index, TypeDecorator
+from sqlalchemy import JSON, DateTime, Dialect, Index, TypeDecorator, text
 from sqlmodel import Field, SQLModel
 
 
@@ -19,11 +19,22 @@ class UtcTime(TypeDecorator[datetime]):
         return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
 
 
+def _index_of(owner: str, name: str, *columns: str) -> Index:
+    """It leaves out the games without such an owner, so that their rolls do not pay for it."""
+    is_owned = text(f"{owner} IS NOT NULL")
+    return Index(name, owner, *columns, sqlite_where=is_owned, postgresql_where=is_owned)
+
+
 class GameRow(SQLModel, table=True):
     """A game as it is now."""
 
     __tablename__ = "games"
-    __table_args__ = (Index("ix_games_app", "app", "created_at", "id"),)
+    __table_args__ = (
+        Index("ix_games_app", "app", "created_at", "id"),
+        _index_of("app", "ix_games_app_changes", "updated_at", "id", "version"),
+        _index_of("group_id", "ix_games_group", "created_at", "id"),
+        _index_of("group_id", "ix_games_group_changes", "updated_at", "id", "version"),
+    )
 
     id: str = Field(primary_key=True)
     version: int
@@ -35,14 +46,17 @@ class GameRow(SQLModel, table=True):
     rewrites: int
     play: dict[str, Any] = Field(sa_type=JSON)
     caller_metadata: dict[str, str] = Field(sa_type=JSON)
-    # The host's, then one for each seat.
-    key_hashes: list[str] = Field(sa_type=JSON)
+    # A list for each set of keys: the host's, then one for each seat.
+    key_hashes: list[list[str]] = Field(sa_type=JSON)
     created_at: datetime = Field(sa_type=UtcTime)
     updated_at: datetime = Field(sa_type=UtcTime)
     # Derived from `play` at each write, so that lists and series need not score anything.
     variant: str
     status: str
     winners: str
+    finished_at: datetime | None = Field(sa_type=UtcTime)
+    # No foreign key, so that deleting a group need not rewrite all its games.
+    group_id: str | None
 
 
 class WriteRow(SQLModel, table=True):
@@ -73,7 +87,68 @@ class CreationRow(SQLModel, table=True):
     at: datetime = Field(sa_type=UtcTime)
 
 
+class GroupRow(SQLModel, table=True):
+    """A class, a family, a club or a chat channel."""
+
+    __tablename__ = "groups"
+
+    id: str = Field(primary_key=True)
+    name: str
+    app: str | None
+    key_hash: str = Field(unique=True, index=True)
+    created_at: datetime = Field(sa_type=UtcTime)
+    # Also moves when one of its games is deleted, which tells the boards.
+    updated_at: datetime = Field(sa_type=UtcTime)
+    salt: str
+    creation_hash: str | None = Field(unique=True, index=True)
+    request_hash: str
+    variant: str | None
+    house_rules: dict[str, Any] | None = Field(sa_type=JSON)
+    dice: str
+    is_open: bool
+
+
+class TagRow(SQLModel, table=True):
+    """A name, player id or metadata entry by which an app or a group can find a game."""
+
+    __tablename__ = "tags"
+
+    tag: str = Field(primary_key=True)
+    # The game's, so that a list comes off this index in order.
+    created_at: datetime = Field(primary_key=True, sa_type=UtcTime)
+    game_id: str = Field(primary_key=True, foreign_key="games.id", ondelete="CASCADE", index=True)
+
+
+class ResultRow(SQLModel, table=True):
+    """One seat of a finished game, as the statistics add it up."""
+
+    __tablename__ = "results"
+
+    game_id: str = Field(primary_key=True, foreign_key="games.id", ondelete="CASCADE")
+    seat: int = Field(primary_key=True)
+    # The same for the same person. Null for a seat in which the computer rolled.
+    player: str | None
+    player_id: str | None
+    name: str
+    score: int
+    # 1 or 0. Only a game of two or more is a contest, and only a contest is won.
+    contests: int
+    wins: int
+    # The same for the games of a variant that a fair die gives the same scores in.
+    terms: str
+    # The seat's logged throws. Seat 0 also has a shared opening roll.
+    ones: int
+    twos: int
+    threes: int
+    fours: int
+    fives: int
+    sixes: int
+
+
 METADATA = SQLModel.metadata
 GAMES = METADATA.tables["games"]
 WRITES = METADATA.tables["writes"]
 CREATIONS = METADATA.tables["creations"]
+GROUPS = METADATA.tables["groups"]
+TAGS = METADATA.tables["tags"]
+RESULTS = METADATA.tables["results"]

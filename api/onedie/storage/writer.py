@@ -46,6 +46,10 @@ class Writer:
             self._draining = asyncio.create_task(self._drain())
         return reply
 
+    @property
+    def is_busy(self) -> bool:
+        return self._draining is not None
+
     async def close(self) -> None:
         if self._draining:
             await self._draining

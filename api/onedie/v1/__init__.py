@@ -1,5 +1,21 @@
 """The REST API. Each route translates between HTTP and one action, and nothing more."""
 
-from onedie.v1 import game_routes, roll_routes, scoring_routes, view_routes
+from onedie.v1 import (
+    game_routes,
+    group_routes,
+    key_routes,
+    roll_routes,
+    scoring_routes,
+    selection_routes,
+    view_routes,
+)
 
-ROUTES = [*scoring_routes.routes, *game_routes.routes, *roll_routes.routes, *view_routes.routes]
+ROUTES = [
+    *scoring_routes.routes,
+    *game_routes.routes,
+    *key_routes.routes,
+    *roll_routes.routes,
+    *view_routes.routes,
+    *group_routes.routes,
+    *selection_routes.routes,
+]

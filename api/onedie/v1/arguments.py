@@ -15,10 +15,10 @@ from onedie.web.json_body import read_json
 class Arguments:
     """After `request`, an endpoint takes parts of its path and one model: its body or its query."""
 
-    def __init__(self, endpoint: Callable[..., Any], *, has_body: bool) -> None:
+    def __init__(self, endpoint: Callable[..., Any], most_bytes: int, *, has_body: bool) -> None:
         hints = get_type_hints(endpoint)
         del hints["request"], hints["return"]
-        self._has_body = has_body
+        self._has_body, self._most_bytes = has_body, most_bytes
         self._models = {name: model for name, hint in hints.items() if (model := model_in(hint))}
         self._optional = {name for name in self._models if type(None) in get_args(hints[name])}
         numbers: dict[str, Any] = {name: int for name, hint in hints.items() if hint is int}
@@ -32,7 +32,7 @@ class Arguments:
         for name, model in self._models.items():
             if not self._has_body:
                 arguments[name] = validate(model, _fields_of(request.query_params, model))
-            elif (body := await read_json(request)) is not None:
+            elif (body := await read_json(request, self._most_bytes)) is not None:
                 arguments[name] = validate(model, body)
             elif name not in self._optional:
                 raise InvalidRequest.at("", "Send a JSON object as the body.")

@@ -1,4 +1,4 @@
-"""The OpenAPI document's examples. Replies come from the real rules and presenters."""
+"""The OpenAPI document's examples. Replies come from the real rules and serializers."""
 
 import json
 from collections.abc import Callable
@@ -7,14 +7,17 @@ from typing import Any
 
 from onedie import errors, odds
 from onedie.formats import read_rolls, sheet_csv
+from onedie.formats.throws_csv import throws_heading, throws_of
+from onedie.games.keys import Keys
 from onedie.games.queries import Standing
 from onedie.games.turns import Rolled
 from onedie.odds.results import Odds
 from onedie.rules import Play, Position, check
 from onedie.rules.validation_errors import validate
-from onedie.storage import Change, LogEntry, StoredGame
+from onedie.storage import Change, LogEntry, StoredGame, StoredGroup
 from onedie.v1 import replies, serializers
 from onedie.v1.problems import Problem, problem
+from onedie.web import statistics
 from onedie.web.statuses import STATUSES
 from onedie.wording import explainer
 
@@ -28,9 +31,22 @@ _PLAY: dict[str, Any] = {
     "rolls": [4, {"value": 6, "guess": "higher"}],
 }
 _TYPED = "4 h6"
+_SITE = "https://dice.example"
+# One game of Match, played alone with two rolls, which were both fours.
+_STATS = statistics.Stats(
+    games=1,
+    players=[statistics.PlayerStats(None, "Åse", games=1, contests=0, wins=0, points=1)],
+    variants=[
+        statistics.VariantStats(
+            "match", 1, [0, 1], 1.0, [5 / 6, 1 / 6], statistics.BestScore(1, "Åse", GAME_ID)
+        )
+    ],
+    die=statistics.DieStats([0, 0, 0, 2, 0, 0], None),
+)
 
 REQUESTS: dict[str, object] = {
     "score": _PLAY,
+    "scores": {"plays": [_PLAY, {"variant": "runs", "targets": [7]}], "include_rolls": True},
     "odds": _PLAY,
     "rolls.parse": _TYPED,
     "games.create": {"variant": "runs", "players": ["Åse", "Bo"], "metadata": {"table": "7"}},
@@ -41,11 +57,16 @@ REQUESTS: dict[str, object] = {
     "games.correct": {"value": 5},
     "games.rewrite": {"rolls": [2, 3, 1], "expected_version": 2},
     "games.rematch": {"variant": "sevens"},
+    "games.add_player": {"name": "Cy", "player_id": "user-3"},
+    "games.end": {},
+    "games.issue_keys": {},
+    "groups.create": {"name": "Class 7B", "variant": "runs"},
+    "groups.update": {"open": False},
 }
 
 
 def reply_examples() -> dict[str, object]:
-    """By the name of the reply's schema or, where it has none, by its media type."""
+    """By the name of the reply's schema or, where it has none, by its operation."""
     position = check(Play(**_PLAY))
     sheet = position.sheet(explainer("en"))
     at = datetime(2026, 12, 24, 18, tzinfo=UTC)
@@ -53,14 +74,19 @@ def reply_examples() -> dict[str, object]:
         id=GAME_ID,
         series_id=GAME_ID,
         position=position,
-        key_hashes=[],
+        key_sets=[],
         created_at=at,
         updated_at=at,
         version=2,
     )
     game = serializers.game(stored, "en")
     new = stored._replace(version=0, position=Position(position.setup))
-    seats = ["seat_(a secret)", "seat_(another)"]
+    keys = Keys("host_(a secret)", ["seat_(a secret)", "seat_(another)"])
+    issued, summary = serializers.issued_keys(stored, keys, _SITE), serializers.summary(stored)
+    group = StoredGroup(GAME_ID[::-1], "Class 7B", None, "", at, at, "", None, "", variant="runs")
+    bad_play = replies.ScoredPlay(
+        None, problem(_refusal_from(lambda: check(Play(variant="runs", targets=[7]))))
+    )
     variant = serializers.variant("runs", "en")
     last_roll = LogEntry(GAME_ID, 2, at, 0, Change("roll", 1, added=position.throws[1:]))
     shapes = [
@@ -68,20 +94,28 @@ def reply_examples() -> dict[str, object]:
         game,
         variant,
         _rounded(odds.odds_of(position)),
-        serializers.created_game(new, "host_(a secret)", seats, "en"),
+        serializers.created_game(new, keys, _SITE, "en"),
         serializers.roll_result(Rolled(stored, position, last_roll, replayed=False), "en"),
         serializers.series(stored, Standing(3, [2, 1])),
         replies.GameList([game], None),
         replies.VariantList([variant], None),
-        replies.SeatKeys(seats),
+        replies.SeatKeys(issued.seats, issued.links),
+        issued,
+        summary,
+        replies.SummaryList([summary], None),
+        replies.ScoredPlays([replies.ScoredPlay(sheet, None), bad_play]),
+        serializers.group(group),
+        serializers.created_group(group, "group_(a secret)", _SITE),
+        _STATS,
         replies.ParsedRolls(read_rolls(_TYPED.encode())),
         replies.History([serializers.history_entry(last_roll)], None),
     ]
+    throws = throws_heading("en") + throws_of(GAME_ID, at, position, stored.player_ids, "en")
     return {
         **{type(shape).__name__: json.loads(serializers.as_json(shape)) for shape in shapes},
         "WrittenPlay": position.as_play(),
-        "text/csv": sheet_csv(sheet, "en").decode("utf-8-sig"),
-        "text/event-stream": f"event: game\nid: 2\ndata: {serializers.as_json(game).decode()}\n\n",
+        "games.export_csv": sheet_csv(sheet, "en").decode("utf-8-sig"),
+        "export_csv": throws.decode("utf-8-sig"),
     }
 
 
@@ -101,7 +135,7 @@ def _refusal_from(attempt: Callable[[], object]) -> errors.Refusal:
         attempt()
     except errors.Refusal as refusal:
         return refusal
-    raise AssertionError("A 7 was accepted")
+    raise AssertionError("A bad example was accepted")
 
 
 def _rounded(found: Odds) -> Odds:

@@ -1,23 +1,19 @@
-"""Routes that create, list, change and delete whole games."""
+"""Routes that create, change and delete whole games."""
 
-from typing import Annotated
-
-from fastapi import Query, Request
+from fastapi import Request
 from starlette.responses import Response
 
 from onedie import errors, games
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.etags import expected_stamps
 from onedie.v1.operations import Operation
-from onedie.v1.paging import page_reply
 from onedie.v1.problems import OF_A_BODY, OF_A_GAME, OF_A_WRITE
 from onedie.v1.routing import GameId, Routes, games_of, idempotency_key_of, key_of, write_request_of
-from onedie.v1.serializers import location_of, replay_headers, reply, written_reply
+from onedie.v1.serializers import NO_STORE, location_of, replay_headers, reply, written_reply
 from onedie.web.language import accepted_language
+from onedie.web.links import site_of
 
 routes = Routes()
-
-_SECRET = {"Cache-Control": "no-store"}
 
 
 @routes.add(
@@ -31,11 +27,17 @@ _SECRET = {"Cache-Control": "no-store"}
         idempotency_key="secret",
         takes_language=True,
         creates=True,
-        refuses=(*OF_A_BODY, errors.Unavailable),
+        refuses=(
+            *OF_A_BODY,
+            errors.Forbidden,
+            errors.GroupNotFound,
+            errors.LimitReached,
+            errors.Unavailable,
+        ),
     ),
 )
-async def create_a_game(request: Request, body: requests.NewGame) -> Response:
-    """Store a new game, and get its keys. Keep the host key: it cannot be fetched later.
+async def create_a_game(request: Request, body: requests.GameInput) -> Response:
+    """Store a new game, and get its keys and links. Keep the host key, which is given once.
 
     With an app key, the game belongs to that app. An idempotency key gives the game's keys again
     for 24 hours, so here it must be random and at least 20 characters long.
@@ -45,30 +47,15 @@ async def create_a_game(request: Request, body: requests.NewGame) -> Response:
         body,
         dice=body.dice,
         metadata=body.metadata,
+        player_ids=body.player_ids,
+        computer_seats=body.computer_seats,
+        group_id=body.group,
         key=key_of(request),
         idempotency_key=idempotency_key_of(request),
     )
-    created = serializers.created_game(game, keys.host, keys.seats, accepted_language(request))
-    headers = location_of(request, game) | replay_headers(replayed=replayed) | _SECRET
+    created = serializers.created_game(game, keys, site_of(request), accepted_language(request))
+    headers = location_of(request, game) | replay_headers(replayed=replayed) | NO_STORE
     return reply(created, 201, headers)
-
-
-@routes.add(
-    "GET",
-    "/games",
-    Operation(
-        id="games.list",
-        reply=replies.GameList,
-        key="required",
-        takes_language=True,
-        refuses=(errors.InvalidRequest, errors.Unavailable),
-    ),
-)
-async def list_games(request: Request, wanted: Annotated[requests.GameFilter, Query()]) -> Response:
-    """List the games of an app, newest first. Needs its app key."""
-    page = await games.of_app(games_of(request), key_of(request), **dict(wanted))
-    language = accepted_language(request)
-    return await page_reply(page, lambda game: serializers.game(game, language), _SECRET)
 
 
 @routes.add(
@@ -81,14 +68,14 @@ async def list_games(request: Request, wanted: Annotated[requests.GameFilter, Qu
         idempotency_key="plain",
         takes_if_match=True,
         takes_language=True,
-        refuses=(*OF_A_WRITE, errors.Forbidden, errors.RollsAreFinal),
+        refuses=(*OF_A_WRITE, errors.Forbidden, errors.RollsAreFinal, errors.GameFinished),
     ),
 )
 async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate) -> Response:
-    """Replace the names, the targets or the metadata. Needs the host key."""
+    """Replace the names, ids, targets, metadata or computer seats. Needs the host key."""
     call = write_request_of(request, id, body.expected_version)
-    written = await games.update(games_of(request), call, body.players, body.targets, body.metadata)
-    return written_reply(request, written)
+    wanted = games.Update(**body.model_dump(exclude={"expected_version"}))
+    return written_reply(request, await games.update(games_of(request), call, wanted))
 
 
 @routes.add(
@@ -121,7 +108,13 @@ async def delete_a_game(request: Request, id: GameId) -> Response:
         takes_if_match=True,
         takes_language=True,
         creates=True,
-        refuses=(*OF_A_BODY, *OF_A_GAME, errors.GameInProgress, errors.LimitReached),
+        refuses=(
+            *OF_A_BODY,
+            *OF_A_GAME,
+            errors.Forbidden,
+            errors.GameInProgress,
+            errors.LimitReached,
+        ),
     ),
 )
 async def play_a_rematch(
@@ -129,27 +122,59 @@ async def play_a_rematch(
 ) -> Response:
     """Start the next game, with the same players and keys and the next seat first.
 
-    A finished game has one rematch, ever: whoever asks later gets the same game. Any of the
-    game's keys will do.
+    A finished or ended game has only one rematch, so whoever asks later gets the same game. Any
+    of the game's keys will do.
     """
     body = body or requests.Rematch()
     call = games.WriteRequest(id, key_of(request), expected_stamps=expected_stamps(request))
-    game, is_new = await games.rematch(games_of(request), call, body.variant, body.targets)
+    rules = body.house_rules.model_dump(exclude_unset=True) if body.house_rules else None
+    game, is_new = await games.rematch(games_of(request), call, body.variant, body.targets, rules)
     shape = serializers.game(game, accepted_language(request))
     return reply(shape, 201 if is_new else 200, location_of(request, game))
 
 
 @routes.add(
-    "GET",
-    "/games/{id}/keys",
+    "POST",
+    "/games/{id}/players",
     Operation(
-        id="games.keys",
-        reply=replies.SeatKeys,
+        id="games.add_player",
+        reply=replies.Game,
         key="required",
-        refuses=(*OF_A_GAME, errors.Forbidden),
+        idempotency_key="plain",
+        takes_if_match=True,
+        takes_language=True,
+        refuses=(*OF_A_WRITE, errors.Forbidden, errors.GameInProgress, errors.GameFinished),
     ),
 )
-async def get_the_seat_keys(request: Request, id: GameId) -> Response:
-    """Get the seat keys again. Needs the host key itself, not an app key."""
-    seats = await games.seat_keys(games_of(request), games.WriteRequest(id, key_of(request)))
-    return reply(replies.SeatKeys(seats), headers=_SECRET)
+async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput) -> Response:
+    """Give the next seat to a new player, until the first turn is taken. Needs the host key.
+
+    Every set of keys already has one for that seat, so get the keys again to hand it out.
+    """
+    call = write_request_of(request, id, body.expected_version)
+    written = await games.add_player(
+        games_of(request), call, body.name, body.player_id, body.target
+    )
+    return written_reply(request, written)
+
+
+@routes.add(
+    "POST",
+    "/games/{id}/end",
+    Operation(
+        id="games.end",
+        reply=replies.Game,
+        key="required",
+        idempotency_key="plain",
+        takes_if_match=True,
+        takes_language=True,
+        refuses=(*OF_A_WRITE, errors.Forbidden, errors.GameFinished),
+    ),
+)
+async def end_a_game(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
+    """Stop an unfinished game. It then has no winners and counts nowhere, but can have a rematch.
+
+    Needs the host key. A seat key can end only a rematch that has no roll. Undo takes it back.
+    """
+    call = write_request_of(request, id, body.expected_version if body else None)
+    return written_reply(request, await games.end(games_of(request), call))

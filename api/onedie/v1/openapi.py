@@ -27,6 +27,8 @@ _TAGS = {
     "scoring": "Scores, odds and typed rolls, with nothing stored.",
     "variants": "The rule sets.",
     "games": "Stored games.",
+    "groups": "Groups of games, such as a class or a chat channel.",
+    "selections": "Many games at once.",
 }
 
 
@@ -71,7 +73,10 @@ def openapi_document() -> Json:
 def _complete(operation: Json, reply_examples: dict[str, object]) -> None:
     name, responses = operation["operationId"], operation["responses"]
     resource = name.partition(".")[0]
-    operation["tags"] = [resource if resource in _TAGS else "scoring"]
+    is_selection = resource in ("summaries", "stats", "export_csv")
+    operation["tags"] = [
+        "selections" if is_selection else resource if resource in _TAGS else "scoring"
+    ]
     operation["summary"] = operation["summary"].capitalize()
     if MEDIA_TYPE not in responses.get("422", {}).get("content", [MEDIA_TYPE]):
         # FastAPI assumes that any parameter can be invalid. A wrong id is only not found.
@@ -90,7 +95,7 @@ def _complete(operation: Json, reply_examples: dict[str, object]) -> None:
 
     for status, response in responses.items():
         if status.startswith("2"):
-            for media_type, content in response.get("content", {}).items():
+            for content in response.get("content", {}).values():
                 shape = content["schema"].get("$ref", "").rpartition("/")[2]
-                content["example"] = reply_examples[shape or media_type]
+                content["example"] = reply_examples[shape or name]
     operation["responses"] = dict(sorted(responses.items()))

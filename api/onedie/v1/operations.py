@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from onedie import errors
-from onedie.games.creation import MIN_SECRET_KEY_LENGTH
+from onedie.games.writes import MIN_SECRET_KEY_LENGTH
 from onedie.v1.problems import problems, with_headers
+from onedie.web.body import MAX_BODY
 
 Json = dict[str, Any]
 
@@ -22,6 +23,10 @@ class Operation:
     status: int = 200
     # The reply's shape, or the media type of a reply that is not JSON.
     reply: type | str | None = None
+    # The reply is a stream of events, and `reply` is the shape of their data.
+    streams: bool = False
+    # A stream that takes Last-Event-ID.
+    resumes: bool = False
     key: Literal["required", "optional"] | None = None
     # It is a secret where repeating it gives keys again.
     idempotency_key: Literal["plain", "secret"] | None = None
@@ -36,18 +41,25 @@ class Operation:
     also_ok: str | None = None
     # The media types of a body that is taken as it is.
     takes_file: tuple[str, ...] = ()
+    most_bytes: int = MAX_BODY
+
+    @property
+    def gives_json(self) -> bool:
+        return not self.streams and not isinstance(self.reply, str)
 
     def route_options(self) -> Json:
         """The arguments for FastAPI's `add_api_route`."""
         extra: Json = {"security": self._security(), "parameters": self._header_parameters()}
         if self.takes_file:
-            file = {"schema": {"type": "string", "format": "binary"}}
-            content = dict.fromkeys(self.takes_file, file)
+            text, file = {"type": "string"}, {"type": "string", "format": "binary"}
+            content = {
+                t: {"schema": text if t.startswith("text/") else file} for t in self.takes_file
+            }
             extra["requestBody"] = {"required": True, "content": content}
         return {
             "operation_id": self.id,
             "status_code": self.status,
-            "response_model": None if isinstance(self.reply, str) else self.reply,
+            "response_model": self.reply if self.gives_json else None,
             "responses": self._responses(),
             "openapi_extra": extra,
         }
@@ -67,6 +79,8 @@ class Operation:
             parameters.append(_parameter("If-Match", "Go on only if the game has this `ETag`."))
         if self.gives_etag:
             parameters.append(_parameter("If-None-Match", "An `ETag` from an earlier reply."))
+        if self.resumes:
+            parameters.append(_parameter("Last-Event-ID", "Go on after the event with this id."))
         if self.takes_language:
             text = "The language of names, rules and explanations: `en`, or `nb` (also `no`, `nn`)."
             parameters.append(_parameter("Accept-Language", text))
@@ -92,6 +106,10 @@ class Operation:
         success = responses[self.status] = with_headers(headers)
         if isinstance(self.reply, str):
             success["content"] = {self.reply: {"schema": {"type": "string"}}}
+        if self.streams and isinstance(self.reply, type):
+            data = {"$ref": f"#/components/schemas/{self.reply.__name__}"}
+            success["description"] = "Server-sent events. The schema is that of their `data`."
+            success["content"] = {"text/event-stream": {"schema": data}}
         if self.also_ok:
             responses[200] = {**success, "model": self.reply, "description": self.also_ok}
         if self.gives_etag:

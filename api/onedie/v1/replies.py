@@ -12,15 +12,14 @@ from onedie.rules.sheet import Next, Player, Row, Sheet
 from onedie.rules.terms import Guess, HouseRules, Source, Status
 from onedie.rules.variants import VariantName
 from onedie.storage.records import Action, Dice
+from onedie.v1.problems import Problem
 
 Cursor = Annotated[str | None, Field(description="Null on the last page.")]
 Version = Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
 
 
-@dataclass(slots=True)
-class Game(Sheet):
-    """A stored game: its sheet, and what is kept with it."""
-
+@dataclass
+class _Stored:
     id: Annotated[str, Field(description="Whoever has it can watch.")]
     version: Version
     dice: Dice
@@ -28,6 +27,35 @@ class Game(Sheet):
     created_at: datetime
     updated_at: datetime
     rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
+    finished_at: Annotated[datetime | None, Field(description="Null unless it is finished.")]
+    player_ids: Annotated[list[str | None], Field(description="The caller's own, by seat.")]
+    computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
+
+
+@dataclass
+class Game(_Stored, Sheet):
+    """A stored game: its sheet, and what is kept with it."""
+
+
+@dataclass
+class Summary(_Stored):
+    """A Game without its rolls."""
+
+    variant: VariantName
+    status: Status
+    house_rules: HouseRules
+    players: list[Player]
+    next: Next | None
+    winners: list[int]
+
+
+@dataclass(slots=True)
+class Links:
+    """Addresses that open the game on a phone. All but `watch` hold a key."""
+
+    watch: str
+    host: str
+    seats: list[str]
 
 
 @dataclass(slots=True)
@@ -35,28 +63,39 @@ class SeatKeys:
     """A key for each seat, which plays and mends for that seat."""
 
     seats: list[str]
+    links: Links
 
 
 @dataclass(slots=True)
-class Keys(SeatKeys):
+class Keys:
     """The game's keys. They also open its rematches."""
 
+    seats: list[str]
     host: Annotated[str, Field(description="Does everything. It cannot be fetched later.")]
 
 
 @dataclass(slots=True)
+class IssuedKeys(Keys):
+    """One more set of keys to the game's series."""
+
+    links: Links
+
+
+@dataclass
 class CreatedGame(Game):
     """A new game, with its keys."""
 
     keys: Keys
+    links: Links
 
 
 @dataclass(slots=True)
 class RollResult:
-    """One roll, and how the game stood just after it."""
+    """One roll, and how the game stood after it and the computer's rolls that followed."""
 
     roll: Row
     ties: Annotated[list[Row], Field(description="What the server's die threw first.")]
+    computer_rolls: Annotated[list[Row], Field(description="What computer seats threw next.")]
     version: Version
     status: Status
     players: list[Player]
@@ -70,6 +109,58 @@ class GameList:
 
     items: list[Game]
     next_cursor: Cursor
+
+
+@dataclass(slots=True)
+class SummaryList:
+    """A page of summaries."""
+
+    items: list[Summary]
+    next_cursor: Cursor
+
+
+@dataclass(slots=True)
+class Group:
+    """A class, a family, a club or a chat channel, and what its start page offers first."""
+
+    id: Annotated[str, Field(description="Whoever has it can see its games, and add one.")]
+    name: str
+    open: Annotated[bool, Field(description="Whether it takes new games.")]
+    variant: VariantName | None
+    house_rules: HouseRules
+    dice: Dice
+
+
+@dataclass(slots=True)
+class GroupLinks:
+    """Addresses that open the group on a phone or a screen."""
+
+    board: str
+    start: Annotated[str | None, Field(description="Starts a game. Null for an app's group.")]
+    host: Annotated[str, Field(description="Holds the group's key.")]
+
+
+@dataclass(slots=True)
+class CreatedGroup(Group):
+    """A new group, with its key."""
+
+    key: Annotated[str, Field(description="Host of all its games. It cannot be fetched later.")]
+    links: GroupLinks
+
+
+@dataclass(slots=True)
+class ScoredPlay:
+    """A Play's sheet, or why it has none. One of the two is null."""
+
+    sheet: Sheet | None
+    problem: Problem | None
+
+
+@dataclass(slots=True)
+class ScoredPlays:
+    """One item for each Play, in the same order."""
+
+    items: list[ScoredPlay]
 
 
 class WrittenPlay(TypedDict):
@@ -154,6 +245,9 @@ class Change(TypedDict, total=False):
     targets: list[int]
     metadata: dict[str, str]
     rematch_id: str
+    player_ids: list[str | None]
+    computer_seats: list[int]
+    ended: Annotated[bool, Field(description="False if it took the ending back.")]
 
 
 @dataclass(slots=True)

@@ -16,7 +16,7 @@ from onedie.web.language import accepted_language
 routes = Routes()
 
 _OF_A_TURN = (*OF_A_WRITE, errors.NotYourTurn, errors.GameFinished, errors.GuessStands)
-_OF_MENDING = (*OF_A_WRITE, errors.Forbidden, errors.RollsAreFinal)
+_OF_MENDING = (*OF_A_WRITE, errors.Forbidden, errors.RollsAreFinal, errors.GameFinished)
 
 
 @routes.add(
@@ -33,12 +33,13 @@ _OF_MENDING = (*OF_A_WRITE, errors.Forbidden, errors.RollsAreFinal)
         refuses=_OF_A_TURN,
     ),
 )
-async def roll(request: Request, id: GameId, body: requests.NewRoll | None = None) -> Response:
+async def roll(request: Request, id: GameId, body: requests.RollInput | None = None) -> Response:
     """Log a roll of a real die or, without `value`, have the server roll.
 
-    Needs the key of the seat whose turn it is, or the host key.
+    Needs the key of the seat whose turn it is, or the host key. Computer seats that are next
+    play at once.
     """
-    body = body or requests.NewRoll()
+    body = body or requests.RollInput()
     call = write_request_of(request, id, body.expected_version)
     rolled = await games.roll(games_of(request), call, body.value, body.guess, body.seat)
     result = serializers.roll_result(rolled, accepted_language(request))
@@ -81,9 +82,10 @@ async def announce_a_guess(request: Request, id: GameId, body: requests.NewGuess
     ),
 )
 async def undo(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
-    """Take back an announced guess or, if there is none, the last roll.
+    """Take back the game's ending, or else an announced guess, or else the last roll.
 
-    A seat key can take back only its own.
+    The computer's rolls go with the person's roll before them. A seat key can take back only its
+    own.
     """
     call = write_request_of(request, id, body.expected_version if body else None)
     return written_reply(request, await games.undo(games_of(request), call))

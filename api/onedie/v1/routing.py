@@ -34,11 +34,13 @@ class Route(APIRoute):
             f"/v1{path}",
             endpoint,
             methods=[method],
-            response_class=Response if isinstance(operation.reply, str) else JSONResponse,
+            response_class=JSONResponse if operation.gives_json else Response,
             **operation.route_options(),
         )
 
-        self._arguments = Arguments(endpoint, has_body=self.body_field is not None)
+        self._arguments = Arguments(
+            endpoint, operation.most_bytes, has_body=self.body_field is not None
+        )
         self.app = self._serve
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:

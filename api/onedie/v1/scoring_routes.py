@@ -1,20 +1,24 @@
 """Routes that store nothing."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from fastapi import Path, Request
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 from onedie import errors, rules
 from onedie.odds import Odds
-from onedie.v1 import replies, serializers
+from onedie.rules.position import Explain
+from onedie.rules.validation_errors import validate
+from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
 from onedie.v1.paging import json_items, list_reply
-from onedie.v1.problems import OF_A_BODY
+from onedie.v1.problems import OF_A_BODY, problem
 from onedie.v1.routing import Routes
-from onedie.v1.serializers import reply
-from onedie.web.body import read_body
+from onedie.v1.serializers import as_json, reply
+from onedie.web.body import MAX_BULK_BODY, read_body
 from onedie.web.language import accepted_language
+from onedie.web.long_replies import paced
 from onedie.web.services import services_of
 from onedie.wording import explainer
 
@@ -31,6 +35,43 @@ _VARIES = {"Vary": "Accept-Language"}
 async def score_a_play(request: Request, play: rules.Play) -> Response:
     """Score the rolls of a whole game, or of its beginning. Nothing is stored."""
     return reply(rules.score(play, explainer(accepted_language(request))))
+
+
+@routes.add(
+    "POST",
+    "/scores",
+    Operation(
+        id="scores",
+        reply=replies.ScoredPlays,
+        takes_language=True,
+        most_bytes=MAX_BULK_BODY,
+        refuses=OF_A_BODY,
+    ),
+)
+async def score_many_plays(request: Request, body: requests.Plays) -> Response:
+    """Score up to 1,000 games, in up to 2 MiB. Nothing is stored.
+
+    Each item has a `sheet` or a `problem`, so one bad Play does not fail the rest.
+    """
+    explain = explainer(accepted_language(request))
+
+    def pieces() -> Iterator[bytes]:
+        yield b'{"items":['
+        for place, play in enumerate(body.plays):
+            item = as_json(_scored(play, explain, with_rolls=body.include_rolls))
+            yield b"," + item if place else item
+        yield b"]}"
+
+    return StreamingResponse(paced(pieces()), media_type="application/json")
+
+
+def _scored(play: object, explain: Explain, *, with_rolls: bool) -> replies.ScoredPlay:
+    try:
+        position = rules.check(validate(rules.Play, play))
+    except errors.InvalidRequest as refusal:
+        return replies.ScoredPlay(None, problem(refusal))
+    first_row = 0 if with_rolls else len(position.throws)
+    return replies.ScoredPlay(position.sheet(explain, from_row=first_row), None)
 
 
 @routes.add(

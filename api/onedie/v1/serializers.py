@@ -8,15 +8,20 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from onedie.formats import WrittenRoll
+from onedie.games.groups import house_rules_of
+from onedie.games.keys import Keys
 from onedie.games.queries import Standing
 from onedie.games.turns import Rolled
 from onedie.games.writes import Written
 from onedie.rules import VARIANTS, Position, Throw, check
 from onedie.rules.play import example_play
-from onedie.storage import LogEntry, StoredGame
+from onedie.storage import LogEntry, StoredGame, StoredGroup
 from onedie.v1 import replies
+from onedie.web import links
 from onedie.web.language import accepted_language
 from onedie.wording import Language, explainer, variant_name, variant_rules
+
+NO_STORE = {"Cache-Control": "no-store"}
 
 
 def reply(shape: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
@@ -37,25 +42,51 @@ def replay_headers(*, replayed: bool) -> dict[str, str]:
     return {"Idempotent-Replayed": "true"} if replayed else {}
 
 
-def location_of(request: Request, stored: StoredGame) -> dict[str, str]:
-    return {"Location": f"{request.scope['root_path']}/v1/games/{stored.id}"}
+def location_of(request: Request, stored: StoredGame | StoredGroup) -> dict[str, str]:
+    kind = "games" if isinstance(stored, StoredGame) else "groups"
+    return {"Location": f"{request.scope['root_path']}/v1/{kind}/{stored.id}"}
 
 
 def game(stored: StoredGame, language: Language) -> replies.Game:
     return replies.Game(**_game_fields(stored, language))
 
 
+def summary(stored: StoredGame) -> replies.Summary:
+    position = stored.position
+    return replies.Summary(
+        variant=position.setup.variant,
+        status=position.status,
+        house_rules=position.setup.house_rules,
+        players=position.players,
+        next=position.next,
+        winners=position.winners,
+        **_stored_fields(stored),
+    )
+
+
 def created_game(
-    stored: StoredGame, host: str, seats: list[str], language: Language
+    stored: StoredGame, keys: Keys, site: str, language: Language
 ) -> replies.CreatedGame:
-    keys = replies.Keys(host=host, seats=seats)
-    return replies.CreatedGame(**_game_fields(stored, language), keys=keys)
+    issued = issued_keys(stored, keys, site)
+    own = replies.Keys(issued.seats, issued.host)
+    return replies.CreatedGame(**_game_fields(stored, language), keys=own, links=issued.links)
+
+
+def issued_keys(stored: StoredGame, keys: Keys, site: str) -> replies.IssuedKeys:
+    """With the keys of the seats that are taken."""
+    seats = keys.seats[: len(stored.position.setup.players)]
+    host, *others = (links.join_link(site, stored.id, key) for key in (keys.host, *seats))
+    addresses = replies.Links(links.watch_link(site, stored.id), host, others)
+    return replies.IssuedKeys(seats, keys.host, addresses)
 
 
 def _game_fields(stored: StoredGame, language: Language) -> dict[str, Any]:
     sheet = stored.position.sheet(explainer(language))
+    return {name: getattr(sheet, name) for name in sheet.__slots__} | _stored_fields(stored)
+
+
+def _stored_fields(stored: StoredGame) -> dict[str, Any]:
     return {
-        **{name: getattr(sheet, name) for name in sheet.__slots__},
         "id": stored.id,
         "version": stored.version,
         "dice": stored.dice,
@@ -63,22 +94,42 @@ def _game_fields(stored: StoredGame, language: Language) -> dict[str, Any]:
         "created_at": stored.created_at,
         "updated_at": stored.updated_at,
         "rematch_id": stored.rematch_id,
+        "finished_at": stored.finished_at,
+        "player_ids": stored.player_ids,
+        "computer_seats": stored.computer_seats,
     }
 
 
 def roll_result(rolled: Rolled, language: Language) -> replies.RollResult:
     first = len(rolled.position.throws) - len(rolled.entry.change.added or ())
     sheet = rolled.position.sheet(explainer(language), from_row=first)
-    *ties, roll = sheet.rolls
+    *ties, roll = (row for row in sheet.rolls if row.source != "computer")
     return replies.RollResult(
         roll=roll,
         ties=ties,
+        computer_rolls=sheet.rolls[len(ties) + 1 :],
         version=rolled.entry.version,
         status=sheet.status,
         players=sheet.players,
         next=sheet.next,
         winners=sheet.winners,
     )
+
+
+def group(stored: StoredGroup) -> replies.Group:
+    house_rules = house_rules_of(stored)
+    return replies.Group(
+        stored.id, stored.name, stored.is_open, stored.variant, house_rules, stored.dice
+    )
+
+
+def created_group(stored: StoredGroup, key: str, site: str) -> replies.CreatedGroup:
+    addresses = replies.GroupLinks(
+        board=links.board_link(site, stored.id),
+        start=None if stored.app else links.start_link(site, stored.id),
+        host=links.group_host_link(site, stored.id, key),
+    )
+    return replies.CreatedGroup(**msgspec.to_builtins(group(stored)), key=key, links=addresses)
 
 
 def variant(name: str, language: Language) -> replies.Variant:
@@ -110,8 +161,6 @@ def series(stored: StoredGame, standing: Standing) -> replies.Series:
 def history_entry(entry: LogEntry) -> replies.HistoryEntry:
     change = entry.change
     fields = {**change._asdict(), **(change.setup._asdict() if change.setup else {})}
-    for name in ("players", "targets"):
-        fields[name] = fields[name] and list(fields[name])
     for name in ("removed", "added"):
         fields[name] = fields[name] and _logged(fields[name], change.start or 0)
     shown = {n: fields[n] for n in replies.Change.__annotations__ if fields.get(n) is not None}

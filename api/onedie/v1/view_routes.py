@@ -21,7 +21,7 @@ from onedie.v1.serializers import reply
 from onedie.web.downloads import csv_download, json_download
 from onedie.web.language import accepted_language
 from onedie.web.services import services_of
-from onedie.web.streams import GameStream
+from onedie.web.streams import EventStream, game_events
 from onedie.wording import Language, explainer
 
 routes = Routes()
@@ -100,7 +100,9 @@ async def get_the_history(
 @routes.add(
     "GET",
     "/games/{id}/events",
-    Operation(id="games.watch", reply="text/event-stream", takes_language=True, refuses=OF_A_GAME),
+    Operation(
+        id="games.watch", reply=replies.Game, streams=True, takes_language=True, refuses=OF_A_GAME
+    ),
 )
 async def watch_a_game(request: Request, id: GameId) -> Response:
     """Follow the game as server-sent events.
@@ -118,8 +120,8 @@ async def watch_a_game(request: Request, id: GameId) -> Response:
             )
         return channel.rendered[language]
 
-    game = await games.get(games_of(request), id)
-    return GameStream(services_of(request), limited_address(request), game, render)
+    events = game_events(games_of(request).feed, await games.get(games_of(request), id), render)
+    return EventStream(services_of(request), limited_address(request), events)
 
 
 @routes.add(
@@ -141,7 +143,7 @@ async def export_the_play(request: Request, id: GameId) -> Response:
 async def export_the_sheet(request: Request, id: GameId) -> Response:
     """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
 
-    Cells are parted by commas in English and by semicolons in Norwegian, as Excel expects.
+    Cells are separated by commas in English and by semicolons in Norwegian, as Excel expects.
     """
     game, language = await games.get(games_of(request), id), accepted_language(request)
     return csv_download(game, language)

@@ -5,13 +5,14 @@ from starlette.requests import Request
 from onedie.errors import InvalidRequest, TooLarge
 
 MAX_BODY = 256 * 1024
+MAX_BULK_BODY = 2 * 1024 * 1024
 
 
 async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
     """The whole body. Refuses one that is over `limit`, or that did not all arrive."""
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared[:20]) > limit:
-        raise _too_large()
+        raise _too_large(limit)
     body = bytearray()
     has_more = True
     while has_more:
@@ -21,7 +22,7 @@ async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
         body += message.get("body", b"")
         has_more = message.get("more_body", False)
         if len(body) > limit:
-            raise _too_large()
+            raise _too_large(limit)
     # A server that does not take up an Upgrade may drop the body. Counted as absent, it would turn
     # a logged roll into a server roll.
     if declared.isdecimal():
@@ -37,5 +38,6 @@ def _incomplete() -> InvalidRequest:
     return InvalidRequest.at("", "The body did not arrive whole. Send the request again.")
 
 
-def _too_large() -> TooLarge:
-    return TooLarge(f"A body may be {MAX_BODY // 1024} KiB at most. Send less at a time.")
+def _too_large(limit: int) -> TooLarge:
+    size = "2 MiB" if limit == MAX_BULK_BODY else f"{MAX_BODY // 1024} KiB"
+    return TooLarge(f"This body may be {size} at most. Send less at a time.")

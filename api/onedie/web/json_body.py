@@ -1,5 +1,6 @@
 """A request's JSON, read with errors that say what to do."""
 
+import asyncio
 import json
 from collections import Counter
 from typing import Any, NoReturn
@@ -7,12 +8,12 @@ from typing import Any, NoReturn
 from starlette.requests import Request
 
 from onedie.errors import InvalidRequest, MalformedJson, UnsupportedMediaType
-from onedie.web.body import read_body
+from onedie.web.body import MAX_BODY, read_body
 
 
-async def read_json(request: Request) -> dict[str, Any] | None:
+async def read_json(request: Request, limit: int = MAX_BODY) -> dict[str, Any] | None:
     """The body as an object, or None if there is no body. Refuses anything else."""
-    content = await read_body(request)
+    content = await read_body(request, limit)
     if not content:
         return None
     # A body without a content type is taken as JSON. That is safe, since /v1 reads no cookies.
@@ -20,7 +21,9 @@ async def read_json(request: Request) -> dict[str, Any] | None:
     is_json = media_type.startswith("application/") and media_type.endswith(("/json", "+json"))
     if media_type and not is_json:
         raise UnsupportedMediaType("Send the body as JSON, with Content-Type: application/json.")
-    parsed = _parse(content)
+    parsed = (
+        _parse(content) if len(content) <= MAX_BODY else await asyncio.to_thread(_parse, content)
+    )
     if not isinstance(parsed, dict):
         raise InvalidRequest.at("", "The body must be a JSON object, in braces.")
     return parsed
@@ -35,7 +38,7 @@ def _parse(content: bytes) -> Any:
     except UnicodeDecodeError as error:
         cause = f"byte {error.start} is not UTF-8. Save it as UTF-8"
     except RecursionError:
-        cause = "it is nested too deeply. No request needs more than three levels"
+        cause = "it is nested too deeply. No request needs more than five levels"
     except ValueError:
         cause = "a number has too many digits"
     raise MalformedJson(f"The body is not valid JSON: {cause}.")

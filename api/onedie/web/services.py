@@ -6,7 +6,8 @@ from starlette.requests import Request
 
 from onedie import formats, odds
 from onedie.games import GameService
-from onedie.rules import Position
+from onedie.games.service import Die
+from onedie.rules import Position, Setup
 from onedie.settings import Settings
 from onedie.web.cpu_pool import CpuPool
 from onedie.web.limits import Limits
@@ -15,18 +16,20 @@ from onedie.web.metrics import Metrics
 # Reading this much takes less time than handing it to a thread.
 _SMALL_FILE = 1024
 _RECENT_ODDS = 128
+_RECENT_SETUPS = 512
 
 
 class Services:
     """What the routes of one process share: its games, limits, metrics and threads."""
 
-    def __init__(self, settings: Settings, metrics: Metrics) -> None:
+    def __init__(self, settings: Settings, metrics: Metrics, die: Die) -> None:
         self.settings = settings
         self.metrics = metrics
-        self.games = GameService(settings)
+        self.games = GameService(settings, die)
         self.limits = Limits(enabled=settings.rate_limits)
         self._odds = CpuPool("odds")
         self._recent_odds: dict[Position, asyncio.Task[odds.Odds]] = {}
+        self._odds_by_setup: dict[Setup, odds.Odds] = {}
         self._reading = CpuPool("files")
 
     async def odds_of(self, position: Position) -> odds.Odds:
@@ -39,6 +42,15 @@ class Services:
             if len(self._recent_odds) > _RECENT_ODDS:
                 del self._recent_odds[next(iter(self._recent_odds))]
         return await asyncio.shield(task)
+
+    async def odds_from_start(self, setup: Setup) -> odds.Odds:
+        """Kept apart from the odds of games in play, which would soon push these out."""
+        known = self._odds_by_setup
+        if (found := known.get(setup)) is None:
+            found = known[setup] = await self.odds_of(Position(setup))
+            if len(known) > _RECENT_SETUPS:
+                del known[next(iter(known))]
+        return found
 
     async def read_file(self, content: bytes) -> formats.Reading:
         if len(content) <= _SMALL_FILE:

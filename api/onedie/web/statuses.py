@@ -9,6 +9,7 @@ STATUSES: dict[type[errors.Refusal], int] = {
     errors.Forbidden: 403,
     errors.NotFound: 404,
     errors.GameNotFound: 404,
+    errors.GroupNotFound: 404,
     errors.RollNotFound: 404,
     errors.MethodNotAllowed: 405,
     errors.RequestTimeout: 408,

@@ -1,12 +1,13 @@
-"""A game as a stream of server-sent events."""
+"""Replies that are streams of server-sent events."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
 
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from onedie.games.feed import Channel
+from onedie.games.feed import Channel, Feed
 from onedie.storage import StoredGame
 from onedie.web.services import Services
 
@@ -22,8 +23,8 @@ _HEADERS = [
 ]
 
 
-class GameStream(Response):
-    """A reply that sends a game now and after each change. Refuses a stream too many."""
+class EventStream(Response):
+    """Sends `events`, with pings between, until either side stops. Refuses a stream too many."""
 
     media_type = "text/event-stream"
 
@@ -31,26 +32,36 @@ class GameStream(Response):
         self,
         services: Services,
         address: str | None,
-        game: StoredGame,
-        render: Callable[[Channel], bytes],
+        events: AsyncGenerator[bytes, None],
         ping_seconds: float | None = None,
     ) -> None:
-        """`render` gives the channel's game as one line of JSON."""
         super().__init__()
         services.limits.admit_stream(address)
-        self._services, self._address, self._render = services, address, render
-        self._opening, self._ping_seconds = [game], ping_seconds or PING_SECONDS
+        self._services, self._address, self._events = services, address, events
+        self._ping_seconds = ping_seconds or PING_SECONDS
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        services, feed = self._services, self._services.games.feed
+        async def emit(event: bytes) -> None:
+            # This waits while the reader is behind, and the next event is made only afterwards.
+            await send({"type": "http.response.body", "body": event, "more_body": True})
+
+        async def pump() -> None:
+            async with aclosing(self._events) as events:
+                async for event in events:
+                    await emit(event)
+
+        async def ping() -> None:
+            while True:
+                await asyncio.sleep(self._ping_seconds)
+                await emit(_PING)
+
+        services = self._services
         with (
             services.limits.holding_stream(self._address),
             services.metrics.open_streams.track_inprogress(),
-            # Popped, so that the stream does not keep its first version alive.
-            feed.watch(self._opening.pop()) as (channel, bell),
         ):
             await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-            endings = (self._pump(channel, bell, send), _hang_up(receive), feed.closing.wait())
+            endings = (pump(), ping(), _hang_up(receive), services.games.feed.closing.wait())
             tasks = [asyncio.create_task(ending) for ending in endings]
             try:
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -61,25 +72,23 @@ class GameStream(Response):
             task.result()
         await send({"type": "http.response.body", "body": b""})
 
-    async def _pump(self, channel: Channel, bell: asyncio.Event, send: Send) -> None:
-        async def emit(event: bytes) -> None:
-            # This waits while the reader is behind; the newest version is looked up afterwards.
-            await send({"type": "http.response.body", "body": event, "more_body": True})
 
-        loop = asyncio.get_running_loop()
-        ping_at, sent = loop.time() + self._ping_seconds, None
+def event(name: str, id: object, data: bytes) -> bytes:
+    """One event, whose `data` is one line."""
+    return f"event: {name}\nid: {id}\ndata: ".encode() + data + b"\n\n"
+
+
+async def game_events(
+    feed: Feed, game: StoredGame, render: Callable[[Channel], bytes]
+) -> AsyncGenerator[bytes, None]:
+    """The game now and after each change. `render` gives a channel's game as one line of JSON."""
+    with feed.watch(game) as (channel, bell):
         while not channel.is_deleted:
             bell.clear()
-            if sent is not channel.game:
-                sent, data = channel.game, self._render(channel)
-                await emit(b"event: game\nid: %d\ndata: %b\n\n" % (sent.version, data))
-            try:
-                async with asyncio.timeout_at(ping_at):
-                    await bell.wait()
-            except TimeoutError:
-                await emit(_PING)
-                ping_at = loop.time() + self._ping_seconds
-        await emit(DELETED)
+            game = channel.game
+            yield event("game", game.version, render(channel))
+            await bell.wait()
+    yield DELETED
 
 
 async def _hang_up(receive: Receive) -> None:

@@ -12,6 +12,25 @@ from onedie.rules.variant import Score
 Language = Literal["en", "nb"]
 LANGUAGES: tuple[Language, ...] = ("en", "nb")
 
+_SPOKEN: dict[str, Language] = {"en": "en", "*": "en", "nb": "nb", "no": "nb", "nn": "nb"}
+
+
+@lru_cache(maxsize=256)
+def language_for(header: str) -> Language:
+    """The best language for a tag such as `nb-NO`, or a whole Accept-Language. Else English."""
+    best: Language = "en"
+    best_weight = 0.0
+    for entry in header.lower().replace(" ", "").split(","):
+        tag, _, quality = entry.partition(";q=")
+        language = _SPOKEN.get(tag.replace("_", "-").partition("-")[0])
+        try:
+            weight = float(quality or 1)
+        except ValueError:
+            continue
+        if language and weight > best_weight:
+            best, best_weight = language, weight
+    return best
+
 
 @cache
 def texts(language: Language, topic: str) -> dict[str, Any]:
@@ -40,6 +59,11 @@ def rules_in_force(variant: str, house_rules: HouseRules, language: Language) ->
 def points_text(points: int, language: Language) -> str:
     """Such as "no points", "1 point" or "3 points"."""
     return str(texts(language, "rules")["points"][min(points, 2)].format(points))
+
+
+def die_verdict(verdict: str, throws: int, language: Language) -> str:
+    """What to say of a die. `verdict` is from `odds.fairness`."""
+    return str(texts(language, "groups")["verdicts"][verdict].format(throws=throws))
 
 
 def why_unreadable(line: int, cause: str, text: str, language: Language) -> str:

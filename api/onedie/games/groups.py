@@ -1,0 +1,159 @@
+"""Groups. Whoever has a group's id can see its games and add one; its key is host of them all."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from onedie.errors import Forbidden, GroupNotFound, InvalidRequest, KeyInvalid, KeyRequired
+from onedie.games.keys import ID, derive_group_key, digest, draw_group_key, random_id
+from onedie.games.service import GameService
+from onedie.games.writes import fingerprint, require_same_request, require_secret
+from onedie.rules.terms import USUAL_RULES, HouseRules
+from onedie.rules.validation import house_rule_mistakes, settings_that_apply
+from onedie.storage import Batch, Prefetch, StoredGroup
+from onedie.storage.records import Dice
+
+
+class GroupSettings(NamedTuple):
+    """What can be chosen for a group. None leaves it as it is, or as usual."""
+
+    name: str | None = None
+    variant: str | None = None
+    house_rules: Mapping[str, Any] | None = None
+    dice: Dice | None = None
+    is_open: bool | None = None
+
+
+class NewGroup(NamedTuple):
+    """A group that was made, now or earlier, and its key."""
+
+    group: StoredGroup
+    key: str
+    replayed: bool
+
+
+async def create(
+    games: GameService, settings: GroupSettings, key: str | None, idempotency_key: str | None
+) -> NewGroup:
+    """Store a new group. The same idempotency key gives it again for as long as it exists.
+
+    Refuses a key that is no app key, and no key where games are not public.
+    """
+    app, secret = games.creator(key, "Creating a group"), require_secret(idempotency_key)
+    creation_hash = idempotency_key and digest(f"group\n{app or ''}\n{idempotency_key}")
+    request_hash = fingerprint(settings._asdict())
+
+    def work(batch: Batch) -> NewGroup:
+        if creation_hash and (earlier := batch.groups.created_by(creation_hash)):
+            require_same_request(earlier.request_hash, request_hash)
+            return NewGroup(earlier, derive_group_key(secret, earlier.salt), replayed=True)
+        (salt, group_key), now = draw_group_key(secret), datetime.now(UTC)
+        blank = StoredGroup(
+            id=random_id(),
+            name="",
+            app=app,
+            key_hash=digest(group_key),
+            created_at=now,
+            updated_at=now,
+            salt=salt,
+            creation_hash=creation_hash,
+            request_hash=request_hash,
+        )
+        batch.groups.add(group := _with_settings(blank, settings))
+        return NewGroup(group, group_key, replayed=False)
+
+    return await games.store.write(Prefetch(), work)
+
+
+async def get(games: GameService, group_id: str) -> StoredGroup:
+    """The group as it is now. Raises GroupNotFound."""
+    return _require_found(next(iter(await among(games, [group_id])), None))
+
+
+async def among(games: GameService, ids: Collection[str]) -> list[StoredGroup]:
+    """Those of these groups that exist, in the same order."""
+    valid = [id for id in ids if ID.fullmatch(id)]
+    found = {group.id: group for group in await games.store.groups(valid)} if valid else {}
+    return [found[id] for id in valid if id in found]
+
+
+async def update(
+    games: GameService, group_id: str, key: str | None, settings: GroupSettings
+) -> StoredGroup:
+    """Replace the settings that are given. Refuses all but the group's key and its app's."""
+
+    def work(batch: Batch) -> StoredGroup:
+        group = _with_settings(_open_with(games, batch, group_id, key), settings)
+        batch.groups.replace(group := group._replace(updated_at=datetime.now(UTC)))
+        return group
+
+    return await games.store.write(Prefetch(), work)
+
+
+async def delete(games: GameService, group_id: str, key: str | None) -> None:
+    """Delete the group and leave its games. Refuses all but the group's key and its app's."""
+
+    def work(batch: Batch) -> None:
+        batch.groups.delete(_open_with(games, batch, group_id, key).id)
+
+    await games.store.write(Prefetch(), work)
+
+
+def is_key_of(group: StoredGroup, key: str | None) -> bool:
+    """Whether this is the group's own key."""
+    return key is not None and digest(key) == group.key_hash
+
+
+def house_rules_of(group: StoredGroup) -> HouseRules:
+    """What the group's start page offers first."""
+    return replace(USUAL_RULES, **group.house_rules or {})
+
+
+def require_room_for(batch: Batch, group_id: str, app: str | None) -> None:
+    """Refuses a new game of this app, or of none, unless the group exists and takes it."""
+    group = _require_found(batch.groups.get(group_id) if ID.fullmatch(group_id) else None)
+    if group.app and group.app != app:
+        raise Forbidden("This group takes only the games of the app that made it. Send its key.")
+    if app and not group.app:
+        raise Forbidden(
+            "This group was made without an app key, and takes no app's games. Leave the key out, "
+            "or make a group with it."
+        )
+    require_open(group)
+
+
+def require_open(group: StoredGroup) -> None:
+    """Raises Forbidden unless the group takes new games."""
+    if not group.is_open:
+        raise Forbidden("This group is closed to new games. Its key can set open to true.")
+
+
+def _with_settings(group: StoredGroup, settings: GroupSettings) -> StoredGroup:
+    given = {name: value for name, value in settings._asdict().items() if value is not None}
+    group = group._replace(**given)
+    if group.variant is None:
+        return group
+    if settings.house_rules is None:
+        return group._replace(house_rules=settings_that_apply(house_rules_of(group), group.variant))
+    if mistakes := list(house_rule_mistakes(house_rules_of(group), group.variant)):
+        raise InvalidRequest(mistakes)
+    return group
+
+
+def _open_with(games: GameService, batch: Batch, group_id: str, key: str | None) -> StoredGroup:
+    group = _require_found(
+        batch.groups.get(group_id, lock=True) if ID.fullmatch(group_id) else None
+    )
+    if not key:
+        raise KeyRequired("This needs the group's key: send Authorization: Bearer <key>.")
+    is_its_app = group.app is not None and games.app_keys.credentials(key).app == group.app
+    if not is_its_app and not is_key_of(group, key):
+        raise KeyInvalid("This key is not for this group. Use the key from its creation.")
+    return group
+
+
+def _require_found(group: StoredGroup | None) -> StoredGroup:
+    if group is None:
+        raise GroupNotFound("No group has this id. Check the id; the group may have been deleted.")
+    return group

@@ -1,0 +1,82 @@
+"""Who sits where: the callers' ids, computer seats and latecomers."""
+
+from collections.abc import Sequence
+
+from onedie.errors import GameInProgress, InvalidRequest, LimitReached, Mistake
+from onedie.games.auth import Caller
+from onedie.games.mending import require_not_ended
+from onedie.games.service import GameService
+from onedie.games.writes import WriteRequest, Written, write
+from onedie.rules import Setup
+from onedie.rules.terms import MAX_PLAYERS
+from onedie.rules.validation import check_setup
+from onedie.storage import Change, StoredGame
+
+_FIELDS_OF_ONE = {"players": "/name", "targets": "/target", "player_ids": "/player_id"}
+
+
+async def add_player(
+    games: GameService,
+    call: WriteRequest,
+    name: str,
+    player_id: str | None = None,
+    target: int | None = None,
+) -> Written:
+    """Give the next seat to a new player.
+
+    Refuses a seat key, a game whose first turn is taken, a fifth player, and a name, id or target
+    that another player has.
+    """
+
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        caller.require_host("add a player")
+        require_not_ended(game.position)
+        old = game.position.setup
+        if len(game.position.throws) > 1:
+            raise GameInProgress(
+                "Players can be added only until the first turn. Add this one to the rematch."
+            )
+        if len(old.players) == MAX_PLAYERS:
+            raise LimitReached(f"A game has at most {MAX_PLAYERS} players. Start a second game.")
+        targets = (*(old.targets or ()), target) if target else old.targets
+        new = old._replace(players=(*old.players, name), targets=targets)
+        try:
+            ids = check_player_ids((*game.player_ids, player_id), check_setup(new))
+        except InvalidRequest as refusal:
+            raise InvalidRequest(map(_of_one_player, refusal.mistakes)) from None
+        given = ids if any(ids) else None
+        return Change("add_player", players=new.players, targets=targets, player_ids=given)
+
+    request = {"action": "add_player", "name": name, "player_id": player_id, "target": target}
+    return await write(games, call, request, decide)
+
+
+def _of_one_player(mistake: Mistake) -> Mistake:
+    if mistake.cause == "targets_needed":
+        mistake = mistake._replace(detail="Give this player a target from 2 to 12.")
+    return mistake._replace(pointer=_FIELDS_OF_ONE[mistake.pointer.split("/")[1]])
+
+
+def check_player_ids(ids: Sequence[str | None], setup: Setup) -> tuple[str | None, ...]:
+    """Gives the ids back. Raises InvalidRequest unless each seat has null or one of its own."""
+    if len(ids) != len(setup.players):
+        detail = f"Give an id or null for each player, {len(setup.players)} in all."
+        raise InvalidRequest.at("/player_ids", detail)
+    for seat, id in enumerate(ids):
+        if id is not None and id in ids[:seat]:
+            detail = "Another player has this id. Give each their own, or null."
+            raise InvalidRequest.at(f"/player_ids/{seat}", detail)
+    return tuple(ids)
+
+
+def check_computer_seats(seats: Sequence[int], setup: Setup) -> tuple[int, ...]:
+    """Gives the seats in order. Refuses one that is empty, and leaving none to a person."""
+    count = len(setup.players)
+    for place, seat in enumerate(seats):
+        if seat >= count:
+            detail = f"No player has this seat; the seats are 0 to {count - 1}. Name it in players."
+            raise InvalidRequest.at(f"/computer_seats/{place}", detail)
+    if len(set(seats)) == count:
+        detail = "At least one seat must be a person's. Leave one out."
+        raise InvalidRequest([Mistake("/computer_seats", detail, "only_computers")])
+    return tuple(sorted(set(seats)))

@@ -1,0 +1,85 @@
+"""Many games at once: choosing them and listing them."""
+
+import re
+from collections.abc import AsyncIterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from onedie.errors import InvalidRequest, KeyRequired
+from onedie.games import groups
+from onedie.games.keys import ID, digest
+from onedie.games.queries import Page, read_cursor
+from onedie.games.service import GameService
+from onedie.storage import Selection, StoredGame
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_LAST_TIME = datetime(9999, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+_CURSOR = re.compile(rf"([0-9]{{1,17}})-({ID.pattern})")
+_GAMES_AT_A_TIME = 100
+
+
+async def select(
+    games: GameService,
+    key: str | None,
+    *,
+    group: str | None = None,
+    metadata: Sequence[str] | None = None,
+    **filters: Any,
+) -> Selection:
+    """The games of the group, or else of the app whose key this is, that pass the filters.
+
+    `filters` are Selection's other fields. Refuses an unknown group, neither a group nor an app
+    key, and a `metadata` entry that is not `name:value`.
+    """
+    if group is not None:
+        owner = Selection(group_id=(await groups.get(games, group)).id)
+    elif key:
+        owner = Selection(app=games.app_keys.require_app(key, "A selection without group=ID"))
+    else:
+        raise KeyRequired(
+            "Name a group with group=ID, or send an app key as Authorization: Bearer <key>."
+        )
+    entries = [entry.partition(":") for entry in metadata or ()]
+    if not all(colon for _, colon, _ in entries):
+        raise InvalidRequest.at("/metadata", "Write this filter as name:value, such as table:7.")
+    for name, value in filters.items():
+        if isinstance(value, datetime):
+            # Clamped first, since a time at the calendar's edge overflows when its zone changes.
+            filters[name] = min(max(value, _EPOCH), _LAST_TIME).astimezone(UTC)
+    return owner._replace(metadata=tuple((name, value) for name, _, value in entries), **filters)
+
+
+async def of_keys(games: GameService, keys: Mapping[str, str]) -> Selection:
+    """The games of those series that these keys open. `keys` is by series id."""
+    key_sets = await games.store.key_sets(keys)
+    opened = [id for id, sets in key_sets.items() if any(digest(keys[id]) in s for s in sets)]
+    return Selection(series_ids=tuple(opened))
+
+
+async def page(
+    games: GameService, selection: Selection, limit: int, cursor: str | None = None
+) -> Page[StoredGame]:
+    """Some of the selected games, newest first. Refuses a bad cursor."""
+    after = None
+    if cursor:
+        microseconds, last_id = read_cursor(_CURSOR, cursor)
+        after = (time_from(microseconds), last_id)
+    items = await games.store.selected_games(selection, after, limit + 1)
+    return Page(items[:limit], len(items) > limit, lambda g: f"{time_text(g.created_at)}-{g.id}")
+
+
+async def in_parts(games: GameService, selection: Selection) -> AsyncIterator[list[StoredGame]]:
+    """All the selected games, oldest first, read a part at a time."""
+    after, read = None, games.store.selected_games
+    while part := await read(selection, after, _GAMES_AT_A_TIME, newest_first=False):
+        yield part
+        after = (part[-1].created_at, part[-1].id)
+
+
+def time_text(time: datetime) -> str:
+    return str((time - _EPOCH) // _MICROSECOND)
+
+
+def time_from(text: str) -> datetime:
+    return _EPOCH + int(text) * _MICROSECOND

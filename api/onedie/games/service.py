@@ -1,0 +1,49 @@
+"""What every action needs."""
+
+import secrets
+from collections.abc import Callable
+
+from onedie.games.activity import Activity
+from onedie.games.auth import AppKeys, Credentials
+from onedie.games.feed import Feed
+from onedie.games.keys import GROUP_KEY_PREFIX
+from onedie.rules.terms import FACES
+from onedie.settings import Settings
+from onedie.storage import Store
+
+# Gives the server's next throw.
+Die = Callable[[], int]
+
+
+def fair_die() -> int:
+    """One throw that nobody can foresee."""
+    return secrets.choice(FACES)
+
+
+class GameService:
+    """One server's store, feeds, app keys and die."""
+
+    def __init__(self, settings: Settings, die: Die = fair_die) -> None:
+        self.store = Store(settings.database_url)
+        self.feed = Feed(self.store)
+        self.activity = Activity(self.store)
+        self.app_keys = AppKeys(settings.app_keys)
+        self.are_public = settings.public_games
+        self.die = die
+
+    async def credentials(self, key: str | None) -> Credentials:
+        """Whose key this is, as far as that can be told without a game."""
+        found = self.app_keys.credentials(key)
+        if key and key.startswith(GROUP_KEY_PREFIX) and not found.app:
+            group = await self.store.group_with_key(found.key_hash or "")
+            return found._replace(group_id=group.id if group else None)
+        return found
+
+    def creator(self, key: str | None, purpose: str) -> str | None:
+        """The app that will own what this key creates. Refuses a key that is no app's."""
+        return self.app_keys.require_app(key, purpose) if key or not self.are_public else None
+
+    async def close(self) -> None:
+        self.feed.close()
+        self.activity.close()
+        await self.store.close()

@@ -1,0 +1,143 @@
+"""Adds up the results of a selection. The database does it, so memory does not grow with them."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Select, case, func, select, tuple_
+
+from onedie.rules import Setup
+from onedie.storage.derived import FACE_COLUMNS, setup_with
+from onedie.storage.selection import Selection, selected
+from onedie.storage.tables import GAMES, RESULTS
+
+MAX_PLAYERS_LISTED = 200
+MAX_SETUPS = 20
+
+_COUNT_GAMES = func.sum(case((RESULTS.c.seat == 0, 1), else_=0))
+
+
+class PlayerTotals(NamedTuple):
+    """One person's finished games."""
+
+    player_id: str | None
+    name: str
+    games: int
+    contests: int
+    wins: int
+    points: int
+
+
+class BestScore(NamedTuple):
+    """A high score, with who made it and where."""
+
+    score: int
+    name: str
+    game_id: str
+
+
+class VariantTotals(NamedTuple):
+    """One variant's finished games."""
+
+    games: int
+    # How many seats ended on each score, from 0 up.
+    scores: list[int]
+    # How many games had each set-up. None if there are over MAX_SETUPS different ones.
+    setups: dict[Setup, int] | None
+    best: BestScore | None
+
+
+class Totals(NamedTuple):
+    """What the finished games of a selection add up to."""
+
+    players: list[PlayerTotals]
+    variants: dict[str, VariantTotals]
+    faces: list[int]
+
+
+def totals_of(connection: Connection, selection: Selection) -> Totals:
+    """The connection must show the same moment to each statement."""
+    faces = [func.sum(RESULTS.c[column]).label(column) for column in FACE_COLUMNS]
+    counts = [_COUNT_GAMES.label("games"), func.count().label("seats"), *faces]
+    people = func.count(RESULTS.c.player).label("people")
+    place = (GAMES.c.variant, RESULTS.c.score)
+    found = connection.execute(_results(selection, *place, *counts, people).group_by(*place)).all()
+
+    tops = {row.variant: row.score for row in sorted(found, key=lambda r: r.score) if row.people}
+    bests, variants = _bests(connection, selection, tops), {}
+    setups = _setups(connection, selection)
+    for variant in {row.variant for row in found}:
+        seats = {row.score: row.seats for row in found if row.variant == variant}
+        variants[variant] = VariantTotals(
+            games=sum(row.games for row in found if row.variant == variant),
+            scores=[seats.get(score, 0) for score in range(max(seats) + 1)],
+            setups=setups[variant] if len(setups[variant]) <= MAX_SETUPS else None,
+            best=bests.get(variant),
+        )
+    thrown = [sum(row._mapping[column] for row in found) for column in FACE_COLUMNS]
+    return Totals(_players(connection, selection), variants, thrown)
+
+
+def personal_bests(connection: Connection, selection: Selection) -> dict[str, list[BestScore]]:
+    """By variant, the best score of each person, the highest first."""
+    order = (RESULTS.c.score.desc(), GAMES.c.finished_at, GAMES.c.id)
+    query = _results(selection, GAMES.c.variant, RESULTS.c.score, RESULTS.c.name, RESULTS.c.game_id)
+    query = query.where(RESULTS.c.player.is_not(None))
+    bests: dict[str, list[BestScore]] = {}
+    for row in _leading(connection, query, (GAMES.c.variant, RESULTS.c.player), order):
+        bests.setdefault(row.variant, []).append(BestScore(row.score, row.name, row.game_id))
+    return {variant: sorted(each, key=lambda best: -best.score) for variant, each in bests.items()}
+
+
+def _players(connection: Connection, selection: Selection) -> list[PlayerTotals]:
+    player = RESULTS.c.player
+    wins, points = func.sum(RESULTS.c.wins), func.sum(RESULTS.c.score)
+    query = _results(selection, player, func.count(), func.sum(RESULTS.c.contests), wins, points)
+    query = query.where(player.is_not(None)).group_by(player)
+    query = query.order_by(wins.desc(), points.desc(), func.min(RESULTS.c.name), player)
+    sums: dict[str, Any] = {
+        row.player: row[1:] for row in connection.execute(query.limit(MAX_PLAYERS_LISTED))
+    }
+
+    naming = _results(selection, player, RESULTS.c.player_id, RESULTS.c.name).where(
+        player.in_(sums)
+    )
+    newest = (GAMES.c.created_at.desc(), GAMES.c.id.desc())
+    latest = {row.player: row for row in _leading(connection, naming, (player,), newest)}
+    return [PlayerTotals(latest[who].player_id, latest[who].name, *sums[who]) for who in sums]
+
+
+def _bests(
+    connection: Connection, selection: Selection, tops: dict[str, int]
+) -> dict[str, BestScore]:
+    """Whoever reached a variant's top score first holds its record."""
+    if not tops:
+        return {}
+    query = _results(selection, GAMES.c.variant, RESULTS.c.score, RESULTS.c.name, RESULTS.c.game_id)
+    is_top = tuple_(GAMES.c.variant, RESULTS.c.score).in_(list(tops.items()))
+    query = query.where(is_top, RESULTS.c.player.is_not(None))
+    earliest = (GAMES.c.finished_at, GAMES.c.id, RESULTS.c.seat)
+    found = _leading(connection, query, (GAMES.c.variant,), earliest)
+    return {row.variant: BestScore(row.score, row.name, row.game_id) for row in found}
+
+
+def _setups(connection: Connection, selection: Selection) -> dict[str, dict[Setup, int]]:
+    """It reads one set-up more than the limit, which shows that a variant is over it."""
+    place = (GAMES.c.variant, RESULTS.c.terms)
+    query = _results(selection, *place, func.count().label("games")).where(RESULTS.c.seat == 0)
+    found = _leading(connection, query.group_by(*place), place[:1], place[1:], MAX_SETUPS + 1)
+    setups: dict[str, dict[Setup, int]] = {}
+    for row in found:
+        setups.setdefault(row.variant, {})[setup_with(row.variant, row.terms)] = row.games
+    return setups
+
+
+def _results(selection: Selection, *columns: Any) -> Select[Any]:
+    return selected(selection, *columns).join(RESULTS, RESULTS.c.game_id == GAMES.c.id)
+
+
+def _leading(
+    connection: Connection, query: Select[Any], within: Any, order: Any, count: int = 1
+) -> Any:
+    """Of the rows that are alike in the columns `within`, the first `count` in `order`."""
+    rank = func.row_number().over(partition_by=within, order_by=order).label("place")
+    ranked = query.add_columns(rank).subquery()
+    return connection.execute(select(ranked).where(ranked.c.place <= count)).all()

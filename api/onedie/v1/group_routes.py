@@ -1,0 +1,85 @@
+"""Routes that create, show, change and delete groups."""
+
+from typing import Annotated
+
+from fastapi import Path, Request
+from starlette.responses import Response
+
+from onedie import errors
+from onedie.games import groups
+from onedie.v1 import replies, requests, serializers
+from onedie.v1.operations import Operation
+from onedie.v1.problems import OF_A_BODY
+from onedie.v1.routing import Routes, games_of, idempotency_key_of, key_of
+from onedie.v1.serializers import NO_STORE, location_of, replay_headers, reply
+from onedie.web.links import site_of
+
+routes = Routes()
+
+GroupId = Annotated[str, Path(description="The group's `id`.")]
+
+_OF_A_GROUP = (errors.GroupNotFound, errors.NotFound, errors.Unavailable)
+
+
+@routes.add(
+    "POST",
+    "/groups",
+    Operation(
+        id="groups.create",
+        status=201,
+        reply=replies.CreatedGroup,
+        key="optional",
+        idempotency_key="secret",
+        creates=True,
+        refuses=(*OF_A_BODY, errors.Unavailable),
+    ),
+)
+async def create_a_group(request: Request, body: requests.GroupInput) -> Response:
+    """Store a new group, and get its key and links. Keep the key, which is given once.
+
+    With an app key, the group takes only that app's games. The idempotency key gives the group's
+    key again, so it must be random and at least 20 characters long.
+    """
+    group, key, replayed = await groups.create(
+        games_of(request), _settings(body), key_of(request), idempotency_key_of(request)
+    )
+    headers = location_of(request, group) | replay_headers(replayed=replayed) | NO_STORE
+    return reply(serializers.created_group(group, key, site_of(request)), 201, headers)
+
+
+@routes.add(
+    "GET", "/groups/{id}", Operation(id="groups.get", reply=replies.Group, refuses=_OF_A_GROUP)
+)
+async def get_a_group(request: Request, id: GroupId) -> Response:
+    """Get the group's name and settings."""
+    return reply(serializers.group(await groups.get(games_of(request), id)), headers=NO_STORE)
+
+
+@routes.add(
+    "PATCH",
+    "/groups/{id}",
+    Operation(
+        id="groups.update", reply=replies.Group, key="required", refuses=(*OF_A_BODY, *_OF_A_GROUP)
+    ),
+)
+async def update_a_group(request: Request, id: GroupId, body: requests.GroupUpdate) -> Response:
+    """Rename the group, change its settings, or close it. Needs its key or its app's."""
+    settings = _settings(body)._replace(is_open=body.open)
+    group = await groups.update(games_of(request), id, key_of(request), settings)
+    return reply(serializers.group(group))
+
+
+@routes.add(
+    "DELETE",
+    "/groups/{id}",
+    Operation(id="groups.delete", status=204, key="required", refuses=_OF_A_GROUP),
+)
+async def delete_a_group(request: Request, id: GroupId) -> Response:
+    """Delete the group, and leave its games. Needs its key or its app's."""
+    await groups.delete(games_of(request), id, key_of(request))
+    return Response(status_code=204)
+
+
+def _settings(body: requests.GroupInput | requests.GroupUpdate) -> groups.GroupSettings:
+    house_rules = body.house_rules.model_dump(exclude_unset=True) if body.house_rules else None
+    return groups.GroupSettings(body.name, body.variant, house_rules, body.dice)

@@ -1,0 +1,77 @@
+"""Routes that hand out and revoke the keys of a game's series."""
+
+from fastapi import Request
+from starlette.responses import Response
+
+from onedie import errors, games
+from onedie.v1 import replies, requests, serializers
+from onedie.v1.operations import Operation
+from onedie.v1.problems import OF_A_GAME, OF_A_WRITE
+from onedie.v1.routing import GameId, Routes, games_of, key_of, write_request_of
+from onedie.v1.serializers import NO_STORE, replay_headers, reply
+from onedie.web.links import site_of
+
+routes = Routes()
+
+
+@routes.add(
+    "GET",
+    "/games/{id}/keys",
+    Operation(
+        id="games.keys",
+        reply=replies.SeatKeys,
+        key="required",
+        refuses=(*OF_A_GAME, errors.Forbidden),
+    ),
+)
+async def get_the_seat_keys(request: Request, id: GameId) -> Response:
+    """Get the seat keys and the links again. Needs the host key itself, not an app key."""
+    game, keys, _ = await games.own_keys(games_of(request), games.WriteRequest(id, key_of(request)))
+    issued = serializers.issued_keys(game, keys, site_of(request))
+    return reply(replies.SeatKeys(issued.seats, issued.links), headers=NO_STORE)
+
+
+@routes.add(
+    "POST",
+    "/games/{id}/keys",
+    Operation(
+        id="games.issue_keys",
+        status=201,
+        reply=replies.IssuedKeys,
+        key="required",
+        idempotency_key="secret",
+        takes_if_match=True,
+        refuses=(*OF_A_WRITE, errors.Forbidden),
+    ),
+)
+async def issue_keys(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
+    """Get one more set of keys and links to every game of the series, up to 20 sets.
+
+    Needs the host key or the app key. The idempotency key gives the same keys again, so it must be
+    random and at least 20 characters long.
+    """
+    call = write_request_of(request, id, body.expected_version if body else None)
+    game, keys, replayed = await games.issue_keys(games_of(request), call)
+    headers = replay_headers(replayed=replayed) | NO_STORE
+    return reply(serializers.issued_keys(game, keys, site_of(request)), 201, headers)
+
+
+@routes.add(
+    "DELETE",
+    "/games/{id}/keys",
+    Operation(
+        id="games.revoke_keys",
+        status=204,
+        key="required",
+        idempotency_key="plain",
+        takes_if_match=True,
+        refuses=(*OF_A_GAME, errors.Forbidden),
+    ),
+)
+async def revoke_keys(request: Request, id: GameId) -> Response:
+    """End every set of keys to the series, except the set that this host key belongs to.
+
+    With the app key, it ends every set.
+    """
+    written = await games.revoke_keys(games_of(request), write_request_of(request, id, None))
+    return Response(status_code=204, headers=replay_headers(replayed=written.replayed))

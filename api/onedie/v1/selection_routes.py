@@ -1,0 +1,132 @@
+"""Routes about many games at once: a group's or an app's, narrowed by the same filters."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+from typing import Annotated
+
+from fastapi import Query, Request
+from starlette.responses import Response
+
+from onedie import errors
+from onedie.games import selections
+from onedie.games.following import Follower
+from onedie.storage import Selection
+from onedie.v1 import replies, requests, serializers
+from onedie.v1.operations import Operation
+from onedie.v1.paging import page_reply
+from onedie.v1.routing import Routes, games_of, key_of, limited_address
+from onedie.v1.serializers import NO_STORE, as_json, reply
+from onedie.web.downloads import selection_download
+from onedie.web.language import accepted_language
+from onedie.web.services import services_of
+from onedie.web.statistics import Stats, statistics_of
+from onedie.web.streams import EventStream, event
+
+routes = Routes()
+
+Filter = Annotated[requests.GameFilter, Query()]
+Paging = Annotated[requests.GamePaging, Query()]
+
+_OF_A_SELECTION = (errors.GroupNotFound, errors.InvalidRequest, errors.Unavailable)
+
+
+@routes.add(
+    "GET",
+    "/games",
+    Operation(
+        id="games.list",
+        reply=replies.GameList,
+        key="optional",
+        takes_language=True,
+        refuses=_OF_A_SELECTION,
+    ),
+)
+async def list_games(request: Request, wanted: Paging) -> Response:
+    """List the games of a group or of an app, newest first. Needs `group` or the app key."""
+    selection, language = await _selection(request, wanted), accepted_language(request)
+    page = await selections.page(games_of(request), selection, wanted.limit, wanted.cursor)
+    return await page_reply(page, lambda game: serializers.game(game, language), NO_STORE)
+
+
+@routes.add(
+    "GET",
+    "/summaries",
+    Operation(
+        id="summaries.list", reply=replies.SummaryList, key="optional", refuses=_OF_A_SELECTION
+    ),
+)
+async def list_summaries(request: Request, wanted: Paging) -> Response:
+    """List games without their rolls, newest first. Needs `group` or the app key."""
+    selection = await _selection(request, wanted)
+    page = await selections.page(games_of(request), selection, wanted.limit, wanted.cursor)
+    return await page_reply(page, serializers.summary, NO_STORE)
+
+
+@routes.add(
+    "GET",
+    "/events",
+    Operation(
+        id="summaries.watch",
+        reply=replies.Summary,
+        streams=True,
+        resumes=True,
+        key="optional",
+        refuses=_OF_A_SELECTION,
+    ),
+)
+async def watch_many_games(request: Request, wanted: Filter) -> Response:
+    """Follow many games as server-sent events. Needs `group` or the app key.
+
+    A `summary` event tells of each selected game that is created or changed from now on, or since
+    `updated_after`. It may skip to a game's newest version and may repeat one, but never misses a
+    game. The filters apply to the game after its change. `ping` comes at once, and then
+    every 15 seconds.
+    """
+    resume = request.headers.get("last-event-id")
+    follower = await Follower.begin(games_of(request), await _selection(request, wanted), resume)
+    return EventStream(services_of(request), limited_address(request), _summaries(follower))
+
+
+@routes.add(
+    "GET", "/stats", Operation(id="stats", reply=Stats, key="optional", refuses=_OF_A_SELECTION)
+)
+async def get_statistics(request: Request, wanted: Filter) -> Response:
+    """Add up finished games by player, by variant and by face. Needs `group` or the app key."""
+    stats = await statistics_of(services_of(request), await _selection(request, wanted))
+    return reply(stats, headers=NO_STORE)
+
+
+@routes.add(
+    "GET",
+    "/export.csv",
+    Operation(
+        id="export_csv",
+        reply="text/csv",
+        key="optional",
+        takes_language=True,
+        refuses=_OF_A_SELECTION,
+    ),
+)
+async def export_many_games(request: Request, wanted: Filter) -> Response:
+    """Get one table with a row for each throw, the oldest game first. Needs `group` or the app key.
+
+    Cells are separated by commas in English and by semicolons in Norwegian, as Excel expects.
+    """
+    selection = await _selection(request, wanted)
+    return selection_download(games_of(request), selection, accepted_language(request))
+
+
+async def _selection(request: Request, wanted: requests.GameFilter) -> Selection:
+    filters = wanted.model_dump(exclude={"limit", "cursor"})
+    key = key_of(request) if wanted.group is None else None
+    return await selections.select(games_of(request), key, **filters)
+
+
+async def _summaries(follower: Follower) -> AsyncGenerator[bytes, None]:
+    # This gives the reader an id to resume from, even if it drops before any game has changed.
+    yield event("ping", follower.bookmark, b"{}")
+    # After an outage the reader resumes, and of a deleted group it hears as it reconnects.
+    with suppress(errors.Unavailable, errors.GroupNotFound):
+        async with aclosing(follower.changed_games()) as changed:
+            async for game in changed:
+                yield event("summary", follower.bookmark, as_json(serializers.summary(game)))

@@ -1,0 +1,119 @@
+"""A selection's totals, beside what a fair die would give. The API and the board show these."""
+
+import math
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Annotated
+
+from pydantic import Field
+
+from onedie.odds.fairness import p_value
+from onedie.rules import VARIANTS, Setup
+from onedie.rules.variants import VariantName
+from onedie.storage import Selection
+from onedie.storage.totals import VariantTotals
+from onedie.web.services import Services
+
+
+@dataclass(slots=True)
+class PlayerStats:
+    """One person: a `player_id` under its latest name, or else a name."""
+
+    player_id: str | None
+    name: str
+    games: int
+    contests: Annotated[int, Field(description="Games with two or more players.")]
+    wins: Annotated[int, Field(description="In contests. A shared win counts for each sharer.")]
+    points: int
+
+
+@dataclass(slots=True)
+class BestScore:
+    """A person's score that nobody has beaten, and that nobody reached earlier."""
+
+    score: int
+    name: str
+    game_id: str
+
+
+@dataclass(slots=True)
+class VariantStats:
+    """The scores in one variant."""
+
+    variant: VariantName
+    games: int
+    scores: Annotated[list[int], Field(description="How many seats ended on each score, from 0.")]
+    mean: float
+    expected: Annotated[
+        list[float] | None,
+        Field(
+            description="The share of seats that a fair die would end on each score. "
+            "Null if the games have over 20 different set-ups."
+        ),
+    ]
+    best: Annotated[
+        BestScore | None, Field(description="Null if the computer rolled in every seat.")
+    ]
+
+
+@dataclass(slots=True)
+class DieStats:
+    """The logged throws, ties included. The server's own are left out."""
+
+    faces: Annotated[list[int], Field(description="How many ones, twos and so on.")]
+    p_value: Annotated[
+        float | None,
+        Field(
+            description="How often a fair die is at least this uneven, by Pearson's "
+            "chi-square test. Null under 30 throws."
+        ),
+    ]
+
+
+@dataclass(slots=True)
+class Stats:
+    """What the finished games of a selection add up to."""
+
+    games: int
+    players: Annotated[
+        list[PlayerStats],
+        Field(description="The 200 with the most wins, without seats that the computer rolled in."),
+    ]
+    variants: list[VariantStats]
+    die: DieStats
+
+
+async def statistics_of(services: Services, selection: Selection) -> Stats:
+    """The statistics of the selection's finished games, all from one moment."""
+    totals = await services.games.store.totals(selection)
+    variants = [
+        await _variant_stats(services, name, totals.variants[name])
+        for name in VARIANTS
+        if name in totals.variants
+    ]
+    return Stats(
+        games=sum(variant.games for variant in variants),
+        players=[PlayerStats(**player._asdict()) for player in totals.players],
+        variants=variants,
+        die=DieStats(totals.faces, p_value(totals.faces)),
+    )
+
+
+async def _variant_stats(services: Services, name: str, totals: VariantTotals) -> VariantStats:
+    scores = totals.scores
+    return VariantStats(
+        variant=name,
+        games=totals.games,
+        scores=scores,
+        mean=sum(score * seats for score, seats in enumerate(scores)) / sum(scores),
+        expected=await _expected(services, totals.setups, scores) if totals.setups else None,
+        best=BestScore(**totals.best._asdict()) if totals.best else None,
+    )
+
+
+async def _expected(services: Services, setups: dict[Setup, int], scores: list[int]) -> list[float]:
+    shares = [[0.0] * len(scores)]
+    for setup, games in setups.items():
+        for player in (await services.odds_from_start(setup)).players:
+            shares.append([chance * games / sum(scores) for chance in player.distribution])
+    return [math.fsum(column) for column in zip_longest(*shares, fillvalue=0.0)]
