@@ -5,6 +5,7 @@ uv run python openapi/generate.py [--check]
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -16,8 +17,9 @@ from onedie.v1.openapi import openapi_document
 ROOT = Path(__file__).resolve().parent.parent
 HEADER = "# Generated from openapi/openapi.json by openapi/generate.py. Do not edit."
 MODEL_FLAGS = """--input-file-type openapi --output-model-type pydantic_v2.BaseModel
---open-enums all
---enum-field-as-literal all --extra-fields allow --use-annotated --field-constraints
+--open-enums all --base-class onedie_sdk._base.Reply
+--additional-imports onedie_sdk._base.Unlisted
+--enum-field-as-literal all --use-annotated --field-constraints
 --use-type-alias --use-schema-description --target-python-version 3.11 --formatters builtin"""
 
 
@@ -35,7 +37,8 @@ def generate() -> dict[str, str]:
 def _models(document: Json) -> str:
     replies = {**document, "paths": {}, "components": {"schemas": reply_schemas(document)}}
     command = ["datamodel_code_generator", *MODEL_FLAGS.split(), "--custom-file-header", HEADER]
-    return _run(command, json.dumps(replies))
+    source = _run(command, json.dumps(replies))
+    return re.sub(r"(Literal\[[^\]]*\]\s*\|\s*)str\b", r"\1Unlisted", source)
 
 
 def _tidy(path: str, source: str) -> str:

@@ -12,7 +12,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 Json = dict[str, Any]
 
 # Reply models that can be passed straight back in.
-_ALSO_TAKES = {"Roll": "models.WrittenRoll", "HouseRulesInput": "models.HouseRules"}
+_ALSO_TAKES = {
+    "Roll": "models.WrittenRoll | models.Row | models.LoggedThrow",
+    "HouseRulesInput": "models.HouseRules",
+    "Play": "models.WrittenPlay",
+}
+_METADATA_FILTER = "Mapping[str, str] | Sequence[str]"
 _SCALARS = {"integer": "int", "string": "str", "boolean": "bool", "number": "float", "null": "None"}
 
 _templates = Environment(
@@ -63,27 +68,38 @@ class Types:
 
     def fields_of(self, reference: Json, prefix: str) -> list[Argument]:
         schema = self.schemas[_name_in(reference)]
+
+        def type_of(name: str, field: Json) -> str:
+            # A reply's guess may be None, and must still pass. The server then says what is wrong.
+            found = self.of(field, name, prefix)
+            return f"{found.removesuffix(' | None')} | None" if name == "guess" else found
+
         return [
             Argument(
                 name,
-                self.of(field, name, prefix),
+                type_of(name, field),
                 name in schema.get("required", ()),
                 field.get("description", ""),
             )
             for name, field in schema["properties"].items()
         ]
 
+    def declare(self, reference: Json) -> None:
+        """Have `inputs` hold this object's type."""
+        self.objects[_name_in(reference)] = self.fields_of(reference, "")
+
     def of(self, schema: Json, name: str, prefix: str) -> str:
         if "$ref" in schema:
             referred = _name_in(schema)
-            self.objects[referred] = self.fields_of(schema, "")
+            self.declare(schema)
             also = f" | {_ALSO_TAKES[referred]}" if referred in _ALSO_TAKES else ""
             return f"{prefix}{referred}{also}"
         if choices := schema.get("anyOf") or schema.get("oneOf"):
             return " | ".join(self.of(choice, name, prefix) for choice in choices)
         if "enum" in schema:
             literal = f"Literal{json.dumps(schema['enum'])}"
-            return prefix + self.enums.setdefault(literal, name.title().replace("_", ""))
+            enum = self.enums.setdefault(literal, name.title().replace("_", ""))
+            return f"{prefix}{enum} | Unlisted"
         if schema["type"] == "array":
             return f"Sequence[{self.of(schema['items'], name, prefix)}]"
         if schema["type"] == "object":
@@ -127,7 +143,9 @@ def _method(path: str, verb: str, operation: Json, types: Types) -> Method:
         return [
             Argument(
                 p["name"],
-                types.of(p["schema"], p["name"], "inputs."),
+                _METADATA_FILTER
+                if p["name"] == "metadata"
+                else types.of(p["schema"], p["name"], "inputs."),
                 p.get("required", False),
                 p["description"],
             )
@@ -137,7 +155,8 @@ def _method(path: str, verb: str, operation: Json, types: Types) -> Method:
 
     resource, _, name = operation["operationId"].rpartition(".")
     body = operation.get("requestBody", {}).get("content", {})
-    as_json = body.get("application/json")
+    if as_json := body.get("application/json"):
+        types.declare(as_json["schema"])
     return Method(
         resource,
         name,
@@ -158,12 +177,12 @@ def _reply(operation: Json, types: Types) -> tuple[str, str, str]:
     success = operation["responses"][min(operation["responses"])]
     media_type, content = next(iter(success.get("content", {"": None}).items()))
     if not content:
-        return "send", "", "None"
-    if media_type == "text/event-stream":
-        return "watch", "models.Game", "models.Game"
-    if media_type != "application/json":
+        return "nothing", "", "None"
+    if "$ref" not in content["schema"]:
         return "file", json.dumps(media_type), "bytes"
     model = _name_in(content["schema"])
+    if media_type == "text/event-stream":
+        return "watch", f"models.{model}", f"models.{model}"
     fields = types.schemas[model]["properties"]
     if "next_cursor" in fields:
         return "page", f"models.{model}", f"models.{_name_in(fields['items']['items'])}"

@@ -11,6 +11,9 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
+from onedie_sdk import models
+from onedie_sdk._base import without_keys
+
 
 @dataclass(frozen=True)
 class Call:
@@ -19,8 +22,8 @@ class Call:
     query: Mapping[str, Any] = field(default_factory=dict)
     fields: Mapping[str, Any] | None = None
     content: bytes | str | None = None
-    key: str | None = None
-    idempotency_key: str | None = None
+    key: str | None = field(default=None, repr=False)
+    idempotency_key: str | None = field(default=None, repr=False)
 
     def arguments(self, base_url: str, headers: Mapping[str, str]) -> dict[str, Any]:
         """For httpx's `build_request`."""
@@ -39,10 +42,7 @@ class Call:
             content = json.dumps(_given(self.fields), default=_as_json, separators=(",", ":"))
         elif content is not None:
             headers["Content-Type"] = "application/octet-stream"
-        query = {
-            name: value.isoformat() if isinstance(value, datetime) else value
-            for name, value in _given(self.query).items()
-        }
+        query = {name: _as_parameter(value) for name, value in _given(self.query).items()}
         return {
             "method": self.method,
             "url": base_url + self.path,
@@ -70,7 +70,7 @@ def path_part(value: str | int) -> str:
     if not isinstance(value, str | int):
         raise TypeError(f"Give an id, such as game.id, not a {type(value).__name__}.")
     if not str(value).strip(".") or "/" in str(value):
-        raise ValueError(f"{value!r} is not an id.")
+        raise ValueError(f"{without_keys(value)!r} is not an id.")
     return quote(str(value), safe="")
 
 
@@ -78,7 +78,15 @@ def _given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
+def _as_parameter(value: object) -> object:
+    if isinstance(value, Mapping):
+        return [f"{name}:{each}" for name, each in value.items()]
+    return value.isoformat() if isinstance(value, datetime) else value
+
+
 def _as_json(value: object) -> object:
+    if isinstance(value, models.Row | models.LoggedThrow):
+        return {"value": value.value, "guess": value.guess}
     if isinstance(value, BaseModel):
         return value.model_dump(mode="json")
     if isinstance(value, Mapping):

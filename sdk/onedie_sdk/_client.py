@@ -1,7 +1,10 @@
 """The two clients."""
 
+import os
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from copy import copy
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
@@ -10,17 +13,45 @@ import httpx
 from onedie_sdk._methods import AsyncMethods, Methods
 from onedie_sdk._pools import AsyncPool, Http, Pool, new_client
 from onedie_sdk._senders import AsyncSender, Sender
+from onedie_sdk._version import __version__
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 DEFAULT_TIMEOUT_SECONDS = 15.0
 DEFAULT_RETRIES = 4
 
 
-class Client(Methods):
+class _Options:
+    _sender: Any
+    _owns_http: bool
+
+    def _use(self, sender: Any) -> None:
+        raise NotImplementedError
+
+    def with_options(
+        self,
+        *,
+        timeout: float | httpx.Timeout | None = None,
+        max_retries: int | None = None,
+        language: str | None = None,
+        key: str | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> Self:
+        """A copy with other options. It shares this client's connections, and never closes them."""
+        sender = self._sender.with_headers({"Accept-Language": language, **(headers or {})})
+        given = {"timeout": timeout, "max_retries": max_retries}
+        changes = {name: value for name, value in given.items() if value is not None}
+        other = copy(self)
+        other._use(replace(sender.with_key(key), **changes))
+        other._owns_http = False
+        return other
+
+
+class Client(Methods, _Options):
     """A blocking client. It may be shared between threads, and used after a fork.
 
     `key` is used wherever a call gives none, and `language` is "en" or "nb". `timeout` is in
     seconds, for each attempt. An `http_client` keeps its own timeout and is yours to close.
+    ONEDIE_URL and ONEDIE_KEY stand in for a missing `base_url` and `key`.
     """
 
     def __init__(
@@ -51,7 +82,7 @@ class Client(Methods):
         self.close()
 
 
-class AsyncClient(AsyncMethods):
+class AsyncClient(AsyncMethods, _Options):
     """The same as `Client`, for asyncio. It may be used in several event loops."""
 
     def __init__(
@@ -88,7 +119,8 @@ def _base_url(
     """The URL without its `user:password@`, and the Authorization header that those make."""
     if http_client and transport:
         raise ValueError("Give http_client or transport, not both.")
-    url = str(given or (http_client and str(http_client.base_url)) or DEFAULT_URL)
+    given = given or (http_client and str(http_client.base_url)) or os.environ.get("ONEDIE_URL")
+    url = str(given or DEFAULT_URL)
     if not url.lower().startswith(("http://", "https://")):
         raise ValueError(f"The base URL must start with http:// or https://, as in {DEFAULT_URL}.")
     parsed, login = httpx.URL(url), None
@@ -110,5 +142,10 @@ def _client_maker(
 
 
 def _headers(key: str | None, login: str | None, language: str | None) -> dict[str, str]:
-    headers = {"Authorization": f"Bearer {key}" if key else login, "Accept-Language": language}
+    key = os.environ.get("ONEDIE_KEY") if key is None else key
+    headers = {
+        "Authorization": f"Bearer {key}" if key else login,
+        "Accept-Language": language,
+        "User-Agent": f"onedie-sdk/{__version__} httpx/{httpx.__version__}",
+    }
     return {name: value for name, value in headers.items() if value}

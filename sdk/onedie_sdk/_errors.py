@@ -52,3 +52,44 @@ class ApiError(OnedieError):
     def __str__(self) -> str:
         others = "".join(f"\n  {error.pointer}: {error.detail}" for error in self.errors[1:])
         return f"{self.status} {self.code}: {self.detail}{others}"
+
+
+class AuthenticationError(ApiError):
+    """401: the key is missing, wrong or revoked."""
+
+
+class PermissionDeniedError(ApiError):
+    """403: the key may not do this."""
+
+
+class NotFoundError(ApiError):
+    """404: there is no such game, group or roll."""
+
+
+class ConflictError(ApiError):
+    """409: the game is not in a state that allows this."""
+
+
+class InvalidRequestError(ApiError):
+    """400 or 422: the request itself is wrong."""
+
+
+class RateLimitError(ApiError):
+    """429, even after the retries."""
+
+
+class ServerError(ApiError):
+    """500 or above, even after the retries."""
+
+
+def error_class(status: int) -> type[ApiError]:
+    by_status = {
+        400: InvalidRequestError,
+        401: AuthenticationError,
+        403: PermissionDeniedError,
+        404: NotFoundError,
+        409: ConflictError,
+        422: InvalidRequestError,
+        429: RateLimitError,
+    }
+    return by_status.get(status, ServerError if status >= 500 else ApiError)

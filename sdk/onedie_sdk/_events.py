@@ -1,4 +1,4 @@
-"""Server-sent events to games, across as many connections as it takes."""
+"""Server-sent events to games or summaries, across as many connections as it takes."""
 
 import math
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from typing import Generic
 
 import httpx
 
+from onedie_sdk._base import LastResponse
 from onedie_sdk._call import Call
 from onedie_sdk._errors import ApiError
 from onedie_sdk._replies import Model, parse, require_media_type
@@ -13,19 +14,25 @@ from onedie_sdk._retries import Retries
 
 # Three pings missed.
 SILENCE_SECONDS = 45.0
+# After a new connection the server repeats recent events. This many games' are recognised.
+_GAMES_REMEMBERED = 10_000
 
 
 class Watch(Generic[Model]):
     def __init__(self, call: Call, base_url: str, max_retries: int, model: type[Model]) -> None:
         self.is_over = False
+        # For the next request, so that it goes on where this one stopped.
+        self.headers: dict[str, str] = {}
         self._call, self._base_url, self._model = call, base_url, model
         self._retries = Retries(call, base_url, max_retries)
-        self._last: dict[bytes, bytes] | None = None
+        # By game, a hash of its last event. A version will not do, since a restore reuses it.
+        self._told: dict[object, int] = {}
         self._unfinished = b""
         self._fields: dict[bytes, bytes] = {}
 
     def connected(self, response: httpx.Response) -> None:
         require_media_type(response, "text/event-stream")
+        self._response = LastResponse.of(response)
         self._unfinished, self._fields = b"", {}
 
     def feed(self, chunk: bytes) -> Iterator[Model]:
@@ -40,17 +47,33 @@ class Watch(Generic[Model]):
             fields, self._fields = self._fields, {}
             # The server is real, so from now on it is worth waiting for.
             self._retries = Retries(self._call, self._base_url, math.inf)
+            if b"id" in fields:
+                self.headers["Last-Event-ID"] = fields[b"id"].decode(errors="replace")
             if fields.get(b"event") == b"deleted":
                 self.is_over = True
                 return
-            # The id alone will not do: after a restore, a version can mean other rolls.
-            if fields.get(b"event") == b"game" and fields != self._last:
-                self._last = fields
-                yield parse(fields.get(b"data", b""), self._model)
+            if fields.get(b"event") == b"summary":
+                # Its id is a place in the stream, which differs when the event is repeated.
+                fields.pop(b"id", None)
+            if fields.get(b"event") in (b"game", b"summary"):
+                yield from self._unless_repeated(fields)
 
     def wait_after(self, failure: ApiError | httpx.RequestError | None) -> float:
-        is_gone = isinstance(failure, ApiError) and failure.code == "game_not_found"
-        if is_gone and self._last is not None:
+        is_gone = isinstance(failure, ApiError) and failure.code in (
+            "game_not_found",
+            "group_not_found",
+        )
+        if is_gone and self.headers:
             self.is_over = True
             return 0.0
         return self._retries.wait_after(failure or httpx.ReadError("the stream ended"))
+
+    def _unless_repeated(self, fields: dict[bytes, bytes]) -> Iterator[Model]:
+        game = parse(fields.get(b"data", b""), self._model, self._response)
+        id, mark = getattr(game, "id", None), hash(frozenset(fields.items()))
+        is_news = self._told.pop(id, None) != mark
+        self._told[id] = mark
+        if len(self._told) > _GAMES_REMEMBERED:
+            del self._told[next(iter(self._told))]
+        if is_news:
+            yield game

@@ -5,9 +5,122 @@ from collections.abc import AsyncGenerator, Generator, Mapping, Sequence
 from datetime import datetime
 
 from onedie_sdk import inputs, models
+from onedie_sdk._base import Unlisted
 from onedie_sdk._call import Call, key_for_write, path_part
-from onedie_sdk._paging import AsyncPage, Page
+from onedie_sdk._paging import Page, PendingPage
 from onedie_sdk._senders import AsyncSender, Sender
+
+
+class Summaries:
+    def __init__(self, sender: Sender) -> None:
+        self._sender = sender
+
+    def watch(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        key: str | None = None,
+    ) -> Generator[models.Summary, None, None]:
+        """Follow many games as server-sent events. Needs `group` or the app key.
+
+        A `summary` event tells of each selected game that is created or changed from now
+        on, or since `updated_after`. It may skip to a game's newest version and may repeat
+        one, but never misses a game. The filters apply to the game after its change. `ping`
+        comes at once, and then every 15 seconds.
+
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+        """
+        call = Call(
+            "GET",
+            "/v1/events",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+            },
+            key=key,
+        )
+        return self._sender.watch(call, models.Summary)
+
+    def list(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        limit: int | None = None,
+        cursor: str | None = None,
+        key: str | None = None,
+    ) -> Page[models.Summary]:
+        """List games without their rolls, newest first. Needs `group` or the app key.
+
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+            limit: The most games on one page.
+            cursor: `next_cursor` from the page before.
+        """
+        call = Call(
+            "GET",
+            "/v1/summaries",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+                "limit": limit,
+                "cursor": cursor,
+            },
+            key=key,
+        )
+        return self._sender.page(call, models.SummaryList)
 
 
 class Games:
@@ -17,18 +130,23 @@ class Games:
     def create(
         self,
         *,
-        variant: inputs.Variant,
+        variant: inputs.Variant | Unlisted,
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll] | None = None,
-        standing_guess: inputs.Guess | None = None,
-        dice: inputs.Dice | None = None,
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
+        | None = None,
+        standing_guess: inputs.Guess | Unlisted | None = None,
+        dice: inputs.Dice | Unlisted | None = None,
         metadata: Mapping[str, str] | None = None,
+        player_ids: Sequence[str | None] | None = None,
+        computer_seats: Sequence[int] | None = None,
+        group: str | None = None,
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.CreatedGame:
-        """Store a new game, and get its keys. Keep the host key: it cannot be fetched later.
+        """Store a new game, and get its keys and links. Keep the host key, which is given
+        once.
 
         With an app key, the game belongs to that app. An idempotency key gives the game's
         keys again for 24 hours, so here it must be random and at least 20 characters long.
@@ -43,6 +161,11 @@ class Games:
             dice: `physical` takes only logged rolls, and `server` only the server's own, which
                 are final.
             metadata: The caller's own strings by name. Whoever can read the game can read them.
+            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
+                them.
+            computer_seats: The seats that the server plays. At least one must be left to a
+                person.
+            group: The id of a group to put the game in.
         """
         call = Call(
             "POST",
@@ -56,6 +179,9 @@ class Games:
                 "standing_guess": standing_guess,
                 "dice": dice,
                 "metadata": metadata,
+                "player_ids": player_ids,
+                "computer_seats": computer_seats,
+                "group": group,
             },
             key=key,
             idempotency_key=key_for_write(idempotency_key),
@@ -65,19 +191,33 @@ class Games:
     def list(
         self,
         *,
-        status: inputs.Status | None = None,
-        variant: inputs.Variant | None = None,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
         created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
         limit: int | None = None,
         cursor: str | None = None,
         key: str | None = None,
     ) -> Page[models.Game]:
-        """List the games of an app, newest first. Needs its app key.
+        """List the games of a group or of an app, newest first. Needs `group` or the app key.
 
         Args:
+            group: This group's games. Absent, the app key's.
             status: Only games with this status.
             variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
             created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
             limit: The most games on one page.
             cursor: `next_cursor` from the page before.
         """
@@ -85,9 +225,16 @@ class Games:
             "GET",
             "/v1/games",
             query={
+                "group": group,
                 "status": status,
                 "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
                 "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
                 "limit": limit,
                 "cursor": cursor,
             },
@@ -103,10 +250,14 @@ class Games:
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         metadata: Mapping[str, str] | None = None,
+        player_ids: Sequence[str | None] | None = None,
+        computer_seats: Sequence[int] | None = None,
+        whole_series: bool | None = None,
+        erase_old: bool | None = None,
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Replace the names, the targets or the metadata. Needs the host key.
+        """Replace the names, ids, targets, metadata or computer seats. Needs the host key.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -114,6 +265,13 @@ class Games:
             players: New names, as many as before.
             targets: New targets. The game is scored again.
             metadata: The caller's own strings by name. Whoever can read the game can read them.
+            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
+                them.
+            computer_seats: The seats that the server plays. At least one must be left to a
+                person.
+            whole_series: Also change, in every game of the series, the names, ids and metadata
+                entries that differ from this game's.
+            erase_old: Also overwrite the earlier values of those in the history, for good.
         """
         call = Call(
             "PATCH",
@@ -123,6 +281,10 @@ class Games:
                 "players": players,
                 "targets": targets,
                 "metadata": metadata,
+                "player_ids": player_ids,
+                "computer_seats": computer_seats,
+                "whole_series": whole_series,
+                "erase_old": erase_old,
             },
             key=key,
             idempotency_key=key_for_write(idempotency_key),
@@ -132,11 +294,38 @@ class Games:
     def delete(self, id: str, *, key: str | None = None) -> None:
         """Delete the game and its history for good. Needs the host key."""
         call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
-        self._sender.send(call)
+        self._sender.nothing(call)
 
     def get(self, id: str) -> models.Game:
         """Get the game as it is now."""
         call = Call("GET", f"/v1/games/{path_part(id)}")
+        return self._sender.model(call, models.Game)
+
+    def end(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Stop an unfinished game. It then has no winners and counts nowhere, but can have a
+        rematch.
+
+        Needs the host key. A seat key can end only a rematch that has no roll. Undo takes
+        it back.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/end",
+            fields={"expected_version": expected_version},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
         return self._sender.model(call, models.Game)
 
     def watch(self, id: str) -> Generator[models.Game, None, None]:
@@ -153,7 +342,7 @@ class Games:
     def export_csv(self, id: str) -> bytes:
         """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
 
-        Cells are parted by commas in English and by semicolons in Norwegian, as Excel
+        Cells are separated by commas in English and by semicolons in Norwegian, as Excel
         expects.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/export.csv")
@@ -169,7 +358,7 @@ class Games:
         id: str,
         *,
         expected_version: int | None = None,
-        guess: inputs.Guess,
+        guess: inputs.Guess | Unlisted | None,
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
@@ -206,36 +395,117 @@ class Games:
         return self._sender.page(call, models.History)
 
     def keys(self, id: str, *, key: str | None = None) -> models.SeatKeys:
-        """Get the seat keys again. Needs the host key itself, not an app key."""
+        """Get the seat keys and the links again. Needs the host key itself, not an app key."""
         call = Call("GET", f"/v1/games/{path_part(id)}/keys", key=key)
         return self._sender.model(call, models.SeatKeys)
+
+    def issue_keys(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.IssuedKeys:
+        """Get one more set of keys and links to every game of the series, up to 20 sets.
+
+        Needs the host key or the app key. The idempotency key gives the same keys again, so
+        it must be random and at least 20 characters long.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/keys",
+            fields={"expected_version": expected_version},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return self._sender.model(call, models.IssuedKeys)
+
+    def revoke_keys(
+        self, id: str, *, key: str | None = None, idempotency_key: str | None = None
+    ) -> None:
+        """End every set of keys to the series, except the set that this host key belongs to.
+
+        With the app key, it ends every set.
+        """
+        call = Call(
+            "DELETE",
+            f"/v1/games/{path_part(id)}/keys",
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        self._sender.nothing(call)
 
     def odds(self, id: str) -> models.Odds:
         """Tell the best guess, the likely final scores and each player's chance of winning."""
         call = Call("GET", f"/v1/games/{path_part(id)}/odds")
         return self._sender.model(call, models.Odds)
 
+    def add_player(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        name: str,
+        player_id: str | None = None,
+        target: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Give the next seat to a new player, until the first turn is taken. Needs the host
+        key.
+
+        Every set of keys already has one for that seat, so get the keys again to hand it
+        out.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+            name: Different from the other players' names.
+            player_id: The caller's own id for this player.
+            target: For `target_sum` and no other.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/players",
+            fields={
+                "expected_version": expected_version,
+                "name": name,
+                "player_id": player_id,
+                "target": target,
+            },
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return self._sender.model(call, models.Game)
+
     def rematch(
         self,
         id: str,
         *,
-        variant: inputs.Variant | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
         targets: Sequence[int] | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
         key: str | None = None,
     ) -> models.Game:
         """Start the next game, with the same players and keys and the next seat first.
 
-        A finished game has one rematch, ever: whoever asks later gets the same game. Any of
-        the game's keys will do.
+        A finished or ended game has only one rematch, so whoever asks later gets the same
+        game. Any of the game's keys will do.
 
         Args:
             variant: Absent, the same variant again.
             targets: Needed when changing to `target_sum`.
+            house_rules: Those that are to change.
         """
         call = Call(
             "POST",
             f"/v1/games/{path_part(id)}/rematch",
-            fields={"variant": variant, "targets": targets},
+            fields={"variant": variant, "targets": targets, "house_rules": house_rules},
             key=key,
         )
         return self._sender.model(call, models.Game)
@@ -246,14 +516,15 @@ class Games:
         *,
         expected_version: int | None = None,
         value: int | None = None,
-        guess: inputs.Guess | None = None,
+        guess: inputs.Guess | Unlisted | None = None,
         seat: int | None = None,
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.RollResult:
         """Log a roll of a real die or, without `value`, have the server roll.
 
-        Needs the key of the seat whose turn it is, or the host key.
+        Needs the key of the seat whose turn it is, or the host key. Computer seats that are
+        next play at once.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -280,7 +551,7 @@ class Games:
         self,
         id: str,
         *,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll],
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow],
         expected_version: int,
         key: str | None = None,
         idempotency_key: str | None = None,
@@ -310,7 +581,7 @@ class Games:
         *,
         expected_version: int | None = None,
         value: int | None = None,
-        guess: inputs.Guess | None = None,
+        guess: inputs.Guess | Unlisted | None = None,
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
@@ -351,9 +622,10 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Take back an announced guess or, if there is none, the last roll.
+        """Take back the game's ending, or else an announced guess, or else the last roll.
 
-        A seat key can take back only its own.
+        The computer's rolls go with the person's roll before them. A seat key can take back
+        only its own.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -367,6 +639,85 @@ class Games:
             idempotency_key=key_for_write(idempotency_key),
         )
         return self._sender.model(call, models.Game)
+
+
+class Groups:
+    def __init__(self, sender: Sender) -> None:
+        self._sender = sender
+
+    def create(
+        self,
+        *,
+        variant: inputs.Variant | Unlisted | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+        dice: inputs.Dice | Unlisted | None = None,
+        name: str,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.CreatedGroup:
+        """Store a new group, and get its key and links. Keep the key, which is given once.
+
+        With an app key, the group takes only that app's games. The idempotency key gives
+        the group's key again, so it must be random and at least 20 characters long.
+
+        Args:
+            variant: What its start page offers first.
+            house_rules: Offered with the variant.
+            dice: Offered with the variant.
+            name: Shown on its board.
+        """
+        call = Call(
+            "POST",
+            "/v1/groups",
+            fields={"variant": variant, "house_rules": house_rules, "dice": dice, "name": name},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return self._sender.model(call, models.CreatedGroup)
+
+    def get(self, id: str) -> models.Group:
+        """Get the group's name and settings."""
+        call = Call("GET", f"/v1/groups/{path_part(id)}")
+        return self._sender.model(call, models.Group)
+
+    def update(
+        self,
+        id: str,
+        *,
+        variant: inputs.Variant | Unlisted | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+        dice: inputs.Dice | Unlisted | None = None,
+        name: str | None = None,
+        open: bool | None = None,
+        key: str | None = None,
+    ) -> models.Group:
+        """Rename the group, change its settings, or close it. Needs its key or its app's.
+
+        Args:
+            variant: What its start page offers first.
+            house_rules: Offered with the variant.
+            dice: Offered with the variant.
+            name: Shown on its board.
+            open: False refuses new games and rematches.
+        """
+        call = Call(
+            "PATCH",
+            f"/v1/groups/{path_part(id)}",
+            fields={
+                "variant": variant,
+                "house_rules": house_rules,
+                "dice": dice,
+                "name": name,
+                "open": open,
+            },
+            key=key,
+        )
+        return self._sender.model(call, models.Group)
+
+    def delete(self, id: str, *, key: str | None = None) -> None:
+        """Delete the group, and leave its games. Needs its key or its app's."""
+        call = Call("DELETE", f"/v1/groups/{path_part(id)}", key=key)
+        self._sender.nothing(call)
 
 
 class Rolls:
@@ -398,22 +749,286 @@ class Variants:
         return self._sender.model(call, models.Variant)
 
 
+class GameHandle:
+    """One game and a key to it. Get one from the client's `game`."""
+
+    def __init__(self, games: Games, id: str) -> None:
+        self._games = games
+        self.id = id
+
+    def __repr__(self) -> str:
+        return f"GameHandle({self.id!r})"
+
+    def update(
+        self,
+        *,
+        expected_version: int | None = None,
+        players: Sequence[str] | None = None,
+        targets: Sequence[int] | None = None,
+        metadata: Mapping[str, str] | None = None,
+        player_ids: Sequence[str | None] | None = None,
+        computer_seats: Sequence[int] | None = None,
+        whole_series: bool | None = None,
+        erase_old: bool | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """As `games.update`, for this game."""
+        return self._games.update(
+            self.id,
+            expected_version=expected_version,
+            players=players,
+            targets=targets,
+            metadata=metadata,
+            player_ids=player_ids,
+            computer_seats=computer_seats,
+            whole_series=whole_series,
+            erase_old=erase_old,
+            idempotency_key=idempotency_key,
+        )
+
+    def delete(self) -> None:
+        """As `games.delete`, for this game."""
+        return self._games.delete(self.id)
+
+    def get(self) -> models.Game:
+        """As `games.get`, for this game."""
+        return self._games.get(self.id)
+
+    def end(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
+    ) -> models.Game:
+        """As `games.end`, for this game."""
+        return self._games.end(
+            self.id, expected_version=expected_version, idempotency_key=idempotency_key
+        )
+
+    def watch(self) -> Generator[models.Game, None, None]:
+        """As `games.watch`, for this game."""
+        return self._games.watch(self.id)
+
+    def export_csv(self) -> bytes:
+        """As `games.export_csv`, for this game."""
+        return self._games.export_csv(self.id)
+
+    def export_json(self) -> models.WrittenPlay:
+        """As `games.export_json`, for this game."""
+        return self._games.export_json(self.id)
+
+    def guess(
+        self,
+        *,
+        expected_version: int | None = None,
+        guess: inputs.Guess | Unlisted | None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """As `games.guess`, for this game."""
+        return self._games.guess(
+            self.id, expected_version=expected_version, guess=guess, idempotency_key=idempotency_key
+        )
+
+    def history(
+        self, *, limit: int | None = None, cursor: str | None = None
+    ) -> Page[models.HistoryEntry]:
+        """As `games.history`, for this game."""
+        return self._games.history(self.id, limit=limit, cursor=cursor)
+
+    def keys(self) -> models.SeatKeys:
+        """As `games.keys`, for this game."""
+        return self._games.keys(self.id)
+
+    def issue_keys(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
+    ) -> models.IssuedKeys:
+        """As `games.issue_keys`, for this game."""
+        return self._games.issue_keys(
+            self.id, expected_version=expected_version, idempotency_key=idempotency_key
+        )
+
+    def revoke_keys(self, *, idempotency_key: str | None = None) -> None:
+        """As `games.revoke_keys`, for this game."""
+        return self._games.revoke_keys(self.id, idempotency_key=idempotency_key)
+
+    def odds(self) -> models.Odds:
+        """As `games.odds`, for this game."""
+        return self._games.odds(self.id)
+
+    def add_player(
+        self,
+        *,
+        expected_version: int | None = None,
+        name: str,
+        player_id: str | None = None,
+        target: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """As `games.add_player`, for this game."""
+        return self._games.add_player(
+            self.id,
+            expected_version=expected_version,
+            name=name,
+            player_id=player_id,
+            target=target,
+            idempotency_key=idempotency_key,
+        )
+
+    def rematch(
+        self,
+        *,
+        variant: inputs.Variant | Unlisted | None = None,
+        targets: Sequence[int] | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+    ) -> models.Game:
+        """As `games.rematch`, for this game."""
+        return self._games.rematch(
+            self.id, variant=variant, targets=targets, house_rules=house_rules
+        )
+
+    def roll(
+        self,
+        *,
+        expected_version: int | None = None,
+        value: int | None = None,
+        guess: inputs.Guess | Unlisted | None = None,
+        seat: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.RollResult:
+        """As `games.roll`, for this game."""
+        return self._games.roll(
+            self.id,
+            expected_version=expected_version,
+            value=value,
+            guess=guess,
+            seat=seat,
+            idempotency_key=idempotency_key,
+        )
+
+    def rewrite(
+        self,
+        *,
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow],
+        expected_version: int,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """As `games.rewrite`, for this game."""
+        return self._games.rewrite(
+            self.id, rolls=rolls, expected_version=expected_version, idempotency_key=idempotency_key
+        )
+
+    def correct(
+        self,
+        index: int,
+        *,
+        expected_version: int | None = None,
+        value: int | None = None,
+        guess: inputs.Guess | Unlisted | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """As `games.correct`, for this game."""
+        return self._games.correct(
+            self.id,
+            index,
+            expected_version=expected_version,
+            value=value,
+            guess=guess,
+            idempotency_key=idempotency_key,
+        )
+
+    def score(self) -> models.Sheet:
+        """As `games.score`, for this game."""
+        return self._games.score(self.id)
+
+    def series(self) -> models.Series:
+        """As `games.series`, for this game."""
+        return self._games.series(self.id)
+
+    def undo(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
+    ) -> models.Game:
+        """As `games.undo`, for this game."""
+        return self._games.undo(
+            self.id, expected_version=expected_version, idempotency_key=idempotency_key
+        )
+
+
 class Methods:
     def __init__(self, sender: Sender) -> None:
+        self._use(sender)
+
+    def _use(self, sender: Sender) -> None:
         self._sender = sender
+        self.summaries = Summaries(sender)
         self.games = Games(sender)
+        self.groups = Groups(sender)
         self.rolls = Rolls(sender)
         self.variants = Variants(sender)
+
+    def game(self, id: str, *, key: str | None = None) -> GameHandle:
+        """The methods of `games`, bound to this game and this key. It sends nothing itself."""
+        path_part(id)
+        return GameHandle(Games(self._sender.with_key(key)), id)
+
+    def export_csv(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        key: str | None = None,
+    ) -> bytes:
+        """Get one table with a row for each throw, the oldest game first. Needs `group` or the
+        app key.
+
+        Cells are separated by commas in English and by semicolons in Norwegian, as Excel
+        expects.
+
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+        """
+        call = Call(
+            "GET",
+            "/v1/export.csv",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+            },
+            key=key,
+        )
+        return self._sender.file(call, "text/csv")
 
     def odds(
         self,
         *,
-        variant: inputs.Variant,
+        variant: inputs.Variant | Unlisted,
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll] | None = None,
-        standing_guess: inputs.Guess | None = None,
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
+        | None = None,
+        standing_guess: inputs.Guess | Unlisted | None = None,
     ) -> models.Odds:
         """Tell the best guess, the likely final scores and each player's chance of winning.
 
@@ -444,12 +1059,13 @@ class Methods:
     def score(
         self,
         *,
-        variant: inputs.Variant,
+        variant: inputs.Variant | Unlisted,
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll] | None = None,
-        standing_guess: inputs.Guess | None = None,
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
+        | None = None,
+        standing_guess: inputs.Guess | Unlisted | None = None,
     ) -> models.Sheet:
         """Score the rolls of a whole game, or of its beginning. Nothing is stored.
 
@@ -475,6 +1091,184 @@ class Methods:
         )
         return self._sender.model(call, models.Sheet)
 
+    def scores(
+        self,
+        *,
+        plays: Sequence[inputs.Play | models.WrittenPlay],
+        include_rolls: bool | None = None,
+    ) -> models.ScoredPlays:
+        """Score up to 1,000 games, in up to 2 MiB. Nothing is stored.
+
+        Each item has a `sheet` or a `problem`, so one bad Play does not fail the rest.
+
+        Args:
+            plays: The games.
+            include_rolls: False leaves each sheet's `rolls` empty.
+        """
+        call = Call("POST", "/v1/scores", fields={"plays": plays, "include_rolls": include_rolls})
+        return self._sender.model(call, models.ScoredPlays)
+
+    def stats(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        key: str | None = None,
+    ) -> models.Stats:
+        """Add up finished games by player, by variant and by face. Needs `group` or the app
+        key.
+
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+        """
+        call = Call(
+            "GET",
+            "/v1/stats",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+            },
+            key=key,
+        )
+        return self._sender.model(call, models.Stats)
+
+
+class AsyncSummaries:
+    def __init__(self, sender: AsyncSender) -> None:
+        self._sender = sender
+
+    def watch(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        key: str | None = None,
+    ) -> AsyncGenerator[models.Summary, None]:
+        """Follow many games as server-sent events. Needs `group` or the app key.
+
+        A `summary` event tells of each selected game that is created or changed from now
+        on, or since `updated_after`. It may skip to a game's newest version and may repeat
+        one, but never misses a game. The filters apply to the game after its change. `ping`
+        comes at once, and then every 15 seconds.
+
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+        """
+        call = Call(
+            "GET",
+            "/v1/events",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+            },
+            key=key,
+        )
+        return self._sender.watch(call, models.Summary)
+
+    def list(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        limit: int | None = None,
+        cursor: str | None = None,
+        key: str | None = None,
+    ) -> PendingPage[models.Summary]:
+        """List games without their rolls, newest first. Needs `group` or the app key.
+
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+            limit: The most games on one page.
+            cursor: `next_cursor` from the page before.
+        """
+        call = Call(
+            "GET",
+            "/v1/summaries",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+                "limit": limit,
+                "cursor": cursor,
+            },
+            key=key,
+        )
+        return self._sender.page(call, models.SummaryList)
+
 
 class AsyncGames:
     def __init__(self, sender: AsyncSender) -> None:
@@ -483,18 +1277,23 @@ class AsyncGames:
     async def create(
         self,
         *,
-        variant: inputs.Variant,
+        variant: inputs.Variant | Unlisted,
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll] | None = None,
-        standing_guess: inputs.Guess | None = None,
-        dice: inputs.Dice | None = None,
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
+        | None = None,
+        standing_guess: inputs.Guess | Unlisted | None = None,
+        dice: inputs.Dice | Unlisted | None = None,
         metadata: Mapping[str, str] | None = None,
+        player_ids: Sequence[str | None] | None = None,
+        computer_seats: Sequence[int] | None = None,
+        group: str | None = None,
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.CreatedGame:
-        """Store a new game, and get its keys. Keep the host key: it cannot be fetched later.
+        """Store a new game, and get its keys and links. Keep the host key, which is given
+        once.
 
         With an app key, the game belongs to that app. An idempotency key gives the game's
         keys again for 24 hours, so here it must be random and at least 20 characters long.
@@ -509,6 +1308,11 @@ class AsyncGames:
             dice: `physical` takes only logged rolls, and `server` only the server's own, which
                 are final.
             metadata: The caller's own strings by name. Whoever can read the game can read them.
+            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
+                them.
+            computer_seats: The seats that the server plays. At least one must be left to a
+                person.
+            group: The id of a group to put the game in.
         """
         call = Call(
             "POST",
@@ -522,28 +1326,45 @@ class AsyncGames:
                 "standing_guess": standing_guess,
                 "dice": dice,
                 "metadata": metadata,
+                "player_ids": player_ids,
+                "computer_seats": computer_seats,
+                "group": group,
             },
             key=key,
             idempotency_key=key_for_write(idempotency_key),
         )
         return await self._sender.model(call, models.CreatedGame)
 
-    async def list(
+    def list(
         self,
         *,
-        status: inputs.Status | None = None,
-        variant: inputs.Variant | None = None,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
         created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
         limit: int | None = None,
         cursor: str | None = None,
         key: str | None = None,
-    ) -> AsyncPage[models.Game]:
-        """List the games of an app, newest first. Needs its app key.
+    ) -> PendingPage[models.Game]:
+        """List the games of a group or of an app, newest first. Needs `group` or the app key.
 
         Args:
+            group: This group's games. Absent, the app key's.
             status: Only games with this status.
             variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
             created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
             limit: The most games on one page.
             cursor: `next_cursor` from the page before.
         """
@@ -551,15 +1372,22 @@ class AsyncGames:
             "GET",
             "/v1/games",
             query={
+                "group": group,
                 "status": status,
                 "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
                 "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
                 "limit": limit,
                 "cursor": cursor,
             },
             key=key,
         )
-        return await self._sender.page(call, models.GameList)
+        return self._sender.page(call, models.GameList)
 
     async def update(
         self,
@@ -569,10 +1397,14 @@ class AsyncGames:
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         metadata: Mapping[str, str] | None = None,
+        player_ids: Sequence[str | None] | None = None,
+        computer_seats: Sequence[int] | None = None,
+        whole_series: bool | None = None,
+        erase_old: bool | None = None,
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Replace the names, the targets or the metadata. Needs the host key.
+        """Replace the names, ids, targets, metadata or computer seats. Needs the host key.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -580,6 +1412,13 @@ class AsyncGames:
             players: New names, as many as before.
             targets: New targets. The game is scored again.
             metadata: The caller's own strings by name. Whoever can read the game can read them.
+            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
+                them.
+            computer_seats: The seats that the server plays. At least one must be left to a
+                person.
+            whole_series: Also change, in every game of the series, the names, ids and metadata
+                entries that differ from this game's.
+            erase_old: Also overwrite the earlier values of those in the history, for good.
         """
         call = Call(
             "PATCH",
@@ -589,6 +1428,10 @@ class AsyncGames:
                 "players": players,
                 "targets": targets,
                 "metadata": metadata,
+                "player_ids": player_ids,
+                "computer_seats": computer_seats,
+                "whole_series": whole_series,
+                "erase_old": erase_old,
             },
             key=key,
             idempotency_key=key_for_write(idempotency_key),
@@ -598,11 +1441,38 @@ class AsyncGames:
     async def delete(self, id: str, *, key: str | None = None) -> None:
         """Delete the game and its history for good. Needs the host key."""
         call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
-        await self._sender.send(call)
+        await self._sender.nothing(call)
 
     async def get(self, id: str) -> models.Game:
         """Get the game as it is now."""
         call = Call("GET", f"/v1/games/{path_part(id)}")
+        return await self._sender.model(call, models.Game)
+
+    async def end(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Stop an unfinished game. It then has no winners and counts nowhere, but can have a
+        rematch.
+
+        Needs the host key. A seat key can end only a rematch that has no roll. Undo takes
+        it back.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/end",
+            fields={"expected_version": expected_version},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
         return await self._sender.model(call, models.Game)
 
     def watch(self, id: str) -> AsyncGenerator[models.Game, None]:
@@ -619,7 +1489,7 @@ class AsyncGames:
     async def export_csv(self, id: str) -> bytes:
         """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
 
-        Cells are parted by commas in English and by semicolons in Norwegian, as Excel
+        Cells are separated by commas in English and by semicolons in Norwegian, as Excel
         expects.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/export.csv")
@@ -635,7 +1505,7 @@ class AsyncGames:
         id: str,
         *,
         expected_version: int | None = None,
-        guess: inputs.Guess,
+        guess: inputs.Guess | Unlisted | None,
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
@@ -657,9 +1527,9 @@ class AsyncGames:
         )
         return await self._sender.model(call, models.Game)
 
-    async def history(
+    def history(
         self, id: str, *, limit: int | None = None, cursor: str | None = None
-    ) -> AsyncPage[models.HistoryEntry]:
+    ) -> PendingPage[models.HistoryEntry]:
         """List every write to the game, oldest first: when, by whom, and what it changed.
 
         Args:
@@ -669,39 +1539,120 @@ class AsyncGames:
         call = Call(
             "GET", f"/v1/games/{path_part(id)}/history", query={"limit": limit, "cursor": cursor}
         )
-        return await self._sender.page(call, models.History)
+        return self._sender.page(call, models.History)
 
     async def keys(self, id: str, *, key: str | None = None) -> models.SeatKeys:
-        """Get the seat keys again. Needs the host key itself, not an app key."""
+        """Get the seat keys and the links again. Needs the host key itself, not an app key."""
         call = Call("GET", f"/v1/games/{path_part(id)}/keys", key=key)
         return await self._sender.model(call, models.SeatKeys)
+
+    async def issue_keys(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.IssuedKeys:
+        """Get one more set of keys and links to every game of the series, up to 20 sets.
+
+        Needs the host key or the app key. The idempotency key gives the same keys again, so
+        it must be random and at least 20 characters long.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/keys",
+            fields={"expected_version": expected_version},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return await self._sender.model(call, models.IssuedKeys)
+
+    async def revoke_keys(
+        self, id: str, *, key: str | None = None, idempotency_key: str | None = None
+    ) -> None:
+        """End every set of keys to the series, except the set that this host key belongs to.
+
+        With the app key, it ends every set.
+        """
+        call = Call(
+            "DELETE",
+            f"/v1/games/{path_part(id)}/keys",
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        await self._sender.nothing(call)
 
     async def odds(self, id: str) -> models.Odds:
         """Tell the best guess, the likely final scores and each player's chance of winning."""
         call = Call("GET", f"/v1/games/{path_part(id)}/odds")
         return await self._sender.model(call, models.Odds)
 
+    async def add_player(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        name: str,
+        player_id: str | None = None,
+        target: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Give the next seat to a new player, until the first turn is taken. Needs the host
+        key.
+
+        Every set of keys already has one for that seat, so get the keys again to hand it
+        out.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+            name: Different from the other players' names.
+            player_id: The caller's own id for this player.
+            target: For `target_sum` and no other.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/players",
+            fields={
+                "expected_version": expected_version,
+                "name": name,
+                "player_id": player_id,
+                "target": target,
+            },
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return await self._sender.model(call, models.Game)
+
     async def rematch(
         self,
         id: str,
         *,
-        variant: inputs.Variant | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
         targets: Sequence[int] | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
         key: str | None = None,
     ) -> models.Game:
         """Start the next game, with the same players and keys and the next seat first.
 
-        A finished game has one rematch, ever: whoever asks later gets the same game. Any of
-        the game's keys will do.
+        A finished or ended game has only one rematch, so whoever asks later gets the same
+        game. Any of the game's keys will do.
 
         Args:
             variant: Absent, the same variant again.
             targets: Needed when changing to `target_sum`.
+            house_rules: Those that are to change.
         """
         call = Call(
             "POST",
             f"/v1/games/{path_part(id)}/rematch",
-            fields={"variant": variant, "targets": targets},
+            fields={"variant": variant, "targets": targets, "house_rules": house_rules},
             key=key,
         )
         return await self._sender.model(call, models.Game)
@@ -712,14 +1663,15 @@ class AsyncGames:
         *,
         expected_version: int | None = None,
         value: int | None = None,
-        guess: inputs.Guess | None = None,
+        guess: inputs.Guess | Unlisted | None = None,
         seat: int | None = None,
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.RollResult:
         """Log a roll of a real die or, without `value`, have the server roll.
 
-        Needs the key of the seat whose turn it is, or the host key.
+        Needs the key of the seat whose turn it is, or the host key. Computer seats that are
+        next play at once.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -746,7 +1698,7 @@ class AsyncGames:
         self,
         id: str,
         *,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll],
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow],
         expected_version: int,
         key: str | None = None,
         idempotency_key: str | None = None,
@@ -776,7 +1728,7 @@ class AsyncGames:
         *,
         expected_version: int | None = None,
         value: int | None = None,
-        guess: inputs.Guess | None = None,
+        guess: inputs.Guess | Unlisted | None = None,
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
@@ -817,9 +1769,10 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Take back an announced guess or, if there is none, the last roll.
+        """Take back the game's ending, or else an announced guess, or else the last roll.
 
-        A seat key can take back only its own.
+        The computer's rolls go with the person's roll before them. A seat key can take back
+        only its own.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -833,6 +1786,85 @@ class AsyncGames:
             idempotency_key=key_for_write(idempotency_key),
         )
         return await self._sender.model(call, models.Game)
+
+
+class AsyncGroups:
+    def __init__(self, sender: AsyncSender) -> None:
+        self._sender = sender
+
+    async def create(
+        self,
+        *,
+        variant: inputs.Variant | Unlisted | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+        dice: inputs.Dice | Unlisted | None = None,
+        name: str,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.CreatedGroup:
+        """Store a new group, and get its key and links. Keep the key, which is given once.
+
+        With an app key, the group takes only that app's games. The idempotency key gives
+        the group's key again, so it must be random and at least 20 characters long.
+
+        Args:
+            variant: What its start page offers first.
+            house_rules: Offered with the variant.
+            dice: Offered with the variant.
+            name: Shown on its board.
+        """
+        call = Call(
+            "POST",
+            "/v1/groups",
+            fields={"variant": variant, "house_rules": house_rules, "dice": dice, "name": name},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return await self._sender.model(call, models.CreatedGroup)
+
+    async def get(self, id: str) -> models.Group:
+        """Get the group's name and settings."""
+        call = Call("GET", f"/v1/groups/{path_part(id)}")
+        return await self._sender.model(call, models.Group)
+
+    async def update(
+        self,
+        id: str,
+        *,
+        variant: inputs.Variant | Unlisted | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+        dice: inputs.Dice | Unlisted | None = None,
+        name: str | None = None,
+        open: bool | None = None,
+        key: str | None = None,
+    ) -> models.Group:
+        """Rename the group, change its settings, or close it. Needs its key or its app's.
+
+        Args:
+            variant: What its start page offers first.
+            house_rules: Offered with the variant.
+            dice: Offered with the variant.
+            name: Shown on its board.
+            open: False refuses new games and rematches.
+        """
+        call = Call(
+            "PATCH",
+            f"/v1/groups/{path_part(id)}",
+            fields={
+                "variant": variant,
+                "house_rules": house_rules,
+                "dice": dice,
+                "name": name,
+                "open": open,
+            },
+            key=key,
+        )
+        return await self._sender.model(call, models.Group)
+
+    async def delete(self, id: str, *, key: str | None = None) -> None:
+        """Delete the group, and leave its games. Needs its key or its app's."""
+        call = Call("DELETE", f"/v1/groups/{path_part(id)}", key=key)
+        await self._sender.nothing(call)
 
 
 class AsyncRolls:
@@ -853,10 +1885,10 @@ class AsyncVariants:
     def __init__(self, sender: AsyncSender) -> None:
         self._sender = sender
 
-    async def list(self) -> AsyncPage[models.Variant]:
+    def list(self) -> PendingPage[models.Variant]:
         """List the rule sets by number, each with its rules and an example."""
         call = Call("GET", "/v1/variants")
-        return await self._sender.page(call, models.VariantList)
+        return self._sender.page(call, models.VariantList)
 
     async def get(self, variant: str) -> models.Variant:
         """Get one rule set, with its rules and an example."""
@@ -864,22 +1896,286 @@ class AsyncVariants:
         return await self._sender.model(call, models.Variant)
 
 
+class AsyncGameHandle:
+    """One game and a key to it. Get one from the client's `game`."""
+
+    def __init__(self, games: AsyncGames, id: str) -> None:
+        self._games = games
+        self.id = id
+
+    def __repr__(self) -> str:
+        return f"AsyncGameHandle({self.id!r})"
+
+    async def update(
+        self,
+        *,
+        expected_version: int | None = None,
+        players: Sequence[str] | None = None,
+        targets: Sequence[int] | None = None,
+        metadata: Mapping[str, str] | None = None,
+        player_ids: Sequence[str | None] | None = None,
+        computer_seats: Sequence[int] | None = None,
+        whole_series: bool | None = None,
+        erase_old: bool | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """As `games.update`, for this game."""
+        return await self._games.update(
+            self.id,
+            expected_version=expected_version,
+            players=players,
+            targets=targets,
+            metadata=metadata,
+            player_ids=player_ids,
+            computer_seats=computer_seats,
+            whole_series=whole_series,
+            erase_old=erase_old,
+            idempotency_key=idempotency_key,
+        )
+
+    async def delete(self) -> None:
+        """As `games.delete`, for this game."""
+        return await self._games.delete(self.id)
+
+    async def get(self) -> models.Game:
+        """As `games.get`, for this game."""
+        return await self._games.get(self.id)
+
+    async def end(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
+    ) -> models.Game:
+        """As `games.end`, for this game."""
+        return await self._games.end(
+            self.id, expected_version=expected_version, idempotency_key=idempotency_key
+        )
+
+    def watch(self) -> AsyncGenerator[models.Game, None]:
+        """As `games.watch`, for this game."""
+        return self._games.watch(self.id)
+
+    async def export_csv(self) -> bytes:
+        """As `games.export_csv`, for this game."""
+        return await self._games.export_csv(self.id)
+
+    async def export_json(self) -> models.WrittenPlay:
+        """As `games.export_json`, for this game."""
+        return await self._games.export_json(self.id)
+
+    async def guess(
+        self,
+        *,
+        expected_version: int | None = None,
+        guess: inputs.Guess | Unlisted | None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """As `games.guess`, for this game."""
+        return await self._games.guess(
+            self.id, expected_version=expected_version, guess=guess, idempotency_key=idempotency_key
+        )
+
+    def history(
+        self, *, limit: int | None = None, cursor: str | None = None
+    ) -> PendingPage[models.HistoryEntry]:
+        """As `games.history`, for this game."""
+        return self._games.history(self.id, limit=limit, cursor=cursor)
+
+    async def keys(self) -> models.SeatKeys:
+        """As `games.keys`, for this game."""
+        return await self._games.keys(self.id)
+
+    async def issue_keys(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
+    ) -> models.IssuedKeys:
+        """As `games.issue_keys`, for this game."""
+        return await self._games.issue_keys(
+            self.id, expected_version=expected_version, idempotency_key=idempotency_key
+        )
+
+    async def revoke_keys(self, *, idempotency_key: str | None = None) -> None:
+        """As `games.revoke_keys`, for this game."""
+        return await self._games.revoke_keys(self.id, idempotency_key=idempotency_key)
+
+    async def odds(self) -> models.Odds:
+        """As `games.odds`, for this game."""
+        return await self._games.odds(self.id)
+
+    async def add_player(
+        self,
+        *,
+        expected_version: int | None = None,
+        name: str,
+        player_id: str | None = None,
+        target: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """As `games.add_player`, for this game."""
+        return await self._games.add_player(
+            self.id,
+            expected_version=expected_version,
+            name=name,
+            player_id=player_id,
+            target=target,
+            idempotency_key=idempotency_key,
+        )
+
+    async def rematch(
+        self,
+        *,
+        variant: inputs.Variant | Unlisted | None = None,
+        targets: Sequence[int] | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+    ) -> models.Game:
+        """As `games.rematch`, for this game."""
+        return await self._games.rematch(
+            self.id, variant=variant, targets=targets, house_rules=house_rules
+        )
+
+    async def roll(
+        self,
+        *,
+        expected_version: int | None = None,
+        value: int | None = None,
+        guess: inputs.Guess | Unlisted | None = None,
+        seat: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.RollResult:
+        """As `games.roll`, for this game."""
+        return await self._games.roll(
+            self.id,
+            expected_version=expected_version,
+            value=value,
+            guess=guess,
+            seat=seat,
+            idempotency_key=idempotency_key,
+        )
+
+    async def rewrite(
+        self,
+        *,
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow],
+        expected_version: int,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """As `games.rewrite`, for this game."""
+        return await self._games.rewrite(
+            self.id, rolls=rolls, expected_version=expected_version, idempotency_key=idempotency_key
+        )
+
+    async def correct(
+        self,
+        index: int,
+        *,
+        expected_version: int | None = None,
+        value: int | None = None,
+        guess: inputs.Guess | Unlisted | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """As `games.correct`, for this game."""
+        return await self._games.correct(
+            self.id,
+            index,
+            expected_version=expected_version,
+            value=value,
+            guess=guess,
+            idempotency_key=idempotency_key,
+        )
+
+    async def score(self) -> models.Sheet:
+        """As `games.score`, for this game."""
+        return await self._games.score(self.id)
+
+    async def series(self) -> models.Series:
+        """As `games.series`, for this game."""
+        return await self._games.series(self.id)
+
+    async def undo(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
+    ) -> models.Game:
+        """As `games.undo`, for this game."""
+        return await self._games.undo(
+            self.id, expected_version=expected_version, idempotency_key=idempotency_key
+        )
+
+
 class AsyncMethods:
     def __init__(self, sender: AsyncSender) -> None:
+        self._use(sender)
+
+    def _use(self, sender: AsyncSender) -> None:
         self._sender = sender
+        self.summaries = AsyncSummaries(sender)
         self.games = AsyncGames(sender)
+        self.groups = AsyncGroups(sender)
         self.rolls = AsyncRolls(sender)
         self.variants = AsyncVariants(sender)
+
+    def game(self, id: str, *, key: str | None = None) -> AsyncGameHandle:
+        """The methods of `games`, bound to this game and this key. It sends nothing itself."""
+        path_part(id)
+        return AsyncGameHandle(AsyncGames(self._sender.with_key(key)), id)
+
+    async def export_csv(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        key: str | None = None,
+    ) -> bytes:
+        """Get one table with a row for each throw, the oldest game first. Needs `group` or the
+        app key.
+
+        Cells are separated by commas in English and by semicolons in Norwegian, as Excel
+        expects.
+
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+        """
+        call = Call(
+            "GET",
+            "/v1/export.csv",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+            },
+            key=key,
+        )
+        return await self._sender.file(call, "text/csv")
 
     async def odds(
         self,
         *,
-        variant: inputs.Variant,
+        variant: inputs.Variant | Unlisted,
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll] | None = None,
-        standing_guess: inputs.Guess | None = None,
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
+        | None = None,
+        standing_guess: inputs.Guess | Unlisted | None = None,
     ) -> models.Odds:
         """Tell the best guess, the likely final scores and each player's chance of winning.
 
@@ -910,12 +2206,13 @@ class AsyncMethods:
     async def score(
         self,
         *,
-        variant: inputs.Variant,
+        variant: inputs.Variant | Unlisted,
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll] | None = None,
-        standing_guess: inputs.Guess | None = None,
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
+        | None = None,
+        standing_guess: inputs.Guess | Unlisted | None = None,
     ) -> models.Sheet:
         """Score the rolls of a whole game, or of its beginning. Nothing is stored.
 
@@ -940,3 +2237,69 @@ class AsyncMethods:
             },
         )
         return await self._sender.model(call, models.Sheet)
+
+    async def scores(
+        self,
+        *,
+        plays: Sequence[inputs.Play | models.WrittenPlay],
+        include_rolls: bool | None = None,
+    ) -> models.ScoredPlays:
+        """Score up to 1,000 games, in up to 2 MiB. Nothing is stored.
+
+        Each item has a `sheet` or a `problem`, so one bad Play does not fail the rest.
+
+        Args:
+            plays: The games.
+            include_rolls: False leaves each sheet's `rolls` empty.
+        """
+        call = Call("POST", "/v1/scores", fields={"plays": plays, "include_rolls": include_rolls})
+        return await self._sender.model(call, models.ScoredPlays)
+
+    async def stats(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        key: str | None = None,
+    ) -> models.Stats:
+        """Add up finished games by player, by variant and by face. Needs `group` or the app
+        key.
+
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+        """
+        call = Call(
+            "GET",
+            "/v1/stats",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+            },
+            key=key,
+        )
+        return await self._sender.model(call, models.Stats)

@@ -1,10 +1,15 @@
 """Lists that fetch their later pages as they are iterated."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Generator, Iterator
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+
+from onedie_sdk._base import LastResponse
 
 Item = TypeVar("Item")
+
+# For a page that was made by hand, as in a test.
+_NO_RESPONSE = LastResponse(200, None, replayed=False, headers={})
 
 
 @dataclass
@@ -14,6 +19,7 @@ class Page(Generic[Item]):
     items: list[Item]
     next_cursor: str | None
     _fetch: Callable[[str], "Page[Item]"] = field(repr=False, compare=False)
+    last_response: LastResponse = field(default=_NO_RESPONSE, repr=False, compare=False)
 
     def __iter__(self) -> Iterator[Item]:
         page = self
@@ -30,6 +36,7 @@ class AsyncPage(Generic[Item]):
     items: list[Item]
     next_cursor: str | None
     _fetch: Callable[[str], Awaitable["AsyncPage[Item]"]] = field(repr=False, compare=False)
+    last_response: LastResponse = field(default=_NO_RESPONSE, repr=False, compare=False)
 
     async def __aiter__(self) -> AsyncIterator[Item]:
         page = self
@@ -39,3 +46,26 @@ class AsyncPage(Generic[Item]):
             if page.next_cursor is None:
                 return
             page = await self._fetch(page.next_cursor)
+
+
+class PendingPage(Coroutine[Any, Any, AsyncPage[Item]]):
+    """A coroutine that gives the first page. `async for` can also take it without `await`."""
+
+    def __init__(self, first: Coroutine[Any, Any, AsyncPage[Item]]) -> None:
+        self._first = first
+
+    async def __aiter__(self) -> AsyncIterator[Item]:
+        async for item in await self._first:
+            yield item
+
+    def __await__(self) -> Generator[Any, None, AsyncPage[Item]]:
+        return self._first.__await__()
+
+    def send(self, value: Any) -> Any:
+        return self._first.send(value)
+
+    def throw(self, *exception: Any) -> Any:
+        return self._first.throw(*exception)
+
+    def close(self) -> None:
+        self._first.close()

@@ -5,22 +5,25 @@ from email.utils import parsedate_to_datetime
 from typing import TypeVar
 
 import httpx
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from onedie_sdk._errors import ApiError, UnexpectedReply
+from onedie_sdk._base import LastResponse, Reply, remember
+from onedie_sdk._errors import ApiError, UnexpectedReply, error_class
 from onedie_sdk.models import Problem
 
-Model = TypeVar("Model", bound=BaseModel)
+Model = TypeVar("Model", bound=Reply)
 
 
-def parse(content: bytes, model: type[Model]) -> Model:
+def parse(content: bytes, model: type[Model], response: LastResponse) -> Model:
     try:
-        return model.model_validate_json(content)
+        reply = model.model_validate_json(content)
     except ValidationError as error:
         raise UnexpectedReply(
             f"The reply is not a {model.__name__}. Check that the base URL is a onedie server's, "
             "and that no login page stands in the way."
         ) from error
+    remember(reply, response)
+    return reply
 
 
 def require_media_type(response: httpx.Response, expected: str) -> None:
@@ -39,10 +42,14 @@ def api_error(response: httpx.Response) -> ApiError:
         if response.has_redirect_location:
             cure = f"It redirects to {headers['location']}; change the base URL to match."
         detail = f"A proxy or another server answered {response.reason_phrase or status}. {cure}"
-        return ApiError(status, "http_error", detail, retry_after=wait, request_id=request_id)
+        return error_class(status)(
+            status, "http_error", detail, retry_after=wait, request_id=request_id
+        )
     fields = problem.model_dump(exclude_unset=True)
     errors = problem.errors or ()
-    return ApiError(status, problem.code, problem.detail, errors, fields, wait, request_id)
+    return error_class(status)(
+        status, problem.code, problem.detail, errors, fields, wait, request_id
+    )
 
 
 def _seconds(retry_after: str) -> float | None:

@@ -1,5 +1,6 @@
 """Whether to try again, and when. There is no I/O here, so both clients share it."""
 
+import logging
 import random
 
 import httpx
@@ -14,6 +15,9 @@ LONGEST_RETRY_AFTER_SECONDS = 60.0
 
 # This leaves the caller's seeded sequence alone, and differs between forked workers.
 _jitter = random.SystemRandom()
+
+_log = logging.getLogger("onedie_sdk")
+_log.addHandler(logging.NullHandler())
 
 
 class Retries:
@@ -34,11 +38,22 @@ class Retries:
             raise self._gave_up(failure) from failure
         backoff = min(FIRST_WAIT_SECONDS * 2 ** min(self._made, 10), LONGEST_WAIT_SECONDS)
         self._made += 1
-        return float(asked + _jitter.uniform(backoff / 2, backoff))
+        wait = float(asked + _jitter.uniform(backoff / 2, backoff))
+        cause = (
+            f"{failure.status} {failure.code}"
+            if isinstance(failure, ApiError)
+            else type(failure).__name__
+        )
+        call = self._call
+        _log.warning(
+            "Retry %d of %s %s in %.2f s, after %s", self._made, call.method, call.path, wait, cause
+        )
+        return wait
 
     def has_deleted(self, failure: ApiError) -> bool:
         """A repeated delete finds nothing if the attempt whose reply was lost did its work."""
-        return self._call.method == "DELETE" and self._made > 0 and failure.code == "game_not_found"
+        is_gone = failure.code in ("game_not_found", "group_not_found")
+        return self._call.method == "DELETE" and self._made > 0 and is_gone
 
     def _gave_up(self, failure: httpx.RequestError) -> OnedieError:
         cure = "Check the address, and that the server is running: `onedie serve` starts one."

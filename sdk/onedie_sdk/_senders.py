@@ -2,17 +2,18 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Generator
+from collections.abc import AsyncGenerator, Generator, Mapping
 from contextlib import aclosing, closing
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import httpx
 
+from onedie_sdk._base import LastResponse, remember
 from onedie_sdk._call import Call
 from onedie_sdk._errors import ApiError
 from onedie_sdk._events import SILENCE_SECONDS, Watch
-from onedie_sdk._paging import AsyncPage, Page
+from onedie_sdk._paging import AsyncPage, Page, PendingPage
 from onedie_sdk._pools import AsyncPool, Pool
 from onedie_sdk._replies import Model, api_error, parse, require_media_type
 from onedie_sdk._retries import Retries
@@ -26,12 +27,34 @@ class _Sender(Generic[AnyPool]):
     base_url: str
     headers: dict[str, str] = field(repr=False)
     max_retries: int
+    # None leaves it to the httpx client.
+    timeout: float | httpx.Timeout | None = None
 
-    def _request(self, call: Call, *, is_stream: bool = False) -> httpx.Request:
-        client, arguments = self.pool.client, call.arguments(self.base_url, self.headers)
-        if is_stream:
-            arguments["timeout"] = httpx.Timeout(client.timeout.connect, read=SILENCE_SECONDS)
-        return client.build_request(**arguments)
+    def with_headers(self, headers: Mapping[str, str | None]) -> Self:
+        """A copy that sends these too, in the place of any with the same names."""
+        given = {name.title(): value for name, value in headers.items() if value is not None}
+        return replace(self, headers={**self.headers, **given})
+
+    def with_key(self, key: str | None) -> Self:
+        return self.with_headers({"Authorization": None if key is None else f"Bearer {key}"})
+
+    def _request(self, call: Call, watch: Watch[Any] | None = None) -> httpx.Request:
+        headers = {**self.headers, **watch.headers} if watch else self.headers
+        client, arguments = self.pool.client, call.arguments(self.base_url, headers)
+        timeout = client.timeout if self.timeout is None else httpx.Timeout(self.timeout)
+        if watch:
+            timeout = httpx.Timeout(timeout.connect, read=SILENCE_SECONDS)
+        return client.build_request(**arguments, timeout=timeout)
+
+
+def _parsed(response: httpx.Response, model: type[Model]) -> Model:
+    return parse(response.content, model, LastResponse.of(response))
+
+
+def _items_of(page: Any) -> Any:
+    for item in page.items:
+        remember(item, page.last_response)
+    return page.items
 
 
 def _at(call: Call, cursor: str) -> Call:
@@ -47,6 +70,10 @@ def _wait_after(response: httpx.Response, retries: Retries) -> float | None:
 
 
 class Sender(_Sender[Pool]):
+    def nothing(self, call: Call) -> None:
+        with call.marking_exceptions():
+            self.send(call)
+
     def send(self, call: Call) -> httpx.Response:
         request, retries = self._request(call), Retries(call, self.base_url, self.max_retries)
         while True:
@@ -60,7 +87,7 @@ class Sender(_Sender[Pool]):
 
     def model(self, call: Call, model: type[Model]) -> Model:
         with call.marking_exceptions():
-            return parse(self.send(call).content, model)
+            return _parsed(self.send(call), model)
 
     def file(self, call: Call, media_type: str) -> bytes:
         response = self.send(call)
@@ -69,12 +96,17 @@ class Sender(_Sender[Pool]):
 
     def page(self, call: Call, model: type[Any]) -> Page[Any]:
         found = self.model(call, model)
-        return Page(found.items, found.next_cursor, lambda at: self.page(_at(call, at), model))
+        return Page(
+            _items_of(found),
+            found.next_cursor,
+            lambda at: self.page(_at(call, at), model),
+            found.last_response,
+        )
 
     def watch(self, call: Call, model: type[Model]) -> Generator[Model, None, None]:
-        request = self._request(call, is_stream=True)
         watch = Watch(call, self.base_url, self.max_retries, model)
         while not watch.is_over:
+            request = self._request(call, watch)
             failure: ApiError | httpx.RequestError | None = None
             try:
                 with closing(self.pool.send(request, stream=True)) as response:
@@ -93,6 +125,10 @@ class Sender(_Sender[Pool]):
 
 
 class AsyncSender(_Sender[AsyncPool]):
+    async def nothing(self, call: Call) -> None:
+        with call.marking_exceptions():
+            await self.send(call)
+
     async def send(self, call: Call) -> httpx.Response:
         request, retries = self._request(call), Retries(call, self.base_url, self.max_retries)
         while True:
@@ -106,21 +142,29 @@ class AsyncSender(_Sender[AsyncPool]):
 
     async def model(self, call: Call, model: type[Model]) -> Model:
         with call.marking_exceptions():
-            return parse((await self.send(call)).content, model)
+            return _parsed(await self.send(call), model)
 
     async def file(self, call: Call, media_type: str) -> bytes:
         response = await self.send(call)
         require_media_type(response, media_type)
         return response.content
 
-    async def page(self, call: Call, model: type[Any]) -> AsyncPage[Any]:
+    def page(self, call: Call, model: type[Any]) -> PendingPage[Any]:
+        return PendingPage(self._page(call, model))
+
+    async def _page(self, call: Call, model: type[Any]) -> AsyncPage[Any]:
         found = await self.model(call, model)
-        return AsyncPage(found.items, found.next_cursor, lambda at: self.page(_at(call, at), model))
+        return AsyncPage(
+            _items_of(found),
+            found.next_cursor,
+            lambda at: self._page(_at(call, at), model),
+            found.last_response,
+        )
 
     async def watch(self, call: Call, model: type[Model]) -> AsyncGenerator[Model, None]:
-        request = self._request(call, is_stream=True)
         watch = Watch(call, self.base_url, self.max_retries, model)
         while not watch.is_over:
+            request = self._request(call, watch)
             failure: ApiError | httpx.RequestError | None = None
             try:
                 async with aclosing(await self.pool.send(request, stream=True)) as response:

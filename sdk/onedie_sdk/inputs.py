@@ -1,8 +1,13 @@
 # Generated from openapi/openapi.json by openapi/generate.py. Do not edit.
 """The types of the methods' arguments."""
 
+from collections.abc import Mapping, Sequence
 from typing import Literal, NotRequired, TypedDict
 
+from onedie_sdk import models
+from onedie_sdk._base import Unlisted
+
+Status = Literal["in_progress", "finished", "ended"]
 Variant = Literal[
     "match",
     "no_match",
@@ -19,16 +24,118 @@ Match = Literal["any", "all"]
 TargetScoring = Literal["any_roll", "own_roll"]
 Guess = Literal["higher", "lower"]
 Dice = Literal["either", "physical", "server"]
-Status = Literal["in_progress", "finished"]
 
 
 class HouseRulesInput(TypedDict):
     rolls_per_player: NotRequired[int | None]
     first_seat: NotRequired[int | None]
-    match: NotRequired[Match | None]
-    target_scoring: NotRequired[TargetScoring | None]
+    match: NotRequired[Match | Unlisted | None]
+    target_scoring: NotRequired[TargetScoring | Unlisted | None]
 
 
 class Roll(TypedDict):
     value: int
-    guess: NotRequired[Guess | None]
+    guess: NotRequired[Guess | Unlisted | None]
+
+
+class GameInput(TypedDict):
+    variant: Variant | Unlisted
+    players: NotRequired[Sequence[str] | None]
+    targets: NotRequired[Sequence[int] | None]
+    house_rules: NotRequired[HouseRulesInput | models.HouseRules | None]
+    rolls: NotRequired[
+        Sequence[int | Roll | models.WrittenRoll | models.Row | models.LoggedThrow] | None
+    ]
+    standing_guess: NotRequired[Guess | Unlisted | None]
+    dice: NotRequired[Dice | Unlisted | None]
+    metadata: NotRequired[Mapping[str, str] | None]
+    player_ids: NotRequired[Sequence[str | None] | None]
+    computer_seats: NotRequired[Sequence[int] | None]
+    group: NotRequired[str | None]
+
+
+class GameUpdate(TypedDict):
+    expected_version: NotRequired[int | None]
+    players: NotRequired[Sequence[str] | None]
+    targets: NotRequired[Sequence[int] | None]
+    metadata: NotRequired[Mapping[str, str] | None]
+    player_ids: NotRequired[Sequence[str | None] | None]
+    computer_seats: NotRequired[Sequence[int] | None]
+    whole_series: NotRequired[bool | None]
+    erase_old: NotRequired[bool | None]
+
+
+class Write(TypedDict):
+    expected_version: NotRequired[int | None]
+
+
+class NewGuess(TypedDict):
+    expected_version: NotRequired[int | None]
+    guess: Guess | Unlisted | None
+
+
+class PlayerInput(TypedDict):
+    expected_version: NotRequired[int | None]
+    name: str
+    player_id: NotRequired[str | None]
+    target: NotRequired[int | None]
+
+
+class Rematch(TypedDict):
+    variant: NotRequired[Variant | Unlisted | None]
+    targets: NotRequired[Sequence[int] | None]
+    house_rules: NotRequired[HouseRulesInput | models.HouseRules | None]
+
+
+class RollInput(TypedDict):
+    expected_version: NotRequired[int | None]
+    value: NotRequired[int | None]
+    guess: NotRequired[Guess | Unlisted | None]
+    seat: NotRequired[int | None]
+
+
+class Rewrite(TypedDict):
+    rolls: Sequence[int | Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
+    expected_version: int
+
+
+class Correction(TypedDict):
+    expected_version: NotRequired[int | None]
+    value: NotRequired[int | None]
+    guess: NotRequired[Guess | Unlisted | None]
+
+
+class GroupInput(TypedDict):
+    variant: NotRequired[Variant | Unlisted | None]
+    house_rules: NotRequired[HouseRulesInput | models.HouseRules | None]
+    dice: NotRequired[Dice | Unlisted | None]
+    name: str
+
+
+class GroupUpdate(TypedDict):
+    variant: NotRequired[Variant | Unlisted | None]
+    house_rules: NotRequired[HouseRulesInput | models.HouseRules | None]
+    dice: NotRequired[Dice | Unlisted | None]
+    name: NotRequired[str | None]
+    open: NotRequired[bool | None]
+
+
+class Play(TypedDict):
+    variant: Variant | Unlisted
+    players: NotRequired[Sequence[str] | None]
+    targets: NotRequired[Sequence[int] | None]
+    house_rules: NotRequired[HouseRulesInput | models.HouseRules | None]
+    rolls: NotRequired[
+        Sequence[int | Roll | models.WrittenRoll | models.Row | models.LoggedThrow] | None
+    ]
+    standing_guess: NotRequired[Guess | Unlisted | None]
+
+
+class Plays(TypedDict):
+    plays: Sequence[Play | models.WrittenPlay]
+    include_rolls: NotRequired[bool | None]
+
+
+# The names that the document of release 1.0.0 has for these.
+NewGame = GameInput
+NewRoll = RollInput

@@ -4,19 +4,28 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, Field
+
+from onedie_sdk._base import Reply, Unlisted
 
 
-class Choice(BaseModel):
+class BestScore(Reply):
+    """
+    A person's score that nobody has beaten, and that nobody reached earlier.
+    """
+
+    score: int
+    name: str
+    game_id: str
+
+
+class Choice(Reply):
     """
     What the next throw would bring under one guess.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     guess: Annotated[
-        Literal["higher", "lower"] | str | None,
+        Literal["higher", "lower"] | Unlisted | None,
         Field(description="Null in variants without guesses."),
     ]
     points: Annotated[
@@ -25,106 +34,120 @@ class Choice(BaseModel):
     expected_points: float
 
 
-class HouseRules(BaseModel):
+class DieStats(Reply):
+    """
+    The logged throws, ties included. The server's own are left out.
+    """
+
+    faces: Annotated[list[int], Field(description="How many ones, twos and so on.")]
+    p_value: Annotated[
+        float | None,
+        Field(
+            description="How often a fair die is at least this uneven, by Pearson's chi-square test. Null under 30 throws."
+        ),
+    ]
+
+
+class GroupLinks(Reply):
+    """
+    Addresses that open the group on a phone or a screen.
+    """
+
+    board: str
+    start: Annotated[str | None, Field(description="Starts a game. Null for an app's group.")]
+    host: Annotated[str, Field(description="Holds the group's key.")]
+
+
+class HouseRules(Reply):
     """
     What the table agreed on before the game.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     rolls_per_player: Annotated[int, Field(description="How many times each player rolls.")]
     first_seat: Annotated[int, Field(description="The seat that takes the first turn.")]
     match: Annotated[
-        Literal["any", "all"] | str,
+        Literal["any", "all"] | Unlisted,
         Field(description="`match_any`: match one earlier number, or all."),
     ]
     target_scoring: Annotated[
-        Literal["any_roll", "own_roll"] | str,
+        Literal["any_roll", "own_roll"] | Unlisted,
         Field(description="`target_sum`: a target scores on anyone's roll, or on its owner's."),
     ]
 
 
-class Keys(BaseModel):
+class Keys(Reply):
     """
     The game's keys. They also open its rematches.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     seats: list[str]
     host: Annotated[str, Field(description="Does everything. It cannot be fetched later.")]
 
 
-class LoggedThrow(BaseModel):
+class Links(Reply):
+    """
+    Addresses that open the game on a phone. All but `watch` hold a key.
+    """
+
+    watch: str
+    host: str
+    seats: list[str]
+
+
+class LoggedThrow(Reply):
     """
     A throw that a write added or removed.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     index: int
     value: int
-    guess: Literal["higher", "lower"] | str | None
-    source: Literal["client", "server"] | str
+    guess: Literal["higher", "lower"] | Unlisted | None
+    source: Literal["client", "server", "computer"] | Unlisted
 
 
-class Mistake(BaseModel):
+class Mistake(Reply):
     """
     One thing that is wrong with a request.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     pointer: Annotated[
         str, Field(description="A JSON Pointer into the body, or `/` and a parameter's name.")
     ]
     detail: str
 
 
-class Next(BaseModel):
+class Next(Reply):
     """
     The throw that the game is waiting for.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
-    kind: Literal["opening", "turn", "tie"] | str
+    kind: Literal["opening", "turn", "tie"] | Unlisted
     seat: Annotated[int | None, Field(description="Whose turn. Null for a shared opening roll.")]
     previous: Annotated[int | None, Field(description="The last number in the column.")]
     needs_guess: Annotated[bool, Field(description="False while a guess stands.")]
     standing_guess: Annotated[
-        Literal["higher", "lower"] | str | None, Field(description="Announced, or left by a tie.")
+        Literal["higher", "lower"] | Unlisted | None,
+        Field(description="Announced, or left by a tie."),
     ]
 
 
-class NextRoll(BaseModel):
+class NextRoll(Reply):
     """
     The choices for the turn to come.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     best_guess: Annotated[
-        Literal["higher", "lower"] | str | None,
+        Literal["higher", "lower"] | Unlisted | None,
         Field(description="It has the most expected points."),
     ]
     choices: list[Choice]
 
 
-class Player(BaseModel):
+class Player(Reply):
     """
     A seat at the table, and how it stands.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     seat: int
     name: str
     target: Annotated[int | None, Field(description="Null outside `target_sum`.")]
@@ -132,14 +155,24 @@ class Player(BaseModel):
     rolls_left: int
 
 
-class Problem(BaseModel):
+class PlayerStats(Reply):
+    """
+    One person: a `player_id` under its latest name, or else a name.
+    """
+
+    player_id: str | None
+    name: str
+    games: int
+    contests: Annotated[int, Field(description="Games with two or more players.")]
+    wins: Annotated[int, Field(description="In contests. A shared win counts for each sharer.")]
+    points: int
+
+
+class Problem(Reply):
     """
     Why a request was refused (RFC 9457). A refused request changes nothing.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     type: str
     title: str
     status: int
@@ -150,14 +183,11 @@ class Problem(BaseModel):
     line: Annotated[int | None, Field(description="With `unreadable_rolls`, from 1.")] = None
 
 
-class Prospects(BaseModel):
+class Prospects(Reply):
     """
     How one player's game is likely to end.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     seat: int
     expected_score: float
     distribution: Annotated[
@@ -168,65 +198,54 @@ class Prospects(BaseModel):
     ]
 
 
-class Row(BaseModel):
+class Row(Reply):
     """
     One throw on the sheet.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     index: int
     kind: Annotated[
-        Literal["opening", "turn", "tie"] | str,
+        Literal["opening", "turn", "tie"] | Unlisted,
         Field(description="A `tie` is no part of the column and uses no roll."),
     ]
     value: int
     seat: Annotated[int | None, Field(description="Who rolled. Null for a shared opening roll.")]
-    guess: Literal["higher", "lower"] | str | None
+    guess: Literal["higher", "lower"] | Unlisted | None
     points: int
     scorer: Annotated[int | None, Field(description="The seat that gets the points, if any.")]
     total: Annotated[int | None, Field(description="The scorer's score after these points.")]
     uses: Annotated[list[int], Field(description="The earlier rolls that earned the points.")]
     source: Annotated[
-        Literal["client", "server"] | str,
-        Field(description="Whether it was logged, or rolled by the server."),
+        Literal["client", "server", "computer"] | Unlisted,
+        Field(description="Logged, rolled on request, or a computer seat's."),
     ]
     explanation: Annotated[str, Field(description="Why it scored as it did, for people.")]
 
 
-class SeatKeys(BaseModel):
+class SeatKeys(Reply):
     """
     A key for each seat, which plays and mends for that seat.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     seats: list[str]
+    links: Links
 
 
-class SeriesPlayer(BaseModel):
+class SeriesPlayer(Reply):
     """
     One player's wins in a series. A shared win counts for each sharer.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     seat: int
     name: str
     wins: int
 
 
-class Sheet(BaseModel):
+class Sheet(Reply):
     """
     The score sheet. Every variant has this one shape.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     variant: (
         Literal[
             "match",
@@ -240,45 +259,120 @@ class Sheet(BaseModel):
             "target_sum",
             "runs",
         ]
-        | str
+        | Unlisted
     )
-    status: Literal["in_progress", "finished"] | str
+    status: Literal["in_progress", "finished", "ended"] | Unlisted
     house_rules: HouseRules
     players: list[Player]
     rolls: list[Row]
-    next: Annotated[Next | None, Field(description="Null when the game is finished.")]
+    next: Annotated[Next | None, Field(description="Null when the game is finished or ended.")]
     winners: Annotated[list[int], Field(description="At the finish, the seats with the top score.")]
 
 
-class WrittenRoll(BaseModel):
+class Summary(Reply):
+    """
+    A Game without its rolls.
+    """
+
+    id: Annotated[str, Field(description="Whoever has it can watch.")]
+    version: Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
+    dice: Literal["either", "physical", "server"] | Unlisted
+    metadata: dict[str, str]
+    created_at: AwareDatetime
+    updated_at: AwareDatetime
+    rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
+    finished_at: Annotated[AwareDatetime | None, Field(description="Null unless it is finished.")]
+    player_ids: Annotated[list[str | None], Field(description="The caller's own, by seat.")]
+    computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
+    variant: (
+        Literal[
+            "match",
+            "no_match",
+            "match_any",
+            "within_one",
+            "higher_lower",
+            "long_shot",
+            "sevens",
+            "cross_off",
+            "target_sum",
+            "runs",
+        ]
+        | Unlisted
+    )
+    status: Literal["in_progress", "finished", "ended"] | Unlisted
+    house_rules: HouseRules
+    players: list[Player]
+    next: Next | None
+    winners: list[int]
+
+
+class SummaryList(Reply):
+    """
+    A page of summaries.
+    """
+
+    items: list[Summary]
+    next_cursor: Annotated[str | None, Field(description="Null on the last page.")]
+
+
+class VariantStats(Reply):
+    """
+    The scores in one variant.
+    """
+
+    variant: (
+        Literal[
+            "match",
+            "no_match",
+            "match_any",
+            "within_one",
+            "higher_lower",
+            "long_shot",
+            "sevens",
+            "cross_off",
+            "target_sum",
+            "runs",
+        ]
+        | Unlisted
+    )
+    games: int
+    scores: Annotated[list[int], Field(description="How many seats ended on each score, from 0.")]
+    mean: float
+    expected: Annotated[
+        list[float] | None,
+        Field(
+            description="The share of seats that a fair die would end on each score. Null if the games have over 20 different set-ups."
+        ),
+    ]
+    best: Annotated[
+        BestScore | None, Field(description="Null if the computer rolled in every seat.")
+    ]
+
+
+class WrittenRoll(Reply):
     """
     A throw, and the guess made before it.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     value: int
-    guess: Literal["higher", "lower"] | str | None
+    guess: Literal["higher", "lower"] | Unlisted | None
 
 
-class Change(BaseModel):
+class Change(Reply):
     """
     What a write changed. What it left alone is absent.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     removed: Annotated[
         list[LoggedThrow] | None, Field(description="With the indexes that they had.")
     ] = None
     added: list[LoggedThrow] | None = None
     guess: Annotated[
-        Literal["higher", "lower"] | str | None, Field(description="The guess that was announced.")
+        Literal["higher", "lower"] | Unlisted | None,
+        Field(description="The guess that was announced."),
     ] = None
     dropped_guess: Annotated[
-        Literal["higher", "lower"] | str | None,
+        Literal["higher", "lower"] | Unlisted | None,
         Field(description="An announced guess that was taken back."),
     ] = None
     variant: (
@@ -294,7 +388,7 @@ class Change(BaseModel):
             "target_sum",
             "runs",
         ]
-        | str
+        | Unlisted
         | None
     ) = None
     house_rules: HouseRules | None = None
@@ -302,16 +396,16 @@ class Change(BaseModel):
     targets: list[int] | None = None
     metadata: dict[str, str] | None = None
     rematch_id: str | None = None
+    player_ids: list[str | None] | None = None
+    computer_seats: list[int] | None = None
+    ended: Annotated[bool | None, Field(description="False if it took the ending back.")] = None
 
 
-class CreatedGame(BaseModel):
+class CreatedGame(Reply):
     """
     A new game, with its keys.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     variant: (
         Literal[
             "match",
@@ -325,32 +419,63 @@ class CreatedGame(BaseModel):
             "target_sum",
             "runs",
         ]
-        | str
+        | Unlisted
     )
-    status: Literal["in_progress", "finished"] | str
+    status: Literal["in_progress", "finished", "ended"] | Unlisted
     house_rules: HouseRules
     players: list[Player]
     rolls: list[Row]
-    next: Annotated[Next | None, Field(description="Null when the game is finished.")]
+    next: Annotated[Next | None, Field(description="Null when the game is finished or ended.")]
     winners: Annotated[list[int], Field(description="At the finish, the seats with the top score.")]
     id: Annotated[str, Field(description="Whoever has it can watch.")]
     version: Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
-    dice: Literal["either", "physical", "server"] | str
+    dice: Literal["either", "physical", "server"] | Unlisted
     metadata: dict[str, str]
     created_at: AwareDatetime
     updated_at: AwareDatetime
     rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
+    finished_at: Annotated[AwareDatetime | None, Field(description="Null unless it is finished.")]
+    player_ids: Annotated[list[str | None], Field(description="The caller's own, by seat.")]
+    computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
     keys: Keys
+    links: Links
 
 
-class Game(BaseModel):
+class CreatedGroup(Reply):
+    """
+    A new group, with its key.
+    """
+
+    id: Annotated[str, Field(description="Whoever has it can see its games, and add one.")]
+    name: str
+    open: Annotated[bool, Field(description="Whether it takes new games.")]
+    variant: (
+        Literal[
+            "match",
+            "no_match",
+            "match_any",
+            "within_one",
+            "higher_lower",
+            "long_shot",
+            "sevens",
+            "cross_off",
+            "target_sum",
+            "runs",
+        ]
+        | Unlisted
+        | None
+    )
+    house_rules: HouseRules
+    dice: Literal["either", "physical", "server"] | Unlisted
+    key: Annotated[str, Field(description="Host of all its games. It cannot be fetched later.")]
+    links: GroupLinks
+
+
+class Game(Reply):
     """
     A stored game: its sheet, and what is kept with it.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     variant: (
         Literal[
             "match",
@@ -364,108 +489,179 @@ class Game(BaseModel):
             "target_sum",
             "runs",
         ]
-        | str
+        | Unlisted
     )
-    status: Literal["in_progress", "finished"] | str
+    status: Literal["in_progress", "finished", "ended"] | Unlisted
     house_rules: HouseRules
     players: list[Player]
     rolls: list[Row]
-    next: Annotated[Next | None, Field(description="Null when the game is finished.")]
+    next: Annotated[Next | None, Field(description="Null when the game is finished or ended.")]
     winners: Annotated[list[int], Field(description="At the finish, the seats with the top score.")]
     id: Annotated[str, Field(description="Whoever has it can watch.")]
     version: Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
-    dice: Literal["either", "physical", "server"] | str
+    dice: Literal["either", "physical", "server"] | Unlisted
     metadata: dict[str, str]
     created_at: AwareDatetime
     updated_at: AwareDatetime
     rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
+    finished_at: Annotated[AwareDatetime | None, Field(description="Null unless it is finished.")]
+    player_ids: Annotated[list[str | None], Field(description="The caller's own, by seat.")]
+    computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
 
 
-class GameList(BaseModel):
+class GameList(Reply):
     """
     A page of games.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     items: list[Game]
     next_cursor: Annotated[str | None, Field(description="Null on the last page.")]
 
 
-class HistoryEntry(BaseModel):
+class Group(Reply):
+    """
+    A class, a family, a club or a chat channel, and what its start page offers first.
+    """
+
+    id: Annotated[str, Field(description="Whoever has it can see its games, and add one.")]
+    name: str
+    open: Annotated[bool, Field(description="Whether it takes new games.")]
+    variant: (
+        Literal[
+            "match",
+            "no_match",
+            "match_any",
+            "within_one",
+            "higher_lower",
+            "long_shot",
+            "sevens",
+            "cross_off",
+            "target_sum",
+            "runs",
+        ]
+        | Unlisted
+        | None
+    )
+    house_rules: HouseRules
+    dice: Literal["either", "physical", "server"] | Unlisted
+
+
+class HistoryEntry(Reply):
     """
     One write to a game.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     version: Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
     at: AwareDatetime
     action: (
-        Literal["create", "roll", "guess", "undo", "correct", "rewrite", "update", "rematch"] | str
+        Literal[
+            "create",
+            "roll",
+            "guess",
+            "undo",
+            "correct",
+            "rewrite",
+            "update",
+            "rematch",
+            "add_player",
+            "end",
+            "issue_keys",
+            "revoke_keys",
+        ]
+        | Unlisted
     )
-    by: Annotated[int | Literal["host", "app"] | str, Field(description="A seat, `host` or `app`.")]
+    by: Annotated[
+        int | Literal["host", "app"] | Unlisted, Field(description="A seat, `host` or `app`.")
+    ]
     change: Change
 
 
-class Odds(BaseModel):
+class IssuedKeys(Reply):
+    """
+    One more set of keys to the game's series.
+    """
+
+    seats: list[str]
+    host: Annotated[str, Field(description="Does everything. It cannot be fetched later.")]
+    links: Links
+
+
+class Odds(Reply):
     """
     On a fair die, with every later guess made for the most expected points.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     next_roll: Annotated[
         NextRoll | None, Field(description="Null before the opening roll and after the finish.")
     ]
     players: list[Prospects]
-    score_method: Literal["exact", "simulated"] | str
-    win_method: Literal["exact", "simulated"] | str
+    score_method: Literal["exact", "simulated"] | Unlisted
+    win_method: Literal["exact", "simulated"] | Unlisted
     margin: Annotated[
         float, Field(description="The widest 95% half-width of a simulated chance; else 0.")
     ]
 
 
-class RollResult(BaseModel):
+class RollResult(Reply):
     """
-    One roll, and how the game stood just after it.
+    One roll, and how the game stood after it and the computer's rolls that followed.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     roll: Row
     ties: Annotated[list[Row], Field(description="What the server's die threw first.")]
+    computer_rolls: Annotated[list[Row], Field(description="What computer seats threw next.")]
     version: Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
-    status: Literal["in_progress", "finished"] | str
+    status: Literal["in_progress", "finished", "ended"] | Unlisted
     players: list[Player]
     next: Next | None
     winners: list[int]
 
 
-class Series(BaseModel):
+class ScoredPlay(Reply):
+    """
+    A Play's sheet, or why it has none. One of the two is null.
+    """
+
+    sheet: Sheet | None
+    problem: Problem | None
+
+
+class ScoredPlays(Reply):
+    """
+    One item for each Play, in the same order.
+    """
+
+    items: list[ScoredPlay]
+
+
+class Series(Reply):
     """
     The standing over a chain of rematches.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     games: Annotated[int, Field(description="How many of them are finished.")]
     players: list[SeriesPlayer]
 
 
-class WrittenPlay(BaseModel):
+class Stats(Reply):
+    """
+    What the finished games of a selection add up to.
+    """
+
+    games: int
+    players: Annotated[
+        list[PlayerStats],
+        Field(description="The 200 with the most wins, without seats that the computer rolled in."),
+    ]
+    variants: list[VariantStats]
+    die: DieStats
+
+
+class WrittenPlay(Reply):
     """
     A Play with every field written out. `/v1/score` and `/v1/games` take it as it is.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     variant: (
         Literal[
             "match",
@@ -479,49 +675,40 @@ class WrittenPlay(BaseModel):
             "target_sum",
             "runs",
         ]
-        | str
+        | Unlisted
     )
     players: list[str]
     targets: list[int] | None
     house_rules: HouseRules
     rolls: list[WrittenRoll]
-    standing_guess: Literal["higher", "lower"] | str | None
+    standing_guess: Literal["higher", "lower"] | Unlisted | None
 
 
-class History(BaseModel):
+class History(Reply):
     """
     A page of a game's writes, oldest first.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     items: list[HistoryEntry]
     next_cursor: Annotated[str | None, Field(description="Null on the last page.")]
 
 
-class ParsedRolls(BaseModel):
+class ParsedRolls(Reply):
     """
     The rolls that a file holds, in order.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     rolls: list[WrittenRoll]
     play: Annotated[
         WrittenPlay | None, Field(description="Null unless the file is one that onedie exported.")
     ] = None
 
 
-class Variant(BaseModel):
+class Variant(Reply):
     """
     One of the rule sets.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     variant: (
         Literal[
             "match",
@@ -535,7 +722,7 @@ class Variant(BaseModel):
             "target_sum",
             "runs",
         ]
-        | str
+        | Unlisted
     )
     number: int
     name: str
@@ -545,13 +732,10 @@ class Variant(BaseModel):
     example: WrittenPlay
 
 
-class VariantList(BaseModel):
+class VariantList(Reply):
     """
     A page of variants.
     """
 
-    model_config = ConfigDict(
-        extra="allow",
-    )
     items: list[Variant]
     next_cursor: Annotated[str | None, Field(description="Null on the last page.")]
