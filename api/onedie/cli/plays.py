@@ -5,8 +5,9 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from io import BufferedReader
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from onedie.errors import CommandError, InvalidRequest, Mistake
 from onedie.formats import MAX_BYTES, Reading, WrittenRoll, read
@@ -77,9 +78,14 @@ def reading_of(words: list[str] | None, file: str | None) -> Reading:
         return read(os.fsencode(" ".join(words)))
     if file is None:
         return Reading([])
+    with opened(file) as source:
+        return read(source.read(MAX_BYTES + 1))
+
+
+def opened(file: str) -> BufferedReader:
+    """The file, or standard input for "-"."""
     try:
-        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
-            return read(source.read(MAX_BYTES + 1))
+        return cast(BufferedReader, sys.stdin.buffer) if file == "-" else Path(file).open("rb")
     except OSError as error:
         raise CommandError(f"Cannot read {file!r}: {error.strerror}.") from None
 

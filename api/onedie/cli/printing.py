@@ -26,9 +26,9 @@ def show(*parts: Table | str, style: str = "") -> None:
     print(*(line.rstrip() for line in captured.get().splitlines()), sep="\n")
 
 
-def show_json(shape: object) -> None:
+def show_json(shape: object, *, on_one_line: bool = False) -> None:
     # Escaped, so that it is right whatever the encoding of standard output.
-    print(json.dumps(to_builtins(shape), indent=2))
+    print(json.dumps(to_builtins(shape), indent=None if on_one_line else 2))
 
 
 def show_title(variant: str, language: Language = "en") -> None:

@@ -11,6 +11,7 @@ from onedie.errors import CommandError
 if TYPE_CHECKING:
     from onedie.cli.plays import Settings
     from onedie.formats import WrittenRoll
+    from onedie.wording import Language
 
 
 def score(
@@ -25,6 +26,9 @@ def score(
     target_scoring: options.TargetScoring = None,
     split: Annotated[
         bool, typer.Option("--split", help="Score a long log as consecutive games.")
+    ] = False,
+    lines: Annotated[
+        bool, typer.Option("--lines", help="Score each line as a game, in a file of any size.")
     ] = False,
     language: options.Language = "en",
     as_json: options.Json = False,
@@ -44,17 +48,31 @@ def score(
     )
     if not rolls and not file and sys.stdin.isatty():
         raise CommandError("Give some rolls, as in `onedie score runs 2 3 1`, or use --file.")
+    if lines:
+        from onedie.cli.lines import score_lines
+        from onedie.formats import Reading
+
+        if rolls or split:
+            raise CommandError(
+                "--lines reads --file or standard input. Leave out rolls and --split."
+            )
+        settings = plays.over_file(settings, Reading([]))
+        return score_lines(settings, file or "-", language, as_json=as_json)
     reading = plays.reading_of(rolls, file or (None if rolls else "-"))
     settings, written = plays.over_file(settings, reading), reading.rolls
     if split:
-        return _score_log(settings | {"standing_guess": None}, written, as_json=as_json)
+        return _score_log(settings | {"standing_guess": None}, written, language, as_json=as_json)
     sheet = plays.position_of(settings, written).sheet(explainer(language))
     return printing.show_json(sheet) if as_json else printing.show_sheet(sheet, language)
 
 
-def _score_log(settings: "Settings", rolls: "list[WrittenRoll]", *, as_json: bool) -> None:
+def _score_log(
+    settings: "Settings", rolls: "list[WrittenRoll]", language: "Language", *, as_json: bool
+) -> None:
     from onedie.cli import plays, printing
-    from onedie.odds import odds_of
+    from onedie.odds import fairness, odds_of
+    from onedie.rules.terms import FACES
+    from onedie.wording import die_verdict
 
     start = plays.position_of(settings, [])
     totals, left_over = [], len(rolls)
@@ -64,9 +82,16 @@ def _score_log(settings: "Settings", rolls: "list[WrittenRoll]", *, as_json: boo
     means = [sum(scores) / len(scores) for scores in zip(*totals, strict=True)]
     odds = odds_of(start)
     expected = [player.expected_score for player in odds.players]
+    faces = [sum(roll.value == face for roll in rolls) for face in FACES]
     if as_json:
-        found = {"games": totals, "mean": means or None, "expected": expected}
-        return printing.show_json({"players": start.setup.players, **found, "left_over": left_over})
+        found = {
+            "games": totals,
+            "mean": means or None,
+            "expected": expected,
+            "left_over": left_over,
+        }
+        die = {"faces": faces, "p_value": fairness.p_value(faces)}
+        return printing.show_json({"players": start.setup.players, **found, "die": die})
 
     table = printing.new_table("<Game", *(f">{name}" for name in start.setup.players))
     for number, scores in enumerate(totals, 1):
@@ -76,6 +101,15 @@ def _score_log(settings: "Settings", rolls: "list[WrittenRoll]", *, as_json: boo
     label = "Expected" if odds.score_method == "exact" else "Expected (simulated)"
     printing.add_row(table, label, *(f"{mean:.2f}" for mean in expected))
     printing.show_title(start.setup.variant)
+    counts = printing.new_table("<Face", *(f">{face}" for face in FACES))
+    printing.add_row(counts, "Throws", *faces)
+    verdict = die_verdict(fairness.verdict(faces), len(rolls), language)
     return printing.show(
-        table, "", f"GameService: {len(totals):,}. Rolls left over: {left_over:,}."
+        table,
+        "",
+        f"Games: {len(totals):,}. Rolls left over: {left_over:,}.",
+        "",
+        counts,
+        "",
+        verdict,
     )

@@ -1,0 +1,65 @@
+"""`onedie score --lines`: one game a line, in a file of any size."""
+
+import io
+import sys
+from collections.abc import Iterator
+from typing import TextIO
+
+from onedie.cli import plays, printing
+from onedie.errors import CommandError, UnreadableRolls
+from onedie.formats import MAX_BYTES, read_rolls
+from onedie.formats.decoding import encoding_of
+from onedie.rules import Position
+from onedie.wording import Language, explainer, why_unreadable
+
+
+def score_lines(settings: plays.Settings, file: str, language: Language, *, as_json: bool) -> None:
+    """Print each game as it is read. A bad line is named and passed over, and fails the command."""
+    plays.position_of(settings, [])
+    games = bad_lines = 0
+    for number, line in enumerate(_lines_of(file), 1):
+        if not line.partition("#")[0].strip(' \t\r\n,;"\x1a\ufeff'):
+            continue
+        try:
+            position = plays.position_of(settings, read_rolls(line.encode()))
+        except (UnreadableRolls, CommandError) as error:
+            bad_lines += 1
+            print(f"onedie: {_why_bad(number, error)}", file=sys.stderr)
+            continue
+        games += 1
+        if as_json:
+            printing.show_json(position.sheet(explainer(language)), on_one_line=True)
+        else:
+            print(f"Line {number}: {_result_of(position)}")
+        if file == "-":
+            sys.stdout.flush()
+    if bad_lines:
+        raise CommandError(f"Games scored: {games:,}. Lines that could not be: {bad_lines:,}.")
+    if not games:
+        raise CommandError("There are no rolls here. Write one game on each line, such as 2 3 1.")
+
+
+def _lines_of(file: str) -> Iterator[str]:
+    with plays.opened(file) as source:
+        encoding = encoding_of(source.peek())
+        text = io.TextIOWrapper(source, encoding or "utf-8-sig", errors="replace")
+        while line := text.readline(MAX_BYTES + 1):
+            yield line
+            if len(line) > MAX_BYTES and not line.endswith("\n"):
+                _skip_rest_of_line(text)
+
+
+def _skip_rest_of_line(text: TextIO) -> None:
+    while (part := text.readline(MAX_BYTES)) and not part.endswith("\n"):
+        pass
+
+
+def _why_bad(number: int, error: Exception) -> str:
+    if isinstance(error, UnreadableRolls):
+        return why_unreadable(number, error.cause, error.text, "en")
+    return f"Line {number}: {error}"
+
+
+def _result_of(position: Position) -> str:
+    scores = ", ".join(f"{player.name} {player.score}" for player in position.players)
+    return f"{scores} (unfinished)" if position.next else scores
