@@ -16,9 +16,11 @@ class Refusal(Exception):
 
     code: ClassVar[str]
 
-    def __init__(self, detail: str) -> None:
+    def __init__(self, detail: str, *, cause: str = "other") -> None:
         super().__init__(detail)
         self.detail = detail
+        # As a Mistake's, where the code alone says too little.
+        self.cause = cause
 
 
 class Mistake(NamedTuple):
@@ -53,9 +55,8 @@ class UnreadableRolls(Refusal):
     code = "unreadable_rolls"
 
     def __init__(self, detail: str, *, line: int, cause: str, text: str) -> None:
-        super().__init__(detail)
+        super().__init__(detail, cause=cause)
         self.line = line
-        self.cause = cause
         self.text = text
 
 

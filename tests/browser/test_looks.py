@@ -46,6 +46,8 @@ def every_state(phone, api):
         "rolls/1/remove",
         "names",
         "next",
+        "players",
+        "stop",
         "share",
     ):
         yield phone.open(f"/play/{game.id}/{path}") and path
@@ -67,6 +69,22 @@ def every_state(phone, api):
     phone.open("/play/local-gone").sees("not on this phone")
     yield "absent"
     yield phone.open("/offline") and "needs a connection"
+    late = api.game("target_sum", players=HARD_NAMES[:2], targets=[7, 8], computer_seats=[1])
+    yield phone.join(late) and "computer"
+    yield phone.open(f"/play/{late.id}/players") and "latecomer"
+    late.end()
+    yield phone.join(late) and "stopped"
+    yield phone.join(late.next_game()) and "wrong game"
+    yield phone.open("/stats") and "statistics"
+    yield phone.open("/groups") and "new group"
+    group = api.group(HARD_NAMES[3], variant="runs")
+    phone.open(f"/group/{group.id}/join#{group.key}").sees("No table has started")
+    yield "empty board"
+    api.finished_game(**table, rolls=[1] * 9, group=group.id), api.game(group=group.id, rolls=[2])
+    phone.sees("After 1 finished game")
+    yield "board"
+    for path in ("games", "settings", "start"):
+        yield phone.open(f"/group/{group.id}/{path}") and f"group {path}"
     yield phone.open() and "start"
     phone.unfold("Paste or upload")
     phone.tap("Read the rolls")
@@ -88,7 +106,9 @@ def test_every_state_is_accessible_and_holds_any_name(new_phone, api, theme):
     phone, axe = new_phone(color_scheme=theme), Axe()
     for state in every_state(phone, api):
         if folder := os.environ.get("SCREENSHOTS"):
-            phone.page.screenshot(path=f"{folder}/{theme} {re.sub('[^a-z ]', '', state)}.png")
+            phone.page.screenshot(
+                path=f"{folder}/{theme} {re.sub('[^a-z ]', '', state)}.png", full_page=True
+            )
         results = axe.run(phone.page)
         assert results.violations_count == 0, f"{state}: {results.generate_report()}"
         assert phone.page.evaluate("document.documentElement.scrollWidth") == 360, state

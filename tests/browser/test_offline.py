@@ -144,8 +144,8 @@ def test_a_new_release_replaces_the_cached_one(new_phone, sqlite_url, monkeypatc
 def test_the_cached_pages_follow_the_language(new_phone, wifi):
     phone = new_phone(wifi.url, is_secure=True).install()
     phone.tap("Norsk")
-    kept = "caches.match('/new/runs').then(page => page.text())"
-    eventually(lambda: "Rekker" in phone.page.evaluate(kept))
+    phone.sees("Rekker")
+    eventually(lambda: phone.has_cached("/new/runs", "Rekker"))
 
 
 def test_the_screen_is_kept_awake_during_a_game(new_phone, api):

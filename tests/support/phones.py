@@ -31,7 +31,8 @@ class Phone:
     def close(self):
         self.context.close()
         is_excused = _NETWORK_NOISE.match if self.expects_failed_requests else lambda _: False
-        assert [error for error in self._errors if not is_excused(error)] == []
+        errors = [error for error in self._errors if not is_excused(error)]
+        assert not errors, errors
 
     def open(self, path=""):
         self.page.goto(self.site + path)
@@ -60,6 +61,13 @@ class Phone:
 
     def unfold(self, summary):
         self.page.locator("summary", has_text=summary).tap()
+
+    def unfold_first(self, summary):
+        self.page.locator("summary", has_text=summary).first.tap()
+
+    def has_cached(self, path, text):
+        """Whether the service worker's copy of this page has the text."""
+        return text in self.page.evaluate("async path => (await caches.match(path)).text()", path)
 
     def go_offline(self):
         self.expects_failed_requests = True

@@ -29,12 +29,7 @@ def mess_about(api, dice, group, mark):
     games = []
     for _ in range(220):
         game = games and dice.choice(games[-4:])
-        action = dice.choice(
-            [
-                *["roll"] * 12,
-                *["new", "new", "undo", "correct", "end", "update", "add", "rematch", "rematch"],
-            ]
-        )
+        action = dice.choice(ACTIONS)
         if not game or action == "new":
             seats = dice.choice([1, 2, 2, 3])
             play = table(seats) | {"house_rules": {"rolls_per_player": 2}, "group": group.id}

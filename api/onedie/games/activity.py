@@ -31,6 +31,8 @@ class _Watched:
 
 
 class Activity:
+    """The apps and groups that this process's streams follow."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._watched: dict[Selection, _Watched] = {}
@@ -52,13 +54,11 @@ class Activity:
             if not watched.bells:
                 del self._watched[owner]
 
-    async def wait_for(self, bell: asyncio.Event) -> None:
-        """Wait for the bell, and then for a turn to read."""
-        await bell.wait()
+    async def take_turn(self) -> None:
+        """Wait until this watcher may read what has changed."""
         async with self._turns:
             is_writing = self._store.is_writing
             await asyncio.sleep(_GAP_BESIDE_WRITES_SECONDS if is_writing else _GAP_SECONDS)
-        bell.clear()
 
     def close(self) -> None:
         if self._polling:

@@ -72,7 +72,9 @@ class Follower:
             while True:
                 async for game in self._finish_pass():
                     yield game
-                await activity.wait_for(bell)
+                await bell.wait()
+                await activity.take_turn()
+                bell.clear()
                 if self._selection.group_id:
                     await groups.get(self._games, self._selection.group_id)
                 self.bookmark = Bookmark(datetime.now(UTC), (self.bookmark.began - OVERLAP, ""))

@@ -114,7 +114,10 @@ def require_room_for(batch: Batch, group_id: str, app: str | None) -> None:
     """Refuses a new game of this app, or of none, unless the group exists and takes it."""
     group = _require_found(batch.groups.get(group_id) if ID.fullmatch(group_id) else None)
     if group.app and group.app != app:
-        raise Forbidden("This group takes only the games of the app that made it. Send its key.")
+        raise Forbidden(
+            "This group takes only the games of the app that made it. Send its key.",
+            cause="group_of_app",
+        )
     if app and not group.app:
         raise Forbidden(
             "This group was made without an app key, and takes no app's games. Leave the key out, "
@@ -126,7 +129,9 @@ def require_room_for(batch: Batch, group_id: str, app: str | None) -> None:
 def require_open(group: StoredGroup) -> None:
     """Raises Forbidden unless the group takes new games."""
     if not group.is_open:
-        raise Forbidden("This group is closed to new games. Its key can set open to true.")
+        raise Forbidden(
+            "This group is closed to new games. Its key can set open to true.", cause="group_closed"
+        )
 
 
 def _with_settings(group: StoredGroup, settings: GroupSettings) -> StoredGroup:

@@ -34,10 +34,14 @@ async def add_player(
         old = game.position.setup
         if len(game.position.throws) > 1:
             raise GameInProgress(
-                "Players can be added only until the first turn. Add this one to the rematch."
+                "Players can be added only until the first turn. Add this one to the rematch.",
+                cause="too_late",
             )
         if len(old.players) == MAX_PLAYERS:
-            raise LimitReached(f"A game has at most {MAX_PLAYERS} players. Start a second game.")
+            raise LimitReached(
+                f"A game has at most {MAX_PLAYERS} players. Start a second game.",
+                cause="table_full",
+            )
         targets = (*(old.targets or ()), target) if target else old.targets
         new = old._replace(players=(*old.players, name), targets=targets)
         try:

@@ -2,11 +2,14 @@
 
 from onedie.phone import (
     assets,
+    board_pages,
+    group_pages,
     mend_pages,
     next_pages,
     offline_pages,
     play_pages,
     script_routes,
+    seat_pages,
     setup_pages,
     share_pages,
     start_pages,
@@ -20,6 +23,9 @@ ROUTES = [
     *setup_pages.routes,
     *next_pages.routes,
     *mend_pages.routes,
+    *seat_pages.routes,
     *share_pages.routes,
+    *group_pages.routes,
+    *board_pages.routes,
     assets.ROUTE,
 ]

@@ -41,7 +41,7 @@ def files() -> dict[str, bytes]:
 @cache
 def release() -> str:
     """Changes whenever anything that a phone keeps does: a file here, a template or a sentence."""
-    sources = sorted(_PACKAGE.glob("templates/*"))
+    sources = sorted(_PACKAGE.glob("templates/**/*.html"))
     return sha256(b"".join([*files().values(), *map(Path.read_bytes, sources)])).hexdigest()[:10]
 
 

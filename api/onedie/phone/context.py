@@ -17,11 +17,13 @@ from onedie.errors import (
     Refusal,
     UnreadableRolls,
 )
+from onedie.games import groups
 from onedie.games.auth import Caller, recognise
+from onedie.games.keys import digest
 from onedie.phone.assets import release
 from onedie.phone.cookies import MAX_SERIES, Cookies
 from onedie.phone.templating import templates
-from onedie.storage import StoredGame
+from onedie.storage import StoredGame, StoredGroup
 from onedie.web.language import accepted_language
 from onedie.web.proxy_headers import own_path
 from onedie.web.services import services_of
@@ -43,6 +45,20 @@ class Viewer(NamedTuple):
     @property
     def is_host(self) -> bool:
         return self.caller is not None and self.caller.seat is None
+
+    @property
+    def cookie(self) -> str | None:
+        """Names the cookie that has its key. A watcher has no right to either id."""
+        if self.caller is None:
+            return None
+        return self.game.series_id if self.caller.key_set else f"group_{self.game.group_id}"
+
+    @property
+    def may_change_game(self) -> bool:
+        """Whether this is a rematch that can still be swapped for another game."""
+        game = self.game
+        is_untouched = game.position.next is not None and not game.position.throws
+        return self.caller is not None and is_untouched and game.id != game.series_id
 
     @property
     def owns_keys(self) -> bool:
@@ -89,7 +105,8 @@ class PageContext:
     @property
     def settings(self) -> str:
         """All of the phone's choices that the cached pages depend on."""
-        return f"{self.language} {self.shows_odds}"
+        own_groups = digest(f"{sorted(self.cookies.groups)} {self.cookies.choice('group')}")
+        return f"{self.language} {self.shows_odds} {own_groups[:8]}"
 
     def take_form(self, form: ImmutableMultiDict[str, Any]) -> None:
         self.sent = form
@@ -111,12 +128,26 @@ class PageContext:
         return int(text) if re.fullmatch("[0-9]{1,9}", text) else text or None
 
     async def viewer_of(self, game_id: str) -> Viewer:
-        return self.viewer_in(await games.get(self.games, game_id))
+        return await self.viewer_in(await games.get(self.games, game_id))
 
-    def viewer_in(self, game: StoredGame) -> Viewer:
-        key = self.cookies.keys.get(game.series_id)
-        caller = recognise(game, self.games.app_keys.credentials(key))
-        return Viewer(game, key if caller else None, caller)
+    async def viewer_in(self, game: StoredGame) -> Viewer:
+        """With the game's own key, unless its group's key lets this phone do more."""
+        viewer = Viewer(game, key=None, caller=None)
+        for key in (
+            self.cookies.keys.get(game.series_id),
+            self.cookies.groups.get(game.group_id or ""),
+        ):
+            if (
+                key
+                and not viewer.is_host
+                and (caller := recognise(game, await self.games.credentials(key)))
+            ):
+                viewer = Viewer(game, key, caller)
+        return viewer
+
+    async def own_groups(self) -> list[StoredGroup]:
+        """The groups that this phone remembers, the latest used first."""
+        return await groups.among(self.games, list(reversed(self.cookies.groups)))
 
     def write_request(self, viewer: Viewer) -> games.WriteRequest:
         """Each form brings its own idempotency key, and the version that it was made on."""
@@ -145,7 +176,7 @@ class PageContext:
             steps = pointer.split("/")
             sentence = words.get(cause) or words.get(steps[-1], words["invalid_request"])
             return str(sentence.format(number=next((int(s) + 1 for s in steps if s.isdigit()), 0)))
-        return str(words.get(refusal.code, words["internal_error"]))
+        return str(words.get(refusal.cause) or words.get(refusal.code, words["internal_error"]))
 
     def render(self, template: str, **values: Any) -> str:
         is_get = self.request.method == "GET"

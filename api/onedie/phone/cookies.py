@@ -1,4 +1,4 @@
-"""What a phone remembers: its keys, the last names, its language and the odds switch."""
+"""What a phone remembers: its keys and groups, the last names, its language and the odds switch."""
 
 import json
 import re
@@ -12,13 +12,17 @@ from starlette.responses import Response
 
 from onedie.games.keys import ID
 
-# All cookies travel in one header, which proxies cap at 8 kB. These take under 5.
+# All cookies travel in one header, which proxies cap at 8 kB. These take under 6.
 MAX_SERIES = 40
+MAX_GROUPS = 8
 # The longest that browsers allow.
 LIFE_SECONDS = 400 * 24 * 3600
 
 # A key is kept by series rather than by game, so that it follows a rematch.
 _KEY_NAME = re.compile(rf"onedie_({ID.pattern})")
+_GROUP_NAME = re.compile(rf"onedie_group_({ID.pattern})")
+# In the place of the key, for a group that this phone only plays in.
+_NO_KEY = "none"
 _KEY_VALUE = re.compile(r"([0-9]{1,15})\.([\w-]+)", re.ASCII)
 
 
@@ -30,12 +34,46 @@ class Cookies:
     @cached_property
     def keys(self) -> dict[str, str]:
         """By series id, the longest unused first."""
+        return self._keys_named(_KEY_NAME)
+
+    @cached_property
+    def groups(self) -> dict[str, str | None]:
+        """By group id, its key if this phone has it. The longest unused first."""
+        found = self._keys_named(_GROUP_NAME)
+        return {id: None if key == _NO_KEY else key for id, key in found.items()}
+
+    def keep_group(self, group_id: str, key: str | None = None) -> None:
+        """Past the limit, the longest unused group goes, and those with a key last of all."""
+        key = key or self.groups.get(group_id)
+        self.groups.pop(group_id, None)
+        for dropped in sorted(self.groups, key=lambda id: bool(self.groups[id]))[: 1 - MAX_GROUPS]:
+            self.forget_group(dropped)
+        self.groups[group_id] = key
+        self._changes[f"onedie_group_{group_id}"] = f"{time.time_ns() // 10**6}.{key or _NO_KEY}"
+
+    def choose_group(self, group_id: str | None) -> None:
+        """The group, or none, that the next set-up offers first."""
+        if group_id or self.choice("group"):
+            self._changes["onedie_group"] = group_id or None
+
+    def forget_group(self, group_id: str) -> None:
+        self.groups.pop(group_id, None)
+        self._changes[f"onedie_group_{group_id}"] = None
+
+    def key_in(self, cookie: str) -> str | None:
+        """The key in the cookie that a Viewer names: a series' id, or `group_` and a group's."""
+        return self.keys.get(cookie) or self.groups.get(cookie.removeprefix("group_"))
+
+    def _keys_named(self, form: re.Pattern[str]) -> dict[str, str]:
+        # Another site's frame only watches, even where the browser sends it the cookies.
+        if self._request.headers.get("sec-fetch-dest") in ("iframe", "frame", "embed", "object"):
+            return {}
         found = (
-            (_KEY_NAME.fullmatch(name), _KEY_VALUE.fullmatch(value))
+            (form.fullmatch(name), _KEY_VALUE.fullmatch(value))
             for name, value in self._request.cookies.items()
         )
         oldest_first = sorted((int(v[1]), name[1], v[2]) for name, v in found if name and v)
-        return {series_id: key for _, series_id, key in oldest_first}
+        return {id: key for _, id, key in oldest_first}
 
     def keep_key(self, series_id: str, key: str, spare: Collection[str] = ()) -> None:
         """Past the limit, the longest unused key goes, and those in `spare` last of all."""
@@ -46,7 +84,7 @@ class Cookies:
         self._changes[f"onedie_{series_id}"] = f"{time.time_ns() // 10**6}.{key}"
 
     def choice(self, name: str) -> str | None:
-        return self._changes.get(f"onedie_{name}") or self._request.cookies.get(f"onedie_{name}")
+        return self._changes.get(f"onedie_{name}", self._request.cookies.get(f"onedie_{name}"))
 
     def keep_choice(self, name: str, value: str) -> None:
         self._changes[f"onedie_{name}"] = value

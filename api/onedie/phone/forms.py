@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from onedie.phone.context import PageContext
 from onedie.rules import VARIANTS, Roll
-from onedie.rules.play import Face, HouseRulesInput, Input, Players, Targets
+from onedie.rules.play import Face, GroupName, HouseRulesInput, Input, Players, Targets
 from onedie.rules.terms import MAX_THROWS, Guess
 from onedie.rules.validation_errors import validate
 from onedie.rules.variants import VariantName
@@ -30,6 +30,7 @@ class Fields(Input):
     players: Players | None = None
     targets: Targets | None = None
     dice: Dice = "either"
+    group_name: GroupName | None = None
 
 
 def fields(**given: object) -> Fields:

@@ -1,4 +1,4 @@
-"""Correcting a roll, inserting or removing one with a preview, and fixing names.
+"""Correcting a roll, and inserting or removing one with a preview.
 
 A mend carries the version of the sheet that showed the roll. It is refused if that roll has since
 been changed or moved, also by this same mend, so Back and Save cannot make it twice.
@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import CorrectionMovesTurns, NotFound, PreconditionFailed, Refusal
+from onedie.errors import CorrectionMovesTurns, NotFound, PreconditionFailed
 from onedie.games.mending import require_mendable, require_owner_of
 from onedie.phone import forms
 from onedie.phone.context import PageContext, Viewer
@@ -176,44 +176,4 @@ async def _preview(context: PageContext, viewer: Viewer, edit: Edit) -> Response
         doubts=[(d, {g: address(answers | {d.start: g}) for g in GUESSES}) for d in doubts],
         fields=with_answers(answers) | {"kind": edit.kind, "index": edit.index},
         here=address(answers),
-    )
-
-
-@routes.add("GET", "/play/{id}/names")
-async def show_names(context: PageContext, id: str) -> Response:
-    return _names_page(context, await context.viewer_of(id))
-
-
-@routes.add("POST", "/play/{id}/names")
-async def fix_names(context: PageContext, id: str) -> Response:
-    viewer = await context.viewer_of(id)
-    if context.only_changes_language:
-        return _names_page(context, viewer)
-    setup = viewer.game.position.setup
-    seats = range(len(setup.players))
-    try:
-        sent = forms.fields(
-            players=[context.text(f"player{seat}") for seat in seats],
-            targets=forms.targets_sent(context, seats) if setup.targets else None,
-        )
-        # Rolls made while the host typed are no reason to refuse a name.
-        call = context.write_request(viewer)._replace(expected_version=None)
-        await games.update(
-            context.games, call, games.Update(sent.players, sent.targets, whole_series=True)
-        )
-    except Refusal as refusal:
-        return _names_page(context, viewer, refusal)
-    context.cookies.keep_names(sent.players or ())
-    return context.go_to(viewer.path)
-
-
-def _names_page(context: PageContext, viewer: Viewer, refusal: Refusal | None = None) -> Response:
-    viewer.require_caller().require_host("update the game")
-    setup = viewer.game.position.setup
-    return context.page(
-        "names.html",
-        refusal,
-        viewer=viewer,
-        names=[context.sent.get(f"player{seat}", name) for seat, name in enumerate(setup.players)],
-        targets=[context.text(f"target{s}") or str(t) for s, t in enumerate(setup.targets or ())],
     )

@@ -1,9 +1,12 @@
-"""The way on from a game that is over."""
+"""The way on from a game that is over, or that was chosen by mistake."""
+
+from contextlib import suppress
 
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import InvalidRequest, Refusal
+from onedie.errors import GameFinished, InvalidRequest, PreconditionFailed, Refusal
+from onedie.games.creation import next_setup
 from onedie.phone import forms
 from onedie.phone.context import PageContext, Viewer
 from onedie.phone.routing import Routes
@@ -46,6 +49,11 @@ async def start_rematch(context: PageContext, id: str) -> Response:
             targets = forms.fields(targets=forms.targets_sent(context, seats)).targets
         house_rules = forms.house_rules_sent(context, variant)
         call = games.WriteRequest(id, viewer.key)
+        if viewer.may_change_game:
+            # Checked first, so that a mistake in the form leaves the game as it is.
+            next_setup(viewer.game, variant, targets, house_rules)
+            with suppress(GameFinished, PreconditionFailed):
+                await games.end(context.games, call._replace(expected_stamps=[viewer.game.stamp]))
         game, is_new = await games.rematch(context.games, call, variant, targets, house_rules)
     except InvalidRequest as refusal:
         return await _chooser(context, viewer, refusal)

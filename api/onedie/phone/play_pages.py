@@ -19,10 +19,10 @@ from onedie.wording import explainer
 routes = Routes()
 
 
-@routes.add("GET", "/play/{id}")
+@routes.add("GET", "/play/{id}", framed=True)
 async def show_game(context: PageContext, id: str) -> Response:
     viewer = await context.viewer_of(id)
-    if viewer.key:
+    if viewer.key and viewer.cookie == viewer.game.series_id:
         await context.keep_key(viewer.game, viewer.key)
     return await _game_page(context, viewer)
 
@@ -85,7 +85,9 @@ def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     """What play.html needs of the game itself."""
     game, caller = viewer.game, viewer.caller
     sheet, names = game.position.sheet(explainer(context.language)), list(VARIANTS)
+    is_mendable = game.dice != "server" and not game.position.is_ended
     return {
+        "group_id": game.group_id if game.group_id in context.cookies.groups else None,
         "viewer": viewer,
         "game": game,
         "sheet": sheet,
@@ -95,7 +97,10 @@ def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
         "mendable": {
             row.index
             for row, throw in zip(sheet.rolls, game.position.throws, strict=True)
-            if caller and game.dice != "server" and caller.owns(row.seat, throw.author)
+            if caller
+            and is_mendable
+            and row.source != "computer"
+            and caller.owns(row.seat, throw.author)
         },
         "next_variant": names[(names.index(sheet.variant) + 1) % len(names)],
     }
@@ -108,10 +113,11 @@ def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
     except Refusal:
         return ""
     removed, words = change.removed or (), context.words
+    if change.ended is not None:
+        return str(words["undo_end"])
     if change.reverts:
         grown = len(removed) - len(change.added or ())
         key = "undo_insert" if grown > 0 else "undo_remove" if grown < 0 else "undo_correct"
         return str(words[key].format(number=(change.start or 0) + 1))
-    return str(
-        words["undo_roll"].format(value=removed[-1].value) if removed else words["undo_guess"]
-    )
+    values = [throw.value for throw in removed if throw.source != "computer"]
+    return str(words["undo_roll"].format(value=values[-1]) if values else words["undo_guess"])

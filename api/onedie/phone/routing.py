@@ -23,8 +23,7 @@ Endpoint = TypeVar("Endpoint", bound=Callable[..., Awaitable[Response]])
 _MAX_FORM = 2 * MAX_BODY + 8192
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "worker-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'"
+    "worker-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'"
 )
 
 
@@ -39,9 +38,11 @@ class Closed(Forbidden):
 class PageRoute(Route):
     """Calls its endpoint with a PageContext and the parts of the path."""
 
-    def __init__(self, method: str, path: str, endpoint: Any, *, creates: bool) -> None:
+    def __init__(
+        self, method: str, path: str, endpoint: Any, *, creates: bool, framed: bool
+    ) -> None:
         super().__init__(path, endpoint, methods=[method])
-        self.methods, self._creates = {method}, creates
+        self.methods, self._creates, self._framed = {method}, creates, framed
         self.app = self._serve
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -59,7 +60,7 @@ class PageRoute(Route):
                     context.take_form(await _read_form(request))
             response = await self.endpoint(context, **request.path_params)
             context.cookies.write_to(response)
-            _add_headers(context, response)
+            _add_headers(context, response, framed=self._framed)
         except Refusal as refusal:
             response = refusal_page(request, refusal)
         except Exception:
@@ -74,12 +75,15 @@ class Routes(list[PageRoute]):
     """One module's routes."""
 
     def add(
-        self, method: str, path: str, *, creates: bool = False
+        self, method: str, path: str, *, creates: bool = False, framed: bool = False
     ) -> Callable[[Endpoint], Endpoint]:
-        """A decorator. A route that `creates` counts against the limit on new games."""
+        """A decorator. A route that `creates` counts against the limit on new games.
+
+        A page that is `framed` may be shown in a frame on the sites that the operator names.
+        """
 
         def decorate(endpoint: Endpoint) -> Endpoint:
-            self.append(PageRoute(method, path, endpoint, creates=creates))
+            self.append(PageRoute(method, path, endpoint, creates=creates, framed=framed))
             return endpoint
 
         return decorate
@@ -99,13 +103,14 @@ def refusal_page(request: Request, refusal: Refusal) -> Response:
     return response
 
 
-def _add_headers(context: PageContext, response: Response) -> None:
+def _add_headers(context: PageContext, response: Response, *, framed: bool = False) -> None:
     headers = response.headers
     # Back to a page that answered a form shows it again, instead of offering to send it again.
     is_answer = context.request.method == "POST" and not context.is_script
     headers.setdefault("Cache-Control", "private, no-cache" if is_answer else "no-store")
     if not context.is_script:
-        headers["Content-Security-Policy"] = _POLICY
+        ancestors = (framed and " ".join(context.services.settings.frame_ancestors)) or "'none'"
+        headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors {ancestors}"
         # Not no-referrer, under which a form's Origin is "null".
         headers["Referrer-Policy"] = "same-origin"
 

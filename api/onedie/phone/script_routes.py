@@ -16,7 +16,7 @@ from onedie.phone.odds_view import odds_for_script
 from onedie.phone.routing import Closed, Routes
 from onedie.phone.state import game_state, viewer_state
 from onedie.rules import Play
-from onedie.rules.play import Face, Input, Rolls, Targets
+from onedie.rules.play import Face, Input, Rolls, Seat, Targets
 from onedie.rules.terms import Guess
 from onedie.rules.validation_errors import validate
 from onedie.rules.variants import VariantName
@@ -52,7 +52,7 @@ class Tap(Input):
 
 class PhonePlay(Play):
     dice: Dice = "either"
-    computer_seats: list[int] = Field(default_factory=list)
+    computer_seats: list[Seat] = Field(default_factory=list)
 
 
 class Begun(Input):
@@ -61,6 +61,7 @@ class Begun(Input):
     kind: Literal["new"]
     secret: Text
     play: PhonePlay
+    group: Text | None = None
 
 
 class Rematch(Input):
@@ -78,7 +79,7 @@ async def tap(context: PageContext, id: str) -> Response:
         # A page of release 1.0.0 is still open. It keeps its taps, and `reload_old_page` follows.
         return Response(status_code=503)
     sent = _body(context, Tap)
-    key = context.cookies.keys.get(sent.series)
+    key = context.cookies.key_in(sent.series)
     call = games.WriteRequest(id, key, sent.id, expected_stamps=[sent.stamp], may_be_reworded=True)
     try:
         game, entry = await _write(context, call, sent)
@@ -144,14 +145,17 @@ async def store_game(context: PageContext) -> Response:
         context.games,
         sent.play,
         dice=sent.play.dice,
+        computer_seats=sent.play.computer_seats,
+        group_id=sent.group,
         idempotency_key=sent.secret,
         # The phone may stay offline for weeks after a reply was lost.
         replays_for_ever=True,
     )
     await context.keep_key(game, keys.host)
+    context.cookies.choose_group(sent.group)
     if sent.play.players != [context.words["player_number"].format(number=1)]:
         context.cookies.keep_names(sent.play.players)
-    return _started(context.viewer_in(game))
+    return _started(await context.viewer_in(game))
 
 
 @routes.add("POST", "/phone/{id}/rematch", creates=True)
@@ -159,7 +163,7 @@ async def store_rematch(context: PageContext, id: str) -> Response:
     sent, viewer = _body(context, Rematch), await context.viewer_of(id)
     call = games.WriteRequest(id, viewer.key)
     game, _ = await games.rematch(context.games, call, sent.variant, sent.targets)
-    return _started(context.viewer_in(game))
+    return _started(await context.viewer_in(game))
 
 
 @routes.add("POST", "/phone/{id}/join")
@@ -168,7 +172,7 @@ async def take_seat(context: PageContext, id: str) -> Response:
     if recognise(viewer.game, Credentials(digest(sent.key), None)) is None:
         refusal = {"code": KeyInvalid.code, "why": context.words["bad_link"]}
         return _answer("refused", refusal=refusal)
-    if not viewer.is_host:
+    if not viewer.owns_keys:
         await context.keep_key(viewer.game, sent.key)
     return _answer("written")
 

@@ -10,6 +10,7 @@ from onedie import games
 from onedie.errors import InvalidRequest, Mistake, NotFound, Refusal, TooLarge
 from onedie.formats import MAX_BYTES, Reading
 from onedie.formats.decoding import decode_lines
+from onedie.games import groups
 from onedie.games.keys import digest
 from onedie.games.queries import Standing
 from onedie.games.writes import MIN_SECRET_KEY_LENGTH
@@ -20,7 +21,7 @@ from onedie.rules import VARIANTS, Play, check
 from onedie.rules.names import likeness
 from onedie.rules.terms import MAX_PLAYERS, MAX_THROWS, USUAL_RULES
 from onedie.rules.validation_errors import validate
-from onedie.storage import StoredGame
+from onedie.storage import StoredGame, StoredGroup
 
 routes = Routes()
 
@@ -40,7 +41,20 @@ class Series(NamedTuple):
 @routes.add("GET", "/new/{variant}")
 async def set_up_game(context: PageContext, variant: str) -> Response:
     _require_open(context, variant)
-    return await _setup_page(context, _first_form(context) | {"variant": variant})
+    return await _setup_page(context, await _first_form(context) | {"variant": variant})
+
+
+@routes.add("GET", "/group/{group_id}/start")
+async def set_up_game_in_group(context: PageContext, group_id: str) -> Response:
+    group = await groups.get(context.games, group_id)
+    if group.app or not context.games.are_public:
+        raise Closed("Only apps may create games here.")
+    groups.require_open(group)
+    context.cookies.keep_group(group.id)
+    context.cookies.choose_group(group.id)
+    if group.variant is None:
+        return context.go_to("/")
+    return await _setup_page(context, await _first_form(context) | {"variant": group.variant})
 
 
 @routes.add("POST", "/new/{variant}", creates=True)
@@ -83,7 +97,7 @@ async def read_written_rolls(context: PageContext) -> Response:
         return context.page("import.html", refusal, text=text, reading=None)
 
     is_filled_in = context.text("shown") and not (reading.settings and not was_shown)
-    typed = _form_sent(context) if is_filled_in else _first_form(context) | _form_of(reading)
+    typed = _form_sent(context) if is_filled_in else await _first_form(context) | _form_of(reading)
     typed["rolls"] = forms.rolls_as_text(reading.rolls)
     problem = None
     if was_shown and "start" in context.sent:
@@ -97,23 +111,39 @@ async def read_written_rolls(context: PageContext) -> Response:
         except Refusal as refusal:
             problem = refusal
     return await context.long_page(
-        "import.html", problem, text=text, shown=digest(text), reading=reading, typed=typed
+        "import.html",
+        problem,
+        text=text,
+        shown=digest(text),
+        reading=reading,
+        typed=typed,
+        groups=await _group_choices(context),
     )
 
 
 async def _setup_page(
     context: PageContext, typed: Form, refusal: Refusal | None = None
 ) -> Response:
-    series = None if context.is_cached else await _open_series(context, _names_in(typed))
+    series = None if context.is_cached else await _open_series(context, typed)
     here = f"/new/{typed['variant']}"
-    return context.page("setup.html", refusal, typed=typed, series=series, here=here)
+    return context.page(
+        "setup.html",
+        refusal,
+        typed=typed,
+        series=series,
+        here=here,
+        groups=await _group_choices(context),
+    )
 
 
-async def _open_series(context: PageContext, names: list[str]) -> Series | None:
+async def _open_series(context: PageContext, typed: Form) -> Series | None:
     """The phone's latest series, if these are its players and its last game is over."""
+    names = _names_in(typed)
     recent = await games.of_series(context.games, context.cookies.keys, limit=1)
     last = recent and await games.newest_after(context.games, recent[0])
     if not last or last.position.next or last.rematch_id or len(names) < 2:
+        return None
+    if _known_group(context, last) != typed["group"] or last.computer_seats:
         return None
     if list(map(likeness, names)) != list(map(likeness, last.position.setup.players)):
         return None
@@ -121,8 +151,17 @@ async def _open_series(context: PageContext, names: list[str]) -> Series | None:
 
 
 async def _start(context: PageContext, typed: Form) -> Response:
-    rows = [row for row in range(MAX_PLAYERS) if typed[f"player{row}"].strip()] or [0]
-    rows = rows[:1] if context.text("alone") else rows
+    people = [row for row in range(MAX_PLAYERS) if typed[f"player{row}"].strip()] or [0]
+    rows = people = people[:1] if context.text("alone") else people
+    computer_seats = []
+    if typed["computer"] and not context.text("alone"):
+        # It sits in the form's first empty row, and so takes that row's target.
+        row = next((row for row in range(MAX_PLAYERS) if row not in people), None)
+        if row is None:
+            raise InvalidRequest([Mistake("", "No seat is left.", "table_full")])
+        typed = typed | {f"player{row}": context.words["computer"].capitalize()}
+        rows = sorted([*people, row])
+        computer_seats = [rows.index(row)]
     # Sent twice, the form makes one game. Changed and sent again, it makes another.
     secret = digest(f"{context.text('once')} {rows} {typed}")
     if len(context.text("once")) < MIN_SECRET_KEY_LENGTH:
@@ -134,30 +173,38 @@ async def _start(context: PageContext, typed: Form) -> Response:
     except InvalidRequest as refusal:
         raise _by_form_row(refusal, rows) from None
     dice = forms.fields(dice=typed["dice"]).dice
-    if rematch := await _carry_on(context, play, dice):
+    if rematch := await _carry_on(context, play, dice, typed["group"]):
         return context.go_to(f"/play/{rematch.id}")
     for _ in range(_MOST_RESTARTS):
         game, keys, replayed = await games.create(
-            context.games, play, dice=dice, idempotency_key=secret
+            context.games,
+            play,
+            dice=dice,
+            computer_seats=computer_seats,
+            group_id=typed["group"] or None,
+            idempotency_key=secret,
         )
         # If that game has been played in since, this is Back and Start, not a second tap.
         if not replayed or not game.version:
             break
         secret = digest(secret)
     await context.keep_key(game, keys.host)
-    if typed[f"player{rows[0]}"].strip() and not context.text("alone"):
-        context.cookies.keep_names(play.players)
+    context.cookies.choose_group(typed["group"])
+    if typed[f"player{people[0]}"].strip() and not context.text("alone"):
+        context.cookies.keep_names([play.players[rows.index(row)] for row in people])
     return context.go_to(f"/play/{game.id}")
 
 
-async def _carry_on(context: PageContext, play: Play, dice: str) -> StoredGame | None:
+async def _carry_on(
+    context: PageContext, play: Play, dice: str, group_id: str
+) -> StoredGame | None:
     """The next game of the series that the form offered, if that was chosen and still fits."""
     if not context.text("carry_on"):
         return None
     viewer = await context.viewer_of(context.text("carry_on"))
     last = viewer.game
     names = map(likeness, last.position.setup.players)
-    if list(names) != list(map(likeness, play.players)):
+    if list(names) != list(map(likeness, play.players)) or _known_group(context, last) != group_id:
         return None
     if dice not in (last.dice, "either"):
         raise InvalidRequest([Mistake("/dice", "A series keeps its die.", "series_dice")])
@@ -175,19 +222,41 @@ def _require_open(context: PageContext, variant: str) -> None:
         raise Closed("Only apps may create games here.")
 
 
-def _first_form(context: PageContext) -> Form:
+def _known_group(context: PageContext, game: StoredGame) -> str:
+    return game.group_id if game.group_id and game.group_id in context.cookies.groups else ""
+
+
+async def _open_groups(context: PageContext) -> list[StoredGroup]:
+    return [group for group in await context.own_groups() if group.is_open and not group.app]
+
+
+async def _group_choices(context: PageContext) -> list[tuple[str, str]]:
+    return [(group.id, group.name) for group in await _open_groups(context)]
+
+
+async def _first_form(context: PageContext) -> Form:
+    """With the group that this phone last played in, and what that group offers first."""
+    for group in await _open_groups(context):
+        if group.id == context.cookies.choice("group"):
+            rules = groups.house_rules_of(group).as_dict()
+            offered = {rule: str(value) for rule, value in rules.items()}
+            return _blank_form(context) | offered | {"group": group.id, "dice": group.dice}
+    return _blank_form(context)
+
+
+def _blank_form(context: PageContext) -> Form:
     names = [*context.cookies.names, *[""] * MAX_PLAYERS]
     return {
         **{f"player{row}": names[row] for row in range(MAX_PLAYERS)},
         **{f"target{row}": str(target) for row, target in enumerate(forms.USUAL_TARGETS)},
         **{rule: str(value) for rule, value in USUAL_RULES.as_dict().items()},
-        **dict.fromkeys(("variant", "rolls", "standing_guess"), ""),
+        **dict.fromkeys(("variant", "rolls", "standing_guess", "computer", "group"), ""),
         "dice": "either",
     }
 
 
 def _form_sent(context: PageContext) -> Form:
-    return {name: context.text(name) for name in _first_form(context)}
+    return {name: context.text(name) for name in _blank_form(context)}
 
 
 def _form_of(reading: Reading) -> Form:

@@ -1,34 +1,21 @@
 """Links and QR codes that seat other phones, and the page that such a link opens."""
 
-from typing import NamedTuple
 from urllib.parse import quote
 
-import segno
-from markupsafe import Markup
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from onedie import games
 from onedie.phone.context import PageContext
+from onedie.phone.qr_codes import Link, is_unreachable, site_for_others
 from onedie.phone.routing import Routes
 from onedie.web import links
 
 routes = Routes()
 
 
-class Link(NamedTuple):
-    url: str
-
-    @property
-    def code(self) -> Markup:
-        code = segno.make_qr(self.url, error="m")
-        return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))
-
-
 @routes.add("GET", "/play/{id}/share")
 async def show_links(context: PageContext, id: str) -> Response:
-    viewer, request = await context.viewer_of(id), context.request
-    # The address that this phone uses works for the others at its table too, unless it is local.
-    site = links.site_of(request) if links.is_local(request) else context.site
+    viewer, site = await context.viewer_of(id), site_for_others(context)
     names, host, seats = viewer.game.position.setup.players, None, {}
     if viewer.owns_keys:
         keys = (await games.own_keys(context.games, games.WriteRequest(id, viewer.key))).keys
@@ -42,7 +29,8 @@ async def show_links(context: PageContext, id: str) -> Response:
         seats=seats,
         host=host,
         view=Link(links.watch_link(site, id)),
-        is_unreachable=links.is_local(request) and site == context.site,
+        is_unreachable=is_unreachable(context),
+        was_revoked="revoked" in context.sent,
     )
 
 
@@ -52,4 +40,26 @@ async def show_joining(context: PageContext, id: str) -> Response:
         # A chat app has written the link's # as %23.
         id, _, key = id.partition("#")
         return context.go_to(f"/join/{quote(id)}#{quote(key)}")
-    return context.page("join.html", viewer=await context.viewer_of(id))
+    viewer = await context.viewer_of(id)
+    return context.page("join.html", viewer=viewer, route=f"/{id}/join", onward=viewer.path)
+
+
+@routes.add("POST", "/play/{id}/revoke")
+async def replace_own_key(context: PageContext, id: str) -> Response:
+    """The links hold this phone's own keys, so it first takes a new set.
+
+    The old set is revoked by a second request. If this reply is lost, the phone is not locked out.
+    """
+    viewer = await context.viewer_of(id)
+    call = games.WriteRequest(id, viewer.key)
+    # This makes room, in case the series has all the sets that it can.
+    await games.revoke_keys(context.games, call)
+    await context.keep_key(viewer.game, (await games.issue_keys(context.games, call)).keys.host)
+    return RedirectResponse(f"{context.base}{viewer.path}/revoke/rest", 307)
+
+
+@routes.add("POST", "/play/{id}/revoke/rest")
+async def revoke_other_keys(context: PageContext, id: str) -> Response:
+    viewer = await context.viewer_of(id)
+    await games.revoke_keys(context.games, games.WriteRequest(id, viewer.key))
+    return context.go_to(f"{viewer.path}/share?revoked")

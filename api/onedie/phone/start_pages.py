@@ -21,13 +21,18 @@ _UNFINISHED_GAMES = 60
 async def choose_game(context: PageContext) -> Response:
     keys = {} if context.is_cached else context.cookies.keys
     service = context.games
+    finished = await games.of_series(service, keys, status="finished", limit=RECENT_GAMES)
+    ended = await games.of_series(service, keys, status="ended", limit=RECENT_GAMES)
+    over = [game for game in finished + ended if game.position.throws]
     return await context.long_page(
         "start.html",
+        groups=await context.own_groups(),
+        may_create=service.are_public,
         examples=_examples(),
         unfinished=await games.of_series(
             service, keys, status="in_progress", limit=_UNFINISHED_GAMES
         ),
-        finished=await games.of_series(service, keys, status="finished", limit=RECENT_GAMES),
+        finished=sorted(over, key=lambda game: game.updated_at, reverse=True)[:RECENT_GAMES],
     )
 
 

@@ -27,13 +27,14 @@ def game_state(game: StoredGame) -> dict[str, Any]:
         "targets": setup.targets,
         "house_rules": setup.house_rules.as_dict(),
         "dice": game.dice,
-        "computer_seats": [],
+        "computer_seats": game.computer_seats,
         "throws": _as_text(position.throws),
         "announced": position.announced,
         "opener": position.throws[0].author if position.throws else None,
         "mends": [mend._asdict() | {"removed": _as_text(mend.removed)} for mend in game.mends],
-        "ended": False,
-        "ended_by": None,
+        "ended": position.is_ended,
+        "ended_by": game.ended_by,
+        "is_rematch": game.id != game.series_id,
         "rematch_id": game.rematch_id,
         "check": f"{scores}/{turn}",
     }
@@ -41,9 +42,7 @@ def game_state(game: StoredGame) -> dict[str, Any]:
 
 def viewer_state(viewer: Viewer) -> dict[str, Any]:
     """The game, and what this phone may do in it."""
-    # The series id is an earlier game's id, which a watcher has no right to.
-    series = viewer.game.series_id if viewer.caller else None
-    return {"game": game_state(viewer.game), "role": viewer.role, "series": series}
+    return {"game": game_state(viewer.game), "role": viewer.role, "series": viewer.cookie}
 
 
 def _as_text(throws: Iterable[Throw]) -> str:

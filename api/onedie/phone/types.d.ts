@@ -49,6 +49,7 @@ interface Game extends Setup {
   mends: Mend[];
   ended: boolean;
   ended_by: Role | "app";
+  is_rematch?: boolean;
   rematch_id: string | null;
   /** The server's verdict, to notice if the script's rules ever differ. */
   check: string | null;

@@ -11,6 +11,8 @@ export const findAll = (selector, within = document) =>
 /** What the server put in the page for the scripts. */
 export const page = JSON.parse(find("#page-data").textContent ?? "");
 export const { base } = page;
+/** In another site's frame, a page only watches. */
+export const isFramed = self !== top;
 export const { words, rules } = /** @type {Json} */ (self).WORDING;
 
 /** A copy of one of the page's templates, which the server's own macros rendered. */

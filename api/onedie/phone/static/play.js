@@ -2,7 +2,18 @@
 
 import { drawScores, drawSheet, drawStanding, drawTurn, news, verdict } from "./board.js";
 import { checkCorrection, listenForCorrections, openCorrection } from "./correcting.js";
-import { base, compose, find, findAll, isolated, page, rules, show, words } from "./dom.js";
+import {
+  base,
+  compose,
+  find,
+  findAll,
+  isFramed,
+  isolated,
+  page,
+  rules,
+  show,
+  words,
+} from "./dom.js";
 import { Extras } from "./extras.js";
 import { drawKeypad, pressOf } from "./keypad.js";
 import { Live } from "./live.js";
@@ -35,7 +46,8 @@ const agrees = (/** @type {Game} */ game) =>
 function start() {
   const served = page.game && decodeGame(page.game);
   if (served) {
-    const { role, series, standing } = page;
+    const { series, standing } = page;
+    const role = isFramed ? null : page.role;
     store.confirm(served);
     store.save({
       game: store.saved(served.id)?.game ?? served,
@@ -137,6 +149,8 @@ function drawHeader(game, role, path) {
   }
   for (const field of findAll("[name=back]")) field.value = path.slice(base.length);
   for (const element of findAll(".for-host")) element.hidden = role !== "host";
+  find("#stop").hidden = role !== "host" || !sheetOf(game).next;
+  find("#instead").hidden = role === null || !game.is_rematch || game.ended || !!game.throws.length;
 }
 
 /** @type {(game: Game, sheet: Sheet, path: string) => void} */

@@ -45,8 +45,9 @@ form.addEventListener("submit", async (event) => {
   const typed = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
   const isAlone = button.name === "alone";
   if (!isAlone) store.write("names", nameFields.map((field) => field.value.trim()).filter(Boolean));
-  // Written rolls and carrying a series on are the server's business.
-  if (!hasWorker() || "rolls" in typed || (typed.carry_on && !network.isDown)) return;
+  // Written rolls, the computer and carrying a series on are the server's business.
+  const needsServer = "rolls" in typed || (typed.computer && !isAlone);
+  if (!hasWorker() || needsServer || (typed.carry_on && !network.isDown)) return;
   event.preventDefault();
   const setup = setupOf(typed, isAlone);
   if (typeof setup === "string") return complain(setup);

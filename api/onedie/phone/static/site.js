@@ -1,12 +1,12 @@
 // What every page does: it sends what waits on this phone, and keeps the site usable offline.
 
-import { base, find, findAll, page, show, words } from "./dom.js";
+import { base, find, findAll, isFramed, page, show, words } from "./dom.js";
 import { upgradeOldTaps } from "./legacy.js";
 import { Network } from "./network.js";
 import { Outbox } from "./outbox.js";
 import { Store } from "./store.js";
 
-export const store = new Store(() => localStorage);
+export const store = new Store(() => (isFramed ? sessionStorage : localStorage));
 export const network = new Network(base, () => store.changed());
 export const outbox = new Outbox(store, network);
 export const hasWorker = () => Boolean(navigator.serviceWorker?.controller);
@@ -53,6 +53,13 @@ for (const type of ["click", "submit"]) {
     toast(words.needs_connection);
     network.ask("/ping");
   });
+}
+
+if (isFramed) {
+  document.body.classList.add("framed");
+  document.addEventListener("click", ({ target }) =>
+    /** @type {Element} */ (target).closest("a:not(#follow)")?.setAttribute("target", "_blank"),
+  );
 }
 
 for (const time of findAll("time[datetime]")) {

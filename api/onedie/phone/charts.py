@@ -1,0 +1,56 @@
+"""The shapes in the statistics' charts, in the units of their SVG."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from onedie.web.statistics import VariantStats
+
+WIDTH, HEIGHT = 320, 100
+# The chart of scores reaches as far as a fair die goes this often.
+_COVERS = 0.99
+_MOST_LABELS = 12
+
+
+class Column(NamedTuple):
+    label: int
+    number: int
+    # Its middle, and the heights of what was counted and of what a fair die would give.
+    x: float
+    height: float
+    expected: float | None
+
+
+class Chart(NamedTuple):
+    columns: list[Column]
+    column_width: float
+    # Every how many columns there is room for a label.
+    label_step: int
+
+
+def chart_of_scores(variant: VariantStats) -> Chart:
+    seats, shares = sum(variant.scores), variant.expected or []
+    length = len(variant.scores)
+    while length < len(shares) and sum(shares[:length]) < _COVERS:
+        length += 1
+    counts = [*variant.scores, *[0] * length][:length]
+    return _chart(counts, [share * seats for share in shares[:length]], first_label=0)
+
+
+def chart_of_faces(faces: Sequence[int]) -> Chart:
+    return _chart(faces, [sum(faces) / len(faces)] * len(faces), first_label=1)
+
+
+def _chart(counts: Sequence[int], expected: Sequence[float], first_label: int) -> Chart:
+    scale, width = HEIGHT / max(1, *counts, *expected), WIDTH / len(counts)
+    columns = [
+        Column(
+            label=first_label + place,
+            number=count,
+            x=round((place + 0.5) * width, 1),
+            height=round(count * scale, 1),
+            expected=round(expected[place] * scale, 1) if expected else None,
+        )
+        for place, count in enumerate(counts)
+    ]
+    return Chart(columns, round(width * 0.78, 2), math.ceil(len(counts) / _MOST_LABELS))

@@ -1,0 +1,127 @@
+"""Release 1.0.0's games under what came later, and its SDK against this server."""
+
+import json
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+from alembic import command
+
+from onedie.storage.database import Database
+from onedie.storage.migrate import alembic_config
+from tests.support.api import TWO, Api, Table, cut_to, new_key, ok, refused
+from tests.support.servers import APP_KEY, embedded, environment
+
+FOLDER = Path(__file__).parent
+CONTENTS = json.loads((FOLDER / "1.0.0/contents.json").read_text(encoding="utf-8"))
+
+
+def with_first_schema(database_url):
+    """Fills an empty database of either kind with the rows that release 1.0.0 recorded."""
+    recorded = sa.create_engine(f"sqlite:///file:{FOLDER / '1.0.0/onedie.db'}?immutable=1&uri=true")
+    with closing(Database(database_url)) as database, database.changing_schema() as target:
+        command.upgrade(alembic_config(target), "0001")
+        if not database.is_sqlite:
+            target.exec_driver_sql("SET LOCAL TIME ZONE 'UTC'")
+        with recorded.connect() as source:
+            for name in ("games", "writes", "creations"):
+                rows = source.execute(
+                    sa.select(sa.Table(name, sa.MetaData(), autoload_with=source))
+                )
+                table = sa.Table(name, sa.MetaData(), autoload_with=target)
+                target.execute(sa.insert(table), [dict(row) for row in rows.mappings()])
+    recorded.dispose()
+    return database_url
+
+
+@pytest.fixture
+def upgraded(database_url):
+    with (
+        embedded(with_first_schema(database_url), app_keys=f"tests:{APP_KEY}") as url,
+        Api(url) as api,
+    ):
+        yield api
+
+
+def tables(api):
+    return [Table(api, held["game"]["id"], held["keys"]) for held in CONTENTS["games"]]
+
+
+def test_its_games_migrate_whole_and_are_found_and_counted(upgraded):
+    for game, held in zip(tables(upgraded), CONTENTS["games"], strict=True):
+        now = game.get()
+        assert cut_to(held["history"], game.history()) == held["history"]
+        assert (now["players"], now["updated_at"]) == (
+            held["game"]["players"],
+            held["game"]["updated_at"],
+        )
+        assert now["finished_at"] == (now["created_at"] if now["winners"] else None)
+    replay = CONTENTS["replay"]
+    [game] = [game for game in tables(upgraded) if game.id == replay["id"]]
+    assert ok(game.roll(**replay["request"]), 201)["version"] == replay["result"]["version"]
+    found = upgraded.call("GET", "/summaries?metadata=table:8&player=🎲", key=APP_KEY)
+    assert [summary["id"] for summary in ok(found)["items"]] == [game.id]
+
+    finished = tables(upgraded)[-3]
+    page = upgraded.get("/stats", headers={"Cookie": f"onedie_{finished.id}=1.{finished.host}"})
+    assert "1 finished game" in page.text and "Åse" in page.text
+
+
+def test_the_new_routes_work_on_its_games(upgraded):
+    finished, rematch, _ = tables(upgraded)[-3:]
+    ok(rematch.add_player("Cy"))
+    latecomer = ok(rematch.call("GET", "/keys"))["seats"][2]
+    ok(rematch.roll(1, key=latecomer), 201)
+    ok(rematch.update(players=["X", "Bo", "Cy"], whole_series=True, erase_old=True))
+    assert "Åse" not in str(finished.history())
+    assert len(ok(rematch.update(computer_seats=[1]))["rolls"]) == 2
+    ok(rematch.end())
+    new = ok(rematch.issue_keys(once=new_key()), 201)["host"]
+    rematch.call("DELETE", "/keys", key=new).raise_for_status()
+    refused(finished.undo(), 401, "key_invalid")
+
+
+def test_the_migration_finds_the_write_that_finished_a_game(sqlite_url):
+    with embedded(sqlite_url) as url, Api(url) as api:
+        rolled, rewritten = (api.game(house_rules={"rolls_per_player": 2}, rolls=[1]) for _ in "ab")
+        rolled.roll(2), rolled.undo(), rolled.roll(3), rolled.correct(0, value=2)
+        rewritten.rewrite([1, 1]), rewritten.rewrite([2, 2]), rewritten.rematch()
+        times = {game.id: game.get()["finished_at"] for game in (rolled, rewritten)}
+    with closing(Database(sqlite_url)) as database, database.changing_schema() as connection:
+        for statement in (
+            *(f"DROP TABLE {name}" for name in ("groups", "tags", "results")),
+            *(f"DROP INDEX ix_games_{name}" for name in ("app_changes", "group", "group_changes")),
+            *(f"ALTER TABLE games DROP COLUMN {name}" for name in ("group_id", "finished_at")),
+            "UPDATE games SET key_hashes = key_hashes -> 0",
+            "UPDATE alembic_version SET version_num = '0001'",
+        ):
+            connection.exec_driver_sql(statement)
+    with embedded(sqlite_url) as url, Api(url) as api:
+        assert {id: ok(api.call("GET", f"/games/{id}"))["finished_at"] for id in times} == times
+
+
+OLD_PROGRAM = """
+import sys, onedie_sdk
+assert not hasattr(onedie_sdk, "__version__")
+url, id, key = sys.argv[1:]
+games = onedie_sdk.Client(url, key=key).games
+game = games.get(id)
+print(game.status, game.rolls[1].source, [entry.action for entry in games.history(id)])
+games.undo(id)
+print(games.roll(id, value=1).next.seat, len(games.keys(id).seats), next(games.watch(id)).version)
+"""
+
+
+def test_its_sdk_reads_an_ended_game_with_a_computer_seat(sqlite_server, sqlite_api):
+    game = sqlite_api.game(players=TWO, computer_seats=[0], rolls=[1])
+    ok(game.end())
+    done = subprocess.run(
+        [sys.executable, "-c", OLD_PROGRAM, sqlite_server.url, game.id, game.host],
+        env=environment() | {"PYTHONPATH": str(FOLDER / "sdks/1.0.0.zip")},
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout == "ended computer ['create', 'end']\n1 2 3\n", done.stderr
