@@ -1,12 +1,11 @@
 """The main paths in WebKit, which every iPhone uses, and in Firefox, through WebDriver."""
 
-import os
-import signal
 import subprocess
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
@@ -52,14 +51,17 @@ def opened(kind, proxy_port):
             return httpx.get(f"{url}/status", verify=False)
 
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, start_new_session=True, **quiet) as process:
+    with subprocess.Popen(command, **quiet) as process:
         try:
             eventually(is_up)
             with webdriver.Remote(url, options=options) as driver:
                 driver.set_window_size(420, 800)
                 yield Browser(driver)
         finally:
-            os.killpg(process.pid, signal.SIGTERM)
+            driver_process = psutil.Process(process.pid)
+            for each in (*driver_process.children(recursive=True), driver_process):
+                with suppress(psutil.NoSuchProcess):
+                    each.terminate()
 
 
 class Browser:
@@ -145,3 +147,11 @@ def test_after_one_visit_a_game_starts_with_no_network(browser, wifi, api):
     wifi.switch("up")
     eventually(lambda: not browser.game_id().startswith("local-"))
     eventually(lambda: values(api.get(f"/v1/games/{browser.game_id()}").json()) == [2, 3, 1])
+
+
+def test_a_board_follows_its_tables(browser, api):
+    group = api.group()
+    browser.driver.get(f"http://{HOST}/group/{group.id}")
+    browser.sees("No table has started")
+    api.finished_game(group=group.id)
+    browser.sees("After 1 finished game")

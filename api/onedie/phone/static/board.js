@@ -54,7 +54,7 @@ export function drawSheet(game, sheet, role) {
   const starter = isolated(game.players[game.house_rules.first_seat]);
   show(
     find(".blank strong", paper),
-    game.players.length > 1 && compose(words.starts, { name: starter }),
+    game.players.length > 1 && !game.ended && compose(words.starts, { name: starter }),
   );
   for (const seat of [0, 1, 2, 3]) {
     const heading = find(`thead .seat${seat}`, paper);

@@ -34,6 +34,7 @@ export function openCorrection(table, index) {
   find(".reshaping", dialog).hidden = table.saved.role !== "host";
   document.body.classList.add("correcting");
   dialog.showModal();
+  find("h2", dialog).focus();
 }
 
 /** Closes the dialog if another phone has changed the roll that it shows. */

@@ -77,6 +77,7 @@ export function drawQuestion(table) {
   }
   if (dialog.open) return;
   dialog.showModal();
+  find("h2", dialog).focus();
   // A thumb already on its way to a face must not make the choice.
   const lock = (/** @type {boolean} */ isLocked) => {
     for (const button of findAll("button", dialog)) button.disabled = isLocked;

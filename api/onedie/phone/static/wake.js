@@ -1,12 +1,14 @@
 // Keeps the screen on during a game, where the browser allows it.
 
+import { isFramed } from "./dom.js";
+
 /** @type {Promise<WakeLockSentinel | null> | null} */
 let lock = null;
 let isWanted = false;
 
 export function keepAwake(/** @type {boolean} */ wanted) {
   isWanted = wanted;
-  if (wanted && !document.hidden) {
+  if (wanted && !document.hidden && !isFramed) {
     lock ??= navigator.wakeLock?.request("screen").catch(() => null) ?? null;
   } else {
     lock?.then((held) => held?.release());
