@@ -1,7 +1,7 @@
 """The main paths in WebKit, which every iPhone uses, and in Firefox, through WebDriver."""
 
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -10,6 +10,8 @@ import pytest
 from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.by import By
+from selenium.webdriver.remote.client_config import ClientConfig
+from urllib3.exceptions import ReadTimeoutError
 
 from tests.support.api import TWO, values
 from tests.support.needs import program, require
@@ -50,11 +52,12 @@ def opened(kind, proxy_port):
         with suppress(httpx.TransportError):
             return httpx.get(f"{url}/status", verify=False)
 
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, **quiet) as process:
+    with subprocess.Popen(command) as process:
         try:
             eventually(is_up)
-            with webdriver.Remote(url, options=options) as driver:
+            with webdriver.Remote(
+                url, options=options, client_config=ClientConfig(url, timeout=20)
+            ) as driver:
                 driver.set_window_size(420, 800)
                 yield Browser(driver)
         finally:
@@ -93,7 +96,15 @@ class Browser:
 
 @pytest.fixture(params=[webkit, firefox], ids=lambda kind: kind.__name__)
 def browser(request, wifi):
-    with opened(request.param, wifi.port) as running:
+    with ExitStack() as stack:
+        # On a busy machine, WebKit's driver now and then loses its browser as it starts, before
+        # any page is asked for, and then never answers.
+        for _ in range(7):
+            with suppress(ReadTimeoutError):
+                running = stack.enter_context(opened(request.param, wifi.port))
+                break
+        else:
+            pytest.fail("The browser never started.")
         yield running
 
 
@@ -140,7 +151,9 @@ def test_after_one_visit_a_game_starts_with_no_network(browser, wifi, api):
     browser.tap('[href="/new/runs"]', "#start")
     assert browser.game_id().startswith("local-")
     browser.tap(2, 3)
-    browser.driver.refresh()
+    # Not WebDriver's refresh, which in Firefox is the hard reload that skips a service worker.
+    browser.run("(self.isOld = true) && location.reload()")
+    browser.until(lambda: browser.run("!self.isOld"))
     browser.game_id()
     browser.tap(1)
     browser.sees("2 3 1 make a run")
