@@ -18,8 +18,10 @@ from onedie.formats import MAX_BYTES, read_rolls
 from onedie.rules import Play, score
 from onedie.wording import explainer
 from tests.benchmarks import load
+from tests.benchmarks.bulk import bulk_scoring, lines
 from tests.benchmarks.phones import phone_taps, tables_with_odds, watching_phones
 from tests.benchmarks.seeding import seed
+from tests.benchmarks.selections import boards, selections
 from tests.benchmarks.stalls import stalls
 from tests.support.plays import RULE_SETS, settings_of
 from tests.support.postgres import Cluster, postgres_programs
@@ -222,6 +224,10 @@ JOBS = {
         phone_taps,
         watching_phones,
         tables_with_odds,
+        bulk_scoring,
+        lines,
+        selections,
+        boards,
         stalls,
         start_up,
         reading,

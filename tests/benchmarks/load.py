@@ -47,8 +47,8 @@ class Connection:
             self.latencies.append(time.perf_counter() - started)
         return reply
 
-    async def create_game(self):
-        created = await self.post(b"/v1/games", _NEW_GAME, (201,), _once(), is_timed=False)
+    async def create_game(self, body=None):
+        created = await self.post(b"/v1/games", body or _NEW_GAME, (201,), _once(), is_timed=False)
         return json.loads(created)
 
 
@@ -88,9 +88,9 @@ async def score(connection):
     await connection.post(b"/v1/score", next(_WHOLE_GAMES))
 
 
-async def stored_game(connection):
+async def stored_game(connection, new_game=None):
     """Creating the game takes its share of the time, but only the rolls are counted."""
-    game = await connection.create_game()
+    game = await connection.create_game(new_game)
     path = f"/v1/games/{game['id']}/rolls".encode()
     key = f"Authorization: Bearer {game['keys']['host']}\r\n".encode()
     for _ in range(41):

@@ -1,11 +1,19 @@
-"""Fills a SQLite file with copies of one played game, each with its whole log and new ids."""
+"""Fills a database with copies of one played game, each with its whole log and new ids."""
 
+import random
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 
+from sqlalchemy import insert, select
+
+from onedie.rules import Play, check
+from onedie.storage import derived, rows
+from onedie.storage.database import Database
+from onedie.storage.tables import GAMES, RESULTS, TAGS
 from tests.benchmarks.load import play
 from tests.support.api import Api, new_key, ok
-from tests.support.servers import embedded
+from tests.support.servers import APP_KEY, embedded
 
 
 def seed(path, count):
@@ -15,23 +23,74 @@ def seed(path, count):
         for value in play(41)["rolls"]:
             ok(game.roll(value, once=new_key()), 201)
     with closing(sqlite3.connect(path)) as database:
+
+        def copy(table, **columns):
+            """The table's rows once for each new id, with `columns` in the place of their own."""
+            names = [column[1] for column in database.execute(f"PRAGMA table_info({table})")]
+            values = ", ".join(columns.get(name, name) for name in names)
+            return f"""CREATE TEMP TABLE one_{table} AS SELECT * FROM {table};
+                INSERT INTO {table} SELECT {values} FROM ids CROSS JOIN one_{table};"""
+
         database.executescript(f"""
             PRAGMA synchronous=OFF;
             PRAGMA cache_size=-1000000;
             CREATE TEMP TABLE ids AS
                 WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < {count})
                 SELECT lower(hex(randomblob(16))) AS new FROM n;
-            CREATE TEMP TABLE game AS SELECT * FROM games;
-            CREATE TEMP TABLE log AS SELECT * FROM writes;
-            INSERT INTO games SELECT new, version, new, rematch_id, app, dice, rewrites, play,
-                caller_metadata, key_hashes, created_at, updated_at, variant, status, winners
-                FROM ids, game;
-            INSERT INTO writes SELECT new, version, at, author, change,
-                new || substr(receipt, 33), request_hash FROM ids CROSS JOIN log;
-            INSERT INTO creations SELECT lower(hex(randomblob(20))), new, new, new, created_at
-                FROM ids, game;
+            {copy("games", id="new", series_id="new")}
+            {copy("writes", game_id="new", receipt="new || substr(receipt, 33)")}
+            {copy("creations", key_hash="new", game_id="new")}
+            {copy("results", game_id="new")}
             PRAGMA synchronous=FULL;
             PRAGMA wal_checkpoint(TRUNCATE);
         """)
         assert database.execute("SELECT count(*) FROM games").fetchone() == (count,)
     return url
+
+
+def seed_app(url, count):
+    """One app's finished games of Runs, without logs. Gives the id of a group that has 60 of them.
+
+    The 60 are spread evenly. They alone have the metadata channel:0 and the player "Regular".
+    """
+    with embedded(url, app_keys=f"tests:{APP_KEY}") as address, Api(address) as api:
+        api.game(**play(41), key=APP_KEY)
+        group_id = api.group(key=APP_KEY).id
+    dice, chosen = random.Random(4), {number * count // 60 for number in range(60)}
+    positions = [check(Play(**play(41, seed=number))) for number in range(500)]
+    with closing(Database(url)) as database:
+        with database.writer.begin() as connection:
+            model = rows.game_from_row(connection.execute(select(GAMES)).one())
+
+            def game(number):
+                id, at = (
+                    f"{dice.getrandbits(128):032x}",
+                    model.created_at - timedelta(minutes=number),
+                )
+                names = [f"Player {each}" for each in dice.sample(range(count // 2), 4)]
+                names[0] = "Regular" if number in chosen else names[0]
+                position = dice.choice(positions)
+                throws = tuple(throw._replace(author="app") for throw in position.throws)
+                return model._replace(
+                    **{
+                        "id": id,
+                        "series_id": id,
+                        "created_at": at,
+                        "updated_at": at,
+                        "finished_at": at,
+                    },
+                    position=type(position)(position.setup._replace(players=tuple(names)), throws),
+                    metadata={"channel": "0" if number in chosen else str(1 + number % 500)},
+                    group_id=group_id if number in chosen else None,
+                )
+
+            for start in range(0, count, 1000):
+                games = [game(number) for number in range(start, start + 1000)]
+                connection.execute(insert(GAMES), list(map(rows.new_game_row, games)))
+                for table, rows_of in ((TAGS, derived.tag_rows), (RESULTS, derived.result_rows)):
+                    connection.execute(insert(table), [r for each in games for r in rows_of(each)])
+        if not database.is_sqlite:
+            # As autovacuum would soon have done.
+            with database.reader.connect() as connection:
+                connection.exec_driver_sql("VACUUM ANALYZE")
+    return group_id

@@ -160,6 +160,10 @@ class Position:
             winners=self.winners,
         )
 
+    def unscored(self) -> "Position":
+        """A copy to score and throw away. A page of long games must not keep all their steps."""
+        return replace(self)
+
     def as_play(self) -> dict[str, Any]:
         """The Play that gives this position, as JSON."""
         setup = self.setup

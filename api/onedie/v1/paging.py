@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import time
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
@@ -9,12 +10,12 @@ from starlette.responses import Response
 
 from onedie.games.queries import Page
 from onedie.v1.serializers import as_json
+from onedie.web.long_replies import SECONDS_BETWEEN_PAUSES
 
 T = TypeVar("T")
 
 # Room for 200 games of the usual length.
 MAX_PAGE_BYTES = 4 * 1024 * 1024
-_BYTES_BETWEEN_PAUSES = 32 * 1024
 
 
 async def page_reply(
@@ -29,15 +30,15 @@ async def page_reply(
 
 async def json_items(shapes: Iterable[object], most_bytes: float = math.inf) -> list[bytes]:
     """Each shape as JSON, until `most_bytes` are reached. Give a lazy iterable."""
-    items, size, next_pause = [], 0, _BYTES_BETWEEN_PAUSES
+    items, size, pause_at = [], 0, time.perf_counter() + SECONDS_BETWEEN_PAUSES
     for shape in shapes:
         items.append(as_json(shape))
         size += len(items[-1])
         if size >= most_bytes:
             break
-        if size >= next_pause:
+        if time.perf_counter() > pause_at:
             await asyncio.sleep(0)
-            next_pause = size + _BYTES_BETWEEN_PAUSES
+            pause_at = time.perf_counter() + SECONDS_BETWEEN_PAUSES
     return items
 
 

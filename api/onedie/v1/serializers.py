@@ -52,7 +52,7 @@ def game(stored: StoredGame, language: Language) -> replies.Game:
 
 
 def summary(stored: StoredGame) -> replies.Summary:
-    position = stored.position
+    position = stored.position.unscored()
     return replies.Summary(
         variant=position.setup.variant,
         status=position.status,

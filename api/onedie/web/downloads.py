@@ -33,7 +33,8 @@ def selection_download(games: GameService, selection: Selection, language: Langu
         yield throws_heading(language)
         async for some in selections.in_parts(games, selection):
             lines = (
-                throws_of(g.id, g.created_at, g.position, g.player_ids, language) for g in some
+                throws_of(g.id, g.created_at, g.position.unscored(), g.player_ids, language)
+                for g in some
             )
             async for part in paced(lines):
                 yield part

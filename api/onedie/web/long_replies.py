@@ -4,17 +4,17 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Iterable
 
-_SECONDS_BETWEEN_PAUSES = 0.003
+SECONDS_BETWEEN_PAUSES = 0.003
 
 
 async def paced(pieces: Iterable[bytes]) -> AsyncIterator[bytes]:
     """The pieces, joined into as many parts as it takes. Give a lazy iterable."""
     part: list[bytes] = []
-    pause_at = time.perf_counter() + _SECONDS_BETWEEN_PAUSES
+    pause_at = time.perf_counter() + SECONDS_BETWEEN_PAUSES
     for piece in pieces:
         part.append(piece)
         if time.perf_counter() > pause_at:
             yield b"".join(part)
             await asyncio.sleep(0)
-            part, pause_at = [], time.perf_counter() + _SECONDS_BETWEEN_PAUSES
+            part, pause_at = [], time.perf_counter() + SECONDS_BETWEEN_PAUSES
     yield b"".join(part)

@@ -1,0 +1,107 @@
+"""Many games: selections among few and many, the largest ones, and open boards."""
+
+import asyncio
+import itertools
+import json
+import time
+from contextlib import ExitStack
+from statistics import median
+
+from tests.benchmarks import load
+from tests.benchmarks.seeding import seed_app
+from tests.benchmarks.stalls import report_costs
+from tests.support.api import Api
+from tests.support.postgres import Cluster, postgres_programs
+from tests.support.raw import head
+from tests.support.servers import APP_KEY, Server
+
+QUESTIONS = {
+    "a list": "/v1/summaries?limit=60",
+    "a filter by metadata": "/v1/summaries?limit=60&metadata=channel:0",
+    "a filter by player": "/v1/summaries?limit=60&player=regular",
+    "a group's statistics": "/v1/stats?group={group}",
+}
+
+
+async def selections(bench):
+    await _compare_sizes(bench, "SQLite", lambda name: f"sqlite:///{bench.folder}/app-{name}.db")
+    if postgres_programs() is None:
+        print("selections on PostgreSQL: not measured, since it is not installed")
+        return
+    with Cluster(postgres_programs()) as cluster:
+        await _compare_sizes(bench, "PostgreSQL", lambda _: cluster.new_database())
+
+
+async def _compare_sizes(bench, kind, new_database):
+    async def seconds(server, group, path):
+        connection, key = (
+            await load.Connection.to(server.port),
+            f"Authorization: Bearer {APP_KEY}\r\n",
+        )
+        for _ in range(40):
+            reply = await connection.request(
+                b"GET", path.format(group=group).encode(), headers=key.encode()
+            )
+        connection.writer.close()
+        found = json.loads(reply)
+        assert found.get("games", len(found.get("items", ()))) == 60
+        return median(connection.latencies)
+
+    with ExitStack() as stack:
+        sides = []
+        for count in (1000, 100_000):
+            group = seed_app(url := new_database(count), count)
+            sides.append((stack.enter_context(Server(url)), group))
+        for name, path in QUESTIONS.items():
+            pairs = [[await seconds(*side, path) for side in sides] for _ in range(bench.rounds)]
+            print(f"  ({median(many for _, many in pairs) * 1000:.1f} ms)")
+            ratio = median(many / few for few, many in pairs)
+            bench.report(f"{name} among 100,000 games on {kind}, against 1,000", ratio, most=2)
+        app = {"Authorization": f"Bearer {APP_KEY}", "Accept-Encoding": "gzip"}
+        largest = {
+            "statistics of all": ("GET", "/v1/stats", "", app),
+            "the export of all": ("GET", "/v1/export.csv", "", app),
+        }
+        await report_costs(bench, sides[1][0], largest, f" among 100,000 games on {kind}", times=2)
+
+
+async def boards(bench):
+    """Every roll falls in a group whose board is open, so all 100 boards keep changing."""
+    counts, updates = [], []
+
+    async def follow(group):
+        connection = await load.Connection.to(server.port)
+        connection.writer.write(head("GET", f"/phone/group/{group}/stream"))
+        try:
+            while chunk := await connection.reader.read(1 << 16):
+                counts.append(chunk.count(b"event: board"))
+        finally:
+            connection.writer.close()
+
+    def roll():
+        return bench.run(server, lambda connection: load.stored_game(connection, next(plays)))
+
+    async def watched():
+        tasks = [asyncio.create_task(follow(group)) for group in groups]
+        counts.clear()
+        deadline = time.monotonic() + 60
+        while sum(counts) < len(groups):
+            assert time.monotonic() < deadline
+            await asyncio.sleep(0.1)
+        await asyncio.sleep(2)
+        result = await roll()
+        updates.append(sum(counts) - len(groups))
+        for task in tasks:
+            task.cancel()
+        await asyncio.sleep(1)
+        return result
+
+    with bench.server("boards") as server, Api(server.url) as api:
+        groups = [api.group().id for _ in range(100)]
+        plays = itertools.cycle([json.dumps(load.play(0, group=id)).encode() for id in groups])
+        share, _ = await bench.compare(roll, watched)
+        print(f"  (boards redrawn in each round: {updates})")
+        assert all(updates)
+        bench.report("stored roll beside 100 boards, against none", share, least=0.8)
+        share, _ = await bench.compare(bench.echo, roll)
+        bench.report("stored roll in a group, share of the baseline", share)
