@@ -7,7 +7,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from onedie.errors import InvalidRequest
+from onedie.errors import InvalidRequest, UnreadableRolls
 from onedie.formats import read, sheet_csv
 from onedie.rules import Play, check, score
 from onedie.rules.validation_errors import validate
@@ -53,6 +53,13 @@ def test_export_and_read_are_inverses(play, names, language, guess, resaving):
         reading = read(content)
         assert reading.position == position
         assert [{"value": r.value, "guess": r.guess} for r in reading.rolls] == play["rolls"]
+
+
+def test_a_sheet_whose_players_columns_were_moved_is_refused():
+    sheet = sheet_csv(score(Play(variant="match", players=TWO, rolls=[1, 1, 2])), "en")
+    moved = sheet.replace("Total: Åse,Total: Bo".encode(), "Total: Bo,Total: Åse".encode())
+    with pytest.raises(UnreadableRolls, match=r"Line 3: .* seat order"):
+        read(moved)
 
 
 def test_a_sheet_of_the_first_release_gives_names_and_starter_but_no_game(sqlite_api):

@@ -91,11 +91,23 @@ def _read_sheet(table: list[list[str]], first_line: int, words: dict[str, Any]) 
         validate(Play, reading.settings)
     except (KeyError, ValueError, InvalidRequest):
         raise unreadable(first_line, "broken_settings") from None
+    _require_seat_order(rows, player, names, reading.settings["house_rules"]["first_seat"])
     # Rolls that were edited may no longer fit, and whoever plays them is then told why.
     with suppress(InvalidRequest):
         throws = [{"value": roll.value, "guess": roll.guess} for roll in rolls]
         reading.position = check(validate(Play, reading.settings | {"rolls": throws}))
     return reading
+
+
+def _require_seat_order(rows: list[Row], column: int, names: list[str], first_seat: int) -> None:
+    """The seats are taken from the order of the totals' columns, which someone may have moved."""
+    seats = {as_text(name): seat for seat, name in enumerate(names)}
+    seen: set[int] = set()
+    for row in rows:
+        if (seat := seats.get(row.cell(column))) is not None and seat not in seen:
+            if seat != (first_seat + len(seen)) % len(names):
+                raise unreadable(row.line, "seat_order")
+            seen.add(seat)
 
 
 def _settings(stated: dict[str, str]) -> dict[str, Any]:
