@@ -159,7 +159,7 @@ class Games:
             rolls: Every throw in order, the opening roll and ties included.
             standing_guess: A guess announced for the throw to come.
             dice: `physical` takes only logged rolls, and `server` only the server's own, which
-                are final.
+                are final. The default is `"either"`.
             metadata: The caller's own strings by name. Whoever can read the game can read them.
             player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
                 them.
@@ -270,8 +270,9 @@ class Games:
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
             whole_series: Also change, in every game of the series, the names, ids and metadata
-                entries that differ from this game's.
-            erase_old: Also overwrite the earlier values of those in the history, for good.
+                entries that differ from this game's. The default is `false`.
+            erase_old: Also overwrite the earlier values of those in the history, for good. The
+                default is `false`.
         """
         call = Call(
             "PATCH",
@@ -1103,7 +1104,7 @@ class Methods:
 
         Args:
             plays: The games.
-            include_rolls: False leaves each sheet's `rolls` empty.
+            include_rolls: False leaves each sheet's `rolls` empty. The default is `true`.
         """
         call = Call("POST", "/v1/scores", fields={"plays": plays, "include_rolls": include_rolls})
         return self._sender.model(call, models.ScoredPlays)
@@ -1306,7 +1307,7 @@ class AsyncGames:
             rolls: Every throw in order, the opening roll and ties included.
             standing_guess: A guess announced for the throw to come.
             dice: `physical` takes only logged rolls, and `server` only the server's own, which
-                are final.
+                are final. The default is `"either"`.
             metadata: The caller's own strings by name. Whoever can read the game can read them.
             player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
                 them.
@@ -1417,8 +1418,9 @@ class AsyncGames:
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
             whole_series: Also change, in every game of the series, the names, ids and metadata
-                entries that differ from this game's.
-            erase_old: Also overwrite the earlier values of those in the history, for good.
+                entries that differ from this game's. The default is `false`.
+            erase_old: Also overwrite the earlier values of those in the history, for good. The
+                default is `false`.
         """
         call = Call(
             "PATCH",
@@ -2250,7 +2252,7 @@ class AsyncMethods:
 
         Args:
             plays: The games.
-            include_rolls: False leaves each sheet's `rolls` empty.
+            include_rolls: False leaves each sheet's `rolls` empty. The default is `true`.
         """
         call = Call("POST", "/v1/scores", fields={"plays": plays, "include_rolls": include_rolls})
         return await self._sender.model(call, models.ScoredPlays)

@@ -59,8 +59,7 @@ def breaks(old, new):
 
 
 def _default(schema):
-    """It stands beside `anyOf`, or in its first choice."""
-    return schema.get("default", schema.get("anyOf", [{}])[0].get("default"))
+    return schema.get("default", schema.get("x-default"))
 
 
 def _is_open(operation):

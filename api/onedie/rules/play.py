@@ -1,5 +1,6 @@
 """Play: a game's settings and throws, as a caller writes them."""
 
+import json
 from itertools import islice
 from typing import Annotated, Any
 
@@ -34,8 +35,11 @@ _MOST_FIELDS = 40
 def _allow_null_where_optional(schema: dict[str, Any]) -> None:
     for name, field in schema["properties"].items():
         if name not in schema.get("required", ()) and "anyOf" not in field:
-            # The default stays inside. Beside `anyOf`, openapi-typescript would require the field.
             notes = {"description": field.pop("description")} if "description" in field else {}
+            # With a `default`, openapi-typescript makes the field required.
+            if (default := field.pop("default", None)) is not None:
+                notes["description"] += f" The default is `{json.dumps(default)}`."
+                notes["x-default"] = default
             schema["properties"][name] = {"anyOf": [field, {"type": "null"}], **notes}
 
 
