@@ -23,6 +23,7 @@ from tests.benchmarks.phones import phone_taps, tables_with_odds, watching_phone
 from tests.benchmarks.seeding import seed
 from tests.benchmarks.selections import boards, selections
 from tests.benchmarks.stalls import stalls
+from tests.benchmarks.upgrade import upgrade
 from tests.support.plays import RULE_SETS, settings_of
 from tests.support.postgres import Cluster, postgres_programs
 from tests.support.servers import ONEDIE, Server, environment
@@ -228,6 +229,7 @@ JOBS = {
         lines,
         selections,
         boards,
+        upgrade,
         stalls,
         start_up,
         reading,

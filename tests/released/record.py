@@ -1,4 +1,4 @@
-"""Records this release for later ones to be held to: a database, what it holds, and the API.
+"""Records this release for later ones to be held to: a database, the API and the SDK.
 
 uv run python -m tests.released.record
 """
@@ -6,16 +6,20 @@ uv run python -m tests.released.record
 import json
 import shutil
 import tempfile
+import zipfile
 from pathlib import Path
 
 from onedie import __version__
-from tests.support.api import SCORING_CASES, TWO, Api, higher, lower, new_key, ok
+from tests.support.api import SCORING_CASES, TWO, Api, Table, higher, lower, new_key, ok
 from tests.support.needs import ROOT
 from tests.support.servers import APP_KEY, Server, onedie
 
 folder = Path(__file__).with_name(__version__)
 folder.mkdir()
 shutil.copy(ROOT / "openapi/openapi.json", folder)
+with zipfile.ZipFile(folder.parent / f"sdks/{__version__}.zip", "x", zipfile.ZIP_DEFLATED) as sdk:
+    for source in sorted((ROOT / "sdk/onedie_sdk").glob("*.py")):
+        sdk.write(source, source.relative_to(ROOT / "sdk"))
 
 with (
     tempfile.TemporaryDirectory() as scratch,
@@ -40,10 +44,32 @@ with (
     ok(servers.roll(), 201)
     games += [mended, finished, finished.next_game(variant="runs"), servers]
 
+    group = api.group(variant="match_any", house_rules={"match": "all"})
+    in_group = api.finished_game(group=group.id, player_ids=["u1", None], metadata={"table": "1"})
+    ended = in_group.next_game()
+    for reply in (
+        ended.add_player("Cy", player_id="u3"),
+        ended.update(players=["Åsa", "Bo", "Cy"], computer_seats=[1], whole_series=True),
+        ended.roll(4),
+        ended.correct(0, value=5),
+        issued := ended.issue_keys(),
+        ended.end(),
+    ):
+        reply.raise_for_status()
+    games += [in_group, Table(api, ended.id, issued.json())]
+    groups = [
+        {
+            "key": group.key,
+            "group": ok(group.call("GET")),
+            "stats": group.get("/stats"),
+            "found": group.ids(player="åsa", player_id="u1", metadata="table:1"),
+        }
+    ]
+
     held = [
         {"keys": g.keys, "game": g.get(), "history": g.history(), "series": g.get("/series")}
         for g in games
     ]
-    text = json.dumps({"games": held, "replay": replay}, ensure_ascii=False)
+    text = json.dumps({"games": held, "replay": replay, "groups": groups}, ensure_ascii=False)
     (folder / "contents.json").write_text(text + "\n", encoding="utf-8")
     onedie("backup", folder / "onedie.db", database_url=server.database_url).check_returncode()

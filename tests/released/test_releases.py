@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.released.growth import breaks
-from tests.support.api import Api, Table, cut_to, ok
+from tests.support.api import Api, Group, Table, cut_to, ok
 from tests.support.needs import ROOT
 from tests.support.servers import APP_KEY, embedded, onedie
 
@@ -22,6 +22,11 @@ def read(path):
 
     hook = without_wording if path.name == "contents.json" else None
     return json.loads(path.read_text(encoding="utf-8"), object_hook=hook)
+
+
+def rounded(stats):
+    """The last digits may differ between processors."""
+    return json.loads(json.dumps(stats), parse_float=lambda text: round(float(text), 9))
 
 
 CURRENT = read(ROOT / "openapi/openapi.json")
@@ -49,6 +54,12 @@ def test_its_database_opens_whole(release, tmp_path, database_url):
                 result = ok(game.roll(**replay["request"]), 201)
                 assert cut_to(replay["result"], result) == replay["result"]
                 assert ok(game.roll(6, key=APP_KEY), 201)["roll"]["guess"] == "higher"
+        for held in contents.get("groups", ()):
+            group = Group(api, held["group"] | {"key": held["key"], "links": None})
+            assert cut_to(held["group"], ok(group.call("PATCH", {}))) == held["group"]
+            assert group.ids(player="åsa", player_id="u1", metadata="table:1") == held["found"]
+            stats = rounded(held["stats"])
+            assert cut_to(stats, rounded(group.get("/stats"))) == stats
 
 
 @EACH_RELEASE
@@ -71,7 +82,7 @@ def field(document, schema, name):
         lambda d: d["components"]["schemas"]["Play"]["required"].append("rolls"),
         lambda d: field(d, "Play", "variant")["enum"].pop(),
         lambda d: field(d, "Roll", "value").update(maximum=5),
-        lambda d: field(d, "GameInput", "dice")["anyOf"][0].update(default="server"),
+        lambda d: field(d, "GameInput", "dice").update({"x-default": "server"}),
         lambda d: field(d, "Player", "score").update(type="string"),
     ],
 )

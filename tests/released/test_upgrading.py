@@ -13,6 +13,7 @@ from alembic import command
 from onedie.storage.database import Database
 from onedie.storage.migrate import alembic_config
 from tests.support.api import TWO, Api, Table, cut_to, new_key, ok, refused
+from tests.support.schemas import back_to_first_schema
 from tests.support.servers import APP_KEY, embedded, environment
 
 FOLDER = Path(__file__).parent
@@ -90,22 +91,14 @@ def test_the_migration_finds_the_write_that_finished_a_game(sqlite_url):
         rolled.roll(2), rolled.undo(), rolled.roll(3), rolled.correct(0, value=2)
         rewritten.rewrite([1, 1]), rewritten.rewrite([2, 2]), rewritten.rematch()
         times = {game.id: game.get()["finished_at"] for game in (rolled, rewritten)}
-    with closing(Database(sqlite_url)) as database, database.changing_schema() as connection:
-        for statement in (
-            *(f"DROP TABLE {name}" for name in ("groups", "tags", "results")),
-            *(f"DROP INDEX ix_games_{name}" for name in ("app_changes", "group", "group_changes")),
-            *(f"ALTER TABLE games DROP COLUMN {name}" for name in ("group_id", "finished_at")),
-            "UPDATE games SET key_hashes = key_hashes -> 0",
-            "UPDATE alembic_version SET version_num = '0001'",
-        ):
-            connection.exec_driver_sql(statement)
+    back_to_first_schema(sqlite_url)
     with embedded(sqlite_url) as url, Api(url) as api:
         assert {id: ok(api.call("GET", f"/games/{id}"))["finished_at"] for id in times} == times
 
 
 OLD_PROGRAM = """
 import sys, onedie_sdk
-assert not hasattr(onedie_sdk, "__version__")
+assert ".zip" in onedie_sdk.__file__
 url, id, key = sys.argv[1:]
 games = onedie_sdk.Client(url, key=key).games
 game = games.get(id)
@@ -115,12 +108,13 @@ print(games.roll(id, value=1).next.seat, len(games.keys(id).seats), next(games.w
 """
 
 
-def test_its_sdk_reads_an_ended_game_with_a_computer_seat(sqlite_server, sqlite_api):
+@pytest.mark.parametrize("sdk", sorted(FOLDER.glob("sdks/*.zip")), ids=lambda path: path.stem)
+def test_a_released_sdk_reads_an_ended_game_with_a_computer_seat(sqlite_server, sqlite_api, sdk):
     game = sqlite_api.game(players=TWO, computer_seats=[0], rolls=[1])
     ok(game.end())
     done = subprocess.run(
         [sys.executable, "-c", OLD_PROGRAM, sqlite_server.url, game.id, game.host],
-        env=environment() | {"PYTHONPATH": str(FOLDER / "sdks/1.0.0.zip")},
+        env=environment() | {"PYTHONPATH": str(sdk)},
         capture_output=True,
         text=True,
     )
