@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests.support.api import TWO, higher, lower, values
 from tests.support.plays import NAMES
 
+pytestmark = pytest.mark.slow
+
 WITH_AND_WITHOUT_SCRIPT = pytest.mark.parametrize("script", [True, False])
 
 
@@ -134,6 +136,7 @@ def test_the_chooser_describes_the_games_and_remembers_target_sums_rules(phone, 
 def test_a_choice_that_came_second_is_told(phone, api):
     game = api.finished_game()
     seated(phone, game).follow("Choose another game")
+    phone.sees("Which game?")
     game.next_game(variant="runs")
     phone.tap("Start")
     phone.sees("Another phone started the next game first")

@@ -10,6 +10,8 @@ from tests.support.api import TWO, Api
 from tests.support.needs import ROOT, program
 from tests.support.servers import Server, eventually, free_port
 
+pytestmark = pytest.mark.slow
+
 HIDDEN = """hidden => {
     Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
     document.dispatchEvent(new Event("visibilitychange"));

@@ -7,6 +7,8 @@ from tests.support.api import TWO, higher, values
 from tests.support.plays import NAMES
 from tests.support.servers import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def seated(new_phone):

@@ -114,6 +114,7 @@ def test_nothing_prints_a_key(sqlite_server):
     assert created.links.watch in shown and created.keys.host in str(created.model_dump())
 
 
+@pytest.mark.slow
 def test_many_games(run, sqlite_url):
     async def scenario(client):
         group = await done(client.groups.create(name="7B", variant="match"))
@@ -174,6 +175,7 @@ async def names(client: AsyncClient) -> list[str]:
 """
 
 
+@pytest.mark.slow
 def test_a_replys_values_pass_as_arguments(sqlite_server, sqlite_api, tmp_path):
     game, program = sqlite_api.game("long_shot", rolls=[3, higher(3), 5]), {}
     exec(PROGRAM, program)

@@ -1,6 +1,8 @@
 import socket
 from contextlib import contextmanager
 
+import pytest
+
 from onedie.web import streams
 from tests.support.api import Api, higher, ok
 from tests.support.servers import Server, embedded
@@ -56,6 +58,7 @@ def test_a_stalled_reader_gets_the_newest_version_and_no_backlog(sqlite_server, 
     assert versions == sorted(set(versions)) and len(versions) < 75
 
 
+@pytest.mark.slow
 def test_open_streams_do_not_hold_up_a_stop(sqlite_url):
     for workers in (1, 2):
         with Server(sqlite_url, "--workers", workers) as server, Api(server.url) as api:

@@ -101,6 +101,7 @@ def test_null_is_not_a_request_to_write(api, path):
         invalid(game.call("POST", path, content=b"null"), "")
 
 
+@pytest.mark.slow
 def test_seats_run_out_of_writes_before_the_host(api):
     game = api.game("higher_lower", rolls=[3])
     for _ in range(2000):
