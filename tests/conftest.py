@@ -25,12 +25,6 @@ def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the slowest kinds of tests")
 
 
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers(config):
-    """The quick tests often wait for a server, so a worker more than there are cores pays."""
-    return (os.cpu_count() or 1) + (not config.getoption("--slow"))
-
-
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--slow"):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])

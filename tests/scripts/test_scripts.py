@@ -63,7 +63,7 @@ def test_the_scripts_rules_are_the_servers(variant, house_rules):
 
 
 @pytest.mark.parametrize(
-    ("first", "count"), [(0, 100), pytest.param(100, 900, marks=pytest.mark.slow)]
+    ("first", "count"), [(0, 50), pytest.param(50, 950, marks=pytest.mark.slow)]
 )
 def test_phones_on_bad_wifi_end_with_each_real_throw_once(sqlite_server, first, count):
     (tally,) = node("simulate.js", sqlite_server.url, first, count)

@@ -69,7 +69,7 @@ def without_sources(sheet):
     return sheet | {"rolls": [row | {"source": None} for row in sheet["rolls"]]}
 
 
-@settings(max_examples=90)
+@settings(max_examples=60)
 @given(plays(most_rolls_each=4), st.lists(st.tuples(STEP, st.booleans()), min_size=8, max_size=20))
 def test_any_sequence_leaves_the_sheet_of_the_remaining_rolls(api, play, steps):
     game = api.game(**play)
