@@ -263,3 +263,23 @@ def test_an_open_page_of_the_first_release_keeps_its_taps_and_reloads(phone):
     tap = {"once": "k", "expected_version": 0, "value": 3}
     assert phone.post(f"/phone/{game.id}/tap", data=tap).status_code == 503
     assert phone.get(f"/phone/{game.id}/events").text.startswith("event: deleted")
+
+
+@pytest.mark.parametrize("other_sets", [0, 19])
+def test_revoking_twice_at_once_does_not_lock_the_host_out(phone, other_sets):
+    game = phone.game()
+    for _ in range(other_sets):
+        game.issue_keys()
+
+    def post(step, cookie):
+        return phone.post(f"/play/{game.id}/{step}", headers={"Cookie": cookie})
+
+    def new_cookie(cookie):
+        return post("revoke", cookie).headers["set-cookie"].partition(";")[0]
+
+    first = new_cookie(f"onedie_{game.id}=1.{game.host}")
+    second = new_cookie(first)
+    post("revoke/rest", first)
+    assert post("revoke/rest", second).headers["location"].endswith("?revoked")
+    keys = [game.host, *(cookie.partition(".")[2] for cookie in (first, second))]
+    assert [game.roll(1, key=key).status_code for key in keys] == [401, 401, 201]

@@ -5,6 +5,7 @@ from urllib.parse import quote
 from starlette.responses import RedirectResponse, Response
 
 from onedie import games
+from onedie.games.access import MAX_KEY_SETS
 from onedie.phone.context import PageContext
 from onedie.phone.qr_codes import Link, is_unreachable, site_for_others
 from onedie.phone.routing import Routes
@@ -52,8 +53,8 @@ async def replace_own_key(context: PageContext, id: str) -> Response:
     """
     viewer = await context.viewer_of(id)
     call = games.WriteRequest(id, viewer.key)
-    # This makes room, in case the series has all the sets that it can.
-    await games.revoke_keys(context.games, call)
+    if len(viewer.game.key_sets) >= MAX_KEY_SETS:
+        await games.revoke_keys(context.games, call)
     await context.keep_key(viewer.game, (await games.issue_keys(context.games, call)).keys.host)
     return RedirectResponse(f"{context.base}{viewer.path}/revoke/rest", 307)
 
@@ -61,5 +62,8 @@ async def replace_own_key(context: PageContext, id: str) -> Response:
 @routes.add("POST", "/play/{id}/revoke/rest")
 async def revoke_other_keys(context: PageContext, id: str) -> Response:
     viewer = await context.viewer_of(id)
+    # After a double tap, a newer set is on its way to this phone, and that tap will revoke.
+    if viewer.game.key_sets[-1:] != [viewer.require_caller().key_set]:
+        return context.go_to(f"{viewer.path}/share")
     await games.revoke_keys(context.games, games.WriteRequest(id, viewer.key))
     return context.go_to(f"{viewer.path}/share?revoked")
