@@ -44,3 +44,11 @@ def test_a_large_reply_is_compressed_for_those_who_ask(sqlite_api):
     )
     assert packed.content == plain.content and "content-encoding" not in plain.headers
     assert packed.num_bytes_downloaded * 5 < plain.num_bytes_downloaded
+
+
+def test_a_long_file_of_rolls_comes_back_whole(sqlite_api):
+    found = ok(sqlite_api.post("/v1/rolls/parse", content="123456" * 1001))
+    assert ([roll["value"] for roll in found["rolls"]], found["play"]) == (
+        [*range(1, 7)] * 1001,
+        None,
+    )

@@ -12,7 +12,6 @@ from onedie.rules.position import Explain
 from onedie.rules.validation_errors import validate
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
-from onedie.v1.paging import json_items, list_reply
 from onedie.v1.problems import OF_A_BODY, problem
 from onedie.v1.routing import Routes
 from onedie.v1.serializers import as_json, reply
@@ -24,6 +23,7 @@ from onedie.wording import explainer
 
 routes = Routes()
 
+_ROLLS_AT_A_TIME = 2000
 _VARIES = {"Vary": "Accept-Language"}
 
 
@@ -104,7 +104,16 @@ async def read_typed_rolls(request: Request) -> Response:
     content = await read_body(request)
     reading = await services_of(request).read_file(content)
     play = reading.position and reading.position.as_play()
-    return list_reply("rolls", await json_items(reading.rolls), play=play)
+    if len(reading.rolls) <= _ROLLS_AT_A_TIME:
+        return reply({"rolls": reading.rolls, "play": play})
+
+    def pieces() -> Iterator[bytes]:
+        for start in range(0, len(reading.rolls), _ROLLS_AT_A_TIME):
+            without_brackets = as_json(reading.rolls[start : start + _ROLLS_AT_A_TIME])[1:-1]
+            yield (b"," if start else b'{"rolls":[') + without_brackets
+        yield b'],"play":%b}' % as_json(play)
+
+    return StreamingResponse(paced(pieces()), media_type="application/json")
 
 
 @routes.add(
