@@ -144,7 +144,11 @@ def positions(lengths):
 
 
 async def odds(bench):
+    numbers = itertools.count()
+
     async def cost(play):
+        # With other names each time, or the server would answer from its recent answers.
+        play = play | {"players": [f"{name} {next(numbers)}" for name in play["players"]]}
         await connection.post(b"/v1/odds", json.dumps(play).encode())
         return connection.latencies[-1]
 
