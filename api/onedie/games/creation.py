@@ -6,11 +6,11 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from onedie.errors import GameInProgress, GameNotFound, InvalidRequest
-from onedie.games.access import require_unrevoked
+from onedie.games.access import Issued, require_unrevoked
 from onedie.games.changes import given
 from onedie.games.die import play_computers
 from onedie.games.groups import require_open, require_room_for
-from onedie.games.keys import Keys, derive_keys, digest, draw_keys, random_id
+from onedie.games.keys import derive_keys, digest, draw_keys, random_id
 from onedie.games.queries import get
 from onedie.games.seats import check_computer_seats, check_player_ids
 from onedie.games.service import GameService
@@ -34,12 +34,6 @@ from onedie.storage.records import Dice
 CREATION_KEY_LIFE = timedelta(hours=24)
 
 
-class Created(NamedTuple):
-    game: StoredGame
-    keys: Keys
-    replayed: bool
-
-
 class Rematched(NamedTuple):
     game: StoredGame
     is_new: bool
@@ -57,7 +51,7 @@ async def create(
     key: str | None = None,
     idempotency_key: str | None = None,
     replays_for_ever: bool = False,
-) -> Created:
+) -> Issued:
     """Store a Play as a new game, and give it with its keys.
 
     The same idempotency key gives the same game and keys again. Refuses a Play that breaks the
@@ -86,7 +80,7 @@ async def create(
         }
     )
 
-    def work(batch: Batch) -> Created | Creation:
+    def work(batch: Batch) -> Issued | Creation:
         now = datetime.now(UTC)
         earlier = batch.creation_for(key_hash)
         if earlier and (replays_for_ever or now - earlier.at < CREATION_KEY_LIFE):
@@ -114,13 +108,13 @@ async def create(
         _save_new(batch, game, author)
         if key_hash:
             batch.save_creation(Creation(key_hash, request_hash, salt, id, now))
-        return Created(game, keys, replayed=False)
+        return Issued(game, keys, replayed=False)
 
     outcome = await games.store.write(Prefetch(creation=key_hash), work)
-    if isinstance(outcome, Created):
+    if isinstance(outcome, Issued):
         return outcome
     game = await get(games, outcome.game_id)
-    return Created(game, require_unrevoked(game, derive_keys(secret, outcome.salt)), replayed=True)
+    return Issued(game, require_unrevoked(game, derive_keys(secret, outcome.salt)), replayed=True)
 
 
 async def rematch(

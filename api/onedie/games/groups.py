@@ -112,7 +112,7 @@ def house_rules_of(group: StoredGroup) -> HouseRules:
 
 def require_room_for(batch: Batch, group_id: str, app: str | None) -> None:
     """Refuses a new game of this app, or of none, unless the group exists and takes it."""
-    group = _require_found(batch.groups.get(group_id) if ID.fullmatch(group_id) else None)
+    group = _get_in(batch, group_id)
     if group.app and group.app != app:
         raise Forbidden(
             "This group takes only the games of the app that made it. Send its key.",
@@ -147,15 +147,17 @@ def _with_settings(group: StoredGroup, settings: GroupSettings) -> StoredGroup:
 
 
 def _open_with(games: GameService, batch: Batch, group_id: str, key: str | None) -> StoredGroup:
-    group = _require_found(
-        batch.groups.get(group_id, lock=True) if ID.fullmatch(group_id) else None
-    )
+    group = _get_in(batch, group_id, lock=True)
     if not key:
         raise KeyRequired("This needs the group's key: send Authorization: Bearer <key>.")
     is_its_app = group.app is not None and games.app_keys.credentials(key).app == group.app
     if not is_its_app and not is_key_of(group, key):
         raise KeyInvalid("This key is not for this group. Use the key from its creation.")
     return group
+
+
+def _get_in(batch: Batch, group_id: str, *, lock: bool = False) -> StoredGroup:
+    return _require_found(batch.groups.get(group_id, lock=lock) if ID.fullmatch(group_id) else None)
 
 
 def _require_found(group: StoredGroup | None) -> StoredGroup:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from onedie.errors import GameInProgress, InvalidRequest, LimitReached, Mistake
 from onedie.games.auth import Caller
+from onedie.games.changes import given
 from onedie.games.mending import require_not_ended
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest, Written, write
@@ -48,8 +49,9 @@ async def add_player(
             ids = check_player_ids((*game.player_ids, player_id), check_setup(new))
         except InvalidRequest as refusal:
             raise InvalidRequest(map(_of_one_player, refusal.mistakes)) from None
-        given = ids if any(ids) else None
-        return Change("add_player", players=new.players, targets=targets, player_ids=given)
+        return Change(
+            "add_player", players=new.players, targets=targets, player_ids=given(ids) or None
+        )
 
     request = {"action": "add_player", "name": name, "player_id": player_id, "target": target}
     return await write(games, call, request, decide)

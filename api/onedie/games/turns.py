@@ -53,7 +53,8 @@ async def roll(
         throws, end = [throw], len(position.throws)
         if value is None:
             throws = roll_until_no_tie(games.die, position, throw._replace(source="server"))
-        require_room(end + len(throws))
+        else:
+            require_room(end + 1)
         return changes.splice("roll", position, end, end, throws)
 
     request = {"action": "roll", "value": value, "guess": guess, "seat": seat}
