@@ -19,7 +19,7 @@ from onedie.phone.group_pages import is_host_of
 from onedie.phone.qr_codes import Link, is_unreachable, site_for_others
 from onedie.phone.routing import Routes
 from onedie.phone.script_routes import PING_SECONDS
-from onedie.storage import Selection, StoredGame
+from onedie.storage import Selection, StoredGame, StoredGroup
 from onedie.web import links
 from onedie.web.downloads import selection_download
 from onedie.web.statistics import statistics_of
@@ -51,7 +51,8 @@ class Board:
                 await asyncio.sleep(self._rest_until - time.monotonic())
                 await self._context.games.activity.take_turn()
                 began = time.monotonic()
-                self._parts, self._read_at = await _parts_of(self._context, self._group_id), began
+                group = await groups.get(self._context.games, self._group_id)
+                self._parts, self._read_at = await _parts_of(self._context, group), began
                 # A board with a great many games rests as long as it took.
                 now = time.monotonic()
                 self._rest_until = now + max(_LEAST_REST_SECONDS, now - began)
@@ -70,7 +71,7 @@ async def show_board(context: PageContext, group_id: str) -> Response:
     return await context.long_page(
         "board.html",
         group=group,
-        parts=await _parts_of(context, group_id),
+        parts=await _parts_of(context, group),
         start=Link(links.start_link(site_for_others(context), group.id)) if takes_tables else None,
         is_unreachable=is_unreachable(context),
         is_host=is_host_of(context, group),
@@ -129,8 +130,8 @@ async def download_own_games(context: PageContext) -> Response:
     return selection_download(context.games, selection, context.language)
 
 
-async def _parts_of(context: PageContext, group_id: str) -> dict[str, str]:
-    group, selection = await groups.get(context.games, group_id), Selection(group_id)
+async def _parts_of(context: PageContext, group: StoredGroup) -> dict[str, str]:
+    selection = Selection(group.id)
     values = {"group": group, "tables": await _tables(context, selection), "bests": {}}
     values |= await _statistics(context, selection)
 

@@ -20,6 +20,7 @@ from onedie.errors import (
 from onedie.games import groups
 from onedie.games.auth import Caller, recognise
 from onedie.games.keys import digest
+from onedie.games.writes import MIN_SECRET_KEY_LENGTH
 from onedie.phone.assets import release
 from onedie.phone.cookies import MAX_SERIES, Cookies
 from onedie.phone.templating import templates
@@ -155,6 +156,15 @@ class PageContext:
         if not key or not isinstance(version, int):
             raise InvalidRequest.at("", "The form is incomplete.")
         return games.WriteRequest(viewer.game.id, viewer.key, key, version)
+
+    def secret_for(self, fields: str) -> str:
+        """The idempotency key of a form that creates something, whose `fields` these are.
+
+        Sent twice, the form makes one thing. Changed and sent again, it makes another.
+        """
+        if len(self.text("once")) < MIN_SECRET_KEY_LENGTH:
+            raise InvalidRequest.at("", "The form is incomplete.")
+        return digest(f"{self.text('once')} {fields}")
 
     async def keep_key(self, game: StoredGame, key: str) -> None:
         """If a cookie must make room, it is one whose series has no unfinished game."""

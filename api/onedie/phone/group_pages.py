@@ -8,8 +8,6 @@ from starlette.responses import JSONResponse, Response
 from onedie import games
 from onedie.errors import Forbidden, GameNotFound, InvalidRequest, KeyInvalid, Mistake, Refusal
 from onedie.games import groups, selections
-from onedie.games.keys import digest
-from onedie.games.writes import MIN_SECRET_KEY_LENGTH
 from onedie.phone import forms
 from onedie.phone.context import PageContext
 from onedie.phone.qr_codes import Link, site_for_others
@@ -37,12 +35,9 @@ async def make_group(context: PageContext) -> Response:
         return _form_page(context, None)
     try:
         settings = _settings_sent(context)
-        if len(context.text("once")) < MIN_SECRET_KEY_LENGTH:
-            raise InvalidRequest.at("", "The form is incomplete.")
+        secret = context.secret_for(str(settings))
     except InvalidRequest as refusal:
         return _form_page(context, None, refusal)
-    # Sent twice, the form makes one group. Changed and sent again, it makes another.
-    secret = digest(f"{context.text('once')} {settings}")
     group, key, _ = await groups.create(context.games, settings, None, secret)
     context.cookies.keep_group(group.id, key)
     context.cookies.choose_group(group.id)

@@ -9,7 +9,6 @@ from onedie.errors import InvalidRequest, Mistake, NotFound, Refusal
 from onedie.games import groups
 from onedie.games.keys import digest
 from onedie.games.queries import Standing
-from onedie.games.writes import MIN_SECRET_KEY_LENGTH
 from onedie.phone import forms
 from onedie.phone.context import PageContext
 from onedie.phone.routing import Closed, Routes
@@ -114,10 +113,7 @@ async def start_from_form(context: PageContext, typed: Form) -> Response:
         typed = typed | {f"player{row}": context.words["computer"].capitalize()}
         rows = sorted([*people, row])
         computer_seats = [rows.index(row)]
-    # Sent twice, the form makes one game. Changed and sent again, it makes another.
-    secret = digest(f"{context.text('once')} {rows} {typed}")
-    if len(context.text("once")) < MIN_SECRET_KEY_LENGTH:
-        raise InvalidRequest.at("", "The form is incomplete.")
+    secret = context.secret_for(f"{rows} {typed}")
     try:
         rolls = await forms.rolls_in(context, typed["rolls"])
         play = validate(Play, play_from(context, typed, rows, secret) | {"rolls": rolls})
