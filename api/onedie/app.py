@@ -20,7 +20,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from onedie import phone, v1
 from onedie.errors import MethodNotAllowed, NotFound, Refusal
 from onedie.games.service import Die, fair_die
-from onedie.phone.routing import refusal_page
+from onedie.phone.http.routing import refusal_page
 from onedie.settings import Settings, load_settings
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
@@ -28,8 +28,8 @@ from onedie.v1.openapi import openapi_document
 from onedie.v1.problems import problem_response
 from onedie.web import health_routes
 from onedie.web.metrics import Metrics
-from onedie.web.proxy_headers import ProxyMiddleware, own_path
-from onedie.web.request_log import RequestLogMiddleware
+from onedie.web.middleware.proxy_headers import ProxyMiddleware, own_path
+from onedie.web.middleware.request_log import RequestLogMiddleware
 from onedie.web.services import Services
 
 # Routes are tried in order, so these go first.

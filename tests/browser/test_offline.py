@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from onedie.phone import assets
+from onedie.phone.http import assets
 from onedie.wording import variant_name
 from tests.support.api import SCORING_CASES, TWO, Api, Table, cut_to, values
 from tests.support.servers import embedded, eventually

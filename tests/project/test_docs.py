@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from onedie.settings import Settings
-from onedie.web.statuses import STATUSES
+from onedie.web.replies.statuses import STATUSES
 from tests.support.needs import ROOT, program
 from tests.support.servers import environment
 

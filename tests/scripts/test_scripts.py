@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from msgspec import to_builtins
 
-from onedie.phone.state import game_state
+from onedie.phone.script.state import game_state
 from onedie.rules import VARIANTS, Play, Position, Throw, check
 from onedie.storage import StoredGame
 from onedie.wording import LANGUAGES, explainer, texts

@@ -13,7 +13,7 @@ from starlette.requests import Request
 
 from onedie.errors import InvalidRequest
 from onedie.server import connection
-from onedie.web.body import read_body
+from onedie.web.requests.body import read_body
 from tests.support.api import Api, higher, ok, refused, values
 from tests.support.needs import program
 from tests.support.raw import connect, head, read_reply, read_to_the_end

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from onedie.web import streams
+from onedie.web.replies import streams
 from tests.support.api import Api, higher, ok
 from tests.support.servers import Server, embedded
 

@@ -3,10 +3,10 @@
 import secrets
 from collections.abc import Callable
 
-from onedie.games.activity import Activity
 from onedie.games.auth import AppKeys, Credentials
-from onedie.games.feed import Feed
 from onedie.games.keys import GROUP_KEY_PREFIX
+from onedie.games.live.activity import Activity
+from onedie.games.live.feed import Feed
 from onedie.rules.terms import FACES
 from onedie.settings import Settings
 from onedie.storage import Store

@@ -37,7 +37,7 @@ interface Mend {
   length: number;
 }
 
-/** What phone/state.py sends, with its throws decoded. */
+/** What phone/script/state.py sends, with its throws decoded. */
 interface Game extends Setup {
   id: string;
   version: number;

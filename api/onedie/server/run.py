@@ -25,7 +25,7 @@ from onedie.settings import Settings, load_settings, misspelt_settings
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
 from onedie.web import open_files
-from onedie.web.links import LAN_URL_VARIABLE
+from onedie.web.replies.links import LAN_URL_VARIABLE
 
 GRACE_SECONDS = 5
 # Below the ten seconds after which Docker kills.

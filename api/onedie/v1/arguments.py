@@ -9,7 +9,7 @@ from starlette.requests import Request
 
 from onedie.errors import InvalidRequest
 from onedie.rules.validation_errors import model_in, validate
-from onedie.web.json_body import read_json
+from onedie.web.requests.json_body import read_json
 
 
 class Arguments:

@@ -18,7 +18,7 @@ from onedie.storage import Change, LogEntry, StoredGame, StoredGroup
 from onedie.v1 import replies, serializers
 from onedie.v1.problems import Problem, problem
 from onedie.web import statistics
-from onedie.web.statuses import STATUSES
+from onedie.web.replies.statuses import STATUSES
 from onedie.wording import explainer
 
 GAME_ID = "6f1c2a9e4b7d48c3a05e9d1b7c3f2e84"

@@ -10,8 +10,8 @@ from onedie.v1.operations import Operation
 from onedie.v1.problems import OF_A_BODY, OF_A_GAME, OF_A_WRITE
 from onedie.v1.routing import GameId, Routes, games_of, idempotency_key_of, key_of, write_request_of
 from onedie.v1.serializers import NO_STORE, location_of, replay_headers, reply, written_reply
-from onedie.web.language import accepted_language
-from onedie.web.links import site_of
+from onedie.web.replies.links import site_of
+from onedie.web.requests.language import accepted_language
 
 routes = Routes()
 

@@ -12,7 +12,7 @@ from onedie.v1.operations import Operation
 from onedie.v1.problems import OF_A_BODY
 from onedie.v1.routing import Routes, games_of, idempotency_key_of, key_of
 from onedie.v1.serializers import NO_STORE, location_of, replay_headers, reply
-from onedie.web.links import site_of
+from onedie.web.replies.links import site_of
 
 routes = Routes()
 

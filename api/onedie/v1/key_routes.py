@@ -9,7 +9,7 @@ from onedie.v1.operations import Operation
 from onedie.v1.problems import OF_A_GAME, OF_A_WRITE
 from onedie.v1.routing import GameId, Routes, games_of, key_of, write_request_of
 from onedie.v1.serializers import NO_STORE, replay_headers, reply
-from onedie.web.links import site_of
+from onedie.web.replies.links import site_of
 
 routes = Routes()
 

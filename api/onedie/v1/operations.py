@@ -9,7 +9,7 @@ from typing import Any, Literal
 from onedie import errors
 from onedie.games.writes import MIN_SECRET_KEY_LENGTH
 from onedie.v1.problems import problems, with_headers
-from onedie.web.body import MAX_BODY
+from onedie.web.requests.body import MAX_BODY
 
 Json = dict[str, Any]
 

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from onedie.games.queries import Page
 from onedie.v1.serializers import as_json
-from onedie.web.long_replies import SECONDS_BETWEEN_PAUSES
+from onedie.web.replies.pacing import SECONDS_BETWEEN_PAUSES
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from starlette.responses import JSONResponse
 from typing_extensions import TypedDict
 
 from onedie import errors
-from onedie.web.statuses import STATUSES, headers_for
+from onedie.web.replies.statuses import STATUSES, headers_for
 
 MEDIA_TYPE = "application/problem+json"
 

@@ -11,7 +11,7 @@ from onedie.v1.operations import Operation
 from onedie.v1.problems import OF_A_WRITE
 from onedie.v1.routing import GameId, Routes, games_of, write_request_of
 from onedie.v1.serializers import replay_headers, reply, written_reply
-from onedie.web.language import accepted_language
+from onedie.web.requests.language import accepted_language
 
 routes = Routes()
 

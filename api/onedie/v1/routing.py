@@ -15,7 +15,7 @@ from onedie.v1.arguments import Arguments
 from onedie.v1.etags import expected_stamps
 from onedie.v1.operations import MAX_IDEMPOTENCY_KEY_LENGTH, Operation
 from onedie.v1.problems import problem_response
-from onedie.web.request_log import internal_error
+from onedie.web.middleware.request_log import internal_error
 from onedie.web.services import services_of
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Awaitable[Response]])

@@ -15,9 +15,9 @@ from onedie.v1.operations import Operation
 from onedie.v1.problems import OF_A_BODY, problem
 from onedie.v1.routing import Routes
 from onedie.v1.serializers import as_json, reply
-from onedie.web.body import MAX_BULK_BODY, read_body
-from onedie.web.language import accepted_language
-from onedie.web.long_replies import paced
+from onedie.web.replies.pacing import paced
+from onedie.web.requests.body import MAX_BULK_BODY, read_body
+from onedie.web.requests.language import accepted_language
 from onedie.web.services import services_of
 from onedie.wording import explainer
 

@@ -9,18 +9,18 @@ from starlette.responses import Response
 
 from onedie import errors
 from onedie.games import selections
-from onedie.games.following import Follower
+from onedie.games.live.following import Follower
 from onedie.storage import Selection
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
 from onedie.v1.paging import page_reply
 from onedie.v1.routing import Routes, games_of, key_of, limited_address
 from onedie.v1.serializers import NO_STORE, as_json, reply
-from onedie.web.downloads import selection_download
-from onedie.web.language import accepted_language
+from onedie.web.replies.downloads import selection_download
+from onedie.web.replies.streams import EventStream, event
+from onedie.web.requests.language import accepted_language
 from onedie.web.services import services_of
 from onedie.web.statistics import Stats, statistics_of
-from onedie.web.streams import EventStream, event
 
 routes = Routes()
 

@@ -17,8 +17,8 @@ from onedie.rules import VARIANTS, Position, Throw, check
 from onedie.rules.play import example_play
 from onedie.storage import LogEntry, StoredGame, StoredGroup
 from onedie.v1 import replies
-from onedie.web import links
-from onedie.web.language import accepted_language
+from onedie.web.replies import links
+from onedie.web.requests.language import accepted_language
 from onedie.wording import Language, explainer, variant_name, variant_rules
 
 NO_STORE = {"Cache-Control": "no-store"}

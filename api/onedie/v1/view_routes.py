@@ -7,7 +7,7 @@ from fastapi import Query, Request
 from starlette.responses import Response
 
 from onedie import errors, games
-from onedie.games.feed import Channel
+from onedie.games.live.feed import Channel
 from onedie.games.writes import require_stamp
 from onedie.odds import Odds
 from onedie.rules import Sheet
@@ -18,10 +18,10 @@ from onedie.v1.paging import page_reply
 from onedie.v1.problems import OF_A_GAME
 from onedie.v1.routing import GameId, Routes, games_of, limited_address
 from onedie.v1.serializers import reply
-from onedie.web.downloads import csv_download, json_download
-from onedie.web.language import accepted_language
+from onedie.web.replies.downloads import csv_download, json_download
+from onedie.web.replies.streams import EventStream, game_events
+from onedie.web.requests.language import accepted_language
 from onedie.web.services import services_of
-from onedie.web.streams import EventStream, game_events
 from onedie.wording import Language, explainer
 
 routes = Routes()

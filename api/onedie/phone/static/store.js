@@ -15,7 +15,7 @@ export const randomId = () =>
 export const isLocal = (/** @type {string} */ id) => id.startsWith("local-");
 
 /**
- * A game as phone/state.py sends it. "4hc" is a 4, guessed higher, that a client logged.
+ * A game as phone/script/state.py sends it. "4hc" is a 4, guessed higher, that a client logged.
  * @type {(sent: Json) => Game}
  */
 export function decodeGame(sent) {

@@ -1,0 +1,222 @@
+"""One request from a phone: who it is, what it sent, and how to answer it."""
+
+import asyncio
+import re
+from typing import Any, NamedTuple
+
+from starlette.datastructures import ImmutableMultiDict
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from onedie import games
+from onedie.errors import (
+    Forbidden,
+    InvalidRequest,
+    KeyInvalid,
+    KeyRequired,
+    Refusal,
+    UnreadableRolls,
+)
+from onedie.games import groups
+from onedie.games.auth import Caller, recognise
+from onedie.games.keys import digest
+from onedie.games.writes import MIN_SECRET_KEY_LENGTH
+from onedie.phone.http.assets import release
+from onedie.phone.http.cookies import MAX_SERIES, Cookies
+from onedie.phone.http.templating import templates
+from onedie.storage import StoredGame, StoredGroup
+from onedie.web.middleware.proxy_headers import own_path
+from onedie.web.replies.statuses import STATUSES
+from onedie.web.requests.language import accepted_language
+from onedie.web.services import services_of
+from onedie.wording import LANGUAGES, Language, texts, why_unreadable
+
+
+class Viewer(NamedTuple):
+    """A phone that is looking at a game. Without a key, it only watches."""
+
+    game: StoredGame
+    key: str | None
+    caller: Caller | None
+
+    @property
+    def path(self) -> str:
+        return f"/play/{self.game.id}"
+
+    @property
+    def is_host(self) -> bool:
+        return self.caller is not None and self.caller.seat is None
+
+    @property
+    def cookie(self) -> str | None:
+        """Names the cookie that has its key. A watcher has no right to either id."""
+        if self.caller is None:
+            return None
+        return self.game.series_id if self.caller.key_set else f"group_{self.game.group_id}"
+
+    @property
+    def may_change_game(self) -> bool:
+        """Whether this is a rematch that can still be swapped for another game."""
+        game = self.game
+        is_untouched = game.position.next is not None and not game.position.throws
+        return self.caller is not None and is_untouched and game.id != game.series_id
+
+    @property
+    def owns_keys(self) -> bool:
+        """Whether its key is the game's own host key, and not a group's."""
+        return self.caller is not None and self.is_host and self.caller.key_set is not None
+
+    @property
+    def role(self) -> int | str | None:
+        return self.caller and ("host" if self.is_host else self.caller.seat)
+
+    def require_caller(self) -> Caller:
+        if self.caller is None:
+            raise KeyRequired("This phone has no key to the game.")
+        return self.caller
+
+
+class PageContext:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.services = services_of(request)
+        self.games = self.services.games
+        self.cookies = Cookies(request)
+        self.base: str = request.scope["root_path"]
+        self.sent: ImmutableMultiDict[str, Any] = request.query_params
+        self.shows_odds = self.cookies.choice("odds") == "on"
+        self.is_script = own_path(request.scope).startswith("/phone/")
+        self.json: dict[str, Any] | None = None
+        # The service worker keeps such a page, so it must hold nothing that goes out of date.
+        self.is_cached = "cached" in self.sent
+
+    @property
+    def language(self) -> Language:
+        chosen = self.cookies.choice("language")
+        return chosen if chosen in LANGUAGES else accepted_language(self.request)
+
+    @property
+    def site(self) -> str:
+        return f"{self.request.url.scheme}://{self.request.url.netloc}{self.base}"
+
+    @property
+    def words(self) -> dict[str, Any]:
+        return texts(self.language, "pages")
+
+    @property
+    def settings(self) -> str:
+        """All of the phone's choices that the cached pages depend on."""
+        own_groups = digest(f"{sorted(self.cookies.groups)} {self.cookies.choice('group')}")
+        return f"{self.language} {self.shows_odds} {own_groups[:8]}"
+
+    def take_form(self, form: ImmutableMultiDict[str, Any]) -> None:
+        self.sent = form
+        if self.text("language") in LANGUAGES:
+            self.cookies.keep_choice("language", self.text("language"))
+
+    @property
+    def only_changes_language(self) -> bool:
+        """The language button sends the page's form, which is then shown again as it was typed."""
+        return "language" in self.sent
+
+    def text(self, name: str) -> str:
+        value = self.sent.get(name, "")
+        return value if isinstance(value, str) else ""
+
+    def number(self, name: str) -> int | str | None:
+        """What is no number is passed on as text, for the rules to refuse in their own words."""
+        text = self.text(name).strip()
+        return int(text) if re.fullmatch("[0-9]{1,9}", text) else text or None
+
+    async def viewer_of(self, game_id: str) -> Viewer:
+        return await self.viewer_in(await games.get(self.games, game_id))
+
+    async def viewer_in(self, game: StoredGame) -> Viewer:
+        """With the game's own key, unless its group's key lets this phone do more."""
+        viewer = Viewer(game, key=None, caller=None)
+        for key in (
+            self.cookies.keys.get(game.series_id),
+            self.cookies.groups.get(game.group_id or ""),
+        ):
+            if (
+                key
+                and not viewer.is_host
+                and (caller := recognise(game, await self.games.credentials(key)))
+            ):
+                viewer = Viewer(game, key, caller)
+        return viewer
+
+    async def own_groups(self) -> list[StoredGroup]:
+        """The groups that this phone remembers, the latest used first."""
+        return await groups.among(self.games, list(reversed(self.cookies.groups)))
+
+    def write_request(self, viewer: Viewer) -> games.WriteRequest:
+        """Each form brings its own idempotency key, and the version that it was made on."""
+        key, version = self.text("once"), self.number("expected_version")
+        if not key or not isinstance(version, int):
+            raise InvalidRequest.at("", "The form is incomplete.")
+        return games.WriteRequest(viewer.game.id, viewer.key, key, version)
+
+    def secret_for(self, fields: str) -> str:
+        """The idempotency key of a form that creates something, whose `fields` these are.
+
+        Sent twice, the form makes one thing. Changed and sent again, it makes another.
+        """
+        if len(self.text("once")) < MIN_SECRET_KEY_LENGTH:
+            raise InvalidRequest.at("", "The form is incomplete.")
+        return digest(f"{self.text('once')} {fields}")
+
+    async def keep_key(self, game: StoredGame, key: str) -> None:
+        """If a cookie must make room, it is one whose series has no unfinished game."""
+        keys, unfinished = self.cookies.keys, []
+        if game.series_id not in keys and len(keys) >= MAX_SERIES:
+            unfinished = await games.of_series(self.games, keys, status="in_progress", limit=200)
+        self.cookies.keep_key(game.series_id, key, spare={game.series_id for game in unfinished})
+
+    def refusal_for_script(self, refusal: Refusal) -> dict[str, Any]:
+        return {"outcome": "refused", "refusal": {"code": refusal.code, "why": self.told(refusal)}}
+
+    def told(self, refusal: Refusal) -> str:
+        """The refusal in the phone's language."""
+        if isinstance(refusal, UnreadableRolls):
+            return why_unreadable(refusal.line, refusal.cause, refusal.text, self.language)
+        words = self.words["refusals"]
+        if isinstance(refusal, InvalidRequest):
+            pointer, _, cause = refusal.mistakes[0]
+            steps = pointer.split("/")
+            sentence = words.get(cause) or words.get(steps[-1], words["invalid_request"])
+            return str(sentence.format(number=next((int(s) + 1 for s in steps if s.isdigit()), 0)))
+        return str(words.get(refusal.cause) or words.get(refusal.code, words["internal_error"]))
+
+    def render(self, template: str, **values: Any) -> str:
+        is_get = self.request.method == "GET"
+        shared = {
+            "base": self.base,
+            "shows_odds": self.shows_odds,
+            "is_cached": self.is_cached,
+            "settings": self.settings,
+            "here": own_path(self.request.scope) if is_get else "/",
+        }
+        return templates(self.language).get_template(template).render(shared | values)
+
+    def page(self, template: str, refusal: Refusal | None = None, **values: Any) -> Response:
+        """A refusal gives the page its status, and the problem that it tells of."""
+        html = self.render(template, problem=refusal and self.told(refusal), **values)
+        headers = {"Onedie-Release": release(), "Onedie-Settings": self.settings}
+        return HTMLResponse(html, status_of(refusal) if refusal else 200, headers)
+
+    async def long_page(
+        self, template: str, refusal: Refusal | None = None, **values: Any
+    ) -> Response:
+        """As `page`, off the event loop: QR codes or a thousand rows take a while."""
+        return await asyncio.to_thread(self.page, template, refusal, **values)
+
+    def go_to(self, path: str) -> Response:
+        return RedirectResponse(self.base + path, 303)
+
+
+def status_of(refusal: Refusal) -> int:
+    # A 401 would have to name a way to log in, and the pages have none.
+    if isinstance(refusal, Forbidden | KeyRequired | KeyInvalid):
+        return 403
+    return next(STATUSES[kind] for kind in type(refusal).__mro__ if kind in STATUSES)

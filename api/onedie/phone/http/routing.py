@@ -1,0 +1,139 @@
+"""What happens around every page: limits, the form, cross-site posts, headers and refusals."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import Message, Receive, Scope, Send
+
+from onedie.errors import Forbidden, InvalidRequest, Refusal
+from onedie.phone.http.context import PageContext, status_of
+from onedie.web.middleware.request_log import internal_error
+from onedie.web.replies.statuses import headers_for
+from onedie.web.requests.body import MAX_BODY, read_body
+from onedie.web.requests.json_body import read_json
+
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Awaitable[Response]])
+
+# A file at the limit must fit beside the rest of its form, whose line breaks the browser doubles.
+_MAX_FORM = 2 * MAX_BODY + 8192
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "worker-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'"
+)
+
+
+class CrossSite(Forbidden):
+    code = "cross_site"
+
+
+class Closed(Forbidden):
+    code = "closed"
+
+
+class PageRoute(Route):
+    """Calls its endpoint with a PageContext and the parts of the path."""
+
+    def __init__(
+        self, method: str, path: str, endpoint: Any, *, creates: bool, framed: bool
+    ) -> None:
+        super().__init__(path, endpoint, methods=[method])
+        self.methods, self._creates, self._framed = {method}, creates, framed
+        self.app = self._serve
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["route"] = self
+        request = Request(scope, receive)
+        context = PageContext(request)
+        try:
+            limits = context.services.limits
+            limits.admit(limits.address_of(request), is_new_game=self._creates)
+            if request.method == "POST":
+                _require_same_origin(request)
+                if request.headers.get("content-type") == "application/json":
+                    context.json = await read_json(request)
+                else:
+                    context.take_form(await _read_form(request))
+            response = await self.endpoint(context, **request.path_params)
+            context.cookies.write_to(response)
+            _add_headers(context, response, framed=self._framed)
+        except Refusal as refusal:
+            response = refusal_page(request, refusal)
+        except Exception:
+            response = refusal_page(request, internal_error(request))
+        finally:
+            if isinstance(context.sent, FormData):
+                await context.sent.close()
+        await response(scope, receive, send)
+
+
+class Routes(list[PageRoute]):
+    """One module's routes."""
+
+    def add(
+        self, method: str, path: str, *, creates: bool = False, framed: bool = False
+    ) -> Callable[[Endpoint], Endpoint]:
+        """A decorator. A route that `creates` counts against the limit on new games.
+
+        A page that is `framed` may be shown in a frame on the sites that the operator names.
+        """
+
+        def decorate(endpoint: Endpoint) -> Endpoint:
+            self.append(PageRoute(method, path, endpoint, creates=creates, framed=framed))
+            return endpoint
+
+        return decorate
+
+
+def refusal_page(request: Request, refusal: Refusal) -> Response:
+    """A page that tells of the refusal, or JSON if the page's script asked."""
+    context, status = PageContext(request), status_of(refusal)
+    response: Response
+    if context.is_script:
+        response = JSONResponse(context.refusal_for_script(refusal), status)
+    else:
+        game_id = None if refusal.code == "game_not_found" else request.path_params.get("id")
+        response = context.page("refusal.html", refusal, game_id=game_id)
+    _add_headers(context, response)
+    response.headers.update(headers_for(refusal) if status > 403 else {})
+    return response
+
+
+def _add_headers(context: PageContext, response: Response, *, framed: bool = False) -> None:
+    headers = response.headers
+    # Back to a page that answered a form shows it again, instead of offering to send it again.
+    is_answer = context.request.method == "POST" and not context.is_script
+    headers.setdefault("Cache-Control", "private, no-cache" if is_answer else "no-store")
+    if not context.is_script:
+        ancestors = (framed and " ".join(context.services.settings.frame_ancestors)) or "'none'"
+        headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors {ancestors}"
+        # Not no-referrer, under which a form's Origin is "null".
+        headers["Referrer-Policy"] = "same-origin"
+
+
+def _require_same_origin(request: Request) -> None:
+    headers = request.headers
+    # Browsers send Sec-Fetch-Site only to secure origins, and Origin with every post.
+    if site := headers.get("sec-fetch-site"):
+        is_own = site in ("same-origin", "none")
+    else:
+        origin = headers.get("origin")
+        is_own = origin is None or origin.partition("://")[2] == headers.get("host", "").lower()
+    if not is_own:
+        raise CrossSite("This form was sent from another site.")
+
+
+async def _read_form(request: Request) -> FormData:
+    content = await read_body(request, _MAX_FORM)
+
+    async def receive() -> Message:
+        return {"type": "http.request", "body": content}
+
+    try:
+        return await Request(request.scope, receive).form(max_files=1, max_fields=50)
+    except (HTTPException, ValueError):
+        raise InvalidRequest.at("", "The form could not be read.") from None

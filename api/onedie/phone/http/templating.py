@@ -1,0 +1,61 @@
+"""The templates' environment, one for each language."""
+
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from onedie.games.keys import random_id
+from onedie.phone.http.assets import asset_path, imported_by
+from onedie.rules import VARIANTS
+from onedie.wording import Language, points_text, rules_in_force, texts
+
+
+@cache
+def templates(language: Language) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("onedie.phone"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    # Only the first of these is also sent to the scripts.
+    words, more = texts(language, "pages"), texts(language, "seats") | texts(language, "groups")
+    environment.filters.update(
+        name=_isolated,
+        ago=lambda then: _ago(then, words),
+        decimal=lambda number: f"{number:.1f}".replace(".", more["decimal_mark"]),
+        expectation=lambda shares: sum(score * share for score, share in enumerate(shares)),
+    )
+    environment.globals.update(
+        language=language,
+        t=words,
+        say=lambda key, **blanks: escape(words[key]).format(**blanks),
+        m=more,
+        tell=lambda key, **blanks: escape(more[key]).format(**blanks),
+        points_text=lambda points: points_text(points, language),
+        rules_text=lambda setup: rules_in_force(setup.variant, setup.house_rules, language),
+        about=texts(language, "rules"),
+        variants=VARIANTS,
+        asset=asset_path,
+        imported_by=imported_by,
+        new_key=random_id,
+    )
+    return environment
+
+
+def _isolated(name: str) -> Markup:
+    """Keeps a right-to-left name from reordering the sentence around it."""
+    return Markup("<bdi>{}</bdi>").format(name)
+
+
+def _ago(then: datetime, words: dict[str, Any]) -> str:
+    """True in every time zone. The page's script puts the local time in its place."""
+    hours = int((datetime.now(UTC) - then).total_seconds() // 3600)
+    key = "lately" if hours < 2 else "hours_ago" if hours < 48 else "days_ago"
+    return str(words[key].format(hours=hours, days=hours // 24))

@@ -1,0 +1,1 @@
+"""The pages that people open, one module for each, with their forms."""

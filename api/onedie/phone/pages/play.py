@@ -1,0 +1,123 @@
+"""The game page, and its buttons for a browser without JavaScript."""
+
+from typing import Any
+
+from starlette.responses import Response
+
+from onedie import games
+from onedie.errors import InvalidRequest, Refusal, TryLater
+from onedie.games.mending import latest_undo
+from onedie.phone.http import forms
+from onedie.phone.http.context import PageContext, Viewer
+from onedie.phone.http.routing import Routes
+from onedie.phone.script.state import viewer_state
+from onedie.phone.views.odds import odds_for_page
+from onedie.rules import VARIANTS
+from onedie.web.replies.downloads import csv_download, json_download
+from onedie.wording import explainer
+
+routes = Routes()
+
+
+@routes.add("GET", "/play/{id}", framed=True)
+async def show_game(context: PageContext, id: str) -> Response:
+    viewer = await context.viewer_of(id)
+    if viewer.key and viewer.cookie == viewer.game.series_id:
+        await context.keep_key(viewer.game, viewer.key)
+    return await _game_page(context, viewer)
+
+
+@routes.add("POST", "/play/{id}")
+async def tap_from_form(context: PageContext, id: str) -> Response:
+    viewer = await context.viewer_of(id)
+    call, sent, action = (
+        context.write_request(viewer),
+        forms.throw_sent(context),
+        context.text("action"),
+    )
+    is_reopening = viewer.game.rematch_id and not viewer.game.position.next
+    if action == "undo" and is_reopening and not context.text("confirmed"):
+        return context.page("reopen.html", viewer=viewer)
+    try:
+        if action == "undo":
+            await games.undo_latest(context.games, call)
+        elif sent.guess:
+            await games.guess(context.games, call, sent.guess)
+        elif sent.value or action == "roll":
+            await games.roll(context.games, call, sent.value)
+        else:
+            raise InvalidRequest.at("", "No button was pressed.")
+    except TryLater:
+        raise
+    except Refusal as refusal:
+        return await _game_page(context, await context.viewer_of(id), refusal)
+    return context.go_to(viewer.path)
+
+
+@routes.add("GET", "/play/{id}/export.csv")
+async def download_sheet(context: PageContext, id: str) -> Response:
+    """In the page's language, which the API cannot know, since it reads no cookies."""
+    return csv_download(await games.get(context.games, id), context.language)
+
+
+@routes.add("GET", "/play/{id}/export.json")
+async def download_play(context: PageContext, id: str) -> Response:
+    return json_download(await games.get(context.games, id))
+
+
+async def _game_page(
+    context: PageContext, viewer: Viewer, refusal: Refusal | None = None
+) -> Response:
+    standing = await games.series(context.games, viewer.game, others_only=True)
+    notice = context.text("notice") if context.text("notice") in context.words["notices"] else None
+    return await context.long_page(
+        "play.html",
+        refusal,
+        **board_view(context, viewer),
+        **await odds_for_page(context, viewer.game.position),
+        standing=standing,
+        notice=notice,
+        data={**viewer_state(viewer), "standing": standing._asdict(), "notice": notice},
+    )
+
+
+def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
+    """What play.html needs of the game itself."""
+    game, caller = viewer.game, viewer.caller
+    sheet, names = game.position.sheet(explainer(context.language)), list(VARIANTS)
+    is_mendable = game.dice != "server" and not game.position.is_ended
+    return {
+        "group_id": game.group_id if game.group_id in context.cookies.groups else None,
+        "viewer": viewer,
+        "game": game,
+        "sheet": sheet,
+        "here": viewer.path,
+        "may_roll": bool(caller and sheet.next and caller.may_take(sheet.next)),
+        "undoes": _what_undo_does(context, viewer),
+        "mendable": {
+            row.index
+            for row, throw in zip(sheet.rolls, game.position.throws, strict=True)
+            if caller
+            and is_mendable
+            and row.source != "computer"
+            and caller.owns(row.seat, throw.author)
+        },
+        "next_variant": names[(names.index(sheet.variant) + 1) % len(names)],
+    }
+
+
+def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
+    """Empty if it can do nothing."""
+    try:
+        change = latest_undo(viewer.game, viewer.require_caller())
+    except Refusal:
+        return ""
+    removed, words = change.removed or (), context.words
+    if change.ended is not None:
+        return str(words["undo_end"])
+    if change.reverts:
+        grown = len(removed) - len(change.added or ())
+        key = "undo_insert" if grown > 0 else "undo_remove" if grown < 0 else "undo_correct"
+        return str(words[key].format(number=(change.start or 0) + 1))
+    values = [throw.value for throw in removed if throw.source != "computer"]
+    return str(words["undo_roll"].format(value=values[-1]) if values else words["undo_guess"])

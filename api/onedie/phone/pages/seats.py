@@ -1,0 +1,132 @@
+"""Who is at the table: fixing names, a latecomer, a seat for the computer, and stopping."""
+
+from contextlib import suppress
+
+from starlette.responses import Response
+
+from onedie import games
+from onedie.errors import GameFinished, InvalidRequest, Refusal
+from onedie.phone.http import forms
+from onedie.phone.http.context import PageContext, Viewer
+from onedie.phone.http.routing import Routes
+from onedie.rules.terms import TARGETS
+
+routes = Routes()
+
+
+@routes.add("GET", "/play/{id}/names")
+async def show_names(context: PageContext, id: str) -> Response:
+    return _names_page(context, await context.viewer_of(id))
+
+
+@routes.add("POST", "/play/{id}/names")
+async def fix_names(context: PageContext, id: str) -> Response:
+    viewer = await context.viewer_of(id)
+    if context.only_changes_language:
+        return _names_page(context, viewer)
+    setup = viewer.game.position.setup
+    seats = range(len(setup.players))
+    try:
+        sent = forms.fields(
+            players=[context.text(f"player{seat}") for seat in seats],
+            targets=forms.targets_sent(context, seats) if setup.targets else None,
+        )
+        call, erases = _request(context, viewer), bool(context.text("erase"))
+        await games.update(
+            context.games,
+            call,
+            games.Update(sent.players, sent.targets, whole_series=True, erase_old=erases),
+        )
+    except Refusal as refusal:
+        return _names_page(context, viewer, refusal)
+    context.cookies.keep_names(sent.players or ())
+    return context.go_to(viewer.path)
+
+
+def _names_page(context: PageContext, viewer: Viewer, refusal: Refusal | None = None) -> Response:
+    viewer.require_caller().require_host("update the game")
+    setup = viewer.game.position.setup
+    return context.page(
+        "names.html",
+        refusal,
+        viewer=viewer,
+        names=[context.sent.get(f"player{seat}", name) for seat, name in enumerate(setup.players)],
+        targets=[context.text(f"target{s}") or str(t) for s, t in enumerate(setup.targets or ())],
+    )
+
+
+@routes.add("GET", "/play/{id}/players")
+async def show_players(context: PageContext, id: str) -> Response:
+    return _players_page(context, await context.viewer_of(id))
+
+
+@routes.add("POST", "/play/{id}/players")
+async def add_latecomer(context: PageContext, id: str) -> Response:
+    viewer = await context.viewer_of(id)
+    if context.only_changes_language:
+        return _players_page(context, viewer)
+    setup = viewer.game.position.setup
+    try:
+        sent = forms.fields(
+            players=[context.text("name")],
+            targets=[context.number("target")] if setup.targets else None,
+        )
+        name, target = (sent.players or [""])[0], sent.targets[0] if sent.targets else None
+        await games.add_player(context.games, _request(context, viewer), name, target=target)
+    except InvalidRequest as refusal:
+        mistake = refusal.mistakes[0]._replace(pointer=f"/players/{len(setup.players)}")
+        return _players_page(context, viewer, InvalidRequest([mistake]))
+    except Refusal as refusal:
+        return _players_page(context, viewer, refusal)
+    return context.go_to(viewer.path)
+
+
+@routes.add("POST", "/play/{id}/computer")
+async def hand_seat_over(context: PageContext, id: str) -> Response:
+    viewer = await context.viewer_of(id)
+    seats = {*viewer.game.computer_seats, *forms.numbers_sent(context, "computer")}
+    seats -= set(forms.numbers_sent(context, "person"))
+    call = _request(context, viewer, "computer", "person")
+    try:
+        await games.update(context.games, call, games.Update(computer_seats=sorted(seats)))
+    except Refusal as refusal:
+        return _players_page(context, viewer, refusal)
+    return context.go_to(viewer.path)
+
+
+def _players_page(context: PageContext, viewer: Viewer, refusal: Refusal | None = None) -> Response:
+    viewer.require_caller().require_host("add a player")
+    setup = viewer.game.position.setup
+    free = [sum for sum in (*forms.USUAL_TARGETS, *TARGETS) if sum not in (setup.targets or ())]
+    return context.page(
+        "players.html",
+        refusal,
+        viewer=viewer,
+        setup=setup,
+        name=context.text("name"),
+        targets=[(sum, sum) for sum in sorted(set(free))],
+        chosen_target=context.text("target") or str(free[0]),
+        here=f"{viewer.path}/players",
+    )
+
+
+@routes.add("GET", "/play/{id}/stop")
+async def ask_before_stopping(context: PageContext, id: str) -> Response:
+    viewer = await context.viewer_of(id)
+    viewer.require_caller().require_host("end a game")
+    return context.page("stop.html", viewer=viewer)
+
+
+@routes.add("POST", "/play/{id}/stop")
+async def stop_game(context: PageContext, id: str) -> Response:
+    viewer = await context.viewer_of(id)
+    with suppress(GameFinished):
+        await games.end(context.games, _request(context, viewer))
+    return context.go_to(viewer.path)
+
+
+def _request(context: PageContext, viewer: Viewer, *fields: str) -> games.WriteRequest:
+    """Rolls made while the host chose are no reason to refuse. `fields` tell its buttons apart."""
+    call = context.write_request(viewer)
+    key = " ".join(map(context.text, ("once", *fields)))
+    return call._replace(expected_version=None, idempotency_key=key)

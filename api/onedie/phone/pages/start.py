@@ -1,0 +1,49 @@
+"""The start page, and the phone's own settings."""
+
+from functools import cache
+
+from starlette.responses import Response
+
+from onedie import games
+from onedie.phone.http.context import PageContext
+from onedie.phone.http.routing import Routes
+from onedie.rules import VARIANTS, Sheet, score
+from onedie.rules.play import example_play
+from onedie.settings import SUB_PATH
+
+routes = Routes()
+
+RECENT_GAMES = 30
+_UNFINISHED_GAMES = 60
+
+
+@routes.add("GET", "/")
+async def choose_game(context: PageContext) -> Response:
+    keys = {} if context.is_cached else context.cookies.keys
+    service = context.games
+    finished = await games.of_series(service, keys, status="finished", limit=RECENT_GAMES)
+    ended = await games.of_series(service, keys, status="ended", limit=RECENT_GAMES)
+    over = [game for game in finished + ended if game.position.throws]
+    return await context.long_page(
+        "start.html",
+        groups=await context.own_groups(),
+        may_create=service.are_public,
+        examples=_examples(),
+        unfinished=await games.of_series(
+            service, keys, status="in_progress", limit=_UNFINISHED_GAMES
+        ),
+        finished=sorted(over, key=lambda game: game.updated_at, reverse=True)[:RECENT_GAMES],
+    )
+
+
+@routes.add("POST", "/settings")
+async def keep_settings(context: PageContext) -> Response:
+    if context.text("odds") in ("on", "off"):
+        context.cookies.keep_choice("odds", context.text("odds"))
+    path, mark, query = context.text("back").partition("?")
+    return context.go_to(path + mark + query if path and SUB_PATH.fullmatch(path) else "/")
+
+
+@cache
+def _examples() -> dict[str, Sheet]:
+    return {variant: score(example_play(variant)) for variant in VARIANTS}

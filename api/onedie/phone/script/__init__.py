@@ -1,0 +1,1 @@
+"""The routes that the pages' scripts call, and the state that they get."""

@@ -1,0 +1,1 @@
+"""Figures made ready for a template: charts, odds and QR codes."""

@@ -1,0 +1,1 @@
+"""Making replies: statuses, links, downloads and streams."""

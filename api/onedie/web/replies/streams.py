@@ -1,0 +1,96 @@
+"""Replies that are streams of server-sent events."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from onedie.games.live.feed import Channel, Feed
+from onedie.storage import StoredGame
+from onedie.web.services import Services
+
+PING_SECONDS = 15
+
+_PING = b"event: ping\ndata: {}\n\n"
+DELETED = b"event: deleted\ndata: {}\n\n"
+_HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-store"),
+    # Or nginx holds the events back.
+    (b"x-accel-buffering", b"no"),
+]
+
+
+class EventStream(Response):
+    """Sends `events`, with pings between, until either side stops. Refuses a stream too many."""
+
+    media_type = "text/event-stream"
+
+    def __init__(
+        self,
+        services: Services,
+        address: str | None,
+        events: AsyncGenerator[bytes, None],
+        ping_seconds: float | None = None,
+    ) -> None:
+        super().__init__()
+        services.limits.admit_stream(address)
+        self._services, self._address, self._events = services, address, events
+        self._ping_seconds = ping_seconds or PING_SECONDS
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def emit(event: bytes) -> None:
+            # This waits while the reader is behind, and the next event is made only afterwards.
+            await send({"type": "http.response.body", "body": event, "more_body": True})
+
+        async def pump() -> None:
+            async with aclosing(self._events) as events:
+                async for event in events:
+                    await emit(event)
+
+        async def ping() -> None:
+            while True:
+                await asyncio.sleep(self._ping_seconds)
+                await emit(_PING)
+
+        services = self._services
+        with (
+            services.limits.holding_stream(self._address),
+            services.metrics.open_streams.track_inprogress(),
+        ):
+            await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+            endings = (pump(), ping(), _hang_up(receive), services.games.feed.closing.wait())
+            tasks = [asyncio.create_task(ending) for ending in endings]
+            try:
+                done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                for task in tasks:
+                    task.cancel()
+        for task in done:
+            task.result()
+        await send({"type": "http.response.body", "body": b""})
+
+
+def event(name: str, id: object, data: bytes) -> bytes:
+    """One event, whose `data` is one line."""
+    return f"event: {name}\nid: {id}\ndata: ".encode() + data + b"\n\n"
+
+
+async def game_events(
+    feed: Feed, game: StoredGame, render: Callable[[Channel], bytes]
+) -> AsyncGenerator[bytes, None]:
+    """The game now and after each change. `render` gives a channel's game as one line of JSON."""
+    with feed.watch(game) as (channel, bell):
+        while not channel.is_deleted:
+            bell.clear()
+            game = channel.game
+            yield event("game", game.version, render(channel))
+            await bell.wait()
+    yield DELETED
+
+
+async def _hang_up(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass

@@ -1,0 +1,285 @@
+"""The pages as plain HTTP: what they refuse, and what they keep in cookies."""
+
+import re
+from datetime import timedelta
+
+import pytest
+
+from onedie.games import creation
+from onedie.phone.http.cookies import MAX_SERIES
+from tests.support.api import TWO, Api, Table, higher, lower, new_key, values
+from tests.support.servers import embedded
+
+
+@pytest.fixture
+def phone(sqlite_server):
+    with Api(sqlite_server.url) as client:
+        yield client
+
+
+def hidden_fields(page):
+    return dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page.text))
+
+
+def start(phone, variant="runs", **form):
+    return phone.post(f"/new/{variant}", data={"once": new_key(), **form})
+
+
+def game_at(phone, response):
+    return Table(phone, response.headers["location"].rpartition("/")[2], {"host": "", "seats": []})
+
+
+def join(phone, game, key):
+    return phone.post(f"/phone/{game.id}/join", json={"key": key}).json()
+
+
+def test_a_form_sent_twice_makes_one_game_and_one_roll(phone):
+    form = {"once": new_key(), "player0": "Åse", "player2": "Bo", "first_seat": "lots"}
+    first, second = start(phone, **form), start(phone, **form)
+    assert first.headers["location"] == second.headers["location"]
+    assert start(phone, **form | {"player2": "Al"}).headers["location"] != first.headers["location"]
+
+    game, path = game_at(phone, first), first.headers["location"]
+    tap = hidden_fields(phone.get(path)) | {"action": "roll"}
+    assert [phone.post(path, data=tap).status_code for _ in range(2)] == [303, 303]
+    assert "already used once" in phone.post(path, data=tap | {"value": 2}).text
+    assert len(game.get()["rolls"]) == 1
+
+
+def test_lots_can_fall_on_anyone(phone):
+    form = {"player0": "a", "player1": "b", "first_seat": "lots"}
+    games = [game_at(phone, start(phone, **form, once=f"{n:020}")) for n in range(20)]
+    assert {game.get()["house_rules"]["first_seat"] for game in games} == {0, 1}
+
+
+@pytest.mark.parametrize(
+    ("form", "told"),
+    [
+        ({"player3": "åse"}, "Player 4 has the same name"),
+        ({"player3": "x" * 41}, "player 4 is too long"),
+        ({"target3": "7"}, "Player 4 has the same target"),
+        ({"rolls_per_player": "ten"}, "from 2 to 100"),
+        ({"first_seat": "1"}, "has no name"),
+        ({"rolls": "1 h2"}, "Roll 2 has a guess"),
+        ({"dice": "loaded"}, "not understood"),
+    ],
+)
+def test_a_mistake_keeps_what_was_typed(phone, form, told):
+    typed = {"player0": "Åse", "player3": '"><b>', "target0": "7", "target3": "9"} | form
+    response = start(phone, "target_sum", **typed)
+    assert response.status_code == 422 and told in response.text
+    assert 'value="Åse"' in response.text and "<b>" not in response.text
+
+
+def test_cookies_are_lasting_guarded_and_bounded(phone):
+    cookie = start(phone).headers["set-cookie"].lower()
+    assert "httponly" in cookie and "samesite=lax" in cookie and "max-age=34560000" in cookie
+    assert "secure" not in cookie
+    for _ in range(MAX_SERIES + 2):
+        start(phone, player0="🎲" * 40, player1="🎯" * 40)
+    assert len(phone.cookies) == MAX_SERIES + 1
+    assert len(phone.get("/").request.headers["cookie"]) < 5000
+
+
+def test_a_seat_key_never_replaces_a_host_key(phone):
+    game = phone.game(players=TWO)
+    assert join(phone, game, phone.game().host)["refusal"]["code"] == "key_invalid"
+    for key, is_host in ((game.seats[0], False), (game.host, True), (game.seats[1], True)):
+        assert join(phone, game, key) == {"outcome": "written"}
+        assert (game.host in phone.get(f"/play/{game.id}/share").text) == is_host
+
+
+def test_the_api_reads_no_cookies(phone):
+    game = game_at(phone, start(phone))
+    assert game.roll(1).status_code == 401
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "http://other.example"},
+        {"Origin": "null"},
+        {"Origin": "http://dice.example.other.example", "Host": "dice.example"},
+        {"Origin": "http://dice.example", "Host": "dice.example.org"},
+        {"Origin": "http://mydice.example", "Host": "dice.example"},
+        {"Sec-Fetch-Site": "same-site"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
+)
+def test_cross_site_posts_are_refused(phone, headers):
+    game = game_at(phone, start(phone))
+    tap = {"once": "k", "expected_version": 0, "value": 3}
+    for path in (f"/play/{game.id}", f"/phone/{game.id}/tap", "/new/runs", "/settings"):
+        refusal = phone.post(path, data=tap, headers=headers)
+        assert refusal.status_code == 403 and "another site" in refusal.text
+    assert game.get()["rolls"] == []
+
+
+@pytest.mark.parametrize("back", ["//other.example", "https://other.example", "/\\other.example"])
+def test_the_switches_lead_only_to_this_site(phone, back):
+    assert phone.post("/settings", data={"back": back}).headers["location"] == "/"
+
+
+def test_wrong_links_get_a_page(phone):
+    game = phone.game(rolls=[1])
+    join(phone, game, game.seats[0])
+    statuses = {"/rolls/5": 404, "/rolls/x": 404, "/names": 403, "/rolls/0/remove": 403}
+    paths = {f"/play/{game.id}{path}": status for path, status in statuses.items()}
+    paths |= dict.fromkeys(("/play/x", "/join/x", "/new/x", "/x", "/static/x"), 404)
+    for path, status in paths.items():
+        response = phone.get(path)
+        assert (response.status_code, "All games" in response.text) == (status, True), path
+        assert "default-src 'none'" in response.headers["content-security-policy"]
+
+
+def test_a_closed_server_says_so(sqlite_url):
+    with embedded(sqlite_url, public_games=False, app_keys="a:k") as url, Api(url) as phone:
+        assert "started by an app" in start(phone).text
+
+
+def test_links_shared_from_the_servers_own_screen_use_the_lan_address(sqlite_url):
+    with embedded(sqlite_url, share_url="http://table.example:8000") as url, Api(url) as phone:
+        path = start(phone).headers["location"]
+        assert "http://table.example:8000/join/" in phone.get(f"{path}/share").text
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        ("0/remove", [(5, None), (2, "lower"), (6, "higher")]),
+        ("0/insert?value=1&guess=higher", [(1, None), (3, "higher"), (5, "higher"), (2, "lower")]),
+        (
+            "1/insert?value=3&guess=lower",
+            [(3, None), (3, "lower"), (5, "lower"), (2, "lower"), (6, "higher")],
+        ),
+    ],
+)
+def test_inserting_and_removing_among_guesses(phone, edit, expected):
+    rolls = [3, higher(5), lower(2), higher(6)]
+    game = phone.game("higher_lower", rolls=rolls, house_rules={"rolls_per_player": 4})
+    join(phone, game, game.host)
+    with game.unchanged():
+        preview = phone.get(f"/play/{game.id}/rolls/{edit}")
+    assert ("left out" in preview.text) == edit.startswith("0/insert")
+    for _ in range(2):
+        assert phone.post(f"/play/{game.id}/rolls", data=hidden_fields(preview)).status_code == 303
+    assert [(roll["value"], roll["guess"]) for roll in game.get()["rolls"]] == expected
+
+
+def test_a_correction_that_moves_turns_is_previewed(phone):
+    game = phone.game("higher_lower", rolls=[3, higher(5), lower(2), higher(6)])
+    join(phone, game, game.host)
+    path = f"/play/{game.id}/rolls"
+    preview = phone.post(f"{path}/1", data=hidden_fields(phone.get(f"{path}/1")) | {"value": 3})
+    assert "Nothing is saved yet" in preview.text
+    phone.post(path, data=hidden_fields(preview))
+    assert values(game.get()) == [3, 3, 2, 6]
+
+
+def test_uploads(phone):
+    def upload(content, **form):
+        return phone.post("/import", files={"file": ("rolls.csv", content)}, data=form)
+
+    assert hidden_fields(upload("Nr;Kast\n1;3\n2;5".encode("utf-16")))["rolls"] == "3 5"
+    assert "Save it as CSV" in upload(b"PK\x03\x04").text
+    assert "not both" in upload(b"1", text="2").text
+    assert "1,000 throws" in upload(b"1" * 1001).text
+    assert upload(b"1" * 300_000).status_code == 413
+    assert (
+        phone.post(
+            "/import", content=b"x", headers={"Content-Type": "multipart/form-data"}
+        ).status_code
+        == 422
+    )
+
+
+def test_a_made_up_key_shows_nothing_of_a_series(phone):
+    first = phone.finished_game()
+    rematch = first.next_game()
+    first.call("DELETE")
+    for key, is_shown in (("host_made_up", False), (first.seats[0], True)):
+        page = phone.get("/", headers={"Cookie": f"onedie_{first.id}=1.{key}"}).text
+        assert (rematch.id in page, "Åse" in page) == (is_shown, is_shown)
+
+
+def preview_of(phone, game, edit):
+    join(phone, game, game.host)
+    return hidden_fields(phone.get(f"/play/{game.id}/rolls/{edit}"))
+
+
+def test_a_mend_is_made_after_a_new_roll_but_not_after_another_mend(phone):
+    game = phone.game(rolls=[1, 2, 3, 4])
+    first, second = (preview_of(phone, game, edit) for edit in ("0/remove", "2/remove"))
+    game.roll(5)
+    assert phone.post(f"/play/{game.id}/rolls", data=first).status_code == 303
+    with game.unchanged():
+        assert "mended since" in phone.post(f"/play/{game.id}/rolls", data=second).text
+        assert "mended since" in phone.get(f"/play/{game.id}/rolls/2/remove?version=0").text
+    assert values(game.get()) == [2, 3, 4, 5]
+
+
+def test_the_player_says_which_guess_stands_at_a_new_tie(phone):
+    game = phone.game("higher_lower", rolls=[4, higher(5), lower(2)])
+    phone.post(f"/play/{game.id}/rolls", data=preview_of(phone, game, "1/change?value=4&lower=1"))
+    assert [roll["guess"] for roll in game.get()["rolls"]] == [None, "lower", "lower"]
+
+
+def test_the_same_form_starts_a_new_game_once_the_first_has_been_played(phone):
+    form = {"once": new_key()}
+    path = start(phone, **form).headers["location"]
+    phone.post(path, data=hidden_fields(phone.get(path)) | {"value": 3})
+    again = [start(phone, **form).headers["location"] for _ in range(2)]
+    assert again[0] == again[1] != path
+
+
+def test_an_unfinished_game_outlasts_any_number_of_finished_ones(phone):
+    unfinished = start(phone).headers["location"]
+    for _ in range(MAX_SERIES + 2):
+        start(phone, rolls="1 2", rolls_per_player=2)
+    assert unfinished in phone.get("/").text and len(phone.cookies) == MAX_SERIES
+
+
+def test_without_a_script_undo_asks_before_it_reopens_a_game_that_has_a_rematch(phone):
+    game = phone.finished_game()
+    game.next_game()
+    join(phone, game, game.host)
+    path = f"/play/{game.id}"
+    with game.unchanged():
+        question = phone.post(path, data=hidden_fields(phone.get(path)) | {"action": "undo"})
+    phone.post(path, data=hidden_fields(question) | {"action": "undo"})
+    assert game.get()["status"] == "in_progress"
+
+
+def test_a_game_begun_offline_is_made_once_however_late(sqlite_url, monkeypatch):
+    monkeypatch.setattr(creation, "CREATION_KEY_LIFE", timedelta(0))
+    begun = {"kind": "new", "secret": new_key(), "play": {"variant": "runs"}}
+    with embedded(sqlite_url) as url, Api(url) as phone:
+        first, second = (phone.post("/phone/games", json=begun).json() for _ in range(2))
+    assert first == second and first["role"] == "host"
+
+
+def test_an_open_page_of_the_first_release_keeps_its_taps_and_reloads(phone):
+    game = game_at(phone, start(phone))
+    tap = {"once": "k", "expected_version": 0, "value": 3}
+    assert phone.post(f"/phone/{game.id}/tap", data=tap).status_code == 503
+    assert phone.get(f"/phone/{game.id}/events").text.startswith("event: deleted")
+
+
+@pytest.mark.parametrize("other_sets", [0, 19])
+def test_revoking_twice_at_once_does_not_lock_the_host_out(phone, other_sets):
+    game = phone.game()
+    for _ in range(other_sets):
+        game.issue_keys()
+
+    def post(step, cookie):
+        return phone.post(f"/play/{game.id}/{step}", headers={"Cookie": cookie})
+
+    def new_cookie(cookie):
+        return post("revoke", cookie).headers["set-cookie"].partition(";")[0]
+
+    first = new_cookie(f"onedie_{game.id}=1.{game.host}")
+    second = new_cookie(first)
+    post("revoke/rest", first)
+    assert post("revoke/rest", second).headers["location"].endswith("?revoked")
+    keys = [game.host, *(cookie.partition(".")[2] for cookie in (first, second))]
+    assert [game.roll(1, key=key).status_code for key in keys] == [401, 401, 201]
