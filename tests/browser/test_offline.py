@@ -133,7 +133,9 @@ def test_a_new_release_replaces_the_cached_one(new_phone, sqlite_url, monkeypatc
         assert api.get("/manifest.webmanifest").json()["display"] == "standalone"
         (old,) = caches()
         try:
-            monkeypatch.setitem(assets.files(), "page.css", assets.files()["page.css"] + b"\n")
+            monkeypatch.setitem(
+                assets.files(), "styles/page.css", assets.files()["styles/page.css"] + b"\n"
+            )
             assets.release.cache_clear()
             phone.open()
             eventually(lambda: len(now := caches()) == 1 and now != [old])

@@ -57,7 +57,7 @@ async def service_worker(context: PageContext) -> Response:
 @routes.add("GET", "/manifest.webmanifest")
 async def manifest(context: PageContext) -> Response:
     icon = {
-        "src": context.base + asset_path("icon-512.png"),
+        "src": context.base + asset_path("icons/icon-512.png"),
         "sizes": "512x512",
         "type": "image/png",
     }

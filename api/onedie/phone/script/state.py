@@ -1,6 +1,6 @@
 """A game as the pages' scripts get it: its Play, from which they work out the rest.
 
-It is the same in every language and for every viewer. static/store.js reads it.
+It is the same in every language and for every viewer. static/sync/store.js reads it.
 """
 
 from collections.abc import Iterable

@@ -2,7 +2,7 @@
 // often on its way when the first's roll appears. For a moment, a tap that repeats another phone's
 // write is therefore taken for that same write, if this phone could have made it.
 
-import { apply, claimOf, columnOf } from "./claims.js";
+import { apply, claimOf, columnOf } from "../game/claims.js";
 
 export const ECHO_MILLISECONDS = 3000;
 

@@ -3,9 +3,9 @@
 // The server writes a tap only on the very state that `base` names. So once it has called `base`
 // stale, no copy of the tap can land any more, and the taps can safely be compared with the sheet.
 
-import { apply, claimOf, columnOf, waitingThrow } from "./claims.js";
+import { apply, claimOf, columnOf, waitingThrow } from "../game/claims.js";
+import { sheetOf } from "../game/rules.js";
 import { reconcile, withoutDetours } from "./reconcile.js";
-import { sheetOf } from "./rules.js";
 
 const MAX_NOTES = 20;
 

@@ -1,9 +1,9 @@
 // One game as this phone plays it: what is on screen, and what each press does. It has no DOM.
 
-import { claimOf, columnOf } from "./claims.js";
+import { claimOf, columnOf } from "../game/claims.js";
+import { rematchOf, sheetOf } from "../game/rules.js";
 import { echoesOf, repeated } from "./echoes.js";
 import { choicesOf, emptyQueue, outcomeOf, takenAsNew, withNote, withTap } from "./queue.js";
-import { rematchOf, sheetOf } from "./rules.js";
 import { randomId } from "./store.js";
 
 /**

@@ -1,7 +1,12 @@
 // The game page. What is on screen is one function of the confirmed game and the waiting taps.
 
-import { drawScores, drawSheet, drawStanding, drawTurn, news, verdict } from "./board.js";
-import { checkCorrection, listenForCorrections, openCorrection } from "./correcting.js";
+import { checkOf, sheetOf, VARIANTS } from "../game/rules.js";
+import { format, rulesText } from "../game/wording.js";
+import { Live } from "../sync/live.js";
+import { Table } from "../sync/session.js";
+import { decodeGame, isLocal } from "../sync/store.js";
+import { checkCorrection, listenForCorrections, openCorrection } from "../ui/correction.js";
+import { download, drawNotes, drawQuestion } from "../ui/dialogs.js";
 import {
   base,
   compose,
@@ -13,17 +18,12 @@ import {
   rules,
   show,
   words,
-} from "./dom.js";
-import { Extras } from "./extras.js";
-import { drawKeypad, pressOf } from "./keypad.js";
-import { Live } from "./live.js";
-import { download, drawNotes, drawQuestion } from "./questions.js";
-import { checkOf, sheetOf, VARIANTS } from "./rules.js";
-import { network, outbox, store, toast } from "./site.js";
-import { decodeGame, isLocal } from "./store.js";
-import { Table } from "./table.js";
-import { keepAwake } from "./wake.js";
-import { format, rulesText } from "./wording.js";
+} from "../ui/dom.js";
+import { drawKeypad, pressOf } from "../ui/keypad.js";
+import { Extras } from "../ui/odds.js";
+import { drawScores, drawSheet, drawStanding, drawTurn, news, verdict } from "../ui/sheet.js";
+import { network, outbox, store, toast } from "../ui/site.js";
+import { keepAwake } from "../ui/wake.js";
 
 // The keypad outlasts the last roll, so that a second tap or a second phone's tap lands on it.
 const KEYPAD_LINGERS_MILLISECONDS = 1500;

@@ -1,7 +1,7 @@
 // Hands the key in the address's fragment to the server, which keeps it in a cookie.
 
-import { find, show, words } from "./dom.js";
-import { network } from "./site.js";
+import { find, show, words } from "../ui/dom.js";
+import { network } from "../ui/site.js";
 
 const joining = find("#joining");
 

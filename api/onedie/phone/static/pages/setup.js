@@ -1,11 +1,11 @@
 // Starting a game. Where the site can work offline, the game begins on the phone, so that a
 // connection that fails just then loses nothing.
 
-import { base, find, findAll, page, show, words } from "./dom.js";
-import { VARIANTS } from "./rules.js";
-import { hasWorker, network, outbox, store } from "./site.js";
-import { beginGame, newOrigin } from "./table.js";
-import { format } from "./wording.js";
+import { VARIANTS } from "../game/rules.js";
+import { format } from "../game/wording.js";
+import { beginGame, newOrigin } from "../sync/session.js";
+import { base, find, findAll, page, show, words } from "../ui/dom.js";
+import { hasWorker, network, outbox, store } from "../ui/site.js";
 
 const PATIENCE_MILLISECONDS = 2500;
 const ROWS = [0, 1, 2, 3];

@@ -1,9 +1,9 @@
 // The buttons: which of them work just now, and what each would do.
 
-import { apply, lastRoll } from "./claims.js";
+import { apply, lastRoll } from "../game/claims.js";
+import { sheetOf, VARIANTS } from "../game/rules.js";
+import { format, pointsText } from "../game/wording.js";
 import { find, findAll, rules, show, words } from "./dom.js";
-import { sheetOf, VARIANTS } from "./rules.js";
-import { format, pointsText } from "./wording.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 
@@ -13,7 +13,7 @@ export function pressOf({ name, value }) {
   return value === "undo" ? { kind: "undo" } : { kind: "roll", value: Number(value) || null };
 }
 
-/** @type {(table: import("./table.js").Table, sheet: Sheet, showsOdds: boolean) => void} */
+/** @type {(table: import("../sync/session.js").Table, sheet: Sheet, showsOdds: boolean) => void} */
 export function drawKeypad(table, sheet, showsOdds) {
   const { game, saved } = table;
   const pad = find("#pad");

@@ -1,6 +1,7 @@
 // Draws the scores, the sheet and the turn, by filling the markup that the server rendered.
 
-import { mayMend } from "./claims.js";
+import { mayMend } from "../game/claims.js";
+import { explain, format, pointsText, rulesText } from "../game/wording.js";
 import {
   base,
   compose,
@@ -15,7 +16,6 @@ import {
   tallies,
   words,
 } from "./dom.js";
-import { explain, format, pointsText, rulesText } from "./wording.js";
 
 /**
  * @param {Game} game

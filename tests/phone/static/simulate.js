@@ -2,9 +2,9 @@
 // the clock and the network are made up.      node simulate.js URL FIRST_SEED COUNT
 
 import assert from "node:assert/strict";
-import { columnOf } from "../../api/onedie/phone/static/claims.js";
-import { outcomeOf } from "../../api/onedie/phone/static/queue.js";
-import { sheetOf } from "../../api/onedie/phone/static/rules.js";
+import { columnOf } from "../../../api/onedie/phone/static/game/claims.js";
+import { sheetOf } from "../../../api/onedie/phone/static/game/rules.js";
+import { outcomeOf } from "../../../api/onedie/phone/static/sync/queue.js";
 import { World } from "./world.js";
 
 const [url, firstSeed, count] = process.argv.slice(2);

@@ -1,12 +1,12 @@
 // What only the server can work out: the chances of winning, and a finished game's charts. They
 // are asked for beside the taps, never before them, and fill in when they come.
 
+import { format } from "../game/wording.js";
+import { isLocal } from "../sync/store.js";
 import { find, page, show, words } from "./dom.js";
-import { isLocal } from "./store.js";
-import { format } from "./wording.js";
 
 export class Extras {
-  /** @param {import("./outbox.js").Outbox} outbox */
+  /** @param {import("../sync/outbox.js").Outbox} outbox */
   constructor({ store, network }) {
     this.store = store;
     this.network = network;
@@ -17,7 +17,7 @@ export class Extras {
 
   /**
    * Draws the charts, and gives what to say of each seat's chance of winning.
-   * @type {(table: import("./table.js").Table, sheet: Sheet) => string[]}
+   * @type {(table: import("../sync/session.js").Table, sheet: Sheet) => string[]}
    */
   draw({ saved, queue }, sheet) {
     const { id, stamp } = saved.game;

@@ -3,8 +3,8 @@
 // A tap lands if its place is still open. It is the same throw if its place already holds it.
 // Anything else is for the player to decide.
 
-import { apply, claimOf, columnOf, lastRoll, movesTurns, unmended } from "./claims.js";
-import { sheetOf } from "./rules.js";
+import { apply, claimOf, columnOf, lastRoll, movesTurns, unmended } from "../game/claims.js";
+import { sheetOf } from "../game/rules.js";
 
 /**
  * @typedef {"lands" | "same" | "moot" | "differs"} Verdict

@@ -1,10 +1,10 @@
 // Corrects a roll without leaving the page, so that it also works without a connection.
 
-import { columnOf } from "./claims.js";
+import { columnOf } from "../game/claims.js";
+import { sheetOf } from "../game/rules.js";
+import { explain, format } from "../game/wording.js";
 import { base, find, findAll, isolated, rules, setFace, show, words } from "./dom.js";
-import { sheetOf } from "./rules.js";
 import { network, toast } from "./site.js";
-import { explain, format } from "./wording.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (find("#correction"));
 const form = /** @type {HTMLFormElement} */ (find("form", dialog));
@@ -15,7 +15,7 @@ let shown = { index: 0, column: "" };
 /** @type {(game: Game, index: number) => string} */
 const columnUpTo = (game, index) => `${game.id} ${columnOf(game.throws.slice(0, index + 1))}`;
 
-/** @type {(table: import("./table.js").Table, index: number) => void} */
+/** @type {(table: import("../sync/session.js").Table, index: number) => void} */
 export function openCorrection(table, index) {
   const { game } = table;
   const sheet = sheetOf(game);
@@ -44,7 +44,7 @@ export function checkCorrection(/** @type {Game} */ game) {
   toast(words.refusals.mended_since);
 }
 
-/** @param {() => import("./table.js").Table} currentTable */
+/** @param {() => import("../sync/session.js").Table} currentTable */
 export function listenForCorrections(currentTable) {
   dialog.addEventListener("close", () => document.body.classList.remove("correcting"));
   dialog.addEventListener("click", (event) => {

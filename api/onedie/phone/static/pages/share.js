@@ -1,6 +1,6 @@
 // The Copy buttons beside the links.
 
-import { find, findAll, words } from "./dom.js";
+import { find, findAll, words } from "../ui/dom.js";
 
 for (const button of findAll("[data-copies]")) {
   button.hidden = false;

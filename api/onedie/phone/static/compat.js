@@ -1,12 +1,12 @@
 // Taps that release 1.0.0 left waiting. It kept the version that each was made on, not its place,
 // so the server is asked how the game stood then. Their idempotency keys go with them.
 
-import { apply, claimOf } from "./claims.js";
-import { decodeGame } from "./store.js";
+import { apply, claimOf } from "./game/claims.js";
+import { decodeGame } from "./sync/store.js";
 
 /** @typedef {{fields: Json, once: string, version: number}} OldTap */
 
-/** @param {import("./outbox.js").Outbox} outbox */
+/** @param {import("./sync/outbox.js").Outbox} outbox */
 export async function upgradeOldTaps(outbox) {
   const { store, network } = outbox;
   for (const id of store.ids("taps")) {

@@ -1,9 +1,9 @@
 // Scores each game on standard input with the pages' rules, and prints what the server's Sheet has.
 
 import { createInterface } from "node:readline";
-import { checkOf, sheetOf, VARIANTS } from "../../api/onedie/phone/static/rules.js";
-import { decodeGame } from "../../api/onedie/phone/static/store.js";
-import { explain } from "../../api/onedie/phone/static/wording.js";
+import { checkOf, sheetOf, VARIANTS } from "../../../api/onedie/phone/static/game/rules.js";
+import { explain } from "../../../api/onedie/phone/static/game/wording.js";
+import { decodeGame } from "../../../api/onedie/phone/static/sync/store.js";
 
 let wording;
 for await (const line of createInterface({ input: process.stdin })) {

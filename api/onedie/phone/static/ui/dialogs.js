@@ -1,10 +1,10 @@
 // What the phone tells or asks when its taps and the sheet do not simply fit together.
 
+import { format } from "../game/wording.js";
+import { playOf } from "../sync/session.js";
 import { copyOf, drawEach, find, findAll, setArrow, setFace, show, words } from "./dom.js";
-import { playOf } from "./table.js";
-import { format } from "./wording.js";
 
-/** @typedef {import("./table.js").Table} Table */
+/** @typedef {import("../sync/session.js").Table} Table */
 
 const dialog = /** @type {HTMLDialogElement} */ (find("#conflict"));
 

@@ -1,9 +1,9 @@
 // A made-up clock and a bad network between the pages' modules and a real server.
 
-import { Network } from "../../api/onedie/phone/static/network.js";
-import { Outbox } from "../../api/onedie/phone/static/outbox.js";
-import { decodeGame, Store } from "../../api/onedie/phone/static/store.js";
-import { Table } from "../../api/onedie/phone/static/table.js";
+import { Network } from "../../../api/onedie/phone/static/sync/network.js";
+import { Outbox } from "../../../api/onedie/phone/static/sync/outbox.js";
+import { Table } from "../../../api/onedie/phone/static/sync/session.js";
+import { decodeGame, Store } from "../../../api/onedie/phone/static/sync/store.js";
 
 const JSON_BODY = { "Content-Type": "application/json" };
 

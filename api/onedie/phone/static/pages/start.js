@@ -1,10 +1,21 @@
 // The start page: lists the games that the server cannot show as they are on this phone.
 
-import { base, copyOf, drawEach, find, findAll, page, rules, show, tallies, words } from "./dom.js";
-import { outcomeOf } from "./queue.js";
-import { sheetOf, VARIANTS } from "./rules.js";
-import { store } from "./site.js";
-import { format } from "./wording.js";
+import { sheetOf, VARIANTS } from "../game/rules.js";
+import { format } from "../game/wording.js";
+import { outcomeOf } from "../sync/queue.js";
+import {
+  base,
+  copyOf,
+  drawEach,
+  find,
+  findAll,
+  page,
+  rules,
+  show,
+  tallies,
+  words,
+} from "../ui/dom.js";
+import { store } from "../ui/site.js";
 
 const MOST_WITHOUT_TAPS = 6;
 

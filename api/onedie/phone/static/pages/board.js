@@ -1,8 +1,8 @@
 // A group's board. The server sends each part that has changed, over one connection.
 
-import { base, find, findAll, page, show, words } from "./dom.js";
-import "./site.js";
-import { keepAwake } from "./wake.js";
+import { base, find, findAll, page, show, words } from "../ui/dom.js";
+import "../ui/site.js";
+import { keepAwake } from "../ui/wake.js";
 
 // The server pings every five seconds.
 const SILENCE_MILLISECONDS = 12_000;

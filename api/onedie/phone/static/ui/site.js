@@ -1,10 +1,10 @@
 // What every page does: it sends what waits on this phone, and keeps the site usable offline.
 
+import { upgradeOldTaps } from "../compat.js";
+import { Network } from "../sync/network.js";
+import { Outbox } from "../sync/outbox.js";
+import { Store } from "../sync/store.js";
 import { base, find, findAll, isFramed, page, show, words } from "./dom.js";
-import { upgradeOldTaps } from "./legacy.js";
-import { Network } from "./network.js";
-import { Outbox } from "./outbox.js";
-import { Store } from "./store.js";
 
 export const store = new Store(() => (isFramed ? sessionStorage : localStorage));
 export const network = new Network(base, () => store.changed());
