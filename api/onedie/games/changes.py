@@ -37,14 +37,16 @@ def apply(game: StoredGame, entry: LogEntry) -> StoredGame:
         mends=_mends_after(game.mends, change, len(position.throws)),
         finished_at=None if position.numbers_left else game.finished_at or entry.at,
         ended_by=game.ended_by if change.ended is None else entry.author if change.ended else None,
-        given_ids=game.given_ids if change.player_ids is None else given(change.player_ids),
+        stored_player_ids=game.stored_player_ids
+        if change.player_ids is None
+        else ids_to_store(change.player_ids),
         computer_seats=(
             game.computer_seats if change.computer_seats is None else change.computer_seats
         ),
     )
 
 
-def given(player_ids: Sequence[str | None]) -> tuple[str | None, ...]:
+def ids_to_store(player_ids: Sequence[str | None]) -> tuple[str | None, ...]:
     """The ids as a game holds them, which is not at all if every seat's is null."""
     return tuple(player_ids) if any(player_ids) else ()
 

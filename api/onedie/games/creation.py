@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from onedie.errors import GameInProgress, GameNotFound, InvalidRequest
 from onedie.games.access import Issued, require_unrevoked
-from onedie.games.changes import given
+from onedie.games.changes import ids_to_store
 from onedie.games.die import play_computers
 from onedie.games.groups import require_open, require_room_for
 from onedie.games.keys import derive_keys, digest, draw_keys, random_id
@@ -66,7 +66,7 @@ async def create(
         )
     author: Author = "app" if app else "host"
     position = replace(position, throws=tuple(t._replace(author=author) for t in position.throws))
-    ids = given(check_player_ids(player_ids, position.setup)) if player_ids else ()
+    ids = ids_to_store(check_player_ids(player_ids, position.setup)) if player_ids else ()
     computers = check_computer_seats(computer_seats or (), position.setup)
     key_hash = idempotency_key and digest(f"creation\n{app or ''}\n{idempotency_key}")
     request_hash = fingerprint(
@@ -97,7 +97,7 @@ async def create(
             dice=dice,
             position=played,
             metadata=dict(metadata or {}),
-            given_ids=ids,
+            stored_player_ids=ids,
             computer_seats=computers,
             group_id=group_id,
             key_sets=[keys.hashes],
@@ -195,7 +195,7 @@ def _save_new(batch: Batch, game: StoredGame, author: Author) -> None:
         guess=position.announced,
         setup=position.setup,
         metadata=game.metadata,
-        player_ids=game.given_ids or None,
+        player_ids=game.stored_player_ids or None,
         computer_seats=game.computer_seats or None,
     )
     batch.save(game, LogEntry(game.id, 0, game.created_at, author, change))

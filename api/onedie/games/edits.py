@@ -14,6 +14,8 @@ Kind = Literal["insert", "remove", "change"]
 
 @dataclass(frozen=True)
 class Edit:
+    """One roll to insert before `index`, or to remove or change there."""
+
     kind: Kind
     index: int
     value: int | None
@@ -37,6 +39,7 @@ class Edited(NamedTuple):
 
 
 def edited(game: StoredGame, edit: Edit) -> Edited:
+    """The game's position after the edit, with the guesses that the player should confirm."""
     before, index = game.position, edit.index
     # Each throw, and whether it only had its guess from a tie before it.
     inherits = [False, *(kind == "tie" for kind in before.kinds[:-1])]

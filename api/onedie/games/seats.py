@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from onedie.errors import GameInProgress, InvalidRequest, LimitReached, Mistake
 from onedie.games.auth import Caller
-from onedie.games.changes import given
+from onedie.games.changes import ids_to_store
 from onedie.games.mending import require_not_ended
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest, Written, write
@@ -50,7 +50,7 @@ async def add_player(
         except InvalidRequest as refusal:
             raise InvalidRequest(map(_of_one_player, refusal.mistakes)) from None
         return Change(
-            "add_player", players=new.players, targets=targets, player_ids=given(ids) or None
+            "add_player", players=new.players, targets=targets, player_ids=ids_to_store(ids) or None
         )
 
     request = {"action": "add_player", "name": name, "player_id": player_id, "target": target}

@@ -40,7 +40,7 @@ class WriteRequest(NamedTuple):
     expected_stamps: Collection[str] | None = None
     # The pages reword a waiting request as the sheet moves on, so for them the idempotency key
     # alone makes a repeat.
-    may_be_reworded: bool = False
+    skip_fingerprint_check: bool = False
 
 
 class Receipt(NamedTuple):
@@ -103,7 +103,7 @@ async def transact(
     def work(batch: Batch) -> Written:
         game, caller = open_game(batch, call, credentials)
         if earlier := batch.entry_for(receipt.id):
-            if not call.may_be_reworded:
+            if not call.skip_fingerprint_check:
                 require_same_request(earlier.request_hash, receipt.request_hash)
             return Written(game, earlier, replayed=True)
         require_stamp(game, call.expected_stamps)

@@ -123,7 +123,7 @@ type Claim =
 type Tap = Claim & { id: string; seen: number };
 
 /** An undo or a rewrite that someone else made. */
-interface Cut {
+interface UndoOrRewrite {
   version: number;
   start: number;
   removed: number;
@@ -156,7 +156,7 @@ interface Queue {
   base: { version: number; stamp: string };
   notes: Note[];
   /** The server has found `base` out of date, and the player must choose. */
-  question?: { stamp: string; cuts: Cut[] };
+  question?: { stamp: string; cuts: UndoOrRewrite[] };
   refusal?: Refusal;
   origin?: Origin;
 }

@@ -199,4 +199,4 @@ class Batch:
 
 
 def _naming(game: StoredGame) -> tuple[object, ...]:
-    return game.position.setup.players, game.given_ids, game.metadata
+    return game.position.setup.players, game.stored_player_ids, game.metadata

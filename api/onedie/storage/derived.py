@@ -38,7 +38,7 @@ def tags_of(
 
 def tag_rows(game: StoredGame) -> list[dict[str, Any]]:
     names = game.position.setup.players
-    tags = tags_of(game.app, game.group_id, game.given_ids, names, game.metadata.items())
+    tags = tags_of(game.app, game.group_id, game.stored_player_ids, names, game.metadata.items())
     return [{"tag": tag, "created_at": game.created_at, "game_id": game.id} for tag in set(tags)]
 
 

@@ -62,12 +62,12 @@ class StoredGame(NamedTuple):
     finished_at: datetime | None = None
     ended_by: Author | None = None
     # One for each seat, or none at all.
-    given_ids: tuple[str | None, ...] = ()
+    stored_player_ids: tuple[str | None, ...] = ()
     computer_seats: tuple[int, ...] = ()
 
     @property
     def player_ids(self) -> tuple[str | None, ...]:
-        return self.given_ids or (None,) * len(self.position.setup.players)
+        return self.stored_player_ids or (None,) * len(self.position.setup.players)
 
     @property
     def stamp(self) -> str:

@@ -45,7 +45,7 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         finished_at=row.finished_at,
         group_id=row.group_id,
         ended_by=play.get("ended_by"),
-        given_ids=tuple(play.get("player_ids", ())),
+        stored_player_ids=tuple(play.get("player_ids", ())),
         computer_seats=tuple(play.get("computer_seats", ())),
     )
 
@@ -75,8 +75,8 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
     play.update(throws=_throws_text(position.throws), announced=position.announced)
     if game.mends:
         play["mends"] = [m._asdict() | {"removed": _throws_text(m.removed)} for m in game.mends]
-    if game.given_ids:
-        play["player_ids"] = game.given_ids
+    if game.stored_player_ids:
+        play["player_ids"] = game.stored_player_ids
     if game.computer_seats:
         play["computer_seats"] = game.computer_seats
     if position.is_ended:

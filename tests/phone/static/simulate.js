@@ -19,9 +19,9 @@ async function play(seed) {
   // What the die really showed.
   const truth = [];
   const truthSheet = () => sheetOf({ ...world.game, throws: truth, announced: null });
-  const isCaughtUp = ({ table }) =>
-    !table.outcome.blocked.length && columnOf(table.game.throws) === columnOf(truth);
-  const isSettled = (phone) => isCaughtUp(phone) && !phone.table.queue.taps.length;
+  const isCaughtUp = ({ session }) =>
+    !session.outcome.blocked.length && columnOf(session.game.throws) === columnOf(truth);
+  const isSettled = (phone) => isCaughtUp(phone) && !phone.session.queue.taps.length;
   const mayLog = ({ role }, { seat }) => role === "host" || seat === null || seat === role;
   const hosts = phones.filter((phone) => phone.role === "host");
 
@@ -32,29 +32,29 @@ async function play(seed) {
     return { value: pick([1, 2, 3, 3, 4, 4]), guess, source: "client" };
   }
 
-  function answerNotes({ table }, { areNew }) {
-    const [note] = table.queue.notes;
+  function answerNotes({ session }, { areNew }) {
+    const [note] = session.queue.notes;
     if (!note) return;
     counted(areNew ? "notes taken as new" : "notes dismissed");
-    table.update(areNew ? table.takenAsNew(note) : { ...table.queue, notes: [] });
+    session.update(areNew ? session.takenAsNew(note) : { ...session.queue, notes: [] });
   }
 
   /** Picks the choice that leaves the most of the true column. */
-  function answerQuestion({ table }) {
-    if (!table.isAsking) return;
-    assert.equal(table.queue.refusal, undefined);
-    const [[name, queue]] = Object.entries(table.choices)
-      .map(([name, queue]) => [name, queue, columnOf(outcomeOf(table.saved, queue).game.throws)])
+  function answerQuestion({ session }) {
+    if (!session.isAsking) return;
+    assert.equal(session.queue.refusal, undefined);
+    const [[name, queue]] = Object.entries(session.choices)
+      .map(([name, queue]) => [name, queue, columnOf(outcomeOf(session.saved, queue).game.throws)])
       .filter(([, , column]) => columnOf(truth).startsWith(column))
       .sort((a, b) => b[2].length - a[2].length);
     counted(`answer: ${name}`);
-    table.update(queue);
+    session.update(queue);
   }
 
   function log(phone, { value, guess }, { isFirst }) {
     answerNotes(phone, { areNew: false });
-    if (guess) phone.table.press({ kind: "guess", guess });
-    const isTaken = phone.table.press({ kind: "roll", value });
+    if (guess) phone.session.press({ kind: "guess", guess });
+    const isTaken = phone.session.press({ kind: "roll", value });
     if (isFirst) assert.ok(isTaken);
     answerNotes(phone, { areNew: isFirst });
   }
@@ -77,7 +77,7 @@ async function play(seed) {
       counted("slips undone");
       log(first, { ...thrown, value: 6 }, { isFirst: true });
       await world.pass(600);
-      assert.ok(first.table.press({ kind: "undo" }));
+      assert.ok(first.session.press({ kind: "undo" }));
     }
     truth.push(thrown);
     log(first, thrown, { isFirst: true });
@@ -91,9 +91,11 @@ async function play(seed) {
   async function twoUndos() {
     await until(() => phones.every(isSettled));
     log(hosts[0], { ...nextThrow(), value: 6 }, { isFirst: true });
-    await until(() => phones.every(({ table }) => table.saved.game.throws.length > truth.length));
+    await until(() =>
+      phones.every(({ session }) => session.saved.game.throws.length > truth.length),
+    );
     for (const host of hosts) {
-      host.table.press({ kind: "undo" });
+      host.session.press({ kind: "undo" });
       await world.pass(300);
     }
     counted("double undos");
@@ -114,7 +116,7 @@ async function play(seed) {
     }
     late.isCutOff = false;
     counted("handovers");
-    await until(() => !late.table.queue.taps.length);
+    await until(() => !late.session.queue.taps.length);
     answerNotes(late, { areNew: true });
     await until(() => phones.every(isSettled));
   }

@@ -2,7 +2,7 @@
 
 import { Network } from "../../../api/onedie/phone/static/sync/network.js";
 import { Outbox } from "../../../api/onedie/phone/static/sync/outbox.js";
-import { Table } from "../../../api/onedie/phone/static/sync/session.js";
+import { GameSession } from "../../../api/onedie/phone/static/sync/session.js";
 import { decodeGame, Store } from "../../../api/onedie/phone/static/sync/store.js";
 
 const JSON_BODY = { "Content-Type": "application/json" };
@@ -100,8 +100,8 @@ export class World {
       savedAt: 0,
     };
     store.save(saved);
-    phone.table = new Table(saved, outbox, () => this.now);
-    store.listeners.add(() => phone.table.refresh());
+    phone.session = new GameSession(saved, outbox, () => this.now);
+    store.listeners.add(() => phone.session.refresh());
     const stream = () => {
       if (this.chance(0.01)) phone.silentUntil = this.now + this.pick([2000, 10_000, 25_000]);
       if (this.reaches(phone) && store.confirm(this.game)) {

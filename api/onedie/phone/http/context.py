@@ -48,7 +48,7 @@ class Viewer(NamedTuple):
         return self.caller is not None and self.caller.seat is None
 
     @property
-    def cookie(self) -> str | None:
+    def key_cookie(self) -> str | None:
         """Names the cookie that has its key. A watcher has no right to either id."""
         if self.caller is None:
             return None

@@ -90,7 +90,7 @@ async def _mend(
         # With no stamp to match, the write can only be found to have been made already.
         stamps = [viewer.game.stamp] if await _is_as_shown(context, viewer, index) else []
         call = context.write_request(viewer)._replace(
-            expected_version=None, expected_stamps=stamps, may_be_reworded=True
+            expected_version=None, expected_stamps=stamps, skip_fingerprint_check=True
         )
         # A page that Back has brought up again may be used for another change.
         change = " ".join(map(context.text, ("once", "kind", "value", "guess")))

@@ -22,7 +22,7 @@ routes = Routes()
 @routes.add("GET", "/play/{id}", framed=True)
 async def show_game(context: PageContext, id: str) -> Response:
     viewer = await context.viewer_of(id)
-    if viewer.key and viewer.cookie == viewer.game.series_id:
+    if viewer.key and viewer.key_cookie == viewer.game.series_id:
         await context.keep_key(viewer.game, viewer.key)
     return await _game_page(context, viewer)
 

@@ -37,7 +37,7 @@ class Tap(Input):
     # Its idempotency key.
     id: Annotated[Text, Field(min_length=1)]
     # Names the cookie with the key, which saves reading the game before writing it.
-    series: Text = ""
+    key_cookie: Text = Field("", alias="series")
     # The state of the game that the tap is to be written on, and on no other.
     version: int = Field(ge=0, le=2**31 - 1)
     stamp: Text
@@ -79,14 +79,18 @@ async def tap(context: PageContext, id: str) -> Response:
         # A page of release 1.0.0 is still open. It keeps its taps, and `reload_old_page` follows.
         return Response(status_code=503)
     sent = _body(context, Tap)
-    key = context.cookies.key_in(sent.series)
-    call = games.WriteRequest(id, key, sent.id, expected_stamps=[sent.stamp], may_be_reworded=True)
+    key = context.cookies.key_in(sent.key_cookie)
+    call = games.WriteRequest(
+        id, key, sent.id, expected_stamps=[sent.stamp], skip_fingerprint_check=True
+    )
     try:
         game, entry = await _write(context, call, sent)
     except PreconditionFailed:
         game = await games.get(context.games, id)
         return _answer(
-            "stale", game=game_state(game), cuts=await _cuts(context, game, sent.version)
+            "stale",
+            game=game_state(game),
+            cuts=await _undos_and_rewrites(context, game, sent.version),
         )
     written = {"version": entry.version, "stamp": stamp_of(entry.version, entry.at)}
     return _answer("written", written=written, game=game_state(game))
@@ -197,7 +201,9 @@ async def _write(
     return written.game, written.entry
 
 
-async def _cuts(context: PageContext, game: StoredGame, since: int) -> list[dict[str, Any]]:
+async def _undos_and_rewrites(
+    context: PageContext, game: StoredGame, since: int
+) -> list[dict[str, Any]]:
     """The undos and rewrites after a version. The sheet alone does not show that they happened."""
     return [
         {

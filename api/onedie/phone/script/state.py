@@ -42,7 +42,7 @@ def game_state(game: StoredGame) -> dict[str, Any]:
 
 def viewer_state(viewer: Viewer) -> dict[str, Any]:
     """The game, and what this phone may do in it."""
-    return {"game": game_state(viewer.game), "role": viewer.role, "series": viewer.cookie}
+    return {"game": game_state(viewer.game), "role": viewer.role, "series": viewer.key_cookie}
 
 
 def _as_text(throws: Iterable[Throw]) -> str:

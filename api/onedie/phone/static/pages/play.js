@@ -3,7 +3,7 @@
 import { checkOf, sheetOf, VARIANTS } from "../game/rules.js";
 import { format, rulesText } from "../game/wording.js";
 import { Live } from "../sync/live.js";
-import { Table } from "../sync/session.js";
+import { GameSession } from "../sync/session.js";
 import { decodeGame, isLocal } from "../sync/store.js";
 import { checkCorrection, listenForCorrections, openCorrection } from "../ui/correction.js";
 import { download, drawNotes, drawQuestion } from "../ui/dialogs.js";
@@ -20,7 +20,7 @@ import {
   words,
 } from "../ui/dom.js";
 import { drawKeypad, pressOf } from "../ui/keypad.js";
-import { Extras } from "../ui/odds.js";
+import { Odds } from "../ui/odds.js";
 import { drawScores, drawSheet, drawStanding, drawTurn, news, verdict } from "../ui/sheet.js";
 import { network, outbox, store, toast } from "../ui/site.js";
 import { keepAwake } from "../ui/wake.js";
@@ -29,9 +29,9 @@ import { keepAwake } from "../ui/wake.js";
 const KEYPAD_LINGERS_MILLISECONDS = 1500;
 const SLOW_MILLISECONDS = 1000;
 
-const extras = new Extras(outbox);
-/** @type {Table} */
-let table;
+const odds = new Odds(outbox);
+/** @type {GameSession} */
+let session;
 /** When the game on screen was last seen unfinished, and with nothing waiting. */
 let [playedAt, settledAt] = [0, Date.now()];
 let [wasPlaying, wasSettled, lastNews] = [false, true, ""];
@@ -61,7 +61,7 @@ function start() {
   const saved = store.saved(idInAddress());
   if (!saved) return waitForServer();
   const isPlain = served && !agrees(served);
-  const live = new Live(outbox, () => (isPlain ? served.id : table.game.id), onDeleted);
+  const live = new Live(outbox, () => (isPlain ? served.id : session.game.id), onDeleted);
   if (isPlain) {
     // The server's own page stays, and its forms are sent as they are without a script.
     store.listeners.add(
@@ -72,7 +72,7 @@ function start() {
     listen();
     store.listeners.add(draw);
     store.listeners.add(
-      () => live.stream?.id === table.game.id || live.stream === null || live.restart(),
+      () => live.stream?.id === session.game.id || live.stream === null || live.restart(),
     );
   }
   live.tick();
@@ -91,13 +91,13 @@ async function waitForServer() {
 
 function onDeleted() {
   // Waiting taps are kept, and the player is asked what to do with them.
-  if (table?.queue.taps.length) return;
+  if (session?.queue.taps.length) return;
   store.forget(idInAddress());
   location.reload();
 }
 
 function open(/** @type {Saved} */ saved) {
-  table = new Table(saved, outbox);
+  session = new GameSession(saved, outbox);
   [playedAt, wasPlaying, lastNews] = [0, false, ""];
   draw();
 }
@@ -111,22 +111,22 @@ function goTo(/** @type {string} */ id) {
 }
 
 function draw() {
-  table.refresh();
-  const { game, saved } = table;
+  session.refresh();
+  const { game, saved } = session;
   if (!agrees(saved.game) && !network.isDown && !page.isCached) return location.reload();
   const path = `${base}/play/${game.id}`;
   if (location.pathname !== path || location.search) history.replaceState(null, "", path);
   const sheet = sheetOf(game);
   drawHeader(game, saved.role, path);
-  drawScores(game, sheet, extras.draw(table, sheet));
+  drawScores(game, sheet, odds.draw(session, sheet));
   drawTurn(game, sheet, saved.role);
-  drawKeypad(table, sheet, page.showsOdds);
+  drawKeypad(session, sheet, page.showsOdds);
   drawEnding(game, sheet, path);
   drawStatus();
-  drawNotes(table);
+  drawNotes(session);
   drawSheet(game, sheet, saved.role);
   checkCorrection(game);
-  drawQuestion(table);
+  drawQuestion(session);
   keepAwake(sheet.next !== null);
 
   const [said, log] = [news(game, sheet), find("#news")];
@@ -163,12 +163,12 @@ function drawEnding(game, sheet, path) {
   const isOver = !sheet.next && Date.now() - playedAt >= KEYPAD_LINGERS_MILLISECONDS;
   document.body.classList.toggle("finished", isOver);
   find(".ending").hidden = !isOver;
-  const { rematchId } = table;
+  const { rematchId } = session;
   find("#follow").hidden = !rematchId;
-  find("#onward").hidden = Boolean(rematchId) || table.saved.role === null;
+  find("#onward").hidden = Boolean(rematchId) || session.saved.role === null;
   if (sheet.next) return;
   show(find(".ending h2"), verdict(sheet));
-  drawStanding(game, table.standing);
+  drawStanding(game, session.standing);
   const names = Object.keys(VARIANTS);
   const [next] = findAll("#onward [name=variant]");
   next.value = names[(names.indexOf(game.variant) + 1) % names.length];
@@ -177,17 +177,17 @@ function drawEnding(game, sheet, path) {
 }
 
 function drawStatus() {
-  const count = table.queue.taps.length + Number(Boolean(table.queue.origin));
+  const count = session.queue.taps.length + Number(Boolean(session.queue.origin));
   if (count && wasSettled) {
     settledAt = Date.now();
     setTimeout(draw, SLOW_MILLISECONDS + 20);
   }
   wasSettled = !count;
   const isHeldUp = count > 0 && (network.isDown || Date.now() - settledAt >= SLOW_MILLISECONDS);
-  const waiting = store.unsaved.has(`queue.${table.game.id}`)
+  const waiting = store.unsaved.has(`queue.${session.game.id}`)
     ? words.waiting_unsaved
     : words.waiting;
-  const taps = table.queue.taps.length;
+  const taps = session.queue.taps.length;
   const parts = [
     network.isDown && words.no_connection,
     isHeldUp && taps && format(waiting, { count: taps }),
@@ -208,57 +208,57 @@ function onClick(selector, handle) {
 
 function press(/** @type {Press} */ pressed) {
   const needsServer = pressed.kind === "roll" && !pressed.value;
-  if (needsServer && network.isDown && table.claimOf(pressed))
+  if (needsServer && network.isDown && session.claimOf(pressed))
     return toast(words.die_needs_connection);
   // Taps that release 1.0.0 left waiting come first, and are not on screen yet.
-  if (store.read(`taps.${table.game.id}`)) return toast(words.no_connection);
-  const isReopening = pressed.kind === "undo" && table.rematchId && !sheetOf(table.game).next;
-  if (!isReopening || table.isEcho(pressed)) table.press(pressed);
-  else if (table.claimOf(pressed)) /** @type {HTMLDialogElement} */ (find("#reopen")).showModal();
+  if (store.read(`taps.${session.game.id}`)) return toast(words.no_connection);
+  const isReopening = pressed.kind === "undo" && session.rematchId && !sheetOf(session.game).next;
+  if (!isReopening || session.isEcho(pressed)) session.press(pressed);
+  else if (session.claimOf(pressed)) /** @type {HTMLDialogElement} */ (find("#reopen")).showModal();
 }
 
 function listen() {
   const menu = /** @type {HTMLDetailsElement} */ (find(".menu"));
   onClick("#pad button", (button) => press(pressOf(button)));
-  onClick("#reopen [value=yes]", () => table.press({ kind: "undo" }) && false);
+  onClick("#reopen [value=yes]", () => session.press({ kind: "undo" }) && false);
   onClick("#paper tr", (row) => {
     const { index } = find("a", row)?.dataset ?? {};
     // The sheet moves as the game ends, under a thumb that may be tapping twice.
     if (index && Date.now() - playedAt > KEYPAD_LINGERS_MILLISECONDS)
-      openCorrection(table, Number(index));
+      openCorrection(session, Number(index));
   });
   onClick("#onward button", ({ value }) => {
-    const variant = value || table.game.variant;
+    const variant = value || session.game.variant;
     // New targets are chosen on the server's page.
-    if (VARIANTS[variant].needsTargets && !table.game.targets) return false;
-    return goTo(table.rematchId ?? table.rematch(variant));
+    if (VARIANTS[variant].needsTargets && !session.game.targets) return false;
+    return goTo(session.rematchId ?? session.rematch(variant));
   });
   onClick("#follow", () => {
-    const id = table.rematchId ?? "";
+    const id = session.rematchId ?? "";
     return (isLocal(id) || network.isDown) && store.saved(id) ? goTo(id) : false;
   });
   onClick("#notes button", ({ dataset }) => {
-    const note = table.queue.notes.find(({ id }) => id === dataset.note);
-    store.write(`notice.${table.game.id}`, null);
-    table.update((note && table.takenAsNew(note)) ?? { ...table.queue, notes: [] });
+    const note = session.queue.notes.find(({ id }) => id === dataset.note);
+    store.write(`notice.${session.game.id}`, null);
+    session.update((note && session.takenAsNew(note)) ?? { ...session.queue, notes: [] });
   });
   onClick("#conflict button", ({ value }) => {
-    table.refresh();
-    if (!table.isAsking) draw();
-    else if (value === "download") download(table.game);
-    else if (value === "separate") goTo(table.separate());
+    session.refresh();
+    if (!session.isAsking) draw();
+    else if (value === "download") download(session.game);
+    else if (value === "separate") goTo(session.separate());
     else if (value === "discard") {
-      store.forget(table.game.id);
+      store.forget(session.game.id);
       location.replace(`${base}/`);
-    } else table.update(table.choices[value] ?? table.queue);
+    } else session.update(session.choices[value] ?? session.queue);
   });
   onClick("#export-json", () =>
-    network.isDown || table.queue.taps.length ? download(table.game) : false,
+    network.isDown || session.queue.taps.length ? download(session.game) : false,
   );
-  onClick("a[data-path]", () => (table.queue.origin ? toast(words.needs_connection) : false));
+  onClick("a[data-path]", () => (session.queue.origin ? toast(words.needs_connection) : false));
   // Escape is no choice.
   find("#conflict").addEventListener("close", draw);
-  listenForCorrections(() => table);
+  listenForCorrections(() => session);
 
   addEventListener("popstate", () => {
     const saved = store.saved(idInAddress());

@@ -64,7 +64,7 @@ export const afterWrite = (queue, written) => ({
 
 /**
  * The first tap was not written, since the game has moved on to `game`.
- * @type {(queue: Queue, game: Game, role: Role, cuts: Cut[]) => Queue}
+ * @type {(queue: Queue, game: Game, role: Role, cuts: UndoOrRewrite[]) => Queue}
  */
 export function afterStale(queue, game, role, cuts) {
   let taps = queue.taps;

@@ -16,15 +16,15 @@ import { sheetOf } from "../game/rules.js";
  */
 
 /**
- * `cuts` are the others' undos and rewrites, which the sheet alone does not show. They are null
- * until the server has answered, and then the outcome is only good for showing.
- * @type {(confirmed: Game, role: Role, taps: Tap[], cuts: Cut[] | null) => Outcome}
+ * `undosAndRewrites` are other phones', which the sheet alone does not show. They are null until
+ * the server has answered, and then the outcome is only good for showing.
+ * @type {(confirmed: Game, role: Role, taps: Tap[], undosAndRewrites: UndoOrRewrite[] | null) => Outcome}
  */
-export function reconcile(confirmed, role, taps, cuts) {
+export function reconcile(confirmed, role, taps, undosAndRewrites) {
   /** @type {Outcome} */
   const outcome = { game: confirmed, landing: [], same: [], blocked: [] };
   for (const [n, tap] of taps.entries()) {
-    const since = cuts?.filter((cut) => cut.version > tap.seen) ?? null;
+    const since = undosAndRewrites?.filter((change) => change.version > tap.seen) ?? null;
     const verdict = judge(outcome.game, tap, since);
     if (verdict === "differs") return { ...outcome, blocked: taps.slice(n) };
     if (verdict === "lands") {
@@ -33,23 +33,24 @@ export function reconcile(confirmed, role, taps, cuts) {
     } else if (verdict === "same") {
       outcome.same.push(tap);
       // The other phone's undo was this one's too, so it is no news to the later taps.
-      const shared = tap.kind === "undo_roll" && since?.find((cut) => undoes(cut, tap.index));
-      cuts = cuts?.filter((cut) => cut !== shared) ?? null;
+      const shared = tap.kind === "undo_roll" && since?.find((change) => undoes(change, tap.index));
+      undosAndRewrites = undosAndRewrites?.filter((change) => change !== shared) ?? null;
     }
   }
   return outcome;
 }
 
-/** @type {(cut: Cut, index: number) => boolean} */
+/** @type {(change: UndoOrRewrite, index: number) => boolean} */
 const undoes = ({ action, start, removed }, index) =>
   action === "undo" && start <= index && index < start + removed;
 
-/** @type {(game: Game, tap: Tap, cuts: Cut[] | null) => Verdict} */
-function judge(game, tap, cuts) {
+/** @type {(game: Game, tap: Tap, undosAndRewrites: UndoOrRewrite[] | null) => Verdict} */
+function judge(game, tap, undosAndRewrites) {
   const there = game.throws[tap.index];
-  const isUndone = cuts?.some((cut) => undoes(cut, tap.index));
-  const hasMoved = cuts?.some(
-    (cut) => cut.action === "rewrite" && cut.added !== cut.removed && cut.start <= tap.index,
+  const isUndone = undosAndRewrites?.some((change) => undoes(change, tap.index));
+  const hasMoved = undosAndRewrites?.some(
+    (change) =>
+      change.action === "rewrite" && change.added !== change.removed && change.start <= tap.index,
   );
   const isNext = tap.index === game.throws.length && !game.rolling;
   /** @type {(holds: unknown) => Verdict} */
@@ -91,7 +92,7 @@ function judge(game, tap, cuts) {
     case "insert": {
       const column = columnOf(game.throws);
       // Until the server answers, a longer column may be this tap's own doing.
-      if (!cuts && column.length > tap.before.length) return "moot";
+      if (!undosAndRewrites && column.length > tap.before.length) return "moot";
       return landsIf(column === tap.before);
     }
   }

@@ -39,7 +39,7 @@ export function newOrigin(setup, throws = []) {
   return { kind: "new", secret: randomId(), play };
 }
 
-export class Table {
+export class GameSession {
   /**
    * @param {Saved} saved
    * @param {import("./outbox.js").Outbox} outbox

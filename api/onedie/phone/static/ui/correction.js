@@ -15,9 +15,9 @@ let shown = { index: 0, column: "" };
 /** @type {(game: Game, index: number) => string} */
 const columnUpTo = (game, index) => `${game.id} ${columnOf(game.throws.slice(0, index + 1))}`;
 
-/** @type {(table: import("../sync/session.js").Table, index: number) => void} */
-export function openCorrection(table, index) {
-  const { game } = table;
+/** @type {(session: import("../sync/session.js").GameSession, index: number) => void} */
+export function openCorrection(session, index) {
+  const { game } = session;
   const sheet = sheetOf(game);
   const row = sheet.rolls[index];
   shown = { index, column: columnUpTo(game, index) };
@@ -31,7 +31,7 @@ export function openCorrection(table, index) {
   const [flip] = findAll("[name=guess]", dialog);
   flip.value = row.guess === "higher" ? "lower" : "higher";
   show(flip, row.guess && words[`guess_was_${flip.value}`]);
-  find(".reshaping", dialog).hidden = table.saved.role !== "host";
+  find(".reshaping", dialog).hidden = session.saved.role !== "host";
   document.body.classList.add("correcting");
   dialog.showModal();
   find("h2", dialog).focus();
@@ -44,8 +44,8 @@ export function checkCorrection(/** @type {Game} */ game) {
   toast(words.refusals.mended_since);
 }
 
-/** @param {() => import("../sync/session.js").Table} currentTable */
-export function listenForCorrections(currentTable) {
+/** @param {() => import("../sync/session.js").GameSession} currentSession */
+export function listenForCorrections(currentSession) {
   dialog.addEventListener("close", () => document.body.classList.remove("correcting"));
   dialog.addEventListener("click", (event) => {
     const control = /** @type {HTMLButtonElement | null} */ (
@@ -53,24 +53,24 @@ export function listenForCorrections(currentTable) {
     );
     if (!control) return;
     event.preventDefault();
-    const [table, { index }] = [currentTable(), shown];
+    const [session, { index }] = [currentSession(), shown];
     const { name, value } = control;
     const change =
       name === "value" ? { value: Number(value) } : { guess: /** @type {Guess} */ (value) };
-    const isUnchanged = name === "value" && change.value === table.game.throws[index].value;
+    const isUnchanged = name === "value" && change.value === session.game.throws[index].value;
     dialog.close();
     if (value === "cancel" || isUnchanged) return;
-    if (name && table.press({ kind: "correct", index, ...change })) return;
+    if (name && session.press({ kind: "correct", index, ...change })) return;
 
     // What moves later rolls to other turns is previewed by the server, on the sheet that it has.
-    if (table.saved.role !== "host") return toast(words.refusals.correction_moves_turns);
-    if (network.isDown || table.queue.taps.length || table.queue.origin)
+    if (session.saved.role !== "host") return toast(words.refusals.correction_moves_turns);
+    if (network.isDown || session.queue.taps.length || session.queue.origin)
       return toast(words.needs_connection);
     const query = new URLSearchParams({
-      version: String(table.game.version),
+      version: String(session.game.version),
       ...(name && { [name]: value }),
     });
-    location.href = `${base}/play/${table.game.id}/rolls/${index}/${control.dataset.edit ?? "change"}?${query}`;
+    location.href = `${base}/play/${session.game.id}/rolls/${index}/${control.dataset.edit ?? "change"}?${query}`;
   });
   form.addEventListener("submit", (event) => event.preventDefault());
 }

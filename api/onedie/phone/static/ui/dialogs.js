@@ -4,19 +4,19 @@ import { format } from "../game/wording.js";
 import { playOf } from "../sync/session.js";
 import { copyOf, drawEach, find, findAll, setArrow, setFace, show, words } from "./dom.js";
 
-/** @typedef {import("../sync/session.js").Table} Table */
+/** @typedef {import("../sync/session.js").GameSession} GameSession */
 
 const dialog = /** @type {HTMLDialogElement} */ (find("#conflict"));
 
-/** @type {(table: Table) => void} */
-export function drawNotes(table) {
-  const { notes } = table.queue;
-  const notice = table.store.read(`notice.${table.game.id}`);
+/** @type {(session: GameSession) => void} */
+export function drawNotes(session) {
+  const { notes } = session.queue;
+  const notice = session.store.read(`notice.${session.game.id}`);
   find("#notes").hidden = !notes.length && !notice;
   const items = notes.map((note) => ({
     id: note.id,
     ...describe(note),
-    isOffered: Boolean(table.takenAsNew(note)),
+    isOffered: Boolean(session.takenAsNew(note)),
   }));
   if (notice) items.push({ id: "", text: words.notices[notice], offer: "", isOffered: false });
   drawEach(find("#notes ul"), items.reverse(), ({ id, text, offer, isOffered }) => {
@@ -39,13 +39,13 @@ function describe(/** @type {Note} */ { claims }) {
   };
 }
 
-/** @type {(table: Table) => void} */
-export function drawQuestion(table) {
-  if (!table.isAsking) {
+/** @type {(session: GameSession) => void} */
+export function drawQuestion(session) {
+  if (!session.isAsking) {
     if (dialog.open) dialog.close();
     return;
   }
-  const { queue, saved, outcome, choices } = table;
+  const { queue, saved, outcome, choices } = session;
   const { refusal, origin, taps } = queue;
   const why = refusal ? refusal.why || words.refusals[refusal.code] : words.differs;
   show(find("#conflict-title"), origin ? words.not_stored : words.not_logged);

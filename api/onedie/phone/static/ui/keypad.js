@@ -13,9 +13,9 @@ export function pressOf({ name, value }) {
   return value === "undo" ? { kind: "undo" } : { kind: "roll", value: Number(value) || null };
 }
 
-/** @type {(table: import("../sync/session.js").Table, sheet: Sheet, showsOdds: boolean) => void} */
-export function drawKeypad(table, sheet, showsOdds) {
-  const { game, saved } = table;
+/** @type {(session: import("../sync/session.js").GameSession, sheet: Sheet, showsOdds: boolean) => void} */
+export function drawKeypad(session, sheet, showsOdds) {
+  const { game, saved } = session;
   const pad = find("#pad");
   pad.hidden = saved.role === null;
   find("#watching").hidden = saved.role !== null;
@@ -33,9 +33,9 @@ export function drawKeypad(table, sheet, showsOdds) {
     const isStanding = press.kind === "guess" && press.guess === sheet.next?.standing_guess;
     // Unlike `disabled`, this lets the button keep the keyboard's focus.
     button.disabled = false;
-    button.setAttribute("aria-disabled", String(!table.claimOf(press)));
+    button.setAttribute("aria-disabled", String(!session.claimOf(press)));
     if (press.kind === "guess") button.setAttribute("aria-pressed", String(isStanding));
-    if (press.kind === "undo") show(find("small", button), undoText(game, table.claimOf(press)));
+    if (press.kind === "undo") show(find("small", button), undoText(game, session.claimOf(press)));
     if (press.kind === "roll" && press.value)
       show(find("small", button), ahead?.hints[press.value - 1] ?? "");
   }

@@ -5,7 +5,7 @@ import { format } from "../game/wording.js";
 import { isLocal } from "../sync/store.js";
 import { find, page, show, words } from "./dom.js";
 
-export class Extras {
+export class Odds {
   /** @param {import("../sync/outbox.js").Outbox} outbox */
   constructor({ store, network }) {
     this.store = store;
@@ -17,7 +17,7 @@ export class Extras {
 
   /**
    * Draws the charts, and gives what to say of each seat's chance of winning.
-   * @type {(table: import("../sync/session.js").Table, sheet: Sheet) => string[]}
+   * @type {(session: import("../sync/session.js").GameSession, sheet: Sheet) => string[]}
    */
   draw({ saved, queue }, sheet) {
     const { id, stamp } = saved.game;
