@@ -14,10 +14,10 @@ from onedie.games.turns import Rolled
 from onedie.odds.results import Odds
 from onedie.rules import Play, Position, check
 from onedie.rules.validation_errors import validate
+from onedie.stats import statistics
 from onedie.storage import Change, LogEntry, StoredGame, StoredGroup
 from onedie.v1 import replies, serializers
 from onedie.v1.problems import Problem, problem
-from onedie.web import statistics
 from onedie.web.replies.statuses import STATUSES
 from onedie.wording import explainer
 

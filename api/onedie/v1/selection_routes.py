@@ -10,6 +10,7 @@ from starlette.responses import Response
 from onedie import errors
 from onedie.games import selections
 from onedie.games.live.following import Follower
+from onedie.stats.statistics import Stats
 from onedie.storage import Selection
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
@@ -20,7 +21,6 @@ from onedie.web.replies.downloads import selection_download
 from onedie.web.replies.streams import EventStream, event
 from onedie.web.requests.language import accepted_language
 from onedie.web.services import services_of
-from onedie.web.statistics import Stats, statistics_of
 
 routes = Routes()
 
@@ -92,7 +92,7 @@ async def watch_many_games(request: Request, wanted: Filter) -> Response:
 )
 async def get_statistics(request: Request, wanted: Filter) -> Response:
     """Add up finished games by player, by variant and by face. Needs `group` or the app key."""
-    stats = await statistics_of(services_of(request), await _selection(request, wanted))
+    stats = await services_of(request).statistics_of(await _selection(request, wanted))
     return reply(stats, headers=NO_STORE)
 
 

@@ -9,6 +9,8 @@ from onedie.games import GameService
 from onedie.games.service import Die
 from onedie.rules import Position, Setup
 from onedie.settings import Settings
+from onedie.stats.statistics import Stats, statistics_of
+from onedie.storage import Selection
 from onedie.web.cpu_pool import CpuPool
 from onedie.web.limits import Limits
 from onedie.web.metrics import Metrics
@@ -43,7 +45,7 @@ class Services:
                 del self._recent_odds[next(iter(self._recent_odds))]
         return await asyncio.shield(task)
 
-    async def odds_from_start(self, setup: Setup) -> odds.Odds:
+    async def _odds_from_start(self, setup: Setup) -> odds.Odds:
         """Kept apart from the odds of games in play, which would soon push these out."""
         known = self._odds_by_setup
         if (found := known.get(setup)) is None:
@@ -51,6 +53,9 @@ class Services:
             if len(known) > _RECENT_SETUPS:
                 del known[next(iter(known))]
         return found
+
+    async def statistics_of(self, selection: Selection) -> Stats:
+        return await statistics_of(self.games.store, selection, self._odds_from_start)
 
     async def read_file(self, content: bytes) -> formats.Reading:
         if len(content) <= _SMALL_FILE:

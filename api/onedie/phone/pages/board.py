@@ -19,11 +19,11 @@ from onedie.phone.pages.groups import is_host_of
 from onedie.phone.script.routes import PING_SECONDS
 from onedie.phone.views.charts import chart_of_faces, chart_of_scores
 from onedie.phone.views.qr_codes import Link, is_unreachable, site_for_others
+from onedie.stats.statistics import personal_bests
 from onedie.storage import Selection, StoredGame, StoredGroup
 from onedie.web.replies import links
 from onedie.web.replies.downloads import selection_download
 from onedie.web.replies.streams import DELETED, EventStream, event
-from onedie.web.statistics import statistics_of
 from onedie.wording import die_verdict
 
 routes = Routes()
@@ -118,7 +118,7 @@ async def download_group(context: PageContext, group_id: str) -> Response:
 @routes.add("GET", "/stats")
 async def show_own_statistics(context: PageContext) -> Response:
     selection = await selections.of_keys(context.games, context.cookies.keys)
-    bests = await context.games.store.personal_bests(selection)
+    bests = await personal_bests(context.games.store, selection)
     return await context.long_page(
         "stats.html", **await _statistics(context, selection), bests=bests
     )
@@ -156,7 +156,7 @@ async def _tables(context: PageContext, selection: Selection) -> list[StoredGame
 
 
 async def _statistics(context: PageContext, selection: Selection) -> dict[str, Any]:
-    stats = await statistics_of(context.services, selection)
+    stats = await context.services.statistics_of(selection)
     faces = stats.die.faces
     return {
         "stats": stats,

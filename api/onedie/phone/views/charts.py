@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from onedie.web.statistics import VariantStats
+from onedie.stats.statistics import VariantStats
 
 WIDTH, HEIGHT = 320, 100
 # The chart of scores reaches as far as a fair die goes this often.

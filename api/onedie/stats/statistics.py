@@ -1,18 +1,22 @@
 """A selection's totals, beside what a fair die would give. The API and the board show these."""
 
 import math
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Annotated
 
 from pydantic import Field
 
+from onedie.odds import Odds
 from onedie.odds.fairness import p_value
 from onedie.rules import VARIANTS, Setup
 from onedie.rules.variants import VariantName
-from onedie.storage import Selection
+from onedie.storage import Selection, Store
 from onedie.storage.totals import VariantTotals
-from onedie.web.services import Services
+
+# Gives the odds of a game that has not begun.
+OddsFromStart = Callable[[Setup], Awaitable[Odds]]
 
 
 @dataclass(slots=True)
@@ -83,11 +87,11 @@ class Stats:
     die: DieStats
 
 
-async def statistics_of(services: Services, selection: Selection) -> Stats:
+async def statistics_of(store: Store, selection: Selection, odds: OddsFromStart) -> Stats:
     """The statistics of the selection's finished games, all from one moment."""
-    totals = await services.games.store.totals(selection)
+    totals = await store.totals(selection)
     variants = [
-        await _variant_stats(services, name, totals.variants[name])
+        await _variant_stats(odds, name, totals.variants[name])
         for name in VARIANTS
         if name in totals.variants
     ]
@@ -99,21 +103,29 @@ async def statistics_of(services: Services, selection: Selection) -> Stats:
     )
 
 
-async def _variant_stats(services: Services, name: str, totals: VariantTotals) -> VariantStats:
+async def personal_bests(store: Store, selection: Selection) -> dict[str, list[BestScore]]:
+    """By variant, each person's best score, the highest first."""
+    found = await store.personal_bests(selection)
+    return {variant: [BestScore(*best) for best in each] for variant, each in found.items()}
+
+
+async def _variant_stats(odds: OddsFromStart, name: str, totals: VariantTotals) -> VariantStats:
     scores = totals.scores
     return VariantStats(
         variant=name,
         games=totals.games,
         scores=scores,
         mean=sum(score * seats for score, seats in enumerate(scores)) / sum(scores),
-        expected=await _expected(services, totals.setups, scores) if totals.setups else None,
+        expected=await _expected(odds, totals.setups, scores) if totals.setups else None,
         best=BestScore(**totals.best._asdict()) if totals.best else None,
     )
 
 
-async def _expected(services: Services, setups: dict[Setup, int], scores: list[int]) -> list[float]:
+async def _expected(
+    odds: OddsFromStart, setups: dict[Setup, int], scores: list[int]
+) -> list[float]:
     shares = [[0.0] * len(scores)]
     for setup, games in setups.items():
-        for player in (await services.odds_from_start(setup)).players:
+        for player in (await odds(setup)).players:
             shares.append([chance * games / sum(scores) for chance in player.distribution])
     return [math.fsum(column) for column in zip_longest(*shares, fillvalue=0.0)]

@@ -1,0 +1,1 @@
+"""What many games add up to, beside what a fair die would give."""
