@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from onedie.games.auth import AppKeys, Credentials
 from onedie.games.keys import GROUP_KEY_PREFIX
-from onedie.games.live.activity import Activity
 from onedie.games.live.feed import Feed
 from onedie.rules.terms import FACES
 from onedie.settings import Settings
@@ -21,12 +20,11 @@ def fair_die() -> int:
 
 
 class GameService:
-    """One server's store, feeds, app keys and die."""
+    """One server's store, feed, app keys and die."""
 
     def __init__(self, settings: Settings, die: Die = fair_die) -> None:
         self.store = Store(settings.database_url)
         self.feed = Feed(self.store)
-        self.activity = Activity(self.store)
         self.app_keys = AppKeys(settings.app_keys)
         self.are_public = settings.public_games
         self.die = die
@@ -45,5 +43,4 @@ class GameService:
 
     async def close(self) -> None:
         self.feed.close()
-        self.activity.close()
         await self.store.close()

@@ -7,7 +7,6 @@ from fastapi import Query, Request
 from starlette.responses import Response
 
 from onedie import errors, games
-from onedie.games.live.feed import Channel
 from onedie.games.writes import require_stamp
 from onedie.odds import Odds
 from onedie.rules import Sheet
@@ -113,14 +112,11 @@ async def watch_a_game(request: Request, id: GameId) -> Response:
     """
     language = accepted_language(request)
 
-    def render(channel: Channel) -> bytes:
-        if language not in channel.rendered:
-            channel.rendered[language] = serializers.as_json(
-                serializers.game(channel.game, language)
-            )
-        return channel.rendered[language]
+    def render(game: StoredGame) -> bytes:
+        return serializers.as_json(serializers.game(game, language))
 
-    events = game_events(games_of(request).feed, await games.get(games_of(request), id), render)
+    game = await games.get(games_of(request), id)
+    events = game_events(games_of(request).feed, game, language, render)
     return EventStream(services_of(request), limited_address(request), events)
 
 

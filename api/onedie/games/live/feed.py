@@ -1,102 +1,83 @@
-"""Tells this process's watchers when their game changes.
-
-The process's own writes are published at once. Those of other processes are found by asking for
-the versions of the watched games a few times a second, which works on both databases and behind
-a transaction pooler, where LISTEN does not.
-"""
+"""What can be followed: one game, or all the games of an app or a group."""
 
 import asyncio
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator, Mapping
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
-from onedie.errors import Unavailable
-from onedie.storage import Store, StoredGame
+from onedie.games.live.poller import Poller
+from onedie.storage import Selection, Store, StoredGame
 
-POLL_SECONDS = 0.3
+# A write can turn up this long after the time that it bears. Half is for its commit, which the
+# database cuts off after 30 seconds, and half for the difference between the servers' clocks.
+OVERLAP = timedelta(seconds=60)
+# Between one watcher's reading and the next one's. Rolls come first, so it is longer beside them.
+_GAP_SECONDS = 0.005
+_GAP_BESIDE_WRITES_SECONDS = 0.2
 
-_log = logging.getLogger("onedie.feed")
 
+class Snapshot(NamedTuple):
+    """One version of a game. Its watchers share what they have rendered of it."""
 
-class Channel:
-    """The newest version of one game. There is no queue, so a slow watcher builds no backlog."""
-
-    def __init__(self, game: StoredGame) -> None:
-        self.game = game
-        self.is_deleted = False
-        # Lets watchers share the work of rendering this version.
-        self.rendered: dict[object, bytes] = {}
-        self.bells: set[asyncio.Event] = set()
-
-    def show(self, game: StoredGame) -> None:
-        self.game, self.rendered = game, {}
-        self.ring()
-
-    def ring(self) -> None:
-        for bell in self.bells:
-            bell.set()
+    game: StoredGame
+    rendered: dict[object, bytes]
 
 
 class Feed:
-    """The channels of the games that this process's streams follow."""
+    """The games, apps and groups that this process's streams follow."""
 
     def __init__(self, store: Store) -> None:
         self.closing = asyncio.Event()
         self._store = store
-        self._channels: dict[str, Channel] = {}
-        self._polling: asyncio.Task[None] | None = None
+        self._games = Poller[str, Snapshot | None](self._changed_games)
+        self._owners = Poller[Selection, object](self._changed_owners)
+        self._owners_read_at = datetime.now(UTC)
+        self._turns = asyncio.Lock()
 
-    @contextmanager
-    def watch(self, game: StoredGame) -> Iterator[tuple[Channel, asyncio.Event]]:
-        """The game's channel, and a bell that is set whenever the channel changes."""
-        channel = self._channels.setdefault(game.id, Channel(game))
+    def follow_game(self, game: StoredGame) -> AsyncGenerator[Snapshot | None, None]:
+        """The game now and after each change, and None once it is deleted."""
         self.publish(game)
-        bell = asyncio.Event()
-        channel.bells.add(bell)
-        if self._polling is None:
-            self._polling = asyncio.create_task(self._poll())
-        try:
-            yield channel, bell
-        finally:
-            channel.bells.remove(bell)
-            if not channel.bells:
-                del self._channels[game.id]
+        return self._games.follow(game.id, Snapshot(game, {}))
+
+    def follow_owner(self, selection: Selection) -> AsyncGenerator[object, None]:
+        """Yields now, after any change to the selection's app or group, and now and then."""
+        if not self._owners.states:
+            self._owners_read_at = datetime.now(UTC)
+        return self._owners.follow(Selection(selection.group_id, selection.app), "not yet read")
 
     def publish(self, game: StoredGame) -> None:
-        channel = self._channels.get(game.id)
-        if channel and game.version > channel.game.version:
-            channel.show(game)
+        """Tell of this process's own write, without waiting for the next poll."""
+        if (known := self._games.states.get(game.id)) and game.version > known.game.version:
+            self._games.publish(game.id, Snapshot(game, {}))
 
     def publish_deletion(self, game_id: str) -> None:
-        if channel := self._channels.get(game_id):
-            channel.is_deleted = True
-            channel.ring()
+        self._games.publish(game_id, None)
+
+    async def take_turn(self) -> None:
+        """Wait until this watcher of many games may read what has changed."""
+        async with self._turns:
+            is_writing = self._store.is_writing
+            await asyncio.sleep(_GAP_BESIDE_WRITES_SECONDS if is_writing else _GAP_SECONDS)
 
     def close(self) -> None:
         self.closing.set()
-        if self._polling:
-            self._polling.cancel()
+        self._games.close()
+        self._owners.close()
 
-    async def _poll(self) -> None:
-        while self._channels:
-            await asyncio.sleep(POLL_SECONDS)
-            try:
-                await self._catch_up()
-            except Unavailable:
-                continue
-            except Exception:
-                _log.exception("Could not look for changes to the watched games")
-        self._polling = None
-
-    async def _catch_up(self) -> None:
-        known = {id: channel.game for id, channel in self._channels.items()}
+    async def _changed_games(
+        self, known: Mapping[str, Snapshot | None]
+    ) -> dict[str, Snapshot | None]:
         stamps = await self._store.stamps(known)
-        for game_id in known.keys() - stamps.keys():
-            self.publish_deletion(game_id)
-        changed = [id for id, stamp in stamps.items() if stamp != known[id].stamp]
-        for game in await self._store.games(changed):
-            channel = self._channels.get(game.id)
-            # Read after the channel's game, this one is right even if its version is lower, as it
-            # is after a restore.
-            if channel and (channel.game is known[game.id] or game.version > channel.game.version):
-                channel.show(game)
+        # By the stamp and not the version, which is lower after a restore.
+        changed = [id for id, was in known.items() if was and stamps.get(id) != was.game.stamp]
+        found = {game.id: Snapshot(game, {}) for game in await self._store.games(changed)}
+        return {id: found.get(id) for id in changed}
+
+    async def _changed_owners(self, known: Mapping[Selection, object]) -> dict[Selection, object]:
+        asked_at = datetime.now(UTC)
+        # A mark also changes when a game falls out of this period. Starting it on a whole minute
+        # makes that false alarm come once a minute at most.
+        since = (self._owners_read_at - OVERLAP).replace(second=0, microsecond=0)
+        marks = await self._store.activity(known, since)
+        self._owners_read_at = asked_at
+        return {owner: marks.get(owner) for owner in known if marks.get(owner) != known[owner]}

@@ -6,12 +6,13 @@ time that it bears, so each pass starts OVERLAP before the previous one began.
 
 import re
 from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from onedie.errors import InvalidRequest
 from onedie.games import groups
-from onedie.games.live.activity import OVERLAP
+from onedie.games.live.feed import OVERLAP
 from onedie.games.selections import time_from, time_text
 from onedie.games.service import GameService
 from onedie.storage import Selection, StoredGame
@@ -66,18 +67,17 @@ class Follower:
 
         Raises GroupNotFound once the selection's group is deleted.
         """
-        activity = self._games.activity
-        with activity.watch(self._selection) as bell:
-            bell.set()
-            while True:
-                async for game in self._finish_pass():
-                    yield game
-                await bell.wait()
-                await activity.take_turn()
-                bell.clear()
+        feed = self._games.feed
+        async for game in self._finish_pass():
+            yield game
+        async with aclosing(feed.follow_owner(self._selection)) as changes:
+            async for _ in changes:
+                await feed.take_turn()
                 if self._selection.group_id:
                     await groups.get(self._games, self._selection.group_id)
                 self.bookmark = Bookmark(datetime.now(UTC), (self.bookmark.began - OVERLAP, ""))
+                async for game in self._finish_pass():
+                    yield game
 
     async def _finish_pass(self) -> AsyncIterator[StoredGame]:
         began = self.bookmark.began
@@ -86,7 +86,7 @@ class Follower:
             games = {game.id: game for game in await self._games.store.games(news)}
             for row in changes:
                 self.bookmark = Bookmark(began, (row.updated_at, row.id))
-                # If it has changed again, it may no longer be selected. A later reading tells.
+                # A game that has changed again may no longer be selected. The next pass sees to it.
                 if (game := games.get(row.id)) and game.version == row.version:
                     self._told[game.id] = (game.version, game.updated_at)
                     yield game

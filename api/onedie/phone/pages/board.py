@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from datetime import timedelta
 from typing import Any
 from weakref import WeakValueDictionary
@@ -49,7 +50,7 @@ class Board:
         async with self._lock:
             if self._read_at <= asked_at:
                 await asyncio.sleep(self._rest_until - time.monotonic())
-                await self._context.games.activity.take_turn()
+                await self._context.games.feed.take_turn()
                 began = time.monotonic()
                 group = await groups.get(self._context.games, self._group_id)
                 self._parts, self._read_at = await _parts_of(self._context, group), began
@@ -89,16 +90,14 @@ async def stream_board(context: PageContext, group_id: str) -> Response:
         shown: dict[str, str] = {}
         try:
             group = await groups.get(context.games, group_id)
-            with context.games.activity.watch(Selection(group.id)) as bell:
-                while True:
-                    bell.clear()
+            async with aclosing(context.games.feed.follow_owner(Selection(group.id))) as changes:
+                async for _ in changes:
                     parts = await board.parts()
                     if news := {
                         name: html for name, html in parts.items() if shown.get(name) != html
                     }:
                         yield event("board", "", encode(news))
                     shown = parts
-                    await bell.wait()
         except GroupNotFound:
             yield DELETED
         except Unavailable:

@@ -10,7 +10,6 @@ from onedie import games
 from onedie.errors import GameNotFound, KeyInvalid, PreconditionFailed
 from onedie.games.auth import Credentials, recognise
 from onedie.games.keys import digest
-from onedie.games.live.feed import Channel
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Closed, Routes
 from onedie.phone.script.state import game_state, viewer_state
@@ -104,7 +103,7 @@ async def stream(context: PageContext, id: str) -> Response:
         # EventSource cannot see a status.
         return Response(DELETED, media_type=EventStream.media_type)
     address = context.services.limits.address_of(context.request)
-    events = game_events(context.games.feed, game, _render)
+    events = game_events(context.games.feed, game, "phone", lambda game: encode(game_state(game)))
     return EventStream(context.services, address, events, PING_SECONDS)
 
 
@@ -221,12 +220,6 @@ async def _undos_and_rewrites(
 def _started(viewer: Viewer) -> Response:
     start = {"version": 0, "stamp": stamp_of(0, viewer.game.created_at)}
     return _answer("written", **viewer_state(viewer), start=start)
-
-
-def _render(channel: Channel) -> bytes:
-    if "phone" not in channel.rendered:
-        channel.rendered["phone"] = encode(game_state(channel.game))
-    return channel.rendered["phone"]
 
 
 def _body(context: PageContext, model: type[Body]) -> Body:

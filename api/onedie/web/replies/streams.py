@@ -7,7 +7,7 @@ from contextlib import aclosing
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from onedie.games.live.feed import Channel, Feed
+from onedie.games.live.feed import Feed
 from onedie.storage import StoredGame
 from onedie.web.services import Services
 
@@ -79,15 +79,19 @@ def event(name: str, id: object, data: bytes) -> bytes:
 
 
 async def game_events(
-    feed: Feed, game: StoredGame, render: Callable[[Channel], bytes]
+    feed: Feed, game: StoredGame, form: object, render: Callable[[StoredGame], bytes]
 ) -> AsyncGenerator[bytes, None]:
-    """The game now and after each change. `render` gives a channel's game as one line of JSON."""
-    with feed.watch(game) as (channel, bell):
-        while not channel.is_deleted:
-            bell.clear()
-            game = channel.game
-            yield event("game", game.version, render(channel))
-            await bell.wait()
+    """The game now and after each change, as the one line of JSON that `render` makes of it.
+
+    Watchers that name the same `form` share one rendering.
+    """
+    async with aclosing(feed.follow_game(game)) as snapshots:
+        async for snapshot in snapshots:
+            if snapshot is None:
+                break
+            if form not in snapshot.rendered:
+                snapshot.rendered[form] = render(snapshot.game)
+            yield event("game", snapshot.game.version, snapshot.rendered[form])
     yield DELETED
 
 
