@@ -4,14 +4,14 @@ import ipaddress
 import os
 import re
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from platformdirs import user_data_path
 from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from onedie import compat
 from onedie.errors import CommandError
 
 PREFIX = "ONEDIE_"
@@ -21,10 +21,7 @@ _ORIGIN = r"https?://[^/\s;'\"]+"
 
 def _default_database_url() -> str:
     path = str(user_data_path("onedie", appauthor=False) / "onedie.db")
-    # Release 1.0.0 decoded a % in this path. Games that it stored there must still open.
-    if Path(unquote(path)).exists():
-        path = unquote(path)
-    return f"sqlite:///{quote(path)}"
+    return f"sqlite:///{quote(compat.default_database_path(path))}"
 
 
 class Settings(BaseSettings):

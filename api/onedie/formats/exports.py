@@ -2,12 +2,12 @@
 
 import csv
 import json
-import math
 import re
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
+from onedie import compat
 from onedie.errors import InvalidRequest
 from onedie.formats.decoding import plain
 from onedie.formats.sheet_csv import as_text, without_guards
@@ -75,11 +75,11 @@ def _read_sheet(table: list[list[str]], first_line: int, words: dict[str, Any]) 
         key: found[0] for key, label in words["settings"].items() if (found := given(f"{label}:"))
     }
     if "variant" not in stated:
-        # Release 1.0.0 wrote no settings. Its first named row shows who started.
+        # The first named row shows who started.
         first = next((row.cell(player) for row in rows if row.cell(player)), "")
         seat = next((n for n, name in enumerate(names) if first in (name, as_text(name))), 0)
         ties = sum(bool(b.guess) and a.value == b.value for a, b in pairwise(rolls))
-        each = math.ceil((len(rolls) - ties - (len(names) > 1)) / max(len(names), 1))
+        each = compat.rolls_each_in_old_sheet(len(rolls) - ties, len(names))
         rules = {"first_seat": seat, "rolls_per_player": max(each, USUAL_RULES.rolls_per_player)}
         if not rolls:
             raise unreadable(first_line, "no_rolls")

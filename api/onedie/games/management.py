@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from onedie import compat
 from onedie.errors import InvalidRequest
 from onedie.games.auth import Caller, identify
 from onedie.games.die import with_computer_turns
@@ -66,9 +67,7 @@ async def update(games: GameService, call: WriteRequest, wanted: Update) -> Writ
                 batch.overwrite_log(each.id, renaming.eraser(change, each))
         return written
 
-    # A switch that is off stays out, so that a request of release 1.0.0 keeps its fingerprint.
-    request = {name: value for name, value in wanted._asdict().items() if value is not False}
-    request["action"] = "update"
+    request = compat.without_switches_off(wanted._asdict()) | {"action": "update"}
     return await transact(games, call, request, act, whole_series=wanted.whole_series)
 
 

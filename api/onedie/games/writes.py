@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from onedie import compat
 from onedie.errors import (
     GameNotFound,
     IdempotencyKeyReused,
@@ -18,7 +19,6 @@ from onedie.games.auth import Caller, Credentials, identify
 from onedie.games.die import with_computer_turns
 from onedie.games.keys import ID, digest, keys_of_host, random_id
 from onedie.games.service import GameService
-from onedie.rules.terms import MAX_PLAYERS
 from onedie.storage import Batch, Change, LogEntry, Prefetch, StoredGame
 
 MAX_WRITES = 3000
@@ -131,8 +131,8 @@ def open_game(
 
 
 def lacks_seat_keys(caller: Caller) -> bool:
-    """Release 1.0.0 made keys for the taken seats only. The host key gives the others."""
-    return caller.author == "host" and 0 < len(caller.key_set or ()) <= MAX_PLAYERS
+    key_set = caller.key_set
+    return caller.author == "host" and key_set is not None and compat.lacks_seat_keys(key_set)
 
 
 def require_writable(game: StoredGame, caller: Caller) -> None:

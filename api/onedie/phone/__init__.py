@@ -1,5 +1,6 @@
 """The pages, and the private routes that their scripts use. Neither is part of the API."""
 
+from onedie.phone import compat
 from onedie.phone.http import assets
 from onedie.phone.pages import (
     board,
@@ -19,6 +20,7 @@ from onedie.phone.script import routes as script
 # `offline` comes before `play`, whose path would take a game that is only on the phone.
 _MODULES = (
     script,
+    compat,
     offline,
     play,
     start,

@@ -10,9 +10,10 @@ from onedie import games
 from onedie.errors import GameNotFound, KeyInvalid, PreconditionFailed
 from onedie.games.auth import Credentials, recognise
 from onedie.games.keys import digest
+from onedie.phone import compat
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Closed, Routes
-from onedie.phone.script.state import game_state, viewer_state
+from onedie.phone.script.state import answer, game_state, viewer_state
 from onedie.phone.views.odds import odds_for_script
 from onedie.rules import Play
 from onedie.rules.play import Face, Input, Rolls, Seat, Targets
@@ -75,8 +76,7 @@ class Joining(Input):
 @routes.add("POST", "/phone/{id}/tap")
 async def tap(context: PageContext, id: str) -> Response:
     if context.json is None:
-        # A page of release 1.0.0 is still open. It keeps its taps, and `reload_old_page` follows.
-        return Response(status_code=503)
+        return compat.put_off_old_tap()
     sent = _body(context, Tap)
     key = context.cookies.key_in(sent.key_cookie)
     call = games.WriteRequest(
@@ -86,13 +86,13 @@ async def tap(context: PageContext, id: str) -> Response:
         game, entry = await _write(context, call, sent)
     except PreconditionFailed:
         game = await games.get(context.games, id)
-        return _answer(
+        return answer(
             "stale",
             game=game_state(game),
             cuts=await _undos_and_rewrites(context, game, sent.version),
         )
     written = {"version": entry.version, "stamp": stamp_of(entry.version, entry.at)}
-    return _answer("written", written=written, game=game_state(game))
+    return answer("written", written=written, game=game_state(game))
 
 
 @routes.add("GET", "/phone/{id}/stream")
@@ -107,36 +107,19 @@ async def stream(context: PageContext, id: str) -> Response:
     return EventStream(context.services, address, events, PING_SECONDS)
 
 
-@routes.add("GET", "/phone/{id}/events")
-async def reload_old_page(context: PageContext, id: str) -> Response:
-    """A page of release 1.0.0 follows its game here. This event is the one that makes it reload."""
-    return Response(DELETED, media_type=EventStream.media_type)
-
-
 @routes.add("GET", "/phone/{id}/state")
 async def state(context: PageContext, id: str) -> Response:
-    return _answer("found", game=game_state(await games.get(context.games, id)))
-
-
-@routes.add("GET", "/phone/{id}/past")
-async def past_state(context: PageContext, id: str) -> Response:
-    """The game at an earlier version too, to place the taps that release 1.0.0 left waiting."""
-    viewer, version = await context.viewer_of(id), context.number("version")
-    past = await games.game_at(context.games, viewer.game, version if type(version) is int else 0)
-    standing = await games.series(context.games, viewer.game, others_only=True)
-    return _answer(
-        "found", **viewer_state(viewer), past=game_state(past), standing=standing._asdict()
-    )
+    return answer("found", game=game_state(await games.get(context.games, id)))
 
 
 @routes.add("GET", "/phone/{id}/odds")
 async def odds(context: PageContext, id: str) -> Response:
-    return _answer("found", **await odds_for_script(context, await games.get(context.games, id)))
+    return answer("found", **await odds_for_script(context, await games.get(context.games, id)))
 
 
 @routes.add("GET", "/phone/ping")
 async def ping(context: PageContext) -> Response:
-    return _answer("found")
+    return answer("found")
 
 
 @routes.add("POST", "/phone/games", creates=True)
@@ -174,10 +157,10 @@ async def take_seat(context: PageContext, id: str) -> Response:
     sent, viewer = _body(context, Joining), await context.viewer_of(id)
     if recognise(viewer.game, Credentials(digest(sent.key), None)) is None:
         refusal = {"code": KeyInvalid.code, "why": context.words["bad_link"]}
-        return _answer("refused", refusal=refusal)
+        return answer("refused", refusal=refusal)
     if not viewer.owns_keys:
         await context.keep_key(viewer.game, sent.key)
-    return _answer("written")
+    return answer("written")
 
 
 async def _write(
@@ -219,12 +202,8 @@ async def _undos_and_rewrites(
 
 def _started(viewer: Viewer) -> Response:
     start = {"version": 0, "stamp": stamp_of(0, viewer.game.created_at)}
-    return _answer("written", **viewer_state(viewer), start=start)
+    return answer("written", **viewer_state(viewer), start=start)
 
 
 def _body(context: PageContext, model: type[Body]) -> Body:
     return validate(model, context.json or dict(context.sent))
-
-
-def _answer(outcome: str, **fields: object) -> Response:
-    return Response(encode({"outcome": outcome, **fields}), media_type="application/json")

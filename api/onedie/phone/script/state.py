@@ -6,11 +6,19 @@ It is the same in every language and for every viewer. static/sync/store.js read
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec.json import encode
+from starlette.responses import Response
+
 from onedie.phone.http.context import Viewer
 from onedie.rules import Throw
 from onedie.storage import StoredGame
 
 _SOURCES = {"client": "c", "server": "s", "computer": "a"}
+
+
+def answer(outcome: str, **fields: object) -> Response:
+    """A reply to a script. `outcome` tells it from a hotspot's login page or a proxy's error."""
+    return Response(encode({"outcome": outcome, **fields}), media_type="application/json")
 
 
 def game_state(game: StoredGame) -> dict[str, Any]:

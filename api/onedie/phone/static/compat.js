@@ -6,6 +6,9 @@ import { decodeGame } from "./sync/store.js";
 
 /** @typedef {{fields: Json, once: string, version: number}} OldTap */
 
+/** @type {(store: import("./sync/store.js").Store, id: string) => boolean} */
+export const hasOldTaps = (store, id) => Boolean(store.read(`taps.${id}`));
+
 /** @param {import("./sync/outbox.js").Outbox} outbox */
 export async function upgradeOldTaps(outbox) {
   const { store, network } = outbox;

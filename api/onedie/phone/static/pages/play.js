@@ -1,5 +1,6 @@
 // The game page. What is on screen is one function of the confirmed game and the waiting taps.
 
+import { hasOldTaps } from "../compat.js";
 import { checkOf, sheetOf, VARIANTS } from "../game/rules.js";
 import { format, rulesText } from "../game/wording.js";
 import { Live } from "../sync/live.js";
@@ -210,8 +211,8 @@ function press(/** @type {Press} */ pressed) {
   const needsServer = pressed.kind === "roll" && !pressed.value;
   if (needsServer && network.isDown && session.claimOf(pressed))
     return toast(words.die_needs_connection);
-  // Taps that release 1.0.0 left waiting come first, and are not on screen yet.
-  if (store.read(`taps.${session.game.id}`)) return toast(words.no_connection);
+  // They come first, and are not on screen yet.
+  if (hasOldTaps(store, session.game.id)) return toast(words.no_connection);
   const isReopening = pressed.kind === "undo" && session.rematchId && !sheetOf(session.game).next;
   if (!isReopening || session.isEcho(pressed)) session.press(pressed);
   else if (session.claimOf(pressed)) /** @type {HTMLDialogElement} */ (find("#reopen")).showModal();
