@@ -11,118 +11,6 @@ from onedie_sdk._paging import Page, PendingPage
 from onedie_sdk._senders import AsyncSender, Sender
 
 
-class Summaries:
-    def __init__(self, sender: Sender) -> None:
-        self._sender = sender
-
-    def watch(
-        self,
-        *,
-        group: str | None = None,
-        status: inputs.Status | Unlisted | None = None,
-        variant: inputs.Variant | Unlisted | None = None,
-        player: str | None = None,
-        player_id: str | None = None,
-        metadata: Mapping[str, str] | Sequence[str] | None = None,
-        created_after: datetime | None = None,
-        created_before: datetime | None = None,
-        finished_after: datetime | None = None,
-        updated_after: datetime | None = None,
-        key: str | None = None,
-    ) -> Generator[models.Summary, None, None]:
-        """Follow many games as server-sent events. Needs `group` or the app key.
-
-        A `summary` event tells of each selected game that is created or changed from now
-        on, or since `updated_after`. It may skip to a game's newest version and may repeat
-        one, but never misses a game. The filters apply to the game after its change. `ping`
-        comes at once, and then every 15 seconds.
-
-        Args:
-            group: This group's games. Absent, the app key's.
-            status: Only games with this status.
-            variant: Only games of this variant.
-            player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
-            created_after: Only games created later.
-            created_before: Only games created earlier.
-            finished_after: Only games finished later.
-            updated_after: Only games changed later.
-        """
-        call = Call(
-            "GET",
-            "/v1/events",
-            query={
-                "group": group,
-                "status": status,
-                "variant": variant,
-                "player": player,
-                "player_id": player_id,
-                "metadata": metadata,
-                "created_after": created_after,
-                "created_before": created_before,
-                "finished_after": finished_after,
-                "updated_after": updated_after,
-            },
-            key=key,
-        )
-        return self._sender.watch(call, models.Summary)
-
-    def list(
-        self,
-        *,
-        group: str | None = None,
-        status: inputs.Status | Unlisted | None = None,
-        variant: inputs.Variant | Unlisted | None = None,
-        player: str | None = None,
-        player_id: str | None = None,
-        metadata: Mapping[str, str] | Sequence[str] | None = None,
-        created_after: datetime | None = None,
-        created_before: datetime | None = None,
-        finished_after: datetime | None = None,
-        updated_after: datetime | None = None,
-        limit: int | None = None,
-        cursor: str | None = None,
-        key: str | None = None,
-    ) -> Page[models.Summary]:
-        """List games without their rolls, newest first. Needs `group` or the app key.
-
-        Args:
-            group: This group's games. Absent, the app key's.
-            status: Only games with this status.
-            variant: Only games of this variant.
-            player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
-            created_after: Only games created later.
-            created_before: Only games created earlier.
-            finished_after: Only games finished later.
-            updated_after: Only games changed later.
-            limit: The most games on one page.
-            cursor: `next_cursor` from the page before.
-        """
-        call = Call(
-            "GET",
-            "/v1/summaries",
-            query={
-                "group": group,
-                "status": status,
-                "variant": variant,
-                "player": player,
-                "player_id": player_id,
-                "metadata": metadata,
-                "created_after": created_after,
-                "created_before": created_before,
-                "finished_after": finished_after,
-                "updated_after": updated_after,
-                "limit": limit,
-                "cursor": cursor,
-            },
-            key=key,
-        )
-        return self._sender.page(call, models.SummaryList)
-
-
 class Games:
     def __init__(self, sender: Sender) -> None:
         self._sender = sender
@@ -242,275 +130,6 @@ class Games:
         )
         return self._sender.page(call, models.GameList)
 
-    def update(
-        self,
-        id: str,
-        *,
-        expected_version: int | None = None,
-        players: Sequence[str] | None = None,
-        targets: Sequence[int] | None = None,
-        metadata: Mapping[str, str] | None = None,
-        player_ids: Sequence[str | None] | None = None,
-        computer_seats: Sequence[int] | None = None,
-        whole_series: bool | None = None,
-        erase_old: bool | None = None,
-        key: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.Game:
-        """Replace the names, ids, targets, metadata or computer seats. Needs the host key.
-
-        Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-            players: New names, as many as before.
-            targets: New targets. The game is scored again.
-            metadata: The caller's own strings by name. Whoever can read the game can read them.
-            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
-                them.
-            computer_seats: The seats that the server plays. At least one must be left to a
-                person.
-            whole_series: Also change, in every game of the series, the names, ids and metadata
-                entries that differ from this game's. The default is `false`.
-            erase_old: Also overwrite the earlier values of those in the history, for good. The
-                default is `false`.
-        """
-        call = Call(
-            "PATCH",
-            f"/v1/games/{path_part(id)}",
-            fields={
-                "expected_version": expected_version,
-                "players": players,
-                "targets": targets,
-                "metadata": metadata,
-                "player_ids": player_ids,
-                "computer_seats": computer_seats,
-                "whole_series": whole_series,
-                "erase_old": erase_old,
-            },
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
-        )
-        return self._sender.model(call, models.Game)
-
-    def delete(self, id: str, *, key: str | None = None) -> None:
-        """Delete the game and its history for good. Needs the host key."""
-        call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
-        self._sender.nothing(call)
-
-    def get(self, id: str) -> models.Game:
-        """Get the game as it is now."""
-        call = Call("GET", f"/v1/games/{path_part(id)}")
-        return self._sender.model(call, models.Game)
-
-    def end(
-        self,
-        id: str,
-        *,
-        expected_version: int | None = None,
-        key: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.Game:
-        """Stop an unfinished game. It then has no winners and counts nowhere, but can have a
-        rematch.
-
-        Needs the host key. A seat key can end only a rematch that has no roll. Undo takes
-        it back.
-
-        Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-        """
-        call = Call(
-            "POST",
-            f"/v1/games/{path_part(id)}/end",
-            fields={"expected_version": expected_version},
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
-        )
-        return self._sender.model(call, models.Game)
-
-    def watch(self, id: str) -> Generator[models.Game, None, None]:
-        """Follow the game as server-sent events.
-
-        `game` comes at once and after each change, with the version as its id and the Game
-        as its data. A slow reader may skip versions, but always gets the newest. `ping`
-        comes every 15 seconds, and `deleted` ends the stream. It stays open after the
-        finish.
-        """
-        call = Call("GET", f"/v1/games/{path_part(id)}/events")
-        return self._sender.watch(call, models.Game)
-
-    def export_csv(self, id: str) -> bytes:
-        """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
-
-        Cells are separated by commas in English and by semicolons in Norwegian, as Excel
-        expects.
-        """
-        call = Call("GET", f"/v1/games/{path_part(id)}/export.csv")
-        return self._sender.file(call, "text/csv")
-
-    def export_json(self, id: str) -> models.WrittenPlay:
-        """Get the game as a Play, which can be scored or stored again."""
-        call = Call("GET", f"/v1/games/{path_part(id)}/export.json")
-        return self._sender.model(call, models.WrittenPlay)
-
-    def guess(
-        self,
-        id: str,
-        *,
-        expected_version: int | None = None,
-        guess: inputs.Guess | Unlisted | None,
-        key: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.Game:
-        """Announce a guess before its roll. It can be replaced until a throw is made.
-
-        Needs the key of the seat whose turn it is, or the host key.
-
-        Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-            guess: Higher or lower than `next.previous`.
-        """
-        call = Call(
-            "POST",
-            f"/v1/games/{path_part(id)}/guess",
-            fields={"expected_version": expected_version, "guess": guess},
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
-        )
-        return self._sender.model(call, models.Game)
-
-    def history(
-        self, id: str, *, limit: int | None = None, cursor: str | None = None
-    ) -> Page[models.HistoryEntry]:
-        """List every write to the game, oldest first: when, by whom, and what it changed.
-
-        Args:
-            limit: The most writes on one page.
-            cursor: `next_cursor` from the page before.
-        """
-        call = Call(
-            "GET", f"/v1/games/{path_part(id)}/history", query={"limit": limit, "cursor": cursor}
-        )
-        return self._sender.page(call, models.History)
-
-    def keys(self, id: str, *, key: str | None = None) -> models.SeatKeys:
-        """Get the seat keys and the links again. Needs the host key itself, not an app key."""
-        call = Call("GET", f"/v1/games/{path_part(id)}/keys", key=key)
-        return self._sender.model(call, models.SeatKeys)
-
-    def issue_keys(
-        self,
-        id: str,
-        *,
-        expected_version: int | None = None,
-        key: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.IssuedKeys:
-        """Get one more set of keys and links to every game of the series, up to 20 sets.
-
-        Needs the host key or the app key. The idempotency key gives the same keys again, so
-        it must be random and at least 20 characters long.
-
-        Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-        """
-        call = Call(
-            "POST",
-            f"/v1/games/{path_part(id)}/keys",
-            fields={"expected_version": expected_version},
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
-        )
-        return self._sender.model(call, models.IssuedKeys)
-
-    def revoke_keys(
-        self, id: str, *, key: str | None = None, idempotency_key: str | None = None
-    ) -> None:
-        """End every set of keys to the series, except the set that this host key belongs to.
-
-        With the app key, it ends every set.
-        """
-        call = Call(
-            "DELETE",
-            f"/v1/games/{path_part(id)}/keys",
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
-        )
-        self._sender.nothing(call)
-
-    def odds(self, id: str) -> models.Odds:
-        """Tell the best guess, the likely final scores and each player's chance of winning."""
-        call = Call("GET", f"/v1/games/{path_part(id)}/odds")
-        return self._sender.model(call, models.Odds)
-
-    def add_player(
-        self,
-        id: str,
-        *,
-        expected_version: int | None = None,
-        name: str,
-        player_id: str | None = None,
-        target: int | None = None,
-        key: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.Game:
-        """Give the next seat to a new player, until the first turn is taken. Needs the host
-        key.
-
-        Every set of keys already has one for that seat, so get the keys again to hand it
-        out.
-
-        Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-            name: Different from the other players' names.
-            player_id: The caller's own id for this player.
-            target: For `target_sum` and no other.
-        """
-        call = Call(
-            "POST",
-            f"/v1/games/{path_part(id)}/players",
-            fields={
-                "expected_version": expected_version,
-                "name": name,
-                "player_id": player_id,
-                "target": target,
-            },
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
-        )
-        return self._sender.model(call, models.Game)
-
-    def rematch(
-        self,
-        id: str,
-        *,
-        variant: inputs.Variant | Unlisted | None = None,
-        targets: Sequence[int] | None = None,
-        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        key: str | None = None,
-    ) -> models.Game:
-        """Start the next game, with the same players and keys and the next seat first.
-
-        A finished or ended game has only one rematch, so whoever asks later gets the same
-        game. Any of the game's keys will do.
-
-        Args:
-            variant: Absent, the same variant again.
-            targets: Needed when changing to `target_sum`.
-            house_rules: Those that are to change.
-        """
-        call = Call(
-            "POST",
-            f"/v1/games/{path_part(id)}/rematch",
-            fields={"variant": variant, "targets": targets, "house_rules": house_rules},
-            key=key,
-        )
-        return self._sender.model(call, models.Game)
-
     def roll(
         self,
         id: str,
@@ -575,6 +194,257 @@ class Games:
         )
         return self._sender.model(call, models.Game)
 
+    def update(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        players: Sequence[str] | None = None,
+        targets: Sequence[int] | None = None,
+        metadata: Mapping[str, str] | None = None,
+        player_ids: Sequence[str | None] | None = None,
+        computer_seats: Sequence[int] | None = None,
+        whole_series: bool | None = None,
+        erase_old: bool | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Replace the names, ids, targets, metadata or computer seats. Needs the host key.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+            players: New names, as many as before.
+            targets: New targets. The game is scored again.
+            metadata: The caller's own strings by name. Whoever can read the game can read them.
+            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
+                them.
+            computer_seats: The seats that the server plays. At least one must be left to a
+                person.
+            whole_series: Also change, in every game of the series, the names, ids and metadata
+                entries that differ from this game's. The default is `false`.
+            erase_old: Also overwrite the earlier values of those in the history, for good. The
+                default is `false`.
+        """
+        call = Call(
+            "PATCH",
+            f"/v1/games/{path_part(id)}",
+            fields={
+                "expected_version": expected_version,
+                "players": players,
+                "targets": targets,
+                "metadata": metadata,
+                "player_ids": player_ids,
+                "computer_seats": computer_seats,
+                "whole_series": whole_series,
+                "erase_old": erase_old,
+            },
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return self._sender.model(call, models.Game)
+
+    def delete(self, id: str, *, key: str | None = None) -> None:
+        """Delete the game and its history for good. Needs the host key."""
+        call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
+        self._sender.nothing(call)
+
+    def get(self, id: str) -> models.Game:
+        """Get the game as it is now."""
+        call = Call("GET", f"/v1/games/{path_part(id)}")
+        return self._sender.model(call, models.Game)
+
+    def rematch(
+        self,
+        id: str,
+        *,
+        variant: inputs.Variant | Unlisted | None = None,
+        targets: Sequence[int] | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+        key: str | None = None,
+    ) -> models.Game:
+        """Start the next game, with the same players and keys and the next seat first.
+
+        A finished or ended game has only one rematch, so whoever asks later gets the same
+        game. Any of the game's keys will do.
+
+        Args:
+            variant: Absent, the same variant again.
+            targets: Needed when changing to `target_sum`.
+            house_rules: Those that are to change.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/rematch",
+            fields={"variant": variant, "targets": targets, "house_rules": house_rules},
+            key=key,
+        )
+        return self._sender.model(call, models.Game)
+
+    def add_player(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        name: str,
+        player_id: str | None = None,
+        target: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Give the next seat to a new player, until the first turn is taken. Needs the host
+        key.
+
+        Every set of keys already has one for that seat, so get the keys again to hand it
+        out.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+            name: Different from the other players' names.
+            player_id: The caller's own id for this player.
+            target: For `target_sum` and no other.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/players",
+            fields={
+                "expected_version": expected_version,
+                "name": name,
+                "player_id": player_id,
+                "target": target,
+            },
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return self._sender.model(call, models.Game)
+
+    def end(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Stop an unfinished game. It then has no winners and counts nowhere, but can have a
+        rematch.
+
+        Needs the host key. A seat key can end only a rematch that has no roll. Undo takes
+        it back.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/end",
+            fields={"expected_version": expected_version},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return self._sender.model(call, models.Game)
+
+    def keys(self, id: str, *, key: str | None = None) -> models.SeatKeys:
+        """Get the seat keys and the links again. Needs the host key itself, not an app key."""
+        call = Call("GET", f"/v1/games/{path_part(id)}/keys", key=key)
+        return self._sender.model(call, models.SeatKeys)
+
+    def issue_keys(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.IssuedKeys:
+        """Get one more set of keys and links to every game of the series, up to 20 sets.
+
+        Needs the host key or the app key. The idempotency key gives the same keys again, so
+        it must be random and at least 20 characters long.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/keys",
+            fields={"expected_version": expected_version},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return self._sender.model(call, models.IssuedKeys)
+
+    def revoke_keys(
+        self, id: str, *, key: str | None = None, idempotency_key: str | None = None
+    ) -> None:
+        """End every set of keys to the series, except the set that this host key belongs to.
+
+        With the app key, it ends every set.
+        """
+        call = Call(
+            "DELETE",
+            f"/v1/games/{path_part(id)}/keys",
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        self._sender.nothing(call)
+
+    def guess(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        guess: inputs.Guess | Unlisted | None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Announce a guess before its roll. It can be replaced until a throw is made.
+
+        Needs the key of the seat whose turn it is, or the host key.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+            guess: Higher or lower than `next.previous`.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/guess",
+            fields={"expected_version": expected_version, "guess": guess},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return self._sender.model(call, models.Game)
+
+    def undo(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Take back the game's ending, or else an announced guess, or else the last roll.
+
+        The computer's rolls go with the person's roll before them. A seat key can take back
+        only its own.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/undo",
+            fields={"expected_version": expected_version},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return self._sender.model(call, models.Game)
+
     def correct(
         self,
         id: str,
@@ -615,31 +485,78 @@ class Games:
         call = Call("GET", f"/v1/games/{path_part(id)}/series")
         return self._sender.model(call, models.Series)
 
-    def undo(
-        self,
-        id: str,
-        *,
-        expected_version: int | None = None,
-        key: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.Game:
-        """Take back the game's ending, or else an announced guess, or else the last roll.
+    def odds(self, id: str) -> models.Odds:
+        """Tell the best guess, the likely final scores and each player's chance of winning."""
+        call = Call("GET", f"/v1/games/{path_part(id)}/odds")
+        return self._sender.model(call, models.Odds)
 
-        The computer's rolls go with the person's roll before them. A seat key can take back
-        only its own.
+    def history(
+        self, id: str, *, limit: int | None = None, cursor: str | None = None
+    ) -> Page[models.HistoryEntry]:
+        """List every write to the game, oldest first: when, by whom, and what it changed.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            limit: The most writes on one page.
+            cursor: `next_cursor` from the page before.
         """
         call = Call(
-            "POST",
-            f"/v1/games/{path_part(id)}/undo",
-            fields={"expected_version": expected_version},
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
+            "GET", f"/v1/games/{path_part(id)}/history", query={"limit": limit, "cursor": cursor}
         )
-        return self._sender.model(call, models.Game)
+        return self._sender.page(call, models.History)
+
+    def watch(self, id: str) -> Generator[models.Game, None, None]:
+        """Follow the game as server-sent events.
+
+        `game` comes at once and after each change, with the version as its id and the Game
+        as its data. A slow reader may skip versions, but always gets the newest. `ping`
+        comes every 15 seconds, and `deleted` ends the stream. It stays open after the
+        finish.
+        """
+        call = Call("GET", f"/v1/games/{path_part(id)}/events")
+        return self._sender.watch(call, models.Game)
+
+    def export_json(self, id: str) -> models.WrittenPlay:
+        """Get the game as a Play, which can be scored or stored again."""
+        call = Call("GET", f"/v1/games/{path_part(id)}/export.json")
+        return self._sender.model(call, models.WrittenPlay)
+
+    def export_csv(self, id: str) -> bytes:
+        """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
+
+        Cells are separated by commas in English and by semicolons in Norwegian, as Excel
+        expects.
+        """
+        call = Call("GET", f"/v1/games/{path_part(id)}/export.csv")
+        return self._sender.file(call, "text/csv")
+
+
+class Rolls:
+    def __init__(self, sender: Sender) -> None:
+        self._sender = sender
+
+    def parse(self, content: bytes | str) -> models.ParsedRolls:
+        """Read rolls from the bytes of a text or CSV file, under any content type.
+
+        What is ambiguous or impossible is refused with its line and cause. A file that
+        onedie exported also gives its whole `play`.
+        """
+        call = Call("POST", "/v1/rolls/parse", content=content)
+        return self._sender.model(call, models.ParsedRolls)
+
+
+class Variants:
+    def __init__(self, sender: Sender) -> None:
+        self._sender = sender
+
+    def list(self) -> Page[models.Variant]:
+        """List the rule sets by number, each with its rules and an example."""
+        call = Call("GET", "/v1/variants")
+        return self._sender.page(call, models.VariantList)
+
+    def get(self, variant: str) -> models.Variant:
+        """Get one rule set, with its rules and an example."""
+        call = Call("GET", f"/v1/variants/{path_part(variant)}")
+        return self._sender.model(call, models.Variant)
 
 
 class Groups:
@@ -721,33 +638,116 @@ class Groups:
         self._sender.nothing(call)
 
 
-class Rolls:
+class Summaries:
     def __init__(self, sender: Sender) -> None:
         self._sender = sender
 
-    def parse(self, content: bytes | str) -> models.ParsedRolls:
-        """Read rolls from the bytes of a text or CSV file, under any content type.
+    def list(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        limit: int | None = None,
+        cursor: str | None = None,
+        key: str | None = None,
+    ) -> Page[models.Summary]:
+        """List games without their rolls, newest first. Needs `group` or the app key.
 
-        What is ambiguous or impossible is refused with its line and cause. A file that
-        onedie exported also gives its whole `play`.
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+            limit: The most games on one page.
+            cursor: `next_cursor` from the page before.
         """
-        call = Call("POST", "/v1/rolls/parse", content=content)
-        return self._sender.model(call, models.ParsedRolls)
+        call = Call(
+            "GET",
+            "/v1/summaries",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+                "limit": limit,
+                "cursor": cursor,
+            },
+            key=key,
+        )
+        return self._sender.page(call, models.SummaryList)
 
+    def watch(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        key: str | None = None,
+    ) -> Generator[models.Summary, None, None]:
+        """Follow many games as server-sent events. Needs `group` or the app key.
 
-class Variants:
-    def __init__(self, sender: Sender) -> None:
-        self._sender = sender
+        A `summary` event tells of each selected game that is created or changed from now
+        on, or since `updated_after`. It may skip to a game's newest version and may repeat
+        one, but never misses a game. The filters apply to the game after its change. `ping`
+        comes at once, and then every 15 seconds.
 
-    def list(self) -> Page[models.Variant]:
-        """List the rule sets by number, each with its rules and an example."""
-        call = Call("GET", "/v1/variants")
-        return self._sender.page(call, models.VariantList)
-
-    def get(self, variant: str) -> models.Variant:
-        """Get one rule set, with its rules and an example."""
-        call = Call("GET", f"/v1/variants/{path_part(variant)}")
-        return self._sender.model(call, models.Variant)
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+        """
+        call = Call(
+            "GET",
+            "/v1/events",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+            },
+            key=key,
+        )
+        return self._sender.watch(call, models.Summary)
 
 
 class GameHandle:
@@ -759,6 +759,37 @@ class GameHandle:
 
     def __repr__(self) -> str:
         return f"GameHandle({self.id!r})"
+
+    def roll(
+        self,
+        *,
+        expected_version: int | None = None,
+        value: int | None = None,
+        guess: inputs.Guess | Unlisted | None = None,
+        seat: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.RollResult:
+        """As `games.roll`, for this game."""
+        return self._games.roll(
+            self.id,
+            expected_version=expected_version,
+            value=value,
+            guess=guess,
+            seat=seat,
+            idempotency_key=idempotency_key,
+        )
+
+    def rewrite(
+        self,
+        *,
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow],
+        expected_version: int,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """As `games.rewrite`, for this game."""
+        return self._games.rewrite(
+            self.id, rolls=rolls, expected_version=expected_version, idempotency_key=idempotency_key
+        )
 
     def update(
         self,
@@ -795,63 +826,17 @@ class GameHandle:
         """As `games.get`, for this game."""
         return self._games.get(self.id)
 
-    def end(
-        self, *, expected_version: int | None = None, idempotency_key: str | None = None
-    ) -> models.Game:
-        """As `games.end`, for this game."""
-        return self._games.end(
-            self.id, expected_version=expected_version, idempotency_key=idempotency_key
-        )
-
-    def watch(self) -> Generator[models.Game, None, None]:
-        """As `games.watch`, for this game."""
-        return self._games.watch(self.id)
-
-    def export_csv(self) -> bytes:
-        """As `games.export_csv`, for this game."""
-        return self._games.export_csv(self.id)
-
-    def export_json(self) -> models.WrittenPlay:
-        """As `games.export_json`, for this game."""
-        return self._games.export_json(self.id)
-
-    def guess(
+    def rematch(
         self,
         *,
-        expected_version: int | None = None,
-        guess: inputs.Guess | Unlisted | None,
-        idempotency_key: str | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        targets: Sequence[int] | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
     ) -> models.Game:
-        """As `games.guess`, for this game."""
-        return self._games.guess(
-            self.id, expected_version=expected_version, guess=guess, idempotency_key=idempotency_key
+        """As `games.rematch`, for this game."""
+        return self._games.rematch(
+            self.id, variant=variant, targets=targets, house_rules=house_rules
         )
-
-    def history(
-        self, *, limit: int | None = None, cursor: str | None = None
-    ) -> Page[models.HistoryEntry]:
-        """As `games.history`, for this game."""
-        return self._games.history(self.id, limit=limit, cursor=cursor)
-
-    def keys(self) -> models.SeatKeys:
-        """As `games.keys`, for this game."""
-        return self._games.keys(self.id)
-
-    def issue_keys(
-        self, *, expected_version: int | None = None, idempotency_key: str | None = None
-    ) -> models.IssuedKeys:
-        """As `games.issue_keys`, for this game."""
-        return self._games.issue_keys(
-            self.id, expected_version=expected_version, idempotency_key=idempotency_key
-        )
-
-    def revoke_keys(self, *, idempotency_key: str | None = None) -> None:
-        """As `games.revoke_keys`, for this game."""
-        return self._games.revoke_keys(self.id, idempotency_key=idempotency_key)
-
-    def odds(self) -> models.Odds:
-        """As `games.odds`, for this game."""
-        return self._games.odds(self.id)
 
     def add_player(
         self,
@@ -872,47 +857,48 @@ class GameHandle:
             idempotency_key=idempotency_key,
         )
 
-    def rematch(
-        self,
-        *,
-        variant: inputs.Variant | Unlisted | None = None,
-        targets: Sequence[int] | None = None,
-        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+    def end(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
     ) -> models.Game:
-        """As `games.rematch`, for this game."""
-        return self._games.rematch(
-            self.id, variant=variant, targets=targets, house_rules=house_rules
+        """As `games.end`, for this game."""
+        return self._games.end(
+            self.id, expected_version=expected_version, idempotency_key=idempotency_key
         )
 
-    def roll(
+    def keys(self) -> models.SeatKeys:
+        """As `games.keys`, for this game."""
+        return self._games.keys(self.id)
+
+    def issue_keys(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
+    ) -> models.IssuedKeys:
+        """As `games.issue_keys`, for this game."""
+        return self._games.issue_keys(
+            self.id, expected_version=expected_version, idempotency_key=idempotency_key
+        )
+
+    def revoke_keys(self, *, idempotency_key: str | None = None) -> None:
+        """As `games.revoke_keys`, for this game."""
+        return self._games.revoke_keys(self.id, idempotency_key=idempotency_key)
+
+    def guess(
         self,
         *,
         expected_version: int | None = None,
-        value: int | None = None,
-        guess: inputs.Guess | Unlisted | None = None,
-        seat: int | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.RollResult:
-        """As `games.roll`, for this game."""
-        return self._games.roll(
-            self.id,
-            expected_version=expected_version,
-            value=value,
-            guess=guess,
-            seat=seat,
-            idempotency_key=idempotency_key,
-        )
-
-    def rewrite(
-        self,
-        *,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow],
-        expected_version: int,
+        guess: inputs.Guess | Unlisted | None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """As `games.rewrite`, for this game."""
-        return self._games.rewrite(
-            self.id, rolls=rolls, expected_version=expected_version, idempotency_key=idempotency_key
+        """As `games.guess`, for this game."""
+        return self._games.guess(
+            self.id, expected_version=expected_version, guess=guess, idempotency_key=idempotency_key
+        )
+
+    def undo(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
+    ) -> models.Game:
+        """As `games.undo`, for this game."""
+        return self._games.undo(
+            self.id, expected_version=expected_version, idempotency_key=idempotency_key
         )
 
     def correct(
@@ -942,13 +928,27 @@ class GameHandle:
         """As `games.series`, for this game."""
         return self._games.series(self.id)
 
-    def undo(
-        self, *, expected_version: int | None = None, idempotency_key: str | None = None
-    ) -> models.Game:
-        """As `games.undo`, for this game."""
-        return self._games.undo(
-            self.id, expected_version=expected_version, idempotency_key=idempotency_key
-        )
+    def odds(self) -> models.Odds:
+        """As `games.odds`, for this game."""
+        return self._games.odds(self.id)
+
+    def history(
+        self, *, limit: int | None = None, cursor: str | None = None
+    ) -> Page[models.HistoryEntry]:
+        """As `games.history`, for this game."""
+        return self._games.history(self.id, limit=limit, cursor=cursor)
+
+    def watch(self) -> Generator[models.Game, None, None]:
+        """As `games.watch`, for this game."""
+        return self._games.watch(self.id)
+
+    def export_json(self) -> models.WrittenPlay:
+        """As `games.export_json`, for this game."""
+        return self._games.export_json(self.id)
+
+    def export_csv(self) -> bytes:
+        """As `games.export_csv`, for this game."""
+        return self._games.export_csv(self.id)
 
 
 class Methods:
@@ -957,105 +957,16 @@ class Methods:
 
     def _use(self, sender: Sender) -> None:
         self._sender = sender
-        self.summaries = Summaries(sender)
         self.games = Games(sender)
-        self.groups = Groups(sender)
         self.rolls = Rolls(sender)
         self.variants = Variants(sender)
+        self.groups = Groups(sender)
+        self.summaries = Summaries(sender)
 
     def game(self, id: str, *, key: str | None = None) -> GameHandle:
         """The methods of `games`, bound to this game and this key. It sends nothing itself."""
         path_part(id)
         return GameHandle(Games(self._sender.with_key(key)), id)
-
-    def export_csv(
-        self,
-        *,
-        group: str | None = None,
-        status: inputs.Status | Unlisted | None = None,
-        variant: inputs.Variant | Unlisted | None = None,
-        player: str | None = None,
-        player_id: str | None = None,
-        metadata: Mapping[str, str] | Sequence[str] | None = None,
-        created_after: datetime | None = None,
-        created_before: datetime | None = None,
-        finished_after: datetime | None = None,
-        updated_after: datetime | None = None,
-        key: str | None = None,
-    ) -> bytes:
-        """Get one table with a row for each throw, the oldest game first. Needs `group` or the
-        app key.
-
-        Cells are separated by commas in English and by semicolons in Norwegian, as Excel
-        expects.
-
-        Args:
-            group: This group's games. Absent, the app key's.
-            status: Only games with this status.
-            variant: Only games of this variant.
-            player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
-            created_after: Only games created later.
-            created_before: Only games created earlier.
-            finished_after: Only games finished later.
-            updated_after: Only games changed later.
-        """
-        call = Call(
-            "GET",
-            "/v1/export.csv",
-            query={
-                "group": group,
-                "status": status,
-                "variant": variant,
-                "player": player,
-                "player_id": player_id,
-                "metadata": metadata,
-                "created_after": created_after,
-                "created_before": created_before,
-                "finished_after": finished_after,
-                "updated_after": updated_after,
-            },
-            key=key,
-        )
-        return self._sender.file(call, "text/csv")
-
-    def odds(
-        self,
-        *,
-        variant: inputs.Variant | Unlisted,
-        players: Sequence[str] | None = None,
-        targets: Sequence[int] | None = None,
-        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
-        | None = None,
-        standing_guess: inputs.Guess | Unlisted | None = None,
-    ) -> models.Odds:
-        """Tell the best guess, the likely final scores and each player's chance of winning.
-
-        The same Play always gets the same answer. Nothing is stored.
-
-        Args:
-            variant: Which of the games is played.
-            players: One to four different names, in seat order. The default is `["Player 1"]`.
-            targets: One for each player, all different. For `target_sum` and no other.
-            house_rules: Departures from the usual rules.
-            rolls: Every throw in order, the opening roll and ties included.
-            standing_guess: A guess announced for the throw to come.
-        """
-        call = Call(
-            "POST",
-            "/v1/odds",
-            fields={
-                "variant": variant,
-                "players": players,
-                "targets": targets,
-                "house_rules": house_rules,
-                "rolls": rolls,
-                "standing_guess": standing_guess,
-            },
-        )
-        return self._sender.model(call, models.Odds)
 
     def score(
         self,
@@ -1109,6 +1020,43 @@ class Methods:
         call = Call("POST", "/v1/scores", fields={"plays": plays, "include_rolls": include_rolls})
         return self._sender.model(call, models.ScoredPlays)
 
+    def odds(
+        self,
+        *,
+        variant: inputs.Variant | Unlisted,
+        players: Sequence[str] | None = None,
+        targets: Sequence[int] | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
+        | None = None,
+        standing_guess: inputs.Guess | Unlisted | None = None,
+    ) -> models.Odds:
+        """Tell the best guess, the likely final scores and each player's chance of winning.
+
+        The same Play always gets the same answer. Nothing is stored.
+
+        Args:
+            variant: Which of the games is played.
+            players: One to four different names, in seat order. The default is `["Player 1"]`.
+            targets: One for each player, all different. For `target_sum` and no other.
+            house_rules: Departures from the usual rules.
+            rolls: Every throw in order, the opening roll and ties included.
+            standing_guess: A guess announced for the throw to come.
+        """
+        call = Call(
+            "POST",
+            "/v1/odds",
+            fields={
+                "variant": variant,
+                "players": players,
+                "targets": targets,
+                "house_rules": house_rules,
+                "rolls": rolls,
+                "standing_guess": standing_guess,
+            },
+        )
+        return self._sender.model(call, models.Odds)
+
     def stats(
         self,
         *,
@@ -1158,12 +1106,7 @@ class Methods:
         )
         return self._sender.model(call, models.Stats)
 
-
-class AsyncSummaries:
-    def __init__(self, sender: AsyncSender) -> None:
-        self._sender = sender
-
-    def watch(
+    def export_csv(
         self,
         *,
         group: str | None = None,
@@ -1177,13 +1120,12 @@ class AsyncSummaries:
         finished_after: datetime | None = None,
         updated_after: datetime | None = None,
         key: str | None = None,
-    ) -> AsyncGenerator[models.Summary, None]:
-        """Follow many games as server-sent events. Needs `group` or the app key.
+    ) -> bytes:
+        """Get one table with a row for each throw, the oldest game first. Needs `group` or the
+        app key.
 
-        A `summary` event tells of each selected game that is created or changed from now
-        on, or since `updated_after`. It may skip to a game's newest version and may repeat
-        one, but never misses a game. The filters apply to the game after its change. `ping`
-        comes at once, and then every 15 seconds.
+        Cells are separated by commas in English and by semicolons in Norwegian, as Excel
+        expects.
 
         Args:
             group: This group's games. Absent, the app key's.
@@ -1199,7 +1141,7 @@ class AsyncSummaries:
         """
         call = Call(
             "GET",
-            "/v1/events",
+            "/v1/export.csv",
             query={
                 "group": group,
                 "status": status,
@@ -1214,61 +1156,7 @@ class AsyncSummaries:
             },
             key=key,
         )
-        return self._sender.watch(call, models.Summary)
-
-    def list(
-        self,
-        *,
-        group: str | None = None,
-        status: inputs.Status | Unlisted | None = None,
-        variant: inputs.Variant | Unlisted | None = None,
-        player: str | None = None,
-        player_id: str | None = None,
-        metadata: Mapping[str, str] | Sequence[str] | None = None,
-        created_after: datetime | None = None,
-        created_before: datetime | None = None,
-        finished_after: datetime | None = None,
-        updated_after: datetime | None = None,
-        limit: int | None = None,
-        cursor: str | None = None,
-        key: str | None = None,
-    ) -> PendingPage[models.Summary]:
-        """List games without their rolls, newest first. Needs `group` or the app key.
-
-        Args:
-            group: This group's games. Absent, the app key's.
-            status: Only games with this status.
-            variant: Only games of this variant.
-            player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
-            created_after: Only games created later.
-            created_before: Only games created earlier.
-            finished_after: Only games finished later.
-            updated_after: Only games changed later.
-            limit: The most games on one page.
-            cursor: `next_cursor` from the page before.
-        """
-        call = Call(
-            "GET",
-            "/v1/summaries",
-            query={
-                "group": group,
-                "status": status,
-                "variant": variant,
-                "player": player,
-                "player_id": player_id,
-                "metadata": metadata,
-                "created_after": created_after,
-                "created_before": created_before,
-                "finished_after": finished_after,
-                "updated_after": updated_after,
-                "limit": limit,
-                "cursor": cursor,
-            },
-            key=key,
-        )
-        return self._sender.page(call, models.SummaryList)
+        return self._sender.file(call, "text/csv")
 
 
 class AsyncGames:
@@ -1390,275 +1278,6 @@ class AsyncGames:
         )
         return self._sender.page(call, models.GameList)
 
-    async def update(
-        self,
-        id: str,
-        *,
-        expected_version: int | None = None,
-        players: Sequence[str] | None = None,
-        targets: Sequence[int] | None = None,
-        metadata: Mapping[str, str] | None = None,
-        player_ids: Sequence[str | None] | None = None,
-        computer_seats: Sequence[int] | None = None,
-        whole_series: bool | None = None,
-        erase_old: bool | None = None,
-        key: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.Game:
-        """Replace the names, ids, targets, metadata or computer seats. Needs the host key.
-
-        Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-            players: New names, as many as before.
-            targets: New targets. The game is scored again.
-            metadata: The caller's own strings by name. Whoever can read the game can read them.
-            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
-                them.
-            computer_seats: The seats that the server plays. At least one must be left to a
-                person.
-            whole_series: Also change, in every game of the series, the names, ids and metadata
-                entries that differ from this game's. The default is `false`.
-            erase_old: Also overwrite the earlier values of those in the history, for good. The
-                default is `false`.
-        """
-        call = Call(
-            "PATCH",
-            f"/v1/games/{path_part(id)}",
-            fields={
-                "expected_version": expected_version,
-                "players": players,
-                "targets": targets,
-                "metadata": metadata,
-                "player_ids": player_ids,
-                "computer_seats": computer_seats,
-                "whole_series": whole_series,
-                "erase_old": erase_old,
-            },
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
-        )
-        return await self._sender.model(call, models.Game)
-
-    async def delete(self, id: str, *, key: str | None = None) -> None:
-        """Delete the game and its history for good. Needs the host key."""
-        call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
-        await self._sender.nothing(call)
-
-    async def get(self, id: str) -> models.Game:
-        """Get the game as it is now."""
-        call = Call("GET", f"/v1/games/{path_part(id)}")
-        return await self._sender.model(call, models.Game)
-
-    async def end(
-        self,
-        id: str,
-        *,
-        expected_version: int | None = None,
-        key: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.Game:
-        """Stop an unfinished game. It then has no winners and counts nowhere, but can have a
-        rematch.
-
-        Needs the host key. A seat key can end only a rematch that has no roll. Undo takes
-        it back.
-
-        Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-        """
-        call = Call(
-            "POST",
-            f"/v1/games/{path_part(id)}/end",
-            fields={"expected_version": expected_version},
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
-        )
-        return await self._sender.model(call, models.Game)
-
-    def watch(self, id: str) -> AsyncGenerator[models.Game, None]:
-        """Follow the game as server-sent events.
-
-        `game` comes at once and after each change, with the version as its id and the Game
-        as its data. A slow reader may skip versions, but always gets the newest. `ping`
-        comes every 15 seconds, and `deleted` ends the stream. It stays open after the
-        finish.
-        """
-        call = Call("GET", f"/v1/games/{path_part(id)}/events")
-        return self._sender.watch(call, models.Game)
-
-    async def export_csv(self, id: str) -> bytes:
-        """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
-
-        Cells are separated by commas in English and by semicolons in Norwegian, as Excel
-        expects.
-        """
-        call = Call("GET", f"/v1/games/{path_part(id)}/export.csv")
-        return await self._sender.file(call, "text/csv")
-
-    async def export_json(self, id: str) -> models.WrittenPlay:
-        """Get the game as a Play, which can be scored or stored again."""
-        call = Call("GET", f"/v1/games/{path_part(id)}/export.json")
-        return await self._sender.model(call, models.WrittenPlay)
-
-    async def guess(
-        self,
-        id: str,
-        *,
-        expected_version: int | None = None,
-        guess: inputs.Guess | Unlisted | None,
-        key: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.Game:
-        """Announce a guess before its roll. It can be replaced until a throw is made.
-
-        Needs the key of the seat whose turn it is, or the host key.
-
-        Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-            guess: Higher or lower than `next.previous`.
-        """
-        call = Call(
-            "POST",
-            f"/v1/games/{path_part(id)}/guess",
-            fields={"expected_version": expected_version, "guess": guess},
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
-        )
-        return await self._sender.model(call, models.Game)
-
-    def history(
-        self, id: str, *, limit: int | None = None, cursor: str | None = None
-    ) -> PendingPage[models.HistoryEntry]:
-        """List every write to the game, oldest first: when, by whom, and what it changed.
-
-        Args:
-            limit: The most writes on one page.
-            cursor: `next_cursor` from the page before.
-        """
-        call = Call(
-            "GET", f"/v1/games/{path_part(id)}/history", query={"limit": limit, "cursor": cursor}
-        )
-        return self._sender.page(call, models.History)
-
-    async def keys(self, id: str, *, key: str | None = None) -> models.SeatKeys:
-        """Get the seat keys and the links again. Needs the host key itself, not an app key."""
-        call = Call("GET", f"/v1/games/{path_part(id)}/keys", key=key)
-        return await self._sender.model(call, models.SeatKeys)
-
-    async def issue_keys(
-        self,
-        id: str,
-        *,
-        expected_version: int | None = None,
-        key: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.IssuedKeys:
-        """Get one more set of keys and links to every game of the series, up to 20 sets.
-
-        Needs the host key or the app key. The idempotency key gives the same keys again, so
-        it must be random and at least 20 characters long.
-
-        Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-        """
-        call = Call(
-            "POST",
-            f"/v1/games/{path_part(id)}/keys",
-            fields={"expected_version": expected_version},
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
-        )
-        return await self._sender.model(call, models.IssuedKeys)
-
-    async def revoke_keys(
-        self, id: str, *, key: str | None = None, idempotency_key: str | None = None
-    ) -> None:
-        """End every set of keys to the series, except the set that this host key belongs to.
-
-        With the app key, it ends every set.
-        """
-        call = Call(
-            "DELETE",
-            f"/v1/games/{path_part(id)}/keys",
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
-        )
-        await self._sender.nothing(call)
-
-    async def odds(self, id: str) -> models.Odds:
-        """Tell the best guess, the likely final scores and each player's chance of winning."""
-        call = Call("GET", f"/v1/games/{path_part(id)}/odds")
-        return await self._sender.model(call, models.Odds)
-
-    async def add_player(
-        self,
-        id: str,
-        *,
-        expected_version: int | None = None,
-        name: str,
-        player_id: str | None = None,
-        target: int | None = None,
-        key: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.Game:
-        """Give the next seat to a new player, until the first turn is taken. Needs the host
-        key.
-
-        Every set of keys already has one for that seat, so get the keys again to hand it
-        out.
-
-        Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-            name: Different from the other players' names.
-            player_id: The caller's own id for this player.
-            target: For `target_sum` and no other.
-        """
-        call = Call(
-            "POST",
-            f"/v1/games/{path_part(id)}/players",
-            fields={
-                "expected_version": expected_version,
-                "name": name,
-                "player_id": player_id,
-                "target": target,
-            },
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
-        )
-        return await self._sender.model(call, models.Game)
-
-    async def rematch(
-        self,
-        id: str,
-        *,
-        variant: inputs.Variant | Unlisted | None = None,
-        targets: Sequence[int] | None = None,
-        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        key: str | None = None,
-    ) -> models.Game:
-        """Start the next game, with the same players and keys and the next seat first.
-
-        A finished or ended game has only one rematch, so whoever asks later gets the same
-        game. Any of the game's keys will do.
-
-        Args:
-            variant: Absent, the same variant again.
-            targets: Needed when changing to `target_sum`.
-            house_rules: Those that are to change.
-        """
-        call = Call(
-            "POST",
-            f"/v1/games/{path_part(id)}/rematch",
-            fields={"variant": variant, "targets": targets, "house_rules": house_rules},
-            key=key,
-        )
-        return await self._sender.model(call, models.Game)
-
     async def roll(
         self,
         id: str,
@@ -1723,6 +1342,257 @@ class AsyncGames:
         )
         return await self._sender.model(call, models.Game)
 
+    async def update(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        players: Sequence[str] | None = None,
+        targets: Sequence[int] | None = None,
+        metadata: Mapping[str, str] | None = None,
+        player_ids: Sequence[str | None] | None = None,
+        computer_seats: Sequence[int] | None = None,
+        whole_series: bool | None = None,
+        erase_old: bool | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Replace the names, ids, targets, metadata or computer seats. Needs the host key.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+            players: New names, as many as before.
+            targets: New targets. The game is scored again.
+            metadata: The caller's own strings by name. Whoever can read the game can read them.
+            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
+                them.
+            computer_seats: The seats that the server plays. At least one must be left to a
+                person.
+            whole_series: Also change, in every game of the series, the names, ids and metadata
+                entries that differ from this game's. The default is `false`.
+            erase_old: Also overwrite the earlier values of those in the history, for good. The
+                default is `false`.
+        """
+        call = Call(
+            "PATCH",
+            f"/v1/games/{path_part(id)}",
+            fields={
+                "expected_version": expected_version,
+                "players": players,
+                "targets": targets,
+                "metadata": metadata,
+                "player_ids": player_ids,
+                "computer_seats": computer_seats,
+                "whole_series": whole_series,
+                "erase_old": erase_old,
+            },
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return await self._sender.model(call, models.Game)
+
+    async def delete(self, id: str, *, key: str | None = None) -> None:
+        """Delete the game and its history for good. Needs the host key."""
+        call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
+        await self._sender.nothing(call)
+
+    async def get(self, id: str) -> models.Game:
+        """Get the game as it is now."""
+        call = Call("GET", f"/v1/games/{path_part(id)}")
+        return await self._sender.model(call, models.Game)
+
+    async def rematch(
+        self,
+        id: str,
+        *,
+        variant: inputs.Variant | Unlisted | None = None,
+        targets: Sequence[int] | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+        key: str | None = None,
+    ) -> models.Game:
+        """Start the next game, with the same players and keys and the next seat first.
+
+        A finished or ended game has only one rematch, so whoever asks later gets the same
+        game. Any of the game's keys will do.
+
+        Args:
+            variant: Absent, the same variant again.
+            targets: Needed when changing to `target_sum`.
+            house_rules: Those that are to change.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/rematch",
+            fields={"variant": variant, "targets": targets, "house_rules": house_rules},
+            key=key,
+        )
+        return await self._sender.model(call, models.Game)
+
+    async def add_player(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        name: str,
+        player_id: str | None = None,
+        target: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Give the next seat to a new player, until the first turn is taken. Needs the host
+        key.
+
+        Every set of keys already has one for that seat, so get the keys again to hand it
+        out.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+            name: Different from the other players' names.
+            player_id: The caller's own id for this player.
+            target: For `target_sum` and no other.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/players",
+            fields={
+                "expected_version": expected_version,
+                "name": name,
+                "player_id": player_id,
+                "target": target,
+            },
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return await self._sender.model(call, models.Game)
+
+    async def end(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Stop an unfinished game. It then has no winners and counts nowhere, but can have a
+        rematch.
+
+        Needs the host key. A seat key can end only a rematch that has no roll. Undo takes
+        it back.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/end",
+            fields={"expected_version": expected_version},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return await self._sender.model(call, models.Game)
+
+    async def keys(self, id: str, *, key: str | None = None) -> models.SeatKeys:
+        """Get the seat keys and the links again. Needs the host key itself, not an app key."""
+        call = Call("GET", f"/v1/games/{path_part(id)}/keys", key=key)
+        return await self._sender.model(call, models.SeatKeys)
+
+    async def issue_keys(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.IssuedKeys:
+        """Get one more set of keys and links to every game of the series, up to 20 sets.
+
+        Needs the host key or the app key. The idempotency key gives the same keys again, so
+        it must be random and at least 20 characters long.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/keys",
+            fields={"expected_version": expected_version},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return await self._sender.model(call, models.IssuedKeys)
+
+    async def revoke_keys(
+        self, id: str, *, key: str | None = None, idempotency_key: str | None = None
+    ) -> None:
+        """End every set of keys to the series, except the set that this host key belongs to.
+
+        With the app key, it ends every set.
+        """
+        call = Call(
+            "DELETE",
+            f"/v1/games/{path_part(id)}/keys",
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        await self._sender.nothing(call)
+
+    async def guess(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        guess: inputs.Guess | Unlisted | None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Announce a guess before its roll. It can be replaced until a throw is made.
+
+        Needs the key of the seat whose turn it is, or the host key.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+            guess: Higher or lower than `next.previous`.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/guess",
+            fields={"expected_version": expected_version, "guess": guess},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return await self._sender.model(call, models.Game)
+
+    async def undo(
+        self,
+        id: str,
+        *,
+        expected_version: int | None = None,
+        key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """Take back the game's ending, or else an announced guess, or else the last roll.
+
+        The computer's rolls go with the person's roll before them. A seat key can take back
+        only its own.
+
+        Args:
+            expected_version: Write only if the game is still at this version; else
+                `version_conflict`.
+        """
+        call = Call(
+            "POST",
+            f"/v1/games/{path_part(id)}/undo",
+            fields={"expected_version": expected_version},
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return await self._sender.model(call, models.Game)
+
     async def correct(
         self,
         id: str,
@@ -1763,31 +1633,78 @@ class AsyncGames:
         call = Call("GET", f"/v1/games/{path_part(id)}/series")
         return await self._sender.model(call, models.Series)
 
-    async def undo(
-        self,
-        id: str,
-        *,
-        expected_version: int | None = None,
-        key: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.Game:
-        """Take back the game's ending, or else an announced guess, or else the last roll.
+    async def odds(self, id: str) -> models.Odds:
+        """Tell the best guess, the likely final scores and each player's chance of winning."""
+        call = Call("GET", f"/v1/games/{path_part(id)}/odds")
+        return await self._sender.model(call, models.Odds)
 
-        The computer's rolls go with the person's roll before them. A seat key can take back
-        only its own.
+    def history(
+        self, id: str, *, limit: int | None = None, cursor: str | None = None
+    ) -> PendingPage[models.HistoryEntry]:
+        """List every write to the game, oldest first: when, by whom, and what it changed.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            limit: The most writes on one page.
+            cursor: `next_cursor` from the page before.
         """
         call = Call(
-            "POST",
-            f"/v1/games/{path_part(id)}/undo",
-            fields={"expected_version": expected_version},
-            key=key,
-            idempotency_key=key_for_write(idempotency_key),
+            "GET", f"/v1/games/{path_part(id)}/history", query={"limit": limit, "cursor": cursor}
         )
-        return await self._sender.model(call, models.Game)
+        return self._sender.page(call, models.History)
+
+    def watch(self, id: str) -> AsyncGenerator[models.Game, None]:
+        """Follow the game as server-sent events.
+
+        `game` comes at once and after each change, with the version as its id and the Game
+        as its data. A slow reader may skip versions, but always gets the newest. `ping`
+        comes every 15 seconds, and `deleted` ends the stream. It stays open after the
+        finish.
+        """
+        call = Call("GET", f"/v1/games/{path_part(id)}/events")
+        return self._sender.watch(call, models.Game)
+
+    async def export_json(self, id: str) -> models.WrittenPlay:
+        """Get the game as a Play, which can be scored or stored again."""
+        call = Call("GET", f"/v1/games/{path_part(id)}/export.json")
+        return await self._sender.model(call, models.WrittenPlay)
+
+    async def export_csv(self, id: str) -> bytes:
+        """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
+
+        Cells are separated by commas in English and by semicolons in Norwegian, as Excel
+        expects.
+        """
+        call = Call("GET", f"/v1/games/{path_part(id)}/export.csv")
+        return await self._sender.file(call, "text/csv")
+
+
+class AsyncRolls:
+    def __init__(self, sender: AsyncSender) -> None:
+        self._sender = sender
+
+    async def parse(self, content: bytes | str) -> models.ParsedRolls:
+        """Read rolls from the bytes of a text or CSV file, under any content type.
+
+        What is ambiguous or impossible is refused with its line and cause. A file that
+        onedie exported also gives its whole `play`.
+        """
+        call = Call("POST", "/v1/rolls/parse", content=content)
+        return await self._sender.model(call, models.ParsedRolls)
+
+
+class AsyncVariants:
+    def __init__(self, sender: AsyncSender) -> None:
+        self._sender = sender
+
+    def list(self) -> PendingPage[models.Variant]:
+        """List the rule sets by number, each with its rules and an example."""
+        call = Call("GET", "/v1/variants")
+        return self._sender.page(call, models.VariantList)
+
+    async def get(self, variant: str) -> models.Variant:
+        """Get one rule set, with its rules and an example."""
+        call = Call("GET", f"/v1/variants/{path_part(variant)}")
+        return await self._sender.model(call, models.Variant)
 
 
 class AsyncGroups:
@@ -1869,33 +1786,116 @@ class AsyncGroups:
         await self._sender.nothing(call)
 
 
-class AsyncRolls:
+class AsyncSummaries:
     def __init__(self, sender: AsyncSender) -> None:
         self._sender = sender
 
-    async def parse(self, content: bytes | str) -> models.ParsedRolls:
-        """Read rolls from the bytes of a text or CSV file, under any content type.
+    def list(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        limit: int | None = None,
+        cursor: str | None = None,
+        key: str | None = None,
+    ) -> PendingPage[models.Summary]:
+        """List games without their rolls, newest first. Needs `group` or the app key.
 
-        What is ambiguous or impossible is refused with its line and cause. A file that
-        onedie exported also gives its whole `play`.
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+            limit: The most games on one page.
+            cursor: `next_cursor` from the page before.
         """
-        call = Call("POST", "/v1/rolls/parse", content=content)
-        return await self._sender.model(call, models.ParsedRolls)
+        call = Call(
+            "GET",
+            "/v1/summaries",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+                "limit": limit,
+                "cursor": cursor,
+            },
+            key=key,
+        )
+        return self._sender.page(call, models.SummaryList)
 
+    def watch(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        key: str | None = None,
+    ) -> AsyncGenerator[models.Summary, None]:
+        """Follow many games as server-sent events. Needs `group` or the app key.
 
-class AsyncVariants:
-    def __init__(self, sender: AsyncSender) -> None:
-        self._sender = sender
+        A `summary` event tells of each selected game that is created or changed from now
+        on, or since `updated_after`. It may skip to a game's newest version and may repeat
+        one, but never misses a game. The filters apply to the game after its change. `ping`
+        comes at once, and then every 15 seconds.
 
-    def list(self) -> PendingPage[models.Variant]:
-        """List the rule sets by number, each with its rules and an example."""
-        call = Call("GET", "/v1/variants")
-        return self._sender.page(call, models.VariantList)
-
-    async def get(self, variant: str) -> models.Variant:
-        """Get one rule set, with its rules and an example."""
-        call = Call("GET", f"/v1/variants/{path_part(variant)}")
-        return await self._sender.model(call, models.Variant)
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+        """
+        call = Call(
+            "GET",
+            "/v1/events",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+            },
+            key=key,
+        )
+        return self._sender.watch(call, models.Summary)
 
 
 class AsyncGameHandle:
@@ -1907,6 +1907,37 @@ class AsyncGameHandle:
 
     def __repr__(self) -> str:
         return f"AsyncGameHandle({self.id!r})"
+
+    async def roll(
+        self,
+        *,
+        expected_version: int | None = None,
+        value: int | None = None,
+        guess: inputs.Guess | Unlisted | None = None,
+        seat: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> models.RollResult:
+        """As `games.roll`, for this game."""
+        return await self._games.roll(
+            self.id,
+            expected_version=expected_version,
+            value=value,
+            guess=guess,
+            seat=seat,
+            idempotency_key=idempotency_key,
+        )
+
+    async def rewrite(
+        self,
+        *,
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow],
+        expected_version: int,
+        idempotency_key: str | None = None,
+    ) -> models.Game:
+        """As `games.rewrite`, for this game."""
+        return await self._games.rewrite(
+            self.id, rolls=rolls, expected_version=expected_version, idempotency_key=idempotency_key
+        )
 
     async def update(
         self,
@@ -1943,63 +1974,17 @@ class AsyncGameHandle:
         """As `games.get`, for this game."""
         return await self._games.get(self.id)
 
-    async def end(
-        self, *, expected_version: int | None = None, idempotency_key: str | None = None
-    ) -> models.Game:
-        """As `games.end`, for this game."""
-        return await self._games.end(
-            self.id, expected_version=expected_version, idempotency_key=idempotency_key
-        )
-
-    def watch(self) -> AsyncGenerator[models.Game, None]:
-        """As `games.watch`, for this game."""
-        return self._games.watch(self.id)
-
-    async def export_csv(self) -> bytes:
-        """As `games.export_csv`, for this game."""
-        return await self._games.export_csv(self.id)
-
-    async def export_json(self) -> models.WrittenPlay:
-        """As `games.export_json`, for this game."""
-        return await self._games.export_json(self.id)
-
-    async def guess(
+    async def rematch(
         self,
         *,
-        expected_version: int | None = None,
-        guess: inputs.Guess | Unlisted | None,
-        idempotency_key: str | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        targets: Sequence[int] | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
     ) -> models.Game:
-        """As `games.guess`, for this game."""
-        return await self._games.guess(
-            self.id, expected_version=expected_version, guess=guess, idempotency_key=idempotency_key
+        """As `games.rematch`, for this game."""
+        return await self._games.rematch(
+            self.id, variant=variant, targets=targets, house_rules=house_rules
         )
-
-    def history(
-        self, *, limit: int | None = None, cursor: str | None = None
-    ) -> PendingPage[models.HistoryEntry]:
-        """As `games.history`, for this game."""
-        return self._games.history(self.id, limit=limit, cursor=cursor)
-
-    async def keys(self) -> models.SeatKeys:
-        """As `games.keys`, for this game."""
-        return await self._games.keys(self.id)
-
-    async def issue_keys(
-        self, *, expected_version: int | None = None, idempotency_key: str | None = None
-    ) -> models.IssuedKeys:
-        """As `games.issue_keys`, for this game."""
-        return await self._games.issue_keys(
-            self.id, expected_version=expected_version, idempotency_key=idempotency_key
-        )
-
-    async def revoke_keys(self, *, idempotency_key: str | None = None) -> None:
-        """As `games.revoke_keys`, for this game."""
-        return await self._games.revoke_keys(self.id, idempotency_key=idempotency_key)
-
-    async def odds(self) -> models.Odds:
-        """As `games.odds`, for this game."""
-        return await self._games.odds(self.id)
 
     async def add_player(
         self,
@@ -2020,47 +2005,48 @@ class AsyncGameHandle:
             idempotency_key=idempotency_key,
         )
 
-    async def rematch(
-        self,
-        *,
-        variant: inputs.Variant | Unlisted | None = None,
-        targets: Sequence[int] | None = None,
-        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+    async def end(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
     ) -> models.Game:
-        """As `games.rematch`, for this game."""
-        return await self._games.rematch(
-            self.id, variant=variant, targets=targets, house_rules=house_rules
+        """As `games.end`, for this game."""
+        return await self._games.end(
+            self.id, expected_version=expected_version, idempotency_key=idempotency_key
         )
 
-    async def roll(
+    async def keys(self) -> models.SeatKeys:
+        """As `games.keys`, for this game."""
+        return await self._games.keys(self.id)
+
+    async def issue_keys(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
+    ) -> models.IssuedKeys:
+        """As `games.issue_keys`, for this game."""
+        return await self._games.issue_keys(
+            self.id, expected_version=expected_version, idempotency_key=idempotency_key
+        )
+
+    async def revoke_keys(self, *, idempotency_key: str | None = None) -> None:
+        """As `games.revoke_keys`, for this game."""
+        return await self._games.revoke_keys(self.id, idempotency_key=idempotency_key)
+
+    async def guess(
         self,
         *,
         expected_version: int | None = None,
-        value: int | None = None,
-        guess: inputs.Guess | Unlisted | None = None,
-        seat: int | None = None,
-        idempotency_key: str | None = None,
-    ) -> models.RollResult:
-        """As `games.roll`, for this game."""
-        return await self._games.roll(
-            self.id,
-            expected_version=expected_version,
-            value=value,
-            guess=guess,
-            seat=seat,
-            idempotency_key=idempotency_key,
-        )
-
-    async def rewrite(
-        self,
-        *,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow],
-        expected_version: int,
+        guess: inputs.Guess | Unlisted | None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """As `games.rewrite`, for this game."""
-        return await self._games.rewrite(
-            self.id, rolls=rolls, expected_version=expected_version, idempotency_key=idempotency_key
+        """As `games.guess`, for this game."""
+        return await self._games.guess(
+            self.id, expected_version=expected_version, guess=guess, idempotency_key=idempotency_key
+        )
+
+    async def undo(
+        self, *, expected_version: int | None = None, idempotency_key: str | None = None
+    ) -> models.Game:
+        """As `games.undo`, for this game."""
+        return await self._games.undo(
+            self.id, expected_version=expected_version, idempotency_key=idempotency_key
         )
 
     async def correct(
@@ -2090,13 +2076,27 @@ class AsyncGameHandle:
         """As `games.series`, for this game."""
         return await self._games.series(self.id)
 
-    async def undo(
-        self, *, expected_version: int | None = None, idempotency_key: str | None = None
-    ) -> models.Game:
-        """As `games.undo`, for this game."""
-        return await self._games.undo(
-            self.id, expected_version=expected_version, idempotency_key=idempotency_key
-        )
+    async def odds(self) -> models.Odds:
+        """As `games.odds`, for this game."""
+        return await self._games.odds(self.id)
+
+    def history(
+        self, *, limit: int | None = None, cursor: str | None = None
+    ) -> PendingPage[models.HistoryEntry]:
+        """As `games.history`, for this game."""
+        return self._games.history(self.id, limit=limit, cursor=cursor)
+
+    def watch(self) -> AsyncGenerator[models.Game, None]:
+        """As `games.watch`, for this game."""
+        return self._games.watch(self.id)
+
+    async def export_json(self) -> models.WrittenPlay:
+        """As `games.export_json`, for this game."""
+        return await self._games.export_json(self.id)
+
+    async def export_csv(self) -> bytes:
+        """As `games.export_csv`, for this game."""
+        return await self._games.export_csv(self.id)
 
 
 class AsyncMethods:
@@ -2105,105 +2105,16 @@ class AsyncMethods:
 
     def _use(self, sender: AsyncSender) -> None:
         self._sender = sender
-        self.summaries = AsyncSummaries(sender)
         self.games = AsyncGames(sender)
-        self.groups = AsyncGroups(sender)
         self.rolls = AsyncRolls(sender)
         self.variants = AsyncVariants(sender)
+        self.groups = AsyncGroups(sender)
+        self.summaries = AsyncSummaries(sender)
 
     def game(self, id: str, *, key: str | None = None) -> AsyncGameHandle:
         """The methods of `games`, bound to this game and this key. It sends nothing itself."""
         path_part(id)
         return AsyncGameHandle(AsyncGames(self._sender.with_key(key)), id)
-
-    async def export_csv(
-        self,
-        *,
-        group: str | None = None,
-        status: inputs.Status | Unlisted | None = None,
-        variant: inputs.Variant | Unlisted | None = None,
-        player: str | None = None,
-        player_id: str | None = None,
-        metadata: Mapping[str, str] | Sequence[str] | None = None,
-        created_after: datetime | None = None,
-        created_before: datetime | None = None,
-        finished_after: datetime | None = None,
-        updated_after: datetime | None = None,
-        key: str | None = None,
-    ) -> bytes:
-        """Get one table with a row for each throw, the oldest game first. Needs `group` or the
-        app key.
-
-        Cells are separated by commas in English and by semicolons in Norwegian, as Excel
-        expects.
-
-        Args:
-            group: This group's games. Absent, the app key's.
-            status: Only games with this status.
-            variant: Only games of this variant.
-            player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
-            created_after: Only games created later.
-            created_before: Only games created earlier.
-            finished_after: Only games finished later.
-            updated_after: Only games changed later.
-        """
-        call = Call(
-            "GET",
-            "/v1/export.csv",
-            query={
-                "group": group,
-                "status": status,
-                "variant": variant,
-                "player": player,
-                "player_id": player_id,
-                "metadata": metadata,
-                "created_after": created_after,
-                "created_before": created_before,
-                "finished_after": finished_after,
-                "updated_after": updated_after,
-            },
-            key=key,
-        )
-        return await self._sender.file(call, "text/csv")
-
-    async def odds(
-        self,
-        *,
-        variant: inputs.Variant | Unlisted,
-        players: Sequence[str] | None = None,
-        targets: Sequence[int] | None = None,
-        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
-        | None = None,
-        standing_guess: inputs.Guess | Unlisted | None = None,
-    ) -> models.Odds:
-        """Tell the best guess, the likely final scores and each player's chance of winning.
-
-        The same Play always gets the same answer. Nothing is stored.
-
-        Args:
-            variant: Which of the games is played.
-            players: One to four different names, in seat order. The default is `["Player 1"]`.
-            targets: One for each player, all different. For `target_sum` and no other.
-            house_rules: Departures from the usual rules.
-            rolls: Every throw in order, the opening roll and ties included.
-            standing_guess: A guess announced for the throw to come.
-        """
-        call = Call(
-            "POST",
-            "/v1/odds",
-            fields={
-                "variant": variant,
-                "players": players,
-                "targets": targets,
-                "house_rules": house_rules,
-                "rolls": rolls,
-                "standing_guess": standing_guess,
-            },
-        )
-        return await self._sender.model(call, models.Odds)
 
     async def score(
         self,
@@ -2257,6 +2168,43 @@ class AsyncMethods:
         call = Call("POST", "/v1/scores", fields={"plays": plays, "include_rolls": include_rolls})
         return await self._sender.model(call, models.ScoredPlays)
 
+    async def odds(
+        self,
+        *,
+        variant: inputs.Variant | Unlisted,
+        players: Sequence[str] | None = None,
+        targets: Sequence[int] | None = None,
+        house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
+        | None = None,
+        standing_guess: inputs.Guess | Unlisted | None = None,
+    ) -> models.Odds:
+        """Tell the best guess, the likely final scores and each player's chance of winning.
+
+        The same Play always gets the same answer. Nothing is stored.
+
+        Args:
+            variant: Which of the games is played.
+            players: One to four different names, in seat order. The default is `["Player 1"]`.
+            targets: One for each player, all different. For `target_sum` and no other.
+            house_rules: Departures from the usual rules.
+            rolls: Every throw in order, the opening roll and ties included.
+            standing_guess: A guess announced for the throw to come.
+        """
+        call = Call(
+            "POST",
+            "/v1/odds",
+            fields={
+                "variant": variant,
+                "players": players,
+                "targets": targets,
+                "house_rules": house_rules,
+                "rolls": rolls,
+                "standing_guess": standing_guess,
+            },
+        )
+        return await self._sender.model(call, models.Odds)
+
     async def stats(
         self,
         *,
@@ -2305,3 +2253,55 @@ class AsyncMethods:
             key=key,
         )
         return await self._sender.model(call, models.Stats)
+
+    async def export_csv(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        key: str | None = None,
+    ) -> bytes:
+        """Get one table with a row for each throw, the oldest game first. Needs `group` or the
+        app key.
+
+        Cells are separated by commas in English and by semicolons in Norwegian, as Excel
+        expects.
+
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id.
+            metadata: Only games with each `name:value`.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+        """
+        call = Call(
+            "GET",
+            "/v1/export.csv",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+            },
+            key=key,
+        )
+        return await self._sender.file(call, "text/csv")

@@ -7,7 +7,6 @@ from typing import Literal, NotRequired, TypedDict
 from onedie_sdk import models
 from onedie_sdk._base import Unlisted
 
-Status = Literal["in_progress", "finished", "ended"]
 Variant = Literal[
     "match",
     "no_match",
@@ -24,6 +23,7 @@ Match = Literal["any", "all"]
 TargetScoring = Literal["any_roll", "own_roll"]
 Guess = Literal["higher", "lower"]
 Dice = Literal["either", "physical", "server"]
+Status = Literal["in_progress", "finished", "ended"]
 
 
 class HouseRulesInput(TypedDict):
@@ -36,6 +36,17 @@ class HouseRulesInput(TypedDict):
 class Roll(TypedDict):
     value: int
     guess: NotRequired[Guess | Unlisted | None]
+
+
+class Play(TypedDict):
+    variant: Variant | Unlisted
+    players: NotRequired[Sequence[str] | None]
+    targets: NotRequired[Sequence[int] | None]
+    house_rules: NotRequired[HouseRulesInput | models.HouseRules | None]
+    rolls: NotRequired[
+        Sequence[int | Roll | models.WrittenRoll | models.Row | models.LoggedThrow] | None
+    ]
+    standing_guess: NotRequired[Guess | Unlisted | None]
 
 
 class GameInput(TypedDict):
@@ -54,6 +65,18 @@ class GameInput(TypedDict):
     group: NotRequired[str | None]
 
 
+class RollInput(TypedDict):
+    expected_version: NotRequired[int | None]
+    value: NotRequired[int | None]
+    guess: NotRequired[Guess | Unlisted | None]
+    seat: NotRequired[int | None]
+
+
+class Rewrite(TypedDict):
+    rolls: Sequence[int | Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
+    expected_version: int
+
+
 class GameUpdate(TypedDict):
     expected_version: NotRequired[int | None]
     players: NotRequired[Sequence[str] | None]
@@ -65,13 +88,15 @@ class GameUpdate(TypedDict):
     erase_old: NotRequired[bool | None]
 
 
-class Write(TypedDict):
-    expected_version: NotRequired[int | None]
+class Plays(TypedDict):
+    plays: Sequence[Play | models.WrittenPlay]
+    include_rolls: NotRequired[bool | None]
 
 
-class NewGuess(TypedDict):
-    expected_version: NotRequired[int | None]
-    guess: Guess | Unlisted | None
+class Rematch(TypedDict):
+    variant: NotRequired[Variant | Unlisted | None]
+    targets: NotRequired[Sequence[int] | None]
+    house_rules: NotRequired[HouseRulesInput | models.HouseRules | None]
 
 
 class PlayerInput(TypedDict):
@@ -81,22 +106,13 @@ class PlayerInput(TypedDict):
     target: NotRequired[int | None]
 
 
-class Rematch(TypedDict):
-    variant: NotRequired[Variant | Unlisted | None]
-    targets: NotRequired[Sequence[int] | None]
-    house_rules: NotRequired[HouseRulesInput | models.HouseRules | None]
-
-
-class RollInput(TypedDict):
+class Write(TypedDict):
     expected_version: NotRequired[int | None]
-    value: NotRequired[int | None]
-    guess: NotRequired[Guess | Unlisted | None]
-    seat: NotRequired[int | None]
 
 
-class Rewrite(TypedDict):
-    rolls: Sequence[int | Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
-    expected_version: int
+class NewGuess(TypedDict):
+    expected_version: NotRequired[int | None]
+    guess: Guess | Unlisted | None
 
 
 class Correction(TypedDict):
@@ -118,22 +134,6 @@ class GroupUpdate(TypedDict):
     dice: NotRequired[Dice | Unlisted | None]
     name: NotRequired[str | None]
     open: NotRequired[bool | None]
-
-
-class Play(TypedDict):
-    variant: Variant | Unlisted
-    players: NotRequired[Sequence[str] | None]
-    targets: NotRequired[Sequence[int] | None]
-    house_rules: NotRequired[HouseRulesInput | models.HouseRules | None]
-    rolls: NotRequired[
-        Sequence[int | Roll | models.WrittenRoll | models.Row | models.LoggedThrow] | None
-    ]
-    standing_guess: NotRequired[Guess | Unlisted | None]
-
-
-class Plays(TypedDict):
-    plays: Sequence[Play | models.WrittenPlay]
-    include_rolls: NotRequired[bool | None]
 
 
 # The names that the document of release 1.0.0 has for these.

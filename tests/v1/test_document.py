@@ -105,3 +105,12 @@ def test_a_route_needs_what_it_declares(sqlite_api, path, method):
     is_stale = code(key=key, headers={"If-Match": '"stale"'}) == "precondition_failed"
     assert is_stale == declares("If-Match")
     assert (code(key=key, once="k" * 256) == "invalid_request") == declares("Idempotency-Key")
+
+
+def test_the_reference_opens_with_scoring_creating_and_rolling(sqlite_api):
+    document = sqlite_api.get("/openapi.json").json()
+    operations = [each for path in document["paths"].values() for each in path.values()]
+    # As Swagger UI lists them.
+    tags = [tag["name"] for tag in document["tags"]]
+    listed = [o["operationId"] for o in sorted(operations, key=lambda o: tags.index(o["tags"][0]))]
+    assert listed[0] == "score" and listed[4:7] == ["games.create", "games.list", "games.roll"]

@@ -23,10 +23,12 @@ often it is sent.
 Seats and roll indexes count from 0. This API only grows: accept fields, enum values, error codes
 and events that you do not know, and treat ids, keys and cursors as opaque.
 """
+# The reference lists the routes by tag and then by path, and a newcomer needs these first.
+_FIRST_PATHS = ("/v1/score", "/v1/games", "/v1/games/{id}/rolls", "/v1/games/{id}")
 _TAGS = {
     "scoring": "Scores, odds and typed rolls, with nothing stored.",
-    "variants": "The rule sets.",
     "games": "Stored games.",
+    "variants": "The rule sets.",
     "groups": "Groups of games, such as a class or a chat channel.",
     "selections": "Many games at once.",
 }
@@ -44,7 +46,8 @@ def openapi_document() -> Json:
         tags=[{"name": name, "description": text} for name, text in _TAGS.items()],
         separate_input_output_schemas=False,
     )
-    document["paths"] = dict(sorted(document["paths"].items()))
+    paths = document["paths"]
+    document["paths"] = {path: paths[path] for path in (*_FIRST_PATHS, *paths)}
     components = document["components"]
     components["securitySchemes"] = {
         "key": {"type": "http", "scheme": "bearer", "description": "A seat, host or app key."}
