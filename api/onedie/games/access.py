@@ -80,6 +80,20 @@ async def revoke_keys(games: GameService, call: WriteRequest) -> Written:
     return await transact(games, call, {"action": "revoke_keys"}, act, whole_series=True)
 
 
+async def replace_keys(games: GameService, call: WriteRequest, keys: Keys) -> Written:
+    """End every set of the series, the caller's own too, and leave only `keys`.
+
+    Refuses a seat's or a group's key.
+    """
+
+    def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
+        _require_owner_of_keys(caller, "revoke keys")
+        game = batch.save_keys(game, [keys.hashes])
+        return record(batch, game, caller, Change("revoke_keys"), receipt)
+
+    return await transact(games, call, {"action": "replace_keys"}, act, whole_series=True)
+
+
 def require_unrevoked(game: StoredGame, keys: Keys) -> Keys:
     """Gives `keys` back, or raises KeyInvalid if they no longer open the game."""
     if keys.hashes[0] not in (key_set[0] for key_set in game.key_sets):

@@ -5,6 +5,7 @@ import re
 import secrets
 from base64 import urlsafe_b64encode
 from hashlib import sha256
+from itertools import count
 from typing import NamedTuple
 
 from onedie.rules.terms import MAX_PLAYERS
@@ -23,6 +24,10 @@ class Keys(NamedTuple):
     def hashes(self) -> list[str]:
         return [digest(key) for key in (self.host, *self.seats)]
 
+    @property
+    def survive_chat(self) -> bool:
+        return all(map(_survives_chat, (self.host, *self.seats)))
+
 
 def random_id() -> str:
     """32 hexadecimal digits that cannot be guessed."""
@@ -38,13 +43,19 @@ def draw_keys(secret: str) -> tuple[str, Keys]:
     """A new salt, and the keys that it gives with this secret."""
     while True:
         keys = derive_keys(secret, salt := random_id())
-        if all(map(_survives_chat, (keys.host, *keys.seats))):
+        if keys.survive_chat:
             return salt, keys
 
 
 def derive_keys(secret: str, salt: str) -> Keys:
     """The same secret and salt give the same keys, which is how a creation is replayed."""
     return keys_of_host(f"host_{_derive(secret, salt)}")
+
+
+def successor_of(host: str, spare: str) -> Keys:
+    """The keys that replace a host key. Only who holds both it and the secret `spare` can tell."""
+    candidates = (derive_keys(f"{spare} {host}", str(number)) for number in count())
+    return next(keys for keys in candidates if keys.survive_chat)
 
 
 def keys_of_host(host: str) -> Keys:

@@ -1,6 +1,7 @@
 """Putting a game right: undo, correct and rewrite."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from onedie.errors import (
     CorrectionMovesTurns,
@@ -23,6 +24,8 @@ from onedie.storage import Change, StoredGame
 from onedie.storage.records import Action
 
 MAX_REWRITES = 100
+
+UndoKind = Literal["undo_roll", "undo_guess", "undo_mend", "undo_end"]
 
 
 async def undo(games: GameService, call: WriteRequest) -> Written:
@@ -64,6 +67,31 @@ def _undo_ending(game: StoredGame, caller: Caller) -> Change:
 async def undo_latest(games: GameService, call: WriteRequest) -> Written:
     """As `undo`, but a mend that came after the last roll is taken back first."""
     return await write(games, call, {"action": "undo"}, latest_undo)
+
+
+async def undo_as_claimed(
+    games: GameService, call: WriteRequest, kind: UndoKind, index: int | None
+) -> Written:
+    """Take back a thing of this kind, which starts at `index` if that is given.
+
+    Refuses what `undo_latest` does, and a game in which Undo would take back something else.
+    """
+
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        change = (latest_undo if kind == "undo_mend" else _decide_undo)(game, caller)
+        is_elsewhere = None not in (index, change.start) and index != change.start
+        if kind_of_undo(change) != kind or is_elsewhere:
+            raise NothingToUndo("That is not what Undo would take back.", cause="other_undo")
+        return change
+
+    return await write(games, call, {"action": "undo"}, decide)
+
+
+def kind_of_undo(change: Change) -> UndoKind:
+    """What the change takes back."""
+    if change.ended is not None:
+        return "undo_end"
+    return "undo_mend" if change.reverts else "undo_roll" if change.removed else "undo_guess"
 
 
 def latest_undo(game: StoredGame, caller: Caller) -> Change:

@@ -1,6 +1,6 @@
 """Who sits where: the callers' ids, computer seats and latecomers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from onedie.errors import GameInProgress, InvalidRequest, LimitReached, Mistake
 from onedie.games.auth import Caller
@@ -54,6 +54,23 @@ async def add_player(
         )
 
     request = {"action": "add_player", "name": name, "player_id": player_id, "target": target}
+    return await write(games, call, request, decide)
+
+
+async def hand_over(
+    games: GameService, call: WriteRequest, to_computer: Collection[int], to_people: Collection[int]
+) -> Written:
+    """Let the computer play some seats and people others, and leave the rest as they are.
+
+    Refuses a seat key, a seat that is empty, and leaving no seat to a person.
+    """
+
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        caller.require_host("update the game")
+        seats = sorted({*game.computer_seats, *to_computer}.difference(to_people))
+        return Change("update", computer_seats=check_computer_seats(seats, game.position.setup))
+
+    request = {"action": "hand_over", "computer": sorted(to_computer), "people": sorted(to_people)}
     return await write(games, call, request, decide)
 
 

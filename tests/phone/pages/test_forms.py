@@ -1,36 +1,14 @@
 """The pages as plain HTTP: what they refuse, and what they keep in cookies."""
 
-import re
 from datetime import timedelta
 
 import pytest
 
 from onedie.games import creation
 from onedie.phone.http.cookies import MAX_SERIES
-from tests.support.api import TWO, Api, Table, higher, lower, new_key, values
+from tests.support.api import TWO, Api, all_at_once, higher, lower, new_key, values
+from tests.support.pages import game_at, hidden_fields, join, start
 from tests.support.servers import embedded
-
-
-@pytest.fixture
-def phone(sqlite_server):
-    with Api(sqlite_server.url) as client:
-        yield client
-
-
-def hidden_fields(page):
-    return dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page.text))
-
-
-def start(phone, variant="runs", **form):
-    return phone.post(f"/new/{variant}", data={"once": new_key(), **form})
-
-
-def game_at(phone, response):
-    return Table(phone, response.headers["location"].rpartition("/")[2], {"host": "", "seats": []})
-
-
-def join(phone, game, key):
-    return phone.post(f"/phone/{game.id}/join", json={"key": key}).json()
 
 
 def test_a_form_sent_twice_makes_one_game_and_one_roll(phone):
@@ -265,21 +243,10 @@ def test_an_open_page_of_the_first_release_keeps_its_taps_and_reloads(phone):
     assert phone.get(f"/phone/{game.id}/events").text.startswith("event: deleted")
 
 
-@pytest.mark.parametrize("other_sets", [0, 19])
-def test_revoking_twice_at_once_does_not_lock_the_host_out(phone, other_sets):
-    game = phone.game()
-    for _ in range(other_sets):
-        game.issue_keys()
-
-    def post(step, cookie):
-        return phone.post(f"/play/{game.id}/{step}", headers={"Cookie": cookie})
-
-    def new_cookie(cookie):
-        return post("revoke", cookie).headers["set-cookie"].partition(";")[0]
-
-    first = new_cookie(f"onedie_{game.id}=1.{game.host}")
-    second = new_cookie(first)
-    post("revoke/rest", first)
-    assert post("revoke/rest", second).headers["location"].endswith("?revoked")
-    keys = [game.host, *(cookie.partition(".")[2] for cookie in (first, second))]
-    assert [game.roll(1, key=key).status_code for key in keys] == [401, 401, 201]
+def test_two_seats_handed_over_at_once_both_go_to_the_computer(phone):
+    for _ in range(10):
+        game = phone.game(players=["A", "B", "C"])
+        join(phone, game, game.host)
+        forms = [{"once": new_key(), "expected_version": 0, "computer": seat} for seat in (1, 2)]
+        all_at_once(lambda form, id=game.id: phone.post(f"/play/{id}/computer", data=form), forms)
+        assert game.get()["computer_seats"] == [1, 2]

@@ -18,8 +18,8 @@ from onedie.errors import (
     UnreadableRolls,
 )
 from onedie.games import groups
-from onedie.games.auth import Caller, recognise
-from onedie.games.keys import digest
+from onedie.games.auth import Caller, Credentials, recognise
+from onedie.games.keys import digest, successor_of
 from onedie.games.writes import MIN_SECRET_KEY_LENGTH
 from onedie.phone.http.assets import release
 from onedie.phone.http.cookies import MAX_SERIES, Cookies
@@ -49,10 +49,18 @@ class Viewer(NamedTuple):
 
     @property
     def key_cookie(self) -> str | None:
-        """Names the cookie that has its key. A watcher has no right to either id."""
+        """Names the cookie that has its key, by the series' id or the group's.
+
+        None for a watcher, who could open other games with those ids.
+        """
         if self.caller is None:
             return None
         return self.game.series_id if self.caller.key_set else f"group_{self.game.group_id}"
+
+    @property
+    def key_name(self) -> str:
+        """Tells this key from another, and gives nothing of it away."""
+        return digest(f"name of {self.key}")[:12]
 
     @property
     def may_change_game(self) -> bool:
@@ -134,10 +142,7 @@ class PageContext:
     async def viewer_in(self, game: StoredGame) -> Viewer:
         """With the game's own key, unless its group's key lets this phone do more."""
         viewer = Viewer(game, key=None, caller=None)
-        for key in (
-            self.cookies.keys.get(game.series_id),
-            self.cookies.groups.get(game.group_id or ""),
-        ):
+        for key in (self._series_key(game), self.cookies.groups.get(game.group_id or "")):
             if (
                 key
                 and not viewer.is_host
@@ -145,6 +150,15 @@ class PageContext:
             ):
                 viewer = Viewer(game, key, caller)
         return viewer
+
+    def _series_key(self, game: StoredGame) -> str | None:
+        """The phone's key to the game. If it has replaced that key, it now keeps the new one."""
+        key, spare = self.cookies.keys.get(game.series_id), self.cookies.choice("spare")
+        if key and spare and not recognise(game, Credentials(digest(key))):
+            successor = successor_of(key, spare).host
+            if recognise(game, Credentials(digest(successor))):
+                self.cookies.keep_key(game.series_id, key := successor)
+        return key
 
     async def own_groups(self) -> list[StoredGroup]:
         """The groups that this phone remembers, the latest used first."""

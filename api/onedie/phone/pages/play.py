@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import InvalidRequest, Refusal, TryLater
-from onedie.games.mending import latest_undo
+from onedie.games.mending import kind_of_undo, latest_undo
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
@@ -112,12 +112,10 @@ def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
         change = latest_undo(viewer.game, viewer.require_caller())
     except Refusal:
         return ""
-    removed, words = change.removed or (), context.words
-    if change.ended is not None:
-        return str(words["undo_end"])
-    if change.reverts:
+    kind, removed = kind_of_undo(change), change.removed or ()
+    if kind == "undo_mend":
         grown = len(removed) - len(change.added or ())
         key = "undo_insert" if grown > 0 else "undo_remove" if grown < 0 else "undo_correct"
-        return str(words[key].format(number=(change.start or 0) + 1))
+        return str(context.words[key].format(number=(change.start or 0) + 1))
     values = [throw.value for throw in removed if throw.source != "computer"]
-    return str(words["undo_roll"].format(value=values[-1]) if values else words["undo_guess"])
+    return str(context.words[kind].format(value=values and values[-1]))

@@ -84,11 +84,10 @@ async def add_latecomer(context: PageContext, id: str) -> Response:
 @routes.add("POST", "/play/{id}/computer")
 async def hand_seat_over(context: PageContext, id: str) -> Response:
     viewer = await context.viewer_of(id)
-    seats = {*viewer.game.computer_seats, *forms.numbers_sent(context, "computer")}
-    seats -= set(forms.numbers_sent(context, "person"))
+    to_computer, to_people = (forms.numbers_sent(context, name) for name in ("computer", "person"))
     call = _request(context, viewer, "computer", "person")
     try:
-        await games.update(context.games, call, games.Update(computer_seats=sorted(seats)))
+        await games.hand_over(context.games, call, to_computer, to_people)
     except Refusal as refusal:
         return _players_page(context, viewer, refusal)
     return context.go_to(viewer.path)

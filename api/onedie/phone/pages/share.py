@@ -1,11 +1,13 @@
 """Links and QR codes that seat other phones, and the page that such a link opens."""
 
+from contextlib import suppress
 from urllib.parse import quote
 
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 
 from onedie import games
-from onedie.games.access import MAX_KEY_SETS
+from onedie.errors import KeyInvalid, KeyRequired
+from onedie.games.keys import random_id, successor_of
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.views.qr_codes import Link, is_unreachable, site_for_others
@@ -19,6 +21,7 @@ async def show_links(context: PageContext, id: str) -> Response:
     viewer, site = await context.viewer_of(id), site_for_others(context)
     names, host, seats = viewer.game.position.setup.players, None, {}
     if viewer.owns_keys:
+        context.cookies.keep_choice("spare", context.cookies.choice("spare") or random_id())
         keys = (await games.own_keys(context.games, games.WriteRequest(id, viewer.key))).keys
         people = [seat for seat in range(len(names)) if seat not in viewer.game.computer_seats]
         seats = {seat: Link(links.join_link(site, id, keys.seats[seat])) for seat in people}
@@ -46,24 +49,21 @@ async def show_joining(context: PageContext, id: str) -> Response:
 
 
 @routes.add("POST", "/play/{id}/revoke")
-async def replace_own_key(context: PageContext, id: str) -> Response:
-    """The links hold this phone's own keys, so it first takes a new set.
+async def replace_links(context: PageContext, id: str) -> Response:
+    """The links hold this phone's own keys, so those are replaced too, in the same write.
 
-    The old set is revoked by a second request. If this reply is lost, the phone is not locked out.
+    If the reply is lost, the phone works its new key out from the old one and its spare secret.
     """
-    viewer = await context.viewer_of(id)
-    call = games.WriteRequest(id, viewer.key)
-    if len(viewer.game.key_sets) >= MAX_KEY_SETS:
-        await games.revoke_keys(context.games, call)
-    await context.keep_key(viewer.game, (await games.issue_keys(context.games, call)).keys.host)
-    return RedirectResponse(f"{context.base}{viewer.path}/revoke/rest", 307)
-
-
-@routes.add("POST", "/play/{id}/revoke/rest")
-async def revoke_other_keys(context: PageContext, id: str) -> Response:
-    viewer = await context.viewer_of(id)
-    # After a double tap, a newer set is on its way to this phone, and that tap will revoke.
-    if viewer.game.key_sets[-1:] != [viewer.require_caller().key_set]:
-        return context.go_to(f"{viewer.path}/share")
-    await games.revoke_keys(context.games, games.WriteRequest(id, viewer.key))
+    viewer, spare = await context.viewer_of(id), context.cookies.choice("spare")
+    viewer.require_caller()
+    if not spare:
+        raise KeyRequired("This phone has not kept its spare secret.")
+    # After a double tap, or Back and another tap, the key that the form names is gone already.
+    if viewer.key and context.text("replaces") == viewer.key_name:
+        # Other phones are watching the newest game, and hear of the write there.
+        newest = await games.newest_after(context.games, viewer.game)
+        with suppress(KeyInvalid):
+            call = games.WriteRequest(newest.id, viewer.key)
+            await games.replace_keys(context.games, call, successor_of(viewer.key, spare))
+        (await context.viewer_of(id)).require_caller()
     return context.go_to(f"{viewer.path}/share?revoked")

@@ -7,9 +7,10 @@ from pydantic import Field
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import GameNotFound, KeyInvalid, PreconditionFailed
+from onedie.errors import GameNotFound, InvalidRequest, KeyInvalid, PreconditionFailed
 from onedie.games.auth import Credentials, recognise
 from onedie.games.keys import digest
+from onedie.games.mending import UndoKind
 from onedie.phone import compat
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Closed, Routes
@@ -18,6 +19,7 @@ from onedie.phone.views.odds import odds_for_script
 from onedie.rules import Play
 from onedie.rules.play import Face, Input, Rolls, Seat, Targets
 from onedie.rules.terms import Guess
+from onedie.rules.validation import GUESS_NEEDED
 from onedie.rules.validation_errors import validate
 from onedie.rules.variants import VariantName
 from onedie.storage import LogEntry, StoredGame
@@ -41,10 +43,9 @@ class Tap(Input):
     # The state of the game that the tap is to be written on, and on no other.
     version: int = Field(ge=0, le=2**31 - 1)
     stamp: Text
-    action: Literal[
-        "roll", "guess", "undo_roll", "undo_guess", "undo_mend", "undo_end", "correct", "insert"
-    ]
-    index: int = 0
+    action: Literal["roll", "guess", "correct", "insert"] | UndoKind
+    # The place that it claims. Release 1.1.0's scripts send it only with a correction.
+    index: int | None = None
     value: Face | None = None
     guess: Guess | None = None
     rolls: Rolls = Field(default_factory=list)
@@ -171,15 +172,17 @@ async def _write(
         rolled = await games.roll(service, call, sent.value, sent.guess)
         return rolled.game, rolled.entry
     if sent.action == "guess":
-        written = await games.guess(service, call, sent.guess or "higher")
+        if sent.guess is None:
+            raise InvalidRequest.at("/guess", GUESS_NEEDED)
+        written = await games.guess(service, call, sent.guess)
     elif sent.action == "correct":
+        if sent.index is None:
+            raise InvalidRequest.at("/index", "Say which roll is corrected.")
         written = await games.correct(service, call, sent.index, sent.value, sent.guess)
     elif sent.action == "insert":
         written = await games.rewrite(service, call, sent.rolls)
-    elif sent.action == "undo_mend":
-        written = await games.undo_latest(service, call)
     else:
-        written = await games.undo(service, call)
+        written = await games.undo_as_claimed(service, call, sent.action, sent.index)
     return written.game, written.entry
 
 

@@ -1,0 +1,29 @@
+"""The pages as plain HTTP, in few words."""
+
+import re
+
+from tests.support.api import Table, new_key
+
+
+def hidden_fields(page):
+    return dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page.text))
+
+
+def start(phone, variant="runs", **form):
+    return phone.post(f"/new/{variant}", data={"once": new_key(), **form})
+
+
+def game_at(phone, response):
+    return Table(phone, response.headers["location"].rpartition("/")[2], {"host": "", "seats": []})
+
+
+def join(phone, game, key):
+    return phone.post(f"/phone/{game.id}/join", json={"key": key}).json()
+
+
+def tap(phone, game, action, **fields):
+    """As a page's script sends it, on the game as it is now."""
+    state = phone.get(f"/phone/{game.id}/state").json()["game"]
+    on = {"version": state["version"], "stamp": state["stamp"]}
+    body = {"id": new_key(), "series": game.id, "action": action, **on, **fields}
+    return phone.post(f"/phone/{game.id}/tap", json=body).json()
