@@ -87,6 +87,8 @@ def _as_parameter(value: object) -> object:
 def _as_json(value: object) -> object:
     if isinstance(value, models.Row | models.LoggedThrow):
         return {"value": value.value, "guess": value.guess}
+    if isinstance(value, datetime):
+        return value.isoformat()
     if isinstance(value, BaseModel):
         return value.model_dump(mode="json")
     if isinstance(value, Mapping):

@@ -30,6 +30,7 @@ class Games:
         player_ids: Sequence[str | None] | None = None,
         computer_seats: Sequence[int] | None = None,
         group: str | None = None,
+        played_at: datetime | None = None,
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.CreatedGame:
@@ -54,6 +55,8 @@ class Games:
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
             group: The id of a group to put the game in.
+            played_at: When it was played, for a sheet from paper or a game played offline.
+                Absent, now.
         """
         call = Call(
             "POST",
@@ -70,6 +73,7 @@ class Games:
                 "player_ids": player_ids,
                 "computer_seats": computer_seats,
                 "group": group,
+                "played_at": played_at,
             },
             key=key,
             idempotency_key=key_for_write(idempotency_key),
@@ -89,6 +93,10 @@ class Games:
         created_before: datetime | None = None,
         finished_after: datetime | None = None,
         updated_after: datetime | None = None,
+        finished_before: datetime | None = None,
+        played_after: datetime | None = None,
+        played_before: datetime | None = None,
+        rolls_per_player: int | None = None,
         limit: int | None = None,
         cursor: str | None = None,
         key: str | None = None,
@@ -106,6 +114,10 @@ class Games:
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
+            finished_before: Only games finished earlier.
+            played_after: Only games played later.
+            played_before: Only games played earlier.
+            rolls_per_player: Only games with this many rolls each.
             limit: The most games on one page.
             cursor: `next_cursor` from the page before.
         """
@@ -123,6 +135,10 @@ class Games:
                 "created_before": created_before,
                 "finished_after": finished_after,
                 "updated_after": updated_after,
+                "finished_before": finished_before,
+                "played_after": played_after,
+                "played_before": played_before,
+                "rolls_per_player": rolls_per_player,
                 "limit": limit,
                 "cursor": cursor,
             },
@@ -221,10 +237,11 @@ class Games:
                 them.
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
-            whole_series: Also change, in every game of the series, the names, ids and metadata
-                entries that differ from this game's. The default is `false`.
-            erase_old: Also overwrite the earlier values of those in the history, for good. The
-                default is `false`.
+            whole_series: Also make this game's changes to names, ids and metadata entries in
+                every game of the series. It follows the person, and never changes another's seat.
+                The default is `false`.
+            erase_old: Also overwrite in the history, for good, the earlier values of what
+                changes, and of each field that is sent again unchanged. The default is `false`.
         """
         call = Call(
             "PATCH",
@@ -245,7 +262,11 @@ class Games:
         return self._sender.model(call, models.Game)
 
     def delete(self, id: str, *, key: str | None = None) -> None:
-        """Delete the game and its history for good. Needs the host key."""
+        """Delete the game and its history for good. Needs the host key.
+
+        The game before it in its series then leads to the one after, or can have a rematch
+        again.
+        """
         call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
         self._sender.nothing(call)
 
@@ -261,22 +282,47 @@ class Games:
         variant: inputs.Variant | Unlisted | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+        players: Sequence[str] | None = None,
+        player_ids: Sequence[str | None] | None = None,
+        computer_seats: Sequence[int] | None = None,
+        dice: inputs.Dice | Unlisted | None = None,
+        played_at: datetime | None = None,
         key: str | None = None,
     ) -> models.Game:
-        """Start the next game, with the same players and keys and the next seat first.
+        """Start the next game, with the same keys, the same people or others, and the next
+        seat first.
 
         A finished or ended game has only one rematch, so whoever asks later gets the same
-        game. Any of the game's keys will do.
+        game. Any of the game's keys will do, but only a host can change the people or the
+        die.
 
         Args:
             variant: Absent, the same variant again.
             targets: Needed when changing to `target_sum`.
             house_rules: Those that are to change.
+            players: Who plays, in seat order. Those who stay keep their id, target and computer
+                seat, unless the request gives others. Needs the host key, as the next three do.
+            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
+                them.
+            computer_seats: The seats that the server plays. At least one must be left to a
+                person.
+            dice: Absent, the same kind of die again.
+            played_at: When it was played, for a sheet from paper or a game played offline.
+                Absent, now.
         """
         call = Call(
             "POST",
             f"/v1/games/{path_part(id)}/rematch",
-            fields={"variant": variant, "targets": targets, "house_rules": house_rules},
+            fields={
+                "variant": variant,
+                "targets": targets,
+                "house_rules": house_rules,
+                "players": players,
+                "player_ids": player_ids,
+                "computer_seats": computer_seats,
+                "dice": dice,
+                "played_at": played_at,
+            },
             key=key,
         )
         return self._sender.model(call, models.Game)
@@ -481,7 +527,9 @@ class Games:
         return self._sender.model(call, models.Sheet)
 
     def series(self, id: str) -> models.Series:
-        """Count each player's wins over the game's whole chain of rematches."""
+        """Count the wins of this game's people over its whole chain of rematches, wherever
+        they sat.
+        """
         call = Call("GET", f"/v1/games/{path_part(id)}/series")
         return self._sender.model(call, models.Series)
 
@@ -638,6 +686,76 @@ class Groups:
         self._sender.nothing(call)
 
 
+class Players:
+    def __init__(self, sender: Sender) -> None:
+        self._sender = sender
+
+    def rename(
+        self,
+        *,
+        player: str | None = None,
+        player_id: str | None = None,
+        group: str | None = None,
+        name: str,
+        erase_old: bool | None = None,
+        key: str | None = None,
+    ) -> models.RenamedPlayer:
+        """Give a person another name in all their games. Needs the group's key or the app key.
+
+        Renaming to another person's name merges the two, and a game in which both sat is
+        skipped. Repeating the call finishes what an interrupted one left.
+
+        Args:
+            player: A name, in the seats that have no id.
+            player_id: The caller's own id for the person.
+            group: This group's games. Absent, the app key's.
+            name: The new name. Another person's name merges the two.
+            erase_old: Also overwrite their earlier names in the histories, for good. The
+                default is `false`.
+        """
+        call = Call(
+            "POST",
+            "/v1/players/rename",
+            fields={
+                "player": player,
+                "player_id": player_id,
+                "group": group,
+                "name": name,
+                "erase_old": erase_old,
+            },
+            key=key,
+        )
+        return self._sender.model(call, models.RenamedPlayer)
+
+    def forget(
+        self,
+        *,
+        player: str | None = None,
+        player_id: str | None = None,
+        group: str | None = None,
+        key: str | None = None,
+    ) -> models.ForgottenPlayer:
+        """Erase a person's name and id from all games, for good. Needs the group's key or the
+        app key.
+
+        Their seats get a placeholder and count for nobody, and the others' results stay.
+        Metadata is yours to clear. Repeating the call finishes what an interrupted one
+        left.
+
+        Args:
+            player: A name, in the seats that have no id.
+            player_id: The caller's own id for the person.
+            group: This group's games. Absent, the app key's.
+        """
+        call = Call(
+            "POST",
+            "/v1/players/forget",
+            fields={"player": player, "player_id": player_id, "group": group},
+            key=key,
+        )
+        return self._sender.model(call, models.ForgottenPlayer)
+
+
 class Summaries:
     def __init__(self, sender: Sender) -> None:
         self._sender = sender
@@ -655,6 +773,10 @@ class Summaries:
         created_before: datetime | None = None,
         finished_after: datetime | None = None,
         updated_after: datetime | None = None,
+        finished_before: datetime | None = None,
+        played_after: datetime | None = None,
+        played_before: datetime | None = None,
+        rolls_per_player: int | None = None,
         limit: int | None = None,
         cursor: str | None = None,
         key: str | None = None,
@@ -672,6 +794,10 @@ class Summaries:
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
+            finished_before: Only games finished earlier.
+            played_after: Only games played later.
+            played_before: Only games played earlier.
+            rolls_per_player: Only games with this many rolls each.
             limit: The most games on one page.
             cursor: `next_cursor` from the page before.
         """
@@ -689,6 +815,10 @@ class Summaries:
                 "created_before": created_before,
                 "finished_after": finished_after,
                 "updated_after": updated_after,
+                "finished_before": finished_before,
+                "played_after": played_after,
+                "played_before": played_before,
+                "rolls_per_player": rolls_per_player,
                 "limit": limit,
                 "cursor": cursor,
             },
@@ -709,6 +839,10 @@ class Summaries:
         created_before: datetime | None = None,
         finished_after: datetime | None = None,
         updated_after: datetime | None = None,
+        finished_before: datetime | None = None,
+        played_after: datetime | None = None,
+        played_before: datetime | None = None,
+        rolls_per_player: int | None = None,
         key: str | None = None,
     ) -> Generator[models.Summary, None, None]:
         """Follow many games as server-sent events. Needs `group` or the app key.
@@ -729,6 +863,10 @@ class Summaries:
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
+            finished_before: Only games finished earlier.
+            played_after: Only games played later.
+            played_before: Only games played earlier.
+            rolls_per_player: Only games with this many rolls each.
         """
         call = Call(
             "GET",
@@ -744,6 +882,10 @@ class Summaries:
                 "created_before": created_before,
                 "finished_after": finished_after,
                 "updated_after": updated_after,
+                "finished_before": finished_before,
+                "played_after": played_after,
+                "played_before": played_before,
+                "rolls_per_player": rolls_per_player,
             },
             key=key,
         )
@@ -832,10 +974,23 @@ class GameHandle:
         variant: inputs.Variant | Unlisted | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+        players: Sequence[str] | None = None,
+        player_ids: Sequence[str | None] | None = None,
+        computer_seats: Sequence[int] | None = None,
+        dice: inputs.Dice | Unlisted | None = None,
+        played_at: datetime | None = None,
     ) -> models.Game:
         """As `games.rematch`, for this game."""
         return self._games.rematch(
-            self.id, variant=variant, targets=targets, house_rules=house_rules
+            self.id,
+            variant=variant,
+            targets=targets,
+            house_rules=house_rules,
+            players=players,
+            player_ids=player_ids,
+            computer_seats=computer_seats,
+            dice=dice,
+            played_at=played_at,
         )
 
     def add_player(
@@ -961,6 +1116,7 @@ class Methods:
         self.rolls = Rolls(sender)
         self.variants = Variants(sender)
         self.groups = Groups(sender)
+        self.players = Players(sender)
         self.summaries = Summaries(sender)
 
     def game(self, id: str, *, key: str | None = None) -> GameHandle:
@@ -1070,6 +1226,10 @@ class Methods:
         created_before: datetime | None = None,
         finished_after: datetime | None = None,
         updated_after: datetime | None = None,
+        finished_before: datetime | None = None,
+        played_after: datetime | None = None,
+        played_before: datetime | None = None,
+        rolls_per_player: int | None = None,
         key: str | None = None,
     ) -> models.Stats:
         """Add up finished games by player, by variant and by face. Needs `group` or the app
@@ -1086,6 +1246,10 @@ class Methods:
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
+            finished_before: Only games finished earlier.
+            played_after: Only games played later.
+            played_before: Only games played earlier.
+            rolls_per_player: Only games with this many rolls each.
         """
         call = Call(
             "GET",
@@ -1101,6 +1265,10 @@ class Methods:
                 "created_before": created_before,
                 "finished_after": finished_after,
                 "updated_after": updated_after,
+                "finished_before": finished_before,
+                "played_after": played_after,
+                "played_before": played_before,
+                "rolls_per_player": rolls_per_player,
             },
             key=key,
         )
@@ -1119,6 +1287,11 @@ class Methods:
         created_before: datetime | None = None,
         finished_after: datetime | None = None,
         updated_after: datetime | None = None,
+        finished_before: datetime | None = None,
+        played_after: datetime | None = None,
+        played_before: datetime | None = None,
+        rolls_per_player: int | None = None,
+        details: bool | None = None,
         key: str | None = None,
     ) -> bytes:
         """Get one table with a row for each throw, the oldest game first. Needs `group` or the
@@ -1138,6 +1311,11 @@ class Methods:
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
+            finished_before: Only games finished earlier.
+            played_after: Only games played later.
+            played_before: Only games played earlier.
+            rolls_per_player: Only games with this many rolls each.
+            details: Add the time of play, the seat, the rolls each, the target and who won.
         """
         call = Call(
             "GET",
@@ -1153,6 +1331,11 @@ class Methods:
                 "created_before": created_before,
                 "finished_after": finished_after,
                 "updated_after": updated_after,
+                "finished_before": finished_before,
+                "played_after": played_after,
+                "played_before": played_before,
+                "rolls_per_player": rolls_per_player,
+                "details": details,
             },
             key=key,
         )
@@ -1178,6 +1361,7 @@ class AsyncGames:
         player_ids: Sequence[str | None] | None = None,
         computer_seats: Sequence[int] | None = None,
         group: str | None = None,
+        played_at: datetime | None = None,
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.CreatedGame:
@@ -1202,6 +1386,8 @@ class AsyncGames:
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
             group: The id of a group to put the game in.
+            played_at: When it was played, for a sheet from paper or a game played offline.
+                Absent, now.
         """
         call = Call(
             "POST",
@@ -1218,6 +1404,7 @@ class AsyncGames:
                 "player_ids": player_ids,
                 "computer_seats": computer_seats,
                 "group": group,
+                "played_at": played_at,
             },
             key=key,
             idempotency_key=key_for_write(idempotency_key),
@@ -1237,6 +1424,10 @@ class AsyncGames:
         created_before: datetime | None = None,
         finished_after: datetime | None = None,
         updated_after: datetime | None = None,
+        finished_before: datetime | None = None,
+        played_after: datetime | None = None,
+        played_before: datetime | None = None,
+        rolls_per_player: int | None = None,
         limit: int | None = None,
         cursor: str | None = None,
         key: str | None = None,
@@ -1254,6 +1445,10 @@ class AsyncGames:
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
+            finished_before: Only games finished earlier.
+            played_after: Only games played later.
+            played_before: Only games played earlier.
+            rolls_per_player: Only games with this many rolls each.
             limit: The most games on one page.
             cursor: `next_cursor` from the page before.
         """
@@ -1271,6 +1466,10 @@ class AsyncGames:
                 "created_before": created_before,
                 "finished_after": finished_after,
                 "updated_after": updated_after,
+                "finished_before": finished_before,
+                "played_after": played_after,
+                "played_before": played_before,
+                "rolls_per_player": rolls_per_player,
                 "limit": limit,
                 "cursor": cursor,
             },
@@ -1369,10 +1568,11 @@ class AsyncGames:
                 them.
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
-            whole_series: Also change, in every game of the series, the names, ids and metadata
-                entries that differ from this game's. The default is `false`.
-            erase_old: Also overwrite the earlier values of those in the history, for good. The
-                default is `false`.
+            whole_series: Also make this game's changes to names, ids and metadata entries in
+                every game of the series. It follows the person, and never changes another's seat.
+                The default is `false`.
+            erase_old: Also overwrite in the history, for good, the earlier values of what
+                changes, and of each field that is sent again unchanged. The default is `false`.
         """
         call = Call(
             "PATCH",
@@ -1393,7 +1593,11 @@ class AsyncGames:
         return await self._sender.model(call, models.Game)
 
     async def delete(self, id: str, *, key: str | None = None) -> None:
-        """Delete the game and its history for good. Needs the host key."""
+        """Delete the game and its history for good. Needs the host key.
+
+        The game before it in its series then leads to the one after, or can have a rematch
+        again.
+        """
         call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
         await self._sender.nothing(call)
 
@@ -1409,22 +1613,47 @@ class AsyncGames:
         variant: inputs.Variant | Unlisted | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+        players: Sequence[str] | None = None,
+        player_ids: Sequence[str | None] | None = None,
+        computer_seats: Sequence[int] | None = None,
+        dice: inputs.Dice | Unlisted | None = None,
+        played_at: datetime | None = None,
         key: str | None = None,
     ) -> models.Game:
-        """Start the next game, with the same players and keys and the next seat first.
+        """Start the next game, with the same keys, the same people or others, and the next
+        seat first.
 
         A finished or ended game has only one rematch, so whoever asks later gets the same
-        game. Any of the game's keys will do.
+        game. Any of the game's keys will do, but only a host can change the people or the
+        die.
 
         Args:
             variant: Absent, the same variant again.
             targets: Needed when changing to `target_sum`.
             house_rules: Those that are to change.
+            players: Who plays, in seat order. Those who stay keep their id, target and computer
+                seat, unless the request gives others. Needs the host key, as the next three do.
+            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
+                them.
+            computer_seats: The seats that the server plays. At least one must be left to a
+                person.
+            dice: Absent, the same kind of die again.
+            played_at: When it was played, for a sheet from paper or a game played offline.
+                Absent, now.
         """
         call = Call(
             "POST",
             f"/v1/games/{path_part(id)}/rematch",
-            fields={"variant": variant, "targets": targets, "house_rules": house_rules},
+            fields={
+                "variant": variant,
+                "targets": targets,
+                "house_rules": house_rules,
+                "players": players,
+                "player_ids": player_ids,
+                "computer_seats": computer_seats,
+                "dice": dice,
+                "played_at": played_at,
+            },
             key=key,
         )
         return await self._sender.model(call, models.Game)
@@ -1629,7 +1858,9 @@ class AsyncGames:
         return await self._sender.model(call, models.Sheet)
 
     async def series(self, id: str) -> models.Series:
-        """Count each player's wins over the game's whole chain of rematches."""
+        """Count the wins of this game's people over its whole chain of rematches, wherever
+        they sat.
+        """
         call = Call("GET", f"/v1/games/{path_part(id)}/series")
         return await self._sender.model(call, models.Series)
 
@@ -1786,6 +2017,76 @@ class AsyncGroups:
         await self._sender.nothing(call)
 
 
+class AsyncPlayers:
+    def __init__(self, sender: AsyncSender) -> None:
+        self._sender = sender
+
+    async def rename(
+        self,
+        *,
+        player: str | None = None,
+        player_id: str | None = None,
+        group: str | None = None,
+        name: str,
+        erase_old: bool | None = None,
+        key: str | None = None,
+    ) -> models.RenamedPlayer:
+        """Give a person another name in all their games. Needs the group's key or the app key.
+
+        Renaming to another person's name merges the two, and a game in which both sat is
+        skipped. Repeating the call finishes what an interrupted one left.
+
+        Args:
+            player: A name, in the seats that have no id.
+            player_id: The caller's own id for the person.
+            group: This group's games. Absent, the app key's.
+            name: The new name. Another person's name merges the two.
+            erase_old: Also overwrite their earlier names in the histories, for good. The
+                default is `false`.
+        """
+        call = Call(
+            "POST",
+            "/v1/players/rename",
+            fields={
+                "player": player,
+                "player_id": player_id,
+                "group": group,
+                "name": name,
+                "erase_old": erase_old,
+            },
+            key=key,
+        )
+        return await self._sender.model(call, models.RenamedPlayer)
+
+    async def forget(
+        self,
+        *,
+        player: str | None = None,
+        player_id: str | None = None,
+        group: str | None = None,
+        key: str | None = None,
+    ) -> models.ForgottenPlayer:
+        """Erase a person's name and id from all games, for good. Needs the group's key or the
+        app key.
+
+        Their seats get a placeholder and count for nobody, and the others' results stay.
+        Metadata is yours to clear. Repeating the call finishes what an interrupted one
+        left.
+
+        Args:
+            player: A name, in the seats that have no id.
+            player_id: The caller's own id for the person.
+            group: This group's games. Absent, the app key's.
+        """
+        call = Call(
+            "POST",
+            "/v1/players/forget",
+            fields={"player": player, "player_id": player_id, "group": group},
+            key=key,
+        )
+        return await self._sender.model(call, models.ForgottenPlayer)
+
+
 class AsyncSummaries:
     def __init__(self, sender: AsyncSender) -> None:
         self._sender = sender
@@ -1803,6 +2104,10 @@ class AsyncSummaries:
         created_before: datetime | None = None,
         finished_after: datetime | None = None,
         updated_after: datetime | None = None,
+        finished_before: datetime | None = None,
+        played_after: datetime | None = None,
+        played_before: datetime | None = None,
+        rolls_per_player: int | None = None,
         limit: int | None = None,
         cursor: str | None = None,
         key: str | None = None,
@@ -1820,6 +2125,10 @@ class AsyncSummaries:
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
+            finished_before: Only games finished earlier.
+            played_after: Only games played later.
+            played_before: Only games played earlier.
+            rolls_per_player: Only games with this many rolls each.
             limit: The most games on one page.
             cursor: `next_cursor` from the page before.
         """
@@ -1837,6 +2146,10 @@ class AsyncSummaries:
                 "created_before": created_before,
                 "finished_after": finished_after,
                 "updated_after": updated_after,
+                "finished_before": finished_before,
+                "played_after": played_after,
+                "played_before": played_before,
+                "rolls_per_player": rolls_per_player,
                 "limit": limit,
                 "cursor": cursor,
             },
@@ -1857,6 +2170,10 @@ class AsyncSummaries:
         created_before: datetime | None = None,
         finished_after: datetime | None = None,
         updated_after: datetime | None = None,
+        finished_before: datetime | None = None,
+        played_after: datetime | None = None,
+        played_before: datetime | None = None,
+        rolls_per_player: int | None = None,
         key: str | None = None,
     ) -> AsyncGenerator[models.Summary, None]:
         """Follow many games as server-sent events. Needs `group` or the app key.
@@ -1877,6 +2194,10 @@ class AsyncSummaries:
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
+            finished_before: Only games finished earlier.
+            played_after: Only games played later.
+            played_before: Only games played earlier.
+            rolls_per_player: Only games with this many rolls each.
         """
         call = Call(
             "GET",
@@ -1892,6 +2213,10 @@ class AsyncSummaries:
                 "created_before": created_before,
                 "finished_after": finished_after,
                 "updated_after": updated_after,
+                "finished_before": finished_before,
+                "played_after": played_after,
+                "played_before": played_before,
+                "rolls_per_player": rolls_per_player,
             },
             key=key,
         )
@@ -1980,10 +2305,23 @@ class AsyncGameHandle:
         variant: inputs.Variant | Unlisted | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
+        players: Sequence[str] | None = None,
+        player_ids: Sequence[str | None] | None = None,
+        computer_seats: Sequence[int] | None = None,
+        dice: inputs.Dice | Unlisted | None = None,
+        played_at: datetime | None = None,
     ) -> models.Game:
         """As `games.rematch`, for this game."""
         return await self._games.rematch(
-            self.id, variant=variant, targets=targets, house_rules=house_rules
+            self.id,
+            variant=variant,
+            targets=targets,
+            house_rules=house_rules,
+            players=players,
+            player_ids=player_ids,
+            computer_seats=computer_seats,
+            dice=dice,
+            played_at=played_at,
         )
 
     async def add_player(
@@ -2109,6 +2447,7 @@ class AsyncMethods:
         self.rolls = AsyncRolls(sender)
         self.variants = AsyncVariants(sender)
         self.groups = AsyncGroups(sender)
+        self.players = AsyncPlayers(sender)
         self.summaries = AsyncSummaries(sender)
 
     def game(self, id: str, *, key: str | None = None) -> AsyncGameHandle:
@@ -2218,6 +2557,10 @@ class AsyncMethods:
         created_before: datetime | None = None,
         finished_after: datetime | None = None,
         updated_after: datetime | None = None,
+        finished_before: datetime | None = None,
+        played_after: datetime | None = None,
+        played_before: datetime | None = None,
+        rolls_per_player: int | None = None,
         key: str | None = None,
     ) -> models.Stats:
         """Add up finished games by player, by variant and by face. Needs `group` or the app
@@ -2234,6 +2577,10 @@ class AsyncMethods:
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
+            finished_before: Only games finished earlier.
+            played_after: Only games played later.
+            played_before: Only games played earlier.
+            rolls_per_player: Only games with this many rolls each.
         """
         call = Call(
             "GET",
@@ -2249,6 +2596,10 @@ class AsyncMethods:
                 "created_before": created_before,
                 "finished_after": finished_after,
                 "updated_after": updated_after,
+                "finished_before": finished_before,
+                "played_after": played_after,
+                "played_before": played_before,
+                "rolls_per_player": rolls_per_player,
             },
             key=key,
         )
@@ -2267,6 +2618,11 @@ class AsyncMethods:
         created_before: datetime | None = None,
         finished_after: datetime | None = None,
         updated_after: datetime | None = None,
+        finished_before: datetime | None = None,
+        played_after: datetime | None = None,
+        played_before: datetime | None = None,
+        rolls_per_player: int | None = None,
+        details: bool | None = None,
         key: str | None = None,
     ) -> bytes:
         """Get one table with a row for each throw, the oldest game first. Needs `group` or the
@@ -2286,6 +2642,11 @@ class AsyncMethods:
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
+            finished_before: Only games finished earlier.
+            played_after: Only games played later.
+            played_before: Only games played earlier.
+            rolls_per_player: Only games with this many rolls each.
+            details: Add the time of play, the seat, the rolls each, the target and who won.
         """
         call = Call(
             "GET",
@@ -2301,6 +2662,11 @@ class AsyncMethods:
                 "created_before": created_before,
                 "finished_after": finished_after,
                 "updated_after": updated_after,
+                "finished_before": finished_before,
+                "played_after": played_after,
+                "played_before": played_before,
+                "rolls_per_player": rolls_per_player,
+                "details": details,
             },
             key=key,
         )

@@ -2,6 +2,7 @@
 """The types of the methods' arguments."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Literal, NotRequired, TypedDict
 
 from onedie_sdk import models
@@ -63,6 +64,7 @@ class GameInput(TypedDict):
     player_ids: NotRequired[Sequence[str | None] | None]
     computer_seats: NotRequired[Sequence[int] | None]
     group: NotRequired[str | None]
+    played_at: NotRequired[datetime | None]
 
 
 class RollInput(TypedDict):
@@ -97,6 +99,11 @@ class Rematch(TypedDict):
     variant: NotRequired[Variant | Unlisted | None]
     targets: NotRequired[Sequence[int] | None]
     house_rules: NotRequired[HouseRulesInput | models.HouseRules | None]
+    players: NotRequired[Sequence[str] | None]
+    player_ids: NotRequired[Sequence[str | None] | None]
+    computer_seats: NotRequired[Sequence[int] | None]
+    dice: NotRequired[Dice | Unlisted | None]
+    played_at: NotRequired[datetime | None]
 
 
 class PlayerInput(TypedDict):
@@ -134,6 +141,20 @@ class GroupUpdate(TypedDict):
     dice: NotRequired[Dice | Unlisted | None]
     name: NotRequired[str | None]
     open: NotRequired[bool | None]
+
+
+class PlayerRenaming(TypedDict):
+    player: NotRequired[str | None]
+    player_id: NotRequired[str | None]
+    group: NotRequired[str | None]
+    name: str
+    erase_old: NotRequired[bool | None]
+
+
+class Who(TypedDict):
+    player: NotRequired[str | None]
+    player_id: NotRequired[str | None]
+    group: NotRequired[str | None]
 
 
 # The names that the document of release 1.0.0 has for these.

@@ -48,6 +48,14 @@ class DieStats(Reply):
     ]
 
 
+class ForgottenPlayer(Reply):
+    """
+    What forgetting a person did.
+    """
+
+    games: Annotated[int, Field(description="How many games this call changed.")]
+
+
 class GroupLinks(Reply):
     """
     Addresses that open the group on a phone or a screen.
@@ -198,6 +206,17 @@ class Prospects(Reply):
     ]
 
 
+class RenamedPlayer(Reply):
+    """
+    What renaming a person did.
+    """
+
+    games: Annotated[int, Field(description="How many games this call changed.")]
+    skipped: Annotated[
+        list[str], Field(description="The ids of the games in which another player has the name.")
+    ]
+
+
 class Row(Reply):
     """
     One throw on the sheet.
@@ -284,6 +303,9 @@ class Summary(Reply):
     finished_at: Annotated[AwareDatetime | None, Field(description="Null unless it is finished.")]
     player_ids: Annotated[list[str | None], Field(description="The caller's own, by seat.")]
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
+    played_at: Annotated[
+        AwareDatetime, Field(description="`created_at`, unless another was given.")
+    ]
     variant: (
         Literal[
             "match",
@@ -437,6 +459,9 @@ class CreatedGame(Reply):
     finished_at: Annotated[AwareDatetime | None, Field(description="Null unless it is finished.")]
     player_ids: Annotated[list[str | None], Field(description="The caller's own, by seat.")]
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
+    played_at: Annotated[
+        AwareDatetime, Field(description="`created_at`, unless another was given.")
+    ]
     keys: Keys
     links: Links
 
@@ -507,6 +532,9 @@ class Game(Reply):
     finished_at: Annotated[AwareDatetime | None, Field(description="Null unless it is finished.")]
     player_ids: Annotated[list[str | None], Field(description="The caller's own, by seat.")]
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
+    played_at: Annotated[
+        AwareDatetime, Field(description="`created_at`, unless another was given.")
+    ]
 
 
 class GameList(Reply):
@@ -641,6 +669,7 @@ class Series(Reply):
 
     games: Annotated[int, Field(description="How many of them are finished.")]
     players: list[SeriesPlayer]
+    latest_id: Annotated[str, Field(description="The newest game of the series.")]
 
 
 class Stats(Reply):

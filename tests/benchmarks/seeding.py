@@ -10,7 +10,7 @@ from sqlalchemy import insert, select
 from onedie.rules import Play, check
 from onedie.storage import derived, rows
 from onedie.storage.database import Database
-from onedie.storage.tables import GAMES, RESULTS, TAGS
+from onedie.storage.tables import GAMES, RESULTS, SERIES, TAGS, WHOLE_GAME
 from tests.benchmarks.load import play
 from tests.support.api import Api, new_key, ok
 from tests.support.servers import APP_KEY, embedded
@@ -38,6 +38,7 @@ def seed(path, count):
                 WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < {count})
                 SELECT lower(hex(randomblob(16))) AS new FROM n;
             {copy("games", id="new", series_id="new")}
+            {copy("series", id="new")}
             {copy("writes", game_id="new", receipt="new || substr(receipt, 33)")}
             {copy("creations", key_hash="new", game_id="new")}
             {copy("results", game_id="new")}
@@ -60,7 +61,7 @@ def seed_app(url, count):
     positions = [check(Play(**play(41, seed=number))) for number in range(500)]
     with closing(Database(url)) as database:
         with database.writer.begin() as connection:
-            model = rows.game_from_row(connection.execute(select(GAMES)).one())
+            model = rows.game_from_row(connection.execute(select(*WHOLE_GAME)).one())
 
             def game(number):
                 id, at = (
@@ -87,6 +88,8 @@ def seed_app(url, count):
             for start in range(0, count, 1000):
                 games = [game(number) for number in range(start, start + 1000)]
                 connection.execute(insert(GAMES), list(map(rows.new_game_row, games)))
+                keys = [{"id": each.id, "key_hashes": each.key_sets} for each in games]
+                connection.execute(insert(SERIES), keys)
                 for table, rows_of in ((TAGS, derived.tag_rows), (RESULTS, derived.result_rows)):
                     connection.execute(insert(table), [r for each in games for r in rows_of(each)])
         if not database.is_sqlite:

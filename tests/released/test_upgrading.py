@@ -1,4 +1,4 @@
-"""Release 1.0.0's games under what came later, and its SDK against this server."""
+"""Earlier releases' games under what came later, and their SDKs against this server."""
 
 import json
 import subprocess
@@ -13,7 +13,7 @@ from alembic import command
 from onedie.storage.database import Database
 from onedie.storage.migrate import alembic_config
 from tests.support.api import TWO, Api, Table, cut_to, new_key, ok, refused
-from tests.support.schemas import back_to_first_schema
+from tests.support.schemas import back_to_first_schema, back_to_second_schema
 from tests.support.servers import APP_KEY, embedded, environment
 
 FOLDER = Path(__file__).parent
@@ -119,3 +119,29 @@ def test_a_released_sdk_reads_an_ended_game_with_a_computer_seat(sqlite_server, 
         text=True,
     )
     assert done.stdout == "ended computer ['create', 'end']\n1 2 3\n", done.stderr
+
+
+def test_the_second_releases_series_are_numbered_closed_and_searched(sqlite_url):
+    with embedded(sqlite_url) as url, Api(url) as api:
+        group = api.group()
+        first = api.finished_game(players=["Rude", "Bo"], group=group.id)
+        ok(first.update(players=["D’Arcy", "Bo"]))
+        api.finished_game(players=["D'Arcy", "Bo"], group=group.id)
+        eva = first.next_game().finish(0)
+        ok(eva.update(player_ids=["e", None]))
+        gone = eva.next_game().finish(1)
+        finn = gone.next_game()
+        ok(finn.update(players=["Finn", "Bo"], player_ids=["f", None]))
+    back_to_second_schema(sqlite_url)
+    with closing(Database(sqlite_url)) as database, database.writer.begin() as connection:
+        connection.exec_driver_sql(f"DELETE FROM games WHERE id = '{gone.id}'")
+        # That release had no tags for a history, and told these two names apart.
+        connection.exec_driver_sql(f"DELETE FROM tags WHERE game_id = '{first.id}'")
+        connection.exec_driver_sql("UPDATE results SET player = 'other' WHERE name = 'D’Arcy'")
+    with embedded(sqlite_url) as url, Api(url) as api:
+        group.api, (first, eva, finn) = api, (game.through(api) for game in (first, eva, finn))
+        assert (eva.wins(), finn.wins()) == ({"D’Arcy": 2, "Bo": 0}, {"Finn": 0, "Bo": 0})
+        assert eva.get()["rematch_id"] == finn.id
+        assert sorted(group.wins().values()) == [0, 1, 2]
+        assert ok(group.to_player("forget", player="rude"))["games"] == 1
+        assert "Rude" not in str(first.history())

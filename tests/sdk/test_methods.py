@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from importlib.util import find_spec
 
 import pytest
@@ -73,6 +73,23 @@ def test_paging_with_an_app_key(run, sqlite_url):
         )
         assert len(page.items) == 2
         assert [game.id for game in await each(page)] == [game.id for game in reversed(made)]
+
+    with Server(sqlite_url, app_keys="shop:k") as server:
+        run(scenario, server.url, key="k")
+
+
+def test_an_app_honours_delete_my_data_in_one_call(run, sqlite_url):
+    async def scenario(client):
+        paper = datetime(2020, 5, 17, tzinfo=UTC)
+        table = {"players": TWO, "player_ids": ["a", "b"], "played_at": paper}
+        game = await done(client.games.create(variant="runs", **table))
+        renamed = await done(client.players.rename(player_id="b", name="Bjørn"))
+        assert (game.played_at, renamed.games, renamed.skipped) == (paper, 1, [])
+        assert (await done(client.players.forget(player_id="a"))).games == 1
+        assert b"Played" in await done(
+            client.export_csv(details=True, played_before=game.created_at)
+        )
+        assert (await done(client.games.get(game.id))).player_ids == [None, "b"]
 
     with Server(sqlite_url, app_keys="shop:k") as server:
         run(scenario, server.url, key="k")

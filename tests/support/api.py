@@ -124,6 +124,18 @@ class Group:
     def get(self, path, **filters):
         return ok(self.api.call("GET", path, params={"group": self.id, **filters}))
 
+    def rename(self, player, name, **body):
+        return self.to_player("rename", player=player, name=name, **body)
+
+    def to_player(self, action, **body):
+        key = body.pop("key", self.key)
+        return self.api.call("POST", f"/players/{action}", {"group": self.id, **body}, key=key)
+
+    def wins(self, **filters):
+        return {
+            player["name"]: player["wins"] for player in self.get("/stats", **filters)["players"]
+        }
+
     def ids(self, **filters):
         return [game["id"] for game in self.get("/summaries", **filters)["items"]]
 
@@ -183,6 +195,21 @@ class Table:
 
     def next_game(self, **body):
         return Table(self.api, ok(self.rematch(**body), 201)["id"], self.keys)
+
+    def finish(self, winner):
+        """Fills a game of Match with two rolls each, so that this seat wins alone."""
+        game, rolls = self.get(), [1]
+        seats, first = len(game["players"]), game["house_rules"]["first_seat"]
+        for turn in range(2 * seats - (seats == 1)):
+            rolls.append(rolls[-1] if (first + turn) % seats == winner else rolls[-1] % 6 + 1)
+        assert ok(self.rewrite(rolls))["winners"] == [winner]
+        return self
+
+    def names(self):
+        return [player["name"] for player in self.get()["players"]]
+
+    def wins(self):
+        return {player["name"]: player["wins"] for player in self.get("/series")["players"]}
 
     def history(self):
         page = self.get("/history")

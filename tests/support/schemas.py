@@ -2,15 +2,37 @@ from contextlib import closing
 
 from onedie.storage.database import Database
 
+_TO_SECOND = (
+    "ALTER TABLE games ADD COLUMN key_hashes JSON NOT NULL DEFAULT '[]'",
+    "UPDATE games SET key_hashes = (SELECT key_hashes FROM series WHERE id = series_id),"
+    " play = json_remove(play, '$.numbers')",
+    "UPDATE writes SET change = json_remove(change, '$.numbers') WHERE change LIKE '%numbers%'",
+    "DROP TABLE series",
+    *(f"DROP INDEX ix_games_{name}" for name in ("group_played", "rematch")),
+    *(f"ALTER TABLE games DROP COLUMN {n}" for n in ("played_at", "rolls_per_player", "seating")),
+    "ALTER TABLE groups DROP COLUMN replacement_hash",
+    "UPDATE alembic_version SET version_num = '0002'",
+)
+_TO_FIRST = (
+    *(f"DROP TABLE {name}" for name in ("groups", "tags", "results")),
+    *(f"DROP INDEX ix_games_{name}" for name in ("app_changes", "group", "group_changes")),
+    *(f"ALTER TABLE games DROP COLUMN {name}" for name in ("group_id", "finished_at")),
+    "UPDATE games SET key_hashes = key_hashes -> 0",
+    "UPDATE alembic_version SET version_num = '0001'",
+)
+
 
 def back_to_first_schema(sqlite_url):
     """Makes a database as release 1.0.0 would have left it, if it uses nothing that came later."""
+    _run(sqlite_url, *_TO_SECOND, *_TO_FIRST)
+
+
+def back_to_second_schema(sqlite_url):
+    """The same for release 1.1.0."""
+    _run(sqlite_url, *_TO_SECOND)
+
+
+def _run(sqlite_url, *statements):
     with closing(Database(sqlite_url)) as database, database.changing_schema() as connection:
-        for statement in (
-            *(f"DROP TABLE {name}" for name in ("groups", "tags", "results")),
-            *(f"DROP INDEX ix_games_{name}" for name in ("app_changes", "group", "group_changes")),
-            *(f"ALTER TABLE games DROP COLUMN {name}" for name in ("group_id", "finished_at")),
-            "UPDATE games SET key_hashes = key_hashes -> 0",
-            "UPDATE alembic_version SET version_num = '0001'",
-        ):
+        for statement in statements:
             connection.exec_driver_sql(statement)

@@ -120,12 +120,13 @@ def test_a_rematch_keeps_the_table_and_moves_the_first_seat(api):
     assert third.get("/series") == {
         "games": 2,
         "players": [{"seat": 0, "name": "Åse", "wins": 2}, {"seat": 1, "name": "Bo", "wins": 1}],
+        "latest_id": third.id,
     }
     third.rewrite([1] * 5)
     assert [player["target"] for player in third.next_game().get()["players"]] == [7, 8]
 
 
-def test_a_game_has_one_rematch_ever(api):
+def test_a_game_has_one_rematch_at_a_time(api):
     game = api.finished_game()
     replies = all_at_once(lambda _: game.call("POST", "/rematch"), range(10))
     assert sorted(reply.status_code for reply in replies) == [200] * 9 + [201]
@@ -133,7 +134,7 @@ def test_a_game_has_one_rematch_ever(api):
     game.undo()
     assert ok(game.rematch(variant="runs"))["id"] == id
     api.call("DELETE", f"/games/{id}", key=game.host)
-    refused(game.rematch(), 404, "game_not_found")
+    refused(game.rematch(), 409, "game_in_progress")
 
 
 def test_an_app_lists_its_own_games(database_url):

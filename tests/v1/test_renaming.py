@@ -1,11 +1,12 @@
 """Changing and erasing a name, an id or metadata through a series."""
 
+import pytest
+
+from onedie.games.parts import GAMES_IN_A_PART
 from tests.support.api import Api, invalid, new_key, ok
 from tests.support.servers import APP_KEY, embedded, everything_in
 
-
-def names(game):
-    return [player["name"] for player in game.get()["players"]]
+BOTH = {"whole_series": True, "erase_old": True}
 
 
 def test_only_what_differs_reaches_the_other_games(api):
@@ -17,7 +18,7 @@ def test_only_what_differs_reaches_the_other_games(api):
     change = {"players": ["Åsa", "Bob", "Cyril"], "player_ids": ["u1", None, "u3"]}
     ok(second.update(**change, metadata={"round": "2", "class": "8B"}, whole_series=True))
     changed = first.get()
-    assert (names(first), changed["player_ids"]) == (["Åsa", "Bo"], ["u1", None])
+    assert (first.names(), changed["player_ids"]) == (["Åsa", "Bo"], ["u1", None])
     assert (changed["metadata"], changed["version"]) == ({"round": "1", "class": "8B"}, before + 1)
     assert first.history()[0]["change"]["players"] == ["Åse", "Bo"]
 
@@ -57,7 +58,7 @@ def test_after_erasing_no_route_and_no_row_holds_the_old_values(database_url):
             seen += [game.call("GET", p).text for p in ("", "/history", "/series", "/export.csv")]
         seen += [api.call("GET", p, key=APP_KEY).text for p in ("/games", "/stats", "/export.csv")]
         assert ok(api.call("GET", "/games?player=pupil-second", key=APP_KEY))["items"] == []
-        assert names(first) == ["Removed", "Bo"] and first.get()["winners"] == [0, 1]
+        assert first.names() == ["Removed", "Bo"] and first.get()["winners"] == [0, 1]
         assert first.history()[0]["change"]["player_ids"] == [None, "u2"]
     assert "Removed" in seen[0]
     assert "pupil" not in f"{seen} {everything_in(database_url)}".lower()
@@ -70,3 +71,63 @@ def test_a_name_that_was_changed_earlier_can_be_erased_afterwards(api):
     assert "Pupil" in str(game.history())
     ok(game.update(**change, erase_old=True))
     assert "Pupil" not in str(game.history())
+
+
+def eva_then_finn(api):
+    first = api.finished_game(players=["Eva", "Bo"], player_ids=["e", "b"])
+    second = first.next_game()
+    ok(second.update(players=["Finn", "Bo"], player_ids=["f", "b"]))
+    return first, second
+
+
+def test_erasing_follows_the_person_and_leaves_whoever_has_the_seat_now(api):
+    first, second = eva_then_finn(api)
+    with second.unchanged():
+        ok(first.update(players=["X", "Bo"], player_ids=[None, "b"], **BOTH))
+    assert "Eva" not in str(first.history())
+    assert (first.wins(), second.wins()) == ({"X": 1, "Bo": 0}, {"Finn": 0, "Bo": 0})
+
+
+def test_a_new_name_follows_its_person_to_other_seats_and_over_an_absence(api):
+    first = api.finished_game()
+    second = first.next_game(players=["Cy", "Bo"]).finish(0)
+    third = second.next_game(players=["Bo", "Cy", "Åse"])
+    ok(third.update(players=["Bo", "Cy", "Aase"], whole_series=True))
+    assert (first.names(), second.names()) == (["Aase", "Bo"], ["Cy", "Bo"])
+    assert third.wins() == {"Bo": 0, "Cy": 1, "Aase": 1}
+
+
+def test_a_field_sent_again_loses_its_earlier_values_beside_one_that_changes(api):
+    game = api.game(players=["Pupil", "Bo"], metadata={"round": "1", "class": "7"})
+    ok(game.update(players=["New", "Bo"], metadata={"round": "1", "class": "8"}))
+    ok(game.update(players=["New", "Bo"], metadata={"round": "2", "class": "8"}, erase_old=True))
+    created = game.history()[0]["change"]
+    assert (created["players"], created["metadata"]) == (
+        ["New", "Bo"],
+        {"round": "2", "class": "7"},
+    )
+
+
+@pytest.mark.parametrize("sent_to", [1, 2])
+def test_an_erased_name_goes_from_games_where_it_is_still_the_current_one(api, sent_to):
+    games = [api.finished_game(players=["Pupil", "Bo"])]
+    games.append(games[0].next_game().finish(1))
+    ok(games[1].update(players=["New", "Bo"]))
+    games.append(games[1].next_game())
+    ok(games[sent_to].update(players=["New", "Bo"], metadata={"a": "1"}, **BOTH))
+    assert "Pupil" not in str([(game.get(), game.history()) for game in games])
+
+
+def test_a_long_series_is_checked_whole_before_any_part_is_written(api):
+    games = [api.finished_game()]
+    for number in range(2 * GAMES_IN_A_PART + 2):
+        games.append(games[-1].next_game(players=["Åse", "Cy" if number == 45 else "Bo"]))
+        ok(games[-1].end())
+    with games[0].unchanged(), games[1].unchanged():
+        invalid(games[0].update(players=["Cy", "Bo"], **BOTH), "/players/1")
+    once = new_key()
+    ok(games[5].update(players=["Di", "Bo"], once=once, **BOTH))
+    assert "Åse" not in str([game.history() for game in games])
+    ok(games[5].update(players=["Ed", "Bo"], whole_series=True))
+    ok(games[5].update(players=["Di", "Bo"], once=once, **BOTH))
+    assert {game.names()[0] for game in games} == {"Ed"}

@@ -2,30 +2,28 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 
 from onedie.formats.sheet_csv import as_text
 from onedie.rules import Position
+from onedie.storage import StoredGame
 from onedie.wording import Language, texts
 
 
-def throws_heading(language: Language) -> bytes:
+def throws_heading(language: Language, *, details: bool = False) -> bytes:
     """The file's first line, which is the same whoever plays."""
-    headings = texts(language, "sheet")["throws"].values()
+    words = texts(language, "sheet")
+    headings = [*words["throws"].values(), *(words["details"].values() if details else ())]
     return _lines([headings], language).encode("utf-8-sig")
 
 
-def throws_of(
-    game_id: str,
-    began: datetime,
-    position: Position,
-    player_ids: Sequence[str | None],
-    language: Language,
-) -> bytes:
+def throws_of(stored: StoredGame, language: Language, *, details: bool = False) -> bytes:
     """One game's lines."""
-    words, setup = texts(language, "sheet"), position.setup
-    game = (as_text(game_id), f"{began:%Y-%m-%d %H:%M:%S}", setup.variant, position.status)
+    words, position = texts(language, "sheet"), stored.position.unscored()
+    setup, player_ids = position.setup, stored.player_ids
+    game = (as_text(stored.id), _time(stored.created_at), setup.variant, position.status)
+    more = _details(stored, position) if details else {}
     names: dict[int | None, str] = dict(enumerate(map(as_text, setup.players)))
     ids: dict[int | None, str] = dict(enumerate(as_text(id or "") for id in player_ids))
     rows = (
@@ -40,10 +38,26 @@ def throws_of(
             names.get(step.scorer),
             step.kind,
             throw.source,
+            *more.get(step.seat, ()),
         )
         for number, (throw, step) in enumerate(zip(position.throws, position.steps, strict=True), 1)
     )
     return _lines(rows, language).encode()
+
+
+def _details(stored: StoredGame, position: Position) -> dict[int | None, tuple[object, ...]]:
+    """By seat, counted from 0. Won is 1 or 0 in a finished game of two or more, and else empty."""
+    played, length = _time(stored.played_at), position.setup.house_rules.rolls_per_player
+    winners = position.winners if len(position.players) > 1 else []
+    details: dict[int | None, tuple[object, ...]] = {None: (played, None, length, None, None)}
+    for player in position.players:
+        won = int(player.seat in winners) if winners else None
+        details[player.seat] = (played, player.seat, length, player.target, won)
+    return details
+
+
+def _time(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M:%S}"
 
 
 def _lines(rows: Iterable[Iterable[object]], language: Language) -> str:

@@ -1,17 +1,20 @@
 """Stored games: one function for each action. The API and the pages both come through here."""
 
 from onedie.games.access import issue_keys, own_keys, replace_keys, revoke_keys
-from onedie.games.creation import create, rematch
+from onedie.games.creation import create
 from onedie.games.management import Update, delete, update
 from onedie.games.mending import correct, rewrite, undo, undo_as_claimed, undo_latest
-from onedie.games.queries import game_at, get, history, log_of, newest_after, of_series, series
+from onedie.games.queries import game_at, get, history, log_of, of_series
+from onedie.games.rematches import Rematch, rematch
 from onedie.games.seats import add_player, hand_over
+from onedie.games.series import latest_id, ledger, standing
 from onedie.games.service import GameService
 from onedie.games.turns import end, guess, roll
 from onedie.games.writes import WriteRequest
 
 __all__ = [
     "GameService",
+    "Rematch",
     "Update",
     "WriteRequest",
     "add_player",
@@ -25,8 +28,9 @@ __all__ = [
     "hand_over",
     "history",
     "issue_keys",
+    "latest_id",
+    "ledger",
     "log_of",
-    "newest_after",
     "of_series",
     "own_keys",
     "rematch",
@@ -34,7 +38,7 @@ __all__ = [
     "revoke_keys",
     "rewrite",
     "roll",
-    "series",
+    "standing",
     "undo",
     "undo_as_claimed",
     "undo_latest",

@@ -41,7 +41,7 @@ async def own_keys(games: GameService, call: WriteRequest) -> Issued:
             "key, POST here for a new set."
         )
     if lacks_seat_keys(caller):
-        wanted = Prefetch(game.id, series=True)
+        wanted = Prefetch(game.id)
         await games.store.write(wanted, lambda batch: open_game(batch, call, credentials))
     return Issued(game, keys_of_host(call.key or ""))
 
@@ -54,7 +54,7 @@ async def issue_keys(games: GameService, call: WriteRequest) -> Issued:
     secret = require_secret(call.idempotency_key)
 
     def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
-        _require_owner_of_keys(caller, "issue keys")
+        game = _lock_keys(batch, game, caller, "issue keys")
         require_writable(game, caller)
         if len(game.key_sets) >= MAX_KEY_SETS:
             raise LimitReached(f"A series has at most {MAX_KEY_SETS} sets of keys. Revoke first.")
@@ -63,7 +63,7 @@ async def issue_keys(games: GameService, call: WriteRequest) -> Issued:
         return record(batch, game, caller, Change("issue_keys", salt=salt), receipt)
 
     request = {"action": "issue_keys"}
-    game, entry, replayed = await transact(games, call, request, act, whole_series=True)
+    game, entry, replayed = await transact(games, call, request, act)
     return Issued(
         game, require_unrevoked(game, derive_keys(secret, entry.change.salt or "")), replayed
     )
@@ -73,11 +73,11 @@ async def revoke_keys(games: GameService, call: WriteRequest) -> Written:
     """End every set of the series but the caller's own. Refuses a seat's or a group's key."""
 
     def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
-        _require_owner_of_keys(caller, "revoke keys")
+        game = _lock_keys(batch, game, caller, "revoke keys")
         game = batch.save_keys(game, [caller.key_set] if caller.key_set else [])
         return record(batch, game, caller, Change("revoke_keys"), receipt)
 
-    return await transact(games, call, {"action": "revoke_keys"}, act, whole_series=True)
+    return await transact(games, call, {"action": "revoke_keys"}, act)
 
 
 async def replace_keys(games: GameService, call: WriteRequest, keys: Keys) -> Written:
@@ -87,11 +87,11 @@ async def replace_keys(games: GameService, call: WriteRequest, keys: Keys) -> Wr
     """
 
     def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
-        _require_owner_of_keys(caller, "revoke keys")
+        game = _lock_keys(batch, game, caller, "revoke keys")
         game = batch.save_keys(game, [keys.hashes])
         return record(batch, game, caller, Change("revoke_keys"), receipt)
 
-    return await transact(games, call, {"action": "replace_keys"}, act, whole_series=True)
+    return await transact(games, call, {"action": "replace_keys"}, act)
 
 
 def require_unrevoked(game: StoredGame, keys: Keys) -> Keys:
@@ -104,7 +104,12 @@ def require_unrevoked(game: StoredGame, keys: Keys) -> Keys:
     return keys
 
 
-def _require_owner_of_keys(caller: Caller, action: str) -> None:
+def _lock_keys(batch: Batch, game: StoredGame, caller: Caller, action: str) -> StoredGame:
+    """The game with keys that the caller may now change."""
     caller.require_host(action)
     if caller.author == "host" and caller.key_set is None:
         raise Forbidden(f"A group's key cannot {action}. Use the game's host key.")
+    game = batch.lock_keys(game)
+    if caller.key_set and caller.key_set not in game.key_sets:
+        raise KeyInvalid("This key has just been revoked.")
+    return game

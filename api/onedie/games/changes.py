@@ -32,7 +32,7 @@ def apply(game: StoredGame, entry: LogEntry) -> StoredGame:
         updated_at=entry.at,
         position=position,
         metadata=game.metadata if change.metadata is None else change.metadata,
-        rematch_id=change.rematch_id or game.rematch_id,
+        rematch_id=game.rematch_id if change.rematch_id is None else change.rematch_id or None,
         rewrites=game.rewrites + (change.action == "rewrite"),
         mends=_mends_after(game.mends, change, len(position.throws)),
         finished_at=None if position.numbers_left else game.finished_at or entry.at,
@@ -40,6 +40,7 @@ def apply(game: StoredGame, entry: LogEntry) -> StoredGame:
         stored_player_ids=game.stored_player_ids
         if change.player_ids is None
         else ids_to_store(change.player_ids),
+        stored_numbers=change.numbers or game.stored_numbers,
         computer_seats=(
             game.computer_seats if change.computer_seats is None else change.computer_seats
         ),

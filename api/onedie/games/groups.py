@@ -82,22 +82,29 @@ async def update(
     games: GameService, group_id: str, key: str | None, settings: GroupSettings
 ) -> StoredGroup:
     """Replace the settings that are given. Refuses all but the group's key and its app's."""
+    await opened_with(games, group_id, key)
 
     def work(batch: Batch) -> StoredGroup:
         group = _with_settings(_open_with(games, batch, group_id, key), settings)
         batch.groups.replace(group := group._replace(updated_at=datetime.now(UTC)))
         return group
 
-    return await games.store.write(Prefetch(), work)
+    return await games.store.write(Prefetch(group_id=group_id), work)
 
 
 async def delete(games: GameService, group_id: str, key: str | None) -> None:
     """Delete the group and leave its games. Refuses all but the group's key and its app's."""
+    await opened_with(games, group_id, key)
 
     def work(batch: Batch) -> None:
         batch.groups.delete(_open_with(games, batch, group_id, key).id)
 
-    await games.store.write(Prefetch(), work)
+    await games.store.write(Prefetch(group_id=group_id), work)
+
+
+async def opened_with(games: GameService, group_id: str, key: str | None) -> StoredGroup:
+    """The group, with no lock. Refuses all but its key and its app's."""
+    return _require_key(games, await get(games, group_id), key)
 
 
 def is_key_of(group: StoredGroup, key: str | None) -> bool:
@@ -147,7 +154,10 @@ def _with_settings(group: StoredGroup, settings: GroupSettings) -> StoredGroup:
 
 
 def _open_with(games: GameService, batch: Batch, group_id: str, key: str | None) -> StoredGroup:
-    group = _get_in(batch, group_id, lock=True)
+    return _require_key(games, _get_in(batch, group_id), key)
+
+
+def _require_key(games: GameService, group: StoredGroup, key: str | None) -> StoredGroup:
     if not key:
         raise KeyRequired("This needs the group's key: send Authorization: Bearer <key>.")
     is_its_app = group.app is not None and games.app_keys.credentials(key).app == group.app
@@ -156,8 +166,8 @@ def _open_with(games: GameService, batch: Batch, group_id: str, key: str | None)
     return group
 
 
-def _get_in(batch: Batch, group_id: str, *, lock: bool = False) -> StoredGroup:
-    return _require_found(batch.groups.get(group_id, lock=lock) if ID.fullmatch(group_id) else None)
+def _get_in(batch: Batch, group_id: str) -> StoredGroup:
+    return _require_found(batch.groups.get(group_id) if ID.fullmatch(group_id) else None)
 
 
 def _require_found(group: StoredGroup | None) -> StoredGroup:

@@ -25,13 +25,6 @@ class Page(NamedTuple, Generic[T]):
     cursor_after: Callable[[T], str]
 
 
-class Standing(NamedTuple):
-    """How many games of a series are finished, and each seat's wins in them."""
-
-    games: int
-    wins: list[int]
-
-
 async def get(games: GameService, game_id: str) -> StoredGame:
     """The game as it is now. Raises GameNotFound."""
     return require_found(await games.store.game(require_valid_id(game_id)))
@@ -47,16 +40,6 @@ async def of_series(
     recent = await games.store.games_of_series(keys, status, limit) if keys else []
     credentials = games.app_keys.credentials
     return [game for game in recent if recognise(game, credentials(keys[game.series_id]))]
-
-
-async def newest_after(games: GameService, game: StoredGame) -> StoredGame:
-    """The last of the rematches that follow the game, or the game itself.
-
-    A deleted rematch ends the chain, since its id may be all that a caller was ever given.
-    """
-    while game.rematch_id and (later := await games.store.game(game.rematch_id)):
-        game = later
-    return game
 
 
 async def history(
@@ -89,16 +72,6 @@ async def game_at(games: GameService, game: StoredGame, version: int) -> StoredG
     async for entry in log_of(games, game, 0, min(version, game.version)):
         then = changes.apply(then, entry)
     return then
-
-
-async def series(games: GameService, game: StoredGame, *, others_only: bool = False) -> Standing:
-    """The wins so far in the game's series. With `others_only`, without this game's."""
-    outcomes = await games.store.outcomes(game.series_id, without=game.id if others_only else "")
-    seats = range(len(game.position.setup.players))
-    return Standing(
-        games=sum(count for _, count in outcomes),
-        wins=[sum(count for winners, count in outcomes if seat in winners) for seat in seats],
-    )
 
 
 def read_cursor(form: re.Pattern[str], cursor: str) -> tuple[str, ...]:

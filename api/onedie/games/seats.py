@@ -6,12 +6,14 @@ from onedie.errors import GameInProgress, InvalidRequest, LimitReached, Mistake
 from onedie.games.auth import Caller
 from onedie.games.changes import ids_to_store
 from onedie.games.mending import require_not_ended
+from onedie.games.people import new_number
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest, Written, write
 from onedie.rules import Setup
 from onedie.rules.terms import MAX_PLAYERS
 from onedie.rules.validation import check_setup
 from onedie.storage import Change, StoredGame
+from onedie.storage.records import Person
 
 _FIELDS_OF_ONE = {"players": "/name", "targets": "/target", "player_ids": "/player_id"}
 
@@ -50,7 +52,11 @@ async def add_player(
         except InvalidRequest as refusal:
             raise InvalidRequest(map(_of_one_player, refusal.mistakes)) from None
         return Change(
-            "add_player", players=new.players, targets=targets, player_ids=ids_to_store(ids) or None
+            "add_player",
+            players=new.players,
+            targets=targets,
+            player_ids=ids_to_store(ids) or None,
+            numbers=(*(person.number for person in game.people), new_number()),
         )
 
     request = {"action": "add_player", "name": name, "player_id": player_id, "target": target}
@@ -72,6 +78,17 @@ async def hand_over(
 
     request = {"action": "hand_over", "computer": sorted(to_computer), "people": sorted(to_people)}
     return await write(games, call, request, decide)
+
+
+def change_of_people(game: StoredGame, people: Sequence[Person]) -> Change:
+    """The update that seats these people. It holds only the fields that it changes."""
+    numbers, ids, names = zip(*people, strict=True)
+    return Change(
+        "update",
+        players=None if names == game.position.setup.players else names,
+        player_ids=None if ids == game.player_ids else ids,
+        numbers=None if numbers == tuple(person.number for person in game.people) else numbers,
+    )
 
 
 def _of_one_player(mistake: Mistake) -> Mistake:

@@ -1,9 +1,9 @@
 """The one way to change a game: keys, replay, `expected_version`, limits, commit and feed."""
 
 import json
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from onedie import compat
 from onedie.errors import (
@@ -20,6 +20,8 @@ from onedie.games.die import with_computer_turns
 from onedie.games.keys import ID, digest, keys_of_host, random_id
 from onedie.games.service import GameService
 from onedie.storage import Batch, Change, LogEntry, Prefetch, StoredGame
+
+T = TypeVar("T")
 
 MAX_WRITES = 3000
 # Lower, so that a seat cannot lock out the host.
@@ -86,11 +88,15 @@ async def transact(
     games: GameService,
     call: WriteRequest,
     request: Mapping[str, object],
-    act: Callable[[Batch, StoredGame, Caller, Receipt], Written],
+    act: Callable[[Batch, StoredGame, Caller, Receipt], T],
     *,
-    whole_series: bool = False,
-) -> Written:
-    """As `write`, for an action that saves more than one change, and so records them itself."""
+    other_games: Sequence[str] = (),
+    checks_conditions: bool = True,
+) -> T | Written:
+    """As `write`, for an action that saves more than one change, and so records them itself.
+
+    It gives what `act` does, or for a repeat what was written then.
+    """
     credentials, receipt = await games.credentials(call.key), NO_RECEIPT
     if call.idempotency_key is not None:
         # By the app's name, so that a retry is still recognised after its key is replaced.
@@ -100,21 +106,23 @@ async def transact(
             fingerprint({**request, "expected_version": call.expected_version}),
         )
 
-    def work(batch: Batch) -> Written:
+    def work(batch: Batch) -> T | Written:
         game, caller = open_game(batch, call, credentials)
         if earlier := batch.entry_for(receipt.id):
             if not call.skip_fingerprint_check:
                 require_same_request(earlier.request_hash, receipt.request_hash)
             return Written(game, earlier, replayed=True)
-        require_stamp(game, call.expected_stamps)
-        if call.expected_version not in (None, game.version):
-            raise VersionConflict(expected=call.expected_version or 0, version=game.version)
+        if checks_conditions:
+            require_stamp(game, call.expected_stamps)
+            if call.expected_version not in (None, game.version):
+                raise VersionConflict(expected=call.expected_version or 0, version=game.version)
         return act(batch, game, caller, receipt)
 
-    wanted = Prefetch(require_valid_id(call.game_id), receipt.id, series=whole_series)
-    written = await games.store.write(wanted, work)
-    games.feed.publish(written.game)
-    return written
+    wanted = Prefetch(require_valid_id(call.game_id), receipt.id, other_games=other_games)
+    outcome = await games.store.write(wanted, work)
+    if isinstance(outcome, Written):
+        games.feed.publish(outcome.game)
+    return outcome
 
 
 def open_game(
@@ -124,6 +132,7 @@ def open_game(
     game = require_found(batch.game(call.game_id))
     caller = identify(game, credentials)
     if lacks_seat_keys(caller):
+        caller = identify(game := batch.lock_keys(game), credentials)
         whole = keys_of_host(call.key or "").hashes
         key_sets = [whole if each is caller.key_set else each for each in game.key_sets]
         return batch.save_keys(game, key_sets), caller._replace(key_set=whole)

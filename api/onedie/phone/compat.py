@@ -27,7 +27,7 @@ async def past_state(context: PageContext, id: str) -> Response:
     """The game now and at `version`, which is all that an old waiting tap says of its place."""
     viewer, version = await context.viewer_of(id), context.number("version")
     past = await games.game_at(context.games, viewer.game, version if type(version) is int else 0)
-    standing = await games.series(context.games, viewer.game, others_only=True)
+    standing = await games.standing(context.games, viewer.game, others_only=True)
     return answer(
         "found", **viewer_state(viewer), past=game_state(past), standing=standing._asdict()
     )

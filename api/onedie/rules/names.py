@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from pydantic_core import PydanticCustomError
@@ -16,6 +17,9 @@ _BLANK = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
     "\U000e0000-\U000e0fff]"
 )
+_APOSTROPHE = re.compile("[`\u00b4\u02b9\u02bb\u02bc\u2018\u2019\u201b\u2032]")
+_DASH = re.compile("[\u058a\u05be\u2010-\u2015\u2212\u2e3a\u2e3b\ufe58\ufe63]")
+_OTHER_WIDTH = re.compile("[\uff00-\uffef]+")
 
 
 def clean_name(name: str, longest: int = MAX_NAME_LENGTH) -> str:
@@ -51,6 +55,23 @@ def likeness(name: str) -> str:
     """Equal for names that differ only in case or in characters that cannot be seen."""
     folded = unicodedata.normalize("NFD", _visible(name)).casefold()
     return " ".join(unicodedata.normalize("NFD", folded).split())
+
+
+@lru_cache(maxsize=1024)
+def loose_likeness(name: str) -> str:
+    """As `likeness`, and also equal for other forms of an apostrophe or a dash, or another width.
+
+    Keyboards differ in these, so from one game to the next such names are one person.
+    """
+    usual = _OTHER_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), name)
+    return _DASH.sub("-", _APOSTROPHE.sub("'", likeness(usual)))
+
+
+def names_across_games(names: Sequence[str]) -> list[str]:
+    """What each of one game's names is known by in others. Two seats never get the same."""
+    loose = list(map(loose_likeness, names))
+    pairs = zip(names, loose, strict=True)
+    return [key if loose.count(key) == 1 else likeness(name) for name, key in pairs]
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,7 @@ It reads what they want up front, lets each decide in turn against what the earl
 and then writes the outcome, so that the number of statements does not grow with the batch.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -12,47 +12,48 @@ from sqlalchemy import (
     BindParameter,
     Connection,
     Executable,
-    Text,
     bindparam,
-    cast,
     delete,
+    exists,
     insert,
-    or_,
     select,
     update,
 )
 
 from onedie.storage import derived, rows
 from onedie.storage.groups import GroupTable
-from onedie.storage.records import Change, Creation, KeySet, LogEntry, StoredGame
-from onedie.storage.tables import CREATIONS, GAMES, GROUPS, RESULTS, TAGS, WRITES
+from onedie.storage.namings import Namings
+from onedie.storage.records import Creation, KeySet, LogEntry, StoredGame
+from onedie.storage.tables import (
+    CREATIONS,
+    GAMES,
+    GROUPS,
+    RESULTS,
+    SERIES,
+    TAGS,
+    WHOLE_GAME,
+    WRITES,
+)
 
 _WANTED: BindParameter[list[str]] = bindparam("wanted", expanding=True)
 # Locking in order of id keeps two servers from deadlocking.
-_LOCK_GAMES = select(GAMES).where(GAMES.c.id.in_(_WANTED)).order_by(GAMES.c.id).with_for_update()
-_FIND_SERIES = select(GAMES.c.id).where(
-    GAMES.c.series_id.in_(select(GAMES.c.series_id).where(GAMES.c.id.in_(_WANTED)).correlate(None))
+_LOCK_GAMES = (
+    select(*WHOLE_GAME).where(GAMES.c.id.in_(_WANTED)).order_by(GAMES.c.id).with_for_update()
 )
+_LOCK_KEYS = select(SERIES.c.key_hashes).where(SERIES.c.id == bindparam("series")).with_for_update()
+_FIND_BEFORE = select(GAMES.c.id).where(GAMES.c.rematch_id == bindparam("game"))
 _FIND_ENTRIES = select(WRITES).where(WRITES.c.receipt.in_(_WANTED))
 _FIND_CREATIONS = select(CREATIONS).where(CREATIONS.c.key_hash.in_(_WANTED))
-# As text, since PostgreSQL refuses to look inside JSON that holds a NUL.
-_FIND_NAMING = select(WRITES).where(
-    WRITES.c.game_id == bindparam("game"),
-    or_(
-        *(
-            cast(WRITES.c.change, Text).contains(f'"{field}"')
-            for field in ("players", "player_ids", "metadata")
-        )
-    ),
+_INSERT_SERIES = insert(SERIES)
+_UPDATE_SERIES = update(SERIES).where(SERIES.c.id == bindparam("series"))
+_DELETE_SERIES = delete(SERIES).where(
+    SERIES.c.id == bindparam("series"), ~exists().where(GAMES.c.series_id == SERIES.c.id)
 )
 _INSERT_GAME = insert(GAMES)
 _UPDATE_GAME = update(GAMES).where(GAMES.c.id == bindparam("game_id"))
 _DELETE_GAME = delete(GAMES).where(GAMES.c.id == bindparam("game"))
 _TOUCH_GROUP = update(GROUPS).where(GROUPS.c.id == bindparam("group"))
 _INSERT_ENTRY = insert(WRITES)
-_UPDATE_ENTRY = update(WRITES).where(
-    WRITES.c.game_id == bindparam("game"), WRITES.c.version == bindparam("number")
-)
 _INSERT_CREATION = insert(CREATIONS)
 _DELETE_CREATION = delete(CREATIONS).where(
     CREATIONS.c.key_hash == bindparam("hash"), CREATIONS.c.game_id == bindparam("game")
@@ -69,8 +70,8 @@ class Prefetch(NamedTuple):
     game_id: str | None = None
     receipt: str | None = None
     creation: str | None = None
-    # Whether it needs the other games of the game's series too.
-    series: bool = False
+    other_games: Sequence[str] = ()
+    group_id: str | None = None
 
 
 class Batch:
@@ -85,6 +86,8 @@ class Batch:
         self._receipts: dict[str | None, LogEntry] = {}
         self._creations: dict[str | None, Creation] = {}
         self._entries: list[LogEntry] = []
+        self.namings = Namings(connection, self._entries)
+        self._key_sets: dict[str, list[KeySet]] = {}
         self._deleted: set[str] = set()
         self._new_creations: list[Creation] = []
         self._expired: list[Creation] = []
@@ -92,10 +95,10 @@ class Batch:
         game_ids = {each.game_id for each in prefetch if each.game_id}
         receipts = [each.receipt for each in prefetch if each.receipt]
         creations = [each.creation for each in prefetch if each.creation]
-        if with_series := [each.game_id for each in prefetch if each.game_id and each.series]:
-            game_ids |= self._ids_in_series_of(with_series)
-        if game_ids:
+        if game_ids := game_ids.union(*(each.other_games for each in prefetch)):
             self._lock(game_ids)
+        for group_id in sorted({each.group_id for each in prefetch if each.group_id}):
+            self.groups.get(group_id, lock=True)
         # Only once the games are locked are their receipts certain to be complete.
         if receipts:
             found = connection.execute(_FIND_ENTRIES, {"wanted": receipts}).all()
@@ -107,13 +110,28 @@ class Batch:
     def game(self, game_id: str) -> StoredGame | None:
         return None if game_id in self._deleted else self._games.get(game_id)
 
-    def series_of(self, game: StoredGame) -> list[StoredGame]:
-        """Every game of its series, locked."""
-        # Another server may have added a rematch while this one waited for a lock.
-        while missing := self._ids_in_series_of([game.id]) - self._games.keys():
+    def games(self, ids: Collection[str]) -> list[StoredGame]:
+        """Those of these games that exist, locked, in the same order."""
+        if missing := [id for id in ids if id not in self._games]:
             self._lock(missing)
-        known = (each for each in self._games.values() if each.id not in self._deleted)
-        return [each for each in known if each.series_id == game.series_id]
+        return [game for id in ids if (game := self.game(id))]
+
+    def game_before(self, game_id: str) -> StoredGame | None:
+        """The game whose rematch this is, locked."""
+        # While this server waits for a lock, another may delete that game and relink the chain.
+        while found := set(self._connection.scalars(_FIND_BEFORE, {"game": game_id})):
+            if found <= self._games.keys():
+                break
+            self._lock(found - self._games.keys())
+        known = self.games(list(self._games))
+        return next((game for game in known if game.rematch_id == game_id), None)
+
+    def lock_keys(self, game: StoredGame) -> StoredGame:
+        """The game with its series' keys as they are now, which no other server can then change."""
+        if game.series_id not in self._key_sets:
+            found = self._connection.scalar(_LOCK_KEYS, {"series": game.series_id})
+            return self.save_keys(game, found or game.key_sets)
+        return self._games[game.id]
 
     def entry_for(self, receipt: str | None) -> LogEntry | None:
         return self._receipts.get(receipt)
@@ -128,9 +146,11 @@ class Batch:
             self._receipts[entry.receipt] = entry
 
     def save_keys(self, game: StoredGame, key_sets: list[KeySet]) -> StoredGame:
-        """Give every game of the series these keys. Gives `game` with them."""
-        for each in self.series_of(game):
-            self._games[each.id] = each._replace(key_sets=key_sets)
+        """Give the series these keys, after `lock_keys`. Gives `game` with them."""
+        self._key_sets[game.series_id] = key_sets
+        for each in list(self._games.values()):
+            if each.series_id == game.series_id:
+                self._games[each.id] = each._replace(key_sets=key_sets)
         return self._games[game.id]
 
     def save_creation(self, creation: Creation) -> None:
@@ -138,18 +158,6 @@ class Batch:
             self._expired.append(expired)
         self._creations[creation.key_hash] = creation
         self._new_creations.append(creation)
-
-    def overwrite_log(self, game_id: str, overwrite: Callable[[Change], Change]) -> None:
-        """Pass each of the game's entries that has names, ids or metadata through `overwrite`."""
-        self._entries = [
-            entry._replace(change=overwrite(entry.change)) if entry.game_id == game_id else entry
-            for entry in self._entries
-        ]
-        for row in self._connection.execute(_FIND_NAMING, {"game": game_id}).all():
-            old = rows.change_from(row.change)
-            if (new := overwrite(old)) != old:
-                place = {"game": game_id, "number": row.version}
-                self._connection.execute(_UPDATE_ENTRY, {**place, "change": rows.change_json(new)})
 
     def delete(self, game_id: str) -> None:
         self._deleted.add(game_id)
@@ -159,29 +167,53 @@ class Batch:
         changed = [
             (old, new) for id, old in self._read.items() if (new := self._games[id]) is not old
         ]
+        # First, since it reads the logs without this batch's entries.
+        self._flush_tags(changed)
         self._run(_INSERT_GAME, [rows.new_game_row(game) for game in added])
         self._run(
             _UPDATE_GAME, [{"game_id": new.id, **rows.changing_columns(new)} for _, new in changed]
         )
-        rekeyed = [new for old, new in changed if new.key_sets is not old.key_sets]
-        self._run(_UPDATE_GAME, [{"game_id": g.id, "key_hashes": g.key_sets} for g in rekeyed])
+        reseated = [new for old, new in changed if _seating(new) != _seating(old)]
+        self._run(
+            _UPDATE_GAME,
+            [{"game_id": game.id, "seating": rows.seating_text(game.people)} for game in reseated],
+        )
+        firsts = [game for game in added if game.id == game.series_id]
+        self._run(_INSERT_SERIES, [{"id": game.id, "key_hashes": game.key_sets} for game in firsts])
+        self._run(
+            _UPDATE_SERIES,
+            [{"series": id, "key_hashes": sets} for id, sets in self._key_sets.items()],
+        )
         self._run(_INSERT_ENTRY, [rows.entry_row(entry) for entry in self._entries])
+        self.namings.flush()
         self._run(
             _DELETE_CREATION, [{"hash": c.key_hash, "game": c.game_id} for c in self._expired]
         )
         self._run(_INSERT_CREATION, [creation._asdict() for creation in self._new_creations])
         self._flush_derived(added, changed)
         self._run(_DELETE_GAME, [{"game": id} for id in self._deleted])
+        self._run(_DELETE_SERIES, [{"series": self._games[id].series_id} for id in self._deleted])
         groups = sorted({group for id in self._deleted if (group := self._games[id].group_id)})
         self._run(_TOUCH_GROUP, [{"group": id, "updated_at": datetime.now(UTC)} for id in groups])
+
+    def _flush_tags(self, changed: list[tuple[StoredGame, StoredGame]]) -> None:
+        ids = self.namings.erased_games | {
+            new.id
+            for old, new in changed
+            if _seating(new) != _seating(old) or new.metadata != old.metadata
+        }
+        games = [game for game in self.games(ids) if game.app or game.group_id]
+        self.namings.load([game.id for game in games])
+        self._run(_DELETE_TAGS, [{"game": game.id} for game in games])
+        self._run(
+            _INSERT_TAG, [row for g in games for row in derived.tag_rows(g, self.namings.of(g.id))]
+        )
 
     def _flush_derived(
         self, added: list[StoredGame], changed: list[tuple[StoredGame, StoredGame]]
     ) -> None:
         """An ordinary roll changes none of these rows, and writes none."""
-        renamed = [new for old, new in changed if _naming(new) != _naming(old)]
-        self._run(_DELETE_TAGS, [{"game": game.id} for game in renamed])
-        self._run(_INSERT_TAG, [row for game in added + renamed for row in derived.tag_rows(game)])
+        self._run(_INSERT_TAG, [row for game in added for row in derived.tag_rows(game)])
         self._run(_DELETE_RESULTS, [{"game": old.id} for old, _ in changed if old.finished_at])
         finished = [game for game in (*added, *(new for _, new in changed)) if game.finished_at]
         self._run(_INSERT_RESULT, [row for game in finished for row in derived.result_rows(game)])
@@ -192,11 +224,11 @@ class Batch:
 
     def _lock(self, game_ids: Collection[str]) -> None:
         for row in self._connection.execute(_LOCK_GAMES, {"wanted": list(game_ids)}).all():
-            self._read[row.id] = self._games[row.id] = rows.game_from_row(row)
+            game = rows.game_from_row(row)
+            if game.series_id in self._key_sets:
+                game = game._replace(key_sets=self._key_sets[game.series_id])
+            self._read[row.id] = self._games[row.id] = game
 
-    def _ids_in_series_of(self, game_ids: list[str]) -> set[str]:
-        return set(self._connection.scalars(_FIND_SERIES, {"wanted": game_ids}))
 
-
-def _naming(game: StoredGame) -> tuple[object, ...]:
-    return game.position.setup.players, game.stored_player_ids, game.metadata
+def _seating(game: StoredGame) -> tuple[object, ...]:
+    return game.position.setup.players, game.stored_player_ids, game.stored_numbers

@@ -8,9 +8,9 @@ from hashlib import sha256
 from typing import Any
 
 from onedie.rules import Setup
-from onedie.rules.names import likeness
+from onedie.rules.names import loose_likeness, names_across_games
 from onedie.rules.terms import FACES, HouseRules
-from onedie.storage.records import StoredGame
+from onedie.storage.records import FORGOTTEN, LogEntry, Seating, StoredGame, seatings_in
 
 FACE_COLUMNS = ("ones", "twos", "threes", "fours", "fives", "sixes")
 
@@ -26,20 +26,27 @@ def tags_of(
 
     A tag is a hash, so it is short and any text can be stored.
     """
-    facts = [
-        *(("id", id) for id in player_ids if id is not None),
-        *(("name", likeness(name)) for name in names if name is not None),
-        *(("metadata", *entry) for entry in metadata),
-    ]
-    for owner in (("app", app), ("group", group_id)):
-        if owner[1] is not None:
-            yield from (_hash(*owner, *fact) for fact in facts)
+    facts = [*_facts(player_ids, names), *(("metadata", *entry) for entry in metadata)]
+    return _tags(app, group_id, facts)
 
 
-def tag_rows(game: StoredGame) -> list[dict[str, Any]]:
-    names = game.position.setup.players
-    tags = tags_of(game.app, game.group_id, game.stored_player_ids, names, game.metadata.items())
-    return [{"tag": tag, "created_at": game.created_at, "game_id": game.id} for tag in set(tags)]
+def former_tags_of(
+    app: str | None, group_id: str | None, ids: Iterable[str | None], names: Iterable[str | None]
+) -> Iterator[str]:
+    """As `tags_of`, for the ids and names that stand in a game's history."""
+    return _tags(app, group_id, [("former", *fact) for fact in _facts(ids, names)])
+
+
+def tag_rows(game: StoredGame, log: Iterable[LogEntry] = ()) -> list[dict[str, Any]]:
+    """`log` has the game's entries that name anybody."""
+    owners, people = (game.app, game.group_id), game.people
+    former = {person for seating in seatings_in(log) for person in seating}
+    ids, names = {person.id for person in people}, {person.name for person in people}
+    tags = {
+        *tags_of(*owners, ids, names, game.metadata.items()),
+        *former_tags_of(*owners, {p.id for p in former} - ids, {p.name for p in former} - names),
+    }
+    return [{"tag": tag, "created_at": game.created_at, "game_id": game.id} for tag in tags]
 
 
 def result_rows(game: StoredGame) -> list[dict[str, Any]]:
@@ -49,12 +56,13 @@ def result_rows(game: StoredGame) -> list[dict[str, Any]]:
     throws = list(zip(position.throws, position.steps, strict=True))
     logged = Counter((step.seat or 0, t.value) for t, step in throws if t.source == "client")
     computers = {step.seat for throw, step in throws if throw.source == "computer"}
+    people = _players_of(game.people)
     is_contest, terms = len(position.players) > 1, _terms_of(position.setup)
     return [
         {
             "game_id": game.id,
             "seat": player.seat,
-            "player": None if player.seat in computers else _person(player_id, player.name),
+            "player": None if player.seat in computers else people[player.seat],
             "player_id": player_id,
             "name": player.name,
             "score": player.score,
@@ -85,8 +93,24 @@ def _terms_of(setup: Setup) -> str:
     return json.dumps(terms, separators=(",", ":"))
 
 
-def _person(player_id: str | None, name: str) -> str:
-    return _hash("name", likeness(name)) if player_id is None else _hash("id", player_id)
+def _facts(ids: Iterable[str | None], names: Iterable[str | None]) -> list[tuple[str, ...]]:
+    return [
+        *(("id", id) for id in ids if id is not None),
+        *(("name", loose_likeness(name)) for name in names if name is not None),
+    ]
+
+
+def _tags(app: str | None, group_id: str | None, facts: list[tuple[str, ...]]) -> Iterator[str]:
+    for owner in (("app", app), ("group", group_id)):
+        if owner[1] is not None:
+            yield from (_hash(*owner, *fact) for fact in facts)
+
+
+def _players_of(people: Seating) -> list[str | None]:
+    """For each seat, a hash that is the same for the same person. None for the forgotten."""
+    names = iter(names_across_games([person.name for person in people if person.id is None]))
+    hashes = [_hash("name", next(names)) if p.id is None else _hash("id", p.id) for p in people]
+    return [None if p.number == FORGOTTEN else h for p, h in zip(people, hashes, strict=True)]
 
 
 def _hash(*parts: str | None) -> str:

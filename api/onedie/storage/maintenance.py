@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, delete, exists, func, insert, select
 
 from onedie.errors import CommandError
+from onedie.storage.chains import close_chains
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate, require_current
-from onedie.storage.tables import GAMES, GROUPS, METADATA
+from onedie.storage.tables import GAMES, GROUPS, METADATA, SERIES
 
 # Small enough that a running server's writes wait only briefly for each.
 _WRITES_A_TRANSACTION = 4000
@@ -86,7 +87,12 @@ def delete_idle(database: Database, since: datetime) -> int:
             with database.writer.begin() as connection:
                 # Asked again, since someone may have taken a game up in the meantime.
                 statement = delete(GAMES).where(GAMES.c.id.in_(ids), is_idle)
+                of_these = select(GAMES.c.series_id).where(GAMES.c.id.in_(ids))
+                series_ids = set(connection.scalars(of_these))
                 deleted += connection.execute(statement).rowcount
+                close_chains(connection, series_ids)
+                is_in_use = exists().where(GAMES.c.series_id == SERIES.c.id)
+                connection.execute(delete(SERIES).where(SERIES.c.id.in_(series_ids), ~is_in_use))
             # SQLite's lock has no queue, and a server that waits for it looks ten times a second.
             time.sleep(max(_LEAST_PAUSE_SECONDS, time.monotonic() - started))
     return deleted
@@ -123,7 +129,7 @@ def copy_games(source: Database, target: Database) -> int:
                 f"{target} has games already, or groups, and was left as it is. Give an empty one."
             )
         if not source.is_sqlite:
-            reading.exec_driver_sql("LOCK TABLE games, groups IN EXCLUSIVE MODE")
+            reading.exec_driver_sql("LOCK TABLE games, groups, series IN EXCLUSIVE MODE")
         for table in METADATA.sorted_tables:
             rows = reading.execute(select(table).execution_options(yield_per=_ROWS_A_STATEMENT))
             for some in rows.mappings().partitions():

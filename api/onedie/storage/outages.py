@@ -14,6 +14,11 @@ OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.Time
 _log = logging.getLogger("onedie.storage")
 
 
+def is_deadlock(error: BaseException) -> bool:
+    """PostgreSQL has ended one of two transactions that waited for each other. It is no outage."""
+    return getattr(getattr(error, "orig", None), "sqlstate", None) == "40P01"
+
+
 def unavailable(error: BaseException) -> Unavailable:
     cause = cause_of(error) or "no answer"
     log_sparingly(_log, logging.ERROR, "The database is unavailable: %s", cause)

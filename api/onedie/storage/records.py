@@ -1,6 +1,6 @@
 """What is stored, as the rest of the server sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
@@ -25,6 +25,34 @@ Action = Literal[
 Author = int | Literal["host", "app"]
 # The hash of a host key, and then one for each seat.
 KeySet = list[str]
+
+
+# In the place of a person's number, in a seat whose person has been forgotten.
+FORGOTTEN = -1
+
+
+class Person(NamedTuple):
+    """Who sits in one seat of one game."""
+
+    # Private, and unique in the series. In its first game it is the seat.
+    number: int
+    id: str | None
+    name: str
+
+
+Seating = tuple[Person, ...]
+
+
+def seating_of(names: Sequence[str], ids: Sequence[str | None], numbers: Sequence[int]) -> Seating:
+    """A seat that `ids` or `numbers` does not reach has no id, and its seat for a number."""
+    return tuple(
+        Person(
+            numbers[seat] if seat < len(numbers) else seat,
+            ids[seat] if seat < len(ids) else None,
+            name,
+        )
+        for seat, name in enumerate(names)
+    )
 
 
 class Mend(NamedTuple):
@@ -64,6 +92,18 @@ class StoredGame(NamedTuple):
     # One for each seat, or none at all.
     stored_player_ids: tuple[str | None, ...] = ()
     computer_seats: tuple[int, ...] = ()
+    # The people's numbers, or none at all where they are the seats.
+    stored_numbers: tuple[int, ...] = ()
+    # When it was played, if its creator said.
+    given_time: datetime | None = None
+
+    @property
+    def people(self) -> Seating:
+        return seating_of(self.position.setup.players, self.stored_player_ids, self.stored_numbers)
+
+    @property
+    def played_at(self) -> datetime:
+        return self.given_time or self.created_at
 
     @property
     def player_ids(self) -> tuple[str | None, ...]:
@@ -94,6 +134,7 @@ class Change(NamedTuple):
     players: tuple[str, ...] | None = None
     targets: tuple[int, ...] | None = None
     metadata: Mapping[str, str] | None = None
+    # Empty if the game has lost its rematch, which was deleted.
     rematch_id: str | None = None
     # True if it took the last mend back.
     reverts: bool | None = None
@@ -103,6 +144,8 @@ class Change(NamedTuple):
     ended: bool | None = None
     # With the request's idempotency key, this gives the keys that it issued.
     salt: str | None = None
+    # The people's numbers.
+    numbers: tuple[int, ...] | None = None
 
 
 class LogEntry(NamedTuple):
@@ -115,6 +158,20 @@ class LogEntry(NamedTuple):
     change: Change
     receipt: str | None = None
     request_hash: str | None = None
+
+
+def seatings_in(log: Iterable[LogEntry]) -> list[Seating]:
+    """Who sat where after each of these entries, the first of which created the game."""
+    names: Sequence[str] = ()
+    ids: Sequence[str | None] = ()
+    numbers: Sequence[int] = ()
+    seatings = []
+    for entry in log:
+        change = entry.change
+        names = change.setup.players if change.setup else change.players or names
+        ids, numbers = change.player_ids or ids, change.numbers or numbers
+        seatings.append(seating_of(names, ids, numbers))
+    return seatings
 
 
 class Creation(NamedTuple):
@@ -145,3 +202,5 @@ class StoredGroup(NamedTuple):
     house_rules: Mapping[str, Any] | None = None
     dice: Dice = "either"
     is_open: bool = True
+    # Names the request that last replaced its key, so that a repeat works with the old key.
+    replacement_hash: str | None = None

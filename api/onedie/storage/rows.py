@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic_core import from_json, to_json
 from sqlalchemy import Row
 
 from onedie.rules import Position, Setup, Throw
 from onedie.rules.terms import FACES, GUESSES, MAX_PLAYERS, HouseRules, Source
-from onedie.storage.records import Change, LogEntry, Mend, StoredGame
+from onedie.storage.records import Change, LogEntry, Mend, Person, Seating, StoredGame
 
 # A throw is one character each for its value, guess, source and author: "4-ch" is a 4 without a
 # guess that the host logged, and "6hs2" a 6, guessed higher, that the server rolled for seat 2.
@@ -47,7 +48,18 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         ended_by=play.get("ended_by"),
         stored_player_ids=tuple(play.get("player_ids", ())),
         computer_seats=tuple(play.get("computer_seats", ())),
+        stored_numbers=tuple(play.get("numbers", ())),
+        given_time=None if row.played_at == row.created_at else row.played_at,
     )
+
+
+def seating_text(people: Seating) -> str:
+    """As text and not JSON, since PostgreSQL cannot group by JSON."""
+    return to_json(people).decode()
+
+
+def seating_from(text: str) -> Seating:
+    return tuple(Person(*person) for person in from_json(text))
 
 
 def position_from(play: dict[str, Any]) -> Position:
@@ -61,10 +73,12 @@ def new_game_row(game: StoredGame) -> dict[str, Any]:
         "series_id": game.series_id,
         "app": game.app,
         "dice": game.dice,
-        "key_hashes": game.key_sets,
         "group_id": game.group_id,
         "created_at": game.created_at,
+        "played_at": game.played_at,
         "variant": game.position.setup.variant,
+        "rolls_per_player": game.position.setup.house_rules.rolls_per_player,
+        "seating": seating_text(game.people),
         **changing_columns(game),
     }
 
@@ -79,6 +93,8 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
         play["player_ids"] = game.stored_player_ids
     if game.computer_seats:
         play["computer_seats"] = game.computer_seats
+    if game.stored_numbers:
+        play["numbers"] = game.stored_numbers
     if position.is_ended:
         play["ended_by"] = game.ended_by
     return {
@@ -158,4 +174,5 @@ _CHANGE_READERS: dict[str, Any] = {
     "targets": tuple,
     "player_ids": tuple,
     "computer_seats": tuple,
+    "numbers": tuple,
 }

@@ -1,15 +1,23 @@
 """Which games a list, a stream or a statistic is about, and that as SQL."""
 
 from datetime import datetime
+from operator import eq, gt, lt
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, exists, select, tuple_
 
-from onedie.storage.derived import tags_of
-from onedie.storage.tables import GAMES, TAGS
+from onedie.storage.derived import former_tags_of, tags_of
+from onedie.storage.tables import GAMES, TAGS, WHOLE_GAME
 
 # A game's place in an order: one of its times, and its id.
 Cursor = tuple[datetime, str]
+
+# By a Selection's field, its column and how that is compared.
+_FILTERS = {
+    **{field: (field, eq) for field in ("status", "variant", "rolls_per_player")},
+    **{f"{e}_after": (f"{e}_at", gt) for e in ("created", "finished", "updated", "played")},
+    **{f"{e}_before": (f"{e}_at", lt) for e in ("created", "finished", "played")},
+}
 
 
 class Selection(NamedTuple):
@@ -26,7 +34,11 @@ class Selection(NamedTuple):
     created_after: datetime | None = None
     created_before: datetime | None = None
     finished_after: datetime | None = None
+    finished_before: datetime | None = None
     updated_after: datetime | None = None
+    played_after: datetime | None = None
+    played_before: datetime | None = None
+    rolls_per_player: int | None = None
 
 
 def selected(selection: Selection, *columns: Any) -> Select[Any]:
@@ -36,7 +48,7 @@ def selected(selection: Selection, *columns: Any) -> Select[Any]:
 
 def by_creation(selection: Selection, after: Cursor | None, *, newest_first: bool) -> Select[Any]:
     """The selected games that follow `after` in that order."""
-    query, order = _with_order(selection, [GAMES])
+    query, order = _with_order(selection, WHOLE_GAME)
     if after:
         query = query.where(tuple_(*order) < after if newest_first else tuple_(*order) > after)
     return query.order_by(*(column.desc() if newest_first else column for column in order))
@@ -48,6 +60,18 @@ def by_change(selection: Selection, after: Cursor) -> Select[Any]:
     conditions = [_is_owned(selection), *_filters(selection), *map(_has_tag, _tags(selection))]
     query = select(*order, GAMES.c.version).where(*conditions, tuple_(*order) > after)
     return query.order_by(*order)
+
+
+def ever_naming(selection: Selection, after: Cursor | None) -> list[Select[Any]]:
+    """The time and id of the owner's games that name the selection's player, now or in the past.
+
+    It takes one query for each of the two, so that both come off the index in order.
+    """
+    who = (selection.app, selection.group_id, [selection.player_id], [selection.player])
+    order = (TAGS.c.created_at, TAGS.c.game_id)
+    query = select(*order).order_by(*order)
+    query = query.where(tuple_(*order) > after) if after else query
+    return [query.where(TAGS.c.tag == tag) for tag in (*tags_of(*who, ()), *former_tags_of(*who))]
 
 
 def _with_order(selection: Selection, columns: Any) -> tuple[Select[Any], tuple[Any, Any]]:
@@ -70,20 +94,11 @@ def _is_owned(selection: Selection) -> ColumnElement[bool]:
 
 
 def _filters(selection: Selection) -> list[ColumnElement[bool]]:
-    conditions = []
-    if selection.status:
-        conditions.append(GAMES.c.status == selection.status)
-    if selection.variant:
-        conditions.append(GAMES.c.variant == selection.variant)
-    if selection.created_after:
-        conditions.append(GAMES.c.created_at > selection.created_after)
-    if selection.created_before:
-        conditions.append(GAMES.c.created_at < selection.created_before)
-    if selection.finished_after:
-        conditions.append(GAMES.c.finished_at > selection.finished_after)
-    if selection.updated_after:
-        conditions.append(GAMES.c.updated_at > selection.updated_after)
-    return conditions
+    return [
+        compare(GAMES.c[column], value)
+        for field, (column, compare) in _FILTERS.items()
+        if (value := getattr(selection, field))
+    ]
 
 
 def _tags(selection: Selection) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
@@ -10,9 +10,9 @@ from onedie.storage import rows
 from onedie.storage.database import PATIENCE_SECONDS, READERS, SEARCHERS, SNAPSHOT_SECONDS, Database
 from onedie.storage.groups import GroupTable
 from onedie.storage.reader import Reader
-from onedie.storage.records import KeySet, LogEntry, StoredGame, StoredGroup, stamp_of
-from onedie.storage.selection import Cursor, Selection, by_change, by_creation
-from onedie.storage.tables import GAMES, GROUPS, WRITES
+from onedie.storage.records import KeySet, LogEntry, Seating, StoredGame, StoredGroup, stamp_of
+from onedie.storage.selection import Cursor, Selection, by_change, by_creation, ever_naming
+from onedie.storage.tables import GAMES, GROUPS, SERIES, WHOLE_GAME, WRITES
 from onedie.storage.totals import BestScore, Totals, personal_bests, totals_of
 from onedie.storage.writer import Writer
 
@@ -24,9 +24,17 @@ MAX_THROWS_READ = 20_000
 _MOST_PARAMETERS = 10_000
 
 _IS_WANTED = GAMES.c.id.in_(bindparam("wanted", expanding=True))
-_GAME = select(GAMES).where(GAMES.c.id == bindparam("id"))
-_GAMES = select(GAMES).where(_IS_WANTED)
+_GAME = select(*WHOLE_GAME).where(GAMES.c.id == bindparam("id"))
+_GAMES = select(*WHOLE_GAME).where(_IS_WANTED)
 _STAMPS = select(GAMES.c.id, GAMES.c.version, GAMES.c.updated_at).where(_IS_WANTED)
+
+
+class Outcome(NamedTuple):
+    """How many games of a series had these people and these winners, which may be none."""
+
+    people: Seating
+    winners: list[int]
+    games: int
 
 
 class Store:
@@ -74,8 +82,8 @@ class Store:
     async def selected_games(
         self, selection: Selection, after: Cursor | None, limit: int, *, newest_first: bool = True
     ) -> list[StoredGame]:
-        query = by_creation(selection, after, newest_first=newest_first).limit(limit)
-        return await self._search(lambda connection: _games_from(connection.execute(query)))
+        query = by_creation(selection, after, newest_first=newest_first)
+        return await self._find_games(query.limit(limit))
 
     async def changes(self, selection: Selection, after: Cursor, limit: int) -> Sequence[Any]:
         """The `id`, `version` and `updated_at` of selected games, in the order of their changes."""
@@ -124,29 +132,53 @@ class Store:
 
     async def key_sets(self, series_ids: Collection[str]) -> dict[str, list[KeySet]]:
         """The keys of each of these series that still has a game."""
-        one_each = select(func.min(GAMES.c.id)).where(GAMES.c.series_id.in_(list(series_ids)))
-        one_each = one_each.group_by(GAMES.c.series_id).correlate(None)
-        query = select(GAMES.c.series_id, GAMES.c.key_hashes).where(GAMES.c.id.in_(one_each))
+        query = select(SERIES.c.id, SERIES.c.key_hashes).where(SERIES.c.id.in_(list(series_ids)))
         return dict(await self._read(query))
 
     async def games_of_series(
         self, series_ids: Collection[str], status: str | None, limit: int
     ) -> list[StoredGame]:
         """The most recently played first."""
-        query = select(GAMES).where(GAMES.c.series_id.in_(list(series_ids)))
+        query = select(GAMES.c.id).where(GAMES.c.series_id.in_(list(series_ids)))
         if status:
             query = query.where(GAMES.c.status == status)
-        return await self._read_games(query.order_by(GAMES.c.updated_at.desc()).limit(limit))
-
-    async def outcomes(self, series_id: str, *, without: str) -> list[tuple[list[int], int]]:
-        """Each set of winners among a series' finished games, and how often it won."""
-        found = await self._read(
-            select(GAMES.c.winners, func.count())
-            .where(GAMES.c.series_id == series_id, GAMES.c.status == "finished")
-            .where(GAMES.c.id != without)
-            .group_by(GAMES.c.winners)
+        order = (GAMES.c.played_at.desc(), GAMES.c.id)
+        latest = query.order_by(*order).limit(limit).correlate(None)
+        return await self._find_games(
+            select(*WHOLE_GAME).where(GAMES.c.id.in_(latest)).order_by(*order)
         )
-        return [([int(seat) for seat in winners], count) for winners, count in found]
+
+    async def ids_in_series(self, series_id: str, *, last: int | None = None) -> list[str]:
+        """Of all its games, or of the `last` so many, in the order of the chain."""
+        query = select(GAMES.c.id).where(GAMES.c.series_id == series_id)
+        # Two servers' clocks may differ, so the end of the chain is not taken from them.
+        query = query.order_by(GAMES.c.rematch_id.is_not(None), GAMES.c.created_at.desc())
+        found = await self._search(lambda connection: connection.scalars(query.limit(last)).all())
+        return list(reversed(found))
+
+    async def outcomes(self, series_id: str, *, without: Collection[str] = ()) -> list[Outcome]:
+        """Each way in which the series' games have been seated and won."""
+        alike = (GAMES.c.seating, GAMES.c.winners)
+        query = select(*alike, func.count()).where(GAMES.c.series_id == series_id)
+        query = query.where(GAMES.c.id.not_in(without)).group_by(*alike)
+
+        def fetch(connection: Connection) -> list[Outcome]:
+            return [
+                Outcome(rows.seating_from(seating), list(map(int, winners)), count)
+                for seating, winners, count in connection.execute(query)
+            ]
+
+        return await self._search(fetch)
+
+    async def ever_naming(
+        self, selection: Selection, after: Cursor | None, limit: int
+    ) -> list[Cursor]:
+        """The owner's games that name the selection's player, now or in the past, oldest first."""
+        queries = [query.limit(limit) for query in ever_naming(selection, after)]
+        found = await self._search(
+            lambda connection: [row for query in queries for row in connection.execute(query)]
+        )
+        return sorted({(row.created_at, row.game_id) for row in found})[:limit]
 
     async def entries(self, game_id: str, *, first: int, limit: int) -> list[LogEntry]:
         """A game's log from version `first` on. Large entries make it stop short of `limit`."""
@@ -169,6 +201,9 @@ class Store:
         self, query: Executable, parameters: dict[str, Any] | None = None
     ) -> Sequence[Any]:
         return await self._run(lambda connection: connection.execute(query, parameters).all())
+
+    async def _find_games(self, query: Executable) -> list[StoredGame]:
+        return await self._search(lambda connection: _games_from(connection.execute(query)))
 
     async def _read_games(
         self, query: Executable, parameters: dict[str, Any] | None = None

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import JSON, DateTime, Dialect, Index, TypeDecorator, text
+from sqlalchemy import JSON, DateTime, Dialect, Index, TypeDecorator, select, text
 from sqlmodel import Field, SQLModel
 
 
@@ -34,6 +34,8 @@ class GameRow(SQLModel, table=True):
         _index_of("app", "ix_games_app_changes", "updated_at", "id", "version"),
         _index_of("group_id", "ix_games_group", "created_at", "id"),
         _index_of("group_id", "ix_games_group_changes", "updated_at", "id", "version"),
+        _index_of("group_id", "ix_games_group_played", "played_at"),
+        _index_of("rematch_id", "ix_games_rematch"),
     )
 
     id: str = Field(primary_key=True)
@@ -46,8 +48,6 @@ class GameRow(SQLModel, table=True):
     rewrites: int
     play: dict[str, Any] = Field(sa_type=JSON)
     caller_metadata: dict[str, str] = Field(sa_type=JSON)
-    # A list for each set of keys: the host's, then one for each seat.
-    key_hashes: list[list[str]] = Field(sa_type=JSON)
     created_at: datetime = Field(sa_type=UtcTime)
     updated_at: datetime = Field(sa_type=UtcTime)
     # Derived from `play` at each write, so that lists and series need not score anything.
@@ -57,6 +57,20 @@ class GameRow(SQLModel, table=True):
     finished_at: datetime | None = Field(sa_type=UtcTime)
     # No foreign key, so that deleting a group need not rewrite all its games.
     group_id: str | None
+    played_at: datetime = Field(sa_type=UtcTime)
+    # Derived from `play` too. `seating` is JSON, with each seat's number, id and name.
+    rolls_per_player: int
+    seating: str
+
+
+class SeriesRow(SQLModel, table=True):
+    """What the games of a series share. It lasts as long as any of them."""
+
+    __tablename__ = "series"
+
+    id: str = Field(primary_key=True)
+    # A list for each set of keys: the host's, then one for each seat.
+    key_hashes: list[list[str]] = Field(sa_type=JSON)
 
 
 class WriteRow(SQLModel, table=True):
@@ -106,10 +120,14 @@ class GroupRow(SQLModel, table=True):
     house_rules: dict[str, Any] | None = Field(sa_type=JSON)
     dice: str
     is_open: bool
+    replacement_hash: str | None
 
 
 class TagRow(SQLModel, table=True):
-    """A name, player id or metadata entry by which an app or a group can find a game."""
+    """A name, player id or metadata entry by which an app or a group can find a game.
+
+    The names and ids that stand only in its history have tags too, so that they can be forgotten.
+    """
 
     __tablename__ = "tags"
 
@@ -147,8 +165,13 @@ class ResultRow(SQLModel, table=True):
 
 METADATA = SQLModel.metadata
 GAMES = METADATA.tables["games"]
+SERIES = METADATA.tables["series"]
 WRITES = METADATA.tables["writes"]
 CREATIONS = METADATA.tables["creations"]
 GROUPS = METADATA.tables["groups"]
 TAGS = METADATA.tables["tags"]
 RESULTS = METADATA.tables["results"]
+
+_KEYS = select(SERIES.c.key_hashes).where(SERIES.c.id == GAMES.c.series_id).scalar_subquery()
+# What to select for a StoredGame.
+WHOLE_GAME = (GAMES, _KEYS.label("key_hashes"))

@@ -13,6 +13,10 @@ MAX_PLAYERS_LISTED = 200
 MAX_SETUPS = 20
 
 _COUNT_GAMES = func.sum(case((RESULTS.c.seat == 0, 1), else_=0))
+# When a score was reached. A sheet from paper is finished when it is stored, long after its play.
+_REACHED_AT = case(
+    (GAMES.c.played_at == GAMES.c.created_at, GAMES.c.finished_at), else_=GAMES.c.played_at
+)
 
 
 class PlayerTotals(NamedTuple):
@@ -78,7 +82,7 @@ def totals_of(connection: Connection, selection: Selection) -> Totals:
 
 def personal_bests(connection: Connection, selection: Selection) -> dict[str, list[BestScore]]:
     """By variant, the best score of each person, the highest first."""
-    order = (RESULTS.c.score.desc(), GAMES.c.finished_at, GAMES.c.id)
+    order = (RESULTS.c.score.desc(), _REACHED_AT, GAMES.c.id)
     query = _results(selection, GAMES.c.variant, RESULTS.c.score, RESULTS.c.name, RESULTS.c.game_id)
     query = query.where(RESULTS.c.player.is_not(None))
     bests: dict[str, list[BestScore]] = {}
@@ -100,7 +104,7 @@ def _players(connection: Connection, selection: Selection) -> list[PlayerTotals]
     naming = _results(selection, player, RESULTS.c.player_id, RESULTS.c.name).where(
         player.in_(sums)
     )
-    newest = (GAMES.c.created_at.desc(), GAMES.c.id.desc())
+    newest = (GAMES.c.played_at.desc(), GAMES.c.id.desc())
     latest = {row.player: row for row in _leading(connection, naming, (player,), newest)}
     return [PlayerTotals(latest[who].player_id, latest[who].name, *sums[who]) for who in sums]
 
@@ -114,7 +118,7 @@ def _bests(
     query = _results(selection, GAMES.c.variant, RESULTS.c.score, RESULTS.c.name, RESULTS.c.game_id)
     is_top = tuple_(GAMES.c.variant, RESULTS.c.score).in_(list(tops.items()))
     query = query.where(is_top, RESULTS.c.player.is_not(None))
-    earliest = (GAMES.c.finished_at, GAMES.c.id, RESULTS.c.seat)
+    earliest = (_REACHED_AT, GAMES.c.id, RESULTS.c.seat)
     found = _leading(connection, query, (GAMES.c.variant,), earliest)
     return {row.variant: BestScore(row.score, row.name, row.game_id) for row in found}
 

@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from onedie.errors import Refusal
 from onedie.storage.batch import Batch, Prefetch
 from onedie.storage.database import PATIENCE_SECONDS
-from onedie.storage.outages import OUTAGES, overloaded, unavailable
+from onedie.storage.outages import OUTAGES, is_deadlock, overloaded, unavailable
 
 MAX_WAITING = 1024
 MAX_BATCH = 128
@@ -75,22 +75,23 @@ class Writer:
                     job.reply.set_result(outcome)
         self._draining = None
 
-    def _commit(self, jobs: list[_Job], *, may_retry: bool = True) -> list[Any]:
+    def _commit(self, jobs: list[_Job], retries: int = 3) -> list[Any]:
         try:
             with self._engine.begin() as connection:
                 batch = Batch(connection, [job.prefetch for job in jobs])
                 outcomes = [_decide(job, batch) for job in jobs]
                 batch.flush()
             return outcomes
-        except OUTAGES:
-            raise
         except Exception as error:
-            # Nothing was committed. Alone, one write's fault cannot fail the others, and a
-            # creation that lost a race to another server finds that server's game.
+            lost_race = is_deadlock(error) or isinstance(error, IntegrityError)
+            if isinstance(error, OUTAGES) and not lost_race:
+                raise
+            # Nothing was committed. Alone, one write's fault cannot fail the others, and it holds
+            # few locks. A creation that lost a race to another server finds that server's game.
             if len(jobs) > 1:
                 return [self._commit([job])[0] for job in jobs]
-            if may_retry and isinstance(error, IntegrityError):
-                return self._commit(jobs, may_retry=False)
+            if retries and lost_race:
+                return self._commit(jobs, retries - 1)
             return [error]
 
 

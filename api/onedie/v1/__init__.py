@@ -4,6 +4,7 @@ from onedie.v1 import (
     game_routes,
     group_routes,
     key_routes,
+    player_routes,
     roll_routes,
     scoring_routes,
     selection_routes,
@@ -17,5 +18,6 @@ ROUTES = [
     *roll_routes.routes,
     *view_routes.routes,
     *group_routes.routes,
+    *player_routes.routes,
     *selection_routes.routes,
 ]

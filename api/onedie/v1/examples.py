@@ -9,7 +9,7 @@ from onedie import errors, odds
 from onedie.formats import read_rolls, sheet_csv
 from onedie.formats.throws_csv import throws_heading, throws_of
 from onedie.games.keys import Keys
-from onedie.games.queries import Standing
+from onedie.games.series import Standing
 from onedie.games.turns import Rolled
 from onedie.odds.results import Odds
 from onedie.rules import Play, Position, check
@@ -60,6 +60,8 @@ REQUESTS: dict[str, object] = {
     "games.add_player": {"name": "Cy", "player_id": "user-3"},
     "games.end": {},
     "games.issue_keys": {},
+    "players.rename": {"player_id": "user-3", "name": "Cyril"},
+    "players.forget": {"player_id": "user-3"},
     "groups.create": {"name": "Class 7B", "variant": "runs"},
     "groups.update": {"open": False},
 }
@@ -96,7 +98,9 @@ def reply_examples() -> dict[str, object]:
         _rounded(odds.odds_of(position)),
         serializers.created_game(new, keys, _SITE, "en"),
         serializers.roll_result(Rolled(stored, position, last_roll, replayed=False), "en"),
-        serializers.series(stored, Standing(3, [2, 1])),
+        serializers.series(stored, Standing(3, [2, 1]), GAME_ID),
+        replies.RenamedPlayer(12, []),
+        replies.ForgottenPlayer(12),
         replies.GameList([game], None),
         replies.VariantList([variant], None),
         replies.SeatKeys(issued.seats, issued.links),
@@ -110,7 +114,7 @@ def reply_examples() -> dict[str, object]:
         replies.ParsedRolls(read_rolls(_TYPED.encode())),
         replies.History([serializers.history_entry(last_roll)], None),
     ]
-    throws = throws_heading("en") + throws_of(GAME_ID, at, position, stored.player_ids, "en")
+    throws = throws_heading("en") + throws_of(stored, "en")
     return {
         **{type(shape).__name__: json.loads(serializers.as_json(shape)) for shape in shapes},
         "WrittenPlay": position.as_play(),

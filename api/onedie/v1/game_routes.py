@@ -50,6 +50,7 @@ async def create_a_game(request: Request, body: requests.GameInput) -> Response:
         player_ids=body.player_ids,
         computer_seats=body.computer_seats,
         group_id=body.group,
+        played_at=body.played_at,
         key=key_of(request),
         idempotency_key=idempotency_key_of(request),
     )
@@ -90,7 +91,10 @@ async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate)
     ),
 )
 async def delete_a_game(request: Request, id: GameId) -> Response:
-    """Delete the game and its history for good. Needs the host key."""
+    """Delete the game and its history for good. Needs the host key.
+
+    The game before it in its series then leads to the one after, or can have a rematch again.
+    """
     call = games.WriteRequest(id, key_of(request), expected_stamps=expected_stamps(request))
     await games.delete(games_of(request), call)
     return Response(status_code=204)
@@ -120,15 +124,16 @@ async def delete_a_game(request: Request, id: GameId) -> Response:
 async def play_a_rematch(
     request: Request, id: GameId, body: requests.Rematch | None = None
 ) -> Response:
-    """Start the next game, with the same players and keys and the next seat first.
+    """Start the next game, with the same keys, the same people or others, and the next seat first.
 
     A finished or ended game has only one rematch, so whoever asks later gets the same game. Any
-    of the game's keys will do.
+    of the game's keys will do, but only a host can change the people or the die.
     """
     body = body or requests.Rematch()
     call = games.WriteRequest(id, key_of(request), expected_stamps=expected_stamps(request))
     rules = body.house_rules.model_dump(exclude_unset=True) if body.house_rules else None
-    game, is_new = await games.rematch(games_of(request), call, body.variant, body.targets, rules)
+    wanted = games.Rematch(**body.model_dump())._replace(house_rules=rules)
+    game, is_new = await games.rematch(games_of(request), call, wanted)
     shape = serializers.game(game, accepted_language(request))
     return reply(shape, 201 if is_new else 200, location_of(request, game))
 

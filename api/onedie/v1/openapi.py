@@ -30,6 +30,7 @@ _TAGS = {
     "games": "Stored games.",
     "variants": "The rule sets.",
     "groups": "Groups of games, such as a class or a chat channel.",
+    "players": "One person in all the games of a group or an app.",
     "selections": "Many games at once.",
 }
 

@@ -30,6 +30,7 @@ class _Stored:
     finished_at: Annotated[datetime | None, Field(description="Null unless it is finished.")]
     player_ids: Annotated[list[str | None], Field(description="The caller's own, by seat.")]
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
+    played_at: Annotated[datetime, Field(description="`created_at`, unless another was given.")]
 
 
 @dataclass
@@ -220,6 +221,23 @@ class Series:
 
     games: Annotated[int, Field(description="How many of them are finished.")]
     players: list[SeriesPlayer]
+    latest_id: Annotated[str, Field(description="The newest game of the series.")]
+
+
+@dataclass(slots=True)
+class ForgottenPlayer:
+    """What forgetting a person did."""
+
+    games: Annotated[int, Field(description="How many games this call changed.")]
+
+
+@dataclass(slots=True)
+class RenamedPlayer(ForgottenPlayer):
+    """What renaming a person did."""
+
+    skipped: Annotated[
+        list[str], Field(description="The ids of the games in which another player has the name.")
+    ]
 
 
 @dataclass(slots=True)

@@ -1,8 +1,19 @@
 """What the routes take."""
 
+import re
+from datetime import UTC, datetime
 from typing import Annotated
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, WrapValidator
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    WrapValidator,
+)
+from pydantic_core import PydanticCustomError
 
 from onedie.games.renaming import MAX_METADATA_ENTRIES
 from onedie.rules.play import (
@@ -19,7 +30,7 @@ from onedie.rules.play import (
     Target,
     Targets,
 )
-from onedie.rules.terms import MAX_PLAYERS, Guess, Status
+from onedie.rules.terms import MAX_PLAYERS, ROLLS_PER_PLAYER, Guess, Status
 from onedie.rules.variants import VariantName
 from onedie.storage.records import Dice
 
@@ -31,8 +42,35 @@ PlayerIds = Annotated[list[PlayerId | None], Field(min_length=1, max_length=MAX_
 Seats = Annotated[list[Seat], Field(max_length=MAX_PLAYERS)]
 Version = Annotated[int, Field(ge=0, le=2**31 - 1)]
 
+
+def _no_bare_date(given: object) -> object:
+    if isinstance(given, str) and re.fullmatch("[0-9]{8}", given):
+        # It would be read as seconds, in 1970.
+        raise PydanticCustomError("datetime_type", "")
+    return given
+
+
+def _written_time(given: object) -> object:
+    if not isinstance(given, str) or not re.match("[0-9]{4}-", given):
+        raise PydanticCustomError("datetime_type", "")
+    return given
+
+
+def _in_utc(time: datetime) -> datetime:
+    if not _YEARS[0] <= time.year <= _YEARS[1]:
+        raise PydanticCustomError("year", "Give a time from the year 1900 up to now.")
+    return time.astimezone(UTC)
+
+
+Time = Annotated[AwareDatetime, BeforeValidator(_no_bare_date)]
+PlayedAt = Annotated[
+    AwareDatetime, Field(strict=False), BeforeValidator(_written_time), AfterValidator(_in_utc)
+]
+
 MAX_PLAYS = 1000
 
+_YEARS = (1900, 9000)
+_PLAYED_AT = "When it was played, for a sheet from paper or a game played offline. Absent, now."
 _LEFT_AS_IT_IS = WrapValidator(lambda given, _: given)
 _METADATA = "The caller's own strings by name. Whoever can read the game can read them."
 _PLAYER_IDS = "The caller's own id, or null, for each seat. Whoever can watch can read them."
@@ -53,6 +91,7 @@ class GameInput(Play):
     player_ids: PlayerIds | None = Field(None, description=_PLAYER_IDS)
     computer_seats: Seats | None = Field(None, description=_COMPUTER_SEATS)
     group: str | None = Field(None, description="The id of a group to put the game in.")
+    played_at: PlayedAt | None = Field(None, description=_PLAYED_AT)
 
 
 class Plays(Input):
@@ -109,11 +148,13 @@ class GameUpdate(Write):
     computer_seats: Seats | None = Field(None, description=_COMPUTER_SEATS)
     whole_series: bool = Field(
         False,
-        description="Also change, in every game of the series, the names, ids and metadata "
-        "entries that differ from this game's.",
+        description="Also make this game's changes to names, ids and metadata entries in every "
+        "game of the series. It follows the person, and never changes another's seat.",
     )
     erase_old: bool = Field(
-        False, description="Also overwrite the earlier values of those in the history, for good."
+        False,
+        description="Also overwrite in the history, for good, the earlier values of what changes, "
+        "and of each field that is sent again unchanged.",
     )
 
 
@@ -131,6 +172,32 @@ class Rematch(Input):
     variant: VariantName | None = Field(None, description="Absent, the same variant again.")
     targets: Targets | None = Field(None, description="Needed when changing to `target_sum`.")
     house_rules: HouseRulesInput | None = Field(None, description="Those that are to change.")
+    players: Players | None = Field(
+        None,
+        description="Who plays, in seat order. Those who stay keep their id, target and computer "
+        "seat, unless the request gives others. Needs the host key, as the next three do.",
+    )
+    player_ids: PlayerIds | None = Field(None, description=_PLAYER_IDS)
+    computer_seats: Seats | None = Field(None, description=_COMPUTER_SEATS)
+    dice: Dice | None = Field(None, description="Absent, the same kind of die again.")
+    played_at: PlayedAt | None = Field(None, description=_PLAYED_AT)
+
+
+class Who(Input):
+    """A person. Give either `player` or `player_id`."""
+
+    player: Name | None = Field(None, description="A name, in the seats that have no id.")
+    player_id: PlayerId | None = Field(None, description="The caller's own id for the person.")
+    group: str | None = Field(None, description="This group's games. Absent, the app key's.")
+
+
+class PlayerRenaming(Who):
+    """A person, and their new name. Give either `player` or `player_id`."""
+
+    name: Name = Field(description="The new name. Another person's name merges the two.")
+    erase_old: bool = Field(
+        False, description="Also overwrite their earlier names in the histories, for good."
+    )
 
 
 class GroupSettings(Input):
@@ -168,10 +235,25 @@ class GameFilter(Query):
     metadata: list[str] | None = Field(
         None, max_length=MAX_METADATA_ENTRIES, description="Only games with each `name:value`."
     )
-    created_after: AwareDatetime | None = Field(None, description="Only games created later.")
-    created_before: AwareDatetime | None = Field(None, description="Only games created earlier.")
-    finished_after: AwareDatetime | None = Field(None, description="Only games finished later.")
-    updated_after: AwareDatetime | None = Field(None, description="Only games changed later.")
+    created_after: Time | None = Field(None, description="Only games created later.")
+    created_before: Time | None = Field(None, description="Only games created earlier.")
+    finished_after: Time | None = Field(None, description="Only games finished later.")
+    updated_after: Time | None = Field(None, description="Only games changed later.")
+    finished_before: Time | None = Field(None, description="Only games finished earlier.")
+    played_after: Time | None = Field(None, description="Only games played later.")
+    played_before: Time | None = Field(None, description="Only games played earlier.")
+    rolls_per_player: int | None = Field(
+        None,
+        ge=ROLLS_PER_PLAYER[0],
+        le=ROLLS_PER_PLAYER[-1],
+        description="Only games with this many rolls each.",
+    )
+
+
+class ExportFilter(GameFilter):
+    details: bool = Field(
+        False, description="Add the time of play, the seat, the rolls each, the target and who won."
+    )
 
 
 class GamePaging(GameFilter):

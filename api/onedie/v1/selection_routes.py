@@ -25,6 +25,7 @@ from onedie.web.services import services_of
 routes = Routes()
 
 Filter = Annotated[requests.GameFilter, Query()]
+Export = Annotated[requests.ExportFilter, Query()]
 Paging = Annotated[requests.GamePaging, Query()]
 
 _OF_A_SELECTION = (errors.GroupNotFound, errors.InvalidRequest, errors.Unavailable)
@@ -107,17 +108,17 @@ async def get_statistics(request: Request, wanted: Filter) -> Response:
         refuses=_OF_A_SELECTION,
     ),
 )
-async def export_many_games(request: Request, wanted: Filter) -> Response:
+async def export_many_games(request: Request, wanted: Export) -> Response:
     """Get one table with a row for each throw, the oldest game first. Needs `group` or the app key.
 
     Cells are separated by commas in English and by semicolons in Norwegian, as Excel expects.
     """
-    selection = await _selection(request, wanted)
-    return selection_download(games_of(request), selection, accepted_language(request))
+    selection, language = await _selection(request, wanted), accepted_language(request)
+    return selection_download(games_of(request), selection, language, details=wanted.details)
 
 
 async def _selection(request: Request, wanted: requests.GameFilter) -> Selection:
-    filters = wanted.model_dump(exclude={"limit", "cursor"})
+    filters = wanted.model_dump(exclude={"limit", "cursor", "details"})
     key = key_of(request) if wanted.group is None else None
     return await selections.select(games_of(request), key, **filters)
 

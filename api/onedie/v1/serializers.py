@@ -10,7 +10,7 @@ from starlette.responses import Response
 from onedie.formats import WrittenRoll
 from onedie.games.groups import house_rules_of
 from onedie.games.keys import Keys
-from onedie.games.queries import Standing
+from onedie.games.series import Standing
 from onedie.games.turns import Rolled
 from onedie.games.writes import Written
 from onedie.rules import VARIANTS, Position, Throw, check
@@ -97,6 +97,7 @@ def _stored_fields(stored: StoredGame) -> dict[str, Any]:
         "finished_at": stored.finished_at,
         "player_ids": stored.player_ids,
         "computer_seats": stored.computer_seats,
+        "played_at": stored.played_at,
     }
 
 
@@ -152,10 +153,10 @@ def written_play(position: Position) -> replies.WrittenPlay:
     return cast(replies.WrittenPlay, play)
 
 
-def series(stored: StoredGame, standing: Standing) -> replies.Series:
+def series(stored: StoredGame, standing: Standing, latest_id: str) -> replies.Series:
     names = stored.position.setup.players
     players = map(replies.SeriesPlayer, range(len(names)), names, standing.wins)
-    return replies.Series(standing.games, list(players))
+    return replies.Series(standing.games, list(players), latest_id)
 
 
 def history_entry(entry: LogEntry) -> replies.HistoryEntry:
@@ -163,6 +164,7 @@ def history_entry(entry: LogEntry) -> replies.HistoryEntry:
     fields = {**change._asdict(), **(change.setup._asdict() if change.setup else {})}
     for name in ("removed", "added"):
         fields[name] = fields[name] and _logged(fields[name], change.start or 0)
+    fields["rematch_id"] = change.rematch_id or None
     shown = {n: fields[n] for n in replies.Change.__annotations__ if fields.get(n) is not None}
     return replies.HistoryEntry(
         entry.version, entry.at, change.action, entry.author, cast(replies.Change, shown)

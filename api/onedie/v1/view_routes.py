@@ -68,10 +68,11 @@ async def get_the_sheet(request: Request, id: GameId) -> Response:
     Operation(id="games.series", reply=replies.Series, refuses=OF_A_GAME),
 )
 async def get_the_series(request: Request, id: GameId) -> Response:
-    """Count each player's wins over the game's whole chain of rematches."""
+    """Count the wins of this game's people over its whole chain of rematches, wherever they sat."""
     game = await games.get(games_of(request), id)
-    standing = await games.series(games_of(request), game)
-    return reply(serializers.series(game, standing), headers=_FRESH)
+    standing = await games.standing(games_of(request), game)
+    latest_id = await games.latest_id(games_of(request), game)
+    return reply(serializers.series(game, standing, latest_id), headers=_FRESH)
 
 
 @routes.add("GET", "/games/{id}/odds", Operation(id="games.odds", reply=Odds, refuses=OF_A_GAME))

@@ -20,6 +20,7 @@ from onedie.errors import (
 from onedie.games import groups
 from onedie.games.auth import Caller, Credentials, recognise
 from onedie.games.keys import digest, successor_of
+from onedie.games.rematches import can_be_swapped
 from onedie.games.writes import MIN_SECRET_KEY_LENGTH
 from onedie.phone.http.assets import release
 from onedie.phone.http.cookies import MAX_SERIES, Cookies
@@ -65,9 +66,7 @@ class Viewer(NamedTuple):
     @property
     def may_change_game(self) -> bool:
         """Whether this is a rematch that can still be swapped for another game."""
-        game = self.game
-        is_untouched = game.position.next is not None and not game.position.throws
-        return self.caller is not None and is_untouched and game.id != game.series_id
+        return self.caller is not None and can_be_swapped(self.game)
 
     @property
     def owns_keys(self) -> bool:

@@ -111,7 +111,7 @@ async def stream_board(context: PageContext, group_id: str) -> Response:
 @routes.add("GET", "/group/{group_id}/export.csv")
 async def download_group(context: PageContext, group_id: str) -> Response:
     group = await groups.get(context.games, group_id)
-    return selection_download(context.games, Selection(group.id), context.language)
+    return selection_download(context.games, Selection(group.id), context.language, details=True)
 
 
 @routes.add("GET", "/stats")
@@ -126,7 +126,7 @@ async def show_own_statistics(context: PageContext) -> Response:
 @routes.add("GET", "/stats/export.csv")
 async def download_own_games(context: PageContext) -> Response:
     selection = await selections.of_keys(context.games, context.cookies.keys)
-    return selection_download(context.games, selection, context.language)
+    return selection_download(context.games, selection, context.language, details=True)
 
 
 async def _parts_of(context: PageContext, group: StoredGroup) -> dict[str, str]:

@@ -1,12 +1,9 @@
 """The way on from a game that is over, or that was chosen by mistake."""
 
-from contextlib import suppress
-
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import GameFinished, InvalidRequest, PreconditionFailed, Refusal
-from onedie.games.creation import next_setup
+from onedie.errors import InvalidRequest, Refusal
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
@@ -21,8 +18,8 @@ _GAMES_REMEMBERED = 30
 
 @routes.add("GET", "/play/{id}/newest")
 async def follow_rematches(context: PageContext, id: str) -> Response:
-    newest = await games.newest_after(context.games, await games.get(context.games, id))
-    return context.go_to(f"/play/{newest.id}")
+    newest = await games.latest_id(context.games, await games.get(context.games, id))
+    return context.go_to(f"/play/{newest}")
 
 
 @routes.add("GET", "/play/{id}/next")
@@ -49,12 +46,8 @@ async def start_rematch(context: PageContext, id: str) -> Response:
             targets = forms.fields(targets=forms.targets_sent(context, seats)).targets
         house_rules = forms.house_rules_sent(context, variant)
         call = games.WriteRequest(id, viewer.key)
-        if viewer.may_change_game:
-            # Checked first, so that a mistake in the form leaves the game as it is.
-            next_setup(viewer.game, variant, targets, house_rules)
-            with suppress(GameFinished, PreconditionFailed):
-                await games.end(context.games, call._replace(expected_stamps=[viewer.game.stamp]))
-        game, is_new = await games.rematch(context.games, call, variant, targets, house_rules)
+        wanted = games.Rematch(variant, targets, house_rules)
+        game, is_new = await games.rematch(context.games, call, wanted, instead=True)
     except InvalidRequest as refusal:
         return await _chooser(context, viewer, refusal)
     got = game.position.setup

@@ -68,7 +68,7 @@ async def download_play(context: PageContext, id: str) -> Response:
 async def _game_page(
     context: PageContext, viewer: Viewer, refusal: Refusal | None = None
 ) -> Response:
-    standing = await games.series(context.games, viewer.game, others_only=True)
+    standing = await games.standing(context.games, viewer.game, others_only=True)
     notice = context.text("notice") if context.text("notice") in context.words["notices"] else None
     return await context.long_page(
         "play.html",

@@ -8,7 +8,7 @@ from onedie import games
 from onedie.errors import InvalidRequest, Mistake, NotFound, Refusal
 from onedie.games import groups
 from onedie.games.keys import digest
-from onedie.games.queries import Standing
+from onedie.games.series import Standing
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Closed, Routes
@@ -91,14 +91,16 @@ async def _open_series(context: PageContext, typed: Form) -> Series | None:
     """The phone's latest series, if these are its players and its last game is over."""
     names = names_in(typed)
     recent = await games.of_series(context.games, context.cookies.keys, limit=1)
-    last = recent and await games.newest_after(context.games, recent[0])
+    last = recent and await games.get(
+        context.games, await games.latest_id(context.games, recent[0])
+    )
     if not last or last.position.next or last.rematch_id or len(names) < 2:
         return None
     if known_group(context, last) != typed["group"] or last.computer_seats:
         return None
     if list(map(likeness, names)) != list(map(likeness, last.position.setup.players)):
         return None
-    return Series(last, await games.series(context.games, last))
+    return Series(last, await games.standing(context.games, last))
 
 
 async def start_from_form(context: PageContext, typed: Form) -> Response:
@@ -157,7 +159,9 @@ async def _carry_on(
     if dice not in (last.dice, "either"):
         raise InvalidRequest([Mistake("/dice", "A series keeps its die.", "series_dice")])
     call, rules = games.WriteRequest(last.id, viewer.key), dict(play.house_rules)
-    game, is_new = await games.rematch(context.games, call, play.variant, play.targets, rules)
+    game, is_new = await games.rematch(
+        context.games, call, games.Rematch(play.variant, play.targets, rules)
+    )
     if is_new or (not game.version and game.position.setup.variant == play.variant):
         return game
     raise InvalidRequest([Mistake("", "The series has moved on.", "series_moved")])

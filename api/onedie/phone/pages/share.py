@@ -61,9 +61,9 @@ async def replace_links(context: PageContext, id: str) -> Response:
     # After a double tap, or Back and another tap, the key that the form names is gone already.
     if viewer.key and context.text("replaces") == viewer.key_name:
         # Other phones are watching the newest game, and hear of the write there.
-        newest = await games.newest_after(context.games, viewer.game)
+        newest = await games.latest_id(context.games, viewer.game)
         with suppress(KeyInvalid):
-            call = games.WriteRequest(newest.id, viewer.key)
+            call = games.WriteRequest(newest, viewer.key)
             await games.replace_keys(context.games, call, successor_of(viewer.key, spare))
         (await context.viewer_of(id)).require_caller()
     return context.go_to(f"{viewer.path}/share?revoked")

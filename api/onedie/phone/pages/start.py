@@ -32,7 +32,7 @@ async def choose_game(context: PageContext) -> Response:
         unfinished=await games.of_series(
             service, keys, status="in_progress", limit=_UNFINISHED_GAMES
         ),
-        finished=sorted(over, key=lambda game: game.updated_at, reverse=True)[:RECENT_GAMES],
+        finished=sorted(over, key=lambda game: game.played_at, reverse=True)[:RECENT_GAMES],
     )
 
 

@@ -135,8 +135,7 @@ async def store_game(context: PageContext) -> Response:
         computer_seats=sent.play.computer_seats,
         group_id=sent.group,
         idempotency_key=sent.secret,
-        # The phone may stay offline for weeks after a reply was lost.
-        replays_for_ever=True,
+        from_phone=True,
     )
     await context.keep_key(game, keys.host)
     context.cookies.choose_group(sent.group)
@@ -149,7 +148,7 @@ async def store_game(context: PageContext) -> Response:
 async def store_rematch(context: PageContext, id: str) -> Response:
     sent, viewer = _body(context, Rematch), await context.viewer_of(id)
     call = games.WriteRequest(id, viewer.key)
-    game, _ = await games.rematch(context.games, call, sent.variant, sent.targets)
+    game, _ = await games.rematch(context.games, call, games.Rematch(sent.variant, sent.targets))
     return _started(await context.viewer_in(game))
 
 

@@ -33,7 +33,7 @@ async def odds_for_script(context: PageContext, game: StoredGame) -> dict[str, A
         percents = _percents(await context.services.odds_of(position))
         return {"stamp": game.stamp, "percents": percents}
     charts = _charts(position, await context.services.odds_of(Position(position.setup)))
-    standing = await games.series(context.games, game, others_only=True)
+    standing = await games.standing(context.games, game, others_only=True)
     html = context.render("results.html", players=position.players, charts=charts)
     return {"stamp": game.stamp, "charts": html, "standing": standing._asdict()}
 

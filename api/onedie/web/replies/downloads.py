@@ -26,16 +26,15 @@ def json_download(game: StoredGame) -> Response:
     return Response(content, headers=_headers(game, "json"), media_type="application/json")
 
 
-def selection_download(games: GameService, selection: Selection, language: Language) -> Response:
+def selection_download(
+    games: GameService, selection: Selection, language: Language, *, details: bool
+) -> Response:
     """Every throw of the selected games. An outage halfway breaks the connection."""
 
     async def content() -> AsyncIterator[bytes]:
-        yield throws_heading(language)
+        yield throws_heading(language, details=details)
         async for some in selections.in_parts(games, selection):
-            lines = (
-                throws_of(g.id, g.created_at, g.position.unscored(), g.player_ids, language)
-                for g in some
-            )
+            lines = (throws_of(game, language, details=details) for game in some)
             async for part in paced(lines):
                 yield part
 
@@ -47,7 +46,7 @@ def selection_download(games: GameService, selection: Selection, language: Langu
 
 def _headers(game: StoredGame, extension: str) -> dict[str, str]:
     variant = game.position.setup.variant
-    return _attachment(f"onedie-{variant}-{game.created_at:%Y-%m-%d-%H%M}.{extension}")
+    return _attachment(f"onedie-{variant}-{game.played_at:%Y-%m-%d-%H%M}.{extension}")
 
 
 def _attachment(name: str) -> dict[str, str]:

@@ -1,0 +1,24 @@
+"""Work on many games, a few at a time, so that other writes get their turn in between."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from onedie.games.service import GameService
+from onedie.storage import Batch, Prefetch, StoredGame
+
+T = TypeVar("T")
+
+GAMES_IN_A_PART = 24
+
+
+def in_parts(ids: Sequence[str]) -> list[Sequence[str]]:
+    return [ids[start : start + GAMES_IN_A_PART] for start in range(0, len(ids), GAMES_IN_A_PART)]
+
+
+async def write_part(
+    games: GameService, ids: Sequence[str], work: Callable[[Batch, Sequence[StoredGame]], T]
+) -> T:
+    """Run `work` in one transaction, on those of these games that exist."""
+    return await games.store.write(
+        Prefetch(other_games=ids), lambda batch: work(batch, batch.games(ids))
+    )

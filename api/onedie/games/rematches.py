@@ -1,0 +1,156 @@
+"""The next game at a table, with the same people or others. static/game/rematch.js is its twin."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from onedie.errors import Forbidden, GameInProgress, InvalidRequest, Mistake
+from onedie.games.auth import Caller
+from onedie.games.changes import ids_to_store
+from onedie.games.creation import require_not_ahead, save_new
+from onedie.games.groups import require_open
+from onedie.games.keys import random_id
+from onedie.games.people import Seats, new_number, seats_before
+from onedie.games.seats import check_computer_seats, check_player_ids
+from onedie.games.service import GameService
+from onedie.games.writes import (
+    WriteRequest,
+    open_game,
+    record,
+    require_found,
+    require_stamp,
+    require_valid_id,
+    require_writable,
+)
+from onedie.rules import VARIANTS, Position, Setup
+from onedie.rules.terms import USUAL_RULES
+from onedie.rules.validation import check_setup, settings_that_apply
+from onedie.storage import Batch, Change, Prefetch, StoredGame
+from onedie.storage.records import Dice
+
+
+class Rematch(NamedTuple):
+    """How the next game differs from the one before. None carries a thing on."""
+
+    variant: str | None = None
+    targets: Sequence[int] | None = None
+    house_rules: Mapping[str, Any] | None = None
+    players: Sequence[str] | None = None
+    player_ids: Sequence[str | None] | None = None
+    computer_seats: Sequence[int] | None = None
+    dice: Dice | None = None
+    played_at: datetime | None = None
+
+
+class Rematched(NamedTuple):
+    game: StoredGame
+    is_new: bool
+
+
+async def rematch(
+    games: GameService, call: WriteRequest, wanted: Rematch, *, instead: bool = False
+) -> Rematched:
+    """Start the game that follows a finished or ended one, or give the one that already does.
+
+    With `instead`, a rematch that has no roll yet is ended by the same write. Refuses a game in
+    progress, a closed group, a set-up that breaks the rules, and a seat key that changes the people
+    or the die.
+    """
+    require_not_ahead(wanted.played_at)
+    credentials = await games.credentials(call.key)
+
+    def work(batch: Batch) -> tuple[StoredGame, Rematched]:
+        old, caller = open_game(batch, call, credentials)
+        _require_right_to(wanted, old, caller)
+        if old.rematch_id:
+            earlier = require_found(next(iter(batch.games([old.rematch_id])), None))
+            return old, Rematched(earlier, is_new=False)
+        require_stamp(old, call.expected_stamps)
+        if old.position.next and not (instead and can_be_swapped(old)):
+            raise GameInProgress("A game in progress has no rematch. Finish or end this one first.")
+        require_writable(old, caller)
+        if old.group_id and (group := batch.groups.get(old.group_id)):
+            require_open(group)
+        new = next_game(old, wanted)
+        if old.position.next:
+            old = record(batch, old, caller, Change("end", ended=True)).game
+        old = record(batch, old, caller, Change("rematch", rematch_id=new.id)).game
+        new = new._replace(created_at=old.updated_at, updated_at=old.updated_at)
+        save_new(batch, new, caller.author)
+        return old, Rematched(new, is_new=True)
+
+    old, rematched = await games.store.write(Prefetch(require_valid_id(call.game_id)), work)
+    games.feed.publish(old)
+    return rematched
+
+
+def can_be_swapped(game: StoredGame) -> bool:
+    """Whether this is a rematch that has no roll yet, so that any of its keys may end it."""
+    position = game.position
+    return game.id != game.series_id and position.next is not None and not position.throws
+
+
+def next_game(old: StoredGame, wanted: Rematch) -> StoredGame:
+    """The game that would follow, not yet stored. Refuses a set-up that breaks the rules."""
+    names = tuple(wanted.players or old.position.setup.players)
+    ids = wanted.player_ids or [None] * len(names)
+    check_player_ids(ids, old.position.setup._replace(players=names))
+    before = seats_before(names, ids, old.people)
+    stayers = [None if seat is None else old.people[seat] for seat in before]
+    setup = _next_setup(old.position, wanted, names, before)
+    computers = wanted.computer_seats
+    if computers is None:
+        computers = [seat for seat, was in enumerate(before) if was in old.computer_seats]
+    numbers = tuple(person.number if person else new_number() for person in stayers)
+    return StoredGame(
+        id=random_id(),
+        series_id=old.series_id,
+        position=Position(setup),
+        key_sets=old.key_sets,
+        created_at=old.updated_at,
+        updated_at=old.updated_at,
+        app=old.app,
+        dice=wanted.dice or old.dice,
+        metadata=old.metadata,
+        group_id=old.group_id,
+        stored_player_ids=ids_to_store(wanted.player_ids or [p and p.id for p in stayers]),
+        computer_seats=check_computer_seats(computers, setup),
+        stored_numbers=() if numbers == tuple(range(len(names))) else numbers,
+        given_time=wanted.played_at,
+    )
+
+
+def _next_setup(
+    position: Position, wanted: Rematch, names: tuple[str, ...], before: Seats
+) -> Setup:
+    old = position.setup
+    variant, targets = wanted.variant or old.variant, wanted.targets
+    if targets is None and old.targets and VARIANTS[variant].needs_targets:
+        if None in before:
+            detail = "A new player has no target. Give one from 2 to 12 for each player."
+            raise InvalidRequest([Mistake("/targets", detail, "targets_needed")])
+        targets = [old.targets[seat or 0] for seat in before]
+    # The turn to start passes on once a game has had a turn, to the next in order who stays.
+    first, count = old.house_rules.first_seat + (len(position.throws) > 1), len(old.players)
+    in_turn = ((first + step) % count for step in range(count))
+    carried = settings_that_apply(old.house_rules, variant)
+    carried["first_seat"] = next((before.index(seat) for seat in in_turn if seat in before), 0)
+    house_rules = replace(USUAL_RULES, **carried | dict(wanted.house_rules or {}))
+    return check_setup(Setup(variant, names, tuple(targets or ()) or None, house_rules))
+
+
+def _require_right_to(wanted: Rematch, old: StoredGame, caller: Caller) -> None:
+    computers = wanted.computer_seats
+    is_same_table = (
+        tuple(wanted.players or old.position.setup.players) == old.position.setup.players
+        and tuple(wanted.player_ids or old.player_ids) == old.player_ids
+        and (computers is None or set(computers) == set(old.computer_seats))
+        and wanted.dice in (None, old.dice)
+    )
+    if caller.seat is not None and not is_same_table:
+        raise Forbidden(
+            "A seat key cannot change who plays, or the die. Use the host key, or leave players, "
+            "player_ids, computer_seats and dice out.",
+            cause="host_changes_table",
+        )

@@ -1,0 +1,33 @@
+"""Mends the chains of rematches from which games have been deleted in bulk."""
+
+from collections.abc import Collection
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection, exists, insert, select, update
+
+from onedie.storage.tables import GAMES, WRITES
+
+_OTHER = GAMES.alias("other")
+
+
+def close_chains(connection: Connection, series_ids: Collection[str] | None = None) -> None:
+    """Have each game whose rematch is gone lead to the game after that, or to none.
+
+    It is a write to that game, but leaves `updated_at`, so that an idle game stays idle.
+    """
+    is_there = exists().where(_OTHER.c.id == GAMES.c.rematch_id)
+    broken = select(GAMES.c.id, GAMES.c.series_id, GAMES.c.version, GAMES.c.created_at)
+    broken = broken.where(GAMES.c.rematch_id.is_not(None), ~is_there).order_by(GAMES.c.id)
+    if series_ids is not None:
+        broken = broken.where(GAMES.c.series_id.in_(series_ids))
+    for id, series_id, version, created_at in connection.execute(broken.with_for_update()).all():
+        later = select(GAMES.c.id).where(
+            GAMES.c.series_id == series_id, GAMES.c.created_at > created_at
+        )
+        next_id = connection.scalar(later.order_by(GAMES.c.created_at).limit(1))
+        connection.execute(
+            update(GAMES).where(GAMES.c.id == id).values(rematch_id=next_id, version=version + 1)
+        )
+        change = {"action": "update", "rematch_id": next_id or ""}
+        entry = {"game_id": id, "version": version + 1, "author": "host", "change": change}
+        connection.execute(insert(WRITES).values(**entry, at=datetime.now(UTC)))

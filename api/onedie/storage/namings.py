@@ -1,0 +1,64 @@
+"""The log entries that hold names, ids or metadata, as one batch reads and erases them."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import Connection, Text, bindparam, cast, or_, select, update
+
+from onedie.storage import rows
+from onedie.storage.records import Change, LogEntry
+from onedie.storage.tables import WRITES
+
+_FIELDS = ("players", "player_ids", "metadata", "numbers")
+# As text, since PostgreSQL refuses to look inside JSON that holds a NUL.
+_FIND = select(WRITES).where(
+    WRITES.c.game_id.in_(bindparam("wanted", expanding=True)),
+    or_(*(cast(WRITES.c.change, Text).contains(f'"{field}"') for field in _FIELDS)),
+)
+_UPDATE = update(WRITES).where(
+    WRITES.c.game_id == bindparam("game"), WRITES.c.version == bindparam("number")
+)
+
+
+class Namings:
+    def __init__(self, connection: Connection, new_entries: list[LogEntry]) -> None:
+        self._connection = connection
+        # The batch's own list, which it has not stored yet.
+        self._new = new_entries
+        self._stored: dict[str, list[LogEntry]] = {}
+        self._erased: dict[tuple[str, int], Change] = {}
+
+    @property
+    def erased_games(self) -> set[str]:
+        return {game_id for game_id, _ in self._erased}
+
+    def load(self, game_ids: Collection[str]) -> None:
+        """Read these games' entries in one statement."""
+        if missing := [id for id in game_ids if id not in self._stored]:
+            self._stored.update({id: [] for id in missing})
+            found = self._connection.execute(_FIND.order_by(WRITES.c.version), {"wanted": missing})
+            for entry in map(rows.entry_from_row, found):
+                self._stored[entry.game_id].append(entry)
+
+    def of(self, game_id: str) -> list[LogEntry]:
+        """The game's entries as the batch has left them so far, oldest first."""
+        self.load([game_id])
+        new = [entry for entry in self._new if entry.game_id == game_id]
+        return [
+            entry._replace(change=self._erased.get((game_id, entry.version), entry.change))
+            for entry in (*self._stored[game_id], *new)
+        ]
+
+    def overwrite(self, game_id: str, changes: Sequence[Change]) -> None:
+        """Put these changes in the entries that `of` gave, one for each."""
+        for entry, change in zip(self.of(game_id), changes, strict=True):
+            if change != entry.change:
+                self._erased[game_id, entry.version] = change
+
+    def flush(self) -> None:
+        """The batch's new entries must be stored first."""
+        parameters = [
+            {"game": game_id, "number": version, "change": rows.change_json(change)}
+            for (game_id, version), change in self._erased.items()
+        ]
+        if parameters:
+            self._connection.execute(_UPDATE, parameters)

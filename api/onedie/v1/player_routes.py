@@ -1,0 +1,50 @@
+"""Routes about one person in all the games of a group or an app."""
+
+from fastapi import Request
+from starlette.responses import Response
+
+from onedie import errors
+from onedie.games import players
+from onedie.v1 import replies, requests
+from onedie.v1.operations import Operation
+from onedie.v1.problems import OF_A_BODY
+from onedie.v1.routing import Routes, games_of, key_of
+from onedie.v1.serializers import reply
+
+routes = Routes()
+
+_REFUSES = (*OF_A_BODY, errors.GroupNotFound, errors.Unavailable)
+
+
+@routes.add(
+    "POST",
+    "/players/rename",
+    Operation(id="players.rename", reply=replies.RenamedPlayer, key="required", refuses=_REFUSES),
+)
+async def rename_a_player(request: Request, body: requests.PlayerRenaming) -> Response:
+    """Give a person another name in all their games. Needs the group's key or the app key.
+
+    Renaming to another person's name merges the two, and a game in which both sat is skipped.
+    Repeating the call finishes what an interrupted one left.
+    """
+    who = players.Who(body.player, body.player_id, body.group)
+    changed = await players.rename(
+        games_of(request), key_of(request), who, body.name, erase_old=body.erase_old
+    )
+    return reply(replies.RenamedPlayer(*changed))
+
+
+@routes.add(
+    "POST",
+    "/players/forget",
+    Operation(id="players.forget", reply=replies.ForgottenPlayer, key="required", refuses=_REFUSES),
+)
+async def forget_a_player(request: Request, body: requests.Who) -> Response:
+    """Erase a person's name and id from all games, for good. Needs the group's key or the app key.
+
+    Their seats get a placeholder and count for nobody, and the others' results stay. Metadata is
+    yours to clear. Repeating the call finishes what an interrupted one left.
+    """
+    who = players.Who(body.player, body.player_id, body.group)
+    changed = await players.forget(games_of(request), key_of(request), who)
+    return reply(replies.ForgottenPlayer(changed.games))

@@ -1,0 +1,105 @@
+"""A series whose people and die change, and whose games may be deleted."""
+
+from contextlib import closing
+from datetime import UTC, datetime
+
+import pytest
+from sqlalchemy import update
+
+from onedie.storage.database import Database
+from onedie.storage.tables import GAMES
+from tests.support.api import TWO, Api, all_at_once, invalid, ok, refused
+from tests.support.servers import embedded, onedie
+
+
+def test_those_who_stay_keep_their_id_target_computer_seat_and_wins(api):
+    table = {"players": ["Åse", "Bo", "Cy"], "player_ids": ["a", None, "c"], "computer_seats": [2]}
+    first = api.game("target_sum", **table, targets=[7, 8, 9], rolls=[1, 2])
+    ok(first.end())
+    invalid(first.rematch(players=["Cy", "Di"]), "/targets")
+    invalid(first.rematch(players=["Cy"]), "/computer_seats")
+    invalid(first.rematch(players=["Åse", "åse"], targets=[7, 8]), "/players/1")
+    invalid(first.rematch(players=TWO, player_ids=["a"]), "/player_ids")
+    new = first.next_game(players=["cy", "Åse"], dice="server").get()
+    assert (new["player_ids"], new["computer_seats"], new["dice"]) == (["c", "a"], [0], "server")
+    assert [player["target"] for player in new["players"]] == [9, 7]
+    # Bo would have started, and Cy came after him.
+    assert new["house_rules"]["first_seat"] == 0
+
+
+@pytest.mark.parametrize(
+    ("ids", "change", "wins"),
+    [
+        (None, {"players": ["Bo", "Åse"]}, [0, 1]),
+        (None, {"players": ["Ida", "Bo"]}, [0, 0]),
+        (None, {"player_ids": ["a", None]}, [1, 0]),
+        (["a", "b"], {"player_ids": ["x", "b"]}, [0, 0]),
+        (["a", "b"], {"players": ["Bo", "Aase"], "player_ids": ["b", "a"]}, [0, 1]),
+        (["a", "b"], {"players": ["Cy", "Bo", "ÅSE"]}, [0, 0, 1]),
+    ],
+)
+def test_wins_follow_the_person(api, ids, change, wins):
+    second = api.finished_game(player_ids=ids).next_game(**change)
+    assert list(second.wins().values()) == wins
+
+
+def test_a_corrected_name_keeps_its_wins_and_a_latecomer_gets_none_of_a_leavers(api):
+    first = api.game("match", players=["Bo", "Ida"], house_rules={"rolls_per_player": 2}).finish(1)
+    second = first.next_game()
+    ok(second.update(players=["Bo", "Idun"]))
+    assert second.wins() == {"Bo": 0, "Idun": 1}
+    third = second.finish(0).next_game(players=["Bo"])
+    ok(third.add_player("Cy"))
+    assert third.wins() == {"Bo": 1, "Cy": 0}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"players": ["Bo", "Åse"]},
+        {"player_ids": ["a", None]},
+        {"computer_seats": [0]},
+        {"dice": "server"},
+    ],
+)
+def test_a_seat_key_cannot_change_the_table(api, change):
+    game = api.finished_game()
+    with game.unchanged():
+        refused(game.rematch(**change, key=game.seats[0]), 403, "forbidden")
+    ok(game.rematch(players=TWO, computer_seats=[], dice="either", key=game.seats[0]), 201)
+
+
+def chain_of(api, length):
+    games = [api.finished_game()]
+    while len(games) < length:
+        games.append(games[-1].next_game().finish(0))
+    return games
+
+
+def test_deleting_a_game_closes_the_chain(api):
+    first, second, third = chain_of(api, 3)
+    second.call("DELETE")
+    assert first.get()["rematch_id"] == first.get("/series")["latest_id"] == third.id
+    assert first.history()[-1]["change"] == {"rematch_id": third.id}
+    third.call("DELETE")
+    assert (first.get()["rematch_id"], first.get("/series")["latest_id"]) == (None, first.id)
+    assert first.next_game().wins() == {"Åse": 1, "Bo": 0}
+
+
+def test_neighbours_that_are_deleted_at_once_leave_no_gap(api):
+    first, *middle, last = chain_of(api, 8)
+    assert {r.status_code for r in all_at_once(lambda game: game.call("DELETE"), middle)} == {204}
+    assert first.get()["rematch_id"] == last.id
+
+
+def test_a_purge_closes_the_chain_too(database_url):
+    with embedded(database_url) as url, Api(url) as api:
+        first, second, third = chain_of(api, 3)
+        with closing(Database(database_url)) as database, database.writer.begin() as connection:
+            long_ago = update(GAMES).values(updated_at=datetime(2020, 1, 1, tzinfo=UTC))
+            connection.execute(long_ago.where(GAMES.c.id == second.id))
+        onedie(
+            "purge", "--older-than", "30d", "--yes", database_url=database_url
+        ).check_returncode()
+        assert first.get()["rematch_id"] == third.id
+        ok(third.undo())
