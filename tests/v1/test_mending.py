@@ -1,4 +1,5 @@
-from tests.support.api import TWO, higher, invalid, lower, ok, refused, values
+from tests.support.api import TWO, Api, higher, invalid, lower, ok, refused, values
+from tests.support.servers import embedded
 
 
 def test_undo_takes_the_announced_guess_and_then_the_rolls(api):
@@ -68,13 +69,23 @@ def test_bad_corrections(api):
         invalid(game.correct(0, guess="lower"), "/guess")
 
 
-def test_mended_values_are_the_callers_word(api):
+def test_a_throw_keeps_its_source_while_its_place_value_and_seat_stay(api):
     game = api.game()
     rolled = [ok(game.roll(), 201)["roll"]["value"] for _ in range(5)]
     rolled[2] = rolled[2] % 6 + 1
     sources = [roll["source"] for roll in ok(game.rewrite(rolled))["rolls"]]
-    assert sources == ["server", "server", "client", "client", "client"]
-    assert ok(game.correct(0, value=1))["rolls"][0]["source"] == "client"
+    assert sources == ["server", "server", "client", "server", "server"]
+    assert ok(game.correct(0, value=rolled[0]))["rolls"][0]["source"] == "server"
+    assert ok(game.correct(0, value=rolled[0] % 6 + 1))["rolls"][0]["source"] == "client"
+
+
+def test_a_throw_that_a_tie_moves_to_another_seat_is_the_callers_word(sqlite_url):
+    with embedded(sqlite_url, dice=[6]) as url, Api(url) as api:
+        game = api.game("higher_lower", players=TWO, computer_seats=[1], rolls=[1])
+        game.roll(**higher(2))
+        assert ok(game.rewrite([3, higher(4), higher(6)]))["rolls"][2]["source"] == "computer"
+        game.update(computer_seats=[])
+        assert ok(game.rewrite([3, higher(3), higher(6)]))["rolls"][2]["source"] == "client"
 
 
 def test_a_rewrite_is_checked_as_a_play_and_logged_as_a_change(api):

@@ -2,6 +2,7 @@
 
 from onedie.games.access import issue_keys, own_keys, replace_keys, revoke_keys
 from onedie.games.creation import create
+from onedie.games.edits import insert, save_edit
 from onedie.games.management import Update, delete, update
 from onedie.games.mending import correct, rewrite, undo, undo_as_claimed, undo_latest
 from onedie.games.queries import game_at, get, history, log_of, of_series
@@ -27,6 +28,7 @@ __all__ = [
     "guess",
     "hand_over",
     "history",
+    "insert",
     "issue_keys",
     "latest_id",
     "ledger",
@@ -38,6 +40,7 @@ __all__ = [
     "revoke_keys",
     "rewrite",
     "roll",
+    "save_edit",
     "standing",
     "undo",
     "undo_as_claimed",

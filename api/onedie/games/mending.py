@@ -147,7 +147,7 @@ async def correct(
 def corrected(position: Position, index: int, value: int | None, guess: Guess | None) -> Position:
     """The position with that correction made. Refuses a guess for a throw that has none."""
     throws = list(position.throws)
-    if value:
+    if value and value != throws[index].value:
         throws[index] = throws[index]._replace(value=value, source="client")
     if guess:
         if throws[index].guess is None:
@@ -169,26 +169,39 @@ def _turn_around(position: Position, index: int) -> range:
 
 
 async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | Roll]) -> Written:
-    """Replace all the throws with `rolls`.
+    """Replace all the throws with `rolls`. One whose place, value and seat stay keeps its source.
 
     Refuses a seat key, a game whose rolls are final, and rolls that break the rules.
     """
 
     def decide(game: StoredGame, caller: Caller) -> Change:
-        caller.require_host("rewrite the rolls")
-        require_mendable(game)
-        if game.rewrites >= MAX_REWRITES:
-            raise LimitReached(f"A game has at most {MAX_REWRITES} rewrites. Correct or undo.")
-        old, new = game.position.throws, check_rolls(game.position.setup, rolls)
-        start = _same_for(old, new)
-        # The log holds changes only, so an unchanged end is left out. A server roll there does
-        # change: it is now the caller's word.
-        end = _same_for(old[start:][::-1], new[start:][::-1], logged_only=True)
-        added = [throw._replace(author=caller.author) for throw in new[start : len(new) - end]]
-        return splice("rewrite", game.position, start, len(old) - end, added)
+        require_rewritable(game, caller)
+        old = game.position
+        new = Position(old.setup, check_rolls(old.setup, rolls))
+        throws = [throw._replace(author=caller.author) for throw in new.throws]
+        for index, (was, now) in enumerate(zip(old.throws, new.throws, strict=False)):
+            if was.value == now.value and old.steps[index].seat == new.steps[index].seat:
+                throws[index] = was._replace(guess=now.guess)
+        return rewriting(old, throws)
 
     given = [(r, None) if isinstance(r, int) else (r.value, r.guess) for r in rolls]
     return await write(games, call, {"action": "rewrite", "rolls": given}, decide)
+
+
+def rewriting(position: Position, throws: Sequence[Throw]) -> Change:
+    """The change that leaves these throws. The log holds changes only, so equal ends stay out."""
+    old = position.throws
+    start = _same_for(old, throws)
+    end = _same_for(old[start:][::-1], throws[start:][::-1])
+    return splice("rewrite", position, start, len(old) - end, throws[start : len(throws) - end])
+
+
+def require_rewritable(game: StoredGame, caller: Caller) -> None:
+    """Refuses a seat key, what `require_mendable` does, and a rewrite too many."""
+    caller.require_host("rewrite the rolls")
+    require_mendable(game)
+    if game.rewrites >= MAX_REWRITES:
+        raise LimitReached(f"A game has at most {MAX_REWRITES} rewrites. Correct or undo.")
 
 
 def require_mendable(game: StoredGame) -> None:
@@ -216,9 +229,8 @@ def require_owner_of(position: Position, index: int, caller: Caller) -> None:
     caller.require_owner(position.steps[index].seat, position.throws[index].author)
 
 
-def _same_for(old: Sequence[Throw], new: Sequence[Throw], *, logged_only: bool = False) -> int:
+def _same_for(old: Sequence[Throw], new: Sequence[Throw]) -> int:
     for count, (was, now) in enumerate(zip(old, new, strict=False)):
-        differs = (was.value, was.guess) != (now.value, now.guess)
-        if differs or (logged_only and was.source != "client"):
+        if (was.value, was.guess, was.source) != (now.value, now.guess, now.source):
             return count
     return min(len(old), len(new))

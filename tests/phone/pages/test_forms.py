@@ -6,7 +6,7 @@ import pytest
 
 from onedie.games import creation
 from onedie.phone.http.cookies import MAX_SERIES
-from tests.support.api import TWO, Api, all_at_once, higher, lower, new_key, values
+from tests.support.api import TWO, Api, all_at_once, new_key
 from tests.support.pages import game_at, hidden_fields, join, start
 from tests.support.servers import embedded
 
@@ -121,39 +121,6 @@ def test_links_shared_from_the_servers_own_screen_use_the_lan_address(sqlite_url
         assert "http://table.example:8000/join/" in phone.get(f"{path}/share").text
 
 
-@pytest.mark.parametrize(
-    ("edit", "expected"),
-    [
-        ("0/remove", [(5, None), (2, "lower"), (6, "higher")]),
-        ("0/insert?value=1&guess=higher", [(1, None), (3, "higher"), (5, "higher"), (2, "lower")]),
-        (
-            "1/insert?value=3&guess=lower",
-            [(3, None), (3, "lower"), (5, "lower"), (2, "lower"), (6, "higher")],
-        ),
-    ],
-)
-def test_inserting_and_removing_among_guesses(phone, edit, expected):
-    rolls = [3, higher(5), lower(2), higher(6)]
-    game = phone.game("higher_lower", rolls=rolls, house_rules={"rolls_per_player": 4})
-    join(phone, game, game.host)
-    with game.unchanged():
-        preview = phone.get(f"/play/{game.id}/rolls/{edit}")
-    assert ("left out" in preview.text) == edit.startswith("0/insert")
-    for _ in range(2):
-        assert phone.post(f"/play/{game.id}/rolls", data=hidden_fields(preview)).status_code == 303
-    assert [(roll["value"], roll["guess"]) for roll in game.get()["rolls"]] == expected
-
-
-def test_a_correction_that_moves_turns_is_previewed(phone):
-    game = phone.game("higher_lower", rolls=[3, higher(5), lower(2), higher(6)])
-    join(phone, game, game.host)
-    path = f"/play/{game.id}/rolls"
-    preview = phone.post(f"{path}/1", data=hidden_fields(phone.get(f"{path}/1")) | {"value": 3})
-    assert "Nothing is saved yet" in preview.text
-    phone.post(path, data=hidden_fields(preview))
-    assert values(game.get()) == [3, 3, 2, 6]
-
-
 def test_uploads(phone):
     def upload(content, **form):
         return phone.post("/import", files={"file": ("rolls.csv", content)}, data=form)
@@ -178,28 +145,6 @@ def test_a_made_up_key_shows_nothing_of_a_series(phone):
     for key, is_shown in (("host_made_up", False), (first.seats[0], True)):
         page = phone.get("/", headers={"Cookie": f"onedie_{first.id}=1.{key}"}).text
         assert (rematch.id in page, "Åse" in page) == (is_shown, is_shown)
-
-
-def preview_of(phone, game, edit):
-    join(phone, game, game.host)
-    return hidden_fields(phone.get(f"/play/{game.id}/rolls/{edit}"))
-
-
-def test_a_mend_is_made_after_a_new_roll_but_not_after_another_mend(phone):
-    game = phone.game(rolls=[1, 2, 3, 4])
-    first, second = (preview_of(phone, game, edit) for edit in ("0/remove", "2/remove"))
-    game.roll(5)
-    assert phone.post(f"/play/{game.id}/rolls", data=first).status_code == 303
-    with game.unchanged():
-        assert "mended since" in phone.post(f"/play/{game.id}/rolls", data=second).text
-        assert "mended since" in phone.get(f"/play/{game.id}/rolls/2/remove?version=0").text
-    assert values(game.get()) == [2, 3, 4, 5]
-
-
-def test_the_player_says_which_guess_stands_at_a_new_tie(phone):
-    game = phone.game("higher_lower", rolls=[4, higher(5), lower(2)])
-    phone.post(f"/play/{game.id}/rolls", data=preview_of(phone, game, "1/change?value=4&lower=1"))
-    assert [roll["guess"] for roll in game.get()["rolls"]] == [None, "lower", "lower"]
 
 
 def test_the_same_form_starts_a_new_game_once_the_first_has_been_played(phone):

@@ -21,7 +21,7 @@ from onedie.games import groups
 from onedie.games.auth import Caller, Credentials, recognise
 from onedie.games.keys import digest, successor_of
 from onedie.games.rematches import can_be_swapped
-from onedie.games.writes import MIN_SECRET_KEY_LENGTH
+from onedie.games.writes import MIN_SECRET_KEY_LENGTH, Written
 from onedie.phone.http.assets import release
 from onedie.phone.http.cookies import MAX_SERIES, Cookies
 from onedie.phone.http.templating import templates
@@ -223,6 +223,10 @@ class PageContext:
     ) -> Response:
         """As `page`, off the event loop: QR codes or a thousand rows take a while."""
         return await asyncio.to_thread(self.page, template, refusal, **values)
+
+    def back_to_game(self, written: Written) -> Response:
+        """Its page is told that this version is the phone's own doing, and not another phone's."""
+        return self.go_to(f"/play/{written.game.id}?own={written.entry.version}")
 
     def go_to(self, path: str) -> Response:
         return RedirectResponse(self.base + path, 303)

@@ -4,22 +4,19 @@ A mend carries the version of the sheet that showed the roll. It is refused if t
 been changed or moved, also by this same mend, so Back and Save cannot make it twice.
 """
 
-from collections.abc import Awaitable, Callable, Sequence
 from typing import cast, get_args
 from urllib.parse import urlencode
 
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import CorrectionMovesTurns, NotFound, PreconditionFailed
+from onedie.errors import CorrectionMovesTurns, NotFound, PreconditionFailed, Refusal
 from onedie.games.edits import Edit, Kind, edited
 from onedie.games.mending import require_mendable, require_owner_of
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
-from onedie.rules import Roll, Throw
 from onedie.rules.terms import GUESSES, Guess
-from onedie.rules.validation import check_rolls
 from onedie.web.middleware.proxy_headers import own_path
 from onedie.wording import explainer
 
@@ -33,6 +30,10 @@ class MendedSince(PreconditionFailed):
     code = "mended_since"
 
 
+class PreviewOutdated(PreconditionFailed):
+    code = "preview_outdated"
+
+
 @routes.add("GET", "/play/{id}/rolls/{index:int}")
 async def show_roll(context: PageContext, id: str, index: int) -> Response:
     return _roll_page(context, await _viewer_at_roll(context, id, index), index, "roll.html")
@@ -42,15 +43,23 @@ async def show_roll(context: PageContext, id: str, index: int) -> Response:
 async def correct_roll(context: PageContext, id: str, index: int) -> Response:
     sent = forms.throw_sent(context)
 
-    async def correct(viewer: Viewer, call: games.WriteRequest) -> None:
-        await games.correct(context.games, call, index, sent.value, sent.guess)
-
-    try:
-        return await _mend(context, id, index, correct)
-    except CorrectionMovesTurns:
-        if not (viewer := await _viewer_at_roll(context, id, index)).is_host:
-            raise
-        return await _preview(context, viewer, _edit_sent(context, "change", index))
+    for _ in range(_ATTEMPTS):
+        viewer = await context.viewer_of(id)
+        # With no stamp to match, the write can only be found to have been made already.
+        stamps = [viewer.game.stamp] if await _is_as_shown(context, viewer, index) else []
+        try:
+            call = _request(context, viewer, stamps)
+            return context.back_to_game(
+                await games.correct(context.games, call, index, sent.value, sent.guess)
+            )
+        except PreconditionFailed:
+            if not stamps:
+                break
+        except CorrectionMovesTurns:
+            if not viewer.is_host:
+                raise
+            return await _preview(context, viewer, _edit_sent(context, "change", index))
+    raise MendedSince("The roll has changed since it was shown.")
 
 
 @routes.add("GET", "/play/{id}/rolls/{index:int}/{kind}")
@@ -65,43 +74,26 @@ async def preview_edit(context: PageContext, id: str, index: int, kind: str) -> 
 
 @routes.add("POST", "/play/{id}/rolls")
 async def save_edit(context: PageContext, id: str) -> Response:
+    """Stores what the preview showed. If the game has moved on, it shows a new preview."""
     index = context.number("index")
     edit = _edit_sent(context, context.text("kind"), index if isinstance(index, int) else -1)
-
-    async def rewrite(viewer: Viewer, call: games.WriteRequest) -> None:
-        rolls = []
-        if call.expected_stamps:
-            require_owner_of(viewer.game.position, edit.index, viewer.require_caller())
-            rolls = _as_rolls(edited(viewer.game, edit).position.throws)
-        await games.rewrite(context.games, call, rolls)
-
-    return await _mend(context, id, edit.index, rewrite)
+    call = _request(context, await context.viewer_of(id), [context.text("stamp")])
+    try:
+        return context.back_to_game(await games.save_edit(context.games, call, edit))
+    except PreconditionFailed:
+        viewer = await _viewer_at_roll(context, id, edit.index)
+        return await _preview(context, viewer, edit, PreviewOutdated("The game has moved on."))
 
 
-async def _mend(
-    context: PageContext,
-    game_id: str,
-    index: int,
-    write: Callable[[Viewer, games.WriteRequest], Awaitable[None]],
-) -> Response:
-    """Has `write` change the game as it is now, if the roll is still as it was shown."""
-    for _ in range(_ATTEMPTS):
-        viewer = await context.viewer_of(game_id)
-        # With no stamp to match, the write can only be found to have been made already.
-        stamps = [viewer.game.stamp] if await _is_as_shown(context, viewer, index) else []
-        call = context.write_request(viewer)._replace(
-            expected_version=None, expected_stamps=stamps, skip_fingerprint_check=True
-        )
-        # A page that Back has brought up again may be used for another change.
-        change = " ".join(map(context.text, ("once", "kind", "value", "guess")))
-        try:
-            await write(viewer, call._replace(idempotency_key=change))
-        except PreconditionFailed:
-            if not stamps:
-                break
-        else:
-            return context.go_to(viewer.path)
-    raise MendedSince("The roll has changed since it was shown.")
+def _request(context: PageContext, viewer: Viewer, stamps: list[str]) -> games.WriteRequest:
+    # A page that Back has brought up again may be used for another change.
+    change = " ".join(map(context.text, ("once", "kind", "value", "guess")))
+    return context.write_request(viewer)._replace(
+        idempotency_key=change,
+        expected_version=None,
+        expected_stamps=stamps,
+        skip_fingerprint_check=True,
+    )
 
 
 async def _is_as_shown(context: PageContext, viewer: Viewer, index: int) -> bool:
@@ -140,10 +132,6 @@ def _edit_sent(context: PageContext, kind: str, index: int) -> Edit:
     return Edit(cast(Kind, kind), index, sent.value, sent.guess, answers)
 
 
-def _as_rolls(throws: Sequence[Throw]) -> list[Roll]:
-    return [Roll(value=throw.value, guess=throw.guess) for throw in throws]
-
-
 def _roll_page(context: PageContext, viewer: Viewer, index: int, template: str) -> Response:
     sheet = viewer.game.position.sheet(explainer(context.language))
     version = _version_shown(context, viewer)
@@ -153,9 +141,10 @@ def _roll_page(context: PageContext, viewer: Viewer, index: int, template: str) 
     )
 
 
-async def _preview(context: PageContext, viewer: Viewer, edit: Edit) -> Response:
-    before, (after, doubts, left_over) = viewer.game.position, edited(viewer.game, edit)
-    check_rolls(before.setup, _as_rolls(after.throws))
+async def _preview(
+    context: PageContext, viewer: Viewer, edit: Edit, refusal: Refusal | None = None
+) -> Response:
+    before, (after, doubts, left_over, needs_die) = viewer.game.position, edited(viewer.game, edit)
     fields = {"version": _version_shown(context, viewer), "value": edit.value, "guess": edit.guess}
 
     def with_answers(answers: dict[int, Guess]) -> dict[str, object]:
@@ -168,12 +157,15 @@ async def _preview(context: PageContext, viewer: Viewer, edit: Edit) -> Response
     answers = dict(doubts)
     return await context.long_page(
         "preview.html",
+        refusal,
         viewer=viewer,
         edit=edit,
         before=before.sheet(),
         sheet=after.sheet(explainer(context.language)),
         left_over=left_over,
+        needs_die=needs_die,
         doubts=[(d, {g: address(answers | {d.start: g}) for g in GUESSES}) for d in doubts],
-        fields=with_answers(answers) | {"kind": edit.kind, "index": edit.index},
+        fields=with_answers(answers)
+        | {"kind": edit.kind, "index": edit.index, "stamp": viewer.game.stamp},
         here=address(answers),
     )

@@ -120,7 +120,7 @@ async def ask_before_stopping(context: PageContext, id: str) -> Response:
 async def stop_game(context: PageContext, id: str) -> Response:
     viewer = await context.viewer_of(id)
     with suppress(GameFinished):
-        await games.end(context.games, _request(context, viewer))
+        return context.back_to_game(await games.end(context.games, _request(context, viewer)))
     return context.go_to(viewer.path)
 
 
