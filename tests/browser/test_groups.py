@@ -82,8 +82,12 @@ def test_whoever_has_the_key_mends_removes_and_closes(new_phone, api):
 def test_a_familys_games_gather_by_themselves_even_offline(new_phone, api):
     phone = new_phone(is_secure=True).install()
     group = make_group(phone)
+    phone.open("/new/sevens").fill("Åse")
+    phone.page.get_by_label("Always use this group").check()
+    phone.tap("Start")
+    phone.game(api)
     phone.open()
-    eventually(lambda: phone.has_cached("/new/runs", group))
+    eventually(lambda: phone.has_cached("/new/runs", f'"{group}" selected'))
     phone.go_offline()
     phone.follow("Runs")
     expect(phone.page.get_by_label("The game counts in")).to_have_value(group)
@@ -94,7 +98,7 @@ def test_a_familys_games_gather_by_themselves_even_offline(new_phone, api):
     phone.tap("Start")
     phone.game(api)
     assert ok(api.call("GET", f"/stats?group={group}"))["die"]["faces"] == [1, 1, 0, 0, 0, 0]
-    assert len(ok(api.call("GET", f"/summaries?group={group}"))["items"]) == 1
+    assert len(ok(api.call("GET", f"/summaries?group={group}"))["items"]) == 2
 
 
 def test_a_phones_own_games_have_statistics_and_personal_bests(phone, api):

@@ -34,11 +34,24 @@ def every_state(phone, api):
     yield "conflict"
     phone.tap("Drop all my taps")
     phone.shows(4, 6, 2, 2, 5)
+    phone.sees("came from another phone")
+    yield "paused"
+    phone.tap_starting("Keep logging")
+    phone.go_offline()
+    phone.tap("Higher", 6)
     game.roll(**higher(6))
-    phone.shows(4, 6, 2, 2, 5, 6)
-    phone.page.keyboard.type("6")
+    phone.context.set_offline(False)
     phone.sees("already logged")
     yield "note"
+    phone.tap_starting("Leave")
+    game.undo()
+    phone.sees("Waiting for")
+    yield "waiting"
+    phone.tap("Undo")
+    phone.sees("The last change")
+    yield "undoing"
+    phone.tap("Cancel")
+    game.roll(**higher(6))
     phone.follow("Correct roll 6")
     yield "correcting"
     for path in (
@@ -64,6 +77,9 @@ def every_state(phone, api):
     finished = api.finished_game(**table, rolls=[1] * 9)
     phone.join(finished).sees("better than")
     yield "shared win"
+    phone.follow("Choose another game")
+    yield "next game"
+    phone.tap("Cancel")
     finished.next_game()
     phone.sees("Go to the next game")
     phone.tap("Undo")
@@ -147,4 +163,4 @@ def test_a_first_load_is_under_60_kb(phone, api, page):
         """() => ["navigation", "resource"]
             .flatMap(kind => performance.getEntriesByType(kind)).map(entry => entry.transferSize)"""
     )
-    assert len(sizes) > 1 and all(sizes) and sum(sizes) < 60_000
+    assert len(sizes) > 1 and all(sizes) and sum(sizes) < 60_000, (sum(sizes), len(sizes))

@@ -134,9 +134,8 @@ def test_no_tap_is_taken_past_the_end_or_out_of_turn(new_phone, api):
         phone.has_on_screen(*landing)
         phone.context.set_offline(False)
         assert_landed(phone, game, *landing)
-        # Past the moment in which a repeat of the seat's 2 would be taken for the same throw.
-        host.shows(*landing)
-        host.page.reload()
+        if phone is seat:
+            host.tap("Keep logging Åse")
 
 
 def test_taps_that_the_first_release_left_waiting_land_once(phone, api):
@@ -215,12 +214,12 @@ def test_taps_for_a_deleted_game_can_be_kept_as_another(phone, api, game):
 
 def test_the_servers_sheet_is_shown_if_the_script_scores_otherwise(phone, api):
     def break_the_rules(route):
-        source = api.get("/static/any/game/rules.js").text.replace(
+        source = api.get("/static/any/pages/play.js").text.replace(
             "previous + value === 7", "false"
         )
         route.fulfill(body=source, content_type="text/javascript")
 
-    phone.context.route("**/rules.js", break_the_rules)
+    phone.context.route("**/play.js", break_the_rules)
     phone.join(api.game("sevens", rolls=[3, 4])).tap(3)
     phone.shows(3, 4, 3)
     expect(phone.page.locator(".scores b")).to_have_text("2")

@@ -18,20 +18,12 @@ def guesses(game):
     return [roll["guess"] for roll in game.get()["rolls"]]
 
 
-def seated(phone, game):
-    """With the host's key, also without JavaScript."""
-    cookie = {"name": f"onedie_{game.id}", "value": f"1.{game.host}", "url": phone.site}
-    phone.context.add_cookies([cookie])
-    phone.expects_failed_requests = True
-    return phone.open(f"/play/{game.id}")
-
-
 @pytest.mark.parametrize(
     ("edit", "rolls"), [("Remove this", [1, 2, 3]), ("Insert a", [1, 6, 2, 2, 3])]
 )
 def test_back_after_a_mend_does_not_make_it_again(phone, api, edit, rolls):
     game = api.game(rolls=[1, 2, 2, 3])
-    seated(phone, game).follow("Correct roll 2")
+    phone.seated(game).follow("Correct roll 2")
     phone.follow(edit)
     if edit == "Insert a":
         phone.tap(6)
@@ -49,7 +41,7 @@ def test_undo_takes_back_what_was_done_last_and_says_what(new_phone, api, script
     game.correct(0, value=6)
     game.rewrite([6, 2, 5, 3])
     game.roll(4)
-    phone = seated(new_phone(java_script_enabled=script), game)
+    phone = new_phone(java_script_enabled=script).seated(game)
     for what, left in [
         ("the 4", [6, 2, 5, 3]),
         ("the inserted roll", [6, 2, 3]),
@@ -64,7 +56,7 @@ def test_undo_takes_back_what_was_done_last_and_says_what(new_phone, api, script
 
 def test_guesses_outlast_a_tie_that_comes_and_goes(phone, api):
     game = api.game("higher_lower", rolls=[4, higher(5), lower(2), higher(6)])
-    seated(phone, game)
+    phone.seated(game)
     for value in (4, 5):
         phone.follow("Correct roll 2")
         phone.tap(value)
@@ -79,7 +71,7 @@ def test_the_way_on_stays_in_view_and_leads_to_the_newest_game(new_phone, api):
     second = game.next_game()
     second.rewrite([1] * 5)
     third = second.next_game()
-    host, other = seated(new_phone(), game), new_phone().open(f"/play/{game.id}")
+    host, other = new_phone().seated(game), new_phone().open(f"/play/{game.id}")
     host.tap("Undo", "Cancel")
     assert game.get()["status"] == "finished"
     host.tap("Undo", "Undo anyway")
@@ -91,7 +83,7 @@ def test_the_way_on_stays_in_view_and_leads_to_the_newest_game(new_phone, api):
 
 def test_the_deciding_roll_is_in_view_and_a_double_tap_does_nothing(phone, api):
     game = api.game(players=NAMES, rolls=[1, 2, 3, 6] * 10)
-    box = seated(phone, game).button(5).bounding_box()
+    box = phone.seated(game).button(5).bounding_box()
     for _ in range(2):
         phone.page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
     phone.sees("better than")
@@ -106,7 +98,7 @@ def test_slow_odds_are_said_to_be_coming_and_hold_up_no_tap(phone, api):
     held = []
     phone.context.route("**/odds", lambda route: held.append(route))
     game = api.game(players=TWO, rolls=[1, 2, 3], house_rules={"rolls_per_player": 2})
-    seated(phone, game).tap(4, 5)
+    phone.seated(game).tap(4, 5)
     phone.shows(1, 2, 3, 4, 5)
     phone.sees("Working out the odds")
     held[0].continue_()
@@ -119,9 +111,10 @@ def test_the_chooser_describes_the_games_and_remembers_target_sums_rules(phone, 
     )
     second = first.next_game(variant="match")
     second.rewrite([1] * 5)
-    seated(phone, first).open(f"/play/{second.id}").follow("Choose another game")
+    phone.seated(first).open(f"/play/{second.id}").follow("Choose another game")
+    phone.page.get_by_label("Which game?").select_option("runs")
     phone.sees("make a run, in any order")
-    phone.page.get_by_label("9. Target sum").check()
+    phone.page.get_by_label("Which game?").select_option("target_sum")
     phone.page.get_by_label("Rolls each").fill("3")
     phone.tap("Start")
     third = phone.game(api).get()
@@ -135,7 +128,7 @@ def test_the_chooser_describes_the_games_and_remembers_target_sums_rules(phone, 
 
 def test_a_choice_that_came_second_is_told(phone, api):
     game = api.finished_game()
-    seated(phone, game).follow("Choose another game")
+    phone.seated(game).follow("Choose another game")
     phone.sees("Which game?")
     game.next_game(variant="runs")
     phone.tap("Start")
@@ -158,22 +151,23 @@ def test_the_same_names_from_the_start_page_may_carry_the_wins_on(phone, api):
 
 def test_hints_and_chances_say_what_is_true(phone, api):
     phone.context.add_cookies([{"name": "onedie_odds", "value": "on", "url": phone.site}])
-    seated(phone, api.game("target_sum", players=TWO, targets=[7, 8], rolls=[5]))
+    phone.seated(api.game("target_sum", players=TWO, targets=[7, 8], rolls=[5]))
     expect(phone.button(3)).to_have_accessible_description("1 for Bo")
     phone.sees("A shared win counts for each")
 
 
 def test_the_start_page_has_local_times(new_phone, api):
     game = api.game()
-    phone = seated(new_phone(timezone_id="Pacific/Kiritimati"), game).open()
+    phone = new_phone(timezone_id="Pacific/Kiritimati").seated(game).open()
     local = datetime.fromisoformat(game.get()["updated_at"]) + timedelta(hours=14)
     expect(phone.page.locator("time")).to_contain_text(f"{local:%b} {local.day}")
 
 
 def test_a_tap_outside_the_open_menu_only_closes_it(phone, api):
     game = api.game()
-    box = seated(phone, game).button(4).bounding_box()
+    box = phone.seated(game).button(4).bounding_box()
     phone.unfold("More")
+    expect(phone.page.locator(".guarded")).to_have_count(0)
     phone.page.touchscreen.tap(box["x"] + 5, box["y"] + 40)
     phone.tap(2)
     phone.shows(2)
@@ -216,7 +210,7 @@ def test_a_download_comes_back_as_the_same_game(phone, api, kind):
         rolls=[3, 4, 1, 6, 2],
         house_rules={"first_seat": 1, "rolls_per_player": 2},
     )
-    seated(phone, game).unfold("More")
+    phone.seated(game).unfold("More")
     phone.tap("Norsk")
     phone.unfold("Mer")
     with phone.page.expect_download() as download:
@@ -230,7 +224,7 @@ def test_a_download_comes_back_as_the_same_game(phone, api, kind):
 
 def test_a_live_roll_leaves_a_reader_where_they_scrolled(phone, api):
     game = api.game(players=NAMES, rolls=[1, 2] * 15)
-    row = seated(phone, game).page.locator("#paper tbody tr").nth(3)
+    row = phone.seated(game).page.locator("#paper tbody tr").nth(3)
     row.scroll_into_view_if_needed()
     before = row.bounding_box()["y"]
     game.roll(6)
@@ -244,16 +238,46 @@ def test_a_link_whose_hash_was_escaped_opens(phone, api):
     phone.shows(3)
 
 
-def test_like_names_head_their_columns_in_full(phone, api):
-    seated(phone, api.game(players=["Margaret", "Marianne", "Player 1", "Player 2"], rolls=[1]))
-    is_whole = "all => all.every(name => name.scrollHeight <= name.clientHeight + 2)"
-    assert phone.page.locator("thead bdi").evaluate_all(is_whole)
+def test_no_heading_breaks_inside_a_word(phone, api):
+    page = phone.seated(api.game(players=["Margaret", "Computer"], rolls=[1])).page
+    is_whole = (
+        "all => all.every(name => name.scrollWidth <= name.clientWidth && name.clientHeight < 20)"
+    )
+    assert page.locator("thead bdi").evaluate_all(is_whole)
+
+
+def test_the_winners_name_has_the_winners_colour(phone, api):
+    page = phone.seated(api.finished_game(rolls=[1, 2, 2, 3, 3])).page
+    colour = page.locator(".scores .seat1 .who").evaluate("name => getComputedStyle(name).color")
+    expect(page.locator("#verdict bdi")).to_have_css("color", colour)
+
+
+def test_four_players_at_twice_the_text_keep_their_names_and_columns(phone, api):
+    page = phone.seated(api.game(players=NAMES, rolls=[1, 2, 3])).page
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    is_whole = "all => all.every(name => name.scrollWidth <= name.clientWidth)"
+    assert page.locator(".scores bdi").evaluate_all(is_whole)
+    for part in page.locator("thead .total, #paper tbody tr:last-child, #pad button:visible").all():
+        expect(part).to_be_in_viewport(ratio=0.95)
+
+
+def test_the_smallest_screen_keeps_two_rows_of_the_sheet_with_the_odds_on(new_phone, api):
+    phone = new_phone(viewport={"width": 320, "height": 568})
+    phone.context.add_cookies([{"name": "onedie_odds", "value": "on", "url": phone.site}])
+    phone.seated(api.game("long_shot", players=TWO, rolls=[1, higher(6), lower(2), higher(3)]))
+    phone.sees("Best guess")
+    assert phone.page.locator("#paper").bounding_box()["height"] > 110
+
+
+def test_a_screen_reader_hears_each_of_three_equal_rolls(phone, api):
+    phone.seated(api.game("no_match", rolls=[4])).tap(4, 4, 4)
+    expect(phone.page.locator("#news p")).to_have_count(3)
 
 
 @pytest.mark.parametrize(("width", "height", "text"), [(360, 640, "200%"), (640, 320, "100%")])
 def test_large_text_and_landscape_keep_the_faces_in_view(new_phone, api, width, height, text):
     phone = new_phone(viewport={"width": width, "height": height})
-    page = seated(phone, api.game("higher_lower", players=TWO, rolls=[3])).page
+    page = phone.seated(api.game("higher_lower", players=TWO, rolls=[3])).page
     page.evaluate("size => document.documentElement.style.fontSize = size", text)
     for button in page.locator("#pad button").all():
         expect(button).to_be_in_viewport(ratio=0.99)

@@ -1,5 +1,7 @@
 """Whole games with no connection."""
 
+from datetime import datetime
+
 import pytest
 from playwright.sync_api import expect
 
@@ -102,14 +104,34 @@ def test_a_mistake_is_told_offline_too(installed):
     installed.sees("Player 3 has the same name")
 
 
-def test_a_game_that_the_server_refuses_stays_to_download(installed, wifi):
-    start(installed, "runs", "\u2800")
-    installed.tap(2)
+def test_a_game_that_the_server_refuses_is_mended_on_the_phone(installed, wifi, api):
+    start(installed, "runs", "Strauß", "Bo")
+    installed.tap(2, 3)
+    # Release 1.1.0 let these two sit together, and such a game may still be waiting.
+    installed.page.evaluate(
+        """() => Object.keys(localStorage).forEach(
+            name => localStorage[name] = localStorage[name].replace('"Bo"', '"Strauss"'))"""
+    )
     wifi.switch("up")
-    installed.sees("needs a name that can be seen")
-    with installed.page.expect_download() as download:
-        installed.tap("Download the game")
-    assert '"value":2' in download.value.path().read_text(encoding="utf-8")
+    installed.sees("Player 2 has the same name")
+    installed.tap("Change the set-up")
+    installed.page.get_by_label("Player 2").fill("Cy")
+    installed.tap("Save")
+    installed.shows(2, 3)
+    game = installed.game(api)
+    assert (game.names(), values(game.get())) == (["Strauß", "Cy"], [2, 3])
+
+
+def test_a_game_played_offline_bears_the_time_of_its_play_whatever_the_phones_clock(
+    installed, wifi, api
+):
+    installed.context.clock.set_system_time("2040-01-01T12:00:00Z")
+    start(installed, "runs")
+    installed.context.clock.set_system_time("2040-01-01T15:00:00Z")
+    wifi.switch("up")
+    game = installed.game(api).get()
+    age = datetime.fromisoformat(game["created_at"]) - datetime.fromisoformat(game["played_at"])
+    assert age.total_seconds() == pytest.approx(3 * 3600, abs=60)
 
 
 def test_another_phones_rematch_leaves_the_taps_to_keep(phone, api):
@@ -156,11 +178,14 @@ def test_the_screen_is_kept_awake_during_a_game(new_phone, api):
     phone = new_phone(is_secure=True)
     phone.context.add_init_script(
         """navigator.wakeLock.request = async () => {
+            // As WebKit does.
+            if (!self.hasTapped) throw new DOMException("", "NotAllowedError");
             self.awake = true;
             return { release: () => (self.awake = false) };
-        }"""
+        };
+        addEventListener("pointerdown", () => (self.hasTapped = true));"""
     )
-    phone.join(api.game(rolls=[1], house_rules={"rolls_per_player": 2}))
+    phone.join(api.game(house_rules={"rolls_per_player": 2})).tap(1)
     phone.page.wait_for_function("() => self.awake")
     phone.tap(2)
     phone.page.wait_for_function("() => !self.awake")

@@ -81,7 +81,16 @@ class Browser:
     def tap(self, *selectors):
         for selector in selectors:
             selector = f'#pad [value="{selector}"]' if isinstance(selector, int) else selector
+            self.until(lambda: not self.run("document.querySelector('.guarded')"))
             self.until(lambda s=selector: self.driver.find_element(By.CSS_SELECTOR, s).click() or 1)
+
+    def tap_twice(self, selector):
+        """On the same spot, 130 ms apart."""
+        self.until(lambda: not self.run("document.querySelector('.guarded')"))
+        self.until(lambda: self.driver.find_element(By.CSS_SELECTOR, selector).is_displayed())
+        control = self.driver.find_element(By.CSS_SELECTOR, selector)
+        taps = webdriver.ActionChains(self.driver, duration=0).move_to_element(control)
+        taps.click().pause(0.13).click().pause(0.5).perform()
 
     def sees(self, text):
         self.until(lambda: text in self.driver.execute_script("return document.body.innerText"))
@@ -168,3 +177,40 @@ def test_a_board_follows_its_tables(browser, api):
     browser.sees("No table has started")
     api.finished_game(group=group.id)
     browser.sees("After 1 finished game")
+
+
+def test_another_phones_throw_pauses_the_keypad_and_its_undo_is_asked_about(browser, api):
+    game = api.game("higher_lower", players=TWO, rolls=[3])
+    browser.driver.get(f"http://{HOST}/join/{game.id}#{game.host}")
+    browser.game_id()
+    game.roll(5, guess="higher")
+    browser.sees("Åse's 5 came from another phone")
+    browser.tap('#pad [value="higher"]', 5, '#paused [value="leave"]', '#pad [value="lower"]', 2)
+    eventually(lambda: values(game.get()) == [3, 5, 2])
+    browser.sees("Waiting for Åse's phone")
+    game.roll(6, guess="higher"), game.undo()
+    game.correct(0, value=1)
+    browser.sees("the change to #1")
+    browser.tap('#pad [value="undo"]')
+    browser.sees("The last change to the sheet came from another phone")
+    game.call("DELETE", "/keys", key=game.issue_keys().json()["host"])
+    browser.sees("the host has revoked it")
+    assert values(game.get()) == [1, 5, 2]
+
+
+def test_a_double_tap_acts_once(browser, api):
+    game = api.finished_game()
+    browser.driver.get(f"http://{HOST}/join/{game.id}#{game.host}")
+    browser.game_id()
+    for control in ('#pad [value="undo"]', "#roll3", '#correction [value="cancel"]'):
+        browser.tap_twice(control)
+    browser.tap("#roll3", "[data-edit=remove]")
+    browser.tap_twice("main .primary")
+    assert browser.game_id() == game.id and not browser.run(
+        "document.querySelector('dialog[open]')"
+    )
+    browser.tap(4, 5)
+    browser.tap_twice("#rematch")
+    rematch = eventually(lambda: game.get()["rematch_id"])
+    assert values(game.get()) == [1, 1, 2, 4, 5]
+    assert api.get(f"/v1/games/{rematch}").json()["rolls"] == []

@@ -99,6 +99,8 @@ def test_mending(phone, api):
     phone.follow("Fix names")
     phone.page.get_by_label("Player 2").fill("Bjørn")
     phone.tap("Save")
+    phone.page.get_by_label("Yes, the name was misspelt").check()
+    phone.tap("Save")
     phone.sees("Bjørn")
 
 

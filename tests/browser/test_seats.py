@@ -23,7 +23,7 @@ def test_playing_against_the_computer(new_phone, sqlite_url):
     with embedded(sqlite_url, dice=[5, 6]) as url, Api(url) as api:
         phone = new_phone(url, is_secure=True).install().open("/new/match")
         phone.page.get_by_label("Player 1").fill("Åse")
-        phone.page.get_by_label("Add the computer").check()
+        phone.page.get_by_label("Computer 2").check()
         phone.tap("Start")
         assert phone.game(api).get()["computer_seats"] == [1]
         phone.tap(1, 2)
@@ -36,7 +36,7 @@ def test_playing_against_the_computer(new_phone, sqlite_url):
         expect(phone.button(4)).to_be_disabled()
         phone.context.set_offline(False)
         phone.shows(1, 3, 6)
-        expect(phone.open("/new/runs").page.get_by_label("Player 2")).to_have_value("")
+        expect(phone.open("/new/runs").page.get_by_label("Computer 2")).to_be_checked()
 
 
 def test_a_latecomer_joins_and_the_computer_takes_a_seat_that_is_left(new_phone, api):
@@ -79,7 +79,7 @@ def test_a_seat_swaps_a_wrong_next_game_and_keeps_the_standing(new_phone, api):
     wrong = api.finished_game().next_game(variant="sevens")
     host, guest = new_phone().join(wrong), new_phone().join(wrong, wrong.seats[1])
     guest.follow("Choose another instead")
-    guest.page.get_by_label("10. Runs").check()
+    guest.page.get_by_label("Which game?").select_option("runs")
     guest.tap("Start")
     host.follow("Go to the next game")
     host.sees("Bo takes the first turn")
@@ -94,6 +94,8 @@ def test_fixed_names_reach_the_whole_series(phone, api):
     phone.page.get_by_label("Player 2").fill("Bjørn")
     phone.page.get_by_label("Erase the old names").check()
     phone.tap("Save")
+    phone.page.get_by_label("Yes, the name was misspelt").check()
+    phone.tap("Save")
     phone.sees("Bjørn takes the first turn")
     assert first.history()[0]["change"]["players"] == ["Åse", "Bjørn"]
 
@@ -101,19 +103,27 @@ def test_fixed_names_reach_the_whole_series(phone, api):
 def test_revoking_keeps_the_host_in_and_shuts_the_others_out(new_phone, api):
     game = api.game(players=TWO)
     host, guest = new_phone().join(game), new_phone().join(game, game.seats[0])
-    guest.expects_failed_requests = True
+    idle = new_phone().join(game, game.seats[1])
+    idle.expects_failed_requests = True
+    idle.sees("You are Bo")
+    guest.go_offline()
+    guest.tap(4)
     host.follow("Share")
     host.unfold("Revoke the links")
     host.tap("Revoke them and make new ones")
     host.sees("These are the new ones")
+    idle.sees("the host has revoked it")
+    expect(idle.page.locator("#pad, h1 small").filter(visible=True)).to_have_count(0)
+    idle.open(f"/join/{game.id}#{game.seats[1]}").sees("may have revoked it")
     new_link = host.page.locator("#seat0").input_value()
-    guest.tap(4)
+    guest.context.set_offline(False)
     guest.sees("no longer works")
     assert game.roll(1).status_code == 401
     guest.page.goto(new_link)
-    guest.tap("Try again")
+    guest.shows(4)
+    expect(guest.page.get_by_text("no longer works").filter(visible=True)).to_have_count(0)
     host.open(f"/play/{game.id}").shows(4)
-    host.tap(2)
+    host.tap("Keep logging Åse", 2)
     eventually(lambda: values(game.get()) == [4, 2])
 
 

@@ -1,14 +1,12 @@
 import re
-import socket
-import subprocess
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import TWO, Api
-from tests.support.needs import ROOT, program
-from tests.support.servers import Server, eventually, free_port
+from tests.support.needs import ROOT
+from tests.support.proxies import nginx
+from tests.support.servers import Server
 
 pytestmark = pytest.mark.slow
 
@@ -34,9 +32,7 @@ def test_two_phones_and_a_watcher_through_a_restart_and_a_rematch(new_phone, sql
         host.follow("Back to the game")
         expect(watcher.button(1)).to_have_count(0)
 
-        guest.tap(2)
-        host.shows(2)
-        host.tap("Higher")
+        host.tap(2, "Higher")
         watcher.sees("says higher than 2")
         expect(guest.button(5)).to_be_disabled()
         for phone in phones:
@@ -46,7 +42,7 @@ def test_two_phones_and_a_watcher_through_a_restart_and_a_rematch(new_phone, sql
         server.start()
         guest.tap("Lower", 1)
         host.shows(2, 5, 1)
-        host.tap("Higher", 3, "Higher", 2)
+        host.tap("Leave Bo to that phone", "Higher", 3, "Log Bo here", "Higher", 2)
         for phone in phones:
             phone.shows(2, 5, 1, 3, 2)
             phone.sees("Åse wins with 2 points")
@@ -55,7 +51,7 @@ def test_two_phones_and_a_watcher_through_a_restart_and_a_rematch(new_phone, sql
         host.tap("Next: Long shot")
         for phone in (guest, watcher):
             phone.follow("Go to the next game")
-        guest.tap(4, "Higher", 6)
+        guest.tap("Keep logging Bo", 4, "Higher", 6)
         for phone in phones:
             phone.sees("against the odds: 2 points")
 
@@ -83,30 +79,6 @@ def test_a_link_that_was_cut_short(phone, api):
     game = api.game()
     phone.open(f"/join/{game.id}#{game.host[:-3]}").sees("cut short")
     assert "#" not in phone.page.url
-
-
-@contextmanager
-def nginx(folder, location):
-    port = free_port()
-    temporary = (
-        f"{k}_temp_path {k};" for k in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    (folder / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off;"
-        f" {' '.join(temporary)} server {{ listen 127.0.0.1:{port}; {location} }} }}"
-    )
-    command = [program("nginx", "nginx"), "-p", folder, "-c", "nginx.conf", "-e", "error.log"]
-
-    def listens():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    with subprocess.Popen(command) as process:
-        try:
-            eventually(listens)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            process.terminate()
 
 
 @pytest.mark.parametrize("upstream_slash", ["", "/"])

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from tests.support.api import TWO, higher, values
 from tests.support.plays import NAMES
-from tests.support.servers import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -26,43 +25,141 @@ def assert_agree(phones, game, *rolls):
     assert values(game.get()) == list(rolls)
 
 
-@pytest.mark.parametrize("lag", [0, 300, 1000])
+def press_both(phones, values, lag):
+    """The browsers time the taps, so that a slow test runner cannot stretch the gap."""
+    at = phones[1].page.evaluate("Date.now()") + 300
+    click = """([values, at]) => void setTimeout(() => {
+        for (const value of values) document.querySelector(`#pad [value="${value}"]`).click();
+        self.hasPressed = true;
+    }, at - Date.now())"""
+    for phone, delay in zip(phones, (0, lag), strict=True):
+        phone.page.evaluate(click, [values, at + delay])
+    for phone in phones:
+        phone.page.wait_for_function("() => self.hasPressed")
+        expect(phone.page.locator('#board[aria-busy="true"]')).to_have_count(0)
+
+
+@pytest.mark.parametrize("lag", [0, 500, 3100])
 @pytest.mark.parametrize(
-    ("rolls", "button", "count"),
-    [
-        ([1], 4, 2),
-        ([], 4, 1),
-        ([1, 2, 3], "Undo", 2),
-        ([1], "Roll for me", 2),
-        ([1, 2, 3, 1], 4, 5),
-    ],
-    ids=["a throw", "the opening roll", "Undo", "Roll for me", "the last throw"],
+    ("rolls", "button"),
+    [([1], 4), ([], 4), ([1], "roll"), ([1, 2, 3, 1], 4)],
+    ids=["a throw", "the opening roll", "Roll for me", "the last throw"],
 )
-def test_the_same_tap_on_both_counts_once(seated, api, lag, rolls, button, count):
+def test_the_same_tap_on_both_counts_once_however_late(seated, api, lag, rolls, button):
     game = api.game(players=TWO, rolls=rolls, house_rules={"rolls_per_player": 2})
-    first, second = seated(game)
-    # The browsers time the taps, so that a slow test runner cannot stretch the gap.
-    at = second.page.evaluate("Date.now()") + 300
-    click = """([value, at]) => void setTimeout(
-        () => document.querySelector(`#pad [value="${value}"]`).click(), at - Date.now())"""
-    value = {"Undo": "undo", "Roll for me": "roll"}.get(button, button)
-    first.page.evaluate(click, [value, at])
-    second.page.evaluate(click, [value, at + lag])
-    notes = [phone.page.get_by_text("Another phone had already") for phone in (first, second)]
-    eventually(lambda: sum(note.count() for note in notes) == 1)
-    assert len(game.get()["rolls"]) == count
-    assert_agree((first, second), game, *values(game.get()))
+    press_both(phones := seated(game), [button], lag)
+    assert len(game.get()["rolls"]) == len(rolls) + 1
+    assert_agree(phones, game, *values(game.get()))
 
 
-def test_a_seat_that_repeats_the_hosts_tap_for_it_is_told(new_phone, api):
+@pytest.mark.parametrize("lag", [0, 500])
+def test_a_turn_that_both_log_leaves_the_next_player_no_guess(seated, api, lag):
+    game = api.game("higher_lower", players=TWO, rolls=[3])
+    press_both(phones := seated(game), ["higher", 5], lag)
+    assert_agree(phones, game, 3, 5)
+    assert game.get()["next"]["needs_guess"]
+
+
+def test_a_host_who_plays_is_asked_once_and_never_loses_an_equal_face(new_phone, api):
+    game = api.game("match", players=TWO, house_rules={"rolls_per_player": 3})
+    host, guest = new_phone().join(game), new_phone().join(game, game.seats[1])
+    guest.sees("Waiting for Åse to open")
+    host.tap(1, 2)
+    guest.tap(4)
+    host.sees("Bo's 4 came from another phone.")
+    faces = host.page.locator("#pad .faces").bounding_box()
+    for button in host.page.locator("#paused button").all():
+        assert sum(button.bounding_box()[side] for side in ("y", "height")) < faces["y"]
+    press(host, 4)
+    host.tap("Leave Bo to that phone", 4)
+    host.sees("Waiting for Bo's phone")
+    press(host, 6)
+    guest.tap(4)
+    host.tap(4)
+    guest.tap(4)
+    assert_agree([host, guest], game, 1, 2, 4, 4, 4, 4, 4)
+
+    # It holds for the table, and Bo opens the next game.
+    host.tap("Rematch")
+    host.sees("Waiting for Bo's phone")
+    host.page.reload()
+    host.tap("Log Bo here", 3)
+    host.shows(3)
+    guest.follow("Go to the next game")
+    guest.tap(5)
+    host.tap("Keep logging Bo", 6, 1)
+    guest.shows(3, 5, 6, 1)
+
+
+def test_a_phone_that_wakes_is_asked_about_all_seats_at_once_and_then_logs_an_equal_face(
+    phone, api
+):
+    game = api.game("match", players=NAMES[:3], rolls=[1, 2])
+    phone.join(game).open()
+    game.roll(3), game.roll(4)
+    phone.open(f"/play/{game.id}").sees("Bo's 3 and Céline's 4 came from another phone.")
+    phone.tap("Leave Bo and Céline to that phone", 4)
+    assert_agree([phone], game, 1, 2, 3, 4, 4)
+
+
+def test_one_phone_can_guess_and_another_log_the_roll(new_phone, api):
+    game = api.game("higher_lower", players=TWO, rolls=[3])
+    host, guest = new_phone().join(game), new_phone().join(game, game.seats[0])
+    guest.tap("Higher")
+    host.tap(5)
+    assert_agree([host, guest], game, 3, 5)
+
+
+def test_a_tap_never_lands_on_a_later_turn_than_was_under_the_thumb(new_phone, api):
+    game = api.game("match", players=TWO, rolls=[1])
+    phone = new_phone(has_touch=False).join(game, game.seats[1])
+    phone.button(4).hover(force=True)
+    phone.page.mouse.down()
+    game.roll(2)
+    phone.shows(1, 2)
+    phone.page.mouse.up()
+    phone.button(5).click()
+    assert_agree([phone], game, 1, 2, 5)
+
+
+def test_undo_asks_after_another_phones_change_and_for_that_roll_only(new_phone, api):
     game = api.game(players=TWO, rolls=[1])
-    seat = new_phone().join(game, game.seats[0])
-    seat.sees("You are Åse")
-    game.roll(4)
-    seat.shows(1, 4)
-    press(seat, 4)
-    seat.sees("already logged the 4")
-    expect(seat.button("It was a new throw")).to_have_count(0)
+    host, guest = new_phone().join(game), new_phone().join(game, game.seats[1])
+    host.tap(2)
+    guest.tap(6)
+    host.shows(1, 2, 6)
+    guest.tap("Undo")
+    host.shows(1, 2)
+    host.tap("Undo")
+    host.sees("Take back Åse's 2?")
+    guest.tap(3)
+    expect(host.page.locator("dialog[open]")).to_have_count(0)
+    host.tap("Undo")
+    host.sees("Take back Bo's 3?")
+    host.tap("Undo anyway")
+    assert_agree([host, guest], game, 1, 2)
+    host.tap("Undo")
+    assert_agree([host, guest], game, 1)
+
+
+def test_a_phone_whose_seat_goes_to_someone_else_stops_and_the_host_logs_it(new_phone, api):
+    game = api.game("match", players=TWO, rolls=[1, 1], house_rules={"rolls_per_player": 2})
+    host, guest = new_phone().join(game), new_phone().join(game, game.seats[1])
+    guest.tap(2)
+    host.tap("Leave Bo to that phone", 2)
+    guest.tap(3)
+    host.follow("Choose another game")
+    host.page.get_by_label("Player 2").fill("Cy")
+    host.tap("Start")
+    host.sees("Cy is new in this seat")
+    guest.follow("Go to the next game")
+    guest.sees("Cy now has Bo's seat")
+    expect(guest.page.locator("#pad")).to_be_hidden()
+    host.tap(4, 5)
+    host.shows(4, 5)
+    host.follow("Show the link")
+    guest.page.goto(host.page.locator("#seat1").input_value())
+    guest.sees("You are Cy")
 
 
 def test_the_next_seats_real_repeat_lands_without_a_word(new_phone, api):
@@ -75,10 +172,10 @@ def test_the_next_seats_real_repeat_lands_without_a_word(new_phone, api):
 
 def test_a_real_repeat_is_put_in_its_own_place_after_later_taps(phone, api):
     game = api.game("match", players=TWO, rolls=[1])
-    phone.join(game)
+    phone.join(game).go_offline()
     game.roll(4)
-    phone.shows(1, 4)
     phone.tap(4, 2, 6)
+    phone.context.set_offline(False)
     phone.shows(1, 4, 2, 6)
     phone.page.reload()
     phone.tap("It was a new throw")
@@ -118,7 +215,7 @@ def test_a_slow_reply_while_the_stream_goes_on(phone, api):
     reply = api.post(f"/phone/{game.id}/tap", json=held[0].request.post_data_json, headers=cookie)
     game.roll(3)
     phone.has_on_screen(1, 5, 3)
-    phone.tap(2)
+    phone.tap("Keep logging Bo", 2)
     held[0].fulfill(json=reply.json())
     assert_agree([phone], game, 1, 5, 3, 2)
     expect(phone.page.locator("#notes")).to_be_hidden()

@@ -1,4 +1,4 @@
-"""Records this release for later ones to be held to: a database, the API and the SDK.
+"""Records this release for later ones to be held to: a database, the API, the SDK and the server.
 
 uv run python -m tests.released.record
 """
@@ -20,6 +20,12 @@ shutil.copy(ROOT / "openapi/openapi.json", folder)
 with zipfile.ZipFile(folder.parent / f"sdks/{__version__}.zip", "x", zipfile.ZIP_DEFLATED) as sdk:
     for source in sorted((ROOT / "sdk/onedie_sdk").glob("*.py")):
         sdk.write(source, source.relative_to(ROOT / "sdk"))
+with zipfile.ZipFile(
+    folder.parent / f"servers/{__version__}.zip", "x", zipfile.ZIP_DEFLATED
+) as own:
+    for source in sorted((ROOT / "api/onedie").rglob("*.*")):
+        if "__pycache__" not in source.parts:
+            own.write(source, source.relative_to(ROOT / "api"))
 
 with (
     tempfile.TemporaryDirectory() as scratch,

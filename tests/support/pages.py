@@ -14,7 +14,9 @@ def start(phone, variant="runs", **form):
 
 
 def game_at(phone, response):
-    return Table(phone, response.headers["location"].rpartition("/")[2], {"host": "", "seats": []})
+    return Table(
+        phone, re.search("[0-9a-f]{32}", response.headers["location"])[0], {"host": "", "seats": []}
+    )
 
 
 def join(phone, game, key):

@@ -43,6 +43,18 @@ class Phone:
         self.page.wait_for_url(f"**/play/{game.id}")
         return self
 
+    def seated(self, game):
+        """At the game with the host's key, also without JavaScript."""
+        cookie = {"name": f"onedie_{game.id}", "value": f"1.{game.host}", "url": self.site}
+        self.context.add_cookies([cookie])
+        self.expects_failed_requests = True
+        return self.open(f"/play/{game.id}")
+
+    def fill(self, *names):
+        """The set-up form's names, from its first row on."""
+        for number, name in enumerate(names, 1):
+            self.page.get_by_label(f"Player {number}").fill(name)
+
     def game(self, api):
         """The game on screen, to read through the API."""
         self.page.wait_for_url(re.compile("/play/[0-9a-f]{32}$"))
@@ -55,6 +67,9 @@ class Phone:
     def tap(self, *names):
         for name in names:
             self.button(name).tap()
+
+    def tap_starting(self, words):
+        self.page.get_by_role("button", name=re.compile(f"^{words}")).tap()
 
     def follow(self, name):
         self.page.get_by_role("link", name=name).first.tap()

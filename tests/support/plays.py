@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from onedie.rules import VARIANTS
+from onedie.rules import VARIANTS, Play, Position, Throw, check
 
 NAMES = ["Åse", "Bo", "Céline", "Dag"]
 FACES = st.integers(1, 6)
@@ -34,3 +34,20 @@ def plays(draw, most_rolls_each=6):
             after_tie = value == rolls[-1]["value"]
         rolls.append({"value": value, "guess": guess})
     return play | {"rolls": rolls}
+
+
+def random_position(dice, variant, house_rules):
+    seats = dice.randint(1, 4)
+    rules = {"rolls_per_player": dice.choice([2, 2, 3, 10]), "first_seat": dice.randrange(seats)}
+    settings = settings_of(variant, seats, **rules, **house_rules)
+    if "targets" in settings:
+        settings["targets"] = dice.sample(range(2, 13), seats)
+    setup = check(Play(**settings)).setup
+    guesses = ["higher", "lower"] if setup.rules.needs_guess else [None]
+    faces = dice.choice([range(1, 7)] * 4 + [[3, 4], [2] * 9 + [5]])
+    count = dice.randint(0, setup.column_length + 3)
+    throws = [Throw(dice.choice(faces), dice.choice(guesses)) for _ in range(count)]
+    steps = zip(throws, setup.walk(throws), strict=False)
+    position = Position(setup, tuple(throw._replace(guess=step.guess) for throw, step in steps))
+    is_open = position.next and position.next.needs_guess and dice.random() < 0.5
+    return Position(setup, position.throws, dice.choice(guesses)) if is_open else position

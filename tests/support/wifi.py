@@ -11,6 +11,8 @@ class Wifi:
 
     def __init__(self, server_url):
         self.state = "up"
+        # How long a request for a page is held up.
+        self.page_seconds = 0
         self._target = urlsplit(server_url).port
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever)
@@ -30,6 +32,8 @@ class Wifi:
         async def pump(source, sink):
             with suppress(OSError):
                 while data := await source.read(1 << 16):
+                    if source is reader and b"text/html" in data:
+                        await asyncio.sleep(self.page_seconds)
                     if self.state == "up":
                         sink.write(data)
             if self.state != "silent":

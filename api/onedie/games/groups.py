@@ -119,7 +119,11 @@ def house_rules_of(group: StoredGroup) -> HouseRules:
 
 def require_room_for(batch: Batch, group_id: str, app: str | None) -> None:
     """Refuses a new game of this app, or of none, unless the group exists and takes it."""
-    group = _get_in(batch, group_id)
+    require_takes_game_of(_get_in(batch, group_id), app)
+
+
+def require_takes_game_of(group: StoredGroup, app: str | None) -> None:
+    """Raises Forbidden unless the group is open, and is this app's or, for no app, nobody's."""
     if group.app and group.app != app:
         raise Forbidden(
             "This group takes only the games of the app that made it. Send its key.",

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from onedie.rules.terms import MAX_PLAYERS
 
 ID = re.compile(r"[0-9a-f]{32}")
+GAME_KEY = re.compile(r"(host|seat)_[A-Za-z0-9_-]{32}")
 GROUP_KEY_PREFIX = "group_"
 
 

@@ -17,6 +17,8 @@ from onedie.rules.names import likeness, loose_likeness
 from onedie.storage import Batch, Change, Selection, StoredGame
 from onedie.storage.records import FORGOTTEN, Person, Seating, seatings_in
 
+_GAMES_WITH_KNOWN_NAMES = 500
+
 
 class Who(NamedTuple):
     """A person: an id, or else a name in the seats that have no id. Without a group, the app's."""
@@ -80,6 +82,16 @@ async def forget(games: GameService, key: str | None, who: Who) -> Changed:
         return Person(FORGOTTEN, None, next(name for name in names if name not in taken))
 
     return await _replace_everywhere(games, key, who, forgotten, erases=True)
+
+
+async def company_in(games: GameService, group_id: str) -> list[tuple[str, list[str]]]:
+    """The names in the group's latest games, in order, each with the others of its last game."""
+    found: dict[str, tuple[str, list[str]]] = {}
+    for people in await games.store.latest_seatings(group_id, _GAMES_WITH_KNOWN_NAMES):
+        names = [person.name for person in people if person.number != FORGOTTEN]
+        for name in names:
+            found.setdefault(loose_likeness(name), (name, [n for n in names if n != name]))
+    return [found[key] for key in sorted(found)]
 
 
 def _would_clash(name: str, person: Person, other: Person) -> bool:

@@ -121,6 +121,12 @@ def next_game(old: StoredGame, wanted: Rematch) -> StoredGame:
     )
 
 
+def next_first_seat(position: Position) -> int:
+    """Who starts the next game. The start passes on once a game has had a turn."""
+    setup = position.setup
+    return (setup.house_rules.first_seat + (len(position.throws) > 1)) % len(setup.players)
+
+
 def _next_setup(
     position: Position, wanted: Rematch, names: tuple[str, ...], before: Seats
 ) -> Setup:
@@ -131,8 +137,8 @@ def _next_setup(
             detail = "A new player has no target. Give one from 2 to 12 for each player."
             raise InvalidRequest([Mistake("/targets", detail, "targets_needed")])
         targets = [old.targets[seat or 0] for seat in before]
-    # The turn to start passes on once a game has had a turn, to the next in order who stays.
-    first, count = old.house_rules.first_seat + (len(position.throws) > 1), len(old.players)
+    # If whoever would start has left, it is the next in order who stays.
+    first, count = next_first_seat(position), len(old.players)
     in_turn = ((first + step) % count for step in range(count))
     carried = settings_that_apply(old.house_rules, variant)
     carried["first_seat"] = next((before.index(seat) for seat in in_turn if seat in before), 0)

@@ -7,7 +7,6 @@ from onedie.phone.pages import (
     groups,
     importing,
     mend,
-    next_game,
     offline,
     play,
     seats,
@@ -16,17 +15,18 @@ from onedie.phone.pages import (
     start,
 )
 from onedie.phone.script import routes as script
+from onedie.phone.script import starting
 
 # `offline` comes before `play`, whose path would take a game that is only on the phone.
 _MODULES = (
     script,
+    starting,
     compat,
     offline,
     play,
     start,
     setup,
     importing,
-    next_game,
     mend,
     seats,
     share,

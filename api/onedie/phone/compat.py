@@ -1,4 +1,7 @@
-"""The routes that exist only for phones that played with release 1.0.0. See static/compat.js."""
+"""What is kept only for phones that played with an earlier release. See also static/compat.js."""
+
+import json
+from base64 import urlsafe_b64decode
 
 from starlette.responses import Response
 
@@ -12,22 +15,28 @@ routes = Routes()
 
 
 def put_off_old_tap() -> Response:
-    """An open page of that release sends a tap as a form. After a 503 it keeps the tap."""
+    """An open page of release 1.0.0 sends a tap as a form. After a 503 it keeps the tap."""
     return Response(status_code=503)
 
 
 @routes.add("GET", "/phone/{id}/events")
 async def reload_old_page(context: PageContext, id: str) -> Response:
-    """An open page of that release follows its game here, and reloads on this event."""
+    """An open page of release 1.0.0 follows its game here, and reloads on this event."""
     return Response(DELETED, media_type=EventStream.media_type)
 
 
 @routes.add("GET", "/phone/{id}/past")
 async def past_state(context: PageContext, id: str) -> Response:
-    """The game now and at `version`, which is all that an old waiting tap says of its place."""
+    """The game now and at `version`, which is all that a tap of release 1.0.0 says of its place."""
     viewer, version = await context.viewer_of(id), context.number("version")
     past = await games.game_at(context.games, viewer.game, version if type(version) is int else 0)
-    standing = await games.standing(context.games, viewer.game, others_only=True)
-    return answer(
-        "found", **viewer_state(viewer), past=game_state(past), standing=standing._asdict()
-    )
+    return answer("found", **await viewer_state(context, viewer), past=game_state(past))
+
+
+def remembered_names(context: PageContext) -> list[str]:
+    """Releases 1.0.0 and 1.1.0 kept the last names in a cookie, and not only in the last game."""
+    try:
+        names = json.loads(urlsafe_b64decode(f"{context.cookies.choice('names')}==").decode())
+        return [name.encode().decode() for name in names]
+    except (ValueError, TypeError, AttributeError):
+        return []

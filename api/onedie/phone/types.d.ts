@@ -26,6 +26,38 @@ interface Setup {
   house_rules: HouseRules;
   dice: string;
   computer_seats: number[];
+  /** As far as they differ from the seats. Null for a newcomer that the server has not seen. */
+  numbers?: (number | null)[];
+  player_ids?: (string | null)[];
+}
+
+/** The set-up form's fields, by name. */
+type Form = Record<string, string>;
+
+interface Person {
+  number: number | null;
+  id: string | null;
+  name: string;
+}
+
+/** Someone in a seat. In a question, `value` is the throw that another phone logged for them. */
+type Sitter = Person & { seat: number; value?: number };
+
+/** What a phone remembers of who logs what at one table. */
+interface Seats {
+  /** Those whom it has left to other phones. */
+  left: Sitter[];
+  /** Those whom its keypad will ask about before it is live again. */
+  asked: Sitter[];
+  /** With a seat's key, who sat there when the phone took it. */
+  me: Sitter | null;
+}
+
+/** On "left" and "opens" it waits for another phone to log `seat`. On "idle" it has no turn. */
+interface Keypad {
+  state: "live" | "paused" | "left" | "opens" | "idle";
+  seat?: number;
+  asked?: Sitter[];
 }
 
 /** A correction, insertion or removal that Undo can take back. */
@@ -53,6 +85,8 @@ interface Game extends Setup {
   rematch_id: string | null;
   /** The server's verdict, to notice if the script's rules ever differ. */
   check: string | null;
+  /** Changes with the keys of its series. */
+  keys?: string;
   /** A waiting tap has asked the server to roll. */
   rolling?: boolean;
 }
@@ -142,12 +176,14 @@ interface Note {
 interface Refusal {
   code: string;
   why: string;
+  /** The next game that another phone started first. */
+  other?: string;
 }
 
 /** How a game that was begun on the phone is to be made on the server. */
 type Origin =
-  | { kind: "new"; secret: string; play: object; group?: string }
-  | { kind: "rematch"; after: string };
+  | { kind: "new"; secret: string; play: object; group?: string; always?: boolean }
+  | { kind: "rematch"; after: string; changesTable?: boolean; always?: boolean };
 
 /** What a phone has done in one game that the server has not yet confirmed. */
 interface Queue {
@@ -166,7 +202,17 @@ interface Standing {
   wins: number[];
 }
 
-/** What a phone remembers of one game. */
+/** The wins of some games that had the same people. */
+type Tally = Standing & { people: Person[] };
+type Recent = Tally & { id: string; version: number } & Partial<Setup>;
+
+/** A table's games as the server last told of them: the latest one by one, and the rest summed. */
+interface Ledger {
+  recent: Recent[];
+  earlier: Tally[];
+}
+
+/** What a phone remembers of one game. Release 1.1.0 stored none of the optional fields. */
 interface Saved {
   game: Game;
   role: Role;
@@ -175,6 +221,26 @@ interface Saved {
   /** Over the other games of its series. */
   standing: Standing;
   savedAt: number;
+  playedAt?: number;
+  ledger?: Ledger | null;
+  /** Names its series, under which its Seats are kept. */
+  table?: string;
+  group?: string;
+  /** The game's `keys` when the server last gave the role. */
+  keys?: string;
+  /** Why it has no role, if it should have one. */
+  lacks?: string | null;
+  /** The version of the sheet's last change, if that came from another phone. */
+  foreign?: number;
+}
+
+/** As much of localStorage as the store uses. */
+interface KeyValues {
+  length: number;
+  key(index: number): string | null;
+  getItem(name: string): string | null;
+  setItem(name: string, value: string): void;
+  removeItem(name: string): void;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: JSON from the server, and the wording's tables

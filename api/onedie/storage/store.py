@@ -170,6 +170,12 @@ class Store:
 
         return await self._search(fetch)
 
+    async def latest_seatings(self, group_id: str, limit: int) -> list[Seating]:
+        """Of the group's games, the last played first."""
+        query = select(GAMES.c.seating).where(GAMES.c.group_id == group_id)
+        found = await self._read(query.order_by(GAMES.c.played_at.desc()).limit(limit))
+        return [rows.seating_from(row.seating) for row in found]
+
     async def ever_naming(
         self, selection: Selection, after: Cursor | None, limit: int
     ) -> list[Cursor]:

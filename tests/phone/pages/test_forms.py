@@ -46,7 +46,7 @@ def test_a_mistake_keeps_what_was_typed(phone, form, told):
     typed = {"player0": "Åse", "player3": '"><b>', "target0": "7", "target3": "9"} | form
     response = start(phone, "target_sum", **typed)
     assert response.status_code == 422 and told in response.text
-    assert 'value="Åse"' in response.text and "<b>" not in response.text
+    assert 'value="Åse"' in response.text and '"><b>' not in response.text
 
 
 def test_cookies_are_lasting_guarded_and_bounded(phone):
@@ -55,7 +55,7 @@ def test_cookies_are_lasting_guarded_and_bounded(phone):
     assert "secure" not in cookie
     for _ in range(MAX_SERIES + 2):
         start(phone, player0="🎲" * 40, player1="🎯" * 40)
-    assert len(phone.cookies) == MAX_SERIES + 1
+    assert len(phone.cookies) == MAX_SERIES
     assert len(phone.get("/").request.headers["cookie"]) < 5000
 
 
@@ -63,7 +63,7 @@ def test_a_seat_key_never_replaces_a_host_key(phone):
     game = phone.game(players=TWO)
     assert join(phone, game, phone.game().host)["refusal"]["code"] == "key_invalid"
     for key, is_host in ((game.seats[0], False), (game.host, True), (game.seats[1], True)):
-        assert join(phone, game, key) == {"outcome": "written"}
+        assert join(phone, game, key)["outcome"] == "written"
         assert (game.host in phone.get(f"/play/{game.id}/share").text) == is_host
 
 

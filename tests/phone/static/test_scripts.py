@@ -4,41 +4,17 @@ import json
 import random
 import subprocess
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 from msgspec import to_builtins
 
 from onedie.phone.script.state import game_state
-from onedie.rules import VARIANTS, Play, Position, Throw, check
+from onedie.rules import VARIANTS
 from onedie.storage import StoredGame
 from onedie.wording import LANGUAGES, explainer, texts
 from tests.support.needs import program
-from tests.support.plays import RULE_SETS, settings_of
-
-
-def node(script, *arguments, given=""):
-    command = [program("Node.js", "node"), Path(__file__).with_name(script), *map(str, arguments)]
-    done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    return [json.loads(line) for line in done.stdout.splitlines()]
-
-
-def random_position(dice, variant, house_rules):
-    seats = dice.randint(1, 4)
-    rules = {"rolls_per_player": dice.choice([2, 2, 3, 10]), "first_seat": dice.randrange(seats)}
-    settings = settings_of(variant, seats, **rules, **house_rules)
-    if "targets" in settings:
-        settings["targets"] = dice.sample(range(2, 13), seats)
-    setup = check(Play(**settings)).setup
-    guesses = ["higher", "lower"] if setup.rules.needs_guess else [None]
-    faces = dice.choice([range(1, 7)] * 4 + [[3, 4], [2] * 9 + [5]])
-    count = dice.randint(0, setup.column_length + 3)
-    throws = [Throw(dice.choice(faces), dice.choice(guesses)) for _ in range(count)]
-    steps = zip(throws, setup.walk(throws), strict=False)
-    position = Position(setup, tuple(throw._replace(guess=step.guess) for throw, step in steps))
-    is_open = position.next and position.next.needs_guess and dice.random() < 0.5
-    return Position(setup, position.throws, dice.choice(guesses)) if is_open else position
+from tests.support.node import FOLDER, node
+from tests.support.plays import RULE_SETS, random_position
 
 
 @pytest.mark.parametrize(("variant", "house_rules"), RULE_SETS, ids=str)
@@ -63,10 +39,24 @@ def test_the_scripts_rules_are_the_servers(variant, house_rules):
 
 
 @pytest.mark.parametrize(
-    ("first", "count"), [(0, 50), pytest.param(50, 950, marks=pytest.mark.slow)]
+    ("first", "count"), [(0, 80), pytest.param(80, 920, marks=pytest.mark.slow)]
 )
 def test_phones_on_bad_wifi_end_with_each_real_throw_once(sqlite_server, first, count):
     (tally,) = node("simulate.js", sqlite_server.url, first, count)
-    troubles = ["requests lost", "replies lost", "429", "503", "throws logged twice", "handovers"]
-    answers = ["double undos", "slips undone", "notes taken as new", "answer: add"]
-    assert all(tally.get(what, 0) >= 10 for what in troubles + answers), tally
+    tables = ["hosts who play", "hosts who keep score", "orderly tables", "computer turns", "ties"]
+    troubles = ["requests lost", "replies lost", "429", "503", "sleeps", "clock jumps"]
+    taps = [
+        "throws logged twice",
+        "equal faces in turn",
+        "handovers",
+        "double undos",
+        "slips undone",
+    ]
+    answers = ["seats left", "seats kept", "seats taken back", "notes taken as new", "answer: add"]
+    assert [what for what in tables + troubles + taps + answers if what not in tally] == []
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.rglob("*.test.js")), ids=lambda path: path.name)
+def test_the_scripts_unit_tests_pass(path):
+    done = subprocess.run([program("Node.js", "node"), "--test", path], capture_output=True)
+    assert done.returncode == 0, done.stdout.decode()

@@ -7,7 +7,7 @@ import { decodeGame, Store } from "../../../api/onedie/phone/static/sync/store.j
 
 const JSON_BODY = { "Content-Type": "application/json" };
 
-class Storage extends Map {
+export class Storage extends Map {
   getItem = (name) => this.get(name) ?? null;
   setItem = (name, value) => this.set(name, value);
   removeItem = (name) => this.delete(name);
@@ -22,6 +22,8 @@ export class World {
   timers = new Map();
   lastTimer = 0;
   phones = [];
+  /** By seat, the phone that its player means to log on. */
+  usualPhones = new Map();
 
   static async create(url, seed, counted) {
     const world = Object.assign(new World(), { url, counted, seed: seed * 7919 + 1 });
@@ -29,13 +31,22 @@ export class World {
     const players = ["A", "B", "C", "D"].slice(0, pick([1, 2, 2, 3, 4]));
     const play = { variant: pick(["match", "runs", "long_shot"]), players };
     play.house_rules = { rolls_per_player: Math.ceil(10 / players.length) };
+    play.house_rules.first_seat = pick([...players.keys()]);
+    play.computer_seats =
+      players.length > 1 && world.chance(0.2) ? [pick([...players.keys()])] : [];
     world.created = await world.api("POST", "/v1/games", play);
     await world.readGame();
-    for (let n = pick([1, 2, 3, 4]); n; n--) {
-      world.addPhone(
-        !world.phones.length || world.chance(0.6) ? "host" : pick([...players.keys()]),
-      );
+    // In an orderly table the network works, and each player keeps to one phone.
+    world.isOrderly = world.chance(0.35);
+    const people = [...players.keys()].filter((seat) => !play.computer_seats.includes(seat));
+    const host = world.addPhone("host");
+    const playing = world.chance(0.6) ? people[0] : null;
+    counted(playing === null ? "hosts who keep score" : "hosts who play");
+    for (const seat of people) {
+      const isGuest = seat !== playing && world.chance(0.7);
+      world.usualPhones.set(seat, isGuest ? world.addPhone(seat) : host);
     }
+    if (!world.isOrderly && world.chance(0.6)) world.addPhone("host");
     return world;
   }
 
@@ -87,7 +98,12 @@ export class World {
 
   addPhone(role) {
     const { id, keys } = this.created;
-    const phone = { role, key: role === "host" ? keys.host : keys.seats[role], silentUntil: 0 };
+    const phone = {
+      role,
+      key: role === "host" ? keys.host : keys.seats[role],
+      silentUntil: 0,
+      asked: 0,
+    };
     const storage = new Storage();
     const store = new Store(() => storage);
     const host = { ...this, fetch: (path, options) => this.carry(phone, path, options) };
@@ -100,10 +116,13 @@ export class World {
       savedAt: 0,
     };
     store.save(saved);
-    phone.session = new GameSession(saved, outbox, () => this.now);
+    phone.session = new GameSession(saved, outbox);
     store.listeners.add(() => phone.session.refresh());
     const stream = () => {
-      if (this.chance(0.01)) phone.silentUntil = this.now + this.pick([2000, 10_000, 25_000]);
+      if (this.chance(0.01)) {
+        this.counted("sleeps");
+        phone.silentUntil = this.now + this.pick([2000, 10_000, 25_000]);
+      }
       if (this.reaches(phone) && store.confirm(this.game)) {
         store.changed();
         outbox.nudge();
@@ -112,6 +131,7 @@ export class World {
     };
     stream();
     this.phones.push(phone);
+    return phone;
   }
 
   reaches(phone) {
@@ -129,8 +149,9 @@ export class World {
       };
       this.setTimeout(async () => {
         if (!this.reaches(phone)) return this.counted("requests lost");
-        if (this.chance(0.03)) return answer(200, "<h1>Log in</h1>");
-        if (this.chance(0.08)) {
+        const troubled = (share) => !this.isOrderly && this.chance(share);
+        if (troubled(0.03)) return answer(200, "<h1>Log in</h1>");
+        if (troubled(0.08)) {
           const status = this.pick([429, 503]);
           this.counted(status);
           return answer(status, '{"outcome": "refused", "refusal": {"code": "unavailable"}}');
@@ -140,7 +161,7 @@ export class World {
         const body = await reply.text();
         const { game } = JSON.parse(body);
         if (game) this.game = decodeGame(game);
-        if (this.chance(0.07)) this.counted("replies lost");
+        if (troubled(0.07)) this.counted("replies lost");
         else answer(reply.status, body);
       }, delay());
     });

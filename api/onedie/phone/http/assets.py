@@ -1,10 +1,8 @@
 """Style sheets, scripts and icons. A hash names their folder, so a phone fetches each once."""
 
-import re
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from posixpath import normpath
 
 from msgspec.json import encode
 from starlette.exceptions import HTTPException
@@ -12,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from onedie.phone.http import bundling
 from onedie.wording import LANGUAGES, texts
 
 _MEDIA_TYPES = {
@@ -20,24 +19,23 @@ _MEDIA_TYPES = {
     ".png": "image/png",
     ".svg": "image/svg+xml",
 }
-_PACKAGE = Path(__file__).parents[1]
-_STATIC = _PACKAGE / "static"
-# /** @type {Game} */ is for tsc, and such comments would be a sixth of a phone's first load.
-_TYPE_COMMENT = re.compile(rb"/\*\*.*?\*/", re.DOTALL)
-_IMPORT = re.compile(rb'(?:from|import) "(\.[\w./]+)"')
+_BUNDLED = ("pages/*.js", "ui/site.js")
+_AS_THEY_ARE = ("ui/guard.js", "worker.js", "styles/*.css")
 
 
 @cache
 def files() -> dict[str, bytes]:
-    """By path: the static files, and a script with the sentences of each language."""
-    found = {
-        path.relative_to(_STATIC).as_posix(): path.read_bytes()
-        for path in sorted(_STATIC.rglob("[!.]*"))
-        if path.suffix in _MEDIA_TYPES
-    }
-    for name in found:
-        if name.endswith(".js"):
-            found[name] = _TYPE_COMMENT.sub(b"", found[name])
+    """By path: what the pages load, and a script with the sentences of each language."""
+
+    def paths(*patterns: str) -> list[str]:
+        found = (path for each in patterns for path in bundling.STATIC.glob(each))
+        return sorted(p.relative_to(bundling.STATIC).as_posix() for p in found if p.name[0] != ".")
+
+    found = {n: (bundling.STATIC / n).read_bytes() for n in paths("icons/*.png", "icons/*.svg")}
+    found |= {name: bundling.bundle(name).encode() for name in paths(*_BUNDLED)}
+    for name in paths(*_AS_THEY_ARE):
+        source = (bundling.STATIC / name).read_text("utf-8")
+        found[name] = bundling.without_comments(source).encode()
     for language in LANGUAGES:
         wording = {"words": texts(language, "pages"), "rules": texts(language, "rules")}
         found[f"words-{language}.js"] = b"self.WORDING = %b;" % encode(wording)
@@ -47,19 +45,12 @@ def files() -> dict[str, bytes]:
 @cache
 def release() -> str:
     """Changes whenever anything that a phone keeps does: a file here, a template or a sentence."""
-    sources = sorted(_PACKAGE.glob("templates/**/[!.]*.html"))
+    sources = sorted(bundling.STATIC.parent.glob("templates/**/[!.]*.html"))
     return sha256(b"".join([*files().values(), *map(Path.read_bytes, sources)])).hexdigest()[:10]
 
 
 def asset_path(name: str) -> str:
     return f"/static/{release()}/{name}"
-
-
-@cache
-def imported_by(script: str) -> frozenset[str]:
-    """All that a script needs, so that a page can ask for it in one round trip."""
-    direct = [normpath(f"{script}/../{path.decode()}") for path in _IMPORT.findall(files()[script])]
-    return frozenset(direct).union(*map(imported_by, direct))
 
 
 async def _asset(request: Request) -> Response:

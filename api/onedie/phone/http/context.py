@@ -32,6 +32,8 @@ from onedie.web.requests.language import accepted_language
 from onedie.web.services import services_of
 from onedie.wording import LANGUAGES, Language, texts, why_unreadable
 
+_STARTING_PAGE = re.compile(r"/(new/\w+|import|group/\w+/start)")
+
 
 class Viewer(NamedTuple):
     """A phone that is looking at a game. Without a key, it only watches."""
@@ -113,7 +115,7 @@ class PageContext:
     @property
     def settings(self) -> str:
         """All of the phone's choices that the cached pages depend on."""
-        own_groups = digest(f"{sorted(self.cookies.groups)} {self.cookies.choice('group')}")
+        own_groups = digest(f"{sorted(self.cookies.groups)} {self.cookies.choice('always')}")
         return f"{self.language} {self.shows_odds} {own_groups[:8]}"
 
     def take_form(self, form: ImmutableMultiDict[str, Any]) -> None:
@@ -158,6 +160,25 @@ class PageContext:
             if recognise(game, Credentials(digest(successor))):
                 self.cookies.keep_key(game.series_id, key := successor)
         return key
+
+    def what_is_lacking(self, viewer: Viewer) -> str | None:
+        """Why a phone that should have a seat has none: "cookies", "key" or "seat"."""
+        if viewer.caller:
+            return None
+        if (key := self.cookies.keys.get(viewer.game.series_id)) is None:
+            # A form that starts a game has just given this phone its key.
+            came_from = self.request.headers.get("referer", "").removeprefix(self.site)
+            return "cookies" if _STARTING_PAGE.fullmatch(came_from) else None
+        return "seat" if any(digest(key) in each for each in viewer.game.key_sets) else "key"
+
+    def require_right_to_start(self, group_id: str | None) -> None:
+        """Refuses a new game, in this group or in none, on a server that is not open to it."""
+        if not self.games.are_public:
+            raise Forbidden("Only apps may create games here.", cause="closed")
+
+    def known_group(self, game: StoredGame) -> str:
+        """The game's group if this phone has been given its id, and else nothing."""
+        return game.group_id if game.group_id and game.group_id in self.cookies.groups else ""
 
     async def own_groups(self) -> list[StoredGroup]:
         """The groups that this phone remembers, the latest used first."""
@@ -205,6 +226,7 @@ class PageContext:
         is_get = self.request.method == "GET"
         shared = {
             "base": self.base,
+            "may_create": self.games.are_public,
             "shows_odds": self.shows_odds,
             "is_cached": self.is_cached,
             "settings": self.settings,

@@ -1,10 +1,9 @@
-"""What a phone remembers: its keys and groups, the last names, its language and the odds switch."""
+"""What a phone remembers: its keys and groups, its language and the odds switch."""
 
-import json
 import re
 import time
-from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from datetime import datetime
 from functools import cached_property
 
 from starlette.requests import Request
@@ -17,6 +16,8 @@ MAX_SERIES = 40
 MAX_GROUPS = 8
 # The longest that browsers allow.
 LIFE_SECONDS = 400 * 24 * 3600
+# After this long, a new game is no longer taken to be part of the same lesson or evening.
+SITTING_SECONDS = 6 * 3600
 
 # A key is kept by series rather than by game, so that it follows a rematch.
 _KEY_NAME = re.compile(rf"onedie_({ID.pattern})")
@@ -51,10 +52,22 @@ class Cookies:
         self.groups[group_id] = key
         self._changes[f"onedie_group_{group_id}"] = f"{time.time_ns() // 10**6}.{key or _NO_KEY}"
 
-    def choose_group(self, group_id: str | None) -> None:
-        """The group, or none, that the next set-up offers first."""
+    def choose_group(
+        self, group_id: str | None, *, always: bool | None = None, at: datetime | None = None
+    ) -> None:
+        """Note that the phone plays in this group, or in none. `always` None leaves that choice."""
         if group_id or self.choice("group"):
-            self._changes["onedie_group"] = group_id or None
+            seconds = round(at.timestamp() if at else time.time())
+            self._changes["onedie_group"] = f"{group_id}.{seconds}" if group_id else None
+        if group_id and always is not None and (always or self.choice("always") == group_id):
+            self._changes["onedie_always"] = group_id if always else None
+
+    def chosen_group(self) -> str | None:
+        """The group that the phone has played in during this sitting, or else always uses."""
+        group_id, _, seconds = (self.choice("group") or "").partition(".")
+        if re.fullmatch("[0-9]{1,12}", seconds) and time.time() - int(seconds) < SITTING_SECONDS:
+            return group_id
+        return self.choice("always")
 
     def forget_group(self, group_id: str) -> None:
         self.groups.pop(group_id, None)
@@ -88,18 +101,6 @@ class Cookies:
 
     def keep_choice(self, name: str, value: str) -> None:
         self._changes[f"onedie_{name}"] = value
-
-    @property
-    def names(self) -> list[str]:
-        try:
-            names = json.loads(urlsafe_b64decode(f"{self.choice('names')}==").decode())
-            return [name.encode().decode() for name in names]
-        except (ValueError, TypeError, AttributeError):
-            return []
-
-    def keep_names(self, names: Sequence[str]) -> None:
-        packed = urlsafe_b64encode(json.dumps(names, ensure_ascii=False).encode())
-        self.keep_choice("names", packed.decode().rstrip("="))
 
     def write_to(self, response: Response) -> None:
         for name, value in self._changes.items():

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from onedie.games.keys import random_id
-from onedie.phone.http.assets import asset_path, imported_by
+from onedie.phone.http.assets import asset_path
 from onedie.rules import VARIANTS
 from onedie.wording import Language, points_text, rules_in_force, texts
 
@@ -43,7 +43,6 @@ def templates(language: Language) -> Environment:
         about=texts(language, "rules"),
         variants=VARIANTS,
         asset=asset_path,
-        imported_by=imported_by,
         new_key=random_id,
     )
     return environment

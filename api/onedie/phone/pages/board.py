@@ -18,6 +18,7 @@ from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.pages.groups import is_host_of
 from onedie.phone.script.routes import PING_SECONDS
+from onedie.phone.script.state import answer
 from onedie.phone.views.charts import chart_of_faces, chart_of_scores
 from onedie.phone.views.qr_codes import Link, is_unreachable, site_for_others
 from onedie.stats.statistics import personal_bests
@@ -106,6 +107,12 @@ async def stream_board(context: PageContext, group_id: str) -> Response:
 
     address = context.services.limits.address_of(context.request)
     return EventStream(context.services, address, events(), PING_SECONDS)
+
+
+@routes.add("GET", "/phone/group/{group_id}/state")
+async def poll_board(context: PageContext, group_id: str) -> Response:
+    place = (context.services, group_id, context.language, context.base)
+    return answer("found", board=await _boards.setdefault(place, Board(context, group_id)).parts())
 
 
 @routes.add("GET", "/group/{group_id}/export.csv")

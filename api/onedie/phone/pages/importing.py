@@ -10,12 +10,13 @@ from onedie.games.keys import digest
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
-from onedie.phone.pages.setup import require_open, start_from_form
+from onedie.phone.pages.setup import start_from_form
 from onedie.phone.pages.setup_form import (
     first_form,
     form_of,
     form_sent,
-    group_choices,
+    last_table,
+    open_groups,
 )
 from onedie.rules import VARIANTS
 from onedie.rules.terms import MAX_THROWS
@@ -51,7 +52,11 @@ async def read_written_rolls(context: PageContext) -> Response:
         return context.page("import.html", refusal, text=text, reading=None)
 
     is_filled_in = context.text("shown") and not (reading.settings and not was_shown)
-    typed = form_sent(context) if is_filled_in else await first_form(context) | form_of(reading)
+    typed = (
+        form_sent(context)
+        if is_filled_in
+        else await first_form(context, await last_table(context)) | form_of(reading)
+    )
     typed["rolls"] = forms.rolls_as_text(reading.rolls)
     problem = None
     if was_shown and "start" in context.sent:
@@ -60,8 +65,7 @@ async def read_written_rolls(context: PageContext) -> Response:
             limits.admit(limits.address_of(context.request), is_new_game=True)
             if typed["variant"] not in VARIANTS:
                 raise InvalidRequest([Mistake("/variant", "Choose the game.", "no_variant")])
-            require_open(context, typed["variant"])
-            return await start_from_form(context, typed)
+            return await start_from_form(context, typed, None)
         except Refusal as refusal:
             problem = refusal
     return await context.long_page(
@@ -71,5 +75,5 @@ async def read_written_rolls(context: PageContext) -> Response:
         shown=digest(text),
         reading=reading,
         typed=typed,
-        groups=await group_choices(context),
+        groups=await open_groups(context),
     )

@@ -31,6 +31,7 @@ async def show_empty_game(context: PageContext, rest: str) -> Response:
         **board_view(context, Viewer(blank, key=None, caller=None)),
         **await odds_for_page(context, position),
         standing=Standing(0, [0]),
+        lacks=None,
         notice=None,
         data={},
     )
@@ -51,7 +52,9 @@ async def service_worker(context: PageContext) -> Response:
         "pages": ["/", "/play/local-", "/offline", *setups],
     }
     source = f"self.RELEASE = {json.dumps(kept)};\n".encode() + files()["worker.js"]
-    return Response(source, headers=_ALWAYS_ASK, media_type="text/javascript")
+    # Under a sub-path, its scope is /dice and not /dice/, since both are typed.
+    headers = _ALWAYS_ASK | {"Service-Worker-Allowed": context.base or "/"}
+    return Response(source, headers=headers, media_type="text/javascript")
 
 
 @routes.add("GET", "/manifest.webmanifest")

@@ -10,6 +10,7 @@ from onedie.games.mending import kind_of_undo, latest_undo
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
+from onedie.phone.pages.setup_form import BLANK_FORM
 from onedie.phone.script.state import viewer_state
 from onedie.phone.views.odds import odds_for_page
 from onedie.rules import VARIANTS
@@ -68,16 +69,17 @@ async def download_play(context: PageContext, id: str) -> Response:
 async def _game_page(
     context: PageContext, viewer: Viewer, refusal: Refusal | None = None
 ) -> Response:
-    standing = await games.standing(context.games, viewer.game, others_only=True)
+    state = await viewer_state(context, viewer)
     notice = context.text("notice") if context.text("notice") in context.words["notices"] else None
     return await context.long_page(
         "play.html",
         refusal,
         **board_view(context, viewer),
         **await odds_for_page(context, viewer.game.position),
-        standing=standing,
+        standing=state["standing"],
+        lacks=state["lacks"],
         notice=notice,
-        data={**viewer_state(viewer), "standing": standing._asdict(), "notice": notice},
+        data={"viewer": state, "notice": notice},
     )
 
 
@@ -87,7 +89,8 @@ def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     sheet, names = game.position.sheet(explainer(context.language)), list(VARIANTS)
     is_mendable = game.dice != "server" and not game.position.is_ended
     return {
-        "group_id": game.group_id if game.group_id in context.cookies.groups else None,
+        "group_id": context.known_group(game),
+        "typed": BLANK_FORM,
         "viewer": viewer,
         "game": game,
         "sheet": sheet,

@@ -1,14 +1,17 @@
 """Who is at the table: fixing names, a latecomer, a seat for the computer, and stopping."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import GameFinished, InvalidRequest, Refusal
+from onedie.errors import Forbidden, GameFinished, InvalidRequest, Refusal
+from onedie.games import groups
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
+from onedie.rules.names import loose_likeness
 from onedie.rules.terms import TARGETS
 
 routes = Routes()
@@ -31,25 +34,44 @@ async def fix_names(context: PageContext, id: str) -> Response:
             players=[context.text(f"player{seat}") for seat in seats],
             targets=forms.targets_sent(context, seats) if setup.targets else None,
         )
-        call, erases = _request(context, viewer), bool(context.text("erase"))
-        await games.update(
-            context.games,
-            call,
-            games.Update(sent.players, sent.targets, whole_series=True, erase_old=erases),
+        await _require_right_to_name(context, viewer)
+        pairs = enumerate(zip(setup.players, sent.players or (), strict=True))
+        changed = [seat for seat, (was, now) in pairs if loose_likeness(was) != loose_likeness(now)]
+        meant = {seat: context.text(f"meant{seat}") for seat in changed}
+        if not all(meant.values()):
+            return _names_page(context, viewer, asked=changed)
+        wanted = games.Update(
+            sent.players,
+            sent.targets,
+            whole_series=True,
+            erase_old=bool(context.text("erase")),
+            newcomers=[seat for seat in changed if meant[seat] == "other"] or None,
         )
+        written = await games.update(context.games, _request(context, viewer), wanted)
     except Refusal as refusal:
         return _names_page(context, viewer, refusal)
-    context.cookies.keep_names(sent.players or ())
-    return context.go_to(viewer.path)
+    return context.back_to_game(written)
 
 
-def _names_page(context: PageContext, viewer: Viewer, refusal: Refusal | None = None) -> Response:
+async def _require_right_to_name(context: PageContext, viewer: Viewer) -> None:
+    """Once a group is closed, its board keeps the names that its key has left there."""
+    for group in await groups.among(context.games, [viewer.game.group_id or ""]):
+        if not group.is_open and not groups.is_key_of(group, context.cookies.groups.get(group.id)):
+            raise Forbidden("Only the group's key can change names now.", cause="names_closed")
+
+
+def _names_page(
+    context: PageContext, viewer: Viewer, refusal: Refusal | None = None, asked: Sequence[int] = ()
+) -> Response:
+    """The seats in `asked` have new names, and the page asks what is meant by each."""
     viewer.require_caller().require_host("update the game")
     setup = viewer.game.position.setup
     return context.page(
         "names.html",
         refusal,
         viewer=viewer,
+        asked=asked,
+        erases=context.text("erase"),
         names=[context.sent.get(f"player{seat}", name) for seat, name in enumerate(setup.players)],
         targets=[context.text(f"target{s}") or str(t) for s, t in enumerate(setup.targets or ())],
     )
@@ -72,6 +94,7 @@ async def add_latecomer(context: PageContext, id: str) -> Response:
             targets=[context.number("target")] if setup.targets else None,
         )
         name, target = (sent.players or [""])[0], sent.targets[0] if sent.targets else None
+        await _require_right_to_name(context, viewer)
         await games.add_player(context.games, _request(context, viewer), name, target=target)
     except InvalidRequest as refusal:
         mistake = refusal.mistakes[0]._replace(pointer=f"/players/{len(setup.players)}")

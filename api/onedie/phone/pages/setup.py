@@ -1,6 +1,9 @@
-"""Setting a game up, and starting it."""
+"""The one form that starts a game, at a new table or as the next game of an old one.
 
-from typing import NamedTuple
+With a script, the phone reads the form itself and these routes only show it.
+"""
+
+from datetime import datetime
 
 from starlette.responses import Response
 
@@ -8,25 +11,22 @@ from onedie import games
 from onedie.errors import InvalidRequest, Mistake, NotFound, Refusal
 from onedie.games import groups
 from onedie.games.keys import digest
-from onedie.games.series import Standing
+from onedie.games.people import seats_before
+from onedie.games.rematches import next_game
 from onedie.phone.http import forms
-from onedie.phone.http.context import PageContext
-from onedie.phone.http.routing import Closed, Routes
+from onedie.phone.http.context import PageContext, Viewer
+from onedie.phone.http.routing import Routes
 from onedie.phone.pages.setup_form import (
     Form,
-    by_form_row,
     first_form,
+    form_after,
     form_sent,
-    group_choices,
-    known_group,
-    names_in,
-    play_from,
+    last_table,
+    open_groups,
 )
-from onedie.rules import VARIANTS, Play, check
-from onedie.rules.names import likeness
-from onedie.rules.terms import MAX_PLAYERS
-from onedie.rules.validation_errors import validate
-from onedie.storage import StoredGame
+from onedie.phone.pages.setup_reading import Chosen, chosen_in
+from onedie.phone.script.state import viewer_state
+from onedie.rules import VARIANTS
 
 routes = Routes()
 
@@ -34,104 +34,110 @@ routes = Routes()
 _MOST_RESTARTS = 50
 
 
-class Series(NamedTuple):
-    """The evening that a new game could carry on."""
-
-    last: StoredGame
-    standing: Standing
-
-
 @routes.add("GET", "/new/{variant}")
 async def set_up_game(context: PageContext, variant: str) -> Response:
-    require_open(context, variant)
-    return await _setup_page(context, await first_form(context) | {"variant": variant})
+    _require_variant(variant)
+    last = await last_table(context)
+    typed = await first_form(context, last) | {"variant": variant}
+    context.require_right_to_start(typed["group"] or next(iter(context.cookies.groups), None))
+    return await _setup_page(context, typed, last)
 
 
 @routes.add("GET", "/group/{group_id}/start")
 async def set_up_game_in_group(context: PageContext, group_id: str) -> Response:
     group = await groups.get(context.games, group_id)
-    if group.app or not context.games.are_public:
-        raise Closed("Only apps may create games here.")
-    groups.require_open(group)
+    context.require_right_to_start(group.id)
+    groups.require_takes_game_of(group, app=None)
     context.cookies.keep_group(group.id)
     context.cookies.choose_group(group.id)
-    if group.variant is None:
-        return context.go_to("/")
-    return await _setup_page(context, await first_form(context) | {"variant": group.variant})
+    return await set_up_game(context, group.variant) if group.variant else context.go_to("/")
 
 
 @routes.add("POST", "/new/{variant}", creates=True)
 async def start_game(context: PageContext, variant: str) -> Response:
-    require_open(context, variant)
-    typed = form_sent(context) | {"variant": variant}
-    if context.only_changes_language:
-        return await _setup_page(context, typed)
+    _require_variant(variant)
+    typed, refusal = form_sent(context) | {"variant": variant}, None
     try:
-        return await start_from_form(context, typed)
-    except Refusal as refusal:
-        return await _setup_page(context, typed, refusal)
+        if not context.only_changes_language:
+            is_carried = typed["carry_on"] and not context.text("alone")
+            last = await context.viewer_of(typed["carry_on"]) if is_carried else None
+            return await start_from_form(context, typed, last)
+    except Refusal as problem:
+        refusal = problem
+    return await _setup_page(context, typed, await last_table(context), refusal)
 
 
-async def _setup_page(
-    context: PageContext, typed: Form, refusal: Refusal | None = None
+@routes.add("GET", "/play/{id}/newest")
+async def follow_rematches(context: PageContext, id: str) -> Response:
+    newest = await games.latest_id(context.games, await games.get(context.games, id))
+    return context.go_to(f"/play/{newest}")
+
+
+@routes.add("GET", "/play/{id}/next")
+async def set_up_next_game(context: PageContext, id: str) -> Response:
+    viewer = await context.viewer_of(id)
+    if viewer.game.rematch_id:
+        return context.go_to(f"{viewer.path}/newest")
+    viewer.require_caller()
+    typed = await form_after(context, viewer.game)
+    typed["variant"] = forms.fields(variant=context.text("variant")).variant or typed["variant"]
+    return await _setup_page(context, typed, viewer, is_next=True)
+
+
+@routes.add("POST", "/play/{id}/next", creates=True)
+async def start_next_game(context: PageContext, id: str) -> Response:
+    viewer, typed, refusal = await context.viewer_of(id), form_sent(context), None
+    setup = viewer.game.position.setup
+    typed["variant"] = forms.fields(variant=typed["variant"]).variant or setup.variant
+    if "once" not in context.sent:
+        # Rematch and Next are short cuts past the form, unless targets must be chosen.
+        if VARIANTS[typed["variant"]].needs_targets and not setup.targets:
+            return context.go_to(f"{viewer.path}/next?variant={typed['variant']}")
+        return await _carry_on(context, viewer, games.Rematch(typed["variant"]))
+    try:
+        if not context.only_changes_language:
+            chosen = await chosen_in(context, typed, context.secret_for(""), viewer.game.people)
+            return await _carry_on(context, viewer, _rematch_of(chosen))
+    except Refusal as problem:
+        refusal = problem
+    return await _setup_page(context, typed, viewer, refusal, is_next=True)
+
+
+async def start_from_form(
+    context: PageContext, typed: Form, last: Viewer | None, played_at: datetime | None = None
 ) -> Response:
-    series = None if context.is_cached else await _open_series(context, typed)
-    here = f"/new/{typed['variant']}"
-    return context.page(
-        "setup.html",
-        refusal,
-        typed=typed,
-        series=series,
-        here=here,
-        groups=await group_choices(context),
-    )
+    """Carries the `last` table on, unless nobody from it plays."""
+    secret = context.secret_for(f"{context.text('alone')} {typed}")
+    chosen = await chosen_in(context, typed, secret, last.game.people if last else ())
+    names = chosen.play.players
+    if last and set(seats_before(names, [None] * len(names), last.game.people)) != {None}:
+        if context.known_group(last.game) != typed["group"]:
+            raise InvalidRequest([Mistake("", "A table stays in its group.", "table_in_group")])
+        if last.game.rematch_id and (await games.get(context.games, last.game.rematch_id)).version:
+            raise InvalidRequest([Mistake("", "The table has played on.", "series_moved")])
+        response = await _carry_on(context, last, _rematch_of(chosen))
+    else:
+        response = await _start_table(context, chosen, typed["group"] or None, secret, played_at)
+    context.cookies.choose_group(typed["group"], always=bool(typed["always"]))
+    return response
 
 
-async def _open_series(context: PageContext, typed: Form) -> Series | None:
-    """The phone's latest series, if these are its players and its last game is over."""
-    names = names_in(typed)
-    recent = await games.of_series(context.games, context.cookies.keys, limit=1)
-    last = recent and await games.get(
-        context.games, await games.latest_id(context.games, recent[0])
-    )
-    if not last or last.position.next or last.rematch_id or len(names) < 2:
-        return None
-    if known_group(context, last) != typed["group"] or last.computer_seats:
-        return None
-    if list(map(likeness, names)) != list(map(likeness, last.position.setup.players)):
-        return None
-    return Series(last, await games.standing(context.games, last))
-
-
-async def start_from_form(context: PageContext, typed: Form) -> Response:
-    people = [row for row in range(MAX_PLAYERS) if typed[f"player{row}"].strip()] or [0]
-    rows = people = people[:1] if context.text("alone") else people
-    computer_seats = []
-    if typed["computer"] and not context.text("alone"):
-        # It sits in the form's first empty row, and so takes that row's target.
-        row = next((row for row in range(MAX_PLAYERS) if row not in people), None)
-        if row is None:
-            raise InvalidRequest([Mistake("", "No seat is left.", "table_full")])
-        typed = typed | {f"player{row}": context.words["computer"].capitalize()}
-        rows = sorted([*people, row])
-        computer_seats = [rows.index(row)]
-    secret = context.secret_for(f"{rows} {typed}")
-    try:
-        rolls = await forms.rolls_in(context, typed["rolls"])
-        play = validate(Play, play_from(context, typed, rows, secret) | {"rolls": rolls})
-        check(play)
-    except InvalidRequest as refusal:
-        raise by_form_row(refusal, rows) from None
-    dice = forms.fields(dice=typed["dice"]).dice
-    if rematch := await _carry_on(context, play, dice, typed["group"]):
-        return context.go_to(f"/play/{rematch.id}")
+async def _start_table(
+    context: PageContext,
+    chosen: Chosen,
+    group_id: str | None,
+    secret: str,
+    played_at: datetime | None,
+) -> Response:
+    context.require_right_to_start(group_id)
     for _ in range(_MOST_RESTARTS):
         game, keys, replayed = await games.create(
             context.games,
-            play,
-            dice=dice,
-            computer_seats=computer_seats,
-            group_id=typed["group"] or None,
+            chosen.play,
+            dice=chosen.dice,
+            computer_seats=chosen.computer_seats,
+            group_id=group_id,
+            played_at=played_at,
             idempotency_key=secret,
         )
         # If that game has been played in since, this is Back and Start, not a second tap.
@@ -139,36 +145,49 @@ async def start_from_form(context: PageContext, typed: Form) -> Response:
             break
         secret = digest(secret)
     await context.keep_key(game, keys.host)
-    context.cookies.choose_group(typed["group"])
-    if typed[f"player{people[0]}"].strip() and not context.text("alone"):
-        context.cookies.keep_names([play.players[rows.index(row)] for row in people])
     return context.go_to(f"/play/{game.id}")
 
 
-async def _carry_on(
-    context: PageContext, play: Play, dice: str, group_id: str
-) -> StoredGame | None:
-    """The next game of the series that the form offered, if that was chosen and still fits."""
-    if not context.text("carry_on"):
-        return None
-    viewer = await context.viewer_of(context.text("carry_on"))
-    last = viewer.game
-    names = map(likeness, last.position.setup.players)
-    if list(names) != list(map(likeness, play.players)) or known_group(context, last) != group_id:
-        return None
-    if dice not in (last.dice, "either"):
-        raise InvalidRequest([Mistake("/dice", "A series keeps its die.", "series_dice")])
-    call, rules = games.WriteRequest(last.id, viewer.key), dict(play.house_rules)
-    game, is_new = await games.rematch(
-        context.games, call, games.Rematch(play.variant, play.targets, rules)
+def _rematch_of(chosen: Chosen) -> games.Rematch:
+    play, computer_seats, dice = chosen
+    rules = dict(play.house_rules)
+    return games.Rematch(
+        play.variant, play.targets, rules, play.players, None, computer_seats, dice
     )
-    if is_new or (not game.version and game.position.setup.variant == play.variant):
-        return game
-    raise InvalidRequest([Mistake("", "The series has moved on.", "series_moved")])
 
 
-def require_open(context: PageContext, variant: str) -> None:
+async def _carry_on(context: PageContext, last: Viewer, wanted: games.Rematch) -> Response:
+    call = games.WriteRequest(last.game.id, last.key)
+    game, is_new = await games.rematch(context.games, call, wanted, instead=True)
+    is_as_chosen = is_new or game.position.setup == next_game(last.game, wanted).position.setup
+    return context.go_to(f"/play/{game.id}{'' if is_as_chosen else '?notice=other_rematch'}")
+
+
+async def _setup_page(
+    context: PageContext,
+    typed: Form,
+    last: Viewer | None,
+    refusal: Refusal | None = None,
+    *,
+    is_next: bool = False,
+) -> Response:
+    return context.page(
+        "setup.html",
+        refusal,
+        typed=typed,
+        last=last,
+        wins=last and (await games.standing(context.games, last.game)).wins,
+        is_next=is_next,
+        groups=[] if is_next else await open_groups(context),
+        here=f"{last.path}/next" if last and is_next else f"/new/{typed['variant']}",
+        data={
+            "last": last and await viewer_state(context, last),
+            "isNext": is_next,
+            "wasSent": context.request.method == "POST",
+        },
+    )
+
+
+def _require_variant(variant: str) -> None:
     if variant not in VARIANTS:
         raise NotFound("No variant has this name.")
-    if not context.games.are_public:
-        raise Closed("Only apps may create games here.")

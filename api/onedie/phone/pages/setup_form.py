@@ -1,99 +1,119 @@
-"""The form that sets a game up: what it offers first, and the Play that it describes."""
+"""The form that sets a game up, as it is first shown. static/game/setup.js is its twin."""
 
-import random
-from typing import Any
+from collections.abc import Sequence
+from datetime import UTC, datetime
 
-from onedie.errors import InvalidRequest, Mistake
+from onedie import games
 from onedie.formats import Reading
 from onedie.games import groups
+from onedie.games.people import seats_before
+from onedie.games.rematches import next_first_seat
+from onedie.phone import compat
 from onedie.phone.http import forms
-from onedie.phone.http.context import PageContext
-from onedie.rules import VARIANTS
-from onedie.rules.terms import MAX_PLAYERS, USUAL_RULES
+from onedie.phone.http.context import PageContext, Viewer
+from onedie.phone.http.cookies import SITTING_SECONDS
+from onedie.rules.terms import MAX_PLAYERS, TARGETS, USUAL_RULES
 from onedie.storage import StoredGame, StoredGroup
+from onedie.storage.records import FORGOTTEN
 
 Form = dict[str, str]
 
+ROWS = range(MAX_PLAYERS)
+BLANK_FORM = {
+    **{f"{field}{row}": "" for row in ROWS for field in ("player", "computer")},
+    **{f"target{row}": str(target) for row, target in enumerate(forms.USUAL_TARGETS)},
+    **{rule: str(value) for rule, value in USUAL_RULES.as_dict().items()},
+    **dict.fromkeys(("variant", "rolls", "standing_guess", "played_on"), ""),
+    **dict.fromkeys(("group", "always", "carry_on"), ""),
+    "dice": "either",
+}
+# How far back the form looks for the table that the phone last kept score for.
+_RECENT_GAMES = 10
 
-def known_group(context: PageContext, game: StoredGame) -> str:
-    return game.group_id if game.group_id and game.group_id in context.cookies.groups else ""
 
-
-async def _open_groups(context: PageContext) -> list[StoredGroup]:
+async def open_groups(context: PageContext) -> list[StoredGroup]:
     return [group for group in await context.own_groups() if group.is_open and not group.app]
 
 
-async def group_choices(context: PageContext) -> list[tuple[str, str]]:
-    return [(group.id, group.name) for group in await _open_groups(context)]
+async def last_table(context: PageContext) -> Viewer | None:
+    """The game that this phone last hosted. One that a player of a table played alone is passed."""
+    keys = {} if context.is_cached else context.cookies.keys
+    recent = await games.of_series(context.games, keys, limit=_RECENT_GAMES)
+    hosted = [game for game in recent if (await context.viewer_in(game)).is_host]
+    if not hosted:
+        return None
+    name = hosted[0].people[0].name
+    tables = (g for g in hosted if len(g.people) > 1 and name in g.position.setup.players)
+    return await context.viewer_of(await games.latest_id(context.games, next(tables, hosted[0])))
 
 
-async def first_form(context: PageContext) -> Form:
-    """With the group that this phone last played in, and what that group offers first."""
-    for group in await _open_groups(context):
-        if group.id == context.cookies.choice("group"):
-            rules = groups.house_rules_of(group).as_dict()
-            offered = {rule: str(value) for rule, value in rules.items()}
-            return _blank_form(context) | offered | {"group": group.id, "dice": group.dice}
-    return _blank_form(context)
+async def first_form(context: PageContext, last: Viewer | None) -> Form:
+    """With the last table's people, and its game's settings too while it is still sitting."""
+    typed = BLANK_FORM | _people_fields(compat.remembered_names(context))
+    chosen = (
+        context.cookies.choice("always") if context.is_cached else context.cookies.chosen_group()
+    )
+    group = next((group for group in await open_groups(context) if group.id == chosen), None)
+    offered: Form = {}
+    if group:
+        rules = groups.house_rules_of(group).as_dict()
+        offered = {rule: str(value) for rule, value in rules.items() if rule != "first_seat"}
+        always = "yes" if group.id == context.cookies.choice("always") else ""
+        offered |= {"group": group.id, "dice": group.dice, "always": always}
+    typed |= offered
+    if last is None:
+        return typed
+    after = await form_after(context, last.game)
+    is_sitting = (datetime.now(UTC) - last.game.played_at).total_seconds() < SITTING_SECONDS
+    if is_sitting and after["group"] == typed["group"]:
+        return after | offered | {"carry_on": last.game.id}
+    people = {name: after[name] for name in after if name.startswith(("player", "computer"))}
+    return typed | people
 
 
-def _blank_form(context: PageContext) -> Form:
-    names = [*context.cookies.names, *[""] * MAX_PLAYERS]
-    return {
-        **{f"player{row}": names[row] for row in range(MAX_PLAYERS)},
-        **{f"target{row}": str(target) for row, target in enumerate(forms.USUAL_TARGETS)},
-        **{rule: str(value) for rule, value in USUAL_RULES.as_dict().items()},
-        **dict.fromkeys(("variant", "rolls", "standing_guess", "computer", "group"), ""),
-        "dice": "either",
+async def form_after(context: PageContext, game: StoredGame) -> Form:
+    """The form for the game that follows this one."""
+    return form_from(game, (await games.ledger(context.games, game)).recent) | {
+        "group": context.known_group(game)
+    }
+
+
+def form_from(game: StoredGame, recent: Sequence[StoredGame]) -> Form:
+    """As `game` is now, with the targets and the house rules that its table last used."""
+    setup, people = game.position.setup, game.people
+    typed = BLANK_FORM | {rule: str(value) for rule, value in setup.house_rules.as_dict().items()}
+    targets: dict[int, int] = {}
+    for earlier in (*recent, game):
+        was = earlier.position.setup
+        typed |= {rule: getattr(was.house_rules, rule) for rule in was.rules.own_house_rules}
+        if was.targets:
+            seats = seats_before(setup.players, game.player_ids, earlier.people)
+            targets = {row: was.targets[seat] for row, seat in enumerate(seats) if seat is not None}
+    free = (n for n in dict.fromkeys((*forms.USUAL_TARGETS, *TARGETS)) if n not in targets.values())
+    return typed | {
+        **_people_fields(["" if person.number == FORGOTTEN else person.name for person in people]),
+        **{f"computer{seat}": "yes" for seat in game.computer_seats},
+        **{f"target{row}": str(targets.get(row) or next(free)) for row in ROWS},
+        "first_seat": str(next_first_seat(game.position)),
+        "variant": setup.variant,
+        "dice": game.dice,
     }
 
 
 def form_sent(context: PageContext) -> Form:
-    return {name: context.text(name) for name in _blank_form(context)}
+    return {name: context.text(name) for name in BLANK_FORM}
 
 
 def form_of(reading: Reading) -> Form:
     """The fields that an exported file fills in."""
     settings = reading.settings
-    names = [*settings["players"], *[""] * MAX_PLAYERS][:MAX_PLAYERS] if settings else []
     return {
-        **{f"player{row}": name for row, name in enumerate(names)},
+        **(_people_fields(settings["players"]) if settings else {}),
         **{f"target{row}": str(sum) for row, sum in enumerate(settings.get("targets") or ())},
         **{rule: str(value) for rule, value in settings.get("house_rules", {}).items()},
         **{name: settings.get(name) or "" for name in ("variant", "standing_guess")},
     }
 
 
-def names_in(typed: Form) -> list[str]:
-    return [name for row in range(MAX_PLAYERS) if (name := typed[f"player{row}"].strip())]
-
-
-def play_from(context: PageContext, typed: Form, rows: list[int], secret: str) -> dict[str, Any]:
-    """`rows` are the form's rows that are in use."""
-    rules, first = VARIANTS[typed["variant"]], context.number("first_seat") or 0
-    if first == "lots":
-        # Drawn from the form's secret, so that a repeat of the form draws the same.
-        first_seat = random.Random(secret).randrange(len(rows))
-    elif isinstance(first, int) and first in rows:
-        first_seat = rows.index(first)
-    elif first == 0 or len(rows) == 1:
-        first_seat = 0
-    else:
-        raise InvalidRequest([Mistake("/first_seat", "That row has no name.", "empty_seat")])
-    unnamed = context.words["player_number"].format(number=1)
-    return {
-        "variant": typed["variant"],
-        "players": [typed[f"player{row}"].strip() or unnamed for row in rows],
-        "targets": forms.targets_sent(context, rows) if rules.needs_targets else None,
-        "house_rules": forms.house_rules_sent(context, rules.name) | {"first_seat": first_seat},
-        "standing_guess": typed["standing_guess"] or None if rules.needs_guess else None,
-    }
-
-
-def by_form_row(refusal: InvalidRequest, rows: list[int]) -> InvalidRequest:
-    """With an empty row above it, the second player may stand in the form's third row."""
-    mistake = refusal.mistakes[0]
-    field, _, seat = mistake.pointer.rpartition("/")
-    if field in ("/players", "/targets"):
-        return InvalidRequest([mistake._replace(pointer=f"{field}/{rows[int(seat)]}")])
-    return refusal
+def _people_fields(names: Sequence[str]) -> Form:
+    return {f"player{row}": names[row] if row < len(names) else "" for row in ROWS}

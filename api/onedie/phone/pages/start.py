@@ -27,7 +27,6 @@ async def choose_game(context: PageContext) -> Response:
     return await context.long_page(
         "start.html",
         groups=await context.own_groups(),
-        may_create=service.are_public,
         examples=_examples(),
         unfinished=await games.of_series(
             service, keys, status="in_progress", limit=_UNFINISHED_GAMES

@@ -1,6 +1,6 @@
 """What the pages' scripts ask of the server. Every answer has an `outcome`."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from msgspec.json import encode
 from pydantic import Field
@@ -9,24 +9,20 @@ from starlette.responses import Response
 from onedie import games
 from onedie.errors import GameNotFound, InvalidRequest, KeyInvalid, PreconditionFailed
 from onedie.games.auth import Credentials, recognise
-from onedie.games.keys import digest
+from onedie.games.keys import GAME_KEY, digest
 from onedie.games.mending import UndoKind
 from onedie.phone import compat
-from onedie.phone.http.context import PageContext, Viewer
-from onedie.phone.http.routing import Closed, Routes
-from onedie.phone.script.state import answer, game_state, viewer_state
+from onedie.phone.http.context import PageContext
+from onedie.phone.http.routing import Routes
+from onedie.phone.script.state import answer, body_of, game_state, table_of, viewer_state
 from onedie.phone.views.odds import odds_for_script
-from onedie.rules import Play
-from onedie.rules.play import Face, Input, Rolls, Seat, Targets
-from onedie.rules.terms import Guess
+from onedie.rules.play import Face, Input, Roll, Rolls
+from onedie.rules.terms import MAX_THROWS, Guess
 from onedie.rules.validation import GUESS_NEEDED
-from onedie.rules.validation_errors import validate
-from onedie.rules.variants import VariantName
 from onedie.storage import LogEntry, StoredGame
-from onedie.storage.records import Dice, stamp_of
+from onedie.storage.records import stamp_of
 from onedie.web.replies.streams import DELETED, EventStream, game_events
 
-Body = TypeVar("Body", bound=Input)
 Text = Annotated[str, Field(max_length=255)]
 
 routes = Routes()
@@ -48,26 +44,9 @@ class Tap(Input):
     index: int | None = None
     value: Face | None = None
     guess: Guess | None = None
+    inserted: Annotated[list[Roll], Field(max_length=MAX_THROWS)] = Field(default_factory=list)
+    # For an insertion, release 1.1.0's scripts send the whole list instead.
     rolls: Rolls = Field(default_factory=list)
-
-
-class PhonePlay(Play):
-    dice: Dice = "either"
-    computer_seats: list[Seat] = Field(default_factory=list)
-
-
-class Begun(Input):
-    """A game that was begun on the phone."""
-
-    kind: Literal["new"]
-    secret: Text
-    play: PhonePlay
-    group: Text | None = None
-
-
-class Rematch(Input):
-    variant: VariantName
-    targets: Targets | None = None
 
 
 class Joining(Input):
@@ -78,7 +57,7 @@ class Joining(Input):
 async def tap(context: PageContext, id: str) -> Response:
     if context.json is None:
         return compat.put_off_old_tap()
-    sent = _body(context, Tap)
+    sent = body_of(context, Tap)
     key = context.cookies.key_in(sent.key_cookie)
     call = games.WriteRequest(
         id, key, sent.id, expected_stamps=[sent.stamp], skip_fingerprint_check=True
@@ -113,9 +92,14 @@ async def state(context: PageContext, id: str) -> Response:
     return answer("found", game=game_state(await games.get(context.games, id)))
 
 
+@routes.add("GET", "/phone/{id}/viewer")
+async def show_viewer(context: PageContext, id: str) -> Response:
+    return answer("found", **await viewer_state(context, await context.viewer_of(id)))
+
+
 @routes.add("GET", "/phone/{id}/odds")
 async def odds(context: PageContext, id: str) -> Response:
-    return answer("found", **await odds_for_script(context, await games.get(context.games, id)))
+    return answer("found", **await odds_for_script(context, await context.viewer_of(id)))
 
 
 @routes.add("GET", "/phone/ping")
@@ -123,44 +107,16 @@ async def ping(context: PageContext) -> Response:
     return answer("found")
 
 
-@routes.add("POST", "/phone/games", creates=True)
-async def store_game(context: PageContext) -> Response:
-    if not context.games.are_public:
-        raise Closed("Only apps may create games here.")
-    sent = _body(context, Begun)
-    game, keys, _ = await games.create(
-        context.games,
-        sent.play,
-        dice=sent.play.dice,
-        computer_seats=sent.play.computer_seats,
-        group_id=sent.group,
-        idempotency_key=sent.secret,
-        from_phone=True,
-    )
-    await context.keep_key(game, keys.host)
-    context.cookies.choose_group(sent.group)
-    if sent.play.players != [context.words["player_number"].format(number=1)]:
-        context.cookies.keep_names(sent.play.players)
-    return _started(await context.viewer_in(game))
-
-
-@routes.add("POST", "/phone/{id}/rematch", creates=True)
-async def store_rematch(context: PageContext, id: str) -> Response:
-    sent, viewer = _body(context, Rematch), await context.viewer_of(id)
-    call = games.WriteRequest(id, viewer.key)
-    game, _ = await games.rematch(context.games, call, games.Rematch(sent.variant, sent.targets))
-    return _started(await context.viewer_in(game))
-
-
 @routes.add("POST", "/phone/{id}/join")
 async def take_seat(context: PageContext, id: str) -> Response:
-    sent, viewer = _body(context, Joining), await context.viewer_of(id)
+    sent, viewer = body_of(context, Joining), await context.viewer_of(id)
     if recognise(viewer.game, Credentials(digest(sent.key), None)) is None:
-        refusal = {"code": KeyInvalid.code, "why": context.words["bad_link"]}
-        return answer("refused", refusal=refusal)
+        cause = "dead_link" if GAME_KEY.fullmatch(sent.key) else "bad_link"
+        refusal = KeyInvalid("This key does not open the game.", cause=cause)
+        return answer(**context.refusal_for_script(refusal))
     if not viewer.owns_keys:
         await context.keep_key(viewer.game, sent.key)
-    return answer("written")
+    return answer("written", table=table_of(viewer.game))
 
 
 async def _write(
@@ -178,6 +134,8 @@ async def _write(
         if sent.index is None:
             raise InvalidRequest.at("/index", "Say which roll is corrected.")
         written = await games.correct(service, call, sent.index, sent.value, sent.guess)
+    elif sent.action == "insert" and sent.inserted:
+        written = await games.insert(service, call, sent.index or 0, sent.inserted)
     elif sent.action == "insert":
         written = await games.rewrite(service, call, sent.rolls)
     else:
@@ -200,12 +158,3 @@ async def _undos_and_rewrites(
         async for entry in games.log_of(context.games, game, since + 1, game.version)
         if entry.change.action in ("undo", "rewrite") and entry.change.start is not None
     ]
-
-
-def _started(viewer: Viewer) -> Response:
-    start = {"version": 0, "stamp": stamp_of(0, viewer.game.created_at)}
-    return answer("written", **viewer_state(viewer), start=start)
-
-
-def _body(context: PageContext, model: type[Body]) -> Body:
-    return validate(model, context.json or dict(context.sent))

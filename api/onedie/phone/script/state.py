@@ -1,17 +1,25 @@
 """A game as the pages' scripts get it: its Play, from which they work out the rest.
 
-It is the same in every language and for every viewer. static/sync/store.js reads it.
+static/sync/store.js reads it.
 """
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.json import encode
 from starlette.responses import Response
 
-from onedie.phone.http.context import Viewer
+from onedie import games
+from onedie.games.keys import digest
+from onedie.games.series import Ledger
+from onedie.phone.http.context import PageContext, Viewer
 from onedie.rules import Throw
+from onedie.rules.play import Input
+from onedie.rules.validation_errors import validate
 from onedie.storage import StoredGame
+from onedie.storage.store import Outcome
+
+Body = TypeVar("Body", bound=Input)
 
 _SOURCES = {"client": "c", "server": "s", "computer": "a"}
 
@@ -21,7 +29,12 @@ def answer(outcome: str, **fields: object) -> Response:
     return Response(encode({"outcome": outcome, **fields}), media_type="application/json")
 
 
+def body_of(context: PageContext, model: type[Body]) -> Body:
+    return validate(model, context.json or dict(context.sent))
+
+
 def game_state(game: StoredGame) -> dict[str, Any]:
+    """It is the same in every language and for every viewer."""
     position = game.position
     setup, upcoming = position.setup, position.next
     scores = " ".join(str(player.score) for player in position.players)
@@ -32,6 +45,8 @@ def game_state(game: StoredGame) -> dict[str, Any]:
         "stamp": game.stamp,
         "variant": setup.variant,
         "players": setup.players,
+        "numbers": game.stored_numbers,
+        "player_ids": game.stored_player_ids,
         "targets": setup.targets,
         "house_rules": setup.house_rules.as_dict(),
         "dice": game.dice,
@@ -45,12 +60,61 @@ def game_state(game: StoredGame) -> dict[str, Any]:
         "is_rematch": game.id != game.series_id,
         "rematch_id": game.rematch_id,
         "check": f"{scores}/{turn}",
+        # It changes when keys are revoked. A phone then asks whether it still has its seat.
+        "keys": "".join(key_set[0][:4] for key_set in game.key_sets),
     }
 
 
-def viewer_state(viewer: Viewer) -> dict[str, Any]:
-    """The game, and what this phone may do in it."""
-    return {"game": game_state(viewer.game), "role": viewer.role, "series": viewer.key_cookie}
+async def viewer_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
+    """The game, what this phone may do in it, and the wins at its table."""
+    game, state = viewer.game, game_state(viewer.game)
+    return {
+        "game": state,
+        "role": viewer.role,
+        "series": viewer.key_cookie,
+        "table": table_of(game),
+        "group": context.known_group(game),
+        "playedAt": round(game.played_at.timestamp() * 1000),
+        "keys": state["keys"],
+        "lacks": context.what_is_lacking(viewer),
+        **await wins_state(context, viewer),
+    }
+
+
+def table_of(game: StoredGame) -> str:
+    """Names the game's series, and opens none of its games."""
+    return digest(f"table {game.series_id}")[:16]
+
+
+async def wins_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
+    """A phone with a key may change the people or the earlier games, so it gets the ledger too."""
+    standing = await games.standing(context.games, viewer.game, others_only=True)
+    ledger = viewer.caller and await games.ledger(context.games, viewer.game)
+    return {"standing": standing._asdict(), "ledger": ledger and ledger_state(ledger)}
+
+
+def ledger_state(ledger: Ledger) -> dict[str, Any]:
+    recent = [
+        {
+            **_entry(Outcome(game.people, game.position.unscored().winners, 1)),
+            "id": game.id,
+            "version": game.version,
+            "variant": game.position.setup.variant,
+            "targets": game.position.setup.targets,
+            "house_rules": game.position.setup.house_rules.as_dict(),
+        }
+        for game in ledger.recent
+    ]
+    return {"recent": recent, "earlier": list(map(_entry, ledger.earlier))}
+
+
+def _entry(outcome: Outcome) -> dict[str, Any]:
+    people, winners, count = outcome
+    return {
+        "people": [person._asdict() for person in people],
+        "games": count if winners else 0,
+        "wins": [count * (seat in winners) for seat in range(len(people))],
+    }
 
 
 def _as_text(throws: Iterable[Throw]) -> str:

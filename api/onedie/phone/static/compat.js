@@ -1,5 +1,4 @@
-// Taps that release 1.0.0 left waiting. It kept the version that each was made on, not its place,
-// so the server is asked how the game stood then. Their idempotency keys go with them.
+// What is kept only for phones that played with an earlier release. See also phone/compat.py.
 
 import { apply, claimOf } from "./game/claims.js";
 import { decodeGame } from "./sync/store.js";
@@ -9,7 +8,17 @@ import { decodeGame } from "./sync/store.js";
 /** @type {(store: import("./sync/store.js").Store, id: string) => boolean} */
 export const hasOldTaps = (store, id) => Boolean(store.read(`taps.${id}`));
 
-/** @param {import("./sync/outbox.js").Outbox} outbox */
+/**
+ * Releases 1.0.0 and 1.1.0 kept the last names apart from the last game.
+ * @type {(store: import("./sync/store.js").Store) => string[]}
+ */
+export const rememberedNames = (store) => store.read("names") ?? [];
+
+/**
+ * Release 1.0.0 kept the version that each waiting tap was made on, and not its place. So the
+ * server is asked how the game stood then. The taps keep their idempotency keys.
+ * @param {import("./sync/outbox.js").Outbox} outbox
+ */
 export async function upgradeOldTaps(outbox) {
   const { store, network } = outbox;
   for (const id of store.ids("taps")) {
@@ -20,16 +29,7 @@ export async function upgradeOldTaps(outbox) {
     /** @type {OldTap[]} */
     const old = store.read(`taps.${id}`) ?? [];
     if (answer.past && old.length) {
-      const { role, series, standing } = answer;
-      const saved = store.saved(id) ?? {
-        game: decodeGame(answer.game),
-        role,
-        series,
-        standing,
-        savedAt: 0,
-      };
-      const [then, queue] = [decodeGame(answer.past), store.queue(saved)];
-      store.save(saved);
+      const [then, queue] = [decodeGame(answer.past), store.queue(store.view(answer))];
       const base = { version: then.version, stamp: then.stamp };
       store.setQueue(id, { ...queue, base, taps: [...asClaims(then, old), ...queue.taps] });
     }

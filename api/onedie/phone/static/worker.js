@@ -19,8 +19,10 @@ async function keepPages() {
       return new Response(await reply.blob(), reply);
     }),
   );
-  // A hotspot's login page must not take the place of ours.
-  if (!replies.every((reply) => reply.headers.get("onedie-release") === version)) throw new Error();
+  // Neither a hotspot's login page nor our own page about an outage may take the place of these.
+  const isRight = (/** @type {Response} */ reply) =>
+    reply.ok && reply.headers.get("onedie-release") === version;
+  if (!replies.every(isRight)) throw new Error("The pages could not be fetched.");
   await cache.put(`${base}/settings`, new Response(replies[0].headers.get("onedie-settings")));
   await Promise.all(pages.map((path, n) => cache.put(base + path, replies[n])));
 }
@@ -51,28 +53,31 @@ const cached = (/** @type {string} */ path) =>
 
 /** @type {(request: Request, path: string) => Promise<Response>} */
 async function pageFor(request, path) {
-  const standIn = await cached(/^\/play\/[\w-]+$/.test(path) ? "/play/local-" : path);
+  const own = /^\/play\/[\w-]+$/.test(path) ? "/play/local-" : path;
+  const standIn = request.method === "GET" && pages.includes(own) ? await cached(own) : undefined;
   if (standIn && path.startsWith("/play/local-")) return standIn;
-  const fresh = fetch(request).then((reply) => (reply.status >= 502 && standIn) || reply);
+  const instead = async () => standIn ?? (await cached("/offline"));
+  const fresh = fetch(request).then(async (reply) => {
+    // Our own page about an outage says more than the one about having no connection.
+    const isAway = reply.status >= 502 && (standIn || !reply.headers.has("onedie-release"));
+    return (isAway && (await instead())) || reply;
+  });
   const slow = new Promise(
     (resolve) => standIn && setTimeout(resolve, PATIENCE_MILLISECONDS, standIn),
   );
-  return Promise.race([fresh, slow]).catch(
-    async () => standIn ?? (await cached("/offline")) ?? Response.error(),
-  );
+  return Promise.race([fresh, slow]).catch(async () => (await instead()) ?? Response.error());
 }
 
 worker.addEventListener("fetch", (/** @type {Json} */ event) => {
   const { request } = event;
-  const path = new URL(request.url).pathname.slice(base.length).replace(/(.)\/$/, "$1");
-  if (request.method !== "GET") return;
-  if (assets.includes(path)) {
+  const path = new URL(request.url).pathname.slice(base.length).replace(/(.)\/$/, "$1") || "/";
+  // A frame is left alone, since a stand-in may not be framed. So is another site's form, which the
+  // server must see as that.
+  const isOwnPage =
+    request.destination === "document" &&
+    /^\/(?!v1\/|docs)[^.]*$/.test(path) &&
+    (request.method === "GET" || request.referrer.startsWith(`${worker.origin}/`));
+  if (request.method === "GET" && assets.includes(path)) {
     event.respondWith(cached(path).then((reply) => reply ?? fetch(request)));
-  } else if (
-    request.mode === "navigate" &&
-    /^\/($|(new|play|join)\/)/.test(path) &&
-    !path.includes(".")
-  ) {
-    event.respondWith(pageFor(request, path));
-  }
+  } else if (isOwnPage) event.respondWith(pageFor(request, path));
 });

@@ -4,14 +4,13 @@ import asyncio
 import math
 from typing import Any, NamedTuple
 
-from onedie import games
 from onedie.errors import Unavailable
 from onedie.odds import Odds, next_roll
 from onedie.odds.results import Prospects
-from onedie.phone.http.context import PageContext
+from onedie.phone.http.context import PageContext, Viewer
+from onedie.phone.script.state import wins_state
 from onedie.rules import Position
 from onedie.rules.terms import FACES
-from onedie.storage import StoredGame
 from onedie.wording import points_text
 
 # The sheet matters more than the odds, and is shown without them rather than late.
@@ -26,16 +25,15 @@ class Chart(NamedTuple):
     better_than: int
 
 
-async def odds_for_script(context: PageContext, game: StoredGame) -> dict[str, Any]:
+async def odds_for_script(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     """The chances of winning or, after the finish, the charts. It waits as long as they take."""
-    position = game.position
+    game, position = viewer.game, viewer.game.position
     if position.next:
         percents = _percents(await context.services.odds_of(position))
         return {"stamp": game.stamp, "percents": percents}
     charts = _charts(position, await context.services.odds_of(Position(position.setup)))
-    standing = await games.standing(context.games, game, others_only=True)
     html = context.render("results.html", players=position.players, charts=charts)
-    return {"stamp": game.stamp, "charts": html, "standing": standing._asdict()}
+    return {"stamp": game.stamp, "charts": html, **await wins_state(context, viewer)}
 
 
 async def odds_for_page(context: PageContext, position: Position) -> dict[str, Any]:

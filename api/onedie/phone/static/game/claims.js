@@ -1,8 +1,11 @@
-// What a press claims about the sheet, and how the game looks once the claim holds. All pure.
+// What a press claims about the sheet, and how the game looks once the claim holds. A test holds it
+// to the server's writes.
 
 import { sheetOf } from "./rules.js";
 
 const MAX_THROWS = 1000;
+// How many mends in a row Undo can take back.
+const MAX_MENDS = 10;
 
 /** Equal for lists of the same values and guesses. */
 export const columnOf = (/** @type {Throw[]} */ throws) =>
@@ -81,7 +84,7 @@ export function lastRoll(game) {
 /** @type {(game: Game, role: Role, press: Press & {kind: "correct"}) => Claim | null} */
 function correctionClaim(game, role, { index, value, guess }) {
   const [row, was] = [sheetOf(game).rolls[index], game.throws[index]];
-  if (!row || !mayMend(game, role, row)) return null;
+  if (!row || !mayMend(game, role, row) || (guess && !was.guess)) return null;
   /** @type {Claim} */
   const claim = {
     kind: "correct",
@@ -128,60 +131,56 @@ export function apply(game, claim, role = null) {
     case "undo_mend":
       return { ...after, throws: unmended(game), mends: mends.slice(0, -1) };
     case "correct":
-      return mended(after, corrected(game, claim));
-    case "insert": {
-      const longer = [
-        ...throws.slice(0, claim.index),
-        ...claim.throws,
-        ...throws.slice(claim.index),
-      ];
-      // Guesses follow the ties as they now fall, and a throw past the finish is left out.
-      const { rolls } = sheetOf({ ...after, throws: longer });
-      return mended(
-        after,
-        rolls.map((row) => ({ ...longer[row.index], guess: row.guess })),
-      );
-    }
+      return corrected(after, claim);
+    case "insert":
+      return inserted(after, claim);
   }
 }
 
 /** @type {(value: number, guess: Guess | null) => Throw} */
 export const waitingThrow = (value, guess) => ({ value, guess, source: "client", waiting: true });
 
-/** @type {(game: Game, claim: Claim & {kind: "correct"}) => Throw[]} */
+/** @type {(game: Game, claim: Claim & {kind: "correct"}) => Game} */
 function corrected(game, { index, value, guess }) {
   const { rolls } = sheetOf(game);
   let [first, last] = [index, index];
-  // A turn's ties share its guess.
-  while (rolls[first - 1]?.kind === "tie") first--;
-  while (rolls[last].kind === "tie" && rolls[last + 1]) last++;
-  return game.throws.map((old, n) => {
-    if (n === index) return waitingThrow(value, guess);
-    return n >= first && n <= last && old.guess !== guess ? { ...old, guess, waiting: true } : old;
+  if (guess !== game.throws[index].guess) {
+    // A turn's ties share its guess.
+    while (rolls[first - 1]?.kind === "tie") first--;
+    while (rolls[last].kind === "tie" && rolls[last + 1]) last++;
+  }
+  const added = game.throws.slice(first, last + 1).map((old, n) => {
+    const isOther = first + n === index && value !== old.value;
+    return isOther ? waitingThrow(value, guess) : { ...old, guess, waiting: true };
   });
+  return mended(game, first, last + 1, added);
 }
 
-/** @type {(game: Game, throws: Throw[]) => Game} */
-function mended(game, throws) {
+/** @type {(game: Game, claim: Claim & {kind: "insert"}) => Game} */
+function inserted(game, claim) {
   const old = game.throws;
-  const isSame = (/** @type {Throw} */ a, /** @type {Throw} */ b) =>
-    columnOf([a]) === columnOf([b]);
+  const longer = [...old.slice(0, claim.index), ...claim.throws, ...old.slice(claim.index)];
+  // Guesses follow the ties as they now fall, and a throw past the finish is left out.
+  const { rolls } = sheetOf({ ...game, throws: longer });
+  const throws = rolls.map((row) => ({ ...longer[row.index], guess: row.guess }));
   const shortest = Math.min(old.length, throws.length);
   let [start, end] = [0, 0];
-  while (start < shortest && isSame(old[start], throws[start])) start++;
-  while (
-    start + end < shortest &&
-    isSame(old[old.length - end - 1], throws[throws.length - end - 1])
-  ) {
-    end++;
-  }
-  const [removed, added] = [old.slice(start, old.length - end), throws.length - start - end];
-  if (!removed.length && !added) return game;
-  return {
-    ...game,
-    throws,
-    mends: [...game.mends, { start, removed, added, length: throws.length }],
-  };
+  while (start < shortest && isAlike([old[start]], [throws[start]])) start++;
+  while (start + end < shortest && isAlike(old.slice(-end - 1), throws.slice(-end - 1))) end++;
+  return mended(game, start, old.length - end, throws.slice(start, throws.length - end));
+}
+
+/** @type {(some: Throw[], others: Throw[]) => boolean} */
+const isAlike = (some, others) =>
+  columnOf(some) === columnOf(others) && some.every(({ source }, n) => source === others[n].source);
+
+/** @type {(game: Game, start: number, stop: number, added: Throw[]) => Game} */
+function mended(game, start, stop, added) {
+  const removed = game.throws.slice(start, stop);
+  if (isAlike(removed, added)) return game;
+  const throws = [...game.throws.slice(0, start), ...added, ...game.throws.slice(stop)];
+  const mend = { start, removed, added: added.length, length: throws.length };
+  return { ...game, throws, mends: [...game.mends, mend].slice(-MAX_MENDS) };
 }
 
 /** The throws as they were before the last mend. */

@@ -178,18 +178,3 @@ export function checkOf(sheet) {
   const scores = sheet.players.map((player) => player.score).join(" ");
   return `${scores}/${sheet.next ? (sheet.next.seat ?? "") : "over"}`;
 }
-
-/**
- * The set-up of the game that follows: the same table, with the next seat first.
- * @type {(game: Game, variant: string) => Setup}
- */
-export function rematchOf(game, variant) {
-  const { needsTargets, houseRule } = VARIANTS[variant];
-  const { players, dice, computer_seats, house_rules: old } = game;
-  const hasPlayed = !game.ended || sheetOf(game).rolls.some((row) => row.kind === "turn");
-  const house_rules = { ...old, match: "any", target_scoring: "any_roll" };
-  house_rules.first_seat = (old.first_seat + Number(hasPlayed)) % players.length;
-  if (houseRule) house_rules[houseRule] = old[houseRule];
-  const targets = needsTargets ? game.targets : null;
-  return { variant, players, dice, computer_seats, house_rules, targets };
-}

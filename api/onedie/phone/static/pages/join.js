@@ -1,7 +1,7 @@
 // Hands the key in the address's fragment to the server, which keeps it in a cookie.
 
 import { find, show, words } from "../ui/dom.js";
-import { network } from "../ui/site.js";
+import { network, store } from "../ui/site.js";
 
 const joining = find("#joining");
 
@@ -17,8 +17,11 @@ async function join() {
   if (!answer) return void setTimeout(join, 500);
   // Only now, so that a reload on poor Wi-Fi still has the key.
   history.replaceState(null, "", location.pathname);
-  if (answer.refusal) show(joining, answer.refusal.why);
-  else enter();
+  if (answer.refusal) return show(joining, answer.refusal.why);
+  // The link is for whoever sits in its seat now.
+  const seats = store.read(`table.${answer.table}`);
+  if (seats) store.write(`table.${answer.table}`, { ...seats, me: null });
+  enter();
 }
 
 addEventListener("hashchange", join);

@@ -2,40 +2,31 @@
 
 import { hasOldTaps } from "../compat.js";
 import { checkOf, sheetOf, VARIANTS } from "../game/rules.js";
-import { format, rulesText } from "../game/wording.js";
-import { Live } from "../sync/live.js";
+import { gameTopic } from "../sync/live.js";
 import { GameSession } from "../sync/session.js";
-import { decodeGame, isLocal } from "../sync/store.js";
+import { isLocal } from "../sync/store.js";
 import { checkCorrection, listenForCorrections, openCorrection } from "../ui/correction.js";
-import { download, drawNotes, drawQuestion } from "../ui/dialogs.js";
-import {
-  base,
-  compose,
-  find,
-  findAll,
-  isFramed,
-  isolated,
-  page,
-  rules,
-  show,
-  words,
-} from "../ui/dom.js";
+import { download, drawNotes, drawQuestion, whyRefused } from "../ui/dialogs.js";
+import { base, dialogOf, find, findAll, isFramed, onClick, page, show, words } from "../ui/dom.js";
+import { follow } from "../ui/follow.js";
+import { drawHeader, drawStatus } from "../ui/header.js";
 import { drawKeypad, pressOf } from "../ui/keypad.js";
+import { drawEnding, listenForNextGame, openSetup } from "../ui/next.js";
 import { Odds } from "../ui/odds.js";
-import { drawScores, drawSheet, drawStanding, drawTurn, news, verdict } from "../ui/sheet.js";
+import { drawSeats, listenForSeats, pointAtReason, undo } from "../ui/seats.js";
+import { announce, drawScores, drawSheet, drawTurn, keepingPlace } from "../ui/sheet.js";
 import { network, outbox, store, toast } from "../ui/site.js";
 import { keepAwake } from "../ui/wake.js";
 
-// The keypad outlasts the last roll, so that a second tap or a second phone's tap lands on it.
+// The keypad outlasts the last roll, so that a thumb on its way to a face does not hit Rematch.
 const KEYPAD_LINGERS_MILLISECONDS = 1500;
-const SLOW_MILLISECONDS = 1000;
 
 const odds = new Odds(outbox);
 /** @type {GameSession} */
 let session;
-/** When the game on screen was last seen unfinished, and with nothing waiting. */
-let [playedAt, settledAt] = [0, Date.now()];
-let [wasPlaying, wasSettled, lastNews] = [false, true, ""];
+let [wasPlaying, lingersUntil] = [false, 0];
+/** What the phone knew of its keys when it last asked whether it has a seat. */
+let seatAskedAt = "";
 
 const idInAddress = () =>
   store.resolve(location.pathname.replace(/\/$/, "").split("/").pop() ?? "");
@@ -44,50 +35,56 @@ const idInAddress = () =>
 const agrees = (/** @type {Game} */ game) =>
   game.variant in VARIANTS && [null, checkOf(sheetOf(game))].includes(game.check);
 
-function start() {
-  const served = page.game && decodeGame(page.game);
-  if (served) {
-    const { series, standing } = page;
-    const role = isFramed ? null : page.role;
-    store.confirm(served);
-    store.save({
-      game: store.saved(served.id)?.game ?? served,
-      role,
-      series,
-      standing,
-      savedAt: Date.now(),
-    });
-    if (page.notice) store.write(`notice.${served.id}`, page.notice);
-  }
-  const saved = store.saved(idInAddress());
-  if (!saved) return waitForServer();
-  const isPlain = served && !agrees(served);
-  const live = new Live(outbox, () => (isPlain ? served.id : session.game.id), onDeleted);
-  if (isPlain) {
+/** @type {(viewer: Json) => Saved} */
+function view(viewer) {
+  const isOwn = new URLSearchParams(location.search).get("own") === String(viewer.game.version);
+  return store.view(isFramed ? { ...viewer, role: null, lacks: null } : viewer, isOwn);
+}
+
+async function start() {
+  const served = page.viewer && view(page.viewer).game;
+  if (page.notice) store.write(`notice.${served.id}`, page.notice);
+  if (served && !agrees(served)) {
     // The server's own page stays, and its forms are sent as they are without a script.
     store.listeners.add(
       () => store.saved(served.id)?.game.stamp === served.stamp || location.reload(),
     );
-  } else {
-    open(saved);
-    listen();
-    store.listeners.add(draw);
-    store.listeners.add(
-      () => live.stream?.id === session.game.id || live.stream === null || live.restart(),
-    );
+    return follow(gameTopic(store, () => served.id, onDeleted));
   }
-  live.tick();
+  const wasKnown = store.saved(idInAddress());
+  const saved = wasKnown ?? (await waitForGame());
+  if (!saved) return;
+  // A cached page has only what the phone knew, and the phone may have joined since.
+  if (!served && wasKnown && !isLocal(saved.game.id)) askForSeat(saved.game.id);
+  open(saved);
+  listen();
+  store.listeners.add(draw);
+  follow(gameTopic(store, () => session.game.id, onDeleted));
 }
 
-async function waitForServer() {
-  find("main").replaceChildren(Object.assign(find("#absent"), { hidden: false }));
-  for (const tool of findAll(".bar > :not(.back, h1)")) tool.remove();
-  find("h1").textContent = document.title = "onedie";
-  const id = idInAddress();
-  while (!isLocal(id) && !(await network.ask(`/${id}/state`))) {
+/** Fetches a game that is not on this phone. Loading the page again could be too slow for ever. */
+async function waitForGame() {
+  document.body.classList.add("absent");
+  find("#absent").hidden = false;
+  document.title = find("h1 span").textContent = "onedie";
+  while (!isLocal(idInAddress())) {
+    const answer = await network.ask(`/${idInAddress()}/viewer`);
+    if (answer?.refusal) return void show(find("#absent"), answer.refusal.why);
+    if (answer) {
+      document.body.classList.remove("absent");
+      find("#absent").hidden = true;
+      return view(answer);
+    }
     await new Promise((resolve) => setTimeout(resolve, 2000));
   }
-  if (!isLocal(id)) location.reload();
+}
+
+async function askForSeat(/** @type {string} */ id) {
+  const answer = await network.ask(`/${id}/viewer`);
+  if (answer?.game) view(answer);
+  else if (!answer) setTimeout(askForSeat, 2000, id);
+  store.changed();
+  outbox.nudge();
 }
 
 function onDeleted() {
@@ -99,140 +96,116 @@ function onDeleted() {
 
 function open(/** @type {Saved} */ saved) {
   session = new GameSession(saved, outbox);
-  [playedAt, wasPlaying, lastNews] = [0, false, ""];
+  [wasPlaying, lingersUntil] = [false, 0];
   draw();
 }
 
 function goTo(/** @type {string} */ id) {
   const saved = store.saved(id);
-  if (!saved) return;
+  if (!saved) return location.assign(`${base}/play/${id}`);
   history.pushState(null, "", `${base}/play/${id}`);
   open(saved);
+  store.changed();
   outbox.nudge();
 }
 
 function draw() {
   session.refresh();
-  const { game, saved } = session;
+  const { game, saved, queue, role } = session;
   if (!agrees(saved.game) && !network.isDown && !page.isCached) return location.reload();
+  const keys = `${game.id} ${game.keys} ${queue.refusal?.code}`;
+  const mayHaveLostKey = game.keys !== saved.keys || queue.refusal?.code === "key_invalid";
+  if (mayHaveLostKey && keys !== seatAskedAt && !isLocal(game.id)) askForSeat(game.id);
+  seatAskedAt = keys;
+
   const path = `${base}/play/${game.id}`;
   if (location.pathname !== path || location.search) history.replaceState(null, "", path);
   const sheet = sheetOf(game);
-  drawHeader(game, saved.role, path);
-  drawScores(game, sheet, odds.draw(session, sheet));
-  drawTurn(game, sheet, saved.role);
-  drawKeypad(session, sheet, page.showsOdds);
-  drawEnding(game, sheet, path);
-  drawStatus();
-  drawNotes(session);
-  drawSheet(game, sheet, saved.role);
-  checkCorrection(game);
-  drawQuestion(session);
-  keepAwake(sheet.next !== null);
-
-  const [said, log] = [news(game, sheet), find("#news")];
-  if (lastNews && said !== lastNews)
-    log.append(Object.assign(document.createElement("p"), { textContent: said }));
-  if (log.children.length > 10) log.firstElementChild?.remove();
-  lastNews = said;
-}
-
-/** @type {(game: Game, role: Role, path: string) => void} */
-function drawHeader(game, role, path) {
-  const { name } = rules[game.variant];
-  document.title = `${name} · onedie`;
-  show(find("h1 span"), name);
-  const seatName = typeof role === "number" && isolated(game.players[role] ?? "");
-  show(find("h1 small"), seatName && compose(words.you_are, { name: seatName }));
-  show(find("#rules"), rulesText(rules, game));
-  for (const link of findAll("[data-path]")) {
-    link.setAttribute(link.matches("form") ? "action" : "href", path + link.dataset.path);
-  }
-  for (const field of findAll("[name=back]")) field.value = path.slice(base.length);
-  for (const element of findAll(".for-host")) element.hidden = role !== "host";
-  find("#stop").hidden = role !== "host" || !sheetOf(game).next;
-  find("#instead").hidden = role === null || !game.is_rematch || game.ended || !!game.throws.length;
-}
-
-/** @type {(game: Game, sheet: Sheet, path: string) => void} */
-function drawEnding(game, sheet, path) {
   if (wasPlaying && !sheet.next && !game.ended) {
-    playedAt = Date.now();
+    lingersUntil = performance.now() + KEYPAD_LINGERS_MILLISECONDS;
     setTimeout(draw, KEYPAD_LINGERS_MILLISECONDS + 20);
   }
   wasPlaying = sheet.next !== null;
-  const isOver = !sheet.next && Date.now() - playedAt >= KEYPAD_LINGERS_MILLISECONDS;
-  document.body.classList.toggle("finished", isOver);
-  find(".ending").hidden = !isOver;
-  const { rematchId } = session;
-  find("#follow").hidden = !rematchId;
-  find("#onward").hidden = Boolean(rematchId) || session.saved.role === null;
-  if (sheet.next) return;
-  show(find(".ending h2"), verdict(sheet));
-  drawStanding(game, session.standing);
-  const names = Object.keys(VARIANTS);
-  const [next] = findAll("#onward [name=variant]");
-  next.value = names[(names.indexOf(game.variant) + 1) % names.length];
-  next.setAttribute("formaction", `${path}/next`);
-  show(next, format(words.next_game, { name: rules[next.value].name }));
+  keepingPlace(() => {
+    drawHeader(session, sheet, path);
+    drawScores(game, sheet, odds.draw(session, sheet));
+    drawTurn(game, sheet, role);
+    drawKeypad(session, sheet, page.showsOdds);
+    drawSeats(session);
+    drawEnding(session, sheet, !sheet.next && performance.now() >= lingersUntil);
+    drawStatus(session);
+    drawNotes(session);
+    drawSheet(game, sheet, role);
+  });
+  checkCorrection(game);
+  if (!dialogOf("setup").open) drawQuestion(session);
+  keepAwake(sheet.next !== null);
+  announce(game, sheet);
 }
 
-function drawStatus() {
-  const count = session.queue.taps.length + Number(Boolean(session.queue.origin));
-  if (count && wasSettled) {
-    settledAt = Date.now();
-    setTimeout(draw, SLOW_MILLISECONDS + 20);
-  }
-  wasSettled = !count;
-  const isHeldUp = count > 0 && (network.isDown || Date.now() - settledAt >= SLOW_MILLISECONDS);
-  const waiting = store.unsaved.has(`queue.${session.game.id}`)
-    ? words.waiting_unsaved
-    : words.waiting;
-  const taps = session.queue.taps.length;
-  const parts = [
-    network.isDown && words.no_connection,
-    isHeldUp && taps && format(waiting, { count: taps }),
-  ];
-  show(find("#waiting"), parts.filter(Boolean).join(" "));
-  find("#board").setAttribute("aria-busy", String(count > 0));
+/** @type {(pressed: Press, shown: Claim | null) => void} */
+function press(pressed, shown) {
+  const needsServer = pressed.kind === "roll" && !pressed.value;
+  if (needsServer && network.isDown && shown) return toast(words.die_needs_connection);
+  // They come first, and are not on screen yet.
+  if (hasOldTaps(store, session.game.id)) return toast(words.no_connection);
+  if (pressed.kind === "undo") undo(session);
+  else if (!session.press(pressed, shown)) pointAtReason();
 }
 
-/** @type {(selector: string, handle: (control: HTMLButtonElement) => unknown) => void} */
-function onClick(selector, handle) {
-  // Before the site's own listener, which stops what needs a connection.
-  document.body.addEventListener("click", (event) => {
-    const control = /** @type {Element} */ (event.target).closest(selector);
-    if (control && handle(/** @type {HTMLButtonElement} */ (control)) !== false)
-      event.preventDefault();
+function listenToKeypad() {
+  /** The button under the thumb, and what it would have done when the thumb came down. */
+  const pressedOn = new WeakMap();
+  find("#pad").addEventListener("pointerdown", ({ target }) => {
+    const button = /** @type {Element} */ (target).closest("button");
+    if (button) pressedOn.set(button, [session.saved.foreign, session.claimOf(pressOf(button))]);
+  });
+  onClick("#pad button", (button) => {
+    const [pressed, [foreign, then] = [session.saved.foreign]] = [
+      pressOf(button),
+      pressedOn.get(button),
+    ];
+    pressedOn.delete(button);
+    const isOvertaken = session.saved.foreign !== undefined && session.saved.foreign !== foreign;
+    press(pressed, isOvertaken ? then : session.claimOf(pressed));
+  });
+  const menu = /** @type {HTMLDetailsElement} */ (find(".menu"));
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") menu.open = false;
+    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (menu.open || find("dialog[open]")) return;
+    const value = { h: "higher", l: "lower" }[event.key.toLowerCase()] ?? event.key;
+    const button = findAll("#pad button").find((each) => each.value === value);
+    if (button) press(pressOf(button), session.claimOf(pressOf(button)));
   });
 }
 
-function press(/** @type {Press} */ pressed) {
-  const needsServer = pressed.kind === "roll" && !pressed.value;
-  if (needsServer && network.isDown && session.claimOf(pressed))
-    return toast(words.die_needs_connection);
-  // They come first, and are not on screen yet.
-  if (hasOldTaps(store, session.game.id)) return toast(words.no_connection);
-  const isReopening = pressed.kind === "undo" && session.rematchId && !sheetOf(session.game).next;
-  if (!isReopening || session.isEcho(pressed)) session.press(pressed);
-  else if (session.claimOf(pressed)) /** @type {HTMLDialogElement} */ (find("#reopen")).showModal();
+function choose(/** @type {string} */ choice) {
+  session.refresh();
+  const { game, queue } = session;
+  if (!session.isAsking) draw();
+  else if (choice === "download") download(game);
+  else if (choice === "separate") goTo(session.separate());
+  else if (choice === "setup") {
+    openSetup(session, { problem: whyRefused(session).join("") });
+    dialogOf("conflict").close();
+  } else if (choice === "join") {
+    store.move(game.id, queue.refusal?.other ?? "");
+    draw();
+  } else if (choice === "discard") {
+    store.forget(game.id);
+    location.replace(`${base}/`);
+  } else session.update(session.choices[choice] ?? queue);
 }
 
 function listen() {
-  const menu = /** @type {HTMLDetailsElement} */ (find(".menu"));
-  onClick("#pad button", (button) => press(pressOf(button)));
-  onClick("#reopen [value=yes]", () => session.press({ kind: "undo" }) && false);
+  listenToKeypad();
+  listenForSeats(() => session);
+  listenForCorrections(() => session);
+  listenForNextGame(() => session, goTo);
   onClick("#paper tr", (row) => {
     const { index } = find("a", row)?.dataset ?? {};
-    // The sheet moves as the game ends, under a thumb that may be tapping twice.
-    if (index && Date.now() - playedAt > KEYPAD_LINGERS_MILLISECONDS)
-      openCorrection(session, Number(index));
-  });
-  onClick("#onward button", ({ value }) => {
-    const variant = value || session.game.variant;
-    // New targets are chosen on the server's page.
-    if (VARIANTS[variant].needsTargets && !session.game.targets) return false;
-    return goTo(session.rematchId ?? session.rematch(variant));
+    if (index) openCorrection(session, Number(index));
   });
   onClick("#follow", () => {
     const id = session.rematchId ?? "";
@@ -243,37 +216,19 @@ function listen() {
     store.write(`notice.${session.game.id}`, null);
     session.update((note && session.takenAsNew(note)) ?? { ...session.queue, notes: [] });
   });
-  onClick("#conflict button", ({ value }) => {
-    session.refresh();
-    if (!session.isAsking) draw();
-    else if (value === "download") download(session.game);
-    else if (value === "separate") goTo(session.separate());
-    else if (value === "discard") {
-      store.forget(session.game.id);
-      location.replace(`${base}/`);
-    } else session.update(session.choices[value] ?? session.queue);
-  });
+  onClick("#conflict button", ({ value }) => choose(value));
   onClick("#export-json", () =>
     network.isDown || session.queue.taps.length ? download(session.game) : false,
   );
-  onClick("a[data-path]", () => (session.queue.origin ? toast(words.needs_connection) : false));
+  onClick('a[data-path]:not([data-path="/next"], #follow, #export-json)', () =>
+    session.queue.origin ? toast(words.needs_connection) : false,
+  );
   // Escape is no choice.
-  find("#conflict").addEventListener("close", draw);
-  listenForCorrections(() => session);
-
+  for (const id of ["conflict", "setup"]) dialogOf(id).addEventListener("close", draw);
   addEventListener("popstate", () => {
     const saved = store.saved(idInAddress());
     if (saved) open(saved);
     else location.reload();
-  });
-  addEventListener("keydown", (event) => {
-    if (event.key === "Escape") menu.open = false;
-    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (menu.open || find("dialog[open]")) return;
-    const value = { h: "higher", l: "lower" }[event.key.toLowerCase()] ?? event.key;
-    findAll("#pad button")
-      .find((button) => button.value === value)
-      ?.click();
   });
 }
 

@@ -1,127 +1,131 @@
-// Starting a game. Where the site can work offline, the game begins on the phone, so that a
-// connection that fails just then loses nothing.
+// Starting a game. It begins on the phone, so that a connection that fails just then loses nothing.
 
-import { VARIANTS } from "../game/rules.js";
-import { format } from "../game/wording.js";
-import { beginGame, newOrigin } from "../sync/session.js";
-import { base, find, findAll, page, show, words } from "../ui/dom.js";
+import { rememberedNames } from "../compat.js";
+import { peopleOf, seatsBefore } from "../game/people.js";
+import { canBeSwapped, nextFirstSeat } from "../game/rematch.js";
+import { sheetOf } from "../game/rules.js";
+import { formOf, setupOf } from "../game/setup.js";
+import { isLocal } from "../sync/store.js";
+import { beginNext, beginTable, lastTable, ledgerOf, onScreen, standingOf } from "../sync/table.js";
+import { base, find, findAll, page, show, tallies, words } from "../ui/dom.js";
+import { complain, fieldOf, fillForm, listenToForm, needOf, readForm } from "../ui/form.js";
+import { Namesakes } from "../ui/namesakes.js";
 import { hasWorker, network, outbox, store } from "../ui/site.js";
 
 const PATIENCE_MILLISECONDS = 2500;
-const ROWS = [0, 1, 2, 3];
+const SITTING_MILLISECONDS = 6 * 3600 * 1000;
 
 const form = /** @type {HTMLFormElement} */ (find("#main-form"));
-const nameFields = ROWS.map((row) => find(`#player${row}`)).filter(
-  (field) => field instanceof HTMLInputElement,
-);
+const served = page.last ? store.view(page.last) : undefined;
+// The server knows nothing of the games that wait here, and a cached page nothing at all.
+const known = store
+  .games()
+  .filter(({ game }) => page.isCached || isLocal(game.id) || game.id === served?.game.id);
+let last = page.isNext ? served : lastTable(store, known);
 let isStarting = false;
 
-if (page.isCached) {
-  for (const [row, field] of nameFields.entries()) field.value = store.read("names")?.[row] ?? "";
-}
-for (const [row, field] of nameFields.entries()) {
-  const [option] = findAll(`#first_seat [value="${row}"]`);
-  const unnamed = option.textContent;
-  const rename = () => {
-    option.textContent = field.value.trim() || unnamed;
-    option.hidden = row > 0 && !field.value.trim();
-  };
-  rename();
-  field.addEventListener("input", rename);
-  field.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    (nameFields[row + 1] ?? find("#start")).focus();
-  });
-}
+/** Shows the wins that can be carried on, and fills the form in unless the server has done that. */
+function offer(/** @type {Saved} */ saved, { wasTyped = page.wasSent } = {}) {
+  const game = onScreen(store, saved);
+  const isUnfinished = sheetOf(game).next !== null && !canBeSwapped(game);
+  const isOffered = !isUnfinished && (page.isNext || game.players.length > 1);
+  find("#carrying").hidden = !isOffered;
+  show(find("#carrying .standing"), tallies(game, standingOf(store, saved).wins));
+  if (!isUnfinished) find("#unfinished").hidden = true;
+  if (!isOffered) fillForm(form, { carry_on: "" });
+  if (wasTyped || (game.id === served?.game.id && !store.queue(saved).taps.length)) return;
 
-addEventListener("pageshow", () => {
-  isStarting = false;
-});
-
-form.addEventListener("submit", async (event) => {
-  const button = /** @type {HTMLButtonElement | null} */ (event.submitter);
-  if (!button || !["start", "alone"].includes(button.name)) return;
-  const typed = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
-  const isAlone = button.name === "alone";
-  if (!isAlone) store.write("names", nameFields.map((field) => field.value.trim()).filter(Boolean));
-  // Written rolls, the computer and carrying a series on are the server's business.
-  const needsServer = "rolls" in typed || (typed.computer && !isAlone);
-  if (!hasWorker() || needsServer || (typed.carry_on && !network.isDown)) return;
-  event.preventDefault();
-  const setup = setupOf(typed, isAlone);
-  if (typeof setup === "string") return complain(setup);
-  if (isStarting) return;
-  isStarting = true;
-  const id = beginGame(store, setup, { ...newOrigin(setup), group: typed.group || undefined });
-  await firstAnswer(id);
-  const refusal = store.read(`queue.${id}`)?.refusal;
-  if (!refusal) return location.assign(`${base}/play/${store.resolve(id)}`);
-  store.forget(id);
-  isStarting = false;
-  complain(refusal.why);
-});
-
-function complain(/** @type {string} */ problem) {
-  show(find("#problem"), problem);
-  find("#problem").scrollIntoView({ block: "center" });
-}
-
-/** Waits until the server has made or refused the game, but not for long. */
-async function firstAnswer(/** @type {string} */ id) {
-  outbox.send();
-  // A game that the phone could not store must not leave this page before the server has it.
-  const until = store.unsaved.size ? Infinity : Date.now() + PATIENCE_MILLISECONDS;
-  const isOpen = () => store.resolve(id) === id && !store.read(`queue.${id}`)?.refusal;
-  while (isOpen() && Date.now() < until && (!network.isDown || store.unsaved.size)) {
-    await new Promise((resolve) => setTimeout(resolve, 20));
+  const isSitting = Date.now() - (saved.playedAt ?? saved.savedAt) < SITTING_MILLISECONDS;
+  if (page.isCached && isSitting && find(`#group [value="${saved.group ?? ""}"]`)) {
+    fillForm(form, { group: saved.group ?? "" });
   }
+  const goesOn = isSitting && (saved.group ?? "") === (readForm(form).group ?? "");
+  const { variant, ...typed } = formOf(game, ledgerOf(saved).recent);
+  const people = Object.entries(typed).filter(([name]) => /^(player|computer)/.test(name));
+  const settings = goesOn && { ...typed, first_seat: String(nextFirstSeat(game)) };
+  fillForm(form, {
+    ...Object.fromEntries(people),
+    ...settings,
+    carry_on: goesOn && isOffered ? "yes" : "",
+  });
+  fieldOf(form, "carry_on")?.setAttribute("value", game.id);
+  find("#unfinished").hidden = !isUnfinished || !goesOn;
+  find("#unfinished a").setAttribute("href", `${base}/play/${game.id}`);
+  findAll("[name=alone]")[0].hidden = page.isNext || game.players.length < 2;
+}
+
+/** @type {(typed: Form) => Promise<string | false | undefined>} Gives what is wrong, if anything. */
+async function start(typed) {
+  const isCarried = page.isNext || (typed.carry_on && !typed.alone);
+  const before = (isCarried && store.saved(store.resolve(last?.game.id ?? ""))) || null;
+  const people = before ? peopleOf(before.game) : [];
+  const setup = setupOf(typed, words, people);
+  if (typeof setup === "string") return setup;
+  const goesOn =
+    before && (page.isNext || seatsBefore(setup.players, people).some((seat) => seat !== null));
+  if (goesOn && !page.isNext && (before.group ?? "") !== (typed.group ?? "")) {
+    return words.refusals.table_in_group;
+  }
+  if (!(await namesakes.confirm())) return;
+  const always = typed.group ? Boolean(typed.always) : undefined;
+  const id = goesOn
+    ? beginNext(store, before, setup, always)
+    : beginTable(store, setup, { group: typed.group || undefined, always });
+  const problem = await firstAnswer(id, needOf(setup));
+  if (problem) store.forget(id);
+  else location.assign(`${base}/play/${store.resolve(id)}`);
+  return problem;
 }
 
 /**
- * The form as a set-up, or what is wrong with it. The server judges it again.
- * @type {(typed: Record<string, string>, isAlone: boolean) => Setup | string}
+ * Waits until the server has made or refused the game, but not for long if it can open without.
+ * @type {(id: string, need: string | false) => Promise<string | false>} Gives what is wrong.
  */
-function setupOf(typed, isAlone) {
-  const nameIn = (/** @type {number} */ row) => typed[`player${row}`].trim().normalize();
-  const named = ROWS.filter(nameIn);
-  const rows = (named.length ? named : [0]).slice(0, isAlone ? 1 : 4);
-  const players = rows.map((row) => nameIn(row) || format(words.player_number, { number: 1 }));
-  const { needsTargets, houseRule } = VARIANTS[typed.variant];
-  const targets = needsTargets ? rows.map((row) => Number(typed[`target${row}`])) : null;
-  const likeness = players.map((name) =>
-    name
-      .toLowerCase()
-      .replace(/\p{Cf}/gu, "")
-      .replace(/\s+/g, " "),
-  );
-  for (const [seat, name] of players.entries()) {
-    const faults = {
-      name_too_long: [...name].length > 40,
-      name_control: /[\p{Cc}\u2028-\u202e\u2066-\u2069]/u.test(name),
-      name_taken: likeness.indexOf(likeness[seat]) < seat,
-      target_taken: targets && targets.indexOf(targets[seat]) < seat,
-    };
-    const [cause] = Object.entries(faults).find(([, isAtFault]) => isAtFault) ?? [];
-    if (cause) return format(words.refusals[cause], { number: rows[seat] + 1 });
+async function firstAnswer(id, need) {
+  outbox.send();
+  const until = performance.now() + PATIENCE_MILLISECONDS;
+  const canOpen = hasWorker() && !store.unsaved.size && !need;
+  while (store.resolve(id) === id) {
+    const { refusal } = store.read(`queue.${id}`) ?? {};
+    // The game's own page asks about another phone's next game.
+    if (refusal) return refusal.code !== "other_rematch" && refusal.why;
+    if (canOpen && (network.isDown || performance.now() > until)) break;
+    const isAway = network.isDown && outbox.failures > 0;
+    if (isAway && need) return need;
+    if (isAway) {
+      const why = hasWorker() ? words.storage_full : words.no_connection;
+      if (find("#problem").hidden) complain(find("#problem"), `${why} ${words.trying_again}`);
+    }
+    await new Promise((resolve) => setTimeout(resolve, 20));
   }
-  const rolls_per_player = Number(typed.rolls_per_player.trim() || 10);
-  if (!Number.isInteger(rolls_per_player) || rolls_per_player < 2 || rolls_per_player > 100) {
-    return words.refusals.rolls_per_player;
-  }
-  let first_seat = rows.indexOf(Number(typed.first_seat));
-  if (typed.first_seat === "lots") first_seat = Math.floor(Math.random() * rows.length);
-  else if (first_seat < 0 && (typed.first_seat === "0" || rows.length === 1)) first_seat = 0;
-  if (first_seat < 0) return words.refusals.empty_seat;
-  if (typed.dice === "server" && network.isDown) return words.die_needs_connection;
-  const house_rules = { rolls_per_player, first_seat, match: "any", target_scoring: "any_roll" };
-  if (houseRule) house_rules[houseRule] = typed[houseRule];
-  return {
-    variant: typed.variant,
-    players,
-    targets,
-    house_rules,
-    dice: typed.dice,
-    computer_seats: [],
-  };
+  return false;
 }
+
+listenToForm(form);
+if (last) offer(last);
+else if (page.isCached) {
+  fillForm(
+    form,
+    Object.fromEntries(rememberedNames(store).map((name, row) => [`player${row}`, name])),
+  );
+}
+const namesakes = new Namesakes(form);
+
+// After Back, the table has played on, and the form must show that.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  isStarting = false;
+  last = page.isNext ? last : lastTable(store, store.games());
+  if (last) offer(last, { wasTyped: true });
+});
+form.addEventListener("submit", async (event) => {
+  const button = /** @type {HTMLButtonElement | null} */ (event.submitter);
+  if (!button || !["start", "alone"].includes(button.name)) return;
+  event.preventDefault();
+  if (isStarting) return;
+  isStarting = true;
+  show(find("#problem"), null);
+  const problem = await start({ ...readForm(form), alone: button.name === "alone" ? "yes" : "" });
+  isStarting = problem === false;
+  if (problem) complain(find("#problem"), problem);
+});

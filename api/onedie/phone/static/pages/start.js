@@ -20,10 +20,10 @@ import { store } from "../ui/site.js";
 const MOST_WITHOUT_TAPS = 6;
 
 function draw() {
-  const games = store.ids("game").flatMap((id) => store.saved(id) ?? []);
-  const items = games
+  const items = store
+    .games()
     .filter(({ game }) => game.variant in VARIANTS)
-    .sort((a, b) => b.savedAt - a.savedAt)
+    .sort((a, b) => (b.playedAt ?? b.savedAt) - (a.playedAt ?? a.savedAt))
     .map((saved) => {
       const queue = store.queue(saved);
       const { game } = outcomeOf(saved, queue);

@@ -6,9 +6,9 @@ export class Network {
   /**
    * @param {string} base The sub-path that the server is under.
    * @param {() => void} onChange Called when the connection comes or goes.
-   * @param {Pick<Window, "fetch" | "setTimeout" | "clearTimeout">} host
+   * @param {Pick<typeof globalThis, "fetch" | "setTimeout" | "clearTimeout">} host
    */
-  constructor(base, onChange, host = window) {
+  constructor(base, onChange, host = globalThis) {
     this.base = base;
     this.onChange = onChange;
     this.host = host;

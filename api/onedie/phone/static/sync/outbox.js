@@ -1,6 +1,8 @@
 // Sends all that waits on this phone, for every game, once and in order.
 
-import { afterStale, afterWrite, requestOf } from "./queue.js";
+import { isSamePerson, peopleOf } from "../game/people.js";
+import { afterStale, afterWrite, outcomeOf, requestOf } from "./queue.js";
+import { reconcile } from "./reconcile.js";
 import { decodeGame } from "./store.js";
 
 const LONGEST_PAUSE_MILLISECONDS = 3000;
@@ -57,14 +59,18 @@ export class Outbox {
     const queue = this.store.queue(saved);
     const { origin } = queue;
     if (queue.refusal) return null;
-    if (origin?.kind === "new") return () => this.start(saved, "/games", origin);
     if (origin) {
-      const before = this.store.saved(this.store.resolve(origin.after));
+      // Unlike a time, this is right on a phone whose clock is wrong.
+      const age = saved.playedAt ? Date.now() - saved.playedAt : 0;
+      if (origin.kind === "new") return () => this.start(saved, "/games", { ...origin, age });
+      const after = this.store.resolve(origin.after);
+      const before = this.store.saved(after);
       const earlier = before && this.store.queue(before);
       if (earlier?.origin || earlier?.taps.length) return null;
-      const { variant, targets } = saved.game;
-      const path = `/${this.store.resolve(origin.after)}/rematch`;
-      return () => this.start(saved, path, { variant, targets });
+      const { variant, targets, house_rules, players, computer_seats, dice } = saved.game;
+      const table = origin.changesTable && { players, computer_seats, dice };
+      const request = { variant, targets, house_rules, ...table, age, always: origin.always };
+      return () => this.start(saved, `/${after}/rematch`, request);
     }
     const request = requestOf(queue, saved.game);
     return request && (() => this.tap(saved, queue, request));
@@ -82,12 +88,23 @@ export class Outbox {
     if (!queue || queue.taps[0]?.id !== sent.taps[0].id || queue.base.stamp !== sent.base.stamp) {
       return true;
     }
-    if (answer.outcome === "written") this.store.setQueue(id, afterWrite(queue, answer.written));
-    else if (answer.outcome === "refused")
+    if (answer.outcome === "written") {
+      if (saved.foreign === answer.written.version)
+        this.store.save({ ...saved, foreign: undefined });
+      this.store.setQueue(id, afterWrite(queue, answer.written));
+    } else if (answer.outcome === "refused") {
       this.store.setQueue(id, { ...queue, refusal: answer.refusal });
-    // If the stream has already brought something newer, the server is asked again about that.
-    else if (game.stamp === saved.game.stamp) {
-      this.store.setQueue(id, afterStale(queue, game, saved.role, answer.cuts));
+    } else if (game.stamp === saved.game.stamp) {
+      // Had the stream brought something newer, the server would be asked again about that.
+      const left = afterStale(queue, game, saved.role, answer.cuts);
+      const { same, blocked } = reconcile(game, saved.role, queue.taps, answer.cuts);
+      const taken = [...same, ...blocked].filter((tap) => tap.kind === "roll");
+      this.store.askAbout(
+        saved,
+        taken.map((tap) => tap.index),
+      );
+      if (same.length) this.store.save({ ...saved, foreign: game.version });
+      this.store.setQueue(id, left);
     }
     return true;
   }
@@ -102,23 +119,42 @@ export class Outbox {
     const { store } = this;
     const { origin, ...queue } = store.queue(local);
     if (!origin) return true;
-    const game = answer.game && decodeGame(answer.game);
-    const termsOf = (/** @type {Setup} */ { variant, targets, house_rules: rules, players }) =>
-      JSON.stringify([variant, targets, players.length, Object.entries(rules).sort()]);
-    const isOther = game && origin.kind === "rematch" && termsOf(game) !== termsOf(local.game);
-    if (!game || (isOther && queue.taps.length)) {
-      const refusal = answer.refusal ?? { code: "other_rematch", why: "" };
+    if (!answer.game) {
+      store.setQueue(local.game.id, { ...queue, origin, refusal: answer.refusal });
+      return true;
+    }
+    const saved = store.view(answer);
+    const { game } = saved;
+    const before = origin.kind === "rematch" && store.saved(store.resolve(origin.after));
+    if (before) store.save({ ...before, game: { ...before.game, rematch_id: game.id } });
+    const isOtherTable = before && !isSameTable(game, local.game);
+    const isOtherGame = before && termsOf(game) !== termsOf(local.game);
+    if (isOtherTable || (isOtherGame && queue.taps.length)) {
+      const refusal = { code: "other_rematch", why: "", other: game.id };
       store.setQueue(local.game.id, { ...queue, origin, refusal });
       return true;
     }
-    const saved = { ...local, game, role: answer.role, series: answer.series };
-    if (!store.saved(game.id)) store.save(saved);
-    store.confirm(game);
     const taps = [...store.queue(saved).taps, ...queue.taps];
     store.setQueue(game.id, { ...queue, taps, base: answer.start });
-    if (isOther) store.write(`notice.${game.id}`, "other_rematch");
-    store.write(`moved.${local.game.id}`, game.id);
-    store.forget(local.game.id);
+    if (isOtherGame) store.write(`notice.${game.id}`, "other_rematch");
+    // Another phone may have started the same game first, and logged in it.
+    if (before) {
+      const unseen = [...game.throws.keys()].slice(
+        outcomeOf(local, { ...queue, origin }).game.throws.length,
+      );
+      store.askAbout(saved, unseen);
+    }
+    store.move(local.game.id, game.id);
     return true;
   }
+}
+
+const termsOf = (/** @type {Setup} */ { variant, targets, house_rules }) =>
+  JSON.stringify([variant, targets, Object.entries(house_rules).sort()]);
+
+/** @type {(one: Setup, other: Setup) => boolean} A corrected name leaves the table the same. */
+function isSameTable(one, other) {
+  const [ours, theirs] = [peopleOf(one), peopleOf(other)];
+  const restOf = (/** @type {Setup} */ s) => `${s.players.length} ${s.computer_seats} ${s.dice}`;
+  return restOf(one) === restOf(other) && ours.every((p, seat) => isSamePerson(p, theirs[seat]));
 }

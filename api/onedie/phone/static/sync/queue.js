@@ -38,17 +38,17 @@ export const withNote = (queue, note) => ({
  */
 export function requestOf({ taps: [tap], base, question, refusal }, game) {
   if (!tap || refusal || question?.stamp === game.stamp) return null;
-  const request = { id: tap.id, ...base, action: tap.kind };
+  // A mend is named by the state that it is undone on, and not by where the phone thinks it starts.
+  const index = tap.kind === "undo_mend" ? null : tap.index;
+  const request = { id: tap.id, ...base, action: tap.kind, index };
   if (tap.kind === "roll") return { ...request, value: tap.value, guess: tap.guess };
   if (tap.kind === "guess") return { ...request, guess: tap.guess };
   if (tap.kind === "correct") {
-    const value = tap.value === tap.was.value ? null : tap.value;
-    return { ...request, index: tap.index, value, guess: tap.guess };
+    const guess = tap.guess === tap.was.guess ? null : tap.guess;
+    return { ...request, value: tap.value, guess };
   }
   if (tap.kind !== "insert") return request;
-  // If the game is no longer the one that `base` names, the server does not read the rolls.
-  const { throws } = apply(game, tap);
-  return { ...request, rolls: throws.map(({ value, guess }) => ({ value, guess })) };
+  return { ...request, inserted: tap.throws.map(({ value, guess }) => ({ value, guess })) };
 }
 
 /**
@@ -145,6 +145,9 @@ function placed(game, role, taps, index) {
   if (index < game.throws.length) {
     if (role !== "host" || game.dice === "server" || game.ended || game.rolling) return null;
     if (rolls.some((roll) => !roll.value)) return null;
+    // Only the server can deal the computer's throws out again.
+    const isComputers = (/** @type {Throw} */ { source }) => source === "computer";
+    if (game.computer_seats.length || game.throws.some(isComputers)) return null;
     const throws = rolls.map((roll) => waitingThrow(Number(roll.value), roll.guess));
     /** @type {Tap} */
     const tap = {

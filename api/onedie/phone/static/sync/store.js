@@ -1,7 +1,9 @@
 // What the phone remembers, shared by its tabs. Stored taps are a released format: a later
 // release must still be able to read them.
 
-import { emptyQueue } from "./queue.js";
+import { VARIANTS } from "../game/rules.js";
+import { emptyQueue, outcomeOf } from "./queue.js";
+import { NO_SEATS, othersDoing, sitterAt, withQuestion } from "./seats.js";
 
 const MAX_GAMES = 60;
 
@@ -36,7 +38,7 @@ export function decodeGame(sent) {
 }
 
 export class Store {
-  /** @param {() => Storage} storage It may throw, where the browser allows none. */
+  /** @param {() => KeyValues} storage It may throw, where the browser allows none. */
   constructor(storage) {
     this.storage = storage;
     /** What could not be stored, and so lasts only as long as this page. */
@@ -113,17 +115,75 @@ export class Store {
     this.write(`queue.${id}`, isEmpty ? null : queue);
   }
 
+  /** @type {(saved: Saved) => Seats} Which turns this phone logs at the game's table. */
+  seats({ table, game }) {
+    return this.read(`table.${table ?? game.id}`) ?? NO_SEATS;
+  }
+
+  /** @type {(saved: Saved, seats: Seats) => void} */
+  setSeats({ table, game }, seats) {
+    this.write(`table.${table ?? game.id}`, seats);
+  }
+
+  /** @type {(saved: Saved, indexes: number[]) => void} Another phone has logged these throws. */
+  askAbout(saved, indexes) {
+    if (!indexes.length || saved.role === null) return;
+    this.setSeats(saved, withQuestion(this.seats(saved), saved.game, saved.role, indexes));
+  }
+
   /**
    * Keeps a state from the server unless a newer one is known. An older one is right only after a
    * restore, and is believed if nothing has come since `stampWhenAsked`.
-   * @type {(game: Game, stampWhenAsked?: string) => boolean} Whether it is the game now.
+   * @type {(game: Game, stampWhenAsked?: string, isOwn?: boolean) => boolean} Whether it is the
+   *   game now. With `isOwn`, one of this phone's own forms has made it.
    */
-  confirm(game, stampWhenAsked) {
+  confirm(game, stampWhenAsked, isOwn = false) {
     const saved = this.saved(game.id);
     if (!saved || game.stamp === saved.game.stamp) return true;
     if (game.version <= saved.game.version && saved.game.stamp !== stampWhenAsked) return false;
-    this.save({ ...saved, game, savedAt: Date.now() });
+    const [now, queue] = [{ ...saved, game, savedAt: Date.now() }, this.queue(saved)];
+    if (isOwn) now.foreign = undefined;
+    else if (saved.role !== null && game.variant in VARIANTS) {
+      const { filled, hasChanged } = othersDoing(
+        outcomeOf(saved, queue).game,
+        outcomeOf(now, queue).game,
+      );
+      if (hasChanged) now.foreign = game.version;
+      this.askAbout(now, filled);
+    }
+    this.save(now);
     return true;
+  }
+
+  /**
+   * Keeps what phone/script/state.py says of a game and of this phone's seat in it.
+   * @type {(sent: Json, isOwn?: boolean) => Saved}
+   */
+  view(sent, isOwn = false) {
+    const { role, series, table, group, playedAt, keys, lacks, standing, ledger } = sent;
+    const game = decodeGame(sent.game);
+    this.confirm(game, undefined, isOwn);
+    const seat = { role, series, table, group, playedAt, keys, lacks, standing, ledger };
+    const saved = { game, ...this.saved(game.id), ...seat, savedAt: Date.now() };
+    this.save(saved);
+    const [seats, { refusal, ...queue }] = [this.seats(saved), this.queue(saved)];
+    if (typeof role === "number" && seats.me?.seat !== role) {
+      this.setSeats(saved, { ...seats, me: sitterAt(game, role) });
+    }
+    // Taps that were refused for want of a key can land now.
+    if (role !== null && refusal?.code.startsWith("key_")) this.setQueue(game.id, queue);
+    return saved;
+  }
+
+  /** Every game that this phone holds. */
+  games() {
+    return this.ids("game").flatMap((id) => this.saved(id) ?? []);
+  }
+
+  /** @type {(localId: string, id: string) => void} What follows the one now follows the other. */
+  move(localId, id) {
+    this.write(`moved.${localId}`, id);
+    this.forget(localId);
   }
 
   forget(/** @type {string} */ id) {
@@ -132,11 +192,13 @@ export class Store {
 
   /** Makes room by forgetting the oldest games, but never one with anything waiting. */
   prune() {
-    const games = this.ids("game").flatMap((id) => this.saved(id) ?? []);
+    const games = this.games();
     for (const saved of games.sort((a, b) => b.savedAt - a.savedAt).slice(MAX_GAMES)) {
       const { taps, origin } = this.queue(saved);
       if (!taps.length && !origin) this.forget(saved.game.id);
     }
+    const tables = new Set(games.map(({ table, game }) => table ?? game.id));
+    for (const id of this.ids("table")) if (!tables.has(id)) this.write(`table.${id}`, null);
     for (const id of this.ids("moved")) {
       if (!this.saved(this.resolve(id))) this.write(`moved.${id}`, null);
     }

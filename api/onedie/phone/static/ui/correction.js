@@ -31,7 +31,7 @@ export function openCorrection(session, index) {
   const [flip] = findAll("[name=guess]", dialog);
   flip.value = row.guess === "higher" ? "lower" : "higher";
   show(flip, row.guess && words[`guess_was_${flip.value}`]);
-  find(".reshaping", dialog).hidden = session.saved.role !== "host";
+  find(".reshaping", dialog).hidden = session.role !== "host";
   document.body.classList.add("correcting");
   dialog.showModal();
   find("h2", dialog).focus();
@@ -63,7 +63,7 @@ export function listenForCorrections(currentSession) {
     if (name && session.press({ kind: "correct", index, ...change })) return;
 
     // What moves later rolls to other turns is previewed by the server, on the sheet that it has.
-    if (session.saved.role !== "host") return toast(words.refusals.correction_moves_turns);
+    if (session.role !== "host") return toast(words.refusals.correction_moves_turns);
     if (network.isDown || session.queue.taps.length || session.queue.origin)
       return toast(words.needs_connection);
     const query = new URLSearchParams({

@@ -1,8 +1,21 @@
 // What the phone tells or asks when its taps and the sheet do not simply fit together.
 
 import { format } from "../game/wording.js";
-import { playOf } from "../sync/session.js";
-import { copyOf, drawEach, find, findAll, setArrow, setFace, show, words } from "./dom.js";
+import { playOf } from "../sync/table.js";
+import {
+  compose,
+  copyOf,
+  drawEach,
+  find,
+  findAll,
+  isolated,
+  listed,
+  rules,
+  setArrow,
+  setFace,
+  show,
+  words,
+} from "./dom.js";
 
 /** @typedef {import("../sync/session.js").GameSession} GameSession */
 
@@ -39,6 +52,15 @@ function describe(/** @type {Note} */ { claims }) {
   };
 }
 
+/** @type {(session: GameSession) => (string | Node)[]} */
+export function whyRefused({ queue: { refusal }, store }) {
+  const why = refusal ? refusal.why || words.refusals[refusal.code] : words.differs;
+  const other = store.saved(refusal?.other ?? "")?.game;
+  if (!other) return [why];
+  const blanks = { game: rules[other.variant].name, names: listed(other.players.map(isolated)) };
+  return [`${why} `, ...compose(words.other_table, blanks)];
+}
+
 /** @type {(session: GameSession) => void} */
 export function drawQuestion(session) {
   if (!session.isAsking) {
@@ -47,12 +69,11 @@ export function drawQuestion(session) {
   }
   const { queue, saved, outcome, choices } = session;
   const { refusal, origin, taps } = queue;
-  const why = refusal ? refusal.why || words.refusals[refusal.code] : words.differs;
   show(find("#conflict-title"), origin ? words.not_stored : words.not_logged);
-  show(find("#why"), why);
+  show(find("#why"), whyRefused(session));
 
   const first = Math.min(saved.game.throws.length - 1, ...taps.map((tap) => tap.index));
-  const marked = outcome.blocked[0];
+  const marked = refusal ? taps[0] : outcome.blocked[0];
   const theirs = saved.game.throws.map((thrown, index) => ({
     ...thrown,
     isMarked: index === marked?.index,
@@ -68,7 +89,9 @@ export function drawQuestion(session) {
   );
 
   const more = {
-    separate: refusal && origin?.kind !== "new",
+    setup: refusal && origin && !refusal.other,
+    join: refusal?.other,
+    separate: refusal && (origin?.kind !== "new" || origin.group),
     download: refusal,
     discard: refusal && origin,
   };

@@ -27,9 +27,10 @@ export function copyOf(/** @type {string} */ name) {
  */
 export function show(element, content) {
   element.hidden = !content;
+  const fresh = document.createElement("div");
+  fresh.append(...[content || []].flat());
   // Unchanged text is left alone, or a screen reader would say it again.
-  if (typeof content !== "string") element.replaceChildren(...(content || []));
-  else if (element.textContent !== content) element.textContent = content;
+  if (element.innerHTML !== fresh.innerHTML) element.replaceChildren(...fresh.childNodes);
 }
 
 /** Keeps a right-to-left name from reordering the sentence around it. */
@@ -42,6 +43,28 @@ export const isolated = (/** @type {string} */ name) =>
  */
 export const compose = (sentence, blanks) =>
   sentence.split(/\{(\w+)\}/).flatMap((part, n) => (n % 2 ? blanks[part] : part));
+
+/** @type {(parts: (string | Node | (string | Node)[])[]) => (string | Node)[]} "A, B and C". */
+export const listed = (parts) =>
+  parts.flatMap((part, n) =>
+    [n === 0 ? "" : n === parts.length - 1 ? ` ${words.and_} ` : ", ", part].flat(),
+  );
+
+/**
+ * Handles a click on any such control, unless `handle` gives false.
+ * @type {(selector: string, handle: (control: HTMLButtonElement) => unknown) => void}
+ */
+export function onClick(selector, handle) {
+  // Before the site's own listener, which stops what needs a connection.
+  document.body.addEventListener("click", (event) => {
+    const control = /** @type {Element} */ (event.target).closest(selector);
+    if (control && handle(/** @type {HTMLButtonElement} */ (control)) !== false)
+      event.preventDefault();
+  });
+}
+
+export const dialogOf = (/** @type {string} */ id) =>
+  /** @type {HTMLDialogElement} */ (find(`#${id}`));
 
 /** @type {(die: Element, value: number) => void} */
 export function setFace(die, value) {

@@ -15,10 +15,9 @@ export function pressOf({ name, value }) {
 
 /** @type {(session: import("../sync/session.js").GameSession, sheet: Sheet, showsOdds: boolean) => void} */
 export function drawKeypad(session, sheet, showsOdds) {
-  const { game, saved } = session;
+  const { game, role } = session;
   const pad = find("#pad");
-  pad.hidden = saved.role === null;
-  find("#watching").hidden = saved.role !== null;
+  pad.hidden = role === null;
   find(".guesses", pad).hidden = !VARIANTS[game.variant].needsGuess;
   find(".faces", pad).hidden = game.dice === "server";
   find("[value=undo]", pad).hidden = game.dice === "server" && !game.ended;
@@ -45,7 +44,7 @@ export function drawKeypad(session, sheet, showsOdds) {
  * What Undo would take back.
  * @type {(game: Game, claim: Claim | null) => string}
  */
-function undoText(game, claim) {
+export function undoText(game, claim) {
   if (!claim) return "";
   const mend = game.mends.at(-1);
   if (claim.kind === "undo_mend" && mend) {

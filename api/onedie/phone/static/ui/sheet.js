@@ -9,11 +9,11 @@ import {
   drawEach,
   find,
   isolated,
+  listed,
   rules,
   setArrow,
   setFace,
   show,
-  tallies,
   words,
 } from "./dom.js";
 
@@ -43,11 +43,18 @@ export function drawScores(game, sheet, chances) {
   });
 }
 
+/** The paper is scrolled from its foot. A reader who has gone up must not be moved by `draw`. */
+export function keepingPlace(/** @type {() => void} */ draw) {
+  const paper = find("#paper");
+  const reach = () => paper.scrollHeight - paper.clientHeight;
+  const fromTop = paper.scrollTop < -8 ? reach() + paper.scrollTop : null;
+  draw();
+  if (fromTop !== null) paper.scrollTop = fromTop - reach();
+}
+
 /** @type {(game: Game, sheet: Sheet, role: Role) => void} */
 export function drawSheet(game, sheet, role) {
   const paper = find("#paper");
-  // The paper is scrolled from its foot. A reader who has gone up must not be moved.
-  const fromTop = paper.scrollTop < -8 ? paper.scrollHeight + paper.scrollTop : null;
   find("table", paper).hidden = !sheet.rolls.length;
   find(".blank", paper).hidden = sheet.rolls.length > 0;
   show(find(".blank span", paper), rulesText(rules, game));
@@ -72,7 +79,6 @@ export function drawSheet(game, sheet, role) {
     link: mayMend(game, role, row) && `${base}/play/${game.id}/rolls/${row.index}`,
   }));
   drawEach(find("tbody", paper), items, drawRow);
-  if (fromTop !== null) paper.scrollTop = fromTop - paper.scrollHeight;
 }
 
 /** @param {{row: Row, seats: number, isUsed: boolean, why: string, link: string | false}} item */
@@ -130,30 +136,32 @@ function turnText(game, sheet, next) {
 /** Who won, or that the game was stopped. */
 export function verdict(/** @type {Sheet} */ { players, winners }) {
   if (!winners.length) return [words.was_stopped];
-  const names = winners.flatMap((seat, n) => {
-    const before = n === 0 ? "" : n === winners.length - 1 ? ` ${words.and_} ` : ", ";
-    return [before, isolated(players[seat].name)];
-  });
+  const names = listed(
+    winners.map((seat) =>
+      Object.assign(isolated(players[seat].name), { className: `seat${seat}` }),
+    ),
+  );
   const key =
     players.length === 1 ? "alone_result" : winners.length === 1 ? "one_winner" : "shared_win";
   return compose(words[key], { names, points: pointsText(rules, players[winners[0]].score) });
 }
 
-/** @type {(game: Game, standing: Standing) => void} */
-export function drawStanding(game, { games, wins }) {
-  find("#wins").hidden = game.players.length < 2 || !games;
-  show(
-    find("#wins h3"),
-    games === 1 ? words.wins_after_one : format(words.wins_after, { count: games }),
-  );
-  show(find("#wins .standing"), tallies(game, wins));
+let lastHeard = "";
+
+/** @type {(game: Game, sheet: Sheet) => void} Tells a screen reader what has changed. */
+export function announce(game, sheet) {
+  const [said, log] = [news(game, sheet), find("#news")];
+  // Three equal rolls in a row make the same sentence.
+  const state = `${sheet.rolls.length} ${said}`;
+  if (lastHeard && state !== lastHeard) {
+    log.append(Object.assign(document.createElement("p"), { textContent: said }));
+  }
+  if (log.children.length > 10) log.firstElementChild?.remove();
+  lastHeard = state;
 }
 
-/**
- * What a screen reader says after a change.
- * @type {(game: Game, sheet: Sheet) => string}
- */
-export function news(game, sheet) {
+/** @type {(game: Game, sheet: Sheet) => string} */
+function news(game, sheet) {
   const row = game.announced ? undefined : sheet.rolls.at(-1);
   const nameOf = (/** @type {number} */ seat) => sheet.players[seat].name;
   const parts = [];

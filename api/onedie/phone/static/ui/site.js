@@ -15,6 +15,8 @@ export const hasWorker = () => Boolean(navigator.serviceWorker?.controller);
 network.isDown = !navigator.onLine;
 store.prune();
 upgradeOldTaps(outbox);
+// The worker shows such a page when the server is slow or away, though the Wi-Fi may be up.
+if (page.isCached) network.ask("/ping");
 
 addEventListener("storage", ({ key }) => key?.startsWith("onedie.stream.") || store.changed());
 addEventListener("offline", () => network.setDown(true));
@@ -72,7 +74,7 @@ for (const time of findAll("time[datetime]")) {
 
 // Browsers give no service worker on plain HTTP, except on the machine itself.
 navigator.serviceWorker
-  ?.register(`${base}/worker.js`, { scope: `${base}/` })
+  ?.register(`${base}/worker.js`, { scope: base || "/" })
   .then(() => navigator.serviceWorker.ready)
   .then(({ active }) => page.isCached || active?.postMessage(page.settings))
   .catch(() => {});

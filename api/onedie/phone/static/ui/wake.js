@@ -9,7 +9,7 @@ let isWanted = false;
 export function keepAwake(/** @type {boolean} */ wanted) {
   isWanted = wanted;
   if (wanted && !document.hidden && !isFramed) {
-    lock ??= navigator.wakeLock?.request("screen").catch(() => null) ?? null;
+    lock ??= navigator.wakeLock?.request("screen").catch(() => (lock = null)) ?? null;
   } else {
     lock?.then((held) => held?.release());
     lock = null;
@@ -18,3 +18,5 @@ export function keepAwake(/** @type {boolean} */ wanted) {
 
 // The browser takes the lock away from a hidden page.
 document.addEventListener("visibilitychange", () => keepAwake(isWanted));
+// WebKit grants it only just after a tap.
+document.addEventListener("click", () => keepAwake(isWanted));

@@ -1,0 +1,102 @@
+"""Storing the games that scripts begin on the phone, now or when the connection is back."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Literal
+
+from pydantic import Field
+from starlette.responses import Response
+
+from onedie import games
+from onedie.games import groups, players
+from onedie.phone.http.context import PageContext
+from onedie.phone.http.routing import Routes
+from onedie.phone.script.state import answer, body_of, viewer_state
+from onedie.rules import Play
+from onedie.rules.play import HouseRulesInput, Input, Players, Seat, Targets
+from onedie.rules.variants import VariantName
+from onedie.storage import StoredGame
+from onedie.storage.records import Dice, stamp_of
+from onedie.wording import LANGUAGES, texts
+
+Text = Annotated[str, Field(max_length=255)]
+
+routes = Routes()
+
+# Less than this is the request's own time. More means that the phone's clock has been reset.
+_LEAST_AGE, _MOST_AGE = timedelta(minutes=1), timedelta(days=400)
+
+
+class PhonePlay(Play):
+    dice: Dice = "either"
+    computer_seats: list[Seat] = Field(default_factory=list)
+
+
+class Begun(Input):
+    # How long ago it was begun, in milliseconds. That is right even on a clock that is wrong.
+    age: float = 0
+    # Whether the phone is always to use the game's group.
+    always: bool | None = None
+
+    @property
+    def played_at(self) -> datetime | None:
+        is_believed = _LEAST_AGE.total_seconds() <= self.age / 1000 <= _MOST_AGE.total_seconds()
+        return datetime.now(UTC) - timedelta(milliseconds=self.age) if is_believed else None
+
+
+class NewGame(Begun):
+    kind: Literal["new"]
+    secret: Text
+    play: PhonePlay
+    group: Text | None = None
+
+
+class NextGame(Begun):
+    variant: VariantName
+    targets: Targets | None = None
+    house_rules: HouseRulesInput | None = None
+    players: Players | None = None
+    computer_seats: list[Seat] | None = None
+    dice: Dice | None = None
+
+
+@routes.add("POST", "/phone/games", creates=True)
+async def store_game(context: PageContext) -> Response:
+    sent = body_of(context, NewGame)
+    context.require_right_to_start(sent.group)
+    game, keys, _ = await games.create(
+        context.games,
+        sent.play,
+        dice=sent.play.dice,
+        computer_seats=sent.play.computer_seats,
+        group_id=sent.group,
+        played_at=sent.played_at,
+        idempotency_key=sent.secret,
+        from_phone=True,
+    )
+    await context.keep_key(game, keys.host)
+    return await _started(context, game, sent)
+
+
+@routes.add("POST", "/phone/{id}/rematch", creates=True)
+async def store_rematch(context: PageContext, id: str) -> Response:
+    sent, viewer = body_of(context, NextGame), await context.viewer_of(id)
+    wanted = games.Rematch(**sent.model_dump(exclude={"age", "always"}), played_at=sent.played_at)
+    call = games.WriteRequest(id, viewer.key)
+    game, _ = await games.rematch(context.games, call, wanted, instead=True)
+    return await _started(context, game, sent)
+
+
+@routes.add("GET", "/phone/group/{group_id}/names")
+async def list_names(context: PageContext, group_id: str) -> Response:
+    """The group's names, each with those that it last played with."""
+    group = await groups.get(context.games, group_id)
+    computers = tuple(texts(language, "pages")["computer"].capitalize() for language in LANGUAGES)
+    found = await players.company_in(context.games, group.id)
+    return answer("found", names=[each for each in found if each[0] not in computers])
+
+
+async def _started(context: PageContext, game: StoredGame, sent: Begun) -> Response:
+    context.cookies.choose_group(context.known_group(game), always=sent.always, at=game.played_at)
+    start = {"version": 0, "stamp": stamp_of(0, game.created_at)}
+    viewer = await context.viewer_in(game)
+    return answer("written", **await viewer_state(context, viewer), start=start)

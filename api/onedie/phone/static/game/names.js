@@ -1,0 +1,40 @@
+// What counts as a name, and when two names are the same. A test holds it to rules/names.py.
+
+const LONGEST = 40;
+const CONTROL = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/u;
+const OUTER_SPACE = /^\p{White_Space}+|\p{White_Space}+$/gu;
+// Format marks, fillers, variation selectors and the blank Braille cell draw nothing.
+const UNSEEN =
+  /[\p{Cf}\u115f\u1160\u2800\u3164\uffa0]|\u034f|\u17b4|\u17b5|[\u180b-\u180f]|[\ufe00-\ufe0f]|[\u{e0000}-\u{e0fff}]/gu;
+
+export const trimmed = (/** @type {string} */ text) => text.replace(OUTER_SPACE, "");
+
+export const cleanName = (/** @type {string} */ name) => trimmed(name).normalize();
+
+/** Why a clean name cannot be used, as the server names the cause, or null if it can. */
+export function faultOf(/** @type {string} */ name) {
+  if ([...name].length > LONGEST) return "name_too_long";
+  if (CONTROL.test(name)) return "name_control";
+  return /[^\p{M}\p{Z}]/u.test(name.replace(UNSEEN, "")) ? null : "name_blank";
+}
+
+// There is no casefold here. This joins the same letters, such as ß and ss, but for the dotless ı.
+const folded = (/** @type {string} */ letter) =>
+  letter === "ı" ? letter : letter.toLowerCase().toUpperCase().toLowerCase();
+
+/** Equal for names that differ only in case or in characters that cannot be seen. */
+export function likeness(/** @type {string} */ name) {
+  const letters = [...name.replace(UNSEEN, "").normalize("NFD")].map(folded);
+  return trimmed(
+    letters
+      .join("")
+      .normalize("NFD")
+      .replace(/\p{White_Space}+/gu, " "),
+  );
+}
+
+/** Also equal for other forms of an apostrophe or a dash, or another width. */
+export const looseLikeness = (/** @type {string} */ name) =>
+  likeness(name.replace(/[\uff00-\uffef]+/g, (run) => run.normalize("NFKC")))
+    .replace(/[`\u00b4\u02b9\u02bb\u02bc\u2018\u2019\u201b\u2032]/g, "'")
+    .replace(/[\u058a\u05be\u2010-\u2015\u2212\u2e3a\u2e3b\ufe58\ufe63]/g, "-");

@@ -1,0 +1,63 @@
+// The set-up form, on a page of its own or in the game page's dialog.
+
+import { trimmed } from "../game/names.js";
+import { ROWS } from "../game/setup.js";
+import { format } from "../game/wording.js";
+import { find, findAll, rules, show, words } from "./dom.js";
+
+/** @type {(form: HTMLFormElement, name: string) => HTMLInputElement | null} */
+export const fieldOf = (form, name) => form.querySelector(`[name=${name}]`);
+
+export const readForm = (/** @type {HTMLFormElement} */ form) =>
+  /** @type {Form} */ (Object.fromEntries(new FormData(form)));
+
+/** @type {(form: HTMLFormElement, typed: Form) => void} */
+export function fillForm(form, typed) {
+  for (const [name, value] of Object.entries(typed)) {
+    const field = fieldOf(form, name);
+    if (field?.type === "checkbox") field.checked = Boolean(value);
+    else if (field) field.value = value;
+  }
+  const now = readForm(form);
+  const isUnusual = now.rolls_per_player !== "10" || now.dice !== "either";
+  if (isUnusual || now.match === "all" || now.target_scoring === "own_roll") {
+    find("#house-rules", form).setAttribute("open", "");
+  }
+  redraw(form);
+}
+
+/** Names the starters, and tells the chosen game's rules. */
+function redraw(/** @type {HTMLFormElement} */ form) {
+  const typed = readForm(form);
+  const options = /** @type {Json[]} */ (findAll("#first_seat option", form));
+  for (const row of ROWS) {
+    const name = trimmed(typed[`player${row}`]) || (typed[`computer${row}`] && words.computer);
+    options[row].textContent = name || format(words.player_number, { number: row + 1 });
+    options[row].hidden = row > 0 && !name;
+  }
+  const about = find("#variant-rules", form);
+  if (about) show(about, rules[typed.variant]?.rules ?? null);
+}
+
+export function listenToForm(/** @type {HTMLFormElement} */ form) {
+  form.addEventListener("input", () => redraw(form));
+  form.addEventListener("keydown", (event) => {
+    const row = ROWS.find((each) => event.target === fieldOf(form, `player${each}`));
+    if (row === undefined || event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    (fieldOf(form, `player${row + 1}`) ?? find("#start", form)).focus();
+  });
+  redraw(form);
+}
+
+/** @type {(place: HTMLElement, problem: string | (string | Node)[]) => void} */
+export function complain(place, problem) {
+  show(place, problem);
+  place.scrollIntoView({ block: "center" });
+}
+
+/** What a game cannot be played without, if the server is away. */
+export const needOf = (/** @type {Setup} */ { dice, computer_seats }) =>
+  dice === "server"
+    ? words.die_needs_connection
+    : computer_seats.length > 0 && words.computer_needs_connection;

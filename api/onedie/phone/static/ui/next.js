@@ -1,0 +1,82 @@
+// The end of a game, and the way to the next: the set-up form, and the two short cuts past it.
+
+import { peopleOf } from "../game/people.js";
+import { nextFirstSeat, rematchOf, tableOf } from "../game/rematch.js";
+import { VARIANTS } from "../game/rules.js";
+import { formOf, setupOf } from "../game/setup.js";
+import { format } from "../game/wording.js";
+import { beginNext, ledgerOf, standingOf } from "../sync/table.js";
+import { dialogOf, find, findAll, onClick, rules, show, tallies, words } from "./dom.js";
+import { complain, fillForm, listenToForm, readForm } from "./form.js";
+import { verdict } from "./sheet.js";
+
+/** @typedef {import("../sync/session.js").GameSession} GameSession */
+
+const dialog = dialogOf("setup");
+const form = /** @type {HTMLFormElement} */ (find("form", dialog));
+/** Whether the form is for the game on screen, which the server has refused, and not the next. */
+let isMending = false;
+
+/** @type {(session: GameSession, sheet: Sheet, isOver: boolean) => void} */
+export function drawEnding(session, sheet, isOver) {
+  const { game, rematchId, store, saved } = session;
+  document.body.classList.toggle("finished", isOver);
+  find(".ending").hidden = !isOver;
+  find("#follow").hidden = !rematchId;
+  find("#onward").hidden = Boolean(rematchId) || session.role === null;
+  if (sheet.next) return;
+  show(find(".ending h2"), verdict(sheet));
+  const { games, wins } = standingOf(store, saved);
+  find("#wins").hidden = game.players.length < 2 || !games;
+  show(
+    find("#wins h3"),
+    games === 1 ? words.wins_after_one : format(words.wins_after, { count: games }),
+  );
+  show(find("#wins .standing"), tallies(game, wins));
+  const names = Object.keys(VARIANTS);
+  const [next] = findAll("#onward [name=variant]");
+  next.value = names[(names.indexOf(game.variant) + 1) % names.length];
+  show(next, format(words.next_game, { name: rules[next.value].name }));
+}
+
+/** @type {(session: GameSession, more?: {variant?: string, problem?: string}) => void} */
+export function openSetup({ game, store, saved }, { variant = game.variant, problem } = {}) {
+  isMending = problem !== undefined;
+  const first_seat = String(isMending ? game.house_rules.first_seat : nextFirstSeat(game));
+  fillForm(form, { ...formOf(game, ledgerOf(saved).recent), variant, first_seat });
+  show(find("h2", dialog), isMending ? words.change_setup : words.the_next_game);
+  show(find(".problem", dialog), problem ?? null);
+  show(find("#start", dialog), isMending ? words.save : words.start);
+  find("#carrying").hidden = isMending || game.players.length < 2;
+  show(find("#carrying .standing"), tallies(game, standingOf(store, saved).wins));
+  dialog.showModal();
+  find("h2", dialog).focus();
+}
+
+/** @type {(currentSession: () => GameSession, goTo: (id: string) => void) => void} */
+export function listenForNextGame(currentSession, goTo) {
+  listenToForm(form);
+  onClick("#onward button", ({ value }) => {
+    const session = currentSession();
+    const { game, store, saved, rematchId } = session;
+    const variant = value || game.variant;
+    if (VARIANTS[variant].needsTargets && !game.targets) openSetup(session, { variant });
+    else goTo(rematchId ?? beginNext(store, saved, rematchOf(game, variant)));
+  });
+  onClick('[data-path="/next"]:is(a)', () => openSetup(currentSession()));
+  onClick("#setup [value=cancel]", () => dialog.close());
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const session = currentSession();
+    const { game, store, saved } = session;
+    const typed = { ...readForm(form), group: saved.group ?? "" };
+    let setup = setupOf(typed, words, isMending ? [] : peopleOf(game));
+    if (typeof setup !== "string" && saved.role !== "host" && tableOf(setup) !== tableOf(game)) {
+      setup = words.refusals.host_changes_table;
+    }
+    if (typeof setup === "string") return complain(find(".problem", dialog), setup);
+    dialog.close();
+    if (isMending) session.setUpAgain(setup);
+    else goTo(beginNext(store, saved, setup));
+  });
+}
