@@ -69,7 +69,7 @@ def test_behind_a_proxy_that_holds_the_stream_back_the_page_polls(
     new_phone, sqlite_server, api, tmp_path
 ):
     location = f"""location / {{ proxy_pass {sqlite_server.url}; proxy_set_header Host $http_host;
-        proxy_ignore_headers X-Accel-Buffering; }}"""
+        proxy_ignore_headers X-Accel-Buffering; gzip on; gzip_types text/event-stream; }}"""
     with nginx(tmp_path, location) as url:
         game, phone, polls = api.game(), new_phone(url), []
         phone.page.on("request", lambda request: "/state" in request.url and polls.append(request))
