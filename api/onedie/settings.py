@@ -4,7 +4,7 @@ import ipaddress
 import os
 import re
 from difflib import get_close_matches
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from platformdirs import user_data_path
@@ -32,7 +32,7 @@ class Settings(BaseSettings):
     database_url: str = Field(default_factory=_default_database_url, repr=False)
     # By key, since a name may have two while one replaces the other.
     app_keys: Annotated[dict[str, str], NoDecode] = Field({}, repr=False)
-    public_games: bool = True
+    public_games: bool | Literal["groups"] = True
     rate_limits: bool = True
     cors_origins: Annotated[list[str], NoDecode] = ["*"]
     trusted_proxies: Annotated[list[str], NoDecode] = ["127.0.0.0/8", "::1"]
@@ -100,7 +100,8 @@ def load_settings() -> Settings:
         first = error.errors()[0]
         cause = first["msg"].removeprefix("Value error, ")
         if first["type"] == "bool_parsing":
-            cause = "use true or false"
+            is_public_games = first["loc"][0] == "public_games"
+            cause = "use true, false or groups" if is_public_games else "use true or false"
         raise CommandError(f"{PREFIX}{str(first['loc'][0]).upper()}: {cause}.") from None
     if not settings.public_games and not settings.app_keys:
         raise CommandError(

@@ -685,6 +685,23 @@ class Groups:
         call = Call("DELETE", f"/v1/groups/{path_part(id)}", key=key)
         self._sender.nothing(call)
 
+    def replace_key(
+        self, id: str, *, key: str | None = None, idempotency_key: str | None = None
+    ) -> models.CreatedGroup:
+        """Get a new key and links for the group, and end the old key. Needs that key or its
+        app's.
+
+        The idempotency key gives the new key again, even with the old one, so it must be
+        random and at least 20 characters long.
+        """
+        call = Call(
+            "POST",
+            f"/v1/groups/{path_part(id)}/key",
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return self._sender.model(call, models.CreatedGroup)
+
 
 class Players:
     def __init__(self, sender: Sender) -> None:
@@ -2015,6 +2032,23 @@ class AsyncGroups:
         """Delete the group, and leave its games. Needs its key or its app's."""
         call = Call("DELETE", f"/v1/groups/{path_part(id)}", key=key)
         await self._sender.nothing(call)
+
+    async def replace_key(
+        self, id: str, *, key: str | None = None, idempotency_key: str | None = None
+    ) -> models.CreatedGroup:
+        """Get a new key and links for the group, and end the old key. Needs that key or its
+        app's.
+
+        The idempotency key gives the new key again, even with the old one, so it must be
+        random and at least 20 characters long.
+        """
+        call = Call(
+            "POST",
+            f"/v1/groups/{path_part(id)}/key",
+            key=key,
+            idempotency_key=key_for_write(idempotency_key),
+        )
+        return await self._sender.model(call, models.CreatedGroup)
 
 
 class AsyncPlayers:

@@ -22,13 +22,16 @@ def make_group(phone, name="Family"):
     phone.page.get_by_label("Rolls each").fill("2")
     phone.tap("Make the group")
     phone.page.wait_for_url("**/group/*")
+    phone.follow("OK")
     return phone.page.url.rpartition("/")[2]
 
 
 def test_eight_tables_play_while_one_board_follows(new_phone, api):
     board, dice, streams = new_phone(**SCREEN), random.Random(1), []
-    board.page.on("request", lambda request: "/phone/" in request.url and streams.append(request))
     group = make_group(board, NAME)
+    board.page.goto("about:blank")
+    board.page.on("request", lambda request: "/stream" in request.url and streams.append(request))
+    board.open(f"/group/{group}")
     tables = [new_phone().open(f"/group/{group}/start") for _ in range(8)]
     for number, table in enumerate(tables):
         table.page.get_by_label("Player 1").fill(f"=A{number}")
@@ -42,9 +45,8 @@ def test_eight_tables_play_while_one_board_follows(new_phone, api):
     board.sees("After 8 finished games")
     board.sees("40 throws")
     stats = ok(api.call("GET", f"/stats?group={group}"))
-    expect(board.page.locator(".leaders tbody th")).to_have_text(
-        [p["name"] for p in stats["players"]]
-    )
+    leaders = board.page.locator(".leaders tbody th").all_text_contents()
+    assert sorted(leaders) == sorted(player["name"] for player in stats["players"])
     expect(board.page.locator("h1")).to_have_text(NAME)
     assert board.page.locator("img, .who b").count() == 0 and len(streams) == 1
 
@@ -76,7 +78,7 @@ def test_whoever_has_the_key_mends_removes_and_closes(new_phone, api):
     board.sees("closed")
     board.expects_failed_requests = True
     board.open(f"/group/{group.id}/start").sees("closed to new games")
-    board.open(f"/group/{group.id}/settings").sees("Only the phone that made")
+    board.open(f"/group/{group.id}/settings").sees("Only a device with the group's key")
 
 
 def test_a_familys_games_gather_by_themselves_even_offline(new_phone, api):

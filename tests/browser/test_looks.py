@@ -6,6 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.api import SCORING_CASES, higher, lower
+from tests.support.plays import NAMES
 
 pytestmark = pytest.mark.slow
 
@@ -131,6 +132,25 @@ def test_every_state_is_accessible_and_holds_any_name(new_phone, api, theme):
         assert results.violations_count == 0, f"{state}: {results.generate_report()}"
         assert phone.page.evaluate("document.documentElement.scrollWidth") == 360, state
         assert phone.page.locator("img").count() == 0, state
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "nb-NO"])
+def test_the_question_and_the_wait_leave_the_last_roll_and_the_keypad_in_view(
+    new_phone, api, locale
+):
+    game = api.game("long_shot", players=NAMES, rolls=[1])
+    phone = new_phone(locale=locale).join(game)
+    for value in (6, 2):
+        game.roll(**higher(value))
+    for state in ("paused", "elsewhere"):
+        if state == "elsewhere":
+            phone.page.locator("#paused [value=leave]").tap()
+            game.undo()
+        for part in phone.page.locator(f"#{state}, #pad button, #paper tbody tr:last-child").all():
+            expect(part).to_be_in_viewport(ratio=0.95)
+        if folder := os.environ.get("SCREENSHOTS"):
+            phone.page.screenshot(path=f"{folder}/{locale} {state}.png")
+        assert Axe().run(phone.page).violations_count == 0
 
 
 @pytest.mark.parametrize("locale", ["en-GB", "nb-NO"])

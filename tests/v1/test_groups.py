@@ -1,7 +1,7 @@
 import csv
 import io
 
-from tests.support.api import TWO, Api, invalid, new_key, ok, refused
+from tests.support.api import TWO, Api, Group, invalid, new_key, ok, refused
 from tests.support.servers import APP_KEY, OTHER_APP_KEY, embedded
 
 
@@ -127,3 +127,26 @@ def test_the_export_has_a_row_a_throw_and_keeps_names_as_text(api):
     ]
     nothing = api.call("GET", "/export.csv", params={"group": api.group().id}).content
     assert content.startswith(nothing) and nothing.count(b"\n") == 1
+
+
+def test_a_leaked_key_is_replaced(api):
+    creation, once = new_key(), new_key()
+    group = Group(api, ok(api.call("POST", "/groups", {"name": "7B"}, once=creation), 201))
+    game = api.game(group=group.id)
+
+    def replace(**options):
+        return api.call("POST", f"/groups/{group.id}/key", **{"key": group.key, **options})
+
+    refused(replace(key=api.group().key), 401, "key_invalid")
+    invalid(replace(once="short"), "/Idempotency-Key")
+    new, again = ok(replace(once=once), 201), replace(once=once)
+    assert ok(again, 201) == new and again.headers["idempotent-replayed"] == "true"
+    assert new["links"]["host"].endswith(new["key"])
+    ok(game.roll(1, key=new["key"]), 201)
+    for reply in (
+        game.roll(1, key=group.key),
+        replace(once=new_key()),
+        replace(once=once, key=api.group().key),
+        api.call("POST", "/groups", {"name": "7B"}, once=creation),
+    ):
+        refused(reply, 401, "key_invalid")

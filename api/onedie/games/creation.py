@@ -46,7 +46,8 @@ async def create(
     take the game. A phone may stay offline for weeks after a reply was lost, so its idempotency
     key never expires.
     """
-    app, secret = games.creator(key, "Creating a game"), require_secret(idempotency_key)
+    app = games.creator(key, "Creating a game", in_group=group_id is not None)
+    secret = require_secret(idempotency_key)
     position = check(play)
     require_not_ahead(played_at)
     if dice == "server" and position.throws:

@@ -16,7 +16,7 @@ from onedie.storage.records import Dice
 
 
 class GroupSettings(NamedTuple):
-    """What can be chosen for a group. None leaves it as it is, or as usual."""
+    """What can be chosen for a group. None leaves it as it is, and an empty variant clears it."""
 
     name: str | None = None
     variant: str | None = None
@@ -47,7 +47,7 @@ async def create(
     def work(batch: Batch) -> NewGroup:
         if creation_hash and (earlier := batch.groups.created_by(creation_hash)):
             require_same_request(earlier.request_hash, request_hash)
-            return NewGroup(earlier, derive_group_key(secret, earlier.salt), replayed=True)
+            return _again(earlier, secret)
         (salt, group_key), now = draw_group_key(secret), datetime.now(UTC)
         blank = StoredGroup(
             id=random_id(),
@@ -102,6 +102,45 @@ async def delete(games: GameService, group_id: str, key: str | None) -> None:
     await games.store.write(Prefetch(group_id=group_id), work)
 
 
+async def replace_key(
+    games: GameService, group_id: str, key: str | None, idempotency_key: str | None
+) -> NewGroup:
+    """Give the group a new key, and end the old. A repeat gives it again, even with the old key.
+
+    Refuses all but the group's key and its app's.
+    """
+    secret = require_secret(idempotency_key)
+    asker = games.app_keys.credentials(key)
+    receipt = idempotency_key and digest(f"{asker.app or asker.key_hash}\n{idempotency_key}")
+
+    def repeated_in(group: StoredGroup) -> NewGroup | None:
+        if receipt and group.replacement_hash == receipt:
+            return _again(group, secret)
+        _require_key(games, group, key)
+        return None
+
+    def work(batch: Batch) -> NewGroup:
+        group = _get_in(batch, group_id)
+        return repeated_in(group) or rekeyed(batch, group, secret, receipt)
+
+    earlier = repeated_in(await get(games, group_id))
+    return earlier or await games.store.write(Prefetch(group_id=group_id), work)
+
+
+def rekeyed(batch: Batch, group: StoredGroup, secret: str, receipt: str | None = None) -> NewGroup:
+    """Save a locked group with a new key, which is derived from `secret`."""
+    salt, key = draw_group_key(secret)
+    group = group._replace(key_hash=digest(key), salt=salt, replacement_hash=receipt)
+    batch.groups.replace(group := group._replace(updated_at=datetime.now(UTC)))
+    return NewGroup(group, key, replayed=False)
+
+
+def _again(group: StoredGroup, secret: str) -> NewGroup:
+    if not is_key_of(group, key := derive_group_key(secret, group.salt)):
+        raise KeyInvalid("The key that this idempotency key gave has been replaced.")
+    return NewGroup(group, key, replayed=True)
+
+
 async def opened_with(games: GameService, group_id: str, key: str | None) -> StoredGroup:
     """The group, with no lock. Refuses all but its key and its app's."""
     return _require_key(games, await get(games, group_id), key)
@@ -148,8 +187,8 @@ def require_open(group: StoredGroup) -> None:
 def _with_settings(group: StoredGroup, settings: GroupSettings) -> StoredGroup:
     given = {name: value for name, value in settings._asdict().items() if value is not None}
     group = group._replace(**given)
-    if group.variant is None:
-        return group
+    if not group.variant:
+        return group._replace(variant=None)
     if settings.house_rules is None:
         return group._replace(house_rules=settings_that_apply(house_rules_of(group), group.variant))
     if mistakes := list(house_rule_mistakes(house_rules_of(group), group.variant)):

@@ -26,7 +26,7 @@ class GameService:
         self.store = Store(settings.database_url)
         self.feed = Feed(self.store)
         self.app_keys = AppKeys(settings.app_keys)
-        self.are_public = settings.public_games
+        self._public_games = settings.public_games
         self.die = die
 
     async def credentials(self, key: str | None) -> Credentials:
@@ -37,9 +37,15 @@ class GameService:
             return found._replace(group_id=group.id if group else None)
         return found
 
-    def creator(self, key: str | None, purpose: str) -> str | None:
+    def takes_strangers(self, *, in_group: bool = False) -> bool:
+        """Whether someone with no app key may create a group, or a game in a group or in none."""
+        return self._public_games is True or (self._public_games == "groups" and in_group)
+
+    def creator(self, key: str | None, purpose: str, *, in_group: bool = False) -> str | None:
         """The app that will own what this key creates. Refuses a key that is no app's."""
-        return self.app_keys.require_app(key, purpose) if key or not self.are_public else None
+        if key or not self.takes_strangers(in_group=in_group):
+            return self.app_keys.require_app(key, purpose)
+        return None
 
     async def close(self) -> None:
         self.feed.close()

@@ -8,6 +8,7 @@ from onedie.phone.pages import (
     importing,
     mend,
     offline,
+    people,
     play,
     seats,
     setup,
@@ -31,6 +32,7 @@ _MODULES = (
     seats,
     share,
     groups,
+    people,
     board,
 )
 ROUTES = [*(route for module in _MODULES for route in module.routes), assets.ROUTE]

@@ -103,12 +103,6 @@ async def statistics_of(store: Store, selection: Selection, odds: OddsFromStart)
     )
 
 
-async def personal_bests(store: Store, selection: Selection) -> dict[str, list[BestScore]]:
-    """By variant, each person's best score, the highest first."""
-    found = await store.personal_bests(selection)
-    return {variant: [BestScore(*best) for best in each] for variant, each in found.items()}
-
-
 async def _variant_stats(odds: OddsFromStart, name: str, totals: VariantTotals) -> VariantStats:
     scores = totals.scores
     return VariantStats(
@@ -116,14 +110,15 @@ async def _variant_stats(odds: OddsFromStart, name: str, totals: VariantTotals) 
         games=totals.games,
         scores=scores,
         mean=sum(score * seats for score, seats in enumerate(scores)) / sum(scores),
-        expected=await _expected(odds, totals.setups, scores) if totals.setups else None,
+        expected=await expected_shares(odds, totals.setups, scores) if totals.setups else None,
         best=BestScore(**totals.best._asdict()) if totals.best else None,
     )
 
 
-async def _expected(
+async def expected_shares(
     odds: OddsFromStart, setups: dict[Setup, int], scores: list[int]
 ) -> list[float]:
+    """The share of seats that a fair die would end on each score, in games of these set-ups."""
     shares = [[0.0] * len(scores)]
     for setup, games in setups.items():
         for player in (await odds(setup)).players:

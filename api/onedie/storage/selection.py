@@ -40,6 +40,11 @@ class Selection(NamedTuple):
     played_before: datetime | None = None
     rolls_per_player: int | None = None
 
+    @property
+    def owner(self) -> "Selection":
+        """All the games of its group, its app or its series."""
+        return Selection(self.group_id, self.app, self.series_ids)
+
 
 def selected(selection: Selection, *columns: Any) -> Select[Any]:
     """These columns of the selected games, in no order."""

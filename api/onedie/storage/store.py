@@ -1,23 +1,36 @@
 """Store: the reads, and the way to the writer."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from onedie.storage import rows
 from onedie.storage.database import PATIENCE_SECONDS, READERS, SEARCHERS, SNAPSHOT_SECONDS, Database
 from onedie.storage.groups import GroupTable
+from onedie.storage.rankings import Rankings, rankings_of, tables_of
 from onedie.storage.reader import Reader
 from onedie.storage.records import KeySet, LogEntry, Seating, StoredGame, StoredGroup, stamp_of
-from onedie.storage.selection import Cursor, Selection, by_change, by_creation, ever_naming
+from onedie.storage.selection import (
+    Cursor,
+    Selection,
+    by_change,
+    by_creation,
+    ever_naming,
+    selected,
+)
 from onedie.storage.tables import GAMES, GROUPS, SERIES, WHOLE_GAME, WRITES
-from onedie.storage.totals import BestScore, Totals, personal_bests, totals_of
+from onedie.storage.totals import Totals, totals_of
 from onedie.storage.writer import Writer
+from onedie.turns import Turns
+
+T = TypeVar("T")
 
 MAX_READING = 2048
 MAX_ADDING_UP = 256
+# Of one group, app or series.
+MAX_SEARCHING = 512
 # In one read of a log, which bounds its time and memory.
 MAX_THROWS_READ = 20_000
 # Below both databases' limits on the parameters of one statement.
@@ -51,7 +64,8 @@ class Store:
                 (self.database.snapshot, SEARCHERS, MAX_ADDING_UP, SNAPSHOT_SECONDS),
             )
         ]
-        self._run, self._search, self._add_up = (reader.run for reader in self._readers)
+        self._run = self._readers[0].run
+        self._searching, self._adding_up = Turns(MAX_SEARCHING), Turns(MAX_ADDING_UP // 4)
         self._writer = Writer(self.database.writer)
         self.write = self._writer.submit
 
@@ -83,12 +97,12 @@ class Store:
         self, selection: Selection, after: Cursor | None, limit: int, *, newest_first: bool = True
     ) -> list[StoredGame]:
         query = by_creation(selection, after, newest_first=newest_first)
-        return await self._find_games(query.limit(limit))
+        return await self._find_games(selection, query.limit(limit))
 
     async def changes(self, selection: Selection, after: Cursor, limit: int) -> Sequence[Any]:
         """The `id`, `version` and `updated_at` of selected games, in the order of their changes."""
         query = by_change(selection, after).limit(limit)
-        return await self._search(lambda connection: connection.execute(query).all())
+        return await self._search(selection, lambda connection: connection.execute(query).all())
 
     async def activity(
         self, owners: Collection[Selection], since: datetime
@@ -119,10 +133,21 @@ class Store:
         return await self._run(fetch)
 
     async def totals(self, selection: Selection) -> Totals:
-        return await self._add_up(lambda connection: totals_of(connection, selection))
+        return await self._add_up(selection, lambda connection: totals_of(connection, selection))
 
-    async def personal_bests(self, selection: Selection) -> dict[str, list[BestScore]]:
-        return await self._add_up(lambda connection: personal_bests(connection, selection))
+    async def rankings(self, selection: Selection) -> Rankings:
+        return await self._add_up(selection, lambda connection: rankings_of(connection, selection))
+
+    async def tables(self, selection: Selection, limit: int) -> dict[str, str]:
+        """The id and the stamp of each table's last game, the oldest table first."""
+        found = await self._add_up(selection, lambda each: tables_of(each, selection, limit))
+        return {row.id: stamp_of(row.version, row.updated_at) for row in found}
+
+    async def mark_of_finished(self, selection: Selection) -> object:
+        """A value that differs after any change to the selection's finished games."""
+        marks = (func.count(), func.sum(GAMES.c.version), func.max(GAMES.c.updated_at))
+        query = selected(selection._replace(status="finished"), *marks)
+        return await self._add_up(selection, lambda connection: connection.execute(query).one())
 
     async def groups(self, ids: Collection[str]) -> list[StoredGroup]:
         return await self._run(lambda connection: GroupTable(connection).among(list(ids)))
@@ -145,7 +170,8 @@ class Store:
         order = (GAMES.c.played_at.desc(), GAMES.c.id)
         latest = query.order_by(*order).limit(limit).correlate(None)
         return await self._find_games(
-            select(*WHOLE_GAME).where(GAMES.c.id.in_(latest)).order_by(*order)
+            Selection(series_ids=tuple(series_ids)),
+            select(*WHOLE_GAME).where(GAMES.c.id.in_(latest)).order_by(*order),
         )
 
     async def ids_in_series(self, series_id: str, *, last: int | None = None) -> list[str]:
@@ -153,7 +179,10 @@ class Store:
         query = select(GAMES.c.id).where(GAMES.c.series_id == series_id)
         # Two servers' clocks may differ, so the end of the chain is not taken from them.
         query = query.order_by(GAMES.c.rematch_id.is_not(None), GAMES.c.created_at.desc())
-        found = await self._search(lambda connection: connection.scalars(query.limit(last)).all())
+        found = await self._search(
+            Selection(series_ids=(series_id,)),
+            lambda connection: connection.scalars(query.limit(last)).all(),
+        )
         return list(reversed(found))
 
     async def outcomes(self, series_id: str, *, without: Collection[str] = ()) -> list[Outcome]:
@@ -168,7 +197,7 @@ class Store:
                 for seating, winners, count in connection.execute(query)
             ]
 
-        return await self._search(fetch)
+        return await self._search(Selection(series_ids=(series_id,)), fetch)
 
     async def latest_seatings(self, group_id: str, limit: int) -> list[Seating]:
         """Of the group's games, the last played first."""
@@ -182,7 +211,8 @@ class Store:
         """The owner's games that name the selection's player, now or in the past, oldest first."""
         queries = [query.limit(limit) for query in ever_naming(selection, after)]
         found = await self._search(
-            lambda connection: [row for query in queries for row in connection.execute(query)]
+            selection,
+            lambda connection: [row for query in queries for row in connection.execute(query)],
         )
         return sorted({(row.created_at, row.game_id) for row in found})[:limit]
 
@@ -208,8 +238,18 @@ class Store:
     ) -> Sequence[Any]:
         return await self._run(lambda connection: connection.execute(query, parameters).all())
 
-    async def _find_games(self, query: Executable) -> list[StoredGame]:
-        return await self._search(lambda connection: _games_from(connection.execute(query)))
+    async def _search(self, selection: Selection, read: Callable[[Connection], T]) -> T:
+        async with self._searching.of(selection.owner):
+            return await self._readers[1].run(read)
+
+    async def _add_up(self, selection: Selection, read: Callable[[Connection], T]) -> T:
+        async with self._adding_up.of(selection.owner):
+            return await self._readers[2].run(read)
+
+    async def _find_games(self, selection: Selection, query: Executable) -> list[StoredGame]:
+        return await self._search(
+            selection, lambda connection: _games_from(connection.execute(query))
+        )
 
     async def _read_games(
         self, query: Executable, parameters: dict[str, Any] | None = None

@@ -12,9 +12,9 @@ from onedie.storage.tables import GAMES, RESULTS
 MAX_PLAYERS_LISTED = 200
 MAX_SETUPS = 20
 
-_COUNT_GAMES = func.sum(case((RESULTS.c.seat == 0, 1), else_=0))
+COUNT_GAMES = func.sum(case((RESULTS.c.seat == 0, 1), else_=0))
 # When a score was reached. A sheet from paper is finished when it is stored, long after its play.
-_REACHED_AT = case(
+REACHED_AT = case(
     (GAMES.c.played_at == GAMES.c.created_at, GAMES.c.finished_at), else_=GAMES.c.played_at
 )
 
@@ -60,10 +60,12 @@ class Totals(NamedTuple):
 def totals_of(connection: Connection, selection: Selection) -> Totals:
     """The connection must show the same moment to each statement."""
     faces = [func.sum(RESULTS.c[column]).label(column) for column in FACE_COLUMNS]
-    counts = [_COUNT_GAMES.label("games"), func.count().label("seats"), *faces]
+    counts = [COUNT_GAMES.label("games"), func.count().label("seats"), *faces]
     people = func.count(RESULTS.c.player).label("people")
     place = (GAMES.c.variant, RESULTS.c.score)
-    found = connection.execute(_results(selection, *place, *counts, people).group_by(*place)).all()
+    found = connection.execute(
+        results_in(selection, *place, *counts, people).group_by(*place)
+    ).all()
 
     tops = {row.variant: row.score for row in sorted(found, key=lambda r: r.score) if row.people}
     bests, variants = _bests(connection, selection, tops), {}
@@ -80,32 +82,21 @@ def totals_of(connection: Connection, selection: Selection) -> Totals:
     return Totals(_players(connection, selection), variants, thrown)
 
 
-def personal_bests(connection: Connection, selection: Selection) -> dict[str, list[BestScore]]:
-    """By variant, the best score of each person, the highest first."""
-    order = (RESULTS.c.score.desc(), _REACHED_AT, GAMES.c.id)
-    query = _results(selection, GAMES.c.variant, RESULTS.c.score, RESULTS.c.name, RESULTS.c.game_id)
-    query = query.where(RESULTS.c.player.is_not(None))
-    bests: dict[str, list[BestScore]] = {}
-    for row in _leading(connection, query, (GAMES.c.variant, RESULTS.c.player), order):
-        bests.setdefault(row.variant, []).append(BestScore(row.score, row.name, row.game_id))
-    return {variant: sorted(each, key=lambda best: -best.score) for variant, each in bests.items()}
-
-
 def _players(connection: Connection, selection: Selection) -> list[PlayerTotals]:
     player = RESULTS.c.player
     wins, points = func.sum(RESULTS.c.wins), func.sum(RESULTS.c.score)
-    query = _results(selection, player, func.count(), func.sum(RESULTS.c.contests), wins, points)
+    query = results_in(selection, player, func.count(), func.sum(RESULTS.c.contests), wins, points)
     query = query.where(player.is_not(None)).group_by(player)
     query = query.order_by(wins.desc(), points.desc(), func.min(RESULTS.c.name), player)
     sums: dict[str, Any] = {
         row.player: row[1:] for row in connection.execute(query.limit(MAX_PLAYERS_LISTED))
     }
 
-    naming = _results(selection, player, RESULTS.c.player_id, RESULTS.c.name).where(
+    naming = results_in(selection, player, RESULTS.c.player_id, RESULTS.c.name).where(
         player.in_(sums)
     )
     newest = (GAMES.c.played_at.desc(), GAMES.c.id.desc())
-    latest = {row.player: row for row in _leading(connection, naming, (player,), newest)}
+    latest = {row.player: row for row in leading(connection, naming, (player,), newest)}
     return [PlayerTotals(latest[who].player_id, latest[who].name, *sums[who]) for who in sums]
 
 
@@ -115,30 +106,33 @@ def _bests(
     """Whoever reached a variant's top score first holds its record."""
     if not tops:
         return {}
-    query = _results(selection, GAMES.c.variant, RESULTS.c.score, RESULTS.c.name, RESULTS.c.game_id)
+    query = results_in(
+        selection, GAMES.c.variant, RESULTS.c.score, RESULTS.c.name, RESULTS.c.game_id
+    )
     is_top = tuple_(GAMES.c.variant, RESULTS.c.score).in_(list(tops.items()))
     query = query.where(is_top, RESULTS.c.player.is_not(None))
-    earliest = (_REACHED_AT, GAMES.c.id, RESULTS.c.seat)
-    found = _leading(connection, query, (GAMES.c.variant,), earliest)
+    earliest = (REACHED_AT, GAMES.c.id, RESULTS.c.seat)
+    found = leading(connection, query, (GAMES.c.variant,), earliest)
     return {row.variant: BestScore(row.score, row.name, row.game_id) for row in found}
 
 
 def _setups(connection: Connection, selection: Selection) -> dict[str, dict[Setup, int]]:
     """It reads one set-up more than the limit, which shows that a variant is over it."""
     place = (GAMES.c.variant, RESULTS.c.terms)
-    query = _results(selection, *place, func.count().label("games")).where(RESULTS.c.seat == 0)
-    found = _leading(connection, query.group_by(*place), place[:1], place[1:], MAX_SETUPS + 1)
+    query = results_in(selection, *place, func.count().label("games")).where(RESULTS.c.seat == 0)
+    found = leading(connection, query.group_by(*place), place[:1], place[1:], MAX_SETUPS + 1)
     setups: dict[str, dict[Setup, int]] = {}
     for row in found:
         setups.setdefault(row.variant, {})[setup_with(row.variant, row.terms)] = row.games
     return setups
 
 
-def _results(selection: Selection, *columns: Any) -> Select[Any]:
+def results_in(selection: Selection, *columns: Any) -> Select[Any]:
+    """These columns, for each seat of the selection's finished games."""
     return selected(selection, *columns).join(RESULTS, RESULTS.c.game_id == GAMES.c.id)
 
 
-def _leading(
+def leading(
     connection: Connection, query: Select[Any], within: Any, order: Any, count: int = 1
 ) -> Any:
     """Of the rows that are alike in the columns `within`, the first `count` in `order`."""

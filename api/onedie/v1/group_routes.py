@@ -80,6 +80,31 @@ async def delete_a_group(request: Request, id: GroupId) -> Response:
     return Response(status_code=204)
 
 
+@routes.add(
+    "POST",
+    "/groups/{id}/key",
+    Operation(
+        id="groups.replace_key",
+        status=201,
+        reply=replies.CreatedGroup,
+        key="required",
+        idempotency_key="secret",
+        refuses=_OF_A_GROUP,
+    ),
+)
+async def replace_the_key(request: Request, id: GroupId) -> Response:
+    """Get a new key and links for the group, and end the old key. Needs that key or its app's.
+
+    The idempotency key gives the new key again, even with the old one, so it must be random and at
+    least 20 characters long.
+    """
+    group, key, replayed = await groups.replace_key(
+        games_of(request), id, key_of(request), idempotency_key_of(request)
+    )
+    headers = replay_headers(replayed=replayed) | NO_STORE
+    return reply(serializers.created_group(group, key, site_of(request)), 201, headers)
+
+
 def _settings(body: requests.GroupInput | requests.GroupUpdate) -> groups.GroupSettings:
     house_rules = body.house_rules.model_dump(exclude_unset=True) if body.house_rules else None
     return groups.GroupSettings(body.name, body.variant, house_rules, body.dice)

@@ -17,7 +17,7 @@ from onedie.v1.operations import Operation
 from onedie.v1.paging import page_reply
 from onedie.v1.routing import Routes, games_of, key_of, limited_address
 from onedie.v1.serializers import NO_STORE, as_json, reply
-from onedie.web.replies.downloads import selection_download
+from onedie.web.replies.downloads import SelectionDownload
 from onedie.web.replies.streams import EventStream, event
 from onedie.web.requests.language import accepted_language
 from onedie.web.services import services_of
@@ -114,7 +114,7 @@ async def export_many_games(request: Request, wanted: Export) -> Response:
     Cells are separated by commas in English and by semicolons in Norwegian, as Excel expects.
     """
     selection, language = await _selection(request, wanted), accepted_language(request)
-    return selection_download(games_of(request), selection, language, details=wanted.details)
+    return SelectionDownload(services_of(request), selection, language, details=wanted.details)
 
 
 async def _selection(request: Request, wanted: requests.GameFilter) -> Selection:

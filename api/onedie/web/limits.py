@@ -5,7 +5,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
@@ -19,6 +19,8 @@ from onedie.web.open_files import max_streams
 NEW_GAMES_A_MINUTE = 300
 REQUESTS_A_MINUTE = 12_000
 OPEN_STREAMS = 500
+# Of selections, at one time. These hold whether or not the limits on addresses are on.
+DOWNLOADS, DOWNLOADS_OF_ONE_OWNER = 16, 4
 
 _log = logging.getLogger("onedie.server")
 
@@ -32,6 +34,7 @@ class Limits:
             "requests": RateLimitItemPerMinute(REQUESTS_A_MINUTE),
         }
         self._streams: Counter[str | None] = Counter()
+        self._downloads: list[object] = []
 
     def address_of(self, request: Request) -> str | None:
         """None for a request that the limits do not apply to."""
@@ -67,6 +70,22 @@ class Limits:
                 f"One address may hold {OPEN_STREAMS} open streams. Close one, or use an app key.",
                 retry_after=5,
             )
+
+    def take_download(self, owner: object) -> ExitStack:
+        """A place for one download of a group's or an app's games. Close it when that is over."""
+        if (
+            self._downloads.count(owner) >= DOWNLOADS_OF_ONE_OWNER
+            or len(self._downloads) >= DOWNLOADS
+        ):
+            raise Unavailable(
+                f"At most {DOWNLOADS_OF_ONE_OWNER} exports of one group or app run at a time, and "
+                f"{DOWNLOADS} in all. Try again shortly.",
+                retry_after=5,
+            )
+        self._downloads.append(owner)
+        place = ExitStack()
+        place.callback(self._downloads.remove, owner)
+        return place
 
     @contextmanager
     def holding_stream(self, address: str | None) -> Iterator[None]:

@@ -9,6 +9,7 @@ from onedie.games import GameService
 from onedie.games.service import Die
 from onedie.rules import Position, Setup
 from onedie.settings import Settings
+from onedie.stats.results import Results, results_of
 from onedie.stats.statistics import Stats, statistics_of
 from onedie.storage import Selection
 from onedie.web.cpu_pool import CpuPool
@@ -29,6 +30,7 @@ class Services:
         self.metrics = metrics
         self.games = GameService(settings, die)
         self.limits = Limits(enabled=settings.rate_limits)
+        self.rendering_downloads = asyncio.Lock()
         self._odds = CpuPool("odds")
         self._recent_odds: dict[Position, asyncio.Task[odds.Odds]] = {}
         self._odds_by_setup: dict[Setup, odds.Odds] = {}
@@ -56,6 +58,9 @@ class Services:
 
     async def statistics_of(self, selection: Selection) -> Stats:
         return await statistics_of(self.games.store, selection, self._odds_from_start)
+
+    async def results_of(self, selection: Selection) -> Results:
+        return await results_of(self.games.store, selection, self._odds_from_start)
 
     async def read_file(self, content: bytes) -> formats.Reading:
         if len(content) <= _SMALL_FILE:

@@ -11,10 +11,10 @@ def test_cookies_are_secure_where_the_page_is(phone):
         assert ("; secure" in reply.headers["set-cookie"].lower()) == is_secure
 
 
-def test_groups_that_a_phone_only_plays_in_make_room_before_its_keys(phone):
+def test_groups_that_a_phone_only_plays_in_make_room_and_its_keys_never_do(phone):
     own = phone.group()
     phone.post(f"/phone/group/{own.id}/join", json={"key": own.key})
     for _ in range(MAX_GROUPS + 1):
         phone.get(f"/group/{phone.group().id}/start")
     assert phone.cookies[f"onedie_group_{own.id}"].endswith(own.key)
-    assert sum(name.startswith("onedie_group_") for name in phone.cookies) == MAX_GROUPS
+    assert sum(name.startswith("onedie_group_") for name in phone.cookies) == MAX_GROUPS + 1

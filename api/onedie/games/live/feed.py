@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from onedie.games.live.poller import Poller
 from onedie.storage import Selection, Store, StoredGame
+from onedie.turns import Turns
 
 # A write can turn up this long after the time that it bears. Half is for its commit, which the
 # database cuts off after 30 seconds, and half for the difference between the servers' clocks.
 OVERLAP = timedelta(seconds=60)
 # Between one watcher's reading and the next one's. Rolls come first, so it is longer beside them.
 _GAP_SECONDS = 0.005
-_GAP_BESIDE_WRITES_SECONDS = 0.2
+_GAP_BESIDE_WRITES_SECONDS = 0.035
 
 
 class Snapshot(NamedTuple):
@@ -33,6 +34,7 @@ class Feed:
         self._owners = Poller[Selection, object](self._changed_owners)
         self._owners_read_at = datetime.now(UTC)
         self._turns = asyncio.Lock()
+        self._owners_turns = Turns()
 
     def follow_game(self, game: StoredGame) -> AsyncGenerator[Snapshot | None, None]:
         """The game now and after each change, and None once it is deleted."""
@@ -43,7 +45,7 @@ class Feed:
         """Yields now, after any change to the selection's app or group, and now and then."""
         if not self._owners.states:
             self._owners_read_at = datetime.now(UTC)
-        return self._owners.follow(Selection(selection.group_id, selection.app), "not yet read")
+        return self._owners.follow(selection.owner, "not yet read")
 
     def publish(self, game: StoredGame) -> None:
         """Tell of this process's own write, without waiting for the next poll."""
@@ -53,9 +55,12 @@ class Feed:
     def publish_deletion(self, game_id: str) -> None:
         self._games.publish(game_id, None)
 
-    async def take_turn(self) -> None:
-        """Wait until this watcher of many games may read what has changed."""
-        async with self._turns:
+    async def take_turn(self, selection: Selection) -> None:
+        """Wait until this watcher of many games may read what has changed.
+
+        Owners take turns, so one with hundreds of watchers makes only its own wait.
+        """
+        async with self._owners_turns.of(selection.owner), self._turns:
             is_writing = self._store.is_writing
             await asyncio.sleep(_GAP_BESIDE_WRITES_SECONDS if is_writing else _GAP_SECONDS)
 

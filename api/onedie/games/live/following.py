@@ -72,7 +72,7 @@ class Follower:
             yield game
         async with aclosing(feed.follow_owner(self._selection)) as changes:
             async for _ in changes:
-                await feed.take_turn()
+                await feed.take_turn(self._selection)
                 if self._selection.group_id:
                     await groups.get(self._games, self._selection.group_id)
                 self.bookmark = Bookmark(datetime.now(UTC), (self.bookmark.began - OVERLAP, ""))

@@ -173,8 +173,9 @@ class PageContext:
 
     def require_right_to_start(self, group_id: str | None) -> None:
         """Refuses a new game, in this group or in none, on a server that is not open to it."""
-        if not self.games.are_public:
-            raise Forbidden("Only apps may create games here.", cause="closed")
+        if not self.games.takes_strangers(in_group=bool(group_id)):
+            cause = "groups_only" if self.games.takes_strangers(in_group=True) else "closed"
+            raise Forbidden("Strangers may not create that here.", cause=cause)
 
     def known_group(self, game: StoredGame) -> str:
         """The game's group if this phone has been given its id, and else nothing."""
@@ -226,7 +227,7 @@ class PageContext:
         is_get = self.request.method == "GET"
         shared = {
             "base": self.base,
-            "may_create": self.games.are_public,
+            "may_create": self.games.takes_strangers(),
             "shows_odds": self.shows_odds,
             "is_cached": self.is_cached,
             "settings": self.settings,

@@ -13,6 +13,7 @@ from onedie.games.keys import ID
 
 # All cookies travel in one header, which proxies cap at 8 kB. These take under 6.
 MAX_SERIES = 40
+# Of those that it has the key to, and as many of those that it only plays in.
 MAX_GROUPS = 8
 # The longest that browsers allow.
 LIFE_SECONDS = 400 * 24 * 3600
@@ -44,13 +45,17 @@ class Cookies:
         return {id: None if key == _NO_KEY else key for id, key in found.items()}
 
     def keep_group(self, group_id: str, key: str | None = None) -> None:
-        """Past the limit, the longest unused group goes, and those with a key last of all."""
+        """Past the limit, the longest unused group without a key goes. No key ever does."""
         key = key or self.groups.get(group_id)
         self.groups.pop(group_id, None)
-        for dropped in sorted(self.groups, key=lambda id: bool(self.groups[id]))[: 1 - MAX_GROUPS]:
+        keyless = [id for id, its in self.groups.items() if not its]
+        for dropped in [] if key else keyless[: 1 - MAX_GROUPS]:
             self.forget_group(dropped)
         self.groups[group_id] = key
         self._changes[f"onedie_group_{group_id}"] = f"{time.time_ns() // 10**6}.{key or _NO_KEY}"
+
+    def has_room_for_key(self, group_id: str = "") -> bool:
+        return sum(bool(key) for id, key in self.groups.items() if id != group_id) < MAX_GROUPS
 
     def choose_group(
         self, group_id: str | None, *, always: bool | None = None, at: datetime | None = None
@@ -98,6 +103,12 @@ class Cookies:
 
     def choice(self, name: str) -> str | None:
         return self._changes.get(f"onedie_{name}", self._request.cookies.get(f"onedie_{name}"))
+
+    def take_choice(self, name: str) -> str | None:
+        """As `choice`, for one that is meant for the next page only."""
+        if found := self.choice(name):
+            self._changes[f"onedie_{name}"] = None
+        return found
 
     def keep_choice(self, name: str, value: str) -> None:
         self._changes[f"onedie_{name}"] = value

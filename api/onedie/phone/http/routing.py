@@ -31,10 +31,6 @@ class CrossSite(Forbidden):
     code = "cross_site"
 
 
-class Closed(Forbidden):
-    code = "closed"
-
-
 class PageRoute(Route):
     """Calls its endpoint with a PageContext and the parts of the path."""
 

@@ -10,7 +10,7 @@ from onedie.errors import Forbidden, GameNotFound, InvalidRequest, KeyInvalid, M
 from onedie.games import groups, selections
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
-from onedie.phone.http.routing import Closed, Routes
+from onedie.phone.http.routing import Routes
 from onedie.phone.views.qr_codes import Link, site_for_others
 from onedie.rules import VARIANTS
 from onedie.rules.terms import USUAL_RULES
@@ -24,15 +24,15 @@ _GAMES_A_PAGE = 50
 
 @routes.add("GET", "/groups")
 async def show_new_group(context: PageContext) -> Response:
-    _require_public(context)
-    return _form_page(context, None)
+    context.require_right_to_start(None)
+    return await _ask_for_room(context)
 
 
 @routes.add("POST", "/groups", creates=True)
 async def make_group(context: PageContext) -> Response:
-    _require_public(context)
-    if context.only_changes_language:
-        return _form_page(context, None)
+    context.require_right_to_start(None)
+    if context.only_changes_language or not context.cookies.has_room_for_key():
+        return await _ask_for_room(context)
     try:
         settings = _settings_sent(context)
         secret = context.secret_for(str(settings))
@@ -41,21 +41,23 @@ async def make_group(context: PageContext) -> Response:
     group, key, _ = await groups.create(context.games, settings, None, secret)
     context.cookies.keep_group(group.id, key)
     context.cookies.choose_group(group.id)
+    context.cookies.keep_choice("made", group.id)
     return context.go_to(f"/group/{group.id}")
 
 
 @routes.add("GET", "/group/{group_id}/settings")
 async def show_settings(context: PageContext, group_id: str) -> Response:
-    return _form_page(context, await _hosted(context, group_id))
+    return _form_page(context, await hosted(context, group_id))
 
 
 @routes.add("POST", "/group/{group_id}/settings")
 async def change_group(context: PageContext, group_id: str) -> Response:
-    group, key = await _hosted(context, group_id), context.cookies.groups[group_id]
+    group, key = await hosted(context, group_id), context.cookies.groups[group_id]
     if context.only_changes_language:
         return _form_page(context, group)
     try:
         settings = _settings_sent(context)._replace(is_open=bool(context.text("open")))
+        settings = settings._replace(variant=settings.variant or "")
         await groups.update(context.games, group_id, key, settings)
     except InvalidRequest as refusal:
         return _form_page(context, group, refusal)
@@ -64,7 +66,7 @@ async def change_group(context: PageContext, group_id: str) -> Response:
 
 @routes.add("POST", "/group/{group_id}/delete")
 async def delete_group(context: PageContext, group_id: str) -> Response:
-    await _hosted(context, group_id)
+    await hosted(context, group_id)
     await groups.delete(context.games, group_id, context.cookies.groups[group_id])
     context.cookies.forget_group(group_id)
     return context.go_to("/")
@@ -74,7 +76,16 @@ async def delete_group(context: PageContext, group_id: str) -> Response:
 async def forget_group(context: PageContext, group_id: str) -> Response:
     if group_id in context.cookies.groups:
         context.cookies.forget_group(group_id)
-    return context.go_to("/")
+    return context.go_to("/groups" if context.text("for_room") else "/")
+
+
+@routes.add("POST", "/group/{group_id}/key")
+async def replace_key(context: PageContext, group_id: str) -> Response:
+    """Sent again after a lost reply, the form works with the old key and gives the same new one."""
+    key, secret = context.cookies.groups.get(group_id), context.secret_for("")
+    group, new_key, _ = await groups.replace_key(context.games, group_id, key, secret)
+    context.cookies.keep_group(group.id, new_key)
+    return context.go_to(f"/group/{group.id}/settings?replaced")
 
 
 @routes.add("GET", "/group/{group_id}/games")
@@ -92,7 +103,7 @@ async def list_games(context: PageContext, group_id: str) -> Response:
 
 @routes.add("POST", "/group/{group_id}/remove")
 async def remove_game(context: PageContext, group_id: str) -> Response:
-    await _hosted(context, group_id)
+    await hosted(context, group_id)
     call = games.WriteRequest(context.text("game"), context.cookies.groups[group_id])
     with suppress(GameNotFound):
         await games.delete(context.games, call)
@@ -116,6 +127,8 @@ async def take_key(context: PageContext, group_id: str) -> Response:
     group, key = await groups.get(context.games, group_id), (context.json or {}).get("key")
     if not isinstance(key, str) or not key.isascii() or not groups.is_key_of(group, key):
         raise KeyInvalid("This key is not for this group.", cause="bad_group_link")
+    if not context.cookies.has_room_for_key(group.id):
+        raise Forbidden("This device has no room for another key.", cause="no_room_for_key")
     context.cookies.keep_group(group.id, key)
     return JSONResponse({"outcome": "written"})
 
@@ -124,16 +137,30 @@ def is_host_of(context: PageContext, group: StoredGroup) -> bool:
     return groups.is_key_of(group, context.cookies.groups.get(group.id))
 
 
-async def _hosted(context: PageContext, group_id: str) -> StoredGroup:
+async def hosted(context: PageContext, group_id: str) -> StoredGroup:
+    """The group. Refuses a device that lacks its key."""
     group = await groups.get(context.games, group_id)
     if not is_host_of(context, group):
         raise Forbidden("This needs the group's key.", cause="not_group_host")
     return group
 
 
-def _require_public(context: PageContext) -> None:
-    if not context.games.are_public:
-        raise Closed("Only apps may create groups here.")
+def host_link_of(context: PageContext, group: StoredGroup) -> Link:
+    key = context.cookies.groups[group.id] or ""
+    return Link(links.group_host_link(site_for_others(context), group.id, key))
+
+
+async def _ask_for_room(context: PageContext) -> Response:
+    """The device holds all the keys that it can, and only its owner may say which one goes."""
+    held = [group for group in await context.own_groups() if is_host_of(context, group)]
+    # A key that opens nothing any more takes no room.
+    for id in {id for id, key in context.cookies.groups.items() if key} - {g.id for g in held}:
+        context.cookies.forget_group(id)
+    if context.cookies.has_room_for_key():
+        return _form_page(context, None)
+    return await context.long_page(
+        "group_keys.html", held=[(group, host_link_of(context, group)) for group in held]
+    )
 
 
 def _settings_sent(context: PageContext) -> groups.GroupSettings:
@@ -154,9 +181,15 @@ def _form_page(
     if group:
         typed |= {"name": group.name, "variant": group.variant or "", "dice": group.dice}
         typed |= {"open": "yes" if group.is_open else "", **groups.house_rules_of(group).as_dict()}
-        key = context.cookies.groups[group.id] or ""
-        host = Link(links.group_host_link(site_for_others(context), group.id, key))
+        host = host_link_of(context, group)
     if context.request.method == "POST":
         typed = {name: context.text(name) for name in typed}
     typed = {name: str(value) for name, value in typed.items()}
-    return context.page("group_form.html", refusal, group=group, typed=typed, host=host)
+    return context.page(
+        "group_form.html",
+        refusal,
+        group=group,
+        typed=typed,
+        host=host,
+        was_replaced="replaced" in context.sent,
+    )

@@ -39,7 +39,8 @@ async def set_up_game(context: PageContext, variant: str) -> Response:
     _require_variant(variant)
     last = await last_table(context)
     typed = await first_form(context, last) | {"variant": variant}
-    context.require_right_to_start(typed["group"] or next(iter(context.cookies.groups), None))
+    if not context.is_cached:
+        context.require_right_to_start(next((g.id for g in await open_groups(context)), None))
     return await _setup_page(context, typed, last)
 
 

@@ -7,6 +7,7 @@ from starlette.responses import Response
 from onedie import games
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
+from onedie.phone.pages.setup_form import open_groups
 from onedie.rules import VARIANTS, Sheet, score
 from onedie.rules.play import example_play
 from onedie.settings import SUB_PATH
@@ -27,6 +28,8 @@ async def choose_game(context: PageContext) -> Response:
     return await context.long_page(
         "start.html",
         groups=await context.own_groups(),
+        may_start=service.takes_strangers(in_group=bool(await open_groups(context))),
+        has_groups_only=service.takes_strangers(in_group=True),
         examples=_examples(),
         unfinished=await games.of_series(
             service, keys, status="in_progress", limit=_UNFINISHED_GAMES

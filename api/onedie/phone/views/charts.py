@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from onedie.stats.statistics import VariantStats
-
 WIDTH, HEIGHT = 320, 100
 # The chart of scores reaches as far as a fair die goes this often.
 _COVERS = 0.99
@@ -28,12 +26,11 @@ class Chart(NamedTuple):
     label_step: int
 
 
-def chart_of_scores(variant: VariantStats) -> Chart:
-    seats, shares = sum(variant.scores), variant.expected or []
-    length = len(variant.scores)
+def chart_of_scores(scores: Sequence[int], expected: Sequence[float] | None) -> Chart:
+    seats, shares, length = sum(scores), expected or [], len(scores)
     while length < len(shares) and sum(shares[:length]) < _COVERS:
         length += 1
-    counts = [*variant.scores, *[0] * length][:length]
+    counts = [*scores, *[0] * length][:length]
     return _chart(counts, [share * seats for share in shares[:length]], first_label=0)
 
 

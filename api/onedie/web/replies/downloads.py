@@ -1,17 +1,23 @@
 """A game, or many, as a file to save."""
 
+import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from msgspec.json import encode
 from starlette.responses import Response, StreamingResponse
+from starlette.types import Message, Receive, Scope, Send
 
 from onedie.formats import sheet_csv
 from onedie.formats.throws_csv import throws_heading, throws_of
-from onedie.games import GameService, selections
+from onedie.games import selections
 from onedie.storage import Selection, StoredGame
 from onedie.web.replies.pacing import paced
+from onedie.web.services import Services
 from onedie.wording import Language, explainer
+
+_READER_PATIENCE_SECONDS = 60
 
 
 def csv_download(game: StoredGame, language: Language) -> Response:
@@ -26,22 +32,35 @@ def json_download(game: StoredGame) -> Response:
     return Response(content, headers=_headers(game, "json"), media_type="application/json")
 
 
-def selection_download(
-    games: GameService, selection: Selection, language: Language, *, details: bool
-) -> Response:
-    """Every throw of the selected games. An outage halfway breaks the connection."""
+class SelectionDownload(StreamingResponse):
+    """Every throw of the selected games. An outage halfway breaks the connection.
 
-    async def content() -> AsyncIterator[bytes]:
-        yield throws_heading(language, details=details)
-        async for some in selections.in_parts(games, selection):
-            lines = (throws_of(game, language, details=details) for game in some)
-            async for part in paced(lines):
-                yield part
+    Refuses a download too many, and gives up on a reader that has stopped.
+    """
 
-    headers = _attachment(f"onedie-games-{datetime.now(UTC):%Y-%m-%d-%H%M}.csv")
-    return StreamingResponse(
-        content(), headers=headers | {"Cache-Control": "no-store"}, media_type="text/csv"
-    )
+    def __init__(
+        self, services: Services, selection: Selection, language: Language, *, details: bool
+    ) -> None:
+        async def content() -> AsyncIterator[bytes]:
+            yield throws_heading(language, details=details)
+            async for some in selections.in_parts(services.games, selection):
+                # All downloads share one turn, or each would add to the others' wait.
+                async with services.rendering_downloads:
+                    lines = (throws_of(game, language, details=details) for game in some)
+                    parts = [part async for part in paced(lines)]
+                yield b"".join(parts)
+
+        headers = _attachment(f"onedie-games-{datetime.now(UTC):%Y-%m-%d-%H%M}.csv")
+        super().__init__(content(), 200, headers | {"Cache-Control": "no-store"}, "text/csv")
+        self._place = services.limits.take_download(selection.owner)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_in_time(message: Message) -> None:
+            async with asyncio.timeout(_READER_PATIENCE_SECONDS):
+                await send(message)
+
+        with self._place, suppress(TimeoutError):
+            await super().__call__(scope, receive, send_in_time)
 
 
 def _headers(game: StoredGame, extension: str) -> dict[str, str]:

@@ -1,12 +1,4 @@
-// The Copy buttons beside the links.
+// The pages that show links.
 
-import { find, findAll, words } from "../ui/dom.js";
-
-for (const button of findAll("[data-copies]")) {
-  button.hidden = false;
-  button.addEventListener("click", () => {
-    /** @type {HTMLInputElement} */ (find(`#${button.dataset.copies}`)).select();
-    // navigator.clipboard is missing on plain HTTP.
-    if (document.execCommand("copy")) button.textContent = words.copied;
-  });
-}
+import "../ui/copy.js";
+import "../ui/site.js";

@@ -70,7 +70,7 @@ export class Live {
       if (!isDown) this.distrustedUntil = performance.now() + DISTRUST_MILLISECONDS;
       this.close();
     }
-    if (this.stream && !this.holdsSlot()) this.close();
+    if (this.stream && (this.stream.address !== address || !this.holdsSlot())) this.close();
     const mayOpen = !this.stream && !isDown && performance.now() >= this.distrustedUntil;
     if (address && mayOpen && this.holdsSlot()) this.open(address);
     else if (!this.stream?.isProven || isDown) this.poll();

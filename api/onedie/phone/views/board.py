@@ -1,0 +1,94 @@
+"""The parts of a board, rendered once for all who watch one group and period."""
+
+import asyncio
+import time
+from typing import Any
+from weakref import WeakValueDictionary
+
+from onedie.games import groups
+from onedie.phone.http.context import PageContext
+from onedie.phone.script.state import table_of
+from onedie.phone.views.charts import chart_of_faces, chart_of_scores
+from onedie.storage import Selection
+from onedie.wording import die_verdict
+
+MAX_TABLES = 120
+_LEAST_REST_SECONDS = 0.4
+# A board that is polled has no stream to keep it.
+_KEPT_SECONDS = 5
+
+
+class Board:
+    """One selection's board in one language. Get it with `board_of`."""
+
+    def __init__(self, context: PageContext, selection: Selection) -> None:
+        self._context, self._selection = context, selection
+        self._lock = asyncio.Lock()
+        self._parts: dict[str, str] = {}
+        # By game, the stamp that its card was rendered at, and the card.
+        self._cards: dict[str, tuple[str, str]] = {}
+        self._mark_of_finished: object = None
+        self._read_at = self._rest_until = 0.0
+
+    async def parts(self, *, is_awaited: bool = False) -> dict[str, str]:
+        """The HTML of each part, as of now or later. Rolls come first, unless a page waits."""
+        asked_at = time.monotonic()
+        asyncio.get_running_loop().call_later(_KEPT_SECONDS, lambda: self)
+        async with self._lock:
+            if self._read_at <= asked_at:
+                await asyncio.sleep(self._rest_until - time.monotonic())
+                if not is_awaited:
+                    await self._context.games.feed.take_turn(self._selection)
+                began = time.monotonic()
+                self._parts = self._parts | await self._changed_parts()
+                # A board with a great many games rests as long as it took.
+                self._read_at, now = began, time.monotonic()
+                self._rest_until = now + max(_LEAST_REST_SECONDS, now - began)
+            return self._parts
+
+    async def _changed_parts(self) -> dict[str, str]:
+        context, store, selection = self._context, self._context.games.store, self._selection
+        group = await groups.get(context.games, selection.group_id or "")
+        stamps = await store.tables(selection, MAX_TABLES)
+        changed = await store.games(
+            [id for id in stamps if self._cards.get(id, "-")[0] != stamps[id]]
+        )
+        mark, results = await store.mark_of_finished(selection), None
+        if mark != self._mark_of_finished:
+            results = await results_view(context, selection)
+
+        def render() -> dict[str, str]:
+            for game in changed:
+                card = context.render(
+                    "board/card.html", game=game, group=group, table=table_of(game)
+                )
+                self._cards[game.id] = (game.stamp, card)
+            self._cards = {id: self._cards[id] for id in stamps if id in self._cards}
+            values = {"group": group, "cards": [card for _, card in self._cards.values()]}
+            names = ("name", "tables", *(("leaders", "scores", "die") if results else ()))
+            return {n: context.render(f"board/{n}.html", **values, **results or {}) for n in names}
+
+        parts, self._mark_of_finished = await asyncio.to_thread(render), mark
+        return parts
+
+
+_boards: WeakValueDictionary[object, Board] = WeakValueDictionary()
+
+
+def board_of(context: PageContext, selection: Selection) -> Board:
+    place = (context.services, selection, context.language, context.base)
+    return _boards.setdefault(place, Board(context, selection))
+
+
+async def results_view(context: PageContext, selection: Selection) -> dict[str, Any]:
+    """What the templates for the leaders, the scores and the die need."""
+    results = await context.services.results_of(selection)
+    _, verdict, throws = results.judgement
+    return {
+        "results": results,
+        "score_charts": [
+            chart_of_scores(each.kind.scores, each.expected) for each in results.scores
+        ],
+        "face_chart": chart_of_faces(results.faces),
+        "verdict_text": die_verdict(verdict, throws, context.language),
+    }

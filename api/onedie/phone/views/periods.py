@@ -1,0 +1,72 @@
+"""The period that a board covers. Its script knows the viewer's clock, and gives the bounds."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from onedie.games.selections import time_from
+from onedie.phone.http.context import PageContext
+from onedie.storage import Selection
+
+PERIODS = ("today", "week", "all")
+
+# In milliseconds since 1970.
+_TIME = re.compile("[0-9]{1,14}")
+
+
+class Period(NamedTuple):
+    """One of PERIODS, or "lesson". It holds `since` and not `until`."""
+
+    name: str
+    since: int | None = None
+    until: int | None = None
+
+    @property
+    def bounds(self) -> dict[str, int]:
+        return {name: time for name in ("since", "until") if (time := getattr(self, name))}
+
+    @property
+    def start(self) -> datetime:
+        return _time_of(self.since or 0)
+
+    def of(self, group_id: str) -> Selection:
+        after = self.start - timedelta(microseconds=1) if self.since else None
+        before = _time_of(self.until) if self.until else None
+        return Selection(group_id, played_after=after, played_before=before)
+
+
+def period_sent(context: PageContext) -> Period:
+    """Only the bounds, as a script or a download's link gives them."""
+    return Period("", _milliseconds(context.text("since")), _milliseconds(context.text("until")))
+
+
+def period_chosen(context: PageContext, group_id: str) -> Period:
+    """The one in the address, which the device then remembers, or else the one that it does."""
+    name, since = context.text("period"), _milliseconds(context.text("since"))
+    if name in PERIODS or (name == "lesson" and since):
+        context.cookies.keep_choice("period", f"{name}.{group_id}.{since or ''}")
+    else:
+        name, of_group, text, *_ = f"{context.cookies.choice('period')}..".split(".")
+        since = _milliseconds(text) if of_group == group_id else None
+    if name == "lesson" and since:
+        return Period(name, since)
+    if name == "all":
+        return Period(name)
+    # By the server's clock, which serves until the script has asked, or without one.
+    start, days = datetime.now().replace(hour=0, minute=0, second=0, microsecond=0), 1
+    if name == "week":
+        start, days = start - timedelta(days=start.weekday()), 7
+    bounds = (round(day.timestamp() * 1000) for day in (start, start + timedelta(days=days)))
+    return Period("week" if name == "week" else "today", *bounds)
+
+
+def now_in_milliseconds() -> int:
+    return int(datetime.now(UTC).timestamp() * 1000)
+
+
+def _milliseconds(text: str) -> int | None:
+    return int(text) if _TIME.fullmatch(text) else None
+
+
+def _time_of(milliseconds: int) -> datetime:
+    return time_from(f"{milliseconds}000")

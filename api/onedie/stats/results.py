@@ -1,0 +1,73 @@
+"""A selection's results as the pages show them: places, records, and a verdict on each die."""
+
+import asyncio
+from typing import NamedTuple
+
+from onedie.odds.fairness import Judgement, Verdict, judge
+from onedie.stats.statistics import OddsFromStart, expected_shares
+from onedie.storage import Selection, Store
+from onedie.storage.rankings import Kind, Leader
+
+_SUSPECTS_NAMED = 6
+
+
+class Placed(NamedTuple):
+    # Equal results share it. None where there is nothing to compare.
+    place: int | None
+    leader: Leader
+
+
+class Scores(NamedTuple):
+    """One variant and length, beside what a fair die would give."""
+
+    kind: Kind
+    mean: float
+    expected: list[float] | None
+    # All who share the highest score.
+    holders: list[str]
+
+
+class Results(NamedTuple):
+    """What the finished games of a selection come to."""
+
+    games: int
+    leaders: list[Placed]
+    scores: list[Scores]
+    faces: list[int]
+    judgement: Judgement
+    # The names at the most uneven tables, and the verdict on each.
+    suspects: list[tuple[tuple[str, ...], Verdict]]
+
+
+async def results_of(store: Store, selection: Selection, odds: OddsFromStart) -> Results:
+    """The results of the selection's finished games."""
+    games, leaders, kinds, dice = await store.rankings(selection)
+    judgement = await asyncio.to_thread(judge, dice)
+    named = list(judgement.suspects)[:_SUSPECTS_NAMED]
+    names = {game.id: game.position.setup.players for game in await store.games(named)}
+    return Results(
+        games,
+        _placed(leaders, compares_scores=len(kinds) == 1),
+        [await _scores_of(kind, odds) for kind in kinds],
+        [sum(counts[face] for counts in dice.values()) for face in range(6)],
+        judgement,
+        [(names[id], judgement.suspects[id]) for id in named if id in names],
+    )
+
+
+def _placed(leaders: list[Leader], *, compares_scores: bool) -> list[Placed]:
+    if not compares_scores:
+        leaders = sorted(leaders, key=lambda leader: (-leader.wins, leader.name.casefold()))
+    results = [(leader.wins, leader.best if compares_scores else 0) for leader in leaders]
+    is_ranked = compares_scores or any(leader.contests for leader in leaders)
+    pairs = zip(results, leaders, strict=True)
+    return [Placed(results.index(result) + 1 if is_ranked else None, who) for result, who in pairs]
+
+
+async def _scores_of(kind: Kind, odds: OddsFromStart) -> Scores:
+    return Scores(
+        kind,
+        sum(score * seats for score, seats in enumerate(kind.scores)) / sum(kind.scores),
+        await expected_shares(odds, kind.setups, kind.scores) if kind.setups else None,
+        [best.name for best in kind.bests if best.score == kind.bests[0].score],
+    )

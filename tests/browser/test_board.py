@@ -1,0 +1,251 @@
+"""Two lessons a day apart, as their teacher sees them."""
+
+import os
+import random
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.api import ok
+from tests.support.servers import eventually
+
+pytestmark = pytest.mark.slow
+
+SIZES = {"720p": (1280, 720), "1080p": (1920, 1080), "phone": (360, 640)}
+FIRST_NAMES = [
+    "Ada",
+    "Bo",
+    "Cato",
+    "Dina",
+    "Emma",
+    "Finn",
+    "Gro",
+    "Hugo",
+    "Ida",
+    "Jon",
+    "Kari",
+    "Leo",
+    "Mia",
+    "Nils",
+    "Oda",
+    "Per",
+    "Runa",
+    "Sami",
+    "Tuva",
+    "Ulrik",
+    "Vera",
+    "Yusuf",
+    "Åse",
+    "Øystein",
+    "Amir",
+    "Britt",
+    "Chen",
+    "Dag",
+    "Eira",
+    "Frøya",
+]
+
+
+def screen(size="720p", **options):
+    width, height = SIZES[size]
+    return {"viewport": {"width": width, "height": height}, "is_mobile": width < 500, **options}
+
+
+def lesson(api, group, tables, seats=4, seed=1, **play):
+    """Most tables have finished, and some are still playing."""
+    dice = random.Random(seed)
+    names = (f"{name} {letter}".strip() for letter in " ABCDEF" for name in FIRST_NAMES)
+    return [
+        api.game(
+            players=[next(names) for _ in range(seats)],
+            rolls=[dice.randint(1, 6) for _ in range(seats * 10 + 1 if n % 3 < 2 else 9)],
+            group=group.id,
+            **play,
+        )
+        for n in range(tables)
+    ]
+
+
+def assert_recount(board, games):
+    expect(board.page.locator(".tables > li")).to_have_count(len(games))
+    states = [game.get() for game in games]
+    finished = [state for state in states if state["winners"]]
+    wins = Counter({player["name"]: 0 for state in finished for player in state["players"]})
+    wins.update(state["players"][seat]["name"] for state in finished for seat in state["winners"])
+    rows = "rows => rows.map(row => [row.cells[1].textContent, Number(row.cells[2].textContent)])"
+    eventually(
+        lambda: dict(board.page.locator(".leaders tbody tr").evaluate_all(rows)) == dict(wins)
+    )
+    board.sees(
+        f"{sum(len(state['rolls']) for state in finished)} throws"
+        if finished
+        else "No game is finished"
+    )
+    with board.page.expect_download() as download:
+        board.follow("Download")
+    lines = Path(download.value.path()).read_text(encoding="utf-8-sig").splitlines()[1:]
+    assert {line[:32] for line in lines} == {game.id for game in games}
+
+
+def test_each_period_equals_a_recount_by_the_viewers_clock(new_phone, api):
+    group, zone = api.group(), ZoneInfo("Pacific/Kiritimati")
+    # A Wednesday, some weeks ago. Its first hours are still Tuesday at the server.
+    today = datetime.now(zone).replace(hour=0, minute=0, second=0, microsecond=0)
+    midnight = today - timedelta(days=today.weekday() + 12)
+
+    def played(tables, **before_midnight):
+        at = (midnight - timedelta(**before_midnight)).astimezone(UTC)
+        return lesson(api, group, tables, 2, seed=tables, played_at=at.isoformat())
+
+    last_week, tuesday, wednesday = played(2, days=3), played(5, seconds=1), played(4, seconds=0)
+    board = new_phone(**screen(timezone_id=zone.key))
+    board.context.clock.install(time=midnight - timedelta(minutes=10))
+    assert_recount(board.open(f"/group/{group.id}"), tuesday)
+    board.context.clock.set_system_time(midnight + timedelta(minutes=1))
+    assert_recount(board, wednesday)
+    board.follow("This week")
+    assert_recount(board, tuesday + wednesday)
+    board.follow("All time")
+    assert_recount(board, last_week + tuesday + wednesday)
+
+    board.tap("New lesson")
+    board.sees("No table has started")
+    now = lesson(api, group, 3, 2)
+    assert_recount(board, now)
+    address = board.page.url
+    assert_recount(board.open(f"/group/{group.id}"), now)
+    assert board.page.url == address and "period=lesson" in address
+
+
+def test_each_table_has_one_card_however_much_the_others_play(new_phone, api):
+    group = api.group()
+    early, busy = (
+        api.finished_game(players=[name, "Bo"], group=group.id) for name in ("Early", "Busy")
+    )
+    for _ in range(45):
+        busy = busy.next_game().finish(0)
+    ok(early.next_game().end()), ok(api.game(rolls=[1], group=group.id).end())
+    page = new_phone(**screen()).open(f"/group/{group.id}").page
+    cards = page.locator(".tables > li").evaluate_all("all => all.map(card => card.dataset.game)")
+    assert cards == [early.id, busy.id]
+
+
+def test_a_second_emma_is_asked_and_a_rescan_finds_the_unfinished_game(new_phone, api):
+    group = api.group(variant="runs")
+    (
+        api.game(players=["Emma", "Cato", "Dina"], group=group.id),
+        api.game(players=["Finn"], group=group.id),
+    )
+    pupil = new_phone().open(f"/group/{group.id}/start")
+    pupil.tap("Start")
+    pupil.sees("every player needs a name")
+    pupil.tap("Finn")
+    pupil.page.get_by_label("Player 2").fill("emma")
+    pupil.tap("Start")
+    pupil.sees("Is this the Emma who played with Cato and Dina?")
+    pupil.tap("No, someone else")
+    pupil.sees("Add an initial")
+    pupil.page.get_by_label("Player 2").fill("Emma K")
+    pupil.tap("Start")
+    game = pupil.game(api)
+    assert game.names() == ["Finn", "Emma K"]
+    pupil.open(f"/group/{group.id}/start").follow("Go to the unfinished game")
+    assert pupil.game(api).id == game.id
+
+
+def test_the_key_renames_merges_and_removes_and_the_form_does_not_bring_a_name_back(new_phone, api):
+    group = api.group(variant="match")
+    rude = api.finished_game(players=["Rude", "Bo"], group=group.id)
+    api.finished_game(players=["Emma", "Worse"], group=group.id)
+    pupil, teacher = new_phone().seated(rude), new_phone(**screen())
+    expect(pupil.open(f"/group/{group.id}").page.locator("a.who[href]")).to_have_count(0)
+    teacher.open(f"/group/{group.id}/join#{group.key}").follow("Rude")
+    teacher.page.get_by_label("The new name").fill("Emma")
+    teacher.tap("Rename everywhere")
+    teacher.page.locator(".tables").get_by_role("link", name="Worse", exact=True).tap()
+    teacher.unfold("Remove this person")
+    teacher.tap("Remove them for good")
+    expect(teacher.page.locator(".leaders tbody tr")).to_have_text(["1Emma222", "2Bo001"])
+    assert "Rude" not in str(rude.history())
+    expect(pupil.open(f"/group/{group.id}/start").page.get_by_label("Player 1")).to_have_value(
+        "Emma"
+    )
+
+    ok(group.call("PATCH", {"open": False}))
+    pupil.open(f"/play/{rude.id}/names").fill("Rude")
+    pupil.tap("Save")
+    pupil.sees("The group is closed")
+
+
+def test_cards_change_in_place_and_only_a_finish_is_spoken(new_phone, api):
+    group, two = api.group(), {"house_rules": {"rolls_per_player": 3}}
+    first, second = (
+        api.game(players=[name], group=group.id, **two) for name in ("Zed", "<b>Al</b>")
+    )
+    page = new_phone(**screen()).open(f"/group/{group.id}").page
+    link = page.locator(".tables .covering").nth(1).element_handle()
+    link.focus()
+    api.game(players=["Aa"], group=group.id), first.roll(4)
+    for value in (1, 2, 3):
+        second.roll(value)
+    expect(page.locator("#news p")).to_have_text(["Finished: <b>Al</b> 3."])
+    assert link.evaluate("link => link === document.activeElement && !link.closest('.in_progress')")
+
+
+def test_seven_visible_boards_all_follow(phone, api):
+    group, pages = api.group(), [phone.context.new_page() for _ in range(7)]
+    for phone.page in pages:
+        phone.open(f"/group/{group.id}")
+    api.finished_game(group=group.id)
+    for phone.page in pages:
+        phone.sees("After 1 finished game")
+
+
+@pytest.mark.parametrize("tables", [1, 15, 40])
+def test_the_board_fits_one_screen_and_is_accessible(new_phone, api, tables):
+    group = api.group()
+    lesson(api, group, tables)
+    if tables > 1:
+        api.game("match", players=["Sixten", "Siri"], rolls=[6] * 21, group=group.id).call(
+            "DELETE" if tables == 15 else "GET"
+        )
+    for size, (_, height) in SIZES.items():
+        board = new_phone(**screen(size)).open(f"/group/{group.id}")
+        page = board.page
+        board.sees("Is the die fair?")
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=f"{folder}/board {tables} {size}.png")
+        results = Axe().run(page)
+        assert results.violations_count == 0, results.generate_report()
+        if size == "phone":
+            for first in (".invite .primary", ".leaders tbody tr:first-child"):
+                expect(page.locator(first).first).to_be_in_viewport(ratio=0.99)
+            continue
+        assert page.evaluate("document.documentElement.scrollHeight") == height
+        expect(page.locator(".tables > li:visible")).to_have_count(min(tables, 15))
+        needed = ".tables :is(.line, progress), .invite .code, .first, .bars, .says > p, p.says"
+        for part in page.locator(needed).filter(visible=True).all():
+            expect(part).to_be_in_viewport(ratio=0.98)
+        assert page.locator(".tables > li").evaluate_all(
+            "all => all.every(li => li.scrollHeight <= li.clientHeight + 1)"
+        )
+        board.tap("Show the code large")
+        assert page.locator("#large svg").bounding_box()["height"] > height * 0.7
+
+
+def test_more_tables_take_turns_until_they_are_held(new_phone, api):
+    lesson(api, group := api.group(), 20, 2)
+    board = new_phone(**screen())
+    board.context.clock.install()
+    shown = board.open(f"/group/{group.id}").page.locator(".tables > li:visible")
+    expect(shown).to_have_count(15)
+    board.context.clock.fast_forward(10_000)
+    expect(shown).to_have_count(5)
+    board.tap("Hold still")
+    board.context.clock.fast_forward(10_000)
+    expect(shown).to_have_count(5)
