@@ -30,10 +30,20 @@ def test_if_match(api, method, path, body):
     game.update(players=["C", "D"])
     current = etag_of(game, **{"Accept-Language": "nb"})
     with game.unchanged():
-        for tag in (stale, f"W/{current}", current.strip('"'), ""):
+        for tag in (stale, f"W/{stale}", current.strip('"'), ""):
             response = game.call(method, path, body, headers={"If-Match": tag})
             refused(response, 412, "precondition_failed")
     assert game.call(method, path, body, headers={"If-Match": f"{stale}, {current}"}).is_success
+
+
+@pytest.mark.parametrize("form", ['W/"{}"', '"{}-gzip"', '"{}-zstd"', 'W/"{}-br"'])
+def test_a_tag_that_a_compressing_proxy_has_changed_still_names_the_game(sqlite_api, form):
+    game = sqlite_api.game()
+    tag = form.format(etag_of(game).strip('"'))
+    assert game.call("GET", headers={"If-None-Match": tag}).status_code == 304
+    ok(game.roll(3, headers={"If-Match": tag}), 201)
+    refused(game.roll(3, headers={"If-Match": tag}), 412, "precondition_failed")
+    ok(game.call("GET", headers={"If-None-Match": tag}))
 
 
 def test_a_conditional_roll_can_be_repeated(sqlite_api):

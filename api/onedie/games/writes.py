@@ -177,7 +177,7 @@ def require_stamp(game: StoredGame, expected: Collection[str] | None) -> None:
     if expected is not None and game.stamp not in expected:
         raise PreconditionFailed(
             "If-Match does not name the game as it is now. Get the game again, and send its ETag, "
-            "in quotes and without W/, if the request still applies."
+            "with its quotes, if the request still applies."
         )
 
 

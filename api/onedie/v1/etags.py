@@ -1,4 +1,8 @@
-"""Entity tags, and the two headers that send them back (RFC 9110, section 13)."""
+"""Entity tags, and the two headers that send them back (RFC 9110, section 13).
+
+A proxy that compresses changes a tag: nginx to W/"…", and Caddy to "…-gzip". Ours name the game's
+state and not its bytes, so such a tag is as good as the one that it came from.
+"""
 
 import re
 
@@ -7,7 +11,7 @@ from starlette.requests import Request
 from onedie.storage import StoredGame
 from onedie.wording import Language
 
-_STRONG_TAG = re.compile(r'"([^"]+)-[a-z]+"')
+_TAG = re.compile(r'(?:W/)?"([^"-]+)-([a-z]+)(?:-[a-z]+)*"')
 
 
 def etag_of(game: StoredGame, language: Language) -> str:
@@ -15,8 +19,8 @@ def etag_of(game: StoredGame, language: Language) -> str:
 
 
 def is_unchanged(request: Request, etag: str) -> bool:
-    """Whether `If-None-Match` names this tag, which a proxy that compresses may have weakened."""
-    return any(tag.removeprefix("W/") in (etag, "*") for tag in _tags(request, "if-none-match"))
+    """Whether `If-None-Match` names this tag."""
+    return any(_TAG.sub(r'"\1-\2"', tag) in (etag, "*") for tag in _tags(request, "if-none-match"))
 
 
 def expected_stamps(request: Request) -> list[str] | None:
@@ -24,7 +28,7 @@ def expected_stamps(request: Request) -> list[str] | None:
     tags = _tags(request, "if-match")
     if not tags or "*" in tags:
         return None
-    return [match[1] for tag in tags if (match := _STRONG_TAG.fullmatch(tag))]
+    return [match[1] for tag in tags if (match := _TAG.fullmatch(tag))]
 
 
 def _tags(request: Request, header: str) -> list[str]:

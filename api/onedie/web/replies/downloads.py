@@ -1,13 +1,11 @@
 """A game, or many, as a file to save."""
 
-import asyncio
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from datetime import UTC, datetime
 
 from msgspec.json import encode
 from starlette.responses import Response, StreamingResponse
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from onedie.formats import sheet_csv
 from onedie.formats.throws_csv import throws_heading, throws_of
@@ -16,8 +14,6 @@ from onedie.storage import Selection, StoredGame
 from onedie.web.replies.pacing import paced
 from onedie.web.services import Services
 from onedie.wording import Language, explainer
-
-_READER_PATIENCE_SECONDS = 60
 
 
 def csv_download(game: StoredGame, language: Language) -> Response:
@@ -35,7 +31,7 @@ def json_download(game: StoredGame) -> Response:
 class SelectionDownload(StreamingResponse):
     """Every throw of the selected games. An outage halfway breaks the connection.
 
-    Refuses a download too many, and gives up on a reader that has stopped.
+    Refuses a download too many, since each holds memory for as long as its reader takes.
     """
 
     def __init__(
@@ -55,12 +51,8 @@ class SelectionDownload(StreamingResponse):
         self._place = services.limits.take_download(selection.owner)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_in_time(message: Message) -> None:
-            async with asyncio.timeout(_READER_PATIENCE_SECONDS):
-                await send(message)
-
-        with self._place, suppress(TimeoutError):
-            await super().__call__(scope, receive, send_in_time)
+        with self._place:
+            await super().__call__(scope, receive, send)
 
 
 def _headers(game: StoredGame, extension: str) -> dict[str, str]:
