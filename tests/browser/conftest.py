@@ -14,8 +14,10 @@ def browser():
     chromium = program("Chromium", "chromium", "chromium-browser", "google-chrome")
     # No other name resolves, so nothing can come from another host.
     rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    # The tests of HTTPS make their own certificates.
+    trusting = "--ignore-certificate-errors"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=[rules])
+        yield playwright.chromium.launch(executable_path=chromium, args=[rules, trusting])
 
 
 @pytest.fixture

@@ -63,11 +63,11 @@ def all_at_once(work, items):
 
 
 class Api(httpx.Client):
-    def __init__(self, url):
+    def __init__(self, url, verify=False):
         # No certificates are needed on loopback, and loading them is slow.
         # A connection is dropped well before the server would close it, since nothing retries here.
         limits = httpx.Limits(keepalive_expiry=2)
-        super().__init__(base_url=url, timeout=30, verify=False, limits=limits)
+        super().__init__(base_url=url, timeout=30, verify=verify, limits=limits)
 
     def call(self, method, path, body=None, *, key=None, once=None, **options):
         headers = {"Authorization": key and f"Bearer {key}", "Idempotency-Key": once}

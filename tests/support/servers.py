@@ -60,7 +60,7 @@ class Server:
     def __init__(self, database_url, *arguments, command=ONEDIE, port=None, **settings):
         self.database_url = database_url
         self.port = port or free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"{'https' if '--cert' in arguments else 'http'}://127.0.0.1:{self.port}"
         self._command = [*command, "serve", "--port", str(self.port), *map(str, arguments)]
         usual = {"app_keys": f"tests:{APP_KEY},other:{OTHER_APP_KEY}", "rate_limits": False}
         self._environment = environment(database_url=database_url, **(usual | settings))

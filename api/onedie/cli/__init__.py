@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from onedie import __version__
-from onedie.cli import backup, copy, odds, purge, rules, score, serve
+from onedie.cli import backup, copy, games, groups, odds, purge, rules, score, serve
 from onedie.errors import CommandError, Refusal
 
 app = typer.Typer(
@@ -27,6 +27,8 @@ for command in (
     copy.copy,
 ):
     app.command()(command)
+app.add_typer(games.app, name="games")
+app.add_typer(groups.app, name="groups")
 
 
 @app.callback(invoke_without_command=True)

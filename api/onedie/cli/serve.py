@@ -1,5 +1,6 @@
 """`onedie serve`"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,8 +15,14 @@ def serve(
     lan: Annotated[
         bool, typer.Option("--lan", help="Let phones on this network join, by a QR code.")
     ] = False,
+    cert: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Serve HTTPS with this PEM certificate.")
+    ] = None,
+    key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its private key.")] = None,
 ) -> None:
     """Start the server: the API and the phone pages."""
     from onedie.server.run import run_server
 
-    run_server(host or ("0.0.0.0" if lan else "127.0.0.1"), port, workers, lan=lan)
+    run_server(
+        host or ("0.0.0.0" if lan else "127.0.0.1"), port, workers, lan=lan, cert=cert, key=key
+    )

@@ -203,7 +203,8 @@ class Connection(HttpToolsProtocol):
         lines = [f"HTTP/1.1 {status.value} {status.phrase}".encode(), b"connection: close"]
         lines += [b"%b: %b" % pair for pair in reply.raw_headers]
         self.transport.write(b"\r\n".join([*lines, b"", reply.body]))
-        return self.transport.write_eof()
+        # TLS cannot close one direction alone. The linger then ends the connection.
+        return self.transport.write_eof() if self.transport.can_write_eof() else None
 
 
 class _PipelineFlow(FlowControl):

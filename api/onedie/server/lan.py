@@ -23,11 +23,11 @@ _VIRTUAL = (
 )
 
 
-def lan_urls(listeners: list[socket.socket]) -> list[str]:
+def lan_urls(listeners: list[socket.socket], scheme: str = "http") -> list[str]:
     """The addresses on the local network that these sockets really listen on."""
     ports = dict(listener.getsockname()[:2] for listener in listeners)
     return [
-        f"http://{ip}:{port}"
+        f"{scheme}://{ip}:{port}"
         for ip in lan_addresses()
         if (port := ports.get(ip) or ports.get("0.0.0.0"))
     ]

@@ -16,11 +16,11 @@ def listen(host: str, port: int, *, lan: bool) -> list[socket.socket]:
     return listeners
 
 
-def local_url(listener: socket.socket) -> str:
+def local_url(listener: socket.socket, scheme: str = "http") -> str:
     """Where this machine reaches the listener."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
 
 
 def _listen(host: str, port: int) -> socket.socket:

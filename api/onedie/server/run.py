@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 from contextlib import closing
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -20,10 +21,11 @@ from onedie.server.connection import Connection
 from onedie.server.lan import announce_lan, lan_urls
 from onedie.server.listeners import listen, local_url
 from onedie.server.log_config import load_log_config
+from onedie.server.tls import tls_options
+from onedie.server.upgrading import migrate_in_view
 from onedie.server.workers import Supervisor, stop_with_parent
 from onedie.settings import Settings, load_settings, misspelt_settings
 from onedie.storage.database import Database
-from onedie.storage.migrate import migrate
 from onedie.web import open_files
 from onedie.web.replies.links import LAN_URL_VARIABLE
 
@@ -34,20 +36,26 @@ _EXIT_SECONDS = GRACE_SECONDS + 3
 _log = logging.getLogger("onedie.server")
 
 
-def run_server(host: str, port: int, workers: int, *, lan: bool) -> None:
+def run_server(
+    host: str, port: int, workers: int, *, lan: bool, cert: Path | None, key: Path | None
+) -> None:
     """Serve until a stop signal. Raises CommandError if the server cannot start."""
-    settings = load_settings()
+    settings, tls = load_settings(), tls_options(cert, key)
     log_config = load_log_config(settings.log_config)
     for given, meant in misspelt_settings().items():
         print(f"onedie: {given} is not a setting and is ignored. Is it {meant}?", file=sys.stderr)
     with closing(Database(settings.database_url)) as database:
         listeners = listen(host, port, lan=lan)
-        migrate(database)
+        migrate_in_view(database, listeners, tls)
     open_files.raise_limit()
-    _announce(settings, database, listeners, lan=lan)
+    _announce(settings, database, listeners, "https" if tls else "http", lan=lan)
 
     config = uvicorn_config(
-        f"{__name__}:app_for_this_process", factory=True, workers=workers, log_config=log_config
+        f"{__name__}:app_for_this_process",
+        factory=True,
+        workers=workers,
+        log_config=log_config,
+        **tls,
     )
     if workers > 1:
         with TemporaryDirectory(prefix="onedie-metrics-") as folder:
@@ -62,6 +70,11 @@ def run_server(host: str, port: int, workers: int, *, lan: bool) -> None:
 
 def uvicorn_config(app: FastAPI | str, **options: Any) -> uvicorn.Config:
     """How uvicorn is set up for onedie. `options` are further arguments to its Config."""
+    if sys.platform == "win32":
+        # The default loop there can close the listening socket when a client drops while it is
+        # accepted (CPython issue 93821). This one cannot, but takes only 512 sockets, and accepts
+        # a whole backlog before any is counted.
+        options |= {"loop": "asyncio:SelectorEventLoop", "backlog": 64}
     return uvicorn.Config(
         app,
         http=Connection,
@@ -90,13 +103,18 @@ def app_for_this_process() -> FastAPI:
 
 
 def _announce(
-    settings: Settings, database: Database, listeners: list[socket.socket], *, lan: bool
+    settings: Settings,
+    database: Database,
+    listeners: list[socket.socket],
+    scheme: str,
+    *,
+    lan: bool,
 ) -> None:
-    url = f"{local_url(listeners[0])}{settings.root_path}/"
+    url = f"{local_url(listeners[0], scheme)}{settings.root_path}/"
     print(f"onedie {__version__} is at {url} (API: /docs). Ctrl+C stops it.")
     print(f"Database: {database}")
     if lan:
-        urls = lan_urls(listeners)
+        urls = lan_urls(listeners, scheme)
         announce_lan([f"{url}{settings.root_path}/" for url in urls])
         if urls:
             os.environ[LAN_URL_VARIABLE] = urls[0]

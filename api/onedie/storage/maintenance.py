@@ -1,9 +1,10 @@
-"""What an operator does to a whole database: back it up, purge it, or copy it to another."""
+"""What an operator does to a whole database: search it, back it up, purge it, or copy it."""
 
 import os
 import time
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -11,9 +12,12 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, delete, exists, func, insert, select
 
 from onedie.errors import CommandError
+from onedie.rules.names import loose_likeness
 from onedie.storage.chains import close_chains
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate, require_current
+from onedie.storage.records import StoredGroup
+from onedie.storage.rows import seating_from
 from onedie.storage.tables import GAMES, GROUPS, METADATA, SERIES
 
 # Small enough that a running server's writes wait only briefly for each.
@@ -26,6 +30,34 @@ class Idle(NamedTuple):
     finished: int
     unfinished: int
     groups: int
+
+
+def newest_games(database: Database, name: str, group_id: str | None, limit: int) -> list[str]:
+    """The ids of the newest games, of this group if given, in which a name holds `name`."""
+    query = select(GAMES.c.id, GAMES.c.seating).order_by(GAMES.c.created_at.desc())
+    query = query.where(GAMES.c.group_id == group_id) if group_id else query
+    part = loose_likeness(name)
+    with (
+        database.explaining("read"),
+        database.snapshot() as connection,
+        connection.execute(query.execution_options(yield_per=_ROWS_A_STATEMENT)) as found,
+    ):
+        # Neither database knows the case of every letter.
+        matching = (
+            id
+            for id, seating in found
+            if any(part in loose_likeness(person.name) for person in seating_from(seating))
+        )
+        return list(islice(matching, limit))
+
+
+def newest_groups(database: Database) -> list[tuple[StoredGroup, int]]:
+    """Every group, with how many games it has."""
+    games = select(func.count()).where(GAMES.c.group_id == GROUPS.c.id).scalar_subquery()
+    query = select(*(GROUPS.c[name] for name in StoredGroup._fields), games)
+    with database.explaining("read"), database.reader.connect() as connection:
+        found = connection.execute(query.order_by(GROUPS.c.created_at.desc()))
+        return [(StoredGroup(*row[:-1]), row[-1]) for row in found]
 
 
 def back_up(database: Database, target: Path) -> None:

@@ -2,13 +2,15 @@
 
 import os
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, func, select
 from sqlalchemy.exc import OperationalError
 
 from onedie.errors import CommandError
@@ -16,22 +18,38 @@ from onedie.storage.database import Database
 
 _ADVISORY_LOCK = int.from_bytes(b"onedie")
 _PATIENCE_SECONDS = 10
+_WAITING = "Another server is upgrading the database. Waiting for it."
 
 
-def migrate(database: Database) -> None:
-    """Create or upgrade the tables, all or nothing. Raises CommandError if that cannot be done."""
+def migrate(database: Database, tell: Callable[[str], None] = lambda _: None) -> None:
+    """Create or upgrade the tables, all or nothing. Raises CommandError if that cannot be done.
+
+    It waits for as long as another server is upgrading. `tell` hears of that, and of each step.
+    """
     with database.explaining("open the database"):
         if database.is_sqlite:
             _require_writable(database.path)
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline, was_told = time.monotonic() + _PATIENCE_SECONDS, False
         while True:
             try:
-                return _upgrade(database)
+                return _upgrade(database, tell)
             except OperationalError as error:
                 # SQLite does not wait for another server that is switching the file to WAL.
-                if "database is locked" not in str(error) or time.monotonic() > deadline:
+                if "database is locked" not in str(error):
+                    raise
+                if _awaits_upgrade(database):
+                    if not was_told:
+                        tell(_WAITING)
+                    deadline, was_told = time.monotonic() + _PATIENCE_SECONDS, True
+                elif time.monotonic() > deadline:
                     raise
                 time.sleep(0.05)
+
+
+def _awaits_upgrade(database: Database) -> bool:
+    with suppress(OperationalError), database.reader.connect() as connection:
+        return _revision_of(connection) is not None and not _is_current(database, connection)
+    return False
 
 
 def require_current(database: Database) -> None:
@@ -52,14 +70,16 @@ def alembic_config(connection: Connection | None = None) -> Config:
     return config
 
 
-def _upgrade(database: Database) -> None:
+def _upgrade(database: Database, tell: Callable[[str], None]) -> None:
     with database.changing_schema() as connection:
         if not database.is_sqlite:
             _require_utf8(database, connection)
             connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
-            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
+            if not connection.scalar(select(func.pg_try_advisory_xact_lock(_ADVISORY_LOCK))):
+                tell(_WAITING)
+                connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
         if not _is_current(database, connection):
-            command.upgrade(alembic_config(connection), "head")
+            _run_steps(connection, tell)
             if (
                 database.is_sqlite
                 and connection.exec_driver_sql("PRAGMA foreign_key_check").first()
@@ -73,9 +93,25 @@ def _upgrade(database: Database) -> None:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
 
 
+def _run_steps(connection: Connection, tell: Callable[[str], None]) -> None:
+    config, revision = alembic_config(connection), _revision_of(connection)
+    if revision is None:
+        return command.upgrade(config, "head")
+    steps = list(ScriptDirectory.from_config(config).iterate_revisions("head", revision))[::-1]
+    games = connection.exec_driver_sql("SELECT count(*) FROM games").scalar()
+    for number, step in enumerate(steps, 1):
+        tell(f"Upgrading the database (games: {games:,}), step {number} of {len(steps)}.")
+        command.upgrade(config, step.revision)
+    return None
+
+
+def _revision_of(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
 def _is_current(database: Database, connection: Connection) -> bool:
     scripts = ScriptDirectory.from_config(alembic_config())
-    revision = MigrationContext.configure(connection).get_current_revision()
+    revision = _revision_of(connection)
     if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
         raise CommandError(
             f"The database {database} is from a newer release of onedie (schema {revision!r}) "

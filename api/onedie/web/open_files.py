@@ -9,6 +9,8 @@ if sys.platform != "win32":
 _WANTED = 65_536
 # macOS refuses more than this, whatever its hard limit says.
 _MOST_ON_MACOS = 10_240
+# The event loop there takes 512 sockets, and those that are being accepted count too.
+_MOST_ON_WINDOWS = 400
 # For the database, the log, and connections that are being accepted or closed.
 _RESERVED = 64
 
@@ -29,7 +31,7 @@ def raise_limit() -> None:
 def max_connections() -> int:
     """How many connections fit under the limit as it is now."""
     if sys.platform == "win32":
-        return _WANTED
+        return _MOST_ON_WINDOWS
     soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
     return _WANTED if soft == resource.RLIM_INFINITY else max(soft - _RESERVED, soft // 2)
 

@@ -1,0 +1,77 @@
+"""`onedie games`"""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from onedie.cli.operating import NOT_YET, Json, Name, Yes, with_games
+from onedie.errors import CommandError
+
+if TYPE_CHECKING:
+    from onedie.games import GameService
+    from onedie.storage import StoredGame
+
+MOST_LISTED = 100
+
+app = typer.Typer(no_args_is_help=True, help="Find and delete games, whoever made them.")
+
+
+@app.command("list")
+def list_games(
+    name: Name = "",
+    group: Annotated[str | None, typer.Option(metavar="ID", help="Only this group's.")] = None,
+    json: Json = False,
+) -> None:
+    """List the newest 100 games."""
+    from msgspec import to_builtins
+
+    from onedie.cli.printing import show_json
+    from onedie.games import groups
+    from onedie.storage.maintenance import newest_games
+    from onedie.v1.serializers import summary
+
+    async def find(games: "GameService") -> list["StoredGame"]:
+        group_id = (await groups.get(games, group)).id if group is not None else None
+        ids = newest_games(games.store.database, name, group_id, MOST_LISTED)
+        return sorted(await games.store.games(ids), key=lambda game: game.created_at, reverse=True)
+
+    found = with_games(find)
+    if json:
+        show_json([to_builtins(summary(game)) | {"group": game.group_id} for game in found])
+    else:
+        _show(found)
+
+
+@app.command()
+def delete(ids: Annotated[list[str], typer.Argument(metavar="ID…")], yes: Yes = False) -> None:
+    """Delete games and their histories for good."""
+    from onedie.games.keys import ID
+    from onedie.games.operating import delete_games
+
+    async def work(games: "GameService") -> list["StoredGame"]:
+        found = await games.store.games([id for id in ids if ID.fullmatch(id)])
+        if unknown := [id for id in ids if id not in {game.id for game in found}]:
+            raise CommandError(f"No game has the id {unknown[0]!r}, so nothing was deleted.")
+        if yes:
+            await delete_games(games, ids)
+        return found
+
+    found = with_games(work)
+    print("Deleted:" if yes else "Would delete:")
+    _show(found)
+    if not yes:
+        print(NOT_YET)
+
+
+def _show(games: list["StoredGame"]) -> None:
+    from onedie.cli.printing import add_row, new_table, show
+
+    table = new_table("<Id", "<Played (UTC)", "<Game", "<Status", "<Players")
+    # An id that is folded cannot be copied.
+    table.columns[0].no_wrap = True
+    for game in games:
+        setup, played = game.position.setup, f"{game.played_at:%Y-%m-%d %H:%M}"
+        add_row(
+            table, game.id, played, setup.variant, game.position.status, ", ".join(setup.players)
+        )
+    show(table if games else "No game was found.")

@@ -1,0 +1,37 @@
+"""What `onedie games` and `onedie groups` share."""
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+if TYPE_CHECKING:
+    from onedie.games import GameService
+
+T = TypeVar("T")
+
+Yes = Annotated[bool, typer.Option("--yes", help="Do it. Without this, only say what would go.")]
+Name = Annotated[str, typer.Option(metavar="TEXT", help="Part of a name, in any case.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+NOT_YET = "Nothing was deleted. Add --yes to do it."
+
+
+def with_games(work: "Callable[[GameService], Awaitable[T]]") -> T:
+    """Run `work` on the database in the settings. A server may be running beside it."""
+    import asyncio
+
+    from onedie.games import GameService
+    from onedie.settings import load_settings
+    from onedie.storage.migrate import require_current
+
+    async def run() -> T:
+        # The operator is no stranger.
+        games = GameService(load_settings().model_copy(update={"public_games": True}))
+        try:
+            require_current(games.store.database)
+            return await work(games)
+        finally:
+            await games.close()
+
+    return asyncio.run(run())

@@ -1,0 +1,59 @@
+"""What the operator and the callers are told while a migration, or the wait for one, goes on."""
+
+import socket
+import threading
+import time
+from typing import Any
+
+import uvicorn
+from starlette.responses import JSONResponse
+from starlette.types import Receive, Scope, Send
+
+from onedie.errors import Unavailable
+from onedie.storage.database import Database
+from onedie.storage.migrate import migrate
+from onedie.v1.problems import problem_response
+
+# Callers simply wait for a migration that is over within this.
+_SHORT_SECONDS = 1
+_REPORT_SECONDS = 5
+
+
+def migrate_in_view(
+    database: Database, listeners: list[socket.socket], tls: dict[str, Any]
+) -> None:
+    """As `migrate`. If it takes a while, it prints progress, and the listeners are answered."""
+    config = uvicorn.Config(_stand_in, lifespan="off", log_config=None, access_log=False, **tls)
+    server, is_over, began = uvicorn.Server(config), threading.Event(), time.monotonic()
+
+    def serve() -> None:
+        if not is_over.wait(_SHORT_SECONDS):
+            server.run([listener.dup() for listener in listeners])
+
+    def report() -> None:
+        while not is_over.wait(_REPORT_SECONDS):
+            print(f"Still at it, after {time.monotonic() - began:.0f} s.", flush=True)
+
+    threads = [threading.Thread(target=work, daemon=True) for work in (serve, report)]
+
+    def tell(step: str) -> None:
+        print(step, flush=True)
+        for thread in threads:
+            if thread.ident is None:
+                thread.start()
+
+    try:
+        migrate(database, tell)
+    finally:
+        is_over.set()
+        server.should_exit = True
+        for thread in threads:
+            if thread.ident is not None:
+                thread.join(_REPORT_SECONDS)
+
+
+async def _stand_in(scope: Scope, receive: Receive, send: Send) -> None:
+    refusal = Unavailable("The database is being upgraded. Try again shortly.", retry_after=5)
+    is_alive = scope["path"].endswith("/healthz")
+    reply = JSONResponse({"status": "ok"}) if is_alive else problem_response(refusal)
+    await reply(scope, receive, send)

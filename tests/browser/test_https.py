@@ -1,0 +1,59 @@
+"""The manual's ways to HTTPS, with the real programs."""
+
+import re
+import ssl
+
+import pytest
+import trustme
+
+from tests.support.api import Api, ok
+from tests.support.needs import ROOT
+from tests.support.proxies import caddy, nginx
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_game_through_caddy(new_phone, sqlite_server, tmp_path):
+    with (
+        caddy(tmp_path, f"127.0.0.1:{sqlite_server.port}") as (port, root),
+        Api(f"https://127.0.0.1:{port}", ssl.create_default_context(cafile=root)) as api,
+    ):
+        game = api.game(rolls=[1, 2])
+        phone, polls = new_phone(f"https://127.0.0.1:{port}").install().join(game), []
+        assert all(cookie["secure"] for cookie in phone.context.cookies())
+        phone.page.on("request", lambda request: "/state" in request.url and polls.append(request))
+        phone.tap(3)
+        phone.shows(1, 2, 3)
+
+        reply = game.call("GET")
+        assert reply.headers["content-encoding"] == "gzip"
+        with game.events() as events:
+            next(events)
+            ok(game.roll(4, headers={"If-Match": reply.headers["etag"]}), 201)
+            assert next(events)["data"]["version"] == 2
+        phone.shows(1, 2, 3, 4)
+        assert len(polls) <= 1
+        assert ok(game.call("GET", "/keys"))["links"]["watch"].startswith("https://")
+        assert api.get("/metrics").status_code == 403
+        phone.page.close()
+
+
+def test_the_manuals_nginx_serves_https_and_its_weak_tags_work(sqlite_server, tmp_path):
+    authority = trustme.CA()
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "pem")
+    authority.configure_trust(trusting := ssl.create_default_context())
+    manual = (ROOT / "docs/deployment.md").read_text(encoding="utf-8")
+    lines = re.findall(r"```nginx\n(.*?)```", manual, re.DOTALL)
+    recipe = re.sub(r"/etc/\S+pem", str(tmp_path / "pem"), "".join(lines))
+    recipe = recipe.replace("listen 443 ssl;", "").replace(
+        "http://127.0.0.1:8000", sqlite_server.url
+    )
+    with (
+        nginx(tmp_path, f"{recipe} gzip on; gzip_types application/json;", "ssl") as url,
+        Api(f"{url.replace('http', 'https')}/dice", trusting) as api,
+    ):
+        game = api.game()
+        tag = game.call("GET").headers["etag"]
+        assert tag.startswith("W/")
+        ok(game.roll(4, headers={"If-Match": tag}), 201)
+        assert ok(game.call("GET", "/keys"))["links"]["watch"].startswith("https://")
