@@ -51,6 +51,8 @@ def judge(tables: Mapping[str, Sequence[int]]) -> Judgement:
     Fair dice are suspected one time in twenty, however many the tables are. Half of that risk goes
     to the tables, and half to the sum.
     """
+    if (throws := sum(map(sum, tables.values()))) < FEWEST_THROWS:
+        return Judgement({}, "too_few", throws)
     tested = {name: faces for name, faces in tables.items() if sum(faces) >= _FEWEST_AT_A_TABLE}
     parts = 2 if len(tables) > 1 and tested else 1
     chances = {
