@@ -1,4 +1,4 @@
-"""Writes openapi.json from the app, and the SDK's models and methods from openapi.json.
+"""Writes openapi.json from the app, the SDK from that, and the JavaScript module.
 
 uv run python openapi/generate.py [--check]
 """
@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from js_source import render_module, render_types
 from sdk_source import Json, render_inputs, render_methods, reply_schemas
 
 from onedie.v1.openapi import openapi_document
@@ -31,7 +32,12 @@ def generate() -> dict[str, str]:
         "sdk/onedie_sdk/inputs.py": f"{HEADER}\n{render_inputs(document)}",
         "sdk/onedie_sdk/_methods.py": f"{HEADER}\n{render_methods(document)}",
     }
-    return {"openapi/openapi.json": text, **{p: _tidy(p, s) for p, s in sources.items()}}
+    return {
+        "openapi/openapi.json": text,
+        **{path: _tidy(path, source) for path, source in sources.items()},
+        "sdk/js/onedie.js": render_module(ROOT),
+        "sdk/js/onedie.d.ts": render_types(document),
+    }
 
 
 def _models(document: Json) -> str:

@@ -20,8 +20,8 @@ def without_comments(source: str) -> str:
     return _INDENT_OR_REMARK.sub("", _TYPE_COMMENT.sub("", source))
 
 
-def bundle(entry: str) -> str:
-    """A script that runs `entry`, a path under static/. `modules[path]` has each one's exports."""
+def bundle(entry: str, root: Path | None = None) -> str:
+    """A script that runs `entry`, under `root` or static/. `modules[path]` has the exports."""
     joined: dict[str, str] = {}
 
     def add(path: str) -> None:
@@ -31,7 +31,9 @@ def bundle(entry: str) -> str:
                 add(other)
             return f'const {found[1]} = modules["{other}"];\n' if found[1] else ""
 
-        source = _IMPORT.sub(imported, without_comments((STATIC / path).read_text("utf-8")))
+        source = _IMPORT.sub(
+            imported, without_comments(((root or STATIC) / path).read_text("utf-8"))
+        )
         exports = ", ".join(name or names for name, names in _EXPORT.findall(source))
         body = _EXPORT.sub("", source)
         joined[path] = f'modules["{path}"] = (() => {{\n{body}return {{ {exports} }};\n}})();\n'
