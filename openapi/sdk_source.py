@@ -13,7 +13,7 @@ Json = dict[str, Any]
 
 # Reply models that can be passed straight back in.
 _ALSO_TAKES = {
-    "Roll": "models.WrittenRoll | models.Row | models.LoggedThrow",
+    "Roll": "Thrown",
     "HouseRulesInput": "models.HouseRules",
     "Play": "models.WrittenPlay",
 }
@@ -179,7 +179,7 @@ def _reply(operation: Json, types: Types) -> tuple[str, str, str]:
     if not content:
         return "nothing", "", "None"
     if "$ref" not in content["schema"]:
-        return "file", json.dumps(media_type), "bytes"
+        return "file", json.dumps(media_type), "File"
     model = _name_in(content["schema"])
     if media_type == "text/event-stream":
         return "watch", f"models.{model}", f"models.{model}"

@@ -9,26 +9,31 @@ The functions take the SDK's keywords, and what they give has the attributes of 
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from onedie import errors, formats, rules
 from onedie.formats import WrittenRoll
 from onedie.odds import Odds, odds_of
 from onedie.rules import Sheet
-from onedie.rules.terms import USUAL_RULES
+from onedie.rules.position import next_throw, step_of
+from onedie.rules.terms import FACES, GUESSES, MAX_THROWS, USUAL_RULES, Guess
 from onedie.rules.validation_errors import validate
 from onedie.wording import explainer, language_for
 
-__all__ = ["InputError", "odds", "read_rolls", "score"]
+__all__ = ["Game", "InputError", "odds", "read_rolls", "score"]
 
 
 class InputError(ValueError):
-    """The input was refused. `code` and `detail` are those that the API would give."""
+    """The input was refused. `code`, `detail` and `pointer` are those that the API would give."""
 
-    def __init__(self, code: str, detail: str) -> None:
-        super().__init__(code, detail)
+    def __init__(self, code: str, detail: str, pointer: str | None = None) -> None:
+        super().__init__(code, detail, pointer)
         self.code = code
         self.detail = detail
+        # Where the first mistake is, such as /rolls/7. None for a file that cannot be read.
+        self.pointer = pointer
 
     def __str__(self) -> str:
         return self.detail
@@ -44,12 +49,93 @@ def odds(*, language: str | None = None, **play: Any) -> Odds:
     return odds_of(_position_of(play))
 
 
-def read_rolls(content: bytes | str) -> list[WrittenRoll]:
-    """The rolls in a text, or in the bytes of a file. Raises InputError if it is ambiguous."""
+def read_rolls(content: bytes | str | PathLike[str]) -> list[WrittenRoll]:
+    """The rolls in a text, a file's bytes, or the file at a Path. Raises InputError if unclear."""
+    if isinstance(content, PathLike):
+        with Path(content).open("rb") as file:
+            content = file.read(formats.MAX_BYTES + 1)
     with _as_input_error():
         return formats.read_rolls(
             content.encode(errors="replace") if isinstance(content, str) else content
         )
+
+
+class Game:
+    """A game that is played a throw at a time, each in constant time. It takes `score`'s keywords.
+
+    `next` is the throw that it waits for, or None once it is finished.
+    """
+
+    def __init__(self, *, language: str | None = None, **play: Any) -> None:
+        position = _position_of(play)
+        self._language, self._setup, self._rules = language, position.setup, position.setup.rules
+        self._throws = [(throw.value, throw.guess) for throw in position.throws]
+        self._state, self._announced = position.state, position.announced
+        self._numbers_left = position.numbers_left
+        self._scores = [player.score for player in position.players]
+        self.next = position.next
+
+    @property
+    def scores(self) -> list[int]:
+        """By seat."""
+        return self._scores.copy()
+
+    @property
+    def winners(self) -> list[int]:
+        """The seats with the top score, once the game is finished."""
+        top = None if self._numbers_left else max(self._scores)
+        return [seat for seat, score in enumerate(self._scores) if score == top]
+
+    def roll(self, value: int, guess: Guess | None = None) -> None:
+        """Play one throw. Raises the InputError that `score` would, and then changes nothing."""
+        rules, state = self._rules, self._state
+        standing = state.standing_guess or self._announced
+        if standing or not rules.needs_guess or state.previous is None:
+            is_right_guess = guess is None or guess == standing
+        else:
+            is_right_guess = guess in GUESSES
+        is_plain = type(value) is int and value in FACES and is_right_guess
+        if not (is_plain and self._numbers_left and len(self._throws) < MAX_THROWS):
+            value = self._checked(value, guess)
+
+        kind, _, guess, score, scorer, state = step_of(rules, state, value, standing or guess)
+        self._throws.append((value, guess))
+        self._state, self._announced = state, None
+        if scorer is not None:
+            self._scores[scorer] += score.points
+        if kind != "tie":
+            self._numbers_left -= 1
+        self.next = next_throw(rules, state) if self._numbers_left else None
+
+    def sheet(self) -> Sheet:
+        """The score sheet so far. It scores the whole game again."""
+        return self._position().sheet(explainer(language_for(self._language or "")))
+
+    def copy(self) -> "Game":
+        """The same game, to play on without changing this one."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _throws=self._throws.copy(), _scores=self.scores)
+        other.next = self.next and next_throw(self._rules, self._state, self._announced)
+        return other
+
+    __copy__ = copy
+
+    def _position(self) -> rules.Position:
+        throws = tuple(rules.Throw(*throw) for throw in self._throws)
+        return rules.Position(self._setup, throws, self._announced)
+
+    def _checked(self, value: Any, guess: Any) -> int:
+        """Has the rules name what is wrong with a throw. Gives its value if nothing is."""
+        play, value = self._position().as_play(), _as_json(value)
+        announced = play.pop("standing_guess")
+        if announced and guess not in (None, announced):
+            pointer = f"/rolls/{len(self._throws)}/guess"
+            with _as_input_error():
+                raise errors.InvalidRequest.at(pointer, f'The guess "{announced}" stands.')
+        guess = announced or guess
+        is_bare = guess is None and not isinstance(value, dict)
+        play["rolls"].append(value if is_bare else {"value": value, "guess": guess})
+        return _position_of(play).throws[-1].value
 
 
 def _position_of(play: dict[str, Any]) -> rules.Position:
@@ -62,7 +148,9 @@ def _as_input_error() -> Iterator[None]:
     try:
         yield
     except errors.Refusal as refusal:
-        raise InputError(refusal.code, refusal.detail) from None
+        mistakes = refusal.mistakes if isinstance(refusal, errors.InvalidRequest) else []
+        pointer = mistakes[0].pointer if mistakes else None
+        raise InputError(refusal.code, refusal.detail, pointer) from None
 
 
 def _as_json(value: Any) -> Any:

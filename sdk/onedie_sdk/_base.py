@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, NewType
+from typing import Any, NewType, Protocol
 
 import httpx
 from pydantic import BaseModel, ConfigDict
@@ -47,6 +47,21 @@ class Reply(BaseModel):
 
     def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
         return ((name, without_keys(value)) for name, value in super().__repr_args__())
+
+
+class File(bytes):
+    """The bytes of an export, and the reply that they came in."""
+
+    last_response: LastResponse
+
+
+class Thrown(Protocol):
+    """A roll from anywhere: a reply's row, or what `onedie.local` gives."""
+
+    @property
+    def value(self) -> int: ...
+    @property
+    def guess(self) -> str | None: ...
 
 
 def remember(reply: Reply, response: LastResponse) -> None:

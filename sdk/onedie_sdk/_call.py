@@ -9,9 +9,6 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
-from pydantic import BaseModel
-
-from onedie_sdk import models
 from onedie_sdk._base import without_keys
 
 
@@ -85,11 +82,11 @@ def _as_parameter(value: object) -> object:
 
 
 def _as_json(value: object) -> object:
-    if isinstance(value, models.Row | models.LoggedThrow):
+    if hasattr(value, "value") and hasattr(value, "guess"):
         return {"value": value.value, "guess": value.guess}
     if isinstance(value, datetime):
         return value.isoformat()
-    if isinstance(value, BaseModel):
+    if hasattr(value, "model_dump"):
         return value.model_dump(mode="json")
     if isinstance(value, Mapping):
         return dict(value)

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Generator, Mapping, Sequence
 from datetime import datetime
 
 from onedie_sdk import inputs, models
-from onedie_sdk._base import Unlisted
+from onedie_sdk._base import File, Thrown, Unlisted
 from onedie_sdk._call import Call, key_for_write, path_part
 from onedie_sdk._paging import Page, PendingPage
 from onedie_sdk._senders import AsyncSender, Sender
@@ -22,8 +22,7 @@ class Games:
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
-        | None = None,
+        rolls: Sequence[int | inputs.Roll | Thrown] | None = None,
         standing_guess: inputs.Guess | Unlisted | None = None,
         dice: inputs.Dice | Unlisted | None = None,
         metadata: Mapping[str, str] | None = None,
@@ -187,7 +186,7 @@ class Games:
         self,
         id: str,
         *,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow],
+        rolls: Sequence[int | inputs.Roll | Thrown],
         expected_version: int,
         key: str | None = None,
         idempotency_key: str | None = None,
@@ -568,7 +567,7 @@ class Games:
         call = Call("GET", f"/v1/games/{path_part(id)}/export.json")
         return self._sender.model(call, models.WrittenPlay)
 
-    def export_csv(self, id: str) -> bytes:
+    def export_csv(self, id: str) -> File:
         """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
 
         Cells are separated by commas in English and by semicolons in Norwegian, as Excel
@@ -941,7 +940,7 @@ class GameHandle:
     def rewrite(
         self,
         *,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow],
+        rolls: Sequence[int | inputs.Roll | Thrown],
         expected_version: int,
         idempotency_key: str | None = None,
     ) -> models.Game:
@@ -1118,7 +1117,7 @@ class GameHandle:
         """As `games.export_json`, for this game."""
         return self._games.export_json(self.id)
 
-    def export_csv(self) -> bytes:
+    def export_csv(self) -> File:
         """As `games.export_csv`, for this game."""
         return self._games.export_csv(self.id)
 
@@ -1148,8 +1147,7 @@ class Methods:
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
-        | None = None,
+        rolls: Sequence[int | inputs.Roll | Thrown] | None = None,
         standing_guess: inputs.Guess | Unlisted | None = None,
     ) -> models.Sheet:
         """Score the rolls of a whole game, or of its beginning. Nothing is stored.
@@ -1200,8 +1198,7 @@ class Methods:
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
-        | None = None,
+        rolls: Sequence[int | inputs.Roll | Thrown] | None = None,
         standing_guess: inputs.Guess | Unlisted | None = None,
     ) -> models.Odds:
         """Tell the best guess, the likely final scores and each player's chance of winning.
@@ -1310,7 +1307,7 @@ class Methods:
         rolls_per_player: int | None = None,
         details: bool | None = None,
         key: str | None = None,
-    ) -> bytes:
+    ) -> File:
         """Get one table with a row for each throw, the oldest game first. Needs `group` or the
         app key.
 
@@ -1370,8 +1367,7 @@ class AsyncGames:
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
-        | None = None,
+        rolls: Sequence[int | inputs.Roll | Thrown] | None = None,
         standing_guess: inputs.Guess | Unlisted | None = None,
         dice: inputs.Dice | Unlisted | None = None,
         metadata: Mapping[str, str] | None = None,
@@ -1535,7 +1531,7 @@ class AsyncGames:
         self,
         id: str,
         *,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow],
+        rolls: Sequence[int | inputs.Roll | Thrown],
         expected_version: int,
         key: str | None = None,
         idempotency_key: str | None = None,
@@ -1916,7 +1912,7 @@ class AsyncGames:
         call = Call("GET", f"/v1/games/{path_part(id)}/export.json")
         return await self._sender.model(call, models.WrittenPlay)
 
-    async def export_csv(self, id: str) -> bytes:
+    async def export_csv(self, id: str) -> File:
         """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
 
         Cells are separated by commas in English and by semicolons in Norwegian, as Excel
@@ -2289,7 +2285,7 @@ class AsyncGameHandle:
     async def rewrite(
         self,
         *,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow],
+        rolls: Sequence[int | inputs.Roll | Thrown],
         expected_version: int,
         idempotency_key: str | None = None,
     ) -> models.Game:
@@ -2466,7 +2462,7 @@ class AsyncGameHandle:
         """As `games.export_json`, for this game."""
         return await self._games.export_json(self.id)
 
-    async def export_csv(self) -> bytes:
+    async def export_csv(self) -> File:
         """As `games.export_csv`, for this game."""
         return await self._games.export_csv(self.id)
 
@@ -2496,8 +2492,7 @@ class AsyncMethods:
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
-        | None = None,
+        rolls: Sequence[int | inputs.Roll | Thrown] | None = None,
         standing_guess: inputs.Guess | Unlisted | None = None,
     ) -> models.Sheet:
         """Score the rolls of a whole game, or of its beginning. Nothing is stored.
@@ -2548,8 +2543,7 @@ class AsyncMethods:
         players: Sequence[str] | None = None,
         targets: Sequence[int] | None = None,
         house_rules: inputs.HouseRulesInput | models.HouseRules | None = None,
-        rolls: Sequence[int | inputs.Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
-        | None = None,
+        rolls: Sequence[int | inputs.Roll | Thrown] | None = None,
         standing_guess: inputs.Guess | Unlisted | None = None,
     ) -> models.Odds:
         """Tell the best guess, the likely final scores and each player's chance of winning.
@@ -2658,7 +2652,7 @@ class AsyncMethods:
         rolls_per_player: int | None = None,
         details: bool | None = None,
         key: str | None = None,
-    ) -> bytes:
+    ) -> File:
         """Get one table with a row for each throw, the oldest game first. Needs `group` or the
         app key.
 

@@ -9,7 +9,7 @@ from typing import Any, Generic, Self, TypeVar
 
 import httpx
 
-from onedie_sdk._base import LastResponse, remember
+from onedie_sdk._base import File, LastResponse, remember
 from onedie_sdk._call import Call
 from onedie_sdk._errors import ApiError
 from onedie_sdk._events import SILENCE_SECONDS, Watch
@@ -51,6 +51,13 @@ def _parsed(response: httpx.Response, model: type[Model]) -> Model:
     return parse(response.content, model, LastResponse.of(response))
 
 
+def _file_in(response: httpx.Response, media_type: str) -> File:
+    require_media_type(response, media_type)
+    file = File(response.content)
+    file.last_response = LastResponse.of(response)
+    return file
+
+
 def _items_of(page: Any) -> Any:
     for item in page.items:
         remember(item, page.last_response)
@@ -89,10 +96,8 @@ class Sender(_Sender[Pool]):
         with call.marking_exceptions():
             return _parsed(self.send(call), model)
 
-    def file(self, call: Call, media_type: str) -> bytes:
-        response = self.send(call)
-        require_media_type(response, media_type)
-        return response.content
+    def file(self, call: Call, media_type: str) -> File:
+        return _file_in(self.send(call), media_type)
 
     def page(self, call: Call, model: type[Any]) -> Page[Any]:
         found = self.model(call, model)
@@ -144,10 +149,8 @@ class AsyncSender(_Sender[AsyncPool]):
         with call.marking_exceptions():
             return _parsed(await self.send(call), model)
 
-    async def file(self, call: Call, media_type: str) -> bytes:
-        response = await self.send(call)
-        require_media_type(response, media_type)
-        return response.content
+    async def file(self, call: Call, media_type: str) -> File:
+        return _file_in(await self.send(call), media_type)
 
     def page(self, call: Call, model: type[Any]) -> PendingPage[Any]:
         return PendingPage(self._page(call, model))

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal, NotRequired, TypedDict
 
 from onedie_sdk import models
-from onedie_sdk._base import Unlisted
+from onedie_sdk._base import Thrown, Unlisted
 
 Variant = Literal[
     "match",
@@ -44,9 +44,7 @@ class Play(TypedDict):
     players: NotRequired[Sequence[str] | None]
     targets: NotRequired[Sequence[int] | None]
     house_rules: NotRequired[HouseRulesInput | models.HouseRules | None]
-    rolls: NotRequired[
-        Sequence[int | Roll | models.WrittenRoll | models.Row | models.LoggedThrow] | None
-    ]
+    rolls: NotRequired[Sequence[int | Roll | Thrown] | None]
     standing_guess: NotRequired[Guess | Unlisted | None]
 
 
@@ -55,9 +53,7 @@ class GameInput(TypedDict):
     players: NotRequired[Sequence[str] | None]
     targets: NotRequired[Sequence[int] | None]
     house_rules: NotRequired[HouseRulesInput | models.HouseRules | None]
-    rolls: NotRequired[
-        Sequence[int | Roll | models.WrittenRoll | models.Row | models.LoggedThrow] | None
-    ]
+    rolls: NotRequired[Sequence[int | Roll | Thrown] | None]
     standing_guess: NotRequired[Guess | Unlisted | None]
     dice: NotRequired[Dice | Unlisted | None]
     metadata: NotRequired[Mapping[str, str] | None]
@@ -75,7 +71,7 @@ class RollInput(TypedDict):
 
 
 class Rewrite(TypedDict):
-    rolls: Sequence[int | Roll | models.WrittenRoll | models.Row | models.LoggedThrow]
+    rolls: Sequence[int | Roll | Thrown]
     expected_version: int
 
 

@@ -32,6 +32,12 @@ class Choice(Reply):
         list[int | None], Field(description="What faces 1 to 6 earn the roller. Null for a tie.")
     ]
     expected_points: float
+    win_chance: Annotated[
+        float | None,
+        Field(
+            description="The roller's chance of being among the winners after this guess. Null for one player, and in variants without guesses."
+        ),
+    ]
 
 
 class DieStats(Reply):

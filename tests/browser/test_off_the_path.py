@@ -156,6 +156,13 @@ def test_hints_and_chances_say_what_is_true(phone, api):
     phone.sees("A shared win counts for each")
 
 
+def test_the_guess_for_the_win_is_told_where_it_is_not_the_one_for_points(phone, api):
+    phone.context.add_cookies([{"name": "onedie_odds", "value": "on", "url": phone.site}])
+    game = api.game("long_shot", players=TWO, house_rules={"rolls_per_player": 2}, rolls=[1])
+    phone.seated(game).tap("Higher", 2, "Higher", 1, "Higher", 2)
+    phone.sees("Higher for points, lower for the win")
+
+
 def test_the_start_page_has_local_times(new_phone, api):
     game = api.game()
     phone = new_phone(timezone_id="Pacific/Kiritimati").seated(game).open()

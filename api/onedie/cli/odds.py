@@ -50,18 +50,24 @@ def odds(
         return printing.show_json(found)
     printing.show_title(position.setup.variant)
     if found.next_roll:
-        _show_next_roll(position, found.next_roll)
+        _show_next_roll(found, found.next_roll)
     return _show_prospects(position, found) if position.next else _show_ranks(position)
 
 
-def _show_next_roll(position: "Position", ahead: "NextRoll") -> None:
+def _show_next_roll(found: "Odds", ahead: "NextRoll") -> None:
     from onedie.cli.printing import add_row, new_table, show
+    from onedie.odds.results import guess_for_the_win
 
-    table = new_table("<Next roll", *(f">{face}" for face in range(1, 7)), ">Expected")
+    wins = [">Chance of winning"] if ahead.choices[0].win_chance is not None else []
+    table = new_table("<Next roll", *(f">{face}" for face in range(1, 7)), ">Expected", *wins)
     for choice in ahead.choices:
         points = ["tie" if earned is None else earned for earned in choice.points]
-        add_row(table, choice.guess or "points", *points, f"{choice.expected_points:.2f}")
-    show(table, *([f"Best guess: {ahead.best_guess}"] if ahead.choices[1:] else []), "")
+        chance = [f"{choice.win_chance:.1%}"] if wins else []
+        add_row(table, choice.guess or "points", *points, f"{choice.expected_points:.2f}", *chance)
+    advice = f"Best guess: {ahead.best_guess}"
+    if for_the_win := guess_for_the_win(found):
+        advice += f" for points, but {for_the_win} for the win"
+    show(table, *([advice] if ahead.choices[1:] else []), "")
 
 
 def _show_prospects(position: "Position", found: "Odds") -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from onedie.errors import UnreadableRolls
 from onedie.rules import Position
-from onedie.rules.terms import FACES, GUESSES, Guess
+from onedie.rules.terms import FACES, GUESSES, Dumpable, Guess
 from onedie.wording import why_unreadable
 
 DIE_FACES = "⚀⚁⚂⚃⚄⚅"
@@ -68,7 +68,7 @@ MONTH = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class WrittenRoll:
+class WrittenRoll(Dumpable):
     """A throw, and the guess made before it."""
 
     value: int

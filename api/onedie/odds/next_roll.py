@@ -17,7 +17,7 @@ def next_roll(position: Position) -> NextRoll | None:
     for guess in open_guesses(rules, upcoming.standing_guess):
         steps = [rules.step(position.state, face, guess) for face in FACES]
         points = [None if step.kind == "tie" else _rollers_points(step) for step in steps]
-        choices.append(Choice(guess, points, expected_points(steps)))
+        choices.append(Choice(guess, points, expected_points(steps), win_chance=None))
     # A guess has no bearing on later turns, so the best for this turn is the best for the game.
     return NextRoll(max(choices, key=lambda choice: choice.expected_points).guess, choices)
 

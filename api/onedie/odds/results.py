@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from onedie.rules.terms import Guess
+from onedie.rules.terms import Dumpable, Guess
 
 Method = Literal["exact", "simulated"]
 
 
 @dataclass(slots=True)
-class Choice:
+class Choice(Dumpable):
     """What the next throw would bring under one guess."""
 
     guess: Annotated[Guess | None, Field(description="Null in variants without guesses.")]
@@ -19,10 +19,17 @@ class Choice:
         list[int | None], Field(description="What faces 1 to 6 earn the roller. Null for a tie.")
     ]
     expected_points: float
+    win_chance: Annotated[
+        float | None,
+        Field(
+            description="The roller's chance of being among the winners after this guess. Null "
+            "for one player, and in variants without guesses."
+        ),
+    ]
 
 
 @dataclass(slots=True)
-class NextRoll:
+class NextRoll(Dumpable):
     """The choices for the turn to come."""
 
     best_guess: Annotated[Guess | None, Field(description="It has the most expected points.")]
@@ -30,7 +37,7 @@ class NextRoll:
 
 
 @dataclass(slots=True)
-class Prospects:
+class Prospects(Dumpable):
     """How one player's game is likely to end."""
 
     seat: int
@@ -48,7 +55,7 @@ class Prospects:
 
 
 @dataclass(slots=True)
-class Odds:
+class Odds(Dumpable):
     """On a fair die, with every later guess made for the most expected points."""
 
     next_roll: Annotated[
@@ -60,3 +67,12 @@ class Odds:
     margin: Annotated[
         float, Field(description="The widest 95% half-width of a simulated chance; else 0.")
     ]
+
+
+def guess_for_the_win(odds: Odds) -> Guess | None:
+    """The guess that is clearly likelier to win, if that is not the one with the most points."""
+    if odds.next_roll is None:
+        return None
+    chances = {choice.guess: choice.win_chance or 0.0 for choice in odds.next_roll.choices}
+    to_beat = chances[odds.next_roll.best_guess] + max(odds.margin, 1e-9)
+    return next((guess for guess, chance in chances.items() if chance > to_beat), None)

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from dataclasses import replace
 from hashlib import sha256
 
 import numpy as np
@@ -19,10 +20,19 @@ _one_at_a_time = threading.Lock()
 
 def solve(position: Position) -> Odds:
     with _one_at_a_time:
-        return _solve(position, RemainingGame.of(position))
+        odds = _solve(position, seed := _seed(position))
+        ahead = odds.next_roll
+        if ahead and ahead.best_guess and len(odds.players) > 1:
+            for choice in ahead.choices:
+                # With the same seed, two simulated chances differ only by the guess.
+                guessed = replace(position, announced=choice.guess)
+                after = odds if choice.guess == ahead.best_guess else _solve(guessed, seed)
+                choice.win_chance = after.players[position.state.seat].win_chance
+        return odds
 
 
-def _solve(position: Position, remaining: RemainingGame) -> Odds:
+def _solve(position: Position, seed: int) -> Odds:
+    remaining = RemainingGame.of(position)
     seats = len(remaining.scores)
     exact = Exact.within_budget(remaining)
     distributions = _distributions(exact, remaining.scores) if exact else None
@@ -35,7 +45,7 @@ def _solve(position: Position, remaining: RemainingGame) -> Odds:
         method: Method = "exact"
         endings = every_ending(remaining)
         if endings is None:
-            endings = sample_endings(remaining, _seed(position), is_small=exact is not None)
+            endings = sample_endings(remaining, seed, is_small=exact is not None)
             # Widest for a chance of one half.
             method, margin = "simulated", 1.96 * math.sqrt(0.25 / endings.shape[1])
         if distributions is None:

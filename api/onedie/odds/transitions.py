@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 
 from onedie.odds.next_roll import expected_points, open_guesses
 from onedie.rules.terms import FACES, Guess
-from onedie.rules.variant import State, Step, Variant
+from onedie.rules.variant import Kept, State, Step, Variant
 
 Ints = NDArray[np.intp]
 
 MAX_TABLES = 64
 MAX_CACHED_STATES = 60_000
 
-# A State without its seat, and with its kept numbers packed to save memory.
-_Key = tuple[bytes, int | None, Guess | None]
+# A State without its seat.
+_Key = tuple[Kept, int | None, Guess | None]
 
 
 class TransitionTable:
@@ -51,10 +51,10 @@ class TransitionTable:
     def id_of(self, state: State) -> int:
         """The state's row in the table. Whose turn it is plays no part."""
         if self._has_ties:
-            key: _Key = (bytes(state.kept), state.previous, state.standing_guess)
+            key: _Key = (state.kept, state.previous, state.standing_guess)
         else:
             # A variant sees the previous number only in `is_tie`, so here any will do.
-            key = (bytes(self.rules.simplify(state.kept)), FACES[0], state.standing_guess)
+            key = (self.rules.simplify(state.kept), FACES[0], state.standing_guess)
         id = self._state_ids.setdefault(key, len(self._keys))
         if id == len(self._keys):
             self._keys.append(key)
@@ -80,8 +80,8 @@ class TransitionTable:
         return table
 
     def _fill(self, id: int, roller: int) -> None:
-        packed, previous, standing = self._keys[id]
-        state = State(roller, tuple(packed), previous, standing)
+        kept, previous, standing = self._keys[id]
+        state = State(roller, kept, previous, standing)
         choices = [self._turns(state, guess) for guess in open_guesses(self.rules, standing)]
         steps = max(choices, key=expected_points) if choices[1:] else choices[0]
         if not self._is_filled[:, id].any():

@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from onedie.rules.names import MAX_GROUP_NAME_LENGTH, MAX_NAME_LENGTH, clean_name, require_plain
+from onedie.rules.sheet import Row
 from onedie.rules.terms import (
     FACES,
     MAX_PLAYERS,
@@ -30,6 +31,7 @@ from onedie.rules.variants import VARIANTS, VariantName
 
 # More than any input has, so what is cut to this is still refused, without a million complaints.
 _MOST_FIELDS = 40
+_ONLY_IN_A_ROW = [name for name in Row.__struct_fields__ if name not in ("value", "guess")]
 
 
 def _allow_null_where_optional(schema: dict[str, Any]) -> None:
@@ -80,11 +82,25 @@ GroupName = Annotated[
 ]
 
 
+def _describe_roll(schema: dict[str, Any]) -> None:
+    _allow_null_where_optional(schema)
+    schema["patternProperties"] = {f"^({'|'.join(_ONLY_IN_A_ROW)})$": {}}
+
+
 class Roll(Input):
-    """A throw, with the guess that was made before it."""
+    """A throw, with the guess that was made before it. A reply's Row will do as it is."""
+
+    model_config = ConfigDict(json_schema_extra=_describe_roll)
 
     value: Face = Field(description="What the die showed.")
     guess: Guess | None = Field(None, description="Only in `higher_lower` and `long_shot`.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _pass_over_a_rows_fields(cls, given: Any) -> Any:
+        if isinstance(given, dict) and not given.keys().isdisjoint(_ONLY_IN_A_ROW):
+            return {name: value for name, value in given.items() if name not in _ONLY_IN_A_ROW}
+        return given
 
 
 def _form_of(roll: object) -> str:

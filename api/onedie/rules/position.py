@@ -57,10 +57,7 @@ class Setup(NamedTuple):
         """The step of each throw. It takes no more of `throws` once the game is finished."""
         rules, state, numbers_left = self.rules, self.start, self.column_length
         for throw in throws:
-            if len(state.kept) <= _LONGEST_CACHED_STATE:
-                step = _cached_step(rules, state, throw.value, throw.guess)
-            else:
-                step = rules.step(state, throw.value, throw.guess)
+            step = step_of(rules, state, throw.value, throw.guess)
             yield step
             state = step.after
             if step.kind != "tie":
@@ -107,18 +104,9 @@ class Position:
     @property
     def next(self) -> Next | None:
         """The throw that the game waits for, or None if it is finished or ended."""
-        rules, state = self.setup.rules, self.state
         if self.is_ended or not self.numbers_left:
             return None
-        is_opening = state.previous is None
-        standing = state.standing_guess or self.announced
-        return Next(
-            kind="opening" if is_opening else "turn",
-            seat=rules.opening_seat if is_opening else state.seat,
-            previous=state.previous,
-            needs_guess=rules.needs_guess and not is_opening and standing is None,
-            standing_guess=standing,
-        )
+        return next_throw(self.setup.rules, self.state, self.announced)
 
     @cached_property
     def players(self) -> list[Player]:
@@ -220,6 +208,22 @@ def _latest_showing(faces: tuple[int, ...], showing: dict[int, list[int]]) -> li
     for face in set(faces):
         indexes += showing[face][-faces.count(face) :]
     return sorted(indexes)
+
+
+def next_throw(rules: Variant, state: State, announced: Guess | None = None) -> Next:
+    """The throw that an unfinished game in this state waits for."""
+    seat, _, previous, standing = state
+    if previous is None:
+        return Next("opening", rules.opening_seat, None, False, None)
+    standing = standing or announced
+    return Next("turn", seat, previous, rules.needs_guess and not standing, standing)
+
+
+def step_of(rules: Variant, state: State, value: int, guess: Guess | None) -> Step:
+    """`rules.step`, from a cache where the state is likely to come up again."""
+    if rules.has_few_states and len(state.kept) <= _LONGEST_CACHED_STATE:
+        return _cached_step(rules, state, value, guess)
+    return rules.step(state, value, guess)
 
 
 @lru_cache(maxsize=_CACHED_STEPS)

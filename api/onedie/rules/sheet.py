@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from msgspec import Struct
 from pydantic import Field, GetCoreSchemaHandler
 
-from onedie.rules.terms import Guess, HouseRules, Kind, Source, Status
+from onedie.rules.terms import Dumpable, Guess, HouseRules, Kind, Source, Status
 from onedie.rules.variants import VariantName
 
 
 @dataclass(slots=True)
-class Player:
+class Player(Dumpable):
     """A seat at the table, and how it stands."""
 
     seat: int
@@ -22,7 +22,7 @@ class Player:
     rolls_left: int
 
 
-class Row(Struct):
+class Row(Struct, Dumpable):
     """One throw on the sheet."""
 
     index: int
@@ -51,7 +51,7 @@ def _row_as_dataclass() -> type:
 
 
 @dataclass(slots=True)
-class Next:
+class Next(Dumpable):
     """The throw that the game is waiting for."""
 
     kind: Kind
@@ -62,7 +62,7 @@ class Next:
 
 
 @dataclass(slots=True)
-class Sheet:
+class Sheet(Dumpable):
     """The score sheet. Every variant has this one shape."""
 
     variant: VariantName

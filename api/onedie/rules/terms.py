@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
+from msgspec import to_builtins
 from pydantic import Field
 
 Guess = Literal["higher", "lower"]
@@ -20,8 +21,19 @@ MAX_THROWS = 1000
 ROLLS_PER_PLAYER = range(2, 101)
 
 
+class Dumpable:
+    """Gives what `onedie.local` returns the `model_dump` of the SDK's replies."""
+
+    __slots__ = ()
+
+    def model_dump(self, *, mode: str = "python") -> dict[str, Any]:
+        """Plain dicts and lists. They are the same in either `mode`, "python" or "json"."""
+        dumped: dict[str, Any] = to_builtins(self)
+        return dumped
+
+
 @dataclass(frozen=True, slots=True)
-class HouseRules:
+class HouseRules(Dumpable):
     """What the table agreed on before the game."""
 
     rolls_per_player: Annotated[int, Field(description="How many times each player rolls.")]

@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 
 from onedie.rules.terms import Guess, HouseRules, Kind
 
-# The earlier numbers that can still bear on a score.
+# The earlier numbers that can still bear on a score, or a variant's own summary of them.
 Kept = tuple[int, ...]
 Example = tuple[int | tuple[Guess, int], ...]
 
@@ -82,6 +82,8 @@ class Variant:
     needs_targets: ClassVar[bool] = False
     # Whether a scoring roll and the numbers that it used are crossed off the sheet.
     crosses_off: ClassVar[bool] = False
+    # Whether the same states come up again and again, so that its steps are worth caching.
+    has_few_states: ClassVar[bool] = True
     own_house_rules: ClassVar[tuple[str, ...]] = ()
 
     def __init__(

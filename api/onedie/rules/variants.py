@@ -4,6 +4,9 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from onedie.rules.variant import MISS, Example, Kept, Score, Turn, Variant
 
+# For Cross off, which pair each face belongs to, and on which side.
+_PAIRS = {1: (0, 1), 6: (0, -1), 2: (1, 1), 5: (1, -1), 3: (2, 1), 4: (2, -1)}
+
 
 class PairVariant(Variant):
     """One point if the number and the one before it make the right pair."""
@@ -94,23 +97,22 @@ class Sevens(PairVariant):
 class CrossOff(Variant):
     name, number, example = "cross_off", 8, (3, 1, 4, 3, 6)
     crosses_off = True
+    has_few_states = False
 
+    # It keeps no numbers, but how many more ones than sixes, twos than fives, and threes than fours
+    # are waiting. So a late turn costs no more than an early one.
     def score(self, turn: Turn) -> Score:
-        partner = 7 - turn.value
-        return Score("hit", 1, (partner,)) if partner in turn.kept else MISS
+        pair, sign = _PAIRS[turn.value]
+        return Score("hit", 1, (7 - turn.value,)) if turn.kept[pair] * sign < 0 else MISS
 
     def keep(self, kept: Kept, value: int) -> Kept:
-        free = list(kept)
-        if 7 - value in free:
-            free.remove(7 - value)
-        else:
-            free.append(value)
-        return tuple(sorted(free))
+        (pair, sign), waiting = _PAIRS[value], list(kept or (0, 0, 0))
+        waiting[pair] += sign
+        return tuple(waiting)
 
     def simplify(self, kept: Kept) -> Kept:
         # The three ways to make 7 are alike, so only the sizes of their waiting piles matter.
-        small, middle, large = sorted(kept.count(low) + kept.count(7 - low) for low in (1, 2, 3))
-        return (1,) * large + (2,) * middle + (3,) * small
+        return tuple(sorted(map(abs, kept)))
 
 
 class TargetSum(Variant):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from onedie.errors import Unavailable
 from onedie.odds import Odds, next_roll
-from onedie.odds.results import Prospects
+from onedie.odds.results import Prospects, guess_for_the_win
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.script.state import wins_state
 from onedie.rules import Position
@@ -29,8 +29,8 @@ async def odds_for_script(context: PageContext, viewer: Viewer) -> dict[str, Any
     """The chances of winning or, after the finish, the charts. It waits as long as they take."""
     game, position = viewer.game, viewer.game.position
     if position.next:
-        percents = _percents(await context.services.odds_of(position))
-        return {"stamp": game.stamp, "percents": percents}
+        odds = await context.services.odds_of(position)
+        return {"stamp": game.stamp, "percents": _percents(odds), "forWin": guess_for_the_win(odds)}
     charts = _charts(position, await context.services.odds_of(Position(position.setup)))
     html = context.render("results.html", players=position.players, charts=charts)
     return {"stamp": game.stamp, "charts": html, **await wins_state(context, viewer)}
@@ -39,12 +39,13 @@ async def odds_for_script(context: PageContext, viewer: Viewer) -> dict[str, Any
 async def odds_for_page(context: PageContext, position: Position) -> dict[str, Any]:
     """The same for a page, as far as they are ready, and a hint for each face."""
     view: dict[str, Any] = {"percents": None, "charts": None, "best": None, "hints": [""] * 6}
+    view["for_win"] = None
     if position.winners:
         if odds := await _if_ready(context, Position(position.setup)):
             view["charts"] = _charts(position, odds)
     elif context.shows_odds and position.next:
         if len(position.players) > 1 and (odds := await _if_ready(context, position)):
-            view["percents"] = _percents(odds)
+            view |= {"percents": _percents(odds), "for_win": guess_for_the_win(odds)}
         if ahead := next_roll(position):
             view["best"] = ahead.best_guess if position.next.needs_guess else None
             view["hints"] = [_hint(context, position, face, ahead.best_guess) for face in FACES]

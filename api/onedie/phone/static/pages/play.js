@@ -130,7 +130,7 @@ function draw() {
     drawHeader(session, sheet, path);
     drawScores(game, sheet, odds.draw(session, sheet));
     drawTurn(game, sheet, role);
-    drawKeypad(session, sheet, page.showsOdds);
+    drawKeypad(session, sheet, page.showsOdds, odds.forWin);
     drawSeats(session);
     drawEnding(session, sheet, !sheet.next && performance.now() >= lingersUntil);
     drawStatus(session);

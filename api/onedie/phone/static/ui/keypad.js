@@ -13,8 +13,8 @@ export function pressOf({ name, value }) {
   return value === "undo" ? { kind: "undo" } : { kind: "roll", value: Number(value) || null };
 }
 
-/** @type {(session: import("../sync/session.js").GameSession, sheet: Sheet, showsOdds: boolean) => void} */
-export function drawKeypad(session, sheet, showsOdds) {
+/** @type {(session: import("../sync/session.js").GameSession, sheet: Sheet, showsOdds: boolean, forWin: Guess | null) => void} */
+export function drawKeypad(session, sheet, showsOdds, forWin) {
   const { game, role } = session;
   const pad = find("#pad");
   pad.hidden = role === null;
@@ -26,7 +26,10 @@ export function drawKeypad(session, sheet, showsOdds) {
   serverRoll.className = game.dice === "server" ? "primary tall" : "";
 
   const ahead = showsOdds ? lookAhead(game, sheet) : null;
-  show(find("#best"), ahead?.best ? words[`best_${ahead.best}`] : null);
+  show(
+    find("#best"),
+    ahead?.best ? words[forWin ? `for_win_${forWin}` : `best_${ahead.best}`] : null,
+  );
   for (const button of findAll("button", pad)) {
     const press = pressOf(button);
     const isStanding = press.kind === "guess" && press.guess === sheet.next?.standing_guess;

@@ -13,6 +13,8 @@ export class Odds {
     /** The last answer, and the game and stamp that it is for. @type {Json} */
     this.known = {};
     this.isAsking = false;
+    /** On the turn that was last drawn, the guess that wins oftener than the best for points. */
+    this.forWin = /** @type {Guess | null} */ (null);
   }
 
   /**
@@ -28,6 +30,7 @@ export class Odds {
       isSettled && this.known.id === id && this.known.stamp === stamp ? this.known : null;
     if ((wantsChances || wantsCharts) && isSettled && !known) this.ask(id);
 
+    this.forWin = known?.forWin ?? null;
     const waits = this.network.isDown ? words.odds_need_connection : words.odds_coming;
     show(
       find("#odds-note"),
