@@ -24,7 +24,7 @@ def assert_one_line(done, cause):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"public_games": "perhaps"}, "ONEDIE_PUBLIC_GAMES: use true or false"),
+        ({"public_games": "perhaps"}, "ONEDIE_PUBLIC_GAMES: use true, false or groups"),
         ({"public_games": "false"}, "needs ONEDIE_APP_KEYS"),
         ({"app_keys": "hunter2"}, "ONEDIE_APP_KEYS: entry 1 must be name:key"),
         ({"trusted_proxies": "nginx"}, "ONEDIE_TRUSTED_PROXIES"),
