@@ -127,7 +127,7 @@ def _setups(connection: Connection, selection: Selection) -> dict[str, dict[Setu
     return setups
 
 
-def results_in(selection: Selection, *columns: Any) -> Select[Any]:
+def results_in(selection: Selection, *columns: Any) -> Select[*tuple[Any, ...]]:
     """These columns, for each seat of the selection's finished games."""
     return selected(selection, *columns).join(RESULTS, RESULTS.c.game_id == GAMES.c.id)
 
