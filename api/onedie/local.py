@@ -49,15 +49,18 @@ def odds(*, language: str | None = None, **play: Any) -> Odds:
     return odds_of(_position_of(play))
 
 
-def read_rolls(content: bytes | str | PathLike[str]) -> list[WrittenRoll]:
-    """The rolls in a text, a file's bytes, or the file at a Path. Raises InputError if unclear."""
+def read_rolls(
+    content: bytes | str | PathLike[str], *, column: str | int | None = None
+) -> list[WrittenRoll]:
+    """The rolls in a text, a file's bytes, or the file at a Path. Raises InputError if unclear.
+
+    `column` names the column that holds them, by its heading or its number from 1.
+    """
     if isinstance(content, PathLike):
         with Path(content).open("rb") as file:
             content = file.read(formats.MAX_BYTES + 1)
     with _as_input_error():
-        return formats.read_rolls(
-            content.encode(errors="replace") if isinstance(content, str) else content
-        )
+        return formats.read_rolls(content, None if column is None else str(column))
 
 
 class Game:

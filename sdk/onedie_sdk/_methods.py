@@ -581,13 +581,17 @@ class Rolls:
     def __init__(self, sender: Sender) -> None:
         self._sender = sender
 
-    def parse(self, content: bytes | str) -> models.ParsedRolls:
-        """Read rolls from the bytes of a text or CSV file, under any content type.
+    def parse(self, content: bytes | str, *, column: str | None = None) -> models.ParsedRolls:
+        """Read rolls from the bytes of a text, CSV, log, JSON or .xlsx file, under any content
+        type.
 
         What is ambiguous or impossible is refused with its line and cause. A file that
         onedie exported also gives its whole `play`.
+
+        Args:
+            column: The column that holds the rolls: its heading, or its number from 1.
         """
-        call = Call("POST", "/v1/rolls/parse", content=content)
+        call = Call("POST", "/v1/rolls/parse", query={"column": column}, content=content)
         return self._sender.model(call, models.ParsedRolls)
 
 
@@ -1926,13 +1930,17 @@ class AsyncRolls:
     def __init__(self, sender: AsyncSender) -> None:
         self._sender = sender
 
-    async def parse(self, content: bytes | str) -> models.ParsedRolls:
-        """Read rolls from the bytes of a text or CSV file, under any content type.
+    async def parse(self, content: bytes | str, *, column: str | None = None) -> models.ParsedRolls:
+        """Read rolls from the bytes of a text, CSV, log, JSON or .xlsx file, under any content
+        type.
 
         What is ambiguous or impossible is refused with its line and cause. A file that
         onedie exported also gives its whole `play`.
+
+        Args:
+            column: The column that holds the rolls: its heading, or its number from 1.
         """
-        call = Call("POST", "/v1/rolls/parse", content=content)
+        call = Call("POST", "/v1/rolls/parse", query={"column": column}, content=content)
         return await self._sender.model(call, models.ParsedRolls)
 
 

@@ -113,6 +113,14 @@ def every_state(phone, api):
     phone.tap("Read the rolls")
     phone.sees("2 rolls were read")
     yield "pasted"
+    phone.unfold("Edit the text")
+    phone.page.get_by_label("Rolls, as you").fill("Round,Red,Blue\n1,3,5\n2,2,6")
+    phone.tap("Read the rolls")
+    phone.sees("Tap the column")
+    yield "columns"
+    phone.tap_starting("Blue")
+    phone.sees("2 rolls were read")
+    yield "column"
     phone.open("/new/target_sum").page.get_by_label("Player 1").fill("x" * 41)
     phone.tap("Start")
     phone.sees("too long")

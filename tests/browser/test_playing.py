@@ -116,22 +116,6 @@ def test_the_odds_are_behind_a_switch(phone, api):
     expect(phone.button(1)).to_have_accessible_description("1 point")
 
 
-def test_pasted_rolls_are_shown_before_the_game_starts(phone):
-    phone.expects_failed_requests = True
-    phone.open().unfold("Paste or upload rolls")
-    box = phone.page.get_by_label("Rolls, as you")
-    box.fill("\n2 3\n7")
-    phone.tap("Read the rolls")
-    phone.sees("Line 3")
-    expect(box).to_have_value("\n2 3\n7")
-    box.fill("2 3 1")
-    phone.tap("Read the rolls")
-    phone.sees("3 rolls were read")
-    phone.page.get_by_label("Which game?").select_option("runs")
-    phone.tap("Start")
-    phone.sees("2 3 1 make a run")
-
-
 def test_the_exports_are_linked(phone, api):
     phone.join(api.game(rolls=[1])).unfold("More")
     for kind in ("CSV", "JSON"):

@@ -14,6 +14,7 @@ from onedie.rules.validation_errors import validate
 from onedie.wording import explainer
 from tests.support.api import TWO, higher, ok
 from tests.support.plays import GUESSES, plays
+from tests.support.reading import outcome
 from tests.support.servers import onedie
 
 AWKWARD = [
@@ -55,6 +56,55 @@ def test_export_and_read_are_inverses(play, names, language, guess, resaving):
         assert [{"value": r.value, "guess": r.guess} for r in reading.rolls] == play["rolls"]
 
 
+FOOTERS = st.tuples(
+    st.sampled_from(["Sum", "Average", "Total:", "Max", "Snitt", ""]),
+    st.integers(0, 2),
+    st.sampled_from(["3", "3.5", "27"]),
+)
+
+
+@settings(max_examples=400)
+@given(plays(), st.sampled_from(["en", "nb"]), st.lists(FOOTERS, max_size=2), st.data())
+def test_a_sorted_filtered_or_summed_sheet_is_never_another_game(play, language, footers, data):
+    position, separator = check(validate(Play, play)), {"en": ",", "nb": ";"}[language]
+    assume(position.throws)
+    text = sheet_csv(position.sheet(explainer(language)), language).decode("utf-8-sig")
+    headings, *rows = csv.reader(io.StringIO(text), delimiter=separator)
+    by, key = data.draw(st.integers(0, len(headings) - 1)), data.draw(st.integers(0, 4))
+    hidden = data.draw(st.none() | st.sampled_from([row[key] for row in rows]))
+    kept = [row for row in rows if row[key] != hidden]
+    table = [headings, *kept]
+    for label, place, figure in footers:
+        table.append([label if i == place else figure if i == 3 else "" for i in range(5)])
+    # A spreadsheet may take the headings for a row, and sorts the footers with the rest.
+    start = data.draw(st.integers(0, 1))
+    table[start:] = sorted(
+        table[start:], key=lambda row: row[by : by + 1], reverse=data.draw(st.booleans())
+    )
+    csv.writer(out := io.StringIO(), delimiter=separator).writerows(table)
+
+    missing = next((n for n, row in enumerate(kept, 1) if row[0] != str(n)), None)
+    if any(not label and figure == "3" for label, _, figure in footers):
+        expected = "unnumbered_row", ""
+    else:
+        expected = missing and ("missing_row", str(missing))
+    try:
+        game = read(out.getvalue().encode()).position
+    except UnreadableRolls as refusal:
+        assert (refusal.cause, refusal.text) == expected
+    else:
+        assert not expected
+        assert (game.setup, game.throws) == (position.setup, position.throws[: len(kept)])
+
+
+def test_an_edited_value_is_taken_but_not_a_row_given_twice_or_to_another_player():
+    sheet = sheet_csv(score(Play(variant="match", players=TWO, rolls=[1, 1, 2])), "en").decode()
+    assert read(sheet.replace("3,Bo,,2", "3,Bo,,1")).position.players[1].score == 1
+    assert read(sheet, "value").position == read(sheet).position
+    assert outcome(sheet.replace("3,Bo", "2,Bo")) == (4, "repeated_row")
+    assert outcome(sheet.replace("3,Bo", "3,Åse")) == (4, "seat_order")
+
+
 def test_a_sheet_whose_players_columns_were_moved_is_refused():
     sheet = sheet_csv(score(Play(variant="match", players=TWO, rolls=[1, 1, 2])), "en")
     moved = sheet.replace("Total: Åse,Total: Bo".encode(), "Total: Bo,Total: Åse".encode())
@@ -86,7 +136,9 @@ def test_a_download_is_the_same_game_in_the_api_and_the_terminal(sqlite_api, exp
     assert [(p["name"], p["score"]) for p in other["players"]] == [("Åse", 1), ("Bo", 2)]
 
 
-@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "1/2", "007", "1e5", "TRUE"])
+@pytest.mark.parametrize(
+    "name", ["=1+1", "+1", "-1", "@SUM(A1)", "1/2", "007", "1e5", "TRUE", "May 5", "5 pm", "€5"]
+)
 def test_a_name_stays_text(name):
     content = sheet_csv(score(Play(variant="runs", players=[name], rolls=[1])), "en")
     assert list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))[1][1] == f"'{name}"

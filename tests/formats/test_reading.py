@@ -7,23 +7,13 @@ from hypothesis import strategies as st
 
 from onedie import formats
 from onedie.errors import UnreadableRolls
-from onedie.formats import MAX_BYTES, read_rolls
+from onedie.formats import MAX_BYTES
+from onedie.formats.decoding import decode
 from tests.support.api import ok, refused
+from tests.support.reading import outcome, read
 
 SAMPLES = Path(__file__).with_name("samples")
 ANSWERS = json.loads((SAMPLES / "answers.json").read_text(encoding="utf-8"))
-
-
-def read(content):
-    rolls = read_rolls(content.encode() if isinstance(content, str) else content)
-    return " ".join(f"{(roll.guess or '')[:1]}{roll.value}" for roll in rolls)
-
-
-def outcome(content):
-    try:
-        return read(content)
-    except UnreadableRolls as refusal:
-        return refusal.line, refusal.cause
 
 
 @pytest.mark.parametrize("name", ANSWERS)
@@ -45,7 +35,21 @@ def test_a_sample_saved_again_reads_the_same(name, encoding, line_end):
     content = (SAMPLES / name).read_bytes()
     saved_as = {"excel-ansi.csv": "cp1252", "excel-unicode.txt": "utf-16"}.get(name, "utf-8-sig")
     text = line_end.join(content.decode(saved_as).splitlines())
-    assert outcome(text.encode(encoding)) == outcome(content)
+    if (name, encoding) == ("faces.txt", "utf-16-be"):
+        # With no mark and no digit, nothing tells the order of the bytes.
+        assert outcome(text.encode(encoding)) in (outcome(content), (1, "no_rolls"))
+    else:
+        assert outcome(text.encode(encoding)) == outcome(content)
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from([*"123456⚀⚁⚂⚃⚄⚅ \n,→🎲３", "Åse", "høyere"]), min_size=1).map("".join),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]),
+)
+def test_a_short_text_is_decoded_as_it_was_saved(text, encoding):
+    content = text.encode(encoding, "replace")
+    assert str(decode(content)) == content.decode(encoding)
 
 
 @pytest.mark.parametrize(
@@ -104,6 +108,7 @@ def test_a_counter_past_six_cannot_be_rolls():
 def test_lines_of_equal_length_are_not_always_a_table():
     assert read("Game 3\n3 5\n2 6") == "3 5 2 6"
     assert read("1 5 2 6\n2 4 4 1") == "1 5 2 6 2 4 4 1"
+    assert read("3-5\n2-6\n4") == read("Åse vs Bo\n3 5 2 6 4") == "3 5 2 6 4"
     assert read("Red die\n352 644\n412 111") == "3 5 2 6 4 4 4 1 2 1 1 1"
 
 
@@ -196,6 +201,15 @@ def test_groups_may_leave_one_over():
         ("4 h6 l", 1, "stray_guess"),
         ('{"variant": "runs", "rolls": [7]}', 1, "json"),
         (b"PK\x03\x04 3 5", 1, "workbook"),
+        (b"\xd0\xcf\x11\xe0 3 5", 1, "old_workbook"),
+        ("Åse;Kast\nBo;3".encode("mac_roman"), 1, "binary"),
+        *((f"{date}\n3 5 2", 1, "short_date") for date in ("5/6", "5-6", "5.6.", "5/6/25", "5/6:")),
+        ("5-6\n3-5-2-6", 1, "short_date"),
+        ("12/12\n352 644", 1, "short_date"),
+        ("3 5 2\n6/6\n1 2 4", 2, "short_date"),
+        *((f"Åse {vs} Bo\n3 5\n2 6\n4", 1, "no_heading") for vs in ("vs", "vs.", "mot", "&", "")),
+        ("Åse Li, Bo and Cy\n24.12.2026\n1. 3 5 1\n2. 2 6 1", 1, "no_heading"),
+        ("Face 1: 4\nFace 2: 3\nFace 3: 6\nFace 4: 1\nFace 5: 2\nFace 6: 4", 1, "tally"),
         (b"%PDF-1.4\n3 5", 1, "document"),
         (b"\xff\xd8\xff\xe0", 1, "photo"),
         (b"3 5 2 6 4\n\x1b[2J", 2, "binary"),
@@ -214,15 +228,19 @@ PIECES = [
     "sep=",
     "Game",
     "1. ",
+    *("Total", "19:04", "[", "]", '{"a":', "}", "Åse vs Bo", "No,Player,Guess,Value,Total: a"),
     "\ufeff",
 ]
 
 
 @settings(max_examples=1500)
-@given(st.binary() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
-def test_any_bytes_give_rolls_or_a_line_and_a_cause(content):
+@given(
+    st.binary() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join),
+    st.sampled_from([None, None, "1", "2", "value"]),
+)
+def test_any_bytes_give_rolls_or_a_line_and_a_cause(content, column):
     try:
-        rolls = read(content).split()
+        rolls = read(content, column).split()
     except UnreadableRolls as refusal:
         assert 1 <= refusal.line <= len(content) + 1
         assert refusal.detail.isprintable()

@@ -8,9 +8,12 @@ from typing import TextIO
 from onedie.cli import plays, printing
 from onedie.errors import CommandError, UnreadableRolls
 from onedie.formats import MAX_BYTES, read_rolls
-from onedie.formats.decoding import encoding_of
+from onedie.formats.decoding import decode
+from onedie.formats.reader import is_packed
 from onedie.rules import Position
 from onedie.wording import Language, explainer, why_unreadable
+
+_PARTS_OF_LETTERS = bytes(range(0x80, 0x100))
 
 
 def score_lines(settings: plays.Settings, file: str, language: Language, *, as_json: bool) -> None:
@@ -21,7 +24,7 @@ def score_lines(settings: plays.Settings, file: str, language: Language, *, as_j
         if not line.partition("#")[0].strip(' \t\r\n,;"\x1a\ufeff'):
             continue
         try:
-            position = plays.position_of(settings, read_rolls(line.encode()))
+            position = plays.position_of(settings, read_rolls(line))
         except (UnreadableRolls, CommandError) as error:
             bad_lines += 1
             print(f"onedie: {_why_bad(number, error)}", file=sys.stderr)
@@ -41,8 +44,11 @@ def score_lines(settings: plays.Settings, file: str, language: Language, *, as_j
 
 def _lines_of(file: str) -> Iterator[str]:
     with plays.opened(file) as source:
-        encoding = encoding_of(source.peek())
-        text = io.TextIOWrapper(source, encoding or "utf-8-sig", errors="replace")
+        if is_packed(start := source.peek()):
+            raise CommandError("--lines reads text. Save a workbook as CSV first.")
+        # The start may end within a letter, which makes UTF-8 look like another encoding.
+        encoding = decode(start.rstrip(_PARTS_OF_LETTERS) if b"\0" not in start else start).encoding
+        text = io.TextIOWrapper(source, encoding, errors="replace")
         while line := text.readline(MAX_BYTES + 1):
             yield line
             if len(line) > MAX_BYTES and not line.endswith("\n"):

@@ -28,6 +28,7 @@ def odds(
         Literal["higher", "lower"] | None, typer.Option(help="Announced for the next roll.")
     ] = None,
     as_json: options.Json = False,
+    column: options.Column = None,
 ) -> None:
     """Tell the best guess, the likely scores and who may win."""
     from onedie.cli import plays, printing
@@ -42,7 +43,7 @@ def odds(
         match=match,
         target_scoring=target_scoring,
     )
-    reading = plays.reading_of(rolls, file)
+    reading = plays.reading_of(rolls, file, column)
     settings = plays.over_file(settings | {"standing_guess": guess}, reading)
     position = plays.position_of(settings, reading.rolls)
     found = odds_of(position)

@@ -11,7 +11,10 @@ Variant = Annotated[
 Rolls = Annotated[list[str] | None, typer.Argument(help="Such as 2 3 1, or with guesses 4 h6 l2.")]
 File = Annotated[
     str | None,
-    typer.Option("--file", "-f", metavar="FILE", help="A text or CSV file; - is standard input."),
+    typer.Option("--file", "-f", metavar="FILE", help="Text, CSV or .xlsx; - is standard input."),
+]
+Column = Annotated[
+    str | None, typer.Option(help="The file's column of rolls: its heading, or its number from 1.")
 ]
 Players = Annotated[
     list[str] | None, typer.Option(metavar="NAMES", help="Such as Åse,Bo. Or how many, 1 to 4.")

@@ -1,6 +1,5 @@
 """From the command line's words and files to a Position, with errors in the same terms."""
 
-import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -71,15 +70,15 @@ def _without_none(settings: Settings) -> Settings:
     return {name: value for name, value in settings.items() if value is not None}
 
 
-def reading_of(words: list[str] | None, file: str | None) -> Reading:
+def reading_of(words: list[str] | None, file: str | None, column: str | None) -> Reading:
     if words and file:
         raise CommandError("Give the rolls as arguments or with --file, not both.")
     if words:
-        return read(os.fsencode(" ".join(words)))
+        return read(" ".join(words), column)
     if file is None:
         return Reading([])
     with opened(file) as source:
-        return read(source.read(MAX_BYTES + 1))
+        return read(source.read(MAX_BYTES + 1), column)
 
 
 def opened(file: str) -> BufferedReader:

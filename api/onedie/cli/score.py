@@ -32,6 +32,7 @@ def score(
     ] = False,
     language: options.Language = "en",
     as_json: options.Json = False,
+    column: options.Column = None,
 ) -> None:
     """Score rolls from arguments, a file or standard input."""
     from onedie.cli import plays, printing
@@ -52,13 +53,13 @@ def score(
         from onedie.cli.lines import score_lines
         from onedie.formats import Reading
 
-        if rolls or split:
+        if rolls or split or column:
             raise CommandError(
-                "--lines reads --file or standard input. Leave out rolls and --split."
+                "--lines reads --file or standard input. Leave out rolls, --split and --column."
             )
         settings = plays.over_file(settings, Reading([]))
         return score_lines(settings, file or "-", language, as_json=as_json)
-    reading = plays.reading_of(rolls, file or (None if rolls else "-"))
+    reading = plays.reading_of(rolls, file or (None if rolls else "-"), column)
     settings, written = plays.over_file(settings, reading), reading.rolls
     if split:
         return _score_log(settings | {"standing_guess": None}, written, language, as_json=as_json)

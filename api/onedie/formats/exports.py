@@ -1,113 +1,141 @@
 """Reads onedie's own two exports back into the game that they came from."""
 
-import csv
-import json
 import re
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from onedie import compat
 from onedie.errors import InvalidRequest
+from onedie.formats.cells import is_roll, read_row
 from onedie.formats.decoding import plain
 from onedie.formats.sheet_csv import as_text, without_guards
-from onedie.formats.tables import Row, read_row
-from onedie.formats.vocabulary import Reading, WrittenRoll, unreadable
-from onedie.rules import Play, check
+from onedie.formats.tables import split
+from onedie.formats.titles import is_footer
+from onedie.formats.vocabulary import EXTREMES, Line, Reading, Row, WrittenRoll, unreadable
+from onedie.rules import Play, Position, check
 from onedie.rules.terms import USUAL_RULES
 from onedie.rules.validation_errors import validate
 from onedie.wording import LANGUAGES, texts
 
-# {"variant": or [{"value":
-_JSON_OBJECT = re.compile(r'\s*(?:\[\s*)?\{\s*"\w+"\s*:')
-_LINES_ABOVE_HEADINGS = 10
+# How many lines with "Total:" in them are tried as the headings.
+_MOST_TRIES = 10
 
 
-def read_export(lines: list[str]) -> Reading | None:
-    """None if the lines are no export. They must be as written, since names are taken from them."""
-    if _JSON_OBJECT.match("".join(lines[:4])):
-        return _read_json("\n".join(lines))
-    for number, line in enumerate(lines[:_LINES_ABOVE_HEADINGS], 1):
-        for words in (texts(language, "sheet") for language in LANGUAGES):
-            for separator in (
-                ",;\t" if words["total_of"].format(name="").lower() in line.lower() else ""
-            ):
-                with suppress(csv.Error):
-                    rows = csv.reader(
-                        lines[number - 1 :], delimiter=separator, skipinitialspace=True
-                    )
-                    if reading := _read_sheet(list(rows), number, words):
-                        return reading
-    return None
-
-
-def _read_json(text: str) -> Reading:
+def read_json_export(document: dict[str, Any]) -> Reading:
     try:
-        position = check(validate(Play, json.loads(text)))
-    except (ValueError, RecursionError, InvalidRequest) as error:
-        raise unreadable(getattr(error, "lineno", 1), "json") from None
+        position = check(validate(Play, document))
+    except InvalidRequest:
+        raise unreadable(1, "json") from None
     settings = position.as_play()
     rolls = [WrittenRoll(**roll) for roll in settings.pop("rolls")]
     return Reading(rolls, settings=settings, position=position)
 
 
-def _read_sheet(table: list[list[str]], first_line: int, words: dict[str, Any]) -> Reading | None:
-    headings = [cell.strip() for cell in table[0]]
-    folded = [heading.lower() for heading in headings]
-    needed = [words[key].lower() for key in ("player", "guess", "value")]
-    if not set(needed) <= set(folded):
-        return None
-    player, guess, value = map(folded.index, needed)
+def read_sheet_export(lines: list[str], column: str | None) -> Reading | None:
+    """None if the lines are no sheet of ours, or `column` is not its Value.
+
+    They must be as written, since names are taken from them. Sorting may have moved any of them.
+    """
+    for words in (texts(language, "sheet") for language in LANGUAGES):
+        total = words["total_of"].format(name="").lower()
+        needed = {words[key].lower() for key in ("player", "guess", "value")}
+        for line in islice((line for line in lines if total in line.lower()), _MOST_TRIES):
+            for separator in ",;\t":
+                headings = split(line, separator)
+                folded = [heading.lower() for heading in headings]
+                if needed <= set(folded):
+                    value = folded.index(words["value"].lower())
+                    if (column or folded[value]).strip().lower() in (folded[value], str(value + 1)):
+                        rows = [Row(n, split(text, separator)) for n, text in enumerate(lines, 1)]
+                        return _read_sheet(rows, lines.index(line) + 1, words)
+    return None
+
+
+def _read_sheet(table: list[Row], first_line: int, words: dict[str, Any]) -> Reading:
+    headings = table[first_line - 1].cells
+    places = {heading.lower(): i for i, heading in reversed(list(enumerate(headings)))}
+    player, guess, value = (places[words[key].lower()] for key in ("player", "guess", "value"))
 
     def given(label: str) -> list[str]:
         prefix = label.lower()
         return [h[len(prefix) :].strip() for h in headings if h.lower().startswith(prefix)]
 
-    rows = [
-        Row(n, [cell.strip() for cell in cells])
-        for n, cells in enumerate(table[1:], first_line + 1)
-    ]
-    rows = [row for row in rows if any(row.cells) and row.cells != headings]
-    rows = [row for row in rows if not row.cells[0].startswith("#") or row.cell(value)]
-    rolls = [read_row(Row(row.line, list(map(plain, row.cells))), value, [guess]) for row in rows]
     names = [without_guards(f" {name}")[1:] for name in given(words["total_of"].format(name=""))]
+    seats = {spelt: seat for seat, name in enumerate(names) for spelt in (name, as_text(name))}
+    rows, others = list[Row](), list[Line]()
+    counter = places.get(words["number"].lower())
+    for row in (row for row in table if any(row.cells) and row.cells != headings):
+        is_numbered = counter is not None and _number_in(row, counter) is not None
+        if row.cell(player) in seats or _is_throw(row, value, is_numbered, first_line):
+            rows.append(row)
+        else:
+            others.append(Line(row.line, " ".join(filter(None, row.cells))))
+    rows = rows if counter is None else _in_order(rows, counter)
+    rolls = [read_row(Row(row.line, list(map(plain, row.cells))), value, [guess]) for row in rows]
     stated = {
         key: found[0] for key, label in words["settings"].items() if (found := given(f"{label}:"))
     }
     if "variant" not in stated:
         # The first named row shows who started.
         first = next((row.cell(player) for row in rows if row.cell(player)), "")
-        seat = next((n for n, name in enumerate(names) if first in (name, as_text(name))), 0)
+        seat = seats.get(first, 0)
         ties = sum(bool(b.guess) and a.value == b.value for a, b in pairwise(rolls))
         each = compat.rolls_each_in_old_sheet(len(rolls) - ties, len(names))
         rules = {"first_seat": seat, "rolls_per_player": max(each, USUAL_RULES.rolls_per_player)}
         if not rolls:
             raise unreadable(first_line, "no_rolls")
-        return Reading(rolls, settings={"players": names, "house_rules": rules})
+        return Reading(rolls, others, settings={"players": names, "house_rules": rules})
 
-    reading = Reading(rolls, settings={"players": names})
+    reading = Reading(rolls, others, settings={"players": names})
     try:
         reading.settings |= _settings({key: text.lower() for key, text in stated.items()})
         validate(Play, reading.settings)
     except (KeyError, ValueError, InvalidRequest):
         raise unreadable(first_line, "broken_settings") from None
-    _require_seat_order(rows, player, names, reading.settings["house_rules"]["first_seat"])
     # Rolls that were edited may no longer fit, and whoever plays them is then told why.
     with suppress(InvalidRequest):
         throws = [{"value": roll.value, "guess": roll.guess} for roll in rolls]
         reading.position = check(validate(Play, reading.settings | {"rolls": throws}))
+    if reading.position:
+        _require_seat_order(reading.position, rows, [seats.get(row.cell(player)) for row in rows])
     return reading
 
 
-def _require_seat_order(rows: list[Row], column: int, names: list[str], first_seat: int) -> None:
-    """The seats are taken from the order of the totals' columns, which someone may have moved."""
-    seats = {as_text(name): seat for seat, name in enumerate(names)}
-    seen: set[int] = set()
+def _number_in(row: Row, column: int) -> int | None:
+    found = re.fullmatch("([0-9]{1,9})(?:[.,]0*)?", row.cell(column))
+    return int(found[1]) if found else None
+
+
+def _is_throw(row: Row, value: int, is_numbered: bool, headings_line: int) -> bool:
+    """For a row that names no player, as the opening roll's, a title's and a footer's do not."""
+    labels = [cell for cell in row.cells[:value] if cell]
+    if any(is_footer(cell) or cell.lower().strip(":") in EXTREMES for cell in labels):
+        return False
+    if is_numbered:
+        return bool(row.cell(value)) or row.line > headings_line
+    return is_roll(plain(row.cell(value)))
+
+
+def _in_order(rows: list[Row], counter: int) -> list[Row]:
+    """By their numbers, which must run from 1 with none missing or repeated."""
     for row in rows:
-        if (seat := seats.get(row.cell(column))) is not None and seat not in seen:
-            if seat != (first_seat + len(seen)) % len(names):
-                raise unreadable(row.line, "seat_order")
-            seen.add(seat)
+        if _number_in(row, counter) is None:
+            raise unreadable(row.line, "unnumbered_row")
+    rows = sorted(rows, key=lambda row: _number_in(row, counter) or 0)
+    for expected, row in enumerate(rows, 1):
+        if (number := _number_in(row, counter) or 0) > expected:
+            raise unreadable(row.line, "missing_row", str(expected))
+        if number < expected:
+            raise unreadable(row.line, "repeated_row", str(number))
+    return rows
+
+
+def _require_seat_order(position: Position, rows: list[Row], seats: list[int | None]) -> None:
+    """The seats are taken from the order of the totals' columns, which someone may have moved."""
+    for row, seat, step in zip(rows, seats, position.steps, strict=True):
+        if seat not in (None, step.seat):
+            raise unreadable(row.line, "seat_order")
 
 
 def _settings(stated: dict[str, str]) -> dict[str, Any]:

@@ -2,10 +2,10 @@
 
 import re
 from itertools import pairwise
+from typing import NamedTuple
 
 from onedie.formats.decoding import fold
-from onedie.formats.tables import read_under_title
-from onedie.formats.titles import NUMBER, has_other_words, is_title
+from onedie.formats.titles import NUMBER, footers_start, has_other_words, is_title
 from onedie.formats.tokens import rolls_in
 from onedie.formats.vocabulary import (
     COUNT_HEADINGS,
@@ -37,12 +37,31 @@ _PRINTED_TYPE = re.compile(
 )
 # The [1] or [26] with which R starts a line, before a bare number.
 _R_INDEX = re.compile(r"\[([0-9]{1,6}),?\](?= +\"?[0-9])")
+# 20 times
+_SO_MANY = re.compile(r"[0-9] (?:times|ganger)")
 # 3,5
 _TWO_CELLS = re.compile(r'"?[0-9]"?[,;]"?[0-9]"?')
+_FACE_WORDS = {"face", "number", "value", "verdi", "tall"}
 _FACES_IN_ORDER = list("123456")
+# 5/6, 5-6-26 or 5.6. at the start of a line
+_SHORT_DATE = re.compile(
+    r"[0-9]{1,2}(?:([-/])[0-9]{1,2}(?:\1[0-9]{2})?|\.[0-9]{1,2}\.)(?![^\s:,;])"
+)
+# What stands between the names in "Åse vs Bo" or "Åse, Bo and Cy"
+_BETWEEN_NAMES = re.compile(r" (?:vs?\.?|versus|against|mot|and|og|[-–x]) |[,;&/|+\t]", re.I)
 
 
-def read_list(raw_lines: list[str], separators: str) -> Reading:
+class Framed(NamedTuple):
+    """A text's lines that are not empty, without what programs print round a number."""
+
+    titles: list[Line]
+    body: list[Line]
+    notes: list[Line]
+    # Whether a line began with a word such as "Roll:".
+    is_led_in: bool
+
+
+def framed(raw_lines: list[str]) -> Framed:
     lines, notes, is_led_in = [], [], False
     for number, raw in enumerate(raw_lines, 1):
         written, mark, note = raw.partition("#")
@@ -52,7 +71,9 @@ def read_list(raw_lines: list[str], separators: str) -> Reading:
             notes.append(Line(number, mark + note))
         text = _DECIMAL_ZERO.sub(r"\1\2", _PRINTED_TYPE.sub("", written).strip())
         if (lead_in := _LEAD_IN.match(text)) and not has_other_words(text[lead_in.end() :]):
-            text, is_led_in = text[lead_in.end() :].strip(), True
+            # "Face 1: 3" may say how often a 1 came.
+            is_led_in = fold(lead_in[0]) not in _FACE_WORDS
+            text = text[lead_in.end() :].strip()
         if text.strip(' \t,;"-=_*'):
             lines.append(Line(number, text))
 
@@ -60,13 +81,17 @@ def read_list(raw_lines: list[str], separators: str) -> Reading:
     # pandas heads a column without a name 0.
     while count < len(lines) and (is_title(lines[count].text) or _is_unnamed(lines, count)):
         count += 1
-    titles, lines = lines[:count], lines[count:]
+    return Framed(lines[:count], lines[count:], notes, is_led_in)
+
+
+def read_list(text: Framed) -> Reading:
+    titles, body, notes, is_led_in = text
+    end = footers_start([line.text for line in body])
+    lines, footers = body[:end], body[end:]
+    _refuse_short_dates(lines)
     if titles and lines:
-        if reading := read_under_title(titles[-1], lines, separators):
-            reading.other_lines += sorted(notes + titles[:-1])
-            return reading
         # The words of "Sum of 2d6"
-        words = {fold(word) for word in re.findall(r"\w+", titles[-1].text)}
+        words = {fold(word) for word in re.findall(r"\w+", _SO_MANY.sub("", titles[-1].text))}
         if words & (SUM_HEADINGS | COUNT_HEADINGS) and not words & {"øyne", "terningøyne"}:
             raise unreadable(titles[-1].number, "sums" if words & SUM_HEADINGS else "tally")
     items = (
@@ -76,7 +101,35 @@ def read_list(raw_lines: list[str], separators: str) -> Reading:
     if not rolls:
         raise unreadable(titles[-1].number if titles else 1, "no_rolls")
     _refuse_other_columns(items)
-    return Reading(rolls, sorted(notes + titles))
+    _refuse_column_each(titles, items)
+    return Reading(rolls, sorted(notes + titles + footers))
+
+
+def _refuse_short_dates(lines: list[Line]) -> None:
+    """Two rolls would be written as the others are."""
+    dates = [_SHORT_DATE.match(line.text) for line in lines]
+    dated = [(line, date[0]) for line, date in zip(lines, dates, strict=True) if date]
+    if not dated:
+        return
+    rest = "\n".join(n.text[d.end() if d else 0 :] for n, d in zip(lines, dates, strict=True))
+    mark = re.escape(dated[0][1].lstrip("0123456789")[0])
+    is_unlike = NUMBER.search(rest) and not re.search(f"[0-9]{mark}[0-9]", rest)
+    is_heading = dated[0][1] == lines[0].text and len(lines) > 1 and not dates[1]
+    is_pairs = len(dated) > 1 and len(NUMBER.findall(rest)) == 1
+    if (is_unlike and not is_pairs) or is_heading:
+        raise unreadable(dated[0][0].number, "short_date", dated[0][1])
+
+
+def _refuse_column_each(titles: list[Line], items: list[Line]) -> None:
+    """As many names in a title as there are rolls on each line. The last line may be short."""
+    rows = [NUMBER.findall(item.text) for item in items]
+    width = len(rows[0])
+    is_grid = all(len(row) == width for row in rows[:-1]) and len(rows[-1]) <= width
+    if len(rows) > 1 and width > 1 and is_grid and all(len(n) == 1 for n in rows[0]):
+        for number, text in titles:
+            for names in (_BETWEEN_NAMES.split(text), text.split()):
+                if sum(map(has_other_words, names)) == width:
+                    raise unreadable(number, "no_heading")
 
 
 def _is_unnamed(lines: list[Line], index: int) -> bool:

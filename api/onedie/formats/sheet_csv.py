@@ -4,6 +4,7 @@ import csv
 import io
 import re
 
+from onedie.formats.vocabulary import MONTH
 from onedie.rules import VARIANTS, Sheet
 from onedie.wording import Language, texts
 
@@ -12,8 +13,11 @@ from onedie.wording import Language, texts
 _FORMULA_START = re.compile(r"(^|[,;])(?=[\s\"']*[=+\-@＝＋－＠])")
 # The apostrophe in x;'=1+1
 _GUARD = re.compile(r"(^|[,;])'(?=[\s\"']*[=+\-@＝＋－＠])")
-# 007, 1/2, 1e5, TRUE
-_NOT_KEPT_AS_TEXT = re.compile(r"[^A-Za-z]*[0-9][^A-Za-z]*|[0-9.,]+e[+-]?[0-9]+|true|false", re.I)
+# 007, 1/2, May 5, 5 pm, €5, 1e5, TRUE
+_NOT_KEPT_AS_TEXT = re.compile(
+    rf"(?=.*[0-9])(?:[ -@\[-`{{-~€£¥]|{MONTH.pattern}|[ap]m|kr)+|[0-9.,]+e[+-]?[0-9]+|true|false",
+    re.I,
+)
 
 
 def sheet_csv(sheet: Sheet, language: Language) -> bytes:
@@ -65,6 +69,6 @@ def without_guards(cell: str) -> str:
 def as_text(cell: str) -> str:
     """An apostrophe keeps a spreadsheet from taking the cell as a formula, number or date."""
     guarded = _FORMULA_START.sub(r"\1'", cell)
-    if guarded == cell and cell.isascii() and _NOT_KEPT_AS_TEXT.fullmatch(cell):
+    if guarded == cell and _NOT_KEPT_AS_TEXT.fullmatch(cell):
         return f"'{cell}"
     return guarded

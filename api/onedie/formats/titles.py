@@ -1,17 +1,25 @@
-"""Whether a line above the rolls is only a title, or may hold a roll."""
+"""Whether a line above or below the rolls only frames them, or may hold a roll."""
 
 import re
 
 from onedie.formats.decoding import fold
 from onedie.formats.tokens import JOINING_WORDS, WORD
-from onedie.formats.vocabulary import COUNTED_WORDS, DIE_FACES, GUESS_WORDS, MONTH, TITLE_WORDS
+from onedie.formats.vocabulary import (
+    COUNTED_WORDS,
+    DIE_FACES,
+    EXTREMES,
+    FOOTER_WORDS,
+    GUESS_WORDS,
+    MONTH,
+    TITLE_WORDS,
+)
 
 # 3, 14 or ⚂
 NUMBER = re.compile(rf"[0-9]+|[{DIE_FACES}]")
 # 2026-12-24 or 5.6.2026
 _DATE = re.compile(r"\b(?:\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./](?:19|20)\d\d)\b")
-# 19:35, or the faces of the die as in (1-6)
-_TIME_OR_RANGE = re.compile(r"\b\d\d?[:.]\d\d(?::\d\d)?\b|\(1 ?[-–] ?6\)")
+# 19:35, v2.1, or the faces of the die as in (1-6)
+_TIME_OR_RANGE = re.compile(r"\b\d\d?[:.]\d\d(?::\d\d)?\b|\bv\d[\d.]*|\(1 ?[-–] ?6\)")
 # The 4 of "Åse 4", or 352, but not the 24 of a date, nor the digit of "d6" or "2nd".
 _FACES = re.compile(
     rf"(?<![0-9])(?<![^\W\dhl])(?:[1-6]|[1-6]{{3,}}+)(?![0-9])(?![^\W\dhl])|[{DIE_FACES}]", re.I
@@ -19,17 +27,39 @@ _FACES = re.compile(
 # The "Game" of "Game #", and the "players" of " players"
 _WORD_BEFORE = re.compile(rf"({WORD.pattern})[ .:;,#\t]{{0,3}}$")
 _WORD_AFTER = re.compile(rf"[ .-]{{0,2}}({WORD.pattern})")
-# Roll 1;Roll 2;Roll 3
-_NUMBERED_HEADINGS = re.compile(
-    r'.{0,20}?\b([^\W\d]{1,20}) 1"?[,;\t] ?"?\1 2(?:"?[,;\t] ?"?\1 \d)*"?'
-)
+# 3, 5, 2
+_THREE_FACES = re.compile(r"\b[1-6](?:[ ,;\t]{1,2}[1-6]\b){2}")
 
 
 def is_title(text: str) -> bool:
     if not _DATE.search(text) and not has_other_words(text):
         # A lone emoji or ornament may head the list, but never a guess.
         return not NUMBER.search(text) and not WORD.search(text) and "?" not in text
-    return not has_unexplained_face(text) or _NUMBERED_HEADINGS.fullmatch(text) is not None
+    return not has_unexplained_face(text)
+
+
+def is_footer(text: str) -> bool:
+    """Whether it starts with a label such as "Total" or "The sum is", and lists no rolls."""
+    words = _label_of(text)
+    is_label = len(words) <= 4 and not FOOTER_WORDS.isdisjoint(words)
+    return is_label and not _THREE_FACES.search(text)
+
+
+def footers_start(texts: list[str]) -> int:
+    """Where the footers at the end start. After five rolls, a Max who plays has come before."""
+    start = len(texts)
+    while start > 1:
+        label = _label_of(text := texts[start - 1])
+        is_extreme = len(label) == 1 and label[0] in EXTREMES and start > 5
+        is_extreme = is_extreme and list(map(_label_of, texts)).count(label) == 1
+        if not (is_footer(text) or (is_extreme and not _THREE_FACES.search(text))):
+            break
+        start -= 1
+    return start
+
+
+def _label_of(text: str) -> list[str]:
+    return [fold(word) for word in WORD.findall(NUMBER.split(text[:80], 1)[0])]
 
 
 def has_other_words(text: str) -> bool:

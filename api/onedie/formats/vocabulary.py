@@ -9,6 +9,8 @@ from onedie.rules import Position
 from onedie.rules.terms import FACES, GUESSES, Dumpable, Guess
 from onedie.wording import why_unreadable
 
+MAX_BYTES = 256 * 1024
+MOST_COLUMNS_LISTED = 20
 DIE_FACES = "⚀⚁⚂⚃⚄⚅"
 # What a spreadsheet writes where a formula failed. It stands for a roll, and is no comment.
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|I/T|NAME\?|NAVN\?|[A-Z/0]{3,8}!)")  # #DIV/0!
@@ -44,12 +46,23 @@ COUNT_HEADINGS = _phrases(
 )
 SUM_HEADINGS = _phrases("sum, sums, total, totals, 2d6, 3d6, summer, totalt")
 COUNTER_HEADINGS = _phrases("#, no, nr, n, id, index, turn, round, trial, tur, runde")
+PLAYER_HEADINGS = _phrases("player, name, spiller, navn")
 OTHER_HEADINGS = (
-    _phrases("game, player, name, seat, points, score, spill, spiller, navn, poeng")
+    _phrases("game, seat, point, points, score, scored, scores, spill, poeng")
+    | PLAYER_HEADINGS
     | COUNT_HEADINGS
     | SUM_HEADINGS
     | COUNTER_HEADINGS
 )
+ROLL_COLUMNS = VALUE_HEADINGS | ROLL_HEADINGS
+COUNTING_HEADINGS = COUNTER_HEADINGS | ROLL_HEADINGS
+KNOWN_HEADINGS = ROLL_COLUMNS | GUESS_HEADINGS | OTHER_HEADINGS
+# What labels a figure under the rolls. Max and Min may also be players.
+FOOTER_WORDS = _phrases(
+    "sum, total, totals, subtotal, average, avg, mean, median, mode, count, minimum, maximum, std, "
+    "stdev, deviation, variance, summer, totalt, snitt, gjennomsnitt, antall, typetall, maks"
+)
+EXTREMES = _phrases("max, min, highest, lowest, høyeste, laveste")
 # After these, a lone digit in a title is not a roll.
 TITLE_WORDS = _phrases(
     "game, variant, round, no, nr, day, night, evening, week, table, sheet, page, part, set, log, "
@@ -59,7 +72,7 @@ TITLE_WORDS = _phrases(
 # Before these, likewise.
 COUNTED_WORDS = _phrases(
     "player, players, people, kids, die, dice, games, rounds, rolls, sided, sides, spiller, "
-    "spillere, terning, terninger, spill, runder, kast, sider, am, pm"
+    "spillere, terning, terninger, spill, runder, kast, sider, am, pm, times, throws, ganger"
 )
 MONTH = re.compile(
     r"(?:jan|febr?)(?:uary?)?|mar(?:ch|s)?|apr(?:il)?|ma[iy]|jun[ei]?|jul[iy]?|aug(?:ust)?"
@@ -78,6 +91,23 @@ class WrittenRoll(Dumpable):
 class Line(NamedTuple):
     number: int
     text: str
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+class Table(NamedTuple):
+    line: int
+    # As written. Without a row of headings, the word that always stands before a column, or "".
+    headings: list[str]
+    rows: list[Row]
+    other_lines: list[Line]
+    is_headed: bool = True
 
 
 @dataclass
@@ -103,12 +133,36 @@ ROLLS = {
 }
 
 
-def unreadable(line: int, cause: str, text: str = "") -> UnreadableRolls:
-    # The text goes on to terminals and logs.
-    text = "".join(c if c.isprintable() else " " for c in text.strip()[:31])
-    text = text if len(text) <= 30 else text[:30] + "…"
+class UnclearColumn(UnreadableRolls):
+    """Naming one of the columns of `table` would settle it."""
+
+    def __init__(self, refusal: UnreadableRolls, table: Table) -> None:
+        first = max(table.rows[:5], key=lambda row: len(row.cells))
+        columns = [
+            f"{i + 1} “{printable(heading)}”"
+            if heading
+            else f"{i + 1} ({printable(first.cell(i))})"
+            for i, heading in enumerate(table.headings[:MOST_COLUMNS_LISTED])
+        ]
+        listed = ", ".join(columns) + ("…" if table.headings[MOST_COLUMNS_LISTED:] else "")
+        detail = (
+            f"{refusal.detail} The columns are {listed}. If one holds all the rolls, give its "
+            "heading or number as `column` (`--column` on the command line)."
+        )
+        super().__init__(detail, line=refusal.line, cause=refusal.cause, text=refusal.text)
+        self.table = table
+
+
+def unreadable(line: int, cause: str, text: str = "", *, most: int = 30) -> UnreadableRolls:
+    text = printable(text, most)
     detail = why_unreadable(line, cause, text, "en")
     return UnreadableRolls(detail, line=line, cause=cause, text=text)
+
+
+def printable(text: str, most: int = 30) -> str:
+    """A short piece of a file that is safe in terminals and logs."""
+    text = "".join(c if c.isprintable() else " " for c in text.strip()[: most + 1])
+    return text if len(text) <= most else text[:most] + "…"
 
 
 def counts_up(numbers: list[str]) -> bool:

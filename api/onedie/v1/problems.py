@@ -8,7 +8,7 @@ from starlette.responses import JSONResponse
 from typing_extensions import TypedDict
 
 from onedie import errors
-from onedie.web.replies.statuses import STATUSES, headers_for
+from onedie.web.replies.statuses import STATUSES, headers_for, status_for
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -56,7 +56,7 @@ def problem(refusal: errors.Refusal) -> Problem:
     document = Problem(
         type=f"urn:onedie:problem:{refusal.code}",
         title=refusal.code.replace("_", " ").capitalize().replace("json", "JSON"),
-        status=STATUSES[type(refusal)],
+        status=status_for(refusal),
         detail=refusal.detail,
         code=refusal.code,
     )

@@ -261,6 +261,13 @@ class GamePaging(GameFilter):
     cursor: str | None = Field(None, description=_CURSOR)
 
 
+class ReadingOptions(BaseModel):
+    # Not a Query, since this route has always passed over parameters that it does not know.
+    column: str | None = Field(
+        None, description="The column that holds the rolls: its heading, or its number from 1."
+    )
+
+
 class HistoryPaging(Query):
     limit: int = Field(500, ge=1, le=1000, description="The most writes on one page.")
     cursor: str | None = Field(None, description=_CURSOR)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from fastapi import Path, Request
+from fastapi import Path, Query, Request
 from starlette.responses import Response, StreamingResponse
 
 from onedie import errors, rules
@@ -95,14 +95,16 @@ async def find_the_odds(request: Request, play: rules.Play) -> Response:
         refuses=(errors.TooLarge, errors.UnreadableRolls, errors.Unavailable),
     ),
 )
-async def read_typed_rolls(request: Request) -> Response:
-    """Read rolls from the bytes of a text or CSV file, under any content type.
+async def read_typed_rolls(
+    request: Request, wanted: Annotated[requests.ReadingOptions, Query()]
+) -> Response:
+    """Read rolls from the bytes of a text, CSV, log, JSON or .xlsx file, under any content type.
 
     What is ambiguous or impossible is refused with its line and cause. A file that onedie
     exported also gives its whole `play`.
     """
     content = await read_body(request)
-    reading = await services_of(request).read_file(content)
+    reading = await services_of(request).read_file(content, wanted.column or None)
     play = reading.position and reading.position.as_play()
     if len(reading.rolls) <= _ROLLS_AT_A_TIME:
         return reply({"rolls": reading.rolls, "play": play})

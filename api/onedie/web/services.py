@@ -1,10 +1,12 @@
 """The long-lived parts of one server process."""
 
 import asyncio
+from functools import partial
 
 from starlette.requests import Request
 
 from onedie import formats, odds
+from onedie.formats.reader import is_packed, lines_of
 from onedie.games import GameService
 from onedie.games.service import Die
 from onedie.rules import Position, Setup
@@ -62,10 +64,13 @@ class Services:
     async def results_of(self, selection: Selection) -> Results:
         return await results_of(self.games.store, selection, self._odds_from_start)
 
-    async def read_file(self, content: bytes) -> formats.Reading:
-        if len(content) <= _SMALL_FILE:
-            return formats.read(content)
-        return await self._reading.run(formats.read, content)
+    async def read_file(self, content: bytes | str, column: str | None = None) -> formats.Reading:
+        if len(content) <= _SMALL_FILE and not is_packed(content):
+            return formats.read(content, column)
+        return await self._reading.run(partial(formats.read, column=column), content)
+
+    async def text_of_file(self, content: bytes) -> str:
+        return "\r\n".join(await self._reading.run(lines_of, content))
 
     async def close(self) -> None:
         self._odds.close()

@@ -121,23 +121,6 @@ def test_links_shared_from_the_servers_own_screen_use_the_lan_address(sqlite_url
         assert "http://table.example:8000/join/" in phone.get(f"{path}/share").text
 
 
-def test_uploads(phone):
-    def upload(content, **form):
-        return phone.post("/import", files={"file": ("rolls.csv", content)}, data=form)
-
-    assert hidden_fields(upload("Nr;Kast\n1;3\n2;5".encode("utf-16")))["rolls"] == "3 5"
-    assert "Save it as CSV" in upload(b"PK\x03\x04").text
-    assert "not both" in upload(b"1", text="2").text
-    assert "1,000 throws" in upload(b"1" * 1001).text
-    assert upload(b"1" * 300_000).status_code == 413
-    assert (
-        phone.post(
-            "/import", content=b"x", headers={"Content-Type": "multipart/form-data"}
-        ).status_code
-        == 422
-    )
-
-
 def test_a_made_up_key_shows_nothing_of_a_series(phone):
     first = phone.finished_game()
     rematch = first.next_game()

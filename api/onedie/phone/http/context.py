@@ -27,7 +27,7 @@ from onedie.phone.http.cookies import MAX_SERIES, Cookies
 from onedie.phone.http.templating import templates
 from onedie.storage import StoredGame, StoredGroup
 from onedie.web.middleware.proxy_headers import own_path
-from onedie.web.replies.statuses import STATUSES
+from onedie.web.replies.statuses import status_for
 from onedie.web.requests.language import accepted_language
 from onedie.web.services import services_of
 from onedie.wording import LANGUAGES, Language, texts, why_unreadable
@@ -259,4 +259,4 @@ def status_of(refusal: Refusal) -> int:
     # A 401 would have to name a way to log in, and the pages have none.
     if isinstance(refusal, Forbidden | KeyRequired | KeyInvalid):
         return 403
-    return next(STATUSES[kind] for kind in type(refusal).__mro__ if kind in STATUSES)
+    return status_for(refusal)

@@ -21,6 +21,7 @@ Endpoint = TypeVar("Endpoint", bound=Callable[..., Awaitable[Response]])
 
 # A file at the limit must fit beside the rest of its form, whose line breaks the browser doubles.
 _MAX_FORM = 2 * MAX_BODY + 8192
+_REFUSAL = "refusal.html"
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "worker-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'"
@@ -35,11 +36,11 @@ class PageRoute(Route):
     """Calls its endpoint with a PageContext and the parts of the path."""
 
     def __init__(
-        self, method: str, path: str, endpoint: Any, *, creates: bool, framed: bool
+        self, method: str, path: str, endpoint: Any, *, creates: bool, framed: bool, refused_on: str
     ) -> None:
         super().__init__(path, endpoint, methods=[method])
         self.methods, self._creates, self._framed = {method}, creates, framed
-        self.app = self._serve
+        self._refused_on, self.app = refused_on, self._serve
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         scope["route"] = self
@@ -58,7 +59,7 @@ class PageRoute(Route):
             context.cookies.write_to(response)
             _add_headers(context, response, framed=self._framed)
         except Refusal as refusal:
-            response = refusal_page(request, refusal)
+            response = refusal_page(request, refusal, self._refused_on)
         except Exception:
             response = refusal_page(request, internal_error(request))
         finally:
@@ -71,21 +72,32 @@ class Routes(list[PageRoute]):
     """One module's routes."""
 
     def add(
-        self, method: str, path: str, *, creates: bool = False, framed: bool = False
+        self,
+        method: str,
+        path: str,
+        *,
+        creates: bool = False,
+        framed: bool = False,
+        refused_on: str = _REFUSAL,
     ) -> Callable[[Endpoint], Endpoint]:
         """A decorator. A route that `creates` counts against the limit on new games.
 
         A page that is `framed` may be shown in a frame on the sites that the operator names.
+        `refused_on` is the template that tells of a refusal.
         """
 
         def decorate(endpoint: Endpoint) -> Endpoint:
-            self.append(PageRoute(method, path, endpoint, creates=creates, framed=framed))
+            self.append(
+                PageRoute(
+                    method, path, endpoint, creates=creates, framed=framed, refused_on=refused_on
+                )
+            )
             return endpoint
 
         return decorate
 
 
-def refusal_page(request: Request, refusal: Refusal) -> Response:
+def refusal_page(request: Request, refusal: Refusal, template: str = _REFUSAL) -> Response:
     """A page that tells of the refusal, or JSON if the page's script asked."""
     context, status = PageContext(request), status_of(refusal)
     response: Response
@@ -93,7 +105,7 @@ def refusal_page(request: Request, refusal: Refusal) -> Response:
         response = JSONResponse(context.refusal_for_script(refusal), status)
     else:
         game_id = None if refusal.code == "game_not_found" else request.path_params.get("id")
-        response = context.page("refusal.html", refusal, game_id=game_id)
+        response = context.page(template, refusal, game_id=game_id)
     _add_headers(context, response)
     response.headers.update(headers_for(refusal) if status > 403 else {})
     return response

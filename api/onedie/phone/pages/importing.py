@@ -1,21 +1,23 @@
 """Starting a game from rolls that were written down."""
 
+from datetime import UTC, date, datetime, time
+
 from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
-from onedie.errors import InvalidRequest, Mistake, Refusal, TooLarge
-from onedie.formats import MAX_BYTES
-from onedie.formats.decoding import decode_lines
+from onedie.errors import InvalidRequest, Mistake, Refusal, TooLarge, UnreadableRolls
+from onedie.formats import MAX_BYTES, Reading
+from onedie.formats.vocabulary import UnclearColumn
 from onedie.games.keys import digest
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.pages.setup import start_from_form
 from onedie.phone.pages.setup_form import (
-    first_form,
+    Form,
+    form_for_written,
     form_of,
     form_sent,
-    last_table,
     open_groups,
 )
 from onedie.rules import VARIANTS
@@ -23,49 +25,66 @@ from onedie.rules.terms import MAX_THROWS
 
 routes = Routes()
 
+# Noon in UTC is the same day almost everywhere.
+_TIME_OF_PLAY = time(12, tzinfo=UTC)
+
 
 @routes.add("GET", "/import")
 async def show_paste_box(context: PageContext) -> Response:
-    return context.page("import.html", text="", reading=None)
+    return context.page("import.html")
 
 
-@routes.add("POST", "/import")
+@routes.add("POST", "/import", refused_on="import.html")
 async def read_written_rolls(context: PageContext) -> Response:
-    """Shows what the text or file holds, and starts the game once that has been shown."""
+    """Shows what the text or file holds, and starts the game once that has been shown.
+
+    What the player has filled in comes back on every page, in hidden fields beside a refusal.
+    """
     upload, text = context.sent.get("file"), context.text("text")
     content = await upload.read() if isinstance(upload, UploadFile) else b""
-    was_shown = digest(text) == context.text("shown")
     if context.only_changes_language and not content and not text.strip():
         return context.go_to("/")
+    typed = form_sent(context) if "variant" in context.sent else None
+    column = "" if content else context.text("column") or context.text("column_before")
+    stated, table = context.text("stated"), None
     try:
-        if content and text.strip() and not context.text("shown"):
+        if content and text.strip() and "shown" not in context.sent:
             raise InvalidRequest([Mistake("", "Give text or a file.", "text_and_file")])
-        if len(content) > MAX_BYTES:
+        if max(len(content), len(text)) > MAX_BYTES:
             raise TooLarge("The file is over the limit.")
         if content:
             # The file's text goes into the box, where it can be edited.
-            text, was_shown = "\r\n".join(decode_lines(content)), False
-        reading = await context.services.read_file(content or text.encode())
+            text = await context.services.text_of_file(content)
+        try:
+            reading = await context.services.read_file(text)
+        except UnclearColumn as unclear:
+            table = unclear.table
+            if not column:
+                raise
+            reading = await context.services.read_file(text, column)
         if len(reading.rolls) > MAX_THROWS:
             raise InvalidRequest([Mistake("", "Too many for one game.", "too_many_throws")])
     except Refusal as refusal:
-        return context.page("import.html", refusal, text=text, reading=None)
+        # A file that has no text leaves the box as it was, and its line is none of the box's.
+        is_in_box = isinstance(refusal, UnreadableRolls) and not (
+            content and text == context.text("text")
+        )
+        return await context.long_page(
+            "import.html",
+            refusal,
+            text=text,
+            typed=typed,
+            stated=stated,
+            table=table,
+            column=column if table else "",
+            data={"line": getattr(refusal, "line", None) if is_in_box else None},
+        )
 
-    is_filled_in = context.text("shown") and not (reading.settings and not was_shown)
-    typed = (
-        form_sent(context)
-        if is_filled_in
-        else await first_form(context, await last_table(context)) | form_of(reading)
-    )
-    typed["rolls"] = forms.rolls_as_text(reading.rolls)
+    typed = _with_reading(typed or await form_for_written(context), reading, stated)
     problem = None
-    if was_shown and "start" in context.sent:
+    if "start" in context.sent and not content and digest(text) == context.text("shown"):
         try:
-            limits = context.services.limits
-            limits.admit(limits.address_of(context.request), is_new_game=True)
-            if typed["variant"] not in VARIANTS:
-                raise InvalidRequest([Mistake("/variant", "Choose the game.", "no_variant")])
-            return await start_from_form(context, typed, None)
+            return await _start(context, typed)
         except Refusal as refusal:
             problem = refusal
     return await context.long_page(
@@ -75,5 +94,35 @@ async def read_written_rolls(context: PageContext) -> Response:
         shown=digest(text),
         reading=reading,
         typed=typed,
+        stated=digest(str(reading.settings)),
+        table=table,
+        column=column if table else "",
         groups=await open_groups(context),
     )
+
+
+def _with_reading(typed: Form, reading: Reading, stated_before: str) -> Form:
+    """An export fills the form in once, so that editing its rolls keeps the player's changes."""
+    if reading.settings and digest(str(reading.settings)) != stated_before:
+        typed = typed | form_of(reading)
+    guess = reading.settings.get("standing_guess") or ""
+    return typed | {"rolls": forms.rolls_as_text(reading.rolls), "standing_guess": guess}
+
+
+async def _start(context: PageContext, typed: Form) -> Response:
+    limits = context.services.limits
+    limits.admit(limits.address_of(context.request), is_new_game=True)
+    if typed["variant"] not in VARIANTS:
+        raise InvalidRequest([Mistake("/variant", "Choose the game.", "no_variant")])
+    return await start_from_form(context, typed, None, _time_of_play(typed["played_on"]))
+
+
+def _time_of_play(day: str) -> datetime | None:
+    """None for today, which is also what a day ahead of the server's is taken for."""
+    try:
+        played = datetime.combine(date.fromisoformat(day), _TIME_OF_PLAY) if day else None
+    except ValueError:
+        played = datetime.min.replace(tzinfo=UTC)
+    if played and played.year < 1970:
+        raise InvalidRequest([Mistake("/played_on", "Give the day as a date.", "played_on")])
+    return played if played and played.date() < datetime.now(UTC).date() else None

@@ -119,7 +119,9 @@ async def start_from_form(
         response = await _carry_on(context, last, _rematch_of(chosen))
     else:
         response = await _start_table(context, chosen, typed["group"] or None, secret, played_at)
-    context.cookies.choose_group(typed["group"], always=bool(typed["always"]))
+    # An uploaded game says nothing of where the phone is playing now.
+    if not typed["rolls"]:
+        context.cookies.choose_group(typed["group"], always=bool(typed["always"]))
     return response
 
 

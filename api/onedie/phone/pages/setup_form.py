@@ -71,6 +71,13 @@ async def first_form(context: PageContext, last: Viewer | None) -> Form:
     return typed | people
 
 
+async def form_for_written(context: PageContext) -> Form:
+    """With the last table's people. It is in no group, where an export would count twice."""
+    usual = await first_form(context, await last_table(context))
+    names = [usual[f"player{row}"] for row in ROWS if not usual[f"computer{row}"]]
+    return BLANK_FORM | _people_fields(names)
+
+
 async def form_after(context: PageContext, game: StoredGame) -> Form:
     """The form for the game that follows this one."""
     return form_from(game, (await games.ledger(context.games, game)).recent) | {
@@ -108,10 +115,10 @@ def form_of(reading: Reading) -> Form:
     """The fields that an exported file fills in."""
     settings = reading.settings
     return {
-        **(_people_fields(settings["players"]) if settings else {}),
+        **_people_fields(settings["players"]),
         **{f"target{row}": str(sum) for row, sum in enumerate(settings.get("targets") or ())},
         **{rule: str(value) for rule, value in settings.get("house_rules", {}).items()},
-        **{name: settings.get(name) or "" for name in ("variant", "standing_guess")},
+        "variant": settings.get("variant") or "",
     }
 
 

@@ -35,6 +35,11 @@ STATUSES: dict[type[errors.Refusal], int] = {
 }
 
 
+def status_for(refusal: errors.Refusal) -> int:
+    """That of its nearest kind."""
+    return next(STATUSES[kind] for kind in type(refusal).__mro__ if kind in STATUSES)
+
+
 def headers_for(refusal: errors.Refusal) -> dict[str, str]:
     """The headers that HTTP asks for with this refusal."""
     if isinstance(refusal, errors.TryLater):

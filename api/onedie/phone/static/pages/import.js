@@ -1,7 +1,41 @@
 // The page for rolls that were written down.
 
-import { find } from "../ui/dom.js";
+import { find, page } from "../ui/dom.js";
 import { listenToForm } from "../ui/form.js";
 import "../ui/site.js";
 
-if (find("#variant")) listenToForm(/** @type {HTMLFormElement} */ (find("#main-form")));
+const form = /** @type {HTMLFormElement} */ (find("#main-form"));
+const box = /** @type {HTMLTextAreaElement} */ (find("#text"));
+const numbers = find(".numbered pre");
+
+function numberLines() {
+  const lines = box.value.split("\n");
+  numbers.textContent = `${lines.map((_, index) => index + 1).join("\n")}\n\n`;
+  numbers.scrollTop = box.scrollTop;
+}
+
+/** Selects the line that a refusal names, and brings it to the middle of the box. */
+function pointAt(/** @type {number} */ number) {
+  const lines = box.value.split("\n");
+  const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  box.setSelectionRange(start, start + (lines[number - 1] ?? "").length);
+  // Focus would bring up the keyboard, over the columns to choose from.
+  if (!find(".columns")) box.focus({ preventScroll: true });
+  box.scrollTop = (number - box.rows / 2) * Number.parseFloat(getComputedStyle(box).lineHeight);
+}
+
+// A line that wrapped would no longer stand beside its number.
+box.wrap = "off";
+numbers.hidden = false;
+box.addEventListener("input", numberLines);
+box.addEventListener("scroll", () => {
+  numbers.scrollTop = box.scrollTop;
+});
+if (page.line) pointAt(page.line);
+numberLines();
+
+if (find("#variant")) {
+  listenToForm(form);
+  // Back restores the fields only after this script has run.
+  addEventListener("pageshow", () => setTimeout(() => form.dispatchEvent(new Event("input"))));
+}

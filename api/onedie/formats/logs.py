@@ -1,0 +1,153 @@
+"""What programs write, as tables: lines of one shape, and JSON."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from onedie.formats.cells import TIME, is_roll
+from onedie.formats.decoding import fold
+from onedie.formats.tables import LABEL_WORD, labels_of
+from onedie.formats.titles import footers_start, is_title
+from onedie.formats.vocabulary import DIE_FACES, OTHER_HEADINGS, Line, Row, Table, unreadable
+
+_GUESSES = frozenset({"higher", "lower", "høyere", "lavere"})
+_GUESS = f"(?i:{'|'.join(sorted(_GUESSES))})"
+# [3, 5], or 3, 5, 2 with no brackets
+_LIST = r"[\[(] ?\d++(?:[,; ]++\d++)++ ?[\])]|(?<=[:=] )\d(?:,? \d\b){2,}+|\d(?:, \d\b){2,}+"
+# 3, -0.5, h6 or 6 higher
+_NUMBER = rf"(?:{_GUESS}[ :]{{0,2}}|[hl])?(?:(?<![^\s=:])-)?\d++(?:\.\d++)?+(?: {_GUESS}\b)?"
+_VALUE = re.compile(
+    rf"(?<![^\W_])(?:(?P<time>{TIME.pattern})|(?P<list>{_LIST})|{_NUMBER}(?![^\W_]))|[{DIE_FACES}]"
+)
+# A # that starts a note, unlike that of "Roll #1"
+_NOTE = re.compile(r"#(?![0-9]).*")
+_MOST_VALUES = 40
+_LINES_TO_JUDGE_BY = 200
+
+
+class _Entry(NamedTuple):
+    line: Line
+    # A label, a value, a label, and so on. Labels are lists of words.
+    labels: list[list[str]]
+    values: list[str]
+    is_time: tuple[bool, ...]
+
+    def shape(self, *, with_labels: bool) -> object:
+        before = (fold(words[-1]) if words and with_labels else "" for words in self.labels[:-1])
+        return self.is_time, *before
+
+    @property
+    def words(self) -> list[str]:
+        return [word for words in self.labels for word in words]
+
+
+def log_table(lines: list[str]) -> Table | None:
+    """The lines of the most usual shape, cut into their labels and values. None if there are none.
+
+    Refuses a line of another shape that may hold a roll, or lacks one.
+    """
+    written = [Line(n, text) for n, text in enumerate(lines, 1) if text.strip(' \t,;"-=_*')]
+    end = footers_start([line.text for line in written])
+    model, with_labels = _usual_entry(written[: min(end, _LINES_TO_JUDGE_BY)])
+    if model is None:
+        return None
+    shape, rows, others = model.shape(with_labels=with_labels), list[Row](), written[end:]
+    for entry in map(_entry, written[:end]):
+        # "Game 3" has the shape of "Bo 3".
+        is_above = not rows and is_title(entry.line.text)
+        is_heading = is_above and not with_labels and is_roll("".join(entry.values[-1:]))
+        if entry.shape(with_labels=with_labels) == shape and not is_heading:
+            # Such a guess stands against no number, and must not be lost.
+            if lost := _GUESSES.intersection(map(fold, entry.words)):
+                raise unreadable(entry.line.number, "stray_guess", min(lost))
+            pairs = zip(map(" ".join, entry.labels), [*entry.values, ""], strict=True)
+            rows.append(Row(entry.line.number, [cell for pair in pairs for cell in pair]))
+        elif (is_above and not entry.words) or _is_remark(entry, model):
+            others.append(entry.line)
+        elif model.words or any(model.is_time):
+            raise unreadable(entry.line.number, "other_shape")
+        else:
+            return None
+    filled = [i for i in range(len(rows[0].cells)) if any(row.cells[i] for row in rows)]
+    for row in rows:
+        row.cells[:] = [row.cells[i] for i in filled]
+    return Table(rows[0].line, _headings_of(rows, model), rows, others, is_headed=False)
+
+
+def _usual_entry(lines: list[Line]) -> tuple[_Entry | None, bool]:
+    """A line of the shape that most have, and whether its labels are part of that shape."""
+    entries = [_entry(line) for line in lines if not is_title(line.text)]
+    entries = [entry for entry in entries if any(map(is_roll, entry.values))]
+    # Players' names may differ from line to line, and then only the values tell the shape.
+    for with_labels, share in ((True, 0.7), (False, 0.5)):
+        shapes = [entry.shape(with_labels=with_labels) for entry in entries]
+        for shape, count in Counter(shapes).most_common(1):
+            model = entries[shapes.index(shape)]
+            is_log = count > 1 or any(model.is_time) or "[" in model.line.text
+            is_log &= bool(model.words) or len(model.values) > 1
+            if is_log and count > share * len(entries) and len(model.values) <= _MOST_VALUES:
+                return model, with_labels
+    return None, False
+
+
+def json_table(document: Any) -> Table:
+    """A row for each object of the document's one list of objects, or else one row of its lists."""
+    lists = list(_lists_in(document, ""))
+    tables = [items for _, items in lists if all(isinstance(item, dict) for item in items)]
+    others = [(name, items) for name, items in lists if not isinstance(items[0], dict)]
+    others = [(name, items) for name, items in others if is_roll(_cell(items))]
+    if len(tables) == 1 and not others:
+        names = list(dict.fromkeys(name for item in tables[0] for name in item))[:_MOST_VALUES]
+        rows = [Row(1, [_cell(item.get(name)) for name in names]) for item in tables[0]]
+        if all(any(row.cells) for row in rows):
+            return Table(1, names, rows, [])
+    if not others or any(isinstance(item, list) for _, items in others for item in items):
+        raise unreadable(1, "json")
+    row = Row(1, [_cell(items) for _, items in others])
+    return Table(1, [name or "list" for name, _ in others], [row], [], is_headed=False)
+
+
+def _entry(line: Line) -> _Entry:
+    text = _NOTE.sub("", line.text)
+    labels, values, is_time, start = [], [], [], 0
+    for found in _VALUE.finditer(text):
+        labels.append(LABEL_WORD.findall(text, start, found.start()))
+        values.append(f"[{found[0].strip('[]() ')}]" if found["list"] else found[0])
+        is_time.append(bool(found["time"]))
+        start = found.end()
+    return _Entry(line, [*labels, LABEL_WORD.findall(text, start)], values, (*is_time,))
+
+
+def _is_remark(entry: _Entry, model: _Entry) -> bool:
+    """A title or a prompt, and not the log's own words without their roll."""
+    words, usual = entry.words, model.words
+    if not words and not entry.values:
+        return "?" not in entry.line.text
+    is_cut = words == usual or (len(usual) > 1 and words[: len(usual)] == usual)
+    return is_title(_NOTE.sub("", entry.line.text)) and not is_cut
+
+
+def _headings_of(rows: list[Row], model: _Entry) -> list[str]:
+    headings = labels_of(rows)
+    for i, cell in enumerate(rows[0].cells):
+        if (i and TIME.fullmatch(rows[0].cells[i - 1])) or not _VALUE.fullmatch(cell):
+            headings[i] = ""
+    # A last word, as in "4 times" or "3 points", says what the number before it is.
+    if (last := model.labels[-1]) and fold(last[0]) in OTHER_HEADINGS and len(headings) > 1:
+        headings[-2] = last[0]
+    return headings
+
+
+def _lists_in(node: Any, name: str) -> Iterator[tuple[str, list[Any]]]:
+    if isinstance(node, dict):
+        for key, value in node.items():
+            yield from _lists_in(value, key)
+    elif isinstance(node, list) and node:
+        yield name, node
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(_cell(item) or 'null' for item in value)}]"
+    return "" if value is None else str(value).strip()

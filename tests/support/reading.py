@@ -1,0 +1,23 @@
+from onedie.errors import UnreadableRolls
+from onedie.formats import read_rolls
+
+
+def read(content, column=None):
+    rolls = read_rolls(content.encode() if isinstance(content, str) else content, column)
+    return " ".join(f"{(roll.guess or '')[:1]}{roll.value}" for roll in rolls)
+
+
+def outcome(content, column=None):
+    """The rolls as text, or the refusal's line and cause."""
+    try:
+        return read(content, column)
+    except UnreadableRolls as refusal:
+        return refusal.line, refusal.cause
+
+
+def lines(shape, rolls=(3, 5, 2, 6, 4, 4, 1, 2)):
+    """A line for each roll. `shape` may use its number n, value v, player p, seat s and total t."""
+    return "".join(
+        shape.format(n=n, v=v, p=["Bo", "Åse"][n % 2], s=2 - n % 2, t=sum(rolls[:n])) + "\n"
+        for n, v in enumerate(rolls, 1)
+    )
