@@ -38,6 +38,10 @@ def test_a_row_that_may_be_a_footer_is_refused(text):
     assert outcome(text) == (10, "footer_or_row")
 
 
+def test_a_footers_label_may_stand_in_a_counter_on_the_right():
+    assert read("Value,No\n" + lines("{v},{n}") + "3,Average") == EIGHT
+
+
 def test_a_player_called_max_and_figures_beside_the_table_lose_no_roll():
     assert read("Player,Value\nBo,3\nAl,5\nMax,2") == "3 5 2"
     assert read("Player,Value\n" + lines("{p},{v}").replace("Bo", "Max")) == EIGHT

@@ -100,6 +100,9 @@ def test_a_sorted_filtered_or_summed_sheet_is_never_another_game(play, language,
 def test_an_edited_value_is_taken_but_not_a_row_given_twice_or_to_another_player():
     sheet = sheet_csv(score(Play(variant="match", players=TWO, rolls=[1, 1, 2])), "en").decode()
     assert read(sheet.replace("3,Bo,,2", "3,Bo,,1")).position.players[1].score == 1
+    assert (
+        read(sheet.replace("1 opens the column.", '"A note\n3,5"')).position == read(sheet).position
+    )
     assert read(sheet, "value").position == read(sheet).position
     assert outcome(sheet.replace("3,Bo", "2,Bo")) == (4, "repeated_row")
     assert outcome(sheet.replace("3,Bo", "3,Åse")) == (4, "seat_order")

@@ -10,7 +10,7 @@ from onedie.errors import InvalidRequest
 from onedie.formats.cells import is_roll, read_row
 from onedie.formats.decoding import plain
 from onedie.formats.sheet_csv import as_text, without_guards
-from onedie.formats.tables import split
+from onedie.formats.tables import rows_under, split
 from onedie.formats.titles import is_footer
 from onedie.formats.vocabulary import EXTREMES, Line, Reading, Row, WrittenRoll, unreadable
 from onedie.rules import Play, Position, check
@@ -47,8 +47,10 @@ def read_sheet_export(lines: list[str], column: str | None) -> Reading | None:
                 if needed <= set(folded):
                     value = folded.index(words["value"].lower())
                     if (column or folded[value]).strip().lower() in (folded[value], str(value + 1)):
-                        rows = [Row(n, split(text, separator)) for n, text in enumerate(lines, 1)]
-                        return _read_sheet(rows, lines.index(line) + 1, words)
+                        start = lines.index(line) + 1
+                        above = [Row(n + 1, split(lines[n], separator)) for n in range(start)]
+                        below = rows_under(lines, start, separator)
+                        return _read_sheet([*above, *below], start, words)
     return None
 
 

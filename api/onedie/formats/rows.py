@@ -9,6 +9,7 @@ from onedie.formats.columns import ROWS_TO_JUDGE_BY, Columns, named_column
 from onedie.formats.decoding import fold
 from onedie.formats.titles import footers_start, is_footer
 from onedie.formats.vocabulary import (
+    COUNTER_HEADINGS,
     COUNTING_HEADINGS,
     DIE_FACES,
     FOOTER_WORDS,
@@ -29,7 +30,9 @@ _BARE = re.compile(rf"[-0-9.,\[\] {DIE_FACES}]*")
 def read_table(table: Table, column: str | None = None) -> Reading:
     """The rolls in the column that is named, or else in the only one that can hold them."""
     names = [heading_of(heading) for heading in table.headings]
-    end = footers_start([next(filter(None, row.cells)) for row in table.rows])
+    # A footer's label stands in the counter's column, or else first in its row.
+    counter = next((i for i, name in enumerate(names) if name in COUNTER_HEADINGS), 0)
+    end = footers_start([row.cell(counter) or next(filter(None, row.cells)) for row in table.rows])
     comments = {row.line for row in table.rows if table.is_headed and _is_comment(row)}
     rows = [row for row in table.rows[:end] if row.line not in comments]
     if not rows:

@@ -44,7 +44,7 @@ def headed_table(
     headings = _find_headings(lines, separators, wanted)
     if headings is None:
         return None
-    rows = list(_rows(lines, headings))
+    rows = list(rows_under(lines, headings.line, headings.separator))
     if rows and any(rows[0].cells[len(headings.names) :]) and _known_count(headings) < 2:
         # "Dice, Friday" above "3, 5, 2" is a title above a list.
         return None
@@ -96,6 +96,27 @@ def separated_table(lines: list[Line], separators: str) -> Table | None:
                 return Table(first.line, first.cells, rows[1:], [])
             return Table(first.line, labels_of(rows), rows, [], is_headed=False)
     return None
+
+
+def rows_under(lines: list[str], start: int, separator: str) -> Iterator[Row]:
+    """Those below the headings on line `start`, apart from empty ones and the headings again."""
+    names = list(map(heading_of, split(lines[start - 1], separator)))
+    body = (line.rstrip(" ") + "\n" for line in lines[start:])
+    # Strict, or a quote left open in a note would swallow the rolls below it.
+    reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        line = start + reader.line_num + 1
+        try:
+            cells = [cell.strip() for cell in next(reader)]
+        except StopIteration:
+            return
+        except csv.Error:
+            raise unreadable(line, "broken_quotes") from None
+        is_repeat = len(cells) == len(names) and all(
+            heading_of(cell) == name for cell, name in zip(cells, names, strict=True)
+        )
+        if any(cells) and not is_repeat:
+            yield Row(line, cells)
 
 
 def labels_of(rows: list[Row]) -> list[str]:
@@ -153,22 +174,3 @@ def _are_headings(names: list[str], wanted: Collection[str]) -> bool:
 
 def _known_count(headings: _Headings) -> int:
     return sum(name in KNOWN_HEADINGS for name in headings.names)
-
-
-def _rows(lines: list[str], headings: _Headings) -> Iterator[Row]:
-    body = (line.rstrip(" ") + "\n" for line in lines[headings.line :])
-    # Strict, or a quote left open in a note would swallow the rolls below it.
-    reader = csv.reader(body, delimiter=headings.separator, skipinitialspace=True, strict=True)
-    while True:
-        line = headings.line + reader.line_num + 1
-        try:
-            cells = [cell.strip() for cell in next(reader)]
-        except StopIteration:
-            return
-        except csv.Error:
-            raise unreadable(line, "broken_quotes") from None
-        is_repeat = len(cells) == len(headings.names) and all(
-            heading_of(cell) == name for cell, name in zip(cells, headings.names, strict=True)
-        )
-        if any(cells) and not is_repeat:
-            yield Row(line, cells)
