@@ -5,6 +5,7 @@ The table is filled by asking `Variant.step`, and only for states that some ques
 
 import math
 from collections import OrderedDict
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +41,7 @@ class TransitionTable:
         self._keys: list[_Key] = []
         self._state_ids: dict[_Key, int] = {}
         self._outcome_ids: dict[tuple[int, int | None], int] = {}
+        self._by_roller: dict[tuple[int, ...], Ints] = {}
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -84,13 +86,23 @@ class TransitionTable:
         state = State(roller, kept, previous, standing)
         choices = [self._turns(state, guess) for guess in open_guesses(self.rules, standing)]
         steps = max(choices, key=expected_points) if choices[1:] else choices[0]
-        if not self._is_filled[:, id].any():
-            moves = [self.id_of(step.after) for step in steps]
-            self.moves[id] = moves
-        ids = self._outcome_ids
-        outcomes = [ids.setdefault((step.score.points, step.scorer), len(ids)) for step in steps]
-        self.outcomes[roller, id] = outcomes
-        self._is_filled[roller, id] = True
+        # First, since `id_of` may replace the array.
+        moves = [self.id_of(step.after) for step in steps]
+        self.moves[id] = moves
+        if self.rules.needs_targets:
+            self.outcomes[roller, id] = self._ids_of((s.score.points, s.scorer) for s in steps)
+            self._is_filled[roller, id] = True
+            return
+        # Without targets, a turn is the same whoever has it, and pays only its roller.
+        points = tuple(step.score.points for step in steps)
+        if points not in self._by_roller:
+            seats = range(self.rules.seats)
+            paid = [self._ids_of((n, seat if n else None) for n in points) for seat in seats]
+            self._by_roller[points] = np.array(paid)
+        self.outcomes[:, id], self._is_filled[:, id] = self._by_roller[points], True
+
+    def _ids_of(self, outcomes: Iterable[tuple[int, int | None]]) -> list[int]:
+        return [self._outcome_ids.setdefault(each, len(self._outcome_ids)) for each in outcomes]
 
     def _turns(self, state: State, guess: Guess | None) -> list[Step]:
         steps = (self.rules.step(state, face, guess) for face in FACES)
