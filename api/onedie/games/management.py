@@ -1,6 +1,8 @@
 """What the host does besides playing: update and delete."""
 
-from collections.abc import Mapping, Sequence
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from onedie import compat
@@ -9,7 +11,7 @@ from onedie.games.auth import Caller, identify
 from onedie.games.die import with_computer_turns
 from onedie.games.mending import require_mendable
 from onedie.games.parts import in_parts, write_part
-from onedie.games.people import have_different_ids, new_number
+from onedie.games.people import Seats, have_different_ids, new_number, seat_finder
 from onedie.games.queries import get
 from onedie.games.renaming import Renaming
 from onedie.games.seats import change_of_people, check_computer_seats, check_player_ids
@@ -28,6 +30,8 @@ from onedie.games.writes import (
 from onedie.rules.validation import check_setup
 from onedie.storage import Batch, Change, Prefetch, StoredGame
 from onedie.storage.records import FORGOTTEN, Person, Seating, seating_of
+
+_FinderOf = Callable[[Seating], Callable[[Seating], Seats]]
 
 
 class Update(NamedTuple):
@@ -54,7 +58,9 @@ async def update(games: GameService, call: WriteRequest, wanted: Update) -> Writ
     number of names, new targets where rolls are final, and a name or id that another player has.
     """
     request = compat.without_switches_off(wanted._asdict()) | {"action": "update"}
-    ids, seatings = await _rest_of_series(games, call) if wanted.whole_series else ([], [])
+    ids, finder_of = (
+        await _rest_of_series(games, call) if wanted.whole_series else ([], _finder([]))
+    )
     *earlier_parts, last_part = in_parts(ids) or [[]]
 
     def plan(batch: Batch, game: StoredGame, caller: Caller, _: Receipt) -> Renaming:
@@ -65,7 +71,7 @@ async def update(games: GameService, call: WriteRequest, wanted: Update) -> Writ
             game,
             _change_for(game, wanted),
             caller,
-            seatings=seatings,
+            seats_in=finder_of(game.people),
             newcomers=wanted.newcomers or (),
             erases=wanted.erase_old,
         )
@@ -99,15 +105,19 @@ async def update(games: GameService, call: WriteRequest, wanted: Update) -> Writ
     )
 
 
-async def _rest_of_series(
-    games: GameService, call: WriteRequest
-) -> tuple[list[str], list[Seating]]:
-    """The other games' ids and seatings. They may be many, so the key is checked first."""
+async def _rest_of_series(games: GameService, call: WriteRequest) -> tuple[list[str], _FinderOf]:
+    """The other games' ids, and how to find people in them. The key is checked before that work."""
     game = await get(games, call.game_id)
     identify(game, await games.credentials(call.key)).require_host("update the game")
     ids = await games.store.ids_in_series(game.series_id)
-    outcomes = await games.store.outcomes(game.series_id)
-    return [id for id in ids if id != game.id], [outcome.people for outcome in outcomes]
+    finder_of = _finder([each.people for each in await games.store.outcomes(game.series_id)])
+    # Worked out ahead, since every other write would wait for it in the transaction.
+    await asyncio.to_thread(finder_of, game.people)
+    return [id for id in ids if id != game.id], finder_of
+
+
+def _finder(seatings: Sequence[Seating]) -> _FinderOf:
+    return cache(partial(seat_finder, seatings=seatings))
 
 
 def _with_new_rematches(

@@ -8,7 +8,7 @@ from onedie.storage import Batch, Prefetch, StoredGame
 
 T = TypeVar("T")
 
-GAMES_IN_A_PART = 24
+GAMES_IN_A_PART = 10
 
 
 def in_parts(ids: Sequence[str]) -> list[Sequence[str]]:

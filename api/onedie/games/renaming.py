@@ -1,11 +1,11 @@
 """What one game's new names, ids and metadata mean for its series' other games, and for logs."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from onedie.errors import InvalidRequest, Mistake
 from onedie.games.auth import Caller
 from onedie.games.erasing import changes_with, stays_in
-from onedie.games.people import seat_finder
+from onedie.games.people import Seats
 from onedie.games.seats import change_of_people, check_player_ids
 from onedie.games.writes import record, require_writable
 from onedie.rules.validation import check_setup
@@ -31,12 +31,12 @@ class Renaming:
         change: Change,
         caller: Caller,
         *,
-        seatings: Iterable[Seating],
+        seats_in: Callable[[Seating], Seats],
         newcomers: Collection[int],
         erases: bool,
     ) -> None:
         self._game, self._caller, self._newcomers, self._erases = game, caller, newcomers, erases
-        self._seats_in = seat_finder(game.people, seatings)
+        self._seats_in = seats_in
         self._people = seating_of(
             change.players or game.position.setup.players,
             change.player_ids or game.player_ids,

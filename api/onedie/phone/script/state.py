@@ -21,6 +21,8 @@ from onedie.storage.store import Outcome
 
 Body = TypeVar("Body", bound=Input)
 
+# A table with more different seatings and winners than this gets only its people's standing.
+_LONGEST_LEDGER = 500
 _SOURCES = {"client": "c", "server": "s", "computer": "a"}
 
 
@@ -90,7 +92,9 @@ async def wins_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     """A phone with a key may change the people or the earlier games, so it gets the ledger too."""
     standing = await games.standing(context.games, viewer.game, others_only=True)
     ledger = viewer.caller and await games.ledger(context.games, viewer.game)
-    return {"standing": standing._asdict(), "ledger": ledger and ledger_state(ledger)}
+    if ledger is None or len(ledger.earlier) > _LONGEST_LEDGER:
+        return {"standing": standing._asdict(), "ledger": None}
+    return {"standing": standing._asdict(), "ledger": ledger_state(ledger)}
 
 
 def ledger_state(ledger: Ledger) -> dict[str, Any]:
