@@ -10,7 +10,7 @@ import timeit
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import psutil
 
@@ -19,13 +19,16 @@ from onedie.rules import Play, score
 from onedie.wording import explainer
 from tests.benchmarks import load
 from tests.benchmarks.bulk import bulk_scoring, lines
+from tests.benchmarks.crowds import crowded_streams, large_board, large_group, long_series
 from tests.benchmarks.phones import phone_taps, tables_with_odds, watching_phones
 from tests.benchmarks.seeding import seed
 from tests.benchmarks.selections import boards, selections
 from tests.benchmarks.stalls import stalls
+from tests.benchmarks.stepping import stepping
 from tests.benchmarks.upgrade import upgrade
 from tests.support.plays import RULE_SETS, settings_of
 from tests.support.postgres import Cluster, postgres_programs
+from tests.support.reading import workbook
 from tests.support.servers import ONEDIE, Server, environment
 
 
@@ -155,7 +158,8 @@ async def odds(bench):
     with bench.server("odds") as server:
         size, connection = megabytes(server), await load.Connection.to(server.port)
         await cost(settings_of("match"))
-        for name, lengths, most in (("ten-roll", [10], 400), ("long", [15, 20, 30, 50, 100], 2000)):
+        kinds = (("ten-roll", [10], 400, 600), ("long", [15, 20, 30, 50, 100], 2000, 5000))
+        for name, lengths, most, most_at_first in kinds:
             before = await bench.echo()
             connection, costs = await load.Connection.to(server.port), []
             for play in positions(lengths):
@@ -165,7 +169,9 @@ async def odds(bench):
             print(f"  ({max(costs)[0] * 1000:.0f} ms for {max(costs)[2]})")
             what = f"odds of the slowest {name} position, in baseline requests"
             bench.report(what, max(costs)[0] * rate, most=most)
-            bench.report(f"{what}, when first asked", max(c[1] for c in costs) * rate)
+            _, cold, play = max(costs, key=lambda each: each[1])
+            print(f"  ({cold * 1000:.0f} ms for {play})")
+            bench.report(f"{what}, when first asked", cold * rate, most=most_at_first)
         bench.report("megabytes that odds add", megabytes(server) - size, most=100)
 
 
@@ -206,13 +212,22 @@ async def start_up(bench):
 
 async def reading(bench):
     kinds = [(b"", b"3 "), (b"", b"3\n"), (b"4 ", b"h6 "), (b"Name;Value\n", b"Bo;3,0\n")]
+    kinds += [(b"", b"19:04:01 -> 3\n"), (b"", b"got [3, 5, 2] | sum: 10\n")]
 
-    def seconds(head, unit, size):
-        content = head + unit * ((size - len(head)) // len(unit))
-        return min(timeit.repeat(partial(read_rolls, content), number=1, repeat=3))
+    def filled(head, unit, size):
+        return head + unit * ((size - len(head)) // len(unit))
 
-    ratio = max(seconds(*kind, MAX_BYTES) / seconds(*kind, MAX_BYTES // 10) for kind in kinds)
-    bench.report("reading a file at the limit, against a tenth of it", ratio)
+    def seconds(content):
+        return timeit.timeit(partial(read_rolls, content), number=1)
+
+    files = [(filled(*kind, MAX_BYTES), filled(*kind, MAX_BYTES // 10)) for kind in kinds]
+    files.append((workbook(A=[[3]] * 29_000), workbook(A=[[3]] * 2900)))
+    ratios = [
+        median(seconds(large) / mean(map(seconds, [small] * 10)) for _ in range(bench.rounds))
+        for large, small in files
+    ]
+    print(f"  ({', '.join(f'{ratio:.1f}' for ratio in ratios)})")
+    bench.report("reading a file at the limit, against a tenth of it", max(ratios), most=12)
 
 
 JOBS = {
@@ -233,9 +248,14 @@ JOBS = {
         lines,
         selections,
         boards,
+        long_series,
+        large_group,
+        large_board,
+        crowded_streams,
         upgrade,
         stalls,
         start_up,
         reading,
+        stepping,
     )
 }

@@ -52,13 +52,16 @@ class Connection:
         return json.loads(created)
 
 
-async def drain(port, method, path, body, headers):
+async def drain(port, method, path, body, headers, statuses=(200, 201, 204, 303)):
     """One request whose reply may be of any size, and is thrown away."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     lines = [f"{name}: {value}" for name, value in headers.items()]
-    length = f"Content-Length: {len(body.encode())}"
-    writer.write(head(method, path, "Connection: close", length, *lines) + body.encode())
-    assert (await reader.readexactly(10)).endswith(b" 2"), path
+    body = body.encode() if isinstance(body, str) else body
+    writer.write(
+        head(method, path, "Connection: close", f"Content-Length: {len(body)}", *lines) + body
+    )
+    status = int((await reader.readexactly(12))[9:])
+    assert status in statuses, (path, status)
     while await reader.read(1 << 16):
         pass
     writer.close()

@@ -4,6 +4,7 @@ import random
 import sqlite3
 from contextlib import closing
 from datetime import timedelta
+from typing import NamedTuple
 
 from sqlalchemy import insert, select
 
@@ -14,6 +15,15 @@ from onedie.storage.tables import GAMES, RESULTS, SERIES, TAGS, WHOLE_GAME
 from tests.benchmarks.load import play
 from tests.support.api import Api, new_key, ok
 from tests.support.servers import APP_KEY, embedded
+
+
+class Seeded(NamedTuple):
+    group: str
+    group_key: str
+    newest: str
+    oldest: str
+    # The key to every one of the games.
+    host: str
 
 
 def seed(path, count):
@@ -49,51 +59,50 @@ def seed(path, count):
     return url
 
 
-def seed_app(url, count):
-    """One app's finished games of Runs, without logs. Gives the id of a group that has 60 of them.
+def seed_app(url, count, *, regulars=60, is_series=False):
+    """One app's finished games of Runs, without logs.
 
-    The 60 are spread evenly. They alone have the metadata channel:0 and the player "Regular".
+    The `regulars` are spread evenly. They alone are in the group, and have the metadata channel:0
+    and the player "Regular". With `is_series`, each game is a rematch of the one before.
     """
     with embedded(url, app_keys=f"tests:{APP_KEY}") as address, Api(address) as api:
-        api.game(**play(41), key=APP_KEY)
-        group_id = api.group(key=APP_KEY).id
-    dice, chosen = random.Random(4), {number * count // 60 for number in range(60)}
+        host = api.game(**play(41), key=APP_KEY).host
+        group = api.group(key=APP_KEY)
+    dice, chosen = random.Random(4), {number * count // regulars for number in range(regulars)}
+    ids = [f"{dice.getrandbits(128):032x}" for _ in range(count)]
     positions = [check(Play(**play(41, seed=number))) for number in range(500)]
     with closing(Database(url)) as database:
         with database.writer.begin() as connection:
             model = rows.game_from_row(connection.execute(select(*WHOLE_GAME)).one())
 
             def game(number):
-                id, at = (
-                    f"{dice.getrandbits(128):032x}",
-                    model.created_at - timedelta(minutes=number),
-                )
+                id, at = ids[number], model.created_at - timedelta(minutes=number)
                 names = [f"Player {each}" for each in dice.sample(range(count // 2), 4)]
                 names[0] = "Regular" if number in chosen else names[0]
                 position = dice.choice(positions)
                 throws = tuple(throw._replace(author="app") for throw in position.throws)
                 return model._replace(
-                    **{
-                        "id": id,
-                        "series_id": id,
-                        "created_at": at,
-                        "updated_at": at,
-                        "finished_at": at,
-                    },
+                    id=id,
+                    series_id=ids[-1] if is_series else id,
+                    rematch_id=ids[number - 1] if is_series and number else None,
+                    created_at=at,
+                    updated_at=at,
+                    finished_at=at,
                     position=type(position)(position.setup._replace(players=tuple(names)), throws),
                     metadata={"channel": "0" if number in chosen else str(1 + number % 500)},
-                    group_id=group_id if number in chosen else None,
+                    group_id=group.id if number in chosen else None,
                 )
 
             for start in range(0, count, 1000):
                 games = [game(number) for number in range(start, start + 1000)]
                 connection.execute(insert(GAMES), list(map(rows.new_game_row, games)))
-                keys = [{"id": each.id, "key_hashes": each.key_sets} for each in games]
-                connection.execute(insert(SERIES), keys)
+                firsts = [each for each in games if each.id == each.series_id]
+                if keys := [{"id": each.id, "key_hashes": each.key_sets} for each in firsts]:
+                    connection.execute(insert(SERIES), keys)
                 for table, rows_of in ((TAGS, derived.tag_rows), (RESULTS, derived.result_rows)):
                     connection.execute(insert(table), [r for each in games for r in rows_of(each)])
         if not database.is_sqlite:
             # As autovacuum would soon have done.
             with database.reader.connect() as connection:
                 connection.exec_driver_sql("VACUUM ANALYZE")
-    return group_id
+    return Seeded(group.id, group.key, ids[0], ids[-1], host)

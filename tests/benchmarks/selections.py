@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from statistics import median
 
 from tests.benchmarks import load
+from tests.benchmarks.heavy import ABOUT_ALL_GAMES
 from tests.benchmarks.seeding import seed_app
 from tests.benchmarks.stalls import report_costs
 from tests.support.api import Api
@@ -50,24 +51,21 @@ async def _compare_sizes(bench, kind, new_database):
     with ExitStack() as stack:
         sides = []
         for count in (1000, 100_000):
-            group = seed_app(url := new_database(count), count)
+            group = seed_app(url := new_database(count), count).group
             sides.append((stack.enter_context(Server(url)), group))
         for name, path in QUESTIONS.items():
             pairs = [[await seconds(*side, path) for side in sides] for _ in range(bench.rounds)]
             print(f"  ({median(many for _, many in pairs) * 1000:.1f} ms)")
             ratio = median(many / few for few, many in pairs)
             bench.report(f"{name} among 100,000 games on {kind}, against 1,000", ratio, most=2)
-        app = {"Authorization": f"Bearer {APP_KEY}", "Accept-Encoding": "gzip"}
-        largest = {
-            "statistics of all": ("GET", "/v1/stats", "", app),
-            "the export of all": ("GET", "/v1/export.csv", "", app),
-        }
-        await report_costs(bench, sides[1][0], largest, f" among 100,000 games on {kind}", times=2)
+        await report_costs(
+            bench, sides[1][0], ABOUT_ALL_GAMES, f" among 100,000 games on {kind}", times=2
+        )
 
 
 async def boards(bench):
     """Every roll falls in a group whose board is open, so all 100 boards keep changing."""
-    counts, updates = [], []
+    counts, gaps = [], []
 
     async def follow(group):
         connection = await load.Connection.to(server.port)
@@ -78,8 +76,11 @@ async def boards(bench):
         finally:
             connection.writer.close()
 
+    def roll_in_a_group(connection):
+        return load.stored_game(connection, next(plays))
+
     def roll():
-        return bench.run(server, lambda connection: load.stored_game(connection, next(plays)))
+        return bench.run(server, roll_in_a_group)
 
     async def watched():
         tasks = [asyncio.create_task(follow(group)) for group in groups]
@@ -89,8 +90,9 @@ async def boards(bench):
             assert time.monotonic() < deadline
             await asyncio.sleep(0.1)
         await asyncio.sleep(2)
-        result = await roll()
-        updates.append(sum(counts) - len(groups))
+        before, started = sum(counts), time.monotonic()
+        result = await load.measure(server.port, roll_in_a_group, 10)
+        gaps.append(len(groups) * (time.monotonic() - started) / (sum(counts) - before))
         for task in tasks:
             task.cancel()
         await asyncio.sleep(1)
@@ -100,8 +102,9 @@ async def boards(bench):
         groups = [api.group().id for _ in range(100)]
         plays = itertools.cycle([json.dumps(load.play(0, group=id)).encode() for id in groups])
         share, _ = await bench.compare(roll, watched)
-        print(f"  (boards redrawn in each round: {updates})")
-        assert all(updates)
+        bench.report(
+            "seconds between a board's redraws, on a saturated server", median(gaps), most=5
+        )
         bench.report("stored roll beside 100 boards, against none", share, least=0.8)
         share, _ = await bench.compare(bench.echo, roll)
         bench.report("stored roll in a group, share of the baseline", share)

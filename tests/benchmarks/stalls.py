@@ -1,29 +1,19 @@
 """The heaviest legal requests: how long each holds up the others, and the memory it adds."""
 
 import asyncio
-import json
 import time
 from statistics import median
+from types import SimpleNamespace
 
 import psutil
 
 from tests.benchmarks import load
-from tests.support.api import Api, higher, ok
-from tests.support.plays import NAMES
+from tests.benchmarks.heavy import ALL_EQUAL, ALL_TIES, about_long_games, with_files
+from tests.support.api import Api, ok
 from tests.support.servers import APP_KEY, OTHER_APP_KEY
 
-LONGEST = {"players": NAMES, "house_rules": {"rolls_per_player": 100}}
-ALL_EQUAL = {
-    **LONGEST,
-    "variant": "match_any",
-    "house_rules": {"rolls_per_player": 100, "match": "all"},
-    "rolls": [1] * 401,
-}
-ALL_TIES = {**LONGEST, "variant": "long_shot", "rolls": [3, *[higher(3)] * 998]}
 
-
-def heavy_requests(api):
-    """By name: the method, the path, the body and the headers."""
+def fill_with_long_games(api):
     metadata = {f"{n:040}": "🎲" * 500 for n in range(16)}
     group = api.group(key=APP_KEY).id
     equal, *_ = [
@@ -36,46 +26,22 @@ def heavy_requests(api):
         ok(tied.correct(1, guess=guess))
     ok(tied.roll(4, once="k"), 201)
     ok(tied.undo())
-    app, host = {"Authorization": f"Bearer {APP_KEY}"}, {"Authorization": f"Bearer {tied.host}"}
-    phone = {"Cookie": f"onedie_{tied.id}=1.{tied.host}", "Accept-Encoding": "gzip"}
-    game = f"/v1/games/{tied.id}"
-    return {
-        "the document": ("GET", "/openapi.json", "", {}),
-        "a history": ("GET", f"{game}/history?limit=1000", "", {}),
-        "a list": ("GET", "/v1/games?limit=200", "", app),
-        "summaries": (
-            "GET",
-            "/v1/summaries?limit=200",
-            "",
-            {"Authorization": f"Bearer {OTHER_APP_KEY}"},
-        ),
-        "statistics": ("GET", "/v1/stats", "", app),
-        "an export of many": ("GET", "/v1/export.csv", "", app),
-        "a board": ("GET", f"/group/{group}", "", phone),
-        "a group's games": ("GET", f"/group/{group}/games", "", phone),
-        "many long scores": ("POST", "/v1/scores", json.dumps({"plays": [ALL_EQUAL] * 1000}), {}),
-        "many ties": ("POST", "/v1/scores", json.dumps({"plays": [ALL_TIES] * 60}), {}),
-        "a replay": ("POST", f"{game}/rolls", '{"value": 4}', host | {"Idempotency-Key": "k"}),
-        "a long score": ("POST", "/v1/score", json.dumps(ALL_TIES), {}),
-        "a quadratic game": ("GET", f"/v1/games/{equal.id}", "", {}),
-        "an export": ("GET", f"{game}/export.csv", "", {}),
-        "odds": ("POST", "/v1/odds", json.dumps(LONGEST | {"variant": "cross_off"}), {}),
-        "a file": ("POST", "/v1/rolls/parse", "3" * 256 * 1024, {}),
-        "the game page": ("GET", f"/play/{tied.id}", "", phone),
-        "the share page": ("GET", f"/play/{tied.id}/share", "", phone),
-        "the start page": ("GET", "/", "", phone),
-    }
+    return SimpleNamespace(group=group, equal=equal.id, tied=tied.id, host=tied.host)
 
 
-async def cost_of(server, method, path, body, headers):
-    """The longest wait of a light request beside this one, and the megabytes that it added."""
+def _ask_for_health(connection):
+    return connection.request(b"GET", b"/healthz")
+
+
+async def cost_of(server, work, probe_once=None):
+    """The longest wait of a light request beside `work`, and the megabytes that the work added."""
     process = psutil.Process(server.process.pid)
     size = peak = process.memory_info().rss
     probe, longest = await load.Connection.to(server.port), 0
-    heavy = asyncio.create_task(load.drain(server.port, method, path, body, headers))
+    heavy = asyncio.ensure_future(work)
     while not heavy.done():
         started = time.perf_counter()
-        await probe.request(b"GET", b"/healthz")
+        await (probe_once or _ask_for_health)(probe)
         longest = max(longest, time.perf_counter() - started)
         peak = max(peak, process.memory_info().rss)
         await asyncio.sleep(0.001)
@@ -84,10 +50,14 @@ async def cost_of(server, method, path, body, headers):
     return longest, (peak - size) / 1e6
 
 
-async def report_costs(bench, server, requests, where="", times=5):
+async def report_costs(bench, server, requests, where="", times=5, probe_once=None):
     before, costs = await bench.echo(), {}
     for name, request in requests.items():
-        waits, sizes = zip(*[await cost_of(server, *request) for _ in range(times)], strict=True)
+        tries = [
+            await cost_of(server, load.drain(server.port, *request), probe_once)
+            for _ in range(times)
+        ]
+        waits, sizes = zip(*tries, strict=True)
         costs[name] = (waits[0], median(waits), max(sizes))
     rate = (before.rate + (await bench.echo()).rate) / 2
     for name, (first, usual, size) in costs.items():
@@ -100,4 +70,5 @@ async def report_costs(bench, server, requests, where="", times=5):
 
 async def stalls(bench):
     with bench.server("stalls") as server, Api(server.url) as api:
-        await report_costs(bench, server, heavy_requests(api))
+        await report_costs(bench, server, about_long_games(fill_with_long_games(api)))
+        await report_costs(bench, server, with_files(), " from a file", times=3)

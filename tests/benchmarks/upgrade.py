@@ -1,19 +1,20 @@
-"""How long the migration from release 1.0.0 takes."""
+"""How long the migration from each release takes."""
 
 import sqlite3
 import time
 from contextlib import closing
+from statistics import median
 
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
 from tests.benchmarks.seeding import seed
-from tests.support.schemas import back_to_first_schema
+from tests.support.schemas import back_to_first_schema, back_to_second_schema
 
 
 async def upgrade(bench):
-    def seconds(count):
+    def seconds(count, go_back):
         url = seed(path := bench.folder / f"upgrade-{count}.db", count)
-        back_to_first_schema(url)
+        go_back(url)
         started = time.perf_counter()
         with closing(Database(url)) as database:
             migrate(database)
@@ -23,6 +24,7 @@ async def upgrade(bench):
         path.unlink()
         return taken
 
-    few, many = seconds(10_000), seconds(100_000)
-    print(f"  ({many:.0f} s against {few:.1f} s)")
-    bench.report("migrating 100,000 games, against 10,000", many / few, most=15)
+    for release, go_back in (("1.0.0", back_to_first_schema), ("1.1.0", back_to_second_schema)):
+        few, many = median(seconds(10_000, go_back) for _ in range(3)), seconds(100_000, go_back)
+        print(f"  ({many:.0f} s against {few:.1f} s)")
+        bench.report(f"migrating 100,000 games of {release}, against 10,000", many / few, most=12)

@@ -11,7 +11,7 @@ from onedie import formats, local
 from onedie.rules import Play, check, score
 from tests.support.api import ok, refused
 from tests.support.needs import program
-from tests.support.reading import lines, outcome, read
+from tests.support.reading import lines, outcome, read, workbook
 from tests.support.servers import onedie
 
 PLAY = Play(variant="match", players=["May 5", "007", "=1+1", "Åse"], rolls=[1, 1, 2, 1, 2, 2])
@@ -48,18 +48,6 @@ def saved(tmp_path_factory):
         command = [*office, "--convert-to", kind, *(f"{name}.csv" for name in names)]
         subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=120)
     return folder
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        sheet.sheet_state = "hidden" if name == "Hidden" else "visible"
-        for row in rows:
-            sheet.append(row)
-    book.save(out := io.BytesIO())
-    return out.getvalue()
 
 
 def changed(content, part, old, new):

@@ -1,3 +1,7 @@
+import io
+
+import openpyxl
+
 from onedie.errors import UnreadableRolls
 from onedie.formats import read_rolls
 
@@ -21,3 +25,15 @@ def lines(shape, rolls=(3, 5, 2, 6, 4, 4, 1, 2)):
         shape.format(n=n, v=v, p=["Bo", "Åse"][n % 2], s=2 - n % 2, t=sum(rolls[:n])) + "\n"
         for n, v in enumerate(rolls, 1)
     )
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name == "Hidden" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(out := io.BytesIO())
+    return out.getvalue()

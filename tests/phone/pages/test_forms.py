@@ -6,7 +6,7 @@ import pytest
 
 from onedie.games import creation
 from onedie.phone.http.cookies import MAX_SERIES
-from tests.support.api import TWO, Api, all_at_once, new_key
+from tests.support.api import TWO, Api, all_at_once, new_key, ok
 from tests.support.pages import game_at, hidden_fields, join, start
 from tests.support.servers import embedded
 
@@ -178,3 +178,17 @@ def test_two_seats_handed_over_at_once_both_go_to_the_computer(phone):
         forms = [{"once": new_key(), "expected_version": 0, "computer": seat} for seat in (1, 2)]
         all_at_once(lambda form, id=game.id: phone.post(f"/play/{id}/computer", data=form), forms)
         assert game.get()["computer_seats"] == [1, 2]
+
+
+def test_a_refused_swap_leaves_the_rematch_as_it_was(phone):
+    group = phone.group()
+    game = phone.finished_game(group=group.id).next_game()
+    join(phone, game, game.host)
+    form = {"once": new_key(), "variant": "sevens", "dice": "either", "player0": "Al"}
+    with game.unchanged():
+        assert phone.post(f"/play/{game.id}/next", data=form | {"player1": "al"}).status_code == 422
+        ok(group.call("PATCH", {"open": False}))
+        assert "closed" in phone.post(f"/play/{game.id}/next", data=form).text
+    ok(group.call("PATCH", {"open": True}))
+    assert game_at(phone, phone.post(f"/play/{game.id}/next", data=form)).names() == ["Al"]
+    assert game.get()["status"] == "ended"

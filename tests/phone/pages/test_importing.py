@@ -1,9 +1,9 @@
 import re
 from datetime import UTC, datetime
 
-from tests.formats.test_workbooks import workbook
 from tests.support.api import TWO
 from tests.support.pages import game_at, hidden_fields, start
+from tests.support.reading import workbook
 
 
 def upload(phone, content, **form):
