@@ -89,11 +89,10 @@ class TransitionTable:
         # First, since `id_of` may replace the array.
         moves = [self.id_of(step.after) for step in steps]
         self.moves[id] = moves
-        if self.rules.needs_targets:
+        if not self.rules.is_alike_for_all_seats:
             self.outcomes[roller, id] = self._ids_of((s.score.points, s.scorer) for s in steps)
             self._is_filled[roller, id] = True
             return
-        # Without targets, a turn is the same whoever has it, and pays only its roller.
         points = tuple(step.score.points for step in steps)
         if points not in self._by_roller:
             seats = range(self.rules.seats)
