@@ -204,8 +204,18 @@ def test_the_next_roll(api):
     assert game.get("/odds")["next_roll"] == {
         "best_guess": "higher",
         "choices": [
-            {"guess": "higher", "points": [0, 0, 0, None, 2, 2], "expected_points": 0.8},
-            {"guess": "lower", "points": [1, 1, 1, None, 0, 0], "expected_points": 0.6},
+            {
+                "guess": "higher",
+                "points": [0, 0, 0, None, 2, 2],
+                "expected_points": 0.8,
+                "win_chance": None,
+            },
+            {
+                "guess": "lower",
+                "points": [1, 1, 1, None, 0, 0],
+                "expected_points": 0.6,
+                "win_chance": None,
+            },
         ],
     }
     paying_another = api.game("target_sum", players=TWO, targets=[7, 8], rolls=[5])

@@ -11,7 +11,7 @@ from onedie_sdk import ApiError, Client, ConnectionFailed, UnexpectedReply
 from tests.support.clients import done, each
 from tests.support.servers import free_port
 
-SERIES = {"games": 0, "players": []}
+SERIES = {"games": 0, "players": [], "latest_id": "x"}
 
 
 @pytest.fixture

@@ -121,7 +121,11 @@ def test_an_erased_name_goes_from_games_where_it_is_still_the_current_one(api, s
 def test_a_long_series_is_checked_whole_before_any_part_is_written(api):
     games = [api.finished_game()]
     for number in range(2 * GAMES_IN_A_PART + 2):
-        games.append(games[-1].next_game(players=["Åse", "Cy" if number == 45 else "Bo"]))
+        games.append(
+            games[-1].next_game(
+                players=["Åse", "Cy" if number == 2 * GAMES_IN_A_PART - 3 else "Bo"]
+            )
+        )
         ok(games[-1].end())
     with games[0].unchanged(), games[1].unchanged():
         invalid(games[0].update(players=["Cy", "Bo"], **BOTH), "/players/1")

@@ -82,4 +82,5 @@ def time_text(time: datetime) -> str:
 
 
 def time_from(text: str) -> datetime:
+    """The time in an event's id, which counts microseconds since 1970."""
     return _EPOCH + int(text) * _MICROSECOND

@@ -52,6 +52,7 @@ def game(stored: StoredGame, language: Language) -> replies.Game:
 
 
 def summary(stored: StoredGame) -> replies.Summary:
+    """The game without its rolls."""
     position = stored.position.unscored()
     return replies.Summary(
         variant=position.setup.variant,
@@ -118,6 +119,7 @@ def roll_result(rolled: Rolled, language: Language) -> replies.RollResult:
 
 
 def group(stored: StoredGroup) -> replies.Group:
+    """The group as anyone with its id may see it."""
     house_rules = house_rules_of(stored)
     return replies.Group(
         stored.id, stored.name, stored.is_open, stored.variant, house_rules, stored.dice
@@ -125,6 +127,7 @@ def group(stored: StoredGroup) -> replies.Group:
 
 
 def created_group(stored: StoredGroup, key: str, site: str) -> replies.CreatedGroup:
+    """The group with its key, and the links that hold it."""
     addresses = replies.GroupLinks(
         board=links.board_link(site, stored.id),
         start=None if stored.app else links.start_link(site, stored.id),
