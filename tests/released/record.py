@@ -63,6 +63,17 @@ with (
     ):
         reply.raise_for_status()
     games += [in_group, Table(api, ended.id, issued.json())]
+
+    first = api.finished_game(
+        group=group.id, players=["Eva", "Finn"], played_at="2026-06-05T12:00:00Z"
+    )
+    reseated = first.next_game(players=["Gro", "Eva", "Finn"], dice="physical")
+    ok(group.rename("Eva", "Eve"))
+    ok(group.to_player("forget", player="Finn"))
+    games += [first, reseated]
+    group.key = ok(api.call("POST", f"/v1/groups/{group.id}/key", key=group.key, once=new_key()))[
+        "key"
+    ]
     groups = [
         {
             "key": group.key,
