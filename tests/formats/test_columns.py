@@ -42,9 +42,10 @@ def test_a_footers_label_may_stand_in_a_counter_on_the_right():
     assert read("Value,No\n" + lines("{v},{n}") + "3,Average") == EIGHT
 
 
-def test_a_player_called_max_and_figures_beside_the_table_lose_no_roll():
+def test_a_player_called_max_and_notes_and_figures_beside_the_table_lose_no_roll():
     assert read("Player,Value\nBo,3\nAl,5\nMax,2") == "3 5 2"
     assert read("Player,Value\n" + lines("{p},{v}").replace("Bo", "Max")) == EIGHT
+    assert read("Note,Value\n,3\n,5\nsum is 7,2") == read("Note,Value\n,3\n,5\nnice,2") == "3 5 2"
     assert read("Value,,,\n3,,Sum,10\n5,,Count,3\n2,,Mean,3.3") == "3 5 2"
 
 

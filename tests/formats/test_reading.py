@@ -109,6 +109,7 @@ def test_lines_of_equal_length_are_not_always_a_table():
     assert read("Game 3\n3 5\n2 6") == "3 5 2 6"
     assert read("1 5 2 6\n2 4 4 1") == "1 5 2 6 2 4 4 1"
     assert read("3-5\n2-6\n4") == read("Åse vs Bo\n3 5 2 6 4") == "3 5 2 6 4"
+    assert read("Red die\n3 5\n2") == "3 5 2"
     assert read("Red die\n352 644\n412 111") == "3 5 2 6 4 4 4 1 2 1 1 1"
 
 
@@ -162,6 +163,7 @@ def test_groups_may_leave_one_over():
         ("3,5\n2,6", 1, "no_heading"),
         ("3\t5\t1\n2\t6\t1", 1, "no_heading"),
         ("Åse Bo\n3 5\n2 6", 1, "no_heading"),
+        ("My rolls\n3 5\n2 6", 1, "no_heading"),
         ("Roll,Åse\n1,5\n2,6", 1, "no_heading"),
         ("Rolls,,\n3,5,2\n6,4,4", 1, "no_heading"),
         ("Die,Value\n3,5\n2,6", 1, "two_roll_columns"),

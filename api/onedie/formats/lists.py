@@ -127,7 +127,7 @@ def _refuse_column_each(titles: list[Line], items: list[Line]) -> None:
     is_grid = all(len(row) == width for row in rows[:-1]) and len(rows[-1]) <= width
     if len(rows) > 1 and width > 1 and is_grid and all(len(n) == 1 for n in rows[0]):
         for number, text in titles:
-            for names in (_BETWEEN_NAMES.split(text), text.split()):
+            for names in (_BETWEEN_NAMES.split(text), text.split() if text.istitle() else []):
                 if sum(map(has_other_words, names)) == width:
                     raise unreadable(number, "no_heading")
 

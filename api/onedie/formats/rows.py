@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from onedie.formats.cells import heading_of, is_roll, items_of, read_row
@@ -14,6 +15,7 @@ from onedie.formats.vocabulary import (
     DIE_FACES,
     FOOTER_WORDS,
     GUESS_HEADINGS,
+    PLAYER_HEADINGS,
     SPREADSHEET_ERROR,
     Line,
     Reading,
@@ -32,7 +34,9 @@ def read_table(table: Table, column: str | None = None) -> Reading:
     names = [heading_of(heading) for heading in table.headings]
     # A footer's label stands in the counter's column, or else first in its row.
     counter = next((i for i, name in enumerate(names) if name in COUNTER_HEADINGS), 0)
-    end = footers_start([row.cell(counter) or next(filter(None, row.cells)) for row in table.rows])
+    end = footers_start(
+        [next(_labels_in(row, [counter, *range(len(row.cells))]), "") for row in table.rows]
+    )
     comments = {row.line for row in table.rows if table.is_headed and _is_comment(row)}
     rows = [row for row in table.rows[:end] if row.line not in comments]
     if not rows:
@@ -54,7 +58,7 @@ def read_table(table: Table, column: str | None = None) -> Reading:
             passed.append(row)
         elif any(row.cells[len(names) :]):
             raise unreadable(row.line, "too_many_cells")
-    _refuse_doubtful_footers(rows, chosen)
+    _refuse_doubtful_footers(rows, names, chosen)
     rows = _in_counted_order(rows, names, chosen)
     if not table.is_headed and column is None:
         _refuse_gaps(rows, names, chosen)
@@ -83,20 +87,27 @@ def _is_comment(row: Row) -> bool:
     return first.startswith("#") and not (first[1:].isdigit() and any(row.cells[1:]))
 
 
-def _refuse_doubtful_footers(rows: list[Row], column: int) -> None:
+def _labels_in(row: Row, columns: Iterable[int]) -> Iterator[str]:
+    """The filled cells. A note such as "sum is 7" is no label, unless it is the whole row."""
+    is_alone = sum(map(bool, row.cells)) == 1
+    cells = filter(None, map(row.cell, columns))
+    return ("" if not is_alone and re.search("[0-9]", cell) else cell for cell in cells)
+
+
+def _refuse_doubtful_footers(rows: list[Row], names: list[str], column: int) -> None:
     """A row with a label beside its number, or a last one that the counter has not counted."""
-    doubtful = [row for row in rows if any(map(is_footer, row.cells[:column]))]
+    doubtful = [row for row in rows if any(map(is_footer, _labels_in(row, range(column))))]
     last = [fold(cell).strip(":") for cell in rows[-1].cells if cell]
     if len(last) == 2 and last[1] in FOOTER_WORDS:
         doubtful.append(rows[-1])
     counted = [row.cells[0] for row in rows if row.cells[0].isdigit()]
     if column and len(counted) > max(1, len(rows) - 4) and counts_up(counted):
         doubtful += [row for row in rows[len(counted) :] if not row.cells[0].isdigit()]
-    for i in range(min(column, 3) if len(rows) > 2 else 0):
+    for i in [i for i in range(column) if names[i] in {"", *PLAYER_HEADINGS}][:3]:
         label, above = rows[-1].cell(i), Counter(row.cell(i) for row in rows[:-1])
         # No name, or a new one after the players have all had two turns, or one under a margin.
-        is_settled = list(above) == [""] or ("" not in above and min(above.values()) > 1)
-        if is_settled and label not in above and not re.search("[0-9]", label):
+        is_settled = list(above) == [""] or ("" not in above and 1 not in above.values())
+        if len(rows) > 2 and is_settled and label not in above and not re.search("[0-9]", label):
             doubtful.append(rows[-1])
     if doubtful:
         raise unreadable(doubtful[0].line, "footer_or_row")

@@ -78,7 +78,10 @@ def table_under(title: Line, lines: list[Line], separators: str) -> Table | None
             is_table = is_grid and all(map(_SHORT_NUMBER.fullmatch, cells))
             is_table = is_table and not any(map(str.isdigit, names))
         if is_table:
-            return Table(title.number, names, rows, [])
+            # The "rolls" of "My rolls" heads no column of its own.
+            looked_up = set(map(heading_of, names))
+            is_phrase = looked_up & ROLL_COLUMNS and looked_up - KNOWN_HEADINGS and not separator
+            return Table(title.number, names, rows, [], is_headed=not is_phrase)
     return None
 
 
