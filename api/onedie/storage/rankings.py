@@ -135,9 +135,11 @@ def _bests(
     order = (RESULTS.c.score.desc(), REACHED_AT, GAMES.c.id)
     own = func.row_number().over(partition_by=(*_KIND, RESULTS.c.player), order_by=order)
     query = results_in(selection, *_KIND, RESULTS.c.score, *_SEAT, own.label("own"))
+    query = query.add_columns(REACHED_AT.label("reached_at"))
     query = query.where(RESULTS.c.player.is_not(None), tuple_(*_KIND).in_(kinds))
     each = query.subquery()
-    within, highest = (each.c.variant, each.c.rolls_per_player), (each.c.score.desc(), each.c.name)
+    within = (each.c.variant, each.c.rolls_per_player)
+    highest = (each.c.score.desc(), each.c.reached_at, each.c.name)
     found = leading(connection, select(each).where(each.c.own == 1), within, highest, MAX_BESTS)
     bests: dict[tuple[str, int], list[Best]] = defaultdict(list)
     for row in sorted(found, key=lambda row: row.place):
