@@ -67,7 +67,7 @@ def test_server_and_sdk_each_install_alone_and_play(tmp_path, sqlite_url, form):
         )
         assert played.strip() == "finished [27, 30]"
         with Api(server.url) as api:
-            for path in ("/", "/static/pages/play.js", "/docs", "/openapi.json"):
+            for path in ("/", "/static/any/pages/play.js", "/docs", "/openapi.json"):
                 assert api.get(path).status_code == 200
 
 
