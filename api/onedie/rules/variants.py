@@ -134,6 +134,7 @@ class TargetSum(Variant):
 
 class Runs(Variant):
     name, number, example = "runs", 10, (2, 3, 1, 4)
+    is_alike_for_all_seats = True
 
     def score(self, turn: Turn) -> Score:
         numbers = (*turn.kept, turn.value)
