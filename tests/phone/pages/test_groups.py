@@ -29,7 +29,7 @@ def test_equal_results_share_a_place_and_a_record(phone):
     for names in (["Åse", "Bo"], ["Cy", "Di"]):
         phone.finished_game(players=names, group=group.id)
     assert "1 Cy 1 2 1 1 Åse 1 2 1 3 Bo 0 0 1 3 Di" in text_of(phone, group, "leaders")
-    assert "The record is 2 points, by Cy and Åse." in text_of(phone, group, "scores")
+    assert "The record is 2 points, by Åse and Cy." in text_of(phone, group, "scores")
 
 
 def test_points_are_compared_only_within_one_variant_and_length(phone):
