@@ -70,10 +70,10 @@ with (
     reseated = first.next_game(players=["Gro", "Eva", "Finn"], dice="physical")
     ok(group.rename("Eva", "Eve"))
     ok(group.to_player("forget", player="Finn"))
-    games += [first, reseated]
-    group.key = ok(api.call("POST", f"/v1/groups/{group.id}/key", key=group.key, once=new_key()))[
-        "key"
-    ]
+    seats = ok(reseated.call("GET", "/keys"))["seats"]
+    games += [first, Table(api, reseated.id, {"host": reseated.host, "seats": seats})]
+    replaced = api.call("POST", f"/groups/{group.id}/key", key=group.key, once=new_key())
+    group.key = ok(replaced, 201)["key"]
     groups = [
         {
             "key": group.key,
