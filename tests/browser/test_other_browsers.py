@@ -90,7 +90,14 @@ class Browser:
         self.until(lambda: self.driver.find_element(By.CSS_SELECTOR, selector).is_displayed())
         control = self.driver.find_element(By.CSS_SELECTOR, selector)
         taps = webdriver.ActionChains(self.driver, duration=0).move_to_element(control)
-        taps.click().pause(0.13).click().pause(0.5).perform()
+        try:
+            taps.click().pause(0.13).click().pause(0.5).perform()
+        except WebDriverException as error:
+            # Firefox's driver cannot report on a click whose page has just been left.
+            if "message reply cannot be cloned" not in error.msg:
+                raise
+            taps.reset_actions()
+            webdriver.ActionChains(self.driver).pause(0.5).perform()
 
     def sees(self, text):
         self.until(lambda: text in self.driver.execute_script("return document.body.innerText"))
