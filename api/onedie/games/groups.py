@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from onedie.errors import Forbidden, GroupNotFound, InvalidRequest, KeyInvalid, KeyRequired
 from onedie.games.keys import ID, derive_group_key, digest, draw_group_key, random_id
@@ -11,8 +11,11 @@ from onedie.games.service import GameService
 from onedie.games.writes import fingerprint, require_same_request, require_secret
 from onedie.rules.terms import USUAL_RULES, HouseRules
 from onedie.rules.validation import house_rule_mistakes, settings_that_apply
-from onedie.storage import Batch, Prefetch, StoredGroup
+from onedie.storage import Batch, Prefetch, Selection, StoredGroup
+from onedie.storage.boards import BoardChanges, BoardState
 from onedie.storage.records import Dice
+
+T = TypeVar("T")
 
 
 class GroupSettings(NamedTuple):
@@ -76,6 +79,13 @@ async def among(games: GameService, ids: Collection[str]) -> list[StoredGroup]:
     valid = [id for id in ids if ID.fullmatch(id)]
     found = {group.id: group for group in await games.store.groups(valid)} if valid else {}
     return [found[id] for id in valid if id in found]
+
+
+async def board_changes(
+    games: GameService, selection: Selection, known: BoardState
+) -> BoardChanges:
+    """How the board of a group's selection differs from `known`. Raises GroupNotFound."""
+    return _require_found(await games.store.board_changes(selection, known))
 
 
 async def update(
@@ -213,7 +223,7 @@ def _get_in(batch: Batch, group_id: str) -> StoredGroup:
     return _require_found(batch.groups.get(group_id) if ID.fullmatch(group_id) else None)
 
 
-def _require_found(group: StoredGroup | None) -> StoredGroup:
-    if group is None:
+def _require_found(found: T | None) -> T:
+    if found is None:
         raise GroupNotFound("No group has this id. Check the id; the group may have been deleted.")
-    return group
+    return found

@@ -11,6 +11,7 @@ from onedie.games.keys import ID, digest
 from onedie.games.queries import Page, read_cursor
 from onedie.games.service import GameService
 from onedie.storage import Selection, StoredGame
+from onedie.storage.rankings import Rankings
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _LAST_TIME = datetime(9999, 1, 1, tzinfo=UTC)
@@ -55,6 +56,11 @@ async def of_keys(games: GameService, keys: Mapping[str, str]) -> Selection:
     key_sets = await games.store.key_sets(keys)
     opened = [id for id, sets in key_sets.items() if any(digest(keys[id]) in s for s in sets)]
     return Selection(series_ids=tuple(opened))
+
+
+async def rankings_of_keys(games: GameService, keys: Mapping[str, str]) -> Rankings:
+    """What the finished games among `of_keys` come to."""
+    return await games.store.rankings(await of_keys(games, keys))
 
 
 async def page(

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from onedie.odds.fairness import Judgement, Verdict, judge
 from onedie.stats.statistics import OddsFromStart, expected_shares
-from onedie.storage import Selection, Store
-from onedie.storage.rankings import Kind, Leader
+from onedie.storage import Store
+from onedie.storage.rankings import Kind, Leader, Rankings
 
 _SUSPECTS_NAMED = 6
 
@@ -39,9 +39,9 @@ class Results(NamedTuple):
     suspects: list[tuple[tuple[str, ...], Verdict]]
 
 
-async def results_of(store: Store, selection: Selection, odds: OddsFromStart) -> Results:
-    """The results of the selection's finished games."""
-    games, leaders, kinds, dice = await store.rankings(selection)
+async def results_of(store: Store, rankings: Rankings, odds: OddsFromStart) -> Results:
+    """Places the leaders, and sets the scores and the throws beside a fair die's."""
+    games, leaders, kinds, dice = rankings
     judgement = await asyncio.to_thread(judge, dice)
     named = list(judgement.suspects)[:_SUSPECTS_NAMED]
     names = {game.id: game.position.setup.players for game in await store.games(named)}

@@ -1,9 +1,11 @@
 """The table of groups. They change seldom, so each call here is a statement of its own."""
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
 
 from onedie.storage.records import StoredGroup
 from onedie.storage.tables import GROUPS
+
+_AMONG = select(GROUPS).where(GROUPS.c.id.in_(bindparam("wanted", expanding=True)))
 
 
 class GroupTable:
@@ -20,7 +22,7 @@ class GroupTable:
         return self._find(GROUPS.c.creation_hash == creation_hash)
 
     def among(self, ids: list[str]) -> list[StoredGroup]:
-        found = self._connection.execute(select(GROUPS).where(GROUPS.c.id.in_(ids)))
+        found = self._connection.execute(_AMONG, {"wanted": ids})
         return [StoredGroup(**row._mapping) for row in found]
 
     def add(self, group: StoredGroup) -> None:

@@ -1,13 +1,13 @@
-"""What a board shows of a selection. Scores are compared only within one variant and length."""
+"""The leaders, scores and dice of a selection. Scores compare within one variant and length."""
 
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, or_, select, tuple_
+from sqlalchemy import Connection, Select, bindparam, func, select, tuple_
 
 from onedie.rules import Setup
 from onedie.storage.derived import FACE_COLUMNS, setup_with
-from onedie.storage.selection import Selection, selected
+from onedie.storage.selection import Selection, prepared
 from onedie.storage.tables import GAMES, RESULTS
 from onedie.storage.totals import MAX_PLAYERS_LISTED, MAX_SETUPS, REACHED_AT, leading, results_in
 
@@ -18,8 +18,6 @@ MAX_DICE = 2000
 
 _KIND = (GAMES.c.variant, GAMES.c.rolls_per_player)
 _SEAT = (RESULTS.c.name, RESULTS.c.game_id, RESULTS.c.seat)
-# The stored throws of a game that has had no turn are at most one code long.
-_HAD_A_TURN = func.length(GAMES.c.play["throws"].as_string()) > 4
 
 
 class Leader(NamedTuple):
@@ -69,19 +67,19 @@ class Rankings(NamedTuple):
 
 def rankings_of(connection: Connection, selection: Selection) -> Rankings:
     """The connection must show the same moment to each statement."""
-    place = (*_KIND, RESULTS.c.terms, RESULTS.c.score)
     scores: dict[tuple[str, int], dict[int, int]] = defaultdict(lambda: defaultdict(int))
     seats: dict[tuple[str, int], dict[str, int]] = defaultdict(lambda: defaultdict(int))
-    counted = results_in(selection, *place, func.count()).group_by(*place)
-    for variant, length, terms, score, count in connection.execute(counted):
+    for variant, length, terms, score, count in _seats_by_score(connection, selection):
         scores[variant, length][score] += count
         seats[variant, length][terms] += count
     if not scores:
         return Rankings(0, [], [], {})
 
-    games, kinds = 0, []
     most_played = sorted(scores, key=lambda kind: (-sum(scores[kind].values()), kind))
-    bests = _bests(connection, selection, most_played[:MAX_KINDS])
+    bests: dict[tuple[str, int], list[Best]] = defaultdict(list)
+    for row in _bests(connection, selection, kinds=most_played[:MAX_KINDS]):
+        bests[row.variant, row.rolls_per_player].append(Best(row.score, row.name, row.game_id))
+    games, kinds = 0, []
     for kind in most_played:
         found = {setup_with(kind[0], terms): count for terms, count in seats[kind].items()}
         setups = {setup: count // len(setup.players) for setup, count in found.items()}
@@ -90,65 +88,57 @@ def rankings_of(connection: Connection, selection: Selection) -> Rankings:
         kinds.append(
             Kind(*kind, counts, setups if len(setups) <= MAX_SETUPS else None, bests[kind])
         )
-    leaders = _leaders(connection, selection)
-    return Rankings(games, leaders, kinds[:MAX_KINDS], _dice(connection, selection))
-
-
-def tables_of(connection: Connection, selection: Selection, limit: int) -> list[Any]:
-    """The `id`, `version` and `updated_at` of each table's last game, as the tables began.
-
-    A game that was stopped before its first turn does not count. Past `limit`, the idlest go.
-    """
-    began = func.min(GAMES.c.created_at).over(partition_by=GAMES.c.series_id).label("began")
-    rank = func.row_number().over(
-        partition_by=GAMES.c.series_id, order_by=GAMES.c.created_at.desc()
-    )
-    columns = (GAMES.c.id, GAMES.c.version, GAMES.c.updated_at, GAMES.c.played_at)
-    query = selected(selection, *columns, began, rank.label("place"))
-    ranked = query.where(or_(GAMES.c.status != "ended", _HAD_A_TURN)).subquery()
-    last = select(ranked).where(ranked.c.place == 1).order_by(ranked.c.played_at.desc())
-    return sorted(connection.execute(last.limit(limit)), key=lambda row: (row.began, row.id))
+    dice = {id: counts for id, *counts in _faces_by_table(connection, selection) if any(counts)}
+    return Rankings(games, _leaders(connection, selection), kinds[:MAX_KINDS], dice)
 
 
 def _leaders(connection: Connection, selection: Selection) -> list[Leader]:
-    player = RESULTS.c.player
-    sums = (
-        func.count(),
-        func.sum(RESULTS.c.contests),
-        func.sum(RESULTS.c.wins),
-        func.max(RESULTS.c.score),
-    )
-    query = results_in(selection, player, *sums).where(player.is_not(None)).group_by(player)
-    query = query.order_by(sums[2].desc(), sums[3].desc(), player).limit(MAX_PLAYERS_LISTED)
-    found: dict[str, Any] = {row.player: row[1:] for row in connection.execute(query)}
-    naming = results_in(selection, player, *_SEAT).where(player.in_(found))
-    newest = leading(connection, naming, (player,), (GAMES.c.played_at.desc(), GAMES.c.id))
+    sums: dict[str, Any] = {row.player: row[1:] for row in _leading_sums(connection, selection)}
     leaders = [
-        Leader(row.player, row.name, row.game_id, row.seat, *found[row.player]) for row in newest
+        Leader(row.player, row.name, row.game_id, row.seat, *sums[row.player])
+        for row in _last_seats(connection, selection, players=list(sums))
     ]
     return sorted(leaders, key=lambda leader: (-leader.wins, -leader.best, leader.name.casefold()))
 
 
-def _bests(
-    connection: Connection, selection: Selection, kinds: list[tuple[str, int]]
-) -> dict[tuple[str, int], list[Best]]:
+@prepared
+def _seats_by_score(selection: Selection) -> Select[Any]:
+    place = (*_KIND, RESULTS.c.terms, RESULTS.c.score)
+    return results_in(selection, *place, func.count()).group_by(*place)
+
+
+@prepared
+def _leading_sums(selection: Selection) -> Select[Any]:
+    player, wins, best = RESULTS.c.player, func.sum(RESULTS.c.wins), func.max(RESULTS.c.score)
+    query = results_in(selection, player, func.count(), func.sum(RESULTS.c.contests), wins, best)
+    query = query.where(player.is_not(None)).group_by(player)
+    return query.order_by(wins.desc(), best.desc(), player).limit(MAX_PLAYERS_LISTED)
+
+
+@prepared
+def _last_seats(selection: Selection) -> Select[Any]:
+    player = RESULTS.c.player
+    query = results_in(selection, player, *_SEAT).where(player.in_(bindparam("players")))
+    return leading(query, (player,), (GAMES.c.played_at.desc(), GAMES.c.id))
+
+
+@prepared
+def _bests(selection: Selection) -> Select[Any]:
     order = (RESULTS.c.score.desc(), REACHED_AT, GAMES.c.id)
     own = func.row_number().over(partition_by=(*_KIND, RESULTS.c.player), order_by=order)
     query = results_in(selection, *_KIND, RESULTS.c.score, *_SEAT, own.label("own"))
     query = query.add_columns(REACHED_AT.label("reached_at"))
-    query = query.where(RESULTS.c.player.is_not(None), tuple_(*_KIND).in_(kinds))
+    query = query.where(RESULTS.c.player.is_not(None), tuple_(*_KIND).in_(bindparam("kinds")))
     each = query.subquery()
     within = (each.c.variant, each.c.rolls_per_player)
     highest = (each.c.score.desc(), each.c.reached_at, each.c.name)
-    found = leading(connection, select(each).where(each.c.own == 1), within, highest, MAX_BESTS)
-    bests: dict[tuple[str, int], list[Best]] = defaultdict(list)
-    for row in sorted(found, key=lambda row: row.place):
-        bests[row.variant, row.rolls_per_player].append(Best(row.score, row.name, row.game_id))
-    return bests
+    return leading(select(each).where(each.c.own == 1), within, highest, MAX_BESTS).order_by(
+        "place"
+    )
 
 
-def _dice(connection: Connection, selection: Selection) -> dict[str, list[int]]:
+@prepared
+def _faces_by_table(selection: Selection) -> Select[Any]:
     faces = [func.sum(RESULTS.c[column]) for column in FACE_COLUMNS]
     query = results_in(selection, func.max(GAMES.c.id), *faces).group_by(GAMES.c.series_id)
-    query = query.order_by(func.max(GAMES.c.played_at).desc()).limit(MAX_DICE)
-    return {id: counts for id, *counts in connection.execute(query) if any(counts)}
+    return query.order_by(func.max(GAMES.c.played_at).desc()).limit(MAX_DICE)

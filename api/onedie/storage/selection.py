@@ -1,10 +1,21 @@
 """Which games a list, a stream or a statistic is about, and that as SQL."""
 
+from collections.abc import Callable
 from datetime import datetime
+from functools import cache
 from operator import eq, gt, lt
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, exists, select, tuple_
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    Select,
+    bindparam,
+    exists,
+    select,
+    tuple_,
+)
 
 from onedie.storage.derived import former_tags_of, tags_of
 from onedie.storage.tables import GAMES, TAGS, WHOLE_GAME
@@ -51,6 +62,26 @@ def selected(selection: Selection, *columns: Any) -> Select[Any]:
     return _with_order(selection, columns)[0]
 
 
+def prepared(build: Callable[[Selection], Executable]) -> Callable[..., Any]:
+    """Turns `build` into a function from a connection and a selection to the statement's rows.
+
+    A small selection's statement takes several times longer to build than to run. So it is built
+    once for each set of fields, with parameters in their place. Keywords fill any further
+    parameters. The selection cannot be narrowed by a player or by metadata.
+    """
+
+    @cache
+    def statement(*fields: str) -> Executable:
+        parameters: dict[str, Any] = {field: bindparam(field) for field in fields}
+        return build(Selection(**parameters))
+
+    def run(connection: Connection, selection: Selection, **more: Any) -> Any:
+        given = {field: value for field, value in selection._asdict().items() if value}
+        return connection.execute(statement(*given), given | more).all()
+
+    return run
+
+
 def by_creation(selection: Selection, after: Cursor | None, *, newest_first: bool) -> Select[Any]:
     """The selected games that follow `after` in that order."""
     query, order = _with_order(selection, WHOLE_GAME)
@@ -91,9 +122,9 @@ def _with_order(selection: Selection, columns: Any) -> tuple[Select[Any], tuple[
 
 
 def _is_owned(selection: Selection) -> ColumnElement[bool]:
-    if selection.group_id:
+    if selection.group_id is not None:
         return GAMES.c.group_id == selection.group_id
-    if selection.app:
+    if selection.app is not None:
         return GAMES.c.app == selection.app
     return GAMES.c.series_id.in_(selection.series_ids)
 
@@ -102,7 +133,7 @@ def _filters(selection: Selection) -> list[ColumnElement[bool]]:
     return [
         compare(GAMES.c[column], value)
         for field, (column, compare) in _FILTERS.items()
-        if (value := getattr(selection, field))
+        if (value := getattr(selection, field)) is not None
     ]
 
 

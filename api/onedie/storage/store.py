@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, TypeVar
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from onedie.storage import rows
+from onedie.storage.boards import BoardChanges, BoardState, board_changes
 from onedie.storage.database import PATIENCE_SECONDS, READERS, SEARCHERS, SNAPSHOT_SECONDS, Database
 from onedie.storage.groups import GroupTable
-from onedie.storage.rankings import Rankings, rankings_of, tables_of
+from onedie.storage.rankings import Rankings, rankings_of
 from onedie.storage.reader import Reader
 from onedie.storage.records import KeySet, LogEntry, Seating, StoredGame, StoredGroup, stamp_of
 from onedie.storage.selection import (
@@ -18,7 +19,6 @@ from onedie.storage.selection import (
     by_change,
     by_creation,
     ever_naming,
-    selected,
 )
 from onedie.storage.tables import GAMES, GROUPS, SERIES, WHOLE_GAME, WRITES
 from onedie.storage.totals import Totals, totals_of
@@ -138,16 +138,8 @@ class Store:
     async def rankings(self, selection: Selection) -> Rankings:
         return await self._add_up(selection, lambda connection: rankings_of(connection, selection))
 
-    async def tables(self, selection: Selection, limit: int) -> dict[str, str]:
-        """The id and the stamp of each table's last game, the oldest table first."""
-        found = await self._add_up(selection, lambda each: tables_of(each, selection, limit))
-        return {row.id: stamp_of(row.version, row.updated_at) for row in found}
-
-    async def mark_of_finished(self, selection: Selection) -> object:
-        """A value that differs after any change to the selection's finished games."""
-        marks = (func.count(), func.sum(GAMES.c.version), func.max(GAMES.c.updated_at))
-        query = selected(selection._replace(status="finished"), *marks)
-        return await self._add_up(selection, lambda connection: connection.execute(query).one())
+    async def board_changes(self, selection: Selection, known: BoardState) -> BoardChanges | None:
+        return await self._add_up(selection, lambda each: board_changes(each, selection, known))
 
     async def groups(self, ids: Collection[str]) -> list[StoredGroup]:
         return await self._run(lambda connection: GroupTable(connection).among(list(ids)))

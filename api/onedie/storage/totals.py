@@ -96,7 +96,7 @@ def _players(connection: Connection, selection: Selection) -> list[PlayerTotals]
         player.in_(sums)
     )
     newest = (GAMES.c.played_at.desc(), GAMES.c.id.desc())
-    latest = {row.player: row for row in leading(connection, naming, (player,), newest)}
+    latest = {row.player: row for row in connection.execute(leading(naming, (player,), newest))}
     return [PlayerTotals(latest[who].player_id, latest[who].name, *sums[who]) for who in sums]
 
 
@@ -112,7 +112,7 @@ def _bests(
     is_top = tuple_(GAMES.c.variant, RESULTS.c.score).in_(list(tops.items()))
     query = query.where(is_top, RESULTS.c.player.is_not(None))
     earliest = (REACHED_AT, GAMES.c.id, RESULTS.c.seat)
-    found = leading(connection, query, (GAMES.c.variant,), earliest)
+    found = connection.execute(leading(query, (GAMES.c.variant,), earliest))
     return {row.variant: BestScore(row.score, row.name, row.game_id) for row in found}
 
 
@@ -120,9 +120,9 @@ def _setups(connection: Connection, selection: Selection) -> dict[str, dict[Setu
     """It reads one set-up more than the limit, which shows that a variant is over it."""
     place = (GAMES.c.variant, RESULTS.c.terms)
     query = results_in(selection, *place, func.count().label("games")).where(RESULTS.c.seat == 0)
-    found = leading(connection, query.group_by(*place), place[:1], place[1:], MAX_SETUPS + 1)
+    query = leading(query.group_by(*place), place[:1], place[1:], MAX_SETUPS + 1)
     setups: dict[str, dict[Setup, int]] = {}
-    for row in found:
+    for row in connection.execute(query):
         setups.setdefault(row.variant, {})[setup_with(row.variant, row.terms)] = row.games
     return setups
 
@@ -132,10 +132,8 @@ def results_in(selection: Selection, *columns: Any) -> Select[*tuple[Any, ...]]:
     return selected(selection, *columns).join(RESULTS, RESULTS.c.game_id == GAMES.c.id)
 
 
-def leading(
-    connection: Connection, query: Select[Any], within: Any, order: Any, count: int = 1
-) -> Any:
+def leading(query: Select[Any], within: Any, order: Any, count: int = 1) -> Select[Any]:
     """Of the rows that are alike in the columns `within`, the first `count` in `order`."""
     rank = func.row_number().over(partition_by=within, order_by=order).label("place")
     ranked = query.add_columns(rank).subquery()
-    return connection.execute(select(ranked).where(ranked.c.place <= count)).all()
+    return select(ranked).where(ranked.c.place <= count)

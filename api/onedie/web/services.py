@@ -14,6 +14,7 @@ from onedie.settings import Settings
 from onedie.stats.results import Results, results_of
 from onedie.stats.statistics import Stats, statistics_of
 from onedie.storage import Selection
+from onedie.storage.rankings import Rankings
 from onedie.web.cpu_pool import CpuPool
 from onedie.web.limits import Limits
 from onedie.web.metrics import Metrics
@@ -61,8 +62,8 @@ class Services:
     async def statistics_of(self, selection: Selection) -> Stats:
         return await statistics_of(self.games.store, selection, self._odds_from_start)
 
-    async def results_of(self, selection: Selection) -> Results:
-        return await results_of(self.games.store, selection, self._odds_from_start)
+    async def results_of(self, rankings: Rankings) -> Results:
+        return await results_of(self.games.store, rankings, self._odds_from_start)
 
     async def read_file(self, content: bytes | str, column: str | None = None) -> formats.Reading:
         if len(content) <= _SMALL_FILE and not is_packed(content):

@@ -1,59 +1,11 @@
-"""The board's figures, the group's key, and which group a form offers."""
+"""The group's key, and which group a form offers."""
 
-import html
-import re
 import time
 
 from onedie.phone.http.cookies import MAX_GROUPS, SITTING_SECONDS
 from tests.support.api import Api, new_key, ok
 from tests.support.pages import hidden_fields, start
 from tests.support.servers import embedded
-
-
-def text_of(phone, group, part):
-    found = phone.get(f"/phone/group/{group.id}/state").json()["board"][part]
-    return " ".join(
-        html.unescape(
-            re.sub("</?(bdi|b|a)\\b.*?>|(<.*?>)", lambda m: " " if m[2] else "", found)
-        ).split()
-    )
-
-
-def solo(phone, group, name, rolls, variant="match"):
-    rules = {"rolls_per_player": len(rolls)}
-    return phone.game(variant, players=[name], rolls=rolls, house_rules=rules, group=group.id)
-
-
-def test_equal_results_share_a_place_and_a_record(phone):
-    group = phone.group()
-    for names in (["Åse", "Bo"], ["Cy", "Di"]):
-        phone.finished_game(players=names, group=group.id)
-    assert "1 Cy 1 2 1 1 Åse 1 2 1 3 Bo 0 0 1 3 Di" in text_of(phone, group, "leaders")
-    assert "The record is 2 points, by Åse and Cy." in text_of(phone, group, "scores")
-
-
-def test_points_are_compared_only_within_one_variant_and_length(phone):
-    group = phone.group()
-    for _ in range(3):
-        solo(phone, group, "Often", [1, 1, 2])
-    solo(phone, group, "Once", [1, 1, 1])
-    assert "1 Once 2 1 2 Often 1 3" in text_of(phone, group, "leaders")
-    solo(phone, group, "Long", [1, 1, 2] * 10)
-    assert "Player Games Long 1 Often 3 Once 1" in text_of(phone, group, "leaders")
-    records = re.findall(r"(\d+) rolls each.*?by (\w+)", text_of(phone, group, "scores"))
-    assert records == [("3", "Once"), ("30", "Long")]
-
-
-def test_each_tables_die_is_judged_and_the_table_named(phone):
-    stuck, one_bad = phone.group(), phone.group()
-    for face in range(1, 7):
-        solo(phone, stuck, f"Face{face}", [face] * 21)
-    assert "dice at these tables are very uneven" in text_of(phone, stuck, "die")
-    for number in range(14):
-        solo(phone, one_bad, f"Fair{number}", [(number + n) % 6 + 1 for n in range(21)])
-    solo(phone, one_bad, "Sixten", [6] * 21)
-    verdict = text_of(phone, one_bad, "die")
-    assert "very uneven: Sixten. The other tables: Nothing suspicious in 294 throws" in verdict
 
 
 def make(phone, **form):

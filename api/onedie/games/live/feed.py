@@ -14,7 +14,7 @@ from onedie.turns import Turns
 OVERLAP = timedelta(seconds=60)
 # Between one watcher's reading and the next one's. Rolls come first, so it is longer beside them.
 _GAP_SECONDS = 0.005
-_GAP_BESIDE_WRITES_SECONDS = 0.035
+_GAP_BESIDE_WRITES_SECONDS = 0.04
 
 
 class Snapshot(NamedTuple):

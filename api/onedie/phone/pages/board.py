@@ -96,9 +96,9 @@ async def download_group(context: PageContext, group_id: str) -> Response:
 
 @routes.add("GET", "/stats")
 async def show_own_statistics(context: PageContext) -> Response:
-    selection = await selections.of_keys(context.games, context.cookies.keys)
+    rankings = await selections.rankings_of_keys(context.games, context.cookies.keys)
     return await context.long_page(
-        "stats.html", **await results_view(context, selection), group=None
+        "stats.html", **await results_view(context, rankings), group=None
     )
 
 

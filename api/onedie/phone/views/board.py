@@ -10,9 +10,10 @@ from onedie.phone.http.context import PageContext
 from onedie.phone.script.state import table_of
 from onedie.phone.views.charts import chart_of_faces, chart_of_scores
 from onedie.storage import Selection
+from onedie.storage.boards import BoardState
+from onedie.storage.rankings import Rankings
 from onedie.wording import die_verdict
 
-MAX_TABLES = 120
 _LEAST_REST_SECONDS = 0.4
 # A board that is polled has no stream to keep it.
 _KEPT_SECONDS = 5
@@ -25,9 +26,8 @@ class Board:
         self._context, self._selection = context, selection
         self._lock = asyncio.Lock()
         self._parts: dict[str, str] = {}
-        # By game, the stamp that its card was rendered at, and the card.
-        self._cards: dict[str, tuple[str, str]] = {}
-        self._mark_of_finished: object = None
+        self._cards: dict[str, str] = {}
+        self._state = BoardState()
         self._read_at = self._rest_until = 0.0
 
     async def parts(self, *, is_awaited: bool = False) -> dict[str, str]:
@@ -47,28 +47,23 @@ class Board:
             return self._parts
 
     async def _changed_parts(self) -> dict[str, str]:
-        context, store, selection = self._context, self._context.games.store, self._selection
-        group = await groups.get(context.games, selection.group_id or "")
-        stamps = await store.tables(selection, MAX_TABLES)
-        changed = await store.games(
-            [id for id in stamps if self._cards.get(id, "-")[0] != stamps[id]]
+        context = self._context
+        group, state, games, rankings = await groups.board_changes(
+            context.games, self._selection, self._state
         )
-        mark, results = await store.mark_of_finished(selection), None
-        if mark != self._mark_of_finished:
-            results = await results_view(context, selection)
+        results = await results_view(context, rankings) if rankings else {}
 
         def render() -> dict[str, str]:
-            for game in changed:
-                card = context.render(
+            for game in games:
+                self._cards[game.id] = context.render(
                     "board/card.html", game=game, group=group, table=table_of(game)
                 )
-                self._cards[game.id] = (game.stamp, card)
-            self._cards = {id: self._cards[id] for id in stamps if id in self._cards}
-            values = {"group": group, "cards": [card for _, card in self._cards.values()]}
+            self._cards = {id: self._cards[id] for id in state.stamps}
+            values = {"group": group, "cards": self._cards.values(), **results}
             names = ("name", "tables", *(("leaders", "scores", "die") if results else ()))
-            return {n: context.render(f"board/{n}.html", **values, **results or {}) for n in names}
+            return {name: context.render(f"board/{name}.html", **values) for name in names}
 
-        parts, self._mark_of_finished = await asyncio.to_thread(render), mark
+        parts, self._state = await asyncio.to_thread(render), state
         return parts
 
 
@@ -80,9 +75,9 @@ def board_of(context: PageContext, selection: Selection) -> Board:
     return _boards.setdefault(place, Board(context, selection))
 
 
-async def results_view(context: PageContext, selection: Selection) -> dict[str, Any]:
+async def results_view(context: PageContext, rankings: Rankings) -> dict[str, Any]:
     """What the templates for the leaders, the scores and the die need."""
-    results = await context.services.results_of(selection)
+    results = await context.services.results_of(rankings)
     _, verdict, throws = results.judgement
     return {
         "results": results,
