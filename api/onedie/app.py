@@ -28,6 +28,7 @@ from onedie.v1.openapi import openapi_document
 from onedie.v1.problems import problem_response
 from onedie.web import health_routes
 from onedie.web.metrics import Metrics
+from onedie.web.middleware.bursts import BurstMiddleware
 from onedie.web.middleware.proxy_headers import ProxyMiddleware, own_path
 from onedie.web.middleware.request_log import RequestLogMiddleware
 from onedie.web.services import Services
@@ -78,6 +79,7 @@ def create_app(
     app.add_exception_handler(HTTPException, _no_such_route)
     app.add_exception_handler(Refusal, _refused)
     app.add_middleware(_ApiOrPages, origins=chosen.cors_origins)
+    app.add_middleware(BurstMiddleware)
     app.add_middleware(RequestLogMiddleware, metrics, access_log=chosen.access_log)
     app.add_middleware(ProxyMiddleware, chosen)
     return app
