@@ -101,7 +101,7 @@ def app_for_this_process() -> FastAPI:
     gc.set_threshold(20_000)
     # A roll gives up the interpreter's lock at each call to the database, some dozens of times.
     # Beside a busy thread, it would wait the default 5 ms to get it back each time.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0002)
     return app
 
 

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Iterable
 
-SECONDS_BETWEEN_PAUSES = 0.003
+SECONDS_BETWEEN_PAUSES = 0.001
 
 
 async def paced(pieces: Iterable[bytes]) -> AsyncIterator[bytes]:
