@@ -21,6 +21,7 @@ LOCK_WAIT_SECONDS = 3
 PATIENCE_SECONDS = 10
 SNAPSHOT_SECONDS = 60
 _LARGEST_IDLE_WAL = 16 * 1024 * 1024
+_MIGRATION_CACHE_KIB = 256 * 1024
 
 _URL_HELP = "use sqlite:///path/to/file.db or postgresql://user:password@host/database"
 
@@ -95,6 +96,8 @@ class Database:
             # SQLite ignores this pragma inside a transaction. Detached, the connection is closed
             # afterwards, and never serves a write with the keys off.
             connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")
+            # A migration visits the games in another order than they lie on disk.
+            connection.connection.cursor().execute(f"PRAGMA cache_size=-{_MIGRATION_CACHE_KIB}")
             connection.detach()
             with connection.begin():
                 yield connection

@@ -17,7 +17,6 @@ revision = "0003"
 down_revision = "0002"
 
 _SERIES_AT_A_TIME = 500
-_SQLITE_CACHE_KIB = 256 * 1024
 _SEATS = 4
 
 _games = sa.table(
@@ -31,9 +30,6 @@ _games = sa.table(
 
 def upgrade() -> None:
     connection = op.get_bind()
-    if connection.dialect.name == "sqlite":
-        # The games are visited in another order than they lie on disk.
-        connection.exec_driver_sql(f"PRAGMA cache_size=-{_SQLITE_CACHE_KIB}")
     new_columns: dict[str, Any] = {
         "played_at": sa.DateTime(timezone=True),
         "rolls_per_player": sa.Integer(),
