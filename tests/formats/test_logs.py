@@ -12,6 +12,7 @@ SHAPES = [
     *("Dec  5 19:04:0{n} pi dice[812]: result={v}", '{{"n": {n}, "value": {v}}}', "1d6 = {v}"),
     *("roll={v} total={t}", "Rolling a 6-sided die: {v}", "Würfel: {v}", "Dice: [{v}]"),
     *("Round {n}: {p} rolled {v}, score {t}", "It shows {v}.\nRoll again? (y/n) y"),
+    *("die={v} player={p}", "ts={n}203 die={v} player={p}", "{n},{v},70", "{n} {v} 0.52"),
 ]
 
 

@@ -109,6 +109,7 @@ def test_lines_of_equal_length_are_not_always_a_table():
     assert read("Game 3\n3 5\n2 6") == "3 5 2 6"
     assert read("1 5 2 6\n2 4 4 1") == "1 5 2 6 2 4 4 1"
     assert read("3-5\n2-6\n4") == read("Åse vs Bo\n3 5 2 6 4") == "3 5 2 6 4"
+    assert read("Rolls\n---\n3\n5\n2") == read("Rolls from Friday\n3 5\n2") == "3 5 2"
     assert read("Red die\n3 5\n2") == "3 5 2"
     assert read("Red die\n352 644\n412 111") == "3 5 2 6 4 4 4 1 2 1 1 1"
 
@@ -207,6 +208,9 @@ def test_groups_may_leave_one_over():
         ("Åse;Kast\nBo;3".encode("mac_roman"), 1, "binary"),
         *((f"{date}\n3 5 2", 1, "short_date") for date in ("5/6", "5-6", "5.6.", "5/6/25", "5/6:")),
         ("5-6\n3-5-2-6", 1, "short_date"),
+        ("5–6\n3 5 2 6", 1, "short_date"),
+        *((f"3\n5\n2\n{end}", n, "footer_or_row") for end, n in (("Result: 3", 4), ("---\n5", 5))),
+        *((f"{t}\n3 5\n2 6", 1, "no_heading") for t in ("Åse gegen Bo", "Åse vs Bo, round 2")),
         ("12/12\n352 644", 1, "short_date"),
         ("3 5 2\n6/6\n1 2 4", 2, "short_date"),
         *((f"Åse {vs} Bo\n3 5\n2 6\n4", 1, "no_heading") for vs in ("vs", "vs.", "mot", "&", "")),

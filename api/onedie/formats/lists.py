@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from onedie.formats.decoding import fold
 from onedie.formats.titles import NUMBER, footers_start, has_other_words, is_title
-from onedie.formats.tokens import rolls_in
+from onedie.formats.tokens import WORD, rolls_in
 from onedie.formats.vocabulary import (
     COUNT_HEADINGS,
+    KNOWN_HEADINGS,
     ROLL_HEADINGS,
     SPREADSHEET_ERROR,
     SUM_HEADINGS,
+    TITLE_WORDS,
     VALUE_HEADINGS,
     Line,
     Reading,
@@ -45,10 +47,11 @@ _FACE_WORDS = {"face", "number", "value", "verdi", "tall"}
 _FACES_IN_ORDER = list("123456")
 # 5/6, 5-6-26 or 5.6. at the start of a line
 _SHORT_DATE = re.compile(
-    r"[0-9]{1,2}(?:([-/])[0-9]{1,2}(?:\1[0-9]{2})?|\.[0-9]{1,2}\.)(?![^\s:,;])"
+    r"[0-9]{1,2}(?:([-–/])[0-9]{1,2}(?:\1[0-9]{2})?|\.[0-9]{1,2}\.)(?![^\s:,;])"
 )
 # What stands between the names in "Åse vs Bo" or "Åse, Bo and Cy"
 _BETWEEN_NAMES = re.compile(r" (?:vs?\.?|versus|against|mot|and|og|[-–x]) |[,;&/|+\t]", re.I)
+_NO_NAMES = KNOWN_HEADINGS | TITLE_WORDS
 
 
 class Framed(NamedTuple):
@@ -59,10 +62,12 @@ class Framed(NamedTuple):
     notes: list[Line]
     # Whether a line began with a word such as "Roll:".
     is_led_in: bool
+    # The numbers of the lines that begin with such a word, or stand under a rule.
+    set_apart: set[int]
 
 
 def framed(raw_lines: list[str]) -> Framed:
-    lines, notes, is_led_in = [], [], False
+    lines, notes, is_led_in, set_apart = [], [], False, set()
     for number, raw in enumerate(raw_lines, 1):
         written, mark, note = raw.partition("#")
         if error := SPREADSHEET_ERROR.match(raw, len(written)):
@@ -74,21 +79,27 @@ def framed(raw_lines: list[str]) -> Framed:
             # "Face 1: 3" may say how often a 1 came.
             is_led_in = fold(lead_in[0]) not in _FACE_WORDS
             text = text[lead_in.end() :].strip()
+            set_apart.add(number)
         if text.strip(' \t,;"-=_*'):
             lines.append(Line(number, text))
+        elif text.strip(' \t,;"'):
+            set_apart.add(number + 1)
 
     count = 0
     # pandas heads a column without a name 0.
     while count < len(lines) and (is_title(lines[count].text) or _is_unnamed(lines, count)):
         count += 1
-    return Framed(lines[:count], lines[count:], notes, is_led_in)
+    return Framed(lines[:count], lines[count:], notes, is_led_in, set_apart)
 
 
 def read_list(text: Framed) -> Reading:
-    titles, body, notes, is_led_in = text
+    titles, body, notes, is_led_in, set_apart = text
     end = footers_start([line.text for line in body])
     lines, footers = body[:end], body[end:]
     _refuse_short_dates(lines)
+    apart = [line for line in lines[1:] if line.number in set_apart]
+    if len(lines) > 2 and apart == lines[-1:] and len(NUMBER.findall(apart[0].text)) == 1:
+        raise unreadable(apart[0].number, "footer_or_row")
     if titles and lines:
         # The words of "Sum of 2d6"
         words = {fold(word) for word in re.findall(r"\w+", _SO_MANY.sub("", titles[-1].text))}
@@ -127,7 +138,8 @@ def _refuse_column_each(titles: list[Line], items: list[Line]) -> None:
     is_grid = all(len(row) == width for row in rows[:-1]) and len(rows[-1]) <= width
     if len(rows) > 1 and width > 1 and is_grid and all(len(n) == 1 for n in rows[0]):
         for number, text in titles:
-            for names in (_BETWEEN_NAMES.split(text), text.split() if text.istitle() else []):
+            words = [word for word in WORD.findall(text) if fold(word) not in _NO_NAMES]
+            for names in (_BETWEEN_NAMES.split(text), list(filter(str.istitle, words))):
                 if sum(map(has_other_words, names)) == width:
                     raise unreadable(number, "no_heading")
 

@@ -24,6 +24,7 @@ from onedie.formats.vocabulary import (
     counts_up,
     unreadable,
 )
+from onedie.rules.terms import FACES
 
 # -3.5 or [3, 5]
 _BARE = re.compile(rf"[-0-9.,\[\] {DIE_FACES}]*")
@@ -73,10 +74,14 @@ def read_table(table: Table, column: str | None = None) -> Reading:
 
 
 def is_log(table: Table) -> bool:
-    """Whether each row has a label or a time. Bare numbers are rather a list with a mistake."""
+    """Whether each row has a label, a time or a count that goes past the faces.
+
+    Other bare numbers are rather a list with a mistake.
+    """
     rows = table.rows[:ROWS_TO_JUDGE_BY]
     labels = ([c for c in row.cells if not _BARE.fullmatch(c) and not is_roll(c)] for row in rows)
-    return all(labels) or Columns(table).is_timed
+    columns = Columns(table)
+    return all(labels) or columns.is_timed or (bool(columns.counters) and len(rows) > len(FACES))
 
 
 def _is_comment(row: Row) -> bool:

@@ -24,9 +24,9 @@ _TIME_OR_RANGE = re.compile(r"\b\d\d?[:.]\d\d(?::\d\d)?\b|\bv\d[\d.]*|\(1 ?[-–
 _FACES = re.compile(
     rf"(?<![0-9])(?<![^\W\dhl])(?:[1-6]|[1-6]{{3,}}+)(?![0-9])(?![^\W\dhl])|[{DIE_FACES}]", re.I
 )
-# The "Game" of "Game #", and the "players" of " players"
+# The "Game" of "Game #", and the "players" of " players", but not the key of " player=Bo"
 _WORD_BEFORE = re.compile(rf"({WORD.pattern})[ .:;,#\t]{{0,3}}$")
-_WORD_AFTER = re.compile(rf"[ .-]{{0,2}}({WORD.pattern})")
+_WORD_AFTER = re.compile(rf"[ .-]{{0,2}}((?>{WORD.pattern}))(?!=)")
 # 3, 5, 2
 _THREE_FACES = re.compile(r"\b[1-6](?:[ ,;\t]{1,2}[1-6]\b){2}")
 
