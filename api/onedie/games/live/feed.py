@@ -1,6 +1,7 @@
 """What can be followed: one game, or all the games of an app or a group."""
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from onedie.turns import Turns
 OVERLAP = timedelta(seconds=60)
 # Between one watcher's reading and the next one's. Rolls come first, so it is longer beside them.
 _GAP_SECONDS = 0.005
-_GAP_BESIDE_WRITES_SECONDS = 0.04
+_GAP_BESIDE_WRITES_SECONDS = 0.045
 
 
 class Snapshot(NamedTuple):
@@ -34,6 +35,7 @@ class Feed:
         self._owners = Poller[Selection, object](self._changed_owners)
         self._owners_read_at = datetime.now(UTC)
         self._turns = asyncio.Lock()
+        self._turn_due_at = 0.0
         self._owners_turns = Turns()
 
     def follow_game(self, game: StoredGame) -> AsyncGenerator[Snapshot | None, None]:
@@ -61,8 +63,11 @@ class Feed:
         Owners take turns, so one with hundreds of watchers makes only its own wait.
         """
         async with self._owners_turns.of(selection.owner), self._turns:
-            is_writing = self._store.is_writing
-            await asyncio.sleep(_GAP_BESIDE_WRITES_SECONDS if is_writing else _GAP_SECONDS)
+            gap = _GAP_BESIDE_WRITES_SECONDS if self._store.is_writing else _GAP_SECONDS
+            # From when the last turn was due, so that a busy process's own delays do not add up.
+            now = time.monotonic()
+            self._turn_due_at = max(self._turn_due_at + gap, now)
+            await asyncio.sleep(self._turn_due_at - now)
 
     def close(self) -> None:
         self.closing.set()
