@@ -1,10 +1,9 @@
 """Spreads out a burst of reads, so that a roll need not wait for all of them."""
 
 import asyncio
+from weakref import WeakValueDictionary
 
 from starlette.types import ASGIApp, Receive, Scope, Send
-
-from onedie.turns import Turns
 
 
 class BurstMiddleware:
@@ -15,10 +14,13 @@ class BurstMiddleware:
     """
 
     def __init__(self, app: ASGIApp) -> None:
-        self._app, self._turns = app, Turns()
+        self._app = app
+        self._gates: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") == "GET":
-            async with self._turns.of(scope["path"]):
-                await asyncio.sleep(0)
+            gate = self._gates.setdefault(scope["path"], asyncio.Lock())
+            await gate.acquire()
+            # A read that comes alone waits for nothing, and the next begins a step later.
+            asyncio.get_running_loop().call_soon(gate.release)
         await self._app(scope, receive, send)
