@@ -13,6 +13,7 @@ SHAPES = [
     *("roll={v} total={t}", "Rolling a 6-sided die: {v}", "Würfel: {v}", "Dice: [{v}]"),
     *("Round {n}: {p} rolled {v}, score {t}", "It shows {v}.\nRoll again? (y/n) y"),
     *("die={v} player={p}", "ts={n}203 die={v} player={p}", "{n},{v},70", "{n} {v} 0.52"),
+    "\x1b[32m19:0{n}\x1b[0m rolled \x1b[1;34m{v}\x1b[m",
 ]
 
 

@@ -21,6 +21,8 @@ _WITH_ZERO_BYTES = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _WITHOUT = ["utf_8", "utf_16", "cp1252"]
 # \r\n
 _LINE_END = re.compile("\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
+# The \x1b[31m with which a log turns red in a terminal
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # The escape in \x1b[2J
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 # Not NFKC, which would also turn ² and ½ into rolls.
@@ -49,9 +51,9 @@ def decode(content: bytes) -> CharsetMatch:
 
 
 def split_lines(text: str) -> list[str]:
-    """The lines as they were written. Refuses control characters."""
+    """The lines as they were written, without colours. Refuses other control characters."""
     # Old Windows programs end a file with Ctrl-Z.
-    text = text.rstrip("\x1a").removeprefix("\ufeff")
+    text = _COLOUR.sub("", text.rstrip("\x1a").removeprefix("\ufeff"))
     lines = _LINE_END.split(text)
     if _CONTROL.search(text):
         raise unreadable(next(n for n, ln in enumerate(lines, 1) if _CONTROL.search(ln)), "binary")
