@@ -56,6 +56,8 @@ class Kind(NamedTuple):
 
 
 class Rankings(NamedTuple):
+    """What the finished games of a selection come to."""
+
     games: int
     # By wins, and then by their best score, which compares them only if there is one kind.
     leaders: list[Leader]
