@@ -209,6 +209,7 @@ def test_groups_may_leave_one_over():
         *((f"{date}\n3 5 2", 1, "short_date") for date in ("5/6", "5-6", "5.6.", "5/6/25", "5/6:")),
         ("5-6\n3-5-2-6", 1, "short_date"),
         ("5–6\n3 5 2 6", 1, "short_date"),
+        *((f"{name} Bo\n3 5\n2 6\n4", 1, "no_heading") for name in ("Anne-Marie", "D'Arcy")),
         *((f"3\n5\n2\n{end}", n, "footer_or_row") for end, n in (("Result: 3", 4), ("---\n5", 5))),
         *((f"{t}\n3 5\n2 6", 1, "no_heading") for t in ("Åse gegen Bo", "Åse vs Bo, round 2")),
         ("12/12\n352 644", 1, "short_date"),

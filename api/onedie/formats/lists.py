@@ -139,7 +139,10 @@ def _refuse_column_each(titles: list[Line], items: list[Line]) -> None:
     if len(rows) > 1 and width > 1 and is_grid and all(len(n) == 1 for n in rows[0]):
         for number, text in titles:
             words = [word for word in WORD.findall(text) if fold(word) not in _NO_NAMES]
-            for names in (_BETWEEN_NAMES.split(text), list(filter(str.istitle, words))):
+            capitalised = list(filter(str.istitle, words))
+            # Only spaces keep "Anne-Marie" one name.
+            spaced = text.split() if text.istitle() else []
+            for names in (_BETWEEN_NAMES.split(text), spaced, capitalised):
                 if sum(map(has_other_words, names)) == width:
                     raise unreadable(number, "no_heading")
 
