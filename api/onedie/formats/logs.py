@@ -136,7 +136,8 @@ def _headings_of(rows: list[Row], model: _Entry) -> list[str]:
     # A last word, as in "4 times" or "3 points", says what the number before it is.
     if (last := model.labels[-1]) and fold(last[0]) in OTHER_HEADINGS and len(headings) > 1:
         is_key = last[1:] and re.search(rf'\b{last[0]}"? ?[=:]', model.line.text)
-        headings[-2] = headings[-2] if is_key else last[0]
+        if not is_key:
+            headings[-2] = last[0]
     return headings
 
 

@@ -80,8 +80,10 @@ def is_log(table: Table) -> bool:
     """
     rows = table.rows[:ROWS_TO_JUDGE_BY]
     labels = ([c for c in row.cells if not _BARE.fullmatch(c) and not is_roll(c)] for row in rows)
+    if all(labels):
+        return True
     columns = Columns(table)
-    return all(labels) or columns.is_timed or (bool(columns.counters) and len(rows) > len(FACES))
+    return columns.is_timed or (bool(columns.counters) and len(rows) > len(FACES))
 
 
 def _is_comment(row: Row) -> bool:
