@@ -53,17 +53,21 @@ class Board:
         )
         results = await results_view(context, rankings) if rankings else {}
 
-        def render() -> dict[str, str]:
-            for game in games:
-                self._cards[game.id] = context.render(
+        def render() -> tuple[dict[str, str], dict[str, str]]:
+            known = self._cards | {
+                game.id: context.render(
                     "board/card.html", game=game, group=group, table=table_of(game)
                 )
-            self._cards = {id: self._cards[id] for id in state.stamps}
-            values = {"group": group, "cards": self._cards.values(), **results}
+                for game in games
+            }
+            cards = {id: known[id] for id in state.stamps}
+            values = {"group": group, "cards": cards.values(), **results}
             names = ("name", "tables", *(("leaders", "scores", "die") if results else ()))
-            return {name: context.render(f"board/{name}.html", **values) for name in names}
+            return cards, {name: context.render(f"board/{name}.html", **values) for name in names}
 
-        parts, self._state = await asyncio.to_thread(render), state
+        # The thread goes on if the watcher leaves, so it changes nothing itself.
+        self._cards, parts = await asyncio.to_thread(render)
+        self._state = state
         return parts
 
 
