@@ -27,19 +27,17 @@ from onedie.storage.records import Creation, KeySet, LogEntry, StoredGame
 from onedie.storage.tables import (
     CREATIONS,
     GAMES,
+    GAMES_BY_ID,
     GROUPS,
     RESULTS,
     SERIES,
     TAGS,
-    WHOLE_GAME,
     WRITES,
 )
 
 _WANTED: BindParameter[list[str]] = bindparam("wanted", expanding=True)
 # Locking in order of id keeps two servers from deadlocking.
-_LOCK_GAMES = (
-    select(*WHOLE_GAME).where(GAMES.c.id.in_(_WANTED)).order_by(GAMES.c.id).with_for_update()
-)
+_LOCK_GAMES = GAMES_BY_ID.order_by(GAMES.c.id).with_for_update()
 _LOCK_KEYS = select(SERIES.c.key_hashes).where(SERIES.c.id == bindparam("series")).with_for_update()
 _FIND_BEFORE = select(GAMES.c.id).where(GAMES.c.rematch_id == bindparam("game"))
 _FIND_ENTRIES = select(WRITES).where(WRITES.c.receipt.in_(_WANTED))

@@ -3,20 +3,19 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, bindparam, func, or_, select
+from sqlalchemy import Connection, Select, func, or_, select
 
 from onedie.storage import rows
 from onedie.storage.groups import GroupTable
 from onedie.storage.rankings import Rankings, rankings_of
 from onedie.storage.records import StoredGame, StoredGroup, stamp_of
 from onedie.storage.selection import Selection, prepared, selected
-from onedie.storage.tables import GAMES, WHOLE_GAME
+from onedie.storage.tables import GAMES, GAMES_BY_ID
 
 MAX_TABLES = 120
 
 # The stored throws of a game that has had no turn are at most one code long.
 _HAD_A_TURN = func.length(GAMES.c.play["throws"].as_string()) > 4
-_GAMES = select(*WHOLE_GAME).where(GAMES.c.id.in_(bindparam("wanted", expanding=True)))
 
 
 class BoardState(NamedTuple):
@@ -46,7 +45,7 @@ def board_changes(
         return None
     stamps = {id: stamp_of(version, at) for id, version, at in _last_games(connection, selection)}
     changed = [id for id in stamps if known.stamps.get(id) != stamps[id]]
-    games = list(map(rows.game_from_row, connection.execute(_GAMES, {"wanted": changed})))
+    games = list(map(rows.game_from_row, connection.execute(GAMES_BY_ID, {"wanted": changed})))
     mark = _mark_of_finished(connection, selection)
     rankings = None if mark == known.mark_of_finished else rankings_of(connection, selection)
     return BoardChanges(groups[0], BoardState(stamps, mark), games, rankings)

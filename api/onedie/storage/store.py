@@ -20,7 +20,7 @@ from onedie.storage.selection import (
     by_creation,
     ever_naming,
 )
-from onedie.storage.tables import GAMES, GROUPS, SERIES, WHOLE_GAME, WRITES
+from onedie.storage.tables import GAMES, GAMES_BY_ID, GROUPS, SERIES, WHOLE_GAME, WRITES
 from onedie.storage.totals import Totals, totals_of
 from onedie.storage.writer import Writer
 from onedie.turns import Turns
@@ -38,7 +38,6 @@ _MOST_PARAMETERS = 10_000
 
 _IS_WANTED = GAMES.c.id.in_(bindparam("wanted", expanding=True))
 _GAME = select(*WHOLE_GAME).where(GAMES.c.id == bindparam("id"))
-_GAMES = select(*WHOLE_GAME).where(_IS_WANTED)
 _STAMPS = select(GAMES.c.id, GAMES.c.version, GAMES.c.updated_at).where(_IS_WANTED)
 
 
@@ -86,7 +85,9 @@ class Store:
         return next(iter(await self._read_games(_GAME, {"id": game_id})), None)
 
     async def games(self, ids: Collection[str]) -> list[StoredGame]:
-        return [game for some in _in_parts(ids) for game in await self._read_games(_GAMES, some)]
+        return [
+            game for some in _in_parts(ids) for game in await self._read_games(GAMES_BY_ID, some)
+        ]
 
     async def stamps(self, ids: Collection[str]) -> dict[str, str]:
         """The `stamp` of each of these games that still exists."""

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import JSON, DateTime, Dialect, Index, TypeDecorator, select, text
+from sqlalchemy import JSON, DateTime, Dialect, Index, TypeDecorator, bindparam, select, text
 from sqlmodel import Field, SQLModel
 
 
@@ -175,3 +175,4 @@ RESULTS = METADATA.tables["results"]
 _KEYS = select(SERIES.c.key_hashes).where(SERIES.c.id == GAMES.c.series_id).scalar_subquery()
 # What to select for a StoredGame.
 WHOLE_GAME = (GAMES, _KEYS.label("key_hashes"))
+GAMES_BY_ID = select(*WHOLE_GAME).where(GAMES.c.id.in_(bindparam("wanted", expanding=True)))
