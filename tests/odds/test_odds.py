@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from onedie.games import die
+from onedie.games.play import die
 from onedie.odds import exact, odds_of, solver, transitions
 from onedie.rules import VARIANTS, Play, Position, Throw, check
 from onedie.rules.variant import MISS, Score, Variant

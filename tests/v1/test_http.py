@@ -1,6 +1,6 @@
 import pytest
 
-from onedie.games import turns
+from onedie.games.play import turns
 from tests.support.api import Api, invalid, ok, refused
 from tests.support.servers import embedded
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from onedie.games import keys, writes
+from onedie.games import writes
+from onedie.games.access import keys
 from onedie.web.replies.links import LAN_URL_VARIABLE
 from tests.support.api import TWO, Api, Table, all_at_once, invalid, new_key, ok, refused
 from tests.support.servers import APP_KEY, embedded

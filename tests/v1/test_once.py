@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from onedie.games import creation
+from onedie.games.play import creation
 from tests.support.api import TWO, Api, Table, all_at_once, invalid, new_key, ok, refused, values
 from tests.support.servers import APP_KEY, OTHER_APP_KEY, Server, embedded
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from onedie.games.parts import GAMES_IN_A_PART
+from onedie.games.chunks import GAMES_IN_A_CHUNK
 from tests.support.api import Api, invalid, new_key, ok
 from tests.support.servers import APP_KEY, embedded, everything_in
 
@@ -120,10 +120,10 @@ def test_an_erased_name_goes_from_games_where_it_is_still_the_current_one(api, s
 
 def test_a_long_series_is_checked_whole_before_any_part_is_written(api):
     games = [api.finished_game()]
-    for number in range(2 * GAMES_IN_A_PART + 2):
+    for number in range(2 * GAMES_IN_A_CHUNK + 2):
         games.append(
             games[-1].next_game(
-                players=["Åse", "Cy" if number == 2 * GAMES_IN_A_PART - 3 else "Bo"]
+                players=["Åse", "Cy" if number == 2 * GAMES_IN_A_CHUNK - 3 else "Bo"]
             )
         )
         ok(games[-1].end())

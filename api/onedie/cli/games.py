@@ -26,7 +26,7 @@ def list_games(
     from msgspec import to_builtins
 
     from onedie.cli.printing import show_json
-    from onedie.games import groups
+    from onedie.games.groups import groups
     from onedie.storage.maintenance import newest_games
     from onedie.v1.serializers import summary
 
@@ -45,7 +45,7 @@ def list_games(
 @app.command()
 def delete(ids: Annotated[list[str], typer.Argument(metavar="ID…")], yes: Yes = False) -> None:
     """Delete games and their histories for good."""
-    from onedie.games.keys import ID
+    from onedie.games.access.keys import ID
     from onedie.games.operating import delete_games
 
     async def work(games: "GameService") -> list["StoredGame"]:

@@ -8,7 +8,7 @@ from onedie.cli.operating import NOT_YET, Json, Name, Yes, with_games
 
 if TYPE_CHECKING:
     from onedie.games import GameService
-    from onedie.games.groups import NewGroup
+    from onedie.games.groups.groups import NewGroup
     from onedie.storage import StoredGroup
 
 _USUAL_SITE = "http://127.0.0.1:8000"
@@ -51,7 +51,7 @@ def list_groups(name: Name = "", json: Json = False) -> None:
 @app.command()
 def create(name: Annotated[str, typer.Argument(help="Shown on its board.")]) -> None:
     """Make a group, and print its links."""
-    from onedie.games import groups
+    from onedie.games.groups import groups
     from onedie.rules.validation_errors import validate
     from onedie.v1.requests import GroupInput
 
@@ -62,7 +62,8 @@ def create(name: Annotated[str, typer.Argument(help="Shown on its board.")]) -> 
 @app.command()
 def delete(id: Id, yes: Yes = False) -> None:
     """Delete a group, and leave its games."""
-    from onedie.games import groups, operating
+    from onedie.games import operating
+    from onedie.games.groups import groups
 
     async def work(games: "GameService") -> str:
         group = await groups.get(games, id)

@@ -1,16 +1,16 @@
 """Stored games: one function for each action. The API and the pages both come through here."""
 
-from onedie.games.access import issue_keys, own_keys, replace_keys, revoke_keys
-from onedie.games.creation import create
-from onedie.games.edits import insert, save_edit
+from onedie.games.access.key_sets import issue_keys, own_keys, replace_keys, revoke_keys
 from onedie.games.management import Update, delete, update
-from onedie.games.mending import correct, rewrite, undo, undo_as_claimed, undo_latest
+from onedie.games.people.seats import add_player, hand_over
+from onedie.games.people.series import latest_id, ledger, standing
+from onedie.games.play.creation import create
+from onedie.games.play.edits import insert, save_edit
+from onedie.games.play.mending import correct, rewrite, undo, undo_as_claimed, undo_latest
+from onedie.games.play.rematches import Rematch, rematch
+from onedie.games.play.turns import end, guess, roll
 from onedie.games.queries import game_at, get, history, log_of, of_series
-from onedie.games.rematches import Rematch, rematch
-from onedie.games.seats import add_player, hand_over
-from onedie.games.series import latest_id, ledger, standing
 from onedie.games.service import GameService
-from onedie.games.turns import end, guess, roll
 from onedie.games.writes import WriteRequest
 
 __all__ = [

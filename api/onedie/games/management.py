@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from onedie import compat
 from onedie.errors import InvalidRequest
-from onedie.games.auth import Caller, identify
-from onedie.games.die import with_computer_turns
-from onedie.games.mending import require_mendable
-from onedie.games.parts import in_parts, write_part
-from onedie.games.people import Seats, have_different_ids, new_number, seat_finder
+from onedie.games.access.callers import Caller, identify
+from onedie.games.chunks import in_chunks, write_chunk
+from onedie.games.people.matching import Seats, have_different_ids, new_number, seat_finder
+from onedie.games.people.renaming import Renaming
+from onedie.games.people.seats import change_of_people, check_computer_seats, check_player_ids
+from onedie.games.play.die import with_computer_turns
+from onedie.games.play.mending import require_mendable
 from onedie.games.queries import get
-from onedie.games.renaming import Renaming
-from onedie.games.seats import change_of_people, check_computer_seats, check_player_ids
 from onedie.games.service import GameService
 from onedie.games.writes import (
     Receipt,
@@ -61,7 +61,7 @@ async def update(games: GameService, call: WriteRequest, wanted: Update) -> Writ
     ids, finder_of = (
         await _rest_of_series(games, call) if wanted.whole_series else ([], _finder([]))
     )
-    *earlier_parts, last_part = in_parts(ids) or [[]]
+    *earlier_parts, last_part = in_chunks(ids) or [[]]
 
     def plan(batch: Batch, game: StoredGame, caller: Caller, _: Receipt) -> Renaming:
         caller.require_host("update the game")
@@ -84,9 +84,9 @@ async def update(games: GameService, call: WriteRequest, wanted: Update) -> Writ
     if begun:
         for step in (begun.learn, begun.check) if wanted.erase_old else (begun.check,):
             for part in (*earlier_parts, last_part):
-                await write_part(games, part, step)
+                await write_chunk(games, part, step)
         for part in earlier_parts:
-            await write_part(games, part, begun.spread)
+            await write_chunk(games, part, begun.spread)
 
     def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
         renaming = begun or plan(batch, game, caller, receipt)

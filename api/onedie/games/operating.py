@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from onedie.games import groups
-from onedie.games.auth import Caller
-from onedie.games.keys import random_id
+from onedie.games.access.callers import Caller
+from onedie.games.access.keys import random_id
+from onedie.games.chunks import in_chunks, write_chunk
+from onedie.games.groups import groups
 from onedie.games.management import remove
-from onedie.games.parts import in_parts, write_part
 from onedie.games.service import GameService
 from onedie.storage import Batch, Prefetch, StoredGame
 
@@ -19,8 +19,8 @@ async def delete_games(games: GameService, ids: Sequence[str]) -> None:
         for id in [game.id for game in some]:
             remove(batch, batch.games([id])[0], Caller("host"))
 
-    for part in in_parts(list(dict.fromkeys(ids))):
-        await write_part(games, part, work)
+    for part in in_chunks(list(dict.fromkeys(ids))):
+        await write_chunk(games, part, work)
 
 
 async def delete_group(games: GameService, group_id: str) -> None:

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from onedie.errors import InvalidRequest
 from onedie.games import changes
-from onedie.games.auth import recognise
+from onedie.games.access.callers import recognise
 from onedie.games.service import GameService
 from onedie.games.writes import no_such_game, require_found, require_valid_id
 from onedie.storage import LogEntry, StoredGame

@@ -3,8 +3,8 @@
 import secrets
 from collections.abc import Callable
 
-from onedie.games.auth import AppKeys, Credentials
-from onedie.games.keys import GROUP_KEY_PREFIX
+from onedie.games.access.callers import AppKeys, Credentials
+from onedie.games.access.keys import GROUP_KEY_PREFIX
 from onedie.games.live.feed import Feed
 from onedie.rules.terms import FACES
 from onedie.settings import Settings

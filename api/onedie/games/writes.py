@@ -15,9 +15,9 @@ from onedie.errors import (
     VersionConflict,
 )
 from onedie.games import changes
-from onedie.games.auth import Caller, Credentials, identify
-from onedie.games.die import with_computer_turns
-from onedie.games.keys import ID, digest, keys_of_host, random_id
+from onedie.games.access.callers import Caller, Credentials, identify
+from onedie.games.access.keys import ID, digest, keys_of_host, random_id
+from onedie.games.play.die import with_computer_turns
 from onedie.games.service import GameService
 from onedie.storage import Batch, Change, LogEntry, Prefetch, StoredGame
 

@@ -8,9 +8,9 @@ from typing import Any
 from onedie import errors, odds
 from onedie.formats import read_rolls, sheet_csv
 from onedie.formats.throws_csv import throws_heading, throws_of
-from onedie.games.keys import Keys
-from onedie.games.series import Standing
-from onedie.games.turns import Rolled
+from onedie.games.access.keys import Keys
+from onedie.games.people.series import Standing
+from onedie.games.play.turns import Rolled
 from onedie.odds.results import Odds
 from onedie.rules import Play, Position, check
 from onedie.rules.validation_errors import validate

@@ -6,7 +6,7 @@ from fastapi import Path, Request
 from starlette.responses import Response
 
 from onedie import errors
-from onedie.games import groups
+from onedie.games.groups import groups
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
 from onedie.v1.problems import OF_A_BODY

@@ -4,7 +4,7 @@ from fastapi import Request
 from starlette.responses import Response
 
 from onedie import errors
-from onedie.games import players
+from onedie.games.people import players
 from onedie.v1 import replies, requests
 from onedie.v1.operations import Operation
 from onedie.v1.problems import OF_A_BODY

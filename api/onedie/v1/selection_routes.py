@@ -8,7 +8,7 @@ from fastapi import Query, Request
 from starlette.responses import Response
 
 from onedie import errors
-from onedie.games import selections
+from onedie.games.groups import selections
 from onedie.games.live.following import Follower
 from onedie.stats.statistics import Stats
 from onedie.storage import Selection

@@ -8,10 +8,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from onedie.formats import WrittenRoll
-from onedie.games.groups import house_rules_of
-from onedie.games.keys import Keys
-from onedie.games.series import Standing
-from onedie.games.turns import Rolled
+from onedie.games.access.keys import Keys
+from onedie.games.groups.groups import house_rules_of
+from onedie.games.people.series import Standing
+from onedie.games.play.turns import Rolled
 from onedie.games.writes import Written
 from onedie.rules import VARIANTS, Position, Throw, check
 from onedie.rules.play import example_play

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from onedie.games import creation
+from onedie.games.play import creation
 from onedie.phone.http.cookies import MAX_SERIES
 from tests.support.api import TWO, Api, all_at_once, new_key, ok
 from tests.support.pages import game_at, hidden_fields, join, start

@@ -10,8 +10,8 @@ from datetime import UTC, datetime
 import pytest
 from pydantic_core import PydanticCustomError
 
-from onedie.games.rematches import Rematch, next_game
-from onedie.games.series import Ledger, standing_in
+from onedie.games.people.series import Ledger, standing_in
+from onedie.games.play.rematches import Rematch, next_game
 from onedie.phone.pages.setup_form import BLANK_FORM, form_from
 from onedie.phone.script.state import game_state, ledger_state
 from onedie.rules import VARIANTS

@@ -11,9 +11,9 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from onedie.errors import InvalidRequest
-from onedie.games import groups
+from onedie.games.groups import groups
+from onedie.games.groups.selections import time_from, time_text
 from onedie.games.live.feed import OVERLAP
-from onedie.games.selections import time_from, time_text
 from onedie.games.service import GameService
 from onedie.storage import Selection, StoredGame
 from onedie.storage.selection import Cursor

@@ -17,10 +17,10 @@ from onedie.errors import (
     Refusal,
     UnreadableRolls,
 )
-from onedie.games import groups
-from onedie.games.auth import Caller, Credentials, recognise
-from onedie.games.keys import digest, successor_of
-from onedie.games.rematches import can_be_swapped
+from onedie.games.access.callers import Caller, Credentials, recognise
+from onedie.games.access.keys import digest, successor_of
+from onedie.games.groups import groups
+from onedie.games.play.rematches import can_be_swapped
 from onedie.games.writes import MIN_SECRET_KEY_LENGTH, Written
 from onedie.phone.http.assets import release
 from onedie.phone.http.cookies import MAX_SERIES, Cookies

@@ -9,7 +9,7 @@ from functools import cached_property
 from starlette.requests import Request
 from starlette.responses import Response
 
-from onedie.games.keys import ID
+from onedie.games.access.keys import ID
 
 # All cookies travel in one header, which proxies cap at 8 kB. These take under 6.
 MAX_SERIES = 40

@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from onedie.games.keys import random_id
+from onedie.games.access.keys import random_id
 from onedie.phone.http.assets import asset_path
 from onedie.rules import VARIANTS
 from onedie.wording import Language, points_text, rules_in_force, texts

@@ -7,7 +7,7 @@ from msgspec.json import encode
 from starlette.responses import Response
 
 from onedie.errors import GroupNotFound, Unavailable
-from onedie.games import groups, selections
+from onedie.games.groups import groups, selections
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.pages.groups import host_link_of, is_host_of

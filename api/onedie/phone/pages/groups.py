@@ -7,7 +7,7 @@ from starlette.responses import JSONResponse, Response
 
 from onedie import games
 from onedie.errors import Forbidden, GameNotFound, InvalidRequest, KeyInvalid, Mistake, Refusal
-from onedie.games import groups, selections
+from onedie.games.groups import groups, selections
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes

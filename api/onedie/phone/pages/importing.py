@@ -8,7 +8,7 @@ from starlette.responses import Response
 from onedie.errors import InvalidRequest, Mistake, Refusal, TooLarge, UnreadableRolls
 from onedie.formats import MAX_BYTES, Reading
 from onedie.formats.vocabulary import UnclearColumn
-from onedie.games.keys import digest
+from onedie.games.access.keys import digest
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes

@@ -11,8 +11,8 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import CorrectionMovesTurns, NotFound, PreconditionFailed, Refusal
-from onedie.games.edits import Edit, Kind, edited
-from onedie.games.mending import require_mendable, require_owner_of
+from onedie.games.play.edits import Edit, Kind, edited
+from onedie.games.play.mending import require_mendable, require_owner_of
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes

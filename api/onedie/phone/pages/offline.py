@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from starlette.responses import JSONResponse, Response
 
-from onedie.games.series import Standing
+from onedie.games.people.series import Standing
 from onedie.phone.http.assets import asset_path, files, release
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes

@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import InvalidRequest, Mistake, NotFound, Refusal
-from onedie.games import players
+from onedie.games.people import players
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes

@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import InvalidRequest, Refusal, TryLater
-from onedie.games.mending import kind_of_undo, latest_undo
+from onedie.games.play.mending import kind_of_undo, latest_undo
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import Forbidden, GameFinished, InvalidRequest, Refusal
-from onedie.games import groups
+from onedie.games.groups import groups
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes

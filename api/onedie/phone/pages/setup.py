@@ -9,10 +9,10 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import InvalidRequest, Mistake, NotFound, Refusal
-from onedie.games import groups
-from onedie.games.keys import digest
-from onedie.games.people import seats_before
-from onedie.games.rematches import next_game
+from onedie.games.access.keys import digest
+from onedie.games.groups import groups
+from onedie.games.people.matching import seats_before
+from onedie.games.play.rematches import next_game
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 from onedie import games
 from onedie.formats import Reading
-from onedie.games import groups
-from onedie.games.people import seats_before
-from onedie.games.rematches import next_first_seat
+from onedie.games.groups import groups
+from onedie.games.people.matching import seats_before
+from onedie.games.play.rematches import next_first_seat
 from onedie.phone import compat
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from onedie.errors import InvalidRequest, Mistake
-from onedie.games.people import seats_before
-from onedie.games.seats import check_computer_seats
+from onedie.games.people.matching import seats_before
+from onedie.games.people.seats import check_computer_seats
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.pages.setup_form import ROWS, Form

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import KeyInvalid, KeyRequired
-from onedie.games.keys import random_id, successor_of
+from onedie.games.access.keys import random_id, successor_of
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.views.qr_codes import Link, is_unreachable, site_for_others

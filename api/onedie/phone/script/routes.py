@@ -8,9 +8,9 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import GameNotFound, InvalidRequest, KeyInvalid, PreconditionFailed
-from onedie.games.auth import Credentials, recognise
-from onedie.games.keys import GAME_KEY, digest
-from onedie.games.mending import UndoKind
+from onedie.games.access.callers import Credentials, recognise
+from onedie.games.access.keys import GAME_KEY, digest
+from onedie.games.play.mending import UndoKind
 from onedie.phone import compat
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes

@@ -7,7 +7,8 @@ from pydantic import Field
 from starlette.responses import Response
 
 from onedie import games
-from onedie.games import groups, players
+from onedie.games.groups import groups
+from onedie.games.people import players
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.script.state import answer, body_of, viewer_state

@@ -10,8 +10,8 @@ from msgspec.json import encode
 from starlette.responses import Response
 
 from onedie import games
-from onedie.games.keys import digest
-from onedie.games.series import Ledger
+from onedie.games.access.keys import digest
+from onedie.games.people.series import Ledger
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.rules import Throw
 from onedie.rules.play import Input

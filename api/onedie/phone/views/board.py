@@ -5,7 +5,7 @@ import time
 from typing import Any
 from weakref import WeakValueDictionary
 
-from onedie.games import groups
+from onedie.games.groups import groups
 from onedie.phone.http.context import PageContext
 from onedie.phone.script.state import table_of
 from onedie.phone.views.charts import chart_of_faces, chart_of_scores

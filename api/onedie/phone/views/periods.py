@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from onedie.games.selections import time_from
+from onedie.games.groups.selections import time_from
 from onedie.phone.http.context import PageContext
 from onedie.storage import Selection
 

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from onedie.errors import InternalError
-from onedie.games.keys import ID
+from onedie.games.access.keys import ID
 from onedie.web.metrics import Metrics
 
 _GIVEN_ID = re.compile(rb"[\w.-]{1,64}")

@@ -9,7 +9,7 @@ from starlette.types import Receive, Scope, Send
 
 from onedie.formats import sheet_csv
 from onedie.formats.throws_csv import throws_heading, throws_of
-from onedie.games import selections
+from onedie.games.groups import selections
 from onedie.storage import Selection, StoredGame
 from onedie.web.replies.pacing import paced
 from onedie.web.services import Services

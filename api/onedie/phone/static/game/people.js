@@ -1,4 +1,4 @@
-// Who in one game of a table is who in another, and their wins. A test holds it to games/people.py.
+// Who in one game of a table is who in another, and their wins. A test holds it to games/people/matching.py.
 
 import { likeness, looseLikeness } from "./names.js";
 

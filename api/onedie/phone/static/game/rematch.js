@@ -1,4 +1,4 @@
-// The next game at a table. A test holds it to games/rematches.py.
+// The next game at a table. A test holds it to games/play/rematches.py.
 
 import { peopleOf, seatsBefore } from "./people.js";
 import { VARIANTS } from "./rules.js";

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple, TypeVar
 
 from onedie.errors import Forbidden, GroupNotFound, InvalidRequest, KeyInvalid, KeyRequired
-from onedie.games.keys import ID, derive_group_key, digest, draw_group_key, random_id
+from onedie.games.access.keys import ID, derive_group_key, digest, draw_group_key, random_id
 from onedie.games.service import GameService
 from onedie.games.writes import fingerprint, require_same_request, require_secret
 from onedie.rules.terms import USUAL_RULES, HouseRules

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from onedie.errors import GameInProgress, InvalidRequest, LimitReached, Mistake
-from onedie.games.auth import Caller
+from onedie.games.access.callers import Caller
 from onedie.games.changes import ids_to_store
-from onedie.games.mending import require_not_ended
-from onedie.games.people import new_number
+from onedie.games.people.matching import new_number
+from onedie.games.play.mending import require_not_ended
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest, Written, write
 from onedie.rules import Setup

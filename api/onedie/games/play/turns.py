@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from onedie.errors import GameFinished, GuessStands, InvalidRequest, NotYourTurn
 from onedie.games import changes
-from onedie.games.auth import Caller
-from onedie.games.die import require_room, roll_until_no_tie
-from onedie.games.mending import require_not_ended
+from onedie.games.access.callers import Caller
+from onedie.games.play.die import require_room, roll_until_no_tie
+from onedie.games.play.mending import require_not_ended
 from onedie.games.queries import game_at
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest, Written, write

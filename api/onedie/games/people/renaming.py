@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from onedie.errors import InvalidRequest, Mistake
-from onedie.games.auth import Caller
-from onedie.games.erasing import changes_with, stays_in
-from onedie.games.people import Seats
-from onedie.games.seats import change_of_people, check_player_ids
+from onedie.games.access.callers import Caller
+from onedie.games.people.erasing import changes_with, stays_in
+from onedie.games.people.matching import Seats
+from onedie.games.people.seats import change_of_people, check_player_ids
 from onedie.games.writes import record, require_writable
 from onedie.rules.validation import check_setup
 from onedie.storage import Batch, Change, StoredGame

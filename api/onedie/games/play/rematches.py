@@ -6,13 +6,13 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from onedie.errors import Forbidden, GameInProgress, InvalidRequest, Mistake
-from onedie.games.auth import Caller
+from onedie.games.access.callers import Caller
+from onedie.games.access.keys import random_id
 from onedie.games.changes import ids_to_store
-from onedie.games.creation import require_not_ahead, save_new
-from onedie.games.groups import require_open
-from onedie.games.keys import random_id
-from onedie.games.people import Seats, new_number, seats_before
-from onedie.games.seats import check_computer_seats, check_player_ids
+from onedie.games.groups.groups import require_open
+from onedie.games.people.matching import Seats, new_number, seats_before
+from onedie.games.people.seats import check_computer_seats, check_player_ids
+from onedie.games.play.creation import require_not_ahead, save_new
 from onedie.games.service import GameService
 from onedie.games.writes import (
     WriteRequest,

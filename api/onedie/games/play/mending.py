@@ -13,7 +13,7 @@ from onedie.errors import (
     RollNotFound,
     RollsAreFinal,
 )
-from onedie.games.auth import Caller
+from onedie.games.access.callers import Caller
 from onedie.games.changes import splice
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest, Written, write

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from onedie.games.people import have_different_ids
+from onedie.games.people.matching import have_different_ids
 from onedie.storage import Change, LogEntry
 from onedie.storage.records import Seating
 

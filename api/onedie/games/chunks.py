@@ -8,14 +8,14 @@ from onedie.storage import Batch, Prefetch, StoredGame
 
 T = TypeVar("T")
 
-GAMES_IN_A_PART = 10
+GAMES_IN_A_CHUNK = 10
 
 
-def in_parts(ids: Sequence[str]) -> list[Sequence[str]]:
-    return [ids[start : start + GAMES_IN_A_PART] for start in range(0, len(ids), GAMES_IN_A_PART)]
+def in_chunks(ids: Sequence[str]) -> list[Sequence[str]]:
+    return [ids[start : start + GAMES_IN_A_CHUNK] for start in range(0, len(ids), GAMES_IN_A_CHUNK)]
 
 
-async def write_part(
+async def write_chunk(
     games: GameService, ids: Sequence[str], work: Callable[[Batch, Sequence[StoredGame]], T]
 ) -> T:
     """Run `work` in one transaction, on those of these games that exist."""

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from onedie.games.auth import Caller
-from onedie.games.die import require_room
-from onedie.games.mending import corrected, require_owner_of, require_rewritable, rewriting
+from onedie.games.access.callers import Caller
+from onedie.games.play.die import require_room
+from onedie.games.play.mending import corrected, require_owner_of, require_rewritable, rewriting
 from onedie.games.service import Die, GameService
 from onedie.games.writes import WriteRequest, Written, write
 from onedie.odds import next_roll

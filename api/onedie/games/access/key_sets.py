@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from onedie.errors import Forbidden, KeyInvalid, LimitReached
-from onedie.games.auth import Caller, identify
-from onedie.games.keys import Keys, derive_keys, draw_keys, keys_of_host
+from onedie.games.access.callers import Caller, identify
+from onedie.games.access.keys import Keys, derive_keys, draw_keys, keys_of_host
 from onedie.games.queries import get
 from onedie.games.service import GameService
 from onedie.games.writes import (

@@ -5,12 +5,12 @@ from itertools import count
 from typing import NamedTuple
 
 from onedie.errors import InvalidRequest
-from onedie.games import groups
-from onedie.games.auth import Caller
-from onedie.games.erasing import changes_with, stays_in
-from onedie.games.keys import digest
-from onedie.games.parts import GAMES_IN_A_PART, write_part
-from onedie.games.seats import change_of_people
+from onedie.games.access.callers import Caller
+from onedie.games.access.keys import digest
+from onedie.games.chunks import GAMES_IN_A_CHUNK, write_chunk
+from onedie.games.groups import groups
+from onedie.games.people.erasing import changes_with, stays_in
+from onedie.games.people.seats import change_of_people
 from onedie.games.service import GameService
 from onedie.games.writes import record
 from onedie.rules.names import likeness, loose_likeness
@@ -127,8 +127,8 @@ async def _replace_everywhere(
 
     selection = owner._replace(player=who.player, player_id=who.player_id)
     total, after = Changed(0, []), None
-    while found := await games.store.ever_naming(selection, after, GAMES_IN_A_PART):
-        part = await write_part(games, [id for _, id in found], work)
+    while found := await games.store.ever_naming(selection, after, GAMES_IN_A_CHUNK):
+        part = await write_chunk(games, [id for _, id in found], work)
         total, after = Changed(total.games + part.games, total.skipped + part.skipped), found[-1]
     return total
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from onedie.games.people import seat_finder
+from onedie.games.people.matching import seat_finder
 from onedie.games.service import GameService
 from onedie.storage import StoredGame
 from onedie.storage.records import Seating

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from onedie.errors import InvalidRequest
-from onedie.games.access import Issued, require_unrevoked
+from onedie.games.access.key_sets import Issued, require_unrevoked
+from onedie.games.access.keys import derive_keys, digest, draw_keys, random_id
 from onedie.games.changes import ids_to_store
-from onedie.games.die import play_computers
-from onedie.games.groups import require_room_for
-from onedie.games.keys import derive_keys, digest, draw_keys, random_id
+from onedie.games.groups.groups import require_room_for
+from onedie.games.people.seats import check_computer_seats, check_player_ids
+from onedie.games.play.die import play_computers
 from onedie.games.queries import get
-from onedie.games.seats import check_computer_seats, check_player_ids
 from onedie.games.service import GameService
 from onedie.games.writes import (
     fingerprint,

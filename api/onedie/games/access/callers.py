@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from onedie.errors import Forbidden, KeyInvalid, KeyRequired, NotYourTurn
-from onedie.games.keys import digest
+from onedie.games.access.keys import digest
 from onedie.rules.sheet import Next
 from onedie.storage import Author, StoredGame
 from onedie.storage.records import KeySet

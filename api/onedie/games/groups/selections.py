@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from onedie.errors import InvalidRequest, KeyRequired
-from onedie.games import groups
-from onedie.games.keys import ID, digest
+from onedie.games.access.keys import ID, digest
+from onedie.games.groups import groups
 from onedie.games.queries import Page, read_cursor
 from onedie.games.service import GameService
 from onedie.storage import Selection, StoredGame

@@ -1,0 +1,1 @@
+"""Keys, whose they are, and what each caller may do and see."""

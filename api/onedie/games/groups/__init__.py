@@ -1,0 +1,1 @@
+"""Groups, and selections of many games."""

@@ -1,0 +1,1 @@
+"""Who is who in a series, what they have won, and renaming them."""

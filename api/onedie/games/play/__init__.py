@@ -1,0 +1,1 @@
+"""Playing a game: creating it, rolling, editing, ending it, and its rematch."""
