@@ -340,8 +340,7 @@ class Games:
         """Give the next seat to a new player, until the first turn is taken. Needs the host
         key.
 
-        Every set of keys already has one for that seat, so get the keys again to hand it
-        out.
+        Get the keys again to hand the new player theirs.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -392,7 +391,11 @@ class Games:
         return self._sender.model(call, models.Game)
 
     def keys(self, id: str, *, key: str | None = None) -> models.SeatKeys:
-        """Get the seat keys and the links again. Needs the host key itself, not an app key."""
+        """Get the keys and links of this game's people. Needs the host key itself, not an app
+        key.
+
+        A seat key belongs to a person, so call this again after the people have changed.
+        """
         call = Call("GET", f"/v1/games/{path_part(id)}/keys", key=key)
         return self._sender.model(call, models.SeatKeys)
 
@@ -722,8 +725,9 @@ class Players:
     ) -> models.RenamedPlayer:
         """Give a person another name in all their games. Needs the group's key or the app key.
 
-        Renaming to another person's name merges the two, and a game in which both sat is
-        skipped. Repeating the call finishes what an interrupted one left.
+        Renaming a `player` to another's name merges the two, and a game in which both sat
+        is skipped. With `player_id` no game is skipped, and beside a namesake the name gets
+        a number. Repeating the call finishes what an interrupted one left.
 
         Args:
             player: A name, in the seats that have no id.
@@ -758,9 +762,9 @@ class Players:
         """Erase a person's name and id from all games, for good. Needs the group's key or the
         app key.
 
-        Their seats get a placeholder and count for nobody, and the others' results stay.
-        Metadata is yours to clear. Repeating the call finishes what an interrupted one
-        left.
+        Their seats get a placeholder and count for nobody, their seat keys end, and the
+        others' results stay. Metadata is yours to clear. Repeating the call finishes an
+        interrupted one.
 
         Args:
             player: A name, in the seats that have no id.
@@ -1689,8 +1693,7 @@ class AsyncGames:
         """Give the next seat to a new player, until the first turn is taken. Needs the host
         key.
 
-        Every set of keys already has one for that seat, so get the keys again to hand it
-        out.
+        Get the keys again to hand the new player theirs.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1741,7 +1744,11 @@ class AsyncGames:
         return await self._sender.model(call, models.Game)
 
     async def keys(self, id: str, *, key: str | None = None) -> models.SeatKeys:
-        """Get the seat keys and the links again. Needs the host key itself, not an app key."""
+        """Get the keys and links of this game's people. Needs the host key itself, not an app
+        key.
+
+        A seat key belongs to a person, so call this again after the people have changed.
+        """
         call = Call("GET", f"/v1/games/{path_part(id)}/keys", key=key)
         return await self._sender.model(call, models.SeatKeys)
 
@@ -2071,8 +2078,9 @@ class AsyncPlayers:
     ) -> models.RenamedPlayer:
         """Give a person another name in all their games. Needs the group's key or the app key.
 
-        Renaming to another person's name merges the two, and a game in which both sat is
-        skipped. Repeating the call finishes what an interrupted one left.
+        Renaming a `player` to another's name merges the two, and a game in which both sat
+        is skipped. With `player_id` no game is skipped, and beside a namesake the name gets
+        a number. Repeating the call finishes what an interrupted one left.
 
         Args:
             player: A name, in the seats that have no id.
@@ -2107,9 +2115,9 @@ class AsyncPlayers:
         """Erase a person's name and id from all games, for good. Needs the group's key or the
         app key.
 
-        Their seats get a placeholder and count for nobody, and the others' results stay.
-        Metadata is yours to clear. Repeating the call finishes what an interrupted one
-        left.
+        Their seats get a placeholder and count for nobody, their seat keys end, and the
+        others' results stay. Metadata is yours to clear. Repeating the call finishes an
+        interrupted one.
 
         Args:
             player: A name, in the seats that have no id.

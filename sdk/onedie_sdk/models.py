@@ -249,7 +249,7 @@ class Row(Reply):
 
 class SeatKeys(Reply):
     """
-    A key for each seat, which plays and mends for that seat.
+    A key for each of the game's people, in seat order. It plays for them wherever they sit.
     """
 
     seats: list[str]

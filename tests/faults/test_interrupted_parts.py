@@ -14,7 +14,7 @@ CALLS = {
     "rename": lambda group, _: group.rename("Pupil", "Cy", erase_old=True),
     "forget": lambda group, _: group.to_player("forget", player="Pupil"),
     "whole_series": lambda _, games: games[-1].update(
-        players=["Cy", "Bo"], whole_series=True, erase_old=True, once="the same key"
+        players=["Cy", "Bo"], whole_series=True, erase_old=True, once="k", expected_version=1
     ),
 }
 

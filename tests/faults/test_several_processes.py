@@ -2,12 +2,13 @@
 
 import re
 from contextlib import ExitStack
+from functools import partial
 
 import httpx
 import psutil
 import pytest
 
-from tests.support.api import Api, all_at_once, new_key, ok
+from tests.support.api import Api, Table, all_at_once, new_key, ok
 from tests.support.servers import Server, eventually
 
 
@@ -81,3 +82,17 @@ def test_workers_share_games_and_metrics(database_url):
                 metrics = httpx.get(f"{server.url}/metrics", verify=False).text
                 assert re.search(r'onedie_requests_total\{.*/rolls",status="201"\} 60\.0', metrics)
                 assert "onedie_open_streams 1.0" in metrics
+
+
+def test_a_forget_that_races_a_rematch_leaves_no_name(doors):
+    group = doors[0].group()
+    for number in range(150):
+        name = f"Pupil {number}"
+        game = doors[0].finished_game(players=[name, "Bo"], group=group.id)
+        calls = [game.through(doors[1]).rematch, partial(group.to_player, "forget", player=name)]
+        rematch, forgotten = all_at_once(lambda call: call(), calls[:: (-1) ** number])[
+            :: (-1) ** number
+        ]
+        ok(forgotten)
+        later = Table(doors[2], ok(rematch, 201)["id"], game.keys)
+        assert name not in str((later.get(), later.history(), game.get()))

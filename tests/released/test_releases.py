@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -36,6 +37,25 @@ def test_the_first_release_is_recorded():
     assert RELEASES[0].name == "1.0.0"
 
 
+def assert_keys_open_the_latest_seats(api, game):
+    """Key n goes to whoever has seat n in the latest game, as a bearer's key and in a cookie."""
+    latest = Table(api, game.get("/series")["latest_id"], game.keys)
+    cookie = f"onedie_{series_of(api, game)}"
+    shown = ok(latest.call("GET", "/keys"))["seats"]
+    for seat, key in enumerate(game.seats):
+        is_there = seat < len(shown) and not latest.names()[seat].startswith("?")
+        assert not is_there or shown[seat] == key
+        headers = {"Cookie": f"{cookie}=1.{key}"}
+        found = api.get(f"/phone/{latest.id}/viewer", headers=headers).json()
+        assert found["role"] == (seat if is_there else None)
+
+
+def series_of(api, game):
+    joined = api.post(f"/phone/{game.id}/join", json={"key": game.host})
+    api.cookies.clear()
+    return re.search("onedie_([0-9a-f]{32})=", joined.headers["set-cookie"])[1]
+
+
 @EACH_RELEASE
 def test_its_database_opens_whole(release, tmp_path, database_url):
     opened = f"sqlite:///{shutil.copy(release / 'onedie.db', tmp_path)}"
@@ -48,12 +68,16 @@ def test_its_database_opens_whole(release, tmp_path, database_url):
         for held in contents["games"]:
             game = Table(api, held["game"]["id"], held["keys"])
             now = {"game": game.get(), "history": game.history(), "series": game.get("/series")}
+            if len(held["series"]["players"]) == 1:
+                # Since release 2.0.0, a game played alone gives no win.
+                held["series"]["players"][0]["wins"] = 0
             assert cut_to(held, now | {"keys": game.keys}) == held
-            assert ok(game.call("GET", "/keys"))["seats"] == game.seats
             if game.id == (replay := contents["replay"])["id"]:
                 result = ok(game.roll(**replay["request"]), 201)
                 assert cut_to(replay["result"], result) == replay["result"]
                 assert ok(game.roll(6, key=APP_KEY), 201)["roll"]["guess"] == "higher"
+        for held in contents["games"]:
+            assert_keys_open_the_latest_seats(api, Table(api, held["game"]["id"], held["keys"]))
         for held in contents.get("groups", ()):
             group = Group(api, held["group"] | {"key": held["key"], "links": None})
             assert cut_to(held["group"], ok(group.call("PATCH", {}))) == held["group"]

@@ -1,8 +1,10 @@
 """Earlier releases' games under what came later, and their SDKs against this server."""
 
 import json
+import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -12,9 +14,11 @@ from alembic import command
 
 from onedie.storage.database import Database
 from onedie.storage.migrate import alembic_config
+from tests.benchmarks.seeding import seed
 from tests.support.api import TWO, Api, Table, cut_to, new_key, ok, refused
-from tests.support.schemas import back_to_first_schema, back_to_second_schema
-from tests.support.servers import APP_KEY, embedded, environment
+from tests.support.pages import viewer
+from tests.support.schemas import back_to_first_schema, back_to_second_schema, back_to_third_schema
+from tests.support.servers import APP_KEY, Server, embedded, environment, eventually
 
 FOLDER = Path(__file__).parent
 CONTENTS = json.loads((FOLDER / "1.0.0/contents.json").read_text(encoding="utf-8"))
@@ -145,3 +149,46 @@ def test_the_second_releases_series_are_numbered_closed_and_searched(sqlite_url)
         assert sorted(group.wins().values()) == [0, 1, 2]
         assert ok(group.to_player("forget", player="rude"))["games"] == 1
         assert "Rude" not in str(first.history())
+
+
+def test_the_third_releases_people_are_matched_one_last_time(sqlite_url):
+    with embedded(sqlite_url) as url, Api(url) as api:
+        first = api.game("match", players=["Ann", "Bo", "Cy"], house_rules={"rolls_per_player": 2})
+        without_bo = first.finish(1).next_game(players=["Ann", "Cy"]).finish(1)
+        last = without_bo.next_game(players=["Cy", "Bo"])
+    back_to_third_schema(sqlite_url)
+    with closing(Database(sqlite_url)) as database, database.writer.begin() as connection:
+        # That release gave a new number to whoever came back.
+        connection.exec_driver_sql(
+            "UPDATE games SET play = json_set(play, '$.numbers[1]', 9),"
+            f" seating = json_set(seating, '$[1][0]', 9) WHERE id = '{last.id}'"
+        )
+    with embedded(sqlite_url) as url, Api(url) as api:
+        assert last.through(api).wins() == {"Cy": 1, "Bo": 1}
+        roles = [
+            [viewer(api, game, key, first)["role"] for key in first.seats]
+            for game in (first, without_bo, last)
+        ]
+        assert roles == [[2, 1, None], [1, None, None], [0, 1, None]]
+
+
+@pytest.mark.slow
+def test_a_kill_inside_the_migration_loses_nothing(tmp_path):
+    url = seed(path := tmp_path / "onedie.db", 20_000)
+    back_to_third_schema(url)
+
+    def contents():
+        with closing(sqlite3.connect(path)) as database:
+            return [
+                database.execute(f"SELECT * FROM {table} ORDER BY 1, 2").fetchall()
+                for table in ("games", "series", "results")
+            ]
+
+    before, server = contents(), Server(url).launch()
+    eventually(lambda: "Upgrading" in server.log, 60)
+    time.sleep(0.3)
+    server.kill()
+    assert contents() == before
+    with server.start(), Api(server.url) as api:
+        assert ok(api.call("GET", f"/games/{before[0][-1][0]}/series"))["games"] == 1
+    assert list(map(len, contents())) == list(map(len, before))

@@ -29,3 +29,9 @@ def tap(phone, game, action, **fields):
     on = {"version": state["version"], "stamp": state["stamp"]}
     body = {"id": new_key(), "series": game.id, "action": action, **on, **fields}
     return phone.post(f"/phone/{game.id}/tap", json=body).json()
+
+
+def viewer(api, game, key, series=None):
+    """What the game's page is told on a phone whose cookie has this key."""
+    cookie = {"Cookie": f"onedie_{(series or game).id}=1.{key}"}
+    return api.get(f"/phone/{game.id}/viewer", headers=cookie).json()

@@ -2,7 +2,16 @@ from contextlib import closing
 
 from onedie.storage.database import Database
 
+_TO_THIRD = (
+    "ALTER TABLE results DROP COLUMN number",
+    "UPDATE series SET key_hashes = (SELECT json_group_array(json("
+    " (SELECT json_group_array(hash) FROM"
+    " (SELECT own.value ->> 0 AS hash UNION ALL SELECT key FROM json_each(own.value -> 1)))"
+    " )) FROM json_each(key_hashes) AS own)",
+    "UPDATE alembic_version SET version_num = '0003'",
+)
 _TO_SECOND = (
+    *_TO_THIRD,
     "ALTER TABLE games ADD COLUMN key_hashes JSON NOT NULL DEFAULT '[]'",
     "UPDATE games SET key_hashes = (SELECT key_hashes FROM series WHERE id = series_id),"
     " play = json_remove(play, '$.numbers')",
@@ -30,6 +39,11 @@ def back_to_first_schema(sqlite_url):
 def back_to_second_schema(sqlite_url):
     """The same for release 1.1.0."""
     _run(sqlite_url, *_TO_SECOND)
+
+
+def back_to_third_schema(sqlite_url):
+    """The same for release 1.2.0."""
+    _run(sqlite_url, *_TO_THIRD)
 
 
 def _run(sqlite_url, *statements):

@@ -105,3 +105,13 @@ def test_bad_input_changes_nothing(api):
         of_other = group.to_player("forget", player=name, group=None, key=OTHER_APP_KEY)
         assert ok(of_other) == {"games": 0}
     assert ok(group.to_player("forget", player=name, key=APP_KEY)) == {"games": 1}
+
+
+def test_a_rename_by_id_skips_no_game_and_numbers_a_namesake(api):
+    group = api.group()
+    both = api.finished_game(players=["Rude", "Emma"], player_ids=["u1", "u2"], group=group.id)
+    other = api.finished_game(players=["Rude", "Bo"], player_ids=["u1", None], group=group.id)
+    renamed = group.to_player("rename", player_id="u1", name="Emma", erase_old=True)
+    assert ok(renamed) == {"games": 2, "skipped": []}
+    assert (both.names(), other.names()) == (["Emma 2", "Emma"], ["Emma", "Bo"])
+    assert "Rude" not in str(both.history())

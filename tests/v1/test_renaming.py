@@ -1,8 +1,12 @@
 """Changing and erasing a name, an id or metadata through a series."""
 
+import asyncio
+
 import pytest
 
 from onedie.games.chunks import GAMES_IN_A_CHUNK
+from onedie.games.people.renaming import Renaming
+from onedie.storage.namings import Namings
 from tests.support.api import Api, invalid, new_key, ok
 from tests.support.servers import APP_KEY, embedded, everything_in
 
@@ -135,3 +139,28 @@ def test_a_long_series_is_checked_whole_before_any_part_is_written(api):
     ok(games[5].update(players=["Ed", "Bo"], whole_series=True))
     ok(games[5].update(players=["Di", "Bo"], once=once, **BOTH))
     assert {game.names()[0] for game in games} == {"Ed"}
+
+
+def test_a_clash_that_arises_after_the_check_gets_a_number(sqlite_url, monkeypatch):
+    with embedded(sqlite_url) as url, Api(url) as api:
+        first = api.finished_game()
+        last, run = first.next_game(), Renaming.run
+
+        async def run_after_a_latecomer(renaming):
+            monkeypatch.undo()
+            ok(await asyncio.to_thread(last.add_player, "Cy"))
+            return await run(renaming)
+
+        monkeypatch.setattr(Renaming, "run", run_after_a_latecomer)
+        ok(first.update(players=["Cy", "Bo"], whole_series=True))
+        assert (first.names(), last.names()) == (["Cy", "Bo"], ["Cy 2", "Bo", "Cy"])
+
+
+def test_new_metadata_does_not_read_the_games_log(sqlite_url, monkeypatch):
+    with embedded(sqlite_url, app_keys=f"tests:{APP_KEY}") as url, Api(url) as api:
+        game = api.game(metadata={"table": "1"}, key=APP_KEY)
+        monkeypatch.delattr(Namings, "load")
+        ok(game.update(metadata={"table": "2"}))
+        for table, found in (("1", []), ("2", [game.id])):
+            listed = ok(api.call("GET", f"/summaries?metadata=table:{table}", key=APP_KEY))
+            assert [summary["id"] for summary in listed["items"]] == found

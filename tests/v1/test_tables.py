@@ -1,5 +1,6 @@
 """A series whose people and die change, and whose games may be deleted."""
 
+import re
 from contextlib import closing
 from datetime import UTC, datetime
 
@@ -103,3 +104,35 @@ def test_a_purge_closes_the_chain_too(database_url):
         ).check_returncode()
         assert first.get()["rematch_id"] == third.id
         ok(third.undo())
+
+
+def test_a_game_played_alone_gives_no_win(api):
+    alone = api.game("match", players=["Ann"], house_rules={"rolls_per_player": 2}, rolls=[1, 2])
+    assert alone.next_game(players=["Ann", "Bo"]).finish(1).wins() == {"Ann": 0, "Bo": 1}
+
+
+def test_what_the_computer_wins_in_a_seat_is_not_the_persons(sqlite_url):
+    with embedded(sqlite_url, dice=[1, 1]) as url, Api(url) as api:
+        first = api.game("match", players=["Ann", "Cy"], house_rules={"rolls_per_player": 2})
+        taken_over = first.finish(1).next_game(computer_seats=[1])
+        for value in (1, 1, 3):
+            ok(taken_over.roll(value), 201)
+        assert taken_over.get()["winners"] == [1]
+        page = api.get(f"/play/{taken_over.id}").text
+        assert "Cy (computer) wins" in re.sub("<.*?>", "", page)
+        assert taken_over.wins() == {"Ann": 0, "Cy": 1}
+        assert taken_over.next_game(computer_seats=[]).wins() == {"Ann": 0, "Cy": 1}
+
+
+def test_a_seat_key_follows_its_person_and_ends_when_they_are_forgotten(api):
+    group, rules = api.group(), {"rolls_per_player": 2}
+    first = api.game("match", players=["Ann", "Bo", "Cy"], house_rules=rules, group=group.id)
+    ann, bo, cy = first.seats
+    second = first.finish(0).next_game(players=["Cy", "Ann", "Di"], house_rules={"first_seat": 0})
+    *known, di = ok(second.call("GET", "/keys"))["seats"]
+    assert known == [cy, ann] and di not in first.seats
+    refused(second.roll(1, key=bo), 401, "key_invalid")
+    for key in (di, cy, ann, di):
+        ok(second.roll(1, key=key), 201)
+    ok(group.to_player("forget", player="Di"))
+    refused(second.undo(key=di), 401, "key_invalid")

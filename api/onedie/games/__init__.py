@@ -1,10 +1,11 @@
 """Stored games: one function for each action. The API and the pages both come through here."""
 
 from onedie.games.access.key_sets import issue_keys, own_keys, replace_keys, revoke_keys
-from onedie.games.management import Update, delete, update
 from onedie.games.people.seats import add_player, hand_over
 from onedie.games.people.series import latest_id, ledger, standing
+from onedie.games.people.updating import Update, update
 from onedie.games.play.creation import create
+from onedie.games.play.deleting import delete
 from onedie.games.play.edits import insert, save_edit
 from onedie.games.play.mending import correct, rewrite, undo, undo_as_claimed, undo_latest
 from onedie.games.play.rematches import Rematch, rematch

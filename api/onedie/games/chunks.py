@@ -11,8 +11,8 @@ T = TypeVar("T")
 GAMES_IN_A_CHUNK = 10
 
 
-def in_chunks(ids: Sequence[str]) -> list[Sequence[str]]:
-    return [ids[start : start + GAMES_IN_A_CHUNK] for start in range(0, len(ids), GAMES_IN_A_CHUNK)]
+def in_chunks(ids: Sequence[str], size: int = GAMES_IN_A_CHUNK) -> list[Sequence[str]]:
+    return [ids[start : start + size] for start in range(0, len(ids), size)]
 
 
 async def write_chunk(

@@ -6,7 +6,7 @@ from onedie.games.access.callers import Caller
 from onedie.games.access.keys import random_id
 from onedie.games.chunks import in_chunks, write_chunk
 from onedie.games.groups import groups
-from onedie.games.management import remove
+from onedie.games.play.deleting import remove
 from onedie.games.service import GameService
 from onedie.storage import Batch, Prefetch, StoredGame
 

@@ -1,11 +1,10 @@
 """The one way to change a game: keys, replay, `expected_version`, limits, commit and feed."""
 
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple, TypeVar
 
-from onedie import compat
 from onedie.errors import (
     GameNotFound,
     IdempotencyKeyReused,
@@ -16,7 +15,7 @@ from onedie.errors import (
 )
 from onedie.games import changes
 from onedie.games.access.callers import Caller, Credentials, identify
-from onedie.games.access.keys import ID, digest, keys_of_host, random_id
+from onedie.games.access.keys import ID, digest, random_id
 from onedie.games.play.die import with_computer_turns
 from onedie.games.service import GameService
 from onedie.storage import Batch, Change, LogEntry, Prefetch, StoredGame
@@ -90,12 +89,12 @@ async def transact(
     request: Mapping[str, object],
     act: Callable[[Batch, StoredGame, Caller, Receipt], T],
     *,
-    other_games: Sequence[str] = (),
-    checks_conditions: bool = True,
+    is_begun: Callable[[StoredGame], bool] = lambda _: False,
 ) -> T | Written:
     """As `write`, for an action that saves more than one change, and so records them itself.
 
-    It gives what `act` does, or for a repeat what was written then.
+    It gives what `act` does, or for a repeat what was written then. A request that `is_begun` has
+    met its conditions already, and is not held to them again.
     """
     credentials, receipt = await games.credentials(call.key), NO_RECEIPT
     if call.idempotency_key is not None:
@@ -112,13 +111,13 @@ async def transact(
             if not call.skip_fingerprint_check:
                 require_same_request(earlier.request_hash, receipt.request_hash)
             return Written(game, earlier, replayed=True)
-        if checks_conditions:
+        if not is_begun(game):
             require_stamp(game, call.expected_stamps)
             if call.expected_version not in (None, game.version):
                 raise VersionConflict(expected=call.expected_version or 0, version=game.version)
         return act(batch, game, caller, receipt)
 
-    wanted = Prefetch(require_valid_id(call.game_id), receipt.id, other_games=other_games)
+    wanted = Prefetch(require_valid_id(call.game_id), receipt.id)
     outcome = await games.store.write(wanted, work)
     if isinstance(outcome, Written):
         games.feed.publish(outcome.game)
@@ -130,18 +129,7 @@ def open_game(
 ) -> tuple[StoredGame, Caller]:
     """The locked game, and who the caller is in it. Refuses a wrong id and a wrong key."""
     game = require_found(batch.game(call.game_id))
-    caller = identify(game, credentials)
-    if lacks_seat_keys(caller):
-        caller = identify(game := batch.lock_keys(game), credentials)
-        whole = keys_of_host(call.key or "").hashes
-        key_sets = [whole if each is caller.key_set else each for each in game.key_sets]
-        return batch.save_keys(game, key_sets), caller._replace(key_set=whole)
-    return game, caller
-
-
-def lacks_seat_keys(caller: Caller) -> bool:
-    key_set = caller.key_set
-    return caller.author == "host" and key_set is not None and compat.lacks_seat_keys(key_set)
+    return game, identify(game, credentials)
 
 
 def require_writable(game: StoredGame, caller: Caller) -> None:

@@ -26,17 +26,25 @@ interface Setup {
   house_rules: HouseRules;
   dice: string;
   computer_seats: number[];
-  /** As far as they differ from the seats. Null for a newcomer that the server has not seen. */
+  /** As far as they differ from the seats. Release 1.2.0 stored null for a newcomer. */
   numbers?: (number | null)[];
-  player_ids?: (string | null)[];
 }
 
 /** The set-up form's fields, by name. */
 type Form = Record<string, string>;
 
 interface Person {
-  number: number | null;
-  id: string | null;
+  number: number;
+  name: string;
+  /** Whether an app has given them an id. A name does not then match them from further back. */
+  hasId?: boolean;
+  /** In a tally, whether this is the computer in their seat. */
+  isComputer?: boolean;
+}
+
+/** The right name for a seat of the game before. */
+interface Correction {
+  seat: number;
   name: string;
 }
 
@@ -183,7 +191,13 @@ interface Refusal {
 /** How a game that was begun on the phone is to be made on the server. */
 type Origin =
   | { kind: "new"; secret: string; play: object; group?: string; always?: boolean }
-  | { kind: "rematch"; after: string; changesTable?: boolean; always?: boolean };
+  | {
+      kind: "rematch";
+      after: string;
+      changesTable?: boolean;
+      always?: boolean;
+      corrected?: Correction[];
+    };
 
 /** What a phone has done in one game that the server has not yet confirmed. */
 interface Queue {
@@ -197,13 +211,20 @@ interface Queue {
   origin?: Origin;
 }
 
+type Wins = Person & { wins: number };
+
+/** The wins of a game's seats, and then of everyone else who has played in its series. */
 interface Standing {
+  games: number;
+  wins: Wins[];
+}
+
+/** How many of some games are finished, and the wins of their people. */
+interface Tally {
+  people: Person[];
   games: number;
   wins: number[];
 }
-
-/** The wins of some games that had the same people. */
-type Tally = Standing & { people: Person[] };
 type Recent = Tally & { id: string; version: number } & Partial<Setup>;
 
 /** A table's games as the server last told of them: the latest one by one, and the rest summed. */
@@ -218,8 +239,8 @@ interface Saved {
   role: Role;
   /** Names the cookie that holds the key. */
   series: string | null;
-  /** Over the other games of its series. */
-  standing: Standing;
+  /** What release 1.1.0 stored in the place of a ledger: its people's wins in the other games. */
+  standing?: Omit<Tally, "people">;
   savedAt: number;
   playedAt?: number;
   ledger?: Ledger | null;

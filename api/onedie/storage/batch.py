@@ -23,7 +23,7 @@ from sqlalchemy import (
 from onedie.storage import derived, rows
 from onedie.storage.groups import GroupTable
 from onedie.storage.namings import Namings
-from onedie.storage.records import Creation, KeySet, LogEntry, StoredGame
+from onedie.storage.records import Creation, KeySet, LogEntry, Seating, StoredGame
 from onedie.storage.tables import (
     CREATIONS,
     GAMES,
@@ -58,6 +58,7 @@ _DELETE_CREATION = delete(CREATIONS).where(
 )
 _INSERT_TAG = insert(TAGS)
 _DELETE_TAGS = delete(TAGS).where(TAGS.c.game_id == bindparam("game"))
+_DELETE_TAG = delete(TAGS).where(*(column == bindparam(column.name) for column in TAGS.c))
 _INSERT_RESULT = insert(RESULTS)
 _DELETE_RESULTS = delete(RESULTS).where(RESULTS.c.game_id == bindparam("game"))
 
@@ -85,6 +86,7 @@ class Batch:
         self._creations: dict[str | None, Creation] = {}
         self._entries: list[LogEntry] = []
         self.namings = Namings(connection, self._entries)
+        self._earlier_seatings: dict[str, list[Seating]] = {}
         self._key_sets: dict[str, list[KeySet]] = {}
         self._deleted: set[str] = set()
         self._new_creations: list[Creation] = []
@@ -128,7 +130,7 @@ class Batch:
         """The game with its series' keys as they are now, which no other server can then change."""
         if game.series_id not in self._key_sets:
             found = self._connection.scalar(_LOCK_KEYS, {"series": game.series_id})
-            return self.save_keys(game, found or game.key_sets)
+            return self.save_keys(game, [KeySet(*each) for each in found or game.key_sets])
         return self._games[game.id]
 
     def entry_for(self, receipt: str | None) -> LogEntry | None:
@@ -137,11 +139,15 @@ class Batch:
     def creation_for(self, key_hash: str | None) -> Creation | None:
         return self._creations.get(key_hash)
 
-    def save(self, game: StoredGame, entry: LogEntry) -> None:
+    def save(self, game: StoredGame, entry: LogEntry | None = None) -> None:
+        """Store the game. A new version of it needs the `entry` that made it."""
+        if (old := self._games.get(game.id)) and _seating(old) != _seating(game):
+            self._earlier_seatings.setdefault(game.id, []).append(old.people)
         self._games[game.id] = game
-        self._entries.append(entry)
-        if entry.receipt:
-            self._receipts[entry.receipt] = entry
+        if entry:
+            self._entries.append(entry)
+            if entry.receipt:
+                self._receipts[entry.receipt] = entry
 
     def save_keys(self, game: StoredGame, key_sets: list[KeySet]) -> StoredGame:
         """Give the series these keys, after `lock_keys`. Gives `game` with them."""
@@ -195,17 +201,19 @@ class Batch:
         self._run(_TOUCH_GROUP, [{"group": id, "updated_at": datetime.now(UTC)} for id in groups])
 
     def _flush_tags(self, changed: list[tuple[StoredGame, StoredGame]]) -> None:
-        ids = self.namings.erased_games | {
-            new.id
-            for old, new in changed
-            if _seating(new) != _seating(old) or new.metadata != old.metadata
-        }
-        games = [game for game in self.games(ids) if game.app or game.group_id]
-        self.namings.load([game.id for game in games])
-        self._run(_DELETE_TAGS, [{"game": game.id} for game in games])
-        self._run(
-            _INSERT_TAG, [row for g in games for row in derived.tag_rows(g, self.namings.of(g.id))]
-        )
+        """Only an erasure reads the game's log, which may be long."""
+        erased = self.games(self.namings.erased_games)
+        added = [row for g in erased for row in derived.tag_rows(g, self.namings.of(g.id))]
+        replaced = []
+        for old, new in changed:
+            earlier = self._earlier_seatings.get(new.id, ())
+            if (earlier or new.metadata != old.metadata) and new not in erased:
+                tags = derived.tags_in(new, earlier)
+                replaced += derived.rows_of_tags(new, tags | derived.tags_in(old))
+                added += derived.rows_of_tags(new, tags)
+        self._run(_DELETE_TAGS, [{"game": game.id} for game in erased])
+        self._run(_DELETE_TAG, replaced)
+        self._run(_INSERT_TAG, added)
 
     def _flush_derived(
         self, added: list[StoredGame], changed: list[tuple[StoredGame, StoredGame]]

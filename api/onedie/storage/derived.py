@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from onedie.rules import Setup
 from onedie.rules.names import loose_likeness, names_across_games
 from onedie.rules.terms import FACES, HouseRules
-from onedie.storage.records import FORGOTTEN, LogEntry, Seating, StoredGame, seatings_in
+from onedie.storage.records import FORGOTTEN, LogEntry, Person, Seating, StoredGame, seatings_in
 
 FACE_COLUMNS = ("ones", "twos", "threes", "fours", "fives", "sixes")
 
@@ -38,43 +38,72 @@ def former_tags_of(
 
 
 def tag_rows(game: StoredGame, log: Iterable[LogEntry] = ()) -> list[dict[str, Any]]:
-    """`log` has the game's entries that name anybody."""
+    """The game's rows in `tags`. `log` has its entries that name anybody."""
+    return rows_of_tags(game, tags_in(game, seatings_in(log)))
+
+
+def tags_in(game: StoredGame, earlier: Iterable[Seating] = ()) -> set[str]:
+    """The game's tags, with those of the people that it had in these earlier seatings."""
     owners, people = (game.app, game.group_id), game.people
-    former = {person for seating in seatings_in(log) for person in seating}
+    former = {person for seating in earlier for person in seating}
     ids, names = {person.id for person in people}, {person.name for person in people}
-    tags = {
+    return {
         *tags_of(*owners, ids, names, game.metadata.items()),
         *former_tags_of(*owners, {p.id for p in former} - ids, {p.name for p in former} - names),
     }
+
+
+def rows_of_tags(game: StoredGame, tags: Iterable[str]) -> list[dict[str, Any]]:
     return [{"tag": tag, "created_at": game.created_at, "game_id": game.id} for tag in tags]
 
 
-def result_rows(game: StoredGame) -> list[dict[str, Any]]:
-    position = game.position
-    if not (winners := position.winners):
-        return []
-    throws = list(zip(position.throws, position.steps, strict=True))
-    logged = Counter((step.seat or 0, t.value) for t, step in throws if t.source == "client")
+class Wins(NamedTuple):
+    """What one person has won, or what the computer has won in their seat."""
+
+    person: Person
+    is_computer: bool
+    wins: int
+
+
+def wins_in(game: StoredGame) -> list[Wins]:
+    """Who won what in this game, by seat. Every standing and statistic adds these answers up.
+
+    A game played alone gives no win. A seat in which the computer has rolled is the computer's.
+    """
+    position, people = game.position, game.people
+    throws = zip(position.throws, position.steps, strict=True)
     computers = {step.seat for throw, step in throws if throw.source == "computer"}
+    winners = position.winners if len(people) > 1 else []
+    return [Wins(p, seat in computers, int(seat in winners)) for seat, p in enumerate(people)]
+
+
+def result_rows(game: StoredGame) -> list[dict[str, Any]]:
+    """The game's rows in `results`, which has none until it is finished."""
+    position = game.position
+    if position.numbers_left:
+        return []
+    throws = zip(position.throws, position.steps, strict=True)
+    logged = Counter((step.seat or 0, t.value) for t, step in throws if t.source == "client")
     people = _players_of(game.people)
     is_contest, terms = len(position.players) > 1, _terms_of(position.setup)
     return [
         {
             "game_id": game.id,
             "seat": player.seat,
-            "player": None if player.seat in computers else people[player.seat],
-            "player_id": player_id,
+            "number": person.number,
+            "player": None if is_computer else people[player.seat],
+            "player_id": person.id,
             "name": player.name,
             "score": player.score,
             "contests": int(is_contest),
-            "wins": int(is_contest and player.seat in winners),
+            "wins": wins,
             "terms": terms,
             **{
                 column: logged[player.seat, face]
                 for face, column in zip(FACES, FACE_COLUMNS, strict=True)
             },
         }
-        for player, player_id in zip(position.players, game.player_ids, strict=True)
+        for player, (person, is_computer, wins) in zip(position.players, wins_in(game), strict=True)
     ]
 
 

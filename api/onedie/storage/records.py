@@ -23,8 +23,14 @@ Action = Literal[
     "revoke_keys",
 ]
 Author = int | Literal["host", "app"]
-# The hash of a host key, and then one for each seat.
-KeySet = list[str]
+
+
+class KeySet(NamedTuple):
+    """The hash of a host key, and the hashes of the seat keys that have been derived from it."""
+
+    host: str
+    # By a seat key's hash, the number of the person whose seat it opens.
+    seats: dict[str, int]
 
 
 # In the place of a person's number, in a seat whose person has been forgotten.
@@ -96,6 +102,8 @@ class StoredGame(NamedTuple):
     stored_numbers: tuple[int, ...] = ()
     # When it was played, if its creator said.
     given_time: datetime | None = None
+    # The hash of a request that has begun to change its series, and is not yet done.
+    renaming: str | None = None
 
     @property
     def people(self) -> Seating:

@@ -8,7 +8,7 @@ from sqlalchemy import Row
 
 from onedie.rules import Position, Setup, Throw
 from onedie.rules.terms import FACES, GUESSES, MAX_PLAYERS, HouseRules, Source
-from onedie.storage.records import Change, LogEntry, Mend, Person, Seating, StoredGame
+from onedie.storage.records import Change, KeySet, LogEntry, Mend, Person, Seating, StoredGame
 
 # A throw is one character each for its value, guess, source and author: "4-ch" is a 4 without a
 # guess that the host logged, and "6hs2" a 6, guessed higher, that the server rolled for seat 2.
@@ -36,7 +36,7 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         rewrites=row.rewrites,
         position=position_from(play),
         metadata=row.caller_metadata,
-        key_sets=row.key_hashes,
+        key_sets=[KeySet(*each) for each in row.key_hashes],
         mends=tuple(
             Mend(**mend | {"removed": _throws_from(mend["removed"])})
             for mend in play.get("mends", ())
@@ -50,6 +50,7 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         computer_seats=tuple(play.get("computer_seats", ())),
         stored_numbers=tuple(play.get("numbers", ())),
         given_time=None if row.played_at == row.created_at else row.played_at,
+        renaming=play.get("renaming"),
     )
 
 
@@ -95,6 +96,8 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
         play["computer_seats"] = game.computer_seats
     if game.stored_numbers:
         play["numbers"] = game.stored_numbers
+    if game.renaming:
+        play["renaming"] = game.renaming
     if position.is_ended:
         play["ended_by"] = game.ended_by
     return {

@@ -98,16 +98,10 @@ def by_change(selection: Selection, after: Cursor) -> Select[Any]:
     return query.order_by(*order)
 
 
-def ever_naming(selection: Selection, after: Cursor | None) -> list[Select[Any]]:
-    """The time and id of the owner's games that name the selection's player, now or in the past.
-
-    It takes one query for each of the two, so that both come off the index in order.
-    """
+def tags_naming(selection: Selection) -> list[str]:
+    """The tags of the owner's games that name the selection's player, now or in the past."""
     who = (selection.app, selection.group_id, [selection.player_id], [selection.player])
-    order = (TAGS.c.created_at, TAGS.c.game_id)
-    query = select(*order).order_by(*order)
-    query = query.where(tuple_(*order) > after) if after else query
-    return [query.where(TAGS.c.tag == tag) for tag in (*tags_of(*who, ()), *former_tags_of(*who))]
+    return [*tags_of(*who, ()), *former_tags_of(*who)]
 
 
 def _with_order(selection: Selection, columns: Any) -> tuple[Select[Any], tuple[Any, Any]]:

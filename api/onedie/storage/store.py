@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
-from onedie.storage import rows
+from onedie.storage import rows, series
 from onedie.storage.boards import BoardChanges, BoardState, board_changes
 from onedie.storage.database import PATIENCE_SECONDS, READERS, SEARCHERS, SNAPSHOT_SECONDS, Database
 from onedie.storage.groups import GroupTable
@@ -18,7 +18,6 @@ from onedie.storage.selection import (
     Selection,
     by_change,
     by_creation,
-    ever_naming,
 )
 from onedie.storage.tables import GAMES, GAMES_BY_ID, GROUPS, SERIES, WHOLE_GAME, WRITES
 from onedie.storage.totals import Totals, totals_of
@@ -39,14 +38,6 @@ _MOST_PARAMETERS = 10_000
 _IS_WANTED = GAMES.c.id.in_(bindparam("wanted", expanding=True))
 _GAME = select(*WHOLE_GAME).where(GAMES.c.id == bindparam("id"))
 _STAMPS = select(GAMES.c.id, GAMES.c.version, GAMES.c.updated_at).where(_IS_WANTED)
-
-
-class Outcome(NamedTuple):
-    """How many games of a series had these people and these winners, which may be none."""
-
-    people: Seating
-    winners: list[int]
-    games: int
 
 
 class Store:
@@ -151,7 +142,7 @@ class Store:
     async def key_sets(self, series_ids: Collection[str]) -> dict[str, list[KeySet]]:
         """The keys of each of these series that still has a game."""
         query = select(SERIES.c.id, SERIES.c.key_hashes).where(SERIES.c.id.in_(list(series_ids)))
-        return dict(await self._read(query))
+        return {id: [KeySet(*each) for each in sets] for id, sets in await self._read(query)}
 
     async def games_of_series(
         self, series_ids: Collection[str], status: str | None, limit: int
@@ -167,8 +158,8 @@ class Store:
             select(*WHOLE_GAME).where(GAMES.c.id.in_(latest)).order_by(*order),
         )
 
-    async def ids_in_series(self, series_id: str, *, last: int | None = None) -> list[str]:
-        """Of all its games, or of the `last` so many, in the order of the chain."""
+    async def ids_in_series(self, series_id: str, *, last: int) -> list[str]:
+        """The ids of its `last` so many games, in the order of the chain."""
         query = select(GAMES.c.id).where(GAMES.c.series_id == series_id)
         # Two servers' clocks may differ, so the end of the chain is not taken from them.
         query = query.order_by(GAMES.c.rematch_id.is_not(None), GAMES.c.created_at.desc())
@@ -178,36 +169,26 @@ class Store:
         )
         return list(reversed(found))
 
-    async def outcomes(self, series_id: str, *, without: Collection[str] = ()) -> list[Outcome]:
-        """Each way in which the series' games have been seated and won."""
-        alike = (GAMES.c.seating, GAMES.c.winners)
-        query = select(*alike, func.count()).where(GAMES.c.series_id == series_id)
-        query = query.where(GAMES.c.id.not_in(without)).group_by(*alike)
+    async def standing(self, game: StoredGame, *, without: Collection[str] = ()) -> series.Standing:
+        """The wins in the game's series, apart from those in the games with these ids."""
+        present = [person.number for person in game.people]
+        return await self._search(
+            Selection(series_ids=(game.series_id,)),
+            lambda connection: series.standing(connection, game.series_id, present, without),
+        )
 
-        def fetch(connection: Connection) -> list[Outcome]:
-            return [
-                Outcome(rows.seating_from(seating), list(map(int, winners)), count)
-                for seating, winners, count in connection.execute(query)
-            ]
+    async def seatings(self, series_id: str) -> list[series.Seated]:
+        owner = Selection(series_ids=(series_id,))
+        return await self._search(owner, lambda connection: series.seatings(connection, series_id))
 
-        return await self._search(Selection(series_ids=(series_id,)), fetch)
+    async def seatings_naming(self, selection: Selection) -> tuple[list[series.Seated], set[str]]:
+        return await self._add_up(selection, lambda each: series.seatings_naming(each, selection))
 
     async def latest_seatings(self, group_id: str, limit: int) -> list[Seating]:
         """Of the group's games, the last played first."""
         query = select(GAMES.c.seating).where(GAMES.c.group_id == group_id)
         found = await self._read(query.order_by(GAMES.c.played_at.desc()).limit(limit))
         return [rows.seating_from(row.seating) for row in found]
-
-    async def ever_naming(
-        self, selection: Selection, after: Cursor | None, limit: int
-    ) -> list[Cursor]:
-        """The owner's games that name the selection's player, now or in the past, oldest first."""
-        queries = [query.limit(limit) for query in ever_naming(selection, after)]
-        found = await self._search(
-            selection,
-            lambda connection: [row for query in queries for row in connection.execute(query)],
-        )
-        return sorted({(row.created_at, row.game_id) for row in found})[:limit]
 
     async def entries(self, game_id: str, *, first: int, limit: int) -> list[LogEntry]:
         """A game's log from version `first` on. Large entries make it stop short of `limit`."""

@@ -3,7 +3,17 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import JSON, DateTime, Dialect, Index, TypeDecorator, bindparam, select, text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    DateTime,
+    Dialect,
+    Index,
+    TypeDecorator,
+    bindparam,
+    select,
+    text,
+)
 from sqlmodel import Field, SQLModel
 
 
@@ -69,8 +79,8 @@ class SeriesRow(SQLModel, table=True):
     __tablename__ = "series"
 
     id: str = Field(primary_key=True)
-    # A list for each set of keys: the host's, then one for each seat.
-    key_hashes: list[list[str]] = Field(sa_type=JSON)
+    # A KeySet for each set of keys.
+    key_hashes: list[Any] = Field(sa_type=JSON)
 
 
 class WriteRow(SQLModel, table=True):
@@ -144,7 +154,9 @@ class ResultRow(SQLModel, table=True):
 
     game_id: str = Field(primary_key=True, foreign_key="games.id", ondelete="CASCADE")
     seat: int = Field(primary_key=True)
-    # The same for the same person. Null for a seat in which the computer rolled.
+    # The person's number in the series.
+    number: int = Field(sa_type=BigInteger)
+    # The same for the same person in any series. Null if the computer rolled, or if forgotten.
     player: str | None
     player_id: str | None
     name: str

@@ -9,13 +9,14 @@ from onedie import errors, odds
 from onedie.formats import read_rolls, sheet_csv
 from onedie.formats.throws_csv import throws_heading, throws_of
 from onedie.games.access.keys import Keys
-from onedie.games.people.series import Standing
 from onedie.games.play.turns import Rolled
 from onedie.odds.results import Odds
 from onedie.rules import Play, Position, check
 from onedie.rules.validation_errors import validate
 from onedie.stats import statistics
 from onedie.storage import Change, LogEntry, StoredGame, StoredGroup
+from onedie.storage.derived import Wins
+from onedie.storage.series import Standing
 from onedie.v1 import replies, serializers
 from onedie.v1.problems import Problem, problem
 from onedie.web.replies.statuses import STATUSES
@@ -90,6 +91,7 @@ def reply_examples() -> dict[str, object]:
         None, problem(_refusal_from(lambda: check(Play(variant="runs", targets=[7]))))
     )
     variant = serializers.variant("runs", "en")
+    wins = [Wins(person, False, 2 - person.number) for person in stored.people]
     last_roll = LogEntry(GAME_ID, 2, at, 0, Change("roll", 1, added=position.throws[1:]))
     shapes = [
         sheet,
@@ -98,7 +100,7 @@ def reply_examples() -> dict[str, object]:
         _rounded(odds.odds_of(position)),
         serializers.created_game(new, keys, _SITE, "en"),
         serializers.roll_result(Rolled(stored, position, last_roll, replayed=False), "en"),
-        serializers.series(stored, Standing(3, [2, 1]), GAME_ID),
+        serializers.series(stored, Standing(3, wins), GAME_ID),
         replies.RenamedPlayer(12, []),
         replies.ForgottenPlayer(12),
         replies.GameList([game], None),

@@ -154,7 +154,7 @@ async def play_a_rematch(
 async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput) -> Response:
     """Give the next seat to a new player, until the first turn is taken. Needs the host key.
 
-    Every set of keys already has one for that seat, so get the keys again to hand it out.
+    Get the keys again to hand the new player theirs.
     """
     call = write_request_of(request, id, body.expected_version)
     written = await games.add_player(

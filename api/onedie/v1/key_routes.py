@@ -25,7 +25,10 @@ routes = Routes()
     ),
 )
 async def get_the_seat_keys(request: Request, id: GameId) -> Response:
-    """Get the seat keys and the links again. Needs the host key itself, not an app key."""
+    """Get the keys and links of this game's people. Needs the host key itself, not an app key.
+
+    A seat key belongs to a person, so call this again after the people have changed.
+    """
     game, keys, _ = await games.own_keys(games_of(request), games.WriteRequest(id, key_of(request)))
     issued = serializers.issued_keys(game, keys, site_of(request))
     return reply(replies.SeatKeys(issued.seats, issued.links), headers=NO_STORE)

@@ -24,7 +24,8 @@ _REFUSES = (*OF_A_BODY, errors.GroupNotFound, errors.Unavailable)
 async def rename_a_player(request: Request, body: requests.PlayerRenaming) -> Response:
     """Give a person another name in all their games. Needs the group's key or the app key.
 
-    Renaming to another person's name merges the two, and a game in which both sat is skipped.
+    Renaming a `player` to another's name merges the two, and a game in which both sat is skipped.
+    With `player_id` no game is skipped, and beside a namesake the name gets a number.
     Repeating the call finishes what an interrupted one left.
     """
     who = players.Who(body.player, body.player_id, body.group)
@@ -42,8 +43,8 @@ async def rename_a_player(request: Request, body: requests.PlayerRenaming) -> Re
 async def forget_a_player(request: Request, body: requests.Who) -> Response:
     """Erase a person's name and id from all games, for good. Needs the group's key or the app key.
 
-    Their seats get a placeholder and count for nobody, and the others' results stay. Metadata is
-    yours to clear. Repeating the call finishes what an interrupted one left.
+    Their seats get a placeholder and count for nobody, their seat keys end, and the others'
+    results stay. Metadata is yours to clear. Repeating the call finishes an interrupted one.
     """
     who = players.Who(body.player, body.player_id, body.group)
     changed = await players.forget(games_of(request), key_of(request), who)

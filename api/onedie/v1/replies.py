@@ -61,7 +61,7 @@ class Links:
 
 @dataclass(slots=True)
 class SeatKeys:
-    """A key for each seat, which plays and mends for that seat."""
+    """A key for each of the game's people, in seat order. It plays for them wherever they sit."""
 
     seats: list[str]
     links: Links

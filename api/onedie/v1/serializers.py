@@ -10,12 +10,12 @@ from starlette.responses import Response
 from onedie.formats import WrittenRoll
 from onedie.games.access.keys import Keys
 from onedie.games.groups.groups import house_rules_of
-from onedie.games.people.series import Standing
 from onedie.games.play.turns import Rolled
 from onedie.games.writes import Written
 from onedie.rules import VARIANTS, Position, Throw, check
 from onedie.rules.play import example_play
 from onedie.storage import LogEntry, StoredGame, StoredGroup
+from onedie.storage.series import Standing
 from onedie.v1 import replies
 from onedie.web.replies import links
 from onedie.web.requests.language import accepted_language
@@ -74,11 +74,9 @@ def created_game(
 
 
 def issued_keys(stored: StoredGame, keys: Keys, site: str) -> replies.IssuedKeys:
-    """With the keys of the seats that are taken."""
-    seats = keys.seats[: len(stored.position.setup.players)]
-    host, *others = (links.join_link(site, stored.id, key) for key in (keys.host, *seats))
+    host, *others = (links.join_link(site, stored.id, key) for key in (keys.host, *keys.seats))
     addresses = replies.Links(links.watch_link(site, stored.id), host, others)
-    return replies.IssuedKeys(seats, keys.host, addresses)
+    return replies.IssuedKeys(keys.seats, keys.host, addresses)
 
 
 def _game_fields(stored: StoredGame, language: Language) -> dict[str, Any]:
@@ -158,7 +156,9 @@ def written_play(position: Position) -> replies.WrittenPlay:
 
 def series(stored: StoredGame, standing: Standing, latest_id: str) -> replies.Series:
     names = stored.position.setup.players
-    players = map(replies.SeriesPlayer, range(len(names)), names, standing.wins)
+    players = map(
+        replies.SeriesPlayer, range(len(names)), names, (each.wins for each in standing.wins)
+    )
     return replies.Series(standing.games, list(players), latest_id)
 
 

@@ -185,6 +185,7 @@ def test_a_refused_swap_leaves_the_rematch_as_it_was(phone):
     game = phone.finished_game(group=group.id).next_game()
     join(phone, game, game.host)
     form = {"once": new_key(), "variant": "sevens", "dice": "either", "player0": "Al"}
+    form |= {"meant0": "other"}
     with game.unchanged():
         assert phone.post(f"/play/{game.id}/next", data=form | {"player1": "al"}).status_code == 422
         ok(group.call("PATCH", {"open": False}))

@@ -10,7 +10,8 @@ from datetime import UTC, datetime
 import pytest
 from pydantic_core import PydanticCustomError
 
-from onedie.games.people.series import Ledger, standing_in
+from onedie.games.people.matching import Roster, recognised
+from onedie.games.people.series import Ledger
 from onedie.games.play.rematches import Rematch, next_game
 from onedie.phone.pages.setup_form import BLANK_FORM, form_from
 from onedie.phone.script.state import game_state, ledger_state
@@ -18,7 +19,7 @@ from onedie.rules import VARIANTS
 from onedie.rules.names import clean_name, likeness, loose_likeness
 from onedie.storage import StoredGame
 from onedie.storage.records import FORGOTTEN, Person
-from onedie.storage.store import Outcome
+from onedie.storage.series import Standing
 from onedie.wording import texts
 from tests.support.api import new_key, ok
 from tests.support.node import call_each, node
@@ -71,23 +72,25 @@ def random_seating(dice, seats=None):
     names = dice.sample(
         list({likeness(name): name for name in dice.sample(LIKE_NAMES, 10)}.values()), seats
     )
+    ids = [None if number == FORGOTTEN else id for number, id in zip(numbers, ids, strict=True)]
     return tuple(map(Person, numbers, ids, names))
 
 
-def test_the_same_people_have_the_same_wins():
+def tally_of(people):
+    return {"people": [p._asdict() | {"hasId": p.id is not None} for p in people]}
+
+
+def test_the_same_people_are_recognised():
     dice, cases = random.Random(2), []
     for _ in range(3000):
-        seatings = [random_seating(dice) for _ in range(dice.randint(0, 5))]
-        winners = [dice.sample(range(len(s)), dice.randint(0, len(s))) for s in seatings]
-        counts = [dice.randint(1, 3) for _ in seatings]
-        cases.append((list(map(Outcome, seatings, winners, counts)), random_seating(dice)))
-    calls = [
-        [ledger_state(Ledger([], outcomes))["earlier"], [person._asdict() for person in people]]
-        for outcomes, people in cases
-    ]
-    assert call_each("game/people", "standingIn", calls) == [
-        standing_in(*case)._asdict() for case in cases
-    ]
+        earlier = [random_seating(dice) for _ in range(dice.randint(1, 5))]
+        cases.append(([person.name for person in random_seating(dice)], earlier))
+    calls = [[names, tally_of(s[-1])["people"], list(map(tally_of, s))] for names, s in cases]
+    for (names, earlier), theirs in zip(
+        cases, call_each("game/people", "recognised", calls), strict=True
+    ):
+        ours = recognised([(None, name) for name in names], earlier[-1], Roster(earlier))
+        assert [p and p["number"] for p in theirs] == [p and p.number for p in ours]
 
 
 def random_game(dice):
@@ -116,7 +119,7 @@ def test_a_rematch_is_set_up_the_same():
         "game/rematch", "rematchOf", [[as_sent(game), variant] for game, variant in cases]
     )
     for (game, variant), theirs in zip(cases, found, strict=True):
-        ours = game_state(next_game(game, Rematch(variant)))
+        ours = game_state(next_game(game, Rematch(variant), Roster()))
         assert theirs == {
             name: list(ours[name]) if type(ours[name]) is tuple else ours[name] for name in theirs
         }
@@ -125,7 +128,10 @@ def test_a_rematch_is_set_up_the_same():
 def test_the_form_is_filled_in_the_same():
     dice = random.Random(4)
     cases = [[random_game(dice) for _ in range(dice.randint(1, 6))] for _ in range(1000)]
-    calls = [[as_sent(game), ledger_state(Ledger(recent, []))["recent"]] for game, *recent in cases]
+    calls = [
+        [as_sent(game), ledger_state(Ledger(recent, Standing(0, [])))["recent"]]
+        for game, *recent in cases
+    ]
     for (game, *recent), theirs in zip(
         cases, call_each("game/setup", "formOf", calls), strict=True
     ):
@@ -153,8 +159,8 @@ def random_form(dice):
 def test_the_form_is_read_the_same(phone, before):
     dice, words = random.Random(5), texts("en", "pages")
     forms = [random_form(dice) for _ in range(250)]
-    people = [Person(seat, None, name)._asdict() for seat, name in enumerate(before)]
-    found = call_each("game/setup", "setupOf", [[form, words, people] for form in forms])
+    found = call_each("game/setup", "setupOf", [[form, words, bool(before)] for form in forms])
+    someone_else = {f"meant{row}": "other" for row in range(4)}
     assert 50 < sum(isinstance(each, str) for each in found) < 200
     for form, theirs in zip(forms, found, strict=True):
         phone.cookies.clear()
@@ -163,7 +169,7 @@ def test_the_form_is_read_the_same(phone, before):
             last = phone.game(players=before)
             ok(last.end()), join(phone, last, last.host)
             path = f"/play/{last.id}/next"
-        reply = phone.post(path, data=form | {"once": new_key()})
+        reply = phone.post(path, data=form | {"once": new_key()} | someone_else)
         if isinstance(theirs, str):
             assert html.unescape(re.search('role="alert">(.*?)<', reply.text)[1]) == theirs, form
         else:

@@ -1,6 +1,6 @@
 """Who is asking, and what they may do."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from onedie.errors import Forbidden, KeyInvalid, KeyRequired, NotYourTurn
@@ -81,10 +81,11 @@ def recognise(game: StoredGame, credentials: Credentials) -> Caller | None:
     if credentials.group_id is not None and credentials.group_id == game.group_id:
         return Caller("host")
     for key_set in game.key_sets:
-        # A latecomer has no seat in the series' earlier games.
-        if credentials.key_hash in key_set[: 1 + len(game.position.setup.players)]:
-            place = key_set.index(credentials.key_hash or "")
-            return Caller(place - 1 if place else "host", key_set)
+        if credentials.key_hash == key_set.host:
+            return Caller("host", key_set)
+        if (number := key_set.seats.get(credentials.key_hash or "")) is not None:
+            seats = (seat for seat, person in enumerate(game.people) if person.number == number)
+            return next((Caller(seat, key_set) for seat in seats), None)
     return None
 
 
@@ -96,7 +97,13 @@ def identify(game: StoredGame, credentials: Credentials) -> Caller:
         )
     if (caller := recognise(game, credentials)) is None:
         raise KeyInvalid(
-            "This key is not for this game, or has been revoked. Use keys.host or keys.seats[n] "
-            "from its creation, or the key of its app or its group."
+            "This key is not for this game, has been revoked, or belongs to someone who is not "
+            "playing in it. Use its host key, a key from GET /keys, or its app's or group's key."
         )
     return caller
+
+
+def is_in_use(key: str, key_sets: Iterable[KeySet]) -> bool:
+    """Whether this is one of a series' keys, even if its person sits a game out."""
+    key_hash = digest(key)
+    return any(key_hash == each.host or key_hash in each.seats for each in key_sets)

@@ -9,6 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from onedie.rules.terms import MAX_PLAYERS
+from onedie.storage.records import FORGOTTEN, KeySet, Seating
 
 ID = re.compile(r"[0-9a-f]{32}")
 GAME_KEY = re.compile(r"(host|seat)_[A-Za-z0-9_-]{32}")
@@ -16,18 +17,10 @@ GROUP_KEY_PREFIX = "group_"
 
 
 class Keys(NamedTuple):
-    """One set of keys. It covers all four seats, so that a latecomer has one in it."""
+    """A host key, and the seat keys that it gives for one game's people, in seat order."""
 
     host: str
     seats: list[str]
-
-    @property
-    def hashes(self) -> list[str]:
-        return [digest(key) for key in (self.host, *self.seats)]
-
-    @property
-    def survive_chat(self) -> bool:
-        return all(map(_survives_chat, (self.host, *self.seats)))
 
 
 def random_id() -> str:
@@ -40,28 +33,43 @@ def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:40]
 
 
-def draw_keys(secret: str) -> tuple[str, Keys]:
-    """A new salt, and the keys that it gives with this secret."""
+def draw_host_key(secret: str) -> tuple[str, str]:
+    """A new salt, and the host key that it gives with this secret."""
     while True:
-        keys = derive_keys(secret, salt := random_id())
-        if keys.survive_chat:
-            return salt, keys
+        if _set_survives_chat(host := derive_host_key(secret, salt := random_id())):
+            return salt, host
 
 
-def derive_keys(secret: str, salt: str) -> Keys:
-    """The same secret and salt give the same keys, which is how a creation is replayed."""
-    return keys_of_host(f"host_{_derive(secret, salt)}")
+def derive_host_key(secret: str, salt: str) -> str:
+    """The same secret and salt give the same key, which is how a creation is replayed."""
+    return f"host_{_derive(secret, salt)}"
 
 
-def successor_of(host: str, spare: str) -> Keys:
-    """The keys that replace a host key. Only who holds both it and the secret `spare` can tell."""
-    candidates = (derive_keys(f"{spare} {host}", str(number)) for number in count())
-    return next(keys for keys in candidates if keys.survive_chat)
+def successor_of(host: str, spare: str) -> str:
+    """The key that replaces a host key. Only who holds both it and the secret `spare` can tell."""
+    candidates = (derive_host_key(f"{spare} {host}", str(number)) for number in count())
+    return next(filter(_set_survives_chat, candidates))
 
 
-def keys_of_host(host: str) -> Keys:
-    # The game's id plays no part, since the keys follow a rematch.
-    return Keys(host, [f"seat_{_derive(host, f'seat {seat}')}" for seat in range(MAX_PLAYERS)])
+def keys_for(host: str, people: Seating) -> Keys:
+    """A seat key follows from the host key and the person's number, and so follows the person."""
+    return Keys(host, [_seat_key(host, person.number) for person in people])
+
+
+def key_set_of(host: str, people: Seating) -> KeySet:
+    """What to store of these people's keys. A forgotten person's opens nothing."""
+    numbers = [person.number for person in people if person.number != FORGOTTEN]
+    return KeySet(digest(host), {digest(_seat_key(host, number)): number for number in numbers})
+
+
+def _seat_key(host: str, number: int) -> str:
+    key = f"seat_{_derive(host, f'seat {number}')}"
+    # A host key is drawn so that the first game's seat keys need no such repair.
+    return key if number in range(MAX_PLAYERS) or _survives_chat(key) else f"{key[:-1]}0"
+
+
+def _set_survives_chat(host: str) -> bool:
+    return all(map(_survives_chat, (host, *(_seat_key(host, n) for n in range(MAX_PLAYERS)))))
 
 
 def draw_group_key(secret: str) -> tuple[str, str]:

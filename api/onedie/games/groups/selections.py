@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from onedie.errors import InvalidRequest, KeyRequired
-from onedie.games.access.keys import ID, digest
+from onedie.games.access.callers import is_in_use
+from onedie.games.access.keys import ID
 from onedie.games.groups import groups
 from onedie.games.queries import Page, read_cursor
 from onedie.games.service import GameService
@@ -54,7 +55,7 @@ async def select(
 async def of_keys(games: GameService, keys: Mapping[str, str]) -> Selection:
     """The games of those series that these keys open. `keys` is by series id."""
     key_sets = await games.store.key_sets(keys)
-    opened = [id for id, sets in key_sets.items() if any(digest(keys[id]) in s for s in sets)]
+    opened = [id for id, sets in key_sets.items() if is_in_use(keys[id], sets)]
     return Selection(series_ids=tuple(opened))
 
 

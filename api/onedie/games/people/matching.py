@@ -1,73 +1,116 @@
-"""Who in one game of a series is who in another. static/game/people.js is its twin."""
+"""Who a person is. The write that seats someone decides it, and stores their number.
 
+static/game/people.js is its twin.
+"""
+
+import asyncio
 import secrets
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import permutations
 
+from onedie.games.access.callers import identify
+from onedie.games.queries import get
+from onedie.games.service import GameService
+from onedie.games.writes import WriteRequest
 from onedie.rules.names import likeness, loose_likeness
 from onedie.rules.terms import MAX_PLAYERS
 from onedie.storage.records import FORGOTTEN, Person, Seating
 
-# For each of some people, their seat in one game, or None if they did not sit in it.
-Seats = list[int | None]
+# Someone who is to be seated: their id, if any, and their name.
+Arrival = tuple[str | None, str]
 
 
 def new_number() -> int:
-    """For a newcomer. It is drawn, so that no other game of the series need be read."""
+    """A newcomer's number. It is drawn, so that no number and no key is used twice."""
     return MAX_PLAYERS + secrets.randbits(40)
 
 
-def have_different_ids(one: Person, other: Person) -> bool:
-    return None not in (one.id, other.id) and one.id != other.id
+class Roster:
+    """Everyone who has sat in a series, from its seatings in the order of play."""
+
+    def __init__(self, seatings: Iterable[Seating] = ()) -> None:
+        # By number, the last id that the person has had.
+        self.ids: dict[int, str] = {}
+        self._latest: dict[int, Person] = {}
+        self._by_id: dict[str, list[Person]] = {}
+        self._by_name: dict[str, list[Person]] = {}
+        self._together: set[tuple[int, int]] = set()
+        for seating in seatings:
+            people = [person for person in seating if person.number != FORGOTTEN]
+            self._together.update(permutations([person.number for person in people], 2))
+            for person in people:
+                self._latest[person.number] = person
+                if person.id is None:
+                    self._by_name.setdefault(loose_likeness(person.name), []).append(person)
+                else:
+                    self._by_id.setdefault(person.id, []).append(person)
+                    self.ids[person.number] = person.id
+
+    def with_id(self, id: str | None) -> Iterator[Person]:
+        """Those who have sat with this id, the latest first."""
+        return reversed(self._by_id.get(id or "", []))
+
+    def with_name(self, name: str) -> Iterator[Person]:
+        """Those with no id who have sat under this name, the latest first."""
+        found = reversed(self._by_name.get(loose_likeness(name), []))
+        return (person for person in found if self._latest[person.number].id is None)
+
+    def to_merge(self, person: Person, present: Collection[int] = ()) -> int | None:
+        """The number of the absent person whose id or name this one has taken, if any.
+
+        Two who have sat together are never merged.
+        """
+        by_name = (p for p in self.with_name(person.name) if self.may_be(p, person.id))
+        for other in (*self.with_id(person.id), *by_name):
+            is_apart = other.number in present or (person.number, other.number) in self._together
+            if other.number != person.number and not is_apart:
+                return other.number
+        return None
+
+    def may_be(self, person: Person, id: str | None) -> bool:
+        """Whether someone with this id can be that person. Two ids are two people."""
+        return id is None or (person.id or self.ids.get(person.number)) in (None, id)
 
 
-def seat_finder(people: Seating, seatings: Iterable[Seating]) -> Callable[[Seating], Seats]:
-    """A function that finds these people in any game of the series that has these seatings.
+async def roster_for(games: GameService, call: WriteRequest) -> Roster:
+    """The roster of the game's series, for a host who seats people. It is empty for a seat key.
 
-    Whoever has left and come back has two numbers, and is known by both.
+    It is read ahead of the write, since every other write would wait for a long series.
     """
-    seatings = {people, *seatings}
-    own = [{person.number} for person in people]
-    found: list[set[int]] = [set() for _ in people]
-    others: list[set[int]] = [set() for _ in people]
-    for there in seatings:
-        present = {other.number for other in there}
-        for place, seat in enumerate(_match(people, own, there)):
-            if seat is not None:
-                found[place].add(there[seat].number)
-            if people[place].number in present:
-                others[place] |= present
-    numbers = [own[place] | (found[place] - others[place]) for place in range(len(people))]
-    return lambda there: _match(people, numbers, there)
+    game = await get(games, call.game_id)
+    if identify(game, await games.credentials(call.key)).seat is not None:
+        return Roster()
+    seatings = await games.store.seatings(game.series_id)
+    return await asyncio.to_thread(Roster, [each.people for each in seatings])
 
 
-def seats_before(names: Sequence[str], ids: Sequence[str | None], before: Seating) -> Seats:
-    """Where the people of a rematch sat in the game before: by their ids, or else their names."""
-    people = tuple(Person(FORGOTTEN, id, name) for id, name in zip(ids, names, strict=True))
-    return _match(people, [()] * len(people), before, is_rematch=True)
+def recognised(
+    arrivals: Sequence[Arrival], before: Seating, roster: Roster, taken: Collection[int] = ()
+) -> list[Person | None]:
+    """Who each arrival is, or None for a newcomer. Nobody is given a number in `taken`.
+
+    An id decides first. Then a name matches in the game `before`, and then further back.
+    """
+    sitting = [person for person in before if person.number != FORGOTTEN]
+    matches = []
+    for seat, (id, name) in enumerate(arrivals):
+        by_id = [*(p for p in sitting if id and p.id == id), *roster.with_id(id)]
+        by_name = [p for p in sitting if loose_likeness(p.name) == loose_likeness(name)]
+        for rank, people in enumerate((by_id, by_name, roster.with_name(name))):
+            matches += [
+                ((rank, rank and likeness(person.name) != likeness(name)), seat, person)
+                for person in people
+                if not rank or roster.may_be(person, id)
+            ]
+    found: list[Person | None] = [None] * len(arrivals)
+    used = set(taken)
+    for _, seat, person in sorted(matches, key=lambda match: match[0]):
+        if found[seat] is None and person.number not in used:
+            found[seat] = person
+            used.add(person.number)
+    return found
 
 
-def _match(
-    people: Seating, numbers: Sequence[Collection[int]], there: Seating, *, is_rematch: bool = False
-) -> Seats:
-    def likelihood(place: int, other: Person) -> int:
-        person = people[place]
-        if person.id is not None and other.id is not None:
-            return 4 if person.id == other.id else 0
-        if other.number != FORGOTTEN and other.number in numbers[place]:
-            return 3
-        if not is_rematch and person.id != other.id:
-            return 0
-        names = (person.name, other.name)
-        return sum(len(set(map(like, names))) == 1 for like in (likeness, loose_likeness))
-
-    pairs = [
-        (-level, place, seat)
-        for place in range(len(people))
-        for seat, other in enumerate(there)
-        if (level := likelihood(place, other))
-    ]
-    seats: Seats = [None] * len(people)
-    for _, place, seat in sorted(pairs):
-        if seats[place] is None and seat not in seats:
-            seats[place] = seat
-    return seats
+def number_of(person: Person | None) -> int:
+    """The number of someone who has been recognised, or a new one."""
+    return new_number() if person is None else person.number

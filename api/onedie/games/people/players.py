@@ -1,21 +1,21 @@
 """One person in all the games of a group or an app: renaming them, and forgetting them."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
 from onedie.errors import InvalidRequest
 from onedie.games.access.callers import Caller
 from onedie.games.access.keys import digest
-from onedie.games.chunks import GAMES_IN_A_CHUNK, write_chunk
 from onedie.games.groups import groups
-from onedie.games.people.erasing import changes_with, stays_in
-from onedie.games.people.seats import change_of_people
+from onedie.games.people.matching import Roster
+from onedie.games.people.renaming import Renaming, stays_in
 from onedie.games.service import GameService
-from onedie.games.writes import record
 from onedie.rules.names import likeness, loose_likeness
-from onedie.storage import Batch, Change, Selection, StoredGame
-from onedie.storage.records import FORGOTTEN, Person, Seating, seatings_in
+from onedie.storage import Selection, StoredGame
+from onedie.storage.records import FORGOTTEN, Person, Seating
+from onedie.storage.series import Seated
 
 _GAMES_WITH_KNOWN_NAMES = 500
 
@@ -47,41 +47,23 @@ class Changed(NamedTuple):
     skipped: list[str]
 
 
-class _Clash(Exception):
-    """Another player of the game has the new name."""
-
-
-# Gives what a person who sits in this seat of this game is to become.
-_Replace = Callable[[StoredGame, int, Person], Person]
-
-
 async def rename(
     games: GameService, key: str | None, who: Who, name: str, *, erase_old: bool = False
 ) -> Changed:
-    """Give the person this name in every game, except where another player has it.
+    """Give the person this name in every game.
 
-    Refuses both or neither of a name and an id, and a key that is not the group's or an app's.
+    Someone known only by name is merged with whoever has the new name, and a game in which both
+    sat is skipped. Refuses both or neither of a name and an id, and a key that is not the group's
+    or an app's.
     """
-
-    def renamed(game: StoredGame, seat: int, person: Person) -> Person:
-        others = [other for other_seat, other in enumerate(game.people) if other_seat != seat]
-        if who.seat_in(game.people) == seat and any(_would_clash(name, person, o) for o in others):
-            raise _Clash
-        return person._replace(name=name)
-
-    return await _replace_everywhere(games, key, who, renamed, erases=erase_old)
+    renaming = _Everywhere(games, *await _opened(games, key, who), who, name, erases=erase_old)
+    return Changed(await renaming.run(), renaming.skipped)
 
 
 async def forget(games: GameService, key: str | None, who: Who) -> Changed:
-    """Leave the person's name and id in no game and no history. Refuses what `rename` does."""
-
-    def forgotten(game: StoredGame, seat: int, person: Person) -> Person:
-        taken = {loose_likeness(other.name) for other in game.people}
-        start = int(digest(f"{game.id} {seat}"), 16)
-        names = (f"?{(start + step) % 10_000:04}" for step in count())
-        return Person(FORGOTTEN, None, next(name for name in names if name not in taken))
-
-    return await _replace_everywhere(games, key, who, forgotten, erases=True)
+    """Erase the person's name and id everywhere, and end their keys. Refuses what `rename` does."""
+    forgetting = _Everywhere(games, *await _opened(games, key, who), who, None, erases=True)
+    return Changed(await forgetting.run(), [])
 
 
 async def company_in(games: GameService, group_id: str) -> list[tuple[str, list[str]]]:
@@ -94,70 +76,109 @@ async def company_in(games: GameService, group_id: str) -> list[tuple[str, list[
     return [found[key] for key in sorted(found)]
 
 
-def _would_clash(name: str, person: Person, other: Person) -> bool:
-    like = loose_likeness if person.id is None and other.id is None else likeness
-    return like(name) == like(other.name) and person.name != name
-
-
-async def _replace_everywhere(
-    games: GameService, key: str | None, who: Who, replace: _Replace, *, erases: bool
-) -> Changed:
-    """One write to each game, so that a repeat finishes what an interrupted call left."""
+async def _opened(games: GameService, key: str | None, who: Who) -> tuple[Caller, Selection]:
     if (who.player is None) == (who.player_id is None):
         raise InvalidRequest.at("", "Give either player, which is a name, or player_id.")
+    selection = Selection(who.group, player=who.player, player_id=who.player_id)
     if who.group is None:
         app = games.app_keys.require_app(key, "Without a group, this")
-        owner, caller = Selection(app=app), Caller("app")
-    else:
-        group = await groups.opened_with(games, who.group, key)
-        owner, caller = (
-            Selection(group.id),
-            Caller("host" if groups.is_key_of(group, key) else "app"),
+        return Caller("app"), selection._replace(app=app)
+    group = await groups.opened_with(games, who.group, key)
+    return Caller("host" if groups.is_key_of(group, key) else "app"), selection
+
+
+class _Everywhere(Renaming):
+    """Gives one person a new `name` in the selection's games or, with None, forgets them."""
+
+    def __init__(
+        self,
+        games: GameService,
+        caller: Caller,
+        selection: Selection,
+        who: Who,
+        name: str | None,
+        *,
+        erases: bool,
+    ) -> None:
+        super().__init__(games, caller, erases=erases)
+        self._selection, self._who, self._name = selection, who, name
+        # By series, the numbers that the person has in it.
+        self._numbers: dict[str, set[int]] = {}
+        self.skipped: list[str] = []
+
+    async def find(self) -> list[str]:
+        seatings, naming = await self.games.store.seatings_naming(self._selection)
+        return await asyncio.to_thread(self._plan, seatings, naming)
+
+    def _plan(self, seatings: Sequence[Seated], naming: set[str]) -> list[str]:
+        chains: dict[str, list[Seating]] = {}
+        for _, series, people in seatings:
+            chains.setdefault(series, []).append(people)
+            if (seat := self._who.seat_in(people)) is not None:
+                self._numbers.setdefault(series, set()).add(people[seat].number)
+        for series in chains.keys() & self._numbers.keys():
+            for number in self._numbers[series]:
+                if self._name is None:
+                    self.moved.setdefault(series, {})[number] = FORGOTTEN
+                elif self._who.player_id is None and series not in self.moved:
+                    other = Roster(chains[series]).to_merge(Person(number, None, self._name))
+                    if other is not None and other not in self._numbers[series]:
+                        self.moved[series] = {other: number}
+        self.skipped = [each.game_id for each in seatings if self._is_skipped(each.people)]
+        # The games that name the person come last, since a repeat finds the others by them.
+        others = [
+            id
+            for id, series, people in seatings
+            if id not in naming
+            and any(
+                p.number in self.moved.get(series, ()) or self._lacks_id(series, p) for p in people
+            )
+        ]
+        ids = others + [each.game_id for each in seatings if each.game_id in naming]
+        skipped = set(self.skipped)
+        return [id for id in ids if id not in skipped]
+
+    def _lacks_id(self, series: str, person: Person) -> bool:
+        """Whether this is the person with the wanted id, in a game from before they had it."""
+        is_theirs = person.number in self._numbers.get(series, ())
+        return is_theirs and person.id is None and self._who.player_id is not None
+
+    def _is_skipped(self, people: Seating) -> bool:
+        seat = self._who.seat_in(people)
+        if self._name is None or self._who.player is None or seat is None:
+            return False
+        return people[seat].name != self._name and any(
+            like(other.name) == like(self._name)
+            for other in people[:seat] + people[seat + 1 :]
+            for like in [loose_likeness if other.id is None else likeness]
         )
 
-    def work(batch: Batch, some: Sequence[StoredGame]) -> Changed:
-        batch.namings.load([game.id for game in some if erases])
-        changed, skipped = 0, []
-        for game in some:
-            try:
-                changed += _replace_in(batch, game, caller, who, replace, erases=erases)
-            except _Clash:
-                skipped.append(game.id)
-        return Changed(changed, skipped)
+    def _replaced(self, game: StoredGame, seat: int, person: Person) -> Person:
+        if self._name is not None:
+            return person._replace(name=self._name)
+        taken = {loose_likeness(p.name) for p in game.people[:seat] + game.people[seat + 1 :]}
+        start = int(digest(f"{game.id} {seat}"), 16)
+        names = (f"?{(start + step) % 10_000:04}" for step in count())
+        return Person(FORGOTTEN, None, next(name for name in names if name not in taken))
 
-    selection = owner._replace(player=who.player, player_id=who.player_id)
-    total, after = Changed(0, []), None
-    while found := await games.store.ever_naming(selection, after, GAMES_IN_A_CHUNK):
-        part = await write_chunk(games, [id for _, id in found], work)
-        total, after = Changed(total.games + part.games, total.skipped + part.skipped), found[-1]
-    return total
+    def person(self, game: StoredGame, seat: int) -> Person:
+        person = game.people[seat]
+        if self._who.seat_in(game.people) == seat or self._lacks_id(game.series_id, person):
+            return self._replaced(game, seat, person)
+        merged = {} if self._name is None else self.moved.get(game.series_id, {})
+        return person._replace(number=merged.get(person.number, person.number))
 
-
-def _replace_in(
-    batch: Batch, game: StoredGame, caller: Caller, who: Who, replace: _Replace, *, erases: bool
-) -> bool:
-    """Gives whether the game or its history changed."""
-    log = batch.namings.of(game.id) if erases else []
-    seatings = [*seatings_in(log), game.people]
-    replaced = [list(seating) for seating in seatings]
-    for seat in range(len(game.people)):
-        for place in _places_of(who, seatings, seat):
-            replaced[place][seat] = replace(game, seat, seatings[place][seat])
-    *history, people = map(tuple, replaced)
-    changes, change = changes_with(log, history), change_of_people(game, people)
-    if change == Change("update") and changes == [entry.change for entry in log]:
-        return False
-    if erases:
-        batch.namings.overwrite(game.id, changes)
-    record(batch, game, caller, change)
-    return True
-
-
-def _places_of(who: Who, seatings: Sequence[Seating], seat: int) -> list[int]:
-    """When the person held the seat, also before their name was corrected or after losing an id."""
-    places = []
-    for stay in stays_in(seatings, seat):
-        if known := [place for place in stay if who.seat_in(seatings[place]) == seat]:
-            last = seatings[known[-1]][seat]._replace(id=None)
-            places += [n for n in stay if n <= known[-1] or seatings[n][seat] == last]
-    return places
+    def erased(self, game: StoredGame, past: Sequence[Seating], seat: int) -> Mapping[int, Person]:
+        """The person's stay in the seat, apart from a name that they have been given since."""
+        places = []
+        for stay in stays_in(past, seat):
+            known = [
+                place
+                for place in stay
+                if self._who.seat_in(past[place]) == seat
+                or self._lacks_id(game.series_id, past[place][seat])
+            ]
+            if known:
+                last = past[known[-1]][seat]._replace(id=None)
+                places += [n for n in stay if n <= known[-1] or past[n][seat] == last]
+        return {place: self._replaced(game, seat, past[place][seat]) for place in places}

@@ -1,157 +1,149 @@
-"""What one game's new names, ids and metadata mean for its series' other games, and for logs."""
+"""The one engine that renames, merges and erases people, a few games at a time."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from itertools import count
 
-from onedie.errors import InvalidRequest, Mistake
 from onedie.games.access.callers import Caller
-from onedie.games.people.erasing import changes_with, stays_in
-from onedie.games.people.matching import Seats
-from onedie.games.people.seats import change_of_people, check_player_ids
-from onedie.games.writes import record, require_writable
-from onedie.rules.validation import check_setup
+from onedie.games.access.key_sets import move_keys
+from onedie.games.chunks import in_chunks, write_chunk
+from onedie.games.people.seats import change_of_people
+from onedie.games.service import GameService
+from onedie.games.writes import record
+from onedie.rules.names import MAX_NAME_LENGTH, likeness
 from onedie.storage import Batch, Change, StoredGame
-from onedie.storage.records import Person, Seating, seating_of, seatings_in
-
-MAX_METADATA_ENTRIES = 16
-
-# One of a seat's two fields, "name" or "id", by the seat in the game that the request names.
-_Place = tuple[int, str]
+from onedie.storage.records import Person, Seating, seatings_in
 
 
-class Renaming:
-    """One request's `change` to `game`. Call `learn`, `check` and `spread` on the other games.
+class Renaming(ABC):
+    """A subclass says which games it is about, and what becomes of each seat in them.
 
-    Each step must have seen them all before the next begins. The seats in `newcomers` are someone
-    else's from this game on, and so leave the earlier games as they are.
+    The engine refuses nothing, so a subclass checks first. Running it again finishes what an
+    interrupted run left.
     """
 
-    def __init__(
-        self,
-        game: StoredGame,
-        change: Change,
-        caller: Caller,
-        *,
-        seats_in: Callable[[Seating], Seats],
-        newcomers: Collection[int],
-        erases: bool,
-    ) -> None:
-        self._game, self._caller, self._newcomers, self._erases = game, caller, newcomers, erases
-        self._seats_in = seats_in
-        self._people = seating_of(
-            change.players or game.position.setup.players,
-            change.player_ids or game.player_ids,
-            change.numbers or game.stored_numbers,
-        )
-        self._changed: set[_Place] = set()
-        # The values to erase. A field that is sent unchanged loses them in every seat.
-        self._erased: dict[_Place, set[str | None]] = {}
-        for field, is_sent in (("name", change.players), ("id", change.player_ids)):
-            everywhere = [(seat, field) for seat in range(len(self._people))]
-            changed = [at for at in everywhere if _at(game.people, at) != _at(self._people, at)]
-            self._changed.update(changed)
-            if erases and is_sent:
-                self._erased.update({at: set() for at in changed or everywhere})
-        old, new = game.metadata, game.metadata if change.metadata is None else change.metadata
-        self._metadata = {n: new.get(n) for n in (*old, *new) if old.get(n) != new.get(n)}
-        self._erases_all_metadata = change.metadata is not None and not self._metadata
+    def __init__(self, games: GameService, caller: Caller, *, erases: bool) -> None:
+        self.games, self.caller, self.erases = games, caller, erases
+        # By series, the numbers whose keys go to another number, or end.
+        self.moved: dict[str, dict[int, int]] = {}
 
-    def learn(self, batch: Batch, games: Sequence[StoredGame]) -> None:
-        """Gather the values to erase, from the game itself and from its people's other seats."""
-        if not self._erased:
-            return
-        batch.namings.load([game.id for game in games])
-        for game in games:
-            seatings, seats = seatings_in(batch.namings.of(game.id)), self._seats_of(game)
-            for (place, field), values in self._erased.items():
-                if (seat := seats[place]) is not None:
-                    stays = stays_in(seatings, seat)
-                    # In another game, the seat's earlier holders are other people.
-                    stays = stays if game.id == self._game.id else stays[-1:]
-                    found = {_at(seatings[n], (seat, field)) for stay in stays for n in stay}
-                    if (place, field) not in self._changed:
-                        found.discard(_at(game.people, (seat, field)))
-                    values |= found - {None}
+    @abstractmethod
+    async def find(self) -> Sequence[str]:
+        """The ids of the games that may need a change, in the order in which to make it."""
 
-    def check(self, batch: Batch, others: Sequence[StoredGame]) -> None:
-        """Refuses a clash in any of these games, and one that has had all its writes."""
-        for other in others:
-            if self._change_for(other) and not self._erases:
-                require_writable(other, self._caller)
+    @abstractmethod
+    def person(self, game: StoredGame, seat: int) -> Person:
+        """What the person in this seat is to become."""
 
-    def spread(self, batch: Batch, others: Sequence[StoredGame]) -> None:
-        """Change these games and erase their old values. Refuses a clash before it saves."""
-        changes = [(other, self._seats_of(other), self._change_for(other)) for other in others]
-        batch.namings.load([other.id for other in others if self._erases])
-        for other, seats, change in changes:
-            if change:
-                other = record(batch, other, self._caller, change).game
-            self.erase_in(batch, other, seats)
+    @abstractmethod
+    def erased(self, game: StoredGame, past: Sequence[Seating], seat: int) -> Mapping[int, Person]:
+        """Whom to write over this seat's history, by the place in `past`.
 
-    def erase_in(self, batch: Batch, game: StoredGame, seats: Sequence[int | None]) -> None:
-        """Put what `game` has now in the place of the erased values in its log."""
-        if not self._erases:
-            return
-        log, now = batch.namings.of(game.id), game.people
-        seatings = [list(seating) for seating in seatings_in(log)]
-        for (place, field), values in self._erased.items():
-            for people in seatings:
-                seat = seats[place]
-                if seat is not None and seat < len(people) and _at(people, (seat, field)) in values:
-                    people[seat] = _with(people[seat], field, now[seat])
-        changes = changes_with(log, list(map(tuple, seatings)))
-        batch.namings.overwrite(game.id, [self._with_metadata_of(game, each) for each in changes])
+        `game` has been changed already. `past` has its log's seatings, and then the one that it
+        had just before the change.
+        """
 
-    def _seats_of(self, game: StoredGame) -> list[int | None]:
-        if game.id == self._game.id:
-            return list(range(len(self._people)))
-        seats = self._seats_in(game.people)
-        if game.created_at < self._game.created_at:
-            return [None if place in self._newcomers else seat for place, seat in enumerate(seats)]
-        return seats
+    def metadata(self, game: StoredGame) -> Mapping[str, str]:
+        """What the game's metadata is to become."""
+        return game.metadata
 
-    def _change_for(self, other: StoredGame) -> Change | None:
-        people = list(other.people)
-        for place, seat in enumerate(self._seats_of(other)):
-            if seat is None:
-                continue
-            for field in ("name", "id"):
-                is_erased = _at(people, (seat, field)) in self._erased.get((place, field), ())
-                if (place, field) in self._changed or is_erased:
-                    people[seat] = _with(people[seat], field, self._people[place])
-            if place in self._newcomers:
-                people[seat] = self._people[place]
-        change, metadata = change_of_people(other, people), _merged(other.metadata, self._metadata)
-        try:
-            setup = other.position.setup
-            check_setup(setup._replace(players=change.players or setup.players))
-            check_player_ids(change.player_ids or other.player_ids, setup)
-            if len(metadata) > MAX_METADATA_ENTRIES:
-                detail = f"This would make over {MAX_METADATA_ENTRIES} entries. Remove some there."
-                raise InvalidRequest.at("/metadata", detail)
-        except InvalidRequest as refusal:
-            pointer, detail, cause = refusal.mistakes[0]
-            detail = f"In game {other.id} of the series: {detail}"
-            raise InvalidRequest([Mistake(pointer, detail, cause)]) from None
-        change = change._replace(metadata=None if metadata == other.metadata else metadata)
-        return None if change == Change("update") else change
+    def erased_metadata(self, game: StoredGame, old: Mapping[str, str]) -> Mapping[str, str]:
+        """What to write over this metadata in the game's history."""
+        return old
 
-    def _with_metadata_of(self, game: StoredGame, change: Change) -> Change:
-        if not change.metadata:
-            return change
-        erased = [n for n in change.metadata if self._erases_all_metadata or n in self._metadata]
-        now = {name: game.metadata.get(name) for name in erased}
-        return change._replace(metadata=_merged(change.metadata, now))
+    async def run(self) -> int:
+        """Change the games, and give how many did change.
+
+        It looks again until it finds no new game, since a rematch may copy a name meanwhile.
+        """
+
+        def work(batch: Batch, some: Sequence[StoredGame]) -> int:
+            batch.namings.load([game.id for game in some if self.erases])
+            return sum(self.apply(batch, game) for game in some)
+
+        seen: set[str] = set()
+        changed = 0
+        while ids := [id for id in await self.find() if id not in seen]:
+            seen.update(ids)
+            for chunk in in_chunks(ids):
+                changed += await write_chunk(self.games, chunk, work)
+        return changed
+
+    def apply(self, batch: Batch, game: StoredGame) -> bool:
+        """Change one locked game. Gives whether it or its history did change."""
+        game = self.with_keys_moved(batch, game)
+        change, metadata = change_of_people(game, self.people(game)), self.metadata(game)
+        change = change._replace(metadata=None if metadata == game.metadata else metadata)
+        is_changed = change != Change("update")
+        after = record(batch, game, self.caller, change).game if is_changed else game
+        was_erased = self.erase(batch, after, game.people)
+        if was_erased and not is_changed:
+            record(batch, game, self.caller, change)
+        return is_changed or was_erased
+
+    def with_keys_moved(self, batch: Batch, game: StoredGame) -> StoredGame:
+        """The locked game, once the keys of merged and forgotten people have been seen to."""
+        moved = self.moved.get(game.series_id)
+        return move_keys(batch, game, moved) if moved else batch.games([game.id])[0]
+
+    def people(self, game: StoredGame) -> list[Person]:
+        """The game's new seating. A new name that another seat has gets a number: "Emma 2"."""
+        people = [self.person(game, seat) for seat in range(len(game.people))]
+        for seat, (was, now) in enumerate(zip(game.people, people, strict=True)):
+            others = people[:seat] + people[seat + 1 :]
+            names = {likeness(other.name) for other in others}
+            if now.name != was.name and likeness(now.name) in names:
+                numbered = (f"{now.name[: MAX_NAME_LENGTH - 2].rstrip()} {n}" for n in count(2))
+                now = now._replace(name=next(n for n in numbered if likeness(n) not in names))
+            if now.id not in (None, was.id) and now.id in (other.id for other in others):
+                now = now._replace(id=was.id)
+            if now.number >= 0 and now.number in (other.number for other in others):
+                now = now._replace(number=was.number)
+            people[seat] = now
+        return people
+
+    def erase(self, batch: Batch, game: StoredGame, before: Seating) -> bool:
+        """Overwrite the history of a game that has just been changed. Gives whether it differs."""
+        if not self.erases:
+            return False
+        log = batch.namings.of(game.id)
+        seatings = seatings_in(log)
+        # The entry that has just changed the people is right as it is.
+        old = seatings if game.people == before else seatings[:-1]
+        past, erased = [*old, before], [list(seating) for seating in seatings]
+        for seat in range(len(before)):
+            for place, person in self.erased(game, past, seat).items():
+                if place < len(old):
+                    erased[place][seat] = person
+        changes = []
+        for entry, people in zip(log, erased, strict=True):
+            change, (_, ids, names) = entry.change, zip(*people, strict=True)
+            changes.append(
+                change._replace(
+                    setup=change.setup and change.setup._replace(players=names),
+                    players=change.players and names,
+                    player_ids=change.player_ids and ids,
+                    metadata=change.metadata and self.erased_metadata(game, change.metadata),
+                )
+            )
+        batch.namings.overwrite(game.id, changes)
+        return changes != [entry.change for entry in log]
 
 
-def _at(people: Sequence[Person], place: _Place) -> str | None:
-    person = people[place[0]]
-    return person.name if place[1] == "name" else person.id
+def stays_in(seatings: Sequence[Seating], seat: int) -> list[list[int]]:
+    """The places in `seatings` at which this seat is taken, in a run for each person in turn."""
+    stays: list[list[int]] = []
+    last = None
+    for place, seating in enumerate(seatings):
+        if seat < len(seating):
+            if last is None or not _is_same(last, seating[seat]):
+                stays.append([])
+            stays[-1].append(place)
+            last = seating[seat]
+    return stays
 
 
-def _with(person: Person, field: str, other: Person) -> Person:
-    return person._replace(name=other.name) if field == "name" else person._replace(id=other.id)
-
-
-def _merged(old: Mapping[str, str], new: Mapping[str, str | None]) -> dict[str, str]:
-    """None removes an entry."""
-    return {name: value for name, value in {**old, **new}.items() if value is not None}
+def _is_same(one: Person, other: Person) -> bool:
+    """A merge changes only the number, and a correction keeps it."""
+    has_two_ids = len({one.id, other.id} - {None}) > 1
+    return one[1:] == other[1:] or (one.number == other.number and not has_two_ids)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from onedie.errors import GameInProgress, InvalidRequest, LimitReached, Mistake
 from onedie.games.access.callers import Caller
 from onedie.games.changes import ids_to_store
-from onedie.games.people.matching import new_number
+from onedie.games.people.matching import number_of, recognised, roster_for
 from onedie.games.play.mending import require_not_ended
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest, Written, write
@@ -31,6 +31,8 @@ async def add_player(
     that another player has.
     """
 
+    roster = await roster_for(games, call)
+
     def decide(game: StoredGame, caller: Caller) -> Change:
         caller.require_host("add a player")
         require_not_ended(game.position)
@@ -51,12 +53,14 @@ async def add_player(
             ids = check_player_ids((*game.player_ids, player_id), check_setup(new))
         except InvalidRequest as refusal:
             raise InvalidRequest(map(_of_one_player, refusal.mistakes)) from None
+        seated = [person.number for person in game.people]
+        [known] = recognised([(player_id, name)], (), roster, seated)
         return Change(
             "add_player",
             players=new.players,
             targets=targets,
             player_ids=ids_to_store(ids) or None,
-            numbers=(*(person.number for person in game.people), new_number()),
+            numbers=(*seated, number_of(known)),
         )
 
     request = {"action": "add_player", "name": name, "player_id": player_id, "target": target}

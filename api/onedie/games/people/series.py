@@ -1,60 +1,48 @@
-"""A table's evening: the chain of its games, and the wins of its people."""
+"""A series as its players see it: its latest games, and who has won how many."""
 
-import asyncio
-from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from onedie.games.people.matching import seat_finder
 from onedie.games.service import GameService
 from onedie.storage import StoredGame
-from onedie.storage.records import Seating
-from onedie.storage.store import Outcome
+from onedie.storage.derived import Wins
+from onedie.storage.series import Standing
 
 # The games that a phone may hold newer copies of, and that its set-up form looks back on.
 _RECENT_GAMES = 20
-
-
-class Standing(NamedTuple):
-    """How many games of a series are finished, and the wins in them of one game's people."""
-
-    games: int
-    wins: list[int]
 
 
 class Ledger(NamedTuple):
     """A series: one game and the latest ones as they are, in order, and the rest added up."""
 
     recent: list[StoredGame]
-    earlier: list[Outcome]
+    earlier: Standing
 
 
-async def standing(games: GameService, game: StoredGame, *, others_only: bool = False) -> Standing:
-    """The wins so far in the game's series. With `others_only`, without this game's."""
-    outcomes = await games.store.outcomes(game.series_id, without=[game.id])
-    others = await asyncio.to_thread(standing_in, outcomes, game.people)
-    if others_only or not (winners := game.position.winners):
-        return others
-    return Standing(others.games + 1, [w + (seat in winners) for seat, w in enumerate(others.wins)])
+async def standing(games: GameService, game: StoredGame) -> Standing:
+    """The wins in the game's series: one for each of its seats, and then everyone else's."""
+    count, wins = await games.store.standing(game)
+    others = {(each.person.number, each.is_computer): each for each in wins}
+    seats = []
+    for seat, person in enumerate(game.people):
+        is_computer = seat in game.computer_seats
+        found = others.pop((person.number, is_computer), None)
+        seats.append(Wins(person, is_computer, found.wins if found else 0))
+    rest = sorted(others.values(), key=lambda each: (-each.wins, each.person.number))
+    return Standing(count, seats + rest)
 
 
-def standing_in(outcomes: Collection[Outcome], people: Seating) -> Standing:
-    """These people's wins in those games, wherever they sat."""
-    seats_in = seat_finder(people, [outcome.people for outcome in outcomes])
-    finished, wins = [outcome for outcome in outcomes if outcome.winners], [0] * len(people)
-    for there, winners, count in finished:
-        for place, seat in enumerate(seats_in(there)):
-            wins[place] += count * (seat in winners)
-    return Standing(sum(outcome.games for outcome in finished), wins)
-
-
-async def ledger(games: GameService, game: StoredGame) -> Ledger:
-    """All that the wins of anybody at the game's table can be worked out from."""
-    ids: Sequence[str] = await games.store.ids_in_series(game.series_id, last=_RECENT_GAMES)
-    ids = ids if game.id in ids else [game.id, *ids]
+async def recent_games(games: GameService, game: StoredGame) -> list[StoredGame]:
+    """The latest games of its series, in order. The game itself is always among them."""
+    ids = await games.store.ids_in_series(game.series_id, last=_RECENT_GAMES)
     found = {other.id: other for other in await games.store.games(set(ids) - {game.id})}
     found[game.id] = game
-    earlier = await games.store.outcomes(game.series_id, without=ids)
-    return Ledger([found[id] for id in ids if id in found], earlier)
+    return [found[id] for id in (ids if game.id in ids else [game.id, *ids]) if id in found]
+
+
+async def ledger(games: GameService, game: StoredGame, *, alone: bool = False) -> Ledger:
+    """All that a phone needs to work the standing out. With `alone`, it shows no other game."""
+    recent = [game] if alone else await recent_games(games, game)
+    return Ledger(recent, await games.store.standing(game, without=[each.id for each in recent]))
 
 
 async def latest_id(games: GameService, game: StoredGame) -> str:

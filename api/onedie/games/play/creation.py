@@ -5,8 +5,15 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from onedie.errors import InvalidRequest
-from onedie.games.access.key_sets import Issued, require_unrevoked
-from onedie.games.access.keys import derive_keys, digest, draw_keys, random_id
+from onedie.games.access.key_sets import Issued, keys_to_show
+from onedie.games.access.keys import (
+    derive_host_key,
+    digest,
+    draw_host_key,
+    key_set_of,
+    keys_for,
+    random_id,
+)
 from onedie.games.changes import ids_to_store
 from onedie.games.groups.groups import require_room_for
 from onedie.games.people.seats import check_computer_seats, check_player_ids
@@ -20,7 +27,7 @@ from onedie.games.writes import (
 )
 from onedie.rules import Play, check
 from onedie.storage import Author, Batch, Change, Creation, LogEntry, Prefetch, StoredGame
-from onedie.storage.records import Dice
+from onedie.storage.records import Dice, seating_of
 
 CREATION_KEY_LIFE = timedelta(hours=24)
 
@@ -58,6 +65,7 @@ async def create(
     position = replace(position, throws=tuple(t._replace(author=author) for t in position.throws))
     ids = ids_to_store(check_player_ids(player_ids, position.setup)) if player_ids else ()
     computers = check_computer_seats(computer_seats or (), position.setup)
+    people = seating_of(position.setup.players, ids, ())
     key_hash = idempotency_key and digest(f"creation\n{app or ''}\n{idempotency_key}")
     request_hash = fingerprint(
         {
@@ -80,7 +88,7 @@ async def create(
             return earlier
         if group_id is not None:
             require_room_for(batch, group_id, app)
-        id, (salt, keys) = random_id(), draw_keys(secret)
+        id, (salt, host) = random_id(), draw_host_key(secret)
         played = play_computers(games.die, position, computers, author)
         game = StoredGame(
             id=id,
@@ -92,7 +100,7 @@ async def create(
             stored_player_ids=ids,
             computer_seats=computers,
             group_id=group_id,
-            key_sets=[keys.hashes],
+            key_sets=[key_set_of(host, people)],
             finished_at=None if played.numbers_left else now,
             given_time=played_at,
             created_at=now,
@@ -101,13 +109,14 @@ async def create(
         save_new(batch, game, author)
         if key_hash:
             batch.save_creation(Creation(key_hash, request_hash, salt, id, now))
-        return Issued(game, keys, replayed=False)
+        return Issued(game, keys_for(host, people), replayed=False)
 
     outcome = await games.store.write(Prefetch(creation=key_hash), work)
     if isinstance(outcome, Issued):
         return outcome
     game = await get(games, outcome.game_id)
-    return Issued(game, require_unrevoked(game, derive_keys(secret, outcome.salt)), replayed=True)
+    keys = await keys_to_show(games, game, derive_host_key(secret, outcome.salt))
+    return Issued(game, keys, replayed=True)
 
 
 def require_not_ahead(played_at: datetime | None) -> None:

@@ -10,7 +10,7 @@ from onedie.games.access.callers import Caller
 from onedie.games.access.keys import random_id
 from onedie.games.changes import ids_to_store
 from onedie.games.groups.groups import require_open
-from onedie.games.people.matching import Seats, new_number, seats_before
+from onedie.games.people.matching import Roster, number_of, recognised, roster_for
 from onedie.games.people.seats import check_computer_seats, check_player_ids
 from onedie.games.play.creation import require_not_ahead, save_new
 from onedie.games.service import GameService
@@ -27,7 +27,7 @@ from onedie.rules import VARIANTS, Position, Setup
 from onedie.rules.terms import USUAL_RULES
 from onedie.rules.validation import check_setup, settings_that_apply
 from onedie.storage import Batch, Change, Prefetch, StoredGame
-from onedie.storage.records import Dice
+from onedie.storage.records import FORGOTTEN, Dice
 
 
 class Rematch(NamedTuple):
@@ -59,6 +59,7 @@ async def rematch(
     """
     require_not_ahead(wanted.played_at)
     credentials = await games.credentials(call.key)
+    roster = await roster_for(games, call) if wanted.players or wanted.player_ids else Roster()
 
     def work(batch: Batch) -> tuple[StoredGame, Rematched]:
         old, caller = open_game(batch, call, credentials)
@@ -72,7 +73,7 @@ async def rematch(
         require_writable(old, caller)
         if old.group_id and (group := batch.groups.get(old.group_id)):
             require_open(group)
-        new = next_game(old, wanted)
+        new = next_game(old, wanted, roster)
         if old.position.next:
             old = record(batch, old, caller, Change("end", ended=True)).game
         old = record(batch, old, caller, Change("rematch", rematch_id=new.id)).game
@@ -91,18 +92,21 @@ def can_be_swapped(game: StoredGame) -> bool:
     return game.id != game.series_id and position.next is not None and not position.throws
 
 
-def next_game(old: StoredGame, wanted: Rematch) -> StoredGame:
+def next_game(old: StoredGame, wanted: Rematch, roster: Roster) -> StoredGame:
     """The game that would follow, not yet stored. Refuses a set-up that breaks the rules."""
     names = tuple(wanted.players or old.position.setup.players)
     ids = wanted.player_ids or [None] * len(names)
     check_player_ids(ids, old.position.setup._replace(players=names))
-    before = seats_before(names, ids, old.people)
-    stayers = [None if seat is None else old.people[seat] for seat in before]
+    known = recognised(list(zip(ids, names, strict=True)), old.people, roster)
+    # A placeholder that is carried on is still nobody.
+    nobody = {person[1:]: person for person in old.people if person.number == FORGOTTEN}
+    people = [nobody.get((id, name), p) for id, name, p in zip(ids, names, known, strict=True)]
+    before = [old.people.index(person) if person in old.people else None for person in people]
     setup = _next_setup(old.position, wanted, names, before)
     computers = wanted.computer_seats
     if computers is None:
         computers = [seat for seat, was in enumerate(before) if was in old.computer_seats]
-    numbers = tuple(person.number if person else new_number() for person in stayers)
+    numbers = tuple(map(number_of, people))
     return StoredGame(
         id=random_id(),
         series_id=old.series_id,
@@ -114,7 +118,7 @@ def next_game(old: StoredGame, wanted: Rematch) -> StoredGame:
         dice=wanted.dice or old.dice,
         metadata=old.metadata,
         group_id=old.group_id,
-        stored_player_ids=ids_to_store(wanted.player_ids or [p and p.id for p in stayers]),
+        stored_player_ids=ids_to_store(wanted.player_ids or [p and p.id for p in people]),
         computer_seats=check_computer_seats(computers, setup),
         stored_numbers=() if numbers == tuple(range(len(names))) else numbers,
         given_time=wanted.played_at,
@@ -128,7 +132,7 @@ def next_first_seat(position: Position) -> int:
 
 
 def _next_setup(
-    position: Position, wanted: Rematch, names: tuple[str, ...], before: Seats
+    position: Position, wanted: Rematch, names: tuple[str, ...], before: Sequence[int | None]
 ) -> Setup:
     old = position.setup
     variant, targets = wanted.variant or old.variant, wanted.targets

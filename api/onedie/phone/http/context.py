@@ -17,7 +17,7 @@ from onedie.errors import (
     Refusal,
     UnreadableRolls,
 )
-from onedie.games.access.callers import Caller, Credentials, recognise
+from onedie.games.access.callers import Caller, Credentials, is_in_use, recognise
 from onedie.games.access.keys import digest, successor_of
 from onedie.games.groups import groups
 from onedie.games.play.rematches import can_be_swapped
@@ -156,7 +156,7 @@ class PageContext:
         """The phone's key to the game. If it has replaced that key, it now keeps the new one."""
         key, spare = self.cookies.keys.get(game.series_id), self.cookies.choice("spare")
         if key and spare and not recognise(game, Credentials(digest(key))):
-            successor = successor_of(key, spare).host
+            successor = successor_of(key, spare)
             if recognise(game, Credentials(digest(successor))):
                 self.cookies.keep_key(game.series_id, key := successor)
         return key
@@ -169,7 +169,7 @@ class PageContext:
             # A form that starts a game has just given this phone its key.
             came_from = self.request.headers.get("referer", "").removeprefix(self.site)
             return "cookies" if _STARTING_PAGE.fullmatch(came_from) else None
-        return "seat" if any(digest(key) in each for each in viewer.game.key_sets) else "key"
+        return "seat" if is_in_use(key, viewer.game.key_sets) else "key"
 
     def require_right_to_start(self, group_id: str | None) -> None:
         """Refuses a new game, in this group or in none, on a server that is not open to it."""

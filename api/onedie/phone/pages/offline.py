@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 
 from starlette.responses import JSONResponse, Response
 
-from onedie.games.people.series import Standing
 from onedie.phone.http.assets import asset_path, files, release
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
@@ -13,6 +12,7 @@ from onedie.phone.pages.play import board_view
 from onedie.phone.views.odds import odds_for_page
 from onedie.rules import VARIANTS, Play, check
 from onedie.storage import StoredGame
+from onedie.storage.series import Standing
 
 routes = Routes()
 
@@ -30,7 +30,7 @@ async def show_empty_game(context: PageContext, rest: str) -> Response:
         "play.html",
         **board_view(context, Viewer(blank, key=None, caller=None)),
         **await odds_for_page(context, position),
-        standing=Standing(0, [0]),
+        standing=Standing(0, []),
         lacks=None,
         notice=None,
         data={},

@@ -14,6 +14,7 @@ from onedie.phone.pages.setup_form import BLANK_FORM
 from onedie.phone.script.state import viewer_state
 from onedie.phone.views.odds import odds_for_page
 from onedie.rules import VARIANTS
+from onedie.storage.derived import wins_in
 from onedie.web.replies.downloads import csv_download, json_download
 from onedie.wording import explainer
 
@@ -76,7 +77,7 @@ async def _game_page(
         refusal,
         **board_view(context, viewer),
         **await odds_for_page(context, viewer.game.position),
-        standing=state["standing"],
+        standing=await games.standing(context.games, viewer.game),
         lacks=state["lacks"],
         notice=notice,
         data={"viewer": state, "notice": notice},
@@ -92,6 +93,7 @@ def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
         "group_id": context.known_group(game),
         "typed": BLANK_FORM,
         "viewer": viewer,
+        "wins": wins_in(game),
         "game": game,
         "sheet": sheet,
         "here": viewer.path,

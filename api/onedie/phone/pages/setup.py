@@ -11,7 +11,7 @@ from onedie import games
 from onedie.errors import InvalidRequest, Mistake, NotFound, Refusal
 from onedie.games.access.keys import digest
 from onedie.games.groups import groups
-from onedie.games.people.matching import seats_before
+from onedie.games.people.matching import Roster, recognised, roster_for
 from onedie.games.play.rematches import next_game
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
@@ -24,7 +24,8 @@ from onedie.phone.pages.setup_form import (
     last_table,
     open_groups,
 )
-from onedie.phone.pages.setup_reading import Chosen, chosen_in
+from onedie.phone.pages.setup_reading import Chosen, UnclearNames, chosen_in, corrections_in
+from onedie.phone.script.starting import correct_names
 from onedie.phone.script.state import viewer_state
 from onedie.rules import VARIANTS
 
@@ -97,7 +98,12 @@ async def start_next_game(context: PageContext, id: str) -> Response:
         return await _carry_on(context, viewer, games.Rematch(typed["variant"]))
     try:
         if not context.only_changes_language:
-            chosen = await chosen_in(context, typed, context.secret_for(""), viewer.game.people)
+            chosen = await chosen_in(context, typed, context.secret_for(""), is_carried=True)
+            if viewer.is_host:
+                roster = await roster_for(context.games, games.WriteRequest(id, viewer.key))
+                await correct_names(
+                    context, viewer, corrections_in(context, typed, viewer.game, roster)
+                )
             return await _carry_on(context, viewer, _rematch_of(chosen))
     except Refusal as problem:
         refusal = problem
@@ -109,13 +115,16 @@ async def start_from_form(
 ) -> Response:
     """Carries the `last` table on, unless nobody from it plays."""
     secret = context.secret_for(f"{context.text('alone')} {typed}")
-    chosen = await chosen_in(context, typed, secret, last.game.people if last else ())
-    names = chosen.play.players
-    if last and set(seats_before(names, [None] * len(names), last.game.people)) != {None}:
+    chosen = await chosen_in(context, typed, secret, is_carried=last is not None)
+    arrivals, roster = [(None, name) for name in chosen.play.players], Roster()
+    if last:
+        roster = await roster_for(context.games, games.WriteRequest(last.game.id, last.key))
+    if last and any(recognised(arrivals, last.game.people, roster)):
         if context.known_group(last.game) != typed["group"]:
             raise InvalidRequest([Mistake("", "A table stays in its group.", "table_in_group")])
         if last.game.rematch_id and (await games.get(context.games, last.game.rematch_id)).version:
             raise InvalidRequest([Mistake("", "The table has played on.", "series_moved")])
+        await correct_names(context, last, corrections_in(context, typed, last.game, roster))
         response = await _carry_on(context, last, _rematch_of(chosen))
     else:
         response = await _start_table(context, chosen, typed["group"] or None, secret, played_at)
@@ -162,7 +171,9 @@ def _rematch_of(chosen: Chosen) -> games.Rematch:
 async def _carry_on(context: PageContext, last: Viewer, wanted: games.Rematch) -> Response:
     call = games.WriteRequest(last.game.id, last.key)
     game, is_new = await games.rematch(context.games, call, wanted, instead=True)
-    is_as_chosen = is_new or game.position.setup == next_game(last.game, wanted).position.setup
+    is_as_chosen = (
+        is_new or game.position.setup == next_game(last.game, wanted, Roster()).position.setup
+    )
     return context.go_to(f"/play/{game.id}{'' if is_as_chosen else '?notice=other_rematch'}")
 
 
@@ -179,7 +190,8 @@ async def _setup_page(
         refusal,
         typed=typed,
         last=last,
-        wins=last and (await games.standing(context.games, last.game)).wins,
+        standing=last and await games.standing(context.games, last.game),
+        asked=refusal.rows if isinstance(refusal, UnclearNames) else (),
         is_next=is_next,
         groups=[] if is_next else await open_groups(context),
         here=f"{last.path}/next" if last and is_next else f"/new/{typed['variant']}",

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from onedie import games
 from onedie.formats import Reading
 from onedie.games.groups import groups
-from onedie.games.people.matching import seats_before
+from onedie.games.people.series import recent_games
 from onedie.games.play.rematches import next_first_seat
 from onedie.phone import compat
 from onedie.phone.http import forms
@@ -36,7 +36,7 @@ async def open_groups(context: PageContext) -> list[StoredGroup]:
 
 
 async def last_table(context: PageContext) -> Viewer | None:
-    """The game that this phone last hosted. One that a player of a table played alone is passed."""
+    """The last game that this phone hosted, unless one of a series' people played it alone."""
     keys = {} if context.is_cached else context.cookies.keys
     recent = await games.of_series(context.games, keys, limit=_RECENT_GAMES)
     hosted = [game for game in recent if (await context.viewer_in(game)).is_host]
@@ -80,7 +80,7 @@ async def form_for_written(context: PageContext) -> Form:
 
 async def form_after(context: PageContext, game: StoredGame) -> Form:
     """The form for the game that follows this one."""
-    return form_from(game, (await games.ledger(context.games, game)).recent) | {
+    return form_from(game, await recent_games(context.games, game)) | {
         "group": context.known_group(game)
     }
 
@@ -94,8 +94,9 @@ def form_from(game: StoredGame, recent: Sequence[StoredGame]) -> Form:
         was = earlier.position.setup
         typed |= {rule: getattr(was.house_rules, rule) for rule in was.rules.own_house_rules}
         if was.targets:
-            seats = seats_before(setup.players, game.player_ids, earlier.people)
-            targets = {row: was.targets[seat] for row, seat in enumerate(seats) if seat is not None}
+            had = dict(zip((p.number for p in earlier.people), was.targets, strict=True))
+            had.pop(FORGOTTEN, None)
+            targets = {row: had[p.number] for row, p in enumerate(people) if p.number in had}
     free = (n for n in dict.fromkeys((*forms.USUAL_TARGETS, *TARGETS)) if n not in targets.values())
     return typed | {
         **_people_fields(["" if person.number == FORGOTTEN else person.name for person in people]),

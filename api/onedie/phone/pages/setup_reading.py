@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from onedie.errors import InvalidRequest, Mistake
-from onedie.games.people.matching import seats_before
+from onedie.games.people.matching import Roster, recognised
 from onedie.games.people.seats import check_computer_seats
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.pages.setup_form import ROWS, Form
 from onedie.rules import VARIANTS, Play, check
+from onedie.rules.names import clean_name
 from onedie.rules.validation_errors import validate
-from onedie.storage.records import Dice, Seating
+from onedie.storage import StoredGame
+from onedie.storage.records import FORGOTTEN, Dice
 
 
 class Chosen(NamedTuple):
@@ -21,15 +23,15 @@ class Chosen(NamedTuple):
     dice: Dice
 
 
-async def chosen_in(context: PageContext, typed: Form, secret: str, before: Seating) -> Chosen:
-    """`before` is how the table sat, if it is carried on. A refusal names the form's row."""
+async def chosen_in(context: PageContext, typed: Form, secret: str, *, is_carried: bool) -> Chosen:
+    """The game that the form sets up. An error names the form's row, and not the seat."""
     names, rules = _names_in(context, typed), VARIANTS[typed["variant"]]
-    rows = _in_their_seats(names, before)
+    rows = list(names)
     first = context.number("first_seat") or 0
     if first == "lots":
         # Drawn from the form's secret, so that a repeat of the form draws the same.
         first = random.Random(secret).choice(rows)
-    elif isinstance(first, int) and (before or first == 0 or len(rows) == 1):
+    elif isinstance(first, int) and (is_carried or first == 0 or len(rows) == 1):
         first = min(rows, key=lambda row: (row - int(first)) % len(ROWS))
     if first not in rows:
         raise InvalidRequest([Mistake("/first_seat", "That row has no name.", "empty_seat")])
@@ -70,14 +72,32 @@ def _names_in(context: PageContext, typed: Form) -> dict[int, str]:
     return {row: names[row] for row in rows}
 
 
-def _in_their_seats(names: dict[int, str], before: Seating) -> list[int]:
-    """The rows in their order round the table, turned so that most keep their seat and its key."""
-    rows = list(names)
-    was = dict(
-        zip(rows, seats_before(list(names.values()), [None] * len(rows), before), strict=True)
-    )
-    turns = [rows[n:] + rows[:n] for n in range(len(rows))]
-    return max(turns, key=lambda turn: sum(was[row] == seat for seat, row in enumerate(turn)))
+class UnclearNames(InvalidRequest):
+    """Each of these rows has a new name, which may be a correction or someone else's."""
+
+    def __init__(self, rows: Sequence[int]) -> None:
+        super().__init__([Mistake("", "Say who is meant.", "unclear_names")])
+        self.rows = rows
+
+
+def corrections_in(
+    context: PageContext, typed: Form, last: StoredGame, roster: Roster
+) -> dict[int, str]:
+    """By seat in the last game, the names that the form corrects. Raises UnclearNames."""
+    names = _names_in(context, typed)
+    found = recognised([(None, name) for name in names.values()], last.people, roster)
+    staying = {FORGOTTEN, *(person.number for person in found if person)}
+    rows = [
+        row
+        for row, person in zip(names, found, strict=True)
+        if person is None
+        and row < len(last.people)
+        and last.people[row].number not in staying
+        and not (typed[f"computer{row}"] or row in last.computer_seats)
+    ]
+    if not all(context.text(f"meant{row}") for row in rows):
+        raise UnclearNames(rows)
+    return {row: clean_name(names[row]) for row in rows if context.text(f"meant{row}") == "same"}
 
 
 def _by_row(refusal: InvalidRequest, rows: Sequence[int]) -> InvalidRequest:

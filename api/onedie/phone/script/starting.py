@@ -1,5 +1,6 @@
 """Storing the games that scripts begin on the phone, now or when the connection is back."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
@@ -9,11 +10,12 @@ from starlette.responses import Response
 from onedie import games
 from onedie.games.groups import groups
 from onedie.games.people import players
-from onedie.phone.http.context import PageContext
+from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
 from onedie.phone.script.state import answer, body_of, viewer_state
 from onedie.rules import Play
-from onedie.rules.play import HouseRulesInput, Input, Players, Seat, Targets
+from onedie.rules.play import HouseRulesInput, Input, Name, Players, Seat, Targets
+from onedie.rules.terms import MAX_PLAYERS
 from onedie.rules.variants import VariantName
 from onedie.storage import StoredGame
 from onedie.storage.records import Dice, stamp_of
@@ -51,6 +53,11 @@ class NewGame(Begun):
     group: Text | None = None
 
 
+class Correction(Input):
+    seat: Seat
+    name: Name
+
+
 class NextGame(Begun):
     variant: VariantName
     targets: Targets | None = None
@@ -58,6 +65,8 @@ class NextGame(Begun):
     players: Players | None = None
     computer_seats: list[Seat] | None = None
     dice: Dice | None = None
+    # The seats in the game before whose names were misspelt, each with the right one.
+    corrected: list[Correction] = Field(default_factory=list, max_length=MAX_PLAYERS)
 
 
 @routes.add("POST", "/phone/games", creates=True)
@@ -81,7 +90,9 @@ async def store_game(context: PageContext) -> Response:
 @routes.add("POST", "/phone/{id}/rematch", creates=True)
 async def store_rematch(context: PageContext, id: str) -> Response:
     sent, viewer = body_of(context, NextGame), await context.viewer_of(id)
-    wanted = games.Rematch(**sent.model_dump(exclude={"age", "always"}), played_at=sent.played_at)
+    await correct_names(context, viewer, {each.seat: each.name for each in sent.corrected})
+    chosen = sent.model_dump(exclude={"age", "always", "corrected"})
+    wanted = games.Rematch(**chosen, played_at=sent.played_at)
     call = games.WriteRequest(id, viewer.key)
     game, _ = await games.rematch(context.games, call, wanted, instead=True)
     return await _started(context, game, sent)
@@ -94,6 +105,14 @@ async def list_names(context: PageContext, group_id: str) -> Response:
     computers = tuple(texts(language, "pages")["computer"].capitalize() for language in LANGUAGES)
     found = await players.company_in(context.games, group.id)
     return answer("found", names=[each for each in found if each[0] not in computers])
+
+
+async def correct_names(context: PageContext, viewer: Viewer, names: Mapping[int, str]) -> None:
+    """Give the people in these seats these names, in all their games of the series."""
+    old = viewer.game.position.setup.players
+    if (new := tuple(names.get(seat, name) for seat, name in enumerate(old))) != old:
+        call = games.WriteRequest(viewer.game.id, viewer.key)
+        await games.update(context.games, call, games.Update(new, whole_series=True))
 
 
 async def _started(context: PageContext, game: StoredGame, sent: Begun) -> Response:

@@ -3,7 +3,7 @@
 static/sync/store.js reads it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from msgspec.json import encode
@@ -17,12 +17,10 @@ from onedie.rules import Throw
 from onedie.rules.play import Input
 from onedie.rules.validation_errors import validate
 from onedie.storage import StoredGame
-from onedie.storage.store import Outcome
+from onedie.storage.derived import Wins, wins_in
 
 Body = TypeVar("Body", bound=Input)
 
-# A table with more different seatings and winners than this gets only its people's standing.
-_LONGEST_LEDGER = 500
 _SOURCES = {"client": "c", "server": "s", "computer": "a"}
 
 
@@ -48,7 +46,6 @@ def game_state(game: StoredGame) -> dict[str, Any]:
         "variant": setup.variant,
         "players": setup.players,
         "numbers": game.stored_numbers,
-        "player_ids": game.stored_player_ids,
         "targets": setup.targets,
         "house_rules": setup.house_rules.as_dict(),
         "dice": game.dice,
@@ -63,7 +60,7 @@ def game_state(game: StoredGame) -> dict[str, Any]:
         "rematch_id": game.rematch_id,
         "check": f"{scores}/{turn}",
         # It changes when keys are revoked. A phone then asks whether it still has its seat.
-        "keys": "".join(key_set[0][:4] for key_set in game.key_sets),
+        "keys": "".join(key_set.host[:4] for key_set in game.key_sets),
     }
 
 
@@ -89,18 +86,15 @@ def table_of(game: StoredGame) -> str:
 
 
 async def wins_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
-    """A phone with a key may change the people or the earlier games, so it gets the ledger too."""
-    standing = await games.standing(context.games, viewer.game, others_only=True)
-    ledger = viewer.caller and await games.ledger(context.games, viewer.game)
-    if ledger is None or len(ledger.earlier) > _LONGEST_LEDGER:
-        return {"standing": standing._asdict(), "ledger": None}
-    return {"standing": standing._asdict(), "ledger": ledger_state(ledger)}
+    """The series' ledger. A watcher's names no other game, since its id would open it."""
+    ledger = await games.ledger(context.games, viewer.game, alone=viewer.caller is None)
+    return {"ledger": ledger_state(ledger)}
 
 
 def ledger_state(ledger: Ledger) -> dict[str, Any]:
     recent = [
         {
-            **_entry(Outcome(game.people, game.position.unscored().winners, 1)),
+            **_tally(int(game.finished_at is not None), wins_in(game)),
             "id": game.id,
             "version": game.version,
             "variant": game.position.setup.variant,
@@ -109,16 +103,15 @@ def ledger_state(ledger: Ledger) -> dict[str, Any]:
         }
         for game in ledger.recent
     ]
-    return {"recent": recent, "earlier": list(map(_entry, ledger.earlier))}
+    return {"recent": recent, "earlier": [_tally(ledger.earlier.games, ledger.earlier.wins[::-1])]}
 
 
-def _entry(outcome: Outcome) -> dict[str, Any]:
-    people, winners, count = outcome
-    return {
-        "people": [person._asdict() for person in people],
-        "games": count if winners else 0,
-        "wins": [count * (seat in winners) for seat in range(len(people))],
-    }
+def _tally(count: int, wins: Sequence[Wins]) -> dict[str, Any]:
+    people = [
+        {"number": p.number, "name": p.name, "hasId": p.id is not None, "isComputer": is_computer}
+        for p, is_computer, _ in wins
+    ]
+    return {"people": people, "games": count, "wins": [each.wins for each in wins]}
 
 
 def _as_text(throws: Iterable[Throw]) -> str:

@@ -1,76 +1,78 @@
-// Who in one game of a table is who in another, and their wins. A test holds it to games/people/matching.py.
+// Who a person is, and what they have won. A test holds it to games/people/ and storage/derived.py.
 
 import { likeness, looseLikeness } from "./names.js";
+import { sheetOf } from "./rules.js";
 
 export const FORGOTTEN = -1;
 
+/** A newcomer goes by such a number until the server has given them theirs. */
+export const provisionalNumber = () => FORGOTTEN - 1 - Math.random();
+
 /** @type {(setup: Setup) => Person[]} */
-export const peopleOf = ({ players, numbers = [], player_ids = [] }) =>
+export const peopleOf = ({ players, numbers = [] }) =>
   players.map((name, seat) => ({
-    number: seat < numbers.length ? numbers[seat] : seat,
-    id: player_ids[seat] ?? null,
+    number: seat < numbers.length ? (numbers[seat] ?? FORGOTTEN) : seat,
     name,
   }));
 
-/** @type {(one: Person, other: Person) => boolean} */
-export const isSamePerson = (one, other) => seatsOf([one], [[one.number]], [other], true)[0] === 0;
-
 /**
- * Where the people with these names sat in the game before, or null for a newcomer.
- * @type {(names: string[], before: Person[], ids?: (string | null)[]) => (number | null)[]}
+ * Who has each of these names: someone in the game before, someone further back, or nobody.
+ * @type {(names: string[], before: Person[], tallies: Tally[]) => (Person | undefined)[]}
  */
-export function seatsBefore(names, before, ids = []) {
-  const people = names.map((name, seat) => ({ number: null, id: ids[seat] ?? null, name }));
-  return seatsOf(people, [], before, true);
-}
-
-/**
- * These people's wins in those games, wherever they sat.
- * @type {(entries: Tally[], people: Person[]) => Standing}
- */
-export function standingIn(entries, people) {
-  // Whoever has left and come back has two numbers, and is known by both.
-  const seatings = [people, ...entries.map((entry) => entry.people)];
-  const own = people.map(({ number }) => [number]);
-  const found = seatings.map((there) => seatsOf(people, own, there).map((s) => there[s ?? -1]));
-  const numbers = people.map(({ number }, place) => {
-    const beside = seatings.filter((there) => there.some((other) => other.number === number));
-    const others = new Set(beside.flat().map((other) => other.number));
-    const aliases = found.flatMap((each) => (each[place] ? [each[place].number] : []));
-    return [number, ...aliases.filter((alias) => !others.has(alias))];
-  });
-  const standing = { games: 0, wins: people.map(() => 0) };
-  for (const { people: there, games, wins } of entries) {
-    standing.games += games;
-    for (const [place, seat] of seatsOf(people, numbers, there).entries()) {
-      standing.wins[place] += wins[seat ?? -1] ?? 0;
+export function recognised(names, before, tallies) {
+  const earlier = tallies.flatMap(({ people }) => people).reverse();
+  const hasId = (/** @type {Person} */ { number }) =>
+    earlier.find((other) => other.number === number && other.hasId !== undefined)?.hasId;
+  /** @type {(Person | undefined)[]} */
+  const found = names.map(() => undefined);
+  const isFree = (/** @type {Person} */ { number }) =>
+    number !== FORGOTTEN && !found.some((other) => other?.number === number);
+  for (const people of [before, earlier.filter((person) => !person.hasId && !hasId(person))]) {
+    for (const like of [likeness, looseLikeness]) {
+      for (const [seat, name] of names.entries()) {
+        found[seat] ??= people.find((other) => like(other.name) === like(name) && isFree(other));
+      }
     }
   }
-  return standing;
+  return found;
 }
 
 /**
- * @type {(people: Person[], numbers: Person["number"][][], there: Person[], isRematch?: boolean)
- *   => (number | null)[]}
+ * Who won what in one game. A game played alone gives no win, and a seat in which the computer has
+ * rolled is the computer's.
+ * @type {(game: Game, people?: Person[]) => Tally}
  */
-function seatsOf(people, numbers, there, isRematch = false) {
-  /** @type {(place: number, other: Person) => number} */
-  const likelihood = (place, other) => {
-    const person = people[place];
-    if (person.id !== null && other.id !== null) return person.id === other.id ? 4 : 0;
-    const hasNumber = other.number !== null && other.number !== FORGOTTEN;
-    if (hasNumber && numbers[place]?.includes(other.number)) return 3;
-    if (!isRematch && person.id !== other.id) return 0;
-    return [likeness, looseLikeness].filter((like) => like(person.name) === like(other.name))
-      .length;
+export function tallyOf(game, people = peopleOf(game)) {
+  const { rolls, winners } = sheetOf(game);
+  const computers = rolls.filter(({ source }) => source === "computer").map(({ seat }) => seat);
+  return {
+    people: people.map((person, seat) => ({ ...person, isComputer: computers.includes(seat) })),
+    games: Number(winners.length > 0),
+    wins: people.map((_, seat) => Number(people.length > 1 && winners.includes(seat))),
   };
-  const pairs = people.flatMap((_, place) =>
-    there.map((other, seat) => ({ level: likelihood(place, other), place, seat })),
-  );
-  /** @type {(number | null)[]} */
-  const seats = people.map(() => null);
-  for (const { level, place, seat } of pairs.sort((a, b) => b.level - a.level)) {
-    if (level && seats[place] === null && !seats.includes(seat)) seats[place] = seat;
+}
+
+/**
+ * Adds the tallies up: one entry for each of the game's seats, and then everyone else's.
+ * @type {(tallies: Tally[], game: Setup) => Standing}
+ */
+export function standingIn(tallies, game) {
+  /** @type {Map<string, Wins>} */
+  const sums = new Map();
+  const keyOf = (/** @type {Person} */ { number, isComputer }) => `${number} ${!!isComputer}`;
+  for (const { people, wins } of tallies.filter(({ games }) => games)) {
+    for (const [seat, person] of people.entries()) {
+      const sum = (sums.get(keyOf(person))?.wins ?? 0) + (wins[seat] ?? 0);
+      if (person.number !== FORGOTTEN) sums.set(keyOf(person), { ...person, wins: sum });
+    }
   }
-  return seats;
+  const seats = peopleOf(game).map((each, seat) => {
+    const person = { ...each, isComputer: game.computer_seats.includes(seat) };
+    const wins = sums.get(keyOf(person))?.wins ?? 0;
+    sums.delete(keyOf(person));
+    return { ...person, wins };
+  });
+  const others = [...sums.values()].sort((a, b) => b.wins - a.wins || a.number - b.number);
+  const games = tallies.reduce((sum, tally) => sum + tally.games, 0);
+  return { games, wins: [...seats, ...others] };
 }

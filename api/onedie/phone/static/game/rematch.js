@@ -1,6 +1,6 @@
 // The next game at a table. A test holds it to games/play/rematches.py.
 
-import { peopleOf, seatsBefore } from "./people.js";
+import { FORGOTTEN, peopleOf, provisionalNumber, recognised } from "./people.js";
 import { VARIANTS } from "./rules.js";
 
 /** The start passes on once a game has had a turn. */
@@ -26,17 +26,19 @@ export function rematchOf(game, variant) {
 }
 
 /**
- * The set-up with the numbers and ids of those who stay. The server numbers the newcomers.
- * @type {(setup: Setup, before: Setup) => Setup}
+ * The set-up with its people's numbers. `corrected` has new names for seats of the game before.
+ * @type {(setup: Setup, before: Setup, tallies: Tally[], corrected?: Correction[]) => Setup}
  */
-export function withStayers(setup, before) {
+export function withNumbers(setup, before, tallies, corrected = []) {
   const people = peopleOf(before);
-  const stayers = seatsBefore(setup.players, people).map((seat) => people[seat ?? -1]);
-  const [numbers, player_ids] = [
-    stayers.map((p) => p?.number ?? null),
-    stayers.map((p) => p?.id ?? null),
-  ];
-  return { ...setup, numbers, player_ids };
+  for (const { seat, name } of corrected) people[seat].name = name;
+  const found = recognised(setup.players, people, tallies);
+  // A placeholder that is carried on is still nobody.
+  const nobody = people.filter(({ number }) => number === FORGOTTEN).map(({ name }) => name);
+  const numbers = setup.players.map((name, seat) =>
+    nobody.includes(name) ? FORGOTTEN : (found[seat]?.number ?? provisionalNumber()),
+  );
+  return { ...setup, numbers };
 }
 
 /** Equal for set-ups with the same people and die, which only a host may change. */

@@ -1,7 +1,7 @@
 // The set-up form's fields, to and from a game. A test holds it to the server's reading of the form.
 
 import { cleanName, faultOf, likeness, trimmed } from "./names.js";
-import { FORGOTTEN, peopleOf, seatsBefore } from "./people.js";
+import { FORGOTTEN, peopleOf, recognised } from "./people.js";
 import { VARIANTS } from "./rules.js";
 import { format } from "./wording.js";
 
@@ -25,7 +25,9 @@ export function formOf(game, recent) {
   ]) {
     const rule = VARIANTS[variant ?? ""]?.houseRule;
     if (rule) typed[rule] = house_rules?.[rule];
-    if (had) targets = seatsBefore(game.players, there, game.player_ids).map((s) => had[s ?? -1]);
+    const seatOf = (/** @type {Person} */ { number }) =>
+      number === FORGOTTEN ? -1 : there.findIndex((other) => other.number === number);
+    if (had) targets = people.map((person) => had[seatOf(person)]);
   }
   const free = TARGETS.filter((target) => !targets.includes(target));
   for (const row of ROWS) {
@@ -40,19 +42,19 @@ export function formOf(game, recent) {
  * What the form says, or a sentence about what is wrong with it.
  * @param {Form} typed
  * @param {Json} words
- * @param {Person[]} before How the table sat, if it is carried on.
+ * @param {boolean} isCarried Whether it is for the next game of a series.
  * @returns {Setup | string}
  */
-export function setupOf(typed, words, before) {
+export function setupOf(typed, words, isCarried) {
   const { refusals } = words;
   const names = namesIn(typed, words);
   if (!names) return refusals.name_needed;
-  const rows = inTheirSeats(names, before);
+  const rows = Object.keys(names).map(Number);
   const players = rows.map((row) => cleanName(names[row]));
 
   let first = Number(typed.first_seat);
   if (typed.first_seat === "lots") first = rows[Math.floor(Math.random() * rows.length)];
-  else if (before.length || first === 0 || rows.length === 1) {
+  else if (isCarried || first === 0 || rows.length === 1) {
     first = ROWS.map((step) => (first + step) % 4).find((row) => rows.includes(row)) ?? first;
   }
   if (!rows.includes(first)) return refusals.empty_seat;
@@ -109,13 +111,19 @@ export function namesIn(typed, words) {
 }
 
 /**
- * The rows in their order round the table, turned so that most keep their seat and its key.
- * @type {(names: Record<number, string>, before: Person[]) => number[]}
+ * The seats of the last game whose rows have a new name, which may be a correction or someone else's.
+ * @type {(typed: Form, words: Json, last: Setup, tallies: Tally[]) => Correction[]}
  */
-function inTheirSeats(names, before) {
-  const [rows, was] = [Object.keys(names).map(Number), seatsBefore(Object.values(names), before)];
-  const kept = (/** @type {number[]} */ turn) =>
-    turn.filter((row, seat) => was[rows.indexOf(row)] === seat).length;
-  const turns = rows.map((_, n) => [...rows.slice(n), ...rows.slice(0, n)]);
-  return turns.sort((a, b) => kept(b) - kept(a))[0];
+export function unclearNames(typed, words, last, tallies) {
+  const [names, people] = [Object.entries(namesIn(typed, words) ?? {}), peopleOf(last)];
+  const found = recognised(
+    names.map(([, name]) => name),
+    people,
+    tallies,
+  );
+  const staying = [FORGOTTEN, ...found.map((person) => person?.number)];
+  return names
+    .map(([row, name]) => ({ seat: Number(row), name: cleanName(name) }))
+    .filter(({ seat }, n) => !found[n] && people[seat] && !staying.includes(people[seat].number))
+    .filter(({ seat }) => !typed[`computer${seat}`] && !last.computer_seats.includes(seat));
 }

@@ -1,15 +1,24 @@
 // Starting a game. It begins on the phone, so that a connection that fails just then loses nothing.
 
 import { rememberedNames } from "../compat.js";
-import { peopleOf, seatsBefore } from "../game/people.js";
+import { peopleOf, recognised } from "../game/people.js";
 import { canBeSwapped, nextFirstSeat } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { formOf, setupOf } from "../game/setup.js";
 import { isLocal } from "../sync/store.js";
-import { beginNext, beginTable, lastTable, ledgerOf, onScreen, standingOf } from "../sync/table.js";
+import {
+  beginNext,
+  beginTable,
+  lastTable,
+  ledgerOf,
+  onScreen,
+  standingOf,
+  talliesOf,
+} from "../sync/table.js";
 import { base, find, findAll, page, show, tallies, words } from "../ui/dom.js";
 import { complain, fieldOf, fillForm, listenToForm, needOf, readForm } from "../ui/form.js";
 import { Namesakes } from "../ui/namesakes.js";
+import { askAboutNewNames } from "../ui/questions.js";
 import { hasWorker, network, outbox, store } from "../ui/site.js";
 
 const PATIENCE_MILLISECONDS = 2500;
@@ -28,9 +37,10 @@ let isStarting = false;
 function offer(/** @type {Saved} */ saved, { wasTyped = page.wasSent } = {}) {
   const game = onScreen(store, saved);
   const isUnfinished = sheetOf(game).next !== null && !canBeSwapped(game);
-  const isOffered = !isUnfinished && (page.isNext || game.players.length > 1);
+  const { wins } = standingOf(store, saved);
+  const isOffered = !isUnfinished && (page.isNext || wins.length > 1);
   find("#carrying").hidden = !isOffered;
-  show(find("#carrying .standing"), tallies(game, standingOf(store, saved).wins));
+  show(find("#carrying .standing"), tallies(game, wins));
   if (!isUnfinished) find("#unfinished").hidden = true;
   if (!isOffered) fillForm(form, { carry_on: "" });
   if (wasTyped || (game.id === served?.game.id && !store.queue(saved).taps.length)) return;
@@ -58,18 +68,19 @@ function offer(/** @type {Saved} */ saved, { wasTyped = page.wasSent } = {}) {
 async function start(typed) {
   const isCarried = page.isNext || (typed.carry_on && !typed.alone);
   const before = (isCarried && store.saved(store.resolve(last?.game.id ?? ""))) || null;
-  const people = before ? peopleOf(before.game) : [];
-  const setup = setupOf(typed, words, people);
+  const setup = setupOf(typed, words, Boolean(before));
   if (typeof setup === "string") return setup;
-  const goesOn =
-    before && (page.isNext || seatsBefore(setup.players, people).some((seat) => seat !== null));
+  const known =
+    before && recognised(setup.players, peopleOf(before.game), talliesOf(store, before));
+  const goesOn = before && (page.isNext || known?.some(Boolean));
   if (goesOn && !page.isNext && (before.group ?? "") !== (typed.group ?? "")) {
     return words.refusals.table_in_group;
   }
-  if (!(await namesakes.confirm())) return;
+  const corrected = goesOn ? await askAboutNewNames(typed, store, before) : [];
+  if (!corrected || !(await namesakes.confirm())) return;
   const always = typed.group ? Boolean(typed.always) : undefined;
   const id = goesOn
-    ? beginNext(store, before, setup, always)
+    ? beginNext(store, before, setup, { always, corrected })
     : beginTable(store, setup, { group: typed.group || undefined, always });
   const problem = await firstAnswer(id, needOf(setup));
   if (problem) store.forget(id);

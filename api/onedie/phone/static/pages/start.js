@@ -30,7 +30,7 @@ function draw() {
       const count = queue.taps.length;
       let status = count ? format(words.waiting, { count }) : queue.origin ? words.only_here : "";
       if (queue.question || queue.refusal) status = words.needs_you;
-      const scores = sheetOf(game).players.map((player) => player.score);
+      const scores = sheetOf(game).players.map(({ name, score }) => ({ name, wins: score }));
       return { game, scores, status, isMine: saved.role !== null };
     });
   for (const { game, status } of items) if (status) listed.add(game.id);

@@ -1,9 +1,10 @@
 // Sends all that waits on this phone, for every game, once and in order.
 
-import { isSamePerson, peopleOf } from "../game/people.js";
+import { looseLikeness } from "../game/names.js";
+import { FORGOTTEN, peopleOf } from "../game/people.js";
 import { afterStale, afterWrite, outcomeOf, requestOf } from "./queue.js";
 import { reconcile } from "./reconcile.js";
-import { decodeGame } from "./store.js";
+import { decodeGame, isLocal } from "./store.js";
 
 const LONGEST_PAUSE_MILLISECONDS = 3000;
 
@@ -68,7 +69,8 @@ export class Outbox {
       const earlier = before && this.store.queue(before);
       if (earlier?.origin || earlier?.taps.length) return null;
       const { variant, targets, house_rules, players, computer_seats, dice } = saved.game;
-      const table = origin.changesTable && { players, computer_seats, dice };
+      const { corrected } = origin;
+      const table = origin.changesTable && { players, computer_seats, dice, corrected };
       const request = { variant, targets, house_rules, ...table, age, always: origin.always };
       return () => this.start(saved, `/${after}/rematch`, request);
     }
@@ -145,6 +147,7 @@ export class Outbox {
       store.askAbout(saved, unseen);
     }
     store.move(local.game.id, game.id);
+    renumber(store, peopleOf(local.game), peopleOf(game));
     return true;
   }
 }
@@ -156,5 +159,22 @@ const termsOf = (/** @type {Setup} */ { variant, targets, house_rules }) =>
 function isSameTable(one, other) {
   const [ours, theirs] = [peopleOf(one), peopleOf(other)];
   const restOf = (/** @type {Setup} */ s) => `${s.players.length} ${s.computer_seats} ${s.dice}`;
-  return restOf(one) === restOf(other) && ours.every((p, seat) => isSamePerson(p, theirs[seat]));
+  return restOf(one) === restOf(other) && ours.every((p, seat) => isSame(p, theirs[seat]));
+}
+
+/** @type {(one: Person, other: Person) => boolean} */
+const isSame = (one, other) =>
+  one.number === other.number || looseLikeness(one.name) === looseLikeness(other.name);
+
+/**
+ * Gives the numbers that the server has decided on to the later games that wait on this phone.
+ * @type {(store: import("./store.js").Store, ours: Person[], theirs: Person[]) => void}
+ */
+function renumber(store, ours, theirs) {
+  const decided = new Map(ours.map(({ number }, seat) => [number, theirs[seat]?.number]));
+  const numberOf = (/** @type {Person} */ { number }) =>
+    number < FORGOTTEN ? (decided.get(number) ?? number) : number;
+  for (const saved of store.games().filter(({ game }) => isLocal(game.id))) {
+    store.save({ ...saved, game: { ...saved.game, numbers: peopleOf(saved.game).map(numberOf) } });
+  }
 }

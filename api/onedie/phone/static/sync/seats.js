@@ -4,7 +4,7 @@
 // can tell. So when another phone logs a seat that this one does, the keypad pauses and asks.
 
 import { columnOf } from "../game/claims.js";
-import { isSamePerson, peopleOf } from "../game/people.js";
+import { peopleOf } from "../game/people.js";
 import { sheetOf } from "../game/rules.js";
 
 /** @type {Seats} */
@@ -15,7 +15,7 @@ export const sitterAt = (game, seat) => ({ ...peopleOf(game)[seat], seat });
 
 /** @type {(game: Game, sitter: Sitter) => boolean} */
 export const stillSits = (game, sitter) =>
-  sitter.seat < game.players.length && isSamePerson(sitter, sitterAt(game, sitter.seat));
+  sitter.seat < game.players.length && sitter.number === sitterAt(game, sitter.seat).number;
 
 /**
  * The seat that logs a throw. The opening roll goes with the first person's from the starter on.

@@ -1,11 +1,11 @@
 // One game as this phone plays it: what is on screen, and what each press does.
 
 import { claimOf } from "../game/claims.js";
-import { tableOf, withStayers } from "../game/rematch.js";
+import { tableOf, withNumbers } from "../game/rematch.js";
 import { choicesOf, emptyQueue, outcomeOf, takenAsNew, withTap } from "./queue.js";
 import { answered, keypadOf, sitterAt, stillSits, takenBack } from "./seats.js";
 import { randomId } from "./store.js";
-import { beginTable, newOrigin, nextId } from "./table.js";
+import { beginTable, newOrigin, nextId, talliesOf } from "./table.js";
 
 export class GameSession {
   /** @param {Saved} saved @param {import("./outbox.js").Outbox} outbox */
@@ -121,10 +121,12 @@ export class GameSession {
     const { refusal, origin, ...queue } = this.queue;
     if (!origin) return;
     const before = origin.kind === "rematch" && this.store.saved(this.store.resolve(origin.after));
-    const game = { ...this.saved.game, ...(before ? withStayers(setup, before.game) : setup) };
+    const numbered = before && withNumbers(setup, before.game, talliesOf(this.store, before));
+    const game = { ...this.saved.game, ...(numbered || setup) };
     this.store.save({ ...this.saved, game });
     const changesTable = !before || tableOf(setup) !== tableOf(before.game);
-    const changed = origin.kind === "new" ? newOrigin(setup, game.throws) : { changesTable };
+    const changed =
+      origin.kind === "new" ? newOrigin(setup, game.throws) : { changesTable, corrected: [] };
     this.update({ ...queue, origin: { ...origin, ...changed } });
   }
 

@@ -160,11 +160,13 @@ export class Store {
    * @type {(sent: Json, isOwn?: boolean) => Saved}
    */
   view(sent, isOwn = false) {
-    const { role, series, table, group, playedAt, keys, lacks, standing, ledger } = sent;
+    const { role, series, table, group, playedAt, keys, lacks, ledger } = sent;
     const game = decodeGame(sent.game);
     this.confirm(game, undefined, isOwn);
-    const seat = { role, series, table, group, playedAt, keys, lacks, standing, ledger };
+    const seat = { role, series, table, group, playedAt, keys, lacks, ledger };
     const saved = { game, ...this.saved(game.id), ...seat, savedAt: Date.now() };
+    // An upgrade of the server may have changed what it says of the very same state.
+    if (saved.game.stamp === game.stamp) saved.game = game;
     this.save(saved);
     const [seats, { refusal, ...queue }] = [this.seats(saved), this.queue(saved)];
     if (typeof role === "number" && seats.me?.seat !== role) {

@@ -1,8 +1,7 @@
 // A table's chain of games on this phone: beginning one, the one that follows, and the wins.
 
-import { peopleOf, standingIn } from "../game/people.js";
-import { tableOf, withStayers } from "../game/rematch.js";
-import { sheetOf } from "../game/rules.js";
+import { peopleOf, standingIn, tallyOf } from "../game/people.js";
+import { tableOf, withNumbers } from "../game/rematch.js";
 import { emptyQueue, outcomeOf } from "./queue.js";
 import { randomId } from "./store.js";
 
@@ -30,20 +29,27 @@ export function newOrigin(setup, throws = []) {
  */
 export function beginTable(store, setup, { throws = [], group, always } = {}) {
   const origin = { ...newOrigin(setup, throws), group, always };
-  const seat = { role: /** @type {const} */ ("host"), group, standing: { games: 0, wins: [] } };
-  return begin(store, { ...setup, numbers: [], player_ids: [] }, origin, seat, throws);
+  const seat = { role: /** @type {const} */ ("host"), group };
+  return begin(store, { ...setup, numbers: [] }, origin, seat, throws);
 }
 
 /**
  * Begins the game that follows `last`, with any people.
- * @type {(store: Store, last: Saved, setup: Setup, always?: boolean) => string} Its id for now.
+ * @type {(store: Store, last: Saved, setup: Setup,
+ *   more?: {always?: boolean, corrected?: Correction[]}) => string} Its id for now.
  */
-export function beginNext(store, last, setup, always) {
-  const { game, role, table, group, standing } = last;
+export function beginNext(store, last, setup, more = {}) {
+  const { game, role, table, group } = last;
   const changesTable = tableOf(setup) !== tableOf(game);
-  const origin = { kind: /** @type {const} */ ("rematch"), after: game.id, changesTable, always };
-  const seat = { role, table, group, standing, ledger: ledgerOf(last) };
-  return begin(store, withStayers(setup, game), origin, seat, []);
+  const origin = { kind: /** @type {const} */ ("rematch"), after: game.id, changesTable, ...more };
+  const seat = { role, table, group, ledger: ledgerOf(last) };
+  return begin(
+    store,
+    withNumbers(setup, game, talliesOf(store, last), more.corrected),
+    origin,
+    seat,
+    [],
+  );
 }
 
 /**
@@ -80,49 +86,46 @@ export function nextId(store, id) {
 }
 
 /**
- * Without one from the server, there is only the standing of this game's people.
+ * Release 1.1.0 stored no ledger, but only the standing of the game's own people.
  * @type {(saved: Saved) => Ledger}
  */
 export function ledgerOf({ ledger, game, standing }) {
   const people = peopleOf(game);
-  const recent = [{ id: game.id, version: 0, people, games: 0, wins: [] }];
-  return ledger ?? { earlier: [{ people, ...standing }], recent };
+  const recent = [{ id: game.id, version: -1, people, games: 0, wins: [] }];
+  return ledger ?? { earlier: standing ? [{ people, ...standing }] : [], recent };
 }
 
 /**
- * The wins of a game's people: the server's ledger, with this phone's newer games in it.
- * @type {(store: Store, saved: Saved) => Standing}
+ * The tallies of a game's series in order: the server's ledger, with what this phone knows better.
+ * @type {(store: Store, saved: Saved) => Tally[]}
  */
-export function standingOf(store, saved) {
+export function talliesOf(store, saved) {
   const { earlier, recent } = ledgerOf(saved);
-  /** @type {(copy: Saved) => Tally} */
-  const tallyOf = (copy) => {
-    const { winners, players } = sheetOf(onScreen(store, copy));
-    const wins = players.map(({ seat }) => Number(winners.includes(seat)));
-    return { people: peopleOf(copy.game), games: Number(winners.length > 0), wins };
-  };
   /** @type {Map<string, Tally>} */
   const tallies = new Map();
   for (const entry of recent) {
     const copy = store.saved(store.resolve(entry.id));
-    tallies.set(
-      store.resolve(entry.id),
-      copy && copy.game.version >= entry.version ? tallyOf(copy) : entry,
-    );
+    let tally = /** @type {Tally} */ (entry);
+    if (copy && copy.game.version > entry.version) tally = tallyOf(onScreen(store, copy));
+    else if (copy?.game.players.length === entry.people.length && store.queue(copy).taps.length) {
+      tally = tallyOf(onScreen(store, copy), entry.people);
+    }
+    tallies.set(store.resolve(entry.id), tally);
   }
   let later = store.saved(nextId(store, [...tallies.keys()].at(-1) ?? "") ?? "");
   while (later && !tallies.has(later.game.id)) {
-    tallies.set(later.game.id, tallyOf(later));
+    tallies.set(later.game.id, tallyOf(onScreen(store, later)));
     later = store.saved(nextId(store, later.game.id) ?? "");
   }
-  tallies.delete(saved.game.id);
-  const own = tallyOf(saved);
-  const { games, wins } = standingIn([...earlier, ...tallies.values()], own.people);
-  return { games: games + own.games, wins: wins.map((count, seat) => count + own.wins[seat]) };
+  if (!tallies.has(saved.game.id)) tallies.set(saved.game.id, tallyOf(onScreen(store, saved)));
+  return [...earlier, ...tallies.values()];
 }
 
+/** @type {(store: Store, saved: Saved) => Standing} */
+export const standingOf = (store, saved) => standingIn(talliesOf(store, saved), saved.game);
+
 /**
- * Of these games, the last that this phone hosted. One that a table's player played alone is passed.
+ * The last of these games that this phone hosted, unless one of a series' people played it alone.
  * @type {(store: Store, games: Saved[]) => Saved | undefined}
  */
 export function lastTable(store, games) {

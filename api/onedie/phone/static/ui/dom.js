@@ -102,12 +102,21 @@ export function drawEach(parent, items, draw) {
 /** @type {WeakMap<Element, string>} */
 const drawn = new WeakMap();
 
-/** @type {(setup: Setup, numbers: number[]) => HTMLElement[]} A name and a number for each seat. */
-export const tallies = ({ players }, numbers) =>
-  players.map((name, seat) => {
+/** @type {(who: {name: string, isComputer?: boolean}) => (string | Node)[]} */
+export const credited = ({ name, isComputer }) =>
+  isComputer && !name.toLowerCase().startsWith(words.computer)
+    ? compose(words.computer_for, { name: isolated(name) })
+    : [isolated(name)];
+
+/**
+ * A name and a number for each entry. The first ones have the colours of the game's seats.
+ * @type {(game: Setup, entries: Omit<Wins, "number">[]) => HTMLElement[]}
+ */
+export const tallies = ({ players }, entries) =>
+  entries.map((entry, seat) => {
     const tally = copyOf("tally");
-    tally.className = `seat${seat}`;
-    find("bdi", tally).textContent = name;
-    find("b", tally).textContent = String(numbers[seat]);
+    tally.className = `seat${seat < players.length ? seat : ""}`;
+    find("span", tally).replaceChildren(...credited(entry));
+    find("b", tally).textContent = String(entry.wins);
     return tally;
   });

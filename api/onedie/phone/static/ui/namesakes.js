@@ -2,18 +2,9 @@
 
 import { looseLikeness, trimmed } from "../game/names.js";
 import { ROWS } from "../game/setup.js";
-import {
-  compose,
-  dialogOf,
-  drawEach,
-  find,
-  isolated,
-  listed,
-  onClick,
-  show,
-  words,
-} from "./dom.js";
+import { compose, drawEach, find, isolated, listed, onClick, words } from "./dom.js";
 import { complain, fieldOf, fillForm, readForm } from "./form.js";
+import { ask } from "./questions.js";
 import { network, store } from "./site.js";
 
 const PATIENCE_MILLISECONDS = 1500;
@@ -77,7 +68,7 @@ export class Namesakes {
       const key = looseLikeness(typed[`player${row}`]);
       const found = this.names[typed.group]?.find(([name]) => looseLikeness(name) === key);
       if (!found || known.has(key) || this.chosen.has(key)) continue;
-      if (!(await ask(...found))) {
+      if (!(await isNamesake(...found))) {
         complain(find("#problem"), compose(words.add_initial, { name: isolated(found[0]) }));
         fieldOf(this.form, `player${row}`)?.focus();
         return false;
@@ -88,17 +79,9 @@ export class Namesakes {
   }
 }
 
-/** @type {(name: string, others: string[]) => Promise<boolean>} */
-function ask(name, others) {
-  const dialog = dialogOf("namesake");
+/** @type {(name: string, others: string[]) => Promise<boolean | null>} */
+function isNamesake(name, others) {
   const blanks = { name: isolated(name), others: listed(others.map(isolated)) };
-  show(
-    find("h2", dialog),
-    compose(others.length ? words.is_namesake : words.is_lone_namesake, blanks),
-  );
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.onclose = () => resolve(dialog.returnValue === "yes");
-  });
+  const question = compose(others.length ? words.is_namesake : words.is_lone_namesake, blanks);
+  return ask(question, words.yes, words.no_another);
 }

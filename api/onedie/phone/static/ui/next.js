@@ -1,6 +1,5 @@
 // The end of a game, and the way to the next: the set-up form, and the two short cuts past it.
 
-import { peopleOf } from "../game/people.js";
 import { nextFirstSeat, rematchOf, tableOf } from "../game/rematch.js";
 import { VARIANTS } from "../game/rules.js";
 import { formOf, setupOf } from "../game/setup.js";
@@ -8,6 +7,7 @@ import { format } from "../game/wording.js";
 import { beginNext, ledgerOf, standingOf } from "../sync/table.js";
 import { dialogOf, find, findAll, onClick, rules, show, tallies, words } from "./dom.js";
 import { complain, fillForm, listenToForm, readForm } from "./form.js";
+import { askAboutNewNames } from "./questions.js";
 import { verdict } from "./sheet.js";
 
 /** @typedef {import("../sync/session.js").GameSession} GameSession */
@@ -25,9 +25,9 @@ export function drawEnding(session, sheet, isOver) {
   find("#follow").hidden = !rematchId;
   find("#onward").hidden = Boolean(rematchId) || session.role === null;
   if (sheet.next) return;
-  show(find(".ending h2"), verdict(sheet));
+  show(find(".ending h2"), verdict(game, sheet));
   const { games, wins } = standingOf(store, saved);
-  find("#wins").hidden = game.players.length < 2 || !games;
+  find("#wins").hidden = wins.length < 2 || !games;
   show(
     find("#wins h3"),
     games === 1 ? words.wins_after_one : format(words.wins_after, { count: games }),
@@ -47,8 +47,9 @@ export function openSetup({ game, store, saved }, { variant = game.variant, prob
   show(find("h2", dialog), isMending ? words.change_setup : words.the_next_game);
   show(find(".problem", dialog), problem ?? null);
   show(find("#start", dialog), isMending ? words.save : words.start);
-  find("#carrying").hidden = isMending || game.players.length < 2;
-  show(find("#carrying .standing"), tallies(game, standingOf(store, saved).wins));
+  const { wins } = standingOf(store, saved);
+  find("#carrying").hidden = isMending || wins.length < 2;
+  show(find("#carrying .standing"), tallies(game, wins));
   dialog.showModal();
   find("h2", dialog).focus();
 }
@@ -65,18 +66,20 @@ export function listenForNextGame(currentSession, goTo) {
   });
   onClick('[data-path="/next"]:is(a)', () => openSetup(currentSession()));
   onClick("#setup [value=cancel]", () => dialog.close());
-  form.addEventListener("submit", (event) => {
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const session = currentSession();
     const { game, store, saved } = session;
     const typed = { ...readForm(form), group: saved.group ?? "" };
-    let setup = setupOf(typed, words, isMending ? [] : peopleOf(game));
+    let setup = setupOf(typed, words, !isMending);
     if (typeof setup !== "string" && saved.role !== "host" && tableOf(setup) !== tableOf(game)) {
       setup = words.refusals.host_changes_table;
     }
     if (typeof setup === "string") return complain(find(".problem", dialog), setup);
+    const corrected = isMending ? [] : await askAboutNewNames(typed, store, saved);
+    if (!corrected) return;
     dialog.close();
     if (isMending) session.setUpAgain(setup);
-    else goTo(beginNext(store, saved, setup));
+    else goTo(beginNext(store, saved, setup, { corrected }));
   });
 }

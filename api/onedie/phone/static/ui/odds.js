@@ -54,8 +54,7 @@ export class Odds {
     const answer = await this.network.ask(`/${id}/odds`);
     const saved = this.store.saved(id);
     if (answer?.stamp) this.known = { ...answer, id };
-    if (answer?.standing && saved)
-      this.store.save({ ...saved, standing: answer.standing, ledger: answer.ledger });
+    if (answer?.ledger && saved) this.store.save({ ...saved, ledger: answer.ledger });
     // A busy server, or one that is ahead of the stream, is left alone for a while.
     const isCurrent = answer?.stamp === saved?.game.stamp;
     setTimeout(

@@ -1,11 +1,13 @@
 // Draws the scores, the sheet and the turn, by filling the markup that the server rendered.
 
 import { mayMend } from "../game/claims.js";
+import { tallyOf } from "../game/people.js";
 import { explain, format, pointsText, rulesText } from "../game/wording.js";
 import {
   base,
   compose,
   copyOf,
+  credited,
   drawEach,
   find,
   isolated,
@@ -118,7 +120,7 @@ export function drawTurn(game, sheet, role) {
   line.className = `seat${seat}`;
   show(find(".who", line), seat !== null && [isolated(game.players[seat])]);
   find(".chip", line).hidden = seat === null || seat !== role;
-  show(find(".says", line), next ? turnText(game, sheet, next) : verdict(sheet));
+  show(find(".says", line), next ? turnText(game, sheet, next) : verdict(game, sheet));
 }
 
 /** @type {(game: Game, sheet: Sheet, next: Next) => string} */
@@ -133,13 +135,15 @@ function turnText(game, sheet, next) {
   return format(words[key], { previous: next.previous });
 }
 
-/** Who won, or that the game was stopped. */
-export function verdict(/** @type {Sheet} */ { players, winners }) {
+/** @type {(game: Game, sheet: Sheet) => (string | Node)[]} Who won, or that it was stopped. */
+export function verdict(game, { players, winners }) {
   if (!winners.length) return [words.was_stopped];
   const names = listed(
-    winners.map((seat) =>
-      Object.assign(isolated(players[seat].name), { className: `seat${seat}` }),
-    ),
+    winners.map((seat) => {
+      const name = Object.assign(document.createElement("span"), { className: `seat${seat}` });
+      name.append(...credited(tallyOf(game).people[seat]));
+      return name;
+    }),
   );
   const key =
     players.length === 1 ? "alone_result" : winners.length === 1 ? "one_winner" : "shared_win";
