@@ -601,6 +601,7 @@ class HistoryEntry(Reply):
             "end",
             "issue_keys",
             "revoke_keys",
+            "take_seat",
         ]
         | Unlisted
     )

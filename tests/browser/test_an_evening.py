@@ -37,18 +37,18 @@ def test_five_games_with_a_latecomer_a_leaver_and_another_die(new_phone, sqlite_
         next_game(phone, "no_match", "Ida", "Bo", "Cy")
         phone.tap(1, 1, 2, 2, 2, 3, 3)
         has_wins(phone, "Ida 1", "Bo 0", "Cy 1")
-        # Ida leaves. Bo keeps his seat, and so his key.
+        # Ida leaves.
         next_game(phone, "runs", "", first_seat="1")
         phone.tap(1, 2, 5, 4, 6)
-        has_wins(phone, "Cy 2", "Bo 0")
+        has_wins(phone, "Bo 0", "Cy 2", "Ida 1")
         phone.context.set_offline(False)
         phone.shows(1, 2, 5, 4, 6)
 
-        next_game(phone, "sevens", dice="server", first_seat="1")
+        next_game(phone, "sevens", dice="server", first_seat="0")
         for rolls in range(1, 6):
             phone.tap("Roll for me")
             phone.shows(*[1, 6, 6, 1, 2][:rolls])
-        has_wins(phone, "Cy 2", "Bo 1")
+        has_wins(phone, "Bo 1", "Cy 2", "Ida 1")
 
         # From the start page, with Ida back and a real die again.
         phone.open().follow("Within one")
@@ -59,7 +59,7 @@ def test_five_games_with_a_latecomer_a_leaver_and_another_die(new_phone, sqlite_
         phone.tap("Start")
         last = phone.game(api)
         phone.tap(1, 1, 3, 5, 5, 1, 3)
-        has_wins(phone, "Cy 2", "Bo 1", "Ida 2")
+        has_wins(phone, "Bo 1", "Ida 2", "Cy 2")
         phone.shows(1, 1, 3, 5, 5, 1, 3)
         assert last.wins() == {"Cy": 2, "Bo": 1, "Ida": 2}
         assert (first.get("/series")["games"], first.get("/series")["latest_id"]) == (5, last.id)
@@ -141,3 +141,28 @@ def test_the_wins_are_carried_on_though_the_connection_drops_at_start(phone, api
     phone.sees("Trying again")
     phone.context.set_offline(False)
     assert phone.game(api).wins() == {"Åse": 1, "Bo": 0}
+
+
+@pytest.mark.parametrize(
+    ("answer", "wins"), [("Yes", ["Bob 2", "Åse 0"]), ("No", ["Bob 1", "Åse 0", "Bo 1"])]
+)
+def test_a_changed_name_is_asked_about_and_a_leaver_keeps_their_wins(phone, api, answer, wins):
+    phone.join(api.finished_game(players=["Bo", "Åse"]))
+    next_game(phone, "match", "Bob", first_seat="0")
+    phone.sees("Is this still Bo?")
+    phone.tap_starting(answer)
+    phone.tap(1, 1, 2, 2, 3)
+    phone.shows(1, 1, 2, 2, 3)
+    has_wins(phone, *wins)
+
+
+def test_an_offline_correction_of_a_stored_game_reaches_the_next_ones_wins(phone, api):
+    phone.seated(api.finished_game()).tap("Rematch", 1, 1, 2, 2, 3)
+    phone.shows(1, 1, 2, 2, 3)
+    phone.go_offline()
+    phone.page.go_back()
+    for roll, value in ((1, 6), (4, 3)):
+        phone.follow(f"Correct roll {roll}")
+        phone.page.locator("#correction").get_by_role("button", name=str(value)).tap()
+    phone.follow("Go to the next game")
+    has_wins(phone, "Åse 0", "Bo 2")

@@ -6,7 +6,6 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.api import SCORING_CASES, higher, lower
-from tests.support.plays import NAMES
 
 pytestmark = pytest.mark.slow
 
@@ -35,19 +34,14 @@ def every_state(phone, api):
     yield "conflict"
     phone.tap("Drop all my taps")
     phone.shows(4, 6, 2, 2, 5)
-    phone.sees("came from another phone")
-    yield "paused"
-    phone.tap_starting("Keep logging")
     phone.go_offline()
     phone.tap("Higher", 6)
     game.roll(**higher(6))
     phone.context.set_offline(False)
     phone.sees("already logged")
     yield "note"
-    phone.tap_starting("Leave")
     game.undo()
-    phone.sees("Waiting for")
-    yield "waiting"
+    phone.shows(4, 6, 2, 2, 5)
     phone.tap("Undo")
     phone.sees("The last change")
     yield "undoing"
@@ -143,25 +137,6 @@ def test_every_state_is_accessible_and_holds_any_name(new_phone, api, theme):
 
 
 @pytest.mark.parametrize("locale", ["en-GB", "nb-NO"])
-def test_the_question_and_the_wait_leave_the_last_roll_and_the_keypad_in_view(
-    new_phone, api, locale
-):
-    game = api.game("long_shot", players=NAMES, rolls=[1])
-    phone = new_phone(locale=locale).join(game)
-    for value in (6, 2):
-        game.roll(**higher(value))
-    for state in ("paused", "elsewhere"):
-        if state == "elsewhere":
-            phone.page.locator("#paused [value=leave]").tap()
-            game.undo()
-        for part in phone.page.locator(f"#{state}, #pad button, #paper tbody tr:last-child").all():
-            expect(part).to_be_in_viewport(ratio=0.95)
-        if folder := os.environ.get("SCREENSHOTS"):
-            phone.page.screenshot(path=f"{folder}/{locale} {state}.png")
-        assert Axe().run(phone.page).violations_count == 0
-
-
-@pytest.mark.parametrize("locale", ["en-GB", "nb-NO"])
 def test_the_game_fits_a_small_screen(new_phone, api, locale):
     phone = new_phone(locale=locale)
     phone.context.add_cookies([{"name": "onedie_odds", "value": "on", "url": phone.site}])
@@ -169,11 +144,12 @@ def test_the_game_fits_a_small_screen(new_phone, api, locale):
     page = phone.join(api.game("long_shot", players=HARD_NAMES, rolls=rolls)).page
     expect(page.locator(".scores bdi")).to_have_text(HARD_NAMES)
     assert page.evaluate("document.documentElement.scrollHeight") == 640
-    needed = ".scores li, #turn, #pad button, #paper tbody tr:nth-last-child(-n+2)"
+    needed = ".scores li, #turn, #pad button:visible, #paper tbody tr:nth-last-child(-n+2)"
     for element in page.locator(needed).all():
         expect(element).to_be_in_viewport(ratio=0.95)
     assert all(
-        button.bounding_box()["height"] >= 44 for button in page.locator("#pad button").all()
+        button.bounding_box()["height"] >= 44
+        for button in page.locator("#pad button:visible").all()
     )
 
 

@@ -13,8 +13,9 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.client_config import ClientConfig
 from urllib3.exceptions import ReadTimeoutError
 
-from tests.support.api import TWO, values
+from tests.support.api import TWO, Api, values
 from tests.support.needs import program, require
+from tests.support.pages import join, take, tap
 from tests.support.phones import HOST
 from tests.support.servers import eventually, free_port
 
@@ -186,23 +187,48 @@ def test_a_board_follows_its_tables(browser, api):
     browser.sees("After 1 finished game")
 
 
-def test_another_phones_throw_pauses_the_keypad_and_its_undo_is_asked_about(browser, api):
-    game = api.game("higher_lower", players=TWO, rolls=[3])
+def test_a_guest_takes_a_seat_loses_it_and_can_still_guess(browser, api, sqlite_server):
+    game = api.game("higher_lower", players=TWO, house_rules={"first_seat": 1})
+    browser.driver.get(f"http://{HOST}/join/{game.id}#{game.seats[1]}")
+    browser.sees("opens the column")
+    assert game.get()["version"] == 0
+    browser.tap("#take", 3, '#pad [value="higher"]', 5, 4)
+    browser.sees("Your 4 was not logged. Waiting for Åse's roll.")
+    eventually(lambda: values(game.get()) == [3, 5])
+    with Api(sqlite_server.url) as host:
+        join(host, game, game.host)
+        tap(host, game, "roll", value=6, guess="higher")
+        browser.sees("Åse's 6 is logged.")
+        take(host, game, 1)
+    browser.sees("Another phone logs your rolls.")
+    browser.tap('#pad [value="lower"]', "#take", 6)
+    browser.sees("Logged as Bo's 6, after Åse's 6")
+    eventually(lambda: values(game.get()) == [3, 5, 6, 6])
+
+
+def test_a_host_logs_a_guest_or_everyone_and_is_asked_about_an_undo(browser, api, wifi):
+    game = api.game("match", players=TWO, rolls=[3, 5])
     browser.driver.get(f"http://{HOST}/join/{game.id}#{game.host}")
-    browser.game_id()
-    game.roll(5, guess="higher")
-    browser.sees("Åse's 5 came from another phone")
-    browser.tap('#pad [value="higher"]', 5, '#paused [value="leave"]', '#pad [value="lower"]', 2)
-    eventually(lambda: values(game.get()) == [3, 5, 2])
-    browser.sees("Waiting for Åse's phone")
-    game.roll(6, guess="higher"), game.undo()
+    with Api(str(api.base_url)) as guest:
+        join(guest, game, game.seats[1])
+        take(guest, game, 1)
+    browser.sees("Waiting for Bo's roll.")
+    wifi.switch("down")
+    browser.sees("Log everyone here")
+    browser.tap("#logging button", 2, 4)
+    wifi.switch("up")
+    browser.sees("Log Bo here")
+    browser.tap("#logging button")
+    browser.until(lambda: browser.run("document.querySelector('#logging button').hidden"))
+    browser.tap(6)
+    eventually(lambda: values(game.get()) == [3, 5, 2, 4, 6])
     game.correct(0, value=1)
     browser.sees("the change to #1")
     browser.tap('#pad [value="undo"]')
     browser.sees("The last change to the sheet came from another phone")
     game.call("DELETE", "/keys", key=game.issue_keys().json()["host"])
     browser.sees("the host has revoked it")
-    assert values(game.get()) == [1, 5, 2]
+    assert values(game.get()) == [1, 5, 2, 4, 6]
 
 
 def test_a_double_tap_acts_once(browser, api):

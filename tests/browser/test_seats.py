@@ -64,7 +64,7 @@ def test_a_latecomer_joins_and_the_computer_takes_a_seat_that_is_left(new_phone,
 
 def test_a_game_is_stopped_and_taken_up_again(new_phone, api):
     game = api.game(players=TWO, rolls=[1, 2], dice="physical")
-    host, guest = new_phone().join(game), new_phone().join(game, game.seats[1])
+    host, guest = new_phone().join(game), new_phone().take(game, 1)
     in_menu(host, "Stop this game")
     host.tap("Stop this game")
     guest.sees("This game was stopped")
@@ -102,7 +102,7 @@ def test_fixed_names_reach_the_whole_series(phone, api):
 
 def test_revoking_keeps_the_host_in_and_shuts_the_others_out(new_phone, api):
     game = api.game(players=TWO)
-    host, guest = new_phone().join(game), new_phone().join(game, game.seats[0])
+    host, guest = new_phone().join(game), new_phone().take(game, 0)
     idle = new_phone().join(game, game.seats[1])
     idle.expects_failed_requests = True
     idle.sees("You are Bo")
@@ -123,7 +123,7 @@ def test_revoking_keeps_the_host_in_and_shuts_the_others_out(new_phone, api):
     guest.shows(4)
     expect(guest.page.get_by_text("no longer works").filter(visible=True)).to_have_count(0)
     host.open(f"/play/{game.id}").shows(4)
-    host.tap("Keep logging Åse", 2)
+    host.tap(2)
     eventually(lambda: values(game.get()) == [4, 2])
 
 

@@ -29,6 +29,7 @@ def test_two_phones_and_a_watcher_through_a_restart_and_a_rematch(new_phone, sql
         host.follow("Share")
         take_link(host, guest, "seat1")
         take_link(host, watcher, "view")
+        guest.tap("Log my rolls here")
         host.follow("Back to the game")
         expect(watcher.button(1)).to_have_count(0)
 
@@ -42,7 +43,7 @@ def test_two_phones_and_a_watcher_through_a_restart_and_a_rematch(new_phone, sql
         server.start()
         guest.tap("Lower", 1)
         host.shows(2, 5, 1)
-        host.tap("Leave Bo to that phone", "Higher", 3, "Log Bo here", "Higher", 2)
+        host.tap("Higher", 3, "Log Bo here", "Higher", 2)
         for phone in phones:
             phone.shows(2, 5, 1, 3, 2)
             phone.sees("Åse wins with 2 points")
@@ -51,7 +52,7 @@ def test_two_phones_and_a_watcher_through_a_restart_and_a_rematch(new_phone, sql
         host.tap("Next: Long shot")
         for phone in (guest, watcher):
             phone.follow("Go to the next game")
-        guest.tap("Keep logging Bo", 4, "Higher", 6)
+        guest.tap("Log my rolls here", 4, "Higher", 6)
         for phone in phones:
             phone.sees("against the odds: 2 points")
 

@@ -11,12 +11,8 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def seated(new_phone):
+    """Two hosts' phones, on both of which a game is live until the first tap."""
     return lambda game: (new_phone().join(game), new_phone().join(game))
-
-
-def press(phone, name):
-    """As a thumb does it, whether or not the button is lit just then."""
-    phone.button(name).tap(force=True)
 
 
 def assert_agree(phones, game, *rolls):
@@ -60,71 +56,23 @@ def test_a_turn_that_both_log_leaves_the_next_player_no_guess(seated, api, lag):
     assert game.get()["next"]["needs_guess"]
 
 
-def test_a_host_who_plays_is_asked_once_and_never_loses_an_equal_face(new_phone, api):
-    game = api.game("match", players=TWO, house_rules={"rolls_per_player": 3})
-    host, guest = new_phone().join(game), new_phone().join(game, game.seats[1])
-    guest.sees("Waiting for Åse to open")
-    host.tap(1, 2)
-    guest.tap(4)
-    host.sees("Bo's 4 came from another phone.")
-    faces = host.page.locator("#pad .faces").bounding_box()
-    for button in host.page.locator("#paused button").all():
-        assert sum(button.bounding_box()[side] for side in ("y", "height")) < faces["y"]
-    press(host, 4)
-    host.tap("Leave Bo to that phone", 4)
-    host.sees("Waiting for Bo's phone")
-    press(host, 6)
-    guest.tap(4)
-    host.tap(4)
-    guest.tap(4)
-    assert_agree([host, guest], game, 1, 2, 4, 4, 4, 4, 4)
-
-    # It holds for the table, and Bo opens the next game.
-    host.tap("Rematch")
-    host.sees("Waiting for Bo's phone")
-    host.page.reload()
-    host.tap("Log Bo here", 3)
-    host.shows(3)
-    guest.follow("Go to the next game")
-    guest.tap(5)
-    host.tap("Keep logging Bo", 6, 1)
-    guest.shows(3, 5, 6, 1)
-
-
-def test_a_phone_that_wakes_is_asked_about_all_seats_at_once_and_then_logs_an_equal_face(
-    phone, api
-):
-    game = api.game("match", players=NAMES[:3], rolls=[1, 2])
-    phone.join(game).open()
-    game.roll(3), game.roll(4)
-    phone.open(f"/play/{game.id}").sees("Bo's 3 and Céline's 4 came from another phone.")
-    phone.tap("Leave Bo and Céline to that phone", 4)
-    assert_agree([phone], game, 1, 2, 3, 4, 4)
-
-
-def test_one_phone_can_guess_and_another_log_the_roll(new_phone, api):
-    game = api.game("higher_lower", players=TWO, rolls=[3])
-    host, guest = new_phone().join(game), new_phone().join(game, game.seats[0])
-    guest.tap("Higher")
-    host.tap(5)
-    assert_agree([host, guest], game, 3, 5)
-
-
 def test_a_tap_never_lands_on_a_later_turn_than_was_under_the_thumb(new_phone, api):
     game = api.game("match", players=TWO, rolls=[1])
     phone = new_phone(has_touch=False).join(game, game.seats[1])
+    phone.button("Log my rolls here").click()
     phone.button(4).hover(force=True)
     phone.page.mouse.down()
     game.roll(2)
     phone.shows(1, 2)
     phone.page.mouse.up()
+    phone.sees("Your 4 was not logged.")
     phone.button(5).click()
     assert_agree([phone], game, 1, 2, 5)
 
 
 def test_undo_asks_after_another_phones_change_and_for_that_roll_only(new_phone, api):
     game = api.game(players=TWO, rolls=[1])
-    host, guest = new_phone().join(game), new_phone().join(game, game.seats[1])
+    host, guest = new_phone().join(game), new_phone().take(game, 1)
     host.tap(2)
     guest.tap(6)
     host.shows(1, 2, 6)
@@ -142,29 +90,9 @@ def test_undo_asks_after_another_phones_change_and_for_that_roll_only(new_phone,
     assert_agree([host, guest], game, 1)
 
 
-def test_a_phone_whose_seat_goes_to_someone_else_stops_and_the_host_logs_it(new_phone, api):
-    game = api.game("match", players=TWO, rolls=[1, 1], house_rules={"rolls_per_player": 2})
-    host, guest = new_phone().join(game), new_phone().join(game, game.seats[1])
-    guest.tap(2)
-    host.tap("Leave Bo to that phone", 2)
-    guest.tap(3)
-    host.follow("Choose another game")
-    host.page.get_by_label("Player 2").fill("Cy")
-    host.tap("Start")
-    host.sees("Cy is new in this seat")
-    guest.follow("Go to the next game")
-    guest.sees("Cy now has Bo's seat")
-    expect(guest.page.locator("#pad")).to_be_hidden()
-    host.tap(4, 5)
-    host.shows(4, 5)
-    host.follow("Show the link")
-    guest.page.goto(host.page.locator("#seat1").input_value())
-    guest.sees("You are Cy")
-
-
-def test_the_next_seats_real_repeat_lands_without_a_word(new_phone, api):
+def test_the_next_seats_real_repeat_lands(new_phone, api):
     game = api.game("match", players=TWO, rolls=[1])
-    seat = new_phone().join(game, game.seats[1])
+    seat = new_phone().take(game, 1)
     game.roll(4)
     seat.tap(4)
     assert_agree([seat], game, 1, 4, 4)
@@ -215,7 +143,7 @@ def test_a_slow_reply_while_the_stream_goes_on(phone, api):
     reply = api.post(f"/phone/{game.id}/tap", json=held[0].request.post_data_json, headers=cookie)
     game.roll(3)
     phone.has_on_screen(1, 5, 3)
-    phone.tap("Keep logging Bo", 2)
+    phone.tap(2)
     held[0].fulfill(json=reply.json())
     assert_agree([phone], game, 1, 5, 3, 2)
     expect(phone.page.locator("#notes")).to_be_hidden()

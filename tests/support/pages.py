@@ -35,3 +35,7 @@ def viewer(api, game, key, series=None):
     """What the game's page is told on a phone whose cookie has this key."""
     cookie = {"Cookie": f"onedie_{(series or game).id}=1.{key}"}
     return api.get(f"/phone/{game.id}/viewer", headers=cookie).json()
+
+
+def take(phone, game, seat):
+    return phone.post(f"/phone/{game.id}/take", json={"seat": seat}).json()

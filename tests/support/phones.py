@@ -43,6 +43,17 @@ class Phone:
         self.page.wait_for_url(f"**/play/{game.id}")
         return self
 
+    def take(self, game, seat):
+        """Opens a seat's link, and logs its rolls."""
+        self.join(game, game.seats[seat]).tap("Log my rolls here")
+        expect(self.page.locator("#take")).to_be_hidden()
+        return self
+
+    def press(self, name):
+        """As a thumb does it, whether or not the button is lit just then."""
+        expect(self.page.locator(".guarded")).to_have_count(0)
+        self.button(name).tap(force=True)
+
     def seated(self, game):
         """At the game with the host's key, also without JavaScript."""
         cookie = {"name": f"onedie_{game.id}", "value": f"1.{game.host}", "url": self.site}

@@ -1,13 +1,14 @@
 """Stored games: one function for each action. The API and the pages both come through here."""
 
 from onedie.games.access.key_sets import issue_keys, own_keys, replace_keys, revoke_keys
+from onedie.games.people.phones import release_seats, take_seat
 from onedie.games.people.seats import add_player, hand_over
 from onedie.games.people.series import latest_id, ledger, standing
 from onedie.games.people.updating import Update, update
 from onedie.games.play.creation import create
 from onedie.games.play.deleting import delete
-from onedie.games.play.edits import insert, save_edit
-from onedie.games.play.mending import correct, rewrite, undo, undo_as_claimed, undo_latest
+from onedie.games.play.edits import save_edit
+from onedie.games.play.mending import correct, rewrite, undo
 from onedie.games.play.rematches import Rematch, rematch
 from onedie.games.play.turns import end, guess, roll
 from onedie.games.queries import game_at, get, history, log_of, of_series
@@ -29,13 +30,13 @@ __all__ = [
     "guess",
     "hand_over",
     "history",
-    "insert",
     "issue_keys",
     "latest_id",
     "ledger",
     "log_of",
     "of_series",
     "own_keys",
+    "release_seats",
     "rematch",
     "replace_keys",
     "revoke_keys",
@@ -43,8 +44,7 @@ __all__ = [
     "roll",
     "save_edit",
     "standing",
+    "take_seat",
     "undo",
-    "undo_as_claimed",
-    "undo_latest",
     "update",
 ]

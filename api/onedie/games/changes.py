@@ -56,7 +56,8 @@ def _mends_after(mends: tuple[Mend, ...], change: Change, length: int) -> tuple[
     if change.reverts:
         return mends[:-1]
     if change.action in ("correct", "rewrite") and change.added != change.removed:
-        mend = Mend(change.start or 0, change.removed or (), len(change.added or ()), length)
+        added = len(change.added or ())
+        mend = Mend(change.start or 0, change.removed or (), added, length, bool(change.inserts))
         return (*mends, mend)[-MAX_MENDS:]
     # An undo that reaches past a mend leaves nothing that it could be taken back to.
     return () if mends and mends[-1].length > length else mends

@@ -19,6 +19,7 @@ from onedie.games.access.keys import ID, digest, random_id
 from onedie.games.play.die import with_computer_turns
 from onedie.games.service import GameService
 from onedie.storage import Batch, Change, LogEntry, Prefetch, StoredGame
+from onedie.storage.records import Phone
 
 T = TypeVar("T")
 
@@ -42,6 +43,8 @@ class WriteRequest(NamedTuple):
     # The pages reword a waiting request as the sheet moves on, so for them the idempotency key
     # alone makes a repeat.
     skip_fingerprint_check: bool = False
+    # The id of the phone that asks. A write from a host's takes the people who have no phone.
+    phone: str | None = None
 
 
 class Receipt(NamedTuple):
@@ -78,9 +81,17 @@ async def write(
     def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
         require_writable(game, caller)
         change = with_computer_turns(games.die, game, decide(game, caller), caller.author)
+        if call.phone and caller.seat is None:
+            game = _with_free_people(game, caller.phone(call.phone))
         return record(batch, game, caller, change, receipt)
 
     return await transact(games, call, request, act)
+
+
+def _with_free_people(game: StoredGame, phone: Phone) -> StoredGame:
+    people = (p for seat, p in enumerate(game.people) if seat not in game.computer_seats)
+    free = {person.number: phone for person in people if not game.phone_of(person)}
+    return game.with_phones(free) if free else game
 
 
 async def transact(

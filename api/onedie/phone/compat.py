@@ -9,20 +9,8 @@ from onedie import games
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.script.state import answer, game_state, viewer_state
-from onedie.web.replies.streams import DELETED, EventStream
 
 routes = Routes()
-
-
-def put_off_old_tap() -> Response:
-    """An open page of release 1.0.0 sends a tap as a form. After a 503 it keeps the tap."""
-    return Response(status_code=503)
-
-
-@routes.add("GET", "/phone/{id}/events")
-async def reload_old_page(context: PageContext, id: str) -> Response:
-    """An open page of release 1.0.0 follows its game here, and reloads on this event."""
-    return Response(DELETED, media_type=EventStream.media_type)
 
 
 @routes.add("GET", "/phone/{id}/past")

@@ -48,26 +48,6 @@ interface Correction {
   name: string;
 }
 
-/** Someone in a seat. In a question, `value` is the throw that another phone logged for them. */
-type Sitter = Person & { seat: number; value?: number };
-
-/** What a phone remembers of who logs what at one table. */
-interface Seats {
-  /** Those whom it has left to other phones. */
-  left: Sitter[];
-  /** Those whom its keypad will ask about before it is live again. */
-  asked: Sitter[];
-  /** With a seat's key, who sat there when the phone took it. */
-  me: Sitter | null;
-}
-
-/** On "left" and "opens" it waits for another phone to log `seat`. On "idle" it has no turn. */
-interface Keypad {
-  state: "live" | "paused" | "left" | "opens" | "idle";
-  seat?: number;
-  asked?: Sitter[];
-}
-
 /** A correction, insertion or removal that Undo can take back. */
 interface Mend {
   start: number;
@@ -75,6 +55,7 @@ interface Mend {
   added: number;
   /** How many throws the game had afterwards. */
   length: number;
+  is_insertion?: boolean;
 }
 
 /** What phone/script/state.py sends, with its throws decoded. */
@@ -91,6 +72,8 @@ interface Game extends Setup {
   ended_by: Role | "app";
   is_rematch?: boolean;
   rematch_id: string | null;
+  /** By seat, the id of the phone that has taken its person. */
+  phones?: (string | null)[];
   /** The server's verdict, to notice if the script's rules ever differ. */
   check: string | null;
   /** Changes with the keys of its series. */
@@ -140,6 +123,7 @@ type Press =
   | { kind: "roll"; value: number | null }
   | { kind: "guess"; guess: Guess }
   | { kind: "undo" }
+  | { kind: "end" }
   | { kind: "correct"; index: number; value?: number; guess?: Guess };
 
 type RollClaim = {
@@ -157,6 +141,7 @@ type Claim =
   | { kind: "undo_roll"; index: number; value: number | null }
   | { kind: "undo_guess"; index: number }
   | { kind: "undo_mend"; index: number; after: string }
+  | { kind: "end"; index: number }
   | { kind: "undo_end"; index: number }
   | { kind: "correct"; index: number; was: Throw; value: number; guess: Guess | null }
   | { kind: "insert"; index: number; before: string; throws: Throw[] };
@@ -244,8 +229,8 @@ interface Saved {
   savedAt: number;
   playedAt?: number;
   ledger?: Ledger | null;
-  /** Names its series, under which its Seats are kept. */
-  table?: string;
+  /** This phone's id among the game's `phones`. */
+  phone?: string | null;
   group?: string;
   /** The game's `keys` when the server last gave the role. */
   keys?: string;

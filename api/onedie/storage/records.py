@@ -21,6 +21,7 @@ Action = Literal[
     "end",
     "issue_keys",
     "revoke_keys",
+    "take_seat",
 ]
 Author = int | Literal["host", "app"]
 
@@ -61,6 +62,19 @@ def seating_of(names: Sequence[str], ids: Sequence[str | None], numbers: Sequenc
     )
 
 
+# Every write reads a game's phones, so only the people who were taken last keep theirs.
+MAX_PHONES = 12
+
+
+class Phone(NamedTuple):
+    """A phone that logs someone's rolls."""
+
+    # A hash, which other phones may see.
+    id: str
+    # How the hash of its key set's host key begins. It is empty for a group's key.
+    key_set: str
+
+
 class Mend(NamedTuple):
     """A correction or a rewrite that the pages' Undo can still take back."""
 
@@ -70,6 +84,8 @@ class Mend(NamedTuple):
     added: int
     # How many throws the game had afterwards. With more, a later roll is undone first.
     length: int
+    # The counts cannot show this, since an insertion may push the last throw out.
+    is_insertion: bool = False
 
 
 class StoredGame(NamedTuple):
@@ -104,6 +120,8 @@ class StoredGame(NamedTuple):
     given_time: datetime | None = None
     # The hash of a request that has begun to change its series, and is not yet done.
     renaming: str | None = None
+    # By a person's number, the phone that took them. The latest taken is last.
+    phones: Mapping[int, Phone] = {}
 
     @property
     def people(self) -> Seating:
@@ -116,6 +134,17 @@ class StoredGame(NamedTuple):
     @property
     def player_ids(self) -> tuple[str | None, ...]:
         return self.stored_player_ids or (None,) * len(self.position.setup.players)
+
+    def with_phones(self, taken: Mapping[int, Phone]) -> "StoredGame":
+        """The game in which these phones have taken the people with these numbers."""
+        others = [entry for entry in self.phones.items() if entry[0] not in taken]
+        return self._replace(phones=dict([*others, *taken.items()][-MAX_PHONES:]))
+
+    def phone_of(self, person: Person) -> str | None:
+        """The id of the phone that logs this person, unless its key has been revoked."""
+        id, key_set = self.phones.get(person.number, (None, ""))
+        is_valid = not key_set or any(each.host.startswith(key_set) for each in self.key_sets)
+        return id if is_valid else None
 
     @property
     def stamp(self) -> str:
@@ -154,6 +183,8 @@ class Change(NamedTuple):
     salt: str | None = None
     # The people's numbers.
     numbers: tuple[int, ...] | None = None
+    # True if it inserted rolls.
+    inserts: bool | None = None
 
 
 class LogEntry(NamedTuple):

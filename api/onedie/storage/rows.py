@@ -8,7 +8,16 @@ from sqlalchemy import Row
 
 from onedie.rules import Position, Setup, Throw
 from onedie.rules.terms import FACES, GUESSES, MAX_PLAYERS, HouseRules, Source
-from onedie.storage.records import Change, KeySet, LogEntry, Mend, Person, Seating, StoredGame
+from onedie.storage.records import (
+    Change,
+    KeySet,
+    LogEntry,
+    Mend,
+    Person,
+    Phone,
+    Seating,
+    StoredGame,
+)
 
 # A throw is one character each for its value, guess, source and author: "4-ch" is a 4 without a
 # guess that the host logged, and "6hs2" a 6, guessed higher, that the server rolled for seat 2.
@@ -51,6 +60,7 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         stored_numbers=tuple(play.get("numbers", ())),
         given_time=None if row.played_at == row.created_at else row.played_at,
         renaming=play.get("renaming"),
+        phones={number: Phone(id, key_set) for number, id, key_set in play.get("phones", ())},
     )
 
 
@@ -98,6 +108,8 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
         play["numbers"] = game.stored_numbers
     if game.renaming:
         play["renaming"] = game.renaming
+    if game.phones:
+        play["phones"] = [(number, *phone) for number, phone in game.phones.items()]
     if position.is_ended:
         play["ended_by"] = game.ended_by
     return {

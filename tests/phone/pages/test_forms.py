@@ -164,13 +164,6 @@ def test_a_game_begun_offline_is_made_once_however_late(sqlite_url, monkeypatch)
     assert first == second and first["role"] == "host"
 
 
-def test_an_open_page_of_the_first_release_keeps_its_taps_and_reloads(phone):
-    game = game_at(phone, start(phone))
-    tap = {"once": "k", "expected_version": 0, "value": 3}
-    assert phone.post(f"/phone/{game.id}/tap", data=tap).status_code == 503
-    assert phone.get(f"/phone/{game.id}/events").text.startswith("event: deleted")
-
-
 def test_two_seats_handed_over_at_once_both_go_to_the_computer(phone):
     for _ in range(10):
         game = phone.game(players=["A", "B", "C"])

@@ -16,7 +16,7 @@ const realNow = Date.now;
 
 async function play(seed) {
   const world = await World.create(url, seed, counted);
-  const { phones, chance, pick, usualPhones, isOrderly } = world;
+  const { phones, chance, pick, usualPhones, guessers, isOrderly } = world;
   const { computer_seats, players, house_rules } = world.game;
   // What the dice really showed.
   const truth = [];
@@ -24,9 +24,12 @@ async function play(seed) {
   const isCaughtUp = ({ session }) =>
     !session.outcome.blocked.length && columnOf(session.game.throws) === columnOf(truth);
   const isSettled = (phone) => isCaughtUp(phone) && !phone.session.queue.taps.length;
-  const hosts = phones.filter((phone) => phone.role === "host");
+  const hosts = phones.filter(({ session }) => session.role === "host");
   const inTurn = players.map((_, step) => (house_rules.first_seat + step) % players.length);
-  const seatDue = () => truthSheet().next.seat ?? inTurn.find((seat) => usualPhones.has(seat));
+  const seatDue = () => truthSheet().next.seat ?? inTurn.find((s) => !computer_seats.includes(s));
+  const isUsable = (phone) => phone && !phone.isFlat && phone.session.role !== null;
+  const isLive = ({ session }) => session.role !== null && session.awaited === null;
+  const allSettled = () => phones.every((phone) => phone.isFlat || isSettled(phone));
 
   function nextThrow() {
     const { needs_guess, standing_guess } = truthSheet().next;
@@ -56,30 +59,43 @@ async function play(seed) {
     session.update(queue);
   }
 
-  function answerPause(phone) {
-    const { asked } = phone.session.keypad;
-    if (!asked) return;
-    const leaves = asked.every(({ seat }) => usualPhones.get(seat) !== phone);
-    phone.asked += asked.length;
-    counted(leaves ? "seats left" : "seats kept");
-    phone.session.answer(leaves);
-  }
-
-  /** A player who means to log a throw looks at the phone first. */
-  function log(phone, { value, guess }) {
+  /** A player who means to log a throw looks at the phone first, and does as it says. */
+  async function log(phone, { value, guess }) {
     const { session } = phone;
     answerNotes(phone, { areNew: false });
-    while (session.keypad.state !== "live") {
-      assert.ok(["paused", "left"].includes(session.keypad.state));
-      if (session.keypad.state === "paused") answerPause(phone);
-      else {
-        assert.ok(!isOrderly);
-        counted("seats taken back");
-        session.take(session.keypad.seat);
+    for (let tries = 0; session.awaited !== null; tries++) {
+      assert.ok(tries < 200, "the seat could not be taken");
+      if (session.role === "host" && session.outbox.network.isDown) {
+        counted("log everyone here");
+        session.logEveryone();
+      } else {
+        counted(session.role === "host" ? "log them here" : "log my rolls here");
+        assert.ok(!isOrderly || session.role !== "host");
+        const { awaited } = session;
+        let isAnswered = false;
+        session.take(awaited).then(() => (isAnswered = true));
+        await until(() => isAnswered);
       }
     }
     if (guess) session.press({ kind: "guess", guess });
     assert.ok(session.press({ kind: "roll", value }));
+    assert.equal(session.missed, null);
+  }
+
+  /** Where all phones have heard the latest, the turn has one keypad, or a host can take it. */
+  function checkKeypads() {
+    const online = phones.filter((phone) => isUsable(phone) && isSettled(phone));
+    const isCurrent = ({ session }) =>
+      session.saved.game.stamp === world.game.stamp && !session.outbox.network.isDown;
+    if (online.length < phones.filter(isUsable).length || !online.every(isCurrent)) return;
+    counted("turns checked");
+    const live = online.filter(isLive);
+    if (!world.game.phones[seatDue()]) assert.deepEqual(live, hosts.filter(isUsable));
+    else if (live.length !== 1) {
+      counted("turns of a flat phone");
+      assert.ok(!live.length && phones.some((phone) => phone.isFlat));
+      assert.equal(hosts[0].session.awaited, seatDue());
+    }
   }
 
   async function until(holds) {
@@ -100,33 +116,85 @@ async function play(seed) {
   }
 
   async function ordinaryThrow() {
-    const usual = usualPhones.get(seatDue());
-    const first = isOrderly || chance(0.8) ? usual : pick(hosts);
+    const name = players[seatDue()];
+    const usual = usualPhones.get(name);
+    const first =
+      isUsable(usual) && (isOrderly || chance(0.8)) ? usual : pick(hosts.filter(isUsable));
     await until(() => isCaughtUp(first));
-    const isLive = (phone) => isCaughtUp(phone) && phone.session.keypad.state === "live";
-    const others = phones.filter((p) => !isOrderly && p !== first && isLive(p) && chance(0.5));
+    checkKeypads();
+    const bystanders = phones.filter((phone) => phone !== first && isUsable(phone));
+    const mayDouble = !isOrderly && !computer_seats.length;
+    const others = bystanders.filter((p) => mayDouble && isCaughtUp(p) && isLive(p) && chance(0.5));
     const thrown = nextThrow();
-    if (!isOrderly && !others.length && !computer_seats.length && chance(0.1)) {
+    for (const { session } of bystanders.filter((phone) => !isLive(phone) && chance(0.2))) {
+      const press = { kind: "roll", value: thrown.value };
+      counted("taps not logged");
+      assert.ok(!session.press(press) && session.missed === press);
+    }
+    const guesser = guessers.get(name);
+    if (isUsable(guesser) && isCaughtUp(guesser) && truthSheet().next.needs_guess) {
+      counted("guesses on another phone");
+      assert.ok(guesser.session.press({ kind: "guess", guess: thrown.guess }));
+    }
+    if (mayDouble && !others.length && chance(0.1)) {
       counted("slips undone");
-      log(first, { ...thrown, value: 6 });
+      await log(first, { ...thrown, value: 6 });
       await world.pass(600);
       assert.ok(first.session.press({ kind: "undo" }));
     }
+    await log(first, thrown);
     truth.push(thrown);
-    log(first, thrown);
     // These saw a live keypad as the die fell, and tap without looking again, however late.
-    for (const { session } of others) {
+    for (const phone of others) {
+      const { session } = phone;
       await world.pass(pick([0, 100, 500, 3100, 8000]));
       counted("throws logged twice");
-      if (thrown.guess) session.press({ kind: "guess", guess: thrown.guess });
-      await world.pass(pick([0, 500]));
-      session.press({ kind: "roll", value: thrown.value });
+      const hasHeard = session.game.throws.length === truth.length;
+      if (thrown.guess && !hasHeard) session.press({ kind: "guess", guess: thrown.guess });
+      if (!session.press({ kind: "roll", value: thrown.value })) assert.ok(session.missed);
+      else if (hasHeard) {
+        counted("repeats undone");
+        assert.ok(session.repeated && session.press({ kind: "undo" }));
+        await until(() => isSettled(phone));
+      }
     }
+    if (mayDouble && !others.length && chance(0.2)) await repeatOnNextPhone(first);
+  }
+
+  /** The next player takes the throw for one that has not been logged, and is told otherwise. */
+  async function repeatOnNextPhone(first) {
+    await until(allSettled);
+    const next = phones.find((phone) => phone !== first && isUsable(phone) && isLive(phone));
+    if (!next?.session.press({ kind: "roll", value: truth.at(-1).value })) return;
+    counted("repeats undone");
+    assert.ok(next.session.repeated && next.session.press({ kind: "undo" }));
+    await until(allSettled);
+  }
+
+  /** The Wi-Fi goes, and the guests give the host their rolls. */
+  async function outage() {
+    await until(allSettled);
+    for (const phone of phones) world.cutOff(phone);
+    for (let left = pick([1, 2, 4]); left && truthSheet().next; left--) {
+      truth.push(nextThrow());
+      await log(hosts[0], truth.at(-1));
+    }
+    for (const phone of phones) world.cutOff(phone, Boolean(phone.isFlat));
+    counted("outages");
+    await until(allSettled);
+    await until(() => !hosts[0].session.outbox.logsEveryone);
+  }
+
+  async function toggleBattery(phone) {
+    await until(allSettled);
+    phone.isFlat = !phone.isFlat;
+    world.cutOff(phone, phone.isFlat);
+    counted("flat batteries");
   }
 
   async function twoUndos() {
-    await until(() => phones.every(isSettled));
-    log(hosts[0], { ...nextThrow(), value: 6 });
+    await until(allSettled);
+    await log(hosts[0], { ...nextThrow(), value: 6 });
     await until(() =>
       hosts.every(({ session }) => session.saved.game.throws.length > truth.length),
     );
@@ -137,36 +205,44 @@ async function play(seed) {
       await world.pass(pick([300, 4000]));
     }
     counted("double undos");
-    await until(() => phones.every(isSettled));
+    await until(allSettled);
   }
 
   /** A phone that has missed some throws takes over while it is still cut off. */
   async function handover() {
-    await until(() => phones.every(isSettled));
+    await until(allSettled);
     const [late, early] = hosts;
-    late.isCutOff = true;
+    world.cutOff(late);
     for (const phone of [early, late]) {
       for (let left = pick([1, 2]); left; left--) {
         truth.push(nextThrow());
-        log(phone, truth.at(-1));
+        await log(phone, truth.at(-1));
       }
       if (phone === early) await until(() => isSettled(early));
     }
-    late.isCutOff = false;
+    world.cutOff(late, false);
     counted("handovers");
     await until(() => !late.session.queue.taps.length);
     answerNotes(late, { areNew: true });
-    await until(() => phones.every(isSettled));
+    await until(allSettled);
   }
 
   while (truthSheet().next) {
     const left = truthSheet().players.reduce((sum, player) => sum + player.rolls_left, 0);
-    const hasRoom = hosts.length > 1 && left > 4 && truth.length > 0 && !computer_seats.length;
+    const hasRoom =
+      hosts.filter(isUsable).length > 1 && left > 4 && truth.length > 0 && !computer_seats.length;
     if (hasRoom && chance(0.08)) await twoUndos();
     else if (hasRoom && world.game.variant !== "long_shot" && chance(0.15)) await handover();
+    else if (!isOrderly && !computer_seats.length && chance(0.08)) await outage();
     else await ordinaryThrow();
     await computersTurns();
     if (chance(0.05)) await world.rename();
+    if (!isOrderly && phones.length > 1 && chance(0.08)) await toggleBattery(pick(phones.slice(1)));
+    if (!isOrderly && chance(0.03)) {
+      await until(allSettled);
+      await world.revokeGuests();
+      counted("revoked links");
+    }
     if (chance(0.1)) {
       const jump = pick([-86_400_000, -4000, 4000, 86_400_000]);
       Date.now = () => realNow() + jump;
@@ -174,16 +250,13 @@ async function play(seed) {
     }
     await world.pass(pick([0, 300, 1000, 4000]));
     phones.forEach(answerConflict);
-    if (chance(0.5)) phones.forEach(answerPause);
   }
-  await until(() => phones.every(isSettled));
+  for (const phone of phones.filter(({ isFlat }) => isFlat)) await toggleBattery(phone);
+  await until(allSettled);
   // Requests that are still on their way must change nothing.
   await world.pass(30_000);
   assert.equal(columnOf(await world.storedRolls()), columnOf(truth));
-  if (!isOrderly) return;
-  counted("orderly tables");
-  const [host, ...guests] = phones;
-  assert.ok(host.asked <= guests.length && guests.every((guest) => !guest.asked));
+  if (isOrderly) counted("orderly tables");
 }
 
 for (let seed = Number(firstSeed); seed < Number(firstSeed) + Number(count); seed++) {

@@ -43,17 +43,15 @@ def test_the_scripts_rules_are_the_servers(variant, house_rules):
 )
 def test_phones_on_bad_wifi_end_with_each_real_throw_once(sqlite_server, first, count):
     (tally,) = node("simulate.js", sqlite_server.url, first, count)
-    tables = ["hosts who play", "hosts who keep score", "orderly tables", "computer turns", "ties"]
-    troubles = ["requests lost", "replies lost", "429", "503", "sleeps", "clock jumps"]
-    taps = [
-        "throws logged twice",
-        "equal faces in turn",
-        "handovers",
-        "double undos",
-        "slips undone",
-    ]
-    answers = ["seats left", "seats kept", "seats taken back", "notes taken as new", "answer: add"]
-    assert [what for what in tables + troubles + taps + answers if what not in tally] == []
+    people = [f"players who {habit}" for habit in ("log", "only look", "only guess")]
+    tables = ["people who sit out", "orderly tables", "computer turns", "ties", "turns checked"]
+    network = ["requests lost", "replies lost", "429", "503", "sleeps", "clock jumps", "outages"]
+    troubles = ["flat batteries", "turns of a flat phone", "revoked links", "handovers"]
+    taps = ["throws logged twice", "taps not logged", "guesses on another phone", "double undos"]
+    answers = ["log my rolls here", "log them here", "log everyone here", "repeats undone"]
+    mends = ["equal faces in turn", "slips undone", "notes taken as new", "answer: add"]
+    cases = people + tables + network + troubles + taps + answers + mends
+    assert [what for what in cases if what not in tally] == []
 
 
 @pytest.mark.parametrize("path", sorted(FOLDER.rglob("*.test.js")), ids=lambda path: path.name)

@@ -69,8 +69,6 @@ test("with the server away, each page has a stand-in or says what it needs", asy
   assert.equal(await worker.open("/dice"), "kept /dice/");
   assert.equal(await worker.open("/dice/play/abc"), "kept /dice/play/local-");
   assert.equal(await worker.open("/dice/stats"), "kept /dice/offline");
-  const form = { method: "POST", referrer: `${SITE}/dice/` };
-  assert.equal(await worker.open("/dice/settings", form), "kept /dice/offline");
 });
 
 test("a proxy's 502 gets the stand-in", async () => {
@@ -102,10 +100,13 @@ for (const [name, reply] of Object.entries({
   });
 }
 
-test("frames, the API, other sites' forms and other apps are left alone", async () => {
+test("frames, the API, forms and other apps are left alone", async () => {
   const worker = await installed();
   assert.equal(await worker.open("/dice/play/abc", { destination: "iframe" }), undefined);
   assert.equal(await worker.open("/dice/v1/variants"), undefined);
-  assert.equal(await worker.open("/dice/settings", { method: "POST" }), undefined);
+  assert.equal(
+    await worker.open("/dice/settings", { method: "POST", referrer: `${SITE}/dice/` }),
+    undefined,
+  );
   assert.equal(await worker.open("/dice2/"), undefined);
 });

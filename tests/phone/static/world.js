@@ -22,31 +22,44 @@ export class World {
   timers = new Map();
   lastTimer = 0;
   phones = [];
-  /** By seat, the phone that its player means to log on. */
+  /** By name, the phone that a player means to be logged on, and the one that they guess on. */
   usualPhones = new Map();
+  guessers = new Map();
 
   static async create(url, seed, counted) {
     const world = Object.assign(new World(), { url, counted, seed: seed * 7919 + 1 });
-    const { pick } = world;
+    const { pick, chance } = world;
     const players = ["A", "B", "C", "D"].slice(0, pick([1, 2, 2, 3, 4]));
     const play = { variant: pick(["match", "runs", "long_shot"]), players };
     play.house_rules = { rolls_per_player: Math.ceil(10 / players.length) };
     play.house_rules.first_seat = pick([...players.keys()]);
-    play.computer_seats =
-      players.length > 1 && world.chance(0.2) ? [pick([...players.keys()])] : [];
+    play.computer_seats = players.length > 1 && chance(0.2) ? [pick([...players.keys()])] : [];
     world.created = await world.api("POST", "/v1/games", play);
-    await world.readGame();
+    world.game = { id: world.created.id };
     // In an orderly table the network works, and each player keeps to one phone.
-    world.isOrderly = world.chance(0.35);
-    const people = [...players.keys()].filter((seat) => !play.computer_seats.includes(seat));
-    const host = world.addPhone("host");
-    const playing = world.chance(0.6) ? people[0] : null;
-    counted(playing === null ? "hosts who keep score" : "hosts who play");
-    for (const seat of people) {
-      const isGuest = seat !== playing && world.chance(0.7);
-      world.usualPhones.set(seat, isGuest ? world.addPhone(seat) : host);
+    world.isOrderly = chance(0.35);
+    const host = world.addPhone(world.created.keys.host);
+    // The guests' links are of a set of their own, which the host can revoke.
+    const links = await world.api("POST", `/v1/games/${world.game.id}/keys`);
+    for (const [seat, name] of players.entries()) {
+      if (play.computer_seats.includes(seat)) continue;
+      const habit = pick(["have no phone", "log", "log", "only look", "only guess"]);
+      counted(`players who ${habit}`);
+      const own = habit !== "have no phone" && world.addPhone(links.seats[seat]);
+      world.usualPhones.set(name, habit === "log" ? own : host);
+      if (habit === "only guess") world.guessers.set(name, own);
+      if (habit === "log" && chance(0.7))
+        await world.send(own, `/phone/${world.game.id}/take`, { seat });
     }
-    if (!world.isOrderly && world.chance(0.6)) world.addPhone("host");
+    if (!world.isOrderly && chance(0.6)) world.addPhone(world.created.keys.host);
+    if (players.length > 2 && !play.computer_seats.length && chance(0.5)) {
+      counted("people who sit out");
+      await world.api("POST", `/v1/games/${world.game.id}/end`);
+      const next = { players: players.slice(1).reverse() };
+      world.game = await world.api("POST", `/v1/games/${world.game.id}/rematch`, next);
+    }
+    await world.readGame();
+    for (const phone of world.phones) await world.open(phone);
     return world;
   }
 
@@ -79,11 +92,12 @@ export class World {
   async api(method, path, body) {
     const headers = { ...JSON_BODY };
     if (this.created) headers.Authorization = `Bearer ${this.created.keys.host}`;
-    return (await fetch(this.url + path, { method, headers, body: JSON.stringify(body) })).json();
+    const reply = await fetch(this.url + path, { method, headers, body: JSON.stringify(body) });
+    return reply.status === 204 ? null : reply.json();
   }
 
   async readGame() {
-    this.game = decodeGame((await this.api("GET", `/phone/${this.created.id}/state`)).game);
+    this.game = decodeGame((await this.api("GET", `/phone/${this.game.id}/state`)).game);
   }
 
   async rename() {
@@ -96,27 +110,42 @@ export class World {
     return (await this.api("GET", `/v1/games/${this.game.id}`)).rolls;
   }
 
-  addPhone(role) {
-    const { id, keys } = this.created;
-    const phone = {
-      role,
-      key: role === "host" ? keys.host : keys.seats[role],
-      silentUntil: 0,
-      asked: 0,
-    };
+  addPhone(key) {
+    const phone = { cookies: new Map([[`onedie_${this.created.id}`, `1.${key}`]]), silentUntil: 0 };
+    this.phones.push(phone);
+    return phone;
+  }
+
+  /** A request that meets no trouble. It keeps the phone's cookies. */
+  async send(phone, path, body) {
+    const Cookie = [...phone.cookies].map((cookie) => cookie.join("=")).join("; ");
+    const request = { method: body ? "POST" : "GET", body: JSON.stringify(body) };
+    const reply = await fetch(this.url + path, { ...request, headers: { ...JSON_BODY, Cookie } });
+    for (const line of reply.headers.getSetCookie()) phone.cookies.set(...line.split(/[=;]/, 2));
+    const answer = await reply.json();
+    if (answer.game) this.game = decodeGame(answer.game);
+    return [reply.status, answer];
+  }
+
+  async view(phone) {
+    const [, viewer] = await this.send(phone, `/phone/${this.game.id}/viewer`);
+    const saved = phone.store.view(viewer);
+    phone.store.changed();
+    return saved;
+  }
+
+  async revokeGuests() {
+    await this.api("DELETE", `/v1/games/${this.game.id}/keys`);
+    for (const phone of this.phones) await this.view(phone);
+  }
+
+  async open(phone) {
     const storage = new Storage();
     const store = new Store(() => storage);
     const host = { ...this, fetch: (path, options) => this.carry(phone, path, options) };
     const outbox = new Outbox(store, new Network("", () => store.changed(), host));
-    const saved = {
-      game: this.game,
-      role,
-      series: id,
-      standing: { games: 0, wins: [] },
-      savedAt: 0,
-    };
-    store.save(saved);
-    phone.session = new GameSession(saved, outbox);
+    phone.store = store;
+    phone.session = new GameSession(await this.view(phone), outbox);
     store.listeners.add(() => phone.session.refresh());
     const stream = () => {
       if (this.chance(0.01)) {
@@ -124,14 +153,19 @@ export class World {
         phone.silentUntil = this.now + this.pick([2000, 10_000, 25_000]);
       }
       if (this.reaches(phone) && store.confirm(this.game)) {
+        outbox.network.setDown(false);
         store.changed();
         outbox.nudge();
       }
       this.setTimeout(stream, this.pick([50, 200, 200, 1500]));
     };
     stream();
-    this.phones.push(phone);
-    return phone;
+  }
+
+  /** The browser tells a page when the Wi-Fi goes. */
+  cutOff(phone, isCutOff = true) {
+    phone.isCutOff = isCutOff;
+    if (isCutOff) phone.session.outbox.network.setDown(true);
   }
 
   reaches(phone) {
@@ -139,12 +173,12 @@ export class World {
   }
 
   /** A request may be late, lost or turned away, and so may its reply. */
-  carry(phone, path, { signal, ...options }) {
+  carry(phone, path, { signal, body }) {
     const delay = () => this.pick([5, 20, 20, 50, 200, 200, 900, this.chance(0.2) ? 12_000 : 20]);
     return new Promise((resolve, reject) => {
       signal?.addEventListener("abort", reject);
-      const answer = (status, body) => {
-        const reply = { status, json: async () => JSON.parse(body) };
+      const answer = (status, text) => {
+        const reply = { status, headers: new Headers(), json: async () => JSON.parse(text) };
         this.setTimeout(() => this.reaches(phone) && resolve(reply), delay());
       };
       this.setTimeout(async () => {
@@ -156,13 +190,9 @@ export class World {
           this.counted(status);
           return answer(status, '{"outcome": "refused", "refusal": {"code": "unavailable"}}');
         }
-        const headers = { ...options.headers, Cookie: `onedie_${this.game.id}=1.${phone.key}` };
-        const reply = await fetch(this.url + path, { ...options, headers });
-        const body = await reply.text();
-        const { game } = JSON.parse(body);
-        if (game) this.game = decodeGame(game);
+        const [status, reply] = await this.send(phone, path, body && JSON.parse(body));
         if (troubled(0.07)) this.counted("replies lost");
-        else answer(reply.status, body);
+        else answer(status, JSON.stringify(reply));
       }, delay());
     });
   }

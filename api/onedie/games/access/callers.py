@@ -7,7 +7,7 @@ from onedie.errors import Forbidden, KeyInvalid, KeyRequired, NotYourTurn
 from onedie.games.access.keys import digest
 from onedie.rules.sheet import Next
 from onedie.storage import Author, StoredGame
-from onedie.storage.records import KeySet
+from onedie.storage.records import KeySet, Phone
 
 
 class Credentials(NamedTuple):
@@ -47,6 +47,10 @@ class Caller(NamedTuple):
     @property
     def seat(self) -> int | None:
         return self.author if isinstance(self.author, int) else None
+
+    def phone(self, phone_id: str) -> Phone:
+        """The caller's phone, tied to the key set whose end takes its people from it."""
+        return Phone(phone_id, self.key_set.host[:8] if self.key_set else "")
 
     def may_take(self, upcoming: Next) -> bool:
         return self.seat is None or upcoming.seat in (None, self.seat)

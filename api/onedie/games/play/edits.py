@@ -29,6 +29,8 @@ class Edit:
     guess: Guess | None
     # The player's answers, by the index of the throw that now begins a turn.
     answers: Mapping[int, Guess]
+    # Further rolls to insert after the first.
+    later: Sequence[Roll] = ()
 
 
 class Doubt(NamedTuple):
@@ -60,25 +62,11 @@ async def save_edit(games: GameService, call: WriteRequest, edit: Edit) -> Writt
     def decide(game: StoredGame, caller: Caller) -> Change:
         require_rewritable(game, caller)
         require_owner_of(game.position, edit.index, caller)
-        return _rewriting(game, caller, edited(game, edit, games.die).position.throws)
+        throws = edited(game, edit, games.die).position.throws
+        signed = [t._replace(author=caller.author) if t.author is None else t for t in throws]
+        return rewriting(game.position, signed)._replace(inserts=edit.kind == "insert" or None)
 
     return await write(games, call, {"action": "edit"}, decide)
-
-
-async def insert(
-    games: GameService, call: WriteRequest, index: int, rolls: Sequence[Roll]
-) -> Written:
-    """Put logged rolls before the one at `index`, with no question about the guesses after them."""
-
-    def decide(game: StoredGame, caller: Caller) -> Change:
-        require_rewritable(game, caller)
-        require_owner_of(game.position, index, caller)
-        kept = _kept_of(game.position)
-        kept[index:index] = [_Kept(Throw(roll.value, roll.guess)) for roll in rolls]
-        throws = [each.throw for each in _dealt(game, kept, games.die)[0]]
-        return _rewriting(game, caller, _position_of(game.position.setup, throws).throws)
-
-    return await write(games, call, {"action": "insert"}, decide)
 
 
 def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
@@ -95,8 +83,9 @@ def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
         if before.kinds[index] == "tie" and index < len(kept):
             kept[index] = kept[index]._replace(inherits=removed.inherits)
     else:
-        kept.insert(index, _Kept(Throw(edit.value or 0, edit.guess)))
-        if index == 0:
+        later = [_Kept(Throw(roll.value, roll.guess)) for roll in edit.later]
+        kept[index:index] = [_Kept(Throw(edit.value or 0, edit.guess)), *later]
+        if index == 0 and not later:
             # The new roll opens the column, so the guess is for the roll that used to.
             kept[1] = _Kept(kept[1].throw._replace(guess=edit.guess))
 
@@ -158,11 +147,6 @@ def _position_of(setup: Setup, throws: Sequence[Throw]) -> Position:
     require_room(len(position.throws))
     check_rolls(setup, [Roll(value=throw.value, guess=throw.guess) for throw in position.throws])
     return position
-
-
-def _rewriting(game: StoredGame, caller: Caller, throws: Sequence[Throw]) -> Change:
-    signed = [t._replace(author=caller.author) if t.author is None else t for t in throws]
-    return rewriting(game.position, signed)
 
 
 def _guess_before_tie(game: StoredGame, index: int) -> Guess | None:

@@ -28,15 +28,33 @@ MAX_REWRITES = 100
 UndoKind = Literal["undo_roll", "undo_guess", "undo_mend", "undo_end"]
 
 
-async def undo(games: GameService, call: WriteRequest) -> Written:
+async def undo(
+    games: GameService,
+    call: WriteRequest,
+    *,
+    with_edits: bool = False,
+    kind: UndoKind | None = None,
+    index: int | None = None,
+) -> Written:
     """Take back the ending, the announced guess, or a person's last roll and what it led to.
 
-    Refuses another seat's, an empty sheet, and a game whose rolls are final.
+    With `with_edits`, an edit that came after the last roll is taken back first. A phone gives the
+    `kind` and the `index` of what it means to take back, and nothing else is then undone. Refuses
+    another seat's roll, an empty sheet, and a game whose rolls are final.
     """
-    return await write(games, call, {"action": "undo"}, _decide_undo)
+
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        change = undoing(game, caller, with_edits=with_edits)
+        is_elsewhere = None not in (index, change.start) and index != change.start
+        if kind not in (None, kind_of_undo(change)) or is_elsewhere:
+            raise NothingToUndo("That is not what Undo would take back.", cause="other_undo")
+        return change
+
+    return await write(games, call, {"action": "undo"}, decide)
 
 
-def _decide_undo(game: StoredGame, caller: Caller) -> Change:
+def undoing(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change:
+    """The change that `undo` would make. It refuses what that would refuse."""
     position = game.position
     if position.is_ended:
         return _undo_ending(game, caller)
@@ -44,6 +62,8 @@ def _decide_undo(game: StoredGame, caller: Caller) -> Change:
     if position.announced and (upcoming := position.next):
         caller.require_owner(upcoming.seat)
         return Change("undo", dropped_guess=position.announced)
+    if with_edits and game.mends and game.mends[-1].length == len(position.throws):
+        return _undo_edit(game, caller)
     if not position.throws:
         raise NothingToUndo("The game has no roll or announced guess to take back.")
     start = len(position.throws) - 1
@@ -64,29 +84,6 @@ def _undo_ending(game: StoredGame, caller: Caller) -> Change:
     return Change("undo", ended=False)
 
 
-async def undo_latest(games: GameService, call: WriteRequest) -> Written:
-    """As `undo`, but a mend that came after the last roll is taken back first."""
-    return await write(games, call, {"action": "undo"}, latest_undo)
-
-
-async def undo_as_claimed(
-    games: GameService, call: WriteRequest, kind: UndoKind, index: int | None
-) -> Written:
-    """Take back a thing of this kind, which starts at `index` if that is given.
-
-    Refuses what `undo_latest` does, and a game in which Undo would take back something else.
-    """
-
-    def decide(game: StoredGame, caller: Caller) -> Change:
-        change = (latest_undo if kind == "undo_mend" else _decide_undo)(game, caller)
-        is_elsewhere = None not in (index, change.start) and index != change.start
-        if kind_of_undo(change) != kind or is_elsewhere:
-            raise NothingToUndo("That is not what Undo would take back.", cause="other_undo")
-        return change
-
-    return await write(games, call, {"action": "undo"}, decide)
-
-
 def kind_of_undo(change: Change) -> UndoKind:
     """What the change takes back."""
     if change.ended is not None:
@@ -94,14 +91,9 @@ def kind_of_undo(change: Change) -> UndoKind:
     return "undo_mend" if change.reverts else "undo_roll" if change.removed else "undo_guess"
 
 
-def latest_undo(game: StoredGame, caller: Caller) -> Change:
-    """The change that `undo_latest` would make. It refuses what that would refuse."""
+def _undo_edit(game: StoredGame, caller: Caller) -> Change:
     position = game.position
-    is_mend_last = game.mends and game.mends[-1].length == len(position.throws)
-    if position.is_ended or position.announced or not is_mend_last:
-        return _decide_undo(game, caller)
-    require_mendable(game)
-    start, removed, added, _ = game.mends[-1]
+    start, removed, added, *_ = game.mends[-1]
     if added == len(removed):
         for index in range(start, start + added):
             require_owner_of(position, index, caller)

@@ -122,6 +122,7 @@ def next_game(old: StoredGame, wanted: Rematch, roster: Roster) -> StoredGame:
         computer_seats=check_computer_seats(computers, setup),
         stored_numbers=() if numbers == tuple(range(len(names))) else numbers,
         given_time=wanted.played_at,
+        phones=old.phones,
     )
 
 

@@ -161,14 +161,19 @@ class PageContext:
                 self.cookies.keep_key(game.series_id, key := successor)
         return key
 
+    def phone_id(self, key: str | None) -> str | None:
+        """What others know this phone by while it has this key. It gives neither away."""
+        secret = self.cookies.choice("phone")
+        return digest(f"{secret} {key}")[:10] if secret and key else None
+
     def what_is_lacking(self, viewer: Viewer) -> str | None:
-        """Why a phone that should have a seat has none: "cookies", "key" or "seat"."""
+        """Why a phone that should have a seat has none: "lost", "key" or "seat"."""
         if viewer.caller:
             return None
         if (key := self.cookies.keys.get(viewer.game.series_id)) is None:
             # A form that starts a game has just given this phone its key.
             came_from = self.request.headers.get("referer", "").removeprefix(self.site)
-            return "cookies" if _STARTING_PAGE.fullmatch(came_from) else None
+            return "lost" if _STARTING_PAGE.fullmatch(came_from) else None
         return "seat" if is_in_use(key, viewer.game.key_sets) else "key"
 
     def require_right_to_start(self, group_id: str | None) -> None:

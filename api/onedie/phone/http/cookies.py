@@ -9,7 +9,7 @@ from functools import cached_property
 from starlette.requests import Request
 from starlette.responses import Response
 
-from onedie.games.access.keys import ID
+from onedie.games.access.keys import ID, random_id
 
 # All cookies travel in one header, which proxies cap at 8 kB. These take under 6.
 MAX_SERIES = 40
@@ -100,6 +100,10 @@ class Cookies:
             self._changes[f"onedie_{dropped}"] = None
         self.keys[series_id] = key
         self._changes[f"onedie_{series_id}"] = f"{time.time_ns() // 10**6}.{key}"
+
+    def keep_phone(self) -> None:
+        """Give the phone a random id, or renew the one that it has."""
+        self.keep_choice("phone", self.choice("phone") or random_id())
 
     def choice(self, name: str) -> str | None:
         return self._changes.get(f"onedie_{name}", self._request.cookies.get(f"onedie_{name}"))

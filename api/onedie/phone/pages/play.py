@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import InvalidRequest, Refusal, TryLater
-from onedie.games.play.mending import kind_of_undo, latest_undo
+from onedie.games.play.mending import kind_of_undo, undoing
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
@@ -42,7 +42,7 @@ async def tap_from_form(context: PageContext, id: str) -> Response:
         return context.page("reopen.html", viewer=viewer)
     try:
         if action == "undo":
-            await games.undo_latest(context.games, call)
+            await games.undo(context.games, call, with_edits=True)
         elif sent.guess:
             await games.guess(context.games, call, sent.guess)
         elif sent.value or action == "roll":
@@ -89,6 +89,8 @@ def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     game, caller = viewer.game, viewer.caller
     sheet, names = game.position.sheet(explainer(context.language)), list(VARIANTS)
     is_mendable = game.dice != "server" and not game.position.is_ended
+    count = len(sheet.players)
+    in_turn = ((sheet.house_rules.first_seat + step) % count for step in range(count))
     return {
         "group_id": context.known_group(game),
         "typed": BLANK_FORM,
@@ -97,6 +99,7 @@ def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
         "game": game,
         "sheet": sheet,
         "here": viewer.path,
+        "opener": next(seat for seat in in_turn if seat not in game.computer_seats),
         "may_roll": bool(caller and sheet.next and caller.may_take(sheet.next)),
         "undoes": _what_undo_does(context, viewer),
         "mendable": {
@@ -114,12 +117,12 @@ def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
 def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
     """Empty if it can do nothing."""
     try:
-        change = latest_undo(viewer.game, viewer.require_caller())
+        change = undoing(viewer.game, viewer.require_caller(), with_edits=True)
     except Refusal:
         return ""
     kind, removed = kind_of_undo(change), change.removed or ()
     if kind == "undo_mend":
-        grown = len(removed) - len(change.added or ())
+        grown = viewer.game.mends[-1].is_insertion or len(removed) - len(change.added or ())
         key = "undo_insert" if grown > 0 else "undo_remove" if grown < 0 else "undo_correct"
         return str(context.words[key].format(number=(change.start or 0) + 1))
     values = [throw.value for throw in removed if throw.source != "computer"]

@@ -10,13 +10,13 @@ from onedie import games
 from onedie.errors import GameNotFound, InvalidRequest, KeyInvalid, PreconditionFailed
 from onedie.games.access.callers import Credentials, recognise
 from onedie.games.access.keys import GAME_KEY, digest
+from onedie.games.play.edits import Edit
 from onedie.games.play.mending import UndoKind
-from onedie.phone import compat
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
-from onedie.phone.script.state import answer, body_of, game_state, table_of, viewer_state
+from onedie.phone.script.state import answer, body_of, game_state, viewer_state
 from onedie.phone.views.odds import odds_for_script
-from onedie.rules.play import Face, Input, Roll, Rolls
+from onedie.rules.play import Face, Input, Roll, Seat
 from onedie.rules.terms import MAX_THROWS, Guess
 from onedie.rules.validation import GUESS_NEEDED
 from onedie.storage import LogEntry, StoredGame
@@ -39,14 +39,16 @@ class Tap(Input):
     # The state of the game that the tap is to be written on, and on no other.
     version: int = Field(ge=0, le=2**31 - 1)
     stamp: Text
-    action: Literal["roll", "guess", "correct", "insert"] | UndoKind
-    # The place that it claims. Release 1.1.0's scripts send it only with a correction.
+    action: Literal["roll", "guess", "correct", "insert", "end"] | UndoKind
+    # The place that it claims.
     index: int | None = None
     value: Face | None = None
     guess: Guess | None = None
     inserted: Annotated[list[Roll], Field(max_length=MAX_THROWS)] = Field(default_factory=list)
-    # For an insertion, release 1.1.0's scripts send the whole list instead.
-    rolls: Rolls = Field(default_factory=list)
+
+
+class Taking(Input):
+    seat: Seat
 
 
 class Joining(Input):
@@ -55,12 +57,15 @@ class Joining(Input):
 
 @routes.add("POST", "/phone/{id}/tap")
 async def tap(context: PageContext, id: str) -> Response:
-    if context.json is None:
-        return compat.put_off_old_tap()
     sent = body_of(context, Tap)
     key = context.cookies.key_in(sent.key_cookie)
     call = games.WriteRequest(
-        id, key, sent.id, expected_stamps=[sent.stamp], skip_fingerprint_check=True
+        id,
+        key,
+        sent.id,
+        expected_stamps=[sent.stamp],
+        skip_fingerprint_check=True,
+        phone=context.phone_id(key) if sent.action in ("roll", "guess") else None,
     )
     try:
         game, entry = await _write(context, call, sent)
@@ -107,16 +112,28 @@ async def ping(context: PageContext) -> Response:
     return answer("found")
 
 
-@routes.add("POST", "/phone/{id}/join")
+@routes.add("POST", "/phone/{id}/take")
 async def take_seat(context: PageContext, id: str) -> Response:
+    sent, viewer = body_of(context, Taking), await context.viewer_of(id)
+    context.cookies.keep_phone()
+    call = games.WriteRequest(id, viewer.key, phone=context.phone_id(viewer.key))
+    await games.take_seat(context.games, call, sent.seat)
+    return answer("written", **await viewer_state(context, await context.viewer_of(id)))
+
+
+@routes.add("POST", "/phone/{id}/join")
+async def join(context: PageContext, id: str) -> Response:
     sent, viewer = body_of(context, Joining), await context.viewer_of(id)
     if recognise(viewer.game, Credentials(digest(sent.key), None)) is None:
         cause = "dead_link" if GAME_KEY.fullmatch(sent.key) else "bad_link"
         refusal = KeyInvalid("This key does not open the game.", cause=cause)
         return answer(**context.refusal_for_script(refusal))
     if not viewer.owns_keys:
+        if viewer.key_cookie == viewer.game.series_id and viewer.key != sent.key:
+            call = games.WriteRequest(id, viewer.key, phone=context.phone_id(viewer.key))
+            await games.release_seats(context.games, call)
         await context.keep_key(viewer.game, sent.key)
-    return answer("written", table=table_of(viewer.game))
+    return answer("written")
 
 
 async def _write(
@@ -134,12 +151,19 @@ async def _write(
         if sent.index is None:
             raise InvalidRequest.at("/index", "Say which roll is corrected.")
         written = await games.correct(service, call, sent.index, sent.value, sent.guess)
-    elif sent.action == "insert" and sent.inserted:
-        written = await games.insert(service, call, sent.index or 0, sent.inserted)
     elif sent.action == "insert":
-        written = await games.rewrite(service, call, sent.rolls)
+        if not sent.inserted:
+            raise InvalidRequest.at("/inserted", "Say which rolls are inserted.")
+        first, *later = sent.inserted
+        edit = Edit("insert", sent.index or 0, first.value, first.guess, {}, later)
+        written = await games.save_edit(service, call, edit)
+    elif sent.action == "end":
+        written = await games.end(service, call)
     else:
-        written = await games.undo_as_claimed(service, call, sent.action, sent.index)
+        with_edits = sent.action == "undo_mend"
+        written = await games.undo(
+            service, call, with_edits=with_edits, kind=sent.action, index=sent.index
+        )
     return written.game, written.entry
 
 

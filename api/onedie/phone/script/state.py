@@ -10,7 +10,6 @@ from msgspec.json import encode
 from starlette.responses import Response
 
 from onedie import games
-from onedie.games.access.keys import digest
 from onedie.games.people.series import Ledger
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.rules import Throw
@@ -58,6 +57,7 @@ def game_state(game: StoredGame) -> dict[str, Any]:
         "ended_by": game.ended_by,
         "is_rematch": game.id != game.series_id,
         "rematch_id": game.rematch_id,
+        "phones": [game.phone_of(person) for person in game.people],
         "check": f"{scores}/{turn}",
         # It changes when keys are revoked. A phone then asks whether it still has its seat.
         "keys": "".join(key_set.host[:4] for key_set in game.key_sets),
@@ -67,22 +67,19 @@ def game_state(game: StoredGame) -> dict[str, Any]:
 async def viewer_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     """The game, what this phone may do in it, and the wins at its table."""
     game, state = viewer.game, game_state(viewer.game)
+    if viewer.caller:
+        context.cookies.keep_phone()
     return {
         "game": state,
         "role": viewer.role,
         "series": viewer.key_cookie,
-        "table": table_of(game),
+        "phone": context.phone_id(viewer.key),
         "group": context.known_group(game),
         "playedAt": round(game.played_at.timestamp() * 1000),
         "keys": state["keys"],
         "lacks": context.what_is_lacking(viewer),
         **await wins_state(context, viewer),
     }
-
-
-def table_of(game: StoredGame) -> str:
-    """Names the game's series, and opens none of its games."""
-    return digest(f"table {game.series_id}")[:16]
 
 
 async def wins_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:

@@ -54,7 +54,7 @@ const cached = (/** @type {string} */ path) =>
 /** @type {(request: Request, path: string) => Promise<Response>} */
 async function pageFor(request, path) {
   const own = /^\/play\/[\w-]+$/.test(path) ? "/play/local-" : path;
-  const standIn = request.method === "GET" && pages.includes(own) ? await cached(own) : undefined;
+  const standIn = pages.includes(own) ? await cached(own) : undefined;
   if (standIn && path.startsWith("/play/local-")) return standIn;
   const instead = async () => standIn ?? (await cached("/offline"));
   const fresh = fetch(request).then(async (reply) => {
@@ -71,13 +71,11 @@ async function pageFor(request, path) {
 worker.addEventListener("fetch", (/** @type {Json} */ event) => {
   const { request } = event;
   const path = new URL(request.url).pathname.slice(base.length).replace(/(.)\/$/, "$1") || "/";
-  // A frame is left alone, since a stand-in may not be framed. So is another site's form, which the
-  // server must see as that.
-  const isOwnPage =
-    request.destination === "document" &&
-    /^\/(?!v1\/|docs)[^.]*$/.test(path) &&
-    (request.method === "GET" || request.referrer.startsWith(`${worker.origin}/`));
-  if (request.method === "GET" && assets.includes(path)) {
+  // A form is left alone, since Back asks for its answer from the browser's own cache.
+  if (request.method !== "GET") return;
+  // So is a frame, since a stand-in may not be framed.
+  const isOwnPage = request.destination === "document" && /^\/(?!v1\/|docs)[^.]*$/.test(path);
+  if (assets.includes(path)) {
     event.respondWith(cached(path).then((reply) => reply ?? fetch(request)));
   } else if (isOwnPage) event.respondWith(pageFor(request, path));
 });

@@ -5,9 +5,9 @@ import time
 from typing import Any
 from weakref import WeakValueDictionary
 
+from onedie.games.access.keys import digest
 from onedie.games.groups import groups
 from onedie.phone.http.context import PageContext
-from onedie.phone.script.state import table_of
 from onedie.phone.views.charts import chart_of_faces, chart_of_scores
 from onedie.storage import Selection
 from onedie.storage.boards import BoardState
@@ -56,7 +56,10 @@ class Board:
         def render() -> tuple[dict[str, str], dict[str, str]]:
             known = self._cards | {
                 game.id: context.render(
-                    "board/card.html", game=game, group=group, table=table_of(game)
+                    "board/card.html",
+                    game=game,
+                    group=group,
+                    table=digest(game.series_id)[:16],
                 )
                 for game in games
             }

@@ -1,8 +1,9 @@
 """The odds as the game page shows them."""
 
 import asyncio
-import math
-from typing import Any, NamedTuple
+from collections.abc import Awaitable
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
 
 from onedie.errors import Unavailable
 from onedie.odds import Odds, next_roll
@@ -10,12 +11,14 @@ from onedie.odds.results import Prospects, guess_for_the_win
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.script.state import wins_state
 from onedie.rules import Position
-from onedie.rules.terms import FACES
+from onedie.rules.terms import FACES, Guess
 from onedie.wording import points_text
 
 # The sheet matters more than the odds, and is shown without them rather than late.
 _PATIENCE_SECONDS = 0.25
 _CHART_COVERS = 0.998
+
+T = TypeVar("T")
 
 
 class Chart(NamedTuple):
@@ -29,8 +32,8 @@ async def odds_for_script(context: PageContext, viewer: Viewer) -> dict[str, Any
     """The chances of winning or, after the finish, the charts. It waits as long as they take."""
     game, position = viewer.game, viewer.game.position
     if position.next:
-        odds = await context.services.odds_of(position)
-        return {"stamp": game.stamp, "percents": _percents(odds), "forWin": guess_for_the_win(odds)}
+        percents, for_win = await _chances(context, position)
+        return {"stamp": game.stamp, "percents": percents, "forWin": for_win}
     charts = _charts(position, await context.services.odds_of(Position(position.setup)))
     html = context.render("results.html", players=position.players, charts=charts)
     return {"stamp": game.stamp, "charts": html, **await wins_state(context, viewer)}
@@ -41,11 +44,11 @@ async def odds_for_page(context: PageContext, position: Position) -> dict[str, A
     view: dict[str, Any] = {"percents": None, "charts": None, "best": None, "hints": [""] * 6}
     view["for_win"] = None
     if position.winners:
-        if odds := await _if_ready(context, Position(position.setup)):
+        if odds := await _if_ready(context.services.odds_of(Position(position.setup))):
             view["charts"] = _charts(position, odds)
     elif context.shows_odds and position.next:
-        if len(position.players) > 1 and (odds := await _if_ready(context, position)):
-            view |= {"percents": _percents(odds), "for_win": guess_for_the_win(odds)}
+        if len(position.players) > 1 and (chances := await _if_ready(_chances(context, position))):
+            view["percents"], view["for_win"] = chances
         if ahead := next_roll(position):
             view["best"] = ahead.best_guess if position.next.needs_guess else None
             view["hints"] = [_hint(context, position, face, ahead.best_guess) for face in FACES]
@@ -62,21 +65,22 @@ def _hint(context: PageContext, position: Position, face: int, guess: Any) -> st
     return str(context.words["pays_other"].format(points=step.score.points, name=name))
 
 
-def _percents(odds: Odds) -> list[str]:
-    def percent(chance: float) -> str:
-        if 0 < chance < 0.005:
-            return "<1"
-        return (
-            ">99" if chance >= 0.995 and not math.isclose(chance, 1) else str(round(chance * 100))
-        )
+async def _chances(context: PageContext, position: Position) -> tuple[list[str], Guess | None]:
+    """Each seat's chance to win, and the guess for the win if that is not the best for points.
 
-    return [percent(player.win_chance or 0) for player in odds.players]
+    The chances assume that guess. Later guesses may differ too, so none is shown as certain.
+    """
+    odds = await context.services.odds_of(position)
+    if for_win := guess_for_the_win(odds):
+        odds = await context.services.odds_of(replace(position, announced=for_win))
+    percents = (round((player.win_chance or 0) * 100) for player in odds.players)
+    return [{0: "<1", 100: ">99"}.get(percent, str(percent)) for percent in percents], for_win
 
 
-async def _if_ready(context: PageContext, position: Position) -> Odds | None:
+async def _if_ready(work: Awaitable[T]) -> T | None:
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            return await context.services.odds_of(position)
+            return await work
     except (Unavailable, TimeoutError):
         return None
 

@@ -26,6 +26,11 @@ export const mayMend = (game, role, row) =>
  */
 export function claimOf(game, role, press) {
   if (press.kind === "undo") return undoClaim(game, role);
+  if (press.kind === "end") {
+    return role === "host" && sheetOf(game).next
+      ? { kind: "end", index: game.throws.length }
+      : null;
+  }
   if (game.rolling || role === null) return null;
   if (press.kind === "correct") return correctionClaim(game, role, press);
   const { next } = sheetOf(game);
@@ -117,6 +122,8 @@ export function apply(game, claim, role = null) {
       return { ...after, announced: claim.guess };
     case "undo_guess":
       return after;
+    case "end":
+      return { ...after, announced: game.announced, ended: true, ended_by: role };
     case "undo_end":
       return { ...after, announced: game.announced, ended: false };
     case "roll": {
@@ -153,7 +160,7 @@ function corrected(game, { index, value, guess }) {
     const isOther = first + n === index && value !== old.value;
     return isOther ? waitingThrow(value, guess) : { ...old, guess, waiting: true };
   });
-  return mended(game, first, last + 1, added);
+  return mended(game, first, last + 1, added, false);
 }
 
 /** @type {(game: Game, claim: Claim & {kind: "insert"}) => Game} */
@@ -167,19 +174,19 @@ function inserted(game, claim) {
   let [start, end] = [0, 0];
   while (start < shortest && isAlike([old[start]], [throws[start]])) start++;
   while (start + end < shortest && isAlike(old.slice(-end - 1), throws.slice(-end - 1))) end++;
-  return mended(game, start, old.length - end, throws.slice(start, throws.length - end));
+  return mended(game, start, old.length - end, throws.slice(start, throws.length - end), true);
 }
 
 /** @type {(some: Throw[], others: Throw[]) => boolean} */
 const isAlike = (some, others) =>
   columnOf(some) === columnOf(others) && some.every(({ source }, n) => source === others[n].source);
 
-/** @type {(game: Game, start: number, stop: number, added: Throw[]) => Game} */
-function mended(game, start, stop, added) {
+/** @type {(game: Game, start: number, stop: number, added: Throw[], is_insertion: boolean) => Game} */
+function mended(game, start, stop, added, is_insertion) {
   const removed = game.throws.slice(start, stop);
   if (isAlike(removed, added)) return game;
   const throws = [...game.throws.slice(0, start), ...added, ...game.throws.slice(stop)];
-  const mend = { start, removed, added: added.length, length: throws.length };
+  const mend = { start, removed, added: added.length, length: throws.length, is_insertion };
   return { ...game, throws, mends: [...game.mends, mend].slice(-MAX_MENDS) };
 }
 

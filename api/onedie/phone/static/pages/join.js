@@ -1,7 +1,7 @@
 // Hands the key in the address's fragment to the server, which keeps it in a cookie.
 
 import { find, show, words } from "../ui/dom.js";
-import { network, store } from "../ui/site.js";
+import { network } from "../ui/site.js";
 
 const joining = find("#joining");
 
@@ -11,16 +11,13 @@ async function join() {
   if (!key) return enter();
   show(
     joining,
-    network.isDown ? `${words.no_connection} ${words.trying_again}` : words.taking_seat,
+    network.isDown ? `${words.no_connection} ${words.trying_again}` : words.opening_game,
   );
   const answer = await network.ask(joining.dataset.route ?? "", { key });
   if (!answer) return void setTimeout(join, 500);
   // Only now, so that a reload on poor Wi-Fi still has the key.
   history.replaceState(null, "", location.pathname);
   if (answer.refusal) return show(joining, answer.refusal.why);
-  // The link is for whoever sits in its seat now.
-  const seats = store.read(`table.${answer.table}`);
-  if (seats) store.write(`table.${answer.table}`, { ...seats, me: null });
   enter();
 }
 

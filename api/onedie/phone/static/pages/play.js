@@ -5,17 +5,23 @@ import { checkOf, sheetOf, VARIANTS } from "../game/rules.js";
 import { gameTopic } from "../sync/live.js";
 import { GameSession } from "../sync/session.js";
 import { isLocal } from "../sync/store.js";
-import { checkCorrection, listenForCorrections, openCorrection } from "../ui/correction.js";
+import {
+  checkCorrection,
+  listenForCorrections,
+  openCorrection,
+  whyFixed,
+} from "../ui/correction.js";
 import { download, drawNotes, drawQuestion, whyRefused } from "../ui/dialogs.js";
 import { base, dialogOf, find, findAll, isFramed, onClick, page, show, words } from "../ui/dom.js";
 import { follow } from "../ui/follow.js";
 import { drawHeader, drawStatus } from "../ui/header.js";
 import { drawKeypad, pressOf } from "../ui/keypad.js";
-import { drawEnding, listenForNextGame, openSetup } from "../ui/next.js";
+import { drawEnding, listenForNextGame, offerToStop, openSetup } from "../ui/next.js";
 import { Odds } from "../ui/odds.js";
-import { drawSeats, listenForSeats, pointAtReason, undo } from "../ui/seats.js";
+import { drawSeats, listenForSeats, pointAtReason } from "../ui/seats.js";
 import { announce, drawScores, drawSheet, drawTurn, keepingPlace } from "../ui/sheet.js";
 import { network, outbox, store, toast } from "../ui/site.js";
+import { checkUndo, listenForUndo, undo } from "../ui/undo.js";
 import { keepAwake } from "../ui/wake.js";
 
 // The keypad outlasts the last roll, so that a thumb on its way to a face does not hit Rematch.
@@ -27,6 +33,7 @@ let session;
 let [wasPlaying, lingersUntil] = [false, 0];
 /** What the phone knew of its keys when it last asked whether it has a seat. */
 let seatAskedAt = "";
+let seatTimer = 0;
 
 const idInAddress = () =>
   store.resolve(location.pathname.replace(/\/$/, "").split("/").pop() ?? "");
@@ -82,7 +89,12 @@ async function waitForGame() {
 async function askForSeat(/** @type {string} */ id) {
   const answer = await network.ask(`/${id}/viewer`);
   if (answer?.game) view(answer);
-  else if (!answer) setTimeout(askForSeat, 2000, id);
+  // Revoking keys changes only the series' latest game, so an earlier one has to ask.
+  const isEarlier = answer?.game?.rematch_id && answer.role !== null;
+  clearTimeout(seatTimer);
+  if (id === idInAddress() && (!answer || isEarlier)) {
+    seatTimer = setTimeout(askForSeat, answer ? 5000 : 2000, id);
+  }
   store.changed();
   outbox.nudge();
 }
@@ -113,8 +125,11 @@ function draw() {
   session.refresh();
   const { game, saved, queue, role } = session;
   if (!agrees(saved.game) && !network.isDown && !page.isCached) return location.reload();
-  const keys = `${game.id} ${game.keys} ${queue.refusal?.code}`;
-  const mayHaveLostKey = game.keys !== saved.keys || queue.refusal?.code === "key_invalid";
+  const keys = `${game.id} ${game.keys} ${game.rematch_id} ${queue.refusal?.code}`;
+  const mayHaveLostKey =
+    game.keys !== saved.keys ||
+    queue.refusal?.code === "key_invalid" ||
+    (game.rematch_id && role !== null);
   if (mayHaveLostKey && keys !== seatAskedAt && !isLocal(game.id)) askForSeat(game.id);
   seatAskedAt = keys;
 
@@ -129,7 +144,7 @@ function draw() {
   keepingPlace(() => {
     drawHeader(session, sheet, path);
     drawScores(game, sheet, odds.draw(session, sheet));
-    drawTurn(game, sheet, role);
+    drawTurn(game, sheet);
     drawKeypad(session, sheet, page.showsOdds, odds.forWin);
     drawSeats(session);
     drawEnding(session, sheet, !sheet.next && performance.now() >= lingersUntil);
@@ -138,6 +153,7 @@ function draw() {
     drawSheet(game, sheet, role);
   });
   checkCorrection(game);
+  checkUndo(session);
   if (!dialogOf("setup").open) drawQuestion(session);
   keepAwake(sheet.next !== null);
   announce(game, sheet);
@@ -146,7 +162,10 @@ function draw() {
 /** @type {(pressed: Press, shown: Claim | null) => void} */
 function press(pressed, shown) {
   const needsServer = pressed.kind === "roll" && !pressed.value;
-  if (needsServer && network.isDown && shown) return toast(words.die_needs_connection);
+  if (needsServer && network.isDown && (shown || session.game.rolling)) {
+    if (session.game.dice !== "server") return toast(words.roll_a_real_die);
+    return session.role === "host" ? void offerToStop(session) : toast(words.die_needs_connection);
+  }
   // They come first, and are not on screen yet.
   if (hasOldTaps(store, session.game.id)) return toast(words.no_connection);
   if (pressed.kind === "undo") undo(session);
@@ -158,9 +177,10 @@ function listenToKeypad() {
   const pressedOn = new WeakMap();
   find("#pad").addEventListener("pointerdown", ({ target }) => {
     const button = /** @type {Element} */ (target).closest("button");
-    if (button) pressedOn.set(button, [session.saved.foreign, session.claimOf(pressOf(button))]);
+    if (button?.name)
+      pressedOn.set(button, [session.saved.foreign, session.claimOf(pressOf(button))]);
   });
-  onClick("#pad button", (button) => {
+  onClick("#pad button[name]", (button) => {
     const [pressed, [foreign, then] = [session.saved.foreign]] = [
       pressOf(button),
       pressedOn.get(button),
@@ -174,8 +194,10 @@ function listenToKeypad() {
     if (event.key === "Escape") menu.open = false;
     if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     if (menu.open || find("dialog[open]")) return;
-    const value = { h: "higher", l: "lower" }[event.key.toLowerCase()] ?? event.key;
-    const button = findAll("#pad button").find((each) => each.value === value);
+    // On an AZERTY keyboard, the digit row gives other characters unless Shift is held.
+    const digit = !event.shiftKey && event.code.match(/^Digit(\d)$/)?.[1];
+    const value = digit || ({ h: "higher", l: "lower" }[event.key.toLowerCase()] ?? event.key);
+    const button = findAll("#pad button[name]").find((each) => each.value === value);
     if (button) press(pressOf(button), session.claimOf(pressOf(button)));
   });
 }
@@ -201,11 +223,13 @@ function choose(/** @type {string} */ choice) {
 function listen() {
   listenToKeypad();
   listenForSeats(() => session);
+  listenForUndo(() => session);
   listenForCorrections(() => session);
   listenForNextGame(() => session, goTo);
   onClick("#paper tr", (row) => {
     const { index } = find("a", row)?.dataset ?? {};
     if (index) openCorrection(session, Number(index));
+    else if (session.role !== null && row.closest("tbody")) toast(whyFixed(session, row));
   });
   onClick("#follow", () => {
     const id = session.rematchId ?? "";
@@ -220,7 +244,7 @@ function listen() {
   onClick("#export-json", () =>
     network.isDown || session.queue.taps.length ? download(session.game) : false,
   );
-  onClick('a[data-path]:not([data-path="/next"], #follow, #export-json)', () =>
+  onClick('a[data-path]:not([data-path="/next"], #follow, #export-json, #stop)', () =>
     session.queue.origin ? toast(words.needs_connection) : false,
   );
   // Escape is no choice.

@@ -3,6 +3,7 @@
 import { sheetOf, VARIANTS } from "../game/rules.js";
 import { format } from "../game/wording.js";
 import { outcomeOf } from "../sync/queue.js";
+import { nextId } from "../sync/table.js";
 import {
   base,
   copyOf,
@@ -19,10 +20,15 @@ import { store } from "../ui/site.js";
 
 const MOST_WITHOUT_TAPS = 6;
 
+/** A rematch that gave way to another game before its first roll. */
+const wasSwapped = (/** @type {Saved} */ saved) =>
+  !outcomeOf(saved, store.queue(saved)).game.throws.length && nextId(store, saved.game.id);
+
 function draw() {
   const items = store
     .games()
     .filter(({ game }) => game.variant in VARIANTS)
+    .filter((saved) => !wasSwapped(saved))
     .sort((a, b) => (b.playedAt ?? b.savedAt) - (a.playedAt ?? a.savedAt))
     .map((saved) => {
       const queue = store.queue(saved);

@@ -2,7 +2,7 @@
 
 import { looseLikeness } from "../game/names.js";
 import { FORGOTTEN, peopleOf } from "../game/people.js";
-import { afterStale, afterWrite, outcomeOf, requestOf } from "./queue.js";
+import { afterStale, afterWrite, requestOf } from "./queue.js";
 import { reconcile } from "./reconcile.js";
 import { decodeGame, isLocal } from "./store.js";
 
@@ -17,6 +17,8 @@ export class Outbox {
     this.sending = new Set();
     this.failures = 0;
     this.timer = 0;
+    /** Whether a host with no connection logs every seat, until those taps are sent. */
+    this.logsEveryone = false;
   }
 
   /** Sends soon. During an outage it keeps to its pauses, so that taps do not hammer the network. */
@@ -94,17 +96,15 @@ export class Outbox {
       if (saved.foreign === answer.written.version)
         this.store.save({ ...saved, foreign: undefined });
       this.store.setQueue(id, afterWrite(queue, answer.written));
+    } else if (queue.taps[0].kind === "end" && answer.refusal?.code === "game_finished") {
+      // The server's roll before it was the last, so there is nothing left to stop.
+      this.store.setQueue(id, afterWrite(queue, queue.base));
     } else if (answer.outcome === "refused") {
       this.store.setQueue(id, { ...queue, refusal: answer.refusal });
     } else if (game.stamp === saved.game.stamp) {
       // Had the stream brought something newer, the server would be asked again about that.
       const left = afterStale(queue, game, saved.role, answer.cuts);
-      const { same, blocked } = reconcile(game, saved.role, queue.taps, answer.cuts);
-      const taken = [...same, ...blocked].filter((tap) => tap.kind === "roll");
-      this.store.askAbout(
-        saved,
-        taken.map((tap) => tap.index),
-      );
+      const { same } = reconcile(game, saved.role, queue.taps, answer.cuts);
       if (same.length) this.store.save({ ...saved, foreign: game.version });
       this.store.setQueue(id, left);
     }
@@ -139,13 +139,6 @@ export class Outbox {
     const taps = [...store.queue(saved).taps, ...queue.taps];
     store.setQueue(game.id, { ...queue, taps, base: answer.start });
     if (isOtherGame) store.write(`notice.${game.id}`, "other_rematch");
-    // Another phone may have started the same game first, and logged in it.
-    if (before) {
-      const unseen = [...game.throws.keys()].slice(
-        outcomeOf(local, { ...queue, origin }).game.throws.length,
-      );
-      store.askAbout(saved, unseen);
-    }
     store.move(local.game.id, game.id);
     renumber(store, peopleOf(local.game), peopleOf(game));
     return true;

@@ -62,6 +62,8 @@ function judge(game, tap, undosAndRewrites) {
       return isNext && claimOf(game, "host", tap) ? "lands" : "moot";
     case "undo_guess":
       return isNext && game.announced && !game.ended ? "lands" : "moot";
+    case "end":
+      return sheetOf(game).next ? "lands" : "moot";
     case "undo_end":
       return game.ended ? "lands" : "same";
     case "roll": {

@@ -1,9 +1,9 @@
 // One game as this phone plays it: what is on screen, and what each press does.
 
-import { claimOf } from "../game/claims.js";
+import { claimOf, lastRoll } from "../game/claims.js";
 import { tableOf, withNumbers } from "../game/rematch.js";
 import { choicesOf, emptyQueue, outcomeOf, takenAsNew, withTap } from "./queue.js";
-import { answered, keypadOf, sitterAt, stillSits, takenBack } from "./seats.js";
+import { arrivedRoll, logs, seatDue } from "./seats.js";
 import { randomId } from "./store.js";
 import { beginTable, newOrigin, nextId, talliesOf } from "./table.js";
 
@@ -14,16 +14,22 @@ export class GameSession {
     this.store = outbox.store;
     this.saved = saved;
     this.queue = this.store.queue(saved);
-    this.seats = this.store.seats(saved);
     this.outcome = outcomeOf(saved, this.queue);
+    /** The last tap, if the keypad did not take it. @type {Press | null} */
+    this.missed = null;
+    /** The other phone's roll that the last tap followed with the same face. @type {Row | null} */
+    this.repeated = null;
   }
 
   /** Reads the store again, after the stream, the outbox or another tab has changed it. */
   refresh() {
     this.saved = this.store.saved(this.store.resolve(this.saved.game.id)) ?? this.saved;
     this.queue = this.store.queue(this.saved);
-    this.seats = this.store.seats(this.saved);
     this.outcome = outcomeOf(this.saved, this.queue);
+    const isSent = !this.outbox.network.isDown && !this.queue.taps.length && !this.queue.origin;
+    if (isSent) this.outbox.logsEveryone = false;
+    const { repeated } = this;
+    if (repeated && lastRoll(this.game)?.row.index !== repeated.index + 1) this.repeated = null;
   }
 
   /** The confirmed game with the waiting taps. */
@@ -31,18 +37,20 @@ export class GameSession {
     return this.outcome.game;
   }
 
-  /** Who this phone was, if its key is for a seat that now holds someone else. */
-  get displaced() {
-    const { me } = this.seats;
-    return me && me.seat === this.saved.role && !stillSits(this.game, me) ? me : null;
-  }
-
   get role() {
-    return this.displaced ? null : this.saved.role;
+    return this.saved.role;
   }
 
-  get keypad() {
-    return keypadOf(this.seats, this.game, this.role);
+  /** The seat of the person who is to roll, if another phone logs them. */
+  get awaited() {
+    const seat = seatDue(this.game);
+    return seat === null || this.outbox.logsEveryone || logs(this.saved, seat) ? null : seat;
+  }
+
+  /** The last roll, if the turn has come to this phone from another. */
+  get arrived() {
+    const isLive = seatDue(this.game) !== null && this.awaited === null;
+    return isLive ? arrivedRoll(this.saved, this.game) : null;
   }
 
   /** Whether the player must choose. While the server can be asked, it is asked first. */
@@ -58,8 +66,9 @@ export class GameSession {
   /** @type {(press: Press) => Claim | null} */
   claimOf(press) {
     if (this.outcome.blocked.length || this.queue.refusal) return null;
-    const takesTurn = press.kind === "roll" || press.kind === "guess";
-    return takesTurn && this.keypad.state !== "live" ? null : claimOf(this.game, this.role, press);
+    // A guess cannot be doubled, so a player may make it while another phone logs their rolls.
+    const needsSeat = press.kind === "roll" || (press.kind === "guess" && this.role === "host");
+    return needsSeat && this.awaited !== null ? null : claimOf(this.game, this.role, press);
   }
 
   /**
@@ -68,27 +77,37 @@ export class GameSession {
    */
   press(press, shown = this.claimOf(press)) {
     this.refresh();
-    const claim = this.claimOf(press);
-    if (!claim || JSON.stringify(claim) !== JSON.stringify(shown)) return false;
+    const [claim, { arrived }] = [this.claimOf(press), this];
+    const isTaken = claim && JSON.stringify(claim) === JSON.stringify(shown);
+    const isStanding = press.kind === "guess" && press.guess === this.game.announced;
+    const isTurn = press.kind === "roll" || press.kind === "guess";
+    this.missed = isTurn && !isTaken && !isStanding ? press : null;
+    this.repeated =
+      isTaken && press.kind === "roll" && press.value === arrived?.value ? arrived : null;
+    if (!isTaken) {
+      this.store.changed();
+      return false;
+    }
     if (this.saved.foreign !== undefined) this.store.save({ ...this.saved, foreign: undefined });
     this.update(withTap(this.queue, this.saved.game, claim, randomId()));
     return true;
   }
 
-  /** Answers the paused keypad's question. */
-  answer(/** @type {boolean} */ leaves) {
-    this.setSeats(answered(this.seats, leaves));
+  /**
+   * Has this phone log the person in a seat. It is asked once and never queued, since a late
+   * request would take the seat from whoever has it by then.
+   * @type {(seat: number) => Promise<Json>} The server's answer, or null if there was none.
+   */
+  async take(seat) {
+    this.missed = null;
+    const answer = await this.outbox.network.ask(`/${this.game.id}/take`, { seat });
+    if (answer?.game) this.store.view(answer);
+    this.store.changed();
+    return answer;
   }
 
-  /** Logs this seat on this phone from now on, whoever sits in it. */
-  take(/** @type {number} */ seat) {
-    const me = seat === this.saved.role ? sitterAt(this.game, seat) : this.seats.me;
-    this.setSeats({ ...takenBack(this.seats, seat), me });
-  }
-
-  setSeats(/** @type {Seats} */ seats) {
-    this.store.setSeats(this.saved, seats);
-    this.refresh();
+  logEveryone() {
+    [this.outbox.logsEveryone, this.missed] = [true, null];
     this.store.changed();
   }
 

@@ -1,9 +1,9 @@
 // What the phone remembers, shared by its tabs. Stored taps are a released format: a later
 // release must still be able to read them.
 
-import { VARIANTS } from "../game/rules.js";
+import { columnOf } from "../game/claims.js";
+import { sheetOf, VARIANTS } from "../game/rules.js";
 import { emptyQueue, outcomeOf } from "./queue.js";
-import { NO_SEATS, othersDoing, sitterAt, withQuestion } from "./seats.js";
 
 const MAX_GAMES = 60;
 
@@ -35,6 +35,18 @@ export function decodeGame(sent) {
     removed: decode(mend.removed),
   }));
   return { ...sent, throws: decode(sent.throws), mends };
+}
+
+/** @type {(before: Game, after: Game) => boolean} Whether someone else changed the screen. */
+function isOthersChange(before, after) {
+  const added = sheetOf(after).rolls.slice(before.throws.length);
+  if (before.rolling && added[0]?.source === "server") {
+    const later = added.slice(added.findIndex((row) => row.kind !== "tie") + 1);
+    return later.some((row) => row.source !== "computer");
+  }
+  const stateOf = (/** @type {Game} */ { throws, announced, ended }) =>
+    `${columnOf(throws.filter((each) => each.source !== "computer"))} ${announced} ${ended}`;
+  return stateOf(before) !== stateOf(after);
 }
 
 export class Store {
@@ -115,22 +127,6 @@ export class Store {
     this.write(`queue.${id}`, isEmpty ? null : queue);
   }
 
-  /** @type {(saved: Saved) => Seats} Which turns this phone logs at the game's table. */
-  seats({ table, game }) {
-    return this.read(`table.${table ?? game.id}`) ?? NO_SEATS;
-  }
-
-  /** @type {(saved: Saved, seats: Seats) => void} */
-  setSeats({ table, game }, seats) {
-    this.write(`table.${table ?? game.id}`, seats);
-  }
-
-  /** @type {(saved: Saved, indexes: number[]) => void} Another phone has logged these throws. */
-  askAbout(saved, indexes) {
-    if (!indexes.length || saved.role === null) return;
-    this.setSeats(saved, withQuestion(this.seats(saved), saved.game, saved.role, indexes));
-  }
-
   /**
    * Keeps a state from the server unless a newer one is known. An older one is right only after a
    * restore, and is believed if nothing has come since `stampWhenAsked`.
@@ -144,12 +140,8 @@ export class Store {
     const [now, queue] = [{ ...saved, game, savedAt: Date.now() }, this.queue(saved)];
     if (isOwn) now.foreign = undefined;
     else if (saved.role !== null && game.variant in VARIANTS) {
-      const { filled, hasChanged } = othersDoing(
-        outcomeOf(saved, queue).game,
-        outcomeOf(now, queue).game,
-      );
-      if (hasChanged) now.foreign = game.version;
-      this.askAbout(now, filled);
+      const [before, after] = [saved, now].map((each) => outcomeOf(each, queue).game);
+      if (isOthersChange(before, after)) now.foreign = game.version;
     }
     this.save(now);
     return true;
@@ -160,18 +152,18 @@ export class Store {
    * @type {(sent: Json, isOwn?: boolean) => Saved}
    */
   view(sent, isOwn = false) {
-    const { role, series, table, group, playedAt, keys, lacks, ledger } = sent;
+    const { role, series, phone, group, playedAt, keys, lacks, ledger } = sent;
     const game = decodeGame(sent.game);
     this.confirm(game, undefined, isOwn);
-    const seat = { role, series, table, group, playedAt, keys, lacks, ledger };
-    const saved = { game, ...this.saved(game.id), ...seat, savedAt: Date.now() };
+    const seat = { role, series, phone, group, playedAt, keys, lacks, ledger };
+    const known = this.saved(game.id);
+    const saved = { game, ...known, ...seat, savedAt: Date.now() };
+    if (role === null && known && (known.role !== null || known.lacks === "lost"))
+      saved.lacks ??= "lost";
     // An upgrade of the server may have changed what it says of the very same state.
     if (saved.game.stamp === game.stamp) saved.game = game;
     this.save(saved);
-    const [seats, { refusal, ...queue }] = [this.seats(saved), this.queue(saved)];
-    if (typeof role === "number" && seats.me?.seat !== role) {
-      this.setSeats(saved, { ...seats, me: sitterAt(game, role) });
-    }
+    const { refusal, ...queue } = this.queue(saved);
     // Taps that were refused for want of a key can land now.
     if (role !== null && refusal?.code.startsWith("key_")) this.setQueue(game.id, queue);
     return saved;
@@ -199,8 +191,6 @@ export class Store {
       const { taps, origin } = this.queue(saved);
       if (!taps.length && !origin) this.forget(saved.game.id);
     }
-    const tables = new Set(games.map(({ table, game }) => table ?? game.id));
-    for (const id of this.ids("table")) if (!tables.has(id)) this.write(`table.${id}`, null);
     for (const id of this.ids("moved")) {
       if (!this.saved(this.resolve(id))) this.write(`moved.${id}`, null);
     }

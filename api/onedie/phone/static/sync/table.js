@@ -30,7 +30,7 @@ export function newOrigin(setup, throws = []) {
 export function beginTable(store, setup, { throws = [], group, always } = {}) {
   const origin = { ...newOrigin(setup, throws), group, always };
   const seat = { role: /** @type {const} */ ("host"), group };
-  return begin(store, { ...setup, numbers: [] }, origin, seat, throws);
+  return begin(store, { ...setup, numbers: [], phones: [] }, origin, seat, throws);
 }
 
 /**
@@ -39,24 +39,20 @@ export function beginTable(store, setup, { throws = [], group, always } = {}) {
  *   more?: {always?: boolean, corrected?: Correction[]}) => string} Its id for now.
  */
 export function beginNext(store, last, setup, more = {}) {
-  const { game, role, table, group } = last;
+  const { game, role, phone, group } = last;
   const changesTable = tableOf(setup) !== tableOf(game);
   const origin = { kind: /** @type {const} */ ("rematch"), after: game.id, changesTable, ...more };
-  const seat = { role, table, group, ledger: ledgerOf(last) };
-  return begin(
-    store,
-    withNumbers(setup, game, talliesOf(store, last), more.corrected),
-    origin,
-    seat,
-    [],
-  );
+  const next = withNumbers(setup, game, talliesOf(store, last), more.corrected);
+  const holders = new Map(peopleOf(game).map(({ number }, seat) => [number, game.phones?.[seat]]));
+  const phones = peopleOf(next).map(({ number }) => holders.get(number) ?? null);
+  return begin(store, { ...next, phones }, origin, { role, phone, group, ledger: ledgerOf(last) });
 }
 
 /**
- * @type {(store: Store, setup: Setup, origin: Origin,
- *   seat: Omit<Saved, "game" | "series" | "savedAt">, throws: Throw[]) => string}
+ * @type {(store: Store, setup: Setup & Pick<Game, "phones">, origin: Origin,
+ *   seat: Omit<Saved, "game" | "series" | "savedAt">, throws?: Throw[]) => string}
  */
-function begin(store, setup, origin, seat, throws) {
+function begin(store, setup, origin, seat, throws = []) {
   /** @type {Game} */
   const game = {
     ...setup,

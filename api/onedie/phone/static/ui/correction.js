@@ -37,6 +37,17 @@ export function openCorrection(session, index) {
   find("h2", dialog).focus();
 }
 
+/**
+ * Why this phone cannot correct the roll in a row of the sheet, and who can.
+ * @type {(session: import("../sync/session.js").GameSession, row: Json) => string}
+ */
+export function whyFixed({ game }, { sectionRowIndex }) {
+  if (game.dice === "server") return words.refusals.rolls_are_final;
+  if (game.ended) return words.stopped_is_fixed;
+  const isComputers = game.throws[sectionRowIndex]?.source === "computer";
+  return isComputers ? words.computers_is_fixed : words.refusals.forbidden;
+}
+
 /** Closes the dialog if another phone has changed the roll that it shows. */
 export function checkCorrection(/** @type {Game} */ game) {
   if (!dialog.open || columnUpTo(game, shown.index) === shown.column) return;

@@ -40,7 +40,12 @@ function redraw(/** @type {HTMLFormElement} */ form) {
 }
 
 export function listenToForm(/** @type {HTMLFormElement} */ form) {
-  form.addEventListener("input", () => redraw(form));
+  form.addEventListener("input", ({ target }) => {
+    const { name, checked } = /** @type {HTMLInputElement} */ (target);
+    const field = name.startsWith("computer") && fieldOf(form, name.replace("computer", "player"));
+    if (field && !checked && field.value.toLowerCase().startsWith(words.computer)) field.value = "";
+    redraw(form);
+  });
   form.addEventListener("keydown", (event) => {
     const row = ROWS.find((each) => event.target === fieldOf(form, `player${each}`));
     if (row === undefined || event.key !== "Enter" || event.isComposing) return;
@@ -59,5 +64,5 @@ export function complain(place, problem) {
 /** What a game cannot be played without, if the server is away. */
 export const needOf = (/** @type {Setup} */ { dice, computer_seats }) =>
   dice === "server"
-    ? words.die_needs_connection
+    ? words.needs_real_die
     : computer_seats.length > 0 && words.computer_needs_connection;

@@ -1,4 +1,4 @@
-// The second tap of a double tap never acts on what the first one revealed.
+// The second tap of a double tap never acts on what the first one revealed, and a held key acts once.
 //
 // This is no module, so that it runs before a new page can be tapped. The faces, the guesses and
 // "Roll for me" reveal nothing, and two quick taps on them are two.
@@ -6,7 +6,7 @@
 (() => {
   const GUARD_MILLISECONDS = 350;
   const CONTROLS = "a, button, summary, label, [type=checkbox], [type=radio], #paper tr";
-  const KEYPAD = "#pad button:not([value=undo])";
+  const KEYPAD = "#pad [name]:not([value=undo])";
   let [from, until, pressedAt, timer] = [0, 0, -1, 0];
 
   /** Both are on the page's monotonic clock. @type {(start: number, end: number) => void} */
@@ -18,6 +18,17 @@
     timer = setTimeout(() => classList.remove("guarded"), end - performance.now());
   }
 
+  addEventListener(
+    "keydown",
+    (event) => {
+      const isTyping = event.target instanceof HTMLTextAreaElement;
+      if (event.repeat && event.key === "Enter" && !isTyping) {
+        event.preventDefault();
+        event.stopPropagation();
+      }
+    },
+    true,
+  );
   addEventListener("pointerdown", (event) => (pressedAt = event.timeStamp), true);
   addEventListener(
     "click",

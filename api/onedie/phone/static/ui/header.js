@@ -12,7 +12,7 @@ const SLOW_MILLISECONDS = 1000;
 let waitingSince = null;
 
 /** @type {(session: GameSession, sheet: Sheet, path: string) => void} */
-export function drawHeader({ game, role, saved, rematchId, displaced }, sheet, path) {
+export function drawHeader({ game, role, saved, rematchId }, sheet, path) {
   const { name } = rules[game.variant];
   document.title = `${name} · onedie`;
   show(find("h1 span"), name);
@@ -27,7 +27,7 @@ export function drawHeader({ game, role, saved, rematchId, displaced }, sheet, p
   find("#stop").hidden = role !== "host" || !sheet.next;
   find("#instead").hidden = role === null || !canBeSwapped(game) || Boolean(rematchId);
   Object.assign(find("#to-board"), { hidden: !saved.group, href: `${base}/group/${saved.group}` });
-  find("#watching").hidden = role !== null || Boolean(displaced);
+  find("#watching").hidden = role !== null;
   const lacks = navigator.cookieEnabled ? saved.lacks : "cookies";
   show(find("#watching span"), words.lacks[lacks ?? ""] ?? words.watching);
 }

@@ -4,6 +4,7 @@ import { apply, lastRoll } from "../game/claims.js";
 import { sheetOf, VARIANTS } from "../game/rules.js";
 import { format, pointsText } from "../game/wording.js";
 import { find, findAll, rules, show, words } from "./dom.js";
+import { lacksSeat } from "./seats.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 
@@ -19,10 +20,10 @@ export function drawKeypad(session, sheet, showsOdds, forWin) {
   const pad = find("#pad");
   pad.hidden = role === null;
   find(".guesses", pad).hidden = !VARIANTS[game.variant].needsGuess;
-  find(".faces", pad).hidden = game.dice === "server";
+  find(".faces", pad).hidden = game.dice === "server" || lacksSeat(session);
   find("[value=undo]", pad).hidden = game.dice === "server" && !game.ended;
   const serverRoll = find("[value=roll]", pad);
-  serverRoll.hidden = game.dice === "physical";
+  serverRoll.hidden = game.dice === "physical" || lacksSeat(session);
   serverRoll.className = game.dice === "server" ? "primary tall" : "";
 
   const ahead = showsOdds ? lookAhead(game, sheet) : null;
@@ -30,7 +31,7 @@ export function drawKeypad(session, sheet, showsOdds, forWin) {
     find("#best"),
     ahead?.best ? words[forWin ? `for_win_${forWin}` : `best_${ahead.best}`] : null,
   );
-  for (const button of findAll("button", pad)) {
+  for (const button of findAll("[name]:is(button)", pad)) {
     const press = pressOf(button);
     const isStanding = press.kind === "guess" && press.guess === sheet.next?.standing_guess;
     // Unlike `disabled`, this lets the button keep the keyboard's focus.
@@ -51,7 +52,7 @@ export function undoText(game, claim) {
   if (!claim) return "";
   const mend = game.mends.at(-1);
   if (claim.kind === "undo_mend" && mend) {
-    const grown = mend.added - mend.removed.length;
+    const grown = mend.is_insertion ? 1 : mend.added - mend.removed.length;
     const key = grown > 0 ? "undo_insert" : grown < 0 ? "undo_remove" : "undo_correct";
     return format(words[key], { number: mend.start + 1 });
   }

@@ -6,9 +6,10 @@ import { formOf, setupOf } from "../game/setup.js";
 import { format } from "../game/wording.js";
 import { beginNext, ledgerOf, standingOf } from "../sync/table.js";
 import { dialogOf, find, findAll, onClick, rules, show, tallies, words } from "./dom.js";
-import { complain, fillForm, listenToForm, readForm } from "./form.js";
-import { askAboutNewNames } from "./questions.js";
+import { complain, fillForm, listenToForm, needOf, readForm } from "./form.js";
+import { ask, askAboutNewNames } from "./questions.js";
 import { verdict } from "./sheet.js";
+import { network } from "./site.js";
 
 /** @typedef {import("../sync/session.js").GameSession} GameSession */
 
@@ -43,15 +44,28 @@ export function drawEnding(session, sheet, isOver) {
 export function openSetup({ game, store, saved }, { variant = game.variant, problem } = {}) {
   isMending = problem !== undefined;
   const first_seat = String(isMending ? game.house_rules.first_seat : nextFirstSeat(game));
-  fillForm(form, { ...formOf(game, ledgerOf(saved).recent), variant, first_seat });
+  const dice = network.isDown && game.dice === "server" ? "either" : game.dice;
+  fillForm(form, { ...formOf(game, ledgerOf(saved).recent), variant, first_seat, dice });
   show(find("h2", dialog), isMending ? words.change_setup : words.the_next_game);
-  show(find(".problem", dialog), problem ?? null);
+  show(find(".problem", dialog), problem ?? (network.isDown && needOf(game)));
   show(find("#start", dialog), isMending ? words.save : words.start);
   const { wins } = standingOf(store, saved);
   find("#carrying").hidden = isMending || wins.length < 2;
   show(find("#carrying .standing"), tallies(game, wins));
   dialog.showModal();
   find("h2", dialog).focus();
+}
+
+/** @type {(session: GameSession, question: string, yes: string) => Promise<boolean>} */
+async function stop(session, question, yes) {
+  find(".menu").removeAttribute("open");
+  return Boolean(await ask(question, yes, words.cancel)) && session.press({ kind: "end" });
+}
+
+/** With no connection, a game that has only the server's die can go no further. */
+export async function offerToStop(/** @type {GameSession} */ session) {
+  const question = `${words.die_needs_connection} ${words.wins_are_kept}`;
+  if (await stop(session, question, words.stop_for_real_die)) openSetup(session);
 }
 
 /** @type {(currentSession: () => GameSession, goTo: (id: string) => void) => void} */
@@ -61,9 +75,11 @@ export function listenForNextGame(currentSession, goTo) {
     const session = currentSession();
     const { game, store, saved, rematchId } = session;
     const variant = value || game.variant;
-    if (VARIANTS[variant].needsTargets && !game.targets) openSetup(session, { variant });
+    const lacksTargets = VARIANTS[variant].needsTargets && !game.targets;
+    if (lacksTargets || (network.isDown && needOf(game))) openSetup(session, { variant });
     else goTo(rematchId ?? beginNext(store, saved, rematchOf(game, variant)));
   });
+  onClick("#stop", () => stop(currentSession(), words.stop_why, words.stop_game));
   onClick('[data-path="/next"]:is(a)', () => openSetup(currentSession()));
   onClick("#setup [value=cancel]", () => dialog.close());
   form.addEventListener("submit", async (event) => {
@@ -75,6 +91,7 @@ export function listenForNextGame(currentSession, goTo) {
     if (typeof setup !== "string" && saved.role !== "host" && tableOf(setup) !== tableOf(game)) {
       setup = words.refusals.host_changes_table;
     }
+    if (typeof setup !== "string" && network.isDown) setup = needOf(setup) || setup;
     if (typeof setup === "string") return complain(find(".problem", dialog), setup);
     const corrected = isMending ? [] : await askAboutNewNames(typed, store, saved);
     if (!corrected) return;

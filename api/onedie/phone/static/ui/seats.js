@@ -1,96 +1,83 @@
-// What the phone says and asks about whose turns it logs, and about undoing another phone's work.
+// What the phone says about who logs the turn, and the buttons that take a seat.
 
 import { sheetOf } from "../game/rules.js";
-import { stillSits } from "../sync/seats.js";
-import { compose, dialogOf, find, findAll, isolated, listed, onClick, show, words } from "./dom.js";
-import { undoText } from "./keypad.js";
+import { format } from "../game/wording.js";
+import { logs } from "../sync/seats.js";
+import { compose, find, isolated, onClick, show, words } from "./dom.js";
+import { network, toast } from "./site.js";
 
 /** @typedef {import("../sync/session.js").GameSession} GameSession */
 
-const undoing = dialogOf("undoing");
-/** The undo that the dialog asks about. @type {Claim | null} */
-let askedUndo = null;
+/** @type {(game: Game, row: Row) => (string | Node)[]} Such as "Bo's 6". */
+export function throwText({ players }, { seat, value }) {
+  const name = isolated(players[seat ?? 0]);
+  return compose(seat === null ? words.opening_of : words.throw_of, { name, value: `${value}` });
+}
+
+/** Whether this is a guest's phone that does not log its own player. */
+export const lacksSeat = (/** @type {GameSession} */ { game, role, saved }) =>
+  typeof role === "number" &&
+  !game.computer_seats.includes(role) &&
+  !logs(saved, role) &&
+  sheetOf(game).next !== null;
+
+/** Taking a seat needs the server, and a game that it has. */
+const isApart = (/** @type {GameSession} */ { queue }) => network.isDown || Boolean(queue.origin);
 
 export function drawSeats(/** @type {GameSession} */ session) {
-  const { game, keypad, displaced, seats, saved } = session;
-  const nameOf = (/** @type {number} */ seat) => isolated(game.players[seat]);
+  const { game, role, awaited, missed, repeated } = session;
+  const said = role === null ? [] : [missed && missedText(missed), turnText(session)];
+  const parts = said.flatMap((sentence) => (sentence ? [sentence, " "].flat() : []));
+  find("#logging").hidden = !parts.length;
+  find("#logging").classList.toggle("missed", Boolean(missed));
+  show(find("#logging span"), parts);
 
-  const asked = keypad.asked ?? [];
-  const throws = asked.map(({ seat, value }) =>
-    compose(words.throw_of, { name: nameOf(seat), value: String(value) }),
-  );
-  const names = () => listed(asked.map(({ seat }) => nameOf(seat)));
-  find("#paused").hidden = !asked.length;
-  show(find("#paused p"), compose(words.came_elsewhere, { throws: listed(throws) }));
-  for (const button of findAll("#paused button")) {
-    show(button, compose(words[`${button.value}_seat`], { names: names() }));
-  }
+  const name = role === "host" && awaited !== null && isolated(game.players[awaited]);
+  const offer = name && (network.isDown ? words.log_everyone : compose(words.log_here, { name }));
+  show(find("#logging button"), offer);
+  find("#take").hidden = !lacksSeat(session);
+  find("#take").setAttribute("aria-disabled", String(isApart(session)));
 
-  const seat = displaced?.seat ?? keypad.seat ?? 0;
-  const sentence = displaced
-    ? words.seat_taken
-    : { left: words.waits_for, opens: words.opens_elsewhere }[/** @type {"left"} */ (keypad.state)];
-  find("#elsewhere").hidden = !sentence;
-  show(
-    find("#elsewhere span"),
-    sentence && compose(sentence, { name: nameOf(seat), old: isolated(displaced?.name ?? "") }),
-  );
-  const [takeBack] = findAll("#elsewhere button");
-  takeBack.value = String(seat);
-  show(
-    takeBack,
-    sentence && keypad.state !== "opens" && compose(words.log_here, { name: nameOf(seat) }),
-  );
-
-  const isNews = saved.role === "host" && sheetOf(game).next && !game.rematch_id;
-  const changed = seats.left.find(
-    (sitter) =>
-      isNews &&
-      game.players[sitter.seat] &&
-      !game.computer_seats.includes(sitter.seat) &&
-      !stillSits(game, sitter),
-  );
-  find("#newcomer").hidden = !changed;
-  findAll("#newcomer button")[0].value = String(changed?.seat);
-  if (changed)
-    show(find("#newcomer span"), compose(words.new_in_seat, { name: nameOf(changed.seat) }));
-
-  const undo = session.claimOf({ kind: "undo" });
-  if (undoing.open && JSON.stringify(undo) !== JSON.stringify(askedUndo)) undoing.close();
+  const row = repeated && sheetOf(game).rolls[repeated.index + 1];
+  const throws = row && { roll: throwText(game, row), before: throwText(game, repeated) };
+  show(find("#repeated"), throws && compose(words.logged_after, throws));
 }
 
-/** Draws the eye to the reason why the keypad is not live. */
+/** @type {(press: Press) => string} */
+function missedText(press) {
+  if (press.kind !== "roll") return words.guess_not_logged;
+  return press.value ? format(words.face_not_logged, press) : words.not_rolled;
+}
+
+/** @type {(session: GameSession) => string | (string | Node)[] | null} */
+function turnText(session) {
+  const { game, role, awaited, arrived } = session;
+  if (arrived?.seat === null) return format(words.opening_is_logged, { ...arrived });
+  if (arrived) return compose(words.is_logged, { roll: throwText(game, arrived) });
+  if (role !== "host" && network.isDown && (lacksSeat(session) || awaited !== null)) {
+    return words.give_rolls_to_host;
+  }
+  if (lacksSeat(session)) return game.phones?.[Number(role)] ? words.logged_elsewhere : null;
+  if (awaited === null) return null;
+  const blanks = { name: isolated(game.players[awaited]), number: `${game.throws.length + 1}` };
+  return compose(network.isDown ? words.start_with : words.waits_for, blanks);
+}
+
+/** Draws the eye to the reason why a tap was not logged, which may be on screen already. */
 export function pointAtReason() {
-  for (const notice of findAll("#paused, #elsewhere")) {
-    notice.animate([{ outline: "4px solid var(--accent)" }, { outline: "4px solid #0000" }], 700);
-  }
-}
-
-/** Undoes, but asks first if that reopens a game, or if the last change was another phone's. */
-export function undo(/** @type {GameSession} */ session) {
-  const { game, saved, rematchId } = session;
-  askedUndo = session.claimOf({ kind: "undo" });
-  const isReopening = rematchId && !sheetOf(game).next;
-  if (!askedUndo) return;
-  if (!isReopening && saved.foreign === undefined) return void session.press({ kind: "undo" });
-  const { seat } = sheetOf(game).rolls[askedUndo.index] ?? {};
-  const isThrow = askedUndo.kind === "undo_roll" && askedUndo.value && typeof seat === "number";
-  const value = String(/** @type {Json} */ (askedUndo).value);
-  const what = isThrow
-    ? compose(words.throw_of, { name: isolated(game.players[seat]), value })
-    : undoText(game, askedUndo);
-  show(find("h2", undoing), compose(words.undo_which, { what }));
-  show(find("p", undoing), isReopening ? words.reopen_why : words.undo_elsewhere);
-  undoing.showModal();
+  find("#logging").animate(
+    [{ outline: "4px solid var(--accent)" }, { outline: "4px solid #0000" }],
+    700,
+  );
 }
 
 export function listenForSeats(/** @type {() => GameSession} */ currentSession) {
-  onClick("#paused button", ({ value }) => currentSession().answer(value === "leave"));
-  onClick("#elsewhere button, #newcomer button", ({ value }) =>
-    currentSession().take(Number(value)),
-  );
-  onClick("#undoing [value=yes]", () => {
-    undoing.close();
-    currentSession().press({ kind: "undo" }, askedUndo);
+  onClick("#take, #logging button", async () => {
+    const session = currentSession();
+    const { role, awaited } = session;
+    if (role === "host" && network.isDown) return session.logEveryone();
+    const seat = role === "host" ? awaited : role;
+    const answer = !isApart(session) && seat !== null && (await session.take(seat));
+    if (!answer?.game) toast(answer?.refusal?.why ?? words.needs_connection);
   });
 }

@@ -3,6 +3,7 @@
 import { mayMend } from "../game/claims.js";
 import { tallyOf } from "../game/people.js";
 import { explain, format, pointsText, rulesText } from "../game/wording.js";
+import { loggerOf } from "../sync/seats.js";
 import {
   base,
   compose,
@@ -113,20 +114,19 @@ function drawRow({ row, seats, isUsed, why, link }) {
   return element;
 }
 
-/** @type {(game: Game, sheet: Sheet, role: Role) => void} */
-export function drawTurn(game, sheet, role) {
+/** @type {(game: Game, sheet: Sheet) => void} */
+export function drawTurn(game, sheet) {
   const [line, { next }] = [find("#turn p"), sheet];
-  const seat = next?.seat ?? null;
+  const seat = next && loggerOf(game, next.seat);
   line.className = `seat${seat}`;
   show(find(".who", line), seat !== null && [isolated(game.players[seat])]);
-  find(".chip", line).hidden = seat === null || seat !== role;
   show(find(".says", line), next ? turnText(game, sheet, next) : verdict(game, sheet));
 }
 
 /** @type {(game: Game, sheet: Sheet, next: Next) => string} */
 function turnText(game, sheet, next) {
   if (game.rolling) return words.server_rolls;
-  if (next.kind === "opening") return next.seat === null ? words.open_shared : words.open_alone;
+  if (next.kind === "opening") return words.opens;
   if (game.computer_seats.includes(Number(next.seat))) return words.computer_rolls;
   let key = next.needs_guess ? "to_guess" : "to_roll";
   if (next.standing_guess) {

@@ -1,0 +1,62 @@
+"""Which phone logs whose rolls. The pages obey it, and the server never refuses a roll over it."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from onedie.errors import Forbidden, GameNotFound, InvalidRequest, KeyInvalid
+from onedie.games.access.callers import Caller
+from onedie.games.people.series import latest_id
+from onedie.games.queries import get
+from onedie.games.service import GameService
+from onedie.games.writes import Receipt, WriteRequest, Written, record, require_writable, transact
+from onedie.storage.batch import Batch
+from onedie.storage.records import Change, Phone, StoredGame
+
+Phones = Mapping[int, Phone]
+
+
+async def take_seat(games: GameService, call: WriteRequest, seat: int) -> None:
+    """Let the caller's phone log the person in this seat, here and in the series' newest game.
+
+    Refuses an empty seat, and a seat key that is someone else's.
+    """
+    people = (await get(games, call.game_id)).people
+    if seat >= len(people) or call.phone is None:
+        raise InvalidRequest.at("/seat", "This phone cannot take that seat.")
+    number, phone_id = people[seat].number, call.phone
+
+    def taken(game: StoredGame, caller: Caller) -> Phones:
+        if caller.seat is not None and game.people[caller.seat].number != number:
+            raise Forbidden("A seat key can take only its own seat.")
+        return game.with_phones({number: caller.phone(phone_id)}).phones
+
+    await _change_phones(games, call, taken)
+
+
+async def release_seats(games: GameService, call: WriteRequest) -> None:
+    """Leave the people of the caller's phone without one, because it is getting another key."""
+
+    def released(game: StoredGame, _: Caller) -> Phones:
+        return {number: phone for number, phone in game.phones.items() if phone.id != call.phone}
+
+    await _change_phones(games, call, released)
+
+
+async def _change_phones(
+    games: GameService, call: WriteRequest, decide: Callable[[StoredGame, Caller], Phones]
+) -> None:
+    def act(batch: Batch, game: StoredGame, caller: Caller, _: Receipt) -> Written | StoredGame:
+        if (phones := decide(game, caller)) == game.phones:
+            return game
+        require_writable(game, caller)
+        return record(batch, game._replace(phones=phones), caller, Change("take_seat"))
+
+    async def write_to(game_id: str) -> StoredGame:
+        outcome = await transact(games, call._replace(game_id=game_id), {}, act)
+        return outcome.game if isinstance(outcome, Written) else outcome
+
+    game = await write_to(call.game_id)
+    # A seat key opens nothing in a game that its person sits out.
+    with suppress(KeyInvalid, GameNotFound):
+        while game.rematch_id:
+            game = await write_to(await latest_id(games, game))

@@ -1,0 +1,40 @@
+// Undo, which asks first where it could surprise.
+
+import { lastRoll } from "../game/claims.js";
+import { sheetOf } from "../game/rules.js";
+import { compose, dialogOf, find, onClick, show, words } from "./dom.js";
+import { undoText } from "./keypad.js";
+import { throwText } from "./seats.js";
+
+/** @typedef {import("../sync/session.js").GameSession} GameSession */
+
+const undoing = dialogOf("undoing");
+/** The undo that the dialog asks about. @type {Claim | null} */
+let askedUndo = null;
+
+/** Undoes, but asks first if that reopens a game, or if the last change was another phone's. */
+export function undo(/** @type {GameSession} */ session) {
+  const { game, saved, rematchId } = session;
+  askedUndo = session.claimOf({ kind: "undo" });
+  const isReopening = rematchId && !sheetOf(game).next;
+  if (!askedUndo) return;
+  if (!isReopening && saved.foreign === undefined) return void session.press({ kind: "undo" });
+  const row = askedUndo.kind === "undo_roll" && lastRoll(game)?.row;
+  const what = row && !game.rolling ? throwText(game, row) : undoText(game, askedUndo);
+  show(find("h2", undoing), compose(words.undo_which, { what }));
+  show(find("p", undoing), isReopening ? words.reopen_why : words.undo_elsewhere);
+  undoing.showModal();
+}
+
+/** Closes the dialog if Undo would now take back something else. */
+export function checkUndo(/** @type {GameSession} */ session) {
+  const claim = session.claimOf({ kind: "undo" });
+  if (undoing.open && JSON.stringify(claim) !== JSON.stringify(askedUndo)) undoing.close();
+}
+
+export function listenForUndo(/** @type {() => GameSession} */ currentSession) {
+  onClick("#undoing [value=yes]", () => {
+    undoing.close();
+    currentSession().press({ kind: "undo" }, askedUndo);
+  });
+}
