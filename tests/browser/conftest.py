@@ -3,21 +3,15 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.needs import program
-from tests.support.phones import HOST, Phone
+from tests.support.phones import Phone, launch_chromium
 from tests.support.wifi import Wifi
 
 
 # Not for the whole session, since Playwright keeps an event loop running in this thread.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = program("Chromium", "chromium", "chromium-browser", "google-chrome")
-    # No other name resolves, so nothing can come from another host.
-    rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    # The tests of HTTPS make their own certificates.
-    trusting = "--ignore-certificate-errors"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=[rules, trusting])
+        yield launch_chromium(playwright)
 
 
 @pytest.fixture

@@ -67,7 +67,7 @@ def test_a_host_whose_cookies_were_cleared_is_told_the_truth(phone, api):
     game = phone.game(api)
     phone.context.clear_cookies()
     phone.page.reload()
-    phone.sees("no longer has its key")
+    phone.sees("has no key to the game")
     assert values(game.get()) == []
 
 

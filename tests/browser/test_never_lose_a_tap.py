@@ -127,15 +127,18 @@ def test_a_reply_lost_after_the_write(phone, game, api, fate):
 
 def test_no_tap_is_taken_past_the_end_or_out_of_turn(new_phone, api):
     game = api.game(players=TWO, rolls=[1], house_rules={"rolls_per_player": 2})
-    host, seat = new_phone().join(game), new_phone().join(game, game.seats[0])
-    for phone, landing in ((seat, [1, 2]), (host, [1, 2, 2, 3, 4])):
+    host, seat = new_phone().join(game), new_phone().take(game, 0)
+    for phone, landing in ((seat, [1, 2]), (host, [1, 2, 2, 2, 3])):
         phone.go_offline()
+        if phone is host:
+            host.sees("No connection")
         phone.page.keyboard.type("23456")
         phone.has_on_screen(*landing)
         phone.context.set_offline(False)
         assert_landed(phone, game, *landing)
         if phone is seat:
-            host.tap("Keep logging Åse")
+            host.tap(2)
+            host.tap("Log Åse here")
 
 
 def test_taps_that_the_first_release_left_waiting_land_once(phone, api):
@@ -182,7 +185,7 @@ def test_silent_wifi_is_told_and_play_goes_on(new_phone, wifi, game):
 def test_joining_gives_up_on_silence_and_tries_again(phone, game):
     phone.context.clock.install()
     phone.context.route("**/phone/*/join", lambda route: None, times=1)
-    phone.open(f"/join/{game.id}#{game.host}").sees("Taking your seat")
+    phone.open(f"/join/{game.id}#{game.host}").sees("Opening the game")
     phone.page.clock.run_for(9000)
     phone.tap(4)
     assert_landed(phone, game, 4)

@@ -286,7 +286,7 @@ def test_large_text_and_landscape_keep_the_faces_in_view(new_phone, api, width, 
     phone = new_phone(viewport={"width": width, "height": height})
     page = phone.seated(api.game("higher_lower", players=TWO, rolls=[3])).page
     page.evaluate("size => document.documentElement.style.fontSize = size", text)
-    for button in page.locator("#pad button").all():
+    for button in page.locator("#pad button:visible").all():
         expect(button).to_be_in_viewport(ratio=0.99)
     header = page.locator("header").bounding_box()
     assert page.locator("#turn").bounding_box()["y"] >= header["y"] + header["height"]

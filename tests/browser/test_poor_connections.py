@@ -22,7 +22,7 @@ def test_joining_on_a_slow_line_loads_the_game_page_once(installed, wifi, api):
     wifi.page_seconds = 3.3
     installed.page.on("load", lambda page: loads.append(page.url))
     installed.join(game, game.seats[0]).sees("You are Åse")
-    installed.tap(4)
+    installed.tap("Log my rolls here", 4)
     installed.shows(1, 4)
     assert sum("/play/" in url for url in loads) == 1
 
@@ -55,13 +55,13 @@ def test_with_the_storage_full_start_says_so_and_goes_on_when_it_can(installed, 
 
 
 @pytest.mark.parametrize("script", [True, False])
-def test_with_cookies_blocked_the_host_is_told_that(new_phone, sqlite_server, tmp_path, script):
+def test_a_host_whose_cookies_never_arrive_is_told_why(new_phone, sqlite_server, tmp_path, script):
     location = f"""location / {{ proxy_pass {sqlite_server.url}; proxy_set_header Host $http_host;
         proxy_hide_header Set-Cookie; }}"""
     with nginx(tmp_path, location) as url:
         phone = new_phone(url, java_script_enabled=script).open("/new/runs")
         phone.tap("Start")
-        phone.sees("This browser blocks cookies")
+        phone.sees("Keys are kept in cookies")
         phone.page.close()
 
 

@@ -58,29 +58,31 @@ def test_the_latest_taker_has_the_seat(new_phone, api):
     host.shows(1, 2, 3, 4, 5)
 
 
-def test_a_tap_before_the_last_roll_is_heard_says_that_it_was_not_logged(new_phone, api):
+def test_a_tap_before_the_last_roll_is_heard_says_that_it_was_not_logged(new_phone, api, wifi):
     game = api.game("match", players=TWO, rolls=[1])
-    guest = new_phone().take(game, 1)
-    guest.go_offline()
+    guest = new_phone(wifi.url).take(game, 1)
+    guest.expects_failed_requests = True
+    wifi.switch("silent")
     game.roll(2)
     guest.press(4)
     guest.sees("Your 4 was not logged.")
-    guest.context.set_offline(False)
+    wifi.switch("up")
     guest.shows(1, 2)
     guest.sees("Your 4 was not logged. Åse's 2 is logged.")
 
 
-def test_with_no_connection_the_host_logs_everyone_until_those_taps_are_sent(new_phone, api):
+def test_with_no_connection_the_host_logs_everyone_until_those_taps_are_sent(new_phone, api, wifi):
     game = api.game("match", players=[*TWO, "Cy"], rolls=[1, 2])
-    host, bo = new_phone().join(game), new_phone().take(game, 1)
-    cy = new_phone().join(game, game.seats[2])
+    host, bo = new_phone(wifi.url).join(game), new_phone().take(game, 1)
+    cy = new_phone(wifi.url).join(game, game.seats[2])
     host.sees("Waiting for Bo's roll.")
-    host.go_offline(), cy.go_offline()
+    host.expects_failed_requests = cy.expects_failed_requests = True
+    wifi.switch("down")
     cy.sees("give the host your rolls")
     cy.press("Log my rolls here")
     host.sees("Start with roll 3, Bo's.")
     host.tap("Log everyone here", 3, 4, 5, 6, 1, 2)
-    host.context.set_offline(False), cy.context.set_offline(False)
+    wifi.switch("up")
     host.shows(1, 2, 3, 4, 5, 6, 1, 2)
     host.sees("Waiting for Bo's roll.")
     bo.tap(3)

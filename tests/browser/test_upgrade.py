@@ -1,45 +1,39 @@
-"""The server is upgraded while a phone has an earlier release's page open, with taps waiting."""
+"""A phone that holds an earlier release's cookies, games and waiting taps meets this server."""
 
+import json
 import shutil
-import sys
 
 import pytest
-from playwright.sync_api import expect
 
-from tests.support.api import TWO, Api, values
+from tests.support.api import Api, Table, values
 from tests.support.needs import ROOT
 from tests.support.servers import Server, eventually
 
 pytestmark = pytest.mark.slow
 
-RELEASES = sorted((ROOT / "tests/released/servers").glob("*.zip"))
 
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0", "1.2.0"])
+def test_its_keys_work_and_its_waiting_taps_land_once(new_phone, tmp_path, release):
+    folder = ROOT / "tests/released" / release
+    held = json.loads((folder / "phone.json").read_text(encoding="utf-8"))
+    database = shutil.copy(folder / "phone.db", tmp_path)
+    with Server(f"sqlite:///{database}") as server, Api(server.url) as api:
+        origins = [{"origin": server.url, "localStorage": held["storage"]}]
+        phone = new_phone(server.url, is_secure=True, storage_state={"origins": origins})
+        cookies = held["cookies"].items()
+        phone.context.add_cookies([{"name": n, "value": v, "url": server.url} for n, v in cookies])
 
-@pytest.mark.parametrize("reloads", [False, True], ids=["stays open", "is opened again"])
-@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
-def test_its_waiting_taps_land_once(new_phone, sqlite_url, tmp_path, release, reloads):
-    shutil.unpack_archive(release, tmp_path)
-    run_old = f"import sys; sys.path[:0] = [{str(tmp_path)!r}]; from onedie.cli import main; main()"
-    with Server(sqlite_url, command=[sys.executable, "-c", run_old]) as old, Api(old.url) as api:
-        assert api.get("/openapi.json").json()["info"]["version"] == release.stem
-        game = api.game("higher_lower", players=TWO)
-        phone = new_phone(old.url).join(game)
-        phone.expects_failed_requests = True
-        phone.tap(3)
-        eventually(lambda: values(game.get()) == [3])
-        expect(phone.button("Higher")).to_be_enabled()
-        old.kill()
-        for name in ("Higher", 5, "Undo", "Lower", 2, "Higher"):
-            phone.button(name).tap(force=True)
-            phone.page.wait_for_timeout(400)
-        if reloads:
-            phone.page.goto("about:blank")
+        game = Table(api, held["hosted"], {"host": None, "seats": []})
+        phone.open(f"/play/{game.id}")
+        eventually(lambda: game.get()["version"] == 7)
+        assert (values(game.get()), game.get()["next"]["standing_guess"]) == ([3, 2], "higher")
+        phone.tap(6)
+        eventually(lambda: values(game.get()) == [3, 2, 6])
 
-        with Server(sqlite_url, port=old.port):
-            if reloads:
-                phone.open(f"/play/{game.id}")
-            eventually(lambda: game.get()["version"] == 7)
-            assert (values(game.get()), game.get()["next"]["standing_guess"]) == ([3, 2], "higher")
-            phone.tap(6)
-            eventually(lambda: values(game.get()) == [3, 2, 6])
-            phone.page.close()
+        phone.open(f"/play/{held['seated']}").sees("You are Bo")
+        if release != "1.0.0":
+            phone.open().follow("Kari")
+            offline = phone.game(api)
+            phone.shows(1, 2, 3)
+            assert (offline.names(), values(offline.get())) == (["Kari", "Per"], [1, 2, 3])
+        phone.page.close()

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from tests.support.api import Table
+from tests.support.needs import program
 from tests.support.servers import eventually
 
 HOST = "dice.test"
@@ -13,6 +14,15 @@ HOST = "dice.test"
 _NETWORK_NOISE = re.compile(r"Failed to load resource: (net::ERR_|the server responded)")
 
 expect.set_options(timeout=15_000)
+
+
+def launch_chromium(playwright):
+    chromium = program("Chromium", "chromium", "chromium-browser", "google-chrome")
+    # No other name resolves, so nothing can come from another host.
+    rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    # The tests of HTTPS make their own certificates.
+    trusting = "--ignore-certificate-errors"
+    return playwright.chromium.launch(executable_path=chromium, args=[rules, trusting])
 
 
 class Phone:

@@ -36,9 +36,9 @@ def environment(**settings):
     return {**outer, "PYTHONUTF8": "1", **own}
 
 
-def onedie(*arguments, given=b"", **settings):
+def onedie(*arguments, given=b"", command=ONEDIE, **settings):
     done = subprocess.run(
-        [*ONEDIE, *map(str, arguments)],
+        [*command, *map(str, arguments)],
         input=given,
         capture_output=True,
         env=environment(**settings),

@@ -30,6 +30,7 @@ async function play(seed) {
   const house_rules = { rolls_per_player: pick([2, 6]) };
   world.created = await world.api("POST", "/v1/games", { variant, players, house_rules });
   const { id, keys } = world.created;
+  world.game = { id };
   await world.readGame();
 
   async function send(role, request) {
