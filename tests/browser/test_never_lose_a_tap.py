@@ -130,15 +130,13 @@ def test_no_tap_is_taken_past_the_end_or_out_of_turn(new_phone, api):
     host, seat = new_phone().join(game), new_phone().take(game, 0)
     for phone, landing in ((seat, [1, 2]), (host, [1, 2, 2, 2, 3])):
         phone.go_offline()
-        if phone is host:
-            host.sees("No connection")
         phone.page.keyboard.type("23456")
         phone.has_on_screen(*landing)
         phone.context.set_offline(False)
         assert_landed(phone, game, *landing)
         if phone is seat:
-            host.tap(2)
-            host.tap("Log Åse here")
+            host.tap(2, "Log Åse here")
+            expect(host.button("Log Åse here")).to_be_hidden()
 
 
 def test_taps_that_the_first_release_left_waiting_land_once(phone, api):

@@ -60,6 +60,8 @@ def test_a_tap_never_lands_on_a_later_turn_than_was_under_the_thumb(new_phone, a
     game = api.game("match", players=TWO, rolls=[1])
     phone = new_phone(has_touch=False).join(game, game.seats[1])
     phone.button("Log my rolls here").click()
+    expect(phone.page.locator("#take")).to_be_hidden()
+    expect(phone.page.locator(".guarded")).to_have_count(0)
     phone.button(4).hover(force=True)
     phone.page.mouse.down()
     game.roll(2)
