@@ -26,7 +26,7 @@ MODEL_FLAGS = """--input-file-type openapi --output-model-type pydantic_v2.BaseM
 
 def generate() -> dict[str, str]:
     text = json.dumps(openapi_document(), indent=2, ensure_ascii=False) + "\n"
-    document = json.loads(text)
+    document = _with_enums_in_place(text)
     sources = {
         "sdk/onedie_sdk/models.py": _models(document),
         "sdk/onedie_sdk/inputs.py": f"{HEADER}\n{render_inputs(document)}",
@@ -38,6 +38,18 @@ def generate() -> dict[str, str]:
         "sdk/js/onedie.js": render_module(ROOT),
         "sdk/js/onedie.d.ts": render_types(document),
     }
+
+
+def _with_enums_in_place(text: str) -> Json:
+    """The SDKs' types list each enum's values where it is used, under no name of the document's."""
+    schemas = json.loads(text)["components"]["schemas"]
+
+    def resolved(part: Json) -> Json:
+        named = schemas.get(part.get("$ref", "").rpartition("/")[2], {})
+        return named | {k: v for k, v in part.items() if k != "$ref"} if "enum" in named else part
+
+    document: Json = json.loads(text, object_hook=resolved)
+    return document
 
 
 def _models(document: Json) -> str:

@@ -3,9 +3,9 @@
 import json
 import re
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -18,6 +18,10 @@ _ALSO_TAKES = {
     "Play": "models.WrittenPlay",
 }
 _METADATA_FILTER = "Mapping[str, str] | Sequence[str]"
+_CHANGES = """Follow many games as `watch` does, with all that it takes to keep a copy of them.
+
+Each item has a `kind`. "summary" comes with an `id` and a `summary`, and "removed" with the `id` of
+a deleted game. "reset" means that the games must be listed again."""
 _SCALARS = {"integer": "int", "string": "str", "boolean": "bool", "number": "float", "null": "None"}
 
 _templates = Environment(
@@ -111,6 +115,9 @@ def render_methods(document: Json) -> str:
     resources: dict[str, list[Method]] = {}
     for method in _methods(document, Types(document)):
         resources.setdefault(method.resource, []).append(method)
+    watch = next(method for method in resources["summaries"] if method.name == "watch")
+    news = {"name": "changes", "sender": "changes", "returns": "News[models.Summary]"}
+    resources["summaries"].append(replace(watch, description=_CHANGES, **cast(Any, news)))
     top = resources.pop("")
     return _templates.get_template("methods.py.jinja").render(resources=resources, top=top)
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Never, Protocol, SupportsIndex
 
 from onedie import errors, formats, rules
 from onedie.formats import WrittenRoll
@@ -23,6 +23,24 @@ from onedie.rules.validation_errors import validate
 from onedie.wording import explainer, language_for
 
 __all__ = ["Game", "InputError", "odds", "read_rolls", "score"]
+
+
+_FIELDS = ("variant", "players", "targets", "house_rules", "rolls", "standing_guess")
+
+
+class _Thrown(Protocol):
+    @property
+    def value(self) -> int: ...
+
+
+class _Agreed(Protocol):
+    @property
+    def rolls_per_player(self) -> int: ...
+
+
+# Each can also be a part of an earlier reply, from here or from the SDK.
+_Roll = SupportsIndex | Mapping[str, Any] | _Thrown
+_HouseRules = Mapping[str, Any] | _Agreed
 
 
 class InputError(ValueError):
@@ -39,14 +57,38 @@ class InputError(ValueError):
         return self.detail
 
 
-def score(*, language: str | None = None, **play: Any) -> Sheet:
+def score(
+    *,
+    variant: str,
+    players: Iterable[str] | None = None,
+    targets: Iterable[int] | None = None,
+    house_rules: _HouseRules | None = None,
+    rolls: Iterable[_Roll] | None = None,
+    standing_guess: Guess | None = None,
+    language: str | None = None,
+    **unknown: Never,
+) -> Sheet:
     """The sheet of a game, explained in `language`: "en" or "nb". Raises InputError."""
-    return _position_of(play).sheet(explainer(language_for(language or "")))
+    return _position_from(
+        variant, players, targets, house_rules, rolls, standing_guess, unknown
+    ).sheet(explainer(language_for(language or "")))
 
 
-def odds(*, language: str | None = None, **play: Any) -> Odds:
+def odds(
+    *,
+    variant: str,
+    players: Iterable[str] | None = None,
+    targets: Iterable[int] | None = None,
+    house_rules: _HouseRules | None = None,
+    rolls: Iterable[_Roll] | None = None,
+    standing_guess: Guess | None = None,
+    language: str | None = None,
+    **unknown: Never,
+) -> Odds:
     """The odds from this point of a game on, which have no words. Raises InputError."""
-    return odds_of(_position_of(play))
+    return odds_of(
+        _position_from(variant, players, targets, house_rules, rolls, standing_guess, unknown)
+    )
 
 
 def read_rolls(
@@ -69,10 +111,23 @@ class Game:
     `next` is the throw that it waits for, or None once it is finished.
     """
 
-    def __init__(self, *, language: str | None = None, **play: Any) -> None:
-        position = _position_of(play)
+    def __init__(
+        self,
+        *,
+        variant: str,
+        players: Iterable[str] | None = None,
+        targets: Iterable[int] | None = None,
+        house_rules: _HouseRules | None = None,
+        rolls: Iterable[_Roll] | None = None,
+        standing_guess: Guess | None = None,
+        language: str | None = None,
+        **unknown: Never,
+    ) -> None:
+        position = _position_from(
+            variant, players, targets, house_rules, rolls, standing_guess, unknown
+        )
         self._language, self._setup, self._rules = language, position.setup, position.setup.rules
-        self._throws = [(throw.value, throw.guess) for throw in position.throws]
+        self._throws = [(t.value, s) for t, s in zip(position.throws, position.steps, strict=True)]
         self._state, self._announced = position.state, position.announced
         self._numbers_left = position.numbers_left
         self._scores = [player.score for player in position.players]
@@ -89,6 +144,17 @@ class Game:
         top = None if self._numbers_left else max(self._scores)
         return [seat for seat, score in enumerate(self._scores) if score == top]
 
+    @property
+    def guesses(self) -> tuple[Guess | None, ...]:
+        """Those that the next throw may have: `(None,)` if it takes none, `()` once finished."""
+        if self.next is None:
+            return ()
+        return GUESSES if self.next.needs_guess else (self.next.standing_guess,)
+
+    def __repr__(self) -> str:
+        scores = dict(zip(self._setup.players, self._scores, strict=True))
+        return f"<Game of {self._setup.variant} after {len(self._throws)} throws: {scores}>"
+
     def roll(self, value: int, guess: Guess | None = None) -> None:
         """Play one throw. Raises the InputError that `score` would, and then changes nothing."""
         rules, state = self._rules, self._state
@@ -101,14 +167,32 @@ class Game:
         if not (is_plain and self._numbers_left and len(self._throws) < MAX_THROWS):
             value = self._checked(value, guess)
 
-        kind, _, guess, score, scorer, state = step_of(rules, state, value, standing or guess)
-        self._throws.append((value, guess))
+        step = step_of(rules, state, value, standing or guess)
+        kind, _, _, score, scorer, state = step
+        self._throws.append((value, step))
         self._state, self._announced = state, None
         if scorer is not None:
             self._scores[scorer] += score.points
         if kind != "tie":
             self._numbers_left -= 1
         self.next = next_throw(rules, state) if self._numbers_left else None
+
+    def undo(self) -> None:
+        """Take back the last throw, and any guess announced since. Raises InputError if none."""
+        if not self._throws:
+            raise InputError(errors.NothingToUndo.code, "The game has no throw to take back.")
+        _, step = self._throws.pop()
+        self._state = self._throws[-1][1].after if self._throws else self._setup.start
+        self._announced = None
+        if step.scorer is not None:
+            self._scores[step.scorer] -= step.score.points
+        if step.kind != "tie":
+            self._numbers_left += 1
+        self.next = next_throw(self._rules, self._state)
+
+    def odds(self) -> Odds:
+        """The odds from this point on."""
+        return odds_of(self._position())
 
     def sheet(self) -> Sheet:
         """The score sheet so far. It scores the whole game again."""
@@ -124,7 +208,7 @@ class Game:
     __copy__ = copy
 
     def _position(self) -> rules.Position:
-        throws = tuple(rules.Throw(*throw) for throw in self._throws)
+        throws = tuple(rules.Throw(value, step.guess) for value, step in self._throws)
         return rules.Position(self._setup, throws, self._announced)
 
     def _checked(self, value: Any, guess: Any) -> int:
@@ -139,6 +223,11 @@ class Game:
         is_bare = guess is None and not isinstance(value, dict)
         play["rolls"].append(value if is_bare else {"value": value, "guess": guess})
         return _position_of(play).throws[-1].value
+
+
+def _position_from(*keywords: Any) -> rules.Position:
+    """A Play's fields come in the order of `_FIELDS`, and then the keywords that it lacks."""
+    return _position_of(dict(zip(_FIELDS, keywords, strict=False)) | keywords[-1])
 
 
 def _position_of(play: dict[str, Any]) -> rules.Position:

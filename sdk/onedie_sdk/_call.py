@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, SupportsIndex
 from urllib.parse import quote
 
 from onedie_sdk._base import without_keys
@@ -62,8 +62,9 @@ def key_for_write(given: str | None) -> str:
     return str(uuid.uuid4() if given is None else given)
 
 
-def path_part(value: str | int) -> str:
+def path_part(value: str | SupportsIndex) -> str:
     """Quoted, so that it can never name another route."""
+    value = value.__index__() if isinstance(value, SupportsIndex) else value
     if not isinstance(value, str | int):
         raise TypeError(f"Give an id, such as game.id, not a {type(value).__name__}.")
     if not str(value).strip(".") or "/" in str(value):

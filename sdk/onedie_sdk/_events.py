@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from typing import Generic
+from dataclasses import dataclass
+from typing import Generic, Literal
 
 import httpx
 
-from onedie_sdk._base import LastResponse
+from onedie_sdk._base import LastResponse, Reply
 from onedie_sdk._call import Call
 from onedie_sdk._errors import ApiError
 from onedie_sdk._replies import Model, parse, require_media_type
@@ -18,6 +19,19 @@ SILENCE_SECONDS = 45.0
 _GAMES_REMEMBERED = 10_000
 
 
+class _Named(Reply):
+    id: str
+
+
+@dataclass(frozen=True)
+class News(Generic[Model]):
+    """A game that has changed, one that has been deleted, or that a copy must start afresh."""
+
+    kind: Literal["summary", "removed", "reset"]
+    id: str | None = None
+    summary: Model | None = None
+
+
 class Watch(Generic[Model]):
     def __init__(self, call: Call, base_url: str, max_retries: int, model: type[Model]) -> None:
         self.is_over = False
@@ -25,7 +39,7 @@ class Watch(Generic[Model]):
         self.headers: dict[str, str] = {}
         self._call, self._base_url, self._model = call, base_url, model
         self._retries = Retries(call, base_url, max_retries)
-        # By game, a hash of its last event. A version will not do, since a restore reuses it.
+        # By game, a hash of its last event.
         self._told: dict[object, int] = {}
         self._unfinished = b""
         self._fields: dict[bytes, bytes] = {}
@@ -35,7 +49,7 @@ class Watch(Generic[Model]):
         self._response = LastResponse.of(response)
         self._unfinished, self._fields = b"", {}
 
-    def feed(self, chunk: bytes) -> Iterator[Model]:
+    def feed(self, chunk: bytes) -> Iterator[News[Model]]:
         # Split as bytes: as text, a line would also end at a U+2028 in someone's metadata.
         *lines, self._unfinished = (self._unfinished + chunk).split(b"\n")
         for line in lines:
@@ -52,11 +66,17 @@ class Watch(Generic[Model]):
             if fields.get(b"event") == b"deleted":
                 self.is_over = True
                 return
-            if fields.get(b"event") == b"summary":
-                # Its id is a place in the stream, which differs when the event is repeated.
-                fields.pop(b"id", None)
-            if fields.get(b"event") in (b"game", b"summary"):
-                yield from self._unless_repeated(fields)
+            event, data = fields.get(b"event"), fields.get(b"data", b"")
+            if event == b"reset":
+                yield News("reset")
+            elif event == b"removed":
+                id = parse(data, _Named, self._response).id
+                yield from self._unless_repeated(News("removed", id), data)
+            elif event in (b"game", b"summary"):
+                game = parse(data, self._model, self._response)
+                yield from self._unless_repeated(
+                    News("summary", getattr(game, "id", None), game), data
+                )
 
     def wait_after(self, failure: ApiError | httpx.RequestError | None) -> float:
         is_gone = isinstance(failure, ApiError) and failure.code in (
@@ -68,12 +88,10 @@ class Watch(Generic[Model]):
             return 0.0
         return self._retries.wait_after(failure or httpx.ReadError("the stream ended"))
 
-    def _unless_repeated(self, fields: dict[bytes, bytes]) -> Iterator[Model]:
-        game = parse(fields.get(b"data", b""), self._model, self._response)
-        id, mark = getattr(game, "id", None), hash(frozenset(fields.items()))
-        is_news = self._told.pop(id, None) != mark
-        self._told[id] = mark
+    def _unless_repeated(self, news: News[Model], data: bytes) -> Iterator[News[Model]]:
+        is_new = self._told.pop(news.id, None) != hash(data)
+        self._told[news.id] = hash(data)
         if len(self._told) > _GAMES_REMEMBERED:
             del self._told[next(iter(self._told))]
-        if is_news:
-            yield game
+        if is_new:
+            yield news

@@ -7,6 +7,7 @@ from datetime import datetime
 from onedie_sdk import inputs, models
 from onedie_sdk._base import File, Thrown, Unlisted
 from onedie_sdk._call import Call, key_for_write, path_part
+from onedie_sdk._events import News
 from onedie_sdk._paging import Page, PendingPage
 from onedie_sdk._senders import AsyncSender, Sender
 
@@ -48,14 +49,15 @@ class Games:
             standing_guess: A guess announced for the throw to come.
             dice: `physical` takes only logged rolls, and `server` only the server's own, which
                 are final. The default is `"either"`.
-            metadata: The caller's own strings by name. Whoever can read the game can read them.
-            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
+            metadata: The caller's own strings by name. Only a host, its group or its app reads
                 them.
+            player_ids: The caller's own id, or null, for each seat. They are as private as
+                metadata.
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
             group: The id of a group to put the game in.
-            played_at: When it was played, for a sheet from paper or a game played offline.
-                Absent, now.
+            played_at: When it was played, as for a sheet from paper. Absent, when it first
+                finishes.
         """
         call = Call(
             "POST",
@@ -107,14 +109,14 @@ class Games:
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
+            player_id: Only games with this player id. Needs a key.
+            metadata: Only games with each `name:value`. Needs a key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
             finished_before: Only games finished earlier.
-            played_after: Only games played later.
+            played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
             limit: The most games on one page.
@@ -231,9 +233,10 @@ class Games:
                 `version_conflict`.
             players: New names, as many as before.
             targets: New targets. The game is scored again.
-            metadata: The caller's own strings by name. Whoever can read the game can read them.
-            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
+            metadata: The caller's own strings by name. Only a host, its group or its app reads
                 them.
+            player_ids: The caller's own id, or null, for each seat. They are as private as
+                metadata.
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
             whole_series: Also make this game's changes to names, ids and metadata entries in
@@ -269,9 +272,13 @@ class Games:
         call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
         self._sender.nothing(call)
 
-    def get(self, id: str) -> models.Game:
-        """Get the game as it is now."""
-        call = Call("GET", f"/v1/games/{path_part(id)}")
+    def get(self, id: str, *, key: str | None = None) -> models.Game:
+        """Get the game as it is now.
+
+        `metadata` and `player_ids` are filled in only for a host's, a group's or an app's
+        key.
+        """
+        call = Call("GET", f"/v1/games/{path_part(id)}", key=key)
         return self._sender.model(call, models.Game)
 
     def rematch(
@@ -293,7 +300,7 @@ class Games:
 
         A finished or ended game has only one rematch, so whoever asks later gets the same
         game. Any of the game's keys will do, but only a host can change the people or the
-        die.
+        die, or give `player_ids` or `played_at`.
 
         Args:
             variant: Absent, the same variant again.
@@ -301,13 +308,13 @@ class Games:
             house_rules: Those that are to change.
             players: Who plays, in seat order. Those who stay keep their id, target and computer
                 seat, unless the request gives others. Needs the host key, as the next three do.
-            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
-                them.
+            player_ids: The caller's own id, or null, for each seat. They are as private as
+                metadata.
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
             dice: Absent, the same kind of die again.
-            played_at: When it was played, for a sheet from paper or a game played offline.
-                Absent, now.
+            played_at: When it was played, as for a sheet from paper. Absent, when it first
+                finishes.
         """
         call = Call(
             "POST",
@@ -478,7 +485,8 @@ class Games:
         """Take back the game's ending, or else an announced guess, or else the last roll.
 
         The computer's rolls go with the person's roll before them. A seat key can take back
-        only its own.
+        only its own, and its finishing roll only for two minutes and until there is a
+        rematch.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -506,7 +514,7 @@ class Games:
     ) -> models.Game:
         """Change one roll and score the game again, also after the finish.
 
-        A seat key can correct only its own rolls.
+        A seat key can correct only its own rolls, and only until the game is finished.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -523,38 +531,48 @@ class Games:
         )
         return self._sender.model(call, models.Game)
 
-    def score(self, id: str) -> models.Sheet:
+    def score(self, id: str, *, key: str | None = None) -> models.Sheet:
         """Get the game's sheet alone, just as scoring its rolls afresh would give it."""
-        call = Call("GET", f"/v1/games/{path_part(id)}/score")
+        call = Call("GET", f"/v1/games/{path_part(id)}/score", key=key)
         return self._sender.model(call, models.Sheet)
 
-    def series(self, id: str) -> models.Series:
+    def series(self, id: str, *, key: str | None = None) -> models.Series:
         """Count the wins of this game's people over its whole chain of rematches, wherever
         they sat.
         """
-        call = Call("GET", f"/v1/games/{path_part(id)}/series")
+        call = Call("GET", f"/v1/games/{path_part(id)}/series", key=key)
         return self._sender.model(call, models.Series)
 
-    def odds(self, id: str) -> models.Odds:
+    def odds(self, id: str, *, key: str | None = None) -> models.Odds:
         """Tell the best guess, the likely final scores and each player's chance of winning."""
-        call = Call("GET", f"/v1/games/{path_part(id)}/odds")
+        call = Call("GET", f"/v1/games/{path_part(id)}/odds", key=key)
         return self._sender.model(call, models.Odds)
 
     def history(
-        self, id: str, *, limit: int | None = None, cursor: str | None = None
+        self,
+        id: str,
+        *,
+        limit: int | None = None,
+        cursor: str | None = None,
+        key: str | None = None,
     ) -> Page[models.HistoryEntry]:
         """List every write to the game, oldest first: when, by whom, and what it changed.
+
+        Names, ids and metadata are given only to a host's, a group's or an app's key.
 
         Args:
             limit: The most writes on one page.
             cursor: `next_cursor` from the page before.
         """
         call = Call(
-            "GET", f"/v1/games/{path_part(id)}/history", query={"limit": limit, "cursor": cursor}
+            "GET",
+            f"/v1/games/{path_part(id)}/history",
+            query={"limit": limit, "cursor": cursor},
+            key=key,
         )
         return self._sender.page(call, models.History)
 
-    def watch(self, id: str) -> Generator[models.Game, None, None]:
+    def watch(self, id: str, *, key: str | None = None) -> Generator[models.Game, None, None]:
         """Follow the game as server-sent events.
 
         `game` comes at once and after each change, with the version as its id and the Game
@@ -562,21 +580,21 @@ class Games:
         comes every 15 seconds, and `deleted` ends the stream. It stays open after the
         finish.
         """
-        call = Call("GET", f"/v1/games/{path_part(id)}/events")
+        call = Call("GET", f"/v1/games/{path_part(id)}/events", key=key)
         return self._sender.watch(call, models.Game)
 
-    def export_json(self, id: str) -> models.WrittenPlay:
+    def export_json(self, id: str, *, key: str | None = None) -> models.WrittenPlay:
         """Get the game as a Play, which can be scored or stored again."""
-        call = Call("GET", f"/v1/games/{path_part(id)}/export.json")
+        call = Call("GET", f"/v1/games/{path_part(id)}/export.json", key=key)
         return self._sender.model(call, models.WrittenPlay)
 
-    def export_csv(self, id: str) -> File:
+    def export_csv(self, id: str, *, key: str | None = None) -> File:
         """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
 
         Cells are separated by commas in English and by semicolons in Norwegian, as Excel
         expects.
         """
-        call = Call("GET", f"/v1/games/{path_part(id)}/export.csv")
+        call = Call("GET", f"/v1/games/{path_part(id)}/export.csv", key=key)
         return self._sender.file(call, "text/csv")
 
 
@@ -670,7 +688,7 @@ class Groups:
             house_rules: Offered with the variant.
             dice: Offered with the variant.
             name: Shown on its board.
-            open: False refuses new games and rematches.
+            open: False refuses new games, and makes the results final.
         """
         call = Call(
             "PATCH",
@@ -812,14 +830,14 @@ class Summaries:
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
+            player_id: Only games with this player id. Needs a key.
+            metadata: Only games with each `name:value`. Needs a key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
             finished_before: Only games finished earlier.
-            played_after: Only games played later.
+            played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
             limit: The most games on one page.
@@ -876,19 +894,23 @@ class Summaries:
         one, but never misses a game. The filters apply to the game after its change. `ping`
         comes at once, and then every 15 seconds.
 
+        Two more events ignore the filters. `removed` has the `id` of a deleted game.
+        `reset` says that the reader's place is from before a restore or a purge, so it must
+        list the games again.
+
         Args:
             group: This group's games. Absent, the app key's.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
+            player_id: Only games with this player id. Needs a key.
+            metadata: Only games with each `name:value`. Needs a key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
             finished_before: Only games finished earlier.
-            played_after: Only games played later.
+            played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
         """
@@ -914,6 +936,69 @@ class Summaries:
             key=key,
         )
         return self._sender.watch(call, models.Summary)
+
+    def changes(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        finished_before: datetime | None = None,
+        played_after: datetime | None = None,
+        played_before: datetime | None = None,
+        rolls_per_player: int | None = None,
+        key: str | None = None,
+    ) -> Generator[News[models.Summary], None, None]:
+        """Follow many games as `watch` does, with all that it takes to keep a copy of them.
+
+        Each item has a `kind`. "summary" comes with an `id` and a `summary`, and "removed"
+        with the `id` of a deleted game. "reset" means that the games must be listed again.
+
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id. Needs a key.
+            metadata: Only games with each `name:value`. Needs a key.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+            finished_before: Only games finished earlier.
+            played_after: Only games played then or later.
+            played_before: Only games played earlier.
+            rolls_per_player: Only games with this many rolls each.
+        """
+        call = Call(
+            "GET",
+            "/v1/events",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+                "finished_before": finished_before,
+                "played_after": played_after,
+                "played_before": played_before,
+                "rolls_per_player": rolls_per_player,
+            },
+            key=key,
+        )
+        return self._sender.changes(call, models.Summary)
 
 
 class GameHandle:
@@ -1262,14 +1347,14 @@ class Methods:
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
+            player_id: Only games with this player id. Needs a key.
+            metadata: Only games with each `name:value`. Needs a key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
             finished_before: Only games finished earlier.
-            played_after: Only games played later.
+            played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
         """
@@ -1327,14 +1412,14 @@ class Methods:
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
+            player_id: Only games with this player id. Needs a key.
+            metadata: Only games with each `name:value`. Needs a key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
             finished_before: Only games finished earlier.
-            played_after: Only games played later.
+            played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
             details: Add the time of play, the seat, the rolls each, the target and who won.
@@ -1401,14 +1486,15 @@ class AsyncGames:
             standing_guess: A guess announced for the throw to come.
             dice: `physical` takes only logged rolls, and `server` only the server's own, which
                 are final. The default is `"either"`.
-            metadata: The caller's own strings by name. Whoever can read the game can read them.
-            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
+            metadata: The caller's own strings by name. Only a host, its group or its app reads
                 them.
+            player_ids: The caller's own id, or null, for each seat. They are as private as
+                metadata.
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
             group: The id of a group to put the game in.
-            played_at: When it was played, for a sheet from paper or a game played offline.
-                Absent, now.
+            played_at: When it was played, as for a sheet from paper. Absent, when it first
+                finishes.
         """
         call = Call(
             "POST",
@@ -1460,14 +1546,14 @@ class AsyncGames:
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
+            player_id: Only games with this player id. Needs a key.
+            metadata: Only games with each `name:value`. Needs a key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
             finished_before: Only games finished earlier.
-            played_after: Only games played later.
+            played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
             limit: The most games on one page.
@@ -1584,9 +1670,10 @@ class AsyncGames:
                 `version_conflict`.
             players: New names, as many as before.
             targets: New targets. The game is scored again.
-            metadata: The caller's own strings by name. Whoever can read the game can read them.
-            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
+            metadata: The caller's own strings by name. Only a host, its group or its app reads
                 them.
+            player_ids: The caller's own id, or null, for each seat. They are as private as
+                metadata.
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
             whole_series: Also make this game's changes to names, ids and metadata entries in
@@ -1622,9 +1709,13 @@ class AsyncGames:
         call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
         await self._sender.nothing(call)
 
-    async def get(self, id: str) -> models.Game:
-        """Get the game as it is now."""
-        call = Call("GET", f"/v1/games/{path_part(id)}")
+    async def get(self, id: str, *, key: str | None = None) -> models.Game:
+        """Get the game as it is now.
+
+        `metadata` and `player_ids` are filled in only for a host's, a group's or an app's
+        key.
+        """
+        call = Call("GET", f"/v1/games/{path_part(id)}", key=key)
         return await self._sender.model(call, models.Game)
 
     async def rematch(
@@ -1646,7 +1737,7 @@ class AsyncGames:
 
         A finished or ended game has only one rematch, so whoever asks later gets the same
         game. Any of the game's keys will do, but only a host can change the people or the
-        die.
+        die, or give `player_ids` or `played_at`.
 
         Args:
             variant: Absent, the same variant again.
@@ -1654,13 +1745,13 @@ class AsyncGames:
             house_rules: Those that are to change.
             players: Who plays, in seat order. Those who stay keep their id, target and computer
                 seat, unless the request gives others. Needs the host key, as the next three do.
-            player_ids: The caller's own id, or null, for each seat. Whoever can watch can read
-                them.
+            player_ids: The caller's own id, or null, for each seat. They are as private as
+                metadata.
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
             dice: Absent, the same kind of die again.
-            played_at: When it was played, for a sheet from paper or a game played offline.
-                Absent, now.
+            played_at: When it was played, as for a sheet from paper. Absent, when it first
+                finishes.
         """
         call = Call(
             "POST",
@@ -1831,7 +1922,8 @@ class AsyncGames:
         """Take back the game's ending, or else an announced guess, or else the last roll.
 
         The computer's rolls go with the person's roll before them. A seat key can take back
-        only its own.
+        only its own, and its finishing roll only for two minutes and until there is a
+        rematch.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1859,7 +1951,7 @@ class AsyncGames:
     ) -> models.Game:
         """Change one roll and score the game again, also after the finish.
 
-        A seat key can correct only its own rolls.
+        A seat key can correct only its own rolls, and only until the game is finished.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1876,38 +1968,48 @@ class AsyncGames:
         )
         return await self._sender.model(call, models.Game)
 
-    async def score(self, id: str) -> models.Sheet:
+    async def score(self, id: str, *, key: str | None = None) -> models.Sheet:
         """Get the game's sheet alone, just as scoring its rolls afresh would give it."""
-        call = Call("GET", f"/v1/games/{path_part(id)}/score")
+        call = Call("GET", f"/v1/games/{path_part(id)}/score", key=key)
         return await self._sender.model(call, models.Sheet)
 
-    async def series(self, id: str) -> models.Series:
+    async def series(self, id: str, *, key: str | None = None) -> models.Series:
         """Count the wins of this game's people over its whole chain of rematches, wherever
         they sat.
         """
-        call = Call("GET", f"/v1/games/{path_part(id)}/series")
+        call = Call("GET", f"/v1/games/{path_part(id)}/series", key=key)
         return await self._sender.model(call, models.Series)
 
-    async def odds(self, id: str) -> models.Odds:
+    async def odds(self, id: str, *, key: str | None = None) -> models.Odds:
         """Tell the best guess, the likely final scores and each player's chance of winning."""
-        call = Call("GET", f"/v1/games/{path_part(id)}/odds")
+        call = Call("GET", f"/v1/games/{path_part(id)}/odds", key=key)
         return await self._sender.model(call, models.Odds)
 
     def history(
-        self, id: str, *, limit: int | None = None, cursor: str | None = None
+        self,
+        id: str,
+        *,
+        limit: int | None = None,
+        cursor: str | None = None,
+        key: str | None = None,
     ) -> PendingPage[models.HistoryEntry]:
         """List every write to the game, oldest first: when, by whom, and what it changed.
+
+        Names, ids and metadata are given only to a host's, a group's or an app's key.
 
         Args:
             limit: The most writes on one page.
             cursor: `next_cursor` from the page before.
         """
         call = Call(
-            "GET", f"/v1/games/{path_part(id)}/history", query={"limit": limit, "cursor": cursor}
+            "GET",
+            f"/v1/games/{path_part(id)}/history",
+            query={"limit": limit, "cursor": cursor},
+            key=key,
         )
         return self._sender.page(call, models.History)
 
-    def watch(self, id: str) -> AsyncGenerator[models.Game, None]:
+    def watch(self, id: str, *, key: str | None = None) -> AsyncGenerator[models.Game, None]:
         """Follow the game as server-sent events.
 
         `game` comes at once and after each change, with the version as its id and the Game
@@ -1915,21 +2017,21 @@ class AsyncGames:
         comes every 15 seconds, and `deleted` ends the stream. It stays open after the
         finish.
         """
-        call = Call("GET", f"/v1/games/{path_part(id)}/events")
+        call = Call("GET", f"/v1/games/{path_part(id)}/events", key=key)
         return self._sender.watch(call, models.Game)
 
-    async def export_json(self, id: str) -> models.WrittenPlay:
+    async def export_json(self, id: str, *, key: str | None = None) -> models.WrittenPlay:
         """Get the game as a Play, which can be scored or stored again."""
-        call = Call("GET", f"/v1/games/{path_part(id)}/export.json")
+        call = Call("GET", f"/v1/games/{path_part(id)}/export.json", key=key)
         return await self._sender.model(call, models.WrittenPlay)
 
-    async def export_csv(self, id: str) -> File:
+    async def export_csv(self, id: str, *, key: str | None = None) -> File:
         """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
 
         Cells are separated by commas in English and by semicolons in Norwegian, as Excel
         expects.
         """
-        call = Call("GET", f"/v1/games/{path_part(id)}/export.csv")
+        call = Call("GET", f"/v1/games/{path_part(id)}/export.csv", key=key)
         return await self._sender.file(call, "text/csv")
 
 
@@ -2023,7 +2125,7 @@ class AsyncGroups:
             house_rules: Offered with the variant.
             dice: Offered with the variant.
             name: Shown on its board.
-            open: False refuses new games and rematches.
+            open: False refuses new games, and makes the results final.
         """
         call = Call(
             "PATCH",
@@ -2165,14 +2267,14 @@ class AsyncSummaries:
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
+            player_id: Only games with this player id. Needs a key.
+            metadata: Only games with each `name:value`. Needs a key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
             finished_before: Only games finished earlier.
-            played_after: Only games played later.
+            played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
             limit: The most games on one page.
@@ -2229,19 +2331,23 @@ class AsyncSummaries:
         one, but never misses a game. The filters apply to the game after its change. `ping`
         comes at once, and then every 15 seconds.
 
+        Two more events ignore the filters. `removed` has the `id` of a deleted game.
+        `reset` says that the reader's place is from before a restore or a purge, so it must
+        list the games again.
+
         Args:
             group: This group's games. Absent, the app key's.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
+            player_id: Only games with this player id. Needs a key.
+            metadata: Only games with each `name:value`. Needs a key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
             finished_before: Only games finished earlier.
-            played_after: Only games played later.
+            played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
         """
@@ -2267,6 +2373,69 @@ class AsyncSummaries:
             key=key,
         )
         return self._sender.watch(call, models.Summary)
+
+    def changes(
+        self,
+        *,
+        group: str | None = None,
+        status: inputs.Status | Unlisted | None = None,
+        variant: inputs.Variant | Unlisted | None = None,
+        player: str | None = None,
+        player_id: str | None = None,
+        metadata: Mapping[str, str] | Sequence[str] | None = None,
+        created_after: datetime | None = None,
+        created_before: datetime | None = None,
+        finished_after: datetime | None = None,
+        updated_after: datetime | None = None,
+        finished_before: datetime | None = None,
+        played_after: datetime | None = None,
+        played_before: datetime | None = None,
+        rolls_per_player: int | None = None,
+        key: str | None = None,
+    ) -> AsyncGenerator[News[models.Summary], None]:
+        """Follow many games as `watch` does, with all that it takes to keep a copy of them.
+
+        Each item has a `kind`. "summary" comes with an `id` and a `summary`, and "removed"
+        with the `id` of a deleted game. "reset" means that the games must be listed again.
+
+        Args:
+            group: This group's games. Absent, the app key's.
+            status: Only games with this status.
+            variant: Only games of this variant.
+            player: Only games with this name, in any case.
+            player_id: Only games with this player id. Needs a key.
+            metadata: Only games with each `name:value`. Needs a key.
+            created_after: Only games created later.
+            created_before: Only games created earlier.
+            finished_after: Only games finished later.
+            updated_after: Only games changed later.
+            finished_before: Only games finished earlier.
+            played_after: Only games played then or later.
+            played_before: Only games played earlier.
+            rolls_per_player: Only games with this many rolls each.
+        """
+        call = Call(
+            "GET",
+            "/v1/events",
+            query={
+                "group": group,
+                "status": status,
+                "variant": variant,
+                "player": player,
+                "player_id": player_id,
+                "metadata": metadata,
+                "created_after": created_after,
+                "created_before": created_before,
+                "finished_after": finished_after,
+                "updated_after": updated_after,
+                "finished_before": finished_before,
+                "played_after": played_after,
+                "played_before": played_before,
+                "rolls_per_player": rolls_per_player,
+            },
+            key=key,
+        )
+        return self._sender.changes(call, models.Summary)
 
 
 class AsyncGameHandle:
@@ -2615,14 +2784,14 @@ class AsyncMethods:
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
+            player_id: Only games with this player id. Needs a key.
+            metadata: Only games with each `name:value`. Needs a key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
             finished_before: Only games finished earlier.
-            played_after: Only games played later.
+            played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
         """
@@ -2680,14 +2849,14 @@ class AsyncMethods:
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id.
-            metadata: Only games with each `name:value`.
+            player_id: Only games with this player id. Needs a key.
+            metadata: Only games with each `name:value`. Needs a key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
             updated_after: Only games changed later.
             finished_before: Only games finished earlier.
-            played_after: Only games played later.
+            played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
             details: Add the time of play, the seat, the rolls each, the target and who won.

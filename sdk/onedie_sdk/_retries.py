@@ -34,6 +34,12 @@ class Retries:
             may_pass = failure.status == 429 or failure.status >= 500
             if not may_pass or asked > LONGEST_RETRY_AFTER_SECONDS or self._made >= self._most:
                 raise failure
+        elif "CERTIFICATE_VERIFY_FAILED" in str(failure):
+            raise ConnectionFailed(
+                f"The certificate of {self._server} is not trusted ({failure}). Set SSL_CERT_FILE "
+                "to the certificate of the authority that signed it. With mkcert, that is "
+                "rootCA.pem in the folder that `mkcert -CAROOT` prints."
+            ) from failure
         elif self._made >= self._most:
             raise self._gave_up(failure) from failure
         backoff = min(FIRST_WAIT_SECONDS * 2 ** min(self._made, 10), LONGEST_WAIT_SECONDS)

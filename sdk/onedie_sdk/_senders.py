@@ -12,7 +12,7 @@ import httpx
 from onedie_sdk._base import File, LastResponse, remember
 from onedie_sdk._call import Call
 from onedie_sdk._errors import ApiError
-from onedie_sdk._events import SILENCE_SECONDS, Watch
+from onedie_sdk._events import SILENCE_SECONDS, News, Watch
 from onedie_sdk._paging import AsyncPage, Page, PendingPage
 from onedie_sdk._pools import AsyncPool, Pool
 from onedie_sdk._replies import Model, api_error, parse, require_media_type
@@ -109,6 +109,10 @@ class Sender(_Sender[Pool]):
         )
 
     def watch(self, call: Call, model: type[Model]) -> Generator[Model, None, None]:
+        with closing(self.changes(call, model)) as changes:
+            yield from (news.summary for news in changes if news.summary)
+
+    def changes(self, call: Call, model: type[Model]) -> Generator[News[Model], None, None]:
         watch = Watch(call, self.base_url, self.max_retries, model)
         while not watch.is_over:
             request = self._request(call, watch)
@@ -165,6 +169,12 @@ class AsyncSender(_Sender[AsyncPool]):
         )
 
     async def watch(self, call: Call, model: type[Model]) -> AsyncGenerator[Model, None]:
+        async with aclosing(self.changes(call, model)) as changes:
+            async for news in changes:
+                if news.summary:
+                    yield news.summary
+
+    async def changes(self, call: Call, model: type[Model]) -> AsyncGenerator[News[Model], None]:
         watch = Watch(call, self.base_url, self.max_retries, model)
         while not watch.is_over:
             request = self._request(call, watch)
@@ -174,8 +184,8 @@ class AsyncSender(_Sender[AsyncPool]):
                     if response.is_success:
                         watch.connected(response)
                         async for chunk in response.aiter_bytes():
-                            for game in watch.feed(chunk):
-                                yield game
+                            for news in watch.feed(chunk):
+                                yield news
                             if watch.is_over:
                                 return
                     else:

@@ -151,8 +151,3 @@ class Who(TypedDict):
     player: NotRequired[str | None]
     player_id: NotRequired[str | None]
     group: NotRequired[str | None]
-
-
-# The names that the document of release 1.0.0 has for these.
-NewGame = GameInput
-NewRoll = RollInput

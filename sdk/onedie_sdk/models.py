@@ -135,7 +135,7 @@ class Next(Reply):
     The throw that the game is waiting for.
     """
 
-    kind: Literal["opening", "turn", "tie"] | Unlisted
+    kind: Literal["opening", "turn"] | Unlisted
     seat: Annotated[int | None, Field(description="Whose turn. Null for a shared opening roll.")]
     previous: Annotated[int | None, Field(description="The last number in the column.")]
     needs_guess: Annotated[bool, Field(description="False while a guess stands.")]
@@ -300,17 +300,22 @@ class Summary(Reply):
     """
 
     id: Annotated[str, Field(description="Whoever has it can watch.")]
-    version: Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
+    version: Annotated[
+        int, Field(description="Starts at 0. Each write adds one, or far more after a restore.")
+    ]
     dice: Literal["either", "physical", "server"] | Unlisted
-    metadata: dict[str, str]
+    metadata: Annotated[
+        dict[str, str], Field(description="Empty, except to a host's, a group's or an app's key.")
+    ]
     created_at: AwareDatetime
     updated_at: AwareDatetime
     rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
     finished_at: Annotated[AwareDatetime | None, Field(description="Null unless it is finished.")]
-    player_ids: Annotated[list[str | None], Field(description="The caller's own, by seat.")]
+    player_ids: Annotated[list[str | None], Field(description="By seat. As private as `metadata`.")]
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
     played_at: Annotated[
-        AwareDatetime, Field(description="`created_at`, unless another was given.")
+        AwareDatetime,
+        Field(description="As given, or else its first finish. Until then, `created_at`."),
     ]
     variant: (
         Literal[
@@ -456,17 +461,22 @@ class CreatedGame(Reply):
     next: Annotated[Next | None, Field(description="Null when the game is finished or ended.")]
     winners: Annotated[list[int], Field(description="At the finish, the seats with the top score.")]
     id: Annotated[str, Field(description="Whoever has it can watch.")]
-    version: Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
+    version: Annotated[
+        int, Field(description="Starts at 0. Each write adds one, or far more after a restore.")
+    ]
     dice: Literal["either", "physical", "server"] | Unlisted
-    metadata: dict[str, str]
+    metadata: Annotated[
+        dict[str, str], Field(description="Empty, except to a host's, a group's or an app's key.")
+    ]
     created_at: AwareDatetime
     updated_at: AwareDatetime
     rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
     finished_at: Annotated[AwareDatetime | None, Field(description="Null unless it is finished.")]
-    player_ids: Annotated[list[str | None], Field(description="The caller's own, by seat.")]
+    player_ids: Annotated[list[str | None], Field(description="By seat. As private as `metadata`.")]
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
     played_at: Annotated[
-        AwareDatetime, Field(description="`created_at`, unless another was given.")
+        AwareDatetime,
+        Field(description="As given, or else its first finish. Until then, `created_at`."),
     ]
     keys: Keys
     links: Links
@@ -529,17 +539,22 @@ class Game(Reply):
     next: Annotated[Next | None, Field(description="Null when the game is finished or ended.")]
     winners: Annotated[list[int], Field(description="At the finish, the seats with the top score.")]
     id: Annotated[str, Field(description="Whoever has it can watch.")]
-    version: Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
+    version: Annotated[
+        int, Field(description="Starts at 0. Each write adds one, or far more after a restore.")
+    ]
     dice: Literal["either", "physical", "server"] | Unlisted
-    metadata: dict[str, str]
+    metadata: Annotated[
+        dict[str, str], Field(description="Empty, except to a host's, a group's or an app's key.")
+    ]
     created_at: AwareDatetime
     updated_at: AwareDatetime
     rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
     finished_at: Annotated[AwareDatetime | None, Field(description="Null unless it is finished.")]
-    player_ids: Annotated[list[str | None], Field(description="The caller's own, by seat.")]
+    player_ids: Annotated[list[str | None], Field(description="By seat. As private as `metadata`.")]
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
     played_at: Annotated[
-        AwareDatetime, Field(description="`created_at`, unless another was given.")
+        AwareDatetime,
+        Field(description="As given, or else its first finish. Until then, `created_at`."),
     ]
 
 
@@ -585,7 +600,9 @@ class HistoryEntry(Reply):
     One write to a game.
     """
 
-    version: Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
+    version: Annotated[
+        int, Field(description="Starts at 0. Each write adds one, or far more after a restore.")
+    ]
     at: AwareDatetime
     action: (
         Literal[
@@ -645,7 +662,9 @@ class RollResult(Reply):
     roll: Row
     ties: Annotated[list[Row], Field(description="What the server's die threw first.")]
     computer_rolls: Annotated[list[Row], Field(description="What computer seats threw next.")]
-    version: Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
+    version: Annotated[
+        int, Field(description="Starts at 0. Each write adds one, or far more after a restore.")
+    ]
     status: Literal["in_progress", "finished", "ended"] | Unlisted
     players: list[Player]
     next: Next | None

@@ -2,6 +2,7 @@
 
 import createClient from "openapi-fetch";
 import type { paths } from "./api.js";
+import { type Play, score } from "./onedie.js";
 
 type Events = paths["/v1/games/{id}/events"]["get"]["responses"][200];
 
@@ -40,4 +41,14 @@ export async function play(baseUrl: string): Promise<string> {
 export function misspelt(api: ReturnType<typeof createClient<paths>>) {
   // @ts-expect-error: the types must be strict enough to catch this.
   return api.POST("/v1/score", { body: { variant: "rnus" } });
+}
+
+export async function withOurPackage(api: ReturnType<typeof createClient<paths>>, play: Play) {
+  await api.POST("/v1/games", { body: play });
+  await api.POST("/v1/games", { body: { variant: "runs", rolls: score(play).rolls } });
+  const frozen = { variant: "runs", players: ["A"], rolls: [1, { value: 2 }] } as const;
+  const kind: "opening" | "turn" | undefined = score(frozen).next?.kind;
+  // @ts-expect-error: a frozen Play is checked too.
+  score({ ...frozen, variant: "rnus" } as const);
+  return kind;
 }

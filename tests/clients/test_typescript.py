@@ -18,6 +18,8 @@ def test_a_generated_client_compiles_and_plays_a_game(sqlite_server, tmp_path):
     (tmp_path / "node_modules").symlink_to(tools)
     (tmp_path / "package.json").write_text('{"type": "module"}')
     shutil.copy(Path(__file__).with_name("play.ts"), tmp_path)
+    for name in ("onedie.js", "onedie.d.ts"):
+        shutil.copy(ROOT / "sdk/js" / name, tmp_path)
 
     def run(*command):
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

@@ -122,7 +122,7 @@ class Group:
         return self.api.call(method, f"/groups/{self.id}", body, **{"key": self.key, **options})
 
     def get(self, path, **filters):
-        return ok(self.api.call("GET", path, params={"group": self.id, **filters}))
+        return ok(self.api.call("GET", path, key=self.key, params={"group": self.id, **filters}))
 
     def rename(self, player, name, **body):
         return self.to_player("rename", player=player, name=name, **body)
@@ -160,7 +160,7 @@ class Table:
         return self.call(method, path, body, **options)
 
     def get(self, path=""):
-        return ok(self.call("GET", path, key=None))
+        return ok(self.call("GET", path))
 
     def roll(self, value=None, **body):
         return self._write("POST", "/rolls", {"value": value, **body})

@@ -4,6 +4,10 @@ from onedie.storage.database import Database
 
 _TO_THIRD = (
     "ALTER TABLE results DROP COLUMN number",
+    "ALTER TABLE games DROP COLUMN version_floor",
+    "DROP INDEX ix_games_app_played",
+    "DROP TABLE deletions",
+    "DROP TABLE horizons",
     "UPDATE series SET key_hashes = (SELECT json_group_array(json("
     " (SELECT json_group_array(hash) FROM"
     " (SELECT own.value ->> 0 AS hash UNION ALL SELECT key FROM json_each(own.value -> 1)))"

@@ -6,6 +6,7 @@ import typer
 
 from onedie.cli.operating import NOT_YET, Json, Name, Yes, with_games
 from onedie.errors import CommandError
+from onedie.games.access.privacy import Shown
 
 if TYPE_CHECKING:
     from onedie.games import GameService
@@ -37,7 +38,7 @@ def list_games(
 
     found = with_games(find)
     if json:
-        show_json([to_builtins(summary(game)) | {"group": game.group_id} for game in found])
+        show_json([to_builtins(summary(Shown(game))) | {"group": game.group_id} for game in found])
     else:
         _show(found)
 

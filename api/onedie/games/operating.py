@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from onedie.games.access.callers import Caller
 from onedie.games.access.keys import random_id
-from onedie.games.chunks import in_chunks, write_chunk
+from onedie.games.chunks import in_chunks
 from onedie.games.groups import groups
 from onedie.games.play.deleting import remove
 from onedie.games.service import GameService
+from onedie.games.writes import transact_many
 from onedie.storage import Batch, Prefetch, StoredGame
 
 
@@ -20,7 +21,7 @@ async def delete_games(games: GameService, ids: Sequence[str]) -> None:
             remove(batch, batch.games([id])[0], Caller("host"))
 
     for part in in_chunks(list(dict.fromkeys(ids))):
-        await write_chunk(games, part, work)
+        await transact_many(games, part, work)
 
 
 async def delete_group(games: GameService, group_id: str) -> None:

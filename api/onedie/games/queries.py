@@ -7,13 +7,14 @@ from typing import Generic, NamedTuple, TypeVar
 from onedie.errors import InvalidRequest
 from onedie.games import changes
 from onedie.games.access.callers import recognise
+from onedie.games.access.privacy import public_entry, sees_private
 from onedie.games.service import GameService
 from onedie.games.writes import no_such_game, require_found, require_valid_id
 from onedie.storage import LogEntry, StoredGame
 
 T = TypeVar("T")
 
-_HISTORY_CURSOR = re.compile(r"v([0-9]{1,6})")
+_HISTORY_CURSOR = re.compile(r"v([0-9]{1,10})")
 
 
 class Page(NamedTuple, Generic[T]):
@@ -43,12 +44,17 @@ async def of_series(
 
 
 async def history(
-    games: GameService, game_id: str, *, limit: int, cursor: str | None
+    games: GameService, game_id: str, key: str | None, *, limit: int, cursor: str | None
 ) -> Page[LogEntry]:
-    """A page of the game's log, oldest first. Refuses an unknown game and a bad cursor."""
+    """A page of the game's log as this key may see it, oldest first.
+
+    Refuses an unknown game and a bad cursor.
+    """
     first = int(read_cursor(_HISTORY_CURSOR, cursor)[0]) if cursor else 0
     game = await get(games, game_id)
     items = await games.store.entries(game_id, first=first, limit=limit)
+    if not sees_private(await games.credentials(key), game):
+        items = list(map(public_entry, items))
     has_more = bool(items) and items[-1].version < game.version
     return Page(items, has_more, lambda entry: f"v{entry.version + 1}")
 
@@ -61,9 +67,11 @@ async def log_of(
         entries = await games.store.entries(game.id, first=first, limit=last + 1 - first)
         if not entries:
             raise no_such_game()
+        # After a restore the versions have a gap, so their number does not show where this ends.
         for entry in entries:
-            yield entry
-        first += len(entries)
+            if entry.version <= last:
+                yield entry
+        first = entries[-1].version + 1
 
 
 async def game_at(games: GameService, game: StoredGame, version: int) -> StoredGame:

@@ -1,7 +1,10 @@
-"""The one way to change a game: keys, replay, `expected_version`, limits, commit and feed."""
+"""How games are changed: keys, replay, `expected_version`, limits, commit and feed.
+
+A request about one game goes through `transact`, and work on many games through `transact_many`.
+"""
 
 import json
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple, TypeVar
 
@@ -14,7 +17,8 @@ from onedie.errors import (
     VersionConflict,
 )
 from onedie.games import changes
-from onedie.games.access.callers import Caller, Credentials, identify
+from onedie.games.access.callers import Caller, identify
+from onedie.games.access.finality import FindGroup
 from onedie.games.access.keys import ID, digest, random_id
 from onedie.games.play.die import with_computer_turns
 from onedie.games.service import GameService
@@ -45,6 +49,8 @@ class WriteRequest(NamedTuple):
     skip_fingerprint_check: bool = False
     # The id of the phone that asks. A write from a host's takes the people who have no phone.
     phone: str | None = None
+    # When the player made it, if it has waited on a phone with no connection.
+    made_at: datetime | None = None
 
 
 class Receipt(NamedTuple):
@@ -70,20 +76,23 @@ async def write(
     call: WriteRequest,
     request: Mapping[str, object],
     decide: Callable[[StoredGame, Caller], Change],
+    check: Callable[[StoredGame, Caller, FindGroup], None] | None = None,
 ) -> Written:
     """Make one change to a game, and answer once it is on disk.
 
     `decide` is given the locked game and the caller, and gives the change or raises a refusal.
     `request` holds all that tells this request from another under the same idempotency key. Refuses
-    a wrong key, a stale condition and a game at its limit of writes.
+    a wrong key, a stale condition, a game at its limit of writes, and whatever `check` does.
     """
 
     def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
+        if check:
+            check(game, caller, batch.groups.get)
         require_writable(game, caller)
         change = with_computer_turns(games.die, game, decide(game, caller), caller.author)
         if call.phone and caller.seat is None:
             game = _with_free_people(game, caller.phone(call.phone))
-        return record(batch, game, caller, change, receipt)
+        return record(batch, game, caller, change, receipt, call.made_at)
 
     return await transact(games, call, request, act)
 
@@ -102,10 +111,10 @@ async def transact(
     *,
     is_begun: Callable[[StoredGame], bool] = lambda _: False,
 ) -> T | Written:
-    """As `write`, for an action that saves more than one change, and so records them itself.
+    """Run `act` on the locked game, once the key and the conditions have been checked.
 
-    It gives what `act` does, or for a repeat what was written then. A request that `is_begun` has
-    met its conditions already, and is not held to them again.
+    This returns what `act` returns, or for a repeat what was written the first time. A request
+    that `is_begun` has met its conditions already, and is not held to them again.
     """
     credentials, receipt = await games.credentials(call.key), NO_RECEIPT
     if call.idempotency_key is not None:
@@ -116,8 +125,9 @@ async def transact(
             fingerprint({**request, "expected_version": call.expected_version}),
         )
 
-    def work(batch: Batch) -> T | Written:
-        game, caller = open_game(batch, call, credentials)
+    def work(batch: Batch, found: Sequence[StoredGame]) -> T | Written:
+        game = require_found(next(iter(found), None))
+        caller = identify(game, credentials)
         if earlier := batch.entry_for(receipt.id):
             if not call.skip_fingerprint_check:
                 require_same_request(earlier.request_hash, receipt.request_hash)
@@ -128,34 +138,51 @@ async def transact(
                 raise VersionConflict(expected=call.expected_version or 0, version=game.version)
         return act(batch, game, caller, receipt)
 
-    wanted = Prefetch(require_valid_id(call.game_id), receipt.id)
-    outcome = await games.store.write(wanted, work)
-    if isinstance(outcome, Written):
-        games.feed.publish(outcome.game)
+    return await transact_many(games, [require_valid_id(call.game_id)], work, receipt.id)
+
+
+async def transact_many(
+    games: GameService,
+    ids: Sequence[str],
+    work: Callable[[Batch, Sequence[StoredGame]], T],
+    receipt: str | None = None,
+) -> T:
+    """Run `work` in one transaction on those of the games that exist, and tell their watchers."""
+
+    def run(batch: Batch) -> tuple[T, list[StoredGame | None]]:
+        return work(batch, batch.games(ids)), [batch.game(id) for id in ids]
+
+    outcome, left = await games.store.write(Prefetch(ids, receipt), run)
+    for id, game in zip(ids, left, strict=True):
+        games.feed.publish(id, game)
     return outcome
 
 
-def open_game(
-    batch: Batch, call: WriteRequest, credentials: Credentials
-) -> tuple[StoredGame, Caller]:
-    """The locked game, and who the caller is in it. Refuses a wrong id and a wrong key."""
-    game = require_found(batch.game(call.game_id))
-    return game, identify(game, credentials)
-
-
 def require_writable(game: StoredGame, caller: Caller) -> None:
-    if game.version >= MAX_WRITES:
+    """Raises LimitReached if the game has had too many writes since its start or its restore."""
+    writes = game.version - game.version_floor
+    if writes >= MAX_WRITES:
         raise LimitReached(f"This game has had all its {MAX_WRITES:,} writes. Start a new one.")
-    if caller.seat is not None and game.version >= MAX_SEAT_WRITES:
+    if caller.seat is not None and writes >= MAX_SEAT_WRITES:
         raise LimitReached(f"Seat keys stop at {MAX_SEAT_WRITES:,} writes. Use the host key.")
 
 
 def record(
-    batch: Batch, game: StoredGame, caller: Caller, change: Change, receipt: Receipt = NO_RECEIPT
+    batch: Batch,
+    game: StoredGame,
+    caller: Caller,
+    change: Change,
+    receipt: Receipt = NO_RECEIPT,
+    made_at: datetime | None = None,
 ) -> Written:
     """Save the game's next version, with its entry in the log. It refuses nothing."""
-    entry = LogEntry(game.id, game.version + 1, datetime.now(UTC), caller.author, change, *receipt)
+    version = max(game.version + 1, game.version_floor)
+    entry = LogEntry(game.id, version, datetime.now(UTC), caller.author, change, *receipt)
     game = changes.apply(game, entry)
+    if game.finished_at and game.given_time is None:
+        # A seat may not move a game into a period before the game existed.
+        is_believed = made_at and (caller.seat is None or made_at >= game.created_at)
+        game = game._replace(given_time=made_at if is_believed else entry.at)
     batch.save(game, entry)
     return Written(game, entry, replayed=False)
 

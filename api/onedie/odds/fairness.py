@@ -53,8 +53,10 @@ def judge(tables: Mapping[str, Sequence[int]]) -> Judgement:
     """
     if (throws := sum(map(sum, tables.values()))) < FEWEST_THROWS:
         return Judgement({}, "too_few", throws)
+    if len(tables) == 1:
+        return Judgement({}, _verdict(_chance_at_table(*tables.values())), throws)
     tested = {name: faces for name, faces in tables.items() if sum(faces) >= _FEWEST_AT_A_TABLE}
-    parts = 2 if len(tables) > 1 and tested else 1
+    parts = 2 if tested else 1
     chances = {
         name: _among(parts * len(tested), _chance_at_table(faces)) for name, faces in tested.items()
     }
@@ -65,8 +67,7 @@ def judge(tables: Mapping[str, Sequence[int]]) -> Judgement:
     pooled = [sum(counts) for counts in zip(*others, strict=True)]
     chance = p_value(pooled)
     if chance is not None:
-        # One table alone has been judged already.
-        chance = 1 if len(tables) == 1 else _among(parts, chance)
+        chance = _among(parts, chance)
     return Judgement({n: _verdict(chances[n]) for n in suspects}, _verdict(chance), sum(pooled))
 
 

@@ -70,6 +70,7 @@ interface Game extends Setup {
   mends: Mend[];
   ended: boolean;
   ended_by: Role | "app";
+  finished_at?: number | null;
   is_rematch?: boolean;
   rematch_id: string | null;
   /** By seat, the id of the phone that has taken its person. */
@@ -146,8 +147,8 @@ type Claim =
   | { kind: "correct"; index: number; was: Throw; value: number; guess: Guess | null }
   | { kind: "insert"; index: number; before: string; throws: Throw[] };
 
-/** `id` is its idempotency key, and `seen` the version that was on screen. */
-type Tap = Claim & { id: string; seen: number };
+/** `id` is its idempotency key, `seen` the version that was on screen, and `at` when it was made. */
+type Tap = Claim & { id: string; seen: number; at?: number };
 
 /** An undo or a rewrite that someone else made. */
 interface UndoOrRewrite {
@@ -227,6 +228,10 @@ interface Saved {
   /** What release 1.1.0 stored in the place of a ledger: its people's wins in the other games. */
   standing?: Omit<Tally, "people">;
   savedAt: number;
+  /** How far this phone's clock is ahead of the server's, in milliseconds. */
+  clockAhead?: number;
+  /** The game's group is closed, and this phone lacks the group's key. */
+  isShutOut?: boolean;
   playedAt?: number;
   ledger?: Ledger | null;
   /** This phone's id among the game's `phones`. */

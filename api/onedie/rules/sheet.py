@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, make_dataclass
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 from pydantic import Field, GetCoreSchemaHandler
@@ -54,7 +54,7 @@ def _row_as_dataclass() -> type:
 class Next(Dumpable):
     """The throw that the game is waiting for."""
 
-    kind: Kind
+    kind: Literal["opening", "turn"]
     seat: Annotated[int | None, Field(description="Whose turn. Null for a shared opening roll.")]
     previous: Annotated[int | None, Field(description="The last number in the column.")]
     needs_guess: Annotated[bool, Field(description="False while a guess stands.")]

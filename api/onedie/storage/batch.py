@@ -5,7 +5,6 @@ and then writes the outcome, so that the number of statements does not grow with
 """
 
 from collections.abc import Collection, Sequence
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -21,6 +20,7 @@ from sqlalchemy import (
 )
 
 from onedie.storage import derived, rows
+from onedie.storage.deletions import record_deletions
 from onedie.storage.groups import GroupTable
 from onedie.storage.namings import Namings
 from onedie.storage.records import Creation, KeySet, LogEntry, Seating, StoredGame
@@ -28,7 +28,6 @@ from onedie.storage.tables import (
     CREATIONS,
     GAMES,
     GAMES_BY_ID,
-    GROUPS,
     RESULTS,
     SERIES,
     TAGS,
@@ -50,7 +49,6 @@ _DELETE_SERIES = delete(SERIES).where(
 _INSERT_GAME = insert(GAMES)
 _UPDATE_GAME = update(GAMES).where(GAMES.c.id == bindparam("game_id"))
 _DELETE_GAME = delete(GAMES).where(GAMES.c.id == bindparam("game"))
-_TOUCH_GROUP = update(GROUPS).where(GROUPS.c.id == bindparam("group"))
 _INSERT_ENTRY = insert(WRITES)
 _INSERT_CREATION = insert(CREATIONS)
 _DELETE_CREATION = delete(CREATIONS).where(
@@ -66,10 +64,9 @@ _DELETE_RESULTS = delete(RESULTS).where(RESULTS.c.game_id == bindparam("game"))
 class Prefetch(NamedTuple):
     """What a write will look up in its batch."""
 
-    game_id: str | None = None
+    game_ids: Sequence[str] = ()
     receipt: str | None = None
     creation: str | None = None
-    other_games: Sequence[str] = ()
     group_id: str | None = None
 
 
@@ -92,10 +89,9 @@ class Batch:
         self._new_creations: list[Creation] = []
         self._expired: list[Creation] = []
 
-        game_ids = {each.game_id for each in prefetch if each.game_id}
         receipts = [each.receipt for each in prefetch if each.receipt]
         creations = [each.creation for each in prefetch if each.creation]
-        if game_ids := game_ids.union(*(each.other_games for each in prefetch)):
+        if game_ids := {id for each in prefetch for id in each.game_ids}:
             self._lock(game_ids)
         for group_id in sorted({each.group_id for each in prefetch if each.group_id}):
             self.groups.get(group_id, lock=True)
@@ -182,6 +178,8 @@ class Batch:
             _UPDATE_GAME,
             [{"game_id": game.id, "seating": rows.seating_text(game.people)} for game in reseated],
         )
+        dated = [new for old, new in changed if new.played_at != old.played_at]
+        self._run(_UPDATE_GAME, [{"game_id": g.id, "played_at": g.played_at} for g in dated])
         firsts = [game for game in added if game.id == game.series_id]
         self._run(_INSERT_SERIES, [{"id": game.id, "key_hashes": game.key_sets} for game in firsts])
         self._run(
@@ -197,8 +195,7 @@ class Batch:
         self._flush_derived(added, changed)
         self._run(_DELETE_GAME, [{"game": id} for id in self._deleted])
         self._run(_DELETE_SERIES, [{"series": self._games[id].series_id} for id in self._deleted])
-        groups = sorted({group for id in self._deleted if (group := self._games[id].group_id)})
-        self._run(_TOUCH_GROUP, [{"group": id, "updated_at": datetime.now(UTC)} for id in groups])
+        record_deletions(self._connection, [self._games[id] for id in self._deleted])
 
     def _flush_tags(self, changed: list[tuple[StoredGame, StoredGame]]) -> None:
         """Only an erasure reads the game's log, which may be long."""

@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, func, or_, select
+from sqlalchemy import Connection, Select, exists, func, or_, select, union_all
 
 from onedie.storage import rows
+from onedie.storage.derived import company_of
 from onedie.storage.groups import GroupTable
 from onedie.storage.rankings import Rankings, rankings_of
 from onedie.storage.records import StoredGame, StoredGroup, stamp_of
 from onedie.storage.selection import Selection, prepared, selected
-from onedie.storage.tables import GAMES, GAMES_BY_ID
+from onedie.storage.tables import GAMES, GAMES_BY_ID, WRITES
+from onedie.storage.totals import leading
 
 MAX_TABLES = 120
 
@@ -43,7 +45,9 @@ def board_changes(
     """None if the selection's group is gone. The connection must be a snapshot."""
     if not (groups := GroupTable(connection).among([selection.group_id or ""])):
         return None
-    stamps = {id: stamp_of(version, at) for id, version, at in _last_games(connection, selection)}
+    stamps = {
+        row.id: stamp_of(row.version, row.updated_at) for row in _cards(connection, selection)
+    }
     changed = [id for id in stamps if known.stamps.get(id) != stamps[id]]
     games = list(map(rows.game_from_row, connection.execute(GAMES_BY_ID, {"wanted": changed})))
     mark = _mark_of_finished(connection, selection)
@@ -51,20 +55,45 @@ def board_changes(
     return BoardChanges(groups[0], BoardState(stamps, mark), games, rankings)
 
 
+def _cards(connection: Connection, selection: Selection) -> list[Any]:
+    """The last game of each table, the oldest table first. The same people make one table."""
+    last: dict[object, Any] = {}
+    for row in _last_games(connection, selection):
+        last.setdefault(company_of(row.seating), row)
+    return sorted(list(last.values())[:MAX_TABLES], key=lambda row: (row.began, row.id))
+
+
 @prepared
 def _last_games(selection: Selection) -> Select[*tuple[Any, ...]]:
-    """A game that was stopped before its first turn does not count. The idlest tables give way."""
-    began = func.min(GAMES.c.created_at).over(partition_by=GAMES.c.series_id).label("began")
-    rank = func.row_number().over(
-        partition_by=GAMES.c.series_id, order_by=GAMES.c.created_at.desc()
-    )
-    columns = (GAMES.c.id, GAMES.c.version, GAMES.c.updated_at, GAMES.c.played_at)
-    query = selected(selection, *columns, began, rank.label("place"))
-    ranked = query.where(or_(GAMES.c.status != "ended", _HAD_A_TURN)).subquery()
-    last = select(ranked).where(ranked.c.place == 1).order_by(ranked.c.played_at.desc())
-    shown = last.limit(MAX_TABLES).subquery()
-    query = select(shown.c.id, shown.c.version, shown.c.updated_at)
-    return query.order_by(shown.c.began, shown.c.id)
+    """The last game of each series and seating, the newest first.
+
+    A game that was stopped before its first turn does not count.
+    """
+    names = ("id", "version", "updated_at", "created_at", "series_id", "seating")
+    columns = [GAMES.c[name] for name in names]
+    counts = or_(GAMES.c.status != "ended", _HAD_A_TURN)
+    games: Any = selected(selection, *columns).where(counts)
+    if (since := selection.played_after) is not None:
+        games = union_all(games, _begun_earlier(selection, since, columns).where(counts))
+    for within in ("series_id", "seating"):
+        each = games.subquery()
+        began = func.min(each.c.get("began", each.c.created_at)).over(partition_by=each.c[within])
+        query = select(*(each.c[name] for name in names), began.label("began"))
+        games = leading(query, (each.c[within],), (each.c.created_at.desc(),))
+    newest: Select[Any] = games.order_by(games.selected_columns.created_at.desc())
+    return newest.limit(2 * MAX_TABLES)
+
+
+def _begun_earlier(selection: Selection, since: Any, columns: Any) -> Select[Any]:
+    """The unfinished games from before the period that have had a roll in it."""
+    is_roll = WRITES.c.change["action"].as_string() == "roll"
+    roll = exists().where(WRITES.c.game_id == GAMES.c.id, WRITES.c.at >= since, is_roll)
+    if selection.played_before is not None:
+        roll = roll.where(WRITES.c.at < selection.played_before)
+    changed = selected(selection.owner, *columns).where(GAMES.c.updated_at >= since)
+    # Written as a negation, so that the search goes by the index of changes.
+    is_earlier = (GAMES.c.played_at >= since).is_(False)
+    return changed.where(is_earlier, GAMES.c.status != "finished", roll)
 
 
 @prepared

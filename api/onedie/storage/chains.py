@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import Connection, exists, insert, select, update
 
@@ -10,24 +11,28 @@ from onedie.storage.tables import GAMES, WRITES
 _OTHER = GAMES.alias("other")
 
 
-def close_chains(connection: Connection, series_ids: Collection[str] | None = None) -> None:
+def close_chains(
+    connection: Connection, series_ids: Collection[str] | None = None, floor: Any = 0
+) -> None:
     """Have each game whose rematch is gone lead to the game after that, or to none.
 
-    It is a write to that game, but leaves `updated_at`, so that an idle game stays idle.
+    It is a write to that game, but leaves `updated_at`, so that an idle game stays idle. `floor`
+    is the column of the least version that the write may have, which migration 0003 lacks.
     """
     is_there = exists().where(_OTHER.c.id == GAMES.c.rematch_id)
-    broken = select(GAMES.c.id, GAMES.c.series_id, GAMES.c.version, GAMES.c.created_at)
+    broken = select(GAMES.c.id, GAMES.c.series_id, GAMES.c.version, GAMES.c.created_at, floor)
     broken = broken.where(GAMES.c.rematch_id.is_not(None), ~is_there).order_by(GAMES.c.id)
     if series_ids is not None:
         broken = broken.where(GAMES.c.series_id.in_(series_ids))
-    for id, series_id, version, created_at in connection.execute(broken.with_for_update()).all():
+    for id, series_id, old, created_at, least in connection.execute(broken.with_for_update()).all():
+        version = max(old + 1, least)
         later = select(GAMES.c.id).where(
             GAMES.c.series_id == series_id, GAMES.c.created_at > created_at
         )
         next_id = connection.scalar(later.order_by(GAMES.c.created_at).limit(1))
         connection.execute(
-            update(GAMES).where(GAMES.c.id == id).values(rematch_id=next_id, version=version + 1)
+            update(GAMES).where(GAMES.c.id == id).values(rematch_id=next_id, version=version)
         )
         change = {"action": "update", "rematch_id": next_id or ""}
-        entry = {"game_id": id, "version": version + 1, "author": "host", "change": change}
+        entry = {"game_id": id, "version": version, "author": "host", "change": change}
         connection.execute(insert(WRITES).values(**entry, at=datetime.now(UTC)))

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from onedie.rules import Setup
 from onedie.rules.names import loose_likeness, names_across_games
 from onedie.rules.terms import FACES, HouseRules
 from onedie.storage.records import FORGOTTEN, LogEntry, Person, Seating, StoredGame, seatings_in
+from onedie.storage.rows import seating_from
 
 FACE_COLUMNS = ("ones", "twos", "threes", "fours", "fives", "sixes")
 
@@ -105,6 +107,12 @@ def result_rows(game: StoredGame) -> list[dict[str, Any]]:
         }
         for player, (person, is_computer, wins) in zip(position.players, wins_in(game), strict=True)
     ]
+
+
+@lru_cache(4096)
+def company_of(seating: str) -> frozenset[str | None]:
+    """The same for the stored seatings of the same people, in any order and in any series."""
+    return frozenset(_players_of(seating_from(seating)))
 
 
 def setup_with(variant: str, terms: str) -> Setup:

@@ -15,10 +15,11 @@ from onedie.errors import CommandError
 from onedie.rules.names import loose_likeness
 from onedie.storage.chains import close_chains
 from onedie.storage.database import Database
+from onedie.storage.deletions import forget_deletions, record_deletions
 from onedie.storage.migrate import migrate, require_current
 from onedie.storage.records import StoredGroup
 from onedie.storage.rows import seating_from
-from onedie.storage.tables import GAMES, GROUPS, METADATA, SERIES
+from onedie.storage.tables import GAMES, GROUPS, METADATA, SERIES, WRITES
 
 # Small enough that a running server's writes wait only briefly for each.
 _WRITES_A_TRANSACTION = 4000
@@ -107,22 +108,29 @@ def _is_idle_group(since: datetime) -> ColumnElement[bool]:
 
 
 def delete_idle(database: Database, since: datetime) -> int:
-    """Delete the games last written before `since`, a few at a time. Gives how many."""
+    """Delete the games last written before `since`, a few at a time. Gives how many.
+
+    The record of the games that were deleted before `since` goes too.
+    """
     require_current(database)
     is_idle, deleted = GAMES.c.updated_at < since, 0
-    query = select(GAMES.c.id, GAMES.c.version).where(is_idle).order_by(GAMES.c.id)
+    writes = select(func.count()).where(WRITES.c.game_id == GAMES.c.id).scalar_subquery()
+    query = select(GAMES.c.id, writes).where(is_idle).order_by(GAMES.c.id)
+    columns = (GAMES.c.id, GAMES.c.app, GAMES.c.group_id, GAMES.c.series_id)
     with database.explaining("purge"):
+        with database.writer.begin() as connection:
+            forget_deletions(connection, since)
         with database.reader.connect() as connection:
-            versions = dict(connection.execute(query).all())
-        for ids in _in_small_batches(versions):
+            sizes = dict(connection.execute(query).all())
+        for ids in _in_small_batches(sizes):
             started = time.monotonic()
             with database.writer.begin() as connection:
                 # Asked again, since someone may have taken a game up in the meantime.
                 statement = delete(GAMES).where(GAMES.c.id.in_(ids), is_idle)
-                of_these = select(GAMES.c.series_id).where(GAMES.c.id.in_(ids))
-                series_ids = set(connection.scalars(of_these))
-                deleted += connection.execute(statement).rowcount
-                close_chains(connection, series_ids)
+                gone = connection.execute(statement.returning(*columns)).all()
+                deleted, series_ids = deleted + len(gone), {game.series_id for game in gone}
+                record_deletions(connection, gone)
+                close_chains(connection, series_ids, GAMES.c.version_floor)
                 is_in_use = exists().where(GAMES.c.series_id == SERIES.c.id)
                 connection.execute(delete(SERIES).where(SERIES.c.id.in_(series_ids), ~is_in_use))
             # SQLite's lock has no queue, and a server that waits for it looks ten times a second.
@@ -130,16 +138,16 @@ def delete_idle(database: Database, since: datetime) -> int:
     return deleted
 
 
-def _in_small_batches(versions: dict[str, int]) -> Iterator[list[str]]:
-    """The work of deleting a game grows with its writes, which its version counts."""
+def _in_small_batches(sizes: dict[str, int]) -> Iterator[list[str]]:
+    """The work of deleting a game grows with its number of writes, which `sizes` gives."""
     ids: list[str] = []
     writes = 0
-    for id, version in versions.items():
-        if ids and writes + version + 1 > _WRITES_A_TRANSACTION:
+    for id, size in sizes.items():
+        if ids and writes + size > _WRITES_A_TRANSACTION:
             yield ids
             ids, writes = [], 0
         ids.append(id)
-        writes += version + 1
+        writes += size
     if ids:
         yield ids
 

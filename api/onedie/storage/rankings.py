@@ -1,12 +1,13 @@
 """The leaders, scores and dice of a selection. Scores compare within one variant and length."""
 
 from collections import defaultdict
+from operator import add
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, bindparam, func, select, tuple_
 
 from onedie.rules import Setup
-from onedie.storage.derived import FACE_COLUMNS, setup_with
+from onedie.storage.derived import FACE_COLUMNS, company_of, setup_with
 from onedie.storage.selection import Selection, prepared
 from onedie.storage.tables import GAMES, RESULTS
 from onedie.storage.totals import MAX_PLAYERS_LISTED, MAX_SETUPS, REACHED_AT, leading, results_in
@@ -23,8 +24,6 @@ _SEAT = (RESULTS.c.name, RESULTS.c.game_id, RESULTS.c.seat)
 class Leader(NamedTuple):
     """One person's results, and the last seat in which they sat."""
 
-    # The same for the same person.
-    key: str
     name: str
     game_id: str
     seat: int
@@ -90,14 +89,34 @@ def rankings_of(connection: Connection, selection: Selection) -> Rankings:
         kinds.append(
             Kind(*kind, counts, setups if len(setups) <= MAX_SETUPS else None, bests[kind])
         )
-    dice = {id: counts for id, *counts in _faces_by_table(connection, selection) if any(counts)}
+    dice = _dice(connection, selection)
     return Rankings(games, _leaders(connection, selection), kinds[:MAX_KINDS], dice)
+
+
+def _dice(connection: Connection, selection: Selection) -> dict[str, list[int]]:
+    """A series has one die, and so have all the series of the same people, or of one phone."""
+    found = [row for row in _faces_by_seating(connection, selection) if any(row[3:])]
+    joined: dict[object, object] = {}
+
+    def die_of(part: object) -> object:
+        while (other := joined.setdefault(part, part)) != part:
+            joined[part] = joined[other]
+            part = other
+        return part
+
+    for _, series_id, seating, *_ in found:
+        joined[die_of(series_id)] = die_of(None if selection.series_ids else company_of(seating))
+    dice: dict[object, tuple[str, list[int]]] = {}
+    for id, series_id, _, *counts in found:
+        _, sums = dice.setdefault(die_of(series_id), (id, [0] * len(counts)))
+        sums[:] = map(add, sums, counts)
+    return dict(dice.values())
 
 
 def _leaders(connection: Connection, selection: Selection) -> list[Leader]:
     sums: dict[str, Any] = {row.player: row[1:] for row in _leading_sums(connection, selection)}
     leaders = [
-        Leader(row.player, row.name, row.game_id, row.seat, *sums[row.player])
+        Leader(row.name, row.game_id, row.seat, *sums[row.player])
         for row in _last_seats(connection, selection, players=list(sums))
     ]
     return sorted(leaders, key=lambda leader: (-leader.wins, -leader.best, leader.name.casefold()))
@@ -140,7 +159,8 @@ def _bests(selection: Selection) -> Select[Any]:
 
 
 @prepared
-def _faces_by_table(selection: Selection) -> Select[Any]:
+def _faces_by_seating(selection: Selection) -> Select[Any]:
     faces = [func.sum(RESULTS.c[column]) for column in FACE_COLUMNS]
-    query = results_in(selection, func.max(GAMES.c.id), *faces).group_by(GAMES.c.series_id)
+    place = (GAMES.c.series_id, GAMES.c.seating)
+    query = results_in(selection, func.max(GAMES.c.id), *place, *faces).group_by(*place)
     return query.order_by(func.max(GAMES.c.played_at).desc()).limit(MAX_DICE)

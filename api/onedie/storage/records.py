@@ -116,12 +116,14 @@ class StoredGame(NamedTuple):
     computer_seats: tuple[int, ...] = ()
     # The people's numbers, or none at all where they are the seats.
     stored_numbers: tuple[int, ...] = ()
-    # When it was played, if its creator said.
+    # When it was played: what its creator said, or else its first finish.
     given_time: datetime | None = None
     # The hash of a request that has begun to change its series, and is not yet done.
     renaming: str | None = None
     # By a person's number, the phone that took them. The latest taken is last.
     phones: Mapping[int, Phone] = {}
+    # A restore sets this far ahead, and the next write takes it as its version.
+    version_floor: int = 0
 
     @property
     def people(self) -> Seating:
@@ -148,7 +150,7 @@ class StoredGame(NamedTuple):
 
     @property
     def stamp(self) -> str:
-        """Names this state of the game. A version alone can come again after a restore."""
+        """Names this state of the game, even in a database that was restored without notice."""
         return stamp_of(self.version, self.updated_at)
 
 

@@ -35,6 +35,7 @@ _THROWS = {code: throw for throw, code in _CODES.items()}
 
 def game_from_row(row: Row[Any]) -> StoredGame:
     play = row.play
+    is_dated = row.played_at != row.created_at or row.finished_at or "dated" in play
     return StoredGame(
         id=row.id,
         version=row.version,
@@ -58,7 +59,8 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         stored_player_ids=tuple(play.get("player_ids", ())),
         computer_seats=tuple(play.get("computer_seats", ())),
         stored_numbers=tuple(play.get("numbers", ())),
-        given_time=None if row.played_at == row.created_at else row.played_at,
+        given_time=row.played_at if is_dated else None,
+        version_floor=row.version_floor,
         renaming=play.get("renaming"),
         phones={number: Phone(id, key_set) for number, id, key_set in play.get("phones", ())},
     )
@@ -87,6 +89,7 @@ def new_game_row(game: StoredGame) -> dict[str, Any]:
         "group_id": game.group_id,
         "created_at": game.created_at,
         "played_at": game.played_at,
+        "version_floor": game.version_floor,
         "variant": game.position.setup.variant,
         "rolls_per_player": game.position.setup.house_rules.rolls_per_player,
         "seating": seating_text(game.people),
@@ -106,6 +109,8 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
         play["computer_seats"] = game.computer_seats
     if game.stored_numbers:
         play["numbers"] = game.stored_numbers
+    if game.given_time == game.created_at:
+        play["dated"] = True
     if game.renaming:
         play["renaming"] = game.renaming
     if game.phones:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 from functools import cache
-from operator import eq, gt, lt
+from operator import eq, ge, gt, lt
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -26,7 +26,9 @@ Cursor = tuple[datetime, str]
 # By a Selection's field, its column and how that is compared.
 _FILTERS = {
     **{field: (field, eq) for field in ("status", "variant", "rolls_per_player")},
-    **{f"{e}_after": (f"{e}_at", gt) for e in ("created", "finished", "updated", "played")},
+    **{f"{e}_after": (f"{e}_at", gt) for e in ("created", "finished", "updated")},
+    # It includes its own instant, so that adjoining periods lose no game.
+    "played_after": ("played_at", ge),
     **{f"{e}_before": (f"{e}_at", lt) for e in ("created", "finished", "played")},
 }
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from onedie.storage import rows, series
 from onedie.storage.boards import BoardChanges, BoardState, board_changes
 from onedie.storage.database import PATIENCE_SECONDS, READERS, SEARCHERS, SNAPSHOT_SECONDS, Database
+from onedie.storage.deletions import by_deletion, horizon_of
 from onedie.storage.groups import GroupTable
 from onedie.storage.rankings import Rankings, rankings_of
 from onedie.storage.reader import Reader
@@ -19,7 +20,7 @@ from onedie.storage.selection import (
     by_change,
     by_creation,
 )
-from onedie.storage.tables import GAMES, GAMES_BY_ID, GROUPS, SERIES, WHOLE_GAME, WRITES
+from onedie.storage.tables import DELETIONS, GAMES, GAMES_BY_ID, GROUPS, SERIES, WHOLE_GAME, WRITES
 from onedie.storage.totals import Totals, totals_of
 from onedie.storage.writer import Writer
 from onedie.turns import Turns
@@ -38,6 +39,21 @@ _MOST_PARAMETERS = 10_000
 _IS_WANTED = GAMES.c.id.in_(bindparam("wanted", expanding=True))
 _GAME = select(*WHOLE_GAME).where(GAMES.c.id == bindparam("id"))
 _STAMPS = select(GAMES.c.id, GAMES.c.version, GAMES.c.updated_at).where(_IS_WANTED)
+
+
+class Changed(NamedTuple):
+    """The last change to one game. Its version is None if the change was its deletion."""
+
+    at: datetime
+    id: str
+    version: int | None
+
+
+class Changes(NamedTuple):
+    """Some changes, and the time up to which a restore or a purge may have hidden others."""
+
+    games: list[Changed]
+    horizon: datetime | None
 
 
 class Store:
@@ -91,10 +107,17 @@ class Store:
         query = by_creation(selection, after, newest_first=newest_first)
         return await self._find_games(selection, query.limit(limit))
 
-    async def changes(self, selection: Selection, after: Cursor, limit: int) -> Sequence[Any]:
-        """The `id`, `version` and `updated_at` of selected games, in the order of their changes."""
-        query = by_change(selection, after).limit(limit)
-        return await self._search(selection, lambda connection: connection.execute(query).all())
+    async def changes(self, selection: Selection, after: Cursor, limit: int) -> Changes:
+        """The next changes to selected games, and deletions of any of their owner's, in order."""
+        queries = (by_change(selection, after), by_deletion(selection.owner, after))
+
+        def fetch(connection: Connection) -> Changes:
+            found = [row for query in queries for row in connection.execute(query.limit(limit))]
+            changes = sorted(map(Changed._make, found), key=lambda change: change[:2])
+            # Read last, so that it covers any purge that the queries have run into.
+            return Changes(changes[:limit], horizon_of(connection))
+
+        return await self._search(selection, fetch)
 
     async def activity(
         self, owners: Collection[Selection], since: datetime
@@ -106,20 +129,24 @@ class Store:
         group_ids = [owner.group_id for owner in owners if owner.group_id]
         apps = [owner.app for owner in owners if owner.app]
 
-        def marks(connection: Connection, owner: Any, names: list[str]) -> dict[str, object]:
-            query = select(
-                owner, func.count(), func.sum(GAMES.c.version), func.max(GAMES.c.updated_at)
-            )
-            query = query.where(owner.in_(names), GAMES.c.updated_at > since).group_by(owner)
-            return {name: mark for name, *mark in connection.execute(query)} if names else {}
+        def marks(connection: Connection, owner: str, names: list[str]) -> dict[str, list[object]]:
+            found: dict[str, list[object]] = {name: [] for name in names}
+            of_games = (GAMES.c[owner], GAMES.c.updated_at, func.sum(GAMES.c.version))
+            for column, at, *more in (
+                (of_games, (DELETIONS.c[owner], DELETIONS.c.at)) if names else ()
+            ):
+                query = select(column, func.count(), func.max(at), *more).group_by(column)
+                for name, *mark in connection.execute(query.where(column.in_(names), at > since)):
+                    found[name].append(mark)
+            return found
 
         def fetch(connection: Connection) -> dict[Selection, object]:
-            of_apps = marks(connection, GAMES.c.app, apps)
-            of_groups = marks(connection, GAMES.c.group_id, group_ids)
-            found: dict[Selection, object] = {Selection(app=app): of_apps.get(app) for app in apps}
+            of_apps = marks(connection, "app", apps)
+            of_groups, horizon = marks(connection, "group_id", group_ids), horizon_of(connection)
+            found: dict[Selection, object] = {Selection(app=a): (horizon, of_apps[a]) for a in apps}
             groups = select(GROUPS.c.id, GROUPS.c.updated_at).where(GROUPS.c.id.in_(group_ids))
             for id, updated_at in connection.execute(groups):
-                found[Selection(group_id=id)] = (updated_at, of_groups.get(id))
+                found[Selection(group_id=id)] = (horizon, updated_at, of_groups[id])
             return found
 
         return await self._run(fetch)

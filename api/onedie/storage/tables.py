@@ -42,6 +42,7 @@ class GameRow(SQLModel, table=True):
     __table_args__ = (
         Index("ix_games_app", "app", "created_at", "id"),
         _index_of("app", "ix_games_app_changes", "updated_at", "id", "version"),
+        _index_of("app", "ix_games_app_played", "played_at"),
         _index_of("group_id", "ix_games_group", "created_at", "id"),
         _index_of("group_id", "ix_games_group_changes", "updated_at", "id", "version"),
         _index_of("group_id", "ix_games_group_played", "played_at"),
@@ -71,6 +72,7 @@ class GameRow(SQLModel, table=True):
     # Derived from `play` too. `seating` is JSON, with each seat's number, id and name.
     rolls_per_player: int
     seating: str
+    version_floor: int
 
 
 class SeriesRow(SQLModel, table=True):
@@ -121,7 +123,6 @@ class GroupRow(SQLModel, table=True):
     app: str | None
     key_hash: str = Field(unique=True, index=True)
     created_at: datetime = Field(sa_type=UtcTime)
-    # Also moves when one of its games is deleted, which tells the boards.
     updated_at: datetime = Field(sa_type=UtcTime)
     salt: str
     creation_hash: str | None = Field(unique=True, index=True)
@@ -175,6 +176,32 @@ class ResultRow(SQLModel, table=True):
     sixes: int
 
 
+class DeletionRow(SQLModel, table=True):
+    """That a game of an app or a group was deleted, for the readers who keep a copy."""
+
+    __tablename__ = "deletions"
+    __table_args__ = (
+        _index_of("app", "ix_deletions_app", "at", "id"),
+        _index_of("group_id", "ix_deletions_group", "at", "id"),
+    )
+
+    id: str = Field(primary_key=True)
+    app: str | None
+    group_id: str | None
+    at: datetime = Field(sa_type=UtcTime)
+
+
+class HorizonRow(SQLModel, table=True):
+    """The time up to which the record of changes is incomplete, after a restore or a purge.
+
+    The latest row counts.
+    """
+
+    __tablename__ = "horizons"
+
+    at: datetime = Field(primary_key=True, sa_type=UtcTime)
+
+
 METADATA = SQLModel.metadata
 GAMES = METADATA.tables["games"]
 SERIES = METADATA.tables["series"]
@@ -183,6 +210,8 @@ CREATIONS = METADATA.tables["creations"]
 GROUPS = METADATA.tables["groups"]
 TAGS = METADATA.tables["tags"]
 RESULTS = METADATA.tables["results"]
+DELETIONS = METADATA.tables["deletions"]
+HORIZONS = METADATA.tables["horizons"]
 
 _KEYS = select(SERIES.c.key_hashes).where(SERIES.c.id == GAMES.c.series_id).scalar_subquery()
 # What to select for a StoredGame.

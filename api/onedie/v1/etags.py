@@ -14,8 +14,9 @@ from onedie.wording import Language
 _TAG = re.compile(r'(?:W/)?"([^"-]+)-([a-z]+)(?:-[a-z]+)*"')
 
 
-def etag_of(game: StoredGame, language: Language) -> str:
-    return f'"{game.stamp}-{language}"'
+def etag_of(game: StoredGame, language: Language, *, is_private: bool) -> str:
+    """The tag of one state of a game, in one language and for one audience."""
+    return f'"{game.stamp}-{language}{"private" if is_private else ""}"'
 
 
 def is_unchanged(request: Request, etag: str) -> bool:

@@ -9,6 +9,7 @@ from onedie import errors, odds
 from onedie.formats import read_rolls, sheet_csv
 from onedie.formats.throws_csv import throws_heading, throws_of
 from onedie.games.access.keys import Keys
+from onedie.games.access.privacy import Shown
 from onedie.games.play.turns import Rolled
 from onedie.odds.results import Odds
 from onedie.rules import Play, Position, check
@@ -23,7 +24,7 @@ from onedie.web.replies.statuses import STATUSES
 from onedie.wording import explainer
 
 GAME_ID = "6f1c2a9e4b7d48c3a05e9d1b7c3f2e84"
-PARAMETERS = {"id": GAME_ID, "index": 1, "variant": "runs"}
+PARAMETERS = {"id": GAME_ID, "index": 0, "variant": "runs"}
 
 _PLAY: dict[str, Any] = {
     "variant": "long_shot",
@@ -45,18 +46,24 @@ _STATS = statistics.Stats(
     die=statistics.DieStats([0, 0, 0, 2, 0, 0], None),
 )
 
+# Those about one game work on a new game from "games.create", unless they need a guess or an end.
 REQUESTS: dict[str, object] = {
     "score": _PLAY,
     "scores": {"plays": [_PLAY, {"variant": "runs", "targets": [7]}], "include_rolls": True},
     "odds": _PLAY,
     "rolls.parse": _TYPED,
-    "games.create": {"variant": "runs", "players": ["Åse", "Bo"], "metadata": {"table": "7"}},
+    "games.create": {
+        "variant": "runs",
+        "players": ["Åse", "Bo"],
+        "rolls": [2],
+        "metadata": {"table": "7"},
+    },
     "games.update": {"players": ["Åse", "Bjørn"]},
     "games.roll": {"value": 4},
     "games.guess": {"guess": "higher"},
-    "games.undo": {"expected_version": 2},
+    "games.undo": {},
     "games.correct": {"value": 5},
-    "games.rewrite": {"rolls": [2, 3, 1], "expected_version": 2},
+    "games.rewrite": {"rolls": [2, 3, 1], "expected_version": 0},
     "games.rematch": {"variant": "sevens"},
     "games.add_player": {"name": "Cy", "player_id": "user-3"},
     "games.end": {},
@@ -82,10 +89,13 @@ def reply_examples() -> dict[str, object]:
         updated_at=at,
         version=2,
     )
-    game = serializers.game(stored, "en")
+    game = serializers.game(Shown(stored), "en")
     new = stored._replace(version=0, position=Position(position.setup))
     keys = Keys("host_(a secret)", ["seat_(a secret)", "seat_(another)"])
-    issued, summary = serializers.issued_keys(stored, keys, _SITE), serializers.summary(stored)
+    issued, summary = (
+        serializers.issued_keys(stored, keys, _SITE),
+        serializers.summary(Shown(stored)),
+    )
     group = StoredGroup(GAME_ID[::-1], "Class 7B", None, "", at, at, "", None, "", variant="runs")
     bad_play = replies.ScoredPlay(
         None, problem(_refusal_from(lambda: check(Play(variant="runs", targets=[7]))))
@@ -98,7 +108,7 @@ def reply_examples() -> dict[str, object]:
         game,
         variant,
         _rounded(odds.odds_of(position)),
-        serializers.created_game(new, keys, _SITE, "en"),
+        serializers.created_game(Shown(new), keys, _SITE, "en"),
         serializers.roll_result(Rolled(stored, position, last_roll, replayed=False), "en"),
         serializers.series(stored, Standing(3, wins), GAME_ID),
         replies.RenamedPlayer(12, []),

@@ -4,11 +4,20 @@ from fastapi import Request
 from starlette.responses import Response
 
 from onedie import errors, games
+from onedie.games.access.privacy import Shown
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.etags import expected_stamps
 from onedie.v1.operations import Operation
 from onedie.v1.problems import OF_A_BODY, OF_A_GAME, OF_A_WRITE
-from onedie.v1.routing import GameId, Routes, games_of, idempotency_key_of, key_of, write_request_of
+from onedie.v1.routing import (
+    GameId,
+    Routes,
+    games_of,
+    idempotency_key_of,
+    key_of,
+    shown,
+    write_request_of,
+)
 from onedie.v1.serializers import NO_STORE, location_of, replay_headers, reply, written_reply
 from onedie.web.replies.links import site_of
 from onedie.web.requests.language import accepted_language
@@ -54,7 +63,9 @@ async def create_a_game(request: Request, body: requests.GameInput) -> Response:
         key=key_of(request),
         idempotency_key=idempotency_key_of(request),
     )
-    created = serializers.created_game(game, keys, site_of(request), accepted_language(request))
+    # The reply holds the host key, so its reader may see everything.
+    site, language = site_of(request), accepted_language(request)
+    created = serializers.created_game(Shown(game), keys, site, language)
     headers = location_of(request, game) | replay_headers(replayed=replayed) | NO_STORE
     return reply(created, 201, headers)
 
@@ -76,7 +87,7 @@ async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate)
     """Replace the names, ids, targets, metadata or computer seats. Needs the host key."""
     call = write_request_of(request, id, body.expected_version)
     wanted = games.Update(**body.model_dump(exclude={"expected_version"}))
-    return written_reply(request, await games.update(games_of(request), call, wanted))
+    return await written_reply(request, await games.update(games_of(request), call, wanted))
 
 
 @routes.add(
@@ -127,14 +138,15 @@ async def play_a_rematch(
     """Start the next game, with the same keys, the same people or others, and the next seat first.
 
     A finished or ended game has only one rematch, so whoever asks later gets the same game. Any
-    of the game's keys will do, but only a host can change the people or the die.
+    of the game's keys will do, but only a host can change the people or the die, or give
+    `player_ids` or `played_at`.
     """
     body = body or requests.Rematch()
     call = games.WriteRequest(id, key_of(request), expected_stamps=expected_stamps(request))
     rules = body.house_rules.model_dump(exclude_unset=True) if body.house_rules else None
     wanted = games.Rematch(**body.model_dump())._replace(house_rules=rules)
     game, is_new = await games.rematch(games_of(request), call, wanted)
-    shape = serializers.game(game, accepted_language(request))
+    shape = serializers.game(await shown(request, game), accepted_language(request))
     return reply(shape, 201 if is_new else 200, location_of(request, game))
 
 
@@ -160,7 +172,7 @@ async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput)
     written = await games.add_player(
         games_of(request), call, body.name, body.player_id, body.target
     )
-    return written_reply(request, written)
+    return await written_reply(request, written)
 
 
 @routes.add(
@@ -182,4 +194,4 @@ async def end_a_game(request: Request, id: GameId, body: requests.Write | None =
     Needs the host key. A seat key can end only a rematch that has no roll. Undo takes it back.
     """
     call = write_request_of(request, id, body.expected_version if body else None)
-    return written_reply(request, await games.end(games_of(request), call))
+    return await written_reply(request, await games.end(games_of(request), call))

@@ -1,13 +1,16 @@
 """The OpenAPI document: what FastAPI sees in the routes, and what it cannot see there."""
 
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
 from fastapi.openapi.utils import get_openapi
 from pydantic import TypeAdapter
 
 from onedie import __version__
 from onedie.errors import MethodNotAllowed
+from onedie.rules import terms
+from onedie.rules.variants import VARIANTS
+from onedie.storage import records
 from onedie.v1 import ROUTES, examples
 from onedie.v1.problems import MEDIA_TYPE, Problem
 
@@ -25,6 +28,18 @@ and events that you do not know, and treat ids, keys and cursors as opaque.
 """
 # The reference lists the routes by tag and then by path, and a newcomer needs these first.
 _FIRST_PATHS = ("/v1/score", "/v1/games", "/v1/games/{id}/rolls", "/v1/games/{id}")
+_ENUM_NAMES: dict[tuple[str, ...], str] = {
+    tuple(VARIANTS): "VariantName",
+    ("opening", "turn"): "NextKind",
+    ("host", "app"): "Role",
+    ("exact", "simulated"): "OddsMethod",
+    get_args(terms.Kind): "RowKind",
+    **{
+        get_args(getattr(terms, n)): n
+        for n in ("Guess", "Source", "Status", "Match", "TargetScoring")
+    },
+    **{get_args(getattr(records, name)): name for name in ("Dice", "Action")},
+}
 _TAGS = {
     "scoring": "Scores, odds and typed rolls, with nothing stored.",
     "games": "Stored games.",
@@ -71,7 +86,23 @@ def openapi_document() -> Json:
     for operations in document["paths"].values():
         for operation in operations.values():
             _complete(operation, reply_examples)
+    enums: Json = {}
+    for part in (schemas, document["paths"]):
+        _name_enums(part, enums)
+    schemas.update(sorted(enums.items()))
     return document
+
+
+def _name_enums(part: object, enums: Json) -> None:
+    """Replace each enum in `part` by a reference, so that a generator makes one type of it."""
+    if isinstance(part, dict) and "enum" in part:
+        name = _ENUM_NAMES[tuple(part["enum"])]
+        enums[name] = {"type": part.pop("type"), "enum": part.pop("enum")}
+        part["$ref"] = f"#/components/schemas/{name}"
+    for inner in (
+        part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
+    ):
+        _name_enums(inner, enums)
 
 
 def _complete(operation: Json, reply_examples: dict[str, object]) -> None:

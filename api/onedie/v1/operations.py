@@ -27,7 +27,8 @@ class Operation:
     streams: bool = False
     # A stream that takes Last-Event-ID.
     resumes: bool = False
-    key: Literal["required", "optional"] | None = None
+    # With "reading", a wrong key counts as none.
+    key: Literal["required", "optional", "reading"] | None = None
     # It is a secret where repeating it gives keys again.
     idempotency_key: Literal["plain", "secret"] | None = None
     takes_if_match: bool = False
@@ -65,7 +66,7 @@ class Operation:
         }
 
     def _security(self) -> list[Json]:
-        anonymous: list[Json] = [{}] if self.key == "optional" else []
+        anonymous: list[Json] = [] if self.key == "required" else [{}]
         return [*anonymous, {"key": []}] if self.key else []
 
     def _header_parameters(self) -> list[Json]:
@@ -88,7 +89,7 @@ class Operation:
 
     def _responses(self) -> dict[int | str, Json]:
         refusals = list(self.refuses)
-        if self.key:
+        if self.key in ("required", "optional"):
             refusals += [errors.KeyRequired, errors.KeyInvalid]
         if self.idempotency_key:
             refusals += [errors.InvalidRequest, errors.IdempotencyKeyReused]
@@ -100,7 +101,7 @@ class Operation:
         if self.creates:
             headers["Location"] = "The path of what was made."
         if self.gives_etag:
-            headers["ETag"] = "Names the game's state and the reply's language."
+            headers["ETag"] = "Names the game's state, the language and the audience."
         if self.idempotency_key:
             headers["Idempotent-Replayed"] = "`true` if written earlier."
         success = responses[self.status] = with_headers(headers)

@@ -15,7 +15,9 @@ from onedie.storage.records import Action, Dice
 from onedie.v1.problems import Problem
 
 Cursor = Annotated[str | None, Field(description="Null on the last page.")]
-Version = Annotated[int, Field(description="Starts at 0, and rises by one with each write.")]
+Version = Annotated[
+    int, Field(description="Starts at 0. Each write adds one, or far more after a restore.")
+]
 
 
 @dataclass
@@ -23,14 +25,19 @@ class _Stored:
     id: Annotated[str, Field(description="Whoever has it can watch.")]
     version: Version
     dice: Dice
-    metadata: dict[str, str]
+    metadata: Annotated[
+        dict[str, str], Field(description="Empty, except to a host's, a group's or an app's key.")
+    ]
     created_at: datetime
     updated_at: datetime
     rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
     finished_at: Annotated[datetime | None, Field(description="Null unless it is finished.")]
-    player_ids: Annotated[list[str | None], Field(description="The caller's own, by seat.")]
+    player_ids: Annotated[list[str | None], Field(description="By seat. As private as `metadata`.")]
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
-    played_at: Annotated[datetime, Field(description="`created_at`, unless another was given.")]
+    played_at: Annotated[
+        datetime,
+        Field(description="As given, or else its first finish. Until then, `created_at`."),
+    ]
 
 
 @dataclass

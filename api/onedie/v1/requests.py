@@ -70,10 +70,10 @@ PlayedAt = Annotated[
 MAX_PLAYS = 1000
 
 _YEARS = (1900, 9000)
-_PLAYED_AT = "When it was played, for a sheet from paper or a game played offline. Absent, now."
+_PLAYED_AT = "When it was played, as for a sheet from paper. Absent, when it first finishes."
 _LEFT_AS_IT_IS = WrapValidator(lambda given, _: given)
-_METADATA = "The caller's own strings by name. Whoever can read the game can read them."
-_PLAYER_IDS = "The caller's own id, or null, for each seat. Whoever can watch can read them."
+_METADATA = "The caller's own strings by name. Only a host, its group or its app reads them."
+_PLAYER_IDS = "The caller's own id, or null, for each seat. They are as private as metadata."
 _COMPUTER_SEATS = "The seats that the server plays. At least one must be left to a person."
 _EXPECTED = "Write only if the game is still at this version; else `version_conflict`."
 _CURSOR = "`next_cursor` from the page before."
@@ -216,7 +216,9 @@ class GroupUpdate(GroupSettings):
     """Each field that is given replaces the old value."""
 
     name: GroupName | None = Field(None, description="Shown on its board.")
-    open: bool | None = Field(None, description="False refuses new games and rematches.")
+    open: bool | None = Field(
+        None, description="False refuses new games, and makes the results final."
+    )
 
 
 class Query(BaseModel):
@@ -231,16 +233,18 @@ class GameFilter(Query):
     player: str | None = Field(
         None, max_length=320, description="Only games with this name, in any case."
     )
-    player_id: str | None = Field(None, description="Only games with this player id.")
+    player_id: str | None = Field(None, description="Only games with this player id. Needs a key.")
     metadata: list[str] | None = Field(
-        None, max_length=MAX_METADATA_ENTRIES, description="Only games with each `name:value`."
+        None,
+        max_length=MAX_METADATA_ENTRIES,
+        description="Only games with each `name:value`. Needs a key.",
     )
     created_after: Time | None = Field(None, description="Only games created later.")
     created_before: Time | None = Field(None, description="Only games created earlier.")
     finished_after: Time | None = Field(None, description="Only games finished later.")
     updated_after: Time | None = Field(None, description="Only games changed later.")
     finished_before: Time | None = Field(None, description="Only games finished earlier.")
-    played_after: Time | None = Field(None, description="Only games played later.")
+    played_after: Time | None = Field(None, description="Only games played then or later.")
     played_before: Time | None = Field(None, description="Only games played earlier.")
     rolls_per_player: int | None = Field(
         None,

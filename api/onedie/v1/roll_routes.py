@@ -65,7 +65,7 @@ async def announce_a_guess(request: Request, id: GameId, body: requests.NewGuess
     Needs the key of the seat whose turn it is, or the host key.
     """
     call = write_request_of(request, id, body.expected_version)
-    return written_reply(request, await games.guess(games_of(request), call, body.guess))
+    return await written_reply(request, await games.guess(games_of(request), call, body.guess))
 
 
 @routes.add(
@@ -85,10 +85,10 @@ async def undo(request: Request, id: GameId, body: requests.Write | None = None)
     """Take back the game's ending, or else an announced guess, or else the last roll.
 
     The computer's rolls go with the person's roll before them. A seat key can take back only its
-    own.
+    own, and its finishing roll only for two minutes and until there is a rematch.
     """
     call = write_request_of(request, id, body.expected_version if body else None)
-    return written_reply(request, await games.undo(games_of(request), call))
+    return await written_reply(request, await games.undo(games_of(request), call))
 
 
 @routes.add(
@@ -112,11 +112,11 @@ async def correct_a_roll(
 ) -> Response:
     """Change one roll and score the game again, also after the finish.
 
-    A seat key can correct only its own rolls.
+    A seat key can correct only its own rolls, and only until the game is finished.
     """
     call = write_request_of(request, id, body.expected_version)
     written = await games.correct(games_of(request), call, index, body.value, body.guess)
-    return written_reply(request, written)
+    return await written_reply(request, written)
 
 
 @routes.add(
@@ -138,4 +138,4 @@ async def rewrite_the_rolls(request: Request, id: GameId, body: requests.Rewrite
     Scoring the same list without storing it gives a preview. Needs the host key.
     """
     call = write_request_of(request, id, body.expected_version)
-    return written_reply(request, await games.rewrite(games_of(request), call, body.rolls))
+    return await written_reply(request, await games.rewrite(games_of(request), call, body.rolls))

@@ -11,6 +11,8 @@ from starlette.types import Receive, Scope, Send
 
 from onedie.errors import InvalidRequest, KeyInvalid, Refusal
 from onedie.games import GameService, WriteRequest
+from onedie.games.access.privacy import Shown, shown_to
+from onedie.storage import StoredGame
 from onedie.v1.arguments import Arguments
 from onedie.v1.etags import expected_stamps
 from onedie.v1.operations import MAX_IDEMPOTENCY_KEY_LENGTH, Operation
@@ -76,13 +78,13 @@ def games_of(request: Request) -> GameService:
 def limited_address(request: Request) -> str | None:
     services = services_of(request)
     address = services.limits.address_of(request)
-    if address and services.games.app_keys.credentials(_bearer_token(request)).app:
+    if address and services.games.app_keys.credentials(reading_key(request)).app:
         return None
     return address
 
 
 def key_of(request: Request) -> str | None:
-    key = _bearer_token(request)
+    key = reading_key(request)
     if key is None and request.headers.get("authorization", "").lower() not in ("", "bearer"):
         raise KeyInvalid("Send the key as Authorization: Bearer <key>.")
     return key
@@ -112,6 +114,12 @@ def write_request_of(request: Request, game_id: str, expected_version: int | Non
     )
 
 
-def _bearer_token(request: Request) -> str | None:
+async def shown(request: Request, game: StoredGame) -> Shown:
+    """The game as the request's key may see it."""
+    return shown_to(await games_of(request).credentials(reading_key(request)), game)
+
+
+def reading_key(request: Request) -> str | None:
+    """The key of a request that needs none. Any other kind of Authorization counts as no key."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() or None if scheme.lower() == "bearer" else None

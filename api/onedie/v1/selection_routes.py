@@ -1,13 +1,15 @@
 """Routes about many games at once: a group's or an app's, narrowed by the same filters."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Query, Request
 from starlette.responses import Response
 
 from onedie import errors
+from onedie.games.access.privacy import Shown, shown_to
 from onedie.games.groups import selections
 from onedie.games.live.following import Follower
 from onedie.stats.statistics import Stats
@@ -15,7 +17,7 @@ from onedie.storage import Selection
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
 from onedie.v1.paging import page_reply
-from onedie.v1.routing import Routes, games_of, key_of, limited_address
+from onedie.v1.routing import Routes, games_of, key_of, limited_address, reading_key
 from onedie.v1.serializers import NO_STORE, as_json, reply
 from onedie.web.replies.downloads import SelectionDownload
 from onedie.web.replies.streams import EventStream, event
@@ -44,9 +46,8 @@ _OF_A_SELECTION = (errors.GroupNotFound, errors.InvalidRequest, errors.Unavailab
 )
 async def list_games(request: Request, wanted: Paging) -> Response:
     """List the games of a group or of an app, newest first. Needs `group` or the app key."""
-    selection, language = await _selection(request, wanted), accepted_language(request)
-    page = await selections.page(games_of(request), selection, wanted.limit, wanted.cursor)
-    return await page_reply(page, lambda game: serializers.game(game, language), NO_STORE)
+    language = accepted_language(request)
+    return await _page(request, wanted, lambda game: serializers.game(game, language))
 
 
 @routes.add(
@@ -58,9 +59,7 @@ async def list_games(request: Request, wanted: Paging) -> Response:
 )
 async def list_summaries(request: Request, wanted: Paging) -> Response:
     """List games without their rolls, newest first. Needs `group` or the app key."""
-    selection = await _selection(request, wanted)
-    page = await selections.page(games_of(request), selection, wanted.limit, wanted.cursor)
-    return await page_reply(page, serializers.summary, NO_STORE)
+    return await _page(request, wanted, serializers.summary)
 
 
 @routes.add(
@@ -82,9 +81,13 @@ async def watch_many_games(request: Request, wanted: Filter) -> Response:
     `updated_after`. It may skip to a game's newest version and may repeat one, but never misses a
     game. The filters apply to the game after its change. `ping` comes at once, and then
     every 15 seconds.
+
+    Two more events ignore the filters. `removed` has the `id` of a deleted game. `reset` says that
+    the reader's place is from before a restore or a purge, so it must list the games again.
     """
     resume = request.headers.get("last-event-id")
-    follower = await Follower.begin(games_of(request), await _selection(request, wanted), resume)
+    selection, key = await _selection(request, wanted), reading_key(request)
+    follower = await Follower.begin(games_of(request), selection, key, resume)
     return EventStream(services_of(request), limited_address(request), _summaries(follower))
 
 
@@ -93,7 +96,10 @@ async def watch_many_games(request: Request, wanted: Filter) -> Response:
 )
 async def get_statistics(request: Request, wanted: Filter) -> Response:
     """Add up finished games by player, by variant and by face. Needs `group` or the app key."""
-    stats = await services_of(request).statistics_of(await _selection(request, wanted))
+    selection = await _selection(request, wanted)
+    stats = await services_of(request).statistics_of(selection)
+    if not await selections.is_owner(games_of(request), reading_key(request), selection):
+        stats = replace(stats, players=[replace(each, player_id=None) for each in stats.players])
     return reply(stats, headers=NO_STORE)
 
 
@@ -114,12 +120,23 @@ async def export_many_games(request: Request, wanted: Export) -> Response:
     Cells are separated by commas in English and by semicolons in Norwegian, as Excel expects.
     """
     selection, language = await _selection(request, wanted), accepted_language(request)
-    return SelectionDownload(services_of(request), selection, language, details=wanted.details)
+    return SelectionDownload(
+        services_of(request), selection, language, details=wanted.details, key=reading_key(request)
+    )
+
+
+async def _page(
+    request: Request, wanted: requests.GamePaging, serialize: Callable[[Shown], object]
+) -> Response:
+    games, selection = games_of(request), await _selection(request, wanted)
+    page = await selections.page(games, selection, wanted.limit, wanted.cursor)
+    credentials = await games.credentials(reading_key(request))
+    return await page_reply(page, lambda game: serialize(shown_to(credentials, game)), NO_STORE)
 
 
 async def _selection(request: Request, wanted: requests.GameFilter) -> Selection:
     filters = wanted.model_dump(exclude={"limit", "cursor", "details"})
-    key = key_of(request) if wanted.group is None else None
+    key = key_of(request) if wanted.group is None else reading_key(request)
     return await selections.select(games_of(request), key, **filters)
 
 
@@ -128,6 +145,7 @@ async def _summaries(follower: Follower) -> AsyncGenerator[bytes, None]:
     yield event("ping", follower.bookmark, b"{}")
     # After an outage the reader resumes, and of a deleted group it hears as it reconnects.
     with suppress(errors.Unavailable, errors.GroupNotFound):
-        async with aclosing(follower.changed_games()) as changed:
-            async for game in changed:
-                yield event("summary", follower.bookmark, as_json(serializers.summary(game)))
+        async with aclosing(follower.news()) as news:
+            async for kind, id, game in news:
+                data = serializers.summary(game) if game else {"id": id} if id else {}
+                yield event(kind, follower.bookmark, as_json(data))

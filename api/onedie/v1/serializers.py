@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from onedie.formats import WrittenRoll
 from onedie.games.access.keys import Keys
+from onedie.games.access.privacy import Shown
 from onedie.games.groups.groups import house_rules_of
 from onedie.games.play.turns import Rolled
 from onedie.games.writes import Written
@@ -17,6 +18,7 @@ from onedie.rules.play import example_play
 from onedie.storage import LogEntry, StoredGame, StoredGroup
 from onedie.storage.series import Standing
 from onedie.v1 import replies
+from onedie.v1.routing import shown
 from onedie.web.replies import links
 from onedie.web.requests.language import accepted_language
 from onedie.wording import Language, explainer, variant_name, variant_rules
@@ -33,8 +35,8 @@ def as_json(shape: object) -> bytes:
     return msgspec.json.encode(shape)
 
 
-def written_reply(request: Request, written: Written) -> Response:
-    shape = game(written.game, accepted_language(request))
+async def written_reply(request: Request, written: Written) -> Response:
+    shape = game(await shown(request, written.game), accepted_language(request))
     return reply(shape, headers=replay_headers(replayed=written.replayed))
 
 
@@ -47,11 +49,11 @@ def location_of(request: Request, stored: StoredGame | StoredGroup) -> dict[str,
     return {"Location": f"{request.scope['root_path']}/v1/{kind}/{stored.id}"}
 
 
-def game(stored: StoredGame, language: Language) -> replies.Game:
+def game(stored: Shown, language: Language) -> replies.Game:
     return replies.Game(**_game_fields(stored, language))
 
 
-def summary(stored: StoredGame) -> replies.Summary:
+def summary(stored: Shown) -> replies.Summary:
     """The game without its rolls."""
     position = stored.position.unscored()
     return replies.Summary(
@@ -65,9 +67,7 @@ def summary(stored: StoredGame) -> replies.Summary:
     )
 
 
-def created_game(
-    stored: StoredGame, keys: Keys, site: str, language: Language
-) -> replies.CreatedGame:
+def created_game(stored: Shown, keys: Keys, site: str, language: Language) -> replies.CreatedGame:
     issued = issued_keys(stored, keys, site)
     own = replies.Keys(issued.seats, issued.host)
     return replies.CreatedGame(**_game_fields(stored, language), keys=own, links=issued.links)
@@ -79,12 +79,12 @@ def issued_keys(stored: StoredGame, keys: Keys, site: str) -> replies.IssuedKeys
     return replies.IssuedKeys(keys.seats, keys.host, addresses)
 
 
-def _game_fields(stored: StoredGame, language: Language) -> dict[str, Any]:
+def _game_fields(stored: Shown, language: Language) -> dict[str, Any]:
     sheet = stored.position.sheet(explainer(language))
     return {name: getattr(sheet, name) for name in sheet.__slots__} | _stored_fields(stored)
 
 
-def _stored_fields(stored: StoredGame) -> dict[str, Any]:
+def _stored_fields(stored: Shown) -> dict[str, Any]:
     return {
         "id": stored.id,
         "version": stored.version,
@@ -167,10 +167,10 @@ def history_entry(entry: LogEntry) -> replies.HistoryEntry:
     fields = {**change._asdict(), **(change.setup._asdict() if change.setup else {})}
     for name in ("removed", "added"):
         fields[name] = fields[name] and _logged(fields[name], change.start or 0)
-    fields["rematch_id"] = change.rematch_id or None
-    shown = {n: fields[n] for n in replies.Change.__annotations__ if fields.get(n) is not None}
+    fields.update(rematch_id=change.rematch_id or None, players=fields["players"] or None)
+    given = {n: fields[n] for n in replies.Change.__annotations__ if fields.get(n) is not None}
     return replies.HistoryEntry(
-        entry.version, entry.at, change.action, entry.author, cast(replies.Change, shown)
+        entry.version, entry.at, change.action, entry.author, cast(replies.Change, given)
     )
 
 

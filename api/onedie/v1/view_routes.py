@@ -1,4 +1,4 @@
-"""Routes that look at one game. They need its id and no key."""
+"""Routes that look at one game. They need only its id, and a key shows what is private."""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -7,6 +7,7 @@ from fastapi import Query, Request
 from starlette.responses import Response
 
 from onedie import errors, games
+from onedie.games.access.privacy import Shown, sees_private, shown_to
 from onedie.games.writes import require_stamp
 from onedie.odds import Odds
 from onedie.rules import Sheet
@@ -15,7 +16,7 @@ from onedie.v1 import etags, replies, requests, serializers
 from onedie.v1.operations import Operation
 from onedie.v1.paging import page_reply
 from onedie.v1.problems import OF_A_GAME
-from onedie.v1.routing import GameId, Routes, games_of, limited_address
+from onedie.v1.routing import GameId, Routes, games_of, limited_address, reading_key
 from onedie.v1.serializers import reply
 from onedie.web.replies.downloads import csv_download, json_download
 from onedie.web.replies.streams import EventStream, game_events
@@ -25,7 +26,7 @@ from onedie.wording import Language, explainer
 
 routes = Routes()
 
-_FRESH = {"Cache-Control": "no-cache", "Vary": "Accept-Language"}
+_FRESH = {"Cache-Control": "no-cache", "Vary": "Accept-Language, Authorization"}
 
 
 @routes.add(
@@ -37,11 +38,15 @@ _FRESH = {"Cache-Control": "no-cache", "Vary": "Accept-Language"}
         takes_if_match=True,
         gives_etag=True,
         takes_language=True,
+        key="reading",
         refuses=OF_A_GAME,
     ),
 )
 async def get_a_game(request: Request, id: GameId) -> Response:
-    """Get the game as it is now."""
+    """Get the game as it is now.
+
+    `metadata` and `player_ids` are filled in only for a host's, a group's or an app's key.
+    """
     return await _unless_unchanged(request, id, serializers.game)
 
 
@@ -54,6 +59,7 @@ async def get_a_game(request: Request, id: GameId) -> Response:
         takes_if_match=True,
         gives_etag=True,
         takes_language=True,
+        key="reading",
         refuses=OF_A_GAME,
     ),
 )
@@ -65,7 +71,7 @@ async def get_the_sheet(request: Request, id: GameId) -> Response:
 @routes.add(
     "GET",
     "/games/{id}/series",
-    Operation(id="games.series", reply=replies.Series, refuses=OF_A_GAME),
+    Operation(id="games.series", reply=replies.Series, key="reading", refuses=OF_A_GAME),
 )
 async def get_the_series(request: Request, id: GameId) -> Response:
     """Count the wins of this game's people over its whole chain of rematches, wherever they sat."""
@@ -75,7 +81,11 @@ async def get_the_series(request: Request, id: GameId) -> Response:
     return reply(serializers.series(game, standing, latest_id), headers=_FRESH)
 
 
-@routes.add("GET", "/games/{id}/odds", Operation(id="games.odds", reply=Odds, refuses=OF_A_GAME))
+@routes.add(
+    "GET",
+    "/games/{id}/odds",
+    Operation(id="games.odds", reply=Odds, key="reading", refuses=OF_A_GAME),
+)
 async def get_the_odds(request: Request, id: GameId) -> Response:
     """Tell the best guess, the likely final scores and each player's chance of winning."""
     game = await games.get(games_of(request), id)
@@ -86,14 +96,20 @@ async def get_the_odds(request: Request, id: GameId) -> Response:
     "GET",
     "/games/{id}/history",
     Operation(
-        id="games.history", reply=replies.History, refuses=(*OF_A_GAME, errors.InvalidRequest)
+        id="games.history",
+        reply=replies.History,
+        key="reading",
+        refuses=(*OF_A_GAME, errors.InvalidRequest),
     ),
 )
 async def get_the_history(
     request: Request, id: GameId, paging: Annotated[requests.HistoryPaging, Query()]
 ) -> Response:
-    """List every write to the game, oldest first: when, by whom, and what it changed."""
-    page = await games.history(games_of(request), id, limit=paging.limit, cursor=paging.cursor)
+    """List every write to the game, oldest first: when, by whom, and what it changed.
+
+    Names, ids and metadata are given only to a host's, a group's or an app's key.
+    """
+    page = await games.history(games_of(request), id, reading_key(request), **paging.model_dump())
     return await page_reply(page, serializers.history_entry, _FRESH)
 
 
@@ -101,7 +117,12 @@ async def get_the_history(
     "GET",
     "/games/{id}/events",
     Operation(
-        id="games.watch", reply=replies.Game, streams=True, takes_language=True, refuses=OF_A_GAME
+        id="games.watch",
+        reply=replies.Game,
+        streams=True,
+        takes_language=True,
+        key="reading",
+        refuses=OF_A_GAME,
     ),
 )
 async def watch_a_game(request: Request, id: GameId) -> Response:
@@ -113,18 +134,18 @@ async def watch_a_game(request: Request, id: GameId) -> Response:
     """
     language = accepted_language(request)
 
-    def render(game: StoredGame) -> bytes:
+    def render(game: Shown) -> bytes:
         return serializers.as_json(serializers.game(game, language))
 
     game = await games.get(games_of(request), id)
-    events = game_events(games_of(request).feed, game, language, render)
+    events = game_events(games_of(request), game, reading_key(request), language, render)
     return EventStream(services_of(request), limited_address(request), events)
 
 
 @routes.add(
     "GET",
     "/games/{id}/export.json",
-    Operation(id="games.export_json", reply=replies.WrittenPlay, refuses=OF_A_GAME),
+    Operation(id="games.export_json", reply=replies.WrittenPlay, key="reading", refuses=OF_A_GAME),
 )
 async def export_the_play(request: Request, id: GameId) -> Response:
     """Get the game as a Play, which can be scored or stored again."""
@@ -135,7 +156,13 @@ async def export_the_play(request: Request, id: GameId) -> Response:
 @routes.add(
     "GET",
     "/games/{id}/export.csv",
-    Operation(id="games.export_csv", reply="text/csv", takes_language=True, refuses=OF_A_GAME),
+    Operation(
+        id="games.export_csv",
+        reply="text/csv",
+        takes_language=True,
+        key="reading",
+        refuses=OF_A_GAME,
+    ),
 )
 async def export_the_sheet(request: Request, id: GameId) -> Response:
     """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
@@ -151,11 +178,13 @@ def _sheet(game: StoredGame, language: Language) -> Sheet:
 
 
 async def _unless_unchanged(
-    request: Request, id: str, present: Callable[[StoredGame, Language], object]
+    request: Request, id: str, present: Callable[[Shown, Language], object]
 ) -> Response:
     game, language = await games.get(games_of(request), id), accepted_language(request)
     require_stamp(game, etags.expected_stamps(request))
-    headers = {"ETag": etags.etag_of(game, language), **_FRESH}
+    credentials = await games_of(request).credentials(reading_key(request))
+    etag = etags.etag_of(game, language, is_private=sees_private(credentials, game))
+    headers = {"ETag": etag, **_FRESH}
     if etags.is_unchanged(request, headers["ETag"]):
         return Response(status_code=304, headers=headers)
-    return reply(present(game, language), headers=headers)
+    return reply(present(shown_to(credentials, game), language), headers=headers)

@@ -18,6 +18,9 @@ class Credentials(NamedTuple):
     group_id: str | None = None
 
 
+NO_KEY = Credentials(None)
+
+
 class AppKeys:
     def __init__(self, names_by_key: Mapping[str, str]) -> None:
         # Comparing hashes gives nothing away through timing.
@@ -25,7 +28,7 @@ class AppKeys:
 
     def credentials(self, key: str | None) -> Credentials:
         if not key:
-            return Credentials(None, None)
+            return NO_KEY
         key_hash = digest(key)
         return Credentials(key_hash, self._names.get(key_hash))
 

@@ -1,6 +1,6 @@
 """A series' sets of keys: handing out seats, issuing more sets, and revoking them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from onedie.errors import Forbidden, KeyInvalid, LimitReached
@@ -17,8 +17,9 @@ from onedie.games.writes import (
     require_secret,
     require_writable,
     transact,
+    transact_many,
 )
-from onedie.storage import Batch, Change, Prefetch, StoredGame
+from onedie.storage import Batch, Change, StoredGame
 from onedie.storage.records import FORGOTTEN, KeySet
 
 # Every write reads its series' keys, so a set keeps those of the people that it last showed.
@@ -65,12 +66,12 @@ async def keys_to_show(games: GameService, game: StoredGame, host: str) -> Keys:
         seats = dict([*others, *shown.seats.items()][-MAX_SEAT_KEYS:])
         return [own._replace(seats=seats) if each is own else each for each in key_sets]
 
-    def work(batch: Batch) -> None:
-        locked = batch.lock_keys(require_found(batch.game(game.id)))
+    def work(batch: Batch, found: Sequence[StoredGame]) -> None:
+        locked = batch.lock_keys(require_found(next(iter(found), None)))
         batch.save_keys(locked, with_shown(locked.key_sets))
 
     if with_shown(game.key_sets) is not game.key_sets:
-        await games.store.write(Prefetch(game.id), work)
+        await transact_many(games, [game.id], work)
     return keys_for(host, game.people)
 
 

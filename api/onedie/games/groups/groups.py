@@ -161,6 +161,12 @@ def is_key_of(group: StoredGroup, key: str | None) -> bool:
     return key is not None and digest(key) == group.key_hash
 
 
+def is_opened_by(games: GameService, group: StoredGroup, key: str | None) -> bool:
+    """Whether this is the group's own key or its app's."""
+    is_its_app = group.app is not None and games.app_keys.credentials(key).app == group.app
+    return is_its_app or is_key_of(group, key)
+
+
 def house_rules_of(group: StoredGroup) -> HouseRules:
     """What the group's start page offers first."""
     return replace(USUAL_RULES, **group.house_rules or {})
@@ -213,8 +219,7 @@ def _open_with(games: GameService, batch: Batch, group_id: str, key: str | None)
 def _require_key(games: GameService, group: StoredGroup, key: str | None) -> StoredGroup:
     if not key:
         raise KeyRequired("This needs the group's key: send Authorization: Bearer <key>.")
-    is_its_app = group.app is not None and games.app_keys.credentials(key).app == group.app
-    if not is_its_app and not is_key_of(group, key):
+    if not is_opened_by(games, group, key):
         raise KeyInvalid("This key is not for this group. Use the key from its creation.")
     return group
 

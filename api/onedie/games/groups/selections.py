@@ -32,7 +32,7 @@ async def select(
     """The games of the group, or else of the app whose key this is, that pass the filters.
 
     `filters` are Selection's other fields. Refuses an unknown group, neither a group nor an app
-    key, and a `metadata` entry that is not `name:value`.
+    key, a `metadata` entry that is not `name:value`, and a private filter without the right key.
     """
     if group is not None:
         owner = Selection(group_id=(await groups.get(games, group)).id)
@@ -42,6 +42,12 @@ async def select(
         raise KeyRequired(
             "Name a group with group=ID, or send an app key as Authorization: Bearer <key>."
         )
+    is_private = metadata or filters.get("player_id") is not None
+    if is_private and not await is_owner(games, key, owner):
+        raise KeyRequired(
+            "Filtering by player_id or metadata needs the group's key or its app's: send "
+            "Authorization: Bearer <key>."
+        )
     entries = [entry.partition(":") for entry in metadata or ()]
     if not all(colon for _, colon, _ in entries):
         raise InvalidRequest.at("/metadata", "Write this filter as name:value, such as table:7.")
@@ -50,6 +56,13 @@ async def select(
             # Clamped first, since a time at the calendar's edge overflows when its zone changes.
             filters[name] = min(max(value, _EPOCH), _LAST_TIME).astimezone(UTC)
     return owner._replace(metadata=tuple((name, value) for name, _, value in entries), **filters)
+
+
+async def is_owner(games: GameService, key: str | None, selection: Selection) -> bool:
+    """Whether this key is the selection's app's or group's, and so may see all that is private."""
+    if selection.group_id is None:
+        return selection.app is not None and games.app_keys.credentials(key).app == selection.app
+    return groups.is_opened_by(games, await groups.get(games, selection.group_id), key)
 
 
 async def of_keys(games: GameService, keys: Mapping[str, str]) -> Selection:

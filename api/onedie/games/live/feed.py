@@ -40,7 +40,7 @@ class Feed:
 
     def follow_game(self, game: StoredGame) -> AsyncGenerator[Snapshot | None, None]:
         """The game now and after each change, and None once it is deleted."""
-        self.publish(game)
+        self.publish(game.id, game)
         return self._games.follow(game.id, Snapshot(game, {}))
 
     def follow_owner(self, selection: Selection) -> AsyncGenerator[object, None]:
@@ -49,13 +49,11 @@ class Feed:
             self._owners_read_at = datetime.now(UTC)
         return self._owners.follow(selection.owner, "not yet read")
 
-    def publish(self, game: StoredGame) -> None:
-        """Tell of this process's own write, without waiting for the next poll."""
-        if (known := self._games.states.get(game.id)) and game.version > known.game.version:
-            self._games.publish(game.id, Snapshot(game, {}))
-
-    def publish_deletion(self, game_id: str) -> None:
-        self._games.publish(game_id, None)
+    def publish(self, game_id: str, game: StoredGame | None) -> None:
+        """Tell of this process's own write, or with None of a deletion, before the next poll."""
+        known = self._games.states.get(game_id)
+        if known and (game is None or game.version > known.game.version):
+            self._games.publish(game_id, game and Snapshot(game, {}))
 
     async def take_turn(self, selection: Selection) -> None:
         """Wait until this watcher of many games may read what has changed.

@@ -1,4 +1,4 @@
-"""Follows a selection, and misses no game however long the reader was away.
+"""Follows a selection, and misses no change or deletion however long the reader was away.
 
 It reads the games in the order of their last change, in passes. A write can turn up later than the
 time that it bears, so each pass starts OVERLAP before the previous one began.
@@ -8,19 +8,22 @@ import re
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from onedie.errors import InvalidRequest
+from onedie.games.access.privacy import Shown, shown_to
 from onedie.games.groups import groups
 from onedie.games.groups.selections import time_from, time_text
 from onedie.games.live.feed import OVERLAP
 from onedie.games.service import GameService
-from onedie.storage import Selection, StoredGame
+from onedie.storage import Selection
 from onedie.storage.selection import Cursor
+from onedie.storage.store import Changed, Changes
 
 _CHANGES_AT_A_TIME = 200
-# 1798135200000000-1798135201000000-6f1c2a9e4b7d48c3a05e9d1b7c3f2e84
-_BOOKMARK = re.compile(r"([0-9]{1,17})-([0-9]{1,17})-([0-9a-f]{32}|)")
+# 1798135200000000-1798135201000000-6f1c2a9e4b7d48c3a05e9d1b7c3f2e84-0
+_BOOKMARK = re.compile(r"([0-9]{1,17})-([0-9]{1,17})-([0-9a-f]{32}|)(?:-([0-9]{1,17}))?")
+_NEVER = time_from("0")
 
 
 class Bookmark(NamedTuple):
@@ -31,70 +34,99 @@ class Bookmark(NamedTuple):
 
     began: datetime
     after: Cursor
+    # The database's horizon, as far as the reader has been told of it.
+    horizon: datetime = _NEVER
 
     def __str__(self) -> str:
-        return f"{time_text(self.began)}-{time_text(self.after[0])}-{self.after[1]}"
+        place = f"{time_text(self.after[0])}-{self.after[1]}"
+        return f"{time_text(self.began)}-{place}-{time_text(self.horizon)}"
+
+
+class News(NamedTuple):
+    """A game that has changed, the id of one that is deleted, or that a copy must start afresh."""
+
+    kind: Literal["summary", "removed", "reset"]
+    id: str | None = None
+    game: Shown | None = None
 
 
 class Follower:
     """One reader of one selection. Make it with `begin`."""
 
-    def __init__(self, games: GameService, selection: Selection, bookmark: Bookmark) -> None:
-        self._games, self._selection = games, selection
+    def __init__(
+        self, games: GameService, selection: Selection, key: str | None, bookmark: Bookmark
+    ) -> None:
+        self._games, self._selection, self._key = games, selection, key
         self.bookmark = bookmark
-        # The version and the time of each game that a later pass may meet again.
-        self._told: dict[str, tuple[int, datetime]] = {}
+        # The last change of each game that a later pass may meet again.
+        self._told: dict[str, Changed] = {}
 
     @classmethod
     async def begin(
-        cls, games: GameService, selection: Selection, resume: str | None
+        cls, games: GameService, selection: Selection, key: str | None, resume: str | None
     ) -> "Follower":
         """From the bookmark `resume`, from the selection's `updated_after`, or else from now."""
         now = datetime.now(UTC)
         if resume:
-            return cls(games, selection, _bookmark_from(resume))
+            return cls(games, selection, key, _bookmark_from(resume))
         if selection.updated_after:
-            return cls(games, selection, Bookmark(now, (selection.updated_after, "")))
-        follower = cls(games, selection, Bookmark(now, (now - OVERLAP, "")))
+            return cls(games, selection, key, Bookmark(now, (selection.updated_after, "")))
+        follower = cls(games, selection, key, Bookmark(now, (now - OVERLAP, "")))
         # What is there already is no news.
-        while changes := await follower._next_changes():
-            follower._told.update((row.id, (row.version, row.updated_at)) for row in changes)
-            follower.bookmark = Bookmark(now, (changes[-1].updated_at, changes[-1].id))
+        async for changes, horizon in follower._pages():
+            follower._told.update((change.id, change) for change in changes)
+            after = changes[-1][:2] if changes else follower.bookmark.after
+            follower.bookmark = Bookmark(now, after, horizon or _NEVER)
         return follower
 
-    async def changed_games(self) -> AsyncGenerator[StoredGame, None]:
-        """Each game that changes, without end. `bookmark` then stands just after it.
+    async def news(self) -> AsyncGenerator[News, None]:
+        """Each piece of news, without end. `bookmark` then stands just after it.
 
         Raises GroupNotFound once the selection's group is deleted.
         """
         feed = self._games.feed
-        async for game in self._finish_pass():
-            yield game
+        async for news in self._finish_pass():
+            yield news
         async with aclosing(feed.follow_owner(self._selection)) as changes:
             async for _ in changes:
                 await feed.take_turn(self._selection)
                 if self._selection.group_id:
                     await groups.get(self._games, self._selection.group_id)
-                self.bookmark = Bookmark(datetime.now(UTC), (self.bookmark.began - OVERLAP, ""))
-                async for game in self._finish_pass():
-                    yield game
+                began, _, horizon = self.bookmark
+                self.bookmark = Bookmark(datetime.now(UTC), (began - OVERLAP, ""), horizon)
+                async for news in self._finish_pass():
+                    yield news
 
-    async def _finish_pass(self) -> AsyncIterator[StoredGame]:
-        began = self.bookmark.began
-        while changes := await self._next_changes():
-            news = [r.id for r in changes if self._told.get(r.id) != (r.version, r.updated_at)]
-            games = {game.id: game for game in await self._games.store.games(news)}
-            for row in changes:
-                self.bookmark = Bookmark(began, (row.updated_at, row.id))
+    async def _finish_pass(self) -> AsyncIterator[News]:
+        next_start = self.bookmark.began - OVERLAP
+        async for changes, horizon in self._pages():
+            if horizon and horizon > self.bookmark.horizon:
+                self.bookmark = self.bookmark._replace(horizon=horizon)
+                if min(self.bookmark.after[0], next_start) <= horizon:
+                    yield News("reset")
+            untold = [change for change in changes if self._told.get(change.id) != change]
+            found = await self._games.store.games([c.id for c in untold if c.version is not None])
+            games = {game.id: game for game in found}
+            # After the games, so that a key that was replaced before a change does not see it.
+            credentials = await self._games.credentials(self._key if games else None)
+            for change in changes:
+                self.bookmark = self.bookmark._replace(after=change[:2])
                 # A game that has changed again may no longer be selected. The next pass sees to it.
-                if (game := games.get(row.id)) and game.version == row.version:
-                    self._told[game.id] = (game.version, game.updated_at)
-                    yield game
-            self._told = {id: told for id, told in self._told.items() if told[1] > began - OVERLAP}
+                if (game := games.get(change.id)) and game.version == change.version:
+                    self._told[change.id] = change
+                    yield News("summary", game.id, shown_to(credentials, game))
+                elif change.version is None and self._told.get(change.id) != change:
+                    self._told[change.id] = change
+                    yield News("removed", change.id)
+            self._told = {id: told for id, told in self._told.items() if told.at > next_start}
 
-    async def _next_changes(self) -> Any:
-        store = self._games.store
-        return await store.changes(self._selection, self.bookmark.after, _CHANGES_AT_A_TIME)
+    async def _pages(self) -> AsyncIterator[Changes]:
+        """The rest of the pass. The caller moves the bookmark past each page."""
+        read, is_full = self._games.store.changes, True
+        while is_full:
+            page = await read(self._selection, self.bookmark.after, _CHANGES_AT_A_TIME)
+            is_full = len(page.games) == _CHANGES_AT_A_TIME
+            yield page
 
 
 def _bookmark_from(text: str) -> Bookmark:
@@ -103,4 +135,5 @@ def _bookmark_from(text: str) -> Bookmark:
             "/Last-Event-ID", "Send the id of an event from this stream unchanged, or leave it out."
         )
     began = min(time_from(match[1]), datetime.now(UTC))
-    return Bookmark(max(began, time_from("0") + OVERLAP), (time_from(match[2]), match[3]))
+    after = (time_from(match[2]), match[3])
+    return Bookmark(max(began, _NEVER + OVERLAP), after, time_from(match[4] or "0"))

@@ -60,6 +60,20 @@ async def rename(
     return Changed(await renaming.run(), renaming.skipped)
 
 
+async def preview_rename(
+    games: GameService, key: str | None, who: Who, name: str
+) -> tuple[bool, bool]:
+    """Whether `rename` would merge the person with another, and whether it would skip a game."""
+    caller, selection = await _opened(games, key, who)
+    renaming = _Everywhere(games, caller, selection, who, name, erases=False)
+    if not await renaming.find() or who.player is None:
+        return False, False
+    is_own = loose_likeness(name) == loose_likeness(who.player)
+    others, _ = await games.store.seatings_naming(selection._replace(player=name))
+    is_taken = any(Who(name).seat_in(each.people) is not None for each in others)
+    return is_taken and not is_own, bool(renaming.skipped)
+
+
 async def forget(games: GameService, key: str | None, who: Who) -> Changed:
     """Erase the person's name and id everywhere, and end their keys. Refuses what `rename` does."""
     forgetting = _Everywhere(games, *await _opened(games, key, who), who, None, erases=True)

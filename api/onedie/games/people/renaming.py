@@ -6,10 +6,10 @@ from itertools import count
 
 from onedie.games.access.callers import Caller
 from onedie.games.access.key_sets import move_keys
-from onedie.games.chunks import in_chunks, write_chunk
+from onedie.games.chunks import in_chunks
 from onedie.games.people.seats import change_of_people
 from onedie.games.service import GameService
-from onedie.games.writes import record
+from onedie.games.writes import record, transact_many
 from onedie.rules.names import MAX_NAME_LENGTH, likeness
 from onedie.storage import Batch, Change, StoredGame
 from onedie.storage.records import Person, Seating, seatings_in
@@ -66,7 +66,7 @@ class Renaming(ABC):
         while ids := [id for id in await self.find() if id not in seen]:
             seen.update(ids)
             for chunk in in_chunks(ids):
-                changed += await write_chunk(self.games, chunk, work)
+                changed += await transact_many(self.games, chunk, work)
         return changed
 
     def apply(self, batch: Batch, game: StoredGame) -> bool:

@@ -1,9 +1,11 @@
 """Who sits where: the callers' ids, computer seats and latecomers."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from onedie.errors import GameInProgress, InvalidRequest, LimitReached, Mistake
 from onedie.games.access.callers import Caller
+from onedie.games.access.finality import require_not_closed, require_not_final
 from onedie.games.changes import ids_to_store
 from onedie.games.people.matching import number_of, recognised, roster_for
 from onedie.games.play.mending import require_not_ended
@@ -64,7 +66,9 @@ async def add_player(
         )
 
     request = {"action": "add_player", "name": name, "player_id": player_id, "target": target}
-    return await write(games, call, request, decide)
+    return await write(
+        games, call, request, decide, partial(require_not_closed, action="add a name")
+    )
 
 
 async def hand_over(
@@ -81,7 +85,7 @@ async def hand_over(
         return Change("update", computer_seats=check_computer_seats(seats, game.position.setup))
 
     request = {"action": "hand_over", "computer": sorted(to_computer), "people": sorted(to_people)}
-    return await write(games, call, request, decide)
+    return await write(games, call, request, decide, require_not_final)
 
 
 def change_of_people(game: StoredGame, people: Sequence[Person]) -> Change:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from onedie.errors import InvalidRequest, Mistake
 from onedie.games.access.callers import Caller
+from onedie.games.access.finality import require_not_closed, require_not_final
 from onedie.games.chunks import in_chunks
 from onedie.games.people.matching import Roster, number_of, recognised, roster_for
 from onedie.games.people.renaming import Renaming, stays_in
@@ -66,6 +67,9 @@ async def update(games: GameService, call: WriteRequest, wanted: Update) -> Writ
     def plan(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> _Patch | Written:
         caller.require_host("update the game")
         if not is_begun(game):
+            require_not_final(game, caller, batch.groups.get)
+            if _reaches_names_or_results(game, wanted):
+                require_not_closed(game, caller, batch.groups.get, "change names or other games")
             _check(game, caller, wanted)
         patch = _Patch(games, batch, game, caller, wanted, roster)
         is_alone = game.id == game.series_id and not game.rematch_id
@@ -85,6 +89,13 @@ async def update(games: GameService, call: WriteRequest, wanted: Update) -> Writ
             return repeated
     await patch.run()
     return await transact(games, call, request, patch.finish, is_begun=lambda _: True)
+
+
+def _reaches_names_or_results(game: StoredGame, wanted: Update) -> bool:
+    names = game.position.setup.players
+    people = (tuple(wanted.players or names), tuple(wanted.player_ids or game.player_ids))
+    reaches_back = wanted.whole_series or wanted.erase_old or bool(wanted.newcomers)
+    return reaches_back or people != (names, game.player_ids)
 
 
 def _check(game: StoredGame, caller: Caller, wanted: Update) -> None:

@@ -75,8 +75,7 @@ async def create(
             "player_ids": ids or None,
             "computer_seats": computers or None,
             "group": group_id,
-            # A phone's time is corrected anew for each attempt.
-            "played_at": None if from_phone else played_at and played_at.isoformat(),
+            "played_at": played_at and played_at.isoformat(),
         }
     )
 
@@ -102,7 +101,7 @@ async def create(
             group_id=group_id,
             key_sets=[key_set_of(host, people)],
             finished_at=None if played.numbers_left else now,
-            given_time=played_at,
+            given_time=played_at or (None if played.numbers_left else now),
             created_at=now,
             updated_at=now,
         )

@@ -1,27 +1,29 @@
 """Deleting a game."""
 
-from onedie.games.access.callers import Caller, identify
+from onedie.games.access.callers import Caller
+from onedie.games.access.finality import require_not_final
 from onedie.games.service import GameService
-from onedie.games.writes import WriteRequest, record, require_found, require_stamp, require_valid_id
-from onedie.storage import Batch, Change, Prefetch, StoredGame
+from onedie.games.writes import (
+    Receipt,
+    WriteRequest,
+    record,
+    transact,
+)
+from onedie.storage import Batch, Change, StoredGame
 
 
 async def delete(games: GameService, call: WriteRequest) -> None:
     """Delete a game and its history. The game before it then leads to the one after, if any.
 
-    Refuses a seat key.
+    Refuses a seat key, and a result that is final.
     """
-    credentials = await games.credentials(call.key)
 
-    def work(batch: Batch) -> None:
-        game = require_found(batch.game(call.game_id))
-        caller = identify(game, credentials)
+    def act(batch: Batch, game: StoredGame, caller: Caller, _: Receipt) -> None:
         caller.require_host("delete the game")
-        require_stamp(game, call.expected_stamps)
+        require_not_final(game, caller, batch.groups.get)
         remove(batch, game, caller)
 
-    await games.store.write(Prefetch(require_valid_id(call.game_id)), work)
-    games.feed.publish_deletion(call.game_id)
+    await transact(games, call, {}, act)
 
 
 def remove(batch: Batch, game: StoredGame, caller: Caller) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from onedie.games.access.callers import Caller
+from onedie.games.access.finality import require_not_final
 from onedie.games.play.die import require_room
 from onedie.games.play.mending import corrected, require_owner_of, require_rewritable, rewriting
 from onedie.games.service import Die, GameService
@@ -66,7 +67,7 @@ async def save_edit(games: GameService, call: WriteRequest, edit: Edit) -> Writt
         signed = [t._replace(author=caller.author) if t.author is None else t for t in throws]
         return rewriting(game.position, signed)._replace(inserts=edit.kind == "insert" or None)
 
-    return await write(games, call, {"action": "edit"}, decide)
+    return await write(games, call, {"action": "edit"}, decide, require_not_final)
 
 
 def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:

@@ -14,6 +14,7 @@ from onedie.errors import (
     RollsAreFinal,
 )
 from onedie.games.access.callers import Caller
+from onedie.games.access.finality import FindGroup, require_not_final
 from onedie.games.changes import splice
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest, Written, write
@@ -50,7 +51,16 @@ async def undo(
             raise NothingToUndo("That is not what Undo would take back.", cause="other_undo")
         return change
 
-    return await write(games, call, {"action": "undo"}, decide)
+    def check(game: StoredGame, caller: Caller, find_group: FindGroup) -> None:
+        undoes_roll = not (with_edits and is_last_change_an_edit(game))
+        require_not_final(game, caller, find_group, undoes_roll=undoes_roll)
+
+    return await write(games, call, {"action": "undo"}, decide, check)
+
+
+def is_last_change_an_edit(game: StoredGame) -> bool:
+    """Whether the game has been edited since its last roll."""
+    return bool(game.mends) and game.mends[-1].length == len(game.position.throws)
 
 
 def undoing(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change:
@@ -62,7 +72,7 @@ def undoing(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change:
     if position.announced and (upcoming := position.next):
         caller.require_owner(upcoming.seat)
         return Change("undo", dropped_guess=position.announced)
-    if with_edits and game.mends and game.mends[-1].length == len(position.throws):
+    if with_edits and is_last_change_an_edit(game):
         return _undo_edit(game, caller)
     if not position.throws:
         raise NothingToUndo("The game has no roll or announced guess to take back.")
@@ -133,7 +143,7 @@ async def correct(
         return splice("correct", position, turn.start, turn.stop, added)
 
     request = {"action": "correct", "index": index, "value": value, "guess": guess}
-    return await write(games, call, request, decide)
+    return await write(games, call, request, decide, require_not_final)
 
 
 def corrected(position: Position, index: int, value: int | None, guess: Guess | None) -> Position:
@@ -177,7 +187,9 @@ async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | 
         return rewriting(old, throws)
 
     given = [(r, None) if isinstance(r, int) else (r.value, r.guess) for r in rolls]
-    return await write(games, call, {"action": "rewrite", "rolls": given}, decide)
+    return await write(
+        games, call, {"action": "rewrite", "rolls": given}, decide, require_not_final
+    )
 
 
 def rewriting(position: Position, throws: Sequence[Throw]) -> Change:

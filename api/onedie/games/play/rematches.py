@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from onedie.errors import Forbidden, GameInProgress, InvalidRequest, Mistake
 from onedie.games.access.callers import Caller
@@ -15,18 +15,17 @@ from onedie.games.people.seats import check_computer_seats, check_player_ids
 from onedie.games.play.creation import require_not_ahead, save_new
 from onedie.games.service import GameService
 from onedie.games.writes import (
+    Receipt,
     WriteRequest,
-    open_game,
     record,
     require_found,
-    require_stamp,
-    require_valid_id,
     require_writable,
+    transact,
 )
 from onedie.rules import VARIANTS, Position, Setup
 from onedie.rules.terms import USUAL_RULES
 from onedie.rules.validation import check_setup, settings_that_apply
-from onedie.storage import Batch, Change, Prefetch, StoredGame
+from onedie.storage import Batch, Change, StoredGame
 from onedie.storage.records import FORGOTTEN, Dice
 
 
@@ -54,20 +53,17 @@ async def rematch(
     """Start the game that follows a finished or ended one, or give the one that already does.
 
     With `instead`, a rematch that has no roll yet is ended by the same write. Refuses a game in
-    progress, a closed group, a set-up that breaks the rules, and a seat key that changes the people
-    or the die.
+    progress, a closed group, a set-up that breaks the rules, and a seat key that changes the
+    people, the die or the time of play.
     """
     require_not_ahead(wanted.played_at)
-    credentials = await games.credentials(call.key)
     roster = await roster_for(games, call) if wanted.players or wanted.player_ids else Roster()
 
-    def work(batch: Batch) -> tuple[StoredGame, Rematched]:
-        old, caller = open_game(batch, call, credentials)
+    def act(batch: Batch, old: StoredGame, caller: Caller, _: Receipt) -> Rematched:
         _require_right_to(wanted, old, caller)
         if old.rematch_id:
             earlier = require_found(next(iter(batch.games([old.rematch_id])), None))
-            return old, Rematched(earlier, is_new=False)
-        require_stamp(old, call.expected_stamps)
+            return Rematched(earlier, is_new=False)
         if old.position.next and not (instead and can_be_swapped(old)):
             raise GameInProgress("A game in progress has no rematch. Finish or end this one first.")
         require_writable(old, caller)
@@ -79,11 +75,11 @@ async def rematch(
         old = record(batch, old, caller, Change("rematch", rematch_id=new.id)).game
         new = new._replace(created_at=old.updated_at, updated_at=old.updated_at)
         save_new(batch, new, caller.author)
-        return old, Rematched(new, is_new=True)
+        return Rematched(new, is_new=True)
 
-    old, rematched = await games.store.write(Prefetch(require_valid_id(call.game_id)), work)
-    games.feed.publish(old)
-    return rematched
+    call = call._replace(idempotency_key=None, expected_version=None)
+    outcome = await transact(games, call, {}, act, is_begun=lambda old: bool(old.rematch_id))
+    return cast(Rematched, outcome)
 
 
 def can_be_swapped(game: StoredGame) -> bool:
@@ -155,13 +151,14 @@ def _require_right_to(wanted: Rematch, old: StoredGame, caller: Caller) -> None:
     computers = wanted.computer_seats
     is_same_table = (
         tuple(wanted.players or old.position.setup.players) == old.position.setup.players
-        and tuple(wanted.player_ids or old.player_ids) == old.player_ids
+        and wanted.player_ids is None
+        and wanted.played_at is None
         and (computers is None or set(computers) == set(old.computer_seats))
         and wanted.dice in (None, old.dice)
     )
     if caller.seat is not None and not is_same_table:
         raise Forbidden(
-            "A seat key cannot change who plays, or the die. Use the host key, or leave players, "
-            "player_ids, computer_seats and dice out.",
+            "A seat key cannot say who plays, when, or with what die. Use the host key, or leave "
+            "out players, player_ids, computer_seats, dice and played_at.",
             cause="host_changes_table",
         )

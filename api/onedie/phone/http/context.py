@@ -18,6 +18,7 @@ from onedie.errors import (
     UnreadableRolls,
 )
 from onedie.games.access.callers import Caller, Credentials, is_in_use, recognise
+from onedie.games.access.finality import require_not_final
 from onedie.games.access.keys import digest, successor_of
 from onedie.games.groups import groups
 from onedie.games.play.rematches import can_be_swapped
@@ -41,6 +42,7 @@ class Viewer(NamedTuple):
     game: StoredGame
     key: str | None
     caller: Caller | None
+    group: StoredGroup | None = None
 
     @property
     def path(self) -> str:
@@ -78,6 +80,16 @@ class Viewer(NamedTuple):
     @property
     def role(self) -> int | str | None:
         return self.caller and ("host" if self.is_host else self.caller.seat)
+
+    @property
+    def is_shut_out(self) -> bool:
+        """Whether the game's group is closed, and this phone lacks the group's key."""
+        return bool(self.group and not self.group.is_open and self.caller and self.caller.key_set)
+
+    def require_editable(self, *, undoes_roll: bool = False) -> None:
+        """Refuses a phone that has no key, or for which the game's result is final."""
+        caller = self.require_caller()
+        require_not_final(self.game, caller, lambda _: self.group, undoes_roll=undoes_roll)
 
     def require_caller(self) -> Caller:
         if self.caller is None:
@@ -142,14 +154,15 @@ class PageContext:
 
     async def viewer_in(self, game: StoredGame) -> Viewer:
         """With the game's own key, unless its group's key lets this phone do more."""
-        viewer = Viewer(game, key=None, caller=None)
+        group = next(iter(await groups.among(self.games, [game.group_id or ""])), None)
+        viewer = Viewer(game, None, None, group)
         for key in (self._series_key(game), self.cookies.groups.get(game.group_id or "")):
             if (
                 key
-                and not viewer.is_host
+                and (viewer.is_shut_out or not viewer.is_host)
                 and (caller := recognise(game, await self.games.credentials(key)))
             ):
-                viewer = Viewer(game, key, caller)
+                viewer = Viewer(game, key, caller, group)
         return viewer
 
     def _series_key(self, game: StoredGame) -> str | None:
@@ -242,7 +255,8 @@ class PageContext:
 
     def page(self, template: str, refusal: Refusal | None = None, **values: Any) -> Response:
         """A refusal gives the page its status, and the problem that it tells of."""
-        html = self.render(template, problem=refusal and self.told(refusal), **values)
+        asks = {"namesakes": getattr(refusal, "namesakes", ()), "same": self.sent.getlist("same")}
+        html = self.render(template, problem=refusal and self.told(refusal), **asks, **values)
         headers = {"Onedie-Release": release(), "Onedie-Settings": self.settings}
         return HTMLResponse(html, status_of(refusal) if refusal else 200, headers)
 

@@ -108,12 +108,6 @@ class Cookies:
     def choice(self, name: str) -> str | None:
         return self._changes.get(f"onedie_{name}", self._request.cookies.get(f"onedie_{name}"))
 
-    def take_choice(self, name: str) -> str | None:
-        """As `choice`, for one that is meant for the next page only."""
-        if found := self.choice(name):
-            self._changes[f"onedie_{name}"] = None
-        return found
-
     def keep_choice(self, name: str, value: str) -> None:
         self._changes[f"onedie_{name}"] = value
 

@@ -49,8 +49,8 @@ def templates(language: Language) -> Environment:
 
 
 def _isolated(name: str) -> Markup:
-    """Keeps a right-to-left name from reordering the sentence around it."""
-    return Markup("<bdi>{}</bdi>").format(name)
+    """Keeps a right-to-left name from reordering the sentence around it, and from translation."""
+    return Markup('<bdi translate="no">{}</bdi>').format(name)
 
 
 def _ago(then: datetime, words: dict[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from urllib.parse import urlencode
 
 from msgspec.json import encode
 from starlette.responses import Response
@@ -10,11 +11,16 @@ from onedie.errors import GroupNotFound, Unavailable
 from onedie.games.groups import groups, selections
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
-from onedie.phone.pages.groups import host_link_of, is_host_of
+from onedie.phone.pages.groups import is_host_of
 from onedie.phone.script.routes import PING_SECONDS
 from onedie.phone.script.state import answer
 from onedie.phone.views.board import board_of, results_view
-from onedie.phone.views.periods import PERIODS, now_in_milliseconds, period_chosen, period_sent
+from onedie.phone.views.periods import (
+    PERIODS,
+    new_lesson,
+    period_chosen,
+    period_sent,
+)
 from onedie.phone.views.qr_codes import Link, is_unreachable, site_for_others
 from onedie.storage import Selection
 from onedie.web.replies import links
@@ -34,7 +40,6 @@ async def show_board(context: PageContext, group_id: str) -> Response:
         context.cookies.keep_group(group.id)
     period, is_host = period_chosen(context, group.id), is_host_of(context, group)
     takes_tables = context.games.takes_strangers(in_group=True) and not group.app
-    is_new = context.cookies.take_choice("made") == group.id
     return await context.long_page(
         "board.html",
         group=group,
@@ -42,7 +47,6 @@ async def show_board(context: PageContext, group_id: str) -> Response:
         periods=PERIODS,
         parts=await board_of(context, period.of(group.id)).parts(is_awaited=True),
         start=Link(links.start_link(site_for_others(context), group.id)) if takes_tables else None,
-        host=host_link_of(context, group) if is_new and is_host else None,
         is_unreachable=is_unreachable(context),
         is_host=is_host,
         is_known=group.id in context.cookies.groups,
@@ -54,7 +58,8 @@ async def show_board(context: PageContext, group_id: str) -> Response:
 async def start_lesson(context: PageContext, group_id: str) -> Response:
     """By the server's clock, which is the one that the games' times come from."""
     group = await groups.get(context.games, group_id)
-    return context.go_to(f"/group/{group.id}?period=lesson&since={now_in_milliseconds()}")
+    bounds = new_lesson(context).bounds
+    return context.go_to(f"/group/{group.id}?period=lesson&{urlencode(bounds)}")
 
 
 @routes.add("GET", "/phone/group/{group_id}/stream")

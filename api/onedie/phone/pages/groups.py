@@ -41,8 +41,14 @@ async def make_group(context: PageContext) -> Response:
     group, key, _ = await groups.create(context.games, settings, None, secret)
     context.cookies.keep_group(group.id, key)
     context.cookies.choose_group(group.id)
-    context.cookies.keep_choice("made", group.id)
-    return context.go_to(f"/group/{group.id}")
+    return context.go_to(f"/group/{group.id}/key")
+
+
+@routes.add("GET", "/group/{group_id}/key")
+async def show_key(context: PageContext, group_id: str) -> Response:
+    """It has a page of its own, since the board is what gets projected."""
+    group = await hosted(context, group_id)
+    return context.page("group_key.html", group=group, host=host_link_of(context, group))
 
 
 @routes.add("GET", "/group/{group_id}/settings")

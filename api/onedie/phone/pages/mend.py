@@ -115,6 +115,7 @@ def _version_shown(context: PageContext, viewer: Viewer) -> int:
 
 async def _viewer_at_roll(context: PageContext, game_id: str, index: int) -> Viewer:
     viewer = await context.viewer_of(game_id)
+    viewer.require_editable()
     require_mendable(viewer.game)
     if not await _is_as_shown(context, viewer, index):
         raise MendedSince("The roll has changed since it was shown.")

@@ -3,51 +3,82 @@
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import InvalidRequest, Mistake, NotFound, Refusal
+from onedie.errors import InvalidRequest, Mistake, NotFound
 from onedie.games.people import players
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.pages.groups import hosted
 from onedie.storage import StoredGroup
-from onedie.storage.records import FORGOTTEN
+from onedie.storage.records import FORGOTTEN, Person
+from onedie.web.middleware.proxy_headers import own_path
 
 routes = Routes()
 
 
-@routes.add("GET", "/group/{group_id}/people/{game_id}/{seat:int}")
+# The address names a seat and not a name, which would end in the log.
+_PATH = "/group/{group_id}/people/{game_id}/{seat:int}"
+
+
+@routes.add("GET", _PATH)
 async def show_person(context: PageContext, group_id: str, game_id: str, seat: int) -> Response:
-    """The address names a seat and not a name, which would end in the log."""
-    group, game = await hosted(context, group_id), await games.get(context.games, game_id)
-    person = game.people[seat] if game.group_id == group.id and seat < len(game.people) else None
-    if person is None or person.number == FORGOTTEN:
+    group = await hosted(context, group_id)
+    if (person := await _person_in(context, group, game_id, seat)).number == FORGOTTEN:
         raise NotFound("Nobody sits there.")
-    return await _person_page(context, group, person.name, person.id or "")
+    return await _person_page(context, group, person.name)
 
 
-@routes.add("POST", "/group/{group_id}/people")
-async def change_person(context: PageContext, group_id: str) -> Response:
-    group, old, id = await hosted(context, group_id), context.text("old"), context.text("id")
-    who = players.Who(None if id else old, id or None, group.id)
-    key = context.cookies.groups[group.id]
+@routes.add("POST", _PATH)
+async def change_person(context: PageContext, group_id: str, game_id: str, seat: int) -> Response:
+    group, old = await hosted(context, group_id), context.text("old")
+    person, key = await _person_in(context, group, game_id, seat), context.cookies.groups[group.id]
+    if person.number == FORGOTTEN:
+        return context.go_to(f"/group/{group.id}")
     if context.only_changes_language:
-        return await _person_page(context, group, old, id)
+        return await _person_page(context, group, old)
     try:
-        forms.fields(players=[old])
+        who = players.Who(None if person.id else _name_in(context, "old"), person.id, group.id)
         if context.text("remove"):
             await players.forget(context.games, key, who)
         else:
-            [name] = forms.fields(players=[context.text("name")]).players or []
-            if (await players.rename(context.games, key, who, name, erase_old=True)).skipped:
-                raise InvalidRequest([Mistake("", "Both sat in some games.", "sat_together")])
+            name = _name_in(context, "name")
+            merges, sat_together = await players.preview_rename(context.games, key, who, name)
+            if sat_together or (merges and context.text("merge") != name):
+                cause = "sat_together" if sat_together else "merges"
+                raise InvalidRequest([Mistake("", "Another person has this name.", cause)])
+            await players.rename(context.games, key, who, name, erase_old=True)
     except InvalidRequest as refusal:
-        return await _person_page(context, group, old, id, refusal)
+        return await _person_page(context, group, old, refusal)
     return context.go_to(f"/group/{group.id}")
 
 
+async def _person_in(context: PageContext, group: StoredGroup, game_id: str, seat: int) -> Person:
+    game = await games.get(context.games, game_id)
+    if game.group_id != group.id or seat >= len(game.people):
+        raise NotFound("Nobody sits there.")
+    return game.people[seat]
+
+
+def _name_in(context: PageContext, field: str) -> str:
+    try:
+        return (forms.fields(players=[context.text(field)]).players or [""])[0]
+    except InvalidRequest:
+        raise InvalidRequest([Mistake("", "The name will not do.", "new_name")]) from None
+
+
 async def _person_page(
-    context: PageContext, group: StoredGroup, old: str, id: str, refusal: Refusal | None = None
+    context: PageContext, group: StoredGroup, old: str, refusal: InvalidRequest | None = None
 ) -> Response:
-    names = [name for name, _ in await players.company_in(context.games, group.id) if name != old]
-    name = context.sent.get("name", old)
-    return context.page("person.html", refusal, group=group, old=old, id=id, name=name, names=names)
+    asks = refusal is not None and refusal.mistakes[0].cause == "merges"
+    return context.page(
+        "person.html",
+        refusal,
+        group=group,
+        old=old,
+        name=context.sent.get("name", old),
+        names=[
+            name for name, _ in await players.company_in(context.games, group.id) if name != old
+        ],
+        merge=_name_in(context, "name") if asks else None,
+        here=own_path(context.request.scope),
+    )

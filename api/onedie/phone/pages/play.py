@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import InvalidRequest, Refusal, TryLater
-from onedie.games.play.mending import kind_of_undo, undoing
+from onedie.games.play.mending import is_last_change_an_edit, kind_of_undo, undoing
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
@@ -88,7 +88,8 @@ def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     """What play.html needs of the game itself."""
     game, caller = viewer.game, viewer.caller
     sheet, names = game.position.sheet(explainer(context.language)), list(VARIANTS)
-    is_mendable = game.dice != "server" and not game.position.is_ended
+    is_final = game.finished_at and (viewer.is_shut_out or not viewer.is_host)
+    is_mendable = game.dice != "server" and not game.position.is_ended and not is_final
     count = len(sheet.players)
     in_turn = ((sheet.house_rules.first_seat + step) % count for step in range(count))
     return {
@@ -117,6 +118,7 @@ def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
 def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
     """Empty if it can do nothing."""
     try:
+        viewer.require_editable(undoes_roll=not is_last_change_an_edit(viewer.game))
         change = undoing(viewer.game, viewer.require_caller(), with_edits=True)
     except Refusal:
         return ""

@@ -6,11 +6,12 @@ from contextlib import suppress
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import Forbidden, GameFinished, InvalidRequest, Refusal
-from onedie.games.groups import groups
+from onedie.errors import GameFinished, InvalidRequest, Refusal
+from onedie.games.access.finality import require_not_closed
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
+from onedie.phone.pages.namesakes import require_meant
 from onedie.rules.names import loose_likeness
 from onedie.rules.terms import TARGETS
 
@@ -34,12 +35,13 @@ async def fix_names(context: PageContext, id: str) -> Response:
             players=[context.text(f"player{seat}") for seat in seats],
             targets=forms.targets_sent(context, seats) if setup.targets else None,
         )
-        await _require_right_to_name(context, viewer)
+        _require_right_to_name(viewer)
         pairs = enumerate(zip(setup.players, sent.players or (), strict=True))
         changed = [seat for seat, (was, now) in pairs if loose_likeness(was) != loose_likeness(now)]
         meant = {seat: context.text(f"meant{seat}") for seat in changed}
         if not all(meant.values()):
             return _names_page(context, viewer, asked=changed)
+        await require_meant(context, viewer.group, [(sent.players or ())[seat] for seat in changed])
         wanted = games.Update(
             sent.players,
             sent.targets,
@@ -53,18 +55,16 @@ async def fix_names(context: PageContext, id: str) -> Response:
     return context.back_to_game(written)
 
 
-async def _require_right_to_name(context: PageContext, viewer: Viewer) -> None:
-    """Once a group is closed, its board keeps the names that its key has left there."""
-    for group in await groups.among(context.games, [viewer.game.group_id or ""]):
-        if not group.is_open and not groups.is_key_of(group, context.cookies.groups.get(group.id)):
-            raise Forbidden("Only the group's key can change names now.", cause="names_closed")
+def _require_right_to_name(viewer: Viewer) -> None:
+    viewer.require_caller().require_host("update the game")
+    require_not_closed(viewer.game, viewer.require_caller(), lambda _: viewer.group, "change names")
 
 
 def _names_page(
     context: PageContext, viewer: Viewer, refusal: Refusal | None = None, asked: Sequence[int] = ()
 ) -> Response:
     """The seats in `asked` have new names, and the page asks what is meant by each."""
-    viewer.require_caller().require_host("update the game")
+    _require_right_to_name(viewer)
     setup = viewer.game.position.setup
     return context.page(
         "names.html",
@@ -94,7 +94,8 @@ async def add_latecomer(context: PageContext, id: str) -> Response:
             targets=[context.number("target")] if setup.targets else None,
         )
         name, target = (sent.players or [""])[0], sent.targets[0] if sent.targets else None
-        await _require_right_to_name(context, viewer)
+        viewer.require_caller().require_host("add a player")
+        await require_meant(context, viewer.group, [name])
         await games.add_player(context.games, _request(context, viewer), name, target=target)
     except InvalidRequest as refusal:
         mistake = refusal.mistakes[0]._replace(pointer=f"/players/{len(setup.players)}")

@@ -16,6 +16,7 @@ from onedie.games.play.rematches import next_game
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
+from onedie.phone.pages.namesakes import require_meant
 from onedie.phone.pages.setup_form import (
     Form,
     first_form,
@@ -100,6 +101,7 @@ async def start_next_game(context: PageContext, id: str) -> Response:
         if not context.only_changes_language:
             chosen = await chosen_in(context, typed, context.secret_for(""), is_carried=True)
             if viewer.is_host:
+                await require_meant(context, viewer.group, chosen.play.players)
                 roster = await roster_for(context.games, games.WriteRequest(id, viewer.key))
                 await correct_names(
                     context, viewer, corrections_in(context, typed, viewer.game, roster)
@@ -116,6 +118,8 @@ async def start_from_form(
     """Carries the `last` table on, unless nobody from it plays."""
     secret = context.secret_for(f"{context.text('alone')} {typed}")
     chosen = await chosen_in(context, typed, secret, is_carried=last is not None)
+    for group in await groups.among(context.games, [typed["group"]]):
+        await require_meant(context, group, chosen.play.players)
     arrivals, roster = [(None, name) for name in chosen.play.players], Roster()
     if last:
         roster = await roster_for(context.games, games.WriteRequest(last.game.id, last.key))

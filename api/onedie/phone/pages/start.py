@@ -25,10 +25,13 @@ async def choose_game(context: PageContext) -> Response:
     finished = await games.of_series(service, keys, status="finished", limit=RECENT_GAMES)
     ended = await games.of_series(service, keys, status="ended", limit=RECENT_GAMES)
     over = [game for game in finished + ended if game.position.throws]
+    chosen = None if context.is_cached else context.cookies.chosen_group()
+    startable = await open_groups(context)
     return await context.long_page(
         "start.html",
+        joined=next((group for group in startable if group.id == chosen), None),
         groups=await context.own_groups(),
-        may_start=service.takes_strangers(in_group=bool(await open_groups(context))),
+        may_start=service.takes_strangers(in_group=bool(startable)),
         has_groups_only=service.takes_strangers(in_group=True),
         examples=_examples(),
         unfinished=await games.of_series(

@@ -14,7 +14,7 @@ from onedie.games.play.edits import Edit
 from onedie.games.play.mending import UndoKind
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
-from onedie.phone.script.state import answer, body_of, game_state, viewer_state
+from onedie.phone.script.state import Delayed, answer, body_of, game_state, viewer_state
 from onedie.phone.views.odds import odds_for_script
 from onedie.rules.play import Face, Input, Roll, Seat
 from onedie.rules.terms import MAX_THROWS, Guess
@@ -31,7 +31,7 @@ routes = Routes()
 PING_SECONDS = 5
 
 
-class Tap(Input):
+class Tap(Delayed):
     # Its idempotency key.
     id: Annotated[Text, Field(min_length=1)]
     # Names the cookie with the key, which saves reading the game before writing it.
@@ -66,6 +66,7 @@ async def tap(context: PageContext, id: str) -> Response:
         expected_stamps=[sent.stamp],
         skip_fingerprint_check=True,
         phone=context.phone_id(key) if sent.action in ("roll", "guess") else None,
+        made_at=sent.made_at,
     )
     try:
         game, entry = await _write(context, call, sent)
@@ -88,7 +89,7 @@ async def stream(context: PageContext, id: str) -> Response:
         # EventSource cannot see a status.
         return Response(DELETED, media_type=EventStream.media_type)
     address = context.services.limits.address_of(context.request)
-    events = game_events(context.games.feed, game, "phone", lambda game: encode(game_state(game)))
+    events = game_events(context.games, game, None, "phone", lambda game: encode(game_state(game)))
     return EventStream(context.services, address, events, PING_SECONDS)
 
 

@@ -1,7 +1,6 @@
 """Storing the games that scripts begin on the phone, now or when the connection is back."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,24 +8,20 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.games.groups import groups
-from onedie.games.people import players
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
-from onedie.phone.script.state import answer, body_of, viewer_state
+from onedie.phone.pages.namesakes import names_in
+from onedie.phone.script.state import Delayed, answer, body_of, viewer_state
 from onedie.rules import Play
 from onedie.rules.play import HouseRulesInput, Input, Name, Players, Seat, Targets
 from onedie.rules.terms import MAX_PLAYERS
 from onedie.rules.variants import VariantName
 from onedie.storage import StoredGame
 from onedie.storage.records import Dice, stamp_of
-from onedie.wording import LANGUAGES, texts
 
 Text = Annotated[str, Field(max_length=255)]
 
 routes = Routes()
-
-# Less than this is the request's own time. More means that the phone's clock has been reset.
-_LEAST_AGE, _MOST_AGE = timedelta(minutes=1), timedelta(days=400)
 
 
 class PhonePlay(Play):
@@ -34,16 +29,9 @@ class PhonePlay(Play):
     computer_seats: list[Seat] = Field(default_factory=list)
 
 
-class Begun(Input):
-    # How long ago it was begun, in milliseconds. That is right even on a clock that is wrong.
-    age: float = 0
+class Begun(Delayed):
     # Whether the phone is always to use the game's group.
     always: bool | None = None
-
-    @property
-    def played_at(self) -> datetime | None:
-        is_believed = _LEAST_AGE.total_seconds() <= self.age / 1000 <= _MOST_AGE.total_seconds()
-        return datetime.now(UTC) - timedelta(milliseconds=self.age) if is_believed else None
 
 
 class NewGame(Begun):
@@ -79,7 +67,6 @@ async def store_game(context: PageContext) -> Response:
         dice=sent.play.dice,
         computer_seats=sent.play.computer_seats,
         group_id=sent.group,
-        played_at=sent.played_at,
         idempotency_key=sent.secret,
         from_phone=True,
     )
@@ -92,7 +79,7 @@ async def store_rematch(context: PageContext, id: str) -> Response:
     sent, viewer = body_of(context, NextGame), await context.viewer_of(id)
     await correct_names(context, viewer, {each.seat: each.name for each in sent.corrected})
     chosen = sent.model_dump(exclude={"age", "always", "corrected"})
-    wanted = games.Rematch(**chosen, played_at=sent.played_at)
+    wanted = games.Rematch(**chosen)
     call = games.WriteRequest(id, viewer.key)
     game, _ = await games.rematch(context.games, call, wanted, instead=True)
     return await _started(context, game, sent)
@@ -100,11 +87,13 @@ async def store_rematch(context: PageContext, id: str) -> Response:
 
 @routes.add("GET", "/phone/group/{group_id}/names")
 async def list_names(context: PageContext, group_id: str) -> Response:
-    """The group's names, each with those that it last played with."""
-    group = await groups.get(context.games, group_id)
-    computers = tuple(texts(language, "pages")["computer"].capitalize() for language in LANGUAGES)
-    found = await players.company_in(context.games, group.id)
-    return answer("found", names=[each for each in found if each[0] not in computers])
+    return answer("found", names=await names_in(context, await groups.get(context.games, group_id)))
+
+
+@routes.add("GET", "/phone/{id}/names")
+async def list_names_for_next_game(context: PageContext, id: str) -> Response:
+    viewer = await context.viewer_of(id)
+    return answer("found", names=await names_in(context, viewer.group if viewer.is_host else None))
 
 
 async def correct_names(context: PageContext, viewer: Viewer, names: Mapping[int, str]) -> None:
@@ -116,7 +105,7 @@ async def correct_names(context: PageContext, viewer: Viewer, names: Mapping[int
 
 
 async def _started(context: PageContext, game: StoredGame, sent: Begun) -> Response:
-    context.cookies.choose_group(context.known_group(game), always=sent.always, at=game.played_at)
+    context.cookies.choose_group(context.known_group(game), always=sent.always, at=sent.made_at)
     start = {"version": 0, "stamp": stamp_of(0, game.created_at)}
     viewer = await context.viewer_in(game)
     return answer("written", **await viewer_state(context, viewer), start=start)

@@ -4,6 +4,7 @@ static/sync/store.js reads it.
 """
 
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
 
 from msgspec.json import encode
@@ -21,6 +22,23 @@ from onedie.storage.derived import Wins, wins_in
 Body = TypeVar("Body", bound=Input)
 
 _SOURCES = {"client": "c", "server": "s", "computer": "a"}
+
+
+# Less than this is the request's own time. More means that the phone's clock has been reset.
+_LEAST_AGE, _MOST_AGE = timedelta(seconds=5), timedelta(days=400)
+
+
+class Delayed(Input):
+    """A request that may have waited on the phone."""
+
+    # How long it has waited, in milliseconds. That is right even on a clock that is wrong.
+    age: float = 0
+
+    @property
+    def made_at(self) -> datetime | None:
+        """When the player made it, or None for now."""
+        is_believed = _LEAST_AGE.total_seconds() <= self.age / 1000 <= _MOST_AGE.total_seconds()
+        return datetime.now(UTC) - timedelta(milliseconds=self.age) if is_believed else None
 
 
 def answer(outcome: str, **fields: object) -> Response:
@@ -55,6 +73,7 @@ def game_state(game: StoredGame) -> dict[str, Any]:
         "mends": [mend._asdict() | {"removed": _as_text(mend.removed)} for mend in game.mends],
         "ended": position.is_ended,
         "ended_by": game.ended_by,
+        "finished_at": game.finished_at and _milliseconds(game.finished_at),
         "is_rematch": game.id != game.series_id,
         "rematch_id": game.rematch_id,
         "phones": [game.phone_of(person) for person in game.people],
@@ -75,7 +94,9 @@ async def viewer_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
         "series": viewer.key_cookie,
         "phone": context.phone_id(viewer.key),
         "group": context.known_group(game),
-        "playedAt": round(game.played_at.timestamp() * 1000),
+        "playedAt": _milliseconds(game.played_at),
+        "now": _milliseconds(datetime.now(UTC)),
+        "isShutOut": viewer.is_shut_out,
         "keys": state["keys"],
         "lacks": context.what_is_lacking(viewer),
         **await wins_state(context, viewer),
@@ -109,6 +130,10 @@ def _tally(count: int, wins: Sequence[Wins]) -> dict[str, Any]:
         for p, is_computer, _ in wins
     ]
     return {"people": people, "games": count, "wins": [each.wins for each in wins]}
+
+
+def _milliseconds(time: datetime) -> int:
+    return round(time.timestamp() * 1000)
 
 
 def _as_text(throws: Iterable[Throw]) -> str:

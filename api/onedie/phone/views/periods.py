@@ -30,7 +30,7 @@ class Period(NamedTuple):
         return _time_of(self.since or 0)
 
     def of(self, group_id: str) -> Selection:
-        after = self.start - timedelta(microseconds=1) if self.since else None
+        after = self.start if self.since else None
         before = _time_of(self.until) if self.until else None
         return Selection(group_id, played_after=after, played_before=before)
 
@@ -42,14 +42,14 @@ def period_sent(context: PageContext) -> Period:
 
 def period_chosen(context: PageContext, group_id: str) -> Period:
     """The one in the address, which the device then remembers, or else the one that it does."""
-    name, since = context.text("period"), _milliseconds(context.text("since"))
+    name, (_, since, until) = context.text("period"), period_sent(context)
     if name in PERIODS or (name == "lesson" and since):
-        context.cookies.keep_choice("period", f"{name}.{group_id}.{since or ''}")
+        context.cookies.keep_choice("period", f"{name}.{group_id}.{since or ''}.{until or ''}")
     else:
-        name, of_group, text, *_ = f"{context.cookies.choice('period')}..".split(".")
-        since = _milliseconds(text) if of_group == group_id else None
-    if name == "lesson" and since:
-        return Period(name, since)
+        name, of_group, first, last, *_ = f"{context.cookies.choice('period')}...".split(".")
+        since, until = _milliseconds(first) if of_group == group_id else None, _milliseconds(last)
+    if name == "lesson" and since and _now() < (until := until or _end_of_day(since)):
+        return Period(name, since, until)
     if name == "all":
         return Period(name)
     # By the server's clock, which serves until the script has asked, or without one.
@@ -60,8 +60,19 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
     return Period("week" if name == "week" else "today", *bounds)
 
 
-def now_in_milliseconds() -> int:
+def new_lesson(context: PageContext) -> Period:
+    """From now until the device's day ends, or without a script until the server's does."""
+    now, until = _now(), period_sent(context).until or 0
+    return Period("lesson", now, until if until > now else _end_of_day(now))
+
+
+def _now() -> int:
     return int(datetime.now(UTC).timestamp() * 1000)
+
+
+def _end_of_day(milliseconds: int) -> int:
+    day = _time_of(milliseconds).astimezone().date() + timedelta(days=1)
+    return round(datetime(day.year, day.month, day.day).timestamp() * 1000)
 
 
 def _milliseconds(text: str) -> int | None:

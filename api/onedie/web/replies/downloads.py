@@ -9,6 +9,7 @@ from starlette.types import Receive, Scope, Send
 
 from onedie.formats import sheet_csv
 from onedie.formats.throws_csv import throws_heading, throws_of
+from onedie.games.access.privacy import shown_to
 from onedie.games.groups import selections
 from onedie.storage import Selection, StoredGame
 from onedie.web.replies.pacing import paced
@@ -35,14 +36,22 @@ class SelectionDownload(StreamingResponse):
     """
 
     def __init__(
-        self, services: Services, selection: Selection, language: Language, *, details: bool
+        self,
+        services: Services,
+        selection: Selection,
+        language: Language,
+        *,
+        details: bool,
+        key: str | None = None,
     ) -> None:
         async def content() -> AsyncIterator[bytes]:
             yield throws_heading(language, details=details)
             async for some in selections.in_parts(services.games, selection):
+                credentials = await services.games.credentials(key)
                 # All downloads share one turn, or each would add to the others' wait.
                 async with services.rendering_downloads:
-                    lines = (throws_of(game, language, details=details) for game in some)
+                    shown = (shown_to(credentials, game) for game in some)
+                    lines = (throws_of(game, language, details=details) for game in shown)
                     parts = [part async for part in paced(lines)]
                 yield b"".join(parts)
 

@@ -7,7 +7,9 @@ from contextlib import aclosing
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from onedie.games.live.feed import Feed
+from onedie.errors import Unavailable
+from onedie.games import GameService
+from onedie.games.access.privacy import Shown, sees_private, shown_to
 from onedie.storage import StoredGame
 from onedie.web.services import Services
 
@@ -79,19 +81,29 @@ def event(name: str, id: object, data: bytes) -> bytes:
 
 
 async def game_events(
-    feed: Feed, game: StoredGame, form: object, render: Callable[[StoredGame], bytes]
+    games: GameService,
+    game: StoredGame,
+    key: str | None,
+    form: object,
+    render: Callable[[Shown], bytes],
 ) -> AsyncGenerator[bytes, None]:
     """The game now and after each change, as the one line of JSON that `render` makes of it.
 
-    Watchers that name the same `form` share one rendering.
+    Watchers that name the same `form`, and may see the same, share one rendering.
     """
-    async with aclosing(feed.follow_game(game)) as snapshots:
+    async with aclosing(games.feed.follow_game(game)) as snapshots:
         async for snapshot in snapshots:
             if snapshot is None:
                 break
-            if form not in snapshot.rendered:
-                snapshot.rendered[form] = render(snapshot.game)
-            yield event("game", snapshot.game.version, snapshot.rendered[form])
+            game, rendered = snapshot
+            try:
+                # For each event, since the key may have been revoked.
+                credentials = await games.credentials(key)
+            except Unavailable:
+                return
+            if (audience := (form, sees_private(credentials, game))) not in rendered:
+                rendered[audience] = render(shown_to(credentials, game))
+            yield event("game", game.version, rendered[audience])
     yield DELETED
 
 

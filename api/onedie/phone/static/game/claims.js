@@ -16,9 +16,13 @@ function owns(game, role, seat) {
   return role === "host" || (role !== null && role === (seat ?? game.opener));
 }
 
-/** @type {(game: Game, role: Role, row: Row) => boolean} */
+/** @type {(game: Game, role: Role, row: Row) => boolean} A finished game is final for seats. */
 export const mayMend = (game, role, row) =>
-  game.dice !== "server" && !game.ended && row.source !== "computer" && owns(game, role, row.seat);
+  game.dice !== "server" &&
+  !game.ended &&
+  row.source !== "computer" &&
+  owns(game, role, row.seat) &&
+  (role === "host" || sheetOf(game).next !== null);
 
 /**
  * The claim that this press makes on this game, or null if the rules or the key forbid it.
@@ -69,6 +73,7 @@ function undoClaim(game, role) {
   }
   const last = lastRoll(game);
   if (!last || !owns(game, role, last.row.seat)) return null;
+  if (role !== "host" && !next && game.rematch_id) return null;
   return { kind: "undo_roll", index: last.start, value: last.row.value };
 }
 

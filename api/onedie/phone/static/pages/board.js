@@ -1,6 +1,5 @@
 // A group's board. The server sends each part that has changed, over one connection.
 
-import "../ui/copy.js";
 import { format } from "../game/wording.js";
 import { base, dialogOf, find, findAll, onClick, page, show, words } from "../ui/dom.js";
 import { follow } from "../ui/follow.js";
@@ -15,13 +14,16 @@ const { period } = page;
 const screen = matchMedia("(min-width: 56rem) and (orientation: landscape)");
 let [turns, isHeld] = [0, false];
 
+/** When the day of this month with this number starts, by this device's clock. */
+const dayStart = (/** @type {number} */ day, now = new Date()) =>
+  +new Date(now.getFullYear(), now.getMonth(), day);
+
 /** The period's bounds by this device's clock, as a query. They move at midnight. */
 function bounds() {
-  if (period.name === "lesson") return `since=${period.since}`;
+  if (period.name === "lesson") return `since=${period.since}&until=${period.until}`;
   if (period.name === "all") return "";
   const [now, isWeek] = [new Date(), period.name === "week"];
   const first = now.getDate() - (isWeek ? (now.getDay() + 6) % 7 : 0);
-  const dayStart = (/** @type {number} */ day) => +new Date(now.getFullYear(), now.getMonth(), day);
   return `since=${dayStart(first)}&until=${dayStart(first + (isWeek ? 7 : 1))}`;
 }
 
@@ -91,6 +93,16 @@ follow({
 });
 store.listeners.add(() =>
   show(find("#connection"), network.isDown && `${words.no_connection} ${words.trying_again}`),
+);
+find("[name=until]")
+  .closest("form")
+  ?.addEventListener("submit", () => {
+    find("[name=until]").setAttribute("value", String(dayStart(new Date().getDate() + 1)));
+  });
+// A lesson ends with its day.
+setInterval(
+  () => period.name === "lesson" && Date.now() >= period.until && location.replace("?period=today"),
+  PAGE_MILLISECONDS,
 );
 screen.addEventListener("change", showPage);
 // Not under a reader who is about to press something.

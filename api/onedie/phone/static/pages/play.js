@@ -150,7 +150,7 @@ function draw() {
     drawEnding(session, sheet, !sheet.next && performance.now() >= lingersUntil);
     drawStatus(session);
     drawNotes(session);
-    drawSheet(game, sheet, role);
+    drawSheet(game, sheet, session.isFinal ? null : role);
   });
   checkCorrection(game);
   checkUndo(session);
@@ -168,7 +168,10 @@ function press(pressed, shown) {
   }
   // They come first, and are not on screen yet.
   if (hasOldTaps(store, session.game.id)) return toast(words.no_connection);
-  if (pressed.kind === "undo") undo(session);
+  if (pressed.kind === "undo" && !shown && !sheetOf(session.game).next) {
+    toast(whyFixed(session, {}));
+    draw();
+  } else if (pressed.kind === "undo") undo(session);
   else if (!session.press(pressed, shown)) pointAtReason();
 }
 

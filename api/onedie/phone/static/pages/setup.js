@@ -77,7 +77,7 @@ async function start(typed) {
     return words.refusals.table_in_group;
   }
   const corrected = goesOn ? await askAboutNewNames(typed, store, before) : [];
-  if (!corrected || !(await namesakes.confirm())) return;
+  if (!corrected || !(await namesakes.confirm(setup.players, find("#problem")))) return;
   const always = typed.group ? Boolean(typed.always) : undefined;
   const id = goesOn
     ? beginNext(store, before, setup, { always, corrected })
@@ -120,7 +120,11 @@ else if (page.isCached) {
     Object.fromEntries(rememberedNames(store).map((name, row) => [`player${row}`, name])),
   );
 }
-const namesakes = new Namesakes(form);
+const namesakes = new Namesakes(form, () => {
+  const { group } = readForm(form);
+  return group ? `/group/${group}/names` : page.isNext ? `/${served?.game.id}/names` : null;
+});
+if (find("#group")) namesakes.offer();
 
 // After Back, the table has played on, and the form must show that.
 addEventListener("pageshow", ({ persisted }) => {

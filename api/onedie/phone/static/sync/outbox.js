@@ -63,8 +63,7 @@ export class Outbox {
     const { origin } = queue;
     if (queue.refusal) return null;
     if (origin) {
-      // Unlike a time, this is right on a phone whose clock is wrong.
-      const age = saved.playedAt ? Date.now() - saved.playedAt : 0;
+      const age = ageOf(saved.playedAt);
       if (origin.kind === "new") return () => this.start(saved, "/games", { ...origin, age });
       const after = this.store.resolve(origin.after);
       const before = this.store.saved(after);
@@ -82,7 +81,11 @@ export class Outbox {
 
   /** @type {(saved: Saved, sent: Queue, request: object) => Promise<boolean>} */
   async tap({ game: { id, stamp }, series }, sent, request) {
-    const answer = await this.network.ask(`/${id}/tap`, { ...request, series });
+    const answer = await this.network.ask(`/${id}/tap`, {
+      ...request,
+      series,
+      age: ageOf(sent.taps[0].at),
+    });
     if (!answer) return false;
     const game = answer.game && decodeGame(answer.game);
     if (game) this.store.confirm(game, stamp);
@@ -136,7 +139,9 @@ export class Outbox {
       store.setQueue(local.game.id, { ...queue, origin, refusal });
       return true;
     }
-    const taps = [...store.queue(saved).taps, ...queue.taps];
+    // Release 1.2.0 stored when a game was begun, and not when each tap was made.
+    const timed = queue.taps.map((tap) => ({ at: local.playedAt, ...tap }));
+    const taps = [...store.queue(saved).taps, ...timed];
     store.setQueue(game.id, { ...queue, taps, base: answer.start });
     if (isOtherGame) store.write(`notice.${game.id}`, "other_rematch");
     store.move(local.game.id, game.id);
@@ -144,6 +149,9 @@ export class Outbox {
     return true;
   }
 }
+
+/** Unlike a time, an age is right on a phone whose clock is wrong. */
+const ageOf = (/** @type {number | undefined} */ time) => (time ? Date.now() - time : 0);
 
 const termsOf = (/** @type {Setup} */ { variant, targets, house_rules }) =>
   JSON.stringify([variant, targets, Object.entries(house_rules).sort()]);

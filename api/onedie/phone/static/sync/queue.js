@@ -20,7 +20,7 @@ export function outcomeOf(/** @type {Saved} */ { game, role }, /** @type {Queue}
   return reconcile(game, role, queue.taps, queue.question?.cuts ?? null);
 }
 
-/** @type {(queue: Queue, game: Game, claim: Claim, id: string) => Queue} */
+/** @type {(queue: Queue, game: Game, claim: Claim & {at?: number}, id: string) => Queue} */
 export function withTap(queue, game, claim, id) {
   const base = queue.taps.length ? queue.base : baseOf(game);
   return { ...queue, base, taps: [...queue.taps, { ...claim, id, seen: game.version }] };
@@ -137,7 +137,7 @@ export function choicesOf(saved, queue) {
 
 /**
  * The rolls among `taps` as new throws at `index`, or null if this phone cannot put them there.
- * @type {(game: Game, role: Role, taps: (Claim & {id: string})[], index: number) => Tap[] | null}
+ * @type {(game: Game, role: Role, taps: (Claim & {id: string, at?: number})[], index: number) => Tap[] | null}
  */
 function placed(game, role, taps, index) {
   const rolls = taps.flatMap((tap) => (tap.kind === "roll" ? [tap] : []));
@@ -164,11 +164,11 @@ function placed(game, role, taps, index) {
   }
   /** @type {Tap[]} */
   const made = [];
-  for (const { id, value, guess } of rolls) {
+  for (const { id, at, value, guess } of rolls) {
     const announced = sheetOf(game).next?.needs_guess ? guess : game.announced;
     const claim = claimOf({ ...game, announced }, role, { kind: "roll", value });
     if (!claim) return null;
-    made.push({ ...claim, id, seen });
+    made.push({ ...claim, id, at, seen });
     game = apply(game, claim, role);
   }
   return made;

@@ -2,10 +2,14 @@
 
 import { claimOf, lastRoll } from "../game/claims.js";
 import { tableOf, withNumbers } from "../game/rematch.js";
+import { sheetOf } from "../game/rules.js";
 import { choicesOf, emptyQueue, outcomeOf, takenAsNew, withTap } from "./queue.js";
 import { arrivedRoll, logs, seatDue } from "./seats.js";
 import { randomId } from "./store.js";
 import { beginTable, newOrigin, nextId, talliesOf } from "./table.js";
+
+// How long a seat may undo its own finishing roll.
+const UNDO_GRACE_MILLISECONDS = 120_000;
 
 export class GameSession {
   /** @param {Saved} saved @param {import("./outbox.js").Outbox} outbox */
@@ -63,9 +67,19 @@ export class GameSession {
     return nextId(this.store, this.game.id);
   }
 
+  /** Whether the game is finished, and only another phone can still change it. */
+  get isFinal() {
+    const { game, role, saved } = this;
+    if (game.ended || sheetOf(game).next) return false;
+    if (saved.isShutOut || role === "host") return Boolean(saved.isShutOut);
+    const finishedAt = this.queue.taps.length ? null : saved.game.finished_at;
+    const since = finishedAt ? Date.now() - (saved.clockAhead ?? 0) - finishedAt : 0;
+    return since > UNDO_GRACE_MILLISECONDS || Boolean(this.rematchId);
+  }
+
   /** @type {(press: Press) => Claim | null} */
   claimOf(press) {
-    if (this.outcome.blocked.length || this.queue.refusal) return null;
+    if (this.outcome.blocked.length || this.queue.refusal || this.isFinal) return null;
     // A guess cannot be doubled, so a player may make it while another phone logs their rolls.
     const needsSeat = press.kind === "roll" || (press.kind === "guess" && this.role === "host");
     return needsSeat && this.awaited !== null ? null : claimOf(this.game, this.role, press);
@@ -89,7 +103,7 @@ export class GameSession {
       return false;
     }
     if (this.saved.foreign !== undefined) this.store.save({ ...this.saved, foreign: undefined });
-    this.update(withTap(this.queue, this.saved.game, claim, randomId()));
+    this.update(withTap(this.queue, this.saved.game, { ...claim, at: Date.now() }, randomId()));
     return true;
   }
 

@@ -152,12 +152,18 @@ export class Store {
    * @type {(sent: Json, isOwn?: boolean) => Saved}
    */
   view(sent, isOwn = false) {
-    const { role, series, phone, group, playedAt, keys, lacks, ledger } = sent;
+    const { role, series, phone, group, playedAt, keys, lacks, ledger, isShutOut } = sent;
     const game = decodeGame(sent.game);
     this.confirm(game, undefined, isOwn);
-    const seat = { role, series, phone, group, playedAt, keys, lacks, ledger };
+    const seat = { role, series, phone, group, playedAt, keys, lacks, ledger, isShutOut };
     const known = this.saved(game.id);
-    const saved = { game, ...known, ...seat, savedAt: Date.now() };
+    const saved = {
+      game,
+      ...known,
+      ...seat,
+      savedAt: Date.now(),
+      clockAhead: Date.now() - sent.now,
+    };
     if (role === null && known && (known.role !== null || known.lacks === "lost"))
       saved.lacks ??= "lost";
     // An upgrade of the server may have changed what it says of the very same state.

@@ -41,9 +41,12 @@ export function openCorrection(session, index) {
  * Why this phone cannot correct the roll in a row of the sheet, and who can.
  * @type {(session: import("../sync/session.js").GameSession, row: Json) => string}
  */
-export function whyFixed({ game }, { sectionRowIndex }) {
+export function whyFixed({ game, saved }, { sectionRowIndex }) {
   if (game.dice === "server") return words.refusals.rolls_are_final;
   if (game.ended) return words.stopped_is_fixed;
+  const isFinished = !sheetOf(game).next;
+  if (isFinished && saved.isShutOut) return words.refusals.final_in_group;
+  if (isFinished && saved.role !== "host") return words.refusals.final_for_seats;
   const isComputers = game.throws[sectionRowIndex]?.source === "computer";
   return isComputers ? words.computers_is_fixed : words.refusals.forbidden;
 }

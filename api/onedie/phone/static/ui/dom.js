@@ -35,7 +35,7 @@ export function show(element, content) {
 
 /** Keeps a right-to-left name from reordering the sentence around it. */
 export const isolated = (/** @type {string} */ name) =>
-  Object.assign(document.createElement("bdi"), { textContent: name });
+  Object.assign(document.createElement("bdi"), { textContent: name, translate: false });
 
 /**
  * A sentence whose blanks are nodes.

@@ -4,9 +4,11 @@ import { nextFirstSeat, rematchOf, tableOf } from "../game/rematch.js";
 import { VARIANTS } from "../game/rules.js";
 import { formOf, setupOf } from "../game/setup.js";
 import { format } from "../game/wording.js";
+import { isLocal } from "../sync/store.js";
 import { beginNext, ledgerOf, standingOf } from "../sync/table.js";
 import { dialogOf, find, findAll, onClick, rules, show, tallies, words } from "./dom.js";
 import { complain, fillForm, listenToForm, needOf, readForm } from "./form.js";
+import { Namesakes } from "./namesakes.js";
 import { ask, askAboutNewNames } from "./questions.js";
 import { verdict } from "./sheet.js";
 import { network } from "./site.js";
@@ -71,6 +73,12 @@ export async function offerToStop(/** @type {GameSession} */ session) {
 /** @type {(currentSession: () => GameSession, goTo: (id: string) => void) => void} */
 export function listenForNextGame(currentSession, goTo) {
   listenToForm(form);
+  const namesakes = new Namesakes(form, () => {
+    const { game, saved } = currentSession();
+    if (saved.group) return `/group/${saved.group}/names`;
+    return isLocal(game.id) ? null : `/${game.id}/names`;
+  });
+  form.addEventListener("input", () => namesakes.names.length || namesakes.load(), { once: true });
   onClick("#onward button", ({ value }) => {
     const session = currentSession();
     const { game, store, saved, rematchId } = session;
@@ -94,7 +102,9 @@ export function listenForNextGame(currentSession, goTo) {
     if (typeof setup !== "string" && network.isDown) setup = needOf(setup) || setup;
     if (typeof setup === "string") return complain(find(".problem", dialog), setup);
     const corrected = isMending ? [] : await askAboutNewNames(typed, store, saved);
+    const newNames = setup.players.filter((name) => !game.players.includes(name));
     if (!corrected) return;
+    if (newNames.length && !(await namesakes.confirm(newNames, find(".problem", dialog)))) return;
     dialog.close();
     if (isMending) session.setUpAgain(setup);
     else goTo(beginNext(store, saved, setup, { corrected }));

@@ -1,8 +1,9 @@
-"""One number for each person of a series, which their results and their seat keys carry."""
+"""One number for each person of a series, the record of deletions, and what a restore needs."""
 
 import json
 from collections import defaultdict
 from collections.abc import Hashable
+from datetime import UTC, datetime
 from itertools import count, groupby
 from typing import Any
 
@@ -32,12 +33,38 @@ _Seating = list[list[Any]]
 
 def upgrade() -> None:
     connection = op.get_bind()
+    op.add_column(
+        "games", sa.Column("version_floor", sa.Integer, nullable=False, server_default="0")
+    )
+    _index("ix_games_app_played", "games", "app", "played_at")
+    op.create_table(
+        "deletions",
+        sa.Column("id", sa.String, primary_key=True),
+        sa.Column("app", sa.String),
+        sa.Column("group_id", sa.String),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+    )
+    _index("ix_deletions_app", "deletions", "app", "at", "id")
+    _index("ix_deletions_group", "deletions", "group_id", "at", "id")
+    horizons = op.create_table(
+        "horizons", sa.Column("at", sa.DateTime(timezone=True), primary_key=True)
+    )
+    if connection.scalar(sa.select(_games.c.id).limit(1)):
+        # Earlier releases kept no record of deletions.
+        op.bulk_insert(horizons, [{"at": datetime.now(UTC)}])
     op.add_column("results", sa.Column("number", sa.BigInteger, nullable=False, server_default="0"))
     connection.execute(sa.update(_results).values(number=_results.c.seat))
     page, last = sa.select(_series).order_by(_series.c.id).limit(_SERIES_AT_A_TIME), ""
     while found := connection.execute(page.where(_series.c.id > last)).all():
         _renumber(connection, {row.id: row.key_hashes for row in found})
         last = found[-1].id
+
+
+def _index(name: str, table: str, owner: str, *columns: str) -> None:
+    is_owned = sa.text(f"{owner} IS NOT NULL")
+    op.create_index(
+        name, table, [owner, *columns], sqlite_where=is_owned, postgresql_where=is_owned
+    )
 
 
 def _renumber(connection: sa.Connection, keys: dict[str, list[list[str]]]) -> None:

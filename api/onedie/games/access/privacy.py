@@ -1,0 +1,31 @@
+"""Who may see a game's metadata and player ids: a host's key, its group's and its app's."""
+
+from typing import NewType
+
+from onedie.games.access.callers import Credentials, recognise
+from onedie.storage import LogEntry, StoredGame
+
+# A game without whatever its reader may not see. Whatever puts ids or metadata in a reply takes
+# only this type.
+Shown = NewType("Shown", StoredGame)
+
+
+def sees_private(credentials: Credentials, game: StoredGame) -> bool:
+    """Whether this key may read the game's metadata, player ids and former names."""
+    caller = recognise(game, credentials)
+    return caller is not None and caller.seat is None
+
+
+def shown_to(credentials: Credentials, game: StoredGame) -> Shown:
+    """The game as the holder of this key may see it."""
+    if sees_private(credentials, game):
+        return Shown(game)
+    return Shown(game._replace(metadata={}, stored_player_ids=()))
+
+
+def public_entry(entry: LogEntry) -> LogEntry:
+    """The entry with no names, ids or metadata, since those in a history may have been removed."""
+    change = entry.change
+    setup = change.setup and change.setup._replace(players=())
+    hidden = change._replace(setup=setup, players=None, player_ids=None, metadata=None)
+    return entry._replace(change=hidden)

@@ -1,0 +1,51 @@
+"""The record of deleted games, and the horizon before which that record cannot be relied on."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Connection, Select, delete, func, insert, null, select, tuple_
+
+from onedie.storage.selection import Cursor, Selection
+from onedie.storage.tables import DELETIONS, HORIZONS
+
+_HORIZON = select(func.max(HORIZONS.c.at))
+
+
+def record_deletions(connection: Connection, games: Iterable[Any]) -> None:
+    """Note that these games are gone. Each has an `id`, an `app` and a `group_id`."""
+    now = datetime.now(UTC)
+    owned = [game for game in games if game.app or game.group_id]
+    if rows := [{"id": g.id, "app": g.app, "group_id": g.group_id, "at": now} for g in owned]:
+        connection.execute(insert(DELETIONS), rows)
+
+
+def by_deletion(owner: Selection, after: Cursor) -> Select[*tuple[Any, ...]]:
+    """The owner's deletions after `after`, in the shape of `by_change` with no version."""
+    order = (DELETIONS.c.at, DELETIONS.c.id)
+    is_its = (
+        DELETIONS.c.group_id == owner.group_id if owner.group_id else DELETIONS.c.app == owner.app
+    )
+    query = select(*order, null()).where(is_its, tuple_(*order) > after)
+    return query.order_by(*order)
+
+
+def forget_deletions(connection: Connection, before: datetime) -> None:
+    """Drop the record of older deletions, and move the horizon up to the last of them."""
+    is_old = DELETIONS.c.at < before
+    if last := connection.scalar(select(func.max(DELETIONS.c.at)).where(is_old)):
+        connection.execute(delete(DELETIONS).where(is_old))
+        move_horizon(connection, last)
+
+
+def horizon_of(connection: Connection) -> datetime | None:
+    """The time up to which a reader may have missed changes. None if no reader can have."""
+    horizon: datetime | None = connection.scalar(_HORIZON)
+    return horizon
+
+
+def move_horizon(connection: Connection, to: datetime) -> None:
+    """Move the horizon forward to this time, unless it is past it."""
+    if (horizon := horizon_of(connection)) is None or horizon < to:
+        connection.execute(delete(HORIZONS))
+        connection.execute(insert(HORIZONS).values(at=to))
