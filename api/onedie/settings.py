@@ -4,14 +4,14 @@ import ipaddress
 import os
 import re
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated, Any, Literal
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from platformdirs import user_data_path
 from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from onedie import compat
 from onedie.errors import CommandError
 
 PREFIX = "ONEDIE_"
@@ -21,7 +21,8 @@ _ORIGIN = r"https?://[^/\s;'\"]+"
 
 def _default_database_url() -> str:
     path = str(user_data_path("onedie", appauthor=False) / "onedie.db")
-    return f"sqlite:///{quote(compat.default_database_path(path))}"
+    # Release 1.0.0 decoded a % in this path, so its games may be in the decoded place.
+    return f"sqlite:///{quote(unquote(path) if Path(unquote(path)).exists() else path)}"
 
 
 class Settings(BaseSettings):

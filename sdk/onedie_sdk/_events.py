@@ -68,6 +68,8 @@ class Watch(Generic[Model]):
                 return
             event, data = fields.get(b"event"), fields.get(b"data", b"")
             if event == b"reset":
+                # A restored game may be deleted a second time.
+                self._told.clear()
                 yield News("reset")
             elif event == b"removed":
                 id = parse(data, _Named, self._response).id

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Generator, Mapping
+from collections.abc import AsyncGenerator, Callable, Generator, Iterator, Mapping
 from contextlib import aclosing, closing
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Self, TypeVar
@@ -18,6 +18,7 @@ from onedie_sdk._pools import AsyncPool, Pool
 from onedie_sdk._replies import Model, api_error, parse, require_media_type
 from onedie_sdk._retries import Retries
 
+T = TypeVar("T")
 AnyPool = TypeVar("AnyPool", Pool, AsyncPool)
 
 
@@ -62,6 +63,10 @@ def _items_of(page: Any) -> Any:
     for item in page.items:
         remember(item, page.last_response)
     return page.items
+
+
+def _summaries_in(changes: Iterator[News[Model]]) -> Iterator[Model]:
+    return (news.summary for news in changes if news.summary)
 
 
 def _at(call: Call, cursor: str) -> Call:
@@ -110,7 +115,7 @@ class Sender(_Sender[Pool]):
 
     def watch(self, call: Call, model: type[Model]) -> Generator[Model, None, None]:
         with closing(self.changes(call, model)) as changes:
-            yield from (news.summary for news in changes if news.summary)
+            yield from _summaries_in(changes)
 
     def changes(self, call: Call, model: type[Model]) -> Generator[News[Model], None, None]:
         watch = Watch(call, self.base_url, self.max_retries, model)
@@ -168,13 +173,16 @@ class AsyncSender(_Sender[AsyncPool]):
             found.last_response,
         )
 
-    async def watch(self, call: Call, model: type[Model]) -> AsyncGenerator[Model, None]:
-        async with aclosing(self.changes(call, model)) as changes:
-            async for news in changes:
-                if news.summary:
-                    yield news.summary
+    def watch(self, call: Call, model: type[Model]) -> AsyncGenerator[Model, None]:
+        return self._follow(call, model, _summaries_in)
 
-    async def changes(self, call: Call, model: type[Model]) -> AsyncGenerator[News[Model], None]:
+    def changes(self, call: Call, model: type[Model]) -> AsyncGenerator[News[Model], None]:
+        return self._follow(call, model, iter)
+
+    # One generator, since a loop that ends would close two nested ones at once, and log an error.
+    async def _follow(
+        self, call: Call, model: type[Model], pick: Callable[[Iterator[News[Model]]], Iterator[T]]
+    ) -> AsyncGenerator[T, None]:
         watch = Watch(call, self.base_url, self.max_retries, model)
         while not watch.is_over:
             request = self._request(call, watch)
@@ -184,8 +192,8 @@ class AsyncSender(_Sender[AsyncPool]):
                     if response.is_success:
                         watch.connected(response)
                         async for chunk in response.aiter_bytes():
-                            for news in watch.feed(chunk):
-                                yield news
+                            for each in pick(watch.feed(chunk)):
+                                yield each
                             if watch.is_over:
                                 return
                     else:

@@ -22,8 +22,6 @@ ABOUT_ALL_GAMES = {
     "statistics of all": ("GET", "/v1/stats", "", APP),
     "the export of all": ("GET", "/v1/export.csv", "", APP),
 }
-# Many of each are open at once.
-STREAMS = ["/v1/games/x/events", "/phone/x/stream", "/v1/events", "/phone/group/x/stream"]
 
 
 def about_long_games(ids):
@@ -114,7 +112,12 @@ def about_a_large_group(ids):
         "its names": ("GET", f"/phone{board}/names", "", phone),
         "a person's page": ("GET", f"{board}/people/{ids.newest}/0", "", phone),
         "renaming": ("POST", "/v1/players/rename", renaming, APP),
-        "renaming by the form": ("POST", f"{board}/people", "old=Usual&name=Regular", form),
+        "renaming by the form": (
+            "POST",
+            f"{board}/people/{ids.newest}/0",
+            "old=Usual&name=Regular",
+            form,
+        ),
         "forgetting": ("POST", "/v1/players/forget", json.dumps(who), APP),
         "deleting it": ("DELETE", f"/v1/groups/{ids.group}", "", APP),
     }

@@ -1,5 +1,6 @@
 """Two lessons a day apart, as their teacher sees them."""
 
+import io
 import os
 import random
 from collections import Counter
@@ -8,7 +9,9 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
+import zxingcpp
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.api import ok
@@ -17,38 +20,8 @@ from tests.support.servers import eventually
 pytestmark = pytest.mark.slow
 
 SIZES = {"720p": (1280, 720), "1080p": (1920, 1080), "phone": (360, 640)}
-FIRST_NAMES = [
-    "Ada",
-    "Bo",
-    "Cato",
-    "Dina",
-    "Emma",
-    "Finn",
-    "Gro",
-    "Hugo",
-    "Ida",
-    "Jon",
-    "Kari",
-    "Leo",
-    "Mia",
-    "Nils",
-    "Oda",
-    "Per",
-    "Runa",
-    "Sami",
-    "Tuva",
-    "Ulrik",
-    "Vera",
-    "Yusuf",
-    "Åse",
-    "Øystein",
-    "Amir",
-    "Britt",
-    "Chen",
-    "Dag",
-    "Eira",
-    "Frøya",
-]
+FIRST_NAMES = """Ada Bo Cato Dina Emma Finn Gro Hugo Ida Jon Kari Leo Mia Nils Oda Per Runa Sami Tuva
+Ulrik Vera Yusuf Åse Øystein Amir Britt Chen Dag Eira Benedicte""".split()  # noqa: SIM905
 
 
 def screen(size="720p", **options):
@@ -122,6 +95,57 @@ def test_each_period_equals_a_recount_by_the_viewers_clock(new_phone, api):
     assert board.page.url == address and "period=lesson" in address
 
 
+def test_games_that_span_a_lessons_start_or_a_time_offline_count_when_they_end(new_phone, api):
+    group, short = api.group(), {"house_rules": {"rolls_per_player": 2}}
+    early, spanning, offline = (
+        api.game("match", players=[name, f"{name} 2"], group=group.id, **short)
+        for name in ("Early", "Spanning", "Offline")
+    )
+    early.finish(0), spanning.roll(1)
+    away = new_phone().join(offline)
+    away.go_offline()
+    away.tap(1, 1, 2, 2, 3)
+    away.sees("Offline wins")
+    # The server takes a shorter wait for the request's own time.
+    away.page.wait_for_timeout(5500)
+
+    board = new_phone(**screen()).open(f"/group/{group.id}")
+    board.tap("New lesson")
+    board.sees("No table has started")
+    for value in (1, 2, 2, 3):
+        ok(spanning.roll(value), 201)
+    away.context.set_offline(False)
+    away.shows(1, 1, 2, 2, 3)
+    assert_recount(board, [spanning])
+    board.follow("All time")
+    assert_recount(board, [early, spanning, offline])
+
+
+def test_the_next_games_form_asks_about_a_namesake_too(phone, api):
+    group = api.group()
+    api.game(players=["Emma", "Cato"], group=group.id)
+    game = api.finished_game(group=group.id)
+    phone.join(game).follow("Choose another game")
+    phone.page.get_by_label("Player 3").fill("Emma")
+    phone.tap("Start")
+    phone.sees("Is this the Emma who played with Cato?")
+    assert game.get()["rematch_id"] is None
+    phone.tap("Yes")
+    eventually(lambda: len(group.ids(player="Emma")) == 2)
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "nb-NO"])
+@pytest.mark.parametrize("size", ["720p", "1080p"])
+def test_the_code_on_the_teachers_screen_scans(new_phone, api, size, locale):
+    lesson(api, group := api.group(), 17, 2)
+    api.finished_game(group=group.id)
+    teacher = new_phone(**screen(size, locale=locale)).open(f"/group/{group.id}/join#{group.key}")
+    expect(teacher.page.locator("#turning")).to_be_visible()
+    picture = Image.open(io.BytesIO(teacher.page.screenshot()))
+    found = [code.text for code in zxingcpp.read_barcodes(picture)]
+    assert found == [f"{teacher.site}/group/{group.id}/start"]
+
+
 def test_each_table_has_one_card_however_much_the_others_play(new_phone, api):
     group = api.group()
     early, busy = (
@@ -147,6 +171,8 @@ def test_a_second_emma_is_asked_and_a_rescan_finds_the_unfinished_game(new_phone
     pupil.tap("Finn")
     pupil.page.get_by_label("Player 2").fill("emma")
     pupil.tap("Start")
+    pupil.sees("Is this the Finn who has played")
+    pupil.tap("Yes")
     pupil.sees("Is this the Emma who played with Cato and Dina?")
     pupil.tap("No, someone else")
     pupil.sees("Add an initial")
@@ -167,6 +193,8 @@ def test_the_key_renames_merges_and_removes_and_the_form_does_not_bring_a_name_b
     teacher.open(f"/group/{group.id}/join#{group.key}").follow("Rude")
     teacher.page.get_by_label("The new name").fill("Emma")
     teacher.tap("Rename everywhere")
+    teacher.page.get_by_label("Merge them").check()
+    teacher.tap("Rename everywhere")
     teacher.page.locator(".tables").get_by_role("link", name="Worse", exact=True).tap()
     teacher.unfold("Remove this person")
     teacher.tap("Remove them for good")
@@ -176,8 +204,8 @@ def test_the_key_renames_merges_and_removes_and_the_form_does_not_bring_a_name_b
         "Emma"
     )
 
-    ok(group.call("PATCH", {"open": False}))
     pupil.open(f"/play/{rude.id}/names").fill("Rude")
+    ok(group.call("PATCH", {"open": False}))
     pupil.tap("Save")
     pupil.sees("The group is closed")
 
@@ -206,13 +234,13 @@ def test_seven_visible_boards_all_follow(phone, api):
         phone.sees("After 1 finished game")
 
 
-@pytest.mark.parametrize("tables", [1, 15, 40])
+@pytest.mark.parametrize("tables", [1, 4, 15, 40])
 def test_the_board_fits_one_screen_and_is_accessible(new_phone, api, tables):
     group = api.group()
     lesson(api, group, tables)
     if tables > 1:
         api.game("match", players=["Sixten", "Siri"], rolls=[6] * 21, group=group.id).call(
-            "DELETE" if tables == 15 else "GET"
+            "DELETE" if tables <= 15 else "GET"
         )
     for size, (_, height) in SIZES.items():
         board = new_phone(**screen(size)).open(f"/group/{group.id}")

@@ -21,8 +21,9 @@ def make_group(phone, name="Family"):
     phone.page.get_by_label("Which game?").select_option("match")
     phone.page.get_by_label("Rolls each").fill("2")
     phone.tap("Make the group")
+    phone.page.wait_for_url("**/group/*/key")
+    phone.page.locator("main a.primary").tap()
     phone.page.wait_for_url("**/group/*")
-    phone.follow("OK")
     return phone.page.url.rpartition("/")[2]
 
 

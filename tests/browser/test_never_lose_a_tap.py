@@ -104,8 +104,8 @@ def test_a_reply_lost_after_the_write(phone, game, api, fate):
 
     def deliver_but_lose_the_first_reply(route):
         request = route.request
-        attempts.append(request.post_data)
-        if attempts.count(request.post_data) > 1:
+        attempts.append(request.post_data_json["id"])
+        if attempts.count(attempts[-1]) > 1:
             return route.continue_()
         headers = {name: request.all_headers()[name] for name in ("content-type", "accept")}
         cookies = "; ".join(f"{c['name']}={c['value']}" for c in phone.context.cookies())

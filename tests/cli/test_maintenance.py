@@ -38,7 +38,8 @@ def test_purge_tells_first_and_deletes_only_when_told(database_url):
         assert used.ids() == [recent.id]
         with database.reader.connect() as connection:
             for table in METADATA.sorted_tables:
-                assert connection.scalar(select(func.count()).select_from(table)) == 1
+                rows = connection.scalar(select(func.count()).select_from(table))
+                assert rows == (table.name != "horizons")
         database.close()
 
 

@@ -1,4 +1,4 @@
-"""The manual's bot, as it stands there."""
+"""A chat bot that was written against release 1.2.0."""
 
 import re
 import threading
@@ -13,7 +13,7 @@ from onedie import testing
 from tests.support.api import Api, Table, all_at_once, ok
 from tests.support.needs import ROOT
 
-SOURCE = re.search("```python\n(.*?)```", (ROOT / "docs/bot.md").read_text(), re.DOTALL)[1]
+SOURCE = (ROOT / "tests/project/bot.py").read_text(encoding="utf-8")
 # In a game of Runs for two, these end in a run for the first seat or for the second.
 FIRST_WINS, SECOND_WINS = [*[1] * 18, 2, 3, 3], [*[1] * 19, 2, 3]
 
@@ -75,10 +75,6 @@ def play(game, rolls):
 def chat():
     with testing.server(app_keys="bot:secret") as url, Api(url) as api:
         yield Chat(api)
-
-
-def test_it_is_short_and_uses_only_public_names():
-    assert len(SOURCE.splitlines()) <= 100 and not re.search(r"\._[a-z]", SOURCE)
 
 
 def test_two_people_at_once_share_one_game(chat):

@@ -78,3 +78,34 @@ def test_what_one_call_gives_the_next_takes(sqlite_server, sqlite_api, tmp_path)
     game = sqlite_api.game("long_shot", rolls=dumped["rolls"])
     assert ok(game.rewrite(game.get()["rolls"]))["rolls"] == dumped["rolls"]
     invalid(game.rewrite([dumped["rolls"][0] | {"gues": "higher"}]), "/rolls/0/gues")
+
+
+@pytest.mark.parametrize(("variant", "house_rules"), RULE_SETS, ids=str)
+def test_undo_goes_back_through_every_throw(variant, house_rules):
+    dice, play = random.Random(variant), settings_of(variant, 2, rolls_per_player=5, **house_rules)
+    game, states = local.Game(**play), []
+    while game.guesses:
+        states.append((game.sheet(), game.next, game.scores, game.guesses, repr(game)))
+        game.roll(dice.randint(1, 3), dice.choice(game.guesses))
+    assert game.winners
+    for state in reversed(states):
+        game.undo()
+        assert (game.sheet(), game.next, game.scores, game.guesses, repr(game)) == state
+    assert outcome(game.undo) == ("nothing_to_undo", None)
+
+
+def test_a_game_gives_its_guesses_and_its_odds():
+    game = local.Game(variant="long_shot")
+    assert game.guesses == (None,)
+    game.roll(4)
+    assert game.guesses == ("higher", "lower")
+    assert game.odds() == local.odds(variant="long_shot", rolls=[4])
+    game.roll(4, "lower")
+    assert game.guesses == ("lower",)
+
+
+def test_the_sdk_takes_a_numpy_index(sqlite_server):
+    with Client(sqlite_server.url) as client:
+        created = client.games.create(variant="runs", rolls=[1])
+        game = client.game(created.id, key=created.keys.host)
+        assert game.correct(np.int64(0), value=5).rolls[0].value == 5

@@ -133,7 +133,9 @@ def test_many_games(run, sqlite_url):
         second = await done(client.games.create(**short))
         assert (await following(watch)).id == second.id
 
-        page = await done(client.summaries.list(group=group.id, metadata={"table": "7"}))
+        page = await done(
+            client.summaries.list(group=group.id, metadata={"table": "7"}, key=group.key)
+        )
         assert [(s.id, s.last_response.status) for s in await each(page)] == [(first.id, 200)]
         assert (await done(client.stats(group=group.id))).die.faces == [2, 0, 0, 0, 0, 0]
         assert (await done(client.export_csv(group=group.id))).count(b"\n") == 3

@@ -117,7 +117,7 @@ def test_a_refusal_says_what_and_with_which_key(run, sqlite_server):
 def test_watch_goes_on_through_a_restart_until_the_game_is_deleted(run, sqlite_url):
     async def scenario(client):
         game = await done(client.games.create(variant="runs", metadata={"odd": "a\u2028b"}))
-        games = client.games.watch(game.id)
+        games = client.games.watch(game.id, key=game.keys.host)
         assert (await following(games)).metadata == {"odd": "a\u2028b"}
         server.kill()
         server.start()

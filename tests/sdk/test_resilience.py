@@ -135,8 +135,9 @@ def test_watch_skips_what_it_does_not_know_and_what_it_has_seen(run, sqlite_api,
             200, text="".join(events), headers={"Content-Type": "text/event-stream"}
         )
 
-    game = sqlite_api.game().call("GET").text
-    first, second = (f"event: game\r\nid: {n}\r\ndata: {game}\r\n\r\n" for n in (0, 1))
+    game = sqlite_api.game()
+    states = game.call("GET").text, game.update(players=["Bo"]).text
+    first, second = (f"event: game\r\nid: {n}\r\ndata: {states[n]}\r\n\r\n" for n in (0, 1))
     outage = [httpx.Response(502, html="down")] * 8
     transport = answering(
         stream(first, ": note\n\nevent: confetti\ndata: ?\n\n", second[:50]),

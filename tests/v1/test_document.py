@@ -114,3 +114,27 @@ def test_the_reference_opens_with_scoring_creating_and_rolling(sqlite_api):
     tags = [tag["name"] for tag in document["tags"]]
     listed = [o["operationId"] for o in sorted(operations, key=lambda o: tags.index(o["tags"][0]))]
     assert listed[0] == "score" and listed[4:7] == ["games.create", "games.list", "games.roll"]
+
+
+def test_each_enum_is_one_named_schema():
+    schemas = DOCUMENT["components"]["schemas"]
+    named = [tuple(schema["enum"]) for schema in schemas.values() if "enum" in schema]
+    assert json.dumps(DOCUMENT).count('"enum":') == len(named) == len(set(named))
+    assert schemas["NextKind"]["enum"] == ["opening", "turn"]
+
+
+@pytest.mark.parametrize(
+    "name", ["roll", "undo", "correct", "rewrite", "update", "add_player", "end"]
+)
+def test_an_example_works_on_the_game_that_the_first_example_creates(sqlite_api, name):
+    def example(operation):
+        return operation["requestBody"]["content"]["application/json"]["example"]
+
+    game = sqlite_api.game(**example(DOCUMENT["paths"]["/v1/games"]["post"]))
+    for path, operations in DOCUMENT["paths"].items():
+        for method, operation in operations.items():
+            if operation["operationId"] == f"games.{name}":
+                index = {p["name"]: p.get("example") for p in operation["parameters"]}.get("index")
+                address = path.format(id=game.id, index=index).removeprefix("/v1")
+                sqlite_api.call(method, address, example(operation), key=game.host)
+    assert game.get()["version"] == 1

@@ -11,7 +11,8 @@ def test_a_new_game(api):
     response = api.create(players=TWO, rolls=[2], metadata=metadata)
     created = ok(response, 201)
     keys, _ = created.pop("keys"), created.pop("links")
-    assert ok(api.get(response.headers["location"])) == created
+    host = {"Authorization": f"Bearer {keys['host']}"}
+    assert ok(api.get(response.headers["location"], headers=host)) == created
     assert len({keys["host"], *keys["seats"]}) == 3
     assert (created["version"], created["dice"], created["metadata"]) == (0, "either", metadata)
     assert created["created_at"].endswith("Z")

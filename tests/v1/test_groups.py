@@ -106,7 +106,8 @@ def test_a_bad_selection_names_its_cure(api):
             "created_before=2026-01-01",
             "grup=1",
         ):
-            invalid(api.call("GET", f"{path}?group={group.id}&{bad}"), "/" + bad.split("=")[0])
+            reply = api.call("GET", f"{path}?group={group.id}&{bad}", key=group.key)
+            invalid(reply, "/" + bad.split("=")[0])
     resumed = api.call("GET", f"/events?group={group.id}", headers={"Last-Event-ID": "7"})
     invalid(resumed, "/Last-Event-ID")
     assert group.ids(player="\0", player_id="\0", metadata="\0:\0") == []
@@ -116,7 +117,7 @@ def test_the_export_has_a_row_a_throw_and_keeps_names_as_text(api):
     group = api.group()
     first = api.finished_game(group=group.id, players=["=1+1", 'a,"b"'], player_ids=["@x", None])
     second = api.game(group=group.id, players=TWO, rolls=[6])
-    content = api.call("GET", "/export.csv", params={"group": group.id}).content
+    content = api.call("GET", "/export.csv", key=group.key, params={"group": group.id}).content
     rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
     assert [row["Game"].lstrip("'") for row in rows] == [first.id] * 5 + [second.id]
     assert [row["Value"] for row in rows] == list("112236")

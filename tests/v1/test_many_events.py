@@ -33,6 +33,7 @@ def test_it_tells_of_changes_from_now_on(api):
         old.roll(1)
         assert next(events)["data"] == group.get("/summaries")["items"][1]
         idle.call("DELETE")
+        assert [(e := next(events))["event"], e["data"]] == ["removed", {"id": idle.id}]
         new = api.game(group=group.id)
         assert told(events) == (new.id, 0)
         group.call("DELETE")

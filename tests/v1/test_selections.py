@@ -80,7 +80,7 @@ def passes(game, name, value):
 def recount(api, games):
     games = [game for game in games if game["status"] == "finished"]
     people, variants = {}, {}
-    for game in games:
+    for game in sorted(games, key=lambda g: datetime.fromisoformat(g["played_at"]), reverse=True):
         computers = {row["seat"] for row in game["rolls"] if row["source"] == "computer"}
         variant = variants.setdefault(game["variant"], {"games": [], "records": []})
         variant["games"].append(game)

@@ -41,11 +41,28 @@ def test_the_filters(api):
     paper = api.finished_game(players=["Old", "Bo"], group=group.id, played_at=PAPER)
     today, long = api.finished_game(group=group.id), api.game(group=group.id)
     assert group.ids(played_before="2021-01-01T00:00:00Z") == [paper.id]
-    assert group.ids(played_after=PAPER) == [long.id, today.id]
+    assert group.ids(played_after="2021-01-01T00:00:00Z") == [long.id, today.id]
     assert group.ids(finished_before=today.get()["finished_at"]) == [paper.id]
     assert group.ids(rolls_per_player=10) == [long.id]
     for name in ("created_after", "played_before", "updated_after"):
         invalid(api.call("GET", f"/stats?group={group.id}&{name}=20270101"), f"/{name}")
+
+
+def test_a_game_on_the_border_of_two_periods_is_in_the_later_one(api):
+    group = api.group()
+    game = api.finished_game(group=group.id, played_at=PAPER)
+    assert (group.ids(played_before=PAPER), group.ids(played_after=PAPER)) == ([], [game.id])
+
+
+def test_a_game_with_no_time_is_played_when_it_first_finishes(api):
+    game, paper = (
+        api.finished_game(rolls=[1], **play).finish(0) for play in ({}, {"played_at": PAPER})
+    )
+    first = game.get()
+    assert first["played_at"] == first["finished_at"] != first["created_at"]
+    ok(game.undo()), ok(game.roll(6), 201)
+    assert game.get()["played_at"] == first["played_at"] != game.get()["finished_at"]
+    assert paper.get()["played_at"] == PAPER
 
 
 def test_a_record_is_held_by_whoever_played_it_first(api):

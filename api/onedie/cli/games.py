@@ -6,7 +6,6 @@ import typer
 
 from onedie.cli.operating import NOT_YET, Json, Name, Yes, with_games
 from onedie.errors import CommandError
-from onedie.games.access.privacy import Shown
 
 if TYPE_CHECKING:
     from onedie.games import GameService
@@ -27,6 +26,7 @@ def list_games(
     from msgspec import to_builtins
 
     from onedie.cli.printing import show_json
+    from onedie.games.access.privacy import Shown
     from onedie.games.groups import groups
     from onedie.storage.maintenance import newest_games
     from onedie.v1.serializers import summary

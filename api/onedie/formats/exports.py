@@ -1,11 +1,11 @@
 """Reads onedie's own two exports back into the game that they came from."""
 
+import math
 import re
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import Any
 
-from onedie import compat
 from onedie.errors import InvalidRequest
 from onedie.formats.cells import is_roll, read_row
 from onedie.formats.decoding import plain
@@ -79,11 +79,12 @@ def _read_sheet(table: list[Row], first_line: int, words: dict[str, Any]) -> Rea
         key: found[0] for key, label in words["settings"].items() if (found := given(f"{label}:"))
     }
     if "variant" not in stated:
-        # The first named row shows who started.
+        # Release 1.0.0 wrote no settings. The first named row shows who started, and the game is
+        # the shortest that holds the rolls.
         first = next((row.cell(player) for row in rows if row.cell(player)), "")
         seat = seats.get(first, 0)
         ties = sum(bool(b.guess) and a.value == b.value for a, b in pairwise(rolls))
-        each = compat.rolls_each_in_old_sheet(len(rolls) - ties, len(names))
+        each = math.ceil((len(rolls) - ties - (len(names) > 1)) / max(len(names), 1))
         rules = {"first_seat": seat, "rolls_per_player": max(each, USUAL_RULES.rolls_per_player)}
         if not rolls:
             raise unreadable(first_line, "no_rolls")

@@ -1,6 +1,5 @@
 """The pages, and the private routes that their scripts use. Neither is part of the API."""
 
-from onedie.phone import compat
 from onedie.phone.http import assets
 from onedie.phone.pages import (
     board,
@@ -22,7 +21,6 @@ from onedie.phone.script import starting
 _MODULES = (
     script,
     starting,
-    compat,
     offline,
     play,
     start,

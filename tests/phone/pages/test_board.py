@@ -1,11 +1,15 @@
 """The board's cards and figures, on both databases."""
 
 import html
+import random
 import re
+import time
+from collections import Counter
 from datetime import UTC, datetime
 
 import pytest
 
+from onedie.odds.fairness import verdict
 from tests.support.api import Api, ok
 
 
@@ -53,7 +57,7 @@ def test_each_tables_die_is_judged_and_the_table_named(phone):
     stuck, one_bad = phone.group(), phone.group()
     for face in range(1, 7):
         solo(phone, stuck, f"Face{face}", [face] * 21)
-    assert "dice at these tables are very uneven" in text_of(phone, stuck, "die")
+    assert "stand out, and the first is very uneven" in text_of(phone, stuck, "die")
     for number in range(14):
         solo(phone, one_bad, f"Fair{number}", [(number + n) % 6 + 1 for n in range(21)])
     solo(phone, one_bad, "Sixten", [6] * 21)
@@ -90,3 +94,52 @@ def test_a_phones_own_statistics_hold_its_games_alone(phone):
     page = phone.get("/stats", headers={"Cookie": f"onedie_{own.id}=1.{own.host}"}).text
     assert "Åse" in page
     assert "Bo<" not in page
+
+
+def test_a_familys_die_gets_one_verdict_over_three_evenings(phone):
+    dice, family = random.Random(40), ["Mum", "Dad", "Kari"]
+    for _ in range(12):
+        group, cookies, faces = phone.group(), [], Counter()
+        for _ in range(3):
+            rolls = dice.choices(range(1, 7), [12] * 5 + [40], k=31)
+            game = phone.game(players=dice.sample(family, 3), rolls=rolls, group=group.id)
+            cookies.append(f"onedie_{game.id}=1.{game.host}")
+            faces.update(rolls)
+        board = phone.get(f"/phone/group/{group.id}/state").json()["board"]["die"]
+        own = phone.get("/stats", headers={"Cookie": "; ".join(cookies)}).text
+        for page in (board, own):
+            said = re.findall(r'class="verdict (\w+)', page)
+            assert said == [verdict([faces[face] for face in range(1, 7)])]
+
+
+def test_the_same_people_have_one_card_however_often_they_scan(phone):
+    group = phone.group()
+    for players in (["Åse", "Bo"], ["bo", "Åse"], ["Cy"], ["Cy"]):
+        phone.game(players=players, rolls=[1, 2], group=group.id)
+    assert re.findall("Åse|Cy", text_of(phone, group, "tables")) == ["Åse", "Cy"]
+
+
+def test_a_game_has_a_card_in_each_period_of_its_play_and_counts_where_it_finishes(phone):
+    def now():
+        time.sleep(0.002)
+        return int(time.time() * 1000)
+
+    group = phone.group()
+    game, idle = (
+        phone.finished_game(players=[name, "Di"], rolls=[], group=group.id)
+        for name in ("Åse", "Bo")
+    )
+    bell = now()
+    ok(game.roll(1), 201)
+    assert re.findall("Åse|Bo", text_of(phone, group, "tables", since=bell)) == ["Åse"]
+    assert re.findall("Åse|Bo", text_of(phone, group, "tables", until=bell)) == ["Åse", "Bo"]
+    game.finish(0), idle.finish(0)
+    assert "After 2 finished" in text_of(phone, group, "leaders", since=bell)
+    assert "Åse" not in text_of(phone, group, "leaders", until=bell)
+
+
+def test_a_lesson_ends_with_its_day(phone):
+    group, now = phone.group(), int(time.time() * 1000)
+    for until, period in ((now + 60_000, "lesson"), (now - 1, "today")):
+        phone.get(f"/group/{group.id}?period=lesson&since={now - 9000}&until={until}")
+        assert f'"name": "{period}"' in phone.get(f"/group/{group.id}").text

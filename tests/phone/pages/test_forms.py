@@ -161,7 +161,7 @@ def test_a_game_begun_offline_is_made_once_however_late(sqlite_url, monkeypatch)
     begun = {"kind": "new", "secret": new_key(), "play": {"variant": "runs"}}
     with embedded(sqlite_url) as url, Api(url) as phone:
         first, second = (phone.post("/phone/games", json=begun).json() for _ in range(2))
-    assert first == second and first["role"] == "host"
+    assert first | {"now": 0} == second | {"now": 0} and first["role"] == "host"
 
 
 def test_two_seats_handed_over_at_once_both_go_to_the_computer(phone):

@@ -10,12 +10,20 @@ from tests.support.servers import embedded
 
 def make(phone, **form):
     reply = phone.post("/groups", data={"once": new_key(), "name": "7B", **form})
-    return reply.headers.get("location") or reply
+    return reply.headers.get("location", "").removesuffix("/key") or reply
 
 
-def test_the_link_to_keep_is_shown_once_when_a_group_is_made(phone):
-    board = make(phone)
-    assert ["/join#group_" in phone.get(board).text for _ in range(2)] == [True, False]
+def test_the_key_has_a_page_of_its_own_and_is_never_on_the_board(phone):
+    made = phone.post("/groups", data={"once": new_key(), "name": "7B"})
+    page = made.headers["location"]
+    assert "/join#group_" in phone.get(page).text
+    assert "group_" not in phone.get(page.removesuffix("/key")).text
+    phone.cookies.clear()
+    assert phone.get(page).status_code == 403
+
+
+def test_the_start_page_names_the_group_that_was_scanned(phone):
+    assert "Class 7B" in phone.get(f"/group/{phone.group().id}/start", follow_redirects=True).text
 
 
 def test_no_key_is_dropped_without_asking(phone):

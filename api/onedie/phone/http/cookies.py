@@ -1,7 +1,9 @@
 """What a phone remembers: its keys and groups, its language and the odds switch."""
 
+import json
 import re
 import time
+from base64 import urlsafe_b64decode
 from collections.abc import Collection
 from datetime import datetime
 from functools import cached_property
@@ -107,6 +109,14 @@ class Cookies:
 
     def choice(self, name: str) -> str | None:
         return self._changes.get(f"onedie_{name}", self._request.cookies.get(f"onedie_{name}"))
+
+    def last_names(self) -> list[str]:
+        """The names that releases 1.0.0 and 1.1.0 kept in a cookie for the next form."""
+        try:
+            names = json.loads(urlsafe_b64decode(f"{self.choice('names')}==").decode())
+            return [name.encode().decode() for name in names]
+        except (ValueError, TypeError, AttributeError):
+            return []
 
     def keep_choice(self, name: str, value: str) -> None:
         self._changes[f"onedie_{name}"] = value

@@ -8,7 +8,6 @@ from onedie.formats import Reading
 from onedie.games.groups import groups
 from onedie.games.people.series import recent_games
 from onedie.games.play.rematches import next_first_seat
-from onedie.phone import compat
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.cookies import SITTING_SECONDS
@@ -49,7 +48,7 @@ async def last_table(context: PageContext) -> Viewer | None:
 
 async def first_form(context: PageContext, last: Viewer | None) -> Form:
     """With the last table's people, and its game's settings too while it is still sitting."""
-    typed = BLANK_FORM | _people_fields(compat.remembered_names(context))
+    typed = BLANK_FORM | _people_fields(context.cookies.last_names())
     chosen = (
         context.cookies.choice("always") if context.is_cached else context.cookies.chosen_group()
     )

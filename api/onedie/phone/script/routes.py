@@ -103,6 +103,14 @@ async def show_viewer(context: PageContext, id: str) -> Response:
     return answer("found", **await viewer_state(context, await context.viewer_of(id)))
 
 
+@routes.add("GET", "/phone/{id}/past")
+async def past_state(context: PageContext, id: str) -> Response:
+    """The game now and at `version`, which is all that a tap of release 1.0.0 says of its place."""
+    viewer, version = await context.viewer_of(id), context.number("version")
+    past = await games.game_at(context.games, viewer.game, version if type(version) is int else 0)
+    return answer("found", **await viewer_state(context, viewer), past=game_state(past))
+
+
 @routes.add("GET", "/phone/{id}/odds")
 async def odds(context: PageContext, id: str) -> Response:
     return answer("found", **await odds_for_script(context, await context.viewer_of(id)))

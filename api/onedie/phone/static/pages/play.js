@@ -1,10 +1,10 @@
 // The game page. What is on screen is one function of the confirmed game and the waiting taps.
 
-import { hasOldTaps } from "../compat.js";
 import { checkOf, sheetOf, VARIANTS } from "../game/rules.js";
 import { gameTopic } from "../sync/live.js";
 import { GameSession } from "../sync/session.js";
 import { isLocal } from "../sync/store.js";
+import { hasOldTaps } from "../sync/upgrade.js";
 import {
   checkCorrection,
   listenForCorrections,

@@ -1,6 +1,5 @@
 // Starting a game. It begins on the phone, so that a connection that fails just then loses nothing.
 
-import { rememberedNames } from "../compat.js";
 import { peopleOf, recognised } from "../game/people.js";
 import { canBeSwapped, nextFirstSeat } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
@@ -15,6 +14,7 @@ import {
   standingOf,
   talliesOf,
 } from "../sync/table.js";
+import { rememberedNames } from "../sync/upgrade.js";
 import { base, find, findAll, page, show, tallies, words } from "../ui/dom.js";
 import { complain, fieldOf, fillForm, listenToForm, needOf, readForm } from "../ui/form.js";
 import { Namesakes } from "../ui/namesakes.js";

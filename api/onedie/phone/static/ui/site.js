@@ -1,9 +1,9 @@
 // What every page does: it sends what waits on this phone, and keeps the site usable offline.
 
-import { upgradeOldTaps } from "../compat.js";
 import { Network } from "../sync/network.js";
 import { Outbox } from "../sync/outbox.js";
 import { Store } from "../sync/store.js";
+import { upgradeOldTaps } from "../sync/upgrade.js";
 import { base, find, findAll, isFramed, page, show, words } from "./dom.js";
 
 export const store = new Store(() => (isFramed ? sessionStorage : localStorage));

@@ -1,23 +1,23 @@
-// What is kept only for phones that played with an earlier release. See also phone/compat.py.
+// Reads the taps and the names that releases 1.0.0 and 1.1.0 left in a phone's storage.
 
-import { apply, claimOf } from "./game/claims.js";
-import { decodeGame } from "./sync/store.js";
+import { apply, claimOf } from "../game/claims.js";
+import { decodeGame } from "./store.js";
 
 /** @typedef {{fields: Json, once: string, version: number}} OldTap */
 
-/** @type {(store: import("./sync/store.js").Store, id: string) => boolean} */
+/** @type {(store: import("./store.js").Store, id: string) => boolean} */
 export const hasOldTaps = (store, id) => Boolean(store.read(`taps.${id}`));
 
 /**
  * Releases 1.0.0 and 1.1.0 kept the last names apart from the last game.
- * @type {(store: import("./sync/store.js").Store) => string[]}
+ * @type {(store: import("./store.js").Store) => string[]}
  */
 export const rememberedNames = (store) => store.read("names") ?? [];
 
 /**
  * Release 1.0.0 kept the version that each waiting tap was made on, and not its place. So the
  * server is asked how the game stood then. The taps keep their idempotency keys.
- * @param {import("./sync/outbox.js").Outbox} outbox
+ * @param {import("./outbox.js").Outbox} outbox
  */
 export async function upgradeOldTaps(outbox) {
   const { store, network } = outbox;

@@ -1,10 +1,5 @@
-# Example: a chat bot
+"""The chat bot that the manual of release 1.2.0 showed. A program like it must keep working."""
 
-This bot seats whoever types /dice, sends each a link for their phone, and announces each game and its
-result. It keeps no database. What it must remember stands in the games' metadata, which a rematch
-inherits. `chat` stands for your chat library, with `say(channel, text)` and `whisper(user, text)`.
-
-```python
 import hmac
 from datetime import UTC, datetime, timedelta
 
@@ -103,14 +98,3 @@ class DiceBot:
                 text = f"Correction: {text}"
         self.chat.say(game.metadata["channel"], text)
         self.client.games.update(game.id, metadata=game.metadata | {"said": self.result_of(game)})
-```
-
-Start the server with `ONEDIE_APP_KEYS=bot:<a long random secret>`, and give the bot that secret.
-Set `ONEDIE_SHARE_URL` if the players reach the server at another address than the bot does. Have your
-chat library send names as plain text.
-
-The bot speaks first and notes it afterwards. If it dies between the two, it says that one thing again.
-`onedie purge` may delete a table's first game, so keep its age well above an evening.
-
-To test a bot like this, [`onedie.testing`](python.md#a-server-for-your-tests) gives it a real
-server whose die you script.
