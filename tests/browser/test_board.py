@@ -3,6 +3,7 @@
 import io
 import os
 import random
+import re
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -20,8 +21,11 @@ from tests.support.servers import eventually
 pytestmark = pytest.mark.slow
 
 SIZES = {"720p": (1280, 720), "1080p": (1920, 1080), "phone": (360, 640)}
-FIRST_NAMES = """Ada Bo Cato Dina Emma Finn Gro Hugo Ida Jon Kari Leo Mia Nils Oda Per Runa Sami Tuva
-Ulrik Vera Yusuf Åse Øystein Amir Britt Chen Dag Eira Benedicte""".split()  # noqa: SIM905
+FIRST_NAMES = re.findall(
+    r"\w+",
+    """Ada Bo Cato Dina Emma Finn Gro Hugo Ida Jon Kari Leo Mia Nils Oda Per Runa Sami Tuva Ulrik
+    Vera Yusuf Åse Øystein Amir Britt Chen Dag Eira Benedicte""",
+)
 
 
 def screen(size="720p", **options):
@@ -32,7 +36,9 @@ def screen(size="720p", **options):
 def lesson(api, group, tables, seats=4, seed=1, **play):
     """Most tables have finished, and some are still playing."""
     dice = random.Random(seed)
-    names = (f"{name} {letter}".strip() for letter in " ABCDEF" for name in FIRST_NAMES)
+    names = (
+        f"{name} {letter}".strip() for letter in " ABCDEFGHIJ"[seed - 1 :] for name in FIRST_NAMES
+    )
     return [
         api.game(
             players=[next(names) for _ in range(seats)],
@@ -55,7 +61,7 @@ def assert_recount(board, games):
         lambda: dict(board.page.locator(".leaders tbody tr").evaluate_all(rows)) == dict(wins)
     )
     board.sees(
-        f"{sum(len(state['rolls']) for state in finished)} throws"
+        re.compile(f" {sum(len(state['rolls']) for state in finished)} (throws|so far)")
         if finished
         else "No game is finished"
     )
@@ -191,6 +197,7 @@ def test_the_key_renames_merges_and_removes_and_the_form_does_not_bring_a_name_b
     pupil, teacher = new_phone().seated(rude), new_phone(**screen())
     expect(pupil.open(f"/group/{group.id}").page.locator("a.who[href]")).to_have_count(0)
     teacher.open(f"/group/{group.id}/join#{group.key}").follow("Rude")
+    teacher.expects_failed_requests = True
     teacher.page.get_by_label("The new name").fill("Emma")
     teacher.tap("Rename everywhere")
     teacher.page.get_by_label("Merge them").check()

@@ -26,7 +26,7 @@ class DiceBot:
             else:
                 link = self.links_to(game).seats[game.player_ids.index(user)]
                 return self.chat.whisper(user, f"Your seat: {link}")
-        self.chat.whisper(user, f"You could not join. {detail}")
+        return self.chat.whisper(user, f"You could not join. {detail}")
 
     def seat(self, channel, user, name):
         """In the user's own game, else in one that has room and no turn yet, else in a new one."""
