@@ -28,6 +28,11 @@ def text_of(phone, group, part, **period):
     )
 
 
+def cards_of(phone, group, **period):
+    """The first name on each card."""
+    return re.findall(r"(?:Runs|Match) : (\w+)", text_of(phone, group, "tables", **period))
+
+
 def solo(phone, group, name, rolls, variant="match"):
     rules = {"rolls_per_player": len(rolls)}
     return phone.game(variant, players=[name], rolls=rolls, house_rules=rules, group=group.id)
@@ -116,7 +121,7 @@ def test_the_same_people_have_one_card_however_often_they_scan(phone):
     group = phone.group()
     for players in (["Åse", "Bo"], ["bo", "Åse"], ["Cy"], ["Cy"]):
         phone.game(players=players, rolls=[1, 2], group=group.id)
-    assert re.findall("Åse|Cy", text_of(phone, group, "tables")) == ["Åse", "Cy"]
+    assert cards_of(phone, group) == ["bo", "Cy"]
 
 
 def test_a_game_has_a_card_in_each_period_of_its_play_and_counts_where_it_finishes(phone):
@@ -131,8 +136,8 @@ def test_a_game_has_a_card_in_each_period_of_its_play_and_counts_where_it_finish
     )
     bell = now()
     ok(game.roll(1), 201)
-    assert re.findall("Åse|Bo", text_of(phone, group, "tables", since=bell)) == ["Åse"]
-    assert re.findall("Åse|Bo", text_of(phone, group, "tables", until=bell)) == ["Åse", "Bo"]
+    assert cards_of(phone, group, since=bell) == ["Åse"]
+    assert cards_of(phone, group, until=bell) == ["Åse", "Bo"]
     game.finish(0), idle.finish(0)
     assert "After 2 finished" in text_of(phone, group, "leaders", since=bell)
     assert "Åse" not in text_of(phone, group, "leaders", until=bell)
@@ -142,4 +147,4 @@ def test_a_lesson_ends_with_its_day(phone):
     group, now = phone.group(), int(time.time() * 1000)
     for until, period in ((now + 60_000, "lesson"), (now - 1, "today")):
         phone.get(f"/group/{group.id}?period=lesson&since={now - 9000}&until={until}")
-        assert f'"name": "{period}"' in phone.get(f"/group/{group.id}").text
+        assert f'"name":"{period}"' in phone.get(f"/group/{group.id}").text
