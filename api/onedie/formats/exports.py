@@ -9,9 +9,9 @@ from typing import Any
 from onedie.errors import InvalidRequest
 from onedie.formats.cells import is_roll, read_row
 from onedie.formats.decoding import plain
+from onedie.formats.frames import is_footer
 from onedie.formats.sheet_csv import as_text, without_guards
 from onedie.formats.tables import rows_under, split
-from onedie.formats.titles import is_footer
 from onedie.formats.vocabulary import EXTREMES, Line, Reading, Row, WrittenRoll, unreadable
 from onedie.rules import Play, Position, check
 from onedie.rules.terms import USUAL_RULES

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from onedie.formats.decoding import fold
-from onedie.formats.titles import NUMBER, footers_start, has_other_words, is_title
+from onedie.formats.frames import NUMBER, footers_start, has_other_words, is_title
 from onedie.formats.tokens import WORD, rolls_in
 from onedie.formats.vocabulary import (
     COUNT_HEADINGS,

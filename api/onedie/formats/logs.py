@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from onedie.formats.cells import TIME, is_roll
 from onedie.formats.decoding import fold
+from onedie.formats.frames import footers_start, is_title
 from onedie.formats.tables import LABEL_WORD, labels_of
-from onedie.formats.titles import footers_start, is_title
 from onedie.formats.vocabulary import DIE_FACES, OTHER_HEADINGS, Line, Row, Table, unreadable
 
 _GUESSES = frozenset({"higher", "lower", "høyere", "lavere"})

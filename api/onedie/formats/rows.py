@@ -8,7 +8,7 @@ from itertools import pairwise
 from onedie.formats.cells import heading_of, is_roll, items_of, read_row
 from onedie.formats.columns import ROWS_TO_JUDGE_BY, Columns, named_column
 from onedie.formats.decoding import fold
-from onedie.formats.titles import footers_start, is_footer
+from onedie.formats.frames import footers_start, is_footer
 from onedie.formats.vocabulary import (
     COUNTER_HEADINGS,
     COUNTING_HEADINGS,

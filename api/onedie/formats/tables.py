@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from onedie.formats.cells import heading_of, is_roll
 from onedie.formats.columns import ROWS_TO_JUDGE_BY
-from onedie.formats.titles import has_other_words, has_unexplained_face
+from onedie.formats.frames import has_other_words, has_unexplained_face
 from onedie.formats.vocabulary import (
     DIE_FACES,
     KNOWN_HEADINGS,
