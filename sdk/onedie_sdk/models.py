@@ -157,6 +157,15 @@ class NextRoll(Reply):
     choices: list[Choice]
 
 
+class PassedOver(Reply):
+    """
+    A line that gave no roll, or the other columns under a line of headings.
+    """
+
+    line: int
+    text: str
+
+
 class Player(Reply):
     """
     A seat at the table, and how it stands.
@@ -754,6 +763,7 @@ class ParsedRolls(Reply):
     """
 
     rolls: list[WrittenRoll]
+    passed_over: Annotated[list[PassedOver], Field(description="The first 100, in order.")]
     play: Annotated[
         WrittenPlay | None, Field(description="Null unless the file is one that onedie exported.")
     ] = None

@@ -19,7 +19,7 @@ def test_arguments_a_file_and_standard_input_agree(tmp_path):
     (tmp_path / "rolls.csv").write_text("Nr;Kast\n1;2\n2;3\n3;1\n", encoding="utf-16")
     sheet = printed("score", "runs", 2, 3, 1)
     assert "2 3 1 make a run: 3 points." in sheet and "Score: Player 1 3" in sheet
-    assert printed("score", 10, "--file", tmp_path / "rolls.csv") == sheet
+    assert onedie("score", 10, "--file", tmp_path / "rolls.csv").stdout == sheet
     assert printed("score", "RUNS", given=b"231\r\n") == sheet
 
 

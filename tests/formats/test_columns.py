@@ -19,7 +19,7 @@ TWO_DICE = "Throw 1,Throw 2,Total\n3,5,8\n2,2,4\n"
 
 @pytest.mark.parametrize("table", [*TABLES, "x,y\n" + lines("{n},{v}"), lines("{v}")])
 @pytest.mark.parametrize(
-    "footer", ["Sum,3", ",\nTotal:,27", "Snitt,3", "Max,6\nMin,1\nAverage roll,3", "Max,6"]
+    "footer", ["Sum,27", ",\nTotal:,27", "Snitt,3", "Max,6\nMin,1\nAverage roll,3", "Max,6"]
 )
 def test_a_footer_is_no_roll(table, footer):
     assert read(table + footer) == EIGHT
@@ -28,7 +28,7 @@ def test_a_footer_is_no_roll(table, footer):
 @pytest.mark.parametrize(
     "text",
     [
-        *(table + "Promedio,3" for table in TABLES),
+        *(table + label for table in TABLES for label in ("Promedio,3", "Sum,3", "Max,2")),
         *(table + ",3" for table in TABLES[:2]),
         TABLES[1] + "Sum,3\nBo,4",
         "Value,Note\n" + lines("{v},") + "3,Average",
@@ -50,7 +50,10 @@ def test_a_player_called_max_and_notes_and_figures_beside_the_table_lose_no_roll
 
 
 def test_a_table_that_was_sorted_goes_back_in_the_order_of_its_numbers():
-    assert read("No,Value\n3,2\n1,3\n2,5") == read("Roll;Die\n2;5\n1;3\n3;2") == "3 5 2"
+    assert read("No,Value\n3,2\n1,3\n2,5") == "3 5 2"
+    assert read("Roll;Die\n" + "".join(reversed(lines("{n};{v}").splitlines(True)))) == EIGHT
+    # So few numbers may be rolls.
+    assert outcome("Roll;Die\n2;5\n1;3\n3;2") == (1, "two_roll_columns")
 
 
 @pytest.mark.parametrize(
@@ -96,3 +99,58 @@ def test_every_way_in_asks_for_the_column_and_takes_it(sqlite_api):
         through_sdk = client.rolls.parse(TWO_DICE, column="Throw 2").rolls
     for rolls in (through_sdk, local.read_rolls(TWO_DICE, column=2)):
         assert [roll.value for roll in rolls] == [5, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "rolls"),
+    [
+        ("Jan: 2\nBo: 5\nJan: 3\nBo: 1", "2 5 3 1"),
+        ("May 2\nDag 5\nMay 3\nDag 1", "2 5 3 1"),
+        ("June 5\nBo 2\nAl 5\nBo 3\nAl 1", "2 5 3 1"),
+        ("Round 1\nBo 2\nAl 5\nRound 2\nBo 3\nAl 1", "2 5 3 1"),
+        ("Player,Roll\nAl,3\nBo,4\nSummer,5", "3 4 5"),
+        ("Player,Roll,Die 1\nAl,1,6\nAl,2,2\nBo,1,5\nBo,2,3", "6 2 5 3"),
+        ("Round,Table,Roll\n" + lines("{n},2,{v}"), EIGHT),
+        (lines("{n},h,{v}", [3] * 7), " ".join(["h3"] * 7)),
+    ],
+)
+def test_a_line_that_is_shaped_like_the_rows_is_a_row(text, rolls):
+    assert read(text) == rolls
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("Player,Roll,Result\nAl,3,1\nBo,1,1\nAl,2,2\nBo,4,3", 1, "two_roll_columns"),
+        ("Value,Die 2\n3,1\n5,1", 1, "no_heading"),
+        ("Round,Red,Blue,Result\n1,3,1,3\n2,5,1,5", 1, "two_roll_columns"),
+        ("Round,Summer,Bo\n1,3,1\n2,5,1", 1, "two_roll_columns"),
+        ("3,1,6\n5,1,4\n2,6,3", 1, "no_heading"),
+        ("No,Value\n1,3\n2,5\n4,2\n5,6", 4, "numbering"),
+        ("1.Start, 2.Left, 3.Right\n1,0,0\n0,3,5\n0,6,2", 1, "no_heading"),
+        ("5,1s:,2\n1,2s:,2\n1,3s:,1\n6,,\n2,,", 1, "no_heading"),
+        ("Player,Value\nBo,3\nAl,5\nMax,5", 4, "footer_or_row"),
+        ("Player,Value\nBo,3\nAl,7", 3, "not_a_face"),
+        ("Jan 2\nBo 5\nAl 3", 1, "other_shape"),
+        (lines("You rolled {v}\nScore: {s}"), 2, "other_shape"),
+    ],
+)
+def test_a_doubtful_table_is_refused_with_its_columns(text, line, cause):
+    assert outcome(text) == (line, cause)
+    with pytest.raises(local.InputError, match=r"The columns are 1 .*, 2 "):
+        local.read_rolls(text)
+
+
+def test_a_named_column_may_be_shorter_than_its_neighbours():
+    assert read("No,Red,Blue\n1,3,1\n2,5,6\n3,2,\n4,6,", "Blue") == "1 6"
+
+
+def test_the_api_and_the_terminal_tell_what_was_passed_over(sqlite_api):
+    text = "Game 3\nPlayer,Value\nBo,3\nBo,5\nSum,8\n"
+    told = [(1, "Game 3"), (2, "Columns: Player"), (5, "Sum 8")]
+    parsed = ok(sqlite_api.post("/v1/rolls/parse", content=text))
+    assert [(each["line"], each["text"]) for each in parsed["passed_over"]] == told
+    printed = onedie("score", "runs", given=text.encode()).stderr.splitlines()
+    assert printed == [f"onedie: Passed over line {line}: {text}" for line, text in told]
+    many = ok(sqlite_api.post("/v1/rolls/parse", content="3 # a note\n" * 9000))
+    assert (len(many["rolls"]), len(many["passed_over"])) == (9000, 100)

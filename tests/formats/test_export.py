@@ -14,7 +14,7 @@ from onedie.rules.validation_errors import validate
 from onedie.wording import explainer
 from tests.support.api import TWO, higher, ok
 from tests.support.plays import GUESSES, plays
-from tests.support.reading import outcome
+from tests.support.reading import outcome, workbook
 from tests.support.servers import onedie
 
 AWKWARD = [
@@ -172,3 +172,15 @@ def test_the_json_export_is_taken_back(api):
     exported = game.get("/export.json")
     assert "dice" not in exported and "source" not in exported["rolls"][0]
     assert api.game(**exported).get("/score") == game.get("/score") == ok(api.score(**exported))
+
+
+@pytest.mark.parametrize(("language", "other"), [("en", ";"), ("nb", ",")])
+def test_a_sheet_that_was_opened_with_the_other_regions_separator(language, other):
+    position = check(Play(variant="higher_lower", players=TWO, rolls=[3, higher(5), higher(2)]))
+    text = sheet_csv(position.sheet(explainer(language)), language).decode("utf-8-sig")
+    rows = list(csv.reader(io.StringIO(text), delimiter=other))
+    rows = [row + [""] * (max(map(len, rows)) - len(row)) for row in rows]
+    for separator in {other, ","}:
+        csv.writer(out := io.StringIO(), delimiter=separator).writerows(rows)
+        assert read(out.getvalue().encode()).position == position
+    assert read(workbook(A=rows)).position == position

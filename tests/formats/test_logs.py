@@ -24,7 +24,7 @@ def test_lines_of_one_shape_are_a_table(shape):
 
 @pytest.mark.parametrize("shape", ["You rolled {v}", "Roll {n}: {v}", "19:0{n} -> {v}"])
 @pytest.mark.parametrize("above", ["Dice v2.1", "Rolling 5 times:", "== 2026-12-24 19:00 =="])
-@pytest.mark.parametrize("below", ["Total: 27", "Average: 3\nMax: 6", "Bye!", "The total is 3"])
+@pytest.mark.parametrize("below", ["Total: 27", "Average: 3\nMax: 6", "Bye!", "The total is 27"])
 def test_what_frames_a_log_is_passed_over_and_listed(shape, above, below):
     reading = formats.read(f"{above}\n{lines(shape)}{below}")
     assert [roll.value for roll in reading.rolls] == list(map(int, EIGHT.split()))

@@ -9,7 +9,7 @@ from onedie import formats
 from onedie.errors import UnreadableRolls
 from onedie.formats import MAX_BYTES
 from onedie.formats.decoding import decode
-from tests.support.api import ok, refused
+from tests.support.api import cut_to, ok, refused
 from tests.support.reading import outcome, read
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -23,23 +23,19 @@ def test_each_sample_gives_its_answer(sqlite_api, name):
         "/v1/rolls/parse", content=content, headers={"Content-Type": "application/json"}
     )
     if "rolls" in answer:
-        assert ok(response) == answer | {"play": None}
+        assert cut_to(answer, ok(response)) == answer and ok(response)["play"] is None
     else:
         assert refused(response, 422, answer["code"])["line"] == answer["line"]
 
 
 @pytest.mark.parametrize("name", ANSWERS)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_sample_saved_again_reads_the_same(name, encoding, line_end):
     content = (SAMPLES / name).read_bytes()
     saved_as = {"excel-ansi.csv": "cp1252", "excel-unicode.txt": "utf-16"}.get(name, "utf-8-sig")
     text = line_end.join(content.decode(saved_as).splitlines())
-    if (name, encoding) == ("faces.txt", "utf-16-be"):
-        # With no mark and no digit, nothing tells the order of the bytes.
-        assert outcome(text.encode(encoding)) in (outcome(content), (1, "no_rolls"))
-    else:
-        assert outcome(text.encode(encoding)) == outcome(content)
+    assert outcome(text.encode(encoding)) == outcome(content)
 
 
 @settings(max_examples=300)
@@ -49,7 +45,7 @@ def test_a_sample_saved_again_reads_the_same(name, encoding, line_end):
 )
 def test_a_short_text_is_decoded_as_it_was_saved(text, encoding):
     content = text.encode(encoding, "replace")
-    assert str(decode(content)) == content.decode(encoding)
+    assert decode(content)[0] == content.decode(encoding)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +102,7 @@ def test_a_counter_past_six_cannot_be_rolls():
 
 
 def test_lines_of_equal_length_are_not_always_a_table():
-    assert read("Game 3\n3 5\n2 6") == "3 5 2 6"
+    assert read("Game 3\n3 5\n2 6") == read("[3,5]\n[2,6]") == "3 5 2 6"
     assert read("1 5 2 6\n2 4 4 1") == "1 5 2 6 2 4 4 1"
     assert read("3-5\n2-6\n4") == read("Åse vs Bo\n3 5 2 6 4") == "3 5 2 6 4"
     assert read("Rolls\n---\n3\n5\n2") == read("Rolls from Friday\n3 5\n2") == "3 5 2"
@@ -128,7 +124,7 @@ def test_lists_that_wrap_are_no_totals():
 def test_what_was_passed_over_is_listed():
     listed = formats.read(b"Game 3\n3 5 # and a 6\n2")
     assert listed.other_lines == [(1, "Game 3"), (2, "# and a 6")]
-    assert formats.read(b"No,Player,Value\n1,Bo,3").other_columns == ["no", "player"]
+    assert formats.read(b"No,Player,Value\n1,Bo,3").other_columns == ["No", "Player"]
 
 
 def test_groups_may_leave_one_over():
@@ -180,6 +176,7 @@ def test_groups_may_leave_one_over():
         ("1. 14\n2. 23\n3. 16\n4. 21\n5. 12\n6. 14", 1, "tally"),
         ("1 2 3 4 5 6\n4 3 6 1 2 4", 1, "tally"),
         ("Sum\n4\n6\n5", 1, "sums"),
+        ("Totals\nAl 4\nBo 6", 1, "sums"),
         ("21\n34\n16", 1, "sums"),
         ("13 15 12 16", 1, "missing_space"),
         ("Roll,Sum\n1,7\n2,9\n3,4", 1, "no_heading"),
@@ -207,6 +204,9 @@ def test_groups_may_leave_one_over():
         (b"\xd0\xcf\x11\xe0 3 5", 1, "old_workbook"),
         ("Åse;Kast\nBo;3".encode("mac_roman"), 1, "binary"),
         *((f"{date}\n3 5 2", 1, "short_date") for date in ("5/6", "5-6", "5.6.", "5/6/25", "5/6:")),
+        *((f"{date}\n3 5 2", 1, "short_date") for date in ("1/2/3", "1.2.3")),
+        ("3 4 (1) 3 (2) 5 2 (3)", 1, "totals"),
+        ("3 5 2".encode("utf-16-be"), 1, "binary"),
         ("5-6\n3-5-2-6", 1, "short_date"),
         ("5–6\n3 5 2 6", 1, "short_date"),
         *((f"{name} Bo\n3 5\n2 6\n4", 1, "no_heading") for name in ("Anne-Marie", "D'Arcy")),

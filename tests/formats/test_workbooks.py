@@ -1,18 +1,20 @@
 import io
 import json
+import re
 import subprocess
-import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import openpyxl
+import psutil
 import pytest
 
 from onedie import formats, local
 from onedie.rules import Play, check, score
-from tests.support.api import ok, refused
+from tests.support.api import Api, ok, refused
 from tests.support.needs import program
 from tests.support.reading import lines, outcome, read, workbook
-from tests.support.servers import onedie
+from tests.support.servers import Server, onedie
 
 PLAY = Play(variant="match", players=["May 5", "007", "=1+1", "Åse"], rolls=[1, 1, 2, 1, 2, 2])
 EXPORT = formats.sheet_csv(score(PLAY), "en")
@@ -119,44 +121,76 @@ def test_the_extent_that_a_sheet_claims_does_not_count():
     assert read(added(b'<row r="1048576"><c r="XFD1048576" s="0"/></row>')) == "3 5 2"
 
 
-UNDER_CAPS = """
-import resource, sys
-from onedie import formats
-from onedie.errors import UnreadableRolls
-from onedie.formats import workbooks
-used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (used + 100 * 2**20,) * 2)
-resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-for path in sys.argv[1:]:
-    try:
-        formats.read(open(path, "rb").read())
-    except UnreadableRolls as refusal:
-        print(refusal.cause)
-"""
+def test_strict_open_xml_is_read():
+    out = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook(A=ROLLS))) as usual,
+        zipfile.ZipFile(out, "w") as strict,
+    ):
+        for name in usual.namelist():
+            old = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006"
+            strict.writestr(name, re.sub(old, rb"purl.oclc.org/ooxml/\1", usual.read(name)))
+    assert read(out.getvalue()) == "3 5 2"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="It caps memory as Linux does.")
-def test_a_small_file_that_asks_for_much_is_refused_under_a_cap(tmp_path):
-    sheet = b'<sheet name="x" sheetId="1" r:id="rId1"/>'
-    long_text = workbook(A=[["x" * 30_000]] * 20)
-    entity = b'<!DOCTYPE x [<!ENTITY a "aaaaaaaaaa">]><worksheet'
-    files = [
-        ("many_cells", added(b'<row r="1000000"><c r="CV1000000"><v>1</v></c></row>')),
-        ("many_cells", added(b'<row r="99999999999"/>')),
-        ("many_cells", added(b"<row>" + b"<c/>" * 900_000 + b"</row>")),
-        ("many_cells", added(b'<row><c r="XFD5"/></row>' * 50_000)),
-        ("large_workbook", added(b" " * 150_000_000)),
-        (
-            "many_sheets",
-            changed(added(b""), "xl/workbook.xml", b"<sheets>", b"<sheets>" + sheet * 999),
-        ),
-        ("too_large", long_text),
-        ("workbook", changed(added(b""), SHEET, b"<worksheet", entity)),
-    ]
-    paths = [tmp_path / str(number) for number in range(len(files))]
-    for path, (_, content) in zip(paths, files, strict=True):
-        assert path.write_bytes(content) < formats.MAX_BYTES
-    done = subprocess.run(
-        [sys.executable, "-c", UNDER_CAPS, *paths], capture_output=True, text=True
+def test_a_formula_gives_its_saved_value_unless_it_has_none_or_sums_up_those_above():
+    def with_last(formula, value):
+        return added(f'<row r="5"><c r="A5"><f>{formula}</f><v>{value}</v></c></row>'.encode())
+
+    assert read(with_last("A4+2", 4)) == "3 5 2 4"
+    assert outcome(with_last("A4+2", "")) == (5, "unsaved")
+    assert read(workbook(A=[["Value", "Total"], [3, "=A2"], [5, "=B2+A3"]])) == "3 5"
+    reading = formats.read(with_last("MAX(A2:A4)", 5))
+    assert (len(reading.rolls), reading.other_lines[-1]) == (3, (5, "# =MAX(A2:A4)"))
+
+
+def test_rows_that_a_filter_hides_are_read_and_that_is_told():
+    reading = formats.read(
+        changed(workbook(A=ROLLS), SHEET, b'<row r="3"', b'<row r="3" hidden="1"')
     )
-    assert done.stdout.split() == [cause for cause, _ in files], done.stderr
+    assert len(reading.rolls) == 3 and "hidden" in reading.other_lines[-1].text
+
+
+def test_bare_columns_are_not_read_across():
+    assert outcome(workbook(A=[[3, 1, 6], [5, 1, 4], [2, 6, 3]])) == (1, "no_heading")
+
+
+def costly_workbooks():
+    """Small files that ask much of the parser, by name."""
+    sheet = b'<sheet name="x" sheetId="1" r:id="rId1"/>'
+
+    def styled(form, count):
+        formats = b'<numFmts count="1"><numFmt numFmtId="164" formatCode="%b"/></numFmts>' % form
+        book = changed(added(b""), "xl/styles.xml", b'<numFmts count="0" />', formats)
+        styles = b'<xf numFmtId="164"/>' * count + b"</cellXfs>"
+        return changed(book, "xl/styles.xml", b"</cellXfs>", styles)
+
+    long_sheet = added(b"<row><c><v>1</v></c></row>" * 29_000)
+    return {
+        "a long format": styled(b"[" * 1_000_000, 1),
+        "many styles": styled(b"[" * 10_000, 20_000),
+        "one sheet many times": changed(
+            long_sheet, "xl/workbook.xml", b"<sheets>", b"<sheets>" + sheet * 50
+        ),
+        "a far cell": added(b'<row r="1000000"><c r="CV1000000"><v>1</v></c></row>'),
+        "a far row": added(b'<row r="99999999999"/>'),
+        "many empty cells": added(b"<row>" + b"<c/>" * 900_000 + b"</row>"),
+        "much to unpack": added(b" " * 150_000_000),
+        "long texts": workbook(A=[["x" * 30_000]] * 20),
+        "an entity": changed(
+            added(b""), SHEET, b"<worksheet", b'<!DOCTYPE x [<!ENTITY a "aa">]><worksheet'
+        ),
+    }
+
+
+@pytest.mark.slow
+def test_a_small_file_that_asks_for_much_is_refused_while_the_server_answers(sqlite_url):
+    causes = "too much time or memory|larger than 256 KiB|no .xlsx workbook"
+    with Server(sqlite_url) as server, Api(server.url) as api, ThreadPoolExecutor(1) as pool:
+        for name, content in costly_workbooks().items():
+            reply = pool.submit(api.post, "/v1/rolls/parse", content=content)
+            ok(api.game().roll(4), 201)
+            assert re.search(causes, refused(reply.result(), 422, "unreadable_rolls")["detail"]), (
+                name
+            )
+        assert psutil.Process(server.process.pid).children() == []

@@ -47,7 +47,7 @@ def _lines_of(file: str) -> Iterator[str]:
         if is_packed(start := source.peek()):
             raise CommandError("--lines reads text. Save a workbook as CSV first.")
         # The start may end within a letter, which makes UTF-8 look like another encoding.
-        encoding = decode(start.rstrip(_PARTS_OF_LETTERS) if b"\0" not in start else start).encoding
+        _, encoding = decode(start if b"\0" in start else start.rstrip(_PARTS_OF_LETTERS))
         text = io.TextIOWrapper(source, encoding, errors="replace")
         while line := text.readline(MAX_BYTES + 1):
             yield line

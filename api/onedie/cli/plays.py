@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from onedie.errors import CommandError, InvalidRequest, Mistake
 from onedie.formats import MAX_BYTES, Reading, WrittenRoll, read
+from onedie.formats.messages import passed_over
 from onedie.rules import VARIANTS, Play, Position, Setup, Throw, check
 from onedie.rules.terms import MAX_THROWS
 from onedie.rules.validation_errors import validate
@@ -73,12 +74,14 @@ def _without_none(settings: Settings) -> Settings:
 def reading_of(words: list[str] | None, file: str | None, column: str | None) -> Reading:
     if words and file:
         raise CommandError("Give the rolls as arguments or with --file, not both.")
-    if words:
-        return read(" ".join(words), column)
     if file is None:
-        return Reading([])
-    with opened(file) as source:
-        return read(source.read(MAX_BYTES + 1), column)
+        reading = read(" ".join(words), column) if words else Reading([])
+    else:
+        with opened(file) as source:
+            reading = read(source.read(MAX_BYTES + 1), column)
+    for number, text in passed_over(reading):
+        print(f"onedie: Passed over line {number}: {text}", file=sys.stderr)
+    return reading
 
 
 def opened(file: str) -> BufferedReader:

@@ -1,7 +1,7 @@
 """Rolls in as people write them, and the sheet out for a spreadsheet."""
 
 from onedie.formats.reader import read, read_rolls
+from onedie.formats.records import MAX_BYTES, Reading, WrittenRoll
 from onedie.formats.sheet_csv import sheet_csv
-from onedie.formats.vocabulary import MAX_BYTES, Reading, WrittenRoll
 
 __all__ = ["MAX_BYTES", "Reading", "WrittenRoll", "read", "read_rolls", "sheet_csv"]

@@ -1,10 +1,9 @@
 """What one cell of a table says: a heading, a time, or a roll with its guess."""
 
 import re
+import unicodedata
 
-from onedie.formats.decoding import fold
-from onedie.formats.vocabulary import DIE_FACES, GUESS_WORDS, ROLLS, Row, WrittenRoll, unreadable
-from onedie.rules.terms import Guess
+from onedie.formats.vocabulary import DIE_FACES, GUESS_WORDS
 
 _CLOCK = r"\d\d?:\d\d(?::\d\d)?(?:\.\d+|,\d{3}\b)?(?:Z|[+-]\d\d:?\d\d| ?[aApP][mM]\b)?"
 # 19:04:01.512, 24.12.2026 or 2026-12-24T19:01:15Z
@@ -13,28 +12,10 @@ TIME = re.compile(
 )
 _WORD = r"[^\W\d]{1,10}"
 # 4, 4.0, 4,00E+00, ⚃, the '4 and ="4" of a number kept as text, or a guess beside the number.
-_ROLL_CELL = re.compile(
+ROLL_CELL = re.compile(
     rf"(?:({_WORD})[ :]{{0,3}})?['=\"+]{{0,2}}0?([1-6{DIE_FACES}])(?:[.,]0*)?"
     rf"(?:[eE]\+?00?)?\"? ?({_WORD})?"
 )
-
-
-def read_row(row: Row, column: int, guess_columns: list[int]) -> WrittenRoll:
-    cell = row.cell(column)
-    if not cell:
-        raise unreadable(row.line, "no_roll")
-    match = _ROLL_CELL.fullmatch(cell)
-    if match is None or not is_roll(cell):
-        raise unreadable(row.line, "not_a_face", cell)
-    guesses = set[Guess]()
-    for word in (*match.group(1, 3), *map(row.cell, guess_columns)):
-        if word and word not in ("-", "–", "—"):
-            if fold(word) not in GUESS_WORDS:
-                raise unreadable(row.line, "not_a_guess", word)
-            guesses.add(GUESS_WORDS[fold(word)])
-    if len(guesses) > 1:
-        raise unreadable(row.line, "two_guesses")
-    return ROLLS[match[2], guesses.pop() if guesses else None]
 
 
 def heading_of(cell: str) -> str:
@@ -45,7 +26,7 @@ def heading_of(cell: str) -> str:
 
 def is_roll(cell: str) -> bool:
     """Whether the cell is a roll, or a list that starts with one."""
-    match = _ROLL_CELL.fullmatch(items_of(cell[:40] + "]" if cell[:1] == "[" else cell)[0])
+    match = ROLL_CELL.fullmatch(items_of(cell[:40] + "]" if cell[:1] == "[" else cell)[0])
     return match is not None and all(not w or fold(w) in GUESS_WORDS for w in match.group(1, 3))
 
 
@@ -53,3 +34,14 @@ def items_of(cell: str) -> list[str]:
     """Those of a list such as [3, 5], or else the cell itself."""
     is_list = cell[:1] == "[" and cell[-1] == "]"
     return (is_list and re.findall(r"[^\s,;\[\]]+", cell)) or [cell]
+
+
+def counts_up(numbers: list[str]) -> bool:
+    """Whether these are 1, 2, 3… or 0, 1, 2…"""
+    start = 0 if numbers and numbers[0] == "0" else 1
+    return all(number == str(count) for count, number in enumerate(numbers, start))
+
+
+def fold(word: str) -> str:
+    """The word as it is looked up. The cut keeps a flood of combining marks from costing time."""
+    return unicodedata.normalize("NFC", word[:64]).casefold()

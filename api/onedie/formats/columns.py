@@ -3,24 +3,21 @@
 import re
 from itertools import pairwise
 
-from onedie.formats.cells import TIME, heading_of, is_roll
-from onedie.formats.decoding import fold
+from onedie.formats.cells import TIME, counts_up, fold, heading_of, is_roll
+from onedie.formats.messages import unreadable
+from onedie.formats.records import Table
+from onedie.formats.tokens import has_other_words
 from onedie.formats.vocabulary import (
     COUNT_HEADINGS,
     COUNTER_HEADINGS,
     COUNTING_HEADINGS,
     KNOWN_HEADINGS,
-    MONTH,
     OTHER_HEADINGS,
     PLAYER_HEADINGS,
+    RESULT_HEADINGS,
     ROLL_COLUMNS,
     ROLL_HEADINGS,
-    SUM_HEADINGS,
     VALUE_HEADINGS,
-    Table,
-    UnclearColumn,
-    counts_up,
-    unreadable,
 )
 from onedie.rules.terms import FACES
 
@@ -29,114 +26,125 @@ ROWS_TO_JUDGE_BY = 50
 
 
 def named_column(table: Table, column: str) -> int:
-    """By its number from 1, its exact heading in any case, or its heading as it is looked up."""
+    """The column with this number from 1, or this heading. Refuses none, and several."""
     numbers = [str(i + 1) for i in range(len(table.headings))]
     for spelling in (str.strip, fold, heading_of):
         names = numbers if spelling is str.strip else list(map(spelling, table.headings))
         if names.count(wanted := spelling(column.strip())) == 1 and wanted:
             return names.index(wanted)
-    raise UnclearColumn(unreadable(table.line, "no_such_column", column), table)
+    raise unreadable(table.line, "no_such_column", column)
 
 
 class Columns:
-    """What the headings and the first rows show of each column."""
+    """What the headings and the first rows show of each column. Each set holds column indexes."""
 
     def __init__(self, table: Table) -> None:
         self.table, self.length = table, len(table.rows)
         self.names = names = list(map(heading_of, table.headings))
         rows = table.rows[:ROWS_TO_JUDGE_BY]
         self.cells = cells = [[row.cell(i) for row in rows] for i in range(len(names))]
-        # In 1.0 and 1,0 the counter is the part before the mark.
-        self.counters = {
-            i for i, c in enumerate(cells) if counts_up([re.split("[.,]", x)[0] for x in c])
-        }
-        self.with_faces = {i for i, column in enumerate(cells) if any(map(is_roll, column))}
-        self.with_numbers = {i for i, column in enumerate(cells) if any(map(str.isdigit, column))}
-        self.is_timed = any(map(_tells_time, cells))
-        explaining = KNOWN_HEADINGS if table.is_headed else OTHER_HEADINGS
-        self.unexplained = {
-            i for i in self.with_faces - self.counters if names[i] not in explaining
-        }
+        self.numeric = {i for i, column in enumerate(cells) if any(map(str.isdigit, column))}
+        self.counters = {i for i, column in enumerate(cells) if _is_counter(column)}
+        self.is_timed = any(map(tells_time, cells))
+        # "Die 2" is a heading of rolls too.
+        self.headed = {i for i, n in enumerate(names) if n.rstrip(" #0123456789") in ROLL_COLUMNS}
 
     def of_rolls(self) -> int:
-        """Refuses a tally, and raises UnclearColumn if no one column is the rolls'."""
-        headed = self._headed_as_rolls() if self.table.is_headed else None
-        return self._only_one_left() if headed is None else headed
-
-    def _headed_as_rolls(self) -> int | None:
-        names, cells = self.names, self.cells
-        candidates = {i for i, name in enumerate(names) if name in ROLL_COLUMNS}
-        if len(candidates) > 1:
-            # A column of colours or outcomes under "Die" or "Result" is no rival.
-            candidates = candidates & self.with_faces or candidates
-            if values := {i for i in candidates if names[i] in VALUE_HEADINGS}:
-                full = {i for i in candidates if all(map(is_roll, cells[i]))}
-                candidates = values | {i for i in full if not counts_up(sorted(cells[i]))}
-            else:
-                candidates = candidates - self.counters or candidates
-        if len(candidates) > 1:
-            raise self._unclear("two_roll_columns")
-        if not candidates:
-            return None
-
-        (column,) = candidates
-        others = {names[i] for i in self.with_numbers - self.counters - candidates}
-        unknown = others - KNOWN_HEADINGS
-        # A tally has each face once, beside its count.
-        is_once_each = len(set(cells[column])) == self.length <= len(FACES)
-        if is_once_each and (others & COUNT_HEADINGS or (unknown and self.length == len(FACES))):
+        """The one column that can hold the rolls. Refuses a tally, and none or several."""
+        if self._may_be_tally():
             raise unreadable(self.table.line, "tally")
-        only_counts = names[column] in ROLL_HEADINGS and column in self.counters and self.length > 1
-        if only_counts and (unknown or others & SUM_HEADINGS):
-            return None
-        if any(not names[i] and all(map(is_roll, cells[i])) for i in self.unexplained):
-            raise self._unclear("no_heading")
-        return column
-
-    def _only_one_left(self) -> int:
-        """The one column with no other reason to hold faces, if each row is plainly one throw."""
-        names, is_headed, left = self.names, self.table.is_headed, self.unexplained
-        may_be_tally = bool(self.counters) and self.length == len(FACES)
-        is_throws = self.is_timed or self._is_counted()
-        if not is_headed:
-            varying = {i for i, column in enumerate(self.cells) if len(set(column)) > 1}
-            if len(left) > 1:
-                # The 6 of "6-sided die" is part of a label, and so is the 5 of "June 5".
-                left = {i for i in left if not MONTH.fullmatch(names[i])}
-                left = left & varying if self.length > 4 else left
-            labels = [
-                self.cells[i] for i in varying if not re.match(r"[0-9[⚀-⚅]", self.cells[i][0])
-            ]
-            may_be_tally |= any(len(set(each)) == self.length == len(FACES) for each in labels)
-            has_players = not PLAYER_HEADINGS.isdisjoint(names)
-            is_labelled = any(names[i] for i in left) or (has_players and self.length > 4)
-            is_throws |= is_labelled and not may_be_tally
-            # A list for each player does not give the order of the throws.
-            if any(cell[:1] == "[" for i in left for cell in self.cells[i]):
-                is_throws &= not labels and not has_players
-        if len(left) == 1 and is_throws:
+        left = self._strongest(set(filter(self._is_candidate, range(len(self.names)))))
+        if len(left := left or self.headed - self.counters) == 1 and self._is_in_order(min(left)):
             return min(left)
-        is_narrow = len(names if is_headed else self.with_numbers) <= 2
-        if is_narrow and (may_be_tally or COUNT_HEADINGS.intersection(names)):
-            raise unreadable(self.table.line, "tally")
-        raise self._unclear("two_roll_columns" if len(left) > 1 and self.counters else "no_heading")
+        exact = [i for i in left if self.names[i] in ROLL_COLUMNS]
+        if len(exact) > 1 or (self.counters and len(left - self.counters) > 1):
+            raise unreadable(self.table.line, "two_roll_columns")
+        may_count = self.counters and not self.table.is_headed and self.length <= len(FACES)
+        is_bare = len(self.numeric) == len(self.names)
+        raise unreadable(
+            self.table.line, "counter_or_rolls" if may_count and is_bare else "no_heading"
+        )
 
-    def _is_counted(self) -> bool:
-        """Without a heading to say so, 1 to 6 may be faces, and a count to 3 may be rolls."""
+    def _is_candidate(self, i: int) -> bool:
+        faces, filled = sum(map(is_roll, self.cells[i])), sum(map(bool, self.cells[i]))
+        is_faces = faces > 0 and (i in self.headed or 2 * faces >= filled)
+        return is_faces and self.names[i] not in OTHER_HEADINGS
+
+    def _strongest(self, left: set[int]) -> set[int]:
+        """Those of the candidates that no other beats."""
+        names, cells, is_headed = self.names, self.cells, self.table.is_headed
+        # A few rolls may count up, or stand still, by chance.
+        numbering = {i for i in left if names[i] in ROLL_HEADINGS}
+        is_sure = self.length > 3 or "0" in self.table.rows[0].cells
+        counts = {
+            i for i in self.counters if is_sure or (not names[i] if is_headed else i in numbering)
+        }
+        still = {i for i in left if len(set(cells[i])) == 1 and self.length > 4}
+        idle = still | {i for i in numbering if i in self.counters or _counts_again(cells[i])}
+        for weak in (counts, still - self.headed, idle if left & self.headed - idle else set()):
+            left = left - weak or left
+        values = {i for i in left & self.headed if names[i] in VALUE_HEADINGS - RESULT_HEADINGS}
+        # "Dice" alone above three columns is a title.
+        rivals = {
+            i for i in left if i in self.headed or (not names[i] and all(map(is_roll, cells[i])))
+        }
+        return rivals if is_headed and values else left
+
+    def _is_in_order(self, i: int) -> bool:
+        """Whether each row of this, the only candidate, can be taken for the next throw."""
+        others = self.numeric - self.counters - {i}
+        if (
+            i in self.counters
+            and self.length > 1
+            and others
+            and self.names[i] not in VALUE_HEADINGS
+        ):
+            return False
         if self.table.is_headed:
-            is_named = any(self.names[i] in {"", *COUNTER_HEADINGS} for i in self.counters)
-        else:
-            counting = self.counters | (self.with_numbers - self.with_faces)
-            is_named = any(self.names[i] in COUNTING_HEADINGS for i in counting)
-        is_long = self.length in (4, 5) or self.length > len(FACES)
-        return is_named or (bool(self.counters) and (is_long or "0" in self.table.rows[0].cells))
+            return True
+        labels = [column for column in self.cells if has_other_words(column[0])]
+        if any(cell.startswith("[") for cell in self.cells[i]):
+            # A list for each player does not give the order of the throws.
+            return all(len(set(c)) == 1 for c in labels) and PLAYER_HEADINGS.isdisjoint(self.names)
+        is_counted = self.counters and (self.length > len(FACES) or "0" in self.table.rows[0].cells)
+        return bool(labels or self.is_timed or is_counted or len(self.numeric) < 2)
 
-    def _unclear(self, cause: str) -> UnclearColumn:
-        return UnclearColumn(unreadable(self.table.line, cause), self.table)
+    def _may_be_tally(self) -> bool:
+        """A tally has each face once, beside its count."""
+        names, is_headed = self.names, self.table.is_headed
+        distinct = {i for i, c in enumerate(self.cells) if len(set(c)) == self.length <= len(FACES)}
+        faces = {i for i in distinct if all(map(is_roll, self.cells[i]))}
+        if counts := {i for i in self.numeric if names[i] in COUNT_HEADINGS}:
+            return bool(distinct - counts)
+        numbering = {"", *COUNTER_HEADINGS} if is_headed else COUNTING_HEADINGS
+        is_numbered = any(names[i] in numbering for i in self.counters)
+        if self.length != len(FACES) or self.is_timed or is_numbered:
+            return False
+        sides = faces & (self.counters | self.headed) | (
+            set() if is_headed else distinct - self.numeric
+        )
+        return any(names[i] not in KNOWN_HEADINGS for side in sides for i in self.numeric - {side})
 
 
-def _tells_time(cells: list[str]) -> bool:
-    """By the clock, or in numbers that are large and rise."""
+def tells_time(cells: list[str]) -> bool:
+    """Whether these are times by the clock, or numbers that are large and rise."""
     if all(re.fullmatch(r"[1-9][0-9]{2,18}(\.[0-9]+)?", cell) for cell in cells):
         return len(cells) > 2 and all(float(a) < float(b) for a, b in pairwise(cells))
     return all(map(TIME.fullmatch, cells))
+
+
+def _is_counter(cells: list[str]) -> bool:
+    """Whether these count up, or are more different numbers than a die has, from a face on."""
+    # In 1.0 and 1,0 the counter is the part before the mark.
+    numbers = [re.split("[.,]", cell)[0] for cell in cells]
+    is_distinct = len(set(numbers)) == len(numbers) > len(FACES) and all(map(str.isdigit, numbers))
+    return counts_up(numbers) or (is_distinct and any(map(is_roll, numbers)))
+
+
+def _counts_again(cells: list[str]) -> bool:
+    """Whether these are 1, 2, 3, 1, 2, 3 or 1, 1, 2, 2, or the like."""
+    places = range(len(cells))
+    return any(
+        cells in ([str(n % step + 1) for n in places], [str(n // step + 1) for n in places])
+        for step in range(2, len(cells) // 2 + 1)
+    )

@@ -1,12 +1,10 @@
 """Bytes to lines of plain text, whatever saved them."""
 
-import math
 import re
-import unicodedata
 
-from charset_normalizer import CharsetMatch, from_bytes
+from bs4 import UnicodeDammit
 
-from onedie.formats.vocabulary import unreadable
+from onedie.formats.messages import unreadable
 
 _NOT_TEXT = {
     "workbook": re.compile(rb"PK\x03\x04"),
@@ -17,8 +15,7 @@ _NOT_TEXT = {
     # The first bytes of PNG, JPEG, GIF, TIFF, WebP and HEIC files.
     "photo": re.compile(rb"(?s)\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp"),
 }
-_WITH_ZERO_BYTES = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_WITHOUT = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf-8", "windows-1252"]
 # \r\n
 _LINE_END = re.compile("\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
 # The \x1b[31m with which a log turns red in a terminal
@@ -37,17 +34,16 @@ _PLAIN: dict[int, int | str | None] = {
 }
 
 
-def decode(content: bytes) -> CharsetMatch:
-    """The text, by `str`, and its `encoding`. Refuses what is not text."""
+def decode(content: bytes) -> tuple[str, str]:
+    """The text and its encoding, which its byte-order mark may name. Refuses what is not text."""
     for cause, signature in _NOT_TEXT.items():
         if signature.match(content):
             raise unreadable(1, cause)
-    encodings = _WITH_ZERO_BYTES if b"\0" in content else _WITHOUT
-    # Digits and die faces look like noise to the library, which ranks UTF-8's 2⚅2 below 2âš…2.
-    fits = from_bytes(content, cp_isolation=encodings, threshold=math.inf)
-    if not fits:
+    found = UnicodeDammit(content or b" ", user_encodings=_ENCODINGS)
+    encoding = found.original_encoding or "utf-8"
+    if found.contains_replacement_characters or not encoding.startswith(("utf-", *_ENCODINGS)):
         raise unreadable(1, "binary")
-    return min(fits, key=lambda fit: fit.encoding != "utf_8")
+    return found.unicode_markup or "", encoding
 
 
 def split_lines(text: str) -> list[str]:
@@ -63,8 +59,3 @@ def split_lines(text: str) -> list[str]:
 def plain(line: str) -> str:
     """With ordinary digits, spaces and punctuation in the place of their look-alikes."""
     return line if line.isascii() else line.translate(_PLAIN)
-
-
-def fold(word: str) -> str:
-    """For looking a word up. The cut keeps a flood of combining marks from costing time."""
-    return unicodedata.normalize("NFC", word[:64]).casefold()

@@ -1,5 +1,6 @@
 """Reads onedie's own two exports back into the game that they came from."""
 
+import csv
 import math
 import re
 from contextlib import suppress
@@ -7,12 +8,14 @@ from itertools import islice, pairwise
 from typing import Any
 
 from onedie.errors import InvalidRequest
-from onedie.formats.cells import is_roll, read_row
+from onedie.formats.cells import is_roll
 from onedie.formats.decoding import plain
-from onedie.formats.frames import is_footer
+from onedie.formats.frames import figure_in
+from onedie.formats.messages import unreadable
+from onedie.formats.records import Line, Reading, Row, WrittenRoll
+from onedie.formats.rows import read_row
 from onedie.formats.sheet_csv import as_text, without_guards
 from onedie.formats.tables import rows_under, split
-from onedie.formats.vocabulary import EXTREMES, Line, Reading, Row, WrittenRoll, unreadable
 from onedie.rules import Play, Position, check
 from onedie.rules.terms import USUAL_RULES
 from onedie.rules.validation_errors import validate
@@ -20,6 +23,8 @@ from onedie.wording import LANGUAGES, texts
 
 # How many lines with "Total:" in them are tried as the headings.
 _MOST_TRIES = 10
+# "2,Bo,,5"
+_ONE_CELL = re.compile(r'"(?=.*[,;])(?:[^"]|"")*+"')
 
 
 def read_json_export(document: dict[str, Any]) -> Reading:
@@ -41,17 +46,28 @@ def read_sheet_export(lines: list[str], column: str | None) -> Reading | None:
         total = words["total_of"].format(name="").lower()
         needed = {words[key].lower() for key in ("player", "guess", "value")}
         for line in islice((line for line in lines if total in line.lower()), _MOST_TRIES):
+            start = lines.index(line) + 1
             for separator in ",;\t":
-                headings = split(line, separator)
+                headings = split(_rejoined([line], separator)[0], separator)
                 folded = [heading.lower() for heading in headings]
                 if needed <= set(folded):
                     value = folded.index(words["value"].lower())
                     if (column or folded[value]).strip().lower() in (folded[value], str(value + 1)):
-                        start = lines.index(line) + 1
-                        above = [Row(n + 1, split(lines[n], separator)) for n in range(start)]
-                        below = rows_under(lines, start, separator)
+                        whole = _rejoined(lines, separator)
+                        above = [Row(n + 1, split(whole[n], separator)) for n in range(start)]
+                        below = rows_under(whole, start, separator)
                         return _read_sheet([*above, *below], start, words)
     return None
+
+
+def _rejoined(lines: list[str], separator: str) -> list[str]:
+    """The lines as they were before a spreadsheet with the other separator saved them."""
+    other = ";" if separator == "," else ","
+    if not any(line.endswith(other) or _ONE_CELL.fullmatch(line) for line in lines):
+        return lines
+    with suppress(csv.Error):
+        return [other.join(next(csv.reader([n], delimiter=other), [])).rstrip(other) for n in lines]
+    return lines
 
 
 def _read_sheet(table: list[Row], first_line: int, words: dict[str, Any]) -> Reading:
@@ -72,7 +88,7 @@ def _read_sheet(table: list[Row], first_line: int, words: dict[str, Any]) -> Rea
         if row.cell(player) in seats or _is_throw(row, value, is_numbered, first_line):
             rows.append(row)
         else:
-            others.append(Line(row.line, " ".join(filter(None, row.cells))))
+            others.append(row.as_line())
     rows = rows if counter is None else _in_order(rows, counter)
     rolls = [read_row(Row(row.line, list(map(plain, row.cells))), value, [guess]) for row in rows]
     stated = {
@@ -113,7 +129,7 @@ def _number_in(row: Row, column: int) -> int | None:
 def _is_throw(row: Row, value: int, is_numbered: bool, headings_line: int) -> bool:
     """For a row that names no player, as the opening roll's, a title's and a footer's do not."""
     labels = [cell for cell in row.cells[:value] if cell]
-    if any(is_footer(cell) or cell.lower().strip(":") in EXTREMES for cell in labels):
+    if any(map(figure_in, labels)):
         return False
     if is_numbered:
         return bool(row.cell(value)) or row.line > headings_line

@@ -2,17 +2,10 @@
 
 import re
 
-from onedie.formats.decoding import fold
-from onedie.formats.tokens import JOINING_WORDS, WORD
-from onedie.formats.vocabulary import (
-    COUNTED_WORDS,
-    DIE_FACES,
-    EXTREMES,
-    FOOTER_WORDS,
-    GUESS_WORDS,
-    MONTH,
-    TITLE_WORDS,
-)
+from onedie.formats.cells import ROLL_CELL, fold
+from onedie.formats.records import ROLLS, WrittenRoll
+from onedie.formats.tokens import WORD, has_other_words
+from onedie.formats.vocabulary import COUNTED_WORDS, DIE_FACES, FIGURES, MONTH, TITLE_WORDS
 
 # 3, 14 or ⚂
 NUMBER = re.compile(rf"[0-9]+|[{DIE_FACES}]")
@@ -27,44 +20,39 @@ _FACES = re.compile(
 # The "Game" of "Game #", and the "players" of " players", but not the key of " player=Bo"
 _WORD_BEFORE = re.compile(rf"({WORD.pattern})[ .:;,#\t]{{0,3}}$")
 _WORD_AFTER = re.compile(rf"[ .-]{{0,2}}((?>{WORD.pattern}))(?!=)")
+# 27 or 3,4
+_DECIMAL = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
 # 3, 5, 2
 _THREE_FACES = re.compile(r"\b[1-6](?:[ ,;\t]{1,2}[1-6]\b){2}")
 
 
 def is_title(text: str) -> bool:
+    """Whether a line outside the rolls holds none."""
     if not _DATE.search(text) and not has_other_words(text):
         # A lone emoji or ornament may head the list, but never a guess.
         return not NUMBER.search(text) and not WORD.search(text) and "?" not in text
     return not has_unexplained_face(text)
 
 
-def is_footer(text: str) -> bool:
-    """Whether it starts with a label such as "Total" or "The sum is", and lists no rolls."""
-    words = _label_of(text)
-    is_label = len(words) <= 4 and not FOOTER_WORDS.isdisjoint(words)
-    return is_label and not _THREE_FACES.search(text)
+def figure_in(text: str) -> str | None:
+    """The word of a label such as "Total" or "The sum is", unless the text lists rolls."""
+    words = [fold(word) for word in WORD.findall(NUMBER.split(text[:80], 1)[0])]
+    if len(words) > 4 or _THREE_FACES.search(text):
+        return None
+    return next((word for word in words if word in FIGURES), None)
 
 
-def footers_start(texts: list[str]) -> int:
-    """Where the footers at the end start. After five rolls, a Max who plays has come before."""
-    start = len(texts)
-    while start > 1:
-        label = _label_of(text := texts[start - 1])
-        is_extreme = len(label) == 1 and label[0] in EXTREMES and start > 5
-        is_extreme = is_extreme and list(map(_label_of, texts)).count(label) == 1
-        if not (is_footer(text) or (is_extreme and not _THREE_FACES.search(text))):
-            break
-        start -= 1
-    return start
+def is_footer(label: str, rolls: list[WrittenRoll], number: str = "") -> bool:
+    """Whether the number is no face, or is the figure of these rolls that the label names.
 
-
-def _label_of(text: str) -> list[str]:
-    return [fold(word) for word in WORD.findall(NUMBER.split(text[:80], 1)[0])]
-
-
-def has_other_words(text: str) -> bool:
-    words = (fold(word) for word in WORD.findall(text))
-    return any(word not in GUESS_WORDS and word not in JOINING_WORDS for word in words)
+    Without `number`, it is the first number in the label.
+    """
+    if (word := figure_in(label)) is None:
+        return is_title(label)
+    number = number or next(iter(_DECIMAL.findall(label)), "")
+    if (face := ROLL_CELL.fullmatch(number)) is None:
+        return True
+    return abs(FIGURES[word]([roll.value for roll in rolls]) - ROLLS[face[2], None].value) < 1
 
 
 def has_unexplained_face(text: str) -> bool:
@@ -74,7 +62,10 @@ def has_unexplained_face(text: str) -> bool:
         before = _WORD_BEFORE.search(text, max(0, face.start() - 20), face.start())
         after = _WORD_AFTER.match(text, face.end())
         first, second = (fold(word[1]) if word else "" for word in (before, after))
-        is_named = first in TITLE_WORDS or second in COUNTED_WORDS
-        if len(face[0]) > 1 or not (is_named or MONTH.fullmatch(first) or MONTH.fullmatch(second)):
+        # "Jan 2" may be a date, but "Jan: 2" is none.
+        is_day = (before and MONTH.fullmatch(fold(before[0].rstrip(" .")))) or MONTH.fullmatch(
+            second
+        )
+        if len(face[0]) > 1 or not (is_day or first in TITLE_WORDS or second in COUNTED_WORDS):
             return True
     return False

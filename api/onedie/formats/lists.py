@@ -4,9 +4,11 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from onedie.formats.decoding import fold
-from onedie.formats.frames import NUMBER, footers_start, has_other_words, is_title
-from onedie.formats.tokens import WORD, rolls_in
+from onedie.formats.cells import counts_up, fold
+from onedie.formats.frames import NUMBER, figure_in, is_footer, is_title
+from onedie.formats.messages import unreadable
+from onedie.formats.records import Line, Reading
+from onedie.formats.tokens import WORD, has_other_words, rolls_in
 from onedie.formats.vocabulary import (
     COUNT_HEADINGS,
     KNOWN_HEADINGS,
@@ -15,10 +17,6 @@ from onedie.formats.vocabulary import (
     SUM_HEADINGS,
     TITLE_WORDS,
     VALUE_HEADINGS,
-    Line,
-    Reading,
-    counts_up,
-    unreadable,
 )
 
 _HEADINGS = "|".join(sorted(VALUE_HEADINGS | ROLL_HEADINGS, key=len, reverse=True))
@@ -41,13 +39,15 @@ _PRINTED_TYPE = re.compile(
 _R_INDEX = re.compile(r"\[([0-9]{1,6}),?\](?= +\"?[0-9])")
 # 20 times
 _SO_MANY = re.compile(r"[0-9] (?:times|ganger)")
+# (1)
+_BRACKETED = re.compile(r"[(\[] ?[+-]?[0-9]+ ?[)\]]")
 # 3,5
 _TWO_CELLS = re.compile(r'"?[0-9]"?[,;]"?[0-9]"?')
 _FACE_WORDS = {"face", "number", "value", "verdi", "tall"}
 _FACES_IN_ORDER = list("123456")
-# 5/6, 5-6-26 or 5.6. at the start of a line
+# 5/6, 1/2/3, 5-6-26 or 5.6. at the start of a line
 _SHORT_DATE = re.compile(
-    r"[0-9]{1,2}(?:([-–/])[0-9]{1,2}(?:\1[0-9]{2})?|\.[0-9]{1,2}\.)(?![^\s:,;])"
+    r"[0-9]{1,2}(?:([-–/])[0-9]{1,2}(?:\1[0-9]{1,2})?|\.[0-9]{1,2}\.[0-9]{0,2})(?![^\s:,;])"
 )
 # What stands between the names in "Åse vs Bo" or "Åse, Bo and Cy"
 _BETWEEN_NAMES = re.compile(r" (?:vs?\.?|versus|against|mot|and|og|[-–x]) |[,;&/|+\t]", re.I)
@@ -59,6 +59,7 @@ class Framed(NamedTuple):
 
     titles: list[Line]
     body: list[Line]
+    footers: list[Line]
     notes: list[Line]
     # Whether a line began with a word such as "Roll:".
     is_led_in: bool
@@ -67,6 +68,7 @@ class Framed(NamedTuple):
 
 
 def framed(raw_lines: list[str]) -> Framed:
+    """Parts the lines of rolls from the titles above them, the footers below and the notes."""
     lines, notes, is_led_in, set_apart = [], [], False, set()
     for number, raw in enumerate(raw_lines, 1):
         written, mark, note = raw.partition("#")
@@ -89,31 +91,39 @@ def framed(raw_lines: list[str]) -> Framed:
     # pandas heads a column without a name 0.
     while count < len(lines) and (is_title(lines[count].text) or _is_unnamed(lines, count)):
         count += 1
-    return Framed(lines[:count], lines[count:], notes, is_led_in, set_apart)
+    end = len(lines)
+    while end > count + 1 and has_other_words(last := lines[end - 1].text):
+        if not (figure_in(last) or is_title(last)):
+            break
+        end -= 1
+    return Framed(lines[:count], lines[count:end], lines[end:], notes, is_led_in, set_apart)
 
 
 def read_list(text: Framed) -> Reading:
-    titles, body, notes, is_led_in, set_apart = text
-    end = footers_start([line.text for line in body])
-    lines, footers = body[:end], body[end:]
+    """The rolls, read across. Refuses lines that may hold anything else."""
+    titles, lines, footers, notes, is_led_in, set_apart = text
     _refuse_short_dates(lines)
     apart = [line for line in lines[1:] if line.number in set_apart]
     if len(lines) > 2 and apart == lines[-1:] and len(NUMBER.findall(apart[0].text)) == 1:
         raise unreadable(apart[0].number, "footer_or_row")
-    if titles and lines:
-        # The words of "Sum of 2d6"
-        words = {fold(word) for word in re.findall(r"\w+", _SO_MANY.sub("", titles[-1].text))}
-        if words & (SUM_HEADINGS | COUNT_HEADINGS) and not words & {"øyne", "terningøyne"}:
-            raise unreadable(titles[-1].number, "sums" if words & SUM_HEADINGS else "tally")
-    items = (
-        _without_r_indexes(lines) or _without_labels(lines, is_led_in) or _without_counter(lines)
-    )
+    if not (items := _without_r_indexes(lines) or _without_labels(lines, is_led_in)):
+        _refuse_counter(items := lines)
     rolls = rolls_in(items)
     if not rolls:
         raise unreadable(titles[-1].number if titles else 1, "no_rolls")
-    _refuse_other_columns(items)
+    for number, footer in footers:
+        if not is_footer(footer, rolls):
+            raise unreadable(number, "footer_or_row")
+    _refuse_points(items)
     _refuse_column_each(titles, items)
     return Reading(rolls, sorted(notes + titles + footers))
+
+
+def refuse_sums(title: Line) -> None:
+    """Refuses a title such as "Sum of 2d6", which says that no single throws follow."""
+    words = {fold(word) for word in re.findall(r"\w+", _SO_MANY.sub("", title.text))}
+    if words & (SUM_HEADINGS | COUNT_HEADINGS) and not words & {"øyne", "terningøyne"}:
+        raise unreadable(title.number, "sums" if words & SUM_HEADINGS else "tally")
 
 
 def _refuse_short_dates(lines: list[Line]) -> None:
@@ -210,37 +220,32 @@ def _labels_something(label: re.Match[str]) -> bool:
     return bool(NUMBER.search(rest)) and not is_chain
 
 
-def _without_counter(lines: list[Line]) -> list[Line]:
-    """Refuses what looks like a table without headings, unless its first column plainly counts."""
+def _refuse_counter(lines: list[Line]) -> None:
+    """Refuses lines whose first numbers may count them, and lines such as 4,5 among lone rolls."""
     if len(lines) < 2:
-        return lines
+        return
     numbers = [NUMBER.findall(line.text) for line in lines]
-    widths = {len(found) for found in numbers}
+    widths, firsts = set(map(len, numbers)), [found[0] for found in numbers if found]
     is_grid = len(widths) == 1 and min(widths) > 1
     # Two long lines start with 1 and 2 by chance too often for that to mean anything.
     could_be_numbered = min(widths) > 1 and (len(lines) > 2 or (is_grid and max(widths) < 4))
-    firsts = [found[0] for found in numbers if found]
-    if could_be_numbered and counts_up(firsts):
-        if widths == {2} and (firsts[0] == "0" or len(lines) > 6):
-            return [Line(n, NUMBER.sub("", text, count=1)) for n, text in lines]
-        raise unreadable(lines[0].number, "counter_or_rolls")
-    if is_grid and len(lines) > 3 and all(a < b for a, b in pairwise(firsts)):
+    is_rising = is_grid and len(lines) > 3 and all(a < b for a, b in pairwise(firsts))
+    if (could_be_numbered and counts_up(firsts)) or is_rising:
         raise unreadable(lines[0].number, "counter_or_rolls")
     if widths == {6} and len(lines) == 2 and numbers[0] == _FACES_IN_ORDER:
         raise unreadable(lines[0].number, "tally")
-    if is_grid and all("\t" in line.text for line in lines):
-        raise unreadable(lines[0].number, "no_heading")
-    if max(widths) == 2:
-        for line in lines:
-            if _TWO_CELLS.fullmatch(line.text):
-                raise unreadable(line.number, "no_heading" if is_grid else "decimal", line.text)
-    return lines
+    for line in lines if max(widths) == 2 else ():
+        if _TWO_CELLS.fullmatch(line.text):
+            raise unreadable(line.number, "decimal", line.text)
 
 
-def _refuse_other_columns(lines: list[Line]) -> None:
+def _refuse_points(lines: list[Line]) -> None:
     """On paper the rolls run down the page, and what stands beside them is points."""
     rows = [(line, found) for line in lines if (found := NUMBER.findall(line.text))]
     widths = [len(found) for _, found in rows]
+    bracketed = [line for line in lines for _ in _BRACKETED.finditer(line.text)]
+    if 0 < len(bracketed) < sum(widths):
+        raise unreadable(bracketed[0].number, "totals")
     if len(rows) < 2:
         return
     if all(len(found) == 1 and len(found[0]) == 2 for _, found in rows):

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from onedie.formats.cells import TIME, is_roll
-from onedie.formats.decoding import fold
-from onedie.formats.frames import footers_start, is_title
+from onedie.formats.cells import TIME, fold, is_roll
+from onedie.formats.frames import figure_in, is_title
+from onedie.formats.messages import unreadable
+from onedie.formats.records import Line, Row, Table
 from onedie.formats.tables import LABEL_WORD, labels_of
-from onedie.formats.vocabulary import DIE_FACES, OTHER_HEADINGS, Line, Row, Table, unreadable
+from onedie.formats.vocabulary import DIE_FACES, OTHER_HEADINGS
 
 _GUESSES = frozenset({"higher", "lower", "høyere", "lavere"})
 _GUESS = f"(?i:{'|'.join(sorted(_GUESSES))})"
@@ -33,9 +34,10 @@ class _Entry(NamedTuple):
     values: list[str]
     is_time: tuple[bool, ...]
 
-    def shape(self, *, with_labels: bool) -> object:
-        before = (fold(words[-1]) if words and with_labels else "" for words in self.labels[:-1])
-        return self.is_time, *before
+    @property
+    def shape(self) -> object:
+        """Players' names differ from line to line, so it says only where there are words."""
+        return self.is_time, *map(bool, self.labels[:-1])
 
     @property
     def words(self) -> list[str]:
@@ -48,47 +50,47 @@ def log_table(lines: list[str]) -> Table | None:
     Refuses a line of another shape that may hold a roll, or lacks one.
     """
     written = [Line(n, text) for n, text in enumerate(lines, 1) if text.strip(' \t,;"-=_*')]
-    end = footers_start([line.text for line in written])
-    model, with_labels = _usual_entry(written[: min(end, _LINES_TO_JUDGE_BY)])
-    if model is None:
+    if (model := _usual_entry(list(map(_entry, written[:_LINES_TO_JUDGE_BY])))) is None:
         return None
-    shape, rows, others = model.shape(with_labels=with_labels), list[Row](), written[end:]
-    for entry in map(_entry, written[:end]):
-        # "Game 3" has the shape of "Bo 3".
-        is_above = not rows and is_title(entry.line.text)
-        is_heading = is_above and not with_labels and is_roll("".join(entry.values[-1:]))
-        if entry.shape(with_labels=with_labels) == shape and not is_heading:
-            # Such a guess stands against no number, and must not be lost.
-            if lost := _GUESSES.intersection(map(fold, entry.words)):
-                raise unreadable(entry.line.number, "stray_guess", min(lost))
-            pairs = zip(map(" ".join, entry.labels), [*entry.values, ""], strict=True)
-            rows.append(Row(entry.line.number, [cell for pair in pairs for cell in pair]))
-        elif (is_above and not entry.words) or _is_remark(entry, model):
-            others.append(entry.line)
-        elif model.words or any(model.is_time):
-            raise unreadable(entry.line.number, "other_shape")
-        else:
-            return None
+    entries = list(map(_entry, written))
+    usual = [entry for entry in entries if entry.shape == model.shape]
+    rows, others, labels = list(map(_row_of, usual)), [], {tuple(e.words) for e in usual}
     filled = [i for i in range(len(rows[0].cells)) if any(row.cells[i] for row in rows)]
     for row in rows:
         row.cells[:] = [row.cells[i] for i in filled]
-    return Table(rows[0].line, _headings_of(rows, model), rows, others, is_headed=False)
+    headings = _headings_of(rows, model)
+    for entry in entries:
+        number, text = entry.line
+        if entry.shape == model.shape:
+            others += [Line(number, note) for note in _NOTE.findall(text)]
+        elif _is_remark(entry, model, labels) or (
+            number < rows[0].line and not entry.words and is_title(text)
+        ):
+            others.append(entry.line)
+        elif figure_in(text):
+            rows.append(Row(number, [text]))
+        else:
+            raise unreadable(number, "other_shape")
+    return Table(rows[0].line, headings, sorted(rows), others, is_headed=False)
 
 
-def _usual_entry(lines: list[Line]) -> tuple[_Entry | None, bool]:
-    """A line of the shape that most have, and whether its labels are part of that shape."""
-    entries = [_entry(line) for line in lines if not is_title(line.text)]
+def _usual_entry(entries: list[_Entry]) -> _Entry | None:
+    """A line of the shape that most lines with a face have, if that is the shape of a log."""
     entries = [entry for entry in entries if any(map(is_roll, entry.values))]
-    # Players' names may differ from line to line, and then only the values tell the shape.
-    for with_labels, share in ((True, 0.7), (False, 0.5)):
-        shapes = [entry.shape(with_labels=with_labels) for entry in entries]
-        for shape, count in Counter(shapes).most_common(1):
-            model = entries[shapes.index(shape)]
-            is_log = count > 1 or any(model.is_time) or "[" in model.line.text
-            is_log &= bool(model.words) or len(model.values) > 1
-            if is_log and count > share * len(entries) and len(model.values) <= _MOST_VALUES:
-                return model, with_labels
-    return None, False
+    for shape, count in Counter(entry.shape for entry in entries).most_common(1):
+        model = [entry for entry in entries if entry.shape == shape][count // 2]
+        is_log = any(model.is_time) or (model.words and (count > 1 or "[" in model.line.text))
+        if is_log and 2 * count > len(entries) and len(model.values) <= _MOST_VALUES:
+            return model
+    return None
+
+
+def _row_of(entry: _Entry) -> Row:
+    # Such a guess stands against no number, and must not be lost.
+    if lost := _GUESSES.intersection(map(fold, entry.words)):
+        raise unreadable(entry.line.number, "stray_guess", min(lost))
+    pairs = zip(map(" ".join, entry.labels), [*entry.values, ""], strict=True)
+    return Row(entry.line.number, [cell for pair in pairs for cell in pair], entry.line.text)
 
 
 def json_table(document: Any) -> Table:
@@ -119,12 +121,12 @@ def _entry(line: Line) -> _Entry:
     return _Entry(line, [*labels, LABEL_WORD.findall(text, start)], values, (*is_time,))
 
 
-def _is_remark(entry: _Entry, model: _Entry) -> bool:
+def _is_remark(entry: _Entry, model: _Entry, labels: set[tuple[str, ...]]) -> bool:
     """A title or a prompt, and not the log's own words without their roll."""
     words, usual = entry.words, model.words
     if not words and not entry.values:
         return "?" not in entry.line.text
-    is_cut = words == usual or (len(usual) > 1 and words[: len(usual)] == usual)
+    is_cut = tuple(words) in labels or (len(usual) > 1 and words[: len(usual)] == usual)
     return is_title(_NOTE.sub("", entry.line.text)) and not is_cut
 
 

@@ -1,8 +1,7 @@
-"""The one reader.
+"""The one reader. A line that is shaped like the rows of rolls is a row, whatever its words.
 
-Every digit from 1 to 6 is a roll, or has a reason not to be, or the file is refused. The reasons
-are few: a `#` before it, a heading over it, a word such as "Game" or "Total" beside it, or that it
-counts the lines. What was passed over is listed, so that a person can check it.
+A file is one of onedie's exports, a table, or else a list that is read across. A face outside the
+rows is passed over only if a word beside it names it, and whatever is passed over is told.
 """
 
 import json
@@ -12,19 +11,15 @@ from onedie.errors import UnreadableRolls
 from onedie.formats.cells import heading_of
 from onedie.formats.decoding import decode, plain, split_lines
 from onedie.formats.exports import read_json_export, read_sheet_export
-from onedie.formats.lists import Framed, framed, read_list
+from onedie.formats.lists import Framed, framed, read_list, refuse_sums
 from onedie.formats.logs import json_table, log_table
-from onedie.formats.rows import is_log, read_table
-from onedie.formats.tables import headed_table, separated_table, table_under
-from onedie.formats.vocabulary import (
-    MAX_BYTES,
-    Reading,
-    Row,
-    Table,
-    UnclearColumn,
-    WrittenRoll,
-    unreadable,
-)
+from onedie.formats.messages import UnreadableTable, unreadable
+from onedie.formats.records import MAX_BYTES, Line, Reading, Row, Table, WrittenRoll
+from onedie.formats.rows import read_table
+from onedie.formats.tables import headed_table, separated_table, spaced_table
+from onedie.formats.tokens import is_bare
+from onedie.formats.workbooks import sheet_with_rolls
+from onedie.wording import Language
 
 # {"variant": or [{"value":
 _JSON_OBJECT = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:')
@@ -34,10 +29,7 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
 # 3, -3 or Åse
 _CELL = re.compile(r'(?:(?<!\S)-)?[^\s,;|/"()-]+')
-# Why a list is refused when it is surely no log, when it has columns, and when it may have.
-_NO_THROWS = {"tally", "sums", "short_date"}
-_HAS_COLUMNS = {"no_heading", "counter_or_rolls", "totals"}
-_NOT_A_LIST = {"unknown_word", "not_a_face", "missing_space", "decimal", "no_rolls"}
+_MAY_HAVE_COLUMNS = {"no_heading", "counter_or_rolls", "totals"}
 
 
 def read(content: bytes | str, column: str | None = None) -> Reading:
@@ -54,18 +46,17 @@ def read_rolls(content: bytes | str, column: str | None = None) -> list[WrittenR
     return read(content, column).rolls
 
 
-def lines_of(content: bytes | str, column: str | None = None) -> list[str]:
+def lines_of(
+    content: bytes | str, column: str | None = None, language: Language = "en"
+) -> list[str]:
     """The file as lines of text. For a workbook, those of the CSV of its sheet with rolls."""
     if len(content) > MAX_BYTES:
         raise unreadable(1, "too_large", f"{MAX_BYTES // 1024} KiB")
     if isinstance(content, str):
         return split_lines(content)
     if is_packed(content):
-        # Only this needs openpyxl, which is slow to import.
-        from onedie.formats.workbooks import sheet_with_rolls
-
-        return sheet_with_rolls(content, lambda lines: _read_lines(lines, column))
-    return split_lines(str(decode(content)))
+        return sheet_with_rolls(content, lambda lines: _read_lines(lines, column), language)
+    return split_lines(decode(content)[0])
 
 
 def is_packed(content: bytes | str) -> bool:
@@ -90,25 +81,38 @@ def _read_lines(written: list[str], column: str | None) -> Reading:
     if table := table or headed_table(lines, separators):
         return read_table(table, column)
     text = framed(lines)
-    if text.titles and (table := table_under(text.titles[-1], text.body, separators)):
-        return read_table(table._replace(other_lines=text.notes + text.titles[:-1]), column)
-    if column is not None:
-        return read_table(_loose_table(lines, text, separators) or _spaced_table(text), column)
+    table = _table_in(lines, text, separators) or (_table_of_words(text) if column else None)
+    if text.titles and text.body and not column and not (table and table.is_headed):
+        refuse_sums(text.titles[-1])
+    if table:
+        return read_table(table, column)
     try:
         return read_list(text)
-    except UnreadableRolls as refusal:
-        if refusal.cause in _NO_THROWS:
-            raise
-        table = _loose_table(lines, text, separators)
-        if table and (table.is_headed or is_log(table)):
-            try:
-                return read_table(table)
-            except UnclearColumn:
-                if refusal.cause in _HAS_COLUMNS | _NOT_A_LIST:
-                    raise
-        if refusal.cause in _HAS_COLUMNS:
-            raise UnclearColumn(refusal, table or _spaced_table(text)) from None
+    except UnreadableRolls as error:
+        if error.cause in _MAY_HAVE_COLUMNS:
+            raise UnreadableTable(error, _table_of_words(text)) from None
         raise
+
+
+def _table_in(lines: list[str], text: Framed, separators: str) -> Table | None:
+    """The table that lines with no known headings make, or None if they are a list."""
+    if not text.body or not all(is_bare(line.text) for line in text.body):
+        bare = (Line(n, line.partition("#")[0]) for n, line in enumerate(lines, 1))
+        table = separated_table([line for line in bare if line.text.strip(" \t,;-=_*")], separators)
+        return (
+            table._replace(other_lines=table.other_lines + text.notes)
+            if table
+            else log_table(lines)
+        )
+    if text.is_led_in:
+        return None
+    table = separated_table(text.titles + text.body, separators) or spaced_table(*text[:2])
+    return table and _with_frame(table, text)
+
+
+def _with_frame(table: Table, text: Framed) -> Table:
+    footers = [Row(number, [footer]) for number, footer in text.footers]
+    return table._replace(rows=table.rows + footers, other_lines=table.other_lines + text.notes)
 
 
 def _read_json(lines: list[str], column: str | None) -> Reading | None:
@@ -125,19 +129,11 @@ def _read_json(lines: list[str], column: str | None) -> Reading | None:
     return read_table(table, column)
 
 
-def _loose_table(lines: list[str], text: Framed, separators: str) -> Table | None:
-    table = None if text.is_led_in else separated_table(text.body, separators)
-    if table:
-        return table._replace(other_lines=text.notes + text.titles)
-    table = log_table(lines)
-    return table if table and is_log(table) else None
-
-
-def _spaced_table(text: Framed) -> Table:
+def _table_of_words(text: Framed) -> Table:
     """Any lines at all, with a cell for each word."""
     rows = [Row(number, _CELL.findall(line)) for number, line in text.body]
     if not (rows := [row for row in rows if row.cells]):
         raise unreadable(1, "no_rolls")
     width = max(len(row.cells) for row in rows)
     headings = [text.titles[-1].text.strip('",;')] if text.titles and width == 1 else [""] * width
-    return Table(rows[0].line, headings, rows, text.notes + text.titles, is_headed=False)
+    return _with_frame(Table(rows[0].line, headings, rows, text.titles, is_headed=False), text)

@@ -1,141 +1,219 @@
-"""The rolls in a table: its rows in order, without comments and footers."""
+"""The rolls in a table: its rows in order, without comments, titles and footers."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from onedie.formats.cells import heading_of, is_roll, items_of, read_row
-from onedie.formats.columns import ROWS_TO_JUDGE_BY, Columns, named_column
-from onedie.formats.decoding import fold
-from onedie.formats.frames import footers_start, is_footer
+from onedie.errors import UnreadableRolls
+from onedie.formats.cells import ROLL_CELL, fold, heading_of, is_roll, items_of
+from onedie.formats.columns import Columns, named_column
+from onedie.formats.frames import figure_in, is_footer, is_title
+from onedie.formats.messages import UnreadableTable, unreadable
+from onedie.formats.records import ROLLS, Reading, Row, Table, WrittenRoll
+from onedie.formats.tokens import has_other_words
 from onedie.formats.vocabulary import (
     COUNTER_HEADINGS,
     COUNTING_HEADINGS,
-    DIE_FACES,
-    FOOTER_WORDS,
+    FIGURES,
     GUESS_HEADINGS,
+    GUESS_WORDS,
+    NAMES,
+    OTHER_HEADINGS,
     PLAYER_HEADINGS,
+    ROLL_HEADINGS,
     SPREADSHEET_ERROR,
-    Line,
-    Reading,
-    Row,
-    Table,
-    counts_up,
-    unreadable,
+    TITLE_WORDS,
 )
-from onedie.rules.terms import FACES
-
-# -3.5 or [3, 5]
-_BARE = re.compile(rf"[-0-9.,\[\] {DIE_FACES}]*")
+from onedie.rules.terms import Guess
 
 
 def read_table(table: Table, column: str | None = None) -> Reading:
-    """The rolls in the column that is named, or else in the only one that can hold them."""
-    names = [heading_of(heading) for heading in table.headings]
-    # A footer's label stands in the counter's column, or else first in its row.
-    counter = next((i for i, name in enumerate(names) if name in COUNTER_HEADINGS), 0)
-    end = footers_start(
-        [next(_labels_in(row, [counter, *range(len(row.cells))]), "") for row in table.rows]
-    )
-    comments = {row.line for row in table.rows if table.is_headed and _is_comment(row)}
-    rows = [row for row in table.rows[:end] if row.line not in comments]
+    """The rolls in the column that is named, or else in the only one that can hold them.
+
+    If the table has several columns, the error is an UnreadableTable, which lists them.
+    """
+    try:
+        return _read(table, column)
+    except UnreadableRolls as error:
+        if len(table.headings) < 2 or not table.rows:
+            raise
+        raise UnreadableTable(error, table) from None
+
+
+def read_row(row: Row, column: int, guess_columns: list[int]) -> WrittenRoll:
+    """The row's roll, with the guess beside it or in these columns. Refuses anything else."""
+    cell = row.cell(column)
+    if not cell:
+        raise unreadable(row.line, "no_roll")
+    match = ROLL_CELL.fullmatch(cell)
+    if match is None or not is_roll(cell):
+        raise unreadable(row.line, "not_a_face", cell)
+    guesses = set[Guess]()
+    for word in (*match.group(1, 3), *map(row.cell, guess_columns)):
+        if word and word not in ("-", "–", "—"):
+            if fold(word) not in GUESS_WORDS:
+                raise unreadable(row.line, "not_a_guess", word)
+            guesses.add(GUESS_WORDS[fold(word)])
+    if len(guesses) > 1:
+        raise unreadable(row.line, "two_guesses")
+    return ROLLS[match[2], guesses.pop() if guesses else None]
+
+
+def _read(table: Table, column: str | None) -> Reading:
+    names = list(map(heading_of, table.headings))
+    is_aside = _is_comment if table.is_headed else _is_subtitle
+    passed, rows = list(filter(is_aside, table.rows)), [r for r in table.rows if not is_aside(r)]
+    rows, below = _split_off_footers(rows, names)
     if not rows:
         raise unreadable(table.line, "no_rolls")
-    judged = table._replace(rows=rows)
-    chosen = Columns(judged).of_rolls() if column is None else named_column(judged, column)
+    columns = Columns(table._replace(rows=rows))
+    chosen = columns.of_rolls() if column is None else named_column(table, column)
     if table.is_headed and re.fullmatch("[1-9][0-9]?", names[chosen]):
         # What was taken for headings is a first row with an impossible roll.
         raise unreadable(table.line, "not_a_face", names[chosen])
-    guesses = [i for i, name in enumerate(names) if name in GUESS_HEADINGS and table.is_headed]
-    if len(guesses) > 1:
-        raise unreadable(table.line, "two_guess_columns")
-
-    passed = table.rows[end:]
-    for row in table.rows[:end]:
-        if row.line in comments:
-            if len(row.cells) == len(names) and is_roll(row.cell(chosen)):
-                raise unreadable(row.line, "comment_or_row")
-            passed.append(row)
-        elif any(row.cells[len(names) :]):
+    for row in passed if table.is_headed else ():
+        if len(row.cells) == len(names) and is_roll(row.cell(chosen)):
+            raise unreadable(row.line, "comment_or_row")
+    for row in rows:
+        if any(row.cells[len(names) :]):
             raise unreadable(row.line, "too_many_cells")
-    _refuse_doubtful_footers(rows, names, chosen)
-    rows = _in_counted_order(rows, names, chosen)
-    if not table.is_headed and column is None:
-        _refuse_gaps(rows, names, chosen)
-    rolls = [
+
+    while column and len(rows) > 1 and _is_past_the_end(rows[-1], rows[-2], chosen):
+        passed.append(rows.pop())
+    if not table.is_headed and (title := _title_among(rows, names, chosen)):
+        passed.append(title)
+        rows = rows[1:]
+    guesses = _guess_columns(columns)
+    _refuse_odd_rows(rows, names, chosen, table.is_headed)
+    rolls = _rolls_in(_in_counted_order(rows, columns, chosen, column is None), chosen, guesses)
+    for row in below:
+        label, number = _label_of(row, names), row.cell(chosen) if any(row.cells[1:]) else ""
+        is_name = figure_in(label) in NAMES and is_roll(number)
+        is_odd = not is_name or row in _with_own_label([*rows, row], names, chosen)
+        if is_odd != is_footer(label, rolls, number):
+            raise unreadable(row.line, "footer_or_row")
+        if is_odd:
+            passed.append(row)
+        else:
+            rolls += _rolls_in([row], chosen, guesses)
+    others = [h for i, h in enumerate(table.headings) if h and i not in (chosen, *guesses)]
+    lines = sorted(table.other_lines + [row.as_line() for row in passed])
+    return Reading(rolls, lines, others, table, chosen)
+
+
+def _rolls_in(rows: list[Row], column: int, guesses: list[int]) -> list[WrittenRoll]:
+    return [
         read_row(Row(row.line, [item, *map(row.cell, guesses)]), 0, [1] if guesses else [])
         for row in rows
-        for item in items_of(row.cell(chosen))
+        for item in items_of(row.cell(column))
     ]
-    others = [name for i, name in enumerate(names) if name and i not in (chosen, *guesses)]
-    lines = [Line(row.line, " ".join(filter(None, row.cells))) for row in passed]
-    return Reading(rolls, sorted(table.other_lines + lines), others)
 
 
-def is_log(table: Table) -> bool:
-    """Whether each row has a label, a time or a count that goes past the faces.
-
-    Other bare numbers are rather a list with a mistake.
-    """
-    rows = table.rows[:ROWS_TO_JUDGE_BY]
-    labels = ([c for c in row.cells if not _BARE.fullmatch(c) and not is_roll(c)] for row in rows)
-    if all(labels):
-        return True
-    columns = Columns(table)
-    return columns.is_timed or (bool(columns.counters) and len(rows) > len(FACES))
+def _guess_columns(columns: Columns) -> list[int]:
+    if columns.table.is_headed:
+        found = [i for i, name in enumerate(columns.names) if name in GUESS_HEADINGS]
+    else:
+        words = [set(map(fold, filter(None, cells))) for cells in columns.cells]
+        found = [i for i, each in enumerate(words) if each and each <= GUESS_WORDS.keys()]
+    if len(found) > 1:
+        raise unreadable(columns.table.line, "two_guess_columns")
+    return found
 
 
 def _is_comment(row: Row) -> bool:
     first = row.cells[0]
-    if SPREADSHEET_ERROR.fullmatch(first):
-        return False
     # "#1" numbers its row.
-    return first.startswith("#") and not (first[1:].isdigit() and any(row.cells[1:]))
+    is_number = first[1:].isdigit() and any(row.cells[1:])
+    return first.startswith("#") and not is_number and not SPREADSHEET_ERROR.fullmatch(first)
 
 
-def _labels_in(row: Row, columns: Iterable[int]) -> Iterator[str]:
-    """The filled cells. A note such as "sum is 7" is no label, unless it is the whole row."""
-    is_alone = sum(map(bool, row.cells)) == 1
-    cells = filter(None, map(row.cell, columns))
-    return ("" if not is_alone and re.search("[0-9]", cell) else cell for cell in cells)
+def _is_subtitle(row: Row) -> bool:
+    """Whether it is "Round 2" or the like."""
+    filled = list(filter(None, row.cells))
+    return len(filled) == 2 and fold(filled[0]) in TITLE_WORDS - NAMES
 
 
-def _refuse_doubtful_footers(rows: list[Row], names: list[str], column: int) -> None:
-    """A row with a label beside its number, or a last one that the counter has not counted."""
-    doubtful = [row for row in rows if any(map(is_footer, _labels_in(row, range(column))))]
+def _is_past_the_end(row: Row, above: Row, column: int) -> bool:
+    """Whether the column has ended, and the row only goes on with its longer neighbours."""
+    return not row.cell(column) and all(above.cell(i) for i, c in enumerate(row.cells) if c)
+
+
+def _label_of(row: Row, names: list[str]) -> str:
+    """The cell under the counter's heading, or else the first. A note with a number is no label."""
+    counter = next((i for i, name in enumerate(names[:10]) if name in COUNTER_HEADINGS), 0)
+    label = row.cell(counter) or next(filter(None, row.cells), "")
+    return "" if sum(map(bool, row.cells)) > 1 and re.search("[0-9]", label) else label
+
+
+def _split_off_footers(rows: list[Row], names: list[str]) -> tuple[list[Row], list[Row]]:
+    """The rows of rolls, and the last ones that may be footers. A label that repeats is a name."""
+    labels, end = [_label_of(row, names) for row in rows], len(rows)
+    seen = Counter(labels)
+    while end > 1 and seen[label := labels[end - 1]] == 1:
+        is_alone = sum(map(bool, rows[end - 1].cells)) == 1 and not label.startswith(("#", "="))
+        if not (figure_in(label) or (is_alone and has_other_words(label) and is_title(label))):
+            break
+        end -= 1
+    return rows[:end], rows[end:]
+
+
+def _with_own_label(rows: list[Row], names: list[str], column: int) -> list[Row]:
+    """Where the rows' labels repeat, the few rows that have a label of their own."""
+    found = []
+    for i in range(min(column, 3)):
+        if names[i] in {"", *PLAYER_HEADINGS, *COUNTING_HEADINGS} or rows[0].cell(i).isdigit():
+            labels = [re.sub("[0-9][0-9.:,]*", "0", fold(row.cell(i))) for row in rows]
+            counts = Counter(labels)
+            own = [n for n, label in enumerate(labels) if counts[label] == 1]
+            # Until the second round is over, players too have been seen only once.
+            is_settled = max(counts.values()) > 2 or set(own) <= {0, len(rows) - 1}
+            found += [rows[n] for n in own if is_settled and len(own) < min(3, len(rows))]
+    return found
+
+
+def _title_among(rows: list[Row], names: list[str], column: int) -> Row | None:
+    """The first row, if it is a title such as "June 5" above "Bo 3". Refuses one that may be."""
+    first, label = rows[0], rows[0].cells[:column]
+    if not is_title(first.as_line().text) or any(r.cells[:column] == label for r in rows[1:]):
+        return None
+    if first in _with_own_label(rows, names, column):
+        return first
+    if column == 1:
+        raise unreadable(first.line, "other_shape")
+    return None
+
+
+def _refuse_odd_rows(rows: list[Row], names: list[str], column: int, is_headed: bool) -> None:
+    """Refuses a row that is labelled as a figure or as points, or unlike the others."""
+    odd = [row for row in _with_own_label(rows, names, column) if row is rows[-1] or not is_headed]
+    for row in rows if column else ():
+        label = _label_of(row, names)
+        is_points = not is_headed and column == 1 and fold(label) in OTHER_HEADINGS
+        if is_points or figure_in(label) not in (None, *NAMES):
+            odd.append(row)
     last = [fold(cell).strip(":") for cell in rows[-1].cells if cell]
-    if len(last) == 2 and last[1] in FOOTER_WORDS:
-        doubtful.append(rows[-1])
-    counted = [row.cells[0] for row in rows if row.cells[0].isdigit()]
-    if column and len(counted) > max(1, len(rows) - 4) and counts_up(counted):
-        doubtful += [row for row in rows[len(counted) :] if not row.cells[0].isdigit()]
-    for i in [i for i in range(column) if names[i] in {"", *PLAYER_HEADINGS}][:3]:
-        label, above = rows[-1].cell(i), Counter(row.cell(i) for row in rows[:-1])
-        # No name, or a new one after the players have all had two turns, or one under a margin.
-        is_settled = list(above) == [""] or ("" not in above and 1 not in above.values())
-        if len(rows) > 2 and is_settled and label not in above and not re.search("[0-9]", label):
-            doubtful.append(rows[-1])
-    if doubtful:
-        raise unreadable(doubtful[0].line, "footer_or_row")
+    if len(last) == 2 and last[1] in FIGURES.keys() - NAMES:
+        odd.append(rows[-1])
+    if odd:
+        is_low = is_headed or min(odd) is rows[-1]
+        raise unreadable(min(odd).line, "footer_or_row" if is_low else "other_shape")
 
 
-def _in_counted_order(rows: list[Row], names: list[str], column: int) -> list[Row]:
-    """Rows that were sorted by something else go back in the order of their numbers."""
-    for i in [i for i, name in enumerate(names) if name in COUNTING_HEADINGS and i != column][:3]:
-        ordered = sorted(rows, key=lambda row: row.cell(i).zfill(9))
-        if counts_up([row.cell(i) for row in ordered]):
-            return ordered
+def _in_counted_order(rows: list[Row], columns: Columns, chosen: int, is_strict: bool) -> list[Row]:
+    """The rows in their counter's order. If `is_strict`, a gap in a counter is refused."""
+    named = {i for i, name in enumerate(columns.names) if name in COUNTER_HEADINGS}
+    ordering = named | {i for i in columns.counters if columns.names[i] in ROLL_HEADINGS}
+    for i in sorted((named | columns.counters) - {chosen})[:3]:
+        if not all(re.fullmatch("[0-9]{1,9}", row.cell(i)) for row in rows):
+            continue
+        numbered = [(int(row.cell(i)), row) for row in rows]
+        if i in ordering and len(dict(numbered)) == len(rows):
+            numbered.sort()
+        # A counter may also stand still, or start again.
+        gaps = [row for (a, _), (b, row) in pairwise(numbered) if b > 1 and b not in (a, a + 1)]
+        is_counter = i in ordering or len(gaps) * 4 < len(rows)
+        if gaps and is_strict and is_counter and columns.names[i] != "id":
+            raise unreadable(gaps[0].line, "numbering")
+        if not gaps and i in ordering and len(dict(numbered)) == len(rows):
+            return [row for _, row in numbered]
     return rows
-
-
-def _refuse_gaps(rows: list[Row], names: list[str], column: int) -> None:
-    """A log's counter may stand still or start again, but a jump means that a line is lost."""
-    for i, name in enumerate(names):
-        start = [row.cell(i) for row in rows[:ROWS_TO_JUDGE_BY]]
-        if i != column and (name in COUNTING_HEADINGS or counts_up(start)):
-            for before, row in pairwise(rows):
-                pair = before.cell(i), row.cell(i)
-                are_numbers = all(re.fullmatch("[0-9]{1,9}", cell) for cell in pair)
-                if are_numbers and int(pair[1]) > int(pair[0]) + 1:
-                    raise unreadable(row.line, "numbering")

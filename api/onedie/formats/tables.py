@@ -2,29 +2,22 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from onedie.formats.cells import heading_of, is_roll
-from onedie.formats.columns import ROWS_TO_JUDGE_BY
-from onedie.formats.frames import has_other_words, has_unexplained_face
-from onedie.formats.vocabulary import (
-    DIE_FACES,
-    KNOWN_HEADINGS,
-    ROLL_COLUMNS,
-    Line,
-    Row,
-    Table,
-    unreadable,
-)
+from onedie.formats.cells import counts_up, heading_of, is_roll
+from onedie.formats.columns import ROWS_TO_JUDGE_BY, tells_time
+from onedie.formats.frames import has_unexplained_face
+from onedie.formats.messages import unreadable
+from onedie.formats.records import Line, Row, Table
+from onedie.formats.tokens import has_other_words, is_bare
+from onedie.formats.vocabulary import DIE_FACES, KNOWN_HEADINGS, ROLL_COLUMNS
+from onedie.rules.terms import FACES
 
 MAX_LINES_ABOVE_HEADINGS = 50
 
-# 3, 5; 2
-_ONLY_ROLLS = re.compile(rf"[\s,;]*[1-6{DIE_FACES}][1-6{DIE_FACES}\s,;]*")
-# Opening roll;4
-_ROLL_WORD = re.compile(r"\b(?:open|start|first|roll\b|throw\b|åpn|første)", re.IGNORECASE)
 # #, rolled, 1d6 or 🎲
 LABEL_WORD = re.compile(r"[^\W_]+|[#\U0001f300-\U0001faff]")
 # 14
@@ -49,56 +42,68 @@ def headed_table(
         # "Dice, Friday" above "3, 5, 2" is a title above a list.
         return None
     above = [Line(n, text) for n, text in enumerate(lines[: headings.line - 1], 1)]
-    for number, text in above:
-        names_a_roll = _ROLL_WORD.search(text) and has_unexplained_face(text.partition("#")[0])
-        if _ONLY_ROLLS.fullmatch(text) or names_a_roll:
-            raise unreadable(number, "above_headings")
     written = split(lines[headings.line - 1], headings.separator)
-    return Table(headings.line, written, rows, [line for line in above if line.text.strip(" \t;,")])
-
-
-def table_under(title: Line, lines: list[Line], separators: str) -> Table | None:
-    """As many names as the lines below have cells make a table, in whatever language.
-
-    None if `title` is only a title.
-    """
-    for separator in (*separators, None):
-        names = split(title.text, separator)
-        if len(names) < 2 or (sum(map(bool, names)) < 2 and names[0]):
-            continue
-        rows = _rows_of(lines, separator)
-        if not rows:
-            continue
-        if separator:
-            is_table = len(rows[0].cells) == len(names)
-        else:
-            # "Game 3" is no row of names, and "1. 3" or "352 644" no row of a table.
-            cells = [cell for row in rows for cell in row.cells]
-            is_grid = len(rows) > 1 and all(len(row.cells) == len(names) for row in rows)
-            is_table = is_grid and all(map(_SHORT_NUMBER.fullmatch, cells))
-            is_table = is_table and not any(map(str.isdigit, names))
-        if is_table:
-            # The "rolls" of "My rolls" heads no column of its own.
-            looked_up = set(map(heading_of, names))
-            is_phrase = looked_up & ROLL_COLUMNS and looked_up - KNOWN_HEADINGS and not separator
-            return Table(title.number, names, rows, [], is_headed=not is_phrase)
-    return None
+    return Table(headings.line, written, rows, _as_titles(above))
 
 
 def separated_table(lines: list[Line], separators: str) -> Table | None:
-    """Lines with a roll among the same number of cells. The first may hold headings."""
+    """The lines from the first that has a roll among the usual number of cells.
+
+    The line above them holds the headings, in whatever language, if it has as many cells.
+    """
     for separator in separators:
-        rows = _rows_of(lines, separator) if lines and separator in lines[0].text else []
-        if len(rows) < 2 or len({len(row.cells) for row in rows}) > 1 or len(rows[0].cells) < 2:
+        rows = [Row(n, split(text, separator) or [text], text) for n, text in lines]
+        widths = [len(row.cells) if any(map(is_roll, row.cells)) else 0 for row in rows]
+        width, count = next(iter(Counter(filter(None, widths)).most_common()), (0, 0))
+        if width < 2:
             continue
-        first = rows[0]
+        start = widths.index(width)
         # The commas of "got 3, 5, 2" part no cells.
-        is_sentence = any(has_other_words(c) and has_unexplained_face(c) for c in rows[1].cells)
-        if any(map(is_roll, rows[1].cells)) and not is_sentence:
-            if all(has_other_words(cell) or not cell for cell in first.cells):
-                return Table(first.line, first.cells, rows[1:], [])
-            return Table(first.line, labels_of(rows), rows, [], is_headed=False)
+        if any(has_other_words(cell) and has_unexplained_face(cell) for cell in rows[start].cells):
+            continue
+        labels = {row.cells[0] for row in rows[start:]} - {""}
+        while start and ((label := rows[start - 1].cells[0]) in labels or label.isdigit()):
+            start -= 1
+        names, body = rows[start - 1].cells if start else [], rows[start:]
+        if len(names) == width and any(names[1:]):
+            return Table(rows[start - 1].line, names, body, _as_titles(lines[: start - 1]))
+        # People type "3, 5, 2", and a spreadsheet writes "3,5,2" with as many cells on each line.
+        is_saved = not re.search(r"[,;] |\[", body[0].text) and set(widths[start:]) <= {0, width}
+        has_columns = is_saved and sum(map(is_roll, body[0].cells[:9])) + _counts(body) > 1
+        if count > 1 and (has_columns or not is_bare(body[0].text)):
+            headings = labels_of([row for row in body if len(row.cells) == width])
+            return Table(body[0].line, headings, body, _as_titles(lines[:start]), is_headed=False)
     return None
+
+
+def spaced_table(titles: list[Line], lines: list[Line]) -> Table | None:
+    """Lines of as many numbers each, under as many names or with a counter in front."""
+    rows = [Row(n, [cell.strip('",;') for cell in text.split()], text) for n, text in lines]
+    width, names = len(rows[0].cells), titles[-1].text.split() if titles else []
+    if len(rows) < 2 or width < 2 or any(len(row.cells) != width for row in rows):
+        return None
+    # "Game 3" is no row of names, and "1. 3" or "352 644" no row of a table.
+    is_short = all(_SHORT_NUMBER.fullmatch(cell) for row in rows for cell in row.cells)
+    if is_short and len(names) == width and not any(map(str.isdigit, names)):
+        # The "die" of "Red die" heads no column of its own.
+        looked_up = set(map(heading_of, names))
+        is_phrase = looked_up & ROLL_COLUMNS and looked_up - KNOWN_HEADINGS
+        return Table(titles[-1].number, names, rows, titles[:-1], is_headed=not is_phrase)
+    return Table(rows[0].line, [""] * width, rows, titles, False) if _counts(rows) else None
+
+
+def _counts(rows: list[Row]) -> bool:
+    """Whether the first column plainly counts the rows or tells the time, beside some rolls."""
+    firsts = [row.cells[0] for row in rows[:ROWS_TO_JUDGE_BY] if any(map(is_roll, row.cells[1:]))]
+    is_counter = counts_up(firsts) and (len(firsts) > len(FACES) or "0" in firsts)
+    return len(firsts) > 1 and (is_counter or tells_time(firsts))
+
+
+def _as_titles(lines: list[Line]) -> list[Line]:
+    for number, text in lines:
+        if has_unexplained_face(text.partition("#")[0]):
+            raise unreadable(number, "above_headings")
+    return [line for line in lines if line.text.strip(" \t;,")]
 
 
 def rows_under(lines: list[str], start: int, separator: str) -> Iterator[Row]:
@@ -123,32 +128,22 @@ def rows_under(lines: list[str], start: int, separator: str) -> Iterator[Row]:
 
 
 def labels_of(rows: list[Row]) -> list[str]:
-    """For each column, the word that stands before it in every row, or ""."""
-    rows = rows[:ROWS_TO_JUDGE_BY]
-    before = (
-        {
-            "".join([w for w in LABEL_WORD.findall(cell[-40:]) if not w.isdigit()][-1:])
-            for cell in cells
-        }
-        for cells in zip(*(["", *row.cells[:-1]] for row in rows), strict=True)
-    )
-    return [words.pop() if len(words) == 1 else "" for words in before]
+    """For each column, the word that stands before it in most rows, or ""."""
+    rows, labels = rows[:ROWS_TO_JUDGE_BY], []
+    for cells in zip(*(["", *row.cells[:-1]] for row in rows), strict=True):
+        words = ([w for w in LABEL_WORD.findall(cell[-40:]) if not w.isdigit()] for cell in cells)
+        word, count = Counter("".join(each[-1:]) for each in words).most_common(1)[0]
+        labels.append(word if count > 0.7 * len(rows) else "")
+    return labels
 
 
-def split(line: str, separator: str | None) -> list[str]:
-    """The cells of one line. With no separator, spaces part them."""
-    if separator is None:
-        return [cell.strip('"') for cell in line.split()]
+def split(line: str, separator: str) -> list[str]:
+    """The cells of one line, or none if it is no line of CSV."""
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except (csv.Error, ValueError):
         return []
     return [cell.strip() for cell in cells]
-
-
-def _rows_of(lines: list[Line], separator: str | None) -> list[Row]:
-    rows = (Row(line.number, split(line.text, separator) or [line.text]) for line in lines)
-    return [row for row in rows if any(row.cells)]
 
 
 def _find_headings(lines: list[str], separators: str, wanted: Collection[str]) -> _Headings | None:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from onedie.formats.decoding import fold
-from onedie.formats.vocabulary import DIE_FACES, GUESS_WORDS, ROLLS, WrittenRoll, unreadable
+from onedie.formats.cells import TIME, fold
+from onedie.formats.messages import unreadable
+from onedie.formats.records import ROLLS, WrittenRoll
+from onedie.formats.vocabulary import DIE_FACES, GUESS_WORDS
 from onedie.rules.terms import Guess
 
 # høyere, or ↑
@@ -35,7 +37,20 @@ class _Token(NamedTuple):
     distance: int
 
 
+def has_other_words(text: str) -> bool:
+    """Whether it has a word that a list of rolls and guesses would not have."""
+    words = (fold(word) for word in WORD.findall(text))
+    return any(word not in GUESS_WORDS and word not in JOINING_WORDS for word in words)
+
+
+def is_bare(text: str) -> bool:
+    """Whether it has only numbers, guesses and punctuation."""
+    has_others = any(token.lastgroup == "other" for token in _TOKEN.finditer(text))
+    return not (has_others or has_other_words(text) or TIME.search(text))
+
+
 def rolls_in(lines: Iterable[tuple[int, str]]) -> list[WrittenRoll]:
+    """The rolls on these numbered lines, read across. Refuses anything else on them."""
     tokens = [token for number, text in lines for token in _tokens(number, text)]
     _refuse_doubtful_groups([token for token in tokens if not token.guess])
     guesses = _assign_guesses(tokens)

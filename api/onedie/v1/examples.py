@@ -123,7 +123,7 @@ def reply_examples() -> dict[str, object]:
         serializers.group(group),
         serializers.created_group(group, "group_(a secret)", _SITE),
         _STATS,
-        replies.ParsedRolls(read_rolls(_TYPED.encode())),
+        replies.ParsedRolls(read_rolls(_TYPED.encode()), []),
         replies.History([serializers.history_entry(last_roll)], None),
     ]
     throws = throws_heading("en") + throws_of(stored, "en")

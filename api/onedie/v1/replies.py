@@ -204,10 +204,19 @@ class VariantList:
 
 
 @dataclass(slots=True)
+class PassedOver:
+    """A line that gave no roll, or the other columns under a line of headings."""
+
+    line: int
+    text: str
+
+
+@dataclass(slots=True)
 class ParsedRolls:
     """The rolls that a file holds, in order."""
 
     rolls: list[WrittenRoll]
+    passed_over: Annotated[list[PassedOver], Field(description="The first 100, in order.")]
     play: Annotated[
         WrittenPlay | None, Field(description="Null unless the file is one that onedie exported.")
     ] = None

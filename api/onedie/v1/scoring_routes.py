@@ -7,6 +7,7 @@ from fastapi import Path, Query, Request
 from starlette.responses import Response, StreamingResponse
 
 from onedie import errors, rules
+from onedie.formats.messages import passed_over
 from onedie.odds import Odds
 from onedie.rules.position import Explain
 from onedie.rules.validation_errors import validate
@@ -105,15 +106,16 @@ async def read_typed_rolls(
     """
     content = await read_body(request)
     reading = await services_of(request).read_file(content, wanted.column or None)
-    play = reading.position and reading.position.as_play()
+    told = [replies.PassedOver(*line) for line in passed_over(reading)]
+    rest = {"play": reading.position and reading.position.as_play(), "passed_over": told}
     if len(reading.rolls) <= _ROLLS_AT_A_TIME:
-        return reply({"rolls": reading.rolls, "play": play})
+        return reply({"rolls": reading.rolls, **rest})
 
     def pieces() -> Iterator[bytes]:
         for start in range(0, len(reading.rolls), _ROLLS_AT_A_TIME):
             without_brackets = as_json(reading.rolls[start : start + _ROLLS_AT_A_TIME])[1:-1]
             yield (b"," if start else b'{"rolls":[') + without_brackets
-        yield b'],"play":%b}' % as_json(play)
+        yield b"]," + as_json(rest)[1:]
 
     return StreamingResponse(paced(pieces()), media_type="application/json")
 

@@ -18,6 +18,7 @@ from onedie.storage.rankings import Rankings
 from onedie.web.cpu_pool import CpuPool
 from onedie.web.limits import Limits
 from onedie.web.metrics import Metrics
+from onedie.wording import Language
 
 # Reading this much takes less time than handing it to a thread.
 _SMALL_FILE = 1024
@@ -38,6 +39,8 @@ class Services:
         self._recent_odds: dict[Position, asyncio.Task[odds.Odds]] = {}
         self._odds_by_setup: dict[Setup, odds.Odds] = {}
         self._reading = CpuPool("files")
+        # Apart, since one of these may take its whole time limit.
+        self._workbooks = CpuPool("workbooks")
 
     async def odds_of(self, position: Position) -> odds.Odds:
         """Every phone at a table asks within a moment, so they share one answer."""
@@ -68,14 +71,19 @@ class Services:
     async def read_file(self, content: bytes | str, column: str | None = None) -> formats.Reading:
         if len(content) <= _SMALL_FILE and not is_packed(content):
             return formats.read(content, column)
-        return await self._reading.run(partial(formats.read, column=column), content)
+        return await self._pool_for(content).run(partial(formats.read, column=column), content)
 
-    async def text_of_file(self, content: bytes) -> str:
-        return "\r\n".join(await self._reading.run(lines_of, content))
+    async def text_of_file(self, content: bytes, language: Language) -> str:
+        lines = await self._pool_for(content).run(partial(lines_of, language=language), content)
+        return "\r\n".join(lines)
+
+    def _pool_for(self, content: bytes | str) -> CpuPool:
+        return self._workbooks if is_packed(content) else self._reading
 
     async def close(self) -> None:
         self._odds.close()
         self._reading.close()
+        self._workbooks.close()
         await self.games.close()
 
 

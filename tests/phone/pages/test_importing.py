@@ -62,3 +62,18 @@ def test_the_day_of_play(phone):
         assert abs(datetime.now(UTC) - datetime.fromisoformat(played_at(day))).days == 0
     for day in ("5/6", "0026-06-05"):
         assert "Give the day as a date" in sent_again(phone, page, **form, played_on=day).text
+
+
+def test_the_columns_are_offered_after_a_reading_and_after_any_refusal(phone):
+    page = upload(phone, b"Value,Spare\n3,1\n5,6")
+    assert (hidden_fields(page)["rolls"], page.text.count('name="column"')) == ("3 5", 2)
+    assert "Spare" in page.text
+    page = sent_again(phone, page, column=2)
+    assert hidden_fields(page)["rolls"] == hidden_fields(sent_again(phone, page))["rolls"] == "1 6"
+    assert hidden_fields(sent_again(phone, page, text="4 2"))["rolls"] == "4 2"
+    assert upload(phone, b"Value,Spare\n7,1\n5,6").text.count('name="column"') == 2
+
+    pupils = ",".join(f"Pupil {chr(65 + n)}" for n in range(30))
+    whole_class = upload(phone, f"{pupils}\n{','.join('3' * 30)}".encode()).text
+    assert whole_class.count('name="column"') == 30 and "order they were" not in whole_class
+    assert "order they were thrown" in upload(phone, b"Al,Bo\n3,1\n5,6").text

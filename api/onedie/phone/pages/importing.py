@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from onedie.errors import InvalidRequest, Mistake, Refusal, TooLarge, UnreadableRolls
 from onedie.formats import MAX_BYTES, Reading
-from onedie.formats.vocabulary import UnclearColumn
+from onedie.formats.messages import MAX_COLUMNS_LISTED
 from onedie.games.access.keys import digest
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
@@ -46,7 +46,10 @@ async def read_written_rolls(context: PageContext) -> Response:
         return context.go_to("/")
     typed = form_sent(context) if "variant" in context.sent else None
     column = "" if content else context.text("column") or context.text("column_before")
-    stated, table = context.text("stated"), None
+    # A column that was chosen may hold something else in another text.
+    if "column" not in context.sent and digest(text.partition("\n")[0]) != context.text("top"):
+        column = ""
+    stated = context.text("stated")
     try:
         if content and text.strip() and "shown" not in context.sent:
             raise InvalidRequest([Mistake("", "Give text or a file.", "text_and_file")])
@@ -54,14 +57,8 @@ async def read_written_rolls(context: PageContext) -> Response:
             raise TooLarge("The file is over the limit.")
         if content:
             # The file's text goes into the box, where it can be edited.
-            text = await context.services.text_of_file(content)
-        try:
-            reading = await context.services.read_file(text)
-        except UnclearColumn as unclear:
-            table = unclear.table
-            if not column:
-                raise
-            reading = await context.services.read_file(text, column)
+            text = await context.services.text_of_file(content, context.language)
+        reading = await context.services.read_file(text, column or None)
         if len(reading.rolls) > MAX_THROWS:
             raise InvalidRequest([Mistake("", "Too many for one game.", "too_many_throws")])
     except Refusal as refusal:
@@ -75,8 +72,9 @@ async def read_written_rolls(context: PageContext) -> Response:
             text=text,
             typed=typed,
             stated=stated,
-            table=table,
-            column=column if table else "",
+            table=getattr(refusal, "table", None),
+            may_be_players=getattr(refusal, "may_be_players", False),
+            **_choice(text, column),
             data={"line": getattr(refusal, "line", None) if is_in_box else None},
         )
 
@@ -95,10 +93,16 @@ async def read_written_rolls(context: PageContext) -> Response:
         reading=reading,
         typed=typed,
         stated=digest(str(reading.settings)),
-        table=table,
-        column=column if table else "",
+        table=reading.table if reading.table and reading.table.headings[1:] else None,
+        **_choice(text, column),
         groups=await open_groups(context),
     )
+
+
+def _choice(text: str, column: str) -> dict[str, object]:
+    """What the picker needs. The first line tells whether a later text is the same table."""
+    top = digest(text.partition("\n")[0])
+    return {"column": column, "top": top, "most_columns": MAX_COLUMNS_LISTED}
 
 
 def _with_reading(typed: Form, reading: Reading, stated_before: str) -> Form:

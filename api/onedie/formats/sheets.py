@@ -1,0 +1,113 @@
+"""A program that reads a workbook on standard input, and prints its visible sheets as JSON.
+
+Each sheet is its name, its CSV, and whether it hides rows. In the place of the list, a string names
+the cause of a failure. It imports nothing from onedie, so that it starts quickly.
+"""
+
+import csv
+import io
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, time
+from typing import Any
+from zipfile import ZipFile
+
+MAX_MEMORY = 256 * 1024 * 1024
+# It ends the process even if its parent has been killed.
+MAX_PROCESSOR_SECONDS = 10
+
+# A part that only this other kind of packed file has.
+_OTHER_KINDS = {
+    "content.xml": "open_document",
+    "Index/Document.iwa": "numbers",
+    "Index.zip": "numbers",
+    "word/document.xml": "document",
+}
+# Strict Open XML differs in the names of its namespaces, which openpyxl does not know.
+_STRICT = re.compile(rb"purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/")
+
+
+def sheets_in(content: bytes, room: int) -> str | list[tuple[str, str, bool]]:
+    """What the program prints. The sheets' CSV may take `room` characters in all."""
+    from openpyxl import load_workbook
+
+    with ZipFile(io.BytesIO(content)) as packed, ZipFile(file := io.BytesIO(), "w") as usual:
+        for name in packed.namelist():
+            if name in _OTHER_KINDS:
+                return _OTHER_KINDS[name]
+            if name.endswith((".xml", ".rels")):
+                xml = _STRICT.sub(rb"schemas.openxmlformats.org/\1/2006/", packed.read(name))
+                usual.writestr(name, xml)
+    written, saved = (load_workbook(file, read_only=True, data_only=d) for d in (False, True))
+    found = []
+    for sheet, values in zip(written.worksheets, saved.worksheets, strict=True):
+        if sheet.sheet_state == "visible" and (rows := dict(_rows_of(sheet, values))):
+            width, out = max(map(len, rows.values())), io.StringIO()
+            for number in range(1, max(rows) + 1):
+                row = rows.get(number, [])
+                csv.writer(out).writerow(row and row + [""] * (width - len(row)))
+                if out.tell() > room:
+                    return "too_large"
+            room -= out.tell()
+            xml = sheet._get_source().read()  # type: ignore[attr-defined]
+            hides = re.search(rb'<(\w+:)?row [^<>]*hidden="[1t]', xml) is not None
+            found.append((sheet.title, out.getvalue(), hides))
+    return found
+
+
+def _rows_of(sheet: Any, values: Any) -> Iterator[tuple[int, list[str]]]:
+    """Each filled row by its number. A formula gives its saved value, unless it is a summary."""
+    # The extent that a sheet claims may be far too large, or too small.
+    sheet.reset_dimensions(), values.reset_dimensions()
+    for number, (cells, saved) in enumerate(zip(sheet.rows, values.rows, strict=True), 1):
+        row, has_summary = list[str](), False
+        for cell, value in zip(cells, saved, strict=True):
+            formula = str(getattr(cell.value, "text", cell.value)) if cell.data_type == "f" else ""
+            if formula and _is_summary(formula, cell):
+                row, has_summary = [*row, formula], True
+            elif formula and value.value is None and value.data_type == "n":
+                row.append("#UNSAVED!")
+            else:
+                row.append(_as_text(value.value))
+        while row and not row[-1]:
+            row.pop()
+        if has_summary and not any(map(str.isdigit, row)):
+            row = [f"# {' '.join(filter(None, row))}".replace(",", " ").replace('"', "'")]
+        if row:
+            yield number, row
+
+
+def _is_summary(formula: str, cell: Any) -> bool:
+    """Whether the formula takes in several cells above it in its column, as =MAX(B2:B9) does."""
+    rows = re.findall(rf"(?<![A-Z!])\$?{cell.column_letter}\$?([0-9]+)", formula)
+    return sum(int(row) < cell.row for row in rows) > 1
+
+
+def _as_text(value: object) -> str:
+    """The value on one line, so that an error's line is the sheet's row."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, datetime) and value.time() == time.min:
+        value = value.date()
+    return "" if value is None else " ".join(str(value).splitlines())
+
+
+if __name__ == "__main__":
+    # openpyxl would import it, and it reserves memory for each core.
+    sys.modules["numpy"] = None  # type: ignore[assignment]
+    with suppress(ImportError, ValueError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CPU, (MAX_PROCESSOR_SECONDS,) * 2)
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY,) * 2)
+    try:
+        result = sheets_in(sys.stdin.buffer.read(), int(sys.argv[1]))
+    except MemoryError:
+        result = "large_workbook"
+    except Exception:
+        # zipfile, zlib, the XML parser and openpyxl each have their own errors for a damaged file.
+        result = "workbook"
+    json.dump(result, sys.stdout)
