@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import func, select, update
 
-from onedie.storage import maintenance
+from onedie.storage import purging
 from onedie.storage.database import Database
 from onedie.storage.tables import GAMES, GROUPS, METADATA
 from tests.support.api import Api, new_key, ok, refused
@@ -75,7 +75,7 @@ def test_copy_moves_games_keys_and_receipts(sqlite_url, database_url):
 
 def test_purge_deletes_few_writes_at_a_time():
     versions = {"a": 3000, "b": 3000, "c": 41, "d": 41, "e": 3000}
-    assert list(maintenance._in_small_batches(versions)) == [["a"], ["b", "c", "d"], ["e"]]
+    assert list(purging._in_small_batches(versions)) == [["a"], ["b", "c", "d"], ["e"]]
 
 
 @pytest.mark.slow

@@ -10,8 +10,8 @@ import typer
 def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")]) -> None:
     """Copy the SQLite database, even while it is in use."""
     from onedie.settings import load_settings
+    from onedie.storage.backups import back_up
     from onedie.storage.database import Database
-    from onedie.storage.maintenance import back_up
 
     database = Database(load_settings().database_url)
     # Stopped as by Ctrl+C, the backup removes its partial file.

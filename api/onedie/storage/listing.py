@@ -1,0 +1,41 @@
+"""The operator's lists of games and groups, whoever made them."""
+
+from itertools import islice
+
+from sqlalchemy import func, select
+
+from onedie.rules.names import loose_likeness
+from onedie.storage.database import Database
+from onedie.storage.records import StoredGroup
+from onedie.storage.rows import seating_from
+from onedie.storage.tables import GAMES, GROUPS
+
+_ROWS_A_STATEMENT = 1000
+
+
+def newest_games(database: Database, name: str, group_id: str | None, limit: int) -> list[str]:
+    """The ids of the newest games, of this group if given, in which a name holds `name`."""
+    query = select(GAMES.c.id, GAMES.c.seating).order_by(GAMES.c.created_at.desc())
+    query = query.where(GAMES.c.group_id == group_id) if group_id else query
+    part = loose_likeness(name)
+    with (
+        database.explaining("read"),
+        database.snapshot() as connection,
+        connection.execute(query.execution_options(yield_per=_ROWS_A_STATEMENT)) as found,
+    ):
+        # Neither database knows the case of every letter.
+        matching = (
+            id
+            for id, seating in found
+            if any(part in loose_likeness(person.name) for person in seating_from(seating))
+        )
+        return list(islice(matching, limit))
+
+
+def newest_groups(database: Database) -> list[tuple[StoredGroup, int]]:
+    """Every group, with how many games it has."""
+    games = select(func.count()).where(GAMES.c.group_id == GROUPS.c.id).scalar_subquery()
+    query = select(*(GROUPS.c[name] for name in StoredGroup._fields), games)
+    with database.explaining("read"), database.reader.connect() as connection:
+        found = connection.execute(query.order_by(GROUPS.c.created_at.desc()))
+        return [(StoredGroup(*row[:-1]), row[-1]) for row in found]

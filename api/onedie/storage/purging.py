@@ -1,0 +1,91 @@
+"""Deleting the games and groups that nobody has touched for a while."""
+
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, delete, exists, func, select
+
+from onedie.storage.chains import close_chains
+from onedie.storage.database import Database
+from onedie.storage.deletions import forget_deletions, record_deletions
+from onedie.storage.migrate import require_current
+from onedie.storage.tables import GAMES, GROUPS, SERIES, WRITES
+
+# Small enough that a running server's writes wait only briefly for each.
+_WRITES_A_TRANSACTION = 4000
+_LEAST_PAUSE_SECONDS = 0.11
+
+
+class Idle(NamedTuple):
+    finished: int
+    unfinished: int
+    groups: int
+
+
+def count_idle(database: Database, since: datetime) -> Idle:
+    """How many games were last written before `since`, and how many groups have no later write."""
+    require_current(database)
+    query = select(GAMES.c.status, func.count()).where(GAMES.c.updated_at < since)
+    with database.explaining("read"), database.reader.connect() as connection:
+        counts = dict(connection.execute(query.group_by(GAMES.c.status)).all())
+        groups = connection.scalar(select(func.count()).where(_is_idle_group(since)))
+    finished = counts.pop("finished", 0)
+    return Idle(finished, sum(counts.values()), groups or 0)
+
+
+def delete_idle_groups(database: Database, since: datetime) -> int:
+    """Delete the groups in which nothing has been written since `since`. Gives how many."""
+    with database.explaining("purge"), database.writer.begin() as connection:
+        return connection.execute(delete(GROUPS).where(_is_idle_group(since))).rowcount
+
+
+def _is_idle_group(since: datetime) -> ColumnElement[bool]:
+    is_in_use = exists().where(GAMES.c.group_id == GROUPS.c.id, GAMES.c.updated_at >= since)
+    return (GROUPS.c.updated_at < since) & ~is_in_use
+
+
+def delete_idle(database: Database, since: datetime) -> int:
+    """Delete the games last written before `since`, a few at a time. Gives how many.
+
+    The record of the games that were deleted before `since` goes too.
+    """
+    require_current(database)
+    is_idle, deleted = GAMES.c.updated_at < since, 0
+    writes = select(func.count()).where(WRITES.c.game_id == GAMES.c.id).scalar_subquery()
+    query = select(GAMES.c.id, writes).where(is_idle).order_by(GAMES.c.id)
+    columns = (GAMES.c.id, GAMES.c.app, GAMES.c.group_id, GAMES.c.series_id)
+    with database.explaining("purge"):
+        with database.writer.begin() as connection:
+            forget_deletions(connection, since)
+        with database.reader.connect() as connection:
+            sizes = dict(connection.execute(query).all())
+        for ids in _in_small_batches(sizes):
+            started = time.monotonic()
+            with database.writer.begin() as connection:
+                # Asked again, since someone may have taken a game up in the meantime.
+                statement = delete(GAMES).where(GAMES.c.id.in_(ids), is_idle)
+                gone = connection.execute(statement.returning(*columns)).all()
+                deleted, series_ids = deleted + len(gone), {game.series_id for game in gone}
+                record_deletions(connection, gone)
+                close_chains(connection, series_ids, GAMES.c.version_floor)
+                is_in_use = exists().where(GAMES.c.series_id == SERIES.c.id)
+                connection.execute(delete(SERIES).where(SERIES.c.id.in_(series_ids), ~is_in_use))
+            # SQLite's lock has no queue, and a server that waits for it looks ten times a second.
+            time.sleep(max(_LEAST_PAUSE_SECONDS, time.monotonic() - started))
+    return deleted
+
+
+def _in_small_batches(sizes: dict[str, int]) -> Iterator[list[str]]:
+    """The work of deleting a game grows with its number of writes, which `sizes` gives."""
+    ids: list[str] = []
+    writes = 0
+    for id, size in sizes.items():
+        if ids and writes + size > _WRITES_A_TRANSACTION:
+            yield ids
+            ids, writes = [], 0
+        ids.append(id)
+        writes += size
+    if ids:
+        yield ids
