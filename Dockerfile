@@ -8,7 +8,7 @@ RUN python -m venv --without-pip /opt/onedie \
     && uv pip install --python /opt/onedie --no-sources --compile-bytecode ".[postgres]"
 
 FROM python:3.13-slim
-RUN useradd --uid 10001 onedie && install -d -o onedie /data
+RUN useradd --uid 10001 onedie && install -d -m 700 -o onedie /data
 COPY --from=build /opt/onedie /opt/onedie
 ENV PATH=/opt/onedie/bin:$PATH
 ENV ONEDIE_DATABASE_URL=sqlite:////data/onedie.db

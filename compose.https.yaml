@@ -1,12 +1,14 @@
-# One server on SQLite, behind HTTPS:  DOMAIN=dice.example docker compose -f compose.https.yaml up -d
+# One server on SQLite, behind HTTPS. Its settings are in .env, which docs/deployment.md shows.
 name: onedie-https
 
 services:
   onedie:
     build: .
+    # Or `up` would keep the old image after an upgrade.
+    pull_policy: build
     restart: unless-stopped
     environment:
-      ONEDIE_SHARE_URL: https://${DOMAIN:?give the server's domain}
+      ONEDIE_SHARE_URL: https://${DOMAIN:?give the server's domain in .env}
       ONEDIE_PUBLIC_GAMES: ${ONEDIE_PUBLIC_GAMES:-true}
       ONEDIE_APP_KEYS: ${ONEDIE_APP_KEYS:-}
       # It publishes no port, so only Caddy can reach it.
@@ -16,7 +18,7 @@ services:
     image: caddy:2
     restart: unless-stopped
     environment:
-      DOMAIN: ${DOMAIN:?give the server's domain}
+      DOMAIN: ${DOMAIN:?give the server's domain in .env}
       UPSTREAM: onedie:8000
     ports: ["80:80", "443:443"]
     volumes: ["./Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]

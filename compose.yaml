@@ -1,7 +1,8 @@
-# Two servers that share one PostgreSQL:  POSTGRES_PASSWORD=… docker compose up
+# Two servers that share one PostgreSQL. Put POSTGRES_PASSWORD=… in .env.
 # The password goes into a URL, so keep it to letters and digits.
 x-server: &server
   build: .
+  pull_policy: build
   restart: unless-stopped
   environment:
     ONEDIE_DATABASE_URL: postgresql://onedie:${POSTGRES_PASSWORD:?choose a password}@database/onedie

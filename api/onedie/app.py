@@ -59,6 +59,7 @@ def create_app(
             with closing(Database(chosen.database_url)) as database:
                 migrate(database)
         app.state["services"] = services = Services(chosen, metrics, die)
+        await services.games.store.open()
         # The server waits for open replies before it shuts the app down, so streams must hear of
         # the stop sooner than that.
         _on_stop_signal(services.games.feed.close)

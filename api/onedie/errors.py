@@ -91,6 +91,8 @@ class Unavailable(TryLater):
     """The database is away, or a queue is full."""
 
     code = "unavailable"
+    # The database's own complaint, which is for the operator alone.
+    complaint = ""
 
 
 class MalformedJson(Refusal):

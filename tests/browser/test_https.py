@@ -6,9 +6,11 @@ import ssl
 import pytest
 import trustme
 
+from onedie.web import limits
 from tests.support.api import Api, ok
 from tests.support.needs import ROOT
 from tests.support.proxies import caddy, nginx
+from tests.support.servers import Server, embedded
 
 pytestmark = pytest.mark.slow
 
@@ -35,6 +37,7 @@ def test_a_game_through_caddy(new_phone, sqlite_server, tmp_path):
         assert len(polls) <= 1
         assert ok(game.call("GET", "/keys"))["links"]["watch"].startswith("https://")
         assert api.get("/metrics").status_code == 403
+        assert api.get("/x/metrics", headers={"X-Forwarded-Prefix": "/x"}).status_code == 404
         phone.page.close()
 
 
@@ -57,3 +60,39 @@ def test_the_manuals_nginx_serves_https_and_its_weak_tags_work(sqlite_server, tm
         assert tag.startswith("W/")
         ok(game.roll(4, headers={"If-Match": tag}), 201)
         assert ok(game.call("GET", "/keys"))["links"]["watch"].startswith("https://")
+
+
+def test_behind_the_manuals_nginx_a_visitor_chooses_no_address_and_no_prefix(
+    sqlite_url, tmp_path, monkeypatch
+):
+    monkeypatch.setitem(limits.A_MINUTE, "new games", 1)
+    manual = (ROOT / "docs/deployment.md").read_text(encoding="utf-8")
+    recipe = re.search(r"```nginx\n(location.*?)```", manual, re.DOTALL)[1]
+    at_the_root = recipe.replace("Prefix /dice", 'Prefix ""').replace("n /dice", "n /")
+    with (
+        embedded(sqlite_url, trusted_proxies="*") as server,
+        nginx(
+            tmp_path, at_the_root.replace("/dice", "").replace("http://127.0.0.1:8000", server)
+        ) as url,
+        Api(url) as api,
+    ):
+        posing = ({"X-Forwarded-For": f"127.0.0.{n}"} for n in range(2, 6))
+        made = [api.call("POST", "/groups", {"name": "x"}, headers=each) for each in posing]
+        assert 429 in [reply.status_code for reply in made]
+        assert api.get("/metrics").status_code == 403
+        assert api.get("/x/metrics", headers={"X-Forwarded-Prefix": "/x"}).status_code == 404
+
+
+def test_plain_http_after_https_at_the_same_address_keeps_its_own_cookies(
+    new_phone, sqlite_url, tmp_path
+):
+    pem = tmp_path / "pem"
+    trustme.CA().issue_cert("dice.test").private_key_and_cert_chain_pem.write_to_path(pem)
+    with Server(sqlite_url, "--cert", pem, "--key", pem) as secure:
+        phone = new_phone(secure.url, service_workers="block").open()
+        phone.tap("Norsk")
+        phone.sees("Rekker")
+    with Server(sqlite_url, port=secure.port):
+        phone.site = phone.site.replace("https", "http")
+        phone.open().tap("Norsk")
+        phone.sees("Rekker")

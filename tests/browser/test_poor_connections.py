@@ -1,5 +1,7 @@
 """On a slow line, with the server away, or behind a proxy, a page works or says what it needs."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -93,3 +95,18 @@ def test_a_sub_path_opens_offline_without_its_slash(new_phone, sqlite_url):
         server.kill()
         for slash in ("", "/"):
             phone.open(slash).sees("Pick a game")
+
+
+def test_a_page_backs_off_from_a_refused_stream_and_obeys_retry_after(phone, api):
+    game, asked = api.game(), []
+
+    def refuse(route):
+        asked.append(route.request.url.rpartition("/")[2])
+        body = {"outcome": "refused", "refusal": {"code": "rate_limited", "why": ""}}
+        route.fulfill(status=429, headers={"Retry-After": "30"}, json=body)
+
+    phone.context.route(re.compile("/(stream|state)$"), refuse)
+    phone.seated(game).tap(3)
+    phone.shows(3)
+    phone.page.wait_for_timeout(4000)
+    assert asked.count("state") == 1 and asked.count("stream") <= 2

@@ -10,9 +10,9 @@ import pytest
 
 from tests.support.api import Api, ok, refused
 from tests.support.crowd import Crowd
-from tests.support.needs import require
+from tests.support.needs import program, require
 from tests.support.postgres import Cluster, postgres_programs
-from tests.support.servers import Server, embedded, eventually, onedie
+from tests.support.servers import ONEDIE, Server, embedded, eventually, onedie
 
 pytestmark = pytest.mark.slow
 
@@ -119,3 +119,12 @@ def test_a_backup_under_load_opens_whole(database_url, tmp_path, request):
                 count = restored.get()["version"]
                 assert count >= before[game] and restored.get()["rolls"] == rows[:count]
                 assert len(restored.history()) == count + 1
+
+
+def test_on_a_full_disk_an_operators_command_names_the_cause(sqlite_url):
+    with embedded(sqlite_url) as url, Api(url) as api:
+        api.game()
+        limited = [program("A shell", "sh"), "-c", 'ulimit -f 1; exec "$@"', "sh", *ONEDIE]
+        done = onedie("groups", "create", "7B", command=limited, database_url=sqlite_url)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "disk" in done.stderr and "run the command again" in done.stderr

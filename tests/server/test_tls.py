@@ -1,12 +1,14 @@
 """`onedie serve --cert --key`"""
 
 import ssl
+import subprocess
+import sys
 
 import pytest
 import trustme
 
 from tests.support.api import Api, ok, refused
-from tests.support.servers import Server, onedie
+from tests.support.servers import Server, environment, onedie
 
 
 @pytest.fixture
@@ -17,6 +19,7 @@ def files(tmp_path):
     own.cert_chain_pems[0].write_to_path(tmp_path / "cert")
     own.private_key_pem.write_to_path(tmp_path / "key")
     other.private_key_pem.write_to_path(tmp_path / "other")
+    authority.cert_pem.write_to_path(tmp_path / "authority")
     authority.configure_trust(trusting := ssl.create_default_context())
     return trusting
 
@@ -49,3 +52,18 @@ def test_a_bad_file_stops_it_with_one_line(sqlite_url, tmp_path, files, cert, ke
     given = [f"--{name}={tmp_path / file}" for name, file in (("cert", cert), ("key", key)) if file]
     done = onedie("serve", "--port", 0, *given, database_url=sqlite_url)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1) and told in done.stderr
+
+
+def test_the_sdk_names_an_untrusted_certificate_at_once_and_its_cure_works(
+    sqlite_url, tmp_path, files
+):
+    def ask(**variables):
+        program = "import logging, sys, onedie_sdk; logging.basicConfig()\n"
+        program += "print(onedie_sdk.Client(sys.argv[1]).variants.get('runs').number)"
+        command, env = [sys.executable, "-c", program, server.url], environment() | variables
+        return subprocess.run(command, env=env, capture_output=True, text=True)
+
+    with Server(sqlite_url, "--cert", tmp_path / "cert", "--key", tmp_path / "key") as server:
+        told = ask().stderr
+        assert "is not trusted" in told and "SSL_CERT_FILE" in told and "Retry" not in told
+        assert ask(SSL_CERT_FILE=str(tmp_path / "authority")).stdout == "10\n"

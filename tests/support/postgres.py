@@ -7,8 +7,6 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-import psycopg
-
 from tests.support.servers import free_port
 
 
@@ -25,6 +23,7 @@ class Cluster:
     def __init__(self, programs):
         self._programs = programs
         self._folder = Path(tempfile.mkdtemp(prefix="onedie-postgres-"))
+        self.tables = self._folder / "data/base"
         self._port = free_port()
         self._numbers = itertools.count()
         # PostgreSQL refuses to run as root.
@@ -46,8 +45,8 @@ class Cluster:
     def new_database(self, encoding="UTF8"):
         name = f"onedie_{next(self._numbers)}"
         server = f"postgresql://onedie@127.0.0.1:{self._port}"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} ENCODING '{encoding}' TEMPLATE template0")
+        create = f"CREATE DATABASE {name} ENCODING '{encoding}' TEMPLATE template0"
+        self.psql(f"{server}/postgres", "-c", create)
         return f"{server}/{name}"
 
     def dump_and_restore(self, url):
@@ -57,6 +56,9 @@ class Cluster:
         dumped = subprocess.run(dump, capture_output=True, check=True).stdout
         subprocess.run(restore, input=dumped, check=True)
         return restored
+
+    def psql(self, url, *arguments):
+        subprocess.run([self._programs / "psql", "-q", url, *arguments], check=True)
 
     def _run(self, program, *arguments):
         subprocess.run(

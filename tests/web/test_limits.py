@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from limits.storage import memory
 
-from onedie import odds
+from onedie import logs, odds
 from onedie.web import cpu_pool, limits
 from tests.support.api import Api, all_at_once, new_key, ok, refused
 from tests.support.servers import embedded, eventually
@@ -25,9 +25,10 @@ def stopped_clock(monkeypatch):
         monkeypatch.setattr(module, "time", SimpleNamespace(time=lambda: now))
 
 
-def test_three_hundred_new_games_a_minute(sqlite_url, stopped_clock):
+def test_new_games_are_limited(sqlite_url, monkeypatch, stopped_clock):
+    monkeypatch.setitem(limits.A_MINUTE, "new games", 3)
     with embedded(sqlite_url, app_keys="a:k") as url, Api(url) as api:
-        game, *_ = [api.finished_game() for _ in range(300)]
+        game, *_ = [api.finished_game() for _ in range(3)]
         assert_limited(api.create())
         assert_limited(game.rematch())
         assert api.post("/new/runs", data={"once": new_key()}).status_code == 429
@@ -38,7 +39,7 @@ def test_three_hundred_new_games_a_minute(sqlite_url, stopped_clock):
 def test_other_requests_are_counted_by_the_address_that_can_be_believed(
     sqlite_url, monkeypatch, stopped_clock
 ):
-    monkeypatch.setattr(limits, "REQUESTS_A_MINUTE", 2)
+    monkeypatch.setitem(limits.A_MINUTE, "other requests", 2)
 
     def statuses(**settings):
         with embedded(sqlite_url, **settings) as url, Api(url) as api:
@@ -50,6 +51,32 @@ def test_other_requests_are_counted_by_the_address_that_can_be_believed(
     assert statuses() == [200, 200, 429, 200]
     assert statuses(trusted_proxies="none") == [200, 200, 429, 429]
     assert statuses(rate_limits=False) == [200] * 4
+
+
+def test_reads_never_use_up_what_a_write_needs_and_the_log_tells_of_a_flood(
+    sqlite_url, monkeypatch, stopped_clock, caplog
+):
+    monkeypatch.setattr(limits, "A_MINUTE", dict.fromkeys(limits.A_MINUTE, 3))
+    monkeypatch.setattr(logs, "_quiet_until", {})
+    with embedded(sqlite_url) as url, Api(url) as api:
+        game = api.game()
+        state = api.get(f"/phone/{game.id}/state").json()["game"]
+        game.get(), api.score(variant="runs")
+        assert_limited(game.call("GET"))
+        assert "127.0.0.1 has met the limit of 3 other requests a minute" in caplog.text
+        tap = {
+            "id": "1",
+            "series": game.id,
+            "action": "roll",
+            "version": 0,
+            "stamp": state["stamp"],
+        }
+        cookie = {"Cookie": f"onedie_{game.id}=1.{game.host}"}
+        assert (
+            ok(api.post(f"/phone/{game.id}/tap", json=tap, headers=cookie))["outcome"] == "written"
+        )
+        ok(game.roll(), 201), ok(game.roll(), 201)
+        assert_limited(game.roll())
 
 
 def test_open_streams(sqlite_url, monkeypatch):

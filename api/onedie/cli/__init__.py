@@ -23,6 +23,7 @@ for command in (
     odds.odds,
     rules.rules,
     backup.backup,
+    backup.restore,
     purge.purge,
     copy.copy,
 ):

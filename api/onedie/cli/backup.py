@@ -1,4 +1,4 @@
-"""`onedie backup`"""
+"""`onedie backup` and `onedie restore`"""
 
 import signal
 from pathlib import Path
@@ -20,3 +20,21 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
             signal.signal(getattr(signal, name), signal.default_int_handler)
     back_up(database, file)
     print(f"Backed up {database} to {file}.")
+
+
+def restore(
+    file: Annotated[
+        Path | None, typer.Argument(help="A backup. Leave it out after pg_restore or the like.")
+    ] = None,
+) -> None:
+    """Put a backup in the database's place. The server must be stopped."""
+    from onedie.settings import load_settings
+    from onedie.storage import backups
+    from onedie.storage.database import Database
+
+    database = Database(load_settings().database_url)
+    aside = backups.restore(database, file)
+    database.close()
+    print(f"Restored {file} to {database}." if file else f"Marked {database} as restored.")
+    if aside:
+        print(f"The old files are in {aside}. Delete that folder once you no longer need them.")

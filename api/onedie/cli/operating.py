@@ -1,9 +1,12 @@
 """What `onedie games` and `onedie groups` share."""
 
+import logging
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
+
+from onedie.errors import CommandError, Unavailable
 
 if TYPE_CHECKING:
     from onedie.games import GameService
@@ -31,7 +34,14 @@ def with_games(work: "Callable[[GameService], Awaitable[T]]") -> T:
         try:
             require_current(games.store.database)
             return await work(games)
+        except Unavailable as outage:
+            raise CommandError(
+                f"Cannot use {games.store.database}: {outage.complaint}. Put that right, and run "
+                "the command again."
+            ) from None
         finally:
             await games.close()
 
+    # Or an outage would be told twice.
+    logging.getLogger("onedie.storage").disabled = True
     return asyncio.run(run())

@@ -1,15 +1,20 @@
 """Copying a whole database: to a backup, back from one, or to another database."""
 
 import os
+import sqlite3
+from contextlib import closing, suppress
+from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
+from urllib.parse import quote
 
 from sqlalchemy import func, insert, select
 
 from onedie.errors import CommandError
 from onedie.storage.database import Database
-from onedie.storage.migrate import migrate, require_current
+from onedie.storage.migrate import is_set_up, migrate, require_current
+from onedie.storage.restores import BACKUP_MARK, mark_restored
 from onedie.storage.tables import GAMES, GROUPS, METADATA
 
 _ROWS_A_STATEMENT = 1000
@@ -34,9 +39,75 @@ def back_up(database: Database, target: Path) -> None:
         sqlite: Any = connection.connection.driver_connection
         sqlite.set_progress_handler(lambda: 0, 10_000)
         connection.exec_driver_sql("VACUUM INTO ?", (str(partial),))
-        with partial.open("r+b") as written:
-            os.fsync(written.fileno())
-        partial.rename(target)
+        with closing(sqlite3.connect(partial)) as copy:
+            copy.execute(f"PRAGMA user_version={BACKUP_MARK}")
+        _put_in_place(partial, target)
+
+
+def restore(database: Database, backup: Path | None) -> Path | None:
+    """Put a SQLite backup in the database's place, or with None mark it as restored by other means.
+
+    This gives the folder that the old files were moved to, if there were any. It raises
+    CommandError, and changes nothing, if a server has the database open or the backup is no good.
+    """
+    if backup and not database.is_sqlite:
+        raise CommandError("For PostgreSQL, use pg_restore, and then run this with no file.")
+    database.require_unused()
+    if backup is None:
+        _mark(database, 0)
+        return None
+    place = database.path
+    with database.explaining(f"restore {backup} to"):
+        place.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix="onedie-partial-", dir=place.parent) as folder:
+            partial = Path(folder, place.name)
+            _read_backup(backup, partial)
+            with closing(Database(f"sqlite:///{quote(str(partial))}")) as restored:
+                _mark(restored, _highest_version(place))
+            aside = _move_aside(place)
+            _put_in_place(partial, place)
+    return aside
+
+
+def _read_backup(backup: Path, target: Path) -> None:
+    """SQLite makes the copy, so that it has what stands in a -wal file beside the backup."""
+    backup.open("rb").close()
+    with closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source:
+        source.execute("VACUUM INTO ?", (str(target),))
+
+
+def _mark(database: Database, highest_lost: int) -> None:
+    database.require_present()
+    if not is_set_up(database):
+        raise CommandError("That is no database of onedie's, so nothing was changed.")
+    migrate(database)
+    with database.explaining("restore"), database.writer.begin() as connection:
+        mark_restored(connection, highest_lost)
+
+
+def _highest_version(path: Path) -> int:
+    """The highest version in a database that is about to be replaced, or 0 if it cannot be read."""
+    uri = f"{path.as_uri()}?mode=rw"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as old:
+        return old.execute("SELECT max(version) FROM games").fetchone()[0] or 0
+    return 0
+
+
+def _move_aside(place: Path) -> Path | None:
+    files = [place.with_name(place.name + end) for end in ("-wal", "-shm", "-journal", "")]
+    if not (found := list(filter(Path.exists, files))):
+        return None
+    folder = Path(mkdtemp(prefix=f"before-restore-{datetime.now():%Y-%m-%d}-", dir=place.parent))
+    for file in found:
+        file.rename(folder / file.name)
+    return folder
+
+
+def _put_in_place(partial: Path, target: Path) -> None:
+    partial.chmod(0o600)
+    with partial.open("r+b") as written:
+        os.fsync(written.fileno())
+    partial.rename(target)
 
 
 def copy_games(source: Database, target: Database) -> int:

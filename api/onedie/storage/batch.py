@@ -162,6 +162,11 @@ class Batch:
     def delete(self, game_id: str) -> None:
         self._deleted.add(game_id)
 
+    @property
+    def has_erased(self) -> bool:
+        """Whether it deletes or overwrites something that must then be gone from the disk."""
+        return bool(self._deleted or self.namings.erased_games or self.groups.has_deleted)
+
     def flush(self) -> None:
         added = [game for game in self._games.values() if game.id not in self._read]
         changed = [

@@ -1,7 +1,8 @@
 """Connections to SQLite or PostgreSQL, set up so that a commit is on disk."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,8 @@ SNAPSHOT_SECONDS = 60
 _LARGEST_IDLE_WAL = 16 * 1024 * 1024
 _MIGRATION_CACHE_KIB = 256 * 1024
 
+_OTHER_CONNECTIONS = """SELECT count(*) FROM pg_stat_activity
+    WHERE datname = current_database() AND application_name = 'onedie' AND pid <> pg_backend_pid()"""
 _URL_HELP = "use sqlite:///path/to/file.db or postgresql://user:password@host/database"
 
 
@@ -52,6 +55,32 @@ class Database:
         """Connecting would create a SQLite file that is missing."""
         if self.is_sqlite and not self.path.is_file():
             raise CommandError(f"There is no database at {self}. Check ONEDIE_DATABASE_URL.")
+
+    def require_unused(self) -> None:
+        """Raises CommandError if a server has the database open. Call it before any other use."""
+        with self.explaining("open the database"):
+            if self.is_sqlite:
+                is_open = self.path.exists() and _is_open_elsewhere(self.path)
+            else:
+                with self.reader.connect() as connection:
+                    is_open = bool(connection.exec_driver_sql(_OTHER_CONNECTIONS).scalar())
+        if is_open:
+            raise CommandError(
+                f"A server has {self} open, so it was left as it is. Stop the server."
+            )
+
+    def empty_log(self, wait_seconds: float = LOCK_WAIT_SECONDS) -> bool:
+        """Empty SQLite's write-ahead log, which keeps erased values. False if a reader needs it."""
+        if not self.is_sqlite:
+            return True
+        with closing(self.writer.raw_connection()) as connection:
+            cursor = connection.cursor()
+            cursor.execute(f"PRAGMA busy_timeout={wait_seconds * 1000:.0f}")
+            try:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                return cursor.fetchall()[0][0] == 0
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000}")
 
     def close(self) -> None:
         self.reader.dispose()
@@ -107,7 +136,7 @@ class Database:
         """Turn the database's complaints into one line for the operator."""
         try:
             yield
-        except (DBAPIError, OSError) as error:
+        except (DBAPIError, OSError, sqlite3.Error) as error:
             raise CommandError(f"Cannot {doing} {self}: {cause_of(error)}.") from None
 
     def _engine(self, **options: Any) -> Engine:
@@ -120,6 +149,7 @@ class Database:
             # Prepared statements would fail behind a transaction pooler.
             connect_args["prepare_threshold"] = None
             connect_args["client_encoding"] = "utf8"
+            connect_args["fallback_application_name"] = "onedie"
             options = {"pool_pre_ping": True, "isolation_level": "READ COMMITTED", **options}
         engine = create_engine(
             self.url,
@@ -153,6 +183,17 @@ def cause_of(error: BaseException) -> str:
     return " ".join(str(cause).partition("\n")[0].split()).rstrip(".")
 
 
+def _is_open_elsewhere(path: Path) -> bool:
+    """Each connection to a file in WAL mode holds a shared lock for as long as it lasts."""
+    with closing(sqlite3.connect(path, timeout=0.5)) as connection:
+        try:
+            connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+        except sqlite3.DatabaseError as error:
+            # A damaged file is the usual reason for a restore.
+            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
 def _bound_waits(connection: Connection, seconds: int) -> None:
     # Set for the transaction, since a pooler may share the session.
     connection.exec_driver_sql(
@@ -166,6 +207,8 @@ def _configure_sqlite(connection: Any, _: object) -> None:
     # On macOS, a plain fsync leaves the data in the drive's cache.
     connection.execute("PRAGMA fullfsync=ON")
     connection.execute("PRAGMA foreign_keys=ON")
+    # Some builds otherwise leave deleted values in the file.
+    connection.execute("PRAGMA secure_delete=ON")
     connection.execute(f"PRAGMA journal_size_limit={_LARGEST_IDLE_WAL}")
 
 

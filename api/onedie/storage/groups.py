@@ -11,6 +11,7 @@ _AMONG = select(GROUPS).where(GROUPS.c.id.in_(bindparam("wanted", expanding=True
 class GroupTable:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        self.has_deleted = False
 
     def get(self, group_id: str, *, lock: bool = False) -> StoredGroup | None:
         return self._find(GROUPS.c.id == group_id, lock=lock)
@@ -32,6 +33,7 @@ class GroupTable:
         self._connection.execute(update(GROUPS).where(GROUPS.c.id == group.id), group._asdict())
 
     def delete(self, group_id: str) -> None:
+        self.has_deleted = True
         self._connection.execute(delete(GROUPS).where(GROUPS.c.id == group_id))
 
     def _find(self, condition: ColumnElement[bool], *, lock: bool = False) -> StoredGroup | None:

@@ -15,6 +15,7 @@ from sqlalchemy.exc import OperationalError
 
 from onedie.errors import CommandError
 from onedie.storage.database import Database
+from onedie.storage.restores import BACKUP_MARK, mark_restored
 
 _ADVISORY_LOCK = int.from_bytes(b"onedie")
 _PATIENCE_SECONDS = 10
@@ -52,6 +53,12 @@ def _awaits_upgrade(database: Database) -> bool:
     return False
 
 
+def is_set_up(database: Database) -> bool:
+    """Whether some release of onedie has made its tables."""
+    with database.explaining("open the database"), database.reader.connect() as connection:
+        return _revision_of(connection) is not None
+
+
 def require_current(database: Database) -> None:
     """For commands that must neither create nor migrate a database."""
     database.require_present()
@@ -71,6 +78,11 @@ def alembic_config(connection: Connection | None = None) -> Config:
 
 
 def _upgrade(database: Database, tell: Callable[[str], None]) -> None:
+    if database.is_sqlite and _awaits_upgrade(database):
+        # Earlier releases may have left copies of names in the file's free space.
+        tell("Compacting the database before its upgrade.")
+        with database.reader.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
     with database.changing_schema() as connection:
         if not database.is_sqlite:
             _require_utf8(database, connection)
@@ -88,6 +100,9 @@ def _upgrade(database: Database, tell: Callable[[str], None]) -> None:
                     f"Migrating {database} would leave rows without their game, so it was left "
                     "untouched. Check it with PRAGMA foreign_key_check."
                 )
+        mark = database.is_sqlite and connection.exec_driver_sql("PRAGMA user_version").scalar()
+        if mark == BACKUP_MARK:
+            mark_restored(connection)
     if database.is_sqlite:
         with database.reader.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
@@ -130,9 +145,14 @@ def _require_utf8(database: Database, connection: Connection) -> None:
 
 
 def _require_writable(path: Path) -> None:
-    """SQLite would open a read-only file without a word, and fail at the first roll."""
+    """Make the file if it is missing, for its owner alone. SQLite's other files copy its mode.
+
+    SQLite would open a read-only file without a word, and fail at the first roll.
+    """
     if not path.parent.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
     for place in (path.parent, path):
         if place.exists() and not os.access(place, os.W_OK):
             raise PermissionError(f"{place} is not writable; set ONEDIE_DATABASE_URL to another")
+    if not path.exists():
+        path.touch(0o600)

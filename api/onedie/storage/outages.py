@@ -22,10 +22,12 @@ def is_deadlock(error: BaseException) -> bool:
 def unavailable(error: BaseException) -> Unavailable:
     cause = cause_of(error) or "no answer"
     log_sparingly(_log, logging.ERROR, "The database is unavailable: %s", cause)
-    return Unavailable(
+    outage = Unavailable(
         "The database is not available just now. Send the same request again, with the same "
         "idempotency key."
     )
+    outage.complaint = cause
+    return outage
 
 
 def overloaded() -> Unavailable:

@@ -37,8 +37,11 @@ def count_idle(database: Database, since: datetime) -> Idle:
 
 def delete_idle_groups(database: Database, since: datetime) -> int:
     """Delete the groups in which nothing has been written since `since`. Gives how many."""
-    with database.explaining("purge"), database.writer.begin() as connection:
-        return connection.execute(delete(GROUPS).where(_is_idle_group(since))).rowcount
+    with database.explaining("purge"):
+        with database.writer.begin() as connection:
+            deleted = connection.execute(delete(GROUPS).where(_is_idle_group(since))).rowcount
+        database.empty_log()
+    return deleted
 
 
 def _is_idle_group(since: datetime) -> ColumnElement[bool]:
@@ -72,6 +75,7 @@ def delete_idle(database: Database, since: datetime) -> int:
                 close_chains(connection, series_ids, GAMES.c.version_floor)
                 is_in_use = exists().where(GAMES.c.series_id == SERIES.c.id)
                 connection.execute(delete(SERIES).where(SERIES.c.id.in_(series_ids), ~is_in_use))
+            database.empty_log(_LEAST_PAUSE_SECONDS)
             # SQLite's lock has no queue, and a server that waits for it looks ten times a second.
             time.sleep(max(_LEAST_PAUSE_SECONDS, time.monotonic() - started))
     return deleted

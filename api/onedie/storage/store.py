@@ -1,11 +1,13 @@
 """Store: the reads, and the way to the writer."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
+from onedie.errors import Unavailable
 from onedie.storage import rows, series
 from onedie.storage.boards import BoardChanges, BoardState, board_changes
 from onedie.storage.database import PATIENCE_SECONDS, READERS, SEARCHERS, SNAPSHOT_SECONDS, Database
@@ -72,12 +74,18 @@ class Store:
         ]
         self._run = self._readers[0].run
         self._searching, self._adding_up = Turns(MAX_SEARCHING), Turns(MAX_ADDING_UP // 4)
-        self._writer = Writer(self.database.writer)
+        self._writer = Writer(self.database)
         self.write = self._writer.submit
 
     @property
     def is_writing(self) -> bool:
         return self._writer.is_busy
+
+    async def open(self) -> None:
+        """Connect if the database is up, so that `onedie restore` can tell that it is in use."""
+        self._writer.watch_log()
+        with suppress(Unavailable):
+            await self.ping()
 
     async def close(self) -> None:
         await self._writer.close()

@@ -1,21 +1,24 @@
 """The one thread that writes. Writes that wait for it share its next commit."""
 
 import asyncio
+import sqlite3
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Engine
 from sqlalchemy.exc import IntegrityError
 
 from onedie.errors import Refusal
 from onedie.storage.batch import Batch, Prefetch
-from onedie.storage.database import PATIENCE_SECONDS
+from onedie.storage.database import LOCK_WAIT_SECONDS, PATIENCE_SECONDS, Database
 from onedie.storage.outages import OUTAGES, is_deadlock, overloaded, unavailable
 
 MAX_WAITING = 1024
 MAX_BATCH = 128
+# Emptying the log holds up all writes, so it waits this long at most for a reader to finish.
+_WAIT_FOR_READERS_SECONDS = 0.05
 
 T = TypeVar("T")
 
@@ -27,8 +30,11 @@ class _Job(NamedTuple):
 
 
 class Writer:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        # A server that was killed may have left erased values in the log.
+        self._has_erased = True
+        self._emptying: asyncio.Task[None] | None = None
         self._thread = ThreadPoolExecutor(1, "onedie-writer")
         self._waiting: deque[_Job] = deque()
         self._draining: asyncio.Task[None] | None = None
@@ -50,9 +56,17 @@ class Writer:
     def is_busy(self) -> bool:
         return self._draining is not None
 
+    def watch_log(self) -> None:
+        """If SQLite's log may hold erased values, empty it within a second or so."""
+        if self._has_erased and self._database.is_sqlite and self._emptying is None:
+            self._emptying = asyncio.create_task(self._empty_log_soon())
+
     async def close(self) -> None:
         if self._draining:
             await self._draining
+        if self._emptying:
+            self._emptying.cancel()
+            await self._empty_log(LOCK_WAIT_SECONDS)
         self._thread.shutdown(wait=False)
 
     async def _drain(self) -> None:
@@ -73,14 +87,29 @@ class Writer:
                     job.reply.set_exception(outcome)
                 else:
                     job.reply.set_result(outcome)
+            self.watch_log()
         self._draining = None
+
+    async def _empty_log_soon(self) -> None:
+        while self._has_erased:
+            await asyncio.sleep(1)
+            await self._empty_log(_WAIT_FOR_READERS_SECONDS)
+        self._emptying = None
+
+    async def _empty_log(self, wait_seconds: float) -> None:
+        def empty() -> None:
+            with suppress(sqlite3.Error, *OUTAGES):
+                self._has_erased = not self._database.empty_log(wait_seconds)
+
+        await asyncio.wrap_future(self._thread.submit(empty))
 
     def _commit(self, jobs: list[_Job], retries: int = 3) -> list[Any]:
         try:
-            with self._engine.begin() as connection:
+            with self._database.writer.begin() as connection:
                 batch = Batch(connection, [job.prefetch for job in jobs])
                 outcomes = [_decide(job, batch) for job in jobs]
                 batch.flush()
+                self._has_erased |= batch.has_erased
             return outcomes
         except Exception as error:
             lost_race = is_deadlock(error) or isinstance(error, IntegrityError)

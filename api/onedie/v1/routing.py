@@ -17,6 +17,7 @@ from onedie.v1.arguments import Arguments
 from onedie.v1.etags import expected_stamps
 from onedie.v1.operations import MAX_IDEMPOTENCY_KEY_LENGTH, Operation
 from onedie.v1.problems import problem_response
+from onedie.web.limits import kind_of_request
 from onedie.web.middleware.request_log import internal_error
 from onedie.web.services import services_of
 
@@ -43,13 +44,15 @@ class Route(APIRoute):
         self._arguments = Arguments(
             endpoint, operation.most_bytes, has_body=self.body_field is not None
         )
+        is_write = method != "GET" and operation.key == "required"
+        self._kind = kind_of_request(creates=operation.creates, is_write=is_write)
         self.app = self._serve
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
         try:
             limits = services_of(request).limits
-            limits.admit(limited_address(request), is_new_game=self.operation.creates)
+            limits.admit(limited_address(request), self._kind)
             response = await self.endpoint(request, **await self._arguments.read(request))
         except Refusal as refusal:
             response = problem_response(refusal)

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Literal
 
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
@@ -16,23 +17,28 @@ from onedie.errors import RateLimited, Unavailable
 from onedie.logs import log_sparingly
 from onedie.web.open_files import max_streams
 
-NEW_GAMES_A_MINUTE = 300
-REQUESTS_A_MINUTE = 12_000
-OPEN_STREAMS = 500
+Kind = Literal["new games", "writes", "other requests"]
+
+# These let 1,200 phones and their boards play behind one address. Each kind is counted apart, so
+# that reading never uses up what a roll needs.
+A_MINUTE: dict[Kind, int] = {"new games": 2000, "writes": 20_000, "other requests": 60_000}
+OPEN_STREAMS = 2500
 # Of selections, at one time. These hold whether or not the limits on addresses are on.
 DOWNLOADS, DOWNLOADS_OF_ONE_OWNER = 16, 4
 
 _log = logging.getLogger("onedie.server")
 
 
+def kind_of_request(*, creates: bool, is_write: bool) -> Kind:
+    """Which limit a route counts against. A write is a change that needs a key."""
+    return "new games" if creates else "writes" if is_write else "other requests"
+
+
 class Limits:
     def __init__(self, *, enabled: bool) -> None:
         self._enabled = enabled
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
-        self._rates = {
-            "new games": RateLimitItemPerMinute(NEW_GAMES_A_MINUTE),
-            "requests": RateLimitItemPerMinute(REQUESTS_A_MINUTE),
-        }
+        self._rates = {kind: RateLimitItemPerMinute(most) for kind, most in A_MINUTE.items()}
         self._streams: Counter[str | None] = Counter()
         self._downloads: list[object] = []
 
@@ -43,13 +49,14 @@ class Limits:
         client = request.scope.get("client")
         return str(client[0]) if client else "unknown"
 
-    def admit(self, address: str | None, *, is_new_game: bool) -> None:
-        kind = "new games" if is_new_game else "requests"
+    def admit(self, address: str | None, kind: Kind) -> None:
+        """Count one request. Raises RateLimited if the address has made too many of its kind."""
         rate = self._rates[kind]
         if address is None or self._limiter.hit(rate, kind, address):
             return
         reset = self._limiter.get_window_stats(rate, kind, address).reset_time
         wait = max(1, math.ceil(reset - time.time()))
+        _log_limit(address, f"{rate.amount:,} {kind} a minute")
         raise RateLimited(
             f"One address may make {rate.amount:,} {kind} a minute. Wait {wait} s, or use an app "
             "key.",
@@ -66,8 +73,9 @@ class Limits:
                 "The server holds all the streams that it can. Try again shortly.", retry_after=5
             )
         if address is not None and self._streams[address] >= OPEN_STREAMS:
+            _log_limit(address, f"{OPEN_STREAMS:,} open streams")
             raise RateLimited(
-                f"One address may hold {OPEN_STREAMS} open streams. Close one, or use an app key.",
+                f"One address may hold {OPEN_STREAMS:,} open streams. Close one, or use an app key.",
                 retry_after=5,
             )
 
@@ -96,3 +104,7 @@ class Limits:
             self._streams[address] -= 1
             if not self._streams[address]:
                 del self._streams[address]
+
+
+def _log_limit(address: str, limit: str) -> None:
+    log_sparingly(_log, logging.WARNING, "The address %s has met the limit of %s.", address, limit)

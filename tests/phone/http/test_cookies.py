@@ -16,5 +16,5 @@ def test_groups_that_a_phone_only_plays_in_make_room_and_its_keys_never_do(phone
     phone.post(f"/phone/group/{own.id}/join", json={"key": own.key})
     for _ in range(MAX_GROUPS + 1):
         phone.get(f"/group/{phone.group().id}/start")
-    assert phone.cookies[f"onedie_group_{own.id}"].endswith(own.key)
-    assert sum(name.startswith("onedie_group_") for name in phone.cookies) == MAX_GROUPS + 1
+    assert phone.cookies[f"http_onedie_group_{own.id}"].endswith(own.key)
+    assert sum(name.startswith("http_onedie_group_") for name in phone.cookies) == MAX_GROUPS + 1

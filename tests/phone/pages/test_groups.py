@@ -60,9 +60,9 @@ def test_a_group_is_preselected_for_six_hours_or_if_it_is_always_to_be(phone):
     group = phone.group()
 
     def is_preselected(hours_later):
-        phone.cookies.delete("onedie_group")
+        phone.cookies.delete("http_onedie_group")
         cookies = dict(phone.cookies) | {
-            "onedie_group": f"{group.id}.{time.time() - hours_later * 3600:.0f}"
+            "http_onedie_group": f"{group.id}.{time.time() - hours_later * 3600:.0f}"
         }
         header = {"Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items())}
         return f'"{group.id}" selected' in phone.get("/new/runs", headers=header).text

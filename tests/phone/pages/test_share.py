@@ -13,7 +13,7 @@ def revoke_form(phone, game):
 
 
 def key_of(phone, game):
-    return phone.cookies[f"onedie_{game.id}"].partition(".")[2]
+    return phone.cookies[f"http_onedie_{game.id}"].partition(".")[2]
 
 
 @pytest.mark.parametrize("other_sets", [0, 19])

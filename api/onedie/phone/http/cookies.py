@@ -22,6 +22,8 @@ LIFE_SECONDS = 400 * 24 * 3600
 # After this long, a new game is no longer taken to be part of the same lesson or evening.
 SITTING_SECONDS = 6 * 3600
 
+# A browser lets no page on plain HTTP replace a cookie that HTTPS has set, so their names differ.
+_PLAIN = "http_"
 # A key is kept by series rather than by game, so that it follows a rematch.
 _KEY_NAME = re.compile(rf"onedie_({ID.pattern})")
 _GROUP_NAME = re.compile(rf"onedie_group_({ID.pattern})")
@@ -33,7 +35,15 @@ _KEY_VALUE = re.compile(r"([0-9]{1,15})\.([\w-]+)", re.ASCII)
 class Cookies:
     def __init__(self, request: Request) -> None:
         self._request = request
+        self._is_secure = request.scope["scheme"] == "https"
         self._changes: dict[str, str | None] = {}
+
+    @cached_property
+    def _sent(self) -> dict[str, str]:
+        """By name without the prefix. Of two, the one that this scheme writes counts."""
+        cookies = self._request.cookies
+        plain = {n.removeprefix(_PLAIN): v for n, v in cookies.items() if n.startswith(_PLAIN)}
+        return plain | cookies if self._is_secure else cookies | plain
 
     @cached_property
     def keys(self) -> dict[str, str]:
@@ -90,7 +100,7 @@ class Cookies:
             return {}
         found = (
             (form.fullmatch(name), _KEY_VALUE.fullmatch(value))
-            for name, value in self._request.cookies.items()
+            for name, value in self._sent.items()
         )
         oldest_first = sorted((int(v[1]), name[1], v[2]) for name, v in found if name and v)
         return {id: key for _, id, key in oldest_first}
@@ -108,7 +118,7 @@ class Cookies:
         self.keep_choice("phone", self.choice("phone") or random_id())
 
     def choice(self, name: str) -> str | None:
-        return self._changes.get(f"onedie_{name}", self._request.cookies.get(f"onedie_{name}"))
+        return self._changes.get(f"onedie_{name}", self._sent.get(f"onedie_{name}"))
 
     def last_names(self) -> list[str]:
         """The names that releases 1.0.0 and 1.1.0 kept in a cookie for the next form."""
@@ -123,12 +133,18 @@ class Cookies:
 
     def write_to(self, response: Response) -> None:
         for name, value in self._changes.items():
-            response.set_cookie(
-                name,
-                value or "",
-                max_age=LIFE_SECONDS if value else 0,
-                path=self._request.scope["root_path"] or "/",
-                secure=self._request.scope["scheme"] == "https",
-                httponly=True,
-                samesite="lax",
-            )
+            own, other = (name, _PLAIN + name) if self._is_secure else (_PLAIN + name, name)
+            self._set(response, own, value)
+            if other in self._request.cookies:
+                self._set(response, other, None)
+
+    def _set(self, response: Response, name: str, value: str | None) -> None:
+        response.set_cookie(
+            name,
+            value or "",
+            max_age=LIFE_SECONDS if value else 0,
+            path=self._request.scope["root_path"] or "/",
+            secure=self._is_secure,
+            httponly=True,
+            samesite="lax",
+        )

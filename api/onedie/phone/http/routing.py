@@ -12,6 +12,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from onedie.errors import Forbidden, InvalidRequest, Refusal
 from onedie.phone.http.context import PageContext, status_of
+from onedie.web.limits import kind_of_request
 from onedie.web.middleware.request_log import internal_error
 from onedie.web.replies.statuses import headers_for
 from onedie.web.requests.body import MAX_BODY, read_body
@@ -39,7 +40,8 @@ class PageRoute(Route):
         self, method: str, path: str, endpoint: Any, *, creates: bool, framed: bool, refused_on: str
     ) -> None:
         super().__init__(path, endpoint, methods=[method])
-        self.methods, self._creates, self._framed = {method}, creates, framed
+        self.methods, self._framed = {method}, framed
+        self._kind = kind_of_request(creates=creates, is_write=method == "POST" and "id}" in path)
         self._refused_on, self.app = refused_on, self._serve
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -48,7 +50,7 @@ class PageRoute(Route):
         context = PageContext(request)
         try:
             limits = context.services.limits
-            limits.admit(limits.address_of(request), is_new_game=self._creates)
+            limits.admit(limits.address_of(request), self._kind)
             if request.method == "POST":
                 _require_same_origin(request)
                 if request.headers.get("content-type") == "application/json":

@@ -115,7 +115,7 @@ def _with_reading(typed: Form, reading: Reading, stated_before: str) -> Form:
 
 async def _start(context: PageContext, typed: Form) -> Response:
     limits = context.services.limits
-    limits.admit(limits.address_of(context.request), is_new_game=True)
+    limits.admit(limits.address_of(context.request), "new games")
     if typed["variant"] not in VARIANTS:
         raise InvalidRequest([Mistake("/variant", "Choose the game.", "no_variant")])
     return await start_from_form(context, typed, None, _time_of_play(typed["played_on"]))

@@ -8,6 +8,8 @@ const TICK_MILLISECONDS = 1000;
 const FIRST_EVENT_MILLISECONDS = 2500;
 const SILENCE_MILLISECONDS = 6500;
 const DISTRUST_MILLISECONDS = 30_000;
+// After a refused stream. It doubles each time, up to a minute.
+const FIRST_PAUSE_MILLISECONDS = 5000;
 // A browser allows six connections to a host, and taps need some. Further tabs poll.
 const SLOTS = ["stream.0", "stream.1", "stream.2"];
 const SLOT_MILLISECONDS = 5000;
@@ -30,6 +32,7 @@ export class Live {
     /** @type {{source: EventSource, address: string, due: number, isProven: boolean} | null} */
     this.stream = null;
     this.distrustedUntil = 0;
+    this.refusals = 0;
     this.isPolling = false;
     this.isWanted = false;
     setInterval(() => this.tick(), TICK_MILLISECONDS);
@@ -84,6 +87,7 @@ export class Live {
     this.stream = stream;
     const heard = () => {
       [stream.due, stream.isProven] = [performance.now() + SILENCE_MILLISECONDS, true];
+      this.refusals = 0;
       if (network.isDown) this.outbox.send();
       network.setDown(false);
     };
@@ -100,6 +104,11 @@ export class Live {
     });
     // Leaving the page is an error to EventSource too, so only the poll says "No connection".
     source.onerror = () => {
+      // It closes by itself only after an error status, whose Retry-After it does not show.
+      if (source.readyState === EventSource.CLOSED && !stream.isProven) {
+        const pause = Math.min(FIRST_PAUSE_MILLISECONDS * 2 ** this.refusals++, 60_000);
+        this.distrustedUntil = performance.now() + pause;
+      }
       this.close();
       setTimeout(() => this.poll(), 300);
     };

@@ -13,6 +13,8 @@ export class Network {
     this.onChange = onChange;
     this.host = host;
     this.isDown = false;
+    /** The routes that the server has asked this page to leave alone for a while. */
+    this.resting = new Set();
   }
 
   setDown(/** @type {boolean} */ isDown) {
@@ -27,6 +29,8 @@ export class Network {
    * @type {(path: string, body?: object) => Promise<Json>}
    */
   async ask(path, body) {
+    const route = path.split("?")[0].split("/").pop();
+    if (this.resting.has(route)) return null;
     const giveUp = new AbortController();
     const timer = this.host.setTimeout(() => giveUp.abort(), TIMEOUT_MILLISECONDS);
     try {
@@ -36,6 +40,11 @@ export class Network {
         body: body && JSON.stringify(body),
         signal: giveUp.signal,
       });
+      const seconds = reply.status >= 429 && Number(reply.headers.get("Retry-After"));
+      if (seconds) {
+        this.resting.add(route);
+        this.host.setTimeout(() => this.resting.delete(route), Math.min(seconds, 60) * 1000);
+      }
       const answer = await reply.json();
       if (!answer.outcome) throw new Error("This is not onedie's answer.");
       this.setDown(false);
