@@ -20,7 +20,8 @@ from onedie.wording import explainer
 from tests.benchmarks import load
 from tests.benchmarks.bulk import bulk_scoring, lines
 from tests.benchmarks.crowds import crowded_streams, large_board, large_group, long_series
-from tests.benchmarks.phones import phone_taps, tables_with_odds, watching_phones
+from tests.benchmarks.phones import phone_taps, tables_with_odds, watching_phones, whole_game
+from tests.benchmarks.school import school
 from tests.benchmarks.seeding import seed
 from tests.benchmarks.selections import boards, selections
 from tests.benchmarks.stalls import stalls
@@ -38,6 +39,8 @@ class Bench:
     folder: Path
     rounds: int
     seconds: float
+    # The `onedie` command of an earlier release, if one is to be compared.
+    against: Path | None
     misses: list = field(default_factory=list)
 
     def server(self, name):
@@ -61,8 +64,10 @@ class Bench:
         return median(shares), median(b.p99 / a.p99 for a, b in pairs)
 
     def report(self, what, figure, *, least=None, most=None):
-        target = f"at least {least}" if least else f"at most {most}" if most else "no target"
-        is_missed = (least and figure < least) or (most and figure > most)
+        target = (
+            f"at least {least}" if least else "no target" if most is None else f"at most {most}"
+        )
+        is_missed = (least and figure < least) or (most is not None and figure > most)
         print(f"{what}: {figure:,.2f} ({target}){' MISSED' if is_missed else ''}", flush=True)
         if is_missed:
             self.misses.append(what)
@@ -83,6 +88,21 @@ async def scoring(bench):
     with bench.server("score") as server:
         share, _ = await bench.compare(bench.echo, partial(bench.run, server, load.score))
     bench.report("scoring 41 rolls, share of the baseline", share, least=0.36)
+
+
+async def earlier_release(bench):
+    if bench.against is None:
+        print("rates against an earlier release: not measured, since --against is not given")
+        return
+    old = Server(f"sqlite:///{bench.folder}/earlier.db", command=[bench.against])
+    with old, bench.server("later") as new:
+        for name, job in {
+            "a stored roll": load.stored_game,
+            "a tap": whole_game,
+            "scoring": load.score,
+        }.items():
+            share, _ = await bench.compare(*(partial(bench.run, each, job) for each in (old, new)))
+            bench.report(f"{name}, share of the earlier release's rate", share, least=0.95)
 
 
 async def many_games(bench):
@@ -235,6 +255,7 @@ JOBS = {
     for job in (
         rolls,
         scoring,
+        earlier_release,
         many_games,
         long_games,
         streams,
@@ -252,6 +273,7 @@ JOBS = {
         large_group,
         large_board,
         crowded_streams,
+        school,
         upgrade,
         stalls,
         start_up,

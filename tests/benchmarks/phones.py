@@ -21,7 +21,9 @@ class Phone:
     async def at_a_new_game(cls, connection):
         phone, game = cls(), await connection.create_game()
         phone.connection, phone.id = connection, game["id"]
-        phone.cookie = f"Cookie: onedie_{game['id']}=1.{game['keys']['host']}\r\n".encode()
+        phone.cookie = (
+            f"Cookie: onedie_phone=x; onedie_{game['id']}=1.{game['keys']['host']}\r\n".encode()
+        )
         state = json.loads(await phone.get("state"))["game"]
         phone.base = {"version": 0, "stamp": state["stamp"]}
         return phone

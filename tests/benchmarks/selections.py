@@ -5,6 +5,7 @@ import itertools
 import json
 import time
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
 from statistics import median
 
 from tests.benchmarks import load
@@ -20,6 +21,8 @@ QUESTIONS = {
     "a list": "/v1/summaries?limit=60",
     "a filter by metadata": "/v1/summaries?limit=60&metadata=channel:0",
     "a filter by player": "/v1/summaries?limit=60&player=regular",
+    "a filter by period": "/v1/summaries?limit=60&played_after={hour_ago}",
+    "a period's statistics": "/v1/stats?played_after={hour_ago}",
     "a group's statistics": "/v1/stats?group={group}",
 }
 
@@ -34,14 +37,14 @@ async def selections(bench):
 
 
 async def _compare_sizes(bench, kind, new_database):
-    async def seconds(server, group, path):
+    async def seconds(server, blanks, path):
         connection, key = (
             await load.Connection.to(server.port),
             f"Authorization: Bearer {APP_KEY}\r\n",
         )
         for _ in range(40):
             reply = await connection.request(
-                b"GET", path.format(group=group).encode(), headers=key.encode()
+                b"GET", path.format(**blanks).encode(), headers=key.encode()
             )
         connection.writer.close()
         found = json.loads(reply)
@@ -51,8 +54,10 @@ async def _compare_sizes(bench, kind, new_database):
     with ExitStack() as stack:
         sides = []
         for count in (1000, 100_000):
-            group = seed_app(url := new_database(count), count).group
-            sides.append((stack.enter_context(Server(url)), group))
+            # The seeded games are a minute apart, and there is one more to copy them from.
+            hour_ago = f"{datetime.now(UTC) - timedelta(minutes=58.5):%Y-%m-%dT%H:%M:%SZ}"
+            blanks = {"group": seed_app(url := new_database(count), count).group}
+            sides.append((stack.enter_context(Server(url)), blanks | {"hour_ago": hour_ago}))
         for name, path in QUESTIONS.items():
             pairs = [[await seconds(*side, path) for side in sides] for _ in range(bench.rounds)]
             print(f"  ({median(many for _, many in pairs) * 1000:.1f} ms)")

@@ -1,6 +1,7 @@
 """Connections to SQLite or PostgreSQL, set up so that a commit is on disk."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.util import find_spec
@@ -24,8 +25,8 @@ SNAPSHOT_SECONDS = 60
 _LARGEST_IDLE_WAL = 16 * 1024 * 1024
 _MIGRATION_CACHE_KIB = 256 * 1024
 
-_OTHER_CONNECTIONS = """SELECT count(*) FROM pg_stat_activity
-    WHERE datname = current_database() AND application_name = 'onedie' AND pid <> pg_backend_pid()"""
+_OTHER_CONNECTIONS = """SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
+    AND application_name = 'onedie' AND pid <> pg_backend_pid()"""
 _URL_HELP = "use sqlite:///path/to/file.db or postgresql://user:password@host/database"
 
 
@@ -69,18 +70,25 @@ class Database:
                 f"A server has {self} open, so it was left as it is. Stop the server."
             )
 
-    def empty_log(self, wait_seconds: float = LOCK_WAIT_SECONDS) -> bool:
-        """Empty SQLite's write-ahead log, which keeps erased values. False if a reader needs it."""
+    def empty_log(self, patience: float = 0) -> bool:
+        """Empty SQLite's write-ahead log, which keeps erased values. False if a reader needs it.
+
+        Each try holds up all writes, so it is short. It is repeated for `patience` seconds.
+        """
         if not self.is_sqlite:
             return True
+        deadline = time.monotonic() + patience
         with closing(self.writer.raw_connection()) as connection:
-            cursor = connection.cursor()
-            cursor.execute(f"PRAGMA busy_timeout={wait_seconds * 1000:.0f}")
+            sqlite: Any = connection.driver_connection
+            sqlite.execute("PRAGMA busy_timeout=50")
             try:
-                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-                return cursor.fetchall()[0][0] == 0
+                while sqlite.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]:
+                    if time.monotonic() > deadline:
+                        return False
+                    time.sleep(0.25)
             finally:
-                cursor.execute(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000}")
+                sqlite.execute(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000}")
+        return True
 
     def close(self) -> None:
         self.reader.dispose()

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from alembic import command
@@ -30,7 +31,8 @@ def migrate(database: Database, tell: Callable[[str], None] = lambda _: None) ->
     with database.explaining("open the database"):
         if database.is_sqlite:
             _require_writable(database.path)
-        deadline, was_told = time.monotonic() + _PATIENCE_SECONDS, False
+        # Each thing is told once, however often it is tried.
+        deadline, tell = time.monotonic() + _PATIENCE_SECONDS, cache(tell)
         while True:
             try:
                 return _upgrade(database, tell)
@@ -39,9 +41,8 @@ def migrate(database: Database, tell: Callable[[str], None] = lambda _: None) ->
                 if "database is locked" not in str(error):
                     raise
                 if _awaits_upgrade(database):
-                    if not was_told:
-                        tell(_WAITING)
-                    deadline, was_told = time.monotonic() + _PATIENCE_SECONDS, True
+                    tell(_WAITING)
+                    deadline = time.monotonic() + _PATIENCE_SECONDS
                 elif time.monotonic() > deadline:
                     raise
                 time.sleep(0.05)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, delete, exists, func, select
 
 from onedie.storage.chains import close_chains
-from onedie.storage.database import Database
+from onedie.storage.database import SNAPSHOT_SECONDS, Database
 from onedie.storage.deletions import forget_deletions, record_deletions
 from onedie.storage.migrate import require_current
 from onedie.storage.tables import GAMES, GROUPS, SERIES, WRITES
@@ -40,7 +40,7 @@ def delete_idle_groups(database: Database, since: datetime) -> int:
     with database.explaining("purge"):
         with database.writer.begin() as connection:
             deleted = connection.execute(delete(GROUPS).where(_is_idle_group(since))).rowcount
-        database.empty_log()
+        database.empty_log(patience=SNAPSHOT_SECONDS)
     return deleted
 
 
@@ -75,7 +75,7 @@ def delete_idle(database: Database, since: datetime) -> int:
                 close_chains(connection, series_ids, GAMES.c.version_floor)
                 is_in_use = exists().where(GAMES.c.series_id == SERIES.c.id)
                 connection.execute(delete(SERIES).where(SERIES.c.id.in_(series_ids), ~is_in_use))
-            database.empty_log(_LEAST_PAUSE_SECONDS)
+            database.empty_log()
             # SQLite's lock has no queue, and a server that waits for it looks ten times a second.
             time.sleep(max(_LEAST_PAUSE_SECONDS, time.monotonic() - started))
     return deleted

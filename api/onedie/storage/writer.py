@@ -17,8 +17,6 @@ from onedie.storage.outages import OUTAGES, is_deadlock, overloaded, unavailable
 
 MAX_WAITING = 1024
 MAX_BATCH = 128
-# Emptying the log holds up all writes, so it waits this long at most for a reader to finish.
-_WAIT_FOR_READERS_SECONDS = 0.05
 
 T = TypeVar("T")
 
@@ -66,7 +64,7 @@ class Writer:
             await self._draining
         if self._emptying:
             self._emptying.cancel()
-            await self._empty_log(LOCK_WAIT_SECONDS)
+            await self._empty_log(patience=LOCK_WAIT_SECONDS)
         self._thread.shutdown(wait=False)
 
     async def _drain(self) -> None:
@@ -93,13 +91,13 @@ class Writer:
     async def _empty_log_soon(self) -> None:
         while self._has_erased:
             await asyncio.sleep(1)
-            await self._empty_log(_WAIT_FOR_READERS_SECONDS)
+            await self._empty_log(patience=0)
         self._emptying = None
 
-    async def _empty_log(self, wait_seconds: float) -> None:
+    async def _empty_log(self, patience: float) -> None:
         def empty() -> None:
             with suppress(sqlite3.Error, *OUTAGES):
-                self._has_erased = not self._database.empty_log(wait_seconds)
+                self._has_erased = not self._database.empty_log(patience)
 
         await asyncio.wrap_future(self._thread.submit(empty))
 

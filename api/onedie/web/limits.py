@@ -75,7 +75,7 @@ class Limits:
         if address is not None and self._streams[address] >= OPEN_STREAMS:
             _log_limit(address, f"{OPEN_STREAMS:,} open streams")
             raise RateLimited(
-                f"One address may hold {OPEN_STREAMS:,} open streams. Close one, or use an app key.",
+                f"One address may hold {OPEN_STREAMS:,} streams. Close one, or use an app key.",
                 retry_after=5,
             )
 
