@@ -180,7 +180,7 @@ class NothingToUndo(Refusal):
 
 
 class RollsAreFinal(Refusal):
-    """A game with the server's dice cannot be mended."""
+    """A game with the server's dice cannot be edited."""
 
     code = "rolls_are_final"
 

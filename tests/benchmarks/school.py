@@ -72,6 +72,6 @@ async def school(bench):
         for stream in streams:
             stream.cancel()
     print(
-        f"  ({len(waits):,} taps, {len(streams):,} streams; p99 {quantiles(waits, n=100)[-1]:.2f} s)"
+        f"  ({len(waits):,} taps, {len(streams)} streams; p99 {quantiles(waits, n=100)[-1]:.2f} s)"
     )
     bench.report("requests that a school was refused", statuses.total() - statuses[200], most=0)

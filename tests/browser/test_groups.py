@@ -57,7 +57,7 @@ def test_eight_tables_play_while_one_board_follows(new_phone, api):
     assert len(lines) == 41 and sum(",'=A" in line for line in lines) == 16
 
 
-def test_whoever_has_the_key_mends_removes_and_closes(new_phone, api):
+def test_whoever_has_the_key_edits_removes_and_closes(new_phone, api):
     group = api.group()
     kept, removed = api.finished_game(group=group.id), api.game(group=group.id)
     board, teacher = new_phone().open(f"/group/{group.id}"), new_phone()

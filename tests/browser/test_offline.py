@@ -104,7 +104,7 @@ def test_a_mistake_is_told_offline_too(installed):
     installed.sees("Player 3 has the same name")
 
 
-def test_a_game_that_the_server_refuses_is_mended_on_the_phone(installed, wifi, api):
+def test_a_game_that_the_server_refuses_is_edited_on_the_phone(installed, wifi, api):
     start(installed, "runs", "Strauß", "Bo")
     installed.tap(2, 3)
     # Release 1.1.0 let these two sit together, and such a game may still be waiting.

@@ -80,7 +80,7 @@ def test_used_and_crossed_off_numbers_are_marked(phone, api):
     expect(page.locator(".used th small")).to_have_text(["2"])
 
 
-def test_mending(phone, api):
+def test_editing(phone, api):
     game = api.game(players=TWO, rolls=[1, 2, 2, 5, 6])
     phone.join(game).tap("Undo")
     phone.shows(1, 2, 2, 5)

@@ -33,22 +33,22 @@ with (
     Api(server.url) as api,
 ):
     games = [api.game(**case["play"]) for case in SCORING_CASES if "1 playing" in case["name"]]
-    mended = api.game("long_shot", players=TWO, rolls=[4], metadata={"table": "7"}, key=APP_KEY)
-    request = {**higher(4), "key": mended.seats[0], "once": new_key()}
-    replay = {"id": mended.id, "request": request, "result": ok(mended.roll(**request), 201)}
+    edited = api.game("long_shot", players=TWO, rolls=[4], metadata={"table": "7"}, key=APP_KEY)
+    request = {**higher(4), "key": edited.seats[0], "once": new_key()}
+    replay = {"id": edited.id, "request": request, "result": ok(edited.roll(**request), 201)}
     for reply in (
-        mended.roll(key=APP_KEY),
-        mended.correct(0, value=4),
-        mended.rewrite([4, lower(4), 2, higher(5), lower(1)]),
-        mended.undo(),
-        mended.update(players=["ليلى", "🎲"], metadata={"table": "8"}),
-        mended.guess("higher"),
+        edited.roll(key=APP_KEY),
+        edited.correct(0, value=4),
+        edited.rewrite([4, lower(4), 2, higher(5), lower(1)]),
+        edited.undo(),
+        edited.update(players=["ليلى", "🎲"], metadata={"table": "8"}),
+        edited.guess("higher"),
     ):
         reply.raise_for_status()
     finished = api.finished_game("match_any", house_rules={"match": "all"}, dice="physical")
     servers = api.game("target_sum", targets=[7], dice="server", once=new_key())
     ok(servers.roll(), 201)
-    games += [mended, finished, finished.next_game(variant="runs"), servers]
+    games += [edited, finished, finished.next_game(variant="runs"), servers]
 
     group = api.group(variant="match_any", house_rules={"match": "all"})
     in_group = api.finished_game(group=group.id, player_ids=["u1", None], metadata={"table": "1"})

@@ -49,13 +49,13 @@ def test_server_rolls_are_final(api):
     game = api.game("target_sum", targets=[7], dice="server")
     game.roll()
     with game.unchanged():
-        for mend in (
+        for edit in (
             game.undo(),
             game.correct(0, value=1),
             game.rewrite([]),
             game.update(targets=[8]),
         ):
-            refused(mend, 409, "rolls_are_final")
+            refused(edit, 409, "rolls_are_final")
     ok(game.update(players=["Bo"], targets=[7]))
 
 

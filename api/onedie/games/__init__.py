@@ -7,8 +7,8 @@ from onedie.games.people.series import latest_id, ledger, standing
 from onedie.games.people.updating import Update, update
 from onedie.games.play.creation import create
 from onedie.games.play.deleting import delete
-from onedie.games.play.edits import save_edit
-from onedie.games.play.mending import correct, rewrite, undo
+from onedie.games.play.edits import correct, rewrite, undo
+from onedie.games.play.insertions import save_edit
 from onedie.games.play.rematches import Rematch, rematch
 from onedie.games.play.turns import end, guess, roll
 from onedie.games.queries import game_at, get, history, log_of, of_series

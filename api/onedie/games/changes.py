@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from onedie.rules import Position, Throw
 from onedie.storage import Change, LogEntry, StoredGame
-from onedie.storage.records import Action, Mend
+from onedie.storage.records import Action, PastEdit
 
-# How many mends in a row Undo can take back.
-MAX_MENDS = 10
+# How many edits in a row Undo can take back.
+MAX_PAST_EDITS = 10
 
 
 def splice(
@@ -34,7 +34,7 @@ def apply(game: StoredGame, entry: LogEntry) -> StoredGame:
         metadata=game.metadata if change.metadata is None else change.metadata,
         rematch_id=game.rematch_id if change.rematch_id is None else change.rematch_id or None,
         rewrites=game.rewrites + (change.action == "rewrite"),
-        mends=_mends_after(game.mends, change, len(position.throws)),
+        edits=_edits_after(game.edits, change, len(position.throws)),
         finished_at=None if position.numbers_left else game.finished_at or entry.at,
         ended_by=game.ended_by if change.ended is None else entry.author if change.ended else None,
         stored_player_ids=game.stored_player_ids
@@ -52,15 +52,17 @@ def ids_to_store(player_ids: Sequence[str | None]) -> tuple[str | None, ...]:
     return tuple(player_ids) if any(player_ids) else ()
 
 
-def _mends_after(mends: tuple[Mend, ...], change: Change, length: int) -> tuple[Mend, ...]:
+def _edits_after(edits: tuple[PastEdit, ...], change: Change, length: int) -> tuple[PastEdit, ...]:
     if change.reverts:
-        return mends[:-1]
+        return edits[:-1]
     if change.action in ("correct", "rewrite") and change.added != change.removed:
         added = len(change.added or ())
-        mend = Mend(change.start or 0, change.removed or (), added, length, bool(change.inserts))
-        return (*mends, mend)[-MAX_MENDS:]
-    # An undo that reaches past a mend leaves nothing that it could be taken back to.
-    return () if mends and mends[-1].length > length else mends
+        edit = PastEdit(
+            change.start or 0, change.removed or (), added, length, bool(change.inserts)
+        )
+        return (*edits, edit)[-MAX_PAST_EDITS:]
+    # An undo that reaches past an edit leaves nothing that it could be taken back to.
+    return () if edits and edits[-1].length > length else edits
 
 
 def advance(position: Position, change: Change) -> Position:

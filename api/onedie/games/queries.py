@@ -80,7 +80,7 @@ async def game_at(games: GameService, game: StoredGame, version: int) -> StoredG
 
     It keeps today's names, since the earlier ones are private.
     """
-    then = game._replace(mends=())
+    then = game._replace(edits=())
     async for entry in log_of(games, game, 0, min(version, game.version)):
         then = changes.apply(then, entry)
     return then._replace(position=replace(then.position, setup=game.position.setup))

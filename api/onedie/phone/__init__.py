@@ -3,9 +3,9 @@
 from onedie.phone.http import assets
 from onedie.phone.pages import (
     board,
+    edits,
     groups,
     importing,
-    mend,
     offline,
     people,
     play,
@@ -26,7 +26,7 @@ _MODULES = (
     start,
     setup,
     importing,
-    mend,
+    edits,
     seats,
     share,
     groups,

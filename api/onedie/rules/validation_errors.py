@@ -1,4 +1,4 @@
-"""Turns pydantic's findings into mistakes that name the place and the cure."""
+"""KeyedLock pydantic's findings into mistakes that name the place and the cure."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence

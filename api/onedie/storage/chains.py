@@ -1,4 +1,4 @@
-"""Mends the chains of rematches from which games have been deleted in bulk."""
+"""Repairs the chains of rematches from which games have been deleted in bulk."""
 
 from collections.abc import Collection
 from datetime import UTC, datetime

@@ -75,7 +75,7 @@ class Phone(NamedTuple):
     key_set: str
 
 
-class Mend(NamedTuple):
+class PastEdit(NamedTuple):
     """A correction or a rewrite that the pages' Undo can still take back."""
 
     # From `start` on, the `removed` throws gave way to `added` others.
@@ -106,7 +106,7 @@ class StoredGame(NamedTuple):
     rewrites: int = 0
     rematch_id: str | None = None
     # The latest last.
-    mends: tuple[Mend, ...] = ()
+    edits: tuple[PastEdit, ...] = ()
     # It may name a group that has since been deleted.
     group_id: str | None = None
     finished_at: datetime | None = None
@@ -175,7 +175,7 @@ class Change(NamedTuple):
     metadata: Mapping[str, str] | None = None
     # Empty if the game has lost its rematch, which was deleted.
     rematch_id: str | None = None
-    # True if it took the last mend back.
+    # True if it took the last edit back.
     reverts: bool | None = None
     player_ids: tuple[str | None, ...] | None = None
     computer_seats: tuple[int, ...] | None = None

@@ -12,7 +12,7 @@ from onedie.storage.records import (
     Change,
     KeySet,
     LogEntry,
-    Mend,
+    PastEdit,
     Person,
     Phone,
     Seating,
@@ -47,9 +47,9 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         position=position_from(play),
         metadata=row.caller_metadata,
         key_sets=[KeySet(*each) for each in row.key_hashes],
-        mends=tuple(
-            Mend(**mend | {"removed": _throws_from(mend["removed"])})
-            for mend in play.get("mends", ())
+        edits=tuple(
+            PastEdit(**edit | {"removed": _throws_from(edit["removed"])})
+            for edit in play.get("mends", ())
         ),
         created_at=row.created_at,
         updated_at=row.updated_at,
@@ -101,8 +101,8 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
     position = game.position
     play = _setup_json(position.setup)
     play.update(throws=_throws_text(position.throws), announced=position.announced)
-    if game.mends:
-        play["mends"] = [m._asdict() | {"removed": _throws_text(m.removed)} for m in game.mends]
+    if game.edits:
+        play["mends"] = [m._asdict() | {"removed": _throws_text(m.removed)} for m in game.edits]
     if game.stored_player_ids:
         play["player_ids"] = game.stored_player_ids
     if game.computer_seats:

@@ -65,7 +65,7 @@ def selected(selection: Selection, *columns: Any) -> Select[Any]:
 
 
 def prepared(build: Callable[[Selection], Executable]) -> Callable[..., Any]:
-    """Turns `build` into a function from a connection and a selection to the statement's rows.
+    """KeyedLock `build` into a function from a connection and a selection to the statement's rows.
 
     A small selection's statement takes several times longer to build than to run. So it is built
     once for each set of fields, with parameters in their place. Keywords fill any further

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
+from onedie.concurrency import KeyedLock
 from onedie.errors import Unavailable
 from onedie.storage import rows, series
 from onedie.storage.boards import BoardChanges, BoardState, board_changes
@@ -25,7 +26,6 @@ from onedie.storage.selection import (
 from onedie.storage.tables import DELETIONS, GAMES, GAMES_BY_ID, GROUPS, SERIES, WHOLE_GAME, WRITES
 from onedie.storage.totals import Totals, totals_of
 from onedie.storage.writer import Writer
-from onedie.turns import Turns
 
 T = TypeVar("T")
 
@@ -73,7 +73,7 @@ class Store:
             )
         ]
         self._run = self._readers[0].run
-        self._searching, self._adding_up = Turns(MAX_SEARCHING), Turns(MAX_ADDING_UP // 4)
+        self._searching, self._adding_up = KeyedLock(MAX_SEARCHING), KeyedLock(MAX_ADDING_UP // 4)
         self._writer = Writer(self.database)
         self.write = self._writer.submit
 
@@ -101,12 +101,12 @@ class Store:
 
     async def games(self, ids: Collection[str]) -> list[StoredGame]:
         return [
-            game for some in _in_parts(ids) for game in await self._read_games(GAMES_BY_ID, some)
+            game for some in _in_chunks(ids) for game in await self._read_games(GAMES_BY_ID, some)
         ]
 
     async def stamps(self, ids: Collection[str]) -> dict[str, str]:
         """The `stamp` of each of these games that still exists."""
-        found = [row for some in _in_parts(ids) for row in await self._read(_STAMPS, some)]
+        found = [row for some in _in_chunks(ids) for row in await self._read(_STAMPS, some)]
         return {row.id: stamp_of(row.version, row.updated_at) for row in found}
 
     async def selected_games(
@@ -272,7 +272,7 @@ def _games_from(found: Iterable[Any]) -> list[StoredGame]:
     return [rows.game_from_row(row) for row in found]
 
 
-def _in_parts(ids: Collection[str]) -> Iterator[dict[str, list[str]]]:
+def _in_chunks(ids: Collection[str]) -> Iterator[dict[str, list[str]]]:
     wanted = list(ids)
     for start in range(0, len(wanted), _MOST_PARAMETERS):
         yield {"wanted": wanted[start : start + _MOST_PARAMETERS]}

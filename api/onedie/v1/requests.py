@@ -39,7 +39,7 @@ Metadata = Annotated[
     Field(max_length=MAX_METADATA_ENTRIES),
 ]
 PlayerIds = Annotated[list[PlayerId | None], Field(min_length=1, max_length=MAX_PLAYERS)]
-Seats = Annotated[list[Seat], Field(max_length=MAX_PLAYERS)]
+SeatList = Annotated[list[Seat], Field(max_length=MAX_PLAYERS)]
 Version = Annotated[int, Field(ge=0, le=2**31 - 1)]
 
 
@@ -89,7 +89,7 @@ class GameInput(Play):
     )
     metadata: Metadata | None = Field(None, description=_METADATA)
     player_ids: PlayerIds | None = Field(None, description=_PLAYER_IDS)
-    computer_seats: Seats | None = Field(None, description=_COMPUTER_SEATS)
+    computer_seats: SeatList | None = Field(None, description=_COMPUTER_SEATS)
     group: str | None = Field(None, description="The id of a group to put the game in.")
     played_at: PlayedAt | None = Field(None, description=_PLAYED_AT)
 
@@ -145,7 +145,7 @@ class GameUpdate(Write):
     targets: Targets | None = Field(None, description="New targets. The game is scored again.")
     metadata: Metadata | None = Field(None, description=_METADATA)
     player_ids: PlayerIds | None = Field(None, description=_PLAYER_IDS)
-    computer_seats: Seats | None = Field(None, description=_COMPUTER_SEATS)
+    computer_seats: SeatList | None = Field(None, description=_COMPUTER_SEATS)
     whole_series: bool = Field(
         False,
         description="Also make this game's changes to names, ids and metadata entries in every "
@@ -178,7 +178,7 @@ class Rematch(Input):
         "seat, unless the request gives others. Needs the host key, as the next three do.",
     )
     player_ids: PlayerIds | None = Field(None, description=_PLAYER_IDS)
-    computer_seats: Seats | None = Field(None, description=_COMPUTER_SEATS)
+    computer_seats: SeatList | None = Field(None, description=_COMPUTER_SEATS)
     dice: Dice | None = Field(None, description="Absent, the same kind of die again.")
     played_at: PlayedAt | None = Field(None, description=_PLAYED_AT)
 

@@ -1,4 +1,4 @@
-"""Routes that play and mend."""
+"""Routes that play and edit."""
 
 from typing import Annotated
 
@@ -133,7 +133,7 @@ async def correct_a_roll(
     ),
 )
 async def rewrite_the_rolls(request: Request, id: GameId, body: requests.Rewrite) -> Response:
-    """Replace the whole list of rolls, to mend a skipped or doubled one.
+    """Replace the whole list of rolls, to edit a skipped or doubled one.
 
     Scoring the same list without storing it gives a preview. Needs the host key.
     """

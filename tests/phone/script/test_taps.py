@@ -35,9 +35,9 @@ def test_a_guess_tap_needs_its_guess(phone):
     [lambda game: game.correct(1, value=5), lambda game: game.rewrite([3, higher(4)])],
     ids=["another seat's correction", "a removal"],
 )
-def test_a_seat_cannot_undo_a_mend_that_it_could_not_have_made(phone, mend):
+def test_a_seat_cannot_undo_a_edit_that_it_could_not_have_made(phone, edit):
     game = phone.game("higher_lower", players=TWO, rolls=[3, higher(4), higher(6)])
-    mend(game).raise_for_status()
+    edit(game).raise_for_status()
     join(phone, game, game.seats[1])
     with game.unchanged():
         assert refusal_of(tap(phone, game, "undo_mend")) == "forbidden"

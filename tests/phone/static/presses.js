@@ -101,7 +101,7 @@ async function play(seed) {
       await world.api("POST", `/v1/games/${id}/end`, {});
       await world.readGame();
     } else {
-      // More mends in a row than Undo can take back.
+      // More edits in a row than Undo can take back.
       for (let n = 0; n < 11; n++)
         await press("host", { kind: "correct", index: 0, value: 6 - (n % 2) });
       for (let n = 0; n < 11; n++) await press("host", { kind: "undo" });

@@ -49,8 +49,8 @@ def test_phones_on_bad_wifi_end_with_each_real_throw_once(sqlite_server, first, 
     troubles = ["flat batteries", "turns of a flat phone", "revoked links", "handovers"]
     taps = ["throws logged twice", "taps not logged", "guesses on another phone", "double undos"]
     answers = ["log my rolls here", "log them here", "log everyone here", "repeats undone"]
-    mends = ["equal faces in turn", "slips undone", "notes taken as new", "answer: add"]
-    cases = people + tables + network + troubles + taps + answers + mends
+    edits = ["equal faces in turn", "slips undone", "notes taken as new", "answer: add"]
+    cases = people + tables + network + troubles + taps + answers + edits
     assert [what for what in cases if what not in tally] == []
 
 

@@ -76,7 +76,7 @@ class Caller(NamedTuple):
     def require_owner(self, seat: int | None, author: object = None) -> None:
         if not self.owns(seat, author):
             raise Forbidden(
-                f"Seat {self.seat}'s key can only mend that seat's own rolls and guesses. Use the "
+                f"Seat {self.seat}'s key can only edit that seat's own rolls and guesses. Use the "
                 "host key."
             )
 

@@ -89,7 +89,7 @@ async def page(
     return Page(items[:limit], len(items) > limit, lambda g: f"{time_text(g.created_at)}-{g.id}")
 
 
-async def in_parts(games: GameService, selection: Selection) -> AsyncIterator[list[StoredGame]]:
+async def in_chunks(games: GameService, selection: Selection) -> AsyncIterator[list[StoredGame]]:
     """All the selected games, oldest first, read a part at a time."""
     after, read = None, games.store.selected_games
     while part := await read(selection, after, _GAMES_AT_A_TIME, newest_first=False):

@@ -6,9 +6,9 @@ from collections.abc import AsyncGenerator, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from onedie.concurrency import KeyedLock
 from onedie.games.live.poller import Poller
 from onedie.storage import Selection, Store, StoredGame
-from onedie.turns import Turns
 
 # A write can turn up this long after the time that it bears. Half is for its commit, which the
 # database cuts off after 30 seconds, and half for the difference between the servers' clocks.
@@ -36,7 +36,7 @@ class Feed:
         self._owners_read_at = datetime.now(UTC)
         self._turns = asyncio.Lock()
         self._turn_due_at = 0.0
-        self._owners_turns = Turns()
+        self._owners_turns = KeyedLock()
 
     def follow_game(self, game: StoredGame) -> AsyncGenerator[Snapshot | None, None]:
         """The game now and after each change, and None once it is deleted."""

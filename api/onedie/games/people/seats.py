@@ -8,7 +8,7 @@ from onedie.games.access.callers import Caller
 from onedie.games.access.finality import require_not_closed, require_not_final
 from onedie.games.changes import ids_to_store
 from onedie.games.people.matching import number_of, recognised, roster_for
-from onedie.games.play.mending import require_not_ended
+from onedie.games.play.edits import require_not_ended
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest, Written, write
 from onedie.rules import Setup

@@ -12,7 +12,7 @@ from onedie.games.people.matching import Roster, number_of, recognised, roster_f
 from onedie.games.people.renaming import Renaming, stays_in
 from onedie.games.people.seats import change_of_people, check_computer_seats, check_player_ids
 from onedie.games.play.die import with_computer_turns
-from onedie.games.play.mending import require_mendable
+from onedie.games.play.edits import require_editable
 from onedie.games.service import GameService
 from onedie.games.writes import (
     Receipt,
@@ -108,7 +108,7 @@ def _check(game: StoredGame, caller: Caller, wanted: Update) -> None:
     names, targets = tuple(wanted.players or old.players), tuple(wanted.targets or ())
     new = check_setup(old._replace(players=names, targets=targets or old.targets))
     if new.targets != old.targets:
-        require_mendable(game)
+        require_editable(game)
     check_player_ids(wanted.player_ids or game.player_ids, new)
     check_computer_seats(wanted.computer_seats or (), new)
 

@@ -1,160 +1,240 @@
-"""A roll more, less or other, and what that does to the guesses and the rolls after it."""
+"""Putting a game right: undo, correct and rewrite."""
 
-from collections import deque
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Literal
 
+from onedie.errors import (
+    CorrectionMovesTurns,
+    Forbidden,
+    GameFinished,
+    InvalidRequest,
+    LimitReached,
+    NothingToUndo,
+    RollNotFound,
+    RollsAreFinal,
+)
 from onedie.games.access.callers import Caller
-from onedie.games.access.finality import require_not_final
-from onedie.games.play.die import require_room
-from onedie.games.play.mending import corrected, require_owner_of, require_rewritable, rewriting
-from onedie.games.service import Die, GameService
+from onedie.games.access.finality import FindGroup, require_not_final
+from onedie.games.changes import splice
+from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest, Written, write
-from onedie.odds import next_roll
-from onedie.rules import Position, Roll, Setup, Throw
+from onedie.rules import Position, Roll, Throw
 from onedie.rules.terms import Guess
-from onedie.rules.validation import check_rolls
+from onedie.rules.validation import check_rolls, why_no_guess
 from onedie.storage import Change, StoredGame
+from onedie.storage.records import Action
 
-Kind = Literal["insert", "remove", "change"]
+MAX_REWRITES = 100
 
-
-@dataclass(frozen=True)
-class Edit:
-    """One roll to insert before `index`, or to remove or change there."""
-
-    kind: Kind
-    index: int
-    value: int | None
-    guess: Guess | None
-    # The player's answers, by the index of the throw that now begins a turn.
-    answers: Mapping[int, Guess]
-    # Further rolls to insert after the first.
-    later: Sequence[Roll] = ()
+UndoKind = Literal["undo_roll", "undo_guess", "undo_mend", "undo_end"]
 
 
-class Doubt(NamedTuple):
-    """A turn whose guess cannot be told from the sheet, since a tie has come or gone."""
+async def undo(
+    games: GameService,
+    call: WriteRequest,
+    *,
+    with_edits: bool = False,
+    kind: UndoKind | None = None,
+    index: int | None = None,
+) -> Written:
+    """Take back the ending, the announced guess, or a person's last roll and what it led to.
 
-    start: int
-    guess: Guess
+    With `with_edits`, an edit that came after the last roll is taken back first. A phone gives the
+    `kind` and the `index` of what it means to take back, and nothing else is then undone. Refuses
+    another seat's roll, an empty sheet, and a game whose rolls are final.
+    """
+
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        change = undoing(game, caller, with_edits=with_edits)
+        is_elsewhere = None not in (index, change.start) and index != change.start
+        if kind not in (None, kind_of_undo(change)) or is_elsewhere:
+            raise NothingToUndo("That is not what Undo would take back.", cause="other_undo")
+        return change
+
+    def check(game: StoredGame, caller: Caller, find_group: FindGroup) -> None:
+        undoes_roll = not (with_edits and is_last_change_an_edit(game))
+        require_not_final(game, caller, find_group, undoes_roll=undoes_roll)
+
+    return await write(games, call, {"action": "undo"}, decide, check)
 
 
-class Edited(NamedTuple):
-    position: Position
-    doubts: list[Doubt]
-    # How many throws are left out, since they fall after the finish or their turn has not come.
-    left_over: int
-    # Whether the computer is to make a new throw. `position` then stops before it.
-    needs_die: bool
+def is_last_change_an_edit(game: StoredGame) -> bool:
+    """Whether the game has been edited since its last roll."""
+    return bool(game.edits) and game.edits[-1].length == len(game.position.throws)
 
 
-class _Kept(NamedTuple):
-    throw: Throw
-    is_computers: bool = False
-    # Whether it only had its guess from a tie before it.
-    inherits: bool = False
+def undoing(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change:
+    """The change that `undo` would make. It refuses what that would refuse."""
+    position = game.position
+    if position.is_ended:
+        return _undo_ending(game, caller)
+    require_editable(game)
+    if position.announced and (upcoming := position.next):
+        caller.require_owner(upcoming.seat)
+        return Change("undo", dropped_guess=position.announced)
+    if with_edits and is_last_change_an_edit(game):
+        return _undo_edit(game, caller)
+    if not position.throws:
+        raise NothingToUndo("The game has no roll or announced guess to take back.")
+    start = len(position.throws) - 1
+    while position.throws[start].source == "computer":
+        start -= 1
+    require_owner_of(position, start, caller)
+    kinds = position.kinds
+    while start and kinds[start - 1] == "tie" and position.throws[start - 1].source == "server":
+        start -= 1
+    return splice("undo", position, start, len(position.throws), ())
 
 
-async def save_edit(games: GameService, call: WriteRequest, edit: Edit) -> Written:
-    """Make the edit. Refuses what `rewrite` does, and an index that has no roll."""
+def _undo_ending(game: StoredGame, caller: Caller) -> Change:
+    if not caller.owns(None, game.ended_by):
+        raise Forbidden("Only whoever ended the game can take that back. Use the host key.")
+    if game.rematch_id:
+        raise GameFinished("This game was ended and has a rematch, so it stays ended. Play that.")
+    return Change("undo", ended=False)
+
+
+def kind_of_undo(change: Change) -> UndoKind:
+    """What the change takes back."""
+    if change.ended is not None:
+        return "undo_end"
+    return "undo_mend" if change.reverts else "undo_roll" if change.removed else "undo_guess"
+
+
+def _undo_edit(game: StoredGame, caller: Caller) -> Change:
+    position = game.position
+    start, removed, added, *_ = game.edits[-1]
+    if added == len(removed):
+        for index in range(start, start + added):
+            require_owner_of(position, index, caller)
+    else:
+        caller.require_host("rewrite the rolls")
+    action: Action = "correct" if added == len(removed) else "rewrite"
+    return splice(action, position, start, start + added, removed)._replace(reverts=True)
+
+
+async def correct(
+    games: GameService,
+    call: WriteRequest,
+    index: int,
+    value: int | None = None,
+    guess: Guess | None = None,
+) -> Written:
+    """Change the value or the guess of the throw at `index`.
+
+    Refuses another seat's throw, a game whose rolls are final, and a change that would make or
+    unmake a tie before the last throw.
+    """
+    if value is None and guess is None:
+        raise InvalidRequest.at("", "Give the right value, the right guess, or both.")
+
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        require_editable(game)
+        position = game.position
+        require_owner_of(position, index, caller)
+        edited = corrected(position, index, value, guess)
+        if edited.kinds[:-1] != position.kinds[:-1]:
+            raise CorrectionMovesTurns(
+                "This would make or unmake a tie, and so move later rolls to other turns. Rewrite "
+                "the whole list instead, with PUT on the game's rolls."
+            )
+        turn = _turn_around(position, index) if guess else range(index, index + 1)
+        added = edited.throws[turn.start : turn.stop]
+        return splice("correct", position, turn.start, turn.stop, added)
+
+    request = {"action": "correct", "index": index, "value": value, "guess": guess}
+    return await write(games, call, request, decide, require_not_final)
+
+
+def corrected(position: Position, index: int, value: int | None, guess: Guess | None) -> Position:
+    """The position with that correction made. Refuses a guess for a throw that has none."""
+    throws = list(position.throws)
+    if value and value != throws[index].value:
+        throws[index] = throws[index]._replace(value=value, source="client")
+    if guess:
+        if throws[index].guess is None:
+            raise InvalidRequest.at("/guess", why_no_guess(Position(position.setup)))
+        for other in _turn_around(position, index):
+            throws[other] = throws[other]._replace(guess=guess)
+    return Position(position.setup, tuple(throws))
+
+
+def _turn_around(position: Position, index: int) -> range:
+    """The throws that share a guess with this one: its turn's ties, and the throw after them."""
+    kinds = position.kinds
+    first = last = index
+    while first and kinds[first - 1] == "tie":
+        first -= 1
+    while kinds[last] == "tie" and last + 1 < len(kinds):
+        last += 1
+    return range(first, last + 1)
+
+
+async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | Roll]) -> Written:
+    """Replace all the throws with `rolls`. One whose place, value and seat stay keeps its source.
+
+    Refuses a seat key, a game whose rolls are final, and rolls that break the rules.
+    """
 
     def decide(game: StoredGame, caller: Caller) -> Change:
         require_rewritable(game, caller)
-        require_owner_of(game.position, edit.index, caller)
-        throws = edited(game, edit, games.die).position.throws
-        signed = [t._replace(author=caller.author) if t.author is None else t for t in throws]
-        return rewriting(game.position, signed)._replace(inserts=edit.kind == "insert" or None)
+        old = game.position
+        new = Position(old.setup, check_rolls(old.setup, rolls))
+        throws = [throw._replace(author=caller.author) for throw in new.throws]
+        for index, (was, now) in enumerate(zip(old.throws, new.throws, strict=False)):
+            if was.value == now.value and old.steps[index].seat == new.steps[index].seat:
+                throws[index] = was._replace(guess=now.guess)
+        return rewriting(old, throws)
 
-    return await write(games, call, {"action": "edit"}, decide, require_not_final)
-
-
-def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
-    """The game's position after the edit, with the guesses that the player should confirm.
-
-    Without a `die` it is a preview. Refuses an edit that leaves a throw without its guess.
-    """
-    before, index, kept = game.position, edit.index, _kept_of(game.position)
-    if edit.kind == "change":
-        changed = corrected(before, index, edit.value, edit.guess).throws
-        kept = [each._replace(throw=throw) for each, throw in zip(kept, changed, strict=True)]
-    elif edit.kind == "remove":
-        removed = kept.pop(index)
-        if before.kinds[index] == "tie" and index < len(kept):
-            kept[index] = kept[index]._replace(inherits=removed.inherits)
-    else:
-        later = [_Kept(Throw(roll.value, roll.guess)) for roll in edit.later]
-        kept[index:index] = [_Kept(Throw(edit.value or 0, edit.guess)), *later]
-        if index == 0 and not later:
-            # The new roll opens the column, so the guess is for the roll that used to.
-            kept[1] = _Kept(kept[1].throw._replace(guess=edit.guess))
-
-    dealt, is_cut_short = _dealt(game, kept, die)
-    throws, doubts = [each.throw for each in dealt], []
-    steps = list(before.setup.walk(throws))
-    starts = [n for n in range(1, len(steps)) if steps[n - 1].kind != "tie"]
-    for start, stop in zip(starts, [*starts[1:], len(steps)], strict=False):
-        _, is_computers, inherits = dealt[start]
-        if not is_computers and (inherits or len({t.guess for t in throws[start:stop]}) > 1):
-            earlier = _guess_before_tie(game, start) if edit.kind == "change" else None
-            if guess := edit.answers.get(start) or (inherits and earlier) or throws[start].guess:
-                throws[start] = throws[start]._replace(guess=guess)
-                doubts.append(Doubt(start, guess))
-    after = _position_of(before.setup, throws)
-    needs_die = after.next is not None and after.next.seat in game.computer_seats
-    return Edited(after, doubts, 0 if is_cut_short else len(kept) - len(after.throws), needs_die)
+    given = [(r, None) if isinstance(r, int) else (r.value, r.guess) for r in rolls]
+    return await write(
+        games, call, {"action": "rewrite", "rolls": given}, decide, require_not_final
+    )
 
 
-def _kept_of(position: Position) -> list[_Kept]:
-    follows_tie = [False, *(kind == "tie" for kind in position.kinds)]
-    return [_Kept(t, t.source == "computer", follows_tie[n]) for n, t in enumerate(position.throws)]
+def rewriting(position: Position, throws: Sequence[Throw]) -> Change:
+    """The change that leaves these throws. The log holds changes only, so equal ends stay out."""
+    old = position.throws
+    start = _same_for(old, throws)
+    end = _same_for(old[start:][::-1], throws[start:][::-1])
+    return splice("rewrite", position, start, len(old) - end, throws[start : len(throws) - end])
 
 
-def _dealt(game: StoredGame, kept: Sequence[_Kept], die: Die | None) -> tuple[list[_Kept], bool]:
-    """Deals the throws out again, so that the computer keeps its own and the people theirs.
-
-    Also gives whether it stopped short, for want of a die.
-    """
-    before, setup = game.position, game.position.setup
-    peoples = deque(each for each in kept if not each.is_computers)
-    computers = deque(each for each in kept if each.is_computers)
-    # A seat may have changed hands, so each turn that has been played stays with who played it.
-    pairs = zip(before.throws, before.kinds, strict=True)
-    played = [throw.source == "computer" for throw, kind in pairs if kind != "tie"]
-    dealt: list[_Kept] = []
-    state, turn = setup.start, 0
-    while turn < setup.column_length:
-        is_seated = turn > 0 and state.seat in game.computer_seats
-        is_its_turn = played[turn] if turn < len(played) else is_seated
-        if is_its_turn and is_seated and peoples and not computers:
-            if die is None:
-                return dealt, True
-            ahead = next_roll(Position(setup, tuple(each.throw for each in dealt)))
-            guess = ahead.best_guess if ahead else None
-            computers.append(_Kept(Throw(die(), guess, "computer"), is_computers=True))
-        if not (queue := computers if is_its_turn and computers else peoples):
-            break
-        dealt.append(each := queue.popleft())
-        step = setup.rules.step(state, each.throw.value, each.throw.guess)
-        state, turn = step.after, turn + (step.kind != "tie")
-    return dealt, False
+def require_rewritable(game: StoredGame, caller: Caller) -> None:
+    """Refuses a seat key, what `require_editable` does, and a rewrite too many."""
+    caller.require_host("rewrite the rolls")
+    require_editable(game)
+    if game.rewrites >= MAX_REWRITES:
+        raise LimitReached(f"A game has at most {MAX_REWRITES} rewrites. Correct or undo.")
 
 
-def _position_of(setup: Setup, throws: Sequence[Throw]) -> Position:
-    """Each guess follows the ties as they now fall."""
-    pairs = zip(throws, setup.walk(throws), strict=False)
-    position = Position(setup, tuple(throw._replace(guess=step.guess) for throw, step in pairs))
-    require_room(len(position.throws))
-    check_rolls(setup, [Roll(value=throw.value, guess=throw.guess) for throw in position.throws])
-    return position
+def require_editable(game: StoredGame) -> None:
+    """Refuses a game that has been ended, or that is played with the server's die only."""
+    require_not_ended(game.position)
+    if game.dice == "server":
+        raise RollsAreFinal(
+            'With dice "server", rolls, guesses and targets are final. Create a game with dice '
+            '"either" to allow editing.'
+        )
 
 
-def _guess_before_tie(game: StoredGame, index: int) -> Guess | None:
-    """The guess that a throw had until an earlier mend made a tie stand over it."""
-    for mend in reversed(game.mends):
-        if mend.added != len(mend.removed):
-            return None
-        if mend.start <= index < mend.start + mend.added:
-            return mend.removed[index - mend.start].guess
-    return None
+def require_not_ended(position: Position) -> None:
+    """Raises GameFinished for a game that has been stopped."""
+    if position.is_ended:
+        raise GameFinished("This game has been ended. Undo the ending, or ask for a rematch.")
+
+
+def require_owner_of(position: Position, index: int, caller: Caller) -> None:
+    """Raises RollNotFound or Forbidden unless the caller may edit the throw at `index`."""
+    if not 0 <= index < len(position.throws):
+        count = len(position.throws)
+        known = f"the indexes are 0 to {count - 1}" if count else "there are none yet"
+        raise RollNotFound(f"No roll has this index; {known}.")
+    caller.require_owner(position.steps[index].seat, position.throws[index].author)
+
+
+def _same_for(old: Sequence[Throw], new: Sequence[Throw]) -> int:
+    for count, (was, now) in enumerate(zip(old, new, strict=False)):
+        if (was.value, was.guess, was.source) != (now.value, now.guess, now.source):
+            return count
+    return min(len(old), len(new))

@@ -6,7 +6,7 @@ from onedie.errors import GameFinished, GuessStands, InvalidRequest, NotYourTurn
 from onedie.games import changes
 from onedie.games.access.callers import Caller
 from onedie.games.play.die import require_room, roll_until_no_tie
-from onedie.games.play.mending import require_not_ended
+from onedie.games.play.edits import require_not_ended
 from onedie.games.queries import game_at
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest, Written, write
@@ -96,7 +96,7 @@ async def end(games: GameService, call: WriteRequest) -> Written:
 def _upcoming(position: Position, caller: Caller) -> Next:
     require_not_ended(position)
     if (upcoming := position.next) is None:
-        raise GameFinished("This game is finished. Ask for a rematch, or mend a wrong roll.")
+        raise GameFinished("This game is finished. Ask for a rematch, or edit a wrong roll.")
     caller.require_turn(upcoming)
     return upcoming
 

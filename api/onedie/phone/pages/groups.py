@@ -123,7 +123,7 @@ async def show_joining(context: PageContext, group_id: str) -> Response:
 
 
 @routes.add("GET", "/group/{group_id}/join#{key}")
-async def mend_link(context: PageContext, group_id: str, key: str) -> Response:
+async def repair_link(context: PageContext, group_id: str, key: str) -> Response:
     """A chat app has written the link's # as %23."""
     return context.go_to(f"/group/{quote(group_id)}/join#{quote(key)}")
 

@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import InvalidRequest, Refusal, TryLater
-from onedie.games.play.mending import is_last_change_an_edit, kind_of_undo, undoing
+from onedie.games.play.edits import is_last_change_an_edit, kind_of_undo, undoing
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
@@ -89,7 +89,7 @@ def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     game, caller = viewer.game, viewer.caller
     sheet, names = game.position.sheet(explainer(context.language)), list(VARIANTS)
     is_final = game.finished_at and (viewer.is_shut_out or not viewer.is_host)
-    is_mendable = game.dice != "server" and not game.position.is_ended and not is_final
+    is_editable = game.dice != "server" and not game.position.is_ended and not is_final
     count = len(sheet.players)
     in_turn = ((sheet.house_rules.first_seat + step) % count for step in range(count))
     return {
@@ -103,11 +103,11 @@ def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
         "opener": next(seat for seat in in_turn if seat not in game.computer_seats),
         "may_roll": bool(caller and sheet.next and caller.may_take(sheet.next)),
         "undoes": _what_undo_does(context, viewer),
-        "mendable": {
+        "editable": {
             row.index
             for row, throw in zip(sheet.rolls, game.position.throws, strict=True)
             if caller
-            and is_mendable
+            and is_editable
             and row.source != "computer"
             and caller.owns(row.seat, throw.author)
         },
@@ -124,7 +124,7 @@ def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
         return ""
     kind, removed = kind_of_undo(change), change.removed or ()
     if kind == "undo_mend":
-        grown = viewer.game.mends[-1].is_insertion or len(removed) - len(change.added or ())
+        grown = viewer.game.edits[-1].is_insertion or len(removed) - len(change.added or ())
         key = "undo_insert" if grown > 0 else "undo_remove" if grown < 0 else "undo_correct"
         return str(context.words[key].format(number=(change.start or 0) + 1))
     values = [throw.value for throw in removed if throw.source != "computer"]

@@ -10,8 +10,8 @@ from onedie import games
 from onedie.errors import GameNotFound, InvalidRequest, KeyInvalid, PreconditionFailed
 from onedie.games.access.callers import Credentials, recognise
 from onedie.games.access.keys import GAME_KEY, digest
-from onedie.games.play.edits import Edit
-from onedie.games.play.mending import UndoKind
+from onedie.games.play.edits import UndoKind
+from onedie.games.play.insertions import Edit
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.script.state import Delayed, answer, body_of, game_state, viewer_state

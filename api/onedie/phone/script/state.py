@@ -70,7 +70,7 @@ def game_state(game: StoredGame) -> dict[str, Any]:
         "throws": _as_text(position.throws),
         "announced": position.announced,
         "opener": position.throws[0].author if position.throws else None,
-        "mends": [mend._asdict() | {"removed": _as_text(mend.removed)} for mend in game.mends],
+        "mends": [edit._asdict() | {"removed": _as_text(edit.removed)} for edit in game.edits],
         "ended": position.is_ended,
         "ended_by": game.ended_by,
         "finished_at": game.finished_at and _milliseconds(game.finished_at),

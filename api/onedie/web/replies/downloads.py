@@ -46,7 +46,7 @@ class SelectionDownload(StreamingResponse):
     ) -> None:
         async def content() -> AsyncIterator[bytes]:
             yield throws_heading(language, details=details)
-            async for some in selections.in_parts(services.games, selection):
+            async for some in selections.in_chunks(services.games, selection):
                 credentials = await services.games.credentials(key)
                 # All downloads share one turn, or each would add to the others' wait.
                 async with services.rendering_downloads:

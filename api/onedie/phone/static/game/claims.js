@@ -4,7 +4,7 @@
 import { sheetOf } from "./rules.js";
 
 const MAX_THROWS = 1000;
-// How many mends in a row Undo can take back.
+// How many edits in a row Undo can take back.
 const MAX_MENDS = 10;
 
 /** Equal for lists of the same values and guesses. */
@@ -195,8 +195,8 @@ function mended(game, start, stop, added, is_insertion) {
   return { ...game, throws, mends: [...game.mends, mend].slice(-MAX_MENDS) };
 }
 
-/** The throws as they were before the last mend. */
-export function unmended(/** @type {Game} */ { throws, mends }) {
+/** The throws as they were before the last edit. */
+export function unmended(/** @type {Game} */ { throws, edits }) {
   const { start, removed, added } = mends[mends.length - 1];
   return [...throws.slice(0, start), ...removed, ...throws.slice(start + added)];
 }

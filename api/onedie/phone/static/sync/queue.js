@@ -38,7 +38,7 @@ export const withNote = (queue, note) => ({
  */
 export function requestOf({ taps: [tap], base, question, refusal }, game) {
   if (!tap || refusal || question?.stamp === game.stamp) return null;
-  // A mend is named by the state that it is undone on, and not by where the phone thinks it starts.
+  // An edit is named by the state that it is undone on, and not by where the phone thinks it starts.
   const index = tap.kind === "undo_mend" ? null : tap.index;
   const request = { id: tap.id, ...base, action: tap.kind, index };
   if (tap.kind === "roll") return { ...request, value: tap.value, guess: tap.guess };

@@ -30,7 +30,7 @@ export function decodeGame(sent) {
       guess: words[guess],
       source: words[source],
     }));
-  const mends = sent.mends.map((/** @type {Json} */ mend) => ({
+  const mends = sent.mends.map((/** @type {Json} */ edit) => ({
     ...mend,
     removed: decode(mend.removed),
   }));

@@ -45,7 +45,7 @@ function asClaims(game, old) {
   return old.flatMap(({ fields: { action, guess, value }, once: id, version: seen }) => {
     /** @type {Press} */
     const press = guess ? { kind: "guess", guess } : { kind: "roll", value: Number(value) || null };
-    // That release's Undo never took back a mend.
+    // That release's Undo never took back an edit.
     let claim = claimOf(
       { ...game, mends: [] },
       "host",

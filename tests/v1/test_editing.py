@@ -18,7 +18,7 @@ def test_undo_never_takes_back_a_correction(api):
     assert values(ok(game.undo())) == [6, 2]
 
 
-def test_mending_works_after_the_finish_and_can_reopen(api):
+def test_editing_works_after_the_finish_and_can_reopen(api):
     game = api.finished_game()
     assert ok(game.correct(1, value=2))["winners"] == [0, 1]
     reopened = ok(game.undo())
@@ -26,7 +26,7 @@ def test_mending_works_after_the_finish_and_can_reopen(api):
     assert game.get("/series")["games"] == 0
 
 
-def test_a_seat_mends_only_its_own(api):
+def test_a_seat_edits_only_its_own(api):
     game = api.game("higher_lower", players=TWO)
     first, second = game.seats
     game.roll(3, key=second)
@@ -45,9 +45,9 @@ def test_a_seat_mends_only_its_own(api):
 
 def test_a_corrected_guess_covers_its_ties(api):
     game = api.game("higher_lower", rolls=[3, higher(3), 3, 1, higher(2)], standing_guess="lower")
-    mended = ok(game.correct(2, guess="lower"))
-    assert [roll["guess"] for roll in mended["rolls"]] == [None, *["lower"] * 3, "higher"]
-    assert (mended["players"][0]["score"], mended["next"]["standing_guess"]) == (2, None)
+    edited = ok(game.correct(2, guess="lower"))
+    assert [roll["guess"] for roll in edited["rolls"]] == [None, *["lower"] * 3, "higher"]
+    assert (edited["players"][0]["score"], edited["next"]["standing_guess"]) == (2, None)
 
 
 def test_a_correction_may_change_the_kind_of_the_last_roll_only(api):
@@ -55,8 +55,8 @@ def test_a_correction_may_change_the_kind_of_the_last_roll_only(api):
     with game.unchanged():
         refused(game.correct(1, value=3), 409, "correction_moves_turns")
         refused(game.correct(1, value=5), 409, "correction_moves_turns")
-    mended = ok(game.correct(2, value=1))
-    assert (mended["rolls"][3]["kind"], mended["next"]["standing_guess"]) == ("tie", "lower")
+    edited = ok(game.correct(2, value=1))
+    assert (edited["rolls"][3]["kind"], edited["next"]["standing_guess"]) == ("tie", "lower")
 
 
 def test_bad_corrections(api):

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from onedie.errors import Unavailable
 
 
-class Turns:
+class KeyedLock:
     """One at a time for each owner. Whatever they then queue for holds one of each owner's."""
 
     def __init__(self, most_waiting: int | None = None) -> None:

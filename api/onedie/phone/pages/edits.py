@@ -1,7 +1,7 @@
 """Correcting a roll, and inserting or removing one with a preview.
 
-A mend carries the version of the sheet that showed the roll. It is refused if that roll has since
-been changed or moved, also by this same mend, so Back and Save cannot make it twice.
+An edit carries the version of the sheet that showed the roll. It is refused if that roll has since
+been changed or moved, also by this same edit, so Back and Save cannot make it twice.
 """
 
 from typing import cast, get_args
@@ -11,8 +11,8 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import CorrectionMovesTurns, NotFound, PreconditionFailed, Refusal
-from onedie.games.play.edits import Edit, Kind, edited
-from onedie.games.play.mending import require_mendable, require_owner_of
+from onedie.games.play.edits import require_editable, require_owner_of
+from onedie.games.play.insertions import Edit, Kind, edited
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
 from onedie.phone.http.routing import Routes
@@ -22,12 +22,12 @@ from onedie.wording import explainer
 
 routes = Routes()
 
-# How often a mend is tried again because another write came between reading and writing.
+# How often an edit is tried again because another write came between reading and writing.
 _ATTEMPTS = 5
 
 
-class MendedSince(PreconditionFailed):
-    code = "mended_since"
+class EditedSince(PreconditionFailed):
+    code = "edited_since"
 
 
 class PreviewOutdated(PreconditionFailed):
@@ -59,7 +59,7 @@ async def correct_roll(context: PageContext, id: str, index: int) -> Response:
             if not viewer.is_host:
                 raise
             return await _preview(context, viewer, _edit_sent(context, "change", index))
-    raise MendedSince("The roll has changed since it was shown.")
+    raise EditedSince("The roll has changed since it was shown.")
 
 
 @routes.add("GET", "/play/{id}/rolls/{index:int}/{kind}")
@@ -116,9 +116,9 @@ def _version_shown(context: PageContext, viewer: Viewer) -> int:
 async def _viewer_at_roll(context: PageContext, game_id: str, index: int) -> Viewer:
     viewer = await context.viewer_of(game_id)
     viewer.require_editable()
-    require_mendable(viewer.game)
+    require_editable(viewer.game)
     if not await _is_as_shown(context, viewer, index):
-        raise MendedSince("The roll has changed since it was shown.")
+        raise EditedSince("The roll has changed since it was shown.")
     require_owner_of(viewer.game.position, index, viewer.require_caller())
     return viewer
 

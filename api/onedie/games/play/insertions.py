@@ -1,0 +1,160 @@
+"""A roll more, less or other, and what that does to the guesses and the rolls after it."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from onedie.games.access.callers import Caller
+from onedie.games.access.finality import require_not_final
+from onedie.games.play.die import require_room
+from onedie.games.play.edits import corrected, require_owner_of, require_rewritable, rewriting
+from onedie.games.service import Die, GameService
+from onedie.games.writes import WriteRequest, Written, write
+from onedie.odds import next_roll
+from onedie.rules import Position, Roll, Setup, Throw
+from onedie.rules.terms import Guess
+from onedie.rules.validation import check_rolls
+from onedie.storage import Change, StoredGame
+
+Kind = Literal["insert", "remove", "change"]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One roll to insert before `index`, or to remove or change there."""
+
+    kind: Kind
+    index: int
+    value: int | None
+    guess: Guess | None
+    # The player's answers, by the index of the throw that now begins a turn.
+    answers: Mapping[int, Guess]
+    # Further rolls to insert after the first.
+    later: Sequence[Roll] = ()
+
+
+class Doubt(NamedTuple):
+    """A turn whose guess cannot be told from the sheet, since a tie has come or gone."""
+
+    start: int
+    guess: Guess
+
+
+class Edited(NamedTuple):
+    position: Position
+    doubts: list[Doubt]
+    # How many throws are left out, since they fall after the finish or their turn has not come.
+    left_over: int
+    # Whether the computer is to make a new throw. `position` then stops before it.
+    needs_die: bool
+
+
+class _Kept(NamedTuple):
+    throw: Throw
+    is_computers: bool = False
+    # Whether it only had its guess from a tie before it.
+    inherits: bool = False
+
+
+async def save_edit(games: GameService, call: WriteRequest, edit: Edit) -> Written:
+    """Make the edit. Refuses what `rewrite` does, and an index that has no roll."""
+
+    def decide(game: StoredGame, caller: Caller) -> Change:
+        require_rewritable(game, caller)
+        require_owner_of(game.position, edit.index, caller)
+        throws = edited(game, edit, games.die).position.throws
+        signed = [t._replace(author=caller.author) if t.author is None else t for t in throws]
+        return rewriting(game.position, signed)._replace(inserts=edit.kind == "insert" or None)
+
+    return await write(games, call, {"action": "edit"}, decide, require_not_final)
+
+
+def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
+    """The game's position after the edit, with the guesses that the player should confirm.
+
+    Without a `die` it is a preview. Refuses an edit that leaves a throw without its guess.
+    """
+    before, index, kept = game.position, edit.index, _kept_of(game.position)
+    if edit.kind == "change":
+        changed = corrected(before, index, edit.value, edit.guess).throws
+        kept = [each._replace(throw=throw) for each, throw in zip(kept, changed, strict=True)]
+    elif edit.kind == "remove":
+        removed = kept.pop(index)
+        if before.kinds[index] == "tie" and index < len(kept):
+            kept[index] = kept[index]._replace(inherits=removed.inherits)
+    else:
+        later = [_Kept(Throw(roll.value, roll.guess)) for roll in edit.later]
+        kept[index:index] = [_Kept(Throw(edit.value or 0, edit.guess)), *later]
+        if index == 0 and not later:
+            # The new roll opens the column, so the guess is for the roll that used to.
+            kept[1] = _Kept(kept[1].throw._replace(guess=edit.guess))
+
+    dealt, is_cut_short = _dealt(game, kept, die)
+    throws, doubts = [each.throw for each in dealt], []
+    steps = list(before.setup.walk(throws))
+    starts = [n for n in range(1, len(steps)) if steps[n - 1].kind != "tie"]
+    for start, stop in zip(starts, [*starts[1:], len(steps)], strict=False):
+        _, is_computers, inherits = dealt[start]
+        if not is_computers and (inherits or len({t.guess for t in throws[start:stop]}) > 1):
+            earlier = _guess_before_tie(game, start) if edit.kind == "change" else None
+            if guess := edit.answers.get(start) or (inherits and earlier) or throws[start].guess:
+                throws[start] = throws[start]._replace(guess=guess)
+                doubts.append(Doubt(start, guess))
+    after = _position_of(before.setup, throws)
+    needs_die = after.next is not None and after.next.seat in game.computer_seats
+    return Edited(after, doubts, 0 if is_cut_short else len(kept) - len(after.throws), needs_die)
+
+
+def _kept_of(position: Position) -> list[_Kept]:
+    follows_tie = [False, *(kind == "tie" for kind in position.kinds)]
+    return [_Kept(t, t.source == "computer", follows_tie[n]) for n, t in enumerate(position.throws)]
+
+
+def _dealt(game: StoredGame, kept: Sequence[_Kept], die: Die | None) -> tuple[list[_Kept], bool]:
+    """Deals the throws out again, so that the computer keeps its own and the people theirs.
+
+    Also gives whether it stopped short, for want of a die.
+    """
+    before, setup = game.position, game.position.setup
+    peoples = deque(each for each in kept if not each.is_computers)
+    computers = deque(each for each in kept if each.is_computers)
+    # A seat may have changed hands, so each turn that has been played stays with who played it.
+    pairs = zip(before.throws, before.kinds, strict=True)
+    played = [throw.source == "computer" for throw, kind in pairs if kind != "tie"]
+    dealt: list[_Kept] = []
+    state, turn = setup.start, 0
+    while turn < setup.column_length:
+        is_seated = turn > 0 and state.seat in game.computer_seats
+        is_its_turn = played[turn] if turn < len(played) else is_seated
+        if is_its_turn and is_seated and peoples and not computers:
+            if die is None:
+                return dealt, True
+            ahead = next_roll(Position(setup, tuple(each.throw for each in dealt)))
+            guess = ahead.best_guess if ahead else None
+            computers.append(_Kept(Throw(die(), guess, "computer"), is_computers=True))
+        if not (queue := computers if is_its_turn and computers else peoples):
+            break
+        dealt.append(each := queue.popleft())
+        step = setup.rules.step(state, each.throw.value, each.throw.guess)
+        state, turn = step.after, turn + (step.kind != "tie")
+    return dealt, False
+
+
+def _position_of(setup: Setup, throws: Sequence[Throw]) -> Position:
+    """Each guess follows the ties as they now fall."""
+    pairs = zip(throws, setup.walk(throws), strict=False)
+    position = Position(setup, tuple(throw._replace(guess=step.guess) for throw, step in pairs))
+    require_room(len(position.throws))
+    check_rolls(setup, [Roll(value=throw.value, guess=throw.guess) for throw in position.throws])
+    return position
+
+
+def _guess_before_tie(game: StoredGame, index: int) -> Guess | None:
+    """The guess that a throw had until an earlier edit made a tie stand over it."""
+    for edit in reversed(game.edits):
+        if edit.added != len(edit.removed):
+            return None
+        if edit.start <= index < edit.start + edit.added:
+            return edit.removed[index - edit.start].guess
+    return None
