@@ -18,9 +18,9 @@ from starlette.routing import Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from onedie import phone, v1
-from onedie.errors import MethodNotAllowed, NotFound, Refusal
+from onedie.errors import MethodNotAllowed, NotFound, RequestError
 from onedie.games.service import Die, fair_die
-from onedie.phone.http.routing import refusal_page
+from onedie.phone.http.routing import error_page
 from onedie.settings import Settings, load_settings
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
@@ -78,7 +78,7 @@ def create_app(
     ]
     app.router.routes[:0] = sorted(routes, key=lambda route: route.path not in _BUSIEST_PATHS)
     app.add_exception_handler(HTTPException, _no_such_route)
-    app.add_exception_handler(Refusal, _refused)
+    app.add_exception_handler(RequestError, _refused)
     app.add_middleware(_ApiOrPages, origins=chosen.cors_origins)
     app.add_middleware(BurstMiddleware)
     app.add_middleware(RequestLogMiddleware, metrics, access_log=chosen.access_log)
@@ -135,7 +135,7 @@ def _document(request: Request) -> Response:
 
 
 async def _no_such_route(request: Request, error: Any) -> Response:
-    respond = problem_response if _is_api(request.scope) else partial(refusal_page, request)
+    respond = problem_response if _is_api(request.scope) else partial(error_page, request)
     if error.status_code != 405:
         return respond(NotFound("No route has this path. /docs lists them."))
     routes = [route for route in request.app.routes if isinstance(route, Route)]
@@ -147,8 +147,8 @@ async def _no_such_route(request: Request, error: Any) -> Response:
     return response
 
 
-async def _refused(request: Request, refusal: Any) -> Response:
-    return problem_response(refusal)
+async def _refused(request: Request, error: Any) -> Response:
+    return problem_response(error)
 
 
 def _on_stop_signal(act: Callable[[], None]) -> None:

@@ -1,4 +1,4 @@
-"""Every way in which onedie says no. A refusal changes nothing."""
+"""Every way in which onedie says no. An error changes nothing."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -11,7 +11,7 @@ class CommandError(Exception):
     """A bad setting, port or database, told to the operator in one line."""
 
 
-class Refusal(Exception):
+class RequestError(Exception):
     """Each kind's docstring is its description in the OpenAPI document."""
 
     code: ClassVar[str]
@@ -32,7 +32,7 @@ class Mistake(NamedTuple):
     cause: str = "other"
 
 
-class InvalidRequest(Refusal):
+class InvalidRequest(RequestError):
     """A field or parameter is wrong; `errors` says which."""
 
     code = "invalid_request"
@@ -49,7 +49,7 @@ class InvalidRequest(Refusal):
         return cls([Mistake(pointer, detail)])
 
 
-class UnreadableRolls(Refusal):
+class UnreadableRolls(RequestError):
     """The text is ambiguous or impossible at `line`."""
 
     code = "unreadable_rolls"
@@ -60,7 +60,7 @@ class UnreadableRolls(Refusal):
         self.text = text
 
 
-class VersionConflict(Refusal):
+class VersionConflict(RequestError):
     """The game is no longer at `expected_version`."""
 
     code = "version_conflict"
@@ -73,7 +73,7 @@ class VersionConflict(Refusal):
         self.version = version
 
 
-class TryLater(Refusal):
+class TryLater(RequestError):
     """The same request may succeed after `retry_after` seconds."""
 
     def __init__(self, detail: str, *, retry_after: int = 1) -> None:
@@ -95,145 +95,145 @@ class Unavailable(TryLater):
     complaint = ""
 
 
-class MalformedJson(Refusal):
+class MalformedJson(RequestError):
     """The body is not JSON."""
 
     code = "malformed_json"
 
 
-class KeyRequired(Refusal):
+class KeyRequired(RequestError):
     """No key was sent."""
 
     code = "key_required"
 
 
-class KeyInvalid(Refusal):
+class KeyInvalid(RequestError):
     """The key does not open this."""
 
     code = "key_invalid"
 
 
-class Forbidden(Refusal):
+class Forbidden(RequestError):
     """The key is for this game, but may not do this."""
 
     code = "forbidden"
 
 
-class NotFound(Refusal):
+class NotFound(RequestError):
     """Nothing has this path."""
 
     code = "not_found"
 
 
-class GameNotFound(Refusal):
+class GameNotFound(RequestError):
     """No game has this id."""
 
     code = "game_not_found"
 
 
-class GroupNotFound(Refusal):
+class GroupNotFound(RequestError):
     """No group has this id."""
 
     code = "group_not_found"
 
 
-class RollNotFound(Refusal):
+class RollNotFound(RequestError):
     """No roll has this index."""
 
     code = "roll_not_found"
 
 
-class MethodNotAllowed(Refusal):
+class MethodNotAllowed(RequestError):
     """This path takes other methods."""
 
     code = "method_not_allowed"
 
 
-class NotYourTurn(Refusal):
+class NotYourTurn(RequestError):
     """The next roll is another seat's."""
 
     code = "not_your_turn"
 
 
-class GameFinished(Refusal):
+class GameFinished(RequestError):
     """The game is finished, or has been ended."""
 
     code = "game_finished"
 
 
-class GameInProgress(Refusal):
+class GameInProgress(RequestError):
     """The game is under way."""
 
     code = "game_in_progress"
 
 
-class GuessStands(Refusal):
+class GuessStands(RequestError):
     """Another guess stands for this throw."""
 
     code = "guess_stands"
 
 
-class NothingToUndo(Refusal):
+class NothingToUndo(RequestError):
     """There is no roll or guess to take back."""
 
     code = "nothing_to_undo"
 
 
-class RollsAreFinal(Refusal):
+class RollsAreFinal(RequestError):
     """A game with the server's dice cannot be edited."""
 
     code = "rolls_are_final"
 
 
-class CorrectionMovesTurns(Refusal):
+class CorrectionMovesTurns(RequestError):
     """The correction would make or unmake a tie; rewrite instead."""
 
     code = "correction_moves_turns"
 
 
-class LimitReached(Refusal):
+class LimitReached(RequestError):
     """The game has all the throws, writes, rewrites, players or keys that it can take."""
 
     code = "limit_reached"
 
 
-class RequestTimeout(Refusal):
+class RequestTimeout(RequestError):
     """The headers or the body did not arrive in time."""
 
     code = "request_timeout"
 
 
-class PreconditionFailed(Refusal):
+class PreconditionFailed(RequestError):
     """`If-Match` does not name the game as it is now."""
 
     code = "precondition_failed"
 
 
-class HeadersTooLarge(Refusal):
+class HeadersTooLarge(RequestError):
     """The headers are over the limit."""
 
     code = "headers_too_large"
 
 
-class TooLarge(Refusal):
+class TooLarge(RequestError):
     """The body is over the limit."""
 
     code = "too_large"
 
 
-class UnsupportedMediaType(Refusal):
+class UnsupportedMediaType(RequestError):
     """The body is not sent as JSON."""
 
     code = "unsupported_media_type"
 
 
-class IdempotencyKeyReused(Refusal):
+class IdempotencyKeyReused(RequestError):
     """The idempotency key was used for another request."""
 
     code = "idempotency_key_reused"
 
 
-class InternalError(Refusal):
+class InternalError(RequestError):
     """The server failed."""
 
     code = "internal_error"

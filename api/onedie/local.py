@@ -239,10 +239,10 @@ def _position_of(play: dict[str, Any]) -> rules.Position:
 def _as_input_error() -> Iterator[None]:
     try:
         yield
-    except errors.Refusal as refusal:
-        mistakes = refusal.mistakes if isinstance(refusal, errors.InvalidRequest) else []
+    except errors.RequestError as error:
+        mistakes = error.mistakes if isinstance(error, errors.InvalidRequest) else []
         pointer = mistakes[0].pointer if mistakes else None
-        raise InputError(refusal.code, refusal.detail, pointer) from None
+        raise InputError(error.code, error.detail, pointer) from None
 
 
 def _as_json(value: Any) -> Any:

@@ -44,7 +44,7 @@ async def _seconds(work):
 
 
 async def long_series(bench):
-    async def refusal_seconds(id):
+    async def error_seconds(id):
         key, game = {"Authorization": "Bearer host_wrong"}, f"/v1/games/{id}"
         requests = [
             ("POST", f"{game}/keys", "{}", key | {"Idempotency-Key": "k" * 20}),
@@ -58,7 +58,7 @@ async def long_series(bench):
         with server, Api(server.url) as api:
             lone, where = api.game().id, f" in a series of {count:,}"
             ratios = [
-                await refusal_seconds(ids.newest) / await refusal_seconds(lone) for _ in range(21)
+                await error_seconds(ids.newest) / await error_seconds(lone) for _ in range(21)
             ]
             bench.report(f"a wrong key{where}, against one game", median(ratios), most=1.5)
             await report_costs(bench, server, about_a_long_series(ids), where, 1, _another_table())

@@ -35,7 +35,7 @@ def _pig_rate(pig):
 
 
 def _late_over_early(settings):
-    """KeyedLock 391 to 400 against turns 4 to 13, in the same 200 games."""
+    """Turns 391 to 400 against turns 4 to 13, in the same 200 games."""
     early, late = [], []
     for _ in range(200):
         game, seconds = local.Game(**settings), []

@@ -21,7 +21,7 @@ def guesses(game):
 @pytest.mark.parametrize(
     ("edit", "rolls"), [("Remove this", [1, 2, 3]), ("Insert a", [1, 6, 2, 2, 3])]
 )
-def test_back_after_a_edit_does_not_make_it_again(phone, api, edit, rolls):
+def test_back_after_an_edit_does_not_make_it_again(phone, api, edit, rolls):
     game = api.game(rolls=[1, 2, 2, 3])
     phone.seated(game).follow("Correct roll 2")
     phone.follow(edit)

@@ -90,8 +90,8 @@ def test_a_sorted_filtered_or_summed_sheet_is_never_another_game(play, language,
         expected = missing and ("missing_row", str(missing))
     try:
         game = read(out.getvalue().encode()).position
-    except UnreadableRolls as refusal:
-        assert (refusal.cause, refusal.text) == expected
+    except UnreadableRolls as error:
+        assert (error.cause, error.text) == expected
     else:
         assert not expected
         assert (game.setup, game.throws) == (position.setup, position.throws[: len(kept)])

@@ -248,8 +248,8 @@ PIECES = [
 def test_any_bytes_give_rolls_or_a_line_and_a_cause(content, column):
     try:
         rolls = read(content, column).split()
-    except UnreadableRolls as refusal:
-        assert 1 <= refusal.line <= len(content) + 1
-        assert refusal.detail.isprintable()
+    except UnreadableRolls as error:
+        assert 1 <= error.line <= len(content) + 1
+        assert error.detail.isprintable()
     else:
         assert all(roll.lstrip("hl") in list("123456") for roll in rolls)

@@ -53,8 +53,8 @@ def test_links_lead_somewhere():
 def test_every_setting_and_error_code_is_in_the_manual():
     for name in Settings.model_fields:
         assert f"`ONEDIE_{name.upper()}`" in page("docs/settings.md")
-    for refusal in STATUSES:
-        assert f"`{refusal.code}`" in page("docs/api.md")
+    for error in STATUSES:
+        assert f"`{error.code}`" in page("docs/api.md")
 
 
 def test_the_page_of_figures_is_not_stale():

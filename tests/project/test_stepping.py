@@ -32,9 +32,9 @@ def test_after_every_throw_it_is_what_score_gives(variant, house_rules):
             )
             guess = dice.choice([needed] * 8 + [None, "higher", "up"])
             longer = [*rolls, value if guess is None else {"value": value, "guess": guess}]
-            refusal = outcome(lambda: local.score(**play, rolls=longer))  # noqa: B023
-            assert outcome(lambda: game.roll(value, guess)) == refusal  # noqa: B023
-            rolls = rolls if refusal else longer
+            error = outcome(lambda: local.score(**play, rolls=longer))  # noqa: B023
+            assert outcome(lambda: game.roll(value, guess)) == error  # noqa: B023
+            rolls = rolls if error else longer
             sheet = local.score(**play, rolls=rolls, language="nb")
             assert (game.sheet(), game.next, game.winners) == (sheet, sheet.next, sheet.winners)
             assert game.scores == [player.score for player in sheet.players]

@@ -23,9 +23,9 @@ def test_stateless_methods(run, sqlite_server):
         assert odds.players[0].expected_score == pytest.approx(1.5)
         variants = await each(await done(client.variants.list()))
         assert variants[9] == await done(client.variants.get("runs"))
-        with pytest.raises(ApiError) as refusal:
+        with pytest.raises(ApiError) as error:
             await done(client.rolls.parse(content=b"1\n7"))
-        assert (refusal.value.code, refusal.value.line) == ("unreadable_rolls", 2)
+        assert (error.value.code, error.value.line) == ("unreadable_rolls", 2)
 
     run(scenario, sqlite_server.url + "/v1/", language="nb")
 
@@ -95,7 +95,7 @@ def test_an_app_honours_delete_my_data_in_one_call(run, sqlite_url):
         run(scenario, server.url, key="k")
 
 
-def test_a_refusal_says_what_and_with_which_key(run, sqlite_server):
+def test_a_error_says_what_and_with_which_key(run, sqlite_server):
     async def scenario(client):
         game, key = await done(client.games.create(variant="runs")), new_key()
         with pytest.raises(ApiError) as stale:

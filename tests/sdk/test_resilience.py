@@ -86,9 +86,9 @@ def test_backoff_grows_and_heeds_retry_after(run, waits):
     [problem(409, "a_new_code"), problem(503, "a_new_code", **{"Retry-After": "3600"})],
 )
 def test_what_is_not_retried(waits, response):
-    with pytest.raises(ApiError) as refusal:
+    with pytest.raises(ApiError) as error:
         Client(transport=answering(response)).games.roll("x")
-    copy = pickle.loads(pickle.dumps(refusal.value))
+    copy = pickle.loads(pickle.dumps(error.value))
     assert (copy.code, copy.problem["new"], waits) == ("a_new_code", 1, [])
     assert copy.idempotency_key
 

@@ -12,11 +12,11 @@ def read(content, column=None):
 
 
 def outcome(content, column=None):
-    """The rolls as text, or the refusal's line and cause."""
+    """The rolls as text, or the error's line and cause."""
     try:
         return read(content, column)
-    except UnreadableRolls as refusal:
-        return refusal.line, refusal.cause
+    except UnreadableRolls as error:
+        return error.line, error.cause
 
 
 def lines(shape, rolls=(3, 5, 2, 6, 4, 4, 1, 2)):

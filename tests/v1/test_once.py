@@ -70,7 +70,7 @@ def test_a_key_belongs_to_one_request_one_game_and_one_caller(api):
     assert not is_replay(game.roll(1, once="k", key=game.seats[0]))
 
 
-def test_a_refusal_uses_up_no_key(api):
+def test_a_error_uses_up_no_key(api):
     game = api.game()
     refused(game.roll(1, once="k", expected_version=9), 409, "version_conflict")
     assert not is_replay(game.roll(2, once="k"))

@@ -8,7 +8,7 @@ import typer
 
 from onedie import __version__
 from onedie.cli import backup, copy, games, groups, odds, purge, rules, score, serve
-from onedie.errors import CommandError, Refusal
+from onedie.errors import CommandError, RequestError
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -43,12 +43,12 @@ def _onedie(
 
 
 def main() -> None:
-    """Run the command in `sys.argv`. A refusal is one line on standard error, and status 2."""
+    """Run the command in `sys.argv`. An error is one line on standard error, and status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name must not crash a terminal that cannot show it.
         sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="onedie")
-    except (CommandError, Refusal) as error:
+    except (CommandError, RequestError) as error:
         print(f"onedie: {error}", file=sys.stderr)
         sys.exit(2)

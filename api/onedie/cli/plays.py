@@ -101,8 +101,8 @@ def position_of(
     throws = [{"value": roll.value, "guess": roll.guess} for roll in rolls[: MAX_THROWS + 1]]
     try:
         return check(validate(Play, {**settings, "rolls": throws}))
-    except InvalidRequest as refusal:
-        raise CommandError(_told(refusal.mistakes[0], rolls_before, len(rolls))) from None
+    except InvalidRequest as error:
+        raise CommandError(_told(error.mistakes[0], rolls_before, len(rolls))) from None
 
 
 def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Iterator[Position]:

@@ -80,7 +80,7 @@ async def write(
 ) -> Written:
     """Make one change to a game, and answer once it is on disk.
 
-    `decide` is given the locked game and the caller, and gives the change or raises a refusal.
+    `decide` is given the locked game and the caller, and gives the change or raises an error.
     `request` holds all that tells this request from another under the same idempotency key. Refuses
     a wrong key, a stale condition, a game at its limit of writes, and whatever `check` does.
     """

@@ -11,7 +11,7 @@ import httptools
 from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from onedie.errors import HeadersTooLarge, Refusal, RequestTimeout
+from onedie.errors import HeadersTooLarge, RequestError, RequestTimeout
 from onedie.logs import log_sparingly
 from onedie.v1.problems import problem_response
 from onedie.web.open_files import max_connections
@@ -24,7 +24,7 @@ BODY_BYTES_A_SECOND = 500
 # How long a client may leave a reply unread.
 REPLY_SECONDS = 60.0
 CHECK_SECONDS = 0.5
-# Closing on unread data resets the connection, and the client would lose the refusal.
+# Closing on unread data resets the connection, and the client would lose the error.
 _LINGER_SECONDS = 2.0
 
 _log = logging.getLogger("onedie.server")
@@ -183,7 +183,7 @@ class Connection(HttpToolsProtocol):
         )
         self._refuse(HeadersTooLarge(f"The address and headers may be {limit} KiB at most."))
 
-    def _refuse(self, refusal: Refusal) -> None:
+    def _refuse(self, error: RequestError) -> None:
         """Answer without the app, and end the connection."""
         self._is_refused = True
         self._await_client(_LINGER_SECONDS)
@@ -198,7 +198,7 @@ class Connection(HttpToolsProtocol):
         if cycle:
             cycle.disconnected = True
             cycle.message_event.set()
-        reply = problem_response(refusal)
+        reply = problem_response(error)
         status = HTTPStatus(reply.status_code)
         lines = [f"HTTP/1.1 {status.value} {status.phrase}".encode(), b"connection: close"]
         lines += [b"%b: %b" % pair for pair in reply.raw_headers]

@@ -53,7 +53,7 @@ def migrate_in_view(
 
 
 async def _stand_in(scope: Scope, receive: Receive, send: Send) -> None:
-    refusal = Unavailable("The database is being upgraded. Try again shortly.", retry_after=5)
+    error = Unavailable("The database is being upgraded. Try again shortly.", retry_after=5)
     is_alive = scope["path"].endswith("/healthz")
-    reply = JSONResponse({"status": "ok"}) if is_alive else problem_response(refusal)
+    reply = JSONResponse({"status": "ok"}) if is_alive else problem_response(error)
     await reply(scope, receive, send)

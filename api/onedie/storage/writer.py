@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy.exc import IntegrityError
 
-from onedie.errors import Refusal
+from onedie.errors import RequestError
 from onedie.storage.batch import Batch, Prefetch
 from onedie.storage.database import LOCK_WAIT_SECONDS, PATIENCE_SECONDS, Database
 from onedie.storage.outages import OUTAGES, is_deadlock, overloaded, unavailable
@@ -40,7 +40,7 @@ class Writer:
     def submit(self, prefetch: Prefetch, work: Callable[[Batch], T]) -> asyncio.Future[T]:
         """Run `work` in a transaction, and answer once that is on disk.
 
-        `work` must raise any refusal before it saves, and may be run again in a new transaction.
+        `work` must raise any error before it saves, and may be run again in a new transaction.
         """
         if len(self._waiting) >= MAX_WAITING:
             raise overloaded()
@@ -125,5 +125,5 @@ class Writer:
 def _decide(job: _Job, batch: Batch) -> Any:
     try:
         return job.work(batch)
-    except Refusal as refusal:
-        return refusal
+    except RequestError as error:
+        return error

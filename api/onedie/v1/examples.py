@@ -98,7 +98,7 @@ def reply_examples() -> dict[str, object]:
     )
     group = StoredGroup(GAME_ID[::-1], "Class 7B", None, "", at, at, "", None, "", variant="runs")
     bad_play = replies.ScoredPlay(
-        None, problem(_refusal_from(lambda: check(Play(variant="runs", targets=[7]))))
+        None, problem(_error_from(lambda: check(Play(variant="runs", targets=[7]))))
     )
     variant = serializers.variant("runs", "en")
     wins = [Wins(person, False, 2 - person.number) for person in stored.people]
@@ -139,18 +139,18 @@ def problem_examples() -> dict[str, Problem]:
     """By code."""
     with_more_fields = [
         errors.VersionConflict(expected=2, version=3),
-        _refusal_from(lambda: validate(Play, {"variant": "runs", "rolls": [2, 7]})),
-        _refusal_from(lambda: read_rolls(b"2 7")),
+        _error_from(lambda: validate(Play, {"variant": "runs", "rolls": [2, 7]})),
+        _error_from(lambda: read_rolls(b"2 7")),
     ]
-    made = {type(refusal): refusal for refusal in with_more_fields}
+    made = {type(error): error for error in with_more_fields}
     return {kind.code: problem(made.get(kind) or kind(kind.__doc__ or "")) for kind in STATUSES}
 
 
-def _refusal_from(attempt: Callable[[], object]) -> errors.Refusal:
+def _error_from(attempt: Callable[[], object]) -> errors.RequestError:
     try:
         attempt()
-    except errors.Refusal as refusal:
-        return refusal
+    except errors.RequestError as error:
+        return error
     raise AssertionError("A bad example was accepted")
 
 

@@ -36,8 +36,8 @@ class Operation:
     takes_language: bool = False
     # Its reply has a Location, and it counts against the limit on new games.
     creates: bool = False
-    # The refusals that do not already follow from the fields above.
-    refuses: tuple[type[errors.Refusal], ...] = ()
+    # The errors that do not already follow from the fields above.
+    refuses: tuple[type[errors.RequestError], ...] = ()
     # The description of a 200 that it can give besides `status`.
     also_ok: str | None = None
     # The media types of a body that is taken as it is.
@@ -88,14 +88,14 @@ class Operation:
         return parameters
 
     def _responses(self) -> dict[int | str, Json]:
-        refusals = list(self.refuses)
+        kinds = list(self.refuses)
         if self.key in ("required", "optional"):
-            refusals += [errors.KeyRequired, errors.KeyInvalid]
+            kinds += [errors.KeyRequired, errors.KeyInvalid]
         if self.idempotency_key:
-            refusals += [errors.InvalidRequest, errors.IdempotencyKeyReused]
+            kinds += [errors.InvalidRequest, errors.IdempotencyKeyReused]
         if self.takes_if_match:
-            refusals.append(errors.PreconditionFailed)
-        responses = problems(*refusals)
+            kinds.append(errors.PreconditionFailed)
+        responses = problems(*kinds)
 
         headers = {}
         if self.creates:

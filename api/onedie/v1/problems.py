@@ -1,4 +1,4 @@
-"""Refusals as RFC 9457 problem documents, on the wire and in the OpenAPI document."""
+"""Errors as RFC 9457 problem documents, on the wire and in the OpenAPI document."""
 
 from itertools import groupby
 from typing import Annotated, Any, NotRequired
@@ -52,32 +52,32 @@ class Problem(TypedDict):
     line: NotRequired[Annotated[int, Field(description="With `unreadable_rolls`, from 1.")]]
 
 
-def problem(refusal: errors.Refusal) -> Problem:
+def problem(error: errors.RequestError) -> Problem:
     document = Problem(
-        type=f"urn:onedie:problem:{refusal.code}",
-        title=refusal.code.replace("_", " ").capitalize().replace("json", "JSON"),
-        status=status_for(refusal),
-        detail=refusal.detail,
-        code=refusal.code,
+        type=f"urn:onedie:problem:{error.code}",
+        title=error.code.replace("_", " ").capitalize().replace("json", "JSON"),
+        status=status_for(error),
+        detail=error.detail,
+        code=error.code,
     )
-    if isinstance(refusal, errors.InvalidRequest):
-        document["errors"] = [Mistake(pointer=m.pointer, detail=m.detail) for m in refusal.mistakes]
-    elif isinstance(refusal, errors.VersionConflict):
-        document["version"] = refusal.version
-    elif isinstance(refusal, errors.UnreadableRolls):
-        document["line"] = refusal.line
+    if isinstance(error, errors.InvalidRequest):
+        document["errors"] = [Mistake(pointer=m.pointer, detail=m.detail) for m in error.mistakes]
+    elif isinstance(error, errors.VersionConflict):
+        document["version"] = error.version
+    elif isinstance(error, errors.UnreadableRolls):
+        document["line"] = error.line
     return document
 
 
-def problem_response(refusal: errors.Refusal) -> JSONResponse:
-    """The refusal as a reply, with its status and headers."""
-    document = problem(refusal)
-    return JSONResponse(document, document["status"], headers_for(refusal), MEDIA_TYPE)
+def problem_response(error: errors.RequestError) -> JSONResponse:
+    """The error as a reply, with its status and headers."""
+    document = problem(error)
+    return JSONResponse(document, document["status"], headers_for(error), MEDIA_TYPE)
 
 
-def problems(*refusals: type[errors.Refusal]) -> dict[int | str, dict[str, Any]]:
+def problems(*kinds: type[errors.RequestError]) -> dict[int | str, dict[str, Any]]:
     """The `responses` of a route that can refuse in these ways."""
-    possible = [refusal for refusal in STATUSES if refusal in (*refusals, *ALWAYS)]
+    possible = [error for error in STATUSES if error in (*kinds, *ALWAYS)]
     return {
         status: _response(list(group)) | with_headers(_HEADERS.get(status, {}))
         for status, group in groupby(possible, STATUSES.__getitem__)
@@ -93,10 +93,10 @@ def with_headers(descriptions: dict[str, str]) -> dict[str, Any]:
     return {"headers": headers} if headers else {}
 
 
-def _response(refusals: list[type[errors.Refusal]]) -> dict[str, Any]:
+def _response(kinds: list[type[errors.RequestError]]) -> dict[str, Any]:
     content = {
         "schema": {"$ref": "#/components/schemas/Problem"},
-        "examples": {r.code: {"$ref": f"#/components/examples/{r.code}"} for r in refusals},
+        "examples": {r.code: {"$ref": f"#/components/examples/{r.code}"} for r in kinds},
     }
-    lines = (f"- `{refusal.code}`: {refusal.__doc__}" for refusal in refusals)
+    lines = (f"- `{error.code}`: {error.__doc__}" for error in kinds)
     return {"description": "\n".join(lines), "content": {MEDIA_TYPE: content}}

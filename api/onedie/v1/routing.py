@@ -1,4 +1,4 @@
-"""What happens around every route: limits, the body, headers in, and refusals out."""
+"""What happens around every route: limits, the body, headers in, and errors out."""
 
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypeVar
@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from onedie.errors import InvalidRequest, KeyInvalid, Refusal
+from onedie.errors import InvalidRequest, KeyInvalid, RequestError
 from onedie.games import GameService, WriteRequest
 from onedie.games.access.privacy import Shown, shown_to
 from onedie.storage import StoredGame
@@ -27,7 +27,7 @@ GameId = Annotated[str, Path(description="The game's `id`.")]
 
 
 class Route(APIRoute):
-    """FastAPI describes the route. Reading its arguments and answering refusals is done here."""
+    """FastAPI describes the route. Reading its arguments and answering errors is done here."""
 
     def __init__(
         self, method: str, path: str, operation: Operation, endpoint: Callable[..., Any]
@@ -54,8 +54,8 @@ class Route(APIRoute):
             limits = services_of(request).limits
             limits.admit(limited_address(request), self._kind)
             response = await self.endpoint(request, **await self._arguments.read(request))
-        except Refusal as refusal:
-            response = problem_response(refusal)
+        except RequestError as error:
+            response = problem_response(error)
         except Exception:
             response = problem_response(internal_error(request))
         await response(scope, receive, send)

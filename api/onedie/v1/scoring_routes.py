@@ -69,8 +69,8 @@ async def score_many_plays(request: Request, body: requests.Plays) -> Response:
 def _scored(play: object, explain: Explain, *, with_rolls: bool) -> replies.ScoredPlay:
     try:
         position = rules.check(validate(rules.Play, play))
-    except errors.InvalidRequest as refusal:
-        return replies.ScoredPlay(None, problem(refusal))
+    except errors.InvalidRequest as error:
+        return replies.ScoredPlay(None, problem(error))
     first_row = 0 if with_rolls else len(position.throws)
     return replies.ScoredPlay(position.sheet(explain, from_row=first_row), None)
 

@@ -45,7 +45,7 @@ def preview_of(phone, game, edit):
     return hidden_fields(phone.get(f"/play/{game.id}/rolls/{edit}"))
 
 
-def test_a_edit_is_previewed_again_after_a_new_roll_and_refused_after_another_edit(phone):
+def test_an_edit_is_previewed_again_after_a_new_roll_and_refused_after_another_edit(phone):
     game = phone.game(rolls=[1, 2, 3, 4])
     first, second = (preview_of(phone, game, edit) for edit in ("0/remove", "2/remove"))
     game.roll(5)

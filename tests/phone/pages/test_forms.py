@@ -88,8 +88,8 @@ def test_cross_site_posts_are_refused(phone, headers):
     game = game_at(phone, start(phone))
     tap = {"once": "k", "expected_version": 0, "value": 3}
     for path in (f"/play/{game.id}", f"/phone/{game.id}/tap", "/new/runs", "/settings"):
-        refusal = phone.post(path, data=tap, headers=headers)
-        assert refusal.status_code == 403 and "another site" in refusal.text
+        error = phone.post(path, data=tap, headers=headers)
+        assert error.status_code == 403 and "another site" in error.text
     assert game.get()["rolls"] == []
 
 

@@ -64,7 +64,7 @@ def test_the_day_of_play(phone):
         assert "Give the day as a date" in sent_again(phone, page, **form, played_on=day).text
 
 
-def test_the_columns_are_offered_after_a_reading_and_after_any_refusal(phone):
+def test_the_columns_are_offered_after_a_reading_and_after_any_error(phone):
     page = upload(phone, b"Value,Spare\n3,1\n5,6")
     assert (hidden_fields(page)["rolls"], page.text.count('name="column"')) == ("3 5", 2)
     assert "Spare" in page.text

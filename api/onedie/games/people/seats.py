@@ -53,8 +53,8 @@ async def add_player(
         new = old._replace(players=(*old.players, name), targets=targets)
         try:
             ids = check_player_ids((*game.player_ids, player_id), check_setup(new))
-        except InvalidRequest as refusal:
-            raise InvalidRequest(map(_of_one_player, refusal.mistakes)) from None
+        except InvalidRequest as error:
+            raise InvalidRequest(map(_of_one_player, error.mistakes)) from None
         seated = [person.number for person in game.people]
         [known] = recognised([(player_id, name)], (), roster, seated)
         return Change(

@@ -14,7 +14,7 @@ from onedie.errors import (
     InvalidRequest,
     KeyInvalid,
     KeyRequired,
-    Refusal,
+    RequestError,
     UnreadableRolls,
 )
 from onedie.games.access.callers import Caller, Credentials, is_in_use, recognise
@@ -226,20 +226,20 @@ class PageContext:
             unfinished = await games.of_series(self.games, keys, status="in_progress", limit=200)
         self.cookies.keep_key(game.series_id, key, spare={game.series_id for game in unfinished})
 
-    def refusal_for_script(self, refusal: Refusal) -> dict[str, Any]:
-        return {"outcome": "refused", "refusal": {"code": refusal.code, "why": self.told(refusal)}}
+    def error_for_script(self, error: RequestError) -> dict[str, Any]:
+        return {"outcome": "refused", "refusal": {"code": error.code, "why": self.told(error)}}
 
-    def told(self, refusal: Refusal) -> str:
-        """The refusal in the phone's language."""
-        if isinstance(refusal, UnreadableRolls):
-            return why_unreadable(refusal.line, refusal.cause, refusal.text, self.language)
+    def told(self, error: RequestError) -> str:
+        """The error in the phone's language."""
+        if isinstance(error, UnreadableRolls):
+            return why_unreadable(error.line, error.cause, error.text, self.language)
         words = self.words["refusals"]
-        if isinstance(refusal, InvalidRequest):
-            pointer, _, cause = refusal.mistakes[0]
+        if isinstance(error, InvalidRequest):
+            pointer, _, cause = error.mistakes[0]
             steps = pointer.split("/")
             sentence = words.get(cause) or words.get(steps[-1], words["invalid_request"])
             return str(sentence.format(number=next((int(s) + 1 for s in steps if s.isdigit()), 0)))
-        return str(words.get(refusal.cause) or words.get(refusal.code, words["internal_error"]))
+        return str(words.get(error.cause) or words.get(error.code, words["internal_error"]))
 
     def render(self, template: str, **values: Any) -> str:
         is_get = self.request.method == "GET"
@@ -253,18 +253,18 @@ class PageContext:
         }
         return templates(self.language).get_template(template).render(shared | values)
 
-    def page(self, template: str, refusal: Refusal | None = None, **values: Any) -> Response:
-        """A refusal gives the page its status, and the problem that it tells of."""
-        asks = {"namesakes": getattr(refusal, "namesakes", ()), "same": self.sent.getlist("same")}
-        html = self.render(template, problem=refusal and self.told(refusal), **asks, **values)
+    def page(self, template: str, error: RequestError | None = None, **values: Any) -> Response:
+        """An error gives the page its status, and the problem that it tells of."""
+        asks = {"namesakes": getattr(error, "namesakes", ()), "same": self.sent.getlist("same")}
+        html = self.render(template, problem=error and self.told(error), **asks, **values)
         headers = {"Onedie-Release": release(), "Onedie-Settings": self.settings}
-        return HTMLResponse(html, status_of(refusal) if refusal else 200, headers)
+        return HTMLResponse(html, status_of(error) if error else 200, headers)
 
     async def long_page(
-        self, template: str, refusal: Refusal | None = None, **values: Any
+        self, template: str, error: RequestError | None = None, **values: Any
     ) -> Response:
         """As `page`, off the event loop: QR codes or a thousand rows take a while."""
-        return await asyncio.to_thread(self.page, template, refusal, **values)
+        return await asyncio.to_thread(self.page, template, error, **values)
 
     def back_to_game(self, written: Written) -> Response:
         """Its page is told that this version is the phone's own doing, and not another phone's."""
@@ -274,8 +274,8 @@ class PageContext:
         return RedirectResponse(self.base + path, 303)
 
 
-def status_of(refusal: Refusal) -> int:
+def status_of(error: RequestError) -> int:
     # A 401 would have to name a way to log in, and the pages have none.
-    if isinstance(refusal, Forbidden | KeyRequired | KeyInvalid):
+    if isinstance(error, Forbidden | KeyRequired | KeyInvalid):
         return 403
-    return status_for(refusal)
+    return status_for(error)

@@ -1,4 +1,4 @@
-"""What happens around every page: limits, the form, cross-site posts, headers and refusals."""
+"""What happens around every page: limits, the form, cross-site posts, headers and errors."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import Message, Receive, Scope, Send
 
-from onedie.errors import Forbidden, InvalidRequest, Refusal
+from onedie.errors import Forbidden, InvalidRequest, RequestError
 from onedie.phone.http.context import PageContext, status_of
 from onedie.web.limits import kind_of_request
 from onedie.web.middleware.request_log import internal_error
@@ -22,7 +22,7 @@ Endpoint = TypeVar("Endpoint", bound=Callable[..., Awaitable[Response]])
 
 # A file at the limit must fit beside the rest of its form, whose line breaks the browser doubles.
 _MAX_FORM = 2 * MAX_BODY + 8192
-_REFUSAL = "refusal.html"
+_ERROR_PAGE = "error.html"
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "worker-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'"
@@ -60,10 +60,10 @@ class PageRoute(Route):
             response = await self.endpoint(context, **request.path_params)
             context.cookies.write_to(response)
             _add_headers(context, response, framed=self._framed)
-        except Refusal as refusal:
-            response = refusal_page(request, refusal, self._refused_on)
+        except RequestError as error:
+            response = error_page(request, error, self._refused_on)
         except Exception:
-            response = refusal_page(request, internal_error(request))
+            response = error_page(request, internal_error(request))
         finally:
             if isinstance(context.sent, FormData):
                 await context.sent.close()
@@ -80,12 +80,12 @@ class Routes(list[PageRoute]):
         *,
         creates: bool = False,
         framed: bool = False,
-        refused_on: str = _REFUSAL,
+        refused_on: str = _ERROR_PAGE,
     ) -> Callable[[Endpoint], Endpoint]:
         """A decorator. A route that `creates` counts against the limit on new games.
 
         A page that is `framed` may be shown in a frame on the sites that the operator names.
-        `refused_on` is the template that tells of a refusal.
+        `refused_on` is the template that tells of an error.
         """
 
         def decorate(endpoint: Endpoint) -> Endpoint:
@@ -99,17 +99,17 @@ class Routes(list[PageRoute]):
         return decorate
 
 
-def refusal_page(request: Request, refusal: Refusal, template: str = _REFUSAL) -> Response:
-    """A page that tells of the refusal, or JSON if the page's script asked."""
-    context, status = PageContext(request), status_of(refusal)
+def error_page(request: Request, error: RequestError, template: str = _ERROR_PAGE) -> Response:
+    """A page that tells of the error, or JSON if the page's script asked."""
+    context, status = PageContext(request), status_of(error)
     response: Response
     if context.is_script:
-        response = JSONResponse(context.refusal_for_script(refusal), status)
+        response = JSONResponse(context.error_for_script(error), status)
     else:
-        game_id = None if refusal.code == "game_not_found" else request.path_params.get("id")
-        response = context.page(template, refusal, game_id=game_id)
+        game_id = None if error.code == "game_not_found" else request.path_params.get("id")
+        response = context.page(template, error, game_id=game_id)
     _add_headers(context, response)
-    response.headers.update(headers_for(refusal) if status > 403 else {})
+    response.headers.update(headers_for(error) if status > 403 else {})
     return response
 
 

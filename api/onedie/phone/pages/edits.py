@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import CorrectionMovesTurns, NotFound, PreconditionFailed, Refusal
+from onedie.errors import CorrectionMovesTurns, NotFound, PreconditionFailed, RequestError
 from onedie.games.play.edits import require_editable, require_owner_of
 from onedie.games.play.insertions import Edit, Kind, edited
 from onedie.phone.http import forms
@@ -143,7 +143,7 @@ def _roll_page(context: PageContext, viewer: Viewer, index: int, template: str) 
 
 
 async def _preview(
-    context: PageContext, viewer: Viewer, edit: Edit, refusal: Refusal | None = None
+    context: PageContext, viewer: Viewer, edit: Edit, error: RequestError | None = None
 ) -> Response:
     before, (after, doubts, left_over, needs_die) = viewer.game.position, edited(viewer.game, edit)
     fields = {"version": _version_shown(context, viewer), "value": edit.value, "guess": edit.guess}
@@ -158,7 +158,7 @@ async def _preview(
     answers = dict(doubts)
     return await context.long_page(
         "preview.html",
-        refusal,
+        error,
         viewer=viewer,
         edit=edit,
         before=before.sheet(),

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from starlette.responses import JSONResponse, Response
 
 from onedie import games
-from onedie.errors import Forbidden, GameNotFound, InvalidRequest, KeyInvalid, Mistake, Refusal
+from onedie.errors import Forbidden, GameNotFound, InvalidRequest, KeyInvalid, Mistake, RequestError
 from onedie.games.groups import groups, selections
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
@@ -36,8 +36,8 @@ async def make_group(context: PageContext) -> Response:
     try:
         settings = _settings_sent(context)
         secret = context.secret_for(str(settings))
-    except InvalidRequest as refusal:
-        return _form_page(context, None, refusal)
+    except InvalidRequest as error:
+        return _form_page(context, None, error)
     group, key, _ = await groups.create(context.games, settings, None, secret)
     context.cookies.keep_group(group.id, key)
     context.cookies.choose_group(group.id)
@@ -65,8 +65,8 @@ async def change_group(context: PageContext, group_id: str) -> Response:
         settings = _settings_sent(context)._replace(is_open=bool(context.text("open")))
         settings = settings._replace(variant=settings.variant or "")
         await groups.update(context.games, group_id, key, settings)
-    except InvalidRequest as refusal:
-        return _form_page(context, group, refusal)
+    except InvalidRequest as error:
+        return _form_page(context, group, error)
     return context.go_to(f"/group/{group_id}")
 
 
@@ -180,7 +180,7 @@ def _settings_sent(context: PageContext) -> groups.GroupSettings:
 
 
 def _form_page(
-    context: PageContext, group: StoredGroup | None, refusal: Refusal | None = None
+    context: PageContext, group: StoredGroup | None, error: RequestError | None = None
 ) -> Response:
     typed = {"name": "", "variant": "", "dice": "either", "open": "yes", **USUAL_RULES.as_dict()}
     host = None
@@ -193,7 +193,7 @@ def _form_page(
     typed = {name: str(value) for name, value in typed.items()}
     return context.page(
         "group_form.html",
-        refusal,
+        error,
         group=group,
         typed=typed,
         host=host,

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time
 from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
-from onedie.errors import InvalidRequest, Mistake, Refusal, TooLarge, UnreadableRolls
+from onedie.errors import InvalidRequest, Mistake, RequestError, TooLarge, UnreadableRolls
 from onedie.formats import MAX_BYTES, Reading
 from onedie.formats.messages import MAX_COLUMNS_LISTED
 from onedie.games.access.keys import digest
@@ -38,7 +38,7 @@ async def show_paste_box(context: PageContext) -> Response:
 async def read_written_rolls(context: PageContext) -> Response:
     """Shows what the text or file holds, and starts the game once that has been shown.
 
-    What the player has filled in comes back on every page, in hidden fields beside a refusal.
+    What the player has filled in comes back on every page, in hidden fields beside an error.
     """
     upload, text = context.sent.get("file"), context.text("text")
     content = await upload.read() if isinstance(upload, UploadFile) else b""
@@ -61,21 +61,21 @@ async def read_written_rolls(context: PageContext) -> Response:
         reading = await context.services.read_file(text, column or None)
         if len(reading.rolls) > MAX_THROWS:
             raise InvalidRequest([Mistake("", "Too many for one game.", "too_many_throws")])
-    except Refusal as refusal:
+    except RequestError as error:
         # A file that has no text leaves the box as it was, and its line is none of the box's.
-        is_in_box = isinstance(refusal, UnreadableRolls) and not (
+        is_in_box = isinstance(error, UnreadableRolls) and not (
             content and text == context.text("text")
         )
         return await context.long_page(
             "import.html",
-            refusal,
+            error,
             text=text,
             typed=typed,
             stated=stated,
-            table=getattr(refusal, "table", None),
-            may_be_players=getattr(refusal, "may_be_players", False),
+            table=getattr(error, "table", None),
+            may_be_players=getattr(error, "may_be_players", False),
             **_choice(text, column),
-            data={"line": getattr(refusal, "line", None) if is_in_box else None},
+            data={"line": getattr(error, "line", None) if is_in_box else None},
         )
 
     typed = _with_reading(typed or await form_for_written(context), reading, stated)
@@ -83,8 +83,8 @@ async def read_written_rolls(context: PageContext) -> Response:
     if "start" in context.sent and not content and digest(text) == context.text("shown"):
         try:
             return await _start(context, typed)
-        except Refusal as refusal:
-            problem = refusal
+        except RequestError as error:
+            problem = error
     return await context.long_page(
         "import.html",
         problem,

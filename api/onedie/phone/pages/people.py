@@ -47,8 +47,8 @@ async def change_person(context: PageContext, group_id: str, game_id: str, seat:
                 cause = "sat_together" if sat_together else "merges"
                 raise InvalidRequest([Mistake("", "Another person has this name.", cause)])
             await players.rename(context.games, key, who, name, erase_old=True)
-    except InvalidRequest as refusal:
-        return await _person_page(context, group, old, refusal)
+    except InvalidRequest as error:
+        return await _person_page(context, group, old, error)
     return context.go_to(f"/group/{group.id}")
 
 
@@ -67,12 +67,12 @@ def _name_in(context: PageContext, field: str) -> str:
 
 
 async def _person_page(
-    context: PageContext, group: StoredGroup, old: str, refusal: InvalidRequest | None = None
+    context: PageContext, group: StoredGroup, old: str, error: InvalidRequest | None = None
 ) -> Response:
-    asks = refusal is not None and refusal.mistakes[0].cause == "merges"
+    asks = error is not None and error.mistakes[0].cause == "merges"
     return context.page(
         "person.html",
-        refusal,
+        error,
         group=group,
         old=old,
         name=context.sent.get("name", old),

@@ -5,7 +5,7 @@ from typing import Any
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import InvalidRequest, Refusal, TryLater
+from onedie.errors import InvalidRequest, RequestError, TryLater
 from onedie.games.play.edits import is_last_change_an_edit, kind_of_undo, undoing
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
@@ -51,8 +51,8 @@ async def tap_from_form(context: PageContext, id: str) -> Response:
             raise InvalidRequest.at("", "No button was pressed.")
     except TryLater:
         raise
-    except Refusal as refusal:
-        return await _game_page(context, await context.viewer_of(id), refusal)
+    except RequestError as error:
+        return await _game_page(context, await context.viewer_of(id), error)
     return context.go_to(viewer.path)
 
 
@@ -68,13 +68,13 @@ async def download_play(context: PageContext, id: str) -> Response:
 
 
 async def _game_page(
-    context: PageContext, viewer: Viewer, refusal: Refusal | None = None
+    context: PageContext, viewer: Viewer, error: RequestError | None = None
 ) -> Response:
     state = await viewer_state(context, viewer)
     notice = context.text("notice") if context.text("notice") in context.words["notices"] else None
     return await context.long_page(
         "play.html",
-        refusal,
+        error,
         **board_view(context, viewer),
         **await odds_for_page(context, viewer.game.position),
         standing=await games.standing(context.games, viewer.game),
@@ -120,7 +120,7 @@ def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
     try:
         viewer.require_editable(undoes_roll=not is_last_change_an_edit(viewer.game))
         change = undoing(viewer.game, viewer.require_caller(), with_edits=True)
-    except Refusal:
+    except RequestError:
         return ""
     kind, removed = kind_of_undo(change), change.removed or ()
     if kind == "undo_mend":

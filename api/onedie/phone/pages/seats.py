@@ -6,7 +6,7 @@ from contextlib import suppress
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import GameFinished, InvalidRequest, Refusal
+from onedie.errors import GameFinished, InvalidRequest, RequestError
 from onedie.games.access.finality import require_not_closed
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext, Viewer
@@ -50,8 +50,8 @@ async def fix_names(context: PageContext, id: str) -> Response:
             newcomers=[seat for seat in changed if meant[seat] == "other"] or None,
         )
         written = await games.update(context.games, _request(context, viewer), wanted)
-    except Refusal as refusal:
-        return _names_page(context, viewer, refusal)
+    except RequestError as error:
+        return _names_page(context, viewer, error)
     return context.back_to_game(written)
 
 
@@ -61,14 +61,17 @@ def _require_right_to_name(viewer: Viewer) -> None:
 
 
 def _names_page(
-    context: PageContext, viewer: Viewer, refusal: Refusal | None = None, asked: Sequence[int] = ()
+    context: PageContext,
+    viewer: Viewer,
+    error: RequestError | None = None,
+    asked: Sequence[int] = (),
 ) -> Response:
     """The seats in `asked` have new names, and the page asks what is meant by each."""
     _require_right_to_name(viewer)
     setup = viewer.game.position.setup
     return context.page(
         "names.html",
-        refusal,
+        error,
         viewer=viewer,
         asked=asked,
         erases=context.text("erase"),
@@ -97,11 +100,11 @@ async def add_latecomer(context: PageContext, id: str) -> Response:
         viewer.require_caller().require_host("add a player")
         await require_meant(context, viewer.group, [name])
         await games.add_player(context.games, _request(context, viewer), name, target=target)
-    except InvalidRequest as refusal:
-        mistake = refusal.mistakes[0]._replace(pointer=f"/players/{len(setup.players)}")
+    except InvalidRequest as error:
+        mistake = error.mistakes[0]._replace(pointer=f"/players/{len(setup.players)}")
         return _players_page(context, viewer, InvalidRequest([mistake]))
-    except Refusal as refusal:
-        return _players_page(context, viewer, refusal)
+    except RequestError as error:
+        return _players_page(context, viewer, error)
     return context.go_to(viewer.path)
 
 
@@ -112,18 +115,20 @@ async def hand_seat_over(context: PageContext, id: str) -> Response:
     call = _request(context, viewer, "computer", "person")
     try:
         await games.hand_over(context.games, call, to_computer, to_people)
-    except Refusal as refusal:
-        return _players_page(context, viewer, refusal)
+    except RequestError as error:
+        return _players_page(context, viewer, error)
     return context.go_to(viewer.path)
 
 
-def _players_page(context: PageContext, viewer: Viewer, refusal: Refusal | None = None) -> Response:
+def _players_page(
+    context: PageContext, viewer: Viewer, error: RequestError | None = None
+) -> Response:
     viewer.require_caller().require_host("add a player")
     setup = viewer.game.position.setup
     free = [sum for sum in (*forms.USUAL_TARGETS, *TARGETS) if sum not in (setup.targets or ())]
     return context.page(
         "players.html",
-        refusal,
+        error,
         viewer=viewer,
         setup=setup,
         name=context.text("name"),

@@ -8,7 +8,7 @@ from datetime import datetime
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import InvalidRequest, Mistake, NotFound, Refusal
+from onedie.errors import InvalidRequest, Mistake, NotFound, RequestError
 from onedie.games.access.keys import digest
 from onedie.games.groups import groups
 from onedie.games.people.matching import Roster, recognised, roster_for
@@ -59,15 +59,15 @@ async def set_up_game_in_group(context: PageContext, group_id: str) -> Response:
 @routes.add("POST", "/new/{variant}", creates=True)
 async def start_game(context: PageContext, variant: str) -> Response:
     _require_variant(variant)
-    typed, refusal = form_sent(context) | {"variant": variant}, None
+    typed, error = form_sent(context) | {"variant": variant}, None
     try:
         if not context.only_changes_language:
             is_carried = typed["carry_on"] and not context.text("alone")
             last = await context.viewer_of(typed["carry_on"]) if is_carried else None
             return await start_from_form(context, typed, last)
-    except Refusal as problem:
-        refusal = problem
-    return await _setup_page(context, typed, await last_table(context), refusal)
+    except RequestError as problem:
+        error = problem
+    return await _setup_page(context, typed, await last_table(context), error)
 
 
 @routes.add("GET", "/play/{id}/newest")
@@ -89,7 +89,7 @@ async def set_up_next_game(context: PageContext, id: str) -> Response:
 
 @routes.add("POST", "/play/{id}/next", creates=True)
 async def start_next_game(context: PageContext, id: str) -> Response:
-    viewer, typed, refusal = await context.viewer_of(id), form_sent(context), None
+    viewer, typed, error = await context.viewer_of(id), form_sent(context), None
     setup = viewer.game.position.setup
     typed["variant"] = forms.fields(variant=typed["variant"]).variant or setup.variant
     if "once" not in context.sent:
@@ -107,9 +107,9 @@ async def start_next_game(context: PageContext, id: str) -> Response:
                     context, viewer, corrections_in(context, typed, viewer.game, roster)
                 )
             return await _carry_on(context, viewer, _rematch_of(chosen))
-    except Refusal as problem:
-        refusal = problem
-    return await _setup_page(context, typed, viewer, refusal, is_next=True)
+    except RequestError as problem:
+        error = problem
+    return await _setup_page(context, typed, viewer, error, is_next=True)
 
 
 async def start_from_form(
@@ -185,17 +185,17 @@ async def _setup_page(
     context: PageContext,
     typed: Form,
     last: Viewer | None,
-    refusal: Refusal | None = None,
+    error: RequestError | None = None,
     *,
     is_next: bool = False,
 ) -> Response:
     return context.page(
         "setup.html",
-        refusal,
+        error,
         typed=typed,
         last=last,
         standing=last and await games.standing(context.games, last.game),
-        asked=refusal.rows if isinstance(refusal, UnclearNames) else (),
+        asked=error.rows if isinstance(error, UnclearNames) else (),
         is_next=is_next,
         groups=[] if is_next else await open_groups(context),
         here=f"{last.path}/next" if last and is_next else f"/new/{typed['variant']}",

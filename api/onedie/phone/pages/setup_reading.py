@@ -46,8 +46,8 @@ async def chosen_in(context: PageContext, typed: Form, secret: str, *, is_carrie
     }
     try:
         setup = check(play := validate(Play, given)).setup
-    except InvalidRequest as refusal:
-        raise _by_row(refusal, rows) from None
+    except InvalidRequest as error:
+        raise _by_row(error, rows) from None
     computers = [seat for seat, row in enumerate(rows) if typed[f"computer{row}"]]
     check_computer_seats(computers, setup)
     return Chosen(play, computers, forms.fields(dice=typed["dice"]).dice)
@@ -100,10 +100,10 @@ def corrections_in(
     return {row: clean_name(names[row]) for row in rows if context.text(f"meant{row}") == "same"}
 
 
-def _by_row(refusal: InvalidRequest, rows: Sequence[int]) -> InvalidRequest:
+def _by_row(error: InvalidRequest, rows: Sequence[int]) -> InvalidRequest:
     """With an empty row above it, the second player may stand in the form's third row."""
-    mistake = refusal.mistakes[0]
+    mistake = error.mistakes[0]
     field, _, seat = mistake.pointer.rpartition("/")
     if field in ("/players", "/targets"):
         return InvalidRequest([mistake._replace(pointer=f"{field}/{rows[int(seat)]}")])
-    return refusal
+    return error

@@ -135,8 +135,8 @@ async def join(context: PageContext, id: str) -> Response:
     sent, viewer = body_of(context, Joining), await context.viewer_of(id)
     if recognise(viewer.game, Credentials(digest(sent.key), None)) is None:
         cause = "dead_link" if GAME_KEY.fullmatch(sent.key) else "bad_link"
-        refusal = KeyInvalid("This key does not open the game.", cause=cause)
-        return answer(**context.refusal_for_script(refusal))
+        error = KeyInvalid("This key does not open the game.", cause=cause)
+        return answer(**context.error_for_script(error))
     if not viewer.owns_keys:
         if viewer.key_cookie == viewer.game.series_id and viewer.key != sent.key:
             call = games.WriteRequest(id, viewer.key, phone=context.phone_id(viewer.key))

@@ -1,8 +1,8 @@
-"""The HTTP status of each refusal."""
+"""The HTTP status of each error."""
 
 from onedie import errors
 
-STATUSES: dict[type[errors.Refusal], int] = {
+STATUSES: dict[type[errors.RequestError], int] = {
     errors.MalformedJson: 400,
     errors.KeyRequired: 401,
     errors.KeyInvalid: 401,
@@ -35,13 +35,13 @@ STATUSES: dict[type[errors.Refusal], int] = {
 }
 
 
-def status_for(refusal: errors.Refusal) -> int:
+def status_for(error: errors.RequestError) -> int:
     """That of its nearest kind."""
-    return next(STATUSES[kind] for kind in type(refusal).__mro__ if kind in STATUSES)
+    return next(STATUSES[kind] for kind in type(error).__mro__ if kind in STATUSES)
 
 
-def headers_for(refusal: errors.Refusal) -> dict[str, str]:
-    """The headers that HTTP asks for with this refusal."""
-    if isinstance(refusal, errors.TryLater):
-        return {"Retry-After": str(refusal.retry_after)}
-    return {"WWW-Authenticate": "Bearer"} if STATUSES.get(type(refusal)) == 401 else {}
+def headers_for(error: errors.RequestError) -> dict[str, str]:
+    """The headers that HTTP asks for with this error."""
+    if isinstance(error, errors.TryLater):
+        return {"Retry-After": str(error.retry_after)}
+    return {"WWW-Authenticate": "Bearer"} if STATUSES.get(type(error)) == 401 else {}

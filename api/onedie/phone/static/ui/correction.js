@@ -55,7 +55,7 @@ export function whyFixed({ game, saved }, { sectionRowIndex }) {
 export function checkCorrection(/** @type {Game} */ game) {
   if (!dialog.open || columnUpTo(game, shown.index) === shown.column) return;
   dialog.close();
-  toast(words.refusals.mended_since);
+  toast(words.refusals.edited_since);
 }
 
 /** @param {() => import("../sync/session.js").GameSession} currentSession */
