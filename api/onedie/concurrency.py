@@ -1,15 +1,40 @@
-"""Lets groups or apps take turns at something slow, so that a busy one holds up only itself."""
+"""Two ways to keep slow work from holding up other requests. Each refuses a queue too long."""
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator, Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from typing import TypeVar
 
 from onedie.errors import Unavailable
 
+T = TypeVar("T")
+
+
+class BoundedPool:
+    """Threads that run blocking work off the event loop. `name` says what the work is."""
+
+    def __init__(self, name: str, *, threads: int = 1, most_waiting: int = 16) -> None:
+        self._name, self._room = name, most_waiting
+        self._threads = ThreadPoolExecutor(threads, f"onedie-{name}")
+
+    async def run(self, work: Callable[[], T]) -> T:
+        """Give what `work` returns. Raises Unavailable at once if too much is waiting."""
+        if not self._room:
+            raise Unavailable(f"Too many requests for {self._name} are waiting. Try again shortly.")
+        self._room -= 1
+        try:
+            return await asyncio.wrap_future(self._threads.submit(work))
+        finally:
+            self._room += 1
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
 
 class KeyedLock:
-    """One at a time for each owner. Whatever they then queue for holds one of each owner's."""
+    """A lock for each group or app, so that a busy one makes only its own requests wait."""
 
     def __init__(self, most_waiting: int | None = None) -> None:
         self._most_waiting = most_waiting

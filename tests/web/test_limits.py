@@ -7,7 +7,7 @@ import pytest
 from limits.storage import memory
 
 from onedie import logs, odds
-from onedie.web import cpu_pool, limits
+from onedie.web import limits
 from tests.support.api import Api, all_at_once, new_key, ok, refused
 from tests.support.servers import embedded, eventually
 
@@ -108,4 +108,4 @@ def test_a_flood_of_odds_is_refused_while_rolls_go_on(sqlite_url, monkeypatch):
         return response.status_code
 
     with embedded(sqlite_url) as url, Api(url) as api:
-        assert all_at_once(ask, range(cpu_pool.MAX_WAITING + 6)).count(200) == cpu_pool.MAX_WAITING
+        assert all_at_once(ask, range(16 + 6)).count(200) == 16

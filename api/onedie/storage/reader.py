@@ -2,19 +2,19 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from onedie.storage.outages import OUTAGES, overloaded, unavailable
+from onedie.concurrency import BoundedPool
+from onedie.storage.outages import OUTAGES, unavailable
 
 T = TypeVar("T")
 
 
 class Reader:
-    """A few threads and a bounded queue. What does not fit is refused at once."""
+    """Runs reads on their own connections, and gives up on one after `patience` seconds."""
 
     def __init__(
         self,
@@ -24,25 +24,17 @@ class Reader:
         most_waiting: int,
         patience: float,
     ) -> None:
-        self._connect, self._most_waiting, self._patience = connect, most_waiting, patience
-        self._threads = ThreadPoolExecutor(threads, "onedie-reader")
-        self._waiting = 0
+        self._connect, self._patience = connect, patience
+        self._pool = BoundedPool("the database", threads=threads, most_waiting=most_waiting)
+        self.close = self._pool.close
 
     async def run(self, read: Callable[[Connection], T]) -> T:
         def fetch() -> T:
             with self._connect() as connection:
                 return read(connection)
 
-        if self._waiting >= self._most_waiting:
-            raise overloaded()
-        self._waiting += 1
         try:
             async with asyncio.timeout(self._patience):
-                return await asyncio.wrap_future(self._threads.submit(fetch))
+                return await self._pool.run(fetch)
         except (*OUTAGES, TimeoutError) as error:
             raise unavailable(error) from None
-        finally:
-            self._waiting -= 1
-
-    def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)

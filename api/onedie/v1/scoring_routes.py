@@ -83,7 +83,7 @@ async def find_the_odds(request: Request, play: rules.Play) -> Response:
 
     The same Play always gets the same answer. Nothing is stored.
     """
-    return reply(await services_of(request).odds_of(rules.check(play)))
+    return reply(await services_of(request).odds.of(rules.check(play)))
 
 
 @routes.add(
@@ -105,7 +105,7 @@ async def read_typed_rolls(
     exported also gives its whole `play`.
     """
     content = await read_body(request)
-    reading = await services_of(request).read_file(content, wanted.column or None)
+    reading = await services_of(request).files.read(content, wanted.column or None)
     told = [replies.PassedOver(*line) for line in passed_over(reading)]
     rest = {"play": reading.position and reading.position.as_play(), "passed_over": told}
     if len(reading.rolls) <= _ROLLS_AT_A_TIME:

@@ -12,7 +12,7 @@ from onedie import errors
 from onedie.games.access.privacy import Shown, shown_to
 from onedie.games.groups import selections
 from onedie.games.live.following import Follower
-from onedie.stats.statistics import Stats
+from onedie.stats.statistics import Stats, statistics_of
 from onedie.storage import Selection
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
@@ -97,7 +97,8 @@ async def watch_many_games(request: Request, wanted: Filter) -> Response:
 async def get_statistics(request: Request, wanted: Filter) -> Response:
     """Add up finished games by player, by variant and by face. Needs `group` or the app key."""
     selection = await _selection(request, wanted)
-    stats = await services_of(request).statistics_of(selection)
+    services = services_of(request)
+    stats = await statistics_of(services.games.store, selection, services.odds.from_start)
     if not await selections.is_owner(games_of(request), reading_key(request), selection):
         stats = replace(stats, players=[replace(each, player_id=None) for each in stats.players])
     return reply(stats, headers=NO_STORE)

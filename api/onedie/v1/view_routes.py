@@ -89,7 +89,7 @@ async def get_the_series(request: Request, id: GameId) -> Response:
 async def get_the_odds(request: Request, id: GameId) -> Response:
     """Tell the best guess, the likely final scores and each player's chance of winning."""
     game = await games.get(games_of(request), id)
-    return reply(await services_of(request).odds_of(game.position), headers=_FRESH)
+    return reply(await services_of(request).odds.of(game.position), headers=_FRESH)
 
 
 @routes.add(

@@ -62,5 +62,5 @@ def rolls_as_text(rolls: Iterable[Thrown]) -> str:
 
 
 async def rolls_in(context: PageContext, text: str) -> list[int | Roll]:
-    found = (await context.services.read_file(text)).rolls if text else []
+    found = (await context.services.files.read(text)).rolls if text else []
     return [Roll(value=roll.value, guess=roll.guess) for roll in found[: MAX_THROWS + 1]]

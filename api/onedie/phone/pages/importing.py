@@ -57,8 +57,8 @@ async def read_written_rolls(context: PageContext) -> Response:
             raise TooLarge("The file is over the limit.")
         if content:
             # The file's text goes into the box, where it can be edited.
-            text = await context.services.text_of_file(content, context.language)
-        reading = await context.services.read_file(text, column or None)
+            text = await context.services.files.text_of(content, context.language)
+        reading = await context.services.files.read(text, column or None)
         if len(reading.rolls) > MAX_THROWS:
             raise InvalidRequest([Mistake("", "Too many for one game.", "too_many_throws")])
     except RequestError as error:

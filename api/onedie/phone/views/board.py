@@ -9,6 +9,7 @@ from onedie.games.access.keys import digest
 from onedie.games.groups import groups
 from onedie.phone.http.context import PageContext
 from onedie.phone.views.charts import chart_of_faces, chart_of_scores
+from onedie.stats.results import results_of
 from onedie.storage import Selection
 from onedie.storage.boards import BoardState
 from onedie.storage.rankings import Rankings
@@ -84,7 +85,7 @@ def board_of(context: PageContext, selection: Selection) -> Board:
 
 async def results_view(context: PageContext, rankings: Rankings) -> dict[str, Any]:
     """What the templates for the leaders, the scores and the die need."""
-    results = await context.services.results_of(rankings)
+    results = await results_of(context.games.store, rankings, context.services.odds.from_start)
     _, verdict, throws = results.judgement
     return {
         "results": results,

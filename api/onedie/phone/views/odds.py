@@ -34,7 +34,7 @@ async def odds_for_script(context: PageContext, viewer: Viewer) -> dict[str, Any
     if position.next:
         percents, for_win = await _chances(context, position)
         return {"stamp": game.stamp, "percents": percents, "forWin": for_win}
-    charts = _charts(position, await context.services.odds_of(Position(position.setup)))
+    charts = _charts(position, await context.services.odds.of(Position(position.setup)))
     html = context.render("results.html", players=position.players, charts=charts)
     return {"stamp": game.stamp, "charts": html, **await wins_state(context, viewer)}
 
@@ -44,7 +44,7 @@ async def odds_for_page(context: PageContext, position: Position) -> dict[str, A
     view: dict[str, Any] = {"percents": None, "charts": None, "best": None, "hints": [""] * 6}
     view["for_win"] = None
     if position.winners:
-        if odds := await _if_ready(context.services.odds_of(Position(position.setup))):
+        if odds := await _if_ready(context.services.odds.of(Position(position.setup))):
             view["charts"] = _charts(position, odds)
     elif context.shows_odds and position.next:
         if len(position.players) > 1 and (chances := await _if_ready(_chances(context, position))):
@@ -70,9 +70,9 @@ async def _chances(context: PageContext, position: Position) -> tuple[list[str],
 
     The chances assume that guess. Later guesses may differ too, so none is shown as certain.
     """
-    odds = await context.services.odds_of(position)
+    odds = await context.services.odds.of(position)
     if for_win := guess_for_the_win(odds):
-        odds = await context.services.odds_of(replace(position, announced=for_win))
+        odds = await context.services.odds.of(replace(position, announced=for_win))
     percents = (round((player.win_chance or 0) * 100) for player in odds.players)
     return [{0: "<1", 100: ">99"}.get(percent, str(percent)) for percent in percents], for_win
 

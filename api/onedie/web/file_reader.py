@@ -1,0 +1,32 @@
+"""Reads uploaded files off the event loop."""
+
+from onedie import formats
+from onedie.concurrency import BoundedPool
+from onedie.formats.reader import is_packed, lines_of
+from onedie.wording import Language
+
+# Reading this much takes less time than handing it to a thread.
+_SMALL_FILE = 1024
+
+
+class FileReader:
+    """Workbooks have a queue of their own, since each may take its whole time limit."""
+
+    def __init__(self) -> None:
+        self._texts, self._workbooks = BoundedPool("files"), BoundedPool("workbooks")
+
+    async def read(self, content: bytes | str, column: str | None = None) -> formats.Reading:
+        if len(content) <= _SMALL_FILE and not is_packed(content):
+            return formats.read(content, column)
+        return await self._pool_for(content).run(lambda: formats.read(content, column))
+
+    async def text_of(self, content: bytes, language: Language) -> str:
+        lines = await self._pool_for(content).run(lambda: lines_of(content, language=language))
+        return "\r\n".join(lines)
+
+    def close(self) -> None:
+        self._texts.close()
+        self._workbooks.close()
+
+    def _pool_for(self, content: bytes | str) -> BoundedPool:
+        return self._workbooks if is_packed(content) else self._texts
