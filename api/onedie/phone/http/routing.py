@@ -11,7 +11,8 @@ from starlette.routing import Route
 from starlette.types import Message, Receive, Scope, Send
 
 from onedie.errors import Forbidden, InvalidRequest, RequestError
-from onedie.phone.http.context import PageContext, status_of
+from onedie.phone.http.context import PageContext
+from onedie.phone.http.errors import error_for_script, status_of
 from onedie.web.limits import kind_of_request
 from onedie.web.middleware.request_log import internal_error
 from onedie.web.replies.statuses import headers_for
@@ -104,7 +105,7 @@ def error_page(request: Request, error: RequestError, template: str = _ERROR_PAG
     context, status = PageContext(request), status_of(error)
     response: Response
     if context.is_script:
-        response = JSONResponse(context.error_for_script(error), status)
+        response = JSONResponse(error_for_script(error, context.language), status)
     else:
         game_id = None if error.code == "game_not_found" else request.path_params.get("id")
         response = context.page(template, error, game_id=game_id)

@@ -14,8 +14,9 @@ from onedie.errors import CorrectionMovesTurns, NotFound, PreconditionFailed, Re
 from onedie.games.play.edits import require_editable, require_owner_of
 from onedie.games.play.insertions import Edit, Kind, edited
 from onedie.phone.http import forms
-from onedie.phone.http.context import PageContext, Viewer
+from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
+from onedie.phone.http.viewers import Viewer, viewer_of, write_request
 from onedie.rules.terms import GUESSES, Guess
 from onedie.web.middleware.proxy_headers import own_path
 from onedie.wording import explainer
@@ -44,7 +45,7 @@ async def correct_roll(context: PageContext, id: str, index: int) -> Response:
     sent = forms.throw_sent(context)
 
     for _ in range(_ATTEMPTS):
-        viewer = await context.viewer_of(id)
+        viewer = await viewer_of(context, id)
         # With no stamp to match, the write can only be found to have been made already.
         stamps = [viewer.game.stamp] if await _is_as_shown(context, viewer, index) else []
         try:
@@ -77,7 +78,7 @@ async def save_edit(context: PageContext, id: str) -> Response:
     """Stores what the preview showed. If the game has moved on, it shows a new preview."""
     index = context.number("index")
     edit = _edit_sent(context, context.text("kind"), index if isinstance(index, int) else -1)
-    call = _request(context, await context.viewer_of(id), [context.text("stamp")])
+    call = _request(context, await viewer_of(context, id), [context.text("stamp")])
     try:
         return context.back_to_game(await games.save_edit(context.games, call, edit))
     except PreconditionFailed:
@@ -88,7 +89,7 @@ async def save_edit(context: PageContext, id: str) -> Response:
 def _request(context: PageContext, viewer: Viewer, stamps: list[str]) -> games.WriteRequest:
     # A page that Back has brought up again may be used for another change.
     change = " ".join(map(context.text, ("once", "kind", "value", "guess")))
-    return context.write_request(viewer)._replace(
+    return write_request(context, viewer)._replace(
         idempotency_key=change,
         expected_version=None,
         expected_stamps=stamps,
@@ -114,7 +115,7 @@ def _version_shown(context: PageContext, viewer: Viewer) -> int:
 
 
 async def _viewer_at_roll(context: PageContext, game_id: str, index: int) -> Viewer:
-    viewer = await context.viewer_of(game_id)
+    viewer = await viewer_of(context, game_id)
     viewer.require_editable()
     require_editable(viewer.game)
     if not await _is_as_shown(context, viewer, index):

@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 from starlette.responses import JSONResponse, Response
 
 from onedie.phone.http.assets import asset_path, files, release
-from onedie.phone.http.context import PageContext, Viewer
+from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
+from onedie.phone.http.viewers import Viewer
 from onedie.phone.pages.play import board_view
 from onedie.phone.views.odds import odds_for_page
 from onedie.rules import VARIANTS, Play, check

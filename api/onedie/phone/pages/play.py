@@ -8,8 +8,9 @@ from onedie import games
 from onedie.errors import InvalidRequest, RequestError, TryLater
 from onedie.games.play.edits import is_last_change_an_edit, kind_of_undo, undoing
 from onedie.phone.http import forms
-from onedie.phone.http.context import PageContext, Viewer
+from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
+from onedie.phone.http.viewers import Viewer, keep_key, viewer_of, write_request
 from onedie.phone.pages.setup_form import BLANK_FORM
 from onedie.phone.script.state import viewer_state
 from onedie.phone.views.odds import odds_for_page
@@ -23,17 +24,17 @@ routes = Routes()
 
 @routes.add("GET", "/play/{id}", framed=True)
 async def show_game(context: PageContext, id: str) -> Response:
-    viewer = await context.viewer_of(id)
+    viewer = await viewer_of(context, id)
     if viewer.key and viewer.key_cookie == viewer.game.series_id:
-        await context.keep_key(viewer.game, viewer.key)
+        await keep_key(context, viewer.game, viewer.key)
     return await _game_page(context, viewer)
 
 
 @routes.add("POST", "/play/{id}")
 async def tap_from_form(context: PageContext, id: str) -> Response:
-    viewer = await context.viewer_of(id)
+    viewer = await viewer_of(context, id)
     call, sent, action = (
-        context.write_request(viewer),
+        write_request(context, viewer),
         forms.throw_sent(context),
         context.text("action"),
     )
@@ -52,7 +53,7 @@ async def tap_from_form(context: PageContext, id: str) -> Response:
     except TryLater:
         raise
     except RequestError as error:
-        return await _game_page(context, await context.viewer_of(id), error)
+        return await _game_page(context, await viewer_of(context, id), error)
     return context.go_to(viewer.path)
 
 

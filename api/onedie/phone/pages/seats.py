@@ -9,8 +9,9 @@ from onedie import games
 from onedie.errors import GameFinished, InvalidRequest, RequestError
 from onedie.games.access.finality import require_not_closed
 from onedie.phone.http import forms
-from onedie.phone.http.context import PageContext, Viewer
+from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
+from onedie.phone.http.viewers import Viewer, viewer_of, write_request
 from onedie.phone.pages.namesakes import require_meant
 from onedie.rules.names import loose_likeness
 from onedie.rules.terms import TARGETS
@@ -20,12 +21,12 @@ routes = Routes()
 
 @routes.add("GET", "/play/{id}/names")
 async def show_names(context: PageContext, id: str) -> Response:
-    return _names_page(context, await context.viewer_of(id))
+    return _names_page(context, await viewer_of(context, id))
 
 
 @routes.add("POST", "/play/{id}/names")
 async def fix_names(context: PageContext, id: str) -> Response:
-    viewer = await context.viewer_of(id)
+    viewer = await viewer_of(context, id)
     if context.only_changes_language:
         return _names_page(context, viewer)
     setup = viewer.game.position.setup
@@ -82,12 +83,12 @@ def _names_page(
 
 @routes.add("GET", "/play/{id}/players")
 async def show_players(context: PageContext, id: str) -> Response:
-    return _players_page(context, await context.viewer_of(id))
+    return _players_page(context, await viewer_of(context, id))
 
 
 @routes.add("POST", "/play/{id}/players")
 async def add_latecomer(context: PageContext, id: str) -> Response:
-    viewer = await context.viewer_of(id)
+    viewer = await viewer_of(context, id)
     if context.only_changes_language:
         return _players_page(context, viewer)
     setup = viewer.game.position.setup
@@ -110,7 +111,7 @@ async def add_latecomer(context: PageContext, id: str) -> Response:
 
 @routes.add("POST", "/play/{id}/computer")
 async def hand_seat_over(context: PageContext, id: str) -> Response:
-    viewer = await context.viewer_of(id)
+    viewer = await viewer_of(context, id)
     to_computer, to_people = (forms.numbers_sent(context, name) for name in ("computer", "person"))
     call = _request(context, viewer, "computer", "person")
     try:
@@ -140,14 +141,14 @@ def _players_page(
 
 @routes.add("GET", "/play/{id}/stop")
 async def ask_before_stopping(context: PageContext, id: str) -> Response:
-    viewer = await context.viewer_of(id)
+    viewer = await viewer_of(context, id)
     viewer.require_caller().require_host("end a game")
     return context.page("stop.html", viewer=viewer)
 
 
 @routes.add("POST", "/play/{id}/stop")
 async def stop_game(context: PageContext, id: str) -> Response:
-    viewer = await context.viewer_of(id)
+    viewer = await viewer_of(context, id)
     with suppress(GameFinished):
         return context.back_to_game(await games.end(context.games, _request(context, viewer)))
     return context.go_to(viewer.path)
@@ -155,6 +156,6 @@ async def stop_game(context: PageContext, id: str) -> Response:
 
 def _request(context: PageContext, viewer: Viewer, *fields: str) -> games.WriteRequest:
     """Rolls made while the host chose are no reason to refuse. `fields` tell its buttons apart."""
-    call = context.write_request(viewer)
+    call = write_request(context, viewer)
     key = " ".join(map(context.text, ("once", *fields)))
     return call._replace(expected_version=None, idempotency_key=key)

@@ -14,8 +14,9 @@ from onedie.games.groups import groups
 from onedie.games.people.matching import Roster, recognised, roster_for
 from onedie.games.play.rematches import next_game
 from onedie.phone.http import forms
-from onedie.phone.http.context import PageContext, Viewer
+from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
+from onedie.phone.http.viewers import Viewer, keep_key, viewer_of
 from onedie.phone.pages.namesakes import require_meant
 from onedie.phone.pages.setup_form import (
     Form,
@@ -63,7 +64,7 @@ async def start_game(context: PageContext, variant: str) -> Response:
     try:
         if not context.only_changes_language:
             is_carried = typed["carry_on"] and not context.text("alone")
-            last = await context.viewer_of(typed["carry_on"]) if is_carried else None
+            last = await viewer_of(context, typed["carry_on"]) if is_carried else None
             return await start_from_form(context, typed, last)
     except RequestError as problem:
         error = problem
@@ -78,7 +79,7 @@ async def follow_rematches(context: PageContext, id: str) -> Response:
 
 @routes.add("GET", "/play/{id}/next")
 async def set_up_next_game(context: PageContext, id: str) -> Response:
-    viewer = await context.viewer_of(id)
+    viewer = await viewer_of(context, id)
     if viewer.game.rematch_id:
         return context.go_to(f"{viewer.path}/newest")
     viewer.require_caller()
@@ -89,7 +90,7 @@ async def set_up_next_game(context: PageContext, id: str) -> Response:
 
 @routes.add("POST", "/play/{id}/next", creates=True)
 async def start_next_game(context: PageContext, id: str) -> Response:
-    viewer, typed, error = await context.viewer_of(id), form_sent(context), None
+    viewer, typed, error = await viewer_of(context, id), form_sent(context), None
     setup = viewer.game.position.setup
     typed["variant"] = forms.fields(variant=typed["variant"]).variant or setup.variant
     if "once" not in context.sent:
@@ -160,7 +161,7 @@ async def _start_table(
         if not replayed or not game.version:
             break
         secret = digest(secret)
-    await context.keep_key(game, keys.host)
+    await keep_key(context, game, keys.host)
     return context.go_to(f"/play/{game.id}")
 
 

@@ -9,8 +9,9 @@ from onedie.games.groups import groups
 from onedie.games.people.series import recent_games
 from onedie.games.play.rematches import next_first_seat
 from onedie.phone.http import forms
-from onedie.phone.http.context import PageContext, Viewer
+from onedie.phone.http.context import PageContext
 from onedie.phone.http.cookies import SITTING_SECONDS
+from onedie.phone.http.viewers import Viewer, viewer_in, viewer_of
 from onedie.rules.terms import MAX_PLAYERS, TARGETS, USUAL_RULES
 from onedie.storage import StoredGame, StoredGroup
 from onedie.storage.records import FORGOTTEN
@@ -38,12 +39,12 @@ async def last_table(context: PageContext) -> Viewer | None:
     """The last game that this phone hosted, unless one of a series' people played it alone."""
     keys = {} if context.is_cached else context.cookies.keys
     recent = await games.of_series(context.games, keys, limit=_RECENT_GAMES)
-    hosted = [game for game in recent if (await context.viewer_in(game)).is_host]
+    hosted = [game for game in recent if (await viewer_in(context, game)).is_host]
     if not hosted:
         return None
     name = hosted[0].people[0].name
     tables = (g for g in hosted if len(g.people) > 1 and name in g.position.setup.players)
-    return await context.viewer_of(await games.latest_id(context.games, next(tables, hosted[0])))
+    return await viewer_of(context, await games.latest_id(context.games, next(tables, hosted[0])))
 
 
 async def first_form(context: PageContext, last: Viewer | None) -> Form:

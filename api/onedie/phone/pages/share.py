@@ -10,6 +10,7 @@ from onedie.errors import KeyInvalid, KeyRequired
 from onedie.games.access.keys import random_id, successor_of
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
+from onedie.phone.http.viewers import viewer_of
 from onedie.phone.views.qr_codes import Link, is_unreachable, site_for_others
 from onedie.web.replies import links
 
@@ -18,7 +19,7 @@ routes = Routes()
 
 @routes.add("GET", "/play/{id}/share")
 async def show_links(context: PageContext, id: str) -> Response:
-    viewer, site = await context.viewer_of(id), site_for_others(context)
+    viewer, site = await viewer_of(context, id), site_for_others(context)
     names, host, seats = viewer.game.position.setup.players, None, {}
     if viewer.owns_keys:
         context.cookies.keep_choice("spare", context.cookies.choice("spare") or random_id())
@@ -44,7 +45,7 @@ async def show_joining(context: PageContext, id: str) -> Response:
         # A chat app has written the link's # as %23.
         id, _, key = id.partition("#")
         return context.go_to(f"/join/{quote(id)}#{quote(key)}")
-    viewer = await context.viewer_of(id)
+    viewer = await viewer_of(context, id)
     return context.page("join.html", viewer=viewer, route=f"/{id}/join", onward=viewer.path)
 
 
@@ -54,7 +55,7 @@ async def replace_links(context: PageContext, id: str) -> Response:
 
     If the reply is lost, the phone works its new key out from the old one and its spare secret.
     """
-    viewer, spare = await context.viewer_of(id), context.cookies.choice("spare")
+    viewer, spare = await viewer_of(context, id), context.cookies.choice("spare")
     viewer.require_caller()
     if not spare:
         raise KeyRequired("This phone has not kept its spare secret.")
@@ -65,5 +66,5 @@ async def replace_links(context: PageContext, id: str) -> Response:
         with suppress(KeyInvalid):
             call = games.WriteRequest(newest, viewer.key)
             await games.replace_keys(context.games, call, successor_of(viewer.key, spare))
-        (await context.viewer_of(id)).require_caller()
+        (await viewer_of(context, id)).require_caller()
     return context.go_to(f"{viewer.path}/share?revoked")

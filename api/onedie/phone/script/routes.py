@@ -13,7 +13,9 @@ from onedie.games.access.keys import GAME_KEY, digest
 from onedie.games.play.edits import UndoKind
 from onedie.games.play.insertions import Edit
 from onedie.phone.http.context import PageContext
+from onedie.phone.http.errors import error_for_script
 from onedie.phone.http.routing import Routes
+from onedie.phone.http.viewers import keep_key, viewer_of
 from onedie.phone.script.state import Delayed, answer, body_of, game_state, viewer_state
 from onedie.phone.views.odds import odds_for_script
 from onedie.rules.play import Face, Input, Roll, Seat
@@ -100,20 +102,20 @@ async def state(context: PageContext, id: str) -> Response:
 
 @routes.add("GET", "/phone/{id}/viewer")
 async def show_viewer(context: PageContext, id: str) -> Response:
-    return answer("found", **await viewer_state(context, await context.viewer_of(id)))
+    return answer("found", **await viewer_state(context, await viewer_of(context, id)))
 
 
 @routes.add("GET", "/phone/{id}/past")
 async def past_state(context: PageContext, id: str) -> Response:
     """The game now and at `version`, which is all that a tap of release 1.0.0 says of its place."""
-    viewer, version = await context.viewer_of(id), context.number("version")
+    viewer, version = await viewer_of(context, id), context.number("version")
     past = await games.game_at(context.games, viewer.game, version if type(version) is int else 0)
     return answer("found", **await viewer_state(context, viewer), past=game_state(past))
 
 
 @routes.add("GET", "/phone/{id}/odds")
 async def odds(context: PageContext, id: str) -> Response:
-    return answer("found", **await odds_for_script(context, await context.viewer_of(id)))
+    return answer("found", **await odds_for_script(context, await viewer_of(context, id)))
 
 
 @routes.add("GET", "/phone/ping")
@@ -123,25 +125,25 @@ async def ping(context: PageContext) -> Response:
 
 @routes.add("POST", "/phone/{id}/take")
 async def take_seat(context: PageContext, id: str) -> Response:
-    sent, viewer = body_of(context, Taking), await context.viewer_of(id)
+    sent, viewer = body_of(context, Taking), await viewer_of(context, id)
     context.cookies.keep_phone()
     call = games.WriteRequest(id, viewer.key, phone=context.phone_id(viewer.key))
     await games.take_seat(context.games, call, sent.seat)
-    return answer("written", **await viewer_state(context, await context.viewer_of(id)))
+    return answer("written", **await viewer_state(context, await viewer_of(context, id)))
 
 
 @routes.add("POST", "/phone/{id}/join")
 async def join(context: PageContext, id: str) -> Response:
-    sent, viewer = body_of(context, Joining), await context.viewer_of(id)
+    sent, viewer = body_of(context, Joining), await viewer_of(context, id)
     if recognise(viewer.game, Credentials(digest(sent.key), None)) is None:
         cause = "dead_link" if GAME_KEY.fullmatch(sent.key) else "bad_link"
         error = KeyInvalid("This key does not open the game.", cause=cause)
-        return answer(**context.error_for_script(error))
+        return answer(**error_for_script(error, context.language))
     if not viewer.owns_keys:
         if viewer.key_cookie == viewer.game.series_id and viewer.key != sent.key:
             call = games.WriteRequest(id, viewer.key, phone=context.phone_id(viewer.key))
             await games.release_seats(context.games, call)
-        await context.keep_key(viewer.game, sent.key)
+        await keep_key(context, viewer.game, sent.key)
     return answer("written")
 
 

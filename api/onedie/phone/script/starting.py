@@ -8,8 +8,9 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.games.groups import groups
-from onedie.phone.http.context import PageContext, Viewer
+from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
+from onedie.phone.http.viewers import Viewer, keep_key, viewer_in, viewer_of
 from onedie.phone.pages.namesakes import names_in
 from onedie.phone.script.state import Delayed, answer, body_of, viewer_state
 from onedie.rules import Play
@@ -70,13 +71,13 @@ async def store_game(context: PageContext) -> Response:
         idempotency_key=sent.secret,
         from_phone=True,
     )
-    await context.keep_key(game, keys.host)
+    await keep_key(context, game, keys.host)
     return await _started(context, game, sent)
 
 
 @routes.add("POST", "/phone/{id}/rematch", creates=True)
 async def store_rematch(context: PageContext, id: str) -> Response:
-    sent, viewer = body_of(context, NextGame), await context.viewer_of(id)
+    sent, viewer = body_of(context, NextGame), await viewer_of(context, id)
     await correct_names(context, viewer, {each.seat: each.name for each in sent.corrected})
     chosen = sent.model_dump(exclude={"age", "always", "corrected"})
     wanted = games.Rematch(**chosen)
@@ -92,7 +93,7 @@ async def list_names(context: PageContext, group_id: str) -> Response:
 
 @routes.add("GET", "/phone/{id}/names")
 async def list_names_for_next_game(context: PageContext, id: str) -> Response:
-    viewer = await context.viewer_of(id)
+    viewer = await viewer_of(context, id)
     return answer("found", names=await names_in(context, viewer.group if viewer.is_host else None))
 
 
@@ -107,5 +108,5 @@ async def correct_names(context: PageContext, viewer: Viewer, names: Mapping[int
 async def _started(context: PageContext, game: StoredGame, sent: Begun) -> Response:
     context.cookies.choose_group(context.known_group(game), always=sent.always, at=sent.made_at)
     start = {"version": 0, "stamp": stamp_of(0, game.created_at)}
-    viewer = await context.viewer_in(game)
+    viewer = await viewer_in(context, game)
     return answer("written", **await viewer_state(context, viewer), start=start)

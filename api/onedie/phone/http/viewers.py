@@ -1,0 +1,137 @@
+"""Who a phone is in a game: which of its keys opens the game, and what that lets it do."""
+
+import re
+from typing import NamedTuple
+
+from onedie import games
+from onedie.errors import (
+    InvalidRequest,
+    KeyRequired,
+)
+from onedie.games.access.callers import Caller, Credentials, is_in_use, recognise
+from onedie.games.access.finality import require_not_final
+from onedie.games.access.keys import digest, successor_of
+from onedie.games.groups import groups
+from onedie.games.play.rematches import can_be_swapped
+from onedie.phone.http.context import PageContext
+from onedie.phone.http.cookies import MAX_SERIES
+from onedie.storage import StoredGame, StoredGroup
+
+_STARTING_PAGE = re.compile(r"/(new/\w+|import|group/\w+/start)")
+
+
+class Viewer(NamedTuple):
+    """A phone that is looking at a game. Without a key, it only watches."""
+
+    game: StoredGame
+    key: str | None
+    caller: Caller | None
+    group: StoredGroup | None = None
+
+    @property
+    def path(self) -> str:
+        return f"/play/{self.game.id}"
+
+    @property
+    def is_host(self) -> bool:
+        return self.caller is not None and self.caller.seat is None
+
+    @property
+    def key_cookie(self) -> str | None:
+        """Names the cookie that has its key, by the series' id or the group's.
+
+        None for a watcher, who could open other games with those ids.
+        """
+        if self.caller is None:
+            return None
+        return self.game.series_id if self.caller.key_set else f"group_{self.game.group_id}"
+
+    @property
+    def key_name(self) -> str:
+        """Tells this key from another, and gives nothing of it away."""
+        return digest(f"name of {self.key}")[:12]
+
+    @property
+    def may_change_game(self) -> bool:
+        """Whether this is a rematch that can still be swapped for another game."""
+        return self.caller is not None and can_be_swapped(self.game)
+
+    @property
+    def owns_keys(self) -> bool:
+        """Whether its key is the game's own host key, and not a group's."""
+        return self.caller is not None and self.is_host and self.caller.key_set is not None
+
+    @property
+    def role(self) -> int | str | None:
+        return self.caller and ("host" if self.is_host else self.caller.seat)
+
+    @property
+    def is_shut_out(self) -> bool:
+        """Whether the game's group is closed, and this phone lacks the group's key."""
+        return bool(self.group and not self.group.is_open and self.caller and self.caller.key_set)
+
+    def require_editable(self, *, undoes_roll: bool = False) -> None:
+        """Refuses a phone that has no key, or for which the game's result is final."""
+        caller = self.require_caller()
+        require_not_final(self.game, caller, lambda _: self.group, undoes_roll=undoes_roll)
+
+    def require_caller(self) -> Caller:
+        if self.caller is None:
+            raise KeyRequired("This phone has no key to the game.")
+        return self.caller
+
+
+async def viewer_of(context: PageContext, game_id: str) -> Viewer:
+    """Read the game, and find who this phone is in it. Raises GameNotFound."""
+    return await viewer_in(context, await games.get(context.games, game_id))
+
+
+async def viewer_in(context: PageContext, game: StoredGame) -> Viewer:
+    """With the game's own key, unless its group's key lets this phone do more."""
+    group = next(iter(await groups.among(context.games, [game.group_id or ""])), None)
+    viewer = Viewer(game, None, None, group)
+    for key in (_series_key(context, game), context.cookies.groups.get(game.group_id or "")):
+        if (
+            key
+            and (viewer.is_shut_out or not viewer.is_host)
+            and (caller := recognise(game, await context.games.credentials(key)))
+        ):
+            viewer = Viewer(game, key, caller, group)
+    return viewer
+
+
+def _series_key(context: PageContext, game: StoredGame) -> str | None:
+    """The phone's key to the game. If it has replaced that key, it now keeps the new one."""
+    key, spare = context.cookies.keys.get(game.series_id), context.cookies.choice("spare")
+    if key and spare and not recognise(game, Credentials(digest(key))):
+        successor = successor_of(key, spare)
+        if recognise(game, Credentials(digest(successor))):
+            context.cookies.keep_key(game.series_id, key := successor)
+    return key
+
+
+def what_is_lacking(context: PageContext, viewer: Viewer) -> str | None:
+    """Why a phone that should have a seat has none: "lost", "key" or "seat"."""
+    if viewer.caller:
+        return None
+    if (key := context.cookies.keys.get(viewer.game.series_id)) is None:
+        # A form that starts a game has just given this phone its key.
+        came_from = context.request.headers.get("referer", "").removeprefix(context.site)
+        return "lost" if _STARTING_PAGE.fullmatch(came_from) else None
+    return "seat" if is_in_use(key, viewer.game.key_sets) else "key"
+
+
+def write_request(context: PageContext, viewer: Viewer) -> games.WriteRequest:
+    """Each form brings its own idempotency key, and the version that it was made on."""
+    key, version = context.text("once"), context.number("expected_version")
+    if not key or not isinstance(version, int):
+        raise InvalidRequest.at("", "The form is incomplete.")
+    return games.WriteRequest(viewer.game.id, viewer.key, key, version)
+
+
+async def keep_key(context: PageContext, game: StoredGame, key: str) -> None:
+    """If a cookie must make room, it is one whose series has no unfinished game."""
+    keys, unfinished = context.cookies.keys, []
+    if game.series_id not in keys and len(keys) >= MAX_SERIES:
+        unfinished = await games.of_series(context.games, keys, status="in_progress", limit=200)
+    context.cookies.keep_key(game.series_id, key, spare={game.series_id for game in unfinished})
