@@ -12,7 +12,7 @@ class CommandError(Exception):
 
 
 class RequestError(Exception):
-    """Each kind's docstring is its description in the OpenAPI document."""
+    """An error that a request gets. Each subclass's docstring describes it in the OpenAPI document."""
 
     code: ClassVar[str]
 

@@ -135,7 +135,7 @@ class Game:
 
     @property
     def scores(self) -> list[int]:
-        """By seat."""
+        """Each seat's score, in seat order."""
         return self._scores.copy()
 
     @property
@@ -146,7 +146,7 @@ class Game:
 
     @property
     def guesses(self) -> tuple[Guess | None, ...]:
-        """Those that the next throw may have: `(None,)` if it takes none, `()` once finished."""
+        """The guesses that the next throw may have: `(None,)` if it takes none, `()` once finished."""
         if self.next is None:
             return ()
         return GUESSES if self.next.needs_guess else (self.next.standing_guess,)
@@ -212,7 +212,7 @@ class Game:
         return rules.Position(self._setup, throws, self._announced)
 
     def _checked(self, value: Any, guess: Any) -> int:
-        """Has the rules name what is wrong with a throw. Gives its value if nothing is."""
+        """Check a throw by the full rules, so that the error is that of `score`. Gives its value."""
         play, value = self._position().as_play(), _as_json(value)
         announced = play.pop("standing_guess")
         if announced and guess not in (None, announced):
@@ -246,7 +246,7 @@ def _as_input_error() -> Iterator[None]:
 
 
 def _as_json(value: Any) -> Any:
-    """Tuples, numpy's arrays and parts of earlier replies, as the SDK would send them."""
+    """Turn tuples, numpy's arrays and parts of earlier replies into what the SDK would send."""
     if value is None or isinstance(value, str | int | float | bytes | set | frozenset):
         return value
     if isinstance(value, Mapping):

@@ -112,7 +112,7 @@ def load_settings() -> Settings:
 
 
 def misspelt_settings() -> dict[str, str]:
-    """Unknown variables that look like a setting. Others may be the platform's own."""
+    """Find the unknown variables that look like a setting, each with the name that it resembles."""
     known = [name.upper() for name in Settings.model_fields]
     given = [name.upper().removeprefix(PREFIX) for name in os.environ if name.startswith(PREFIX)]
     return {

@@ -193,7 +193,7 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Replace the whole list of rolls, to mend a skipped or doubled one.
+        """Replace the whole list of rolls, to edit a skipped or doubled one.
 
         Scoring the same list without storing it gives a preview. Needs the host key.
 
@@ -1630,7 +1630,7 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Replace the whole list of rolls, to mend a skipped or doubled one.
+        """Replace the whole list of rolls, to edit a skipped or doubled one.
 
         Scoring the same list without storing it gives a preview. Needs the host key.
 

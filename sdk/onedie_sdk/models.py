@@ -649,7 +649,7 @@ class IssuedKeys(Reply):
 
 class Odds(Reply):
     """
-    On a fair die, with every later guess made for the most expected points.
+    The chances in a game. They assume a fair die, and guesses made for the most expected points.
     """
 
     next_roll: Annotated[

@@ -51,7 +51,7 @@ def settings_of(
 
 
 def over_file(given: Settings, reading: Reading) -> Settings:
-    """The options that were given, and for the rest what an exported file says, where it fits."""
+    """Combine the options with what an exported file says. An option that was given wins."""
     stated = reading.settings
     variant = given["variant"] or stated.get("variant")
     if variant is None:
@@ -85,7 +85,7 @@ def reading_of(words: list[str] | None, file: str | None, column: str | None) ->
 
 
 def opened(file: str) -> BufferedReader:
-    """The file, or standard input for "-"."""
+    """Open the file, or standard input for "-"."""
     try:
         return cast(BufferedReader, sys.stdin.buffer) if file == "-" else Path(file).open("rb")
     except OSError as error:
@@ -106,7 +106,7 @@ def position_of(
 
 
 def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Iterator[Position]:
-    """Whole games only: what follows the last of them is left over."""
+    """Cut the rolls into whole games. Those after the last whole game are left out."""
     setup: Setup = position_of(settings, []).setup
     throws, start = (Throw(roll.value, roll.guess) for roll in rolls), 0
     while steps := list(setup.walk(throws)):

@@ -36,7 +36,7 @@ def show_title(variant: str, language: Language = "en") -> None:
 
 
 def new_table(*headings: str) -> Table:
-    """Each heading starts with < or >, for the side that its column is aligned to."""
+    """Make a table. Each heading starts with < or >, for the side that its column is aligned to."""
     columns = [
         Column(Text(h[1:]), justify="right" if h[0] == ">" else "left", overflow="fold")
         for h in headings

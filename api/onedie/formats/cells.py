@@ -31,7 +31,7 @@ def is_roll(cell: str) -> bool:
 
 
 def items_of(cell: str) -> list[str]:
-    """Those of a list such as [3, 5], or else the cell itself."""
+    """Give the items of a list such as [3, 5], or else the cell alone."""
     is_list = cell[:1] == "[" and cell[-1] == "]"
     return (is_list and re.findall(r"[^\s,;\[\]]+", cell)) or [cell]
 

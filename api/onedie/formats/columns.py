@@ -71,7 +71,7 @@ class Columns:
         return is_faces and self.names[i] not in OTHER_HEADINGS
 
     def _strongest(self, left: set[int]) -> set[int]:
-        """Those of the candidates that no other beats."""
+        """Give the candidates that no other candidate beats."""
         names, cells, is_headed = self.names, self.cells, self.table.is_headed
         # A few rolls may count up, or stand still, by chance.
         numbering = {i for i in left if names[i] in ROLL_HEADINGS}
@@ -110,7 +110,7 @@ class Columns:
         return bool(labels or self.is_timed or is_counted or len(self.numeric) < 2)
 
     def _may_be_tally(self) -> bool:
-        """A tally has each face once, beside its count."""
+        """Whether the table may have each face once, beside its count."""
         names, is_headed = self.names, self.table.is_headed
         distinct = {i for i, c in enumerate(self.cells) if len(set(c)) == self.length <= len(FACES)}
         faces = {i for i in distinct if all(map(is_roll, self.cells[i]))}

@@ -38,9 +38,10 @@ def read_json_export(document: dict[str, Any]) -> Reading:
 
 
 def read_sheet_export(lines: list[str], column: str | None) -> Reading | None:
-    """None if the lines are no sheet of ours, or `column` is not its Value.
+    """Read a sheet that onedie exported. Gives None for another file, or another column than Value.
 
-    They must be as written, since names are taken from them. Sorting may have moved any of them.
+    The lines must be as written, since names are taken from them. Sorting may have moved any of
+    them.
     """
     for words in (texts(language, "sheet") for language in LANGUAGES):
         total = words["total_of"].format(name="").lower()
@@ -127,7 +128,7 @@ def _number_in(row: Row, column: int) -> int | None:
 
 
 def _is_throw(row: Row, value: int, is_numbered: bool, headings_line: int) -> bool:
-    """For a row that names no player, as the opening roll's, a title's and a footer's do not."""
+    """Whether a row that names no player is a throw, and not a title or a footer."""
     labels = [cell for cell in row.cells[:value] if cell]
     if any(map(figure_in, labels)):
         return False
@@ -137,7 +138,7 @@ def _is_throw(row: Row, value: int, is_numbered: bool, headings_line: int) -> bo
 
 
 def _in_order(rows: list[Row], counter: int) -> list[Row]:
-    """By their numbers, which must run from 1 with none missing or repeated."""
+    """Sort the rows by their numbers, which must run from 1 with none missing or repeated."""
     for row in rows:
         if _number_in(row, counter) is None:
             raise unreadable(row.line, "unnumbered_row")
@@ -151,7 +152,7 @@ def _in_order(rows: list[Row], counter: int) -> list[Row]:
 
 
 def _require_seat_order(position: Position, rows: list[Row], seats: list[int | None]) -> None:
-    """The seats are taken from the order of the totals' columns, which someone may have moved."""
+    """Refuse a row of the wrong player, which shows that the totals' columns have been moved."""
     for row, seat, step in zip(rows, seats, position.steps, strict=True):
         if seat not in (None, step.seat):
             raise unreadable(row.line, "seat_order")

@@ -56,7 +56,9 @@ def is_footer(label: str, rolls: list[WrittenRoll], number: str = "") -> bool:
 
 
 def has_unexplained_face(text: str) -> bool:
-    """A date, a time, or a word as in "Game 3" and "2 players" explains a digit."""
+    """Whether the text has a face that is no part of a date or a time, and has no word such as
+    "Game" beside it.
+    """
     text = _TIME_OR_RANGE.sub("", _DATE.sub("", text))
     for face in _FACES.finditer(text):
         before = _WORD_BEFORE.search(text, max(0, face.start() - 20), face.start())

@@ -127,7 +127,7 @@ def refuse_sums(title: Line) -> None:
 
 
 def _refuse_short_dates(lines: list[Line]) -> None:
-    """Two rolls would be written as the others are."""
+    """Refuse a 5/6 or the like, unless the other rolls are written the same way."""
     dates = [_SHORT_DATE.match(line.text) for line in lines]
     dated = [(line, date[0]) for line, date in zip(lines, dates, strict=True) if date]
     if not dated:
@@ -142,7 +142,7 @@ def _refuse_short_dates(lines: list[Line]) -> None:
 
 
 def _refuse_column_each(titles: list[Line], items: list[Line]) -> None:
-    """As many names in a title as there are rolls on each line. The last line may be short."""
+    """Refuse a title that has as many names as each line has rolls."""
     rows = [NUMBER.findall(item.text) for item in items]
     width = len(rows[0])
     is_grid = all(len(row) == width for row in rows[:-1]) and len(rows[-1]) <= width
@@ -163,7 +163,7 @@ def _is_unnamed(lines: list[Line], index: int) -> bool:
 
 
 def _without_r_indexes(lines: list[Line]) -> list[Line] | None:
-    """Each index must be that of the line's first value, or of the line."""
+    """Remove the [1] with which R starts each line. Gives None if there is none."""
     indexes = [_R_INDEX.match(line.text) for line in lines]
     if not any(indexes):
         return None
@@ -212,7 +212,7 @@ def _without_labels(lines: list[Line], is_led_in: bool) -> list[Line] | None:
 
 
 def _labels_something(label: re.Match[str]) -> bool:
-    """In "3. 5. 2." and "3 - 5 - 2" the mark only parts the rolls."""
+    """Whether the mark numbers an item. In "3. 5. 2." and "3 - 5 - 2" it only parts the rolls."""
     rest = label.string[label.end() :].strip()
     following = _LABEL.match(rest)
     # A second mark that ends the line makes no chain: "1. 3." is an item with a full stop.
@@ -240,7 +240,7 @@ def _refuse_counter(lines: list[Line]) -> None:
 
 
 def _refuse_points(lines: list[Line]) -> None:
-    """On paper the rolls run down the page, and what stands beside them is points."""
+    """Refuse numbers that may be points: those in brackets, or beside a column of rolls."""
     rows = [(line, found) for line in lines if (found := NUMBER.findall(line.text))]
     widths = [len(found) for _, found in rows]
     bracketed = [line for line in lines for _ in _BRACKETED.finditer(line.text)]

@@ -36,7 +36,7 @@ class _Entry(NamedTuple):
 
     @property
     def shape(self) -> object:
-        """Players' names differ from line to line, so it says only where there are words."""
+        """Give what lines of one log have in common: where they have times, and where words."""
         return self.is_time, *map(bool, self.labels[:-1])
 
     @property
@@ -122,7 +122,7 @@ def _entry(line: Line) -> _Entry:
 
 
 def _is_remark(entry: _Entry, model: _Entry, labels: set[tuple[str, ...]]) -> bool:
-    """A title or a prompt, and not the log's own words without their roll."""
+    """Whether the line is a title or a prompt, and not a line of the log that lacks its roll."""
     words, usual = entry.words, model.words
     if not words and not entry.values:
         return "?" not in entry.line.text

@@ -116,7 +116,7 @@ def _with_frame(table: Table, text: Framed) -> Table:
 
 
 def _read_json(lines: list[str], column: str | None) -> Reading | None:
-    """None for a document on each line, which is a log."""
+    """Read one JSON document. Gives None if each line is a document, since that is a log."""
     try:
         document = json.loads("\n".join(lines))
         if isinstance(document, dict) and "variant" in document:
@@ -130,7 +130,7 @@ def _read_json(lines: list[str], column: str | None) -> Reading | None:
 
 
 def _table_of_words(text: Framed) -> Table:
-    """Any lines at all, with a cell for each word."""
+    """Make a table of any lines at all, with a cell for each word."""
     rows = [Row(number, _CELL.findall(line)) for number, line in text.body]
     if not (rows := [row for row in rows if row.cells]):
         raise unreadable(1, "no_rolls")

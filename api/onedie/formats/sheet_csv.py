@@ -48,7 +48,7 @@ def sheet_csv(sheet: Sheet, language: Language) -> bytes:
 
 
 def _settings(sheet: Sheet) -> dict[str, object]:
-    """They stand in headings, so that they outlast sorting and need no row of their own."""
+    """Give the game's settings. They go in the headings, where they outlast sorting."""
     rules, upcoming = sheet.house_rules, sheet.next
     is_after_tie = bool(sheet.rolls) and sheet.rolls[-1].kind == "tie"
     settings = {
@@ -67,7 +67,7 @@ def without_guards(cell: str) -> str:
 
 
 def as_text(cell: str) -> str:
-    """An apostrophe keeps a spreadsheet from taking the cell as a formula, number or date."""
+    """Add an apostrophe if a spreadsheet would take the cell for a formula, a number or a date."""
     guarded = _FORMULA_START.sub(r"\1'", cell)
     if guarded == cell and _NOT_KEPT_AS_TEXT.fullmatch(cell):
         return f"'{cell}"

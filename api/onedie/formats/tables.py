@@ -33,7 +33,7 @@ class _Headings(NamedTuple):
 def headed_table(
     lines: list[str], separators: str, wanted: Collection[str] = ROLL_COLUMNS
 ) -> Table | None:
-    """None if no line has one of the `wanted` headings."""
+    """Find the table under a line that has one of the `wanted` headings, or give None."""
     headings = _find_headings(lines, separators, wanted)
     if headings is None:
         return None
@@ -107,7 +107,7 @@ def _as_titles(lines: list[Line]) -> list[Line]:
 
 
 def rows_under(lines: list[str], start: int, separator: str) -> Iterator[Row]:
-    """Those below the headings on line `start`, apart from empty ones and the headings again."""
+    """Yield the rows below the headings on line `start`, but no empty row or repeated headings."""
     names = list(map(heading_of, split(lines[start - 1], separator)))
     body = (line.rstrip(" ") + "\n" for line in lines[start:])
     # Strict, or a quote left open in a note would swallow the rolls below it.

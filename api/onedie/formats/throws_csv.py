@@ -46,7 +46,7 @@ def throws_of(stored: StoredGame, language: Language, *, details: bool = False) 
 
 
 def _details(stored: StoredGame, position: Position) -> dict[int | None, tuple[object, ...]]:
-    """By seat, counted from 0. Won is 1 or 0 in a finished game of two or more, and else empty."""
+    """Give the extra cells for each seat. Won is 1 or 0 only in a finished game of two or more."""
     played, length = _time(stored.played_at), position.setup.house_rules.rolls_per_player
     winners = position.winners if len(position.players) > 1 else []
     details: dict[int | None, tuple[object, ...]] = {None: (played, None, length, None, None)}

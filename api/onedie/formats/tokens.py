@@ -89,7 +89,7 @@ def _distance(gap: str | None) -> int:
 
 
 def _refuse_doubtful_groups(numbers: list[_Token]) -> None:
-    """ "35264 412" is eight rolls. Among lone digits, "12" is a slip of one kind or another."""
+    """Refuse a "12" among lone digits, which is a slip. "35264 412" is eight rolls."""
     numbers = [token for token in numbers if token.text not in DIE_FACES]
     groups = [token for token in numbers if len(token.text) > 1]
     if not groups:
@@ -103,7 +103,7 @@ def _refuse_doubtful_groups(numbers: list[_Token]) -> None:
 
 
 def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
-    """A guess belongs to the nearer number beside it, or to the only one that can take it."""
+    """Give each guess to the nearer number beside it, or to the only one that can take it."""
     owners: dict[int, int] = {}
 
     def is_free(place: int) -> bool:

@@ -48,7 +48,7 @@ def apply(game: StoredGame, entry: LogEntry) -> StoredGame:
 
 
 def ids_to_store(player_ids: Sequence[str | None]) -> tuple[str | None, ...]:
-    """The ids as a game holds them, which is not at all if every seat's is null."""
+    """Give the ids as a game stores them, which is an empty tuple if no seat has one."""
     return tuple(player_ids) if any(player_ids) else ()
 
 

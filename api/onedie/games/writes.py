@@ -188,7 +188,10 @@ def record(
 
 
 def require_secret(idempotency_key: str | None) -> str:
-    """What new keys are derived from: the idempotency key if it can be a secret, else chance."""
+    """Give the secret that new keys are derived from: the idempotency key, or else a random one.
+
+    Refuses an idempotency key that is too short to be a secret.
+    """
     if idempotency_key is not None and len(idempotency_key) < MIN_SECRET_KEY_LENGTH:
         raise InvalidRequest.at(
             "/Idempotency-Key",
@@ -221,7 +224,7 @@ def require_same_request(earlier_hash: str | None, request_hash: str | None) -> 
 
 
 def require_valid_id(game_id: str) -> str:
-    """Keeps text that the database would choke on, such as NUL, from reaching it."""
+    """Give the id back, or raise GameNotFound. The database would fail on text such as NUL."""
     if not ID.fullmatch(game_id):
         raise no_such_game()
     return game_id

@@ -61,7 +61,7 @@ class Exact:
         return cls(remaining, first, turns)
 
     def spreads(self, weightings: Ints) -> list[Spread] | None:
-        """For each row of weights by seat, how the weighted sum of the points to come is spread."""
+        """Give the distribution of the points to come, summed with each row of weights by seat."""
         plans = [self._steps_back(weights) for weights in weightings]
         if sum(map(_work, plans)) > MAX_WORK:
             return None

@@ -50,13 +50,13 @@ class Prospects(Dumpable):
     ]
 
     def percent_beaten_by(self, score: int) -> int:
-        """Rounded down, and never to 100: no result is better than itself."""
+        """Give the percentage of games that end below this score, rounded down and never 100."""
         return min(99, int(sum(self.distribution[:score]) * 100 + 1e-9))
 
 
 @dataclass(slots=True)
 class Odds(Dumpable):
-    """On a fair die, with every later guess made for the most expected points."""
+    """The chances in a game. They assume a fair die, and guesses made for the most expected points."""
 
     next_roll: Annotated[
         NextRoll | None, Field(description="Null before the opening roll and after the finish.")

@@ -20,7 +20,9 @@ _SCORE_BITS = 16
 
 
 def every_ending(remaining: RemainingGame) -> Ints | None:
-    """Scores by seat and game, each game equally likely. None if there are too many."""
+    """List the final scores of every way that the game can go on, or give None if there are too
+    many.
+    """
     shape = (len(remaining.starts), *[remaining.transitions.ways] * len(remaining.rollers))
     if shape[0] * remaining.transitions.ways ** len(remaining.rollers) > MAX_GAMES:
         return None
@@ -29,7 +31,7 @@ def every_ending(remaining: RemainingGame) -> Ints | None:
 
 
 def sample_endings(remaining: RemainingGame, seed: int, *, is_small: bool) -> Ints:
-    """`is_small` says that the reachable states are known to be few."""
+    """Simulate final scores. `is_small` says that the reachable states are known to be few."""
     random = np.random.default_rng(seed)
     ways, turns = remaining.transitions.ways, len(remaining.rollers)
     games_left = min(MAX_GAMES, MAX_TURNS_IN_ALL // turns)

@@ -78,7 +78,7 @@ def _distributions(exact: Exact, scores: list[int]) -> list[Floats] | None:
 
 
 def _duel(exact: Exact, scores: list[int]) -> list[float] | None:
-    """Between two players, only the lead matters."""
+    """Work out the chances to win between two players, where only the lead matters."""
     spreads = exact.spreads(np.array([[1, -1]]))
     if spreads is None:
         return None

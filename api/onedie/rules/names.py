@@ -52,14 +52,14 @@ def require_plain(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def likeness(name: str) -> str:
-    """Equal for names that differ only in case or in characters that cannot be seen."""
+    """Give a key that is equal for names that differ only in case or in invisible characters."""
     folded = unicodedata.normalize("NFD", _visible(name)).casefold()
     return " ".join(unicodedata.normalize("NFD", folded).split())
 
 
 @lru_cache(maxsize=1024)
 def loose_likeness(name: str) -> str:
-    """As `likeness`, and also equal for other forms of an apostrophe or a dash, or another width.
+    """Give a key like `likeness` that also ignores width, and the forms of apostrophes and dashes.
 
     Keyboards differ in these, so from one game to the next such names are one person.
     """
@@ -68,7 +68,7 @@ def loose_likeness(name: str) -> str:
 
 
 def names_across_games(names: Sequence[str]) -> list[str]:
-    """What each of one game's names is known by in others. Two seats never get the same."""
+    """Give the key by which each of a game's names is known in other games. No two are the same."""
     loose = list(map(loose_likeness, names))
     pairs = zip(names, loose, strict=True)
     return [key if loose.count(key) == 1 else likeness(name) for name, key in pairs]

@@ -46,7 +46,7 @@ def _allow_null_where_optional(schema: dict[str, Any]) -> None:
 
 
 class Input(BaseModel):
-    """Strict, so that a misspelt `value` never becomes a server roll, nor `true` a 1."""
+    """The base of all input. It is strict, so a misspelt `value` never becomes a server roll."""
 
     model_config = ConfigDict(
         extra="forbid", strict=True, json_schema_extra=_allow_null_where_optional

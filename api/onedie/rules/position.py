@@ -79,7 +79,7 @@ class Position:
 
     @cached_property
     def steps(self) -> list[Step]:
-        """One for each throw, up to the finish."""
+        """The step of each throw, up to the finish."""
         return list(self.setup.walk(self.throws))
 
     @property
@@ -149,7 +149,7 @@ class Position:
         )
 
     def unscored(self) -> "Position":
-        """A copy to score and throw away. A page of long games must not keep all their steps."""
+        """Give a copy without cached steps, so that a page of long games does not keep them all."""
         return replace(self)
 
     def as_play(self) -> dict[str, Any]:
@@ -203,7 +203,7 @@ class Position:
 
 
 def _latest_showing(faces: tuple[int, ...], showing: dict[int, list[int]]) -> list[int]:
-    """A variant names the numbers that it used by value. They are the latest that show it."""
+    """Find the indexes of the latest throws that show these values, which a variant has used."""
     indexes = []
     for face in set(faces):
         indexes += showing[face][-faces.count(face) :]
@@ -220,7 +220,7 @@ def next_throw(rules: Variant, state: State, announced: Guess | None = None) -> 
 
 
 def step_of(rules: Variant, state: State, value: int, guess: Guess | None) -> Step:
-    """`rules.step`, from a cache where the state is likely to come up again."""
+    """Give what `rules.step` gives, from a cache if the state is likely to come up again."""
     if rules.has_few_states and len(state.kept) <= _LONGEST_CACHED_STATE:
         return _cached_step(rules, state, value, guess)
     return rules.step(state, value, guess)

@@ -62,7 +62,7 @@ def _describe(errors: Iterable[Mapping[str, Any]], model: Any) -> Iterator[Mista
 
 
 def _is_only_misspelt(error: Mapping[str, Any]) -> bool:
-    """A misspelt field is one mistake, and is reported where it stands."""
+    """Whether a field is missing only because it is misspelt, which is reported by itself."""
     if error["type"] != "missing" or not error["loc"] or not isinstance(error["input"], dict):
         return False
     return any(_guess_at(key, [error["loc"][-1]]) for key in islice(error["input"], 10))
@@ -125,5 +125,5 @@ def _show(given: object) -> str:
 
 
 def _printable(text: str) -> str:
-    """A lone surrogate could not be written into the reply."""
+    """Replace any lone surrogate, which could not be written into the reply."""
     return text.encode("utf-8", "backslashreplace").decode()

@@ -139,7 +139,7 @@ class Variant:
 
     @property
     def opening_seat(self) -> int | None:
-        """Alone, the opening roll is one of the player's own. Otherwise it is nobody's."""
+        """The seat of the opening roll. It is the player's own in a game alone, and otherwise None."""
         return 0 if self.seats == 1 else None
 
     def turn_order(self, seat: int) -> Iterator[int]:

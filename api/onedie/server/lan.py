@@ -34,7 +34,7 @@ def lan_urls(listeners: list[socket.socket], scheme: str = "http") -> list[str]:
 
 
 def lan_addresses() -> list[str]:
-    """The likeliest first."""
+    """List this machine's addresses, with the one that phones most likely reach first."""
     states = psutil.net_if_stats()
     found = [
         (name.lower().startswith(_VIRTUAL), not ip.is_private, ip.packed[0] != 192, ip)

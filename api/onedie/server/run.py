@@ -125,7 +125,7 @@ def _announce(
 
 
 def _exit_in_time() -> None:
-    """Python waits for its threads at exit, and one may be stuck on a database that hangs."""
+    """End the process soon, even if a thread is stuck on a database that hangs."""
 
     def give_up() -> None:
         _log.warning("Stopping without waiting any longer for the database.")

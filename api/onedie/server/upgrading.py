@@ -22,7 +22,7 @@ _REPORT_SECONDS = 5
 def migrate_in_view(
     database: Database, listeners: list[socket.socket], tls: dict[str, Any]
 ) -> None:
-    """As `migrate`. If it takes a while, it prints progress, and the listeners are answered."""
+    """Migrate the database. If that takes a while, print progress and answer the listeners."""
     config = uvicorn.Config(_stand_in, lifespan="off", log_config=None, access_log=False, **tls)
     server, is_over, began = uvicorn.Server(config), threading.Event(), time.monotonic()
 

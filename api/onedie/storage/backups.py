@@ -70,7 +70,7 @@ def restore(database: Database, backup: Path | None) -> Path | None:
 
 
 def _read_backup(backup: Path, target: Path) -> None:
-    """SQLite makes the copy, so that it has what stands in a -wal file beside the backup."""
+    """Copy the backup through SQLite, so that the copy has what stands in a -wal file beside it."""
     backup.open("rb").close()
     with closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source:
         source.execute("VACUUM INTO ?", (str(target),))
@@ -111,7 +111,10 @@ def _put_in_place(partial: Path, target: Path) -> None:
 
 
 def copy_games(source: Database, target: Database) -> int:
-    """All or nothing. The source's lock is held throughout, which keeps the copy consistent."""
+    """Copy everything to an empty database, or nothing, and give the number of games.
+
+    The source is locked throughout, which keeps the copy consistent.
+    """
     require_current(source)
     if source.url == target.url:
         raise CommandError("The target is the database itself. Give another.")

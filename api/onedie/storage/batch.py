@@ -107,7 +107,7 @@ class Batch:
         return None if game_id in self._deleted else self._games.get(game_id)
 
     def games(self, ids: Collection[str]) -> list[StoredGame]:
-        """Those of these games that exist, locked, in the same order."""
+        """Lock and give those of these games that exist, in the same order."""
         if missing := [id for id in ids if id not in self._games]:
             self._lock(missing)
         return [game for id in ids if (game := self.game(id))]
@@ -123,7 +123,7 @@ class Batch:
         return next((game for game in known if game.rematch_id == game_id), None)
 
     def lock_keys(self, game: StoredGame) -> StoredGame:
-        """The game with its series' keys as they are now, which no other server can then change."""
+        """Lock the series' keys against other servers, and give the game with them as they are now."""
         if game.series_id not in self._key_sets:
             found = self._connection.scalar(_LOCK_KEYS, {"series": game.series_id})
             return self.save_keys(game, [KeySet(*each) for each in found or game.key_sets])
@@ -203,7 +203,7 @@ class Batch:
         record_deletions(self._connection, [self._games[id] for id in self._deleted])
 
     def _flush_tags(self, changed: list[tuple[StoredGame, StoredGame]]) -> None:
-        """Only an erasure reads the game's log, which may be long."""
+        """Update the changed games' tags. Only an erasure reads a game's log, which may be long."""
         erased = self.games(self.namings.erased_games)
         added = [row for g in erased for row in derived.tag_rows(g, self.namings.of(g.id))]
         replaced = []
@@ -220,7 +220,7 @@ class Batch:
     def _flush_derived(
         self, added: list[StoredGame], changed: list[tuple[StoredGame, StoredGame]]
     ) -> None:
-        """An ordinary roll changes none of these rows, and writes none."""
+        """Store the new games' tags and the finished games' results. An ordinary roll writes none."""
         self._run(_INSERT_TAG, [row for game in added for row in derived.tag_rows(game)])
         self._run(_DELETE_RESULTS, [{"game": old.id} for old, _ in changed if old.finished_at])
         finished = [game for game in (*added, *(new for _, new in changed)) if game.finished_at]

@@ -42,7 +42,7 @@ class BoardChanges(NamedTuple):
 def board_changes(
     connection: Connection, selection: Selection, known: BoardState
 ) -> BoardChanges | None:
-    """None if the selection's group is gone. The connection must be a snapshot."""
+    """Read what has changed on a board, or None if its group is gone. Give it a snapshot."""
     if not (groups := GroupTable(connection).among([selection.group_id or ""])):
         return None
     stamps = {

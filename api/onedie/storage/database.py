@@ -53,7 +53,7 @@ class Database:
         return self.url.set(drivername="postgresql", query={}).render_as_string()
 
     def require_present(self) -> None:
-        """Connecting would create a SQLite file that is missing."""
+        """Raise CommandError if the SQLite file is missing, since connecting would create it."""
         if self.is_sqlite and not self.path.is_file():
             raise CommandError(f"There is no database at {self}. Check ONEDIE_DATABASE_URL.")
 
@@ -104,7 +104,7 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """As `reading`, but more patient, and every statement sees the same moment."""
+        """Give a connection on which every statement sees the same moment, and may take a minute."""
         if self.is_sqlite:
             with self.reader.connect() as connection:
                 connection.exec_driver_sql("BEGIN")
@@ -192,7 +192,7 @@ def cause_of(error: BaseException) -> str:
 
 
 def _is_open_elsewhere(path: Path) -> bool:
-    """Each connection to a file in WAL mode holds a shared lock for as long as it lasts."""
+    """Whether another process has the file open. In WAL mode it then holds a shared lock."""
     with closing(sqlite3.connect(path, timeout=0.5)) as connection:
         try:
             connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")

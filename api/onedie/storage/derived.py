@@ -35,7 +35,7 @@ def tags_of(
 def former_tags_of(
     app: str | None, group_id: str | None, ids: Iterable[str | None], names: Iterable[str | None]
 ) -> Iterator[str]:
-    """As `tags_of`, for the ids and names that stand in a game's history."""
+    """Give the tags for the ids and names that stand only in a game's history."""
     return _tags(app, group_id, [("former", *fact) for fact in _facts(ids, names)])
 
 
@@ -111,7 +111,7 @@ def result_rows(game: StoredGame) -> list[dict[str, Any]]:
 
 @lru_cache(4096)
 def company_of(seating: str) -> frozenset[str | None]:
-    """The same for the stored seatings of the same people, in any order and in any series."""
+    """Give a key that is equal for seatings of the same people, in any order and in any series."""
     return frozenset(_players_of(seating_from(seating)))
 
 

@@ -61,7 +61,7 @@ def is_set_up(database: Database) -> bool:
 
 
 def require_current(database: Database) -> None:
-    """For commands that must neither create nor migrate a database."""
+    """Raise CommandError unless the database exists and is set up for this release."""
     database.require_present()
     with database.explaining("open the database"), database.reader.connect() as connection:
         if not _is_current(database, connection):

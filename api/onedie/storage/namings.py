@@ -55,7 +55,7 @@ class Namings:
                 self._erased[game_id, entry.version] = change
 
     def flush(self) -> None:
-        """The batch's new entries must be stored first."""
+        """Store the overwritten entries. The batch's new entries must be stored first."""
         parameters = [
             {"game": game_id, "number": version, "change": rows.change_json(change)}
             for (game_id, version), change in self._erased.items()

@@ -15,7 +15,7 @@ _log = logging.getLogger("onedie.storage")
 
 
 def is_deadlock(error: BaseException) -> bool:
-    """PostgreSQL has ended one of two transactions that waited for each other. It is no outage."""
+    """Whether PostgreSQL ended one of two transactions that waited for each other."""
     return getattr(getattr(error, "orig", None), "sqlstate", None) == "40P01"
 
 

@@ -82,7 +82,7 @@ def delete_idle(database: Database, since: datetime) -> int:
 
 
 def _in_small_batches(sizes: dict[str, int]) -> Iterator[list[str]]:
-    """The work of deleting a game grows with its number of writes, which `sizes` gives."""
+    """Group the ids so that each group has few writes. `sizes` gives each game's number of them."""
     ids: list[str] = []
     writes = 0
     for id, size in sizes.items():

@@ -67,7 +67,7 @@ class Rankings(NamedTuple):
 
 
 def rankings_of(connection: Connection, selection: Selection) -> Rankings:
-    """The connection must show the same moment to each statement."""
+    """Add up the selection's finished games. The connection must be a snapshot."""
     scores: dict[tuple[str, int], dict[int, int]] = defaultdict(lambda: defaultdict(int))
     seats: dict[tuple[str, int], dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for variant, length, terms, score, count in _seats_by_score(connection, selection):
@@ -94,7 +94,7 @@ def rankings_of(connection: Connection, selection: Selection) -> Rankings:
 
 
 def _dice(connection: Connection, selection: Selection) -> dict[str, list[int]]:
-    """A series has one die, and so have all the series of the same people, or of one phone."""
+    """Count each die's faces. A series has one die, as have all series of the same people or phone."""
     found = [row for row in _faces_by_seating(connection, selection) if any(row[3:])]
     joined: dict[object, object] = {}
 

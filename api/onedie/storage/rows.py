@@ -67,7 +67,7 @@ def game_from_row(row: Row[Any]) -> StoredGame:
 
 
 def seating_text(people: Seating) -> str:
-    """As text and not JSON, since PostgreSQL cannot group by JSON."""
+    """Write a seating as text and not as JSON, since PostgreSQL cannot group by JSON."""
     return to_json(people).decode()
 
 

@@ -182,7 +182,7 @@ class Store:
     async def games_of_series(
         self, series_ids: Collection[str], status: str | None, limit: int
     ) -> list[StoredGame]:
-        """The most recently played first."""
+        """Read the games of these series, the most recently played first."""
         query = select(GAMES.c.id).where(GAMES.c.series_id.in_(list(series_ids)))
         if status:
             query = query.where(GAMES.c.status == status)
@@ -194,7 +194,7 @@ class Store:
         )
 
     async def ids_in_series(self, series_id: str, *, last: int) -> list[str]:
-        """The ids of its `last` so many games, in the order of the chain."""
+        """Give the ids of the series' `last` so many games, in the order of play."""
         query = select(GAMES.c.id).where(GAMES.c.series_id == series_id)
         # Two servers' clocks may differ, so the end of the chain is not taken from them.
         query = query.order_by(GAMES.c.rematch_id.is_not(None), GAMES.c.created_at.desc())
@@ -220,7 +220,7 @@ class Store:
         return await self._add_up(selection, lambda each: series.seatings_naming(each, selection))
 
     async def latest_seatings(self, group_id: str, limit: int) -> list[Seating]:
-        """Of the group's games, the last played first."""
+        """Read who sat in the group's games, the last played first."""
         query = select(GAMES.c.seating).where(GAMES.c.group_id == group_id)
         found = await self._read(query.order_by(GAMES.c.played_at.desc()).limit(limit))
         return [rows.seating_from(row.seating) for row in found]

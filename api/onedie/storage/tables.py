@@ -18,7 +18,7 @@ from sqlmodel import Field, SQLModel
 
 
 class UtcTime(TypeDecorator[datetime]):
-    """SQLite forgets the zone, and PostgreSQL answers in the connection's."""
+    """A time that is read back in UTC. SQLite forgets the zone, and PostgreSQL gives its own."""
 
     impl = DateTime(timezone=True)
     cache_ok = True
@@ -30,7 +30,9 @@ class UtcTime(TypeDecorator[datetime]):
 
 
 def _index_of(owner: str, name: str, *columns: str) -> Index:
-    """It leaves out the games without such an owner, so that their rolls do not pay for it."""
+    """Make an index of only the games that have such an owner, so that other rolls do not pay for
+    it.
+    """
     is_owned = text(f"{owner} IS NOT NULL")
     return Index(name, owner, *columns, sqlite_where=is_owned, postgresql_where=is_owned)
 
@@ -177,7 +179,7 @@ class ResultRow(SQLModel, table=True):
 
 
 class DeletionRow(SQLModel, table=True):
-    """That a game of an app or a group was deleted, for the readers who keep a copy."""
+    """The record of a deleted game of an app or a group, for the readers who keep a copy."""
 
     __tablename__ = "deletions"
     __table_args__ = (

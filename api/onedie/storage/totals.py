@@ -58,7 +58,7 @@ class Totals(NamedTuple):
 
 
 def totals_of(connection: Connection, selection: Selection) -> Totals:
-    """The connection must show the same moment to each statement."""
+    """Add up the selection's finished games. The connection must be a snapshot."""
     faces = [func.sum(RESULTS.c[column]).label(column) for column in FACE_COLUMNS]
     counts = [COUNT_GAMES.label("games"), func.count().label("seats"), *faces]
     people = func.count(RESULTS.c.player).label("people")
@@ -103,7 +103,7 @@ def _players(connection: Connection, selection: Selection) -> list[PlayerTotals]
 def _bests(
     connection: Connection, selection: Selection, tops: dict[str, int]
 ) -> dict[str, BestScore]:
-    """Whoever reached a variant's top score first holds its record."""
+    """Find each variant's record, which is held by whoever reached the top score first."""
     if not tops:
         return {}
     query = results_in(
@@ -117,7 +117,7 @@ def _bests(
 
 
 def _setups(connection: Connection, selection: Selection) -> dict[str, dict[Setup, int]]:
-    """It reads one set-up more than the limit, which shows that a variant is over it."""
+    """Count the games of each set-up. It reads one more than the limit, to show that it is passed."""
     place = (GAMES.c.variant, RESULTS.c.terms)
     query = results_in(selection, *place, func.count().label("games")).where(RESULTS.c.seat == 0)
     query = leading(query.group_by(*place), place[:1], place[1:], MAX_SETUPS + 1)

@@ -25,7 +25,10 @@ class Arguments:
         self._path_model = create_model("Path", **numbers) if numbers else None
 
     async def read(self, request: Request) -> dict[str, Any]:
-        """By name. Refuses a body that cannot be read, and any value that does not fit."""
+        """Give the arguments by name.
+
+        Refuses a body that cannot be read, and a value that does not fit.
+        """
         arguments = dict(request.path_params)
         if self._path_model:
             arguments.update(validate(self._path_model, arguments))

@@ -76,7 +76,7 @@ REQUESTS: dict[str, object] = {
 
 
 def reply_examples() -> dict[str, object]:
-    """By the name of the reply's schema or, where it has none, by its operation."""
+    """Give an example of each reply, by the name of its schema or else of its operation."""
     position = check(Play(**_PLAY))
     sheet = position.sheet(explainer("en"))
     at = datetime(2026, 12, 24, 18, tzinfo=UTC)
@@ -136,7 +136,7 @@ def reply_examples() -> dict[str, object]:
 
 
 def problem_examples() -> dict[str, Problem]:
-    """By code."""
+    """Give an example of each error, by its code."""
     with_more_fields = [
         errors.VersionConflict(expected=2, version=3),
         _error_from(lambda: validate(Play, {"variant": "runs", "rolls": [2, 7]})),
@@ -155,7 +155,7 @@ def _error_from(attempt: Callable[[], object]) -> errors.RequestError:
 
 
 def _rounded(found: Odds) -> Odds:
-    """The last digits may differ between processors, and the document must not."""
+    """Round the odds, since the last digits may differ between processors."""
     for player in found.players:
         player.expected_score = round(player.expected_score, 6)
         player.distribution = [round(chance, 6) for chance in player.distribution]

@@ -43,7 +43,7 @@ class Limits:
         self._downloads: list[object] = []
 
     def address_of(self, request: Request) -> str | None:
-        """None for a request that the limits do not apply to."""
+        """Give the address that the request counts against, or None if the limits are off."""
         if not self._enabled:
             return None
         client = request.scope.get("client")

@@ -37,6 +37,6 @@ def max_connections() -> int:
 
 
 def max_streams() -> int:
-    """Streams stay open, so they must leave some connections for rolls."""
+    """Give how many streams may be open, which leaves some connections for rolls."""
     connections = max_connections()
     return connections - min(connections // 4, 1024)

@@ -50,14 +50,14 @@ def variant_rules(variant: str, language: Language) -> str:
 
 
 def rules_in_force(variant: str, house_rules: HouseRules, language: Language) -> str:
-    """As `variant_rules`, but as these house rules have them."""
+    """Give the variant's rules as these house rules have them."""
     about = texts(language, "rules")[variant]
     special = (about.get(f"rules_{value}") for value in house_rules.as_dict().values())
     return str(next(filter(None, special), about["rules"]))
 
 
 def points_text(points: int, language: Language) -> str:
-    """Such as "no points", "1 point" or "3 points"."""
+    """Word a number of points, such as "no points", "1 point" or "3 points"."""
     return str(texts(language, "rules")["points"][min(points, 2)].format(points))
 
 

@@ -52,14 +52,16 @@ class Caller(NamedTuple):
         return self.author if isinstance(self.author, int) else None
 
     def phone(self, phone_id: str) -> Phone:
-        """The caller's phone, tied to the key set whose end takes its people from it."""
+        """Give the caller's phone, tied to the caller's keys, so that revoking those frees its
+        seats.
+        """
         return Phone(phone_id, self.key_set.host[:8] if self.key_set else "")
 
     def may_take(self, upcoming: Next) -> bool:
         return self.seat is None or upcoming.seat in (None, self.seat)
 
     def owns(self, seat: int | None, author: object = None) -> bool:
-        """A throw belongs to the seat whose turn it is. A shared opening roll is its author's."""
+        """Whether a throw is the caller's. An opening roll has no seat, and belongs to its author."""
         return self.seat in (None, author if seat is None else seat)
 
     def require_host(self, action: str) -> None:
@@ -97,7 +99,7 @@ def recognise(game: StoredGame, credentials: Credentials) -> Caller | None:
 
 
 def identify(game: StoredGame, credentials: Credentials) -> Caller:
-    """As `recognise`, but raises KeyRequired or KeyInvalid in the place of None."""
+    """Find who these credentials are in this game. Raises KeyRequired or KeyInvalid if nobody."""
     if credentials.key_hash is None:
         raise KeyRequired(
             "This needs one of the keys that came with the game: send Authorization: Bearer <key>."

@@ -36,7 +36,7 @@ class Issued(NamedTuple):
 
 
 async def own_keys(games: GameService, call: WriteRequest) -> Issued:
-    """The set that the caller's host key belongs to. Refuses every other key."""
+    """Give the set of keys that the caller's host key belongs to. Refuses every other key."""
     game = await get(games, call.game_id)
     caller = identify(game, await games.credentials(call.key))
     if caller.author != "host" or caller.key_set is None:
@@ -85,7 +85,7 @@ def move_keys(batch: Batch, game: StoredGame, numbers: Mapping[int, int]) -> Sto
 
 
 async def issue_keys(games: GameService, call: WriteRequest) -> Issued:
-    """One more set for the game's series. The same idempotency key gives the same set again.
+    """Make one more set of keys for the series. The same idempotency key gives the same set again.
 
     Refuses a seat's or a group's key, a set too many, and a repeat whose set has been revoked.
     """
@@ -132,7 +132,7 @@ async def replace_keys(games: GameService, call: WriteRequest, host: str) -> Wri
 
 
 def _lock_keys(batch: Batch, game: StoredGame, caller: Caller, action: str) -> StoredGame:
-    """The game with keys that the caller may now change."""
+    """Lock the series' keys, and give the game with them. Refuses a caller who may not change them."""
     caller.require_host(action)
     if caller.author == "host" and caller.key_set is None:
         raise Forbidden(f"A group's key cannot {action}. Use the game's host key.")

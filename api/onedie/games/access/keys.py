@@ -41,23 +41,26 @@ def draw_host_key(secret: str) -> tuple[str, str]:
 
 
 def derive_host_key(secret: str, salt: str) -> str:
-    """The same secret and salt give the same key, which is how a creation is replayed."""
+    """Work a host key out.
+
+    The same secret and salt give the same key, so a creation can be repeated.
+    """
     return f"host_{_derive(secret, salt)}"
 
 
 def successor_of(host: str, spare: str) -> str:
-    """The key that replaces a host key. Only who holds both it and the secret `spare` can tell."""
+    """Work out the key that replaces a host key, from that key and the secret `spare`."""
     candidates = (derive_host_key(f"{spare} {host}", str(number)) for number in count())
     return next(filter(_set_survives_chat, candidates))
 
 
 def keys_for(host: str, people: Seating) -> Keys:
-    """A seat key follows from the host key and the person's number, and so follows the person."""
+    """Work out these people's seat keys, each from the host key and the person's number."""
     return Keys(host, [_seat_key(host, person.number) for person in people])
 
 
 def key_set_of(host: str, people: Seating) -> KeySet:
-    """What to store of these people's keys. A forgotten person's opens nothing."""
+    """Give the hashes to store for these people's keys. A forgotten person gets none."""
     numbers = [person.number for person in people if person.number != FORGOTTEN]
     return KeySet(digest(host), {digest(_seat_key(host, number)): number for number in numbers})
 
@@ -84,7 +87,7 @@ def derive_group_key(secret: str, salt: str) -> str:
 
 
 def _survives_chat(key: str) -> bool:
-    """Chat apps cut a last - or _ off a link."""
+    """Whether the key can end a link. Chat apps cut a last - or _ off."""
     return key[-1].isalnum()
 
 

@@ -75,7 +75,7 @@ async def get(games: GameService, group_id: str) -> StoredGroup:
 
 
 async def among(games: GameService, ids: Collection[str]) -> list[StoredGroup]:
-    """Those of these groups that exist, in the same order."""
+    """Read those of these groups that exist, in the same order."""
     valid = [id for id in ids if ID.fullmatch(id)]
     found = {group.id: group for group in await games.store.groups(valid)} if valid else {}
     return [found[id] for id in valid if id in found]
@@ -152,7 +152,7 @@ def _again(group: StoredGroup, secret: str) -> NewGroup:
 
 
 async def opened_with(games: GameService, group_id: str, key: str | None) -> StoredGroup:
-    """The group, with no lock. Refuses all but its key and its app's."""
+    """Read the group without locking it. Refuses all but its key and its app's."""
     return _require_key(games, await get(games, group_id), key)
 
 

@@ -73,7 +73,7 @@ async def of_keys(games: GameService, keys: Mapping[str, str]) -> Selection:
 
 
 async def rankings_of_keys(games: GameService, keys: Mapping[str, str]) -> Rankings:
-    """What the finished games among `of_keys` come to."""
+    """Add up the finished games of the series that these keys open."""
     return await games.store.rankings(await of_keys(games, keys))
 
 

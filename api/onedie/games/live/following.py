@@ -65,7 +65,7 @@ class Follower:
     async def begin(
         cls, games: GameService, selection: Selection, key: str | None, resume: str | None
     ) -> "Follower":
-        """From the bookmark `resume`, from the selection's `updated_after`, or else from now."""
+        """Make a follower that starts at the bookmark `resume`, at `updated_after`, or else now."""
         now = datetime.now(UTC)
         if resume:
             return cls(games, selection, key, _bookmark_from(resume))
@@ -80,7 +80,7 @@ class Follower:
         return follower
 
     async def news(self) -> AsyncGenerator[News, None]:
-        """Each piece of news, without end. `bookmark` then stands just after it.
+        """Yield each piece of news, without end. `bookmark` then stands just after it.
 
         Raises GroupNotFound once the selection's group is deleted.
         """
@@ -121,7 +121,10 @@ class Follower:
             self._told = {id: told for id, told in self._told.items() if told.at > next_start}
 
     async def _pages(self) -> AsyncIterator[Changes]:
-        """The rest of the pass. The caller moves the bookmark past each page."""
+        """Yield the rest of the pass, a page at a time.
+
+        The caller moves the bookmark past each page.
+        """
         read, is_full = self._games.store.changes, True
         while is_full:
             page = await read(self._selection, self.bookmark.after, _CHANGES_AT_A_TIME)

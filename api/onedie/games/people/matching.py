@@ -21,7 +21,7 @@ Arrival = tuple[str | None, str]
 
 
 def new_number() -> int:
-    """A newcomer's number. It is drawn, so that no number and no key is used twice."""
+    """Draw a random number for a newcomer, so that no number and no key is used twice."""
     return MAX_PLAYERS + secrets.randbits(40)
 
 
@@ -47,11 +47,11 @@ class Roster:
                     self.ids[person.number] = person.id
 
     def with_id(self, id: str | None) -> Iterator[Person]:
-        """Those who have sat with this id, the latest first."""
+        """Find the people who have sat with this id, the latest first."""
         return reversed(self._by_id.get(id or "", []))
 
     def with_name(self, name: str) -> Iterator[Person]:
-        """Those with no id who have sat under this name, the latest first."""
+        """Find the people with no id who have sat under this name, the latest first."""
         found = reversed(self._by_name.get(loose_likeness(name), []))
         return (person for person in found if self._latest[person.number].id is None)
 
@@ -87,9 +87,11 @@ async def roster_for(games: GameService, call: WriteRequest) -> Roster:
 def recognised(
     arrivals: Sequence[Arrival], before: Seating, roster: Roster, taken: Collection[int] = ()
 ) -> list[Person | None]:
-    """Who each arrival is, or None for a newcomer. Nobody is given a number in `taken`.
+    """Find who each arriving player is, or None for a newcomer.
 
-    An id decides first. Then a name matches in the game `before`, and then further back.
+    The numbers in `taken` are not given.
+
+    An id decides first. Then a name is looked for in the game `before`, and then further back.
     """
     sitting = [person for person in before if person.number != FORGOTTEN]
     matches = []

@@ -21,14 +21,14 @@ _GAMES_WITH_KNOWN_NAMES = 500
 
 
 class Who(NamedTuple):
-    """A person: an id, or else a name in the seats that have no id. Without a group, the app's."""
+    """Names a person in a group's or an app's games, by an id or else by a name that has no id."""
 
     player: str | None = None
     player_id: str | None = None
     group: str | None = None
 
     def seat_in(self, people: Seating) -> int | None:
-        """Where the person sits. Of two names that are nearly alike, only the very one counts."""
+        """Find the person's seat. If two names are nearly alike, only the exact one counts."""
         seats = [
             s for s, p in enumerate(people) if p.id == self.player_id and p.number != FORGOTTEN
         ]
@@ -81,7 +81,7 @@ async def forget(games: GameService, key: str | None, who: Who) -> Changed:
 
 
 async def company_in(games: GameService, group_id: str) -> list[tuple[str, list[str]]]:
-    """The names in the group's latest games, in order, each with the others of its last game."""
+    """List the names in the group's latest games, each with the other players of its last game."""
     found: dict[str, tuple[str, list[str]]] = {}
     for people in await games.store.latest_seatings(group_id, _GAMES_WITH_KNOWN_NAMES):
         names = [person.name for person in people if person.number != FORGOTTEN]
@@ -183,7 +183,7 @@ class _Everywhere(Renaming):
         return person._replace(number=merged.get(person.number, person.number))
 
     def erased(self, game: StoredGame, past: Sequence[Seating], seat: int) -> Mapping[int, Person]:
-        """The person's stay in the seat, apart from a name that they have been given since."""
+        """Give what replaces the person in this seat's history. A name that they got later is kept."""
         places = []
         for stay in stays_in(past, seat):
             known = [

@@ -37,10 +37,10 @@ class Renaming(ABC):
 
     @abstractmethod
     def erased(self, game: StoredGame, past: Sequence[Seating], seat: int) -> Mapping[int, Person]:
-        """Whom to write over this seat's history, by the place in `past`.
+        """Say whom to write over this seat's history, by index in `past`.
 
-        `game` has been changed already. `past` has its log's seatings, and then the one that it
-        had just before the change.
+        `game` has been changed already. `past` has the seatings in its log, and then the one that
+        it had just before the change.
         """
 
     def metadata(self, game: StoredGame) -> Mapping[str, str]:
@@ -82,7 +82,7 @@ class Renaming(ABC):
         return is_changed or was_erased
 
     def with_keys_moved(self, batch: Batch, game: StoredGame) -> StoredGame:
-        """The locked game, once the keys of merged and forgotten people have been seen to."""
+        """Move the keys of merged people and end those of forgotten ones. Gives the locked game."""
         moved = self.moved.get(game.series_id)
         return move_keys(batch, game, moved) if moved else batch.games([game.id])[0]
 
@@ -131,7 +131,7 @@ class Renaming(ABC):
 
 
 def stays_in(seatings: Sequence[Seating], seat: int) -> list[list[int]]:
-    """The places in `seatings` at which this seat is taken, in a run for each person in turn."""
+    """Group the indexes of `seatings` by who sits in this seat, with one group for each stay."""
     stays: list[list[int]] = []
     last = None
     for place, seating in enumerate(seatings):
@@ -144,6 +144,9 @@ def stays_in(seatings: Sequence[Seating], seat: int) -> list[list[int]]:
 
 
 def _is_same(one: Person, other: Person) -> bool:
-    """A merge changes only the number, and a correction keeps it."""
+    """Whether these are one person.
+
+    A merge changes only the number, and a correction only the name.
+    """
     has_two_ids = len({one.id, other.id} - {None}) > 1
     return one[1:] == other[1:] or (one.number == other.number and not has_two_ids)

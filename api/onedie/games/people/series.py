@@ -12,14 +12,14 @@ _RECENT_GAMES = 20
 
 
 class Ledger(NamedTuple):
-    """A series: one game and the latest ones as they are, in order, and the rest added up."""
+    """A series' latest games in full, and the wins of its earlier games added up."""
 
     recent: list[StoredGame]
     earlier: Standing
 
 
 async def standing(games: GameService, game: StoredGame) -> Standing:
-    """The wins in the game's series: one for each of its seats, and then everyone else's."""
+    """Count the wins in the game's series, first for each of its seats and then for everyone else."""
     count, wins = await games.store.standing(game)
     others = {(each.person.number, each.is_computer): each for each in wins}
     seats = []
@@ -40,7 +40,7 @@ async def recent_games(games: GameService, game: StoredGame) -> list[StoredGame]
 
 
 async def ledger(games: GameService, game: StoredGame, *, alone: bool = False) -> Ledger:
-    """All that a phone needs to work the standing out. With `alone`, it shows no other game."""
+    """Read what a phone needs to work the standing out. With `alone`, no other game is shown."""
     recent = [game] if alone else await recent_games(games, game)
     return Ledger(recent, await games.store.standing(game, without=[each.id for each in recent]))
 

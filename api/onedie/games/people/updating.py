@@ -143,7 +143,7 @@ class _Patch(Renaming):
         self._entries = {n: new.get(n) for n in (*old, *new) if old.get(n) != new.get(n)}
 
     def _reseated(self, roster: Roster) -> tuple[list[Person], list[int]]:
-        """The game's new seating, and the seats whose person changes. Notes whom that merges."""
+        """Give the game's new seating and the seats whose person changes, and note who is merged."""
         wanted, before = self._wanted, self.game.people
         people = list(before)
         for field, sent in zip(_FIELDS, (wanted.players, wanted.player_ids), strict=True):
@@ -228,7 +228,7 @@ class _Patch(Renaming):
         return written
 
     def _seat_of(self, game: StoredGame, person: Person) -> int | None:
-        """Where the update changes this person of another game, if it does."""
+        """Find the seat in which the update changes this person from another game, if there is one."""
         seat = self._seats.get(person.number) if self._wanted.whole_series else None
         is_left = seat in self._newcomers and game.created_at < self.game.created_at
         return None if is_left else seat
@@ -251,7 +251,7 @@ class _Patch(Renaming):
         return person
 
     def erased(self, game: StoredGame, past: Sequence[Seating], seat: int) -> Mapping[int, Person]:
-        """In the game itself, all who have held the seat. In another, only the person."""
+        """Erase all who have held the seat in the game itself, and only the person in other games."""
         stays, is_own = stays_in(past, seat), game.id == self.game.id
         own = seat if is_own else self._seat_of(game, past[-1][seat])
         erased = {n: past[n][seat] for stay in (stays if is_own else stays[-1:]) for n in stay}
@@ -282,5 +282,5 @@ def _with(person: Person, field: str, value: str | None) -> Person:
 
 
 def _merged(old: Mapping[str, str], new: Mapping[str, str | None]) -> dict[str, str]:
-    """None removes an entry."""
+    """Apply the changes to the metadata. None removes an entry."""
     return {name: value for name, value in {**old, **new}.items() if value is not None}

@@ -10,7 +10,7 @@ from onedie.storage import Author, Change, StoredGame
 
 
 def roll_until_no_tie(die: Die, position: Position, blank: Throw) -> list[Throw]:
-    """The throws of one turn, each like `blank` but for its value."""
+    """Throw the die until it does not tie. Each throw is a copy of `blank` with its own value."""
     rules, state, throws = position.setup.rules, position.state, []
     while True:
         throws.append(blank._replace(value=die()))
@@ -35,7 +35,7 @@ def play_computers(die: Die, position: Position, seats: tuple[int, ...], by: Aut
 
 
 def with_computer_turns(die: Die, game: StoredGame, change: Change, by: Author) -> Change:
-    """`change`, grown to the end of the sheet by the computer's turns that follow from it."""
+    """Extend `change` with the computer's turns that are due after it."""
     seats = game.computer_seats if change.computer_seats is None else change.computer_seats
     if not seats:
         return change

@@ -1,4 +1,4 @@
-"""Putting a game right: undo, correct and rewrite."""
+"""Edits a game's rolls: undoes, corrects and rewrites them."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -95,7 +95,7 @@ def _undo_ending(game: StoredGame, caller: Caller) -> Change:
 
 
 def kind_of_undo(change: Change) -> UndoKind:
-    """What the change takes back."""
+    """Name what an undo's change takes back."""
     if change.ended is not None:
         return "undo_end"
     return "undo_mend" if change.reverts else "undo_roll" if change.removed else "undo_guess"
@@ -193,7 +193,7 @@ async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | 
 
 
 def rewriting(position: Position, throws: Sequence[Throw]) -> Change:
-    """The change that leaves these throws. The log holds changes only, so equal ends stay out."""
+    """Make the change that leaves these throws. It holds only the part that differs."""
     old = position.throws
     start = _same_for(old, throws)
     end = _same_for(old[start:][::-1], throws[start:][::-1])

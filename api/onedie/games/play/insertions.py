@@ -1,4 +1,4 @@
-"""A roll more, less or other, and what that does to the guesses and the rolls after it."""
+"""Inserts, removes or changes one roll, and deals the later rolls and their guesses out again."""
 
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -142,7 +142,7 @@ def _dealt(game: StoredGame, kept: Sequence[_Kept], die: Die | None) -> tuple[li
 
 
 def _position_of(setup: Setup, throws: Sequence[Throw]) -> Position:
-    """Each guess follows the ties as they now fall."""
+    """Make the position of these throws, in which a throw after a tie has that tie's guess."""
     pairs = zip(throws, setup.walk(throws), strict=False)
     position = Position(setup, tuple(throw._replace(guess=step.guess) for throw, step in pairs))
     require_room(len(position.throws))

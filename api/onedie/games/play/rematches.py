@@ -1,4 +1,4 @@
-"""The next game at a table, with the same people or others. static/game/rematch.js is its twin."""
+"""The next game of a series, with the same people or others. static/game/rematch.js is its twin."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

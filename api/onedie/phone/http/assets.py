@@ -25,7 +25,7 @@ _AS_THEY_ARE = ("ui/guard.js", "worker.js", "styles/*.css")
 
 @cache
 def files() -> dict[str, bytes]:
-    """By path: what the pages load, and a script with the sentences of each language."""
+    """Give each file that the pages load by its path, with a script of sentences for each language."""
 
     def paths(*patterns: str) -> list[str]:
         found = (path for each in patterns for path in bundling.STATIC.glob(each))
@@ -44,7 +44,7 @@ def files() -> dict[str, bytes]:
 
 @cache
 def release() -> str:
-    """Changes whenever anything that a phone keeps does: a file here, a template or a sentence."""
+    """Give a hash that changes whenever a static file, a template or a sentence does."""
     sources = sorted(bundling.STATIC.parent.glob("templates/**/[!.]*.html"))
     return sha256(b"".join([*files().values(), *map(Path.read_bytes, sources)])).hexdigest()[:10]
 

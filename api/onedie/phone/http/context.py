@@ -56,7 +56,7 @@ class PageContext:
 
     @property
     def settings(self) -> str:
-        """All of the phone's choices that the cached pages depend on."""
+        """The phone's choices that the cached pages depend on, as one text."""
         own_groups = digest(f"{sorted(self.cookies.groups)} {self.cookies.choice('always')}")
         return f"{self.language} {self.shows_odds} {own_groups[:8]}"
 
@@ -67,7 +67,7 @@ class PageContext:
 
     @property
     def only_changes_language(self) -> bool:
-        """The language button sends the page's form, which is then shown again as it was typed."""
+        """Whether the language button sent the form, which is then shown again as it was typed."""
         return "language" in self.sent
 
     def text(self, name: str) -> str:
@@ -75,12 +75,18 @@ class PageContext:
         return value if isinstance(value, str) else ""
 
     def number(self, name: str) -> int | str | None:
-        """What is no number is passed on as text, for the rules to refuse in their own words."""
+        """Give the field as a number.
+
+        Other text is passed on, for the rules to refuse in their words.
+        """
         text = self.text(name).strip()
         return int(text) if re.fullmatch("[0-9]{1,9}", text) else text or None
 
     def phone_id(self, key: str | None) -> str | None:
-        """What others know this phone by while it has this key. It gives neither away."""
+        """Give the id by which others know this phone.
+
+        It hides both the phone's secret and the key.
+        """
         secret = self.cookies.choice("phone")
         return digest(f"{secret} {key}")[:10] if secret and key else None
 
@@ -120,7 +126,7 @@ class PageContext:
         return templates(self.language).get_template(template).render(shared | values)
 
     def page(self, template: str, error: RequestError | None = None, **values: Any) -> Response:
-        """An error gives the page its status, and the problem that it tells of."""
+        """Render a page. With an error, the page tells of it and has its status."""
         asks = {"namesakes": getattr(error, "namesakes", ()), "same": self.sent.getlist("same")}
         html = self.render(
             template, problem=error and error_text(error, self.language), **asks, **values
@@ -131,11 +137,11 @@ class PageContext:
     async def long_page(
         self, template: str, error: RequestError | None = None, **values: Any
     ) -> Response:
-        """As `page`, off the event loop: QR codes or a thousand rows take a while."""
+        """Render a page off the event loop, since QR codes or a thousand rows take a while."""
         return await asyncio.to_thread(self.page, template, error, **values)
 
     def back_to_game(self, written: Written) -> Response:
-        """Its page is told that this version is the phone's own doing, and not another phone's."""
+        """Redirect to the game, and tell its page that this phone made the write."""
         return self.go_to(f"/play/{written.game.id}?own={written.entry.version}")
 
     def go_to(self, path: str) -> Response:

@@ -40,24 +40,24 @@ class Cookies:
 
     @cached_property
     def _sent(self) -> dict[str, str]:
-        """By name without the prefix. Of two, the one that this scheme writes counts."""
+        """The request's cookies, without the prefix. Of two with one name, this scheme's counts."""
         cookies = self._request.cookies
         plain = {n.removeprefix(_PLAIN): v for n, v in cookies.items() if n.startswith(_PLAIN)}
         return plain | cookies if self._is_secure else cookies | plain
 
     @cached_property
     def keys(self) -> dict[str, str]:
-        """By series id, the longest unused first."""
+        """The phone's keys by series id, the longest unused first."""
         return self._keys_named(_KEY_NAME)
 
     @cached_property
     def groups(self) -> dict[str, str | None]:
-        """By group id, its key if this phone has it. The longest unused first."""
+        """The phone's groups by id, each with its key or None, the longest unused first."""
         found = self._keys_named(_GROUP_NAME)
         return {id: None if key == _NO_KEY else key for id, key in found.items()}
 
     def keep_group(self, group_id: str, key: str | None = None) -> None:
-        """Past the limit, the longest unused group without a key goes. No key ever does."""
+        """Remember the group. To make room, the longest unused group without a key is forgotten."""
         key = key or self.groups.get(group_id)
         self.groups.pop(group_id, None)
         keyless = [id for id, its in self.groups.items() if not its]
@@ -106,7 +106,10 @@ class Cookies:
         return {id: key for _, id, key in oldest_first}
 
     def keep_key(self, series_id: str, key: str, spare: Collection[str] = ()) -> None:
-        """Past the limit, the longest unused key goes, and those in `spare` last of all."""
+        """Store the key.
+
+        To make room, the longest unused key goes, and those in `spare` last of all.
+        """
         self.keys.pop(series_id, None)
         for dropped in sorted(self.keys, key=lambda id: id in spare)[: 1 - MAX_SERIES]:
             self._changes[f"onedie_{dropped}"] = None

@@ -50,14 +50,14 @@ def numbers_sent(context: PageContext, name: str) -> list[int]:
 
 
 def house_rules_sent(context: PageContext, variant: str) -> dict[str, Any]:
-    """Those that the form gives and that apply to the variant, apart from who starts."""
+    """Read the form's house rules that apply to the variant, apart from who starts."""
     given = {rule: context.text(rule) or None for rule in VARIANTS[variant].own_house_rules}
     given_length = {"rolls_per_player": context.number("rolls_per_player")}
     return validate(HouseRulesInput, given | given_length).model_dump(exclude_unset=True)
 
 
 def rolls_as_text(rolls: Iterable[Thrown]) -> str:
-    """Carries a list of rolls in one hidden field."""
+    """Write a list of rolls as the text of one hidden field."""
     return " ".join(f"{(roll.guess or '')[:1]}{roll.value}" for roll in rolls)
 
 

@@ -54,7 +54,7 @@ def _isolated(name: str) -> Markup:
 
 
 def _ago(then: datetime, words: dict[str, Any]) -> str:
-    """True in every time zone. The page's script puts the local time in its place."""
+    """Say how long ago it was, which holds in every time zone. The script shows the local time."""
     hours = int((datetime.now(UTC) - then).total_seconds() // 3600)
     key = "lately" if hours < 2 else "hours_ago" if hours < 48 else "days_ago"
     return str(words[key].format(hours=hours, days=hours // 24))

@@ -48,7 +48,7 @@ class Viewer(NamedTuple):
 
     @property
     def key_name(self) -> str:
-        """Tells this key from another, and gives nothing of it away."""
+        """A short hash that tells this key from another, and gives nothing of it away."""
         return digest(f"name of {self.key}")[:12]
 
     @property
@@ -87,7 +87,7 @@ async def viewer_of(context: PageContext, game_id: str) -> Viewer:
 
 
 async def viewer_in(context: PageContext, game: StoredGame) -> Viewer:
-    """With the game's own key, unless its group's key lets this phone do more."""
+    """Find who this phone is in the game. It uses its group's key if that lets it do more."""
     group = next(iter(await groups.among(context.games, [game.group_id or ""])), None)
     viewer = Viewer(game, None, None, group)
     for key in (_series_key(context, game), context.cookies.groups.get(game.group_id or "")):
@@ -111,7 +111,9 @@ def _series_key(context: PageContext, game: StoredGame) -> str | None:
 
 
 def what_is_lacking(context: PageContext, viewer: Viewer) -> str | None:
-    """Why a phone that should have a seat has none: "lost", "key" or "seat"."""
+    """Say why the phone cannot play: its cookie is "lost", its "key" is revoked, or it has no
+    "seat".
+    """
     if viewer.caller:
         return None
     if (key := context.cookies.keys.get(viewer.game.series_id)) is None:
@@ -122,7 +124,7 @@ def what_is_lacking(context: PageContext, viewer: Viewer) -> str | None:
 
 
 def write_request(context: PageContext, viewer: Viewer) -> games.WriteRequest:
-    """Each form brings its own idempotency key, and the version that it was made on."""
+    """Make the request for a form, which brings its idempotency key and the version that it saw."""
     key, version = context.text("once"), context.number("expected_version")
     if not key or not isinstance(version, int):
         raise InvalidRequest.at("", "The form is incomplete.")
@@ -130,7 +132,7 @@ def write_request(context: PageContext, viewer: Viewer) -> games.WriteRequest:
 
 
 async def keep_key(context: PageContext, game: StoredGame, key: str) -> None:
-    """If a cookie must make room, it is one whose series has no unfinished game."""
+    """Store the key in a cookie. If one must go to make room, it is one with no unfinished game."""
     keys, unfinished = context.cookies.keys, []
     if game.series_id not in keys and len(keys) >= MAX_SERIES:
         unfinished = await games.of_series(context.games, keys, status="in_progress", limit=200)

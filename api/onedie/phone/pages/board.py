@@ -56,7 +56,7 @@ async def show_board(context: PageContext, group_id: str) -> Response:
 
 @routes.add("POST", "/group/{group_id}/lesson")
 async def start_lesson(context: PageContext, group_id: str) -> Response:
-    """By the server's clock, which is the one that the games' times come from."""
+    """Start a lesson now. It uses the server's clock, as the games' times do."""
     group = await groups.get(context.games, group_id)
     bounds = new_lesson(context).bounds
     return context.go_to(f"/group/{group.id}?period=lesson&{urlencode(bounds)}")

@@ -46,7 +46,7 @@ async def make_group(context: PageContext) -> Response:
 
 @routes.add("GET", "/group/{group_id}/key")
 async def show_key(context: PageContext, group_id: str) -> Response:
-    """It has a page of its own, since the board is what gets projected."""
+    """Show the group's key on a page of its own, since the board is what gets projected."""
     group = await hosted(context, group_id)
     return context.page("group_key.html", group=group, host=host_link_of(context, group))
 
@@ -87,7 +87,7 @@ async def forget_group(context: PageContext, group_id: str) -> Response:
 
 @routes.add("POST", "/group/{group_id}/key")
 async def replace_key(context: PageContext, group_id: str) -> Response:
-    """Sent again after a lost reply, the form works with the old key and gives the same new one."""
+    """Replace the group's key. After a lost reply, the same form gives the same new key."""
     key, secret = context.cookies.groups.get(group_id), context.secret_for("")
     group, new_key, _ = await groups.replace_key(context.games, group_id, key, secret)
     context.cookies.keep_group(group.id, new_key)
@@ -124,7 +124,7 @@ async def show_joining(context: PageContext, group_id: str) -> Response:
 
 @routes.add("GET", "/group/{group_id}/join#{key}")
 async def repair_link(context: PageContext, group_id: str, key: str) -> Response:
-    """A chat app has written the link's # as %23."""
+    """Redirect a link in which a chat app has written # as %23."""
     return context.go_to(f"/group/{quote(group_id)}/join#{quote(key)}")
 
 
@@ -157,7 +157,7 @@ def host_link_of(context: PageContext, group: StoredGroup) -> Link:
 
 
 async def _ask_for_room(context: PageContext) -> Response:
-    """The device holds all the keys that it can, and only its owner may say which one goes."""
+    """Show the form for a new group, or ask which key to drop if the device can hold no more."""
     held = [group for group in await context.own_groups() if is_host_of(context, group)]
     # A key that opens nothing any more takes no room.
     for id in {id for id, key in context.cookies.groups.items() if key} - {g.id for g in held}:

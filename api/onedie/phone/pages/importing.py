@@ -106,7 +106,7 @@ def _choice(text: str, column: str) -> dict[str, object]:
 
 
 def _with_reading(typed: Form, reading: Reading, stated_before: str) -> Form:
-    """An export fills the form in once, so that editing its rolls keeps the player's changes."""
+    """Put the rolls in the form. An export's settings go in only once, so that later changes stay."""
     if reading.settings and digest(str(reading.settings)) != stated_before:
         typed = typed | form_of(reading)
     guess = reading.settings.get("standing_guess") or ""
@@ -122,7 +122,7 @@ async def _start(context: PageContext, typed: Form) -> Response:
 
 
 def _time_of_play(day: str) -> datetime | None:
-    """None for today, which is also what a day ahead of the server's is taken for."""
+    """Give noon on that day, or None for today or a later day."""
     try:
         played = datetime.combine(date.fromisoformat(day), _TIME_OF_PLAY) if day else None
     except ValueError:

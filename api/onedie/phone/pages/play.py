@@ -59,7 +59,7 @@ async def tap_from_form(context: PageContext, id: str) -> Response:
 
 @routes.add("GET", "/play/{id}/export.csv")
 async def download_sheet(context: PageContext, id: str) -> Response:
-    """In the page's language, which the API cannot know, since it reads no cookies."""
+    """Give the sheet in the page's language, which the API cannot know, since it reads no cookies."""
     return csv_download(await games.get(context.games, id), context.language)
 
 
@@ -117,7 +117,7 @@ def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
 
 
 def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
-    """Empty if it can do nothing."""
+    """Say what Undo would take back, or nothing if it can do nothing."""
     try:
         viewer.require_editable(undoes_roll=not is_last_change_an_edit(viewer.game))
         change = undoing(viewer.game, viewer.require_caller(), with_edits=True)

@@ -67,7 +67,7 @@ def _names_page(
     error: RequestError | None = None,
     asked: Sequence[int] = (),
 ) -> Response:
-    """The seats in `asked` have new names, and the page asks what is meant by each."""
+    """Render the form for names. It asks what is meant by the new name of each seat in `asked`."""
     _require_right_to_name(viewer)
     setup = viewer.game.position.setup
     return context.page(
@@ -155,7 +155,7 @@ async def stop_game(context: PageContext, id: str) -> Response:
 
 
 def _request(context: PageContext, viewer: Viewer, *fields: str) -> games.WriteRequest:
-    """Rolls made while the host chose are no reason to refuse. `fields` tell its buttons apart."""
+    """Make a form's request, whatever has been rolled meanwhile. `fields` tell its buttons apart."""
     call = write_request(context, viewer)
     key = " ".join(map(context.text, ("once", *fields)))
     return call._replace(expected_version=None, idempotency_key=key)

@@ -116,7 +116,7 @@ async def start_next_game(context: PageContext, id: str) -> Response:
 async def start_from_form(
     context: PageContext, typed: Form, last: Viewer | None, played_at: datetime | None = None
 ) -> Response:
-    """Carries the `last` table on, unless nobody from it plays."""
+    """Start the game. It continues the series of `last`, unless nobody from that game plays."""
     secret = context.secret_for(f"{context.text('alone')} {typed}")
     chosen = await chosen_in(context, typed, secret, is_carried=last is not None)
     for group in await groups.among(context.games, [typed["group"]]):

@@ -36,7 +36,10 @@ async def open_groups(context: PageContext) -> list[StoredGroup]:
 
 
 async def last_table(context: PageContext) -> Viewer | None:
-    """The last game that this phone hosted, unless one of a series' people played it alone."""
+    """Find the last game that this phone hosted.
+
+    A game that one of a series' people played alone is skipped.
+    """
     keys = {} if context.is_cached else context.cookies.keys
     recent = await games.of_series(context.games, keys, limit=_RECENT_GAMES)
     hosted = [game for game in recent if (await viewer_in(context, game)).is_host]
@@ -48,7 +51,7 @@ async def last_table(context: PageContext) -> Viewer | None:
 
 
 async def first_form(context: PageContext, last: Viewer | None) -> Form:
-    """With the last table's people, and its game's settings too while it is still sitting."""
+    """Fill a new form with the last game's people, and with its settings too if it was recent."""
     typed = BLANK_FORM | _people_fields(context.cookies.last_names())
     chosen = (
         context.cookies.choice("always") if context.is_cached else context.cookies.chosen_group()
@@ -72,7 +75,10 @@ async def first_form(context: PageContext, last: Viewer | None) -> Form:
 
 
 async def form_for_written(context: PageContext) -> Form:
-    """With the last table's people. It is in no group, where an export would count twice."""
+    """Fill the form for an upload with the last game's people.
+
+    It names no group, since an export would count twice there.
+    """
     usual = await first_form(context, await last_table(context))
     names = [usual[f"player{row}"] for row in ROWS if not usual[f"computer{row}"]]
     return BLANK_FORM | _people_fields(names)
@@ -86,7 +92,7 @@ async def form_after(context: PageContext, game: StoredGame) -> Form:
 
 
 def form_from(game: StoredGame, recent: Sequence[StoredGame]) -> Form:
-    """As `game` is now, with the targets and the house rules that its table last used."""
+    """Fill a form from `game`, with the targets and the house rules that its series last used."""
     setup, people = game.position.setup, game.people
     typed = BLANK_FORM | {rule: str(value) for rule, value in setup.house_rules.as_dict().items()}
     targets: dict[int, int] = {}

@@ -51,7 +51,7 @@ async def show_joining(context: PageContext, id: str) -> Response:
 
 @routes.add("POST", "/play/{id}/revoke")
 async def replace_links(context: PageContext, id: str) -> Response:
-    """The links hold this phone's own keys, so those are replaced too, in the same write.
+    """Revoke every link, and give this phone a new key in the same write.
 
     If the reply is lost, the phone works its new key out from the old one and its spare secret.
     """

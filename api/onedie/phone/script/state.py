@@ -52,7 +52,9 @@ def body_of(context: PageContext, model: type[Body]) -> Body:
 
 
 def game_state(game: StoredGame) -> dict[str, Any]:
-    """It is the same in every language and for every viewer."""
+    """Give the game as the scripts get it, which is the same in every language and for every
+    viewer.
+    """
     position = game.position
     setup, upcoming = position.setup, position.next
     scores = " ".join(str(player.score) for player in position.players)

@@ -41,7 +41,7 @@ async def odds_for_script(context: PageContext, viewer: Viewer) -> dict[str, Any
 
 
 async def odds_for_page(context: PageContext, position: Position) -> dict[str, Any]:
-    """The same for a page, as far as they are ready, and a hint for each face."""
+    """Give the odds as far as they are ready, with a hint for each face."""
     view: dict[str, Any] = {"percents": None, "charts": None, "best": None, "hints": [""] * 6}
     view["for_win"] = None
     if position.winners:
@@ -87,7 +87,7 @@ async def _if_ready(work: Awaitable[T]) -> T | None:
 
 
 def _charts(position: Position, from_start: Odds) -> list[Chart]:
-    """All on one scale, which reaches every player's score."""
+    """Draw each player's chart, all on one scale that reaches every player's score."""
     scores = [player.score for player in position.players]
     top = max(*scores, *map(_highest_likely, from_start.players))
     charts = []

@@ -36,12 +36,15 @@ class Period(NamedTuple):
 
 
 def period_sent(context: PageContext) -> Period:
-    """Only the bounds, as a script or a download's link gives them."""
+    """Read a period's bounds from the query of a script or a download."""
     return Period("", _milliseconds(context.text("since")), _milliseconds(context.text("until")))
 
 
 def period_chosen(context: PageContext, group_id: str) -> Period:
-    """The one in the address, which the device then remembers, or else the one that it does."""
+    """Give the period in the address, and have the device remember it.
+
+    With none, give the remembered one.
+    """
     name, (_, since, until) = context.text("period"), period_sent(context)
     if name in PERIODS or (name == "lesson" and since):
         context.cookies.keep_choice("period", f"{name}.{group_id}.{since or ''}.{until or ''}")
@@ -61,7 +64,7 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
 
 
 def new_lesson(context: PageContext) -> Period:
-    """From now until the device's day ends, or without a script until the server's does."""
+    """Make a period from now until the device's day ends, or the server's if there is no script."""
     now, until = _now(), period_sent(context).until or 0
     return Period("lesson", now, until if until > now else _end_of_day(now))
 

@@ -19,7 +19,7 @@ class Link(NamedTuple):
 
 
 def site_for_others(context: PageContext) -> str:
-    """The address that this phone uses works for the others in the room too, unless it is local."""
+    """Give an address that others can reach: this phone's own, unless that is a local one."""
     return links.site_of(context.request) if links.is_local(context.request) else context.site
 
 

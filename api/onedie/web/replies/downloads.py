@@ -18,7 +18,7 @@ from onedie.wording import Language, explainer
 
 
 def csv_download(game: StoredGame, language: Language) -> Response:
-    """The sheet, for a spreadsheet."""
+    """Give the sheet as a file for a spreadsheet."""
     content = sheet_csv(game.position.sheet(explainer(language)), language)
     return Response(content, headers=_headers(game, "csv"), media_type="text/csv")
 

@@ -25,27 +25,27 @@ def is_local(request: Request) -> bool:
 
 
 def watch_link(site: str, game_id: str) -> str:
-    """Shows the game live."""
+    """Make the link that shows the game live."""
     return f"{site}/play/{game_id}"
 
 
 def join_link(site: str, game_id: str, key: str) -> str:
-    """Gives the phone the key. After #, it reaches no log and no link preview."""
+    """Make the link that gives a phone the key. After #, the key reaches no log or link preview."""
     return f"{site}/join/{game_id}#{key}"
 
 
 def board_link(site: str, group_id: str) -> str:
-    """Shows the group's board."""
+    """Make the link that shows the group's board."""
     return f"{site}/group/{group_id}"
 
 
 def start_link(site: str, group_id: str) -> str:
-    """Lets a table start a game in the group."""
+    """Make the link that lets a table start a game in the group."""
     return f"{site}/group/{group_id}/start"
 
 
 def group_host_link(site: str, group_id: str, key: str) -> str:
-    """Gives the phone the group's key."""
+    """Make the link that gives a phone the group's key."""
     return f"{site}/group/{group_id}/join#{key}"
 
 

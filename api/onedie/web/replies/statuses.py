@@ -36,7 +36,7 @@ STATUSES: dict[type[errors.RequestError], int] = {
 
 
 def status_for(error: errors.RequestError) -> int:
-    """That of its nearest kind."""
+    """Give the HTTP status of the error's class, or of its nearest base class."""
     return next(STATUSES[kind] for kind in type(error).__mro__ if kind in STATUSES)
 
 
