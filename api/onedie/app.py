@@ -127,7 +127,7 @@ def _is_api(scope: Scope) -> bool:
 
 
 def _document(request: Request) -> Response:
-    """Serve the document that is built once. FastAPI's own route would build it on the event loop."""
+    """Serve the document that is built once. FastAPI's would build it on the event loop."""
     document = openapi_document()
     if root := request.scope["root_path"]:
         document = {**document, "servers": [{"url": root}, *document["servers"]]}

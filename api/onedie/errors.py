@@ -12,7 +12,7 @@ class CommandError(Exception):
 
 
 class RequestError(Exception):
-    """An error that a request gets. Each subclass's docstring describes it in the OpenAPI document."""
+    """An error that a request gets. The OpenAPI document shows each subclass's docstring."""
 
     code: ClassVar[str]
 

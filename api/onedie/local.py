@@ -146,7 +146,7 @@ class Game:
 
     @property
     def guesses(self) -> tuple[Guess | None, ...]:
-        """The guesses that the next throw may have: `(None,)` if it takes none, `()` once finished."""
+        """The next throw's possible guesses: `(None,)` if it takes none, `()` once finished."""
         if self.next is None:
             return ()
         return GUESSES if self.next.needs_guess else (self.next.standing_guess,)
@@ -212,7 +212,7 @@ class Game:
         return rules.Position(self._setup, throws, self._announced)
 
     def _checked(self, value: Any, guess: Any) -> int:
-        """Check a throw by the full rules, so that the error is that of `score`. Gives its value."""
+        """Check a throw by the full rules, for the error that `score` gives. Gives its value."""
         play, value = self._position().as_play(), _as_json(value)
         announced = play.pop("standing_guess")
         if announced and guess not in (None, announced):

@@ -56,7 +56,7 @@ class Prospects(Dumpable):
 
 @dataclass(slots=True)
 class Odds(Dumpable):
-    """The chances in a game. They assume a fair die, and guesses made for the most expected points."""
+    """The chances in a game. They assume a fair die, and guesses made for the most points."""
 
     next_roll: Annotated[
         NextRoll | None, Field(description="Null before the opening roll and after the finish.")

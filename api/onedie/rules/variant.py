@@ -139,7 +139,7 @@ class Variant:
 
     @property
     def opening_seat(self) -> int | None:
-        """The seat of the opening roll. It is the player's own in a game alone, and otherwise None."""
+        """The seat of the opening roll, which has one only in a game that is played alone."""
         return 0 if self.seats == 1 else None
 
     def turn_order(self, seat: int) -> Iterator[int]:

@@ -13,7 +13,7 @@ _log = logging.getLogger("onedie.server")
 
 class Supervisor(Multiprocess):
     def keep_subprocess_alive(self) -> None:
-        """Replace any worker that has ended. Unlike uvicorn's own, this kills none for being slow."""
+        """Replace any worker that has ended. Unlike uvicorn, this kills none for being slow."""
         for number, worker in enumerate(self.processes):
             if worker.exitcode is not None and not self.should_exit.is_set():
                 message = "Worker %s ended with status %s. Starting another."

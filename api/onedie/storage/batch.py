@@ -123,7 +123,7 @@ class Batch:
         return next((game for game in known if game.rematch_id == game_id), None)
 
     def lock_keys(self, game: StoredGame) -> StoredGame:
-        """Lock the series' keys against other servers, and give the game with them as they are now."""
+        """Lock the series' keys, and give the game with them as they are now."""
         if game.series_id not in self._key_sets:
             found = self._connection.scalar(_LOCK_KEYS, {"series": game.series_id})
             return self.save_keys(game, [KeySet(*each) for each in found or game.key_sets])
@@ -220,7 +220,7 @@ class Batch:
     def _flush_derived(
         self, added: list[StoredGame], changed: list[tuple[StoredGame, StoredGame]]
     ) -> None:
-        """Store the new games' tags and the finished games' results. An ordinary roll writes none."""
+        """Store new games' tags and finished games' results. An ordinary roll writes none."""
         self._run(_INSERT_TAG, [row for game in added for row in derived.tag_rows(game)])
         self._run(_DELETE_RESULTS, [{"game": old.id} for old, _ in changed if old.finished_at])
         finished = [game for game in (*added, *(new for _, new in changed)) if game.finished_at]

@@ -104,7 +104,7 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """Give a connection on which every statement sees the same moment, and may take a minute."""
+        """Give a connection whose statements all see the same moment, and may take a minute."""
         if self.is_sqlite:
             with self.reader.connect() as connection:
                 connection.exec_driver_sql("BEGIN")

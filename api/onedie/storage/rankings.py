@@ -94,7 +94,7 @@ def rankings_of(connection: Connection, selection: Selection) -> Rankings:
 
 
 def _dice(connection: Connection, selection: Selection) -> dict[str, list[int]]:
-    """Count each die's faces. A series has one die, as have all series of the same people or phone."""
+    """Count each die's faces. A series has one die, as have the same people and one phone."""
     found = [row for row in _faces_by_seating(connection, selection) if any(row[3:])]
     joined: dict[object, object] = {}
 

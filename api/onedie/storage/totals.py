@@ -117,7 +117,7 @@ def _bests(
 
 
 def _setups(connection: Connection, selection: Selection) -> dict[str, dict[Setup, int]]:
-    """Count the games of each set-up. It reads one more than the limit, to show that it is passed."""
+    """Count the games of each set-up. It reads one more than the limit, to show if it is passed."""
     place = (GAMES.c.variant, RESULTS.c.terms)
     query = results_in(selection, *place, func.count().label("games")).where(RESULTS.c.seat == 0)
     query = leading(query.group_by(*place), place[:1], place[1:], MAX_SETUPS + 1)

@@ -61,7 +61,7 @@ class Caller(NamedTuple):
         return self.seat is None or upcoming.seat in (None, self.seat)
 
     def owns(self, seat: int | None, author: object = None) -> bool:
-        """Whether a throw is the caller's. An opening roll has no seat, and belongs to its author."""
+        """Whether a throw is the caller's. A shared opening roll belongs to its author."""
         return self.seat in (None, author if seat is None else seat)
 
     def require_host(self, action: str) -> None:

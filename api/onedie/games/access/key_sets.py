@@ -132,7 +132,7 @@ async def replace_keys(games: GameService, call: WriteRequest, host: str) -> Wri
 
 
 def _lock_keys(batch: Batch, game: StoredGame, caller: Caller, action: str) -> StoredGame:
-    """Lock the series' keys, and give the game with them. Refuses a caller who may not change them."""
+    """Lock the series' keys, and give the game with them. Refuses whoever may not change them."""
     caller.require_host(action)
     if caller.author == "host" and caller.key_set is None:
         raise Forbidden(f"A group's key cannot {action}. Use the game's host key.")

@@ -183,7 +183,7 @@ class _Everywhere(Renaming):
         return person._replace(number=merged.get(person.number, person.number))
 
     def erased(self, game: StoredGame, past: Sequence[Seating], seat: int) -> Mapping[int, Person]:
-        """Give what replaces the person in this seat's history. A name that they got later is kept."""
+        """Give what replaces the person in this seat's history. A later name is kept."""
         places = []
         for stay in stays_in(past, seat):
             known = [

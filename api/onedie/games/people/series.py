@@ -19,7 +19,7 @@ class Ledger(NamedTuple):
 
 
 async def standing(games: GameService, game: StoredGame) -> Standing:
-    """Count the wins in the game's series, first for each of its seats and then for everyone else."""
+    """Count the wins in the game's series, first for its seats and then for everyone else."""
     count, wins = await games.store.standing(game)
     others = {(each.person.number, each.is_computer): each for each in wins}
     seats = []

@@ -143,7 +143,7 @@ class _Patch(Renaming):
         self._entries = {n: new.get(n) for n in (*old, *new) if old.get(n) != new.get(n)}
 
     def _reseated(self, roster: Roster) -> tuple[list[Person], list[int]]:
-        """Give the game's new seating and the seats whose person changes, and note who is merged."""
+        """Give the new seating and the seats whose person changes, and note who is merged."""
         wanted, before = self._wanted, self.game.people
         people = list(before)
         for field, sent in zip(_FIELDS, (wanted.players, wanted.player_ids), strict=True):
@@ -228,7 +228,7 @@ class _Patch(Renaming):
         return written
 
     def _seat_of(self, game: StoredGame, person: Person) -> int | None:
-        """Find the seat in which the update changes this person from another game, if there is one."""
+        """Find the seat in which the update changes this person from another game, if any."""
         seat = self._seats.get(person.number) if self._wanted.whole_series else None
         is_left = seat in self._newcomers and game.created_at < self.game.created_at
         return None if is_left else seat
@@ -251,7 +251,7 @@ class _Patch(Renaming):
         return person
 
     def erased(self, game: StoredGame, past: Sequence[Seating], seat: int) -> Mapping[int, Person]:
-        """Erase all who have held the seat in the game itself, and only the person in other games."""
+        """Erase all who have held the seat in this game, and only the person in others."""
         stays, is_own = stays_in(past, seat), game.id == self.game.id
         own = seat if is_own else self._seat_of(game, past[-1][seat])
         erased = {n: past[n][seat] for stay in (stays if is_own else stays[-1:]) for n in stay}

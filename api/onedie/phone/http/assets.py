@@ -25,7 +25,7 @@ _AS_THEY_ARE = ("ui/guard.js", "worker.js", "styles/*.css")
 
 @cache
 def files() -> dict[str, bytes]:
-    """Give each file that the pages load by its path, with a script of sentences for each language."""
+    """Give the pages' files by path, with a script of sentences for each language."""
 
     def paths(*patterns: str) -> list[str]:
         found = (path for each in patterns for path in bundling.STATIC.glob(each))

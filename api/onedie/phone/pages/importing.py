@@ -106,7 +106,7 @@ def _choice(text: str, column: str) -> dict[str, object]:
 
 
 def _with_reading(typed: Form, reading: Reading, stated_before: str) -> Form:
-    """Put the rolls in the form. An export's settings go in only once, so that later changes stay."""
+    """Put the rolls in the form. An export's settings go in only once, so later changes stay."""
     if reading.settings and digest(str(reading.settings)) != stated_before:
         typed = typed | form_of(reading)
     guess = reading.settings.get("standing_guess") or ""

@@ -59,7 +59,7 @@ async def tap_from_form(context: PageContext, id: str) -> Response:
 
 @routes.add("GET", "/play/{id}/export.csv")
 async def download_sheet(context: PageContext, id: str) -> Response:
-    """Give the sheet in the page's language, which the API cannot know, since it reads no cookies."""
+    """Give the sheet in the page's language, which the API cannot know without cookies."""
     return csv_download(await games.get(context.games, id), context.language)
 
 

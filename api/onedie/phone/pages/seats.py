@@ -155,7 +155,7 @@ async def stop_game(context: PageContext, id: str) -> Response:
 
 
 def _request(context: PageContext, viewer: Viewer, *fields: str) -> games.WriteRequest:
-    """Make a form's request, whatever has been rolled meanwhile. `fields` tell its buttons apart."""
+    """Make a form's request, whatever was rolled meanwhile. `fields` tell its buttons apart."""
     call = write_request(context, viewer)
     key = " ".join(map(context.text, ("once", *fields)))
     return call._replace(expected_version=None, idempotency_key=key)

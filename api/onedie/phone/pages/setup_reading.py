@@ -54,7 +54,7 @@ async def chosen_in(context: PageContext, typed: Form, secret: str, *, is_carrie
 
 
 def _names_in(context: PageContext, typed: Form) -> dict[int, str]:
-    """Give the players' names by row. The computer and a lone player need none, except in a group."""
+    """Give the names by row. The computer and a lone player need none, except in a group."""
     names = {row: typed[f"player{row}"].strip() for row in ROWS}
     people = [row for row in ROWS if names[row] and not typed[f"computer{row}"]]
     computers = [row for row in ROWS if typed[f"computer{row}"]]
@@ -83,7 +83,7 @@ class UnclearNames(InvalidRequest):
 def corrections_in(
     context: PageContext, typed: Form, last: StoredGame, roster: Roster
 ) -> dict[int, str]:
-    """Give the names that the form corrects, by their seat in the last game. Raises UnclearNames."""
+    """Give the names that the form corrects, by seat in the last game. Raises UnclearNames."""
     names = _names_in(context, typed)
     found = recognised([(None, name) for name in names.values()], last.people, roster)
     staying = {FORGOTTEN, *(person.number for person in found if person)}

@@ -8,7 +8,7 @@ SECONDS_BETWEEN_PAUSES = 0.001
 
 
 async def paced(pieces: Iterable[bytes]) -> AsyncIterator[bytes]:
-    """Yield the pieces in chunks, and let other requests run in between. Give it a lazy iterable."""
+    """Yield the pieces in chunks, and let other requests run between. Give it a lazy iterable."""
     part: list[bytes] = []
     pause_at = time.perf_counter() + SECONDS_BETWEEN_PAUSES
     for piece in pieces:
