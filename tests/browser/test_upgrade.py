@@ -12,7 +12,9 @@ from tests.support.servers import Server, eventually
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("release", ["1.0.0", "1.1.0", "1.2.0"])
+@pytest.mark.parametrize(
+    "release", sorted(path.parent.name for path in ROOT.glob("tests/released/*/phone.json"))
+)
 def test_its_keys_work_and_its_waiting_taps_land_once(new_phone, tmp_path, release):
     folder = ROOT / "tests/released" / release
     held = json.loads((folder / "phone.json").read_text(encoding="utf-8"))

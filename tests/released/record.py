@@ -1,4 +1,4 @@
-"""Records this release for later ones to be held to: a database, the API, the SDK and the server.
+"""Records this release for later ones to be held to: a database, the API and a phone's storage.
 
 uv run python -m tests.released.record
 """
@@ -6,26 +6,20 @@ uv run python -m tests.released.record
 import json
 import shutil
 import tempfile
-import zipfile
 from pathlib import Path
 
 from onedie import __version__
+from tests.released.phones import record_phone
 from tests.support.api import SCORING_CASES, TWO, Api, Table, higher, lower, new_key, ok
 from tests.support.needs import ROOT
 from tests.support.servers import APP_KEY, Server, onedie
 
 folder = Path(__file__).with_name(__version__)
 folder.mkdir()
+for earlier in folder.parent.glob("*/openapi.json"):
+    earlier.unlink()
 shutil.copy(ROOT / "openapi/openapi.json", folder)
-with zipfile.ZipFile(folder.parent / f"sdks/{__version__}.zip", "x", zipfile.ZIP_DEFLATED) as sdk:
-    for source in sorted((ROOT / "sdk/onedie_sdk").glob("*.py")):
-        sdk.write(source, source.relative_to(ROOT / "sdk"))
-with zipfile.ZipFile(
-    folder.parent / f"servers/{__version__}.zip", "x", zipfile.ZIP_DEFLATED
-) as own:
-    for source in sorted((ROOT / "api/onedie").rglob("*.*")):
-        if "__pycache__" not in source.parts:
-            own.write(source, source.relative_to(ROOT / "api"))
+record_phone(folder)
 
 with (
     tempfile.TemporaryDirectory() as scratch,

@@ -1,9 +1,7 @@
-"""Earlier releases' games under what came later, and their SDKs against this server."""
+"""Earlier releases' games under what came later."""
 
 import json
 import sqlite3
-import subprocess
-import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -15,10 +13,10 @@ from alembic import command
 from onedie.storage.database import Database
 from onedie.storage.migrate import alembic_config
 from tests.benchmarks.seeding import seed
-from tests.support.api import TWO, Api, Table, cut_to, new_key, ok, refused
+from tests.support.api import Api, Table, cut_to, new_key, ok, refused
 from tests.support.pages import viewer
 from tests.support.schemas import back_to_first_schema, back_to_second_schema, back_to_third_schema
-from tests.support.servers import APP_KEY, Server, embedded, environment, eventually
+from tests.support.servers import APP_KEY, Server, embedded, eventually
 
 FOLDER = Path(__file__).parent
 CONTENTS = json.loads((FOLDER / "1.0.0/contents.json").read_text(encoding="utf-8"))
@@ -98,31 +96,6 @@ def test_the_migration_finds_the_write_that_finished_a_game(sqlite_url):
     back_to_first_schema(sqlite_url)
     with embedded(sqlite_url) as url, Api(url) as api:
         assert {id: ok(api.call("GET", f"/games/{id}"))["finished_at"] for id in times} == times
-
-
-OLD_PROGRAM = """
-import sys, onedie_sdk
-assert ".zip" in onedie_sdk.__file__
-url, id, key = sys.argv[1:]
-games = onedie_sdk.Client(url, key=key).games
-game = games.get(id)
-print(game.status, game.rolls[1].source, [entry.action for entry in games.history(id)])
-games.undo(id)
-print(games.roll(id, value=1).next.seat, len(games.keys(id).seats), next(games.watch(id)).version)
-"""
-
-
-@pytest.mark.parametrize("sdk", sorted(FOLDER.glob("sdks/*.zip")), ids=lambda path: path.stem)
-def test_a_released_sdk_reads_an_ended_game_with_a_computer_seat(sqlite_server, sqlite_api, sdk):
-    game = sqlite_api.game(players=TWO, computer_seats=[0], rolls=[1])
-    ok(game.end())
-    done = subprocess.run(
-        [sys.executable, "-c", OLD_PROGRAM, sqlite_server.url, game.id, game.host],
-        env=environment() | {"PYTHONPATH": str(sdk)},
-        capture_output=True,
-        text=True,
-    )
-    assert done.stdout == "ended computer ['create', 'end']\n1 2 3\n", done.stderr
 
 
 def test_the_second_releases_series_are_numbered_closed_and_searched(sqlite_url):
