@@ -25,6 +25,12 @@ def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the slowest kinds of tests")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """These import the tools of the `slow` dependency group."""
+    needs_tools = ("browser", "test_document.py", "test_installing.py", "test_tls.py")
+    return (collection_path.name in needs_tools and not config.getoption("--slow")) or None
+
+
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--slow"):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])

@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 from tests.support.api import TWO, Api, values
 from tests.support.servers import embedded, eventually
 
-pytestmark = pytest.mark.slow
-
 
 def has_wins(phone, *wins):
     expect(phone.page.locator("#wins .standing > span")).to_have_text(list(wins))

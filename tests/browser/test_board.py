@@ -18,8 +18,6 @@ from playwright.sync_api import expect
 from tests.support.api import ok
 from tests.support.servers import eventually
 
-pytestmark = pytest.mark.slow
-
 SIZES = {"720p": (1280, 720), "1080p": (1920, 1080), "phone": (360, 640)}
 FIRST_NAMES = re.findall(
     r"\w+",

@@ -8,8 +8,6 @@ from playwright.sync_api import expect
 from tests.support.api import TWO, Api, values
 from tests.support.servers import embedded
 
-pytestmark = pytest.mark.slow
-
 # Every control that leads somewhere in a game. Sharing and the downloads change nothing.
 CONTROLS = """dialog[open] :is(button, a), body:not(:has(dialog[open])) :is(
     #pad button:not([aria-disabled=true]), #paper tbody tr:last-child a[href],

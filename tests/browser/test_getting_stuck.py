@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 from tests.support.api import TWO, higher, values
 from tests.support.servers import eventually
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.mark.parametrize("key", ["Enter", "Space"])
 @pytest.mark.parametrize(("button", "rolls"), [("Undo", [1, 2]), (5, [1, 2, 3, 5])])

@@ -3,13 +3,10 @@
 import random
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import ok
 from tests.support.servers import eventually
-
-pytestmark = pytest.mark.slow
 
 NAME = '<img src=x onerror=alert(1)> "7B"'
 SCREEN = {"viewport": {"width": 1280, "height": 720}, "is_mobile": False}

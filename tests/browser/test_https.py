@@ -3,7 +3,6 @@
 import re
 import ssl
 
-import pytest
 import trustme
 
 from onedie.web import limits
@@ -11,8 +10,6 @@ from tests.support.api import Api, ok
 from tests.support.needs import ROOT
 from tests.support.proxies import caddy, nginx
 from tests.support.servers import Server, embedded
-
-pytestmark = pytest.mark.slow
 
 
 def test_a_game_through_caddy(new_phone, sqlite_server, tmp_path):

@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 
 from tests.support.api import SCORING_CASES, higher, lower
 
-pytestmark = pytest.mark.slow
-
 HARD_NAMES = ["<img src=x onerror=alert(1)>", "🎲👩‍👩‍👧", "ليلى عبد الرحمن", "Ｗ" * 40]
 
 

@@ -6,12 +6,8 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import pytest
-
 from tests.support.needs import ROOT
 from tests.support.servers import embedded
-
-pytestmark = pytest.mark.slow
 
 
 def test_it_scores_creates_rolls_and_follows(new_phone, sqlite_url, tmp_path):

@@ -189,7 +189,6 @@ def test_joining_gives_up_on_silence_and_tries_again(phone, game):
     assert_landed(phone, game, 4)
 
 
-@pytest.mark.slow
 def test_seven_visible_tabs_all_play(phone, api):
     games, pages = [api.game() for _ in range(7)], []
     for game in games:

@@ -10,8 +10,6 @@ from onedie.wording import variant_name
 from tests.support.api import SCORING_CASES, TWO, Api, Table, cut_to, values
 from tests.support.servers import embedded, eventually
 
-pytestmark = pytest.mark.slow
-
 WHOLE_GAMES = [case for case in SCORING_CASES if case["name"].endswith("2 playing")]
 DRAWN = """() => [...document.querySelectorAll(".scores li, #paper tbody tr, .ending h2")]
     .map(part => part.innerText.replace(/\\s+/g, " ").replace("waiting ", ""))"""

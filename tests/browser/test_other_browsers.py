@@ -19,8 +19,6 @@ from tests.support.pages import join, take, tap
 from tests.support.phones import HOST
 from tests.support.servers import eventually, free_port
 
-pytestmark = pytest.mark.slow
-
 
 def webkit(port):
     options = webdriver.WebKitGTKOptions()

@@ -11,7 +11,6 @@ ROWS = "rows => rows.map(row => [...row.querySelectorAll('td')].map(cell => cell
 
 
 @pytest.mark.parametrize("case", WHOLE_GAMES, ids=lambda case: case["play"]["variant"])
-@pytest.mark.slow
 def test_each_game_to_its_end(phone, api, case):
     play, page = case["play"], phone.open().page
     assert page.evaluate("isSecureContext") is False

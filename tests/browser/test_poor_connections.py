@@ -9,8 +9,6 @@ from tests.support.api import TWO
 from tests.support.proxies import nginx
 from tests.support.servers import Server
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def installed(new_phone, wifi):

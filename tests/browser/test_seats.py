@@ -11,8 +11,6 @@ from tests.support.api import TWO, Api, values
 from tests.support.phones import HOST
 from tests.support.servers import embedded, eventually
 
-pytestmark = pytest.mark.slow
-
 
 def in_menu(phone, link):
     phone.unfold("More")

@@ -11,8 +11,6 @@ from onedie.wording import texts
 from tests.support.api import TWO, higher, values
 from tests.support.servers import eventually
 
-pytestmark = pytest.mark.slow
-
 
 def test_a_guest_who_starts_opens_and_keeps_the_seat_in_the_next_game(new_phone, api):
     game = api.game("match", players=TWO, house_rules={"rolls_per_player": 2, "first_seat": 1})

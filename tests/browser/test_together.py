@@ -8,8 +8,6 @@ from tests.support.needs import ROOT
 from tests.support.proxies import nginx
 from tests.support.servers import Server
 
-pytestmark = pytest.mark.slow
-
 HIDDEN = """hidden => {
     Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
     document.dispatchEvent(new Event("visibilitychange"));

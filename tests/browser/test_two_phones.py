@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 from tests.support.api import TWO, higher, values
 from tests.support.plays import NAMES
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def seated(new_phone):

@@ -9,8 +9,6 @@ from tests.support.api import Api, Table, values
 from tests.support.needs import ROOT
 from tests.support.servers import Server, eventually
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.mark.parametrize(
     "release", sorted(path.parent.name for path in ROOT.glob("tests/released/*/phone.json"))

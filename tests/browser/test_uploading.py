@@ -1,8 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.slow
-
 
 def upload(phone, content):
     file = {"name": "rolls.csv", "mimeType": "text/csv", "buffer": content.encode()}

@@ -43,6 +43,7 @@ def test_purge_tells_first_and_deletes_only_when_told(database_url):
         database.close()
 
 
+@pytest.mark.slow
 def test_upkeep_refuses_what_would_do_harm(tmp_path, sqlite_url):
     def cause(*words):
         done = onedie(*words, database_url=sqlite_url)

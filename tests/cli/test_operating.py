@@ -16,6 +16,7 @@ def running(database_url):
         yield api, partial(onedie, database_url=database_url, public_games="groups")
 
 
+@pytest.mark.slow
 def test_a_rude_name_is_found_and_its_game_deleted_under_its_watchers(running):
     api, command = running
     first = api.finished_game(key=APP_KEY)
@@ -35,6 +36,7 @@ def test_a_rude_name_is_found_and_its_game_deleted_under_its_watchers(running):
     assert first.get()["rematch_id"] is None
 
 
+@pytest.mark.slow
 def test_a_group_is_made_given_a_new_key_and_deleted(running):
     api, command = running
 

@@ -47,6 +47,7 @@ def test_a_busy_port(sqlite_url):
     assert_one_line(done, "already in use")
 
 
+@pytest.mark.slow
 def test_a_database_that_cannot_be_opened(tmp_path):
     (tmp_path / "notes").write_text("This is not a database, and must stay as it is.")
     closed = f"postgres://u:hunter2@127.0.0.1:{free_port()}/x"

@@ -58,6 +58,7 @@ def test_racing_creations_and_rematches_make_one_game(doors):
         assert len({reply.json()["id"] for reply in replies}) == 1
 
 
+@pytest.mark.slow
 def test_workers_share_games_and_metrics(database_url):
     with Server(database_url, "--workers", 2) as server, Api(server.url) as api:
         game = api.game(house_rules={"rolls_per_player": 100})
@@ -84,6 +85,7 @@ def test_workers_share_games_and_metrics(database_url):
                 assert "onedie_open_streams 1.0" in metrics
 
 
+@pytest.mark.slow
 def test_a_forget_that_races_a_rematch_leaves_no_name(doors):
     group = doors[0].group()
     for number in range(150):

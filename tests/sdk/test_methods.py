@@ -132,6 +132,7 @@ def test_watch_goes_on_through_a_restart_until_the_game_is_deleted(run, sqlite_u
         run(scenario, server.url)
 
 
+@pytest.mark.slow
 def test_a_type_checker_catches_a_misspelt_variant(tmp_path):
     require(find_spec("mypy"), "mypy, from the lint group,")
     program = "from onedie_sdk import Client\nClient().score(variant='runs', rolls=[1])\n"

@@ -4,7 +4,6 @@ import shutil
 import sqlite3
 from contextlib import closing
 
-import psycopg
 import pytest
 from alembic import command
 from alembic.migration import MigrationContext
@@ -87,6 +86,8 @@ def test_a_database_that_cannot_hold_every_name(cluster, encoding):
 
 @pytest.mark.slow
 def test_a_locked_table_holds_up_neither_a_read_nor_a_stop(cluster):
+    import psycopg
+
     with (
         Server(cluster.new_database()) as server,
         Api(server.url) as api,

@@ -210,7 +210,7 @@ class Evening:
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 8))]
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 8))]
 )
 def test_each_standing_statistic_and_key_equals_a_recount_by_person(api, server, seed):
     evening = Evening(api, seed)

@@ -1,5 +1,6 @@
 """A stored game against a plain list of rolls that the test keeps beside it."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -69,6 +70,7 @@ def without_sources(sheet):
     return sheet | {"rolls": [row | {"source": None} for row in sheet["rolls"]]}
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(plays(most_rolls_each=4), st.lists(st.tuples(STEP, st.booleans()), min_size=8, max_size=20))
 def test_any_sequence_leaves_the_sheet_of_the_remaining_rolls(api, play, steps):

@@ -3,6 +3,8 @@
 import socket
 from contextlib import ExitStack
 
+import pytest
+
 from onedie.web.limits import DOWNLOADS_OF_ONE_OWNER
 from tests.support.api import Api, refused
 from tests.support.plays import NAMES
@@ -10,6 +12,7 @@ from tests.support.raw import head
 from tests.support.servers import embedded, eventually
 
 
+@pytest.mark.slow
 def test_exports_past_the_limit_are_refused_at_once_and_only_for_their_owner(sqlite_url):
     long = {"players": NAMES, "house_rules": {"rolls_per_player": 100}, "rolls": [1] * 401}
     with embedded(sqlite_url) as url, Api(url) as api, ExitStack() as readers:

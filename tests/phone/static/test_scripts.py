@@ -38,9 +38,8 @@ def test_the_scripts_rules_are_the_servers(variant, house_rules):
         assert theirs == fields | {"check": state["check"]}
 
 
-@pytest.mark.parametrize(
-    ("first", "count"), [(0, 80), pytest.param(80, 920, marks=pytest.mark.slow)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("first", "count"), [(0, 500), (500, 500)])
 def test_phones_on_bad_wifi_end_with_each_real_throw_once(sqlite_server, first, count):
     (tally,) = node("simulate.js", sqlite_server.url, first, count)
     people = [f"players who {habit}" for habit in ("log", "only look", "only guess")]

@@ -155,6 +155,7 @@ def random_form(dice):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("before", [[], ["Åse", "Bo", "Cy"]], ids=["a new table", "the next game"])
 def test_the_form_is_read_the_same(phone, before):
     dice, words = random.Random(5), texts("en", "pages")
@@ -177,6 +178,7 @@ def test_the_form_is_read_the_same(phone, before):
             assert {name: ours[name] for name in theirs} == theirs, form
 
 
+@pytest.mark.slow
 def test_a_press_shows_at_once_what_the_server_then_stores(sqlite_server):
     (tally,) = node("presses.js", sqlite_server.url, 60)
     made = [
