@@ -1,4 +1,4 @@
-"""Prints docs/figures.md from the odds."""
+"""Prints the last section of docs/rules.md from the odds."""
 
 import math
 from collections.abc import Sequence
@@ -80,18 +80,17 @@ DUELS = table(
 )
 
 print(f"""\
-# The games in figures
+## The games in figures
 
-These figures are exact, for a fair die, ten rolls each and the best guesses.
-`uv run python docs/write_figures.py > docs/figures.md` writes this page.
+These are exact, for a fair die, ten rolls each and the best guesses. `docs/write_figures.py` prints them.
 
-## Playing alone
+### Playing alone
 
 Game 9 has the target 7 here.
 
 {ALONE}
 
-## The best guess
+### The best guess
 
 On each previous number: the guess with the most expected points, and those points.
 
@@ -100,11 +99,11 @@ On each previous number: the guess with the most expected points, and those poin
 In game 6, the best guess on 3 and 4 is the less likely one: two chances in five of 2 points beat
 three in five of 1.
 
-## The best target
+### The best target
 
 {TARGET_SUMS}
 
-## Does going first help?
+### Does going first help?
 
 Two players, counting outright wins. In game 9 they have the equally good targets 6 and 8. A seat
 is called better if it wins at least one game in a thousand more.

@@ -26,7 +26,7 @@ def _default_database_url() -> str:
 
 
 class Settings(BaseSettings):
-    """The server's settings. docs/settings.md explains each."""
+    """The server's settings. docs/deployment.md explains each."""
 
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
 

@@ -13,7 +13,12 @@ from onedie.web.replies.statuses import STATUSES
 from tests.support.needs import ROOT, program
 from tests.support.servers import environment
 
-PAGES = [ROOT / "README.md", ROOT / "sdk/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "sdk/README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+]
 # An example is a block that is followed by what it prints.
 EXAMPLES = [
     pytest.param(*match.groups(), id=f"{page.parent.name}/{page.name} {match[1]}")
@@ -46,13 +51,18 @@ def test_the_readme_has_both_examples():
 
 def test_links_lead_somewhere():
     for source in PAGES:
-        for target in re.findall(r"\]\(([^)#:]+)[)#]", source.read_text(encoding="utf-8")):
-            assert (source.parent / target).exists(), f"{source.name}: {target}"
+        text = source.read_text(encoding="utf-8")
+        for target, part in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", text):
+            assert (path := source.parent / (target or source.name)).exists(), target
+            headings = re.findall("^#+ (.*)", page(path), re.MULTILINE) if part else [""]
+            assert part in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings], (
+                part
+            )
 
 
 def test_every_setting_and_error_code_is_in_the_manual():
     for name in Settings.model_fields:
-        assert f"`ONEDIE_{name.upper()}`" in page("docs/settings.md")
+        assert f"`ONEDIE_{name.upper()}`" in page("docs/deployment.md")
     for error in STATUSES:
         assert f"`{error.code}`" in page("docs/api.md")
 
@@ -60,4 +70,4 @@ def test_every_setting_and_error_code_is_in_the_manual():
 def test_the_page_of_figures_is_not_stale():
     command = [sys.executable, ROOT / "docs/write_figures.py"]
     written = subprocess.run(command, env=environment(), capture_output=True, encoding="utf-8")
-    assert written.stdout == page("docs/figures.md"), written.stderr
+    assert written.stdout and page("docs/rules.md").endswith(written.stdout), written.stderr
