@@ -82,7 +82,8 @@ DUELS = table(
 print(f"""\
 ## The games in figures
 
-These are exact, for a fair die, ten rolls each and the best guesses. `docs/write_figures.py` prints them.
+These are exact, for a fair die, ten rolls each and the best guesses.
+`docs/write_figures.py` prints them.
 
 ### Playing alone
 

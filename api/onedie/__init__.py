@@ -4,4 +4,4 @@ Its public faces are the REST API, the `onedie` command, the `ONEDIE_*` settings
 `onedie.testing`. Its other modules are private and may change in any release.
 """
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"

@@ -649,7 +649,7 @@ class IssuedKeys(Reply):
 
 class Odds(Reply):
     """
-    The chances in a game. They assume a fair die, and guesses made for the most expected points.
+    The chances in a game. They assume a fair die, and guesses made for the most points.
     """
 
     next_roll: Annotated[

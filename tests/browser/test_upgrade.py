@@ -25,7 +25,7 @@ def test_its_keys_work_and_its_waiting_taps_land_once(new_phone, tmp_path, relea
 
         game = Table(api, held["hosted"], {"host": None, "seats": []})
         phone.open(f"/play/{game.id}")
-        eventually(lambda: game.get()["version"] == 7)
+        eventually(lambda: len(game.history()) == 8)
         assert (values(game.get()), game.get()["next"]["standing_guess"]) == ([3, 2], "higher")
         phone.tap(6)
         eventually(lambda: values(game.get()) == [3, 2, 6])

@@ -53,7 +53,8 @@ def test_links_lead_somewhere():
     for source in PAGES:
         text = source.read_text(encoding="utf-8")
         for target, part in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", text):
-            assert (path := source.parent / (target or source.name)).exists(), target
+            path = source.parent / (target or source.name)
+            assert path.exists(), target
             headings = re.findall("^#+ (.*)", page(path), re.MULTILINE) if part else [""]
             assert part in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings], (
                 part

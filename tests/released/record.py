@@ -12,6 +12,7 @@ from onedie import __version__
 from tests.released.phones import record_phone
 from tests.support.api import SCORING_CASES, TWO, Api, Table, higher, lower, new_key, ok
 from tests.support.needs import ROOT
+from tests.support.pages import join, take
 from tests.support.servers import APP_KEY, Server, onedie
 
 folder = Path(__file__).with_name(__version__)
@@ -66,6 +67,9 @@ with (
     ok(group.to_player("forget", player="Finn"))
     seats = ok(reseated.call("GET", "/keys"))["seats"]
     games += [first, Table(api, reseated.id, {"host": reseated.host, "seats": seats})]
+    join(api, in_group, in_group.seats[0])
+    assert take(api, in_group, 0)["outcome"] == "written"
+    api.game(group=group.id).call("DELETE").raise_for_status()
     replaced = api.call("POST", f"/groups/{group.id}/key", key=group.key, once=new_key())
     group.key = ok(replaced, 201)["key"]
     groups = [

@@ -33,9 +33,10 @@ def rounded(stats):
 CURRENT = read(ROOT / "openapi/openapi.json")
 
 
-def assert_keys_open_the_latest_seats(api, game):
-    """Key n goes to whoever has seat n in the latest game, as a bearer's key and in a cookie."""
-    latest = Table(api, game.get("/series")["latest_id"], game.keys)
+def assert_keys_open_their_seats(api, game, release):
+    """Before release 2.0.0 a key was a seat's. It goes to that seat's person in the latest game."""
+    by_seat = release.name < "2"
+    latest = Table(api, game.get("/series")["latest_id"], game.keys) if by_seat else game
     cookie = f"onedie_{series_of(api, game)}"
     shown = ok(latest.call("GET", "/keys"))["seats"]
     for seat, key in enumerate(game.seats):
@@ -73,7 +74,7 @@ def test_its_database_opens_whole(release, tmp_path, database_url):
                 assert cut_to(replay["result"], result) == replay["result"]
                 assert ok(game.roll(6, key=APP_KEY), 201)["roll"]["guess"] == "higher"
         for held in contents["games"]:
-            assert_keys_open_the_latest_seats(api, Table(api, held["game"]["id"], held["keys"]))
+            assert_keys_open_their_seats(api, Table(api, held["game"]["id"], held["keys"]), release)
         for held in contents.get("groups", ()):
             group = Group(api, held["group"] | {"key": held["key"], "links": None})
             assert cut_to(held["group"], ok(group.call("PATCH", {}))) == held["group"]
@@ -83,8 +84,7 @@ def test_its_database_opens_whole(release, tmp_path, database_url):
 
 
 def test_the_api_has_only_grown_since_the_last_release():
-    found = breaks(read(RELEASES[-1] / "openapi.json"), CURRENT)
-    assert [each for each in found if not each.endswith("next.kind: lost a value")] == []
+    assert list(breaks(read(RELEASES[-1] / "openapi.json"), CURRENT)) == []
 
 
 def field(document, schema, name):

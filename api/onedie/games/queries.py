@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import AsyncIterator, Callable, Mapping
-from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
 from onedie.errors import InvalidRequest
@@ -76,14 +75,11 @@ async def log_of(
 
 
 async def game_at(games: GameService, game: StoredGame, version: int) -> StoredGame:
-    """The game's throws, version and time as they were at an earlier version.
-
-    It keeps today's names, since the earlier ones are private.
-    """
+    """The game's position, version and time as they were at an earlier version."""
     then = game._replace(edits=())
     async for entry in log_of(games, game, 0, min(version, game.version)):
         then = changes.apply(then, entry)
-    return then._replace(position=replace(then.position, setup=game.position.setup))
+    return then
 
 
 def read_cursor(form: re.Pattern[str], cursor: str) -> tuple[str, ...]:

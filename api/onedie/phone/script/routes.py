@@ -1,5 +1,6 @@
 """What the pages' scripts ask of the server. Every answer has an `outcome`."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from msgspec.json import encode
@@ -110,6 +111,8 @@ async def past_state(context: PageContext, id: str) -> Response:
     """The game now and at `version`, which is all that a tap of release 1.0.0 says of its place."""
     viewer, version = await viewer_of(context, id), context.number("version")
     past = await games.game_at(context.games, viewer.game, version if type(version) is int else 0)
+    # Former names are private.
+    past = past._replace(position=replace(past.position, setup=viewer.game.position.setup))
     return answer("found", **await viewer_state(context, viewer), past=game_state(past))
 
 
