@@ -196,7 +196,7 @@ function mended(game, start, stop, added, is_insertion) {
 }
 
 /** The throws as they were before the last edit. */
-export function unmended(/** @type {Game} */ { throws, edits }) {
+export function unmended(/** @type {Game} */ { throws, mends }) {
   const { start, removed, added } = mends[mends.length - 1];
   return [...throws.slice(0, start), ...removed, ...throws.slice(start + added)];
 }

@@ -31,8 +31,8 @@ export function decodeGame(sent) {
       source: words[source],
     }));
   const mends = sent.mends.map((/** @type {Json} */ edit) => ({
-    ...mend,
-    removed: decode(mend.removed),
+    ...edit,
+    removed: decode(edit.removed),
   }));
   return { ...sent, throws: decode(sent.throws), mends };
 }
