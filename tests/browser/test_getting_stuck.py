@@ -40,6 +40,7 @@ def test_an_offline_rematch_against_the_computer_says_so_before_it_starts(phone,
     game = api.game(players=["Åse", "Computer"], computer_seats=[1])
     game.end()
     phone.join(game).go_offline()
+    phone.sees("No connection")
     phone.tap("Rematch", "Start")
     phone.sees("The computer plays on the server")
     phone.page.get_by_label("Computer 2").uncheck()

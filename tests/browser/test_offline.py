@@ -120,13 +120,17 @@ def test_a_game_that_the_server_refuses_is_edited_on_the_phone(installed, wifi, 
     assert (game.names(), values(game.get())) == (["Strauß", "Cy"], [2, 3])
 
 
-def test_a_game_played_offline_bears_the_time_of_its_play_whatever_the_phones_clock(
+def test_a_game_played_offline_bears_the_time_of_its_last_throw_whatever_the_phones_clock(
     installed, wifi, api
 ):
     installed.context.clock.set_system_time("2040-01-01T12:00:00Z")
     start(installed, "runs")
-    installed.context.clock.set_system_time("2040-01-01T15:00:00Z")
+    installed.context.clock.set_system_time("2040-01-01T14:00:00Z")
+    installed.tap(*[1] * 10)
+    installed.has_on_screen(*[1] * 10)
+    installed.context.clock.set_system_time("2040-01-01T17:00:00Z")
     wifi.switch("up")
+    installed.shows(*[1] * 10)
     game = installed.game(api).get()
     age = datetime.fromisoformat(game["created_at"]) - datetime.fromisoformat(game["played_at"])
     assert age.total_seconds() == pytest.approx(3 * 3600, abs=60)

@@ -99,7 +99,8 @@ class Browser:
             webdriver.ActionChains(self.driver).pause(0.5).perform()
 
     def sees(self, text):
-        self.until(lambda: text in self.driver.execute_script("return document.body.innerText"))
+        # Firefox gives None for a script whose page is left meanwhile.
+        self.until(lambda: text in (self.run("document.body.innerText") or ""))
 
     def run(self, script):
         return self.driver.execute_script(f"return {script}")

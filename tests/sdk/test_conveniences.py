@@ -12,7 +12,7 @@ import pytest
 
 import onedie_sdk
 from onedie import __version__
-from onedie_sdk import AsyncClient, Client, inputs
+from onedie_sdk import AsyncClient, Client
 from tests.support.api import higher, new_key
 from tests.support.clients import done, each, following
 from tests.support.needs import require
@@ -183,7 +183,6 @@ def test_a_replys_values_pass_as_arguments(sqlite_server, sqlite_api, tmp_path):
     exec(PROGRAM, program)
     with Client(sqlite_server.url) as client:
         assert program["replay"](client, game.id, game.host) is False
-    assert (inputs.NewGame, inputs.NewRoll) == (inputs.GameInput, inputs.RollInput)
     require(find_spec("mypy"), "mypy, from the lint group,")
     (tmp_path / "app.py").write_text(PROGRAM)
     command = [sys.executable, "-m", "mypy", "--strict", "app.py"]

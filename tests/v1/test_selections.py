@@ -102,8 +102,8 @@ def recount(api, games):
             person["wins"] += is_contest and player["seat"] in game["winners"]
             person["points"] += player["score"]
             best = {"score": player["score"], "name": player["name"], "game_id": game["id"]}
-            finish = datetime.fromisoformat(game["finished_at"])
-            variant["records"].append(((-player["score"], finish, player["seat"]), best))
+            played = datetime.fromisoformat(game["played_at"])
+            variant["records"].append(((-player["score"], played, player["seat"]), best))
     thrown = Counter(r["value"] for game in games for r in game["rolls"] if r["source"] == "client")
     faces = [thrown[face] for face in range(1, 7)]
     return {

@@ -54,8 +54,8 @@ def test_an_edit_is_previewed_again_after_a_new_roll_and_refused_after_another_e
     assert "This is the new preview" in again.text
     assert phone.post(f"/play/{game.id}/rolls", data=hidden_fields(again)).status_code == 303
     with game.unchanged():
-        assert "mended since" in phone.post(f"/play/{game.id}/rolls", data=second).text
-        assert "mended since" in phone.get(f"/play/{game.id}/rolls/2/remove?version=0").text
+        assert "edited since" in phone.post(f"/play/{game.id}/rolls", data=second).text
+        assert "edited since" in phone.get(f"/play/{game.id}/rolls/2/remove?version=0").text
     assert values(game.get()) == [2, 3, 4, 5]
 
 

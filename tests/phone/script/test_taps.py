@@ -31,7 +31,7 @@ def test_a_guess_tap_needs_its_guess(phone):
 
 
 @pytest.mark.parametrize(
-    "mend",
+    "edit",
     [lambda game: game.correct(1, value=5), lambda game: game.rewrite([3, higher(4)])],
     ids=["another seat's correction", "a removal"],
 )
