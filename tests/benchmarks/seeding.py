@@ -9,9 +9,9 @@ from typing import NamedTuple
 from sqlalchemy import insert, select
 
 from onedie.rules import Play, check
-from onedie.storage import derived, rows
+from onedie.storage import Change, LogEntry, derived, rows
 from onedie.storage.database import Database
-from onedie.storage.tables import GAMES, RESULTS, SERIES, TAGS, WHOLE_GAME
+from onedie.storage.tables import GAMES, RESULTS, SERIES, TAGS, WHOLE_GAME, WRITES
 from tests.benchmarks.load import play
 from tests.support.api import Api, new_key, ok
 from tests.support.servers import APP_KEY, embedded
@@ -60,7 +60,7 @@ def seed(path, count):
 
 
 def seed_app(url, count, *, regulars=60, is_series=False):
-    """One app's finished games of Runs, without logs.
+    """One app's finished games of Runs, each with only its creation in its log.
 
     The `regulars` are spread evenly. They alone are in the group, and have the metadata channel:0
     and the player "Regular". With `is_series`, each game is a rematch of the one before.
@@ -77,8 +77,9 @@ def seed_app(url, count, *, regulars=60, is_series=False):
 
             def game(number):
                 id, at = ids[number], model.created_at - timedelta(minutes=number)
-                names = [f"Player {each}" for each in dice.sample(range(count // 2), 4)]
-                names[0] = "Regular" if number in chosen else names[0]
+                people = dice.sample(range(1, count // 2), 4)
+                people[0] = 0 if number in chosen else people[0]
+                names = [f"Player {each}" if each else "Regular" for each in people]
                 position = dice.choice(positions)
                 throws = tuple(throw._replace(author="app") for throw in position.throws)
                 return model._replace(
@@ -89,6 +90,7 @@ def seed_app(url, count, *, regulars=60, is_series=False):
                     updated_at=at,
                     finished_at=at,
                     given_time=at,
+                    stored_numbers=tuple(people),
                     position=type(position)(position.setup._replace(players=tuple(names)), throws),
                     metadata={"channel": "0" if number in chosen else str(1 + number % 500)},
                     group_id=group.id if number in chosen else None,
@@ -97,6 +99,7 @@ def seed_app(url, count, *, regulars=60, is_series=False):
             for start in range(0, count, 1000):
                 games = [game(number) for number in range(start, start + 1000)]
                 connection.execute(insert(GAMES), list(map(rows.new_game_row, games)))
+                connection.execute(insert(WRITES), list(map(_creation_row, games)))
                 firsts = [each for each in games if each.id == each.series_id]
                 if keys := [{"id": each.id, "key_hashes": each.key_sets} for each in firsts]:
                     connection.execute(insert(SERIES), keys)
@@ -107,3 +110,9 @@ def seed_app(url, count, *, regulars=60, is_series=False):
             with database.reader.connect() as connection:
                 connection.exec_driver_sql("VACUUM ANALYZE")
     return Seeded(group.id, group.key, ids[0], ids[-1], host)
+
+
+def _creation_row(game):
+    setup, numbers = game.position.setup, game.stored_numbers
+    change = Change("create", setup=setup, metadata=game.metadata, numbers=numbers)
+    return rows.entry_row(LogEntry(game.id, 0, game.created_at, "app", change))

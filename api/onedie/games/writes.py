@@ -23,7 +23,6 @@ from onedie.games.access.keys import ID, digest, random_id
 from onedie.games.play.die import with_computer_turns
 from onedie.games.service import GameService
 from onedie.storage import Batch, Change, LogEntry, Prefetch, StoredGame
-from onedie.storage.records import Phone
 
 T = TypeVar("T")
 
@@ -91,16 +90,16 @@ async def write(
         require_writable(game, caller)
         change = with_computer_turns(games.die, game, decide(game, caller), caller.author)
         if call.phone and caller.seat is None:
-            game = _with_free_people(game, caller.phone(call.phone))
+            game = _with_free_people(game, caller, call.phone)
         return record(batch, game, caller, change, receipt, call.made_at)
 
     return await transact(games, call, request, act)
 
 
-def _with_free_people(game: StoredGame, phone: Phone) -> StoredGame:
-    people = (p for seat, p in enumerate(game.people) if seat not in game.computer_seats)
-    free = {person.number: phone for person in people if not game.phone_of(person)}
-    return game.with_phones(free) if free else game
+def _with_free_people(game: StoredGame, caller: Caller, phone_id: str) -> StoredGame:
+    people = enumerate(game.people)
+    free = [p.number for seat, p in people if not (game.phone_of(p) or seat in game.computer_seats)]
+    return game.with_phones(dict.fromkeys(free, caller.phone(phone_id))) if free else game
 
 
 async def transact(

@@ -145,8 +145,10 @@ class StoredGame(NamedTuple):
     def phone_of(self, person: Person) -> str | None:
         """The id of the phone that logs this person, unless its key has been revoked."""
         id, key_set = self.phones.get(person.number, (None, ""))
-        is_valid = not key_set or any(each.host.startswith(key_set) for each in self.key_sets)
-        return id if is_valid else None
+        for each in self.key_sets:
+            if each.host.startswith(key_set):
+                return id
+        return None if key_set else id
 
     @property
     def stamp(self) -> str:
