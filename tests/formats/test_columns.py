@@ -154,3 +154,11 @@ def test_the_api_and_the_terminal_tell_what_was_passed_over(sqlite_api):
     assert printed == [f"onedie: Passed over line {line}: {text}" for line, text in told]
     many = ok(sqlite_api.post("/v1/rolls/parse", content="3 # a note\n" * 9000))
     assert (len(many["rolls"]), len(many["passed_over"])) == (9000, 100)
+
+
+@pytest.mark.parametrize("table", [TABLES[1], lines("{v}")])
+def test_a_file_has_at_most_twenty_footers(table):
+    footers = [f"Average {letter * 2},3\n" for letter in "abcdefghijklmnopqrstu"]
+    assert read(table + "".join(footers[:20])) == EIGHT
+    with pytest.raises(local.InputError):
+        local.read_rolls(table + "".join(footers))

@@ -7,6 +7,9 @@ from onedie.formats.records import ROLLS, WrittenRoll
 from onedie.formats.tokens import WORD, has_other_words
 from onedie.formats.vocabulary import COUNTED_WORDS, DIE_FACES, FIGURES, MONTH, TITLE_WORDS
 
+# Each footer is checked against all the rolls, so their number bounds the work.
+MAX_FOOTERS = 20
+
 # 3, 14 or ⚂
 NUMBER = re.compile(rf"[0-9]+|[{DIE_FACES}]")
 # 2026-12-24 or 5.6.2026

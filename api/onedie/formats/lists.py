@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from onedie.formats.cells import counts_up, fold
-from onedie.formats.frames import NUMBER, figure_in, is_footer, is_title
+from onedie.formats.frames import MAX_FOOTERS, NUMBER, figure_in, is_footer, is_title
 from onedie.formats.messages import unreadable
 from onedie.formats.records import Line, Reading
 from onedie.formats.tokens import WORD, has_other_words, rolls_in
@@ -92,7 +92,8 @@ def framed(raw_lines: list[str]) -> Framed:
     while count < len(lines) and (is_title(lines[count].text) or _is_unnamed(lines, count)):
         count += 1
     end = len(lines)
-    while end > count + 1 and has_other_words(last := lines[end - 1].text):
+    earliest = max(count + 1, end - MAX_FOOTERS)
+    while end > earliest and has_other_words(last := lines[end - 1].text):
         if not (figure_in(last) or is_title(last)):
             break
         end -= 1

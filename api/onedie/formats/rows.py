@@ -7,7 +7,7 @@ from itertools import pairwise
 from onedie.errors import UnreadableRolls
 from onedie.formats.cells import ROLL_CELL, fold, heading_of, is_roll, items_of
 from onedie.formats.columns import Columns, named_column
-from onedie.formats.frames import figure_in, is_footer, is_title
+from onedie.formats.frames import MAX_FOOTERS, figure_in, is_footer, is_title
 from onedie.formats.messages import UnreadableTable, unreadable
 from onedie.formats.records import ROLLS, Reading, Row, Table, WrittenRoll
 from onedie.formats.tokens import has_other_words
@@ -149,7 +149,7 @@ def _split_off_footers(rows: list[Row], names: list[str]) -> tuple[list[Row], li
     """The rows of rolls, and the last ones that may be footers. A label that repeats is a name."""
     labels, end = [_label_of(row, names) for row in rows], len(rows)
     seen = Counter(labels)
-    while end > 1 and seen[label := labels[end - 1]] == 1:
+    while end > max(1, len(rows) - MAX_FOOTERS) and seen[label := labels[end - 1]] == 1:
         is_alone = sum(map(bool, rows[end - 1].cells)) == 1 and not label.startswith(("#", "="))
         if not (figure_in(label) or (is_alone and has_other_words(label) and is_title(label))):
             break
