@@ -207,13 +207,13 @@ def _in_counted_order(rows: list[Row], columns: Columns, chosen: int, is_strict:
         if not all(re.fullmatch("[0-9]{1,9}", row.cell(i)) for row in rows):
             continue
         numbered = [(int(row.cell(i)), row) for row in rows]
-        if i in ordering and len(dict(numbered)) == len(rows):
+        if can_order := i in ordering and len(dict(numbered)) == len(rows):
             numbered.sort()
         # A counter may also stand still, or start again.
         gaps = [row for (a, _), (b, row) in pairwise(numbered) if b > 1 and b not in (a, a + 1)]
         is_counter = i in ordering or len(gaps) * 4 < len(rows)
         if gaps and is_strict and is_counter and columns.names[i] != "id":
             raise unreadable(gaps[0].line, "numbering")
-        if not gaps and i in ordering and len(dict(numbered)) == len(rows):
+        if can_order and not gaps:
             return [row for _, row in numbered]
     return rows

@@ -15,6 +15,8 @@ from datetime import datetime, time
 from typing import Any
 from zipfile import ZipFile
 
+# It stands for a formula that has no saved value.
+UNSAVED = "#UNSAVED!"
 MAX_MEMORY = 256 * 1024 * 1024
 # It ends the process even if its parent has been killed.
 MAX_PROCESSOR_SECONDS = 10
@@ -69,7 +71,7 @@ def _rows_of(sheet: Any, values: Any) -> Iterator[tuple[int, list[str]]]:
             if formula and _is_summary(formula, cell):
                 row, has_summary = [*row, formula], True
             elif formula and value.value is None and value.data_type == "n":
-                row.append("#UNSAVED!")
+                row.append(UNSAVED)
             else:
                 row.append(_as_text(value.value))
         while row and not row[-1]:

@@ -9,8 +9,6 @@ from onedie.rules.terms import Guess
 DIE_FACES = "⚀⚁⚂⚃⚄⚅"
 # What a spreadsheet writes where a formula failed. It stands for a roll, and is no comment.
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|I/T|NAME\?|NAVN\?|[A-Z/0]{3,8}!)")  # #DIV/0!
-# What sheets.py writes for a formula that has no saved value.
-UNSAVED = "#UNSAVED!"
 
 _HIGHER = "h hi high higher up over above høy høyt høyere hoyere hoeyere høgare høgre opp ↑ ⬆"
 _LOWER = "l lo low lower down under below lav lavt lavere lågare lægre ned ↓ ⬇"

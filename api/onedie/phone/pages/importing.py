@@ -47,7 +47,7 @@ async def read_written_rolls(context: PageContext) -> Response:
     typed = form_sent(context) if "variant" in context.sent else None
     column = "" if content else context.text("column") or context.text("column_before")
     # A column that was chosen may hold something else in another text.
-    if "column" not in context.sent and digest(text.partition("\n")[0]) != context.text("top"):
+    if "column" not in context.sent and _top_of(text) != context.text("top"):
         column = ""
     stated = context.text("stated")
     try:
@@ -100,9 +100,13 @@ async def read_written_rolls(context: PageContext) -> Response:
 
 
 def _choice(text: str, column: str) -> dict[str, object]:
-    """What the picker needs. The first line tells whether a later text is the same table."""
-    top = digest(text.partition("\n")[0])
-    return {"column": column, "top": top, "most_columns": MAX_COLUMNS_LISTED}
+    """Give what the picker of columns needs."""
+    return {"column": column, "top": _top_of(text), "most_columns": MAX_COLUMNS_LISTED}
+
+
+def _top_of(text: str) -> str:
+    """Hash the first line, which tells whether a later text is the same table."""
+    return digest(text.partition("\n")[0])
 
 
 def _with_reading(typed: Form, reading: Reading, stated_before: str) -> Form:
