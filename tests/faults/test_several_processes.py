@@ -8,8 +8,8 @@ import httpx
 import psutil
 import pytest
 
-from tests.support.api import Api, Table, all_at_once, new_key, ok
-from tests.support.servers import Server, eventually
+from tests.support.api import Api, Table, all_at_once, new_key, ok, refused
+from tests.support.servers import APP_KEY, Server, eventually
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +56,18 @@ def test_racing_creations_and_rematches_make_one_game(doors):
         replies = all_at_once(lambda game: game.rematch(), games[:6])
         assert sorted(reply.status_code for reply in replies) == [200] * 5 + [201]
         assert len({reply.json()["id"] for reply in replies}) == 1
+
+
+def test_a_key_stays_revoked_when_its_holder_issues_keys_meanwhile(doors):
+    for _ in range(30):
+        first = doors[0].finished_game(key=APP_KEY)
+        rematch = first.next_game().through(doors[1])
+        calls = [partial(first.call, "DELETE", "/keys", key=APP_KEY), rematch.issue_keys]
+        revoked, issued = all_at_once(lambda call: call(), calls)
+        assert revoked.status_code == 204
+        refused(rematch.roll(1), 401, "key_invalid")
+        if issued.is_success:
+            refused(rematch.roll(1, key=issued.json()["host"]), 401, "key_invalid")
 
 
 @pytest.mark.slow

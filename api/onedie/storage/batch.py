@@ -126,7 +126,10 @@ class Batch:
         """Lock the series' keys, and give the game with them as they are now."""
         if game.series_id not in self._key_sets:
             found = self._connection.scalar(_LOCK_KEYS, {"series": game.series_id})
-            return self.save_keys(game, [KeySet(*each) for each in found or game.key_sets])
+            # An empty list means that every key is revoked. Only a series that this batch has
+            # just created has no row yet.
+            key_sets = game.key_sets if found is None else [KeySet(*each) for each in found]
+            return self.save_keys(game, key_sets)
         return self._games[game.id]
 
     def entry_for(self, receipt: str | None) -> LogEntry | None:
