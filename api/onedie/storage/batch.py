@@ -22,6 +22,7 @@ from sqlalchemy import (
 from onedie.storage import derived, rows
 from onedie.storage.deletions import record_deletions
 from onedie.storage.groups import GroupTable
+from onedie.storage.locks import lock_series
 from onedie.storage.namings import Namings
 from onedie.storage.records import Creation, KeySet, LogEntry, Seating, StoredGame
 from onedie.storage.tables import (
@@ -35,9 +36,6 @@ from onedie.storage.tables import (
 )
 
 _WANTED: BindParameter[list[str]] = bindparam("wanted", expanding=True)
-# Locking in order of id keeps two servers from deadlocking.
-_LOCK_GAMES = GAMES_BY_ID.order_by(GAMES.c.id).with_for_update()
-_LOCK_KEYS = select(SERIES.c.key_hashes).where(SERIES.c.id == bindparam("series")).with_for_update()
 _FIND_BEFORE = select(GAMES.c.id).where(GAMES.c.rematch_id == bindparam("game"))
 _FIND_ENTRIES = select(WRITES).where(WRITES.c.receipt.in_(_WANTED))
 _FIND_CREATIONS = select(CREATIONS).where(CREATIONS.c.key_hash.in_(_WANTED))
@@ -62,12 +60,17 @@ _DELETE_RESULTS = delete(RESULTS).where(RESULTS.c.game_id == bindparam("game"))
 
 
 class Prefetch(NamedTuple):
-    """What a write will look up in its batch."""
+    """What a write will look up in its batch.
+
+    The series of these games, and the series and the group with these ids, are locked. A write
+    must change no others.
+    """
 
     game_ids: Sequence[str] = ()
     receipt: str | None = None
     creation: str | None = None
     group_id: str | None = None
+    series_ids: Sequence[str] = ()
 
 
 class Batch:
@@ -84,6 +87,7 @@ class Batch:
         self._entries: list[LogEntry] = []
         self.namings = Namings(connection, self._entries)
         self._earlier_seatings: dict[str, list[Seating]] = {}
+        # By series, the keys that this batch has saved.
         self._key_sets: dict[str, list[KeySet]] = {}
         self._deleted: set[str] = set()
         self._new_creations: list[Creation] = []
@@ -91,11 +95,12 @@ class Batch:
 
         receipts = [each.receipt for each in prefetch if each.receipt]
         creations = [each.creation for each in prefetch if each.creation]
-        if game_ids := {id for each in prefetch for id in each.game_ids}:
-            self._lock(game_ids)
+        game_ids = {id for each in prefetch for id in each.game_ids}
+        lock_series(connection, game_ids, {id for each in prefetch for id in each.series_ids})
+        self._load(game_ids)
         for group_id in sorted({each.group_id for each in prefetch if each.group_id}):
             self.groups.get(group_id, lock=True)
-        # Only once the games are locked are their receipts certain to be complete.
+        # Only once the series are locked are their receipts certain to be complete.
         if receipts:
             found = connection.execute(_FIND_ENTRIES, {"wanted": receipts}).all()
             self._receipts = {row.receipt: rows.entry_from_row(row) for row in found}
@@ -104,33 +109,25 @@ class Batch:
             self._creations = {row.key_hash: Creation(**row._mapping) for row in found}
 
     def game(self, game_id: str) -> StoredGame | None:
-        return None if game_id in self._deleted else self._games.get(game_id)
+        """Return a game that has been read already, as the writes so far have left it."""
+        game = self._games.get(game_id)
+        if game is None or game_id in self._deleted:
+            return None
+        if game.series_id in self._key_sets:
+            return game._replace(key_sets=self._key_sets[game.series_id])
+        return game
 
     def games(self, ids: Collection[str]) -> list[StoredGame]:
-        """Lock and give those of these games that exist, in the same order."""
-        if missing := [id for id in ids if id not in self._games]:
-            self._lock(missing)
+        """Return those of these games that exist, in the same order."""
+        self._load(ids)
         return [game for id in ids if (game := self.game(id))]
 
     def game_before(self, game_id: str) -> StoredGame | None:
-        """The game whose rematch this is, locked."""
-        # While this server waits for a lock, another may delete that game and relink the chain.
-        while found := set(self._connection.scalars(_FIND_BEFORE, {"game": game_id})):
-            if found <= self._games.keys():
-                break
-            self._lock(found - self._games.keys())
+        """Return the game whose rematch this is, if there is one."""
+        self._load(self._connection.scalars(_FIND_BEFORE, {"game": game_id}).all())
+        # An earlier write in this batch may have relinked the chain.
         known = self.games(list(self._games))
         return next((game for game in known if game.rematch_id == game_id), None)
-
-    def lock_keys(self, game: StoredGame) -> StoredGame:
-        """Lock the series' keys, and give the game with them as they are now."""
-        if game.series_id not in self._key_sets:
-            found = self._connection.scalar(_LOCK_KEYS, {"series": game.series_id})
-            # An empty list means that every key is revoked. Only a series that this batch has
-            # just created has no row yet.
-            key_sets = game.key_sets if found is None else [KeySet(*each) for each in found]
-            return self.save_keys(game, key_sets)
-        return self._games[game.id]
 
     def entry_for(self, receipt: str | None) -> LogEntry | None:
         return self._receipts.get(receipt)
@@ -149,12 +146,9 @@ class Batch:
                 self._receipts[entry.receipt] = entry
 
     def save_keys(self, game: StoredGame, key_sets: list[KeySet]) -> StoredGame:
-        """Give the series these keys, after `lock_keys`. Gives `game` with them."""
+        """Replace the keys of the game's series. Returns `game` with the new keys."""
         self._key_sets[game.series_id] = key_sets
-        for each in list(self._games.values()):
-            if each.series_id == game.series_id:
-                self._games[each.id] = each._replace(key_sets=key_sets)
-        return self._games[game.id]
+        return game._replace(key_sets=key_sets)
 
     def save_creation(self, creation: Creation) -> None:
         if expired := self._creations.get(creation.key_hash):
@@ -233,12 +227,10 @@ class Batch:
         if parameters:
             self._connection.execute(statement, parameters)
 
-    def _lock(self, game_ids: Collection[str]) -> None:
-        for row in self._connection.execute(_LOCK_GAMES, {"wanted": list(game_ids)}).all():
-            game = rows.game_from_row(row)
-            if game.series_id in self._key_sets:
-                game = game._replace(key_sets=self._key_sets[game.series_id])
-            self._read[row.id] = self._games[row.id] = game
+    def _load(self, game_ids: Collection[str]) -> None:
+        if missing := [id for id in game_ids if id not in self._games]:
+            for row in self._connection.execute(GAMES_BY_ID, {"wanted": missing}).all():
+                self._read[row.id] = self._games[row.id] = rows.game_from_row(row)
 
 
 def _seating(game: StoredGame) -> tuple[object, ...]:

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, delete, exists, func, select
 from onedie.storage.chains import close_chains
 from onedie.storage.database import SNAPSHOT_SECONDS, Database
 from onedie.storage.deletions import forget_deletions, record_deletions
+from onedie.storage.locks import lock_series
 from onedie.storage.migrate import require_current
 from onedie.storage.tables import GAMES, GROUPS, SERIES, WRITES
 
@@ -37,9 +38,11 @@ def count_idle(database: Database, since: datetime) -> Idle:
 
 def delete_idle_groups(database: Database, since: datetime) -> int:
     """Delete the groups in which nothing has been written since `since`. Gives how many."""
+    # Locked in order of id, as a server locks them.
+    idle = select(GROUPS.c.id).where(_is_idle_group(since)).order_by(GROUPS.c.id).with_for_update()
     with database.explaining("purge"):
         with database.writer.begin() as connection:
-            deleted = connection.execute(delete(GROUPS).where(_is_idle_group(since))).rowcount
+            deleted = connection.execute(delete(GROUPS).where(GROUPS.c.id.in_(idle))).rowcount
         database.empty_log(patience=SNAPSHOT_SECONDS)
     return deleted
 
@@ -67,6 +70,7 @@ def delete_idle(database: Database, since: datetime) -> int:
         for ids in _in_small_batches(sizes):
             started = time.monotonic()
             with database.writer.begin() as connection:
+                lock_series(connection, ids)
                 # Asked again, since someone may have taken a game up in the meantime.
                 statement = delete(GAMES).where(GAMES.c.id.in_(ids), is_idle)
                 gone = connection.execute(statement.returning(*columns)).all()

@@ -48,36 +48,37 @@ async def own_keys(games: GameService, call: WriteRequest) -> Issued:
 
 
 async def keys_to_show(games: GameService, game: StoredGame, host: str) -> Keys:
-    """The keys of the game's people, once their hashes are stored. That makes no new version.
+    """Return the keys of the game's people, once their hashes are stored.
 
-    Raises KeyInvalid if `host` has been revoked.
+    Storing them makes no new version. Raises KeyInvalid if `host` has been revoked.
     """
-    shown = key_set_of(host, game.people)
 
-    def with_shown(key_sets: list[KeySet]) -> list[KeySet]:
-        own = next((each for each in key_sets if each.host == shown.host), None)
-        if own is None:
-            raise KeyInvalid(
-                "These keys have been revoked. Issue new ones, with a new idempotency key."
-            )
-        if shown.seats.keys() <= own.seats.keys():
-            return key_sets
-        others = [entry for entry in own.seats.items() if entry[0] not in shown.seats]
-        seats = dict([*others, *shown.seats.items()][-MAX_SEAT_KEYS:])
-        return [own._replace(seats=seats) if each is own else each for each in key_sets]
+    def store(batch: Batch, found: Sequence[StoredGame]) -> StoredGame:
+        # Not `game`, which may still seat someone who has been forgotten since it was read.
+        locked = require_found(next(iter(found), None))
+        return batch.save_keys(locked, _with_seat_keys(locked, host))
 
-    def work(batch: Batch, found: Sequence[StoredGame]) -> None:
-        locked = batch.lock_keys(require_found(next(iter(found), None)))
-        batch.save_keys(locked, with_shown(locked.key_sets))
-
-    if with_shown(game.key_sets) is not game.key_sets:
-        await transact_many(games, [game.id], work)
+    if _with_seat_keys(game, host) != game.key_sets:
+        game = await transact_many(games, [game.id], store)
     return keys_for(host, game.people)
+
+
+def _with_seat_keys(game: StoredGame, host: str) -> list[KeySet]:
+    """Return the series' keys, with a key for each of the game's people in the set of `host`."""
+    shown = key_set_of(host, game.people)
+    own = next((each for each in game.key_sets if each.host == shown.host), None)
+    if own is None:
+        raise KeyInvalid(
+            "These keys have been revoked. Issue new ones, with a new idempotency key."
+        )
+    others = [entry for entry in own.seats.items() if entry[0] not in shown.seats]
+    seats = dict([*others, *shown.seats.items()][-MAX_SEAT_KEYS:])
+    return [own._replace(seats=seats) if each is own else each for each in game.key_sets]
 
 
 def move_keys(batch: Batch, game: StoredGame, numbers: Mapping[int, int]) -> StoredGame:
     """Give each of these people's keys to another number. Those given to FORGOTTEN end."""
-    game, moved = batch.lock_keys(game), []
+    [game], moved = batch.games([game.id]), []
     for host, seats in game.key_sets:
         owners = {key: numbers.get(number, number) for key, number in seats.items()}
         moved.append(KeySet(host, {key: n for key, n in owners.items() if n != FORGOTTEN}))
@@ -92,7 +93,7 @@ async def issue_keys(games: GameService, call: WriteRequest) -> Issued:
     secret = require_secret(call.idempotency_key)
 
     def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
-        game = _lock_keys(batch, game, caller, "issue keys")
+        _require_right_to_keys(caller, "issue keys")
         require_writable(game, caller)
         if len(game.key_sets) >= MAX_KEY_SETS:
             raise LimitReached(f"A series has at most {MAX_KEY_SETS} sets of keys. Revoke first.")
@@ -110,8 +111,8 @@ async def revoke_keys(games: GameService, call: WriteRequest) -> Written:
     """End every set of the series but the caller's own. Refuses a seat's or a group's key."""
 
     def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
-        game = _lock_keys(batch, game, caller, "revoke keys")
-        game = batch.save_keys(game, _own_set(game, caller))
+        _require_right_to_keys(caller, "revoke keys")
+        game = batch.save_keys(game, [caller.key_set] if caller.key_set else [])
         return record(batch, game, caller, Change("revoke_keys"), receipt)
 
     return await transact(games, call, {"action": "revoke_keys"}, act)
@@ -124,23 +125,15 @@ async def replace_keys(games: GameService, call: WriteRequest, host: str) -> Wri
     """
 
     def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
-        game = _lock_keys(batch, game, caller, "revoke keys")
+        _require_right_to_keys(caller, "revoke keys")
         game = batch.save_keys(game, [key_set_of(host, game.people)])
         return record(batch, game, caller, Change("revoke_keys"), receipt)
 
     return await transact(games, call, {"action": "replace_keys"}, act)
 
 
-def _lock_keys(batch: Batch, game: StoredGame, caller: Caller, action: str) -> StoredGame:
-    """Lock the series' keys, and give the game with them. Refuses whoever may not change them."""
+def _require_right_to_keys(caller: Caller, action: str) -> None:
+    """Raise Forbidden unless the caller has a host key or the app key."""
     caller.require_host(action)
     if caller.author == "host" and caller.key_set is None:
         raise Forbidden(f"A group's key cannot {action}. Use the game's host key.")
-    game = batch.lock_keys(game)
-    if caller.key_set and not _own_set(game, caller):
-        raise KeyInvalid("This key has just been revoked.")
-    return game
-
-
-def _own_set(game: StoredGame, caller: Caller) -> list[KeySet]:
-    return [each for each in game.key_sets if caller.key_set and each.host == caller.key_set.host]
