@@ -12,10 +12,16 @@ from alembic import command
 
 from onedie.storage.database import Database
 from onedie.storage.migrate import alembic_config
+from onedie.storage.tables import GROUPS
 from tests.benchmarks.seeding import seed
 from tests.support.api import Api, Table, cut_to, new_key, ok, refused
 from tests.support.pages import viewer
-from tests.support.schemas import back_to_first_schema, back_to_second_schema, back_to_third_schema
+from tests.support.schemas import (
+    back_to_first_schema,
+    back_to_fourth_schema,
+    back_to_second_schema,
+    back_to_third_schema,
+)
 from tests.support.servers import APP_KEY, Server, embedded, eventually
 
 FOLDER = Path(__file__).parent
@@ -143,6 +149,29 @@ def test_the_third_releases_people_are_matched_one_last_time(sqlite_url):
             for game in (first, without_bo, last)
         ]
         assert roles == [[2, 1, None], [1, None, None], [0, 1, None]]
+
+
+def stored_group(database_url, group):
+    with closing(Database(database_url)) as database, database.reader.connect() as connection:
+        return connection.execute(sa.select(GROUPS).where(GROUPS.c.id == group.id)).one()
+
+
+def test_a_group_that_was_closed_already_counts_from_its_last_change(sqlite_url):
+    with embedded(sqlite_url) as url, Api(url) as api:
+        closed, still_open = api.group(), api.group()
+        ok(closed.call("PATCH", {"open": False}))
+    back_to_fourth_schema(sqlite_url)
+    with embedded(sqlite_url) as url, Api(url) as closed.api:
+        upgraded = stored_group(sqlite_url, closed)
+        assert upgraded.closed_at == upgraded.updated_at
+        assert stored_group(sqlite_url, still_open).closed_at is None
+
+        ok(closed.call("PATCH", {"name": "8B", "open": False}))
+        assert stored_group(sqlite_url, closed).closed_at == upgraded.closed_at
+        ok(closed.call("PATCH", {"open": True}))
+        assert stored_group(sqlite_url, closed).closed_at is None
+        ok(closed.call("PATCH", {"open": False}))
+        assert stored_group(sqlite_url, closed).closed_at > upgraded.closed_at
 
 
 @pytest.mark.slow

@@ -29,4 +29,4 @@ def test_a_second_server_waits_says_so_and_is_alive_meanwhile(sqlite_url, tmp_pa
             first.rollback()
             with server, Api(server.url) as api:
                 assert game.through(api).get()["version"] == 0
-                assert "step 3 of 3" in server.log
+                assert "step 4 of 4" in server.log

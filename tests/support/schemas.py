@@ -2,7 +2,14 @@ from contextlib import closing
 
 from onedie.storage.database import Database
 
+_TO_FOURTH = (
+    "DROP INDEX ix_series_claimed",
+    "ALTER TABLE series DROP COLUMN claim",
+    "ALTER TABLE groups DROP COLUMN closed_at",
+    "UPDATE alembic_version SET version_num = '0004'",
+)
 _TO_THIRD = (
+    *_TO_FOURTH,
     "ALTER TABLE results DROP COLUMN number",
     "ALTER TABLE games DROP COLUMN version_floor",
     "DROP INDEX ix_games_app_played",
@@ -48,6 +55,11 @@ def back_to_second_schema(sqlite_url):
 def back_to_third_schema(sqlite_url):
     """The same for release 1.2.0."""
     _run(sqlite_url, *_TO_THIRD)
+
+
+def back_to_fourth_schema(sqlite_url):
+    """The same for release 2.0.0."""
+    _run(sqlite_url, *_TO_FOURTH)
 
 
 def _run(sqlite_url, *statements):

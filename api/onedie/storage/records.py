@@ -247,3 +247,5 @@ class StoredGroup(NamedTuple):
     is_open: bool = True
     # Names the request that last replaced its key, so that a repeat works with the old key.
     replacement_hash: str | None = None
+    # None while it is open.
+    closed_at: datetime | None = None

@@ -77,14 +77,22 @@ class GameRow(SQLModel, table=True):
     version_floor: int
 
 
+_IS_CLAIMED = text("claim IS NOT NULL")
+
+
 class SeriesRow(SQLModel, table=True):
     """What the games of a series share. It lasts as long as any of them."""
 
     __tablename__ = "series"
+    __table_args__ = (
+        Index("ix_series_claimed", "id", sqlite_where=_IS_CLAIMED, postgresql_where=_IS_CLAIMED),
+    )
 
     id: str = Field(primary_key=True)
     # A KeySet for each set of keys.
     key_hashes: list[Any] = Field(sa_type=JSON)
+    # A Claim as JSON, while the people of a long series are being changed.
+    claim: str | None
 
 
 class WriteRow(SQLModel, table=True):
@@ -134,6 +142,7 @@ class GroupRow(SQLModel, table=True):
     dice: str
     is_open: bool
     replacement_hash: str | None
+    closed_at: datetime | None = Field(sa_type=UtcTime)
 
 
 class TagRow(SQLModel, table=True):

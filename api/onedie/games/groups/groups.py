@@ -203,6 +203,8 @@ def require_open(group: StoredGroup) -> None:
 def _with_settings(group: StoredGroup, settings: GroupSettings) -> StoredGroup:
     given = {name: value for name, value in settings._asdict().items() if value is not None}
     group = group._replace(**given)
+    closed_at = None if group.is_open else group.closed_at or datetime.now(UTC)
+    group = group._replace(closed_at=closed_at)
     if not group.variant:
         return group._replace(variant=None)
     if settings.house_rules is None:
