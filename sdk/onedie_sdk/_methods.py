@@ -539,6 +539,9 @@ class Games:
     def series(self, id: str, *, key: str | None = None) -> models.Series:
         """Count the wins of this game's people over its whole chain of rematches, wherever
         they sat.
+
+        A person's wins are their own, also while the computer plays their seat. The
+        computer's wins are shown only for a player who has always been the computer.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/series", key=key)
         return self._sender.model(call, models.Series)
@@ -1976,6 +1979,9 @@ class AsyncGames:
     async def series(self, id: str, *, key: str | None = None) -> models.Series:
         """Count the wins of this game's people over its whole chain of rematches, wherever
         they sat.
+
+        A person's wins are their own, also while the computer plays their seat. The
+        computer's wins are shown only for a player who has always been the computer.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/series", key=key)
         return await self._sender.model(call, models.Series)

@@ -188,7 +188,8 @@ class Evening:
         for human, is_computer, has_won in (c for each in series.games for c in each.credits()):
             if not human.is_forgotten:
                 wins[human, is_computer] += has_won
-        seated = [wins[human, is_computer] for human, is_computer, _ in game.credits()]
+        has_played = {human for human, is_computer in wins if not is_computer}
+        seated = [wins.get((human, human not in has_played), 0) for human in game.seats]
         found = game.table.get("/series")
         assert (found["games"], found["latest_id"]) == (
             len(series.games),

@@ -124,6 +124,49 @@ def test_what_the_computer_wins_in_a_seat_is_not_the_persons(sqlite_url):
         assert taken_over.next_game(computer_seats=[]).wins() == {"Ann": 0, "Cy": 1}
 
 
+@pytest.fixture
+def rigged(sqlite_url):
+    """A server whose die always shows 1."""
+    with embedded(sqlite_url, dice=[1] * 40) as url, Api(url) as api:
+        yield api
+
+
+def no_match(api, **play):
+    return api.game("no_match", players=["Ann", "Bo"], house_rules={"rolls_per_player": 2}, **play)
+
+
+def won_by_the_computer(game):
+    """In No Match, Ann repeats each number and scores nothing, until the game is finished."""
+    while (now := game.get())["next"]:
+        ok(game.roll(now["rolls"][-1]["value"] if now["rolls"] else 2), 201)
+    assert now["winners"] == [1]
+    return game
+
+
+def test_a_person_keeps_their_own_wins_while_the_computer_has_their_seat(rigged):
+    second = no_match(rigged, rolls=[1, 1, 2, 2, 3]).next_game()
+    ok(second.rewrite([1, 2, 2, 3, 3]))
+    third = second.next_game(computer_seats=[1])
+    assert third.wins() == {"Ann": 0, "Bo": 2}
+    assert won_by_the_computer(third).wins() == {"Ann": 0, "Bo": 2}
+
+
+def test_a_player_who_has_always_been_the_computer_has_its_wins(rigged):
+    first = won_by_the_computer(no_match(rigged, computer_seats=[1]))
+    assert won_by_the_computer(first.next_game()).wins() == {"Ann": 0, "Bo": 2}
+    handed_over_at_once = no_match(rigged, rolls=[2])
+    ok(handed_over_at_once.update(computer_seats=[1]))
+    assert won_by_the_computer(handed_over_at_once).wins() == {"Ann": 0, "Bo": 1}
+
+
+def test_a_person_who_has_finished_no_game_does_not_get_the_computers_wins(rigged):
+    left_midway, stopped = no_match(rigged, rolls=[2, 2, 3]), no_match(rigged, rolls=[2, 2, 3])
+    ok(left_midway.update(computer_seats=[1]))
+    ok(stopped.end())
+    for game in (left_midway, stopped.next_game(computer_seats=[1])):
+        assert won_by_the_computer(game).wins() == {"Ann": 0, "Bo": 0}
+
+
 def test_a_seat_key_follows_its_person_and_ends_when_they_are_forgotten(api):
     group, rules = api.group(), {"rolls_per_player": 2}
     first = api.game("match", players=["Ann", "Bo", "Cy"], house_rules=rules, group=group.id)

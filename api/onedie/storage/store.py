@@ -11,6 +11,7 @@ from onedie.concurrency import KeyedLock
 from onedie.errors import Unavailable
 from onedie.storage import rows, series
 from onedie.storage.boards import BoardChanges, BoardState, board_changes
+from onedie.storage.computer_players import always_computer
 from onedie.storage.database import PATIENCE_SECONDS, READERS, SEARCHERS, SNAPSHOT_SECONDS, Database
 from onedie.storage.deletions import by_deletion, horizon_of
 from onedie.storage.groups import GroupTable
@@ -210,6 +211,13 @@ class Store:
         return await self._search(
             Selection(series_ids=(game.series_id,)),
             lambda connection: series.standing(connection, game.series_id, present, without),
+        )
+
+    async def always_computer(self, series_id: str, numbers: Collection[int]) -> set[int]:
+        """Return those of the series' players whose seat has always been the computer's."""
+        return await self._search(
+            Selection(series_ids=(series_id,)),
+            lambda connection: always_computer(connection, series_id, numbers),
         )
 
     async def seatings(self, series_id: str) -> list[series.Seated]:

@@ -74,9 +74,13 @@ async def get_the_sheet(request: Request, id: GameId) -> Response:
     Operation(id="games.series", reply=replies.Series, key="reading", refuses=OF_A_GAME),
 )
 async def get_the_series(request: Request, id: GameId) -> Response:
-    """Count the wins of this game's people over its whole chain of rematches, wherever they sat."""
+    """Count the wins of this game's people over its whole chain of rematches, wherever they sat.
+
+    A person's wins are their own, also while the computer plays their seat. The computer's wins
+    are shown only for a player who has always been the computer.
+    """
     game = await games.get(games_of(request), id)
-    standing = await games.standing(games_of(request), game)
+    standing = await games.players_standing(games_of(request), game)
     latest_id = await games.latest_id(games_of(request), game)
     return reply(serializers.series(game, standing, latest_id), headers=_FRESH)
 

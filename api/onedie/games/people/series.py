@@ -1,5 +1,6 @@
 """A series as its players see it: its latest games, and who has won how many."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from onedie.games.service import GameService
@@ -19,7 +20,10 @@ class Ledger(NamedTuple):
 
 
 async def standing(games: GameService, game: StoredGame) -> Standing:
-    """Count the wins in the game's series, first for its seats and then for everyone else."""
+    """Count the wins in the game's series, first for its seats and then for everyone else.
+
+    What the computer has won in a person's seat is an entry of its own, which the pages label.
+    """
     count, wins = await games.store.standing(game)
     others = {(each.person.number, each.is_computer): each for each in wins}
     seats = []
@@ -29,6 +33,27 @@ async def standing(games: GameService, game: StoredGame) -> Standing:
         seats.append(Wins(person, is_computer, found.wins if found else 0))
     rest = sorted(others.values(), key=lambda each: (-each.wins, each.person.number))
     return Standing(count, seats + rest)
+
+
+async def players_standing(games: GameService, game: StoredGame) -> Standing:
+    """Count the wins in the game's series, with one entry for each of its seats and no others.
+
+    A person has their own wins, also while the computer plays their seat. Only a player who has
+    always been the computer has the computer's.
+    """
+    count, wins = await games.store.standing(game)
+    own = Counter({each.person.number: each.wins for each in wins if not each.is_computer})
+    by_computer = Counter({each.person.number: each.wins for each in wins if each.is_computer})
+    in_computer_seats = [game.people[seat].number for seat in game.computer_seats]
+    computers: set[int] = set()
+    if winners := [number for number in in_computer_seats if by_computer[number]]:
+        computers = await games.store.always_computer(game.series_id, winners)
+    seats = []
+    for person in game.people:
+        is_computer = person.number in computers
+        total = own[person.number] + (by_computer[person.number] if is_computer else 0)
+        seats.append(Wins(person, is_computer, total))
+    return Standing(count, seats)
 
 
 async def recent_games(games: GameService, game: StoredGame) -> list[StoredGame]:
