@@ -9,9 +9,13 @@ from sqlalchemy import event
 
 from onedie import games
 from onedie.errors import GameFinished, Unavailable
-from onedie.rules import Play
+from onedie.games.access.callers import Caller
+from onedie.games.people import players
+from onedie.games.play.creation import save_new
+from onedie.games.writes import record
+from onedie.rules import Play, Position
 from onedie.settings import Settings
-from onedie.storage import Prefetch, writer
+from onedie.storage import Change, Prefetch, writer
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
 from onedie.storage.tables import METADATA
@@ -24,7 +28,7 @@ def with_games(database_url, scenario):
         migrate(database)
 
     async def run():
-        service = games.GameService(Settings(database_url=database_url))
+        service = games.GameService(Settings(database_url=database_url, app_keys=f"t:{APP_KEY}"))
         try:
             await scenario(service)
         finally:
@@ -73,6 +77,23 @@ def test_waiting_writes_share_a_commit_and_fail_alone(database_url):
         outcomes = await asyncio.gather(undos[0], fault, undos[1], return_exceptions=True)
         assert isinstance(outcomes[1], ZeroDivisionError)
         assert len((await games.get(service, game.id)).position.throws) == 8
+
+    with_games(database_url, scenario)
+
+
+def test_a_game_that_is_made_and_renamed_in_one_commit_is_found_by_its_former_name(database_url):
+    async def scenario(service):
+        game, _, _ = await games.create(service, Play(variant="runs"), key=APP_KEY)
+        position = Position(game.position.setup._replace(players=("Former",)))
+        rematch = game._replace(id="0" * 32, position=position)
+
+        def make_and_rename(batch):
+            save_new(batch, rematch, "app")
+            record(batch, rematch, Caller("app"), Change("update", players=("Now",)))
+
+        await service.store.write(Prefetch([game.id]), make_and_rename)
+        forgotten = await players.forget(service, APP_KEY, players.Who("Former"))
+        assert forgotten.games == 1
 
     with_games(database_url, scenario)
 

@@ -1,27 +1,31 @@
 """What the operator may do to anybody's games and groups, with no key."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from onedie.games.access.callers import Caller
 from onedie.games.access.keys import random_id
-from onedie.games.chunks import in_chunks
 from onedie.games.groups import groups
 from onedie.games.play.deleting import remove
 from onedie.games.service import GameService
-from onedie.games.writes import transact_many
-from onedie.storage import Batch, Prefetch, StoredGame
+from onedie.games.writes import commit
+from onedie.storage import Batch, Prefetch
+
+# Few enough that a running server's writes wait only briefly.
+_DELETIONS_IN_A_COMMIT = 10
 
 
 async def delete_games(games: GameService, ids: Sequence[str]) -> None:
     """Delete those of these games that exist, as their hosts could."""
 
-    def work(batch: Batch, some: Sequence[StoredGame]) -> None:
-        # Each is read again, since deleting its rematch has changed it.
-        for id in [game.id for game in some]:
-            remove(batch, batch.games([id])[0], Caller("host"))
+    def delete_each(some: Sequence[str], batch: Batch) -> None:
+        for id in some:
+            if game := batch.game(id):
+                remove(batch, game, Caller("host"))
 
-    for part in in_chunks(list(dict.fromkeys(ids))):
-        await transact_many(games, part, work)
+    for start in range(0, len(ids), _DELETIONS_IN_A_COMMIT):
+        some = ids[start : start + _DELETIONS_IN_A_COMMIT]
+        await commit(games, Prefetch(some), partial(delete_each, some))
 
 
 async def delete_group(games: GameService, group_id: str) -> None:

@@ -1,10 +1,10 @@
 """How games are changed: keys, replay, `expected_version`, limits, commit and feed.
 
-A request about one game goes through `transact`, and work on many games through `transact_many`.
+A request about one game goes through `transact`, and any other work on games through `commit`.
 """
 
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple, TypeVar
 
@@ -124,8 +124,8 @@ async def transact(
             fingerprint({**request, "expected_version": call.expected_version}),
         )
 
-    def work(batch: Batch, found: Sequence[StoredGame]) -> T | Written:
-        game = require_found(next(iter(found), None))
+    def work(batch: Batch) -> T | Written:
+        game = require_found(batch.game(call.game_id))
         caller = identify(game, credentials)
         if earlier := batch.entry_for(receipt.id):
             if not call.skip_fingerprint_check:
@@ -137,22 +137,22 @@ async def transact(
                 raise VersionConflict(expected=call.expected_version or 0, version=game.version)
         return act(batch, game, caller, receipt)
 
-    return await transact_many(games, [require_valid_id(call.game_id)], work, receipt.id)
+    return await commit(games, Prefetch([require_valid_id(call.game_id)], receipt.id), work)
 
 
-async def transact_many(
-    games: GameService,
-    ids: Sequence[str],
-    work: Callable[[Batch, Sequence[StoredGame]], T],
-    receipt: str | None = None,
-) -> T:
-    """Run `work` in one transaction on those of the games that exist, and tell their watchers."""
+async def commit(games: GameService, prefetch: Prefetch, work: Callable[[Batch], T]) -> T:
+    """Run `work` in one transaction, and then tell the watchers of the games that it wrote.
 
-    def run(batch: Batch) -> tuple[T, list[StoredGame | None]]:
-        return work(batch, batch.games(ids)), [batch.game(id) for id in ids]
+    `work` must raise any error before it saves, and may be run again in a new transaction.
+    """
 
-    outcome, left = await games.store.write(Prefetch(ids, receipt), run)
-    for id, game in zip(ids, left, strict=True):
+    def run(batch: Batch) -> tuple[T, dict[str, StoredGame | None]]:
+        start = len(batch.written_ids)
+        outcome = work(batch)
+        return outcome, {id: batch.game(id) for id in batch.written_ids[start:]}
+
+    outcome, written = await games.store.write(prefetch, run)
+    for id, game in written.items():
         games.feed.publish(id, game)
     return outcome
 

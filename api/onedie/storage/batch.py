@@ -24,7 +24,7 @@ from onedie.storage.deletions import record_deletions
 from onedie.storage.groups import GroupTable
 from onedie.storage.locks import lock_series
 from onedie.storage.namings import Namings
-from onedie.storage.records import Creation, KeySet, LogEntry, Seating, StoredGame
+from onedie.storage.records import Creation, KeySet, LogEntry, Seating, StoredGame, seatings_in
 from onedie.storage.tables import (
     CREATIONS,
     GAMES,
@@ -89,6 +89,8 @@ class Batch:
         self._earlier_seatings: dict[str, list[Seating]] = {}
         # By series, the keys that this batch has saved.
         self._key_sets: dict[str, list[KeySet]] = {}
+        # The id of each game that has been saved or deleted, in the order of the writes.
+        self.written_ids: list[str] = []
         self._deleted: set[str] = set()
         self._new_creations: list[Creation] = []
         self._expired: list[Creation] = []
@@ -140,6 +142,7 @@ class Batch:
         if (old := self._games.get(game.id)) and _seating(old) != _seating(game):
             self._earlier_seatings.setdefault(game.id, []).append(old.people)
         self._games[game.id] = game
+        self.written_ids.append(game.id)
         if entry:
             self._entries.append(entry)
             if entry.receipt:
@@ -158,6 +161,7 @@ class Batch:
 
     def delete(self, game_id: str) -> None:
         self._deleted.add(game_id)
+        self.written_ids.append(game_id)
 
     @property
     def has_erased(self) -> bool:
@@ -169,8 +173,6 @@ class Batch:
         changed = [
             (old, new) for id, old in self._read.items() if (new := self._games[id]) is not old
         ]
-        # First, since it reads the logs without this batch's entries.
-        self._flush_tags(changed)
         self._run(_INSERT_GAME, [rows.new_game_row(game) for game in added])
         self._run(
             _UPDATE_GAME, [{"game_id": new.id, **rows.changing_columns(new)} for _, new in changed]
@@ -194,31 +196,40 @@ class Batch:
             _DELETE_CREATION, [{"hash": c.key_hash, "game": c.game_id} for c in self._expired]
         )
         self._run(_INSERT_CREATION, [creation._asdict() for creation in self._new_creations])
-        self._flush_derived(added, changed)
+        self._flush_tags(added, changed)
+        self._flush_results(added, changed)
         self._run(_DELETE_GAME, [{"game": id} for id in self._deleted])
         self._run(_DELETE_SERIES, [{"series": self._games[id].series_id} for id in self._deleted])
         record_deletions(self._connection, [self._games[id] for id in self._deleted])
 
-    def _flush_tags(self, changed: list[tuple[StoredGame, StoredGame]]) -> None:
-        """Update the changed games' tags. Only an erasure reads a game's log, which may be long."""
-        erased = self.games(self.namings.erased_games)
-        added = [row for g in erased for row in derived.tag_rows(g, self.namings.of(g.id))]
-        replaced = []
-        for old, new in changed:
-            earlier = self._earlier_seatings.get(new.id, ())
-            if (earlier or new.metadata != old.metadata) and new not in erased:
-                tags = derived.tags_in(new, earlier)
-                replaced += derived.rows_of_tags(new, tags | derived.tags_in(old))
-                added += derived.rows_of_tags(new, tags)
-        self._run(_DELETE_TAGS, [{"game": game.id} for game in erased])
-        self._run(_DELETE_TAG, replaced)
-        self._run(_INSERT_TAG, added)
-
-    def _flush_derived(
+    def _flush_tags(
         self, added: list[StoredGame], changed: list[tuple[StoredGame, StoredGame]]
     ) -> None:
-        """Store new games' tags and finished games' results. An ordinary roll writes none."""
-        self._run(_INSERT_TAG, [row for game in added for row in derived.tag_rows(game)])
+        """Bring the games' tags up to date. Only an erasure needs a game's history for that."""
+        erased = self.namings.erased_games
+
+        def tags_of(game: StoredGame) -> set[str]:
+            if game.id in erased:
+                return derived.tags_in(game, seatings_in(self.namings.of(game.id)))
+            return derived.tags_in(game, self._earlier_seatings.get(game.id, ()))
+
+        old_rows = []
+        new_rows = [row for game in added for row in derived.rows_of_tags(game, tags_of(game))]
+        for old, new in changed:
+            if new.id in erased:
+                new_rows += derived.rows_of_tags(new, tags_of(new))
+            elif new.id in self._earlier_seatings or new.metadata != old.metadata:
+                tags = tags_of(new)
+                old_rows += derived.rows_of_tags(new, tags | derived.tags_in(old))
+                new_rows += derived.rows_of_tags(new, tags)
+        self._run(_DELETE_TAGS, [{"game": id} for id in erased])
+        self._run(_DELETE_TAG, old_rows)
+        self._run(_INSERT_TAG, new_rows)
+
+    def _flush_results(
+        self, added: list[StoredGame], changed: list[tuple[StoredGame, StoredGame]]
+    ) -> None:
+        """Store the results of finished games. An ordinary roll writes none."""
         self._run(_DELETE_RESULTS, [{"game": old.id} for old, _ in changed if old.finished_at])
         finished = [game for game in (*added, *(new for _, new in changed)) if game.finished_at]
         self._run(_INSERT_RESULT, [row for game in finished for row in derived.result_rows(game)])

@@ -1,5 +1,6 @@
 """The log entries that hold names, ids or metadata, as one batch reads and erases them."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, Text, bindparam, cast, or_, select, update
@@ -24,6 +25,9 @@ class Namings:
         self._connection = connection
         # The batch's own list, which it has not stored yet.
         self._new = new_entries
+        # The first `_new_sorted` of them, by game.
+        self._new_by_game: dict[str, list[LogEntry]] = defaultdict(list)
+        self._new_sorted = 0
         self._stored: dict[str, list[LogEntry]] = {}
         self._erased: dict[tuple[str, int], Change] = {}
 
@@ -42,10 +46,12 @@ class Namings:
     def of(self, game_id: str) -> list[LogEntry]:
         """The game's entries as the batch has left them so far, oldest first."""
         self.load([game_id])
-        new = [entry for entry in self._new if entry.game_id == game_id]
+        for entry in self._new[self._new_sorted :]:
+            self._new_by_game[entry.game_id].append(entry)
+        self._new_sorted = len(self._new)
         return [
             entry._replace(change=self._erased.get((game_id, entry.version), entry.change))
-            for entry in (*self._stored[game_id], *new)
+            for entry in (*self._stored[game_id], *self._new_by_game[game_id])
         ]
 
     def overwrite(self, game_id: str, changes: Sequence[Change]) -> None:

@@ -1,6 +1,6 @@
 """A series' sets of keys: handing out seats, issuing more sets, and revoking them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from onedie.errors import Forbidden, KeyInvalid, LimitReached
@@ -12,14 +12,14 @@ from onedie.games.writes import (
     Receipt,
     WriteRequest,
     Written,
+    commit,
     record,
     require_found,
     require_secret,
     require_writable,
     transact,
-    transact_many,
 )
-from onedie.storage import Batch, Change, StoredGame
+from onedie.storage import Batch, Change, Prefetch, StoredGame
 from onedie.storage.records import FORGOTTEN, KeySet
 
 # Every write reads its series' keys, so a set keeps those of the people that it last showed.
@@ -53,13 +53,13 @@ async def keys_to_show(games: GameService, game: StoredGame, host: str) -> Keys:
     Storing them makes no new version. Raises KeyInvalid if `host` has been revoked.
     """
 
-    def store(batch: Batch, found: Sequence[StoredGame]) -> StoredGame:
+    def store(batch: Batch) -> StoredGame:
         # Not `game`, which may still seat someone who has been forgotten since it was read.
-        locked = require_found(next(iter(found), None))
+        locked = require_found(batch.game(game.id))
         return batch.save_keys(locked, _with_seat_keys(locked, host))
 
     if _with_seat_keys(game, host) != game.key_sets:
-        game = await transact_many(games, [game.id], store)
+        game = await commit(games, Prefetch([game.id]), store)
     return keys_for(host, game.people)
 
 

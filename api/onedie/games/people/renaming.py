@@ -9,9 +9,9 @@ from onedie.games.access.key_sets import move_keys
 from onedie.games.chunks import in_chunks
 from onedie.games.people.seats import change_of_people
 from onedie.games.service import GameService
-from onedie.games.writes import record, transact_many
+from onedie.games.writes import commit, record
 from onedie.rules.names import MAX_NAME_LENGTH, likeness
-from onedie.storage import Batch, Change, StoredGame
+from onedie.storage import Batch, Change, Prefetch, StoredGame
 from onedie.storage.records import Person, Seating, seatings_in
 
 
@@ -57,7 +57,8 @@ class Renaming(ABC):
         It looks again until it finds no new game, since a rematch may copy a name meanwhile.
         """
 
-        def work(batch: Batch, some: Sequence[StoredGame]) -> int:
+        def work(batch: Batch) -> int:
+            some = batch.games(chunk)
             batch.namings.load([game.id for game in some if self.erases])
             return sum(self.apply(batch, game) for game in some)
 
@@ -66,7 +67,7 @@ class Renaming(ABC):
         while ids := [id for id in await self.find() if id not in seen]:
             seen.update(ids)
             for chunk in in_chunks(ids):
-                changed += await transact_many(self.games, chunk, work)
+                changed += await commit(self.games, Prefetch(chunk), work)
         return changed
 
     def apply(self, batch: Batch, game: StoredGame) -> bool:
