@@ -159,11 +159,15 @@ async def commit(games: GameService, prefetch: Prefetch, work: Callable[[Batch],
 
 def require_writable(game: StoredGame, caller: Caller) -> None:
     """Raises LimitReached if the game has had too many writes since its start or its restore."""
-    writes = game.version - game.version_floor
+    require_writes_left(game.writes)
+    if caller.seat is not None and game.writes >= MAX_SEAT_WRITES:
+        raise LimitReached(f"Seat keys stop at {MAX_SEAT_WRITES:,} writes. Use the host key.")
+
+
+def require_writes_left(writes: int) -> None:
+    """Raise LimitReached if a game that has had this many writes can take no more."""
     if writes >= MAX_WRITES:
         raise LimitReached(f"This game has had all its {MAX_WRITES:,} writes. Start a new one.")
-    if caller.seat is not None and writes >= MAX_SEAT_WRITES:
-        raise LimitReached(f"Seat keys stop at {MAX_SEAT_WRITES:,} writes. Use the host key.")
 
 
 def record(

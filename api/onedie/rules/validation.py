@@ -80,11 +80,16 @@ def settings_that_apply(house_rules: HouseRules, variant: str) -> dict[str, Any]
     }
 
 
-def _setup_mistakes(setup: Setup) -> Iterator[Mistake]:
-    variant, seats = VARIANTS[setup.variant], len(setup.players)
-    for seat in _repeats([likeness(name) for name in setup.players]):
+def name_mistakes(names: Sequence[str]) -> Iterator[Mistake]:
+    """Yield a mistake for each name that an earlier seat has too."""
+    for seat in _repeats([likeness(name) for name in names]):
         detail = "Another player has this name, apart from case or invisible characters. Change it."
         yield Mistake(f"/players/{seat}", detail, "name_taken")
+
+
+def _setup_mistakes(setup: Setup) -> Iterator[Mistake]:
+    variant, seats = VARIANTS[setup.variant], len(setup.players)
+    yield from name_mistakes(setup.players)
 
     if not variant.needs_targets:
         if setup.targets:

@@ -130,6 +130,11 @@ class StoredGame(NamedTuple):
         return seating_of(self.position.setup.players, self.stored_player_ids, self.stored_numbers)
 
     @property
+    def writes(self) -> int:
+        """How many writes it has had since its creation or its restore."""
+        return self.version - self.version_floor
+
+    @property
     def played_at(self) -> datetime:
         return self.given_time or self.created_at
 

@@ -1,6 +1,7 @@
 """What is read about a whole series: who has sat where, and what they have won."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, case, func, select
@@ -20,6 +21,26 @@ class Seated(NamedTuple):
     game_id: str
     series_id: str
     people: Seating
+
+
+class PastSeating(NamedTuple):
+    """Who sat where after one entry in a game's history."""
+
+    at: datetime
+    people: Seating
+
+
+class SeriesGame(NamedTuple):
+    """One game of a series, with only what a change to its people needs."""
+
+    id: str
+    created_at: datetime
+    people: Seating
+    # As StoredGame's.
+    writes: int = 0
+    # These two are empty unless they were asked for.
+    metadata: Mapping[str, str] = {}
+    history: Sequence[PastSeating] = ()
 
 
 class Standing(NamedTuple):

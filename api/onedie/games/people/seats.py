@@ -52,7 +52,8 @@ async def add_player(
         targets = (*(old.targets or ()), target) if target else old.targets
         new = old._replace(players=(*old.players, name), targets=targets)
         try:
-            ids = check_player_ids((*game.player_ids, player_id), check_setup(new))
+            check_setup(new)
+            ids = check_player_ids((*game.player_ids, player_id), len(new.players))
         except InvalidRequest as error:
             raise InvalidRequest(map(_of_one_player, error.mistakes)) from None
         seated = [person.number for person in game.people]
@@ -105,10 +106,10 @@ def _of_one_player(mistake: Mistake) -> Mistake:
     return mistake._replace(pointer=_FIELDS_OF_ONE[mistake.pointer.split("/")[1]])
 
 
-def check_player_ids(ids: Sequence[str | None], setup: Setup) -> tuple[str | None, ...]:
-    """Gives the ids back. Raises InvalidRequest unless each seat has null or one of its own."""
-    if len(ids) != len(setup.players):
-        detail = f"Give an id or null for each player, {len(setup.players)} in all."
+def check_player_ids(ids: Sequence[str | None], seats: int) -> tuple[str | None, ...]:
+    """Return the ids. Raises InvalidRequest unless each seat has null or one of its own."""
+    if len(ids) != seats:
+        detail = f"Give an id or null for each player, {seats} in all."
         raise InvalidRequest.at("/player_ids", detail)
     for seat, id in enumerate(ids):
         if id is not None and id in ids[:seat]:

@@ -109,7 +109,7 @@ def _check(game: StoredGame, caller: Caller, wanted: Update) -> None:
     new = check_setup(old._replace(players=names, targets=targets or old.targets))
     if new.targets != old.targets:
         require_editable(game)
-    check_player_ids(wanted.player_ids or game.player_ids, new)
+    check_player_ids(wanted.player_ids or game.player_ids, len(names))
     check_computer_seats(wanted.computer_seats or (), new)
 
 

@@ -63,7 +63,7 @@ async def create(
         )
     author: Author = "app" if app else "host"
     position = replace(position, throws=tuple(t._replace(author=author) for t in position.throws))
-    ids = ids_to_store(check_player_ids(player_ids, position.setup)) if player_ids else ()
+    ids = ids_to_store(check_player_ids(player_ids, len(play.players))) if player_ids else ()
     computers = check_computer_seats(computer_seats or (), position.setup)
     people = seating_of(position.setup.players, ids, ())
     key_hash = idempotency_key and digest(f"creation\n{app or ''}\n{idempotency_key}")

@@ -92,7 +92,7 @@ def next_game(old: StoredGame, wanted: Rematch, roster: Roster) -> StoredGame:
     """The game that would follow, not yet stored. Refuses a set-up that breaks the rules."""
     names = tuple(wanted.players or old.position.setup.players)
     ids = wanted.player_ids or [None] * len(names)
-    check_player_ids(ids, old.position.setup._replace(players=names))
+    check_player_ids(ids, len(names))
     known = recognised(list(zip(ids, names, strict=True)), old.people, roster)
     # A placeholder that is carried on is still nobody.
     nobody = {person[1:]: person for person in old.people if person.number == FORGOTTEN}

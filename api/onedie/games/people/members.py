@@ -1,0 +1,213 @@
+"""Follows each person of a series through its games and their histories.
+
+A game stores the number of each of its people, so its own seats are certain. A history is not,
+because merges and migrations renumber games without rewriting their histories.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from itertools import count
+from typing import NamedTuple
+
+from onedie.rules.names import loose_likeness
+from onedie.storage.records import FORGOTTEN, Person, Seating
+from onedie.storage.series import SeriesGame
+
+_STILL = datetime.max.replace(tzinfo=UTC)
+
+
+class LastSeen(NamedTuple):
+    """When someone last went by an id and a name. A later one compares as greater."""
+
+    # When a write changed them. It is the end of time if a game still has them.
+    until: datetime
+    # The game's place in its series, which breaks ties.
+    game: int
+
+
+@dataclass(eq=False)
+class Member:
+    """One person of a series, with every id and name that they have had in it."""
+
+    # Someone who is left only in a history gets a negative number, which no game has.
+    number: int
+    # Each different way in which the games seat them now, as an ordered set. The latest is last.
+    seats: dict[Person, None] = field(default_factory=dict)
+    # Each different way in which a game or a history has them.
+    appearances: dict[Person, LastSeen] = field(default_factory=dict)
+
+    @property
+    def latest(self) -> Person:
+        """Their id and name in their latest game, or else the last that a history has."""
+        if self.seats:
+            return next(reversed(self.seats))
+        return max(self.appearances, key=self.appearances.__getitem__)._replace(number=self.number)
+
+    def add_appearance(self, person: Person, seen: LastSeen) -> None:
+        self.appearances[person] = max(seen, self.appearances.get(person, seen))
+
+
+class _Appearance(NamedTuple):
+    person: Person
+    seen: LastSeen
+
+
+# One person's unbroken time in one game, in whichever seats. The latest appearance is first.
+_Stay = list[_Appearance]
+
+
+def members_of(series: Sequence[SeriesGame]) -> dict[int, Member]:
+    """Return everyone whom the series' games or histories name, by number."""
+    members = _seated_members(series)
+    seated = {person: member for member in members.values() for person in member.seats}
+
+    def add(stay: _Stay, member: Member) -> None:
+        for person, seen in stay:
+            # How someone sits now is theirs alone, whatever an old history suggests.
+            seated.get(person, member).add_appearance(person, seen)
+
+    tracer = _Tracer(set(members), is_migrated=any(map(_is_migrated, series)))
+    ended_stays: list[_Stay] = []
+    for place, game in enumerate(series):
+        present, ended = tracer.stays_in(game, place)
+        for person, stay in zip(game.people, present, strict=True):
+            if person.number == FORGOTTEN:
+                ended.append(stay)
+            else:
+                add(stay, members[person.number])
+        ended_stays += filter(None, map(_without_placeholder, ended))
+
+    for stay, owner in _owners_of(ended_stays, list(members.values()), tracer):
+        add(stay, members.setdefault(owner.number, owner))
+    return members
+
+
+def _owners_of(
+    stays: list[_Stay], members: Sequence[Member], tracer: "_Tracer"
+) -> Iterator[tuple[_Stay, Member]]:
+    """Yield each ended stay with its person, who is new if no game seats them any more."""
+    owners: dict[object, Member] = {}
+    for member in members:
+        owners |= dict.fromkeys(map(tracer.identity_of, member.seats), member)
+    for member in members:
+        for person in member.appearances:
+            owners.setdefault(tracer.identity_of(person), member)
+
+    def owner_of(stay: _Stay) -> Member | None:
+        return owners.get(tracer.identity_of(stay[0].person))
+
+    def learn(stay: _Stay, owner: Member) -> tuple[_Stay, Member]:
+        for person, _ in stay:
+            owners.setdefault(tracer.identity_of(person), owner)
+        return stay, owner
+
+    # One stay can show whose another is, as when a person was merged twice.
+    while known := [(stay, owner) for stay in stays if (owner := owner_of(stay))]:
+        stays = [stay for stay in stays if not owner_of(stay)]
+        yield from (learn(stay, owner) for stay, owner in known)
+    unused_numbers = count(FORGOTTEN - 1, -1)
+    for stay in stays:
+        yield learn(stay, owner_of(stay) or Member(next(unused_numbers)))
+
+
+def _seated_members(series: Sequence[SeriesGame]) -> dict[int, Member]:
+    members: dict[int, Member] = {}
+    for place, game in enumerate(series):
+        for person in game.people:
+            if person.number != FORGOTTEN:
+                member = members.setdefault(person.number, Member(person.number))
+                member.seats.pop(person, None)
+                member.seats[person] = None
+                member.add_appearance(person, LastSeen(_STILL, place))
+    return members
+
+
+def _is_migrated(game: SeriesGame) -> bool:
+    """Return whether a migration has renumbered the game, so that its history disagrees with it."""
+    logged = game.history[-1].people if game.history else game.people
+    return [person.number for person in logged] != [person.number for person in game.people]
+
+
+def _without_placeholder(stay: _Stay) -> _Stay:
+    """Return the stay, less the placeholder that it ends with if its seat has been forgotten."""
+    last = stay[0].person
+    if last.number != FORGOTTEN:
+        return stay
+    return [each for each in stay if not _looks_the_same(each.person, last)]
+
+
+class _Tracer(NamedTuple):
+    """Decides which appearances in one series' histories are of the same person."""
+
+    # The numbers that the games have now.
+    numbers_in_use: Collection[int]
+    # In a migrated series, a number in a history may since have gone to someone else.
+    is_migrated: bool
+
+    def stays_in(self, game: SeriesGame, place: int) -> tuple[list[_Stay], list[_Stay]]:
+        """Return the stay in each of the game's seats, and the stays of those who have left it.
+
+        They are found by walking back through the history from the game's present seats.
+        """
+        later, until = game.people, _STILL
+        present = [[_Appearance(person, LastSeen(until, place))] for person in later]
+        ended: list[_Stay] = []
+        later_stays = present
+        for written_at, earlier in reversed(game.history):
+            if earlier != later:
+                moves = self._seats_afterwards(earlier, later)
+                earlier_stays = []
+                for seat, person in enumerate(earlier):
+                    stay = later_stays[moves[seat]] if seat in moves else []
+                    if not stay:
+                        ended.append(stay)
+                    stay.append(_Appearance(person, LastSeen(until, place)))
+                    earlier_stays.append(stay)
+                later_stays = earlier_stays
+            later, until = earlier, written_at
+        return present, ended
+
+    def identity_of(self, person: Person) -> object:
+        """Return a value by which the person can be recognised in another game's history.
+
+        That is their number. In a migrated series it is their id, or their name if they have none.
+        """
+        if not self.is_migrated:
+            return person.number
+        return ("id", person.id) if person.id else ("name", loose_likeness(person.name))
+
+    def _seats_afterwards(self, earlier: Seating, later: Seating) -> dict[int, int]:
+        """Map the seat of each person before a write to their seat after it, unless they left."""
+        same_seats = [(seat, seat) for seat in range(min(len(earlier), len(later)))]
+        any_seats = [(old, new) for old in range(len(earlier)) for new in range(len(later))]
+        by_number, by_looks = (any_seats, self._has_same_number), (same_seats, _looks_the_same)
+        surest_first = [by_looks, by_number] if self.is_migrated else [by_number, by_looks]
+        moves: dict[int, int] = {}
+        for pairs, is_same in (*surest_first, (same_seats, self._was_merged)):
+            for old, new in pairs:
+                is_unmatched = old not in moves and new not in moves.values()
+                if is_unmatched and is_same(earlier[old], later[new]):
+                    moves[old] = new
+        return moves
+
+    def _has_same_number(self, was: Person, now: Person) -> bool:
+        if was.number != now.number or was.number == FORGOTTEN:
+            return False
+        # Release 1.1.0 logged no numbers, so there another id with another name is another person.
+        return not (self.is_migrated and _has_two_ids(was, now) and was.name != now.name)
+
+    def _was_merged(self, was: Person, now: Person) -> bool:
+        """Return whether one write both merged the person into another and changed a field."""
+        if was.number in self.numbers_in_use or _has_two_ids(was, now):
+            return False
+        has_same_id = was.id is not None and was.id == now.id
+        return has_same_id or loose_likeness(was.name) == loose_likeness(now.name)
+
+
+def _looks_the_same(one: Person, other: Person) -> bool:
+    return (one.id, one.name) == (other.id, other.name)
+
+
+def _has_two_ids(one: Person, other: Person) -> bool:
+    return None not in (one.id, other.id) and one.id != other.id

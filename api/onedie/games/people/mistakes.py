@@ -1,0 +1,65 @@
+"""Erases a person's names and ids where someone else once had them by mistake.
+
+Say that Ann's and Bo's names were entered the wrong way round, and then corrected. To erase Ann,
+"Ann" must also go from the history of Bo's seat. Bo stays, and that entry gets his own name.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from onedie.games.people.members import LastSeen, Member
+from onedie.games.people.plans import NOBODY, Erasure, Field
+from onedie.rules.names import loose_likeness
+from onedie.storage.records import Person
+
+
+def erase_from_others(
+    owners: Collection[Member],
+    everyone: Iterable[Member],
+    field: Field,
+    spared: Collection[str] = (),
+) -> Iterator[Erasure]:
+    """Erase the owners' names, or their ids, from the past of everyone else.
+
+    A former value is the owners' unless someone else has had it since. A namesake who still has a
+    name keeps it. The names in `spared` are not erased.
+    """
+    others = [member for member in everyone if member not in owners]
+    by_others = _last_seen(others, field)
+    theirs = {
+        value
+        for value, seen in _last_seen(owners, field).items()
+        if value not in by_others or by_others[value].until <= seen.until
+    }
+    theirs -= {None, *map(loose_likeness, spared)}
+    for member in others:
+        for person in member.appearances:
+            if _value(person, field) in theirs and not still_has(member, person, field):
+                yield correction(member, person, field)
+
+
+def still_has(member: Member, person: Person, field: Field) -> bool:
+    """Return whether some game still seats the member with the name, or the id, of `person`."""
+    return any(_value(seat, field) == _value(person, field) for seat in member.seats)
+
+
+def correction(member: Member, person: Person, field: Field) -> Erasure:
+    """Return the erasure that gives one of the member's appearances their present name or id.
+
+    Someone who is in no game any more has none, and gets a placeholder or no id.
+    """
+    present = member.latest if member.seats else NOBODY._replace(number=member.number)
+    return Erasure(person, present, (field,))
+
+
+def _last_seen(members: Iterable[Member], field: Field) -> dict[str | None, LastSeen]:
+    """For each name or id that any of the members has had, return when one of them last had it."""
+    last: dict[str | None, LastSeen] = {}
+    for member in members:
+        for person, seen in member.appearances.items():
+            value = _value(person, field)
+            last[value] = max(seen, last.get(value, seen))
+    return last
+
+
+def _value(person: Person, field: Field) -> str | None:
+    return person.id if field == "id" else loose_likeness(person.name)

@@ -1,0 +1,262 @@
+"""Plans what an update of one game means for its people, and for the rest of its series.
+
+Everything here is pure, except that a newcomer's number is drawn at random.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from onedie.errors import InvalidRequest, Mistake
+from onedie.games.people.matching import Roster
+from onedie.games.people.members import Member, members_of
+from onedie.games.people.mistakes import erase_from_others
+from onedie.games.people.plans import (
+    ID_AND_NAME,
+    NOBODY,
+    Erasure,
+    Field,
+    Plan,
+    Replacement,
+    metadata_after,
+    seating_after,
+    with_fields,
+)
+from onedie.games.people.reseating import Update, check_people, merges_in, new_seating
+from onedie.games.writes import no_such_game, require_writes_left
+from onedie.storage.records import FORGOTTEN, Person, Seating
+from onedie.storage.series import SeriesGame
+
+MAX_METADATA_ENTRIES = 16
+
+
+class Patch(NamedTuple):
+    """What an update means for the game that it was sent to."""
+
+    people: Seating
+    # What to erase from its history. That is more than in other games, since whoever has held a
+    # seat in this one is erased with it.
+    erasing: Plan = Plan()
+
+
+# Someone who has left a seat is overwritten whole. An entry with one person's id and another's name
+# would later lead a request to forget either of them astray.
+_WHOLE_PERSON: tuple[Field, ...] = ("number", *ID_AND_NAME)
+
+
+class _Seat(NamedTuple):
+    """One seat of the game, after the update."""
+
+    now: Person
+    # The fields whose earlier values are to be erased.
+    erased: tuple[Field, ...]
+    # How the same person sat before the update, in whichever seat. None for a newcomer.
+    was: Person | None
+    # That person, and any absent person who is merged into them. Empty for a newcomer.
+    members: list[Member]
+    # For a newcomer, the person who has left the game to make room.
+    leaver: Member | None
+
+
+class _Erased(NamedTuple):
+    """Someone whose past is to be overwritten with these fields of `new`."""
+
+    members: list[Member]
+    new: Person
+    fields: tuple[Field, ...]
+    # If this is set, only in the games that were created later.
+    after: datetime | None = None
+
+
+def plan_patch(game_id: str, sent: Update, series: Sequence[SeriesGame]) -> tuple[Plan, Patch]:
+    """Return the plan for the series, and what becomes of the game itself.
+
+    Raises InvalidRequest if this game or another could not take the names, ids or metadata,
+    LimitReached if another has had all its writes, and GameNotFound if this one is gone.
+    """
+    game = next((each for each in series if each.id == game_id), None)
+    if game is None:
+        raise no_such_game()
+    roster, members = Roster(each.people for each in series), members_of(series)
+    people = new_seating(game.people, sent, roster)
+    merged = merges_in(game.people, people, roster)
+    seats = _seats(game.people, people, sent, members, merged)
+    erasing = Plan(
+        erasures=_erasures([*_earlier_holders(game, seats, members), *_people(seats)], members),
+        metadata=_changed_entries(game.metadata, sent.metadata),
+        erases_metadata=sent.erase_old and sent.metadata is not None,
+    )
+    if sent.whole_series:
+        plan = replace(
+            erasing,
+            replacements=[*_correct_people(game, seats, series), *_replace_leavers(game, seats)],
+            erasures=_erasures(_people(seats, leavers_after=game.created_at), members),
+            new_numbers=merged,
+        )
+    else:
+        renumbered = [
+            Replacement(seat, seat._replace(number=new))
+            for old, new in merged.items()
+            for seat in members[old].seats
+        ]
+        plan = Plan(replacements=renumbered, new_numbers=merged)
+    for other in series:
+        if other is not game:
+            _check_other_game(other, plan, sent)
+    return plan, Patch(people, erasing)
+
+
+def _seats(
+    before: Seating,
+    after: Seating,
+    sent: Update,
+    members: Mapping[int, Member],
+    merged: Mapping[int, int],
+) -> list[_Seat]:
+    staying = {person.number for person in before} & {person.number for person in after}
+    # Each leaver is followed by a newcomer, in the order of their seats.
+    leavers = (person for person in before if person.number not in staying)
+    erased = _fields_to_erase(before, after, sent)
+    seats = []
+    for now, fields in zip(after, erased, strict=True):
+        if now.number == FORGOTTEN:
+            seats.append(_Seat(now, fields, None, [], None))
+        elif now.number in staying:
+            was = next(person for person in before if person.number == now.number)
+            numbers = [now.number, *(old for old, new in merged.items() if new == now.number)]
+            seats.append(_Seat(now, fields, was, [members[each] for each in numbers], None))
+        else:
+            leaver = next(leavers, NOBODY)
+            seats.append(_Seat(now, fields, None, [], members.get(leaver.number)))
+    return seats
+
+
+def _fields_to_erase(before: Seating, after: Seating, sent: Update) -> list[tuple[Field, ...]]:
+    """For each seat, return the fields whose earlier values are to be erased.
+
+    A field that is sent is erased in the seats where it changes, or in all if it changes in none.
+    """
+    erased: list[tuple[Field, ...]] = [() for _ in after]
+    for field, values in zip(ID_AND_NAME, (sent.player_ids, sent.players), strict=True):
+        if sent.erase_old and values:
+            seats = range(len(after))
+            changed = [s for s in seats if getattr(before[s], field) != getattr(after[s], field)]
+            for seat in changed or seats:
+                erased[seat] += (field,)
+    return erased
+
+
+def _changed_entries(
+    old: Mapping[str, str], new: Mapping[str, str] | None
+) -> dict[str, str | None]:
+    """Return the metadata entries that differ, with None for one that is removed."""
+    if new is None:
+        return {}
+    return {name: new.get(name) for name in (*old, *new) if old.get(name) != new.get(name)}
+
+
+def _correct_people(
+    game: SeriesGame, seats: Sequence[_Seat], series: Sequence[SeriesGame]
+) -> Iterator[Replacement]:
+    """Give each person who stays their new name, id and number in every game.
+
+    A field that is only erased is set too, where a game still has one of its earlier values. A
+    newer value in a later game is kept.
+    """
+    earlier = {person for past in game.history for person in past.people}
+    for other in series:
+        if other.created_at < game.created_at:
+            earlier.update(other.people)
+    for seat in seats:
+        former = [each for member in seat.members for each in member.appearances if each in earlier]
+        for old in (each for member in seat.members for each in member.seats):
+            fields = [field for field in ID_AND_NAME if _is_outdated(old, field, seat, former)]
+            new = with_fields(old._replace(number=seat.now.number), seat.now, fields)
+            if new != old:
+                yield Replacement(old, new)
+
+
+def _is_outdated(old: Person, field: Field, seat: _Seat, former: Sequence[Person]) -> bool:
+    if getattr(seat.was, field) != getattr(seat.now, field):
+        return True
+    value = getattr(old, field)
+    is_earlier_value = value is not None and any(getattr(each, field) == value for each in former)
+    return field in seat.erased and is_earlier_value
+
+
+def _replace_leavers(game: SeriesGame, seats: Sequence[_Seat]) -> Iterator[Replacement]:
+    """Seat each newcomer in the place of the person who left, in the games after this one."""
+    for seat in seats:
+        for old in seat.leaver.seats if seat.leaver else ():
+            yield Replacement(old, seat.now, after=game.created_at)
+
+
+def _people(seats: Sequence[_Seat], leavers_after: datetime | None = None) -> list[_Erased]:
+    """Return those who stay, and those who leave, in the seats where anything is to be erased."""
+    erased = []
+    for seat in seats:
+        if seat.erased and seat.members:
+            erased.append(_Erased(seat.members, seat.now, seat.erased))
+        elif seat.erased and seat.leaver:
+            erased.append(_Erased([seat.leaver], seat.now, _WHOLE_PERSON, leavers_after))
+    return erased
+
+
+def _earlier_holders(
+    game: SeriesGame, seats: Sequence[_Seat], members: Mapping[int, Member]
+) -> Iterator[_Erased]:
+    """Yield whoever has held a seat in which anything is to be erased, unless they still play."""
+    staying = {member for seat in seats for member in seat.members}
+    for index, seat in enumerate(seats):
+        if seat.erased:
+            holders = {past.people[index] for past in game.history if index < len(past.people)}
+            for member in members.values():
+                if member not in staying and not holders.isdisjoint(member.appearances):
+                    yield _Erased([member], seat.now, _WHOLE_PERSON)
+
+
+def _erasures(people: Sequence[_Erased], members: Mapping[int, Member]) -> list[Erasure]:
+    """Return the erasures of these people's past, also where others had their values by mistake."""
+    among_others, own = [], []
+    for owners, new, fields, after in people:
+        for field in ID_AND_NAME:
+            if field in fields:
+                found = erase_from_others(owners, members.values(), field)
+                among_others += [replace(erasure, after=after) for erasure in found]
+        for person in (each for owner in owners for each in owner.appearances):
+            # Someone who stays does not get their id in entries from before they had one.
+            if fields == _WHOLE_PERSON or person.id is not None:
+                own.append(Erasure(person, new, fields, after))
+            elif "name" in fields:
+                own.append(Erasure(person, new, ("name",), after))
+    # A later erasure overwrites an earlier one, which may have written a name that is now erased.
+    return [*among_others, *own]
+
+
+def _check_other_game(game: SeriesGame, plan: Plan, sent: Update) -> None:
+    """Raise InvalidRequest or LimitReached if the plan cannot be applied to this game."""
+    people = seating_after(plan, game) or game.people
+    metadata = metadata_after(plan, game.metadata)
+    if (people, metadata) == (game.people, game.metadata):
+        return
+    if not sent.erase_old:
+        require_writes_left(game.writes)
+    try:
+        check_people([(person.id, person.name) for person in people])
+        _require_each_once(people)
+        if len(metadata) > MAX_METADATA_ENTRIES:
+            detail = f"This would make over {MAX_METADATA_ENTRIES} entries. Remove some."
+            raise InvalidRequest.at("/metadata", detail)
+    except InvalidRequest as error:
+        first = error.mistakes[0]
+        detail = f"In game {game.id} of the series: {first.detail}"
+        raise InvalidRequest([first._replace(detail=detail)]) from None
+
+
+def _require_each_once(people: Seating) -> None:
+    numbers = [person.number for person in people]
+    for seat, number in enumerate(numbers):
+        if number != FORGOTTEN and number in numbers[:seat]:
+            detail = "This player has another seat there already."
+            raise InvalidRequest([Mistake(f"/players/{seat}", detail, "name_taken")])

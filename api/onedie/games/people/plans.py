@@ -1,0 +1,190 @@
+"""A plan says what becomes of the people of a series. These pure functions work out what it
+means for one game.
+
+A plan names no game, and can safely be applied again to a game that it has changed. So whoever
+finishes an interrupted change need not know how far it had come.
+
+The plan for a long series is stored in its claim, so these classes are a stored format.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import count
+from typing import Literal
+
+from onedie.games.access.keys import digest
+from onedie.rules.names import MAX_NAME_LENGTH, likeness, loose_likeness
+from onedie.storage.records import FORGOTTEN, Person, Seating
+from onedie.storage.series import SeriesGame
+
+Field = Literal["number", "id", "name"]
+ID_AND_NAME: tuple[Field, ...] = ("id", "name")
+
+# In the place of a name, this stands for a placeholder such as "?4821", which each game works out.
+PLACEHOLDER = ""
+NOBODY = Person(FORGOTTEN, None, PLACEHOLDER)
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """Wherever a game seats `old`, it is to seat `new`."""
+
+    old: Person
+    new: Person
+    # If this is set, only the games that were created later are changed.
+    after: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Erasure:
+    """Wherever a history has `old`, these fields of it are to be overwritten.
+
+    They get the values that the person with the number of `new` has in that game. In a game
+    without that person, they get the values of `new`.
+    """
+
+    old: Person
+    new: Person
+    fields: tuple[Field, ...]
+    # If this is set, only the games that were created later are changed.
+    after: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What is to change in every game of a series. The empty plan changes nothing."""
+
+    replacements: Sequence[Replacement] = ()
+    erasures: Sequence[Erasure] = ()
+    # By a person's number, the number that gets their seat keys. FORGOTTEN revokes them.
+    new_numbers: Mapping[int, int] = field(default_factory=dict)
+    # What to do where another seat has a new name already: leave that game as it is, or add a
+    # number to the name. With None, the planner has checked that there is no such game.
+    on_clash: Literal["skip", "number"] | None = None
+    # The entries to set. None removes an entry.
+    metadata: Mapping[str, str | None] = field(default_factory=dict)
+    # Whether those entries lose their earlier values. If there are none, every entry does.
+    erases_metadata: bool = False
+
+
+def with_fields(person: Person, source: Person, fields: Iterable[Field]) -> Person:
+    """Return `person` with these fields copied from `source`."""
+    return person._replace(**{name: getattr(source, name) for name in fields})
+
+
+def games_changed_by(plan: Plan, series: Sequence[SeriesGame]) -> list[str]:
+    """Return the ids of the games that the plan may change, the newest first.
+
+    The newest is the one that is being played, so it should change together with the keys.
+    """
+
+    def is_changed(game: SeriesGame) -> bool:
+        if (people := seating_after(plan, game)) is None:
+            return False
+        return (
+            people != game.people
+            or metadata_after(plan, game.metadata) != game.metadata
+            or history_after(plan, game, people) != [past.people for past in game.history]
+            or plan.erases_metadata
+        )
+
+    return [] if plan == Plan() else [game.id for game in reversed(series) if is_changed(game)]
+
+
+def seating_after(plan: Plan, game: SeriesGame) -> Seating | None:
+    """Return who is to sit in the game, or None if the plan skips it."""
+    new = {each.old: each.new for each in plan.replacements if _reaches(each.after, game)}
+    people = [new.get(person, person) for person in game.people]
+    for seat, was in enumerate(game.people):
+        now, others = people[seat], people[:seat] + people[seat + 1 :]
+        if now.name == was.name:
+            continue
+        if now.name == PLACEHOLDER:
+            people[seat] = now._replace(name=_placeholder(game.id, seat, others))
+        elif plan.on_clash == "number":
+            people[seat] = now._replace(name=_numbered(now.name, others))
+        elif plan.on_clash == "skip" and any(_is_namesake(now.name, other) for other in others):
+            return None
+    return tuple(people)
+
+
+def history_after(plan: Plan, game: SeriesGame, people: Seating) -> list[Seating]:
+    """Return each seating in the game's history, once the plan's erasures are made.
+
+    `people` is the game's own seating after the plan.
+    """
+    erasures: dict[Person, list[Erasure]] = {}
+    for erasure in plan.erasures:
+        if _reaches(erasure.after, game):
+            erasures.setdefault(erasure.old, []).append(erasure)
+    # Someone who is forgotten is found by their old number, and someone who is merged by their new.
+    seated = {was.number: now for was, now in zip(game.people, people, strict=True)}
+    seated |= {now.number: now for now in people}
+
+    def erased(seat: int, person: Person) -> Person:
+        if person in people:
+            return person
+        for erasure in erasures.get(person, ()):
+            if erasure.new.name == PLACEHOLDER:
+                others = people[:seat] + people[seat + 1 :]
+                source = erasure.new._replace(name=_placeholder(game.id, seat, others))
+            else:
+                source = seated.get(erasure.new.number, erasure.new)
+            person = with_fields(person, source, erasure.fields)
+        return person
+
+    return [
+        tuple(erased(seat, person) for seat, person in enumerate(past.people))
+        for past in game.history
+    ]
+
+
+def metadata_after(plan: Plan, metadata: Mapping[str, str]) -> dict[str, str]:
+    """Return a game's metadata with the plan's entries set or removed."""
+    return _with_entries(metadata, plan.metadata)
+
+
+def past_metadata_after(
+    plan: Plan, past: Mapping[str, str], metadata: Mapping[str, str]
+) -> Mapping[str, str]:
+    """Return the metadata of one entry in a history, once the plan's erasures are made.
+
+    `metadata` is the game's own after the plan.
+    """
+    if not plan.erases_metadata:
+        return past
+    erased = [name for name in past if name in plan.metadata or not plan.metadata]
+    return _with_entries(past, {name: metadata.get(name) for name in erased})
+
+
+def _with_entries(old: Mapping[str, str], new: Mapping[str, str | None]) -> dict[str, str]:
+    return {name: value for name, value in {**old, **new}.items() if value is not None}
+
+
+def _reaches(after: datetime | None, game: SeriesGame) -> bool:
+    return after is None or game.created_at > after
+
+
+def _placeholder(game_id: str, seat: int, others: Iterable[Person]) -> str:
+    """Return a name such as "?4821" that none of the others has. A repeat gets the same one."""
+    taken = {loose_likeness(other.name) for other in others}
+    start = int(digest(f"{game_id} {seat}"), 16)
+    names = (f"?{(start + step) % 10_000:04}" for step in count())
+    return next(name for name in names if name not in taken)
+
+
+def _numbered(name: str, others: Iterable[Person]) -> str:
+    """Return the name as it is if none of the others has it, or else as in "Emma 2"."""
+    taken = {likeness(other.name) for other in others}
+    if likeness(name) not in taken:
+        return name
+    stem = name[: MAX_NAME_LENGTH - 2].rstrip()
+    names = (f"{stem} {number}" for number in count(2))
+    return next(name for name in names if likeness(name) not in taken)
+
+
+def _is_namesake(name: str, other: Person) -> bool:
+    """Return whether the other person could not be told from someone with this name and no id."""
+    key = loose_likeness if other.id is None else likeness
+    return key(other.name) == key(name)

@@ -1,0 +1,170 @@
+"""Plans the renaming or forgetting of one person in one series. Everything here is pure."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from onedie.games.people.matching import Roster
+from onedie.games.people.members import Member, members_of
+from onedie.games.people.mistakes import correction, erase_from_others, still_has
+from onedie.games.people.plans import ID_AND_NAME, NOBODY, Erasure, Plan, Replacement
+from onedie.rules.names import likeness, loose_likeness
+from onedie.storage.records import FORGOTTEN, Person
+from onedie.storage.series import SeriesGame
+
+
+class Who(NamedTuple):
+    """Names a person in a group's or an app's games, by an id or else by a name that has no id."""
+
+    player: str | None = None
+    player_id: str | None = None
+    group: str | None = None
+
+    def matches(self, person: Person) -> bool:
+        """Return whether the person has this id, or has this name and no id."""
+        if self.player is None:
+            return person.id == self.player_id
+        return person.id is None and loose_likeness(person.name) == loose_likeness(self.player)
+
+
+class _Search(NamedTuple):
+    """What a request has found in one series."""
+
+    who: Who
+    # Usually one. A name can find namesakes.
+    found: list[Member]
+    others: list[Member]
+    # The seats to change: all those of `found`, and any other that has the id.
+    seats: list[Person]
+
+
+def plan_forgetting(who: Who, series: Sequence[SeriesGame]) -> Plan:
+    """Plan to give the person's seats a placeholder, erase their past and revoke their keys."""
+    search = _search(who, series)
+    erasures = [*_erase_mistaken_ids(search), *_erase_mistaken_names(search)]
+    erasures += [
+        Erasure(person, NOBODY._replace(number=member.number), ID_AND_NAME)
+        for member in search.found
+        for person in member.appearances
+    ]
+    return Plan(
+        replacements=[Replacement(seat, NOBODY) for seat in search.seats],
+        erasures=erasures,
+        new_numbers={member.number: FORGOTTEN for member in search.found if member.seats},
+    )
+
+
+def plan_renaming(who: Who, name: str, series: Sequence[SeriesGame], *, erase_old: bool) -> Plan:
+    """Plan to give the person this name in all their seats.
+
+    A person who is found by name is merged with whoever has the new name, unless the two have sat
+    together. A game in which both sit is skipped. A person who is found by id is merged with
+    nobody, and gets a numbered name beside a namesake.
+    """
+    search = _search(who, series)
+    replacements = [Replacement(seat, seat._replace(name=name)) for seat in search.seats]
+    merged = {} if who.player is None else _merge_for(search, name, series)
+    replacements += [
+        Replacement(seat, seat._replace(number=merged[member.number]))
+        for member in search.others
+        if member.number in merged
+        for seat in member.seats
+    ]
+    erasures: list[Erasure] = []
+    if erase_old:
+        erasures += _erase_mistaken_names(search, spared=[name])
+        erasures += [
+            Erasure(person, member.latest._replace(name=name), ("name",))
+            for member in search.found
+            for person in member.appearances
+        ]
+    return Plan(replacements, erasures, merged, "number" if who.player is None else "skip")
+
+
+def _search(who: Who, series: Sequence[SeriesGame]) -> _Search:
+    members = list(members_of(series).values())
+    found = _find_by_id(who, members) if who.player is None else _find_by_name(who, members, series)
+    others = [member for member in members if member not in found]
+    seats = [seat for member in found for seat in member.seats]
+    if who.player is None:
+        seats += [seat for member in others for seat in member.seats if who.matches(seat)]
+    return _Search(who, found, others, seats)
+
+
+def _find_by_id(who: Who, members: Sequence[Member]) -> list[Member]:
+    """Find whoever has the id now, or else its last holder, unless they have had another since."""
+    if holders := [member for member in members if member.seats and who.matches(member.latest)]:
+        return holders
+    held = [
+        (seen, member)
+        for member in members
+        for person, seen in member.appearances.items()
+        if who.matches(person)
+    ]
+    if not held:
+        return []
+    last_held, holder = max(held, key=lambda pair: pair[0])
+    has_had_another = any(
+        person.id not in (None, who.player_id) and seen.until >= last_held.until
+        for person, seen in holder.appearances.items()
+    )
+    return [] if has_had_another else [holder]
+
+
+def _find_by_name(
+    who: Who, members: Sequence[Member], series: Sequence[SeriesGame]
+) -> list[Member]:
+    """Find whoever sits under the name, with no id, in some game.
+
+    Former names find nobody, or a corrected typo or a swap would lead to the wrong person. Someone
+    who is left only in a history is found by the last name that they had. If D'Arcy and D’Arcy
+    have sat together, each is found only by their own spelling.
+    """
+    found = [each for each in members if any(map(who.matches, each.seats or [each.latest]))]
+    numbers = {member.number for member in found}
+    spelt_otherwise = set()
+    for game in series:
+        alike = [each for each in game.people if each.number in numbers and who.matches(each)]
+        if len(alike) > 1:
+            exact = likeness(who.player or "")
+            spelt_otherwise |= {each.number for each in alike if likeness(each.name) != exact}
+    return [member for member in found if member.number not in spelt_otherwise]
+
+
+def _merge_for(search: _Search, name: str, series: Sequence[SeriesGame]) -> dict[int, int]:
+    """Map the number of whoever has the new name to the renamed person's, if the two are one."""
+    roster = Roster(game.people for game in series)
+    renamed = [member.number for member in search.found if member.seats]
+    for number in renamed:
+        other = roster.to_merge(Person(number, roster.ids.get(number), name), present=renamed)
+        if other is not None:
+            return {other: number}
+    return {}
+
+
+def _erase_mistaken_ids(search: _Search) -> Iterator[Erasure]:
+    """Erase the id that was asked for, and the person's other ids, from everyone else's past."""
+    yield from erase_from_others(search.found, search.others, "id")
+    if search.who.player is None:
+        yield from (correction(member, person, "id") for member, person in _other_matches(search))
+
+
+def _erase_mistaken_names(search: _Search, spared: Sequence[str] = ()) -> Iterator[Erasure]:
+    """Erase the name that was asked for, and the person's other names, from everyone else's past.
+
+    Where the request gave an id, a name that someone else has had only beside that id goes too.
+    """
+    yield from erase_from_others(search.found, search.others, "name", spared)
+    for member, person in _other_matches(search):
+        if search.who.player is None:
+            ids = {each.id for each in member.appearances if each.name == person.name}
+            is_erased = ids == {person.id} or person in search.seats
+        else:
+            is_erased = not still_has(member, person, "name")
+        if is_erased:
+            yield correction(member, person, "name")
+
+
+def _other_matches(search: _Search) -> Iterator[tuple[Member, Person]]:
+    """Yield each appearance that fits the request, of someone whom the request does not mean."""
+    for member in search.others:
+        yield from ((member, each) for each in member.appearances if search.who.matches(each))

@@ -1,0 +1,121 @@
+"""Decides who sits in each seat of a game once an update has replaced its names or ids."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from onedie.errors import InvalidRequest
+from onedie.games.people.matching import Arrival, Roster, new_number, recognised
+from onedie.games.people.seats import check_player_ids
+from onedie.rules.names import likeness, loose_likeness
+from onedie.rules.validation import name_mistakes
+from onedie.storage.records import FORGOTTEN, Person, Seating
+
+
+class Update(NamedTuple):
+    """What to replace in a game. None leaves it as it is."""
+
+    players: Sequence[str] | None = None
+    targets: Sequence[int] | None = None
+    metadata: Mapping[str, str] | None = None
+    player_ids: Sequence[str | None] | None = None
+    computer_seats: Sequence[int] | None = None
+    # The names, ids and metadata entries that this changes are changed in every game of the series.
+    whole_series: bool = False
+    # Their earlier values are overwritten in the history.
+    erase_old: bool = False
+    # The seats that are someone else's from this game on. Only the pages can say so.
+    newcomers: Sequence[int] | None = None
+
+
+def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
+    """Return the game's people after the update.
+
+    Each seat goes by the first of these that fits. The examples start from Ann and Bo.
+
+    1. It keeps its person if it keeps its id or its name, or if the update is for the whole series.
+    2. Someone from another seat moves to it: Bo and Ann.
+    3. Its person is renamed, unless they have moved or the id is another's: Anne and Bo.
+    4. It goes to someone else, who may have played earlier in the series: Cy in Bo and Cy.
+
+    Raises InvalidRequest unless there is one name and one id for each seat, and they all differ.
+    """
+    arrivals = _arrivals(before, sent)
+    newcomers = sent.newcomers or ()
+    # By seat, who the person was before the update.
+    seated: dict[int, Person] = {}
+    for seat, (was, arrival) in enumerate(zip(before, arrivals, strict=True)):
+        placeholders = [each for each in before if each.number == FORGOTTEN]
+        if placeholder := next((p for p in placeholders if (p.id, p.name) == arrival), None):
+            seated[seat] = placeholder
+        elif seat not in newcomers and _keeps_seat(was, arrival, sent, roster):
+            seated[seat] = was
+
+    open_seats = [seat for seat in range(len(before)) if seat not in seated]
+    taken = [person.number for person in seated.values()]
+    found = recognised([arrivals[seat] for seat in open_seats], before, roster, taken)
+    taken += [person.number for person in found if person]
+    in_game = {person.number for person in before}
+    for seat, person in zip(open_seats, found, strict=True):
+        was, (id, _) = before[seat], arrivals[seat]
+        if seat in newcomers:
+            if person and person.number != was.number:
+                seated[seat] = person
+        elif person and person.number in in_game:
+            seated[seat] = person
+        elif was.number not in (FORGOTTEN, *taken) and roster.may_be(was, id):
+            seated[seat] = was
+        elif person:
+            seated[seat] = person
+
+    people = []
+    for seat, (id, name) in enumerate(arrivals):
+        known = seated.get(seat) or Person(new_number(), None, name)
+        brings_own_id = seat in newcomers and not sent.player_ids
+        people.append(Person(known.number, known.id if brings_own_id else id, name))
+    check_people([(person.id, person.name) for person in people])
+    return tuple(people)
+
+
+def merges_in(before: Seating, after: Seating, roster: Roster) -> dict[int, int]:
+    """Map each absent person's number to that of the player who has taken their name or id."""
+    earlier = {person.number: person for person in before if person.number != FORGOTTEN}
+    present = [person.number for person in (*before, *after)]
+    merged: dict[int, int] = {}
+    for now in after:
+        if (was := earlier.get(now.number)) is None:
+            continue
+        is_renamed = loose_likeness(was.name) != loose_likeness(now.name)
+        has_new_id = now.id not in (None, was.id)
+        if is_renamed or has_new_id:
+            absent = roster.to_merge(now, [*present, *merged])
+            if absent is not None:
+                merged[absent] = now.number
+    return merged
+
+
+def check_people(arrivals: Sequence[Arrival]) -> None:
+    """Raise InvalidRequest if two of one game's players have the same name or the same id."""
+    if mistakes := list(name_mistakes([name for _, name in arrivals])):
+        raise InvalidRequest(mistakes)
+    check_player_ids([id for id, _ in arrivals], len(arrivals))
+
+
+def _arrivals(before: Seating, sent: Update) -> list[Arrival]:
+    """Return each seat's new id and name. A newcomer does not inherit the seat's id."""
+    if sent.players and len(sent.players) != len(before):
+        detail = f"Give as many names as before, {len(before)}, in seat order."
+        raise InvalidRequest.at("/players", detail)
+    names = sent.players or [person.name for person in before]
+    ids = sent.player_ids or [
+        None if seat in (sent.newcomers or ()) else person.id for seat, person in enumerate(before)
+    ]
+    return list(zip(check_player_ids(ids, len(before)), names, strict=True))
+
+
+def _keeps_seat(was: Person, arrival: Arrival, sent: Update, roster: Roster) -> bool:
+    id, name = arrival
+    if was.number == FORGOTTEN:
+        return False
+    if sent.whole_series or (id is not None and id == was.id):
+        return True
+    return likeness(name) == likeness(was.name) and roster.may_be(was, id)
