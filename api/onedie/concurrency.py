@@ -1,6 +1,7 @@
-"""Two ways to keep slow work from holding up other requests. Each refuses a queue too long."""
+"""Three ways to keep slow work from holding up other requests. Each refuses a queue too long."""
 
 import asyncio
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
@@ -54,3 +55,32 @@ class KeyedLock:
             self._waiting[owner] -= 1
             if not self._waiting[owner]:
                 del self._waiting[owner], self._locks[owner]
+
+
+class Throttle:
+    """Lets one step of slow work run at a time, and then rests for twice as long as it took."""
+
+    _LONGEST_WAIT_SECONDS = 10
+    # A step that takes longer than half of this has been waiting for the database, not working.
+    _LONGEST_REST_SECONDS = 1
+
+    def __init__(self) -> None:
+        self._lock = asyncio.Lock()
+        self._rests_until = 0.0
+
+    @asynccontextmanager
+    async def step(self) -> AsyncIterator[None]:
+        """Wait for the step's turn. Raises Unavailable if too many others are ahead of it."""
+        try:
+            async with asyncio.timeout(self._LONGEST_WAIT_SECONDS):
+                await self._lock.acquire()
+        except TimeoutError:
+            raise Unavailable("Too many changes to people are waiting. Send this again.") from None
+        try:
+            await asyncio.sleep(self._rests_until - time.monotonic())
+            started = time.monotonic()
+            yield
+            ended = time.monotonic()
+            self._rests_until = ended + min(2 * (ended - started), self._LONGEST_REST_SECONDS)
+        finally:
+            self._lock.release()

@@ -10,7 +10,9 @@ EVENINGS_IN_A_TEST = 100
 
 def forget_someone_after_an_evening(seed):
     evening = Evening(seed, Series).play(actions=5 + seed % 25)
-    series, human = evening.table, evening.dice.choice(evening.humans)
+    series = evening.table
+    values, keys = series.values(), set(series.keys)
+    human, who = evening.someone_to_forget(values)
     numbers = {
         number
         for place, game in enumerate(evening.games)
@@ -18,9 +20,6 @@ def forget_someone_after_an_evening(seed):
         if seat.human is human
     }
     assert len(numbers) <= 1
-    who, values, keys = evening.way_to_ask_for(human), series.values(), set(series.keys)
-    if human.id in values and evening.dice.random() < 0.3:
-        who = {"player_id": human.id}
 
     series.forget(**who)
     assert series.seats() == evening.seats_without(human)

@@ -3,7 +3,7 @@
 import pytest
 
 from onedie.storage.records import Person
-from onedie.storage.series import PastSeating
+from onedie.storage.series_games import PastSeating
 from tests.support.series import Series
 
 

@@ -11,6 +11,7 @@ from onedie import games
 from onedie.errors import GameFinished, Unavailable
 from onedie.games.access.callers import Caller
 from onedie.games.people import players
+from onedie.games.people.player_planner import Who
 from onedie.games.play.creation import save_new
 from onedie.games.writes import record
 from onedie.rules import Play, Position
@@ -92,7 +93,7 @@ def test_a_game_that_is_made_and_renamed_in_one_commit_is_found_by_its_former_na
             record(batch, rematch, Caller("app"), Change("update", players=("Now",)))
 
         await service.store.write(Prefetch([game.id]), make_and_rename)
-        forgotten = await players.forget(service, APP_KEY, players.Who("Former"))
+        forgotten = await players.forget(service, APP_KEY, Who("Former"))
         assert forgotten.games == 1
 
     with_games(database_url, scenario)

@@ -30,9 +30,9 @@ class Seat:
 
 
 class Evening:
-    def __init__(self, seed, start):
-        """`start` makes the table from the first game's players."""
-        self.dice, self._numbers = random.Random(seed), count()
+    def __init__(self, seed, start, mark="v"):
+        """`start` makes the table from the first game's players. Each value begins with `mark`."""
+        self.dice, self._numbers, self._mark = random.Random(seed), count(), mark
         self.humans = []
         self.games = [[self.newcomer() for _ in range(self.dice.randint(2, 4))]]
         self.table = start(*map(str, self.games[0]))
@@ -46,7 +46,7 @@ class Evening:
         return self
 
     def new_value(self, human=None):
-        value = f"v{next(self._numbers)}x"
+        value = f"{self._mark}{next(self._numbers)}x"
         if human:
             human.values.add(value)
         return value
@@ -145,6 +145,13 @@ class Evening:
             for seat in self.seats_of(human)
         ]
         return self.dice.choice(ways or [{"player_id": human.id}])
+
+    def someone_to_forget(self, values):
+        """Returns a human, and a request that means them. `values` are those that are stored."""
+        human = self.dice.choice(self.humans)
+        if human.id in values and self.dice.random() < 0.3:
+            return human, {"player_id": human.id}
+        return human, self.way_to_ask_for(human)
 
     def seats_without(self, human):
         """What the table's `seats()` should be once the human is forgotten."""

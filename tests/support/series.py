@@ -9,7 +9,7 @@ from onedie.games.people.plans import history_after, metadata_after, seating_aft
 from onedie.games.people.player_planner import Who, plan_forgetting, plan_renaming
 from onedie.games.people.reseating import Update
 from onedie.storage.records import FORGOTTEN, Person
-from onedie.storage.series import PastSeating, SeriesGame
+from onedie.storage.series_games import PastSeating, SeriesGame
 
 
 def arrival(text):

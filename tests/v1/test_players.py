@@ -2,7 +2,7 @@
 
 import pytest
 
-from onedie.games.chunks import GAMES_IN_A_CHUNK
+from onedie.games.people.steps import GAMES_IN_A_STEP
 from tests.support.api import Api, invalid, new_key, ok, refused
 from tests.support.servers import APP_KEY, OTHER_APP_KEY, embedded, everything_in
 
@@ -59,18 +59,45 @@ def test_a_forgotten_person_is_nowhere_and_the_others_results_stay(database_url)
         replaced = late.next_game()
         ok(replaced.update(players=["Finn", "Bo"], player_ids=["f", None]))
         replaced.finish(1)
-        for _ in range(GAMES_IN_A_CHUNK):
+        for _ in range(GAMES_IN_A_STEP):
             api.finished_game(**table, player_ids=["pupil-id", None])
 
         def forget():
             return ok(api.call("POST", "/players/forget", {"player_id": "pupil-id"}, key=APP_KEY))
 
-        assert [forget(), forget()] == [{"games": GAMES_IN_A_CHUNK + 2}, {"games": 0}]
+        assert [forget(), forget()] == [{"games": GAMES_IN_A_STEP + 2}, {"games": 0}]
         assert "pup" not in everything_in(database_url).lower()
         stats = ok(api.call("GET", "/stats", key=APP_KEY))
         assert [(p["name"], p["wins"]) for p in stats["players"]] == [("Bo", 1), ("Finn", 0)]
         assert stats["variants"][0]["best"]["name"] == "Bo"
         assert (late.get()["winners"], replaced.names()) == ([0], ["Finn", "Bo"])
+
+
+def test_an_id_that_has_been_removed_still_finds_the_person(api):
+    game = won_by(group := api.group(), "Emma", player_ids=["u1", None])
+    ok(game.update(player_ids=[None, None]))
+    assert ok(group.to_player("forget", player_id="u1")) == {"games": 1}
+    assert "Emma" not in str([game.get(), game.history()])
+
+
+def test_forgetting_reaches_a_game_with_another_name_and_its_keys_bring_none_back(api):
+    first = won_by(group := api.group(), "Anna Berg")
+    second, annas_key = first.next_game(), first.seats[0]
+    ok(second.update(players=["Anna", "Bo"]))
+    assert ok(group.to_player("forget", player="Anna")) == {"games": 2}
+    for game in (first, second):
+        assert annas_key not in game.get("/keys")["seats"]
+        refused(game.undo(key=annas_key), 401, "key_invalid")
+        assert "Anna" not in str([game.get(), game.history()])
+
+
+def test_someone_whose_games_have_all_been_deleted_returns_with_a_new_key(api):
+    first = won_by(api.group(), "Ann")
+    second = first.next_game(players=["Cy", "Bo"]).finish(0)
+    first.call("DELETE")
+    third = second.next_game(players=["Ann", "Bo"])
+    assert third.get("/keys")["seats"][0] != first.seats[0]
+    refused(third.roll(1, key=first.seats[0]), 401, "key_invalid")
 
 
 def test_two_forgotten_people_of_one_game_do_not_clash_and_a_seat_can_be_taken_again(api):

@@ -1,13 +1,10 @@
 """Changing and erasing a name, an id or metadata through a series."""
 
-import asyncio
-
 import pytest
 
-from onedie.games.chunks import GAMES_IN_A_CHUNK
-from onedie.games.people.renaming import Renaming
+from onedie.games.people.steps import GAMES_IN_A_STEP
 from onedie.storage.namings import Namings
-from tests.support.api import Api, invalid, new_key, ok
+from tests.support.api import Api, invalid, new_key, ok, refused
 from tests.support.servers import APP_KEY, embedded, everything_in
 
 BOTH = {"whole_series": True, "erase_old": True}
@@ -86,9 +83,9 @@ def eva_then_finn(api):
 
 def test_erasing_follows_the_person_and_leaves_whoever_has_the_seat_now(api):
     first, second = eva_then_finn(api)
-    with second.unchanged():
-        ok(first.update(players=["X", "Bo"], player_ids=[None, "b"], **BOTH))
-    assert "Eva" not in str(first.history())
+    ok(first.update(players=["X", "Bo"], player_ids=[None, "b"], **BOTH))
+    assert "Eva" not in str(first.history() + second.history())
+    assert (second.names(), second.get()["player_ids"]) == (["Finn", "Bo"], ["f", "b"])
     assert (first.wins(), second.wins()) == ({"X": 1, "Bo": 0}, {"Finn": 0, "Bo": 0})
 
 
@@ -124,10 +121,10 @@ def test_an_erased_name_goes_from_games_where_it_is_still_the_current_one(api, s
 
 def test_a_long_series_is_checked_whole_before_any_part_is_written(api):
     games = [api.finished_game()]
-    for number in range(2 * GAMES_IN_A_CHUNK + 2):
+    for number in range(2 * GAMES_IN_A_STEP + 2):
         games.append(
             games[-1].next_game(
-                players=["Åse", "Cy" if number == 2 * GAMES_IN_A_CHUNK - 3 else "Bo"]
+                players=["Åse", "Cy" if number == 2 * GAMES_IN_A_STEP - 3 else "Bo"]
             )
         )
         ok(games[-1].end())
@@ -141,19 +138,39 @@ def test_a_long_series_is_checked_whole_before_any_part_is_written(api):
     assert {game.names()[0] for game in games} == {"Ed"}
 
 
-def test_a_clash_that_arises_after_the_check_gets_a_number(sqlite_url, monkeypatch):
-    with embedded(sqlite_url) as url, Api(url) as api:
-        first = api.finished_game()
-        last, run = first.next_game(), Renaming.run
+def test_swapping_two_names_moves_the_people_with_their_wins_and_keys(api):
+    group = api.group()
+    first = api.finished_game(players=["Ann", "Bo"], group=group.id)
+    ann, bo = first.seats
+    second = first.next_game()
+    ok(second.roll(1), 201), ok(second.roll(1), 201)
+    swapped = ok(second.update(players=["Bo", "Ann"]))
+    assert [(p["name"], p["score"]) for p in swapped["players"]] == [("Bo", 0), ("Ann", 1)]
+    assert second.wins() == group.wins() == {"Ann": 1, "Bo": 0}
+    assert second.get("/keys")["seats"] == [bo, ann]
+    refused(second.roll(2, key=ann), 409, "not_your_turn")
+    ok(second.roll(2, key=bo), 201)
 
-        async def run_after_a_latecomer(renaming):
-            monkeypatch.undo()
-            ok(await asyncio.to_thread(last.add_player, "Cy"))
-            return await run(renaming)
 
-        monkeypatch.setattr(Renaming, "run", run_after_a_latecomer)
-        ok(first.update(players=["Cy", "Bo"], whole_series=True))
-        assert (first.names(), last.names()) == (["Cy", "Bo"], ["Cy 2", "Bo", "Cy"])
+def test_a_swap_through_the_whole_series_corrects_the_names_and_moves_nobody(api):
+    group = api.group()
+    second = api.finished_game(players=["Ann", "Bo"], group=group.id).next_game()
+    ok(second.update(players=["Bo", "Ann"], whole_series=True))
+    assert second.wins() == group.wins() == {"Bo": 1, "Ann": 0}
+    assert second.get("/keys")["seats"] == second.seats
+
+
+def test_a_guest_who_gets_an_id_is_two_people_in_the_statistics_until_all_games_have_it(api):
+    def wins_by_id():
+        found = group.get("/stats")["players"]
+        return {player["player_id"]: player["wins"] for player in found if player["name"] == "Åse"}
+
+    group = api.group()
+    first = api.finished_game(group=group.id)
+    first.next_game(player_ids=["u1", None]).finish(0)
+    assert wins_by_id() == {None: 1, "u1": 1}
+    ok(first.update(player_ids=["u1", None], whole_series=True))
+    assert wins_by_id() == {"u1": 2}
 
 
 def test_new_metadata_does_not_read_the_games_log(sqlite_url, monkeypatch):

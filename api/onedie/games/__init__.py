@@ -2,9 +2,10 @@
 
 from onedie.games.access.key_sets import issue_keys, own_keys, replace_keys, revoke_keys
 from onedie.games.people.phones import release_seats, take_seat
+from onedie.games.people.reseating import Update
 from onedie.games.people.seats import add_player, hand_over
 from onedie.games.people.series import latest_id, ledger, players_standing, standing
-from onedie.games.people.updating import Update, update
+from onedie.games.people.updating import update
 from onedie.games.play.creation import create
 from onedie.games.play.deleting import delete
 from onedie.games.play.edits import correct, rewrite, undo

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 
+from onedie.concurrency import Throttle
 from onedie.games.access.callers import AppKeys, Credentials
 from onedie.games.access.keys import GROUP_KEY_PREFIX
 from onedie.games.live.feed import Feed
@@ -25,6 +26,8 @@ class GameService:
     def __init__(self, settings: Settings, die: Die = fair_die) -> None:
         self.store = Store(settings.database_url)
         self.feed = Feed(self.store)
+        # For the commits that change many games, so that rolls keep most of the writer's time.
+        self.throttle = Throttle()
         self.app_keys = AppKeys(settings.app_keys)
         self._public_games = settings.public_games
         self.die = die

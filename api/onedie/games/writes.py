@@ -88,12 +88,29 @@ async def write(
         if check:
             check(game, caller, batch.groups.get)
         require_writable(game, caller)
-        change = with_computer_turns(games.die, game, decide(game, caller), caller.author)
-        if call.phone and caller.seat is None:
-            game = _with_free_people(game, caller, call.phone)
-        return record(batch, game, caller, change, receipt, call.made_at)
+        return save_change(games, call, batch, game, caller, decide(game, caller), receipt)
 
     return await transact(games, call, request, act)
+
+
+def save_change(
+    games: GameService,
+    call: WriteRequest,
+    batch: Batch,
+    game: StoredGame,
+    caller: Caller,
+    change: Change,
+    receipt: Receipt,
+) -> Written:
+    """Save a player's change, with the computer's turns that follow it.
+
+    A host's phone also takes the people who have none. Raises LimitReached, before it saves, if the
+    computer's throws do not fit in the game.
+    """
+    change = with_computer_turns(games.die, game, change, caller.author)
+    if call.phone and caller.seat is None:
+        game = _with_free_people(game, caller, call.phone)
+    return record(batch, game, caller, change, receipt, call.made_at)
 
 
 def _with_free_people(game: StoredGame, caller: Caller, phone_id: str) -> StoredGame:
@@ -108,12 +125,12 @@ async def transact(
     request: Mapping[str, object],
     act: Callable[[Batch, StoredGame, Caller, Receipt], T],
     *,
-    is_begun: Callable[[StoredGame], bool] = lambda _: False,
+    is_done: Callable[[StoredGame], bool] = lambda _: False,
 ) -> T | Written:
     """Run `act` on the locked game, once the key and the conditions have been checked.
 
-    This returns what `act` returns, or for a repeat what was written the first time. A request
-    that `is_begun` has met its conditions already, and is not held to them again.
+    This returns what `act` returns, or for a repeat what was written the first time. If the
+    game shows that the request `is_done` already, its conditions are not checked.
     """
     credentials, receipt = await games.credentials(call.key), NO_RECEIPT
     if call.idempotency_key is not None:
@@ -131,7 +148,7 @@ async def transact(
             if not call.skip_fingerprint_check:
                 require_same_request(earlier.request_hash, receipt.request_hash)
             return Written(game, earlier, replayed=True)
-        if not is_begun(game):
+        if not is_done(game):
             require_stamp(game, call.expected_stamps)
             if call.expected_version not in (None, game.version):
                 raise VersionConflict(expected=call.expected_version or 0, version=game.version)

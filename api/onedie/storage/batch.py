@@ -20,6 +20,7 @@ from sqlalchemy import (
 )
 
 from onedie.storage import derived, rows
+from onedie.storage.claims import ClaimTable
 from onedie.storage.deletions import record_deletions
 from onedie.storage.groups import GroupTable
 from onedie.storage.locks import lock_series
@@ -36,6 +37,7 @@ from onedie.storage.tables import (
 )
 
 _WANTED: BindParameter[list[str]] = bindparam("wanted", expanding=True)
+_FIND_IN_SERIES = select(GAMES.c.id).where(GAMES.c.series_id.in_(_WANTED))
 _FIND_BEFORE = select(GAMES.c.id).where(GAMES.c.rematch_id == bindparam("game"))
 _FIND_ENTRIES = select(WRITES).where(WRITES.c.receipt.in_(_WANTED))
 _FIND_CREATIONS = select(CREATIONS).where(CREATIONS.c.key_hash.in_(_WANTED))
@@ -79,6 +81,7 @@ class Batch:
     def __init__(self, connection: Connection, prefetch: Sequence[Prefetch]) -> None:
         self._connection = connection
         self.groups = GroupTable(connection)
+        self.claims = ClaimTable(connection)
         # Each game as it was read, and as the writes so far have left it.
         self._read: dict[str, StoredGame] = {}
         self._games: dict[str, StoredGame] = {}
@@ -124,6 +127,17 @@ class Batch:
         self._load(ids)
         return [game for id in ids if (game := self.game(id))]
 
+    def games_of(self, series_ids: Collection[str], most: int) -> list[StoredGame] | None:
+        """Return all the games of these series, oldest first, or None if there are over `most`."""
+        query = _FIND_IN_SERIES.limit(most + 1)
+        stored = self._connection.scalars(query, {"wanted": list(series_ids)}).all()
+        if len(stored) > most:
+            return None
+        self._load(stored)
+        # These include the games that this batch has made.
+        games = self.games([id for id, game in self._games.items() if game.series_id in series_ids])
+        return sorted(games, key=lambda game: game.created_at) if len(games) <= most else None
+
     def game_before(self, game_id: str) -> StoredGame | None:
         """Return the game whose rematch this is, if there is one."""
         self._load(self._connection.scalars(_FIND_BEFORE, {"game": game_id}).all())
@@ -166,7 +180,8 @@ class Batch:
     @property
     def has_erased(self) -> bool:
         """Whether it deletes or overwrites something that must then be gone from the disk."""
-        return bool(self._deleted or self.namings.erased_games or self.groups.has_deleted)
+        has_deleted = bool(self._deleted) or self.groups.has_deleted
+        return has_deleted or bool(self.namings.erased_games) or self.claims.has_erased
 
     def flush(self) -> None:
         added = [game for game in self._games.values() if game.id not in self._read]

@@ -11,10 +11,8 @@ from onedie.storage.tables import WRITES
 
 _FIELDS = ("players", "player_ids", "metadata", "numbers")
 # As text, since PostgreSQL refuses to look inside JSON that holds a NUL.
-_FIND = select(WRITES).where(
-    WRITES.c.game_id.in_(bindparam("wanted", expanding=True)),
-    or_(*(cast(WRITES.c.change, Text).contains(f'"{field}"') for field in _FIELDS)),
-)
+IS_NAMING = or_(*(cast(WRITES.c.change, Text).contains(f'"{field}"') for field in _FIELDS))
+_FIND = select(WRITES).where(WRITES.c.game_id.in_(bindparam("wanted", expanding=True)), IS_NAMING)
 _UPDATE = update(WRITES).where(
     WRITES.c.game_id == bindparam("game"), WRITES.c.version == bindparam("number")
 )

@@ -118,8 +118,6 @@ class StoredGame(NamedTuple):
     stored_numbers: tuple[int, ...] = ()
     # When it was played: what its creator said, or else its first finish.
     given_time: datetime | None = None
-    # The hash of a request that has begun to change its series, and is not yet done.
-    renaming: str | None = None
     # By a person's number, the phone that took them. The latest taken is last.
     phones: Mapping[int, Phone] = {}
     # A restore sets this far ahead, and the next write takes it as its version.

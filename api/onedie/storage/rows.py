@@ -61,7 +61,6 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         stored_numbers=tuple(play.get("numbers", ())),
         given_time=row.played_at if is_dated else None,
         version_floor=row.version_floor,
-        renaming=play.get("renaming"),
         phones={number: Phone(id, key_set) for number, id, key_set in play.get("phones", ())},
     )
 
@@ -111,8 +110,6 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
         play["numbers"] = game.stored_numbers
     if game.given_time == game.created_at:
         play["dated"] = True
-    if game.renaming:
-        play["renaming"] = game.renaming
     if game.phones:
         play["phones"] = [(number, *phone) for number, phone in game.phones.items()]
     if position.is_ended:

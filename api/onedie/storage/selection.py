@@ -95,7 +95,7 @@ def by_creation(selection: Selection, after: Cursor | None, *, newest_first: boo
 def by_change(selection: Selection, after: Cursor) -> Select[Any]:
     """The id, version and time of the selected games that were changed after `after`."""
     order = (GAMES.c.updated_at, GAMES.c.id)
-    conditions = [_is_owned(selection), *_filters(selection), *map(_has_tag, _tags(selection))]
+    conditions = [is_owned(selection), *_filters(selection), *map(_has_tag, _tags(selection))]
     query = select(*order, GAMES.c.version).where(*conditions, tuple_(*order) > after)
     return query.order_by(*order)
 
@@ -109,7 +109,7 @@ def tags_naming(selection: Selection) -> list[str]:
 def _with_order(selection: Selection, columns: Any) -> tuple[Select[Any], tuple[Any, Any]]:
     query = select(*columns).select_from(GAMES).where(*_filters(selection))
     if not (tags := _tags(selection)):
-        return query.where(_is_owned(selection)), (GAMES.c.created_at, GAMES.c.id)
+        return query.where(is_owned(selection)), (GAMES.c.created_at, GAMES.c.id)
     # A tag names its owner too. So the search starts from its games, not from all the owner's.
     first = TAGS.alias("first_tag")
     query = query.join(first, first.c.game_id == GAMES.c.id)
@@ -117,7 +117,7 @@ def _with_order(selection: Selection, columns: Any) -> tuple[Select[Any], tuple[
     return query, (first.c.created_at, first.c.game_id)
 
 
-def _is_owned(selection: Selection) -> ColumnElement[bool]:
+def is_owned(selection: Selection) -> ColumnElement[bool]:
     if selection.group_id is not None:
         return GAMES.c.group_id == selection.group_id
     if selection.app is not None:

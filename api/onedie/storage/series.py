@@ -1,46 +1,15 @@
-"""What is read about a whole series: who has sat where, and what they have won."""
+"""What is read about a whole series: what its people have won."""
 
-from collections.abc import Collection, Mapping, Sequence
-from datetime import datetime
+from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, case, func, select
+from sqlalchemy import Connection, case, func, select
 
-from onedie.storage import rows
 from onedie.storage.derived import Wins
-from onedie.storage.records import FORGOTTEN, Person, Seating
-from onedie.storage.selection import Selection, tags_naming
-from onedie.storage.tables import GAMES, RESULTS, TAGS
+from onedie.storage.records import FORGOTTEN, Person
+from onedie.storage.tables import GAMES, RESULTS
 
 MAX_STANDING = 200
-
-
-class Seated(NamedTuple):
-    """Who sits in one game."""
-
-    game_id: str
-    series_id: str
-    people: Seating
-
-
-class PastSeating(NamedTuple):
-    """Who sat where after one entry in a game's history."""
-
-    at: datetime
-    people: Seating
-
-
-class SeriesGame(NamedTuple):
-    """One game of a series, with only what a change to its people needs."""
-
-    id: str
-    created_at: datetime
-    people: Seating
-    # As StoredGame's.
-    writes: int = 0
-    # These two are empty unless they were asked for.
-    metadata: Mapping[str, str] = {}
-    history: Sequence[PastSeating] = ()
 
 
 class Standing(NamedTuple):
@@ -48,22 +17,6 @@ class Standing(NamedTuple):
 
     games: int
     wins: list[Wins]
-
-
-def seatings(connection: Connection, series_id: str) -> list[Seated]:
-    """Every game of the series, oldest first."""
-    return _seated(connection, GAMES.c.series_id == series_id)
-
-
-def seatings_naming(connection: Connection, selection: Selection) -> tuple[list[Seated], set[str]]:
-    """Every game of each series that names the selection's player, now or in the past.
-
-    Also gives the ids of the games that do name the player.
-    """
-    naming = select(TAGS.c.game_id).where(TAGS.c.tag.in_(tags_naming(selection)))
-    other = GAMES.alias("other")
-    series = select(other.c.series_id).where(other.c.id.in_(naming))
-    return _seated(connection, GAMES.c.series_id.in_(series)), set(connection.scalars(naming))
 
 
 def standing(
@@ -95,9 +48,3 @@ def standing(
         if row.number != FORGOTTEN
     ]
     return Standing(found[0].games if found else 0, wins)
-
-
-def _seated(connection: Connection, condition: ColumnElement[bool]) -> list[Seated]:
-    query = select(GAMES.c.id, GAMES.c.series_id, GAMES.c.seating).where(condition)
-    found = connection.execute(query.order_by(GAMES.c.created_at))
-    return [Seated(id, series_id, rows.seating_from(seating)) for id, series_id, seating in found]

@@ -11,6 +11,7 @@ from onedie.concurrency import KeyedLock
 from onedie.errors import Unavailable
 from onedie.storage import rows, series
 from onedie.storage.boards import BoardChanges, BoardState, board_changes
+from onedie.storage.claims import Claim, ClaimTable
 from onedie.storage.computer_players import always_computer
 from onedie.storage.database import PATIENCE_SECONDS, READERS, SEARCHERS, SNAPSHOT_SECONDS, Database
 from onedie.storage.deletions import by_deletion, horizon_of
@@ -23,6 +24,13 @@ from onedie.storage.selection import (
     Selection,
     by_change,
     by_creation,
+)
+from onedie.storage.series_games import (
+    Extras,
+    SeriesGame,
+    count_series_naming,
+    read_series,
+    read_series_naming,
 )
 from onedie.storage.tables import DELETIONS, GAMES, GAMES_BY_ID, GROUPS, SERIES, WHOLE_GAME, WRITES
 from onedie.storage.totals import Totals, totals_of
@@ -220,12 +228,26 @@ class Store:
             lambda connection: always_computer(connection, series_id, numbers),
         )
 
-    async def seatings(self, series_id: str) -> list[series.Seated]:
+    async def series_games(self, series_id: str, extras: Extras) -> list[SeriesGame]:
+        """Return the series' games as a change to its people needs them, oldest first."""
+        read = self._add_up if extras.history else self._search
         owner = Selection(series_ids=(series_id,))
-        return await self._search(owner, lambda connection: series.seatings(connection, series_id))
+        return await read(owner, lambda connection: read_series(connection, series_id, extras))
 
-    async def seatings_naming(self, selection: Selection) -> tuple[list[series.Seated], set[str]]:
-        return await self._add_up(selection, lambda each: series.seatings_naming(each, selection))
+    async def series_naming(self, selection: Selection) -> list[list[SeriesGame]]:
+        """Return the games of each series that names the selection's player, now or in the past."""
+        return await self._add_up(selection, lambda each: read_series_naming(each, selection))
+
+    async def count_series_naming(self, selection: Selection) -> dict[str, int]:
+        """Return how many games each of those series has, by series id."""
+        return await self._add_up(selection, lambda each: count_series_naming(each, selection))
+
+    async def claim_on(self, series_id: str) -> Claim | None:
+        return await self._run(lambda connection: ClaimTable(connection).get(series_id))
+
+    async def claims_of(self, owner: Selection) -> dict[str, Claim]:
+        """Return the claims on a group's or an app's series, by series id."""
+        return await self._run(lambda connection: ClaimTable(connection).of_owner(owner))
 
     async def latest_seatings(self, group_id: str, limit: int) -> list[Seating]:
         """Read who sat in the group's games, the last played first."""

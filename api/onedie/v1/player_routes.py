@@ -5,6 +5,7 @@ from starlette.responses import Response
 
 from onedie import errors
 from onedie.games.people import players
+from onedie.games.people.player_planner import Who
 from onedie.v1 import replies, requests
 from onedie.v1.operations import Operation
 from onedie.v1.problems import OF_A_BODY
@@ -28,7 +29,7 @@ async def rename_a_player(request: Request, body: requests.PlayerRenaming) -> Re
     With `player_id` no game is skipped, and beside a namesake the name gets a number.
     Repeating the call finishes what an interrupted one left.
     """
-    who = players.Who(body.player, body.player_id, body.group)
+    who = Who(body.player, body.player_id, body.group)
     changed = await players.rename(
         games_of(request), key_of(request), who, body.name, erase_old=body.erase_old
     )
@@ -46,6 +47,6 @@ async def forget_a_player(request: Request, body: requests.Who) -> Response:
     Their seats get a placeholder and count for nobody, their seat keys end, and the others'
     results stay. Metadata is yours to clear. Repeating the call finishes an interrupted one.
     """
-    who = players.Who(body.player, body.player_id, body.group)
+    who = Who(body.player, body.player_id, body.group)
     changed = await players.forget(games_of(request), key_of(request), who)
     return reply(replies.ForgottenPlayer(changed.games))

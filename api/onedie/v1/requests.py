@@ -15,7 +15,7 @@ from pydantic import (
 )
 from pydantic_core import PydanticCustomError
 
-from onedie.games.people.updating import MAX_METADATA_ENTRIES
+from onedie.games.people.patch_planner import MAX_METADATA_ENTRIES
 from onedie.rules.play import (
     Face,
     GroupName,

@@ -76,13 +76,17 @@ def _with_seat_keys(game: StoredGame, host: str) -> list[KeySet]:
     return [own._replace(seats=seats) if each is own else each for each in game.key_sets]
 
 
-def move_keys(batch: Batch, game: StoredGame, numbers: Mapping[int, int]) -> StoredGame:
-    """Give each of these people's keys to another number. Those given to FORGOTTEN end."""
-    [game], moved = batch.games([game.id]), []
+def reassign_seat_keys(batch: Batch, game: StoredGame, numbers: Mapping[int, int]) -> StoredGame:
+    """Reassign the series' seat keys when people are merged or forgotten.
+
+    `numbers` maps each old person number to its new one. Keys that map to FORGOTTEN are revoked.
+    Returns the game with the new keys.
+    """
+    key_sets = []
     for host, seats in game.key_sets:
         owners = {key: numbers.get(number, number) for key, number in seats.items()}
-        moved.append(KeySet(host, {key: n for key, n in owners.items() if n != FORGOTTEN}))
-    return batch.save_keys(game, moved)
+        key_sets.append(KeySet(host, {key: n for key, n in owners.items() if n != FORGOTTEN}))
+    return game if key_sets == game.key_sets else batch.save_keys(game, key_sets)
 
 
 async def issue_keys(games: GameService, call: WriteRequest) -> Issued:

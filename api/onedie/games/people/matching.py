@@ -15,6 +15,7 @@ from onedie.games.writes import WriteRequest
 from onedie.rules.names import likeness, loose_likeness
 from onedie.rules.terms import MAX_PLAYERS
 from onedie.storage.records import FORGOTTEN, Person, Seating
+from onedie.storage.series_games import Extras
 
 # Someone who is to be seated: their id, if any, and their name.
 Arrival = tuple[str | None, str]
@@ -73,15 +74,15 @@ class Roster:
 
 
 async def roster_for(games: GameService, call: WriteRequest) -> Roster:
-    """The roster of the game's series, for a host who seats people. It is empty for a seat key.
+    """Return the roster of the game's series, for a form that a host fills in.
 
-    It is read ahead of the write, since every other write would wait for a long series.
+    It is empty for a seat key. A write must not rely on it, since it is read with no lock.
     """
     game = await get(games, call.game_id)
     if identify(game, await games.credentials(call.key)).seat is not None:
         return Roster()
-    seatings = await games.store.seatings(game.series_id)
-    return await asyncio.to_thread(Roster, [each.people for each in seatings])
+    series = await games.store.series_games(game.series_id, Extras())
+    return await asyncio.to_thread(Roster, [each.people for each in series])
 
 
 def recognised(

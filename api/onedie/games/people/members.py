@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from onedie.rules.names import loose_likeness
 from onedie.storage.records import FORGOTTEN, Person, Seating
-from onedie.storage.series import SeriesGame
+from onedie.storage.series_games import SeriesGame
 
 _STILL = datetime.max.replace(tzinfo=UTC)
 

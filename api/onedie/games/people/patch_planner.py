@@ -26,7 +26,7 @@ from onedie.games.people.plans import (
 from onedie.games.people.reseating import Update, check_people, merges_in, new_seating
 from onedie.games.writes import no_such_game, require_writes_left
 from onedie.storage.records import FORGOTTEN, Person, Seating
-from onedie.storage.series import SeriesGame
+from onedie.storage.series_games import SeriesGame
 
 MAX_METADATA_ENTRIES = 16
 
@@ -102,7 +102,7 @@ def plan_patch(game_id: str, sent: Update, series: Sequence[SeriesGame]) -> tupl
         ]
         plan = Plan(replacements=renumbered, new_numbers=merged)
     for other in series:
-        if other is not game:
+        if other is not game and not plan.is_empty:
             _check_other_game(other, plan, sent)
     return plan, Patch(people, erasing)
 

@@ -16,7 +16,7 @@ from typing import Literal
 from onedie.games.access.keys import digest
 from onedie.rules.names import MAX_NAME_LENGTH, likeness, loose_likeness
 from onedie.storage.records import FORGOTTEN, Person, Seating
-from onedie.storage.series import SeriesGame
+from onedie.storage.series_games import SeriesGame
 
 Field = Literal["number", "id", "name"]
 ID_AND_NAME: tuple[Field, ...] = ("id", "name")
@@ -67,6 +67,15 @@ class Plan:
     # Whether those entries lose their earlier values. If there are none, every entry does.
     erases_metadata: bool = False
 
+    @property
+    def erases(self) -> bool:
+        """Whether it overwrites anything in the histories."""
+        return bool(self.erasures) or self.erases_metadata
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.replacements or self.metadata or self.erases)
+
 
 def with_fields(person: Person, source: Person, fields: Iterable[Field]) -> Person:
     """Return `person` with these fields copied from `source`."""
@@ -89,7 +98,7 @@ def games_changed_by(plan: Plan, series: Sequence[SeriesGame]) -> list[str]:
             or plan.erases_metadata
         )
 
-    return [] if plan == Plan() else [game.id for game in reversed(series) if is_changed(game)]
+    return [] if plan.is_empty else [game.id for game in reversed(series) if is_changed(game)]
 
 
 def seating_after(plan: Plan, game: SeriesGame) -> Seating | None:

@@ -9,7 +9,7 @@ from onedie.games.people.mistakes import correction, erase_from_others, still_ha
 from onedie.games.people.plans import ID_AND_NAME, NOBODY, Erasure, Plan, Replacement
 from onedie.rules.names import likeness, loose_likeness
 from onedie.storage.records import FORGOTTEN, Person
-from onedie.storage.series import SeriesGame
+from onedie.storage.series_games import SeriesGame
 
 
 class Who(NamedTuple):

@@ -1,43 +1,29 @@
 """One person in all the games of a group or an app: renaming them, and forgetting them."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from itertools import count
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from onedie.errors import InvalidRequest
 from onedie.games.access.callers import Caller
-from onedie.games.access.keys import digest
 from onedie.games.groups import groups
-from onedie.games.people.matching import Roster
-from onedie.games.people.renaming import Renaming, stays_in
+from onedie.games.people.applying import apply_to_games
+from onedie.games.people.plans import Plan, games_changed_by, seating_after
+from onedie.games.people.player_planner import Who, plan_forgetting, plan_renaming
+from onedie.games.people.series_changes import SeriesChange, read_locked
+from onedie.games.people.steps import GAMES_IN_A_STEP, plan_in
 from onedie.games.service import GameService
-from onedie.rules.names import likeness, loose_likeness
-from onedie.storage import Selection, StoredGame
-from onedie.storage.records import FORGOTTEN, Person, Seating
-from onedie.storage.series import Seated
+from onedie.games.writes import commit, fingerprint
+from onedie.rules.names import loose_likeness
+from onedie.storage import Batch, Prefetch, Selection
+from onedie.storage.records import FORGOTTEN
+from onedie.storage.series_games import Extras, SeriesGame
 
 _GAMES_WITH_KNOWN_NAMES = 500
+_WITH_HISTORY = Extras(history=True)
 
-
-class Who(NamedTuple):
-    """Names a person in a group's or an app's games, by an id or else by a name that has no id."""
-
-    player: str | None = None
-    player_id: str | None = None
-    group: str | None = None
-
-    def seat_in(self, people: Seating) -> int | None:
-        """Find the person's seat. If two names are nearly alike, only the exact one counts."""
-        seats = [
-            s for s, p in enumerate(people) if p.id == self.player_id and p.number != FORGOTTEN
-        ]
-        if self.player is not None:
-            like = loose_likeness
-            if sum(like(people[seat].name) == like(self.player) for seat in seats) > 1:
-                like = likeness
-            seats = [seat for seat in seats if like(people[seat].name) == like(self.player)]
-        return seats[0] if seats else None
+Planner = Callable[[Sequence[SeriesGame]], Plan]
 
 
 class Changed(NamedTuple):
@@ -47,37 +33,57 @@ class Changed(NamedTuple):
     skipped: list[str]
 
 
+class _Order(NamedTuple):
+    """One request to rename or forget, once its key has been checked."""
+
+    caller: Caller
+    # The request's hash.
+    request: str
+    planner: Planner
+
+
 async def rename(
     games: GameService, key: str | None, who: Who, name: str, *, erase_old: bool = False
 ) -> Changed:
     """Give the person this name in every game.
 
     Someone known only by name is merged with whoever has the new name, and a game in which both
-    sat is skipped. Refuses both or neither of a name and an id, and a key that is not the group's
-    or an app's.
+    sat is skipped. Raises what `forget` raises.
     """
-    renaming = _Everywhere(games, *await _opened(games, key, who), who, name, erases=erase_old)
-    return Changed(await renaming.run(), renaming.skipped)
+    planner = partial(plan_renaming, who, name, erase_old=erase_old)
+    request = {"action": "rename", "name": name, "erase_old": erase_old}
+    return await _change_everywhere(games, key, who, request, planner)
+
+
+async def forget(games: GameService, key: str | None, who: Who) -> Changed:
+    """Erase the person's names and ids from every game and history, and revoke their seat keys.
+
+    Raises InvalidRequest unless there is either a name or an id, and KeyInvalid unless the key is
+    the group's or an app's. After Unavailable, some series may have changed, and a repeat does the
+    rest.
+    """
+    request = {"action": "forget"}
+    return await _change_everywhere(games, key, who, request, partial(plan_forgetting, who))
 
 
 async def preview_rename(
     games: GameService, key: str | None, who: Who, name: str
 ) -> tuple[bool, bool]:
-    """Whether `rename` would merge the person with another, and whether it would skip a game."""
-    caller, selection = await _opened(games, key, who)
-    renaming = _Everywhere(games, caller, selection, who, name, erases=False)
-    if not await renaming.find() or who.player is None:
+    """Return whether `rename` would merge the person with another, and would skip a game."""
+    _, selection = await _authorize(games, key, who)
+    if who.player is None:
         return False, False
-    is_own = loose_likeness(name) == loose_likeness(who.player)
-    others, _ = await games.store.seatings_naming(selection._replace(player=name))
-    is_taken = any(Who(name).seat_in(each.people) is not None for each in others)
-    return is_taken and not is_own, bool(renaming.skipped)
+    theirs = await games.store.series_naming(selection)
+    namesakes = await games.store.series_naming(selection._replace(player=name))
+    is_same_name = loose_likeness(name) == loose_likeness(who.player)
 
+    def preview() -> tuple[bool, bool]:
+        seats = (person for series in namesakes for game in series for person in game.people)
+        merges = bool(theirs) and not is_same_name and any(map(Who(name).matches, seats))
+        plans = ((plan_renaming(who, name, series, erase_old=False), series) for series in theirs)
+        return merges, any(_skipped_by(plan, series) for plan, series in plans)
 
-async def forget(games: GameService, key: str | None, who: Who) -> Changed:
-    """Erase the person's name and id everywhere, and end their keys. Refuses what `rename` does."""
-    forgetting = _Everywhere(games, *await _opened(games, key, who), who, None, erases=True)
-    return Changed(await forgetting.run(), [])
+    return await asyncio.to_thread(preview)
 
 
 async def company_in(games: GameService, group_id: str) -> list[tuple[str, list[str]]]:
@@ -90,7 +96,7 @@ async def company_in(games: GameService, group_id: str) -> list[tuple[str, list[
     return [found[key] for key in sorted(found)]
 
 
-async def _opened(games: GameService, key: str | None, who: Who) -> tuple[Caller, Selection]:
+async def _authorize(games: GameService, key: str | None, who: Who) -> tuple[Caller, Selection]:
     if (who.player is None) == (who.player_id is None):
         raise InvalidRequest.at("", "Give either player, which is a name, or player_id.")
     selection = Selection(who.group, player=who.player, player_id=who.player_id)
@@ -101,98 +107,85 @@ async def _opened(games: GameService, key: str | None, who: Who) -> tuple[Caller
     return Caller("host" if groups.is_key_of(group, key) else "app"), selection
 
 
-class _Everywhere(Renaming):
-    """Gives one person a new `name` in the selection's games or, with None, forgets them."""
+async def _change_everywhere(
+    games: GameService, key: str | None, who: Who, request: Mapping[str, object], planner: Planner
+) -> Changed:
+    """Plan for each series that names the person, and change it whole."""
+    caller, selection = await _authorize(games, key, who)
+    order = _Order(caller, fingerprint({**request, **who._asdict()}), planner)
+    sizes = await games.store.count_series_naming(selection)
+    # An interrupted change may have erased the very games by which the person would be found.
+    for series_id, claim in (await games.store.claims_of(selection.owner)).items():
+        if _names(plan_in(claim), who):
+            sizes.setdefault(series_id, GAMES_IN_A_STEP)
 
-    def __init__(
-        self,
-        games: GameService,
-        caller: Caller,
-        selection: Selection,
-        who: Who,
-        name: str | None,
-        *,
-        erases: bool,
-    ) -> None:
-        super().__init__(games, caller, erases=erases)
-        self._selection, self._who, self._name = selection, who, name
-        # By series, the numbers that the person has in it.
-        self._numbers: dict[str, set[int]] = {}
-        self.skipped: list[str] = []
+    outcomes = []
+    for series_ids in _in_steps(sizes):
+        async with games.throttle.step():
+            work = partial(_change_short_series, order, series_ids)
+            outcome = await commit(games, Prefetch(series_ids=series_ids), work)
+        if outcome is None:
+            outcomes += [await _change_any_series(games, order, id) for id in series_ids]
+        else:
+            outcomes.append(outcome)
+    skipped = [id for outcome in outcomes for id in outcome.skipped]
+    return Changed(sum(outcome.games for outcome in outcomes), skipped)
 
-    async def find(self) -> list[str]:
-        seatings, naming = await self.games.store.seatings_naming(self._selection)
-        return await asyncio.to_thread(self._plan, seatings, naming)
 
-    def _plan(self, seatings: Sequence[Seated], naming: set[str]) -> list[str]:
-        chains: dict[str, list[Seating]] = {}
-        for _, series, people in seatings:
-            chains.setdefault(series, []).append(people)
-            if (seat := self._who.seat_in(people)) is not None:
-                self._numbers.setdefault(series, set()).add(people[seat].number)
-        for series in chains.keys() & self._numbers.keys():
-            for number in self._numbers[series]:
-                if self._name is None:
-                    self.moved.setdefault(series, {})[number] = FORGOTTEN
-                elif self._who.player_id is None and series not in self.moved:
-                    other = Roster(chains[series]).to_merge(Person(number, None, self._name))
-                    if other is not None and other not in self._numbers[series]:
-                        self.moved[series] = {other: number}
-        self.skipped = [each.game_id for each in seatings if self._is_skipped(each.people)]
-        # The games that name the person come last, since a repeat finds the others by them.
-        others = [
-            id
-            for id, series, people in seatings
-            if id not in naming
-            and any(
-                p.number in self.moved.get(series, ()) or self._lacks_id(series, p) for p in people
-            )
-        ]
-        ids = others + [each.game_id for each in seatings if each.game_id in naming]
-        skipped = set(self.skipped)
-        return [id for id in ids if id not in skipped]
+def _in_steps(sizes: Mapping[str, int]) -> Iterator[list[str]]:
+    """Group the series so that each group fits in one step. Each long series comes alone, last."""
+    group: list[str] = []
+    games = 0
+    for series_id in sorted(sizes, key=sizes.__getitem__):
+        if group and games + sizes[series_id] > GAMES_IN_A_STEP:
+            yield group
+            group, games = [], 0
+        group.append(series_id)
+        games += sizes[series_id]
+    if group:
+        yield group
 
-    def _lacks_id(self, series: str, person: Person) -> bool:
-        """Whether this is the person with the wanted id, in a game from before they had it."""
-        is_theirs = person.number in self._numbers.get(series, ())
-        return is_theirs and person.id is None and self._who.player_id is not None
 
-    def _is_skipped(self, people: Seating) -> bool:
-        seat = self._who.seat_in(people)
-        if self._name is None or self._who.player is None or seat is None:
-            return False
-        return people[seat].name != self._name and any(
-            like(other.name) == like(self._name)
-            for other in people[:seat] + people[seat + 1 :]
-            for like in [loose_likeness if other.id is None else likeness]
-        )
+def _change_short_series(order: _Order, series_ids: list[str], batch: Batch) -> Changed | None:
+    """Change these locked series in one go. Returns None if they are long, or one is claimed."""
+    stored = batch.games_of(series_ids, GAMES_IN_A_STEP)
+    if stored is None or batch.claims.among(series_ids):
+        return None
+    by_series: dict[str, list[SeriesGame]] = {}
+    for game, read in zip(stored, read_locked(batch, stored, _WITH_HISTORY), strict=True):
+        by_series.setdefault(game.series_id, []).append(read)
+    changed, skipped = 0, []
+    for series in by_series.values():
+        plan = order.planner(series)
+        changed += apply_to_games(batch, games_changed_by(plan, series), plan, order.caller)
+        skipped += _skipped_by(plan, series)
+    return Changed(changed, skipped)
 
-    def _replaced(self, game: StoredGame, seat: int, person: Person) -> Person:
-        if self._name is not None:
-            return person._replace(name=self._name)
-        taken = {loose_likeness(p.name) for p in game.people[:seat] + game.people[seat + 1 :]}
-        start = int(digest(f"{game.id} {seat}"), 16)
-        names = (f"?{(start + step) % 10_000:04}" for step in count())
-        return Person(FORGOTTEN, None, next(name for name in names if name not in taken))
 
-    def person(self, game: StoredGame, seat: int) -> Person:
-        person = game.people[seat]
-        if self._who.seat_in(game.people) == seat or self._lacks_id(game.series_id, person):
-            return self._replaced(game, seat, person)
-        merged = {} if self._name is None else self.moved.get(game.series_id, {})
-        return person._replace(number=merged.get(person.number, person.number))
+async def _change_any_series(games: GameService, order: _Order, series_id: str) -> Changed:
+    def planner(series: Sequence[SeriesGame]) -> tuple[Plan, list[str]]:
+        plan = order.planner(series)
+        return plan, _skipped_by(plan, series)
 
-    def erased(self, game: StoredGame, past: Sequence[Seating], seat: int) -> Mapping[int, Person]:
-        """Give what replaces the person in this seat's history. A later name is kept."""
-        places = []
-        for stay in stays_in(past, seat):
-            known = [
-                place
-                for place in stay
-                if self._who.seat_in(past[place]) == seat
-                or self._lacks_id(game.series_id, past[place][seat])
-            ]
-            if known:
-                last = past[known[-1]][seat]._replace(id=None)
-                places += [n for n in stay if n <= known[-1] or past[n][seat] == last]
-        return {place: self._replaced(game, seat, past[place][seat]) for place in places}
+    series_change = SeriesChange(games, order.request, planner, _WITH_HISTORY)
+
+    def work(batch: Batch) -> Changed:
+        planned = series_change.plan(batch, series_id)
+        return Changed(series_change.apply(batch, planned, order.caller), skipped=planned.details)
+
+    async def transaction() -> Changed:
+        async with games.throttle.step():
+            return await commit(games, Prefetch(series_ids=[series_id]), work)
+
+    changed, skipped = await series_change.run(transaction)
+    return Changed(changed + series_change.changed_in_steps, skipped)
+
+
+def _skipped_by(plan: Plan, series: Sequence[SeriesGame]) -> list[str]:
+    return [game.id for game in series if seating_after(plan, game) is None]
+
+
+def _names(plan: Plan, who: Who) -> bool:
+    """Return whether the plan changes or erases someone who has this name or id."""
+    people = [each.old for each in plan.replacements] + [each.old for each in plan.erasures]
+    return any(map(who.matches, people))

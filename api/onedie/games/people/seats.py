@@ -1,21 +1,28 @@
 """Who sits where: the callers' ids, computer seats and latecomers."""
 
 from collections.abc import Collection, Sequence
-from functools import partial
 
 from onedie.errors import GameInProgress, InvalidRequest, LimitReached, Mistake
 from onedie.games.access.callers import Caller
 from onedie.games.access.finality import require_not_closed, require_not_final
 from onedie.games.changes import ids_to_store
-from onedie.games.people.matching import number_of, recognised, roster_for
+from onedie.games.people.matching import number_of, recognised
+from onedie.games.people.series_changes import roster_change
 from onedie.games.play.edits import require_not_ended
 from onedie.games.service import GameService
-from onedie.games.writes import WriteRequest, Written, write
+from onedie.games.writes import (
+    Receipt,
+    WriteRequest,
+    Written,
+    require_writable,
+    save_change,
+    transact,
+    write,
+)
 from onedie.rules import Setup
 from onedie.rules.terms import MAX_PLAYERS
 from onedie.rules.validation import check_setup
-from onedie.storage import Change, StoredGame
-from onedie.storage.records import Person
+from onedie.storage import Batch, Change, StoredGame
 
 _FIELDS_OF_ONE = {"players": "/name", "targets": "/target", "player_ids": "/player_id"}
 
@@ -33,9 +40,12 @@ async def add_player(
     that another player has.
     """
 
-    roster = await roster_for(games, call)
+    request = {"action": "add_player", "name": name, "player_id": player_id, "target": target}
+    series_change = roster_change(games, {**request, "game": call.game_id})
 
-    def decide(game: StoredGame, caller: Caller) -> Change:
+    def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
+        require_not_closed(game, caller, batch.groups.get, "add a name")
+        require_writable(game, caller)
         caller.require_host("add a player")
         require_not_ended(game.position)
         old = game.position.setup
@@ -56,20 +66,19 @@ async def add_player(
             ids = check_player_ids((*game.player_ids, player_id), len(new.players))
         except InvalidRequest as error:
             raise InvalidRequest(map(_of_one_player, error.mistakes)) from None
+        roster = series_change.plan(batch, game.series_id).details
         seated = [person.number for person in game.people]
         [known] = recognised([(player_id, name)], (), roster, seated)
-        return Change(
+        change = Change(
             "add_player",
             players=new.players,
             targets=targets,
             player_ids=ids_to_store(ids) or None,
             numbers=(*seated, number_of(known)),
         )
+        return save_change(games, call, batch, game, caller, change, receipt)
 
-    request = {"action": "add_player", "name": name, "player_id": player_id, "target": target}
-    return await write(
-        games, call, request, decide, partial(require_not_closed, action="add a name")
-    )
+    return await series_change.run(lambda: transact(games, call, request, act))
 
 
 async def hand_over(
@@ -87,17 +96,6 @@ async def hand_over(
 
     request = {"action": "hand_over", "computer": sorted(to_computer), "people": sorted(to_people)}
     return await write(games, call, request, decide, require_not_final)
-
-
-def change_of_people(game: StoredGame, people: Sequence[Person]) -> Change:
-    """The update that seats these people. It holds only the fields that it changes."""
-    numbers, ids, names = zip(*people, strict=True)
-    return Change(
-        "update",
-        players=None if names == game.position.setup.players else names,
-        player_ids=None if ids == game.player_ids else ids,
-        numbers=None if numbers == tuple(person.number for person in game.people) else numbers,
-    )
 
 
 def _of_one_player(mistake: Mistake) -> Mistake:

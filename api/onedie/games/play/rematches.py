@@ -10,8 +10,10 @@ from onedie.games.access.callers import Caller
 from onedie.games.access.keys import random_id
 from onedie.games.changes import ids_to_store
 from onedie.games.groups.groups import require_open
-from onedie.games.people.matching import Roster, number_of, recognised, roster_for
+from onedie.games.people.matching import Roster, number_of, recognised
 from onedie.games.people.seats import check_computer_seats, check_player_ids
+from onedie.games.people.series_changes import roster_change
+from onedie.games.people.steps import note_rematch
 from onedie.games.play.creation import require_not_ahead, save_new
 from onedie.games.service import GameService
 from onedie.games.writes import (
@@ -57,7 +59,8 @@ async def rematch(
     people, the die or the time of play.
     """
     require_not_ahead(wanted.played_at)
-    roster = await roster_for(games, call) if wanted.players or wanted.player_ids else Roster()
+    seating = {"game": call.game_id, "players": wanted.players, "player_ids": wanted.player_ids}
+    series_change = roster_change(games, {"action": "rematch", **seating})
 
     def act(batch: Batch, old: StoredGame, caller: Caller, _: Receipt) -> Rematched:
         _require_right_to(wanted, old, caller)
@@ -69,16 +72,22 @@ async def rematch(
         require_writable(old, caller)
         if old.group_id and (group := batch.groups.get(old.group_id)):
             require_open(group)
+        roster = Roster()
+        if _changes_people(wanted, old):
+            roster = series_change.plan(batch, old.series_id).details
         new = next_game(old, wanted, roster)
         if old.position.next:
             old = record(batch, old, caller, Change("end", ended=True)).game
         old = record(batch, old, caller, Change("rematch", rematch_id=new.id)).game
         new = new._replace(created_at=old.updated_at, updated_at=old.updated_at)
         save_new(batch, new, caller.author)
+        note_rematch(batch, new)
         return Rematched(new, is_new=True)
 
     call = call._replace(idempotency_key=None, expected_version=None)
-    outcome = await transact(games, call, {}, act, is_begun=lambda old: bool(old.rematch_id))
+    outcome = await series_change.run(
+        lambda: transact(games, call, {}, act, is_done=lambda old: bool(old.rematch_id))
+    )
     return cast(Rematched, outcome)
 
 
@@ -145,6 +154,13 @@ def _next_setup(
     carried["first_seat"] = next((before.index(seat) for seat in in_turn if seat in before), 0)
     house_rules = replace(USUAL_RULES, **carried | dict(wanted.house_rules or {}))
     return check_setup(Setup(variant, names, tuple(targets or ()) or None, house_rules))
+
+
+def _changes_people(wanted: Rematch, old: StoredGame) -> bool:
+    """Return whether the rematch has any name or id that the old game lacks in that seat."""
+    names = old.position.setup.players
+    has_new_ids = tuple(wanted.player_ids or old.player_ids) != old.player_ids
+    return has_new_ids or tuple(wanted.players or names) != names
 
 
 def _require_right_to(wanted: Rematch, old: StoredGame, caller: Caller) -> None:

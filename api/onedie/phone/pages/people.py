@@ -5,6 +5,7 @@ from starlette.responses import Response
 from onedie import games
 from onedie.errors import InvalidRequest, Mistake, NotFound
 from onedie.games.people import players
+from onedie.games.people.player_planner import Who
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
@@ -37,7 +38,7 @@ async def change_person(context: PageContext, group_id: str, game_id: str, seat:
     if context.only_changes_language:
         return await _person_page(context, group, old)
     try:
-        who = players.Who(None if person.id else _name_in(context, "old"), person.id, group.id)
+        who = Who(None if person.id else _name_in(context, "old"), person.id, group.id)
         if context.text("remove"):
             await players.forget(context.games, key, who)
         else:

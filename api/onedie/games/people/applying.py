@@ -1,0 +1,102 @@
+"""Applies a plan to locked games and their histories. Nothing here refuses anything."""
+
+from collections.abc import Mapping, Sequence
+
+from onedie.games.access.callers import Caller
+from onedie.games.access.key_sets import reassign_seat_keys
+from onedie.games.people.plans import (
+    Plan,
+    history_after,
+    metadata_after,
+    past_metadata_after,
+    seating_after,
+)
+from onedie.games.writes import record
+from onedie.storage import Batch, Change, StoredGame
+from onedie.storage.records import FORGOTTEN, Phone, Seating, seating_of
+from onedie.storage.series_games import series_game
+
+
+def apply_to_games(batch: Batch, game_ids: Sequence[str], plan: Plan, caller: Caller) -> int:
+    """Apply the plan to those of these games that still exist. Returns how many it changed."""
+    games = batch.games(list(dict.fromkeys(game_ids)))
+    if plan.erases:
+        batch.namings.load(game_ids)
+    return sum(apply(batch, game, plan, caller) for game in games)
+
+
+def apply(batch: Batch, game: StoredGame, plan: Plan, caller: Caller) -> bool:
+    """Change one game, its history and its series' keys. Returns whether it has a new version."""
+    # The keys are reassigned with each game, since showing the keys of a game that the plan has
+    # not yet reached can store a revoked one again.
+    game = reassign_seat_keys(batch, game, plan.new_numbers)
+    people = seating_after(plan, series_game(game))
+    if people is None:
+        return False
+    metadata = metadata_after(plan, game.metadata)
+    has_erased = erase_history(batch, game, plan, people, metadata)
+    change = change_of_people(game, people)
+    if metadata != game.metadata:
+        change = change._replace(metadata=metadata)
+    if change == Change("update") and not has_erased:
+        return False
+    record(batch, game._replace(phones=_phones_after(plan, game.phones)), caller, change)
+    return True
+
+
+def erase_history(
+    batch: Batch, game: StoredGame, plan: Plan, people: Seating, metadata: Mapping[str, str]
+) -> bool:
+    """Make the plan's erasures in the game's history. Returns whether they changed it.
+
+    Call this before the game's own change is recorded. `people` and `metadata` are what that
+    change will give the game.
+    """
+    if not plan.erases:
+        return False
+    entries = batch.namings.of(game.id)
+    changes, previous = [], seating_of((), (), ())
+    seatings = history_after(plan, series_game(game, entries), people)
+    for entry, seating in zip(entries, seatings, strict=True):
+        change = _with_seating(entry.change, previous, seating)
+        if change.metadata:
+            change = change._replace(metadata=past_metadata_after(plan, change.metadata, metadata))
+        changes.append(change)
+        previous = seating
+    batch.namings.overwrite(game.id, changes)
+    return changes != [entry.change for entry in entries]
+
+
+def change_of_people(game: StoredGame, people: Seating) -> Change:
+    """Return the update that seats these people. It holds only the fields that it changes."""
+    return _with_seating(Change("update"), game.people, people)
+
+
+def _with_seating(change: Change, before: Seating, after: Seating) -> Change:
+    """Return the change, rewritten so that it leads from one seating to the other.
+
+    It keeps the fields that it has, and gains any other in which the seatings differ.
+    """
+    numbers, ids, names = zip(*after, strict=True)
+    # A seat that the change adds starts with no id, and with its own place for a number.
+    implied = seating_of(names, [p.id for p in before], [p.number for p in before])
+    implied_numbers, implied_ids, _ = zip(*implied, strict=True)
+    if change.setup:
+        change = change._replace(setup=change.setup._replace(players=names))
+    elif change.players or names != tuple(person.name for person in before):
+        change = change._replace(players=names)
+    if change.player_ids or ids != implied_ids:
+        change = change._replace(player_ids=ids)
+    if change.numbers or numbers != implied_numbers:
+        change = change._replace(numbers=numbers)
+    return change
+
+
+def _phones_after(plan: Plan, phones: Mapping[int, Phone]) -> dict[int, Phone]:
+    """Return the game's phones, moved with the people who are merged. The forgotten have none."""
+    moved = {}
+    for number, phone in phones.items():
+        new_number = plan.new_numbers.get(number)
+        if new_number != FORGOTTEN:
+            moved[number if new_number is None else new_number] = phone
+    return moved

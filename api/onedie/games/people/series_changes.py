@@ -1,0 +1,203 @@
+"""Carries one change to a series' people through, so that no other can overlap it.
+
+A series of up to GAMES_IN_A_STEP games is read, planned for and changed in one transaction, under
+its lock. A longer one would hold up other writes that way, so its change has three parts.
+
+1. The request claims the series, and any other change to its people then gets Unavailable. The
+   series is read and the plan is made outside the lock.
+2. One transaction checks the request again. It then changes the newest games, and stores the plan
+   in the claim. Before this nothing has changed, and after it nothing is refused.
+3. Further steps change the other games. Each renews the claim, and the last erases it.
+
+If the server stops halfway, the claim stays. A repeat of the request finishes its plan at once. Any
+other change to the series' people does so first, once the claim has lapsed.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
+
+from onedie.errors import Unavailable
+from onedie.games.access.callers import Caller
+from onedie.games.access.keys import random_id
+from onedie.games.people.applying import apply_to_games
+from onedie.games.people.matching import Roster
+from onedie.games.people.plans import Plan, games_changed_by
+from onedie.games.people.steps import GAMES_IN_A_STEP, finish_claim, renewed, run_steps, with_plan
+from onedie.games.service import GameService
+from onedie.games.writes import commit, fingerprint
+from onedie.storage import Batch, Prefetch, StoredGame
+from onedie.storage.claims import Claim
+from onedie.storage.series_games import Extras, SeriesGame, series_game
+
+T = TypeVar("T")
+Details = TypeVar("Details")
+
+
+class Planned(NamedTuple, Generic[Details]):
+    """What a planner has decided for one series."""
+
+    series_id: str
+    plan: Plan
+    # Whatever else the planner worked out for its caller.
+    details: Details
+    # The games to apply the plan to, in that order.
+    game_ids: Sequence[str]
+
+
+class _NeedsClaim(Unavailable):
+    """Ends a transaction that cannot plan under the lock. `SeriesChange.run` catches it."""
+
+    def __init__(self, series_id: str) -> None:
+        super().__init__("The series must be claimed first.")
+        self.series_id = series_id
+
+
+class SeriesChange(Generic[Details]):
+    """One request's change to the people of one series.
+
+    The request's transaction makes its own checks, calls `plan`, and then calls `apply` if the plan
+    can be other than empty. `run` runs that transaction, and does whatever a long series needs
+    before and after it.
+
+    `request` is the request's hash. `planner` is a pure function of the series' games, which may
+    raise a RequestError. `extras` says what it needs to be given.
+    """
+
+    def __init__(
+        self,
+        games: GameService,
+        request: str,
+        planner: Callable[[Sequence[SeriesGame]], tuple[Plan, Details]],
+        extras: Extras,
+    ) -> None:
+        self._games, self._request, self._planner, self._extras = games, request, planner, extras
+        # For a long series: its id, this request's claim on it, and the plan made under that claim.
+        self._claimed_id = ""
+        self._claim: Claim | None = None
+        self._planned: Planned[Details] | None = None
+        # The games that `apply` has left for further steps.
+        self._left: Sequence[str] = ()
+        # How many games this request has changed outside its own transaction.
+        self.changed_in_steps = 0
+
+    async def run(self, transaction: Callable[[], Awaitable[T]]) -> T:
+        """Return what the transaction returns, once the whole series has been changed.
+
+        Raises whatever the transaction or the planner raises, and Unavailable if another change to
+        the series' people is under way.
+        """
+        try:
+            while True:
+                try:
+                    outcome = await transaction()
+                    break
+                except _NeedsClaim as need:
+                    await self._prepare(need.series_id)
+        finally:
+            await self._release_unused_claim()
+        if self._claim and self._left:
+            self.changed_in_steps += await run_steps(
+                self._games, self._claimed_id, self._claim.token, self._left
+            )
+        return outcome
+
+    def plan(self, batch: Batch, series_id: str) -> Planned[Details]:
+        """Return the plan for the locked series. Call this before saving anything.
+
+        For a long series, the first call ends the transaction, and `run` repeats it later.
+        """
+        self._left = ()
+        claim = batch.claims.get(series_id)
+        if claim is None and (short := batch.games_of([series_id], GAMES_IN_A_STEP)) is not None:
+            return self._plan(series_id, read_locked(batch, short, self._extras))
+        if claim and self._planned and self._is_own(claim) and claim.plan is None:
+            batch.claims.erase(series_id)
+            return self._planned._replace(game_ids=[*claim.rematch_ids, *self._planned.game_ids])
+        raise _NeedsClaim(series_id)
+
+    def apply(self, batch: Batch, planned: Planned[Details], caller: Caller) -> int:
+        """Apply the plan to as many games as fit in one step, and return how many it changed."""
+        step, self._left = planned.game_ids[:GAMES_IN_A_STEP], planned.game_ids[GAMES_IN_A_STEP:]
+        if self._claim and self._left:
+            claim = with_plan(replace(self._claim, rematch_ids=()), planned.plan, caller)
+            batch.claims.save(planned.series_id, renewed(claim))
+        return apply_to_games(batch, step, planned.plan, caller)
+
+    async def finish_interrupted(self, series_id: str) -> None:
+        """Finish the plan that an earlier copy of this request has stored, if there is one."""
+        claim = await self._games.store.claim_on(series_id)
+        if claim and claim.plan is not None and claim.request == self._request:
+            await finish_claim(self._games, series_id, claim)
+
+    async def _prepare(self, series_id: str) -> None:
+        """Claim the series and plan for it, or else finish the plan that is stored for it."""
+        self._planned, self._claimed_id = None, series_id
+        self._claim = await self._write(partial(self._take_claim, series_id))
+        if self._claim.plan is None:
+            series = await self._games.store.series_games(series_id, self._extras)
+            self._planned = await asyncio.to_thread(self._plan, series_id, series)
+        else:
+            changed = await finish_claim(self._games, series_id, self._claim)
+            self.changed_in_steps += changed if self._claim.request == self._request else 0
+
+    def _take_claim(self, series_id: str, batch: Batch) -> Claim:
+        """Return the series' claim, renewed. It is a new one unless there is one to go on with."""
+        claim = batch.claims.get(series_id)
+        is_anothers = claim is not None and claim.request != self._request
+        if claim and is_anothers and claim.lapses_at > datetime.now(UTC):
+            raise Unavailable(
+                "The people of this series are being changed by another request. Send this one "
+                "again in a moment."
+            )
+        if claim is None or (is_anothers and claim.plan is None):
+            claim = Claim(random_id(), self._request, datetime.now(UTC), self._extras.metadata)
+        batch.claims.save(series_id, claim := renewed(claim))
+        return claim
+
+    async def _release_unused_claim(self) -> None:
+        """Erase this request's claim if it has no plan, as when the request was refused."""
+
+        def release(batch: Batch) -> None:
+            claim = batch.claims.get(self._claimed_id)
+            if claim and self._is_own(claim) and claim.plan is None:
+                batch.claims.erase(self._claimed_id)
+
+        if self._claim:
+            # If the database is away, the claim lapses instead.
+            with suppress(Unavailable):
+                await self._write(release)
+
+    def _plan(self, series_id: str, series: Sequence[SeriesGame]) -> Planned[Details]:
+        plan, details = self._planner(series)
+        return Planned(series_id, plan, details, games_changed_by(plan, series))
+
+    def _is_own(self, claim: Claim) -> bool:
+        return self._claim is not None and claim.token == self._claim.token
+
+    async def _write(self, work: Callable[[Batch], T]) -> T:
+        return await commit(self._games, Prefetch(series_ids=[self._claimed_id]), work)
+
+
+def read_locked(batch: Batch, games: Sequence[StoredGame], extras: Extras) -> list[SeriesGame]:
+    """Return these locked games as a planner takes them."""
+    if not extras.history:
+        return [series_game(game) for game in games]
+    batch.namings.load([game.id for game in games])
+    return [series_game(game, batch.namings.of(game.id)) for game in games]
+
+
+def roster_change(games: GameService, request: Mapping[str, object]) -> SeriesChange[Roster]:
+    """Return the change for a request that seats people in one game, and changes no other.
+
+    Its plan is empty, and its details are the series' roster, by which to recognise them.
+    """
+
+    def planner(series: Sequence[SeriesGame]) -> tuple[Plan, Roster]:
+        return Plan(), Roster(game.people for game in series)
+
+    return SeriesChange(games, fingerprint(dict(request)), planner, Extras())

@@ -1,0 +1,67 @@
+"""The claim that holds a long series while its people are being changed."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, select, update
+
+from onedie.storage.records import Author
+from onedie.storage.selection import Selection, is_owned
+from onedie.storage.tables import GAMES, SERIES
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A request's hold on a series. It is stored as JSON, so its fields are a stored format."""
+
+    # Tells this claim from any earlier or later one on the series.
+    token: str
+    # The request's hash, by which a repeat is recognised.
+    request: str
+    lapses_at: datetime
+    # Whether the request changes metadata, so that other changes to metadata must wait too.
+    covers_metadata: bool
+    # The Plan as plain data, and who ordered it. It is None until the request has been accepted.
+    plan: dict[str, Any] | None = None
+    author: Author = "host"
+    # The rematches that have been made under this claim, and have not yet had the plan applied.
+    rematch_ids: tuple[str, ...] = ()
+
+
+class ClaimTable:
+    """The claims. They are rare, so each call here is a statement of its own."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.has_erased = False
+
+    def get(self, series_id: str) -> Claim | None:
+        return self.among([series_id]).get(series_id)
+
+    def among(self, series_ids: list[str]) -> dict[str, Claim]:
+        """Return the claims on those of these series that have one, by series id."""
+        return self._find(SERIES.c.id.in_(series_ids))
+
+    def of_owner(self, owner: Selection) -> dict[str, Claim]:
+        """Return the claims on a group's or an app's series, by series id."""
+        # This is not a join, which could start from all the owner's games.
+        is_its = select(is_owned(owner)).where(GAMES.c.series_id == SERIES.c.id).limit(1)
+        return self._find(is_its.scalar_subquery())
+
+    def save(self, series_id: str, claim: Claim) -> None:
+        self._set(series_id, msgspec.json.encode(claim).decode())
+
+    def erase(self, series_id: str) -> None:
+        # A plan holds the values that it erases, so it must leave the disk as they do.
+        self.has_erased = True
+        self._set(series_id, None)
+
+    def _set(self, series_id: str, text: str | None) -> None:
+        self._connection.execute(update(SERIES).where(SERIES.c.id == series_id).values(claim=text))
+
+    def _find(self, condition: ColumnElement[bool]) -> dict[str, Claim]:
+        query = select(SERIES.c.id, SERIES.c.claim).where(SERIES.c.claim.is_not(None), condition)
+        found = self._connection.execute(query)
+        return {id: msgspec.json.decode(text, type=Claim) for id, text in found}

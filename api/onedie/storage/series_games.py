@@ -1,0 +1,115 @@
+"""Reads what a change to people plans from: who sits in each game of a series, and who has."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Select, func, null, select
+
+from onedie.storage import rows
+from onedie.storage.namings import IS_NAMING
+from onedie.storage.records import LogEntry, Seating, StoredGame, seatings_in
+from onedie.storage.selection import Selection, tags_naming
+from onedie.storage.tables import GAMES, TAGS, WRITES
+
+# Rows are fetched this many at a time, so that a long series is never in memory twice.
+_IN_PARTS = {"yield_per": 500}
+
+
+class PastSeating(NamedTuple):
+    """Who sat where after one entry in a game's history."""
+
+    at: datetime
+    people: Seating
+
+
+class SeriesGame(NamedTuple):
+    """One game of a series, with only what a change to its people needs."""
+
+    id: str
+    created_at: datetime
+    people: Seating
+    # As StoredGame's.
+    writes: int = 0
+    # These two are empty unless they were asked for.
+    metadata: Mapping[str, str] = {}
+    history: Sequence[PastSeating] = ()
+
+
+class Extras(NamedTuple):
+    """Which of a SeriesGame's costly fields to read."""
+
+    metadata: bool = False
+    history: bool = False
+
+
+def series_game(game: StoredGame, entries: Sequence[LogEntry] = ()) -> SeriesGame:
+    """Return the stored game as a SeriesGame. `entries` are those that name anybody."""
+    return SeriesGame(
+        game.id, game.created_at, game.people, game.writes, game.metadata, _history_of(entries)
+    )
+
+
+def read_series(connection: Connection, series_id: str, extras: Extras) -> list[SeriesGame]:
+    """Return the series' games, oldest first. With histories, the connection needs a snapshot."""
+    return _read(connection, GAMES.c.series_id == series_id, extras).get(series_id, [])
+
+
+def read_series_naming(connection: Connection, selection: Selection) -> list[list[SeriesGame]]:
+    """Return the games of each series that names the selection's player, now or in a history."""
+    is_wanted = GAMES.c.series_id.in_(_series_naming(selection))
+    return list(_read(connection, is_wanted, Extras()).values())
+
+
+def count_series_naming(connection: Connection, selection: Selection) -> dict[str, int]:
+    """Return how many games each of those series has, by series id."""
+    is_wanted = GAMES.c.series_id.in_(_series_naming(selection))
+    query = select(GAMES.c.series_id, func.count()).where(is_wanted).group_by(GAMES.c.series_id)
+    return dict(connection.execute(query).all())
+
+
+def _series_naming(selection: Selection) -> Select[str]:
+    tagged = select(TAGS.c.game_id).where(TAGS.c.tag.in_(tags_naming(selection)))
+    other = GAMES.alias("other")
+    return select(other.c.series_id).where(other.c.id.in_(tagged))
+
+
+def _read(
+    connection: Connection, is_wanted: ColumnElement[bool], extras: Extras
+) -> dict[str, list[SeriesGame]]:
+    histories = _read_histories(connection, is_wanted) if extras.history else {}
+    query = select(
+        GAMES.c.series_id,
+        GAMES.c.id,
+        GAMES.c.created_at,
+        GAMES.c.seating,
+        GAMES.c.version - GAMES.c.version_floor,
+        GAMES.c.caller_metadata if extras.metadata else null(),
+    )
+    query = query.where(is_wanted).order_by(GAMES.c.created_at).execution_options(**_IN_PARTS)
+    # Most games of a series have the same seating.
+    seating_from = cache(rows.seating_from)
+    found: dict[str, list[SeriesGame]] = {}
+    for series_id, id, created_at, seating, writes, metadata in connection.execute(query):
+        people, history = seating_from(seating), histories.get(id, ())
+        game = SeriesGame(id, created_at, people, writes, metadata or {}, history)
+        found.setdefault(series_id, []).append(game)
+    return found
+
+
+def _read_histories(
+    connection: Connection, is_wanted: ColumnElement[bool]
+) -> dict[str, list[PastSeating]]:
+    query = select(WRITES).join(GAMES, GAMES.c.id == WRITES.c.game_id).where(is_wanted, IS_NAMING)
+    query = query.order_by(WRITES.c.game_id, WRITES.c.version).execution_options(**_IN_PARTS)
+    entries = map(rows.entry_from_row, connection.execute(query))
+    by_game = groupby(entries, lambda entry: entry.game_id)
+    return {game_id: _history_of(its_entries) for game_id, its_entries in by_game}
+
+
+def _history_of(entries: Iterable[LogEntry]) -> list[PastSeating]:
+    entries = list(entries)
+    times = (entry.at for entry in entries)
+    return list(map(PastSeating, times, seatings_in(entries)))
