@@ -55,10 +55,13 @@ _DELETE_CREATION = delete(CREATIONS).where(
     CREATIONS.c.key_hash == bindparam("hash"), CREATIONS.c.game_id == bindparam("game")
 )
 _INSERT_TAG = insert(TAGS)
-_DELETE_TAGS = delete(TAGS).where(TAGS.c.game_id == bindparam("game"))
+_FIND_TAGS = select(TAGS.c.game_id, TAGS.c.tag).where(TAGS.c.game_id.in_(_WANTED))
 _DELETE_TAG = delete(TAGS).where(*(column == bindparam(column.name) for column in TAGS.c))
 _INSERT_RESULT = insert(RESULTS)
-_DELETE_RESULTS = delete(RESULTS).where(RESULTS.c.game_id == bindparam("game"))
+_FIND_RESULTS = select(RESULTS).where(RESULTS.c.game_id.in_(_WANTED))
+_DELETE_RESULT = delete(RESULTS).where(
+    RESULTS.c.game_id == bindparam("game"), RESULTS.c.seat == bindparam("place")
+)
 
 
 class Prefetch(NamedTuple):
@@ -228,26 +231,45 @@ class Batch:
                 return derived.tags_in(game, seatings_in(self.namings.of(game.id)))
             return derived.tags_in(game, self._earlier_seatings.get(game.id, ()))
 
+        retagged = [
+            (old, new)
+            for old, new in changed
+            if new.id in erased or new.id in self._earlier_seatings or new.metadata != old.metadata
+        ]
+        stored = self._stored_tags([new.id for _, new in retagged])
         old_rows = []
         new_rows = [row for game in added for row in derived.rows_of_tags(game, tags_of(game))]
-        for old, new in changed:
-            if new.id in erased:
-                new_rows += derived.rows_of_tags(new, tags_of(new))
-            elif new.id in self._earlier_seatings or new.metadata != old.metadata:
-                tags = tags_of(new)
-                old_rows += derived.rows_of_tags(new, tags | derived.tags_in(old))
-                new_rows += derived.rows_of_tags(new, tags)
-        self._run(_DELETE_TAGS, [{"game": id} for id in erased])
+        for old, new in retagged:
+            tags = tags_of(new)
+            # The tags of former names stay for as long as the history has those names.
+            outdated = stored[new.id] if new.id in erased else derived.tags_in(old)
+            old_rows += derived.rows_of_tags(new, outdated - tags)
+            new_rows += derived.rows_of_tags(new, tags - stored[new.id])
         self._run(_DELETE_TAG, old_rows)
         self._run(_INSERT_TAG, new_rows)
+
+    def _stored_tags(self, game_ids: list[str]) -> dict[str, set[str]]:
+        stored: dict[str, set[str]] = {id: set() for id in game_ids}
+        if game_ids:
+            for game_id, tag in self._connection.execute(_FIND_TAGS, {"wanted": game_ids}):
+                stored[game_id].add(tag)
+        return stored
 
     def _flush_results(
         self, added: list[StoredGame], changed: list[tuple[StoredGame, StoredGame]]
     ) -> None:
-        """Store the results of finished games. An ordinary roll writes none."""
-        self._run(_DELETE_RESULTS, [{"game": old.id} for old, _ in changed if old.finished_at])
+        """Store the results of finished games, where they differ. An ordinary roll writes none."""
+        stored = {}
+        if were_finished := [old.id for old, _ in changed if old.finished_at]:
+            found = self._connection.execute(_FIND_RESULTS, {"wanted": were_finished})
+            stored = {(row.game_id, row.seat): row._asdict() for row in found}
         finished = [game for game in (*added, *(new for _, new in changed)) if game.finished_at]
-        self._run(_INSERT_RESULT, [row for game in finished for row in derived.result_rows(game)])
+        results = {
+            (game.id, row["seat"]): row for game in finished for row in derived.result_rows(game)
+        }
+        outdated = [place for place, row in stored.items() if results.get(place) != row]
+        self._run(_DELETE_RESULT, [{"game": id, "place": seat} for id, seat in outdated])
+        self._run(_INSERT_RESULT, [row for at, row in results.items() if stored.get(at) != row])
 
     def _run(self, statement: Executable, parameters: list[dict[str, Any]]) -> None:
         if parameters:
