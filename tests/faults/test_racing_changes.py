@@ -36,7 +36,7 @@ EVERYWHERE = {"whole_series": True, "once": "k"}
 class Series:
     """Ann, whose id is u1, plays Ema at first, then Bo, and at last Emma.
 
-    In a long series each of the three plays more games than fit in one step. The last game has been
+    In a long series Ema and Emma each play more games than fit in one commit. The last has been
     ended, and the first is idle.
     """
 
@@ -156,7 +156,7 @@ def plain(name):
 def in_order(sqlite_url, monkeypatch):
     """Returns a function that runs a pair of operations in the order of the given indexes."""
     for module in (players, series_changes):
-        monkeypatch.setattr(module, "GAMES_IN_A_STEP", 1000)
+        monkeypatch.setattr(module, "MAX_SHORT_SERIES", 1000)
     monkeypatch.setattr(Throttle, "_LONGEST_REST_SECONDS", 0)
 
     def run(pair, order, length):

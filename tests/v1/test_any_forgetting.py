@@ -70,16 +70,19 @@ def forget_someone_after_an_evening(api, database_url, seed):
     assert everything_in(database_url) == stored
 
 
-@pytest.mark.parametrize("games_in_a_step", [steps.GAMES_IN_A_STEP, 2])
+@pytest.mark.parametrize("is_long", [False, True], ids=["short", "long"])
 @pytest.mark.parametrize(
     "seeds", [range(4), pytest.param(range(4, 24), marks=pytest.mark.slow)], ids=["few", "more"]
 )
 def test_forgetting_takes_all_of_one_person_and_nothing_of_the_others(
-    database_url, monkeypatch, games_in_a_step, seeds
+    database_url, monkeypatch, is_long, seeds
 ):
-    """With two games in a step, nearly every change goes by way of a claim."""
-    for module in (players, series_changes, steps):
-        monkeypatch.setattr(module, "GAMES_IN_A_STEP", games_in_a_step)
+    if is_long:
+        # Then nearly every change goes by way of a claim.
+        for module in (players, series_changes):
+            monkeypatch.setattr(module, "MAX_SHORT_SERIES", 2)
+        for module in (series_changes, steps):
+            monkeypatch.setattr(module, "GAMES_IN_A_STEP", 1)
     with embedded(database_url, rate_limits=False) as url, Api(url) as api:
         for seed in seeds:
             forget_someone_after_an_evening(api, database_url, seed)

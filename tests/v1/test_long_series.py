@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import update
 
 from onedie.games.people import series_changes
-from onedie.games.people.steps import GAMES_IN_A_STEP
+from onedie.games.people.steps import MAX_SHORT_SERIES
 from onedie.storage import Store
 from onedie.storage.database import Database
 from onedie.storage.tables import SERIES
@@ -19,7 +19,7 @@ from tests.support.long_series import claim_on, let_claim_lapse, long_series, wi
 from tests.support.pages import viewer
 from tests.support.servers import APP_KEY, embedded, everything_in
 
-LENGTH = 2 * GAMES_IN_A_STEP + 5
+LENGTH = 2 * MAX_SHORT_SERIES + 5
 # The function at which a change is held up, for each of its two phases.
 PAUSES = {"planning": (Store, "series_games"), "steps": (series_changes, "run_steps")}
 EACH_PHASE = pytest.mark.parametrize("phase", PAUSES)

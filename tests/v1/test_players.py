@@ -2,7 +2,7 @@
 
 import pytest
 
-from onedie.games.people.steps import GAMES_IN_A_STEP
+from onedie.games.people.steps import MAX_SHORT_SERIES
 from tests.support.api import Api, invalid, new_key, ok, refused
 from tests.support.servers import APP_KEY, OTHER_APP_KEY, embedded, everything_in
 
@@ -59,13 +59,13 @@ def test_a_forgotten_person_is_nowhere_and_the_others_results_stay(database_url)
         replaced = late.next_game()
         ok(replaced.update(players=["Finn", "Bo"], player_ids=["f", None]))
         replaced.finish(1)
-        for _ in range(GAMES_IN_A_STEP):
+        for _ in range(MAX_SHORT_SERIES):
             api.finished_game(**table, player_ids=["pupil-id", None])
 
         def forget():
             return ok(api.call("POST", "/players/forget", {"player_id": "pupil-id"}, key=APP_KEY))
 
-        assert [forget(), forget()] == [{"games": GAMES_IN_A_STEP + 2}, {"games": 0}]
+        assert [forget(), forget()] == [{"games": MAX_SHORT_SERIES + 2}, {"games": 0}]
         assert "pup" not in everything_in(database_url).lower()
         stats = ok(api.call("GET", "/stats", key=APP_KEY))
         assert [(p["name"], p["wins"]) for p in stats["players"]] == [("Bo", 1), ("Finn", 0)]

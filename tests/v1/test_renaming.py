@@ -2,7 +2,7 @@
 
 import pytest
 
-from onedie.games.people.steps import GAMES_IN_A_STEP
+from onedie.games.people.steps import MAX_SHORT_SERIES
 from onedie.storage.namings import Namings
 from tests.support.api import Api, invalid, new_key, ok, refused
 from tests.support.servers import APP_KEY, embedded, everything_in
@@ -121,10 +121,10 @@ def test_an_erased_name_goes_from_games_where_it_is_still_the_current_one(api, s
 
 def test_a_long_series_is_checked_whole_before_any_part_is_written(api):
     games = [api.finished_game()]
-    for number in range(2 * GAMES_IN_A_STEP + 2):
+    for number in range(2 * MAX_SHORT_SERIES + 2):
         games.append(
             games[-1].next_game(
-                players=["Åse", "Cy" if number == 2 * GAMES_IN_A_STEP - 3 else "Bo"]
+                players=["Åse", "Cy" if number == 2 * MAX_SHORT_SERIES - 3 else "Bo"]
             )
         )
         ok(games[-1].end())

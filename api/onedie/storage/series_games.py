@@ -1,8 +1,7 @@
 """Reads what a change to people plans from: who sits in each game of a series, and who has."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -79,7 +78,17 @@ def _series_naming(selection: Selection) -> Select[str]:
 def _read(
     connection: Connection, is_wanted: ColumnElement[bool], extras: Extras
 ) -> dict[str, list[SeriesGame]]:
-    histories = _read_histories(connection, is_wanted) if extras.history else {}
+    # Most seatings of a series are equal. Keeping each once saves memory, and shortens the garbage
+    # collector's pauses, which every request has to wait for.
+    seatings: dict[Seating, Seating] = {}
+
+    def shared(seating: Seating) -> Seating:
+        return seatings.setdefault(seating, seating)
+
+    histories = {
+        game_id: [PastSeating(at, shared(people)) for at, people in history]
+        for game_id, history in (_read_histories(connection, is_wanted) if extras.history else ())
+    }
     query = select(
         GAMES.c.series_id,
         GAMES.c.id,
@@ -89,11 +98,9 @@ def _read(
         GAMES.c.caller_metadata if extras.metadata else null(),
     )
     query = query.where(is_wanted).order_by(GAMES.c.created_at).execution_options(**_IN_PARTS)
-    # Most games of a series have the same seating.
-    seating_from = cache(rows.seating_from)
     found: dict[str, list[SeriesGame]] = {}
     for series_id, id, created_at, seating, writes, metadata in connection.execute(query):
-        people, history = seating_from(seating), histories.get(id, ())
+        people, history = shared(rows.seating_from(seating)), histories.get(id, ())
         game = SeriesGame(id, created_at, people, writes, metadata or {}, history)
         found.setdefault(series_id, []).append(game)
     return found
@@ -101,12 +108,12 @@ def _read(
 
 def _read_histories(
     connection: Connection, is_wanted: ColumnElement[bool]
-) -> dict[str, list[PastSeating]]:
+) -> Iterator[tuple[str, list[PastSeating]]]:
     query = select(WRITES).join(GAMES, GAMES.c.id == WRITES.c.game_id).where(is_wanted, IS_NAMING)
     query = query.order_by(WRITES.c.game_id, WRITES.c.version).execution_options(**_IN_PARTS)
     entries = map(rows.entry_from_row, connection.execute(query))
-    by_game = groupby(entries, lambda entry: entry.game_id)
-    return {game_id: _history_of(its_entries) for game_id, its_entries in by_game}
+    for game_id, its_entries in groupby(entries, lambda entry: entry.game_id):
+        yield game_id, _history_of(its_entries)
 
 
 def _history_of(entries: Iterable[LogEntry]) -> list[PastSeating]:

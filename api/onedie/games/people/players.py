@@ -12,7 +12,7 @@ from onedie.games.people.applying import apply_to_games
 from onedie.games.people.plans import Plan, games_changed_by, seating_after
 from onedie.games.people.player_planner import Who, plan_forgetting, plan_renaming
 from onedie.games.people.series_changes import SeriesChange, read_locked
-from onedie.games.people.steps import GAMES_IN_A_STEP, plan_in
+from onedie.games.people.steps import GAMES_IN_A_STEP, MAX_SHORT_SERIES, plan_in
 from onedie.games.service import GameService
 from onedie.games.writes import commit, fingerprint
 from onedie.rules.names import loose_likeness
@@ -133,7 +133,7 @@ async def _change_everywhere(
 
 
 def _in_steps(sizes: Mapping[str, int]) -> Iterator[list[str]]:
-    """Group the series so that each group fits in one step. Each long series comes alone, last."""
+    """Group the series so that each group fits in one step. A larger series comes alone, last."""
     group: list[str] = []
     games = 0
     for series_id in sorted(sizes, key=sizes.__getitem__):
@@ -148,7 +148,7 @@ def _in_steps(sizes: Mapping[str, int]) -> Iterator[list[str]]:
 
 def _change_short_series(order: _Order, series_ids: list[str], batch: Batch) -> Changed | None:
     """Change these locked series in one go. Returns None if they are long, or one is claimed."""
-    stored = batch.games_of(series_ids, GAMES_IN_A_STEP)
+    stored = batch.games_of(series_ids, MAX_SHORT_SERIES)
     if stored is None or batch.claims.among(series_ids):
         return None
     by_series: dict[str, list[SeriesGame]] = {}

@@ -1,6 +1,6 @@
 """Carries one change to a series' people through, so that no other can overlap it.
 
-A series of up to GAMES_IN_A_STEP games is read, planned for and changed in one transaction, under
+A series of up to MAX_SHORT_SERIES games is read, planned for and changed in one transaction, under
 its lock. A longer one would hold up other writes that way, so its change has three parts.
 
 1. The request claims the series, and any other change to its people then gets Unavailable. The
@@ -27,7 +27,14 @@ from onedie.games.access.keys import random_id
 from onedie.games.people.applying import apply_to_games
 from onedie.games.people.matching import Roster
 from onedie.games.people.plans import Plan, games_changed_by
-from onedie.games.people.steps import GAMES_IN_A_STEP, finish_claim, renewed, run_steps, with_plan
+from onedie.games.people.steps import (
+    GAMES_IN_A_STEP,
+    MAX_SHORT_SERIES,
+    finish_claim,
+    renewed,
+    run_steps,
+    with_plan,
+)
 from onedie.games.service import GameService
 from onedie.games.writes import commit, fingerprint
 from onedie.storage import Batch, Prefetch, StoredGame
@@ -113,7 +120,7 @@ class SeriesChange(Generic[Details]):
         """
         self._left = ()
         claim = batch.claims.get(series_id)
-        if claim is None and (short := batch.games_of([series_id], GAMES_IN_A_STEP)) is not None:
+        if claim is None and (short := batch.games_of([series_id], MAX_SHORT_SERIES)) is not None:
             return self._plan(series_id, read_locked(batch, short, self._extras))
         if claim and self._planned and self._is_own(claim) and claim.plan is None:
             batch.claims.erase(series_id)
@@ -121,9 +128,10 @@ class SeriesChange(Generic[Details]):
         raise _NeedsClaim(series_id)
 
     def apply(self, batch: Batch, planned: Planned[Details], caller: Caller) -> int:
-        """Apply the plan to as many games as fit in one step, and return how many it changed."""
-        step, self._left = planned.game_ids[:GAMES_IN_A_STEP], planned.game_ids[GAMES_IN_A_STEP:]
-        if self._claim and self._left:
+        """Apply the plan to the games that fit in this commit, and return how many it changed."""
+        step = planned.game_ids
+        if self._claim and len(step) > MAX_SHORT_SERIES:
+            step, self._left = step[:GAMES_IN_A_STEP], step[GAMES_IN_A_STEP:]
             claim = with_plan(replace(self._claim, rematch_ids=()), planned.plan, caller)
             batch.claims.save(planned.series_id, renewed(claim))
         return apply_to_games(batch, step, planned.plan, caller)

@@ -18,8 +18,10 @@ from onedie.storage import Batch, Prefetch, StoredGame
 from onedie.storage.claims import Claim
 from onedie.storage.series_games import Extras
 
-# Every roll waits for a step, which takes a millisecond or two for each game.
-GAMES_IN_A_STEP = 20
+# Every roll waits for a commit, which takes a millisecond or two for each game. So a series is
+# changed in one only if it is no longer than an evening, and more work is cut into smaller steps.
+MAX_SHORT_SERIES = 20
+GAMES_IN_A_STEP = 10
 CLAIM_LIFE = timedelta(seconds=30)
 
 
