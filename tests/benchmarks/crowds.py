@@ -21,7 +21,7 @@ def _seeded(bench, name, count, **options):
     return Server(url), ids
 
 
-def _another_table():
+def another_table():
     """Rolls once at each call, and now and then starts a game instead."""
     game, left = None, 0
 
@@ -61,7 +61,7 @@ async def long_series(bench):
                 await error_seconds(ids.newest) / await error_seconds(lone) for _ in range(21)
             ]
             bench.report(f"a wrong key{where}, against one game", median(ratios), most=1.5)
-            await report_costs(bench, server, about_a_long_series(ids), where, 1, _another_table())
+            await report_costs(bench, server, about_a_long_series(ids), where, 1, another_table())
 
 
 async def large_group(bench):
@@ -69,7 +69,7 @@ async def large_group(bench):
     with server:
         await _unread_exports(bench, server, ids.group)
         where = " in a group of 10,000"
-        await report_costs(bench, server, about_a_large_group(ids), where, 1, _another_table())
+        await report_costs(bench, server, about_a_large_group(ids), where, 1, another_table())
 
 
 async def _unread_exports(bench, server, group):
@@ -81,7 +81,7 @@ async def _unread_exports(bench, server, group):
         for connection in connections:
             connection.writer.close()
 
-    wait, size = await cost_of(server, ask_and_never_read(), _another_table())
+    wait, size = await cost_of(server, ask_and_never_read(), another_table())
     await asyncio.sleep(1)
     rate = (await bench.echo()).rate
     bench.report("longest stall from 200 unread exports", wait * rate, most=400)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import timeit
+import uuid
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -20,6 +21,7 @@ from onedie.wording import explainer
 from tests.benchmarks import load
 from tests.benchmarks.bulk import bulk_scoring, lines
 from tests.benchmarks.crowds import crowded_streams, large_board, large_group, long_series
+from tests.benchmarks.people import forgetting, renaming
 from tests.benchmarks.phones import phone_taps, tables_with_odds, watching_phones, whole_game
 from tests.benchmarks.school import school
 from tests.benchmarks.seeding import seed
@@ -45,6 +47,15 @@ class Bench:
 
     def server(self, name):
         return Server(f"sqlite:///{self.folder / name}.db")
+
+    def databases(self):
+        """Yields the name of each kind of database, with a function that gives a new one's URL."""
+        yield "SQLite", lambda: f"sqlite:///{self.folder / uuid.uuid4().hex}.db"
+        if postgres_programs() is None:
+            print("PostgreSQL: not measured, since it is not installed")
+            return
+        with Cluster(postgres_programs()) as cluster:
+            yield "PostgreSQL", cluster.new_database
 
     def run(self, server, job):
         return load.measure(server.port, job, self.seconds)
@@ -94,15 +105,13 @@ async def earlier_release(bench):
     if bench.against is None:
         print("rates against an earlier release: not measured, since --against is not given")
         return
-    old = Server(f"sqlite:///{bench.folder}/earlier.db", command=[bench.against])
-    with old, bench.server("later") as new:
-        for name, job in {
-            "a stored roll": load.stored_game,
-            "a tap": whole_game,
-            "scoring": load.score,
-        }.items():
-            share, _ = await bench.compare(*(partial(bench.run, each, job) for each in (old, new)))
-            bench.report(f"{name}, share of the earlier release's rate", share, least=0.95)
+    jobs = {"a stored roll": load.stored_game, "a tap": whole_game, "scoring": load.score}
+    for kind, new_database in bench.databases():
+        with Server(new_database(), command=[bench.against]) as old, Server(new_database()) as new:
+            for name in jobs if kind == "SQLite" else ["a stored roll"]:
+                runs = (partial(bench.run, each, jobs[name]) for each in (old, new))
+                share, _ = await bench.compare(*runs)
+                bench.report(f"{name} on {kind}, share of the earlier release's", share, least=0.95)
 
 
 async def many_games(bench):
@@ -271,6 +280,8 @@ JOBS = {
         boards,
         long_series,
         large_group,
+        forgetting,
+        renaming,
         large_board,
         crowded_streams,
         school,

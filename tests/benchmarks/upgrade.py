@@ -8,7 +8,12 @@ from statistics import median
 from onedie.storage.database import Database
 from onedie.storage.migrate import migrate
 from tests.benchmarks.seeding import seed
-from tests.support.schemas import back_to_first_schema, back_to_second_schema, back_to_third_schema
+from tests.support.schemas import (
+    back_to_first_schema,
+    back_to_fourth_schema,
+    back_to_second_schema,
+    back_to_third_schema,
+)
 
 
 async def upgrade(bench):
@@ -28,6 +33,7 @@ async def upgrade(bench):
         ("1.0.0", back_to_first_schema),
         ("1.1.0", back_to_second_schema),
         ("1.2.0", back_to_third_schema),
+        ("2.0.0", back_to_fourth_schema),
     ):
         few, many = median(seconds(10_000, go_back) for _ in range(3)), seconds(100_000, go_back)
         print(f"  ({many:.0f} s against {few:.1f} s)")
