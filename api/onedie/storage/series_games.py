@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, null, select
 
 from onedie.storage import rows
 from onedie.storage.namings import IS_NAMING
-from onedie.storage.records import LogEntry, Seating, StoredGame, seatings_in
+from onedie.storage.records import LogEntry, Person, Seating, StoredGame, seatings_in
 from onedie.storage.selection import Selection, tags_naming
 from onedie.storage.tables import GAMES, TAGS, WRITES
 
@@ -34,6 +34,7 @@ class SeriesGame(NamedTuple):
     writes: int = 0
     # These two are empty unless they were asked for.
     metadata: Mapping[str, str] = {}
+    # It may also be empty if the game has always had its present people.
     history: Sequence[PastSeating] = ()
 
 
@@ -78,17 +79,13 @@ def _series_naming(selection: Selection) -> Select[str]:
 def _read(
     connection: Connection, is_wanted: ColumnElement[bool], extras: Extras
 ) -> dict[str, list[SeriesGame]]:
-    # Most seatings of a series are equal. Keeping each once saves memory, and shortens the garbage
-    # collector's pauses, which every request has to wait for.
-    seatings: dict[Seating, Seating] = {}
+    # Every request waits for the garbage collector, whose pauses grow with the number of objects.
+    # So equal people are kept once, and a history that adds nothing to its game is not kept.
+    known: dict[Person, Person] = {}
 
     def shared(seating: Seating) -> Seating:
-        return seatings.setdefault(seating, seating)
+        return tuple(known.setdefault(person, person) for person in seating)
 
-    histories = {
-        game_id: [PastSeating(at, shared(people)) for at, people in history]
-        for game_id, history in (_read_histories(connection, is_wanted) if extras.history else ())
-    }
     query = select(
         GAMES.c.series_id,
         GAMES.c.id,
@@ -98,12 +95,17 @@ def _read(
         GAMES.c.caller_metadata if extras.metadata else null(),
     )
     query = query.where(is_wanted).order_by(GAMES.c.created_at).execution_options(**_IN_PARTS)
-    found: dict[str, list[SeriesGame]] = {}
+    games: dict[str, SeriesGame] = {}
+    ids_by_series: dict[str, list[str]] = {}
     for series_id, id, created_at, seating, writes, metadata in connection.execute(query):
-        people, history = shared(rows.seating_from(seating)), histories.get(id, ())
-        game = SeriesGame(id, created_at, people, writes, metadata or {}, history)
-        found.setdefault(series_id, []).append(game)
-    return found
+        people = shared(rows.seating_from(seating))
+        games[id] = SeriesGame(id, created_at, people, writes, metadata or {})
+        ids_by_series.setdefault(series_id, []).append(id)
+    for id, history in _read_histories(connection, is_wanted) if extras.history else ():
+        if any(past.people != games[id].people for past in history):
+            kept = [PastSeating(at, shared(people)) for at, people in history]
+            games[id] = games[id]._replace(history=kept)
+    return {series_id: [games[id] for id in ids] for series_id, ids in ids_by_series.items()}
 
 
 def _read_histories(

@@ -38,11 +38,12 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
     # A switch that is off stays out, so that a request stored by release 1.0.0 hashes as it did.
     request = {n: v for n, v in sent._asdict().items() if v is not False} | {"action": "update"}
     spreads_metadata = sent.metadata is not None and (sent.whole_series or sent.erase_old)
+    erases_people = sent.erase_old and bool(sent.players or sent.player_ids)
     series_change = SeriesChange(
         games,
         fingerprint({**request, "game": call.game_id}),
         partial(plan_patch, call.game_id, sent),
-        Extras(metadata=spreads_metadata, history=sent.erase_old),
+        Extras(metadata=spreads_metadata, history=erases_people),
     )
 
     def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
