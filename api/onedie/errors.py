@@ -88,7 +88,7 @@ class RateLimited(TryLater):
 
 
 class Unavailable(TryLater):
-    """The database is away, or a queue is full."""
+    """The database is away, a queue is full, or the series' people are being changed."""
 
     code = "unavailable"
     # The database's own complaint, which is for the operator alone.

@@ -231,7 +231,9 @@ class Games:
         Args:
             expected_version: Write only if the game is still at this version; else
                 `version_conflict`.
-            players: New names, as many as before.
+            players: New names, as many as before. If they reorder the players, the people move
+                with their wins and keys, and the rolls stay with the seat. A seat that keeps its id
+                keeps its person.
             targets: New targets. The game is scored again.
             metadata: The caller's own strings by name. Only a host, its group or its app reads
                 them.
@@ -240,8 +242,8 @@ class Games:
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
             whole_series: Also make this game's changes to names, ids and metadata entries in
-                every game of the series. It follows the person, and never changes another's seat.
-                The default is `false`.
+                every game of the series. It corrects each person wherever they sit, and moves
+                nobody. The default is `false`.
             erase_old: Also overwrite in the history, for good, the earlier values of what
                 changes, and of each field that is sent again unchanged. The default is `false`.
         """
@@ -746,9 +748,10 @@ class Players:
     ) -> models.RenamedPlayer:
         """Give a person another name in all their games. Needs the group's key or the app key.
 
+        In each series it reaches every game in which the person sat, under whatever name.
         Renaming a `player` to another's name merges the two, and a game in which both sat
         is skipped. With `player_id` no game is skipped, and beside a namesake the name gets
-        a number. Repeating the call finishes what an interrupted one left.
+        a number. After a 503 or no answer, repeat the call, and it does the rest.
 
         Args:
             player: A name, in the seats that have no id.
@@ -783,9 +786,10 @@ class Players:
         """Erase a person's name and id from all games, for good. Needs the group's key or the
         app key.
 
-        Their seats get a placeholder and count for nobody, their seat keys end, and the
-        others' results stay. Metadata is yours to clear. Repeating the call finishes an
-        interrupted one.
+        In each series it reaches every game in which the person sat, under whatever name,
+        and its history. Their seats get a placeholder and count for nobody, their seat keys
+        are revoked, and the others' results stay. Metadata is yours to clear. After a 503
+        or no answer, repeat the call.
 
         Args:
             player: A name, in the seats that have no id.
@@ -1671,7 +1675,9 @@ class AsyncGames:
         Args:
             expected_version: Write only if the game is still at this version; else
                 `version_conflict`.
-            players: New names, as many as before.
+            players: New names, as many as before. If they reorder the players, the people move
+                with their wins and keys, and the rolls stay with the seat. A seat that keeps its id
+                keeps its person.
             targets: New targets. The game is scored again.
             metadata: The caller's own strings by name. Only a host, its group or its app reads
                 them.
@@ -1680,8 +1686,8 @@ class AsyncGames:
             computer_seats: The seats that the server plays. At least one must be left to a
                 person.
             whole_series: Also make this game's changes to names, ids and metadata entries in
-                every game of the series. It follows the person, and never changes another's seat.
-                The default is `false`.
+                every game of the series. It corrects each person wherever they sit, and moves
+                nobody. The default is `false`.
             erase_old: Also overwrite in the history, for good, the earlier values of what
                 changes, and of each field that is sent again unchanged. The default is `false`.
         """
@@ -2186,9 +2192,10 @@ class AsyncPlayers:
     ) -> models.RenamedPlayer:
         """Give a person another name in all their games. Needs the group's key or the app key.
 
+        In each series it reaches every game in which the person sat, under whatever name.
         Renaming a `player` to another's name merges the two, and a game in which both sat
         is skipped. With `player_id` no game is skipped, and beside a namesake the name gets
-        a number. Repeating the call finishes what an interrupted one left.
+        a number. After a 503 or no answer, repeat the call, and it does the rest.
 
         Args:
             player: A name, in the seats that have no id.
@@ -2223,9 +2230,10 @@ class AsyncPlayers:
         """Erase a person's name and id from all games, for good. Needs the group's key or the
         app key.
 
-        Their seats get a placeholder and count for nobody, their seat keys end, and the
-        others' results stay. Metadata is yours to clear. Repeating the call finishes an
-        interrupted one.
+        In each series it reaches every game in which the person sat, under whatever name,
+        and its history. Their seats get a placeholder and count for nobody, their seat keys
+        are revoked, and the others' results stay. Metadata is yours to clear. After a 503
+        or no answer, repeat the call.
 
         Args:
             player: A name, in the seats that have no id.

@@ -25,9 +25,10 @@ _REFUSES = (*OF_A_BODY, errors.GroupNotFound, errors.Unavailable)
 async def rename_a_player(request: Request, body: requests.PlayerRenaming) -> Response:
     """Give a person another name in all their games. Needs the group's key or the app key.
 
+    In each series it reaches every game in which the person sat, under whatever name.
     Renaming a `player` to another's name merges the two, and a game in which both sat is skipped.
     With `player_id` no game is skipped, and beside a namesake the name gets a number.
-    Repeating the call finishes what an interrupted one left.
+    After a 503 or no answer, repeat the call, and it does the rest.
     """
     who = Who(body.player, body.player_id, body.group)
     changed = await players.rename(
@@ -44,8 +45,9 @@ async def rename_a_player(request: Request, body: requests.PlayerRenaming) -> Re
 async def forget_a_player(request: Request, body: requests.Who) -> Response:
     """Erase a person's name and id from all games, for good. Needs the group's key or the app key.
 
-    Their seats get a placeholder and count for nobody, their seat keys end, and the others'
-    results stay. Metadata is yours to clear. Repeating the call finishes an interrupted one.
+    In each series it reaches every game in which the person sat, under whatever name, and its
+    history. Their seats get a placeholder and count for nobody, their seat keys are revoked, and
+    the others' results stay. Metadata is yours to clear. After a 503 or no answer, repeat the call.
     """
     who = Who(body.player, body.player_id, body.group)
     changed = await players.forget(games_of(request), key_of(request), who)

@@ -141,7 +141,12 @@ class Rewrite(Input):
 class GameUpdate(Write):
     """Each field that is given replaces the old value."""
 
-    players: Players | None = Field(None, description="New names, as many as before.")
+    players: Players | None = Field(
+        None,
+        description="New names, as many as before. If they reorder the players, the people move with "
+        "their wins and keys, and the rolls stay with the seat. A seat that keeps its id keeps its "
+        "person.",
+    )
     targets: Targets | None = Field(None, description="New targets. The game is scored again.")
     metadata: Metadata | None = Field(None, description=_METADATA)
     player_ids: PlayerIds | None = Field(None, description=_PLAYER_IDS)
@@ -149,7 +154,7 @@ class GameUpdate(Write):
     whole_series: bool = Field(
         False,
         description="Also make this game's changes to names, ids and metadata entries in every "
-        "game of the series. It follows the person, and never changes another's seat.",
+        "game of the series. It corrects each person wherever they sit, and moves nobody.",
     )
     erase_old: bool = Field(
         False,
