@@ -47,6 +47,18 @@ def test_a_guest_who_only_guesses_changes_nothing_for_the_host(new_phone, api):
     expect(guest.page.locator("#pad .faces")).to_be_hidden()
 
 
+def test_a_phone_follows_its_person_when_an_app_reorders_the_players(new_phone, api):
+    game = api.game("match", players=TWO, rolls=[1])
+    host, guest = new_phone().join(game), new_phone().take(game, 1)
+    game.update(players=TWO[::-1]).raise_for_status()
+    host.sees("Waiting for Bo's roll.")
+    guest.sees("You are Bo")
+    guest.tap(5)
+    host.tap(2)
+    guest.shows(1, 5, 2)
+    assert values(game.get()) == [1, 5, 2]
+
+
 def test_the_latest_taker_has_the_seat(new_phone, api):
     game = api.game("match", players=TWO, rolls=[1, 2])
     host, guest = new_phone().join(game), new_phone().take(game, 1)

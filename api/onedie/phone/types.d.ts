@@ -77,7 +77,7 @@ interface Game extends Setup {
   phones?: (string | null)[];
   /** The server's verdict, to notice if the script's rules ever differ. */
   check: string | null;
-  /** Changes with the keys of its series. */
+  /** Changes with the keys of its series, and when people change seats. */
   keys?: string;
   /** A waiting tap has asked the server to roll. */
   rolling?: boolean;

@@ -81,9 +81,17 @@ def game_state(game: StoredGame) -> dict[str, Any]:
         "rematch_id": game.rematch_id,
         "phones": [game.phone_of(person) for person in game.people],
         "check": f"{scores}/{turn}",
-        # It changes when keys are revoked. A phone then asks whether it still has its seat.
-        "keys": "".join(key_set.host[:4] for key_set in game.key_sets),
+        "keys": _mark_of_keys(game),
     }
+
+
+def _mark_of_keys(game: StoredGame) -> str:
+    """Return a text that changes when keys are revoked, or when people change seats.
+
+    A phone that sees it change asks again which seat its key opens.
+    """
+    hosts = "".join(key_set.host[:4] for key_set in game.key_sets)
+    return hosts + "".join(f" {number}" for number in game.stored_numbers)
 
 
 async def viewer_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
