@@ -130,7 +130,8 @@ def copy_games(source: Database, target: Database) -> int:
                 f"{target} has games already, or groups, and was left as it is. Give an empty one."
             )
         if not source.is_sqlite:
-            reading.exec_driver_sql("LOCK TABLE games, groups, series IN EXCLUSIVE MODE")
+            # In the order of every writer's locks.
+            reading.exec_driver_sql("LOCK TABLE series, groups, games IN EXCLUSIVE MODE")
         for table in METADATA.sorted_tables:
             rows = reading.execute(select(table).execution_options(yield_per=_ROWS_A_STATEMENT))
             for some in rows.mappings().partitions():
