@@ -143,9 +143,9 @@ class GameUpdate(Write):
 
     players: Players | None = Field(
         None,
-        description="New names, as many as before. If they reorder the players, the people move with "
-        "their wins and keys, and the rolls stay with the seat. A seat that keeps its id keeps its "
-        "person.",
+        description="New names, as many as before. If they reorder the players, the people move "
+        "with their wins and keys, and the rolls stay with the seat. A seat that keeps its id "
+        "keeps its person.",
     )
     targets: Targets | None = Field(None, description="New targets. The game is scored again.")
     metadata: Metadata | None = Field(None, description=_METADATA)
