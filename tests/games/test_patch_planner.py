@@ -71,6 +71,13 @@ def test_a_newcomer_takes_the_seat_from_this_game_on_and_not_its_id():
     assert "Eva" not in str(series.history(1) + series.history(2))
 
 
+def test_a_newcomer_in_one_of_two_forgotten_seats_does_not_replace_someone_who_leaves():
+    series = Series("Ann", "Bo", "Cy").rematch().forget(player="Ann").forget(player="Bo")
+    names = ["Di", series.games[0].people[1].name, "Eva"]
+    series.patch(0, players=names, newcomers=[2], whole_series=True)
+    assert series.seats() == ["Di ? Eva", "? ? Eva"]
+
+
 def test_two_players_who_are_each_called_someone_else_change_seats():
     series = Series("Ann:a", "Bo").rematch()
     series.patch(1, players=["Bo", "Ann"], newcomers=[0, 1], whole_series=True)

@@ -114,9 +114,10 @@ def _seats(
     members: Mapping[int, Member],
     merged: Mapping[int, int],
 ) -> list[_Seat]:
-    staying = {person.number for person in before} & {person.number for person in after}
-    # Each leaver is followed by a newcomer, in the order of their seats.
-    leavers = (person for person in before if person.number not in staying)
+    staying = ({p.number for p in before} & {p.number for p in after}) - {FORGOTTEN}
+    # The first newcomer replaces the first leaver, and so on, in the order of the seats. Forgotten
+    # seats all share one number, so a placeholder has left if its name is gone.
+    leavers = (person for person in before if person.number not in staying and person not in after)
     erased = _fields_to_erase(before, after, sent)
     seats = []
     for now, fields in zip(after, erased, strict=True):
