@@ -163,7 +163,10 @@ def test_a_person_who_has_finished_no_game_does_not_get_the_computers_wins(rigge
     left_midway, stopped = no_match(rigged, rolls=[2, 2, 3]), no_match(rigged, rolls=[2, 2, 3])
     ok(left_midway.update(computer_seats=[1]))
     ok(stopped.end())
-    for game in (left_midway, stopped.next_game(computer_seats=[1])):
+    stood_in = no_match(rigged, computer_seats=[1])
+    ok(stood_in.update(computer_seats=[])), ok(stood_in.rewrite([2, 2, 3]))
+    ok(stood_in.update(computer_seats=[1]))
+    for game in (left_midway, stopped.next_game(computer_seats=[1]), stood_in):
         assert won_by_the_computer(game).wins() == {"Ann": 0, "Bo": 0}
 
 

@@ -1,12 +1,18 @@
-"""Tells a player who has always been the computer from a person whose seat the computer took."""
+"""Finds the players who have always been the computer, unlike people whose seats it took over."""
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Text, cast, exists, select
 
 from onedie.rules import Position
 from onedie.storage import rows
 from onedie.storage.tables import GAMES, WRITES
+
+_HAS_HANDED_OVER = exists().where(
+    WRITES.c.game_id == GAMES.c.id,
+    WRITES.c.version > 0,
+    cast(WRITES.c.change, Text).contains('"computer_seats"'),
+)
 
 
 def always_computer(connection: Connection, series_id: str, numbers: Collection[int]) -> set[int]:
@@ -14,19 +20,18 @@ def always_computer(connection: Connection, series_id: str, numbers: Collection[
 
     A seat that was handed to the computer before its first turn counts as the computer's.
     """
-    is_creation = (WRITES.c.game_id == GAMES.c.id) & (WRITES.c.version == 0)
-    query = select(GAMES.c.seating, GAMES.c.play, WRITES.c.change)
-    query = query.join_from(GAMES, WRITES, is_creation).where(GAMES.c.series_id == series_id)
+    query = select(GAMES.c.seating, GAMES.c.play, _HAS_HANDED_OVER)
+    query = query.where(GAMES.c.series_id == series_id)
     computers = set(numbers)
     with connection.execute(query.execution_options(yield_per=500)) as found:
-        for seating, play, creation in found:
+        for seating, play, has_handed_over in found:
             for seat, person in enumerate(rows.seating_from(seating)):
                 if person.number not in computers:
                     continue
                 is_computer = seat in play.get("computer_seats", ())
-                was_handed_over = seat not in creation.get("computer_seats", ())
+                # Without a handover, a roll that is not the computer's is only a host's correction.
                 if not is_computer or (
-                    was_handed_over and _has_person_played(rows.position_from(play), seat)
+                    has_handed_over and _has_person_played(rows.position_from(play), seat)
                 ):
                     computers.remove(person.number)
             if not computers:
