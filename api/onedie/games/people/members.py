@@ -14,7 +14,7 @@ from onedie.rules.names import loose_likeness
 from onedie.storage.records import FORGOTTEN, Person, Seating
 from onedie.storage.series_games import SeriesGame
 
-_STILL = datetime.max.replace(tzinfo=UTC)
+_END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 
 
 class LastSeen(NamedTuple):
@@ -119,7 +119,7 @@ def _seated_members(series: Sequence[SeriesGame]) -> dict[int, Member]:
                 member = members.setdefault(person.number, Member(person.number))
                 member.seats.pop(person, None)
                 member.seats[person] = None
-                member.add_appearance(person, LastSeen(_STILL, place))
+                member.add_appearance(person, LastSeen(_END_OF_TIME, place))
     return members
 
 
@@ -150,7 +150,7 @@ class _Tracer(NamedTuple):
 
         They are found by walking back through the history from the game's present seats.
         """
-        later, until = game.people, _STILL
+        later, until = game.people, _END_OF_TIME
         present = [[_Appearance(person, LastSeen(until, place))] for person in later]
         ended: list[_Stay] = []
         later_stays = present
@@ -195,11 +195,11 @@ class _Tracer(NamedTuple):
         if was.number != now.number or was.number == FORGOTTEN:
             return False
         # Release 1.1.0 logged no numbers, so there another id with another name is another person.
-        return not (self.is_migrated and _has_two_ids(was, now) and was.name != now.name)
+        return not (self.is_migrated and _ids_conflict(was, now) and was.name != now.name)
 
     def _was_merged(self, was: Person, now: Person) -> bool:
         """Return whether one write both merged the person into another and changed a field."""
-        if was.number in self.numbers_in_use or _has_two_ids(was, now):
+        if was.number in self.numbers_in_use or _ids_conflict(was, now):
             return False
         has_same_id = was.id is not None and was.id == now.id
         return has_same_id or loose_likeness(was.name) == loose_likeness(now.name)
@@ -209,5 +209,5 @@ def _looks_the_same(one: Person, other: Person) -> bool:
     return (one.id, one.name) == (other.id, other.name)
 
 
-def _has_two_ids(one: Person, other: Person) -> bool:
+def _ids_conflict(one: Person, other: Person) -> bool:
     return None not in (one.id, other.id) and one.id != other.id

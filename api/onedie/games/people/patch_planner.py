@@ -9,9 +9,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from onedie.errors import InvalidRequest, Mistake
+from onedie.games.people.borrowed_values import erase_from_others
 from onedie.games.people.matching import Roster
 from onedie.games.people.members import Member, members_of
-from onedie.games.people.mistakes import erase_from_others
 from onedie.games.people.plans import (
     ID_AND_NAME,
     NOBODY,
@@ -59,7 +59,7 @@ class _Seat(NamedTuple):
     leaver: Member | None
 
 
-class _Erased(NamedTuple):
+class _ToErase(NamedTuple):
     """Someone whose past is to be overwritten with these fields of `new`."""
 
     members: list[Member]
@@ -83,7 +83,9 @@ def plan_patch(game_id: str, sent: Update, series: Sequence[SeriesGame]) -> tupl
     merged = merges_in(game.people, people, roster)
     seats = _seats(game.people, people, sent, members, merged)
     erasing = Plan(
-        erasures=_erasures([*_earlier_holders(game, seats, members), *_people(seats)], members),
+        erasures=_erasures(
+            [*_earlier_holders_to_erase(game, seats, members), *_players_to_erase(seats)], members
+        ),
         metadata=_changed_entries(game.metadata, sent.metadata),
         erases_metadata=sent.erase_old and sent.metadata is not None,
     )
@@ -91,7 +93,7 @@ def plan_patch(game_id: str, sent: Update, series: Sequence[SeriesGame]) -> tupl
         plan = replace(
             erasing,
             replacements=[*_correct_people(game, seats, series), *_replace_leavers(game, seats)],
-            erasures=_erasures(_people(seats, leavers_after=game.created_at), members),
+            erasures=_erasures(_players_to_erase(seats, leavers_after=game.created_at), members),
             new_numbers=merged,
         )
     else:
@@ -193,20 +195,22 @@ def _replace_leavers(game: SeriesGame, seats: Sequence[_Seat]) -> Iterator[Repla
             yield Replacement(old, seat.now, after=game.created_at)
 
 
-def _people(seats: Sequence[_Seat], leavers_after: datetime | None = None) -> list[_Erased]:
+def _players_to_erase(
+    seats: Sequence[_Seat], leavers_after: datetime | None = None
+) -> list[_ToErase]:
     """Return those who stay, and those who leave, in the seats where anything is to be erased."""
     erased = []
     for seat in seats:
         if seat.erased and seat.members:
-            erased.append(_Erased(seat.members, seat.now, seat.erased))
+            erased.append(_ToErase(seat.members, seat.now, seat.erased))
         elif seat.erased and seat.leaver:
-            erased.append(_Erased([seat.leaver], seat.now, _WHOLE_PERSON, leavers_after))
+            erased.append(_ToErase([seat.leaver], seat.now, _WHOLE_PERSON, leavers_after))
     return erased
 
 
-def _earlier_holders(
+def _earlier_holders_to_erase(
     game: SeriesGame, seats: Sequence[_Seat], members: Mapping[int, Member]
-) -> Iterator[_Erased]:
+) -> Iterator[_ToErase]:
     """Yield whoever has held a seat in which anything is to be erased, unless they still play."""
     staying = {member for seat in seats for member in seat.members}
     for index, seat in enumerate(seats):
@@ -214,10 +218,10 @@ def _earlier_holders(
             holders = {past.people[index] for past in game.history if index < len(past.people)}
             for member in members.values():
                 if member not in staying and not holders.isdisjoint(member.appearances):
-                    yield _Erased([member], seat.now, _WHOLE_PERSON)
+                    yield _ToErase([member], seat.now, _WHOLE_PERSON)
 
 
-def _erasures(people: Sequence[_Erased], members: Mapping[int, Member]) -> list[Erasure]:
+def _erasures(people: Sequence[_ToErase], members: Mapping[int, Member]) -> list[Erasure]:
     """Return the erasures of these people's past, also where others had their values by mistake."""
     among_others, own = [], []
     for owners, new, fields, after in people:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from onedie.games.people.borrowed_values import correction, erase_from_others, still_has
 from onedie.games.people.matching import Roster
 from onedie.games.people.members import Member, members_of
-from onedie.games.people.mistakes import correction, erase_from_others, still_has
 from onedie.games.people.plans import ID_AND_NAME, NOBODY, Erasure, Plan, Replacement
 from onedie.rules.names import likeness, loose_likeness
 from onedie.storage.records import FORGOTTEN, Person

@@ -33,12 +33,12 @@ class Changed(NamedTuple):
     skipped: list[str]
 
 
-class _Order(NamedTuple):
+class _Request(NamedTuple):
     """One request to rename or forget, once its key has been checked."""
 
     caller: Caller
-    # The request's hash.
-    request: str
+    # The same for a repeat of the request.
+    hash: str
     planner: Planner
 
 
@@ -51,8 +51,8 @@ async def rename(
     sat is skipped. Raises what `forget` raises.
     """
     planner = partial(plan_renaming, who, name, erase_old=erase_old)
-    request = {"action": "rename", "name": name, "erase_old": erase_old}
-    return await _change_everywhere(games, key, who, request, planner)
+    fields = {"action": "rename", "name": name, "erase_old": erase_old}
+    return await _change_everywhere(games, key, who, fields, planner)
 
 
 async def forget(games: GameService, key: str | None, who: Who) -> Changed:
@@ -62,8 +62,8 @@ async def forget(games: GameService, key: str | None, who: Who) -> Changed:
     the group's or an app's. After Unavailable, some series may have changed, and a repeat does the
     rest.
     """
-    request = {"action": "forget"}
-    return await _change_everywhere(games, key, who, request, partial(plan_forgetting, who))
+    fields = {"action": "forget"}
+    return await _change_everywhere(games, key, who, fields, partial(plan_forgetting, who))
 
 
 async def preview_rename(
@@ -108,24 +108,24 @@ async def _authorize(games: GameService, key: str | None, who: Who) -> tuple[Cal
 
 
 async def _change_everywhere(
-    games: GameService, key: str | None, who: Who, request: Mapping[str, object], planner: Planner
+    games: GameService, key: str | None, who: Who, fields: Mapping[str, object], planner: Planner
 ) -> Changed:
     """Plan for each series that names the person, and change it whole."""
     caller, selection = await _authorize(games, key, who)
-    order = _Order(caller, fingerprint({**request, **who._asdict()}), planner)
+    request = _Request(caller, fingerprint({**fields, **who._asdict()}), planner)
     sizes = await games.store.count_series_naming(selection)
     # An interrupted change may have erased the very games by which the person would be found.
     for series_id, claim in (await games.store.claims_of(selection.owner)).items():
-        if _names(plan_in(claim), who):
+        if _mentions(plan_in(claim), who):
             sizes.setdefault(series_id, GAMES_IN_A_STEP)
 
     outcomes = []
     for series_ids in _in_steps(sizes):
         async with games.throttle.step():
-            work = partial(_change_short_series, order, series_ids)
+            work = partial(_change_short_series, request, series_ids)
             outcome = await commit(games, Prefetch(series_ids=series_ids), work)
         if outcome is None:
-            outcomes += [await _change_any_series(games, order, id) for id in series_ids]
+            outcomes += [await _change_any_series(games, request, id) for id in series_ids]
         else:
             outcomes.append(outcome)
     skipped = [id for outcome in outcomes for id in outcome.skipped]
@@ -146,7 +146,7 @@ def _in_steps(sizes: Mapping[str, int]) -> Iterator[list[str]]:
         yield group
 
 
-def _change_short_series(order: _Order, series_ids: list[str], batch: Batch) -> Changed | None:
+def _change_short_series(request: _Request, series_ids: list[str], batch: Batch) -> Changed | None:
     """Change these locked series in one go. Returns None if they are long, or one is claimed."""
     stored = batch.games_of(series_ids, MAX_SHORT_SERIES)
     if stored is None or batch.claims.among(series_ids):
@@ -156,22 +156,22 @@ def _change_short_series(order: _Order, series_ids: list[str], batch: Batch) -> 
         by_series.setdefault(game.series_id, []).append(read)
     changed, skipped = 0, []
     for series in by_series.values():
-        plan = order.planner(series)
-        changed += apply_to_games(batch, games_changed_by(plan, series), plan, order.caller)
+        plan = request.planner(series)
+        changed += apply_to_games(batch, games_changed_by(plan, series), plan, request.caller)
         skipped += _skipped_by(plan, series)
     return Changed(changed, skipped)
 
 
-async def _change_any_series(games: GameService, order: _Order, series_id: str) -> Changed:
+async def _change_any_series(games: GameService, request: _Request, series_id: str) -> Changed:
     def planner(series: Sequence[SeriesGame]) -> tuple[Plan, list[str]]:
-        plan = order.planner(series)
+        plan = request.planner(series)
         return plan, _skipped_by(plan, series)
 
-    series_change = SeriesChange(games, order.request, planner, _WITH_HISTORY)
+    series_change = SeriesChange(games, request.hash, planner, _WITH_HISTORY)
 
     def work(batch: Batch) -> Changed:
         planned = series_change.plan(batch, series_id)
-        return Changed(series_change.apply(batch, planned, order.caller), skipped=planned.details)
+        return Changed(series_change.apply(batch, planned, request.caller), skipped=planned.details)
 
     async def transaction() -> Changed:
         async with games.throttle.step():
@@ -185,7 +185,7 @@ def _skipped_by(plan: Plan, series: Sequence[SeriesGame]) -> list[str]:
     return [game.id for game in series if seating_after(plan, game) is None]
 
 
-def _names(plan: Plan, who: Who) -> bool:
+def _mentions(plan: Plan, who: Who) -> bool:
     """Return whether the plan changes or erases someone who has this name or id."""
     people = [each.old for each in plan.replacements] + [each.old for each in plan.erasures]
     return any(map(who.matches, people))

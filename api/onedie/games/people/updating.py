@@ -48,7 +48,7 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
 
     def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
         _require_right_to(batch, game, caller, sent)
-        if not (_reaches_people(game, sent) or _meets_change_of_metadata(batch, game, sent)):
+        if not (_reaches_people(game, sent) or _collides_with_metadata_change(batch, game, sent)):
             change = _own_change(games, game, caller, sent, game.people)
             return record(batch, game, caller, change, receipt)
 
@@ -90,7 +90,7 @@ def _reaches_people(game: StoredGame, sent: Update) -> bool:
     return has_new_names or has_new_ids or reaches_further
 
 
-def _meets_change_of_metadata(batch: Batch, game: StoredGame, sent: Update) -> bool:
+def _collides_with_metadata_change(batch: Batch, game: StoredGame, sent: Update) -> bool:
     """Return whether the update sets metadata while the whole series' metadata is being changed."""
     claim = batch.claims.get(game.series_id) if sent.metadata is not None else None
     return claim is not None and claim.covers_metadata
