@@ -46,7 +46,7 @@ class ClaimTable:
 
     def of_owner(self, owner: Selection) -> dict[str, Claim]:
         """Return the claims on a group's or an app's series, by series id."""
-        # This is not a join, which could start from all the owner's games.
+        # With a join, the database might read all the owner's games, and not just the few claims.
         is_its = select(is_owned(owner)).where(GAMES.c.series_id == SERIES.c.id).limit(1)
         return self._find(is_its.scalar_subquery())
 
@@ -54,7 +54,8 @@ class ClaimTable:
         self._set(series_id, msgspec.json.encode(claim).decode())
 
     def erase(self, series_id: str) -> None:
-        # A plan holds the values that it erases, so it must leave the disk as they do.
+        # A plan holds the names that it erases. The flag has the writer empty SQLite's write-ahead
+        # log, where a copy would otherwise remain.
         self.has_erased = True
         self._set(series_id, None)
 

@@ -1,4 +1,4 @@
-"""Reads what a change to people plans from: who sits in each game of a series, and who has."""
+"""Reads what a change to people plans from: who sits in each game, and who sat there before."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
@@ -30,7 +30,7 @@ class SeriesGame(NamedTuple):
     id: str
     created_at: datetime
     people: Seating
-    # As StoredGame's.
+    # How many writes it has had, which counts against its limit.
     writes: int = 0
     # These two are empty unless they were asked for.
     metadata: Mapping[str, str] = {}

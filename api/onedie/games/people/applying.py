@@ -27,8 +27,8 @@ def apply_to_games(batch: Batch, game_ids: Sequence[str], plan: Plan, caller: Ca
 
 def apply(batch: Batch, game: StoredGame, plan: Plan, caller: Caller) -> bool:
     """Change one game, its history and its series' keys. Returns whether it has a new version."""
-    # The keys are reassigned with each game, since showing the keys of a game that the plan has
-    # not yet reached can store a revoked one again.
+    # This is repeated with every game. Between two steps, GET /keys on a game that still seats a
+    # forgotten person derives their key, and stores its hash again.
     game = reassign_seat_keys(batch, game, plan.new_numbers)
     people = seating_after(plan, series_game(game))
     if people is None:
@@ -78,7 +78,8 @@ def _with_seating(change: Change, before: Seating, after: Seating) -> Change:
     It keeps the fields that it has, and gains any other in which the seatings differ.
     """
     numbers, ids, names = zip(*after, strict=True)
-    # A seat that the change adds starts with no id, and with its own place for a number.
+    # The ids and numbers that a change without those fields would leave. A seat that it adds would
+    # have no id, and its seat index as its number.
     implied = seating_of(names, [p.id for p in before], [p.number for p in before])
     implied_numbers, implied_ids, _ = zip(*implied, strict=True)
     if change.setup:

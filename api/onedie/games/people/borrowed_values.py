@@ -20,8 +20,8 @@ def erase_from_others(
 ) -> Iterator[Erasure]:
     """Erase the owners' names, or their ids, from the past of everyone else.
 
-    A former value is the owners' unless someone else has had it since. A namesake who still has a
-    name keeps it. The names in `spared` are not erased.
+    A value that the owners have given up is left alone if someone else has had it more recently. A
+    namesake who still has a name keeps it. The names in `spared` are not erased.
     """
     others = [member for member in everyone if member not in owners]
     by_others = _last_seen(others, field)
@@ -45,7 +45,7 @@ def still_has(member: Member, person: Person, field: Field) -> bool:
 def correction(member: Member, person: Person, field: Field) -> Erasure:
     """Return the erasure that gives one of the member's appearances their present name or id.
 
-    Someone who is in no game any more has none, and gets a placeholder or no id.
+    If no game seats the member any more, the name becomes a placeholder and the id becomes None.
     """
     present = member.latest if member.seats else NOBODY._replace(number=member.number)
     return Erasure(person, present, (field,))

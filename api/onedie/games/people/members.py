@@ -1,7 +1,8 @@
 """Follows each person of a series through its games and their histories.
 
-A game stores the number of each of its people, so its own seats are certain. A history is not,
-because merges and migrations renumber games without rewriting their histories.
+A game stores the number of each of its people, so it is certain who sits there now. The numbers in
+its history can be out of date. A merge gives someone another person's number, and migrations 0003
+and 0004 gave new numbers to the people of older databases. Neither rewrote the histories.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -20,7 +21,7 @@ _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 class LastSeen(NamedTuple):
     """When someone last went by an id and a name. A later one compares as greater."""
 
-    # When a write changed them. It is the end of time if a game still has them.
+    # When a write replaced that id or name. It is the end of time if a game still has both.
     until: datetime
     # The game's place in its series, which breaks ties.
     game: int
@@ -30,11 +31,11 @@ class LastSeen(NamedTuple):
 class Member:
     """One person of a series, with every id and name that they have had in it."""
 
-    # Someone who is left only in a history gets a negative number, which no game has.
+    # Someone who is left only in a history gets a number below FORGOTTEN, which no game has.
     number: int
-    # Each different way in which the games seat them now, as an ordered set. The latest is last.
+    # The ids and names under which they sit in the games now, as a set in the order of the games.
     seats: dict[Person, None] = field(default_factory=dict)
-    # Each different way in which a game or a history has them.
+    # The same, together with those that only a history has.
     appearances: dict[Person, LastSeen] = field(default_factory=dict)
 
     @property
@@ -64,7 +65,8 @@ def members_of(series: Sequence[SeriesGame]) -> dict[int, Member]:
 
     def add(stay: _Stay, member: Member) -> None:
         for person, seen in stay:
-            # How someone sits now is theirs alone, whatever an old history suggests.
+            # An appearance that equals someone's present seat is that person's, whichever stay it
+            # was traced to. Otherwise erasing the stay would overwrite their history too.
             seated.get(person, member).add_appearance(person, seen)
 
     tracer = _Tracer(set(members), is_migrated=any(map(_is_migrated, series)))
@@ -130,11 +132,11 @@ def _is_migrated(game: SeriesGame) -> bool:
 
 
 def _without_placeholder(stay: _Stay) -> _Stay:
-    """Return the stay, less the placeholder that it ends with if its seat has been forgotten."""
-    last = stay[0].person
-    if last.number != FORGOTTEN:
+    """If the stay's person has been forgotten, return it without their placeholder."""
+    latest = stay[0].person
+    if latest.number != FORGOTTEN:
         return stay
-    return [each for each in stay if not _looks_the_same(each.person, last)]
+    return [each for each in stay if not _looks_the_same(each.person, latest)]
 
 
 class _Tracer(NamedTuple):
@@ -159,10 +161,13 @@ class _Tracer(NamedTuple):
                 moves = self._seats_afterwards(earlier, later)
                 earlier_stays = []
                 for seat, person in enumerate(earlier):
-                    stay = later_stays[moves[seat]] if seat in moves else []
-                    if not stay:
+                    appearance = _Appearance(person, LastSeen(until, place))
+                    if seat in moves:
+                        stay = later_stays[moves[seat]]
+                        stay.append(appearance)
+                    else:
+                        stay = [appearance]
                         ended.append(stay)
-                    stay.append(_Appearance(person, LastSeen(until, place)))
                     earlier_stays.append(stay)
                 later_stays = earlier_stays
             later, until = earlier, written_at
@@ -194,11 +199,15 @@ class _Tracer(NamedTuple):
     def _has_same_number(self, was: Person, now: Person) -> bool:
         if was.number != now.number or was.number == FORGOTTEN:
             return False
-        # Release 1.1.0 logged no numbers, so there another id with another name is another person.
+        # Release 1.1.0 logged no numbers, so its entries have the seat for a number. If such an
+        # entry changed both the id and the name, the seat went to someone else.
         return not (self.is_migrated and _ids_conflict(was, now) and was.name != now.name)
 
     def _was_merged(self, was: Person, now: Person) -> bool:
-        """Return whether one write both merged the person into another and changed a field."""
+        """Return whether `was` has a number that a merge has retired, and is otherwise like `now`.
+
+        This covers a write that merged "emma" into "Emma" and corrected the name as well.
+        """
         if was.number in self.numbers_in_use or _ids_conflict(was, now):
             return False
         has_same_id = was.id is not None and was.id == now.id

@@ -35,8 +35,8 @@ class Patch(NamedTuple):
     """What an update means for the game that it was sent to."""
 
     people: Seating
-    # What to erase from its history. That is more than in other games, since whoever has held a
-    # seat in this one is erased with it.
+    # What to erase from its own history. Unlike the plan for the series, this also overwrites
+    # everyone who held a seat before its present player.
     erasing: Plan = Plan()
 
 
@@ -164,8 +164,8 @@ def _correct_people(
 ) -> Iterator[Replacement]:
     """Give each person who stays their new name, id and number in every game.
 
-    A field that is only erased is set too, where a game still has one of its earlier values. A
-    newer value in a later game is kept.
+    If Anne's name is sent unchanged with `erase_old`, a game that still calls her Ann is corrected
+    too, or the old name would remain. A name that she has taken only in a later game is kept.
     """
     earlier = {person for past in game.history for person in past.people}
     for other in series:
@@ -198,7 +198,7 @@ def _replace_leavers(game: SeriesGame, seats: Sequence[_Seat]) -> Iterator[Repla
 def _players_to_erase(
     seats: Sequence[_Seat], leavers_after: datetime | None = None
 ) -> list[_ToErase]:
-    """Return those who stay, and those who leave, in the seats where anything is to be erased."""
+    """Return whose past to erase: in each seat with erased fields, its player or its leaver."""
     erased = []
     for seat in seats:
         if seat.erased and seat.members:
@@ -230,12 +230,13 @@ def _erasures(people: Sequence[_ToErase], members: Mapping[int, Member]) -> list
                 found = erase_from_others(owners, members.values(), field)
                 among_others += [replace(erasure, after=after) for erasure in found]
         for person in (each for owner in owners for each in owner.appearances):
-            # Someone who stays does not get their id in entries from before they had one.
             if fields == _WHOLE_PERSON or person.id is not None:
                 own.append(Erasure(person, new, fields, after))
             elif "name" in fields:
+                # This entry is from before the person had an id, so it has none to erase.
                 own.append(Erasure(person, new, ("name",), after))
-    # A later erasure overwrites an earlier one, which may have written a name that is now erased.
+    # Erasures are made in the order of this list. One of `among_others` may write a person's old
+    # name, so that person's own erasure must come after it.
     return [*among_others, *own]
 
 

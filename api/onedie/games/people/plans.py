@@ -40,8 +40,8 @@ class Replacement:
 class Erasure:
     """Wherever a history has `old`, these fields of it are to be overwritten.
 
-    They get the values that the person with the number of `new` has in that game. In a game
-    without that person, they get the values of `new`.
+    `new` is the person whose values to write. If the game seats them, by number, the values come
+    from that seat, since their name may differ from game to game.
     """
 
     old: Person
@@ -64,7 +64,8 @@ class Plan:
     on_clash: Literal["skip", "number"] | None = None
     # The entries to set. None removes an entry.
     metadata: Mapping[str, str | None] = field(default_factory=dict)
-    # Whether those entries lose their earlier values. If there are none, every entry does.
+    # Whether to overwrite the earlier values of those entries in the histories. If `metadata` is
+    # empty, this applies to all of a game's entries.
     erases_metadata: bool = False
 
     @property
@@ -127,11 +128,13 @@ def history_after(plan: Plan, game: SeriesGame, people: Seating) -> list[Seating
     for erasure in plan.erasures:
         if _reaches(erasure.after, game):
             erasures.setdefault(erasure.old, []).append(erasure)
-    # Someone who is forgotten is found by their old number, and someone who is merged by their new.
+    # An erasure has the number from before the plan if the plan forgets that seat, and the number
+    # from after it if the plan merges that person. So each seat is listed under both.
     seated = {was.number: now for was, now in zip(game.people, people, strict=True)}
     seated |= {now.number: now for now in people}
 
     def erased(seat: int, person: Person) -> Person:
+        # The history must still end with the game's own seats.
         if person in people:
             return person
         for erasure in erasures.get(person, ()):
@@ -176,7 +179,7 @@ def _reaches(after: datetime | None, game: SeriesGame) -> bool:
 
 
 def _placeholder(game_id: str, seat: int, others: Iterable[Person]) -> str:
-    """Return a name such as "?4821" that none of the others has. A repeat gets the same one."""
+    """Return a name such as "?4821" that none of the others has. It is not random."""
     taken = {loose_likeness(other.name) for other in others}
     start = int(digest(f"{game_id} {seat}"), 16)
     names = (f"?{(start + step) % 10_000:04}" for step in count())
@@ -194,6 +197,9 @@ def _numbered(name: str, others: Iterable[Person]) -> str:
 
 
 def _is_namesake(name: str, other: Person) -> bool:
-    """Return whether the other person could not be told from someone with this name and no id."""
+    """Return whether the other person's name is too like this one for both to sit in one game.
+
+    People with no id are known by name alone, so for them even D'Arcy and D’Arcy are too alike.
+    """
     key = loose_likeness if other.id is None else likeness
     return key(other.name) == key(name)

@@ -13,7 +13,7 @@ from onedie.storage.series_games import SeriesGame
 
 
 class Who(NamedTuple):
-    """Names a person in a group's or an app's games, by an id or else by a name that has no id."""
+    """Identifies a person in a group's or an app's games, by id or else by a name with no id."""
 
     player: str | None = None
     player_id: str | None = None
@@ -33,7 +33,8 @@ class _Search(NamedTuple):
     # Usually one. A name can find namesakes.
     found: list[Member]
     others: list[Member]
-    # The seats to change: all those of `found`, and any other that has the id.
+    # Who is to be replaced in the games' seats: each of `found`, under every id and name that they
+    # sit under, and anybody else in a seat that still has the requested id.
     seats: list[Person]
 
 
@@ -91,7 +92,10 @@ def _search(who: Who, series: Sequence[SeriesGame]) -> _Search:
 
 
 def _find_by_id(who: Who, members: Sequence[Member]) -> list[Member]:
-    """Find whoever has the id now, or else its last holder, unless they have had another since."""
+    """Find whoever has the id in their latest game.
+
+    If nobody does, find whoever had it last, unless they have had a different id since.
+    """
     if holders := [member for member in members if member.seats and who.matches(member.latest)]:
         return holders
     held = [
@@ -131,7 +135,10 @@ def _find_by_name(
 
 
 def _merge_for(search: _Search, name: str, series: Sequence[SeriesGame]) -> dict[int, int]:
-    """Map the number of whoever has the new name to the renamed person's, if the two are one."""
+    """Return the merge that the rename causes, as {the other person's number: the renamed one's}.
+
+    It is empty if nobody else has the new name, or if they have sat with the renamed person.
+    """
     roster = Roster(game.people for game in series)
     renamed = [member.number for member in search.found if member.seats]
     for number in renamed:
@@ -151,7 +158,8 @@ def _erase_mistaken_ids(search: _Search) -> Iterator[Erasure]:
 def _erase_mistaken_names(search: _Search, spared: Sequence[str] = ()) -> Iterator[Erasure]:
     """Erase the name that was asked for, and the person's other names, from everyone else's past.
 
-    Where the request gave an id, a name that someone else has had only beside that id goes too.
+    Say that a seat was entered as Ann with the id u1, and corrected to Bo with the id u2. A request
+    for u1 then erases "Ann" there too, since Bo has had that name only together with u1.
     """
     yield from erase_from_others(search.found, search.others, "name", spared)
     for member, person in _other_matches(search):

@@ -33,6 +33,14 @@ class Changed(NamedTuple):
     skipped: list[str]
 
 
+class RenamePreview(NamedTuple):
+    """What a rename by name would run into."""
+
+    # Someone else in the group's games has the new name, so the two would count as one person.
+    is_name_taken: bool = False
+    skips_a_game: bool = False
+
+
 class _Request(NamedTuple):
     """One request to rename or forget, once its key has been checked."""
 
@@ -66,28 +74,26 @@ async def forget(games: GameService, key: str | None, who: Who) -> Changed:
     return await _change_everywhere(games, key, who, fields, partial(plan_forgetting, who))
 
 
-async def preview_rename(
-    games: GameService, key: str | None, who: Who, name: str
-) -> tuple[bool, bool]:
-    """Return whether `rename` would merge the person with another, and would skip a game."""
+async def preview_rename(games: GameService, key: str | None, who: Who, name: str) -> RenamePreview:
+    """Return what `rename` would run into, and change nothing."""
     _, selection = await _authorize(games, key, who)
     if who.player is None:
-        return False, False
+        return RenamePreview()
     theirs = await games.store.series_naming(selection)
     namesakes = await games.store.series_naming(selection._replace(player=name))
     is_same_name = loose_likeness(name) == loose_likeness(who.player)
 
-    def preview() -> tuple[bool, bool]:
+    def preview() -> RenamePreview:
         seats = (person for series in namesakes for game in series for person in game.people)
-        merges = bool(theirs) and not is_same_name and any(map(Who(name).matches, seats))
+        is_taken = bool(theirs) and not is_same_name and any(map(Who(name).matches, seats))
         plans = ((plan_renaming(who, name, series, erase_old=False), series) for series in theirs)
-        return merges, any(_skipped_by(plan, series) for plan, series in plans)
+        return RenamePreview(is_taken, any(_skipped_by(plan, series) for plan, series in plans))
 
     return await asyncio.to_thread(preview)
 
 
 async def company_in(games: GameService, group_id: str) -> list[tuple[str, list[str]]]:
-    """List the names in the group's latest games, each with the other players of its last game."""
+    """List the names in the group's latest games, each with whom that person last played."""
     found: dict[str, tuple[str, list[str]]] = {}
     for people in await games.store.latest_seatings(group_id, _GAMES_WITH_KNOWN_NAMES):
         names = [person.name for person in people if person.number != FORGOTTEN]
@@ -133,7 +139,10 @@ async def _change_everywhere(
 
 
 def _in_steps(sizes: Mapping[str, int]) -> Iterator[list[str]]:
-    """Group the series so that each group fits in one step. A larger series comes alone, last."""
+    """Group the series, smallest first, so that each group has at most GAMES_IN_A_STEP games.
+
+    A series with more games than that is a group by itself.
+    """
     group: list[str] = []
     games = 0
     for series_id in sorted(sizes, key=sizes.__getitem__):

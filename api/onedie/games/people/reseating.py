@@ -23,19 +23,27 @@ class Update(NamedTuple):
     whole_series: bool = False
     # Their earlier values are overwritten in the history.
     erase_old: bool = False
-    # The seats that are someone else's from this game on. Only the pages can say so.
+    # The seats that go to someone else from this game on, although only their names are sent. The
+    # pages ask the host about this, and the API has no such field.
     newcomers: Sequence[int] | None = None
 
 
 def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
     """Return the game's people after the update.
 
-    Each seat goes by the first of these that fits. The examples start from Ann and Bo.
+    Each seat goes by the first of these rules that fits. A conflicting id is one that differs from
+    an id that the person has had in the series.
 
-    1. It keeps its person if it keeps its id or its name, or if the update is for the whole series.
-    2. Someone from another seat moves to it: Bo and Ann.
-    3. Its person is renamed, unless they have moved or the id is another's: Anne and Bo.
-    4. It goes to someone else, who may have played earlier in the series: Cy in Bo and Cy.
+    1. The person stays if the seat keeps its id, or keeps its name and gets no conflicting id. In
+       an update of the whole series, everyone stays.
+    2. Someone from another seat moves here, as both do when Ann, Bo becomes Bo, Ann.
+    3. The person is renamed, as when Ann, Bo becomes Anne, Bo. That is not so if they have moved to
+       another seat, or if the seat gets a conflicting id.
+    4. The seat goes to someone else, who may have played earlier in the series. That is Cy, when
+       Ann, Bo becomes Bo, Cy.
+
+    Rules 1 and 3 do not apply to the seats in `sent.newcomers`, or to a forgotten seat. The
+    placeholder of a forgotten seat stands for nobody, wherever it is put.
 
     Raises InvalidRequest unless there is one name and one id for each seat, and they all differ.
     """
@@ -43,12 +51,12 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
     newcomers = sent.newcomers or ()
     # By seat, who the person was before the update.
     seated: dict[int, Person] = {}
+    placeholders = {(each.id, each.name): each for each in before if each.number == FORGOTTEN}
     for seat, (was, arrival) in enumerate(zip(before, arrivals, strict=True)):
-        placeholders = [each for each in before if each.number == FORGOTTEN]
-        if placeholder := next((p for p in placeholders if (p.id, p.name) == arrival), None):
-            seated[seat] = placeholder
+        if arrival in placeholders:
+            seated[seat] = placeholders[arrival]
         elif seat not in newcomers and _keeps_seat(was, arrival, sent, roster):
-            seated[seat] = was
+            seated[seat] = was  # Rule 1.
 
     open_seats = [seat for seat in range(len(before)) if seat not in seated]
     taken = [person.number for person in seated.values()]
@@ -61,11 +69,11 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
             if person and person.number != was.number:
                 seated[seat] = person
         elif person and person.number in in_game:
-            seated[seat] = person
+            seated[seat] = person  # Rule 2.
         elif was.number not in (FORGOTTEN, *taken) and roster.may_be(was, id):
-            seated[seat] = was
+            seated[seat] = was  # Rule 3.
         elif person:
-            seated[seat] = person
+            seated[seat] = person  # Rule 4. A seat that is left out gets a new person below.
 
     people = []
     for seat, (id, name) in enumerate(arrivals):

@@ -5,9 +5,9 @@ its lock. A longer one would hold up other writes that way, so its change has th
 
 1. The request claims the series, and any other change to its people then gets Unavailable. The
    series is read and the plan is made outside the lock.
-2. One transaction checks the request again. It then changes the newest games, and stores the plan
-   in the claim. Before this nothing has changed, and after it nothing is refused.
-3. Further steps change the other games. Each renews the claim, and the last erases it.
+2. One transaction checks the request again, and changes the newest games. If more are left, it
+   stores the plan in the claim. Before this nothing has changed, and after it nothing is refused.
+3. Further steps change the games that are left. Each renews the claim, and the last erases it.
 
 If the server stops halfway, the claim stays. A repeat of the request finishes its plan at once. Any
 other change to the series' people does so first, once the claim has lapsed.
@@ -67,9 +67,9 @@ class _NeedsClaim(Unavailable):
 class SeriesChange(Generic[Details]):
     """One request's change to the people of one series.
 
-    The request's transaction makes its own checks, calls `plan`, and then calls `apply` if the plan
-    can be other than empty. `run` runs that transaction, and does whatever a long series needs
-    before and after it.
+    The request's transaction makes its own checks, calls `plan`, and then calls `apply`, unless it
+    only wanted the planner's details. `run` runs that transaction, and does whatever a long series
+    needs before and after it.
 
     `request` is the request's hash. `planner` is a pure function of the series' games, which may
     raise a RequestError. `extras` says what it needs to be given.
@@ -123,6 +123,8 @@ class SeriesChange(Generic[Details]):
         if claim is None and (short := batch.games_of([series_id], MAX_SHORT_SERIES)) is not None:
             return self._plan(series_id, read_locked(batch, short, self._extras))
         if claim and self._planned and self._is_own(claim) and claim.plan is None:
+            # The claim has done its work, even if the request is now refused. `apply` stores it
+            # again if there will be further steps.
             batch.claims.erase(series_id)
             return self._planned._replace(game_ids=[*claim.rematch_ids, *self._planned.game_ids])
         raise _NeedsClaim(series_id)
@@ -154,7 +156,11 @@ class SeriesChange(Generic[Details]):
             self.changed_in_steps += changed if self._claim.request == self._request else 0
 
     def _take_claim(self, series_id: str, batch: Batch) -> Claim:
-        """Return the series' claim, renewed. It is a new one unless there is one to go on with."""
+        """Claim the locked series, and return the claim.
+
+        The claim that is there already is kept if a copy of this request made it, or if it has
+        lapsed with a plan still to finish. Raises Unavailable if another request holds it.
+        """
         claim = batch.claims.get(series_id)
         is_anothers = claim is not None and claim.request != self._request
         if claim and is_anothers and claim.lapses_at > datetime.now(UTC):

@@ -18,8 +18,8 @@ from onedie.storage import Batch, Prefetch, StoredGame
 from onedie.storage.claims import Claim
 from onedie.storage.series_games import Extras
 
-# Every roll waits for a commit, which takes a millisecond or two for each game. So a series is
-# changed in one only if it is no longer than an evening, and more work is cut into smaller steps.
+# Every roll waits for a commit, which takes a millisecond or two for each game that it changes. One
+# commit may change this many, which covers an evening's play. More are changed in smaller steps.
 MAX_SHORT_SERIES = 20
 GAMES_IN_A_STEP = 10
 CLAIM_LIFE = timedelta(seconds=30)

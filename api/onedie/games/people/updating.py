@@ -31,9 +31,9 @@ from onedie.storage.series_games import Extras
 async def update(games: GameService, call: WriteRequest, sent: Update) -> Written:
     """Make the update in all the games that it reaches. A refusal changes none of them.
 
-    Raises Forbidden for a seat key, InvalidRequest for another number of names or for a name or id
-    that another player has, RollsAreFinal for new targets where the server rolls, and Unavailable
-    while another change to the people of a long series is under way.
+    Raises Forbidden for a seat key, InvalidRequest for too many or too few names or for a name or
+    id that another player has, and RollsAreFinal for new targets where the server rolls. Raises
+    Unavailable while another change to the people of a long series is under way.
     """
     # A switch that is off stays out, so that a request stored by release 1.0.0 hashes as it did.
     request = {n: v for n, v in sent._asdict().items() if v is not False} | {"action": "update"}
@@ -55,7 +55,7 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
         planned = series_change.plan(batch, game.series_id)
         people, erasing = planned.details
         change = _own_change(games, game, caller, sent, people)
-        # A batch cannot take a save back, so nothing may be refused from here on.
+        # A batch cannot take a saved game back, so nothing may be refused from here on.
         metadata = game.metadata if sent.metadata is None else sent.metadata
         erase_history(batch, game, erasing, people, metadata)
         written = record(batch, game, caller, change, receipt)
