@@ -98,6 +98,12 @@ def test_two_spellings_that_have_sat_together_are_two_people():
     assert series.seats() == ["D'Arcy ?", "D'Arcy Bo"]
 
 
+def test_of_two_who_have_sat_together_and_share_a_name_one_loses_only_that_seat():
+    series = Series("Di", "Ann", "Bo").rematch("Ann", "Bo").patch(1, "Di", "Bo").forget(player="Di")
+    assert series.seats() == ["? Ann Bo", "? Bo"]
+    assert (series.values(), series.keys) == ({"Ann", "Bo"}, {1, 2})
+
+
 def migrated():
     """Release 1.1.0 logged no numbers. Finn replaced Eva, and a migration gave him her number."""
     series = Series("Eva:e", "Bo").rematch()

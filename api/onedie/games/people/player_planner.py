@@ -1,6 +1,7 @@
 """Plans the renaming or forgetting of one person in one series. Everything here is pure."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from onedie.games.people.borrowed_values import correction, erase_from_others, still_has
@@ -25,6 +26,11 @@ class Who(NamedTuple):
             return person.id == self.player_id
         return person.id is None and loose_likeness(person.name) == loose_likeness(self.player)
 
+    def matches_exactly(self, person: Person) -> bool:
+        """Return whether the person matches, and their name is not just another form of this one."""
+        is_spelt_alike = self.player is None or likeness(person.name) == likeness(self.player)
+        return is_spelt_alike and self.matches(person)
+
 
 class _Search(NamedTuple):
     """What a request has found in one series."""
@@ -32,9 +38,10 @@ class _Search(NamedTuple):
     who: Who
     # Usually one. A name can find namesakes.
     found: list[Member]
+    # Everyone else, with only those of their seats that are to stay as they are.
     others: list[Member]
     # Who is to be replaced in the games' seats: each of `found`, under every id and name that they
-    # sit under, and anybody else in a seat that still has the requested id.
+    # sit under, and anybody else in a seat that has the requested id or name.
     seats: list[Person]
 
 
@@ -84,10 +91,13 @@ def plan_renaming(who: Who, name: str, series: Sequence[SeriesGame], *, erase_ol
 def _search(who: Who, series: Sequence[SeriesGame]) -> _Search:
     members = list(members_of(series).values())
     found = _find_by_id(who, members) if who.player is None else _find_by_name(who, members, series)
-    others = [member for member in members if member not in found]
     seats = [seat for member in found for seat in member.seats]
-    if who.player is None:
-        seats += [seat for member in others for seat in member.seats if who.matches(seat)]
+    others = []
+    for member in members:
+        if member not in found:
+            seats += filter(who.matches_exactly, member.seats)
+            kept = {seat: None for seat in member.seats if not who.matches_exactly(seat)}
+            others.append(replace(member, seats=kept))
     return _Search(who, found, others, seats)
 
 
@@ -120,18 +130,19 @@ def _find_by_name(
     """Find whoever sits under the name, with no id, in some game.
 
     Former names find nobody, or a corrected typo or a swap would lead to the wrong person. Someone
-    who is left only in a history is found by the last name that they had. If D'Arcy and D’Arcy
-    have sat together, each is found only by their own spelling.
+    who is left only in a history is found by the last name that they had.
+
+    Someone who has sat beside that name is a different person, and is not found. So if Ann has
+    played against Di and is called Di in a later game, she loses only that seat.
     """
     found = [each for each in members if any(map(who.matches, each.seats or [each.latest]))]
     numbers = {member.number for member in found}
-    spelt_otherwise = set()
+    beside_it = set()
     for game in series:
-        alike = [each for each in game.people if each.number in numbers and who.matches(each)]
-        if len(alike) > 1:
-            exact = likeness(who.player or "")
-            spelt_otherwise |= {each.number for each in alike if likeness(each.name) != exact}
-    return [member for member in found if member.number not in spelt_otherwise]
+        candidates = [person for person in game.people if person.number in numbers]
+        if len(candidates) > 1 and any(map(who.matches, candidates)):
+            beside_it |= {each.number for each in candidates if not who.matches_exactly(each)}
+    return [member for member in found if member.number not in beside_it]
 
 
 def _merge_for(search: _Search, name: str, series: Sequence[SeriesGame]) -> dict[int, int]:
@@ -141,8 +152,9 @@ def _merge_for(search: _Search, name: str, series: Sequence[SeriesGame]) -> dict
     """
     roster = Roster(game.people for game in series)
     renamed = [member.number for member in search.found if member.seats]
+    present = [seat.number for seat in search.seats]
     for number in renamed:
-        other = roster.to_merge(Person(number, roster.ids.get(number), name), present=renamed)
+        other = roster.to_merge(Person(number, roster.ids.get(number), name), present)
         if other is not None:
             return {other: number}
     return {}
