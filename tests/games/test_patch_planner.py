@@ -90,6 +90,11 @@ def test_erasing_follows_a_person_who_has_changed_seats_and_spares_the_other():
     assert series.history(0) == ["Nice Bob", "Nice Bo", "Bo Nice", "Bo Nice"]
 
 
+def test_erasing_someone_who_has_left_does_not_seat_another_player_twice():
+    series = Series("Ann", "Bo").patch(0, "Bo", "Cy").patch(0, "Bo", "Cy", erase_old=True)
+    assert series.history(0) == ["Cy Bo", "Bo Cy"]
+
+
 def test_erasing_reaches_whoever_held_the_seat_before():
     series = Series("Eva:e", "Bo").patch(0, "Finn:f", "Bo").patch(0, "Finn:f", "Bo", erase_old=True)
     assert series.values() == {"Finn", "f", "Bo"}

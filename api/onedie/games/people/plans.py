@@ -133,23 +133,27 @@ def history_after(plan: Plan, game: SeriesGame, people: Seating) -> list[Seating
     seated = {was.number: now for was, now in zip(game.people, people, strict=True)}
     seated |= {now.number: now for now in people}
 
-    def erased(seat: int, person: Person) -> Person:
-        # The history must still end with the game's own seats.
-        if person in people:
-            return person
-        for erasure in erasures.get(person, ()):
-            if erasure.new.name == PLACEHOLDER:
-                others = people[:seat] + people[seat + 1 :]
-                source = erasure.new._replace(name=_placeholder(game.id, seat, others))
-            else:
-                source = seated.get(erasure.new.number, erasure.new)
-            person = with_fields(person, source, erasure.fields)
-        return person
+    def source_of(erasure: Erasure, seat: int, entry: Sequence[Person]) -> Person:
+        if erasure.new.name == PLACEHOLDER:
+            others = people[:seat] + people[seat + 1 :]
+            return erasure.new._replace(name=_placeholder(game.id, seat, others))
+        source = seated.get(erasure.new.number, erasure.new)
+        taken = {person.number for person in (*entry[:seat], *entry[seat + 1 :])}
+        if "number" in erasure.fields and source.number in taken:
+            # They had another seat then, so a player who had none takes this one.
+            return next((person for person in people if person.number not in taken), source)
+        return source
 
-    return [
-        tuple(erased(seat, person) for seat, person in enumerate(past.people))
-        for past in game.history
-    ]
+    history = []
+    for past in game.history:
+        entry = list(past.people)
+        for seat, person in enumerate(past.people):
+            # The game's own seats are spared, so that the history still ends with them.
+            for erasure in () if person in people else erasures.get(person, ()):
+                source = source_of(erasure, seat, entry)
+                entry[seat] = with_fields(entry[seat], source, erasure.fields)
+        history.append(tuple(entry))
+    return history
 
 
 def metadata_after(plan: Plan, metadata: Mapping[str, str]) -> dict[str, str]:
