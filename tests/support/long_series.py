@@ -48,8 +48,14 @@ def claim_on(database_url, first):
 
 
 def let_claim_lapse(database_url, first):
-    """Has the same effect as waiting for half a minute."""
+    age_claim(database_url, first, seconds=30)
+
+
+def age_claim(database_url, first, seconds):
+    """Has the same effect as waiting for that long."""
     with closing(Database(database_url)) as database, database.writer.begin() as connection:
         claims = Batch(connection, [Prefetch(series_ids=[first.id])]).claims
         claim = claims.get(first.id)
-        claims.save(first.id, replace(claim, lapses_at=claim.lapses_at - timedelta(seconds=30)))
+        claims.save(
+            first.id, replace(claim, lapses_at=claim.lapses_at - timedelta(seconds=seconds))
+        )

@@ -15,7 +15,13 @@ from onedie.storage import Store
 from onedie.storage.database import Database
 from onedie.storage.tables import SERIES
 from tests.support.api import Api, invalid, ok, refused
-from tests.support.long_series import claim_on, let_claim_lapse, long_series, with_rematches
+from tests.support.long_series import (
+    age_claim,
+    claim_on,
+    let_claim_lapse,
+    long_series,
+    with_rematches,
+)
 from tests.support.pages import viewer
 from tests.support.servers import APP_KEY, embedded, everything_in
 
@@ -82,7 +88,7 @@ def test_another_change_to_people_gets_503_and_play_goes_on(club, phase):
             club.group.rename("Bo", "Bob"),
         ):
             refused(other, 503, "unavailable")
-            assert other.headers["retry-after"] == "1"
+            assert int(other.headers["retry-after"]) > 0
         ok(club.last.roll(3), 201), ok(club.last.update(metadata={"round": "9"}))
         ok(club.last.end())
         refused(club.last.rematch(players=["Bo", "Di"]), 503, "unavailable")
@@ -140,6 +146,26 @@ def test_a_repeat_does_not_wait_for_the_first_copy_and_each_game_changes_once(cl
         assert "Pupil" not in everything_in(club.url)
     assert repeat["games"] + ok(first_copy.result())["games"] == LENGTH
     assert [game.get()["version"] - 1 for game in club.games] == versions
+
+
+@pytest.mark.parametrize("condition", ["expected_version", "If-Match"])
+def test_a_repeat_with_a_condition_and_no_idempotency_key_finishes_the_work(club, condition):
+    etag = club.last.call("GET").headers["etag"]
+    given = {"headers": {condition: etag}} if condition == "If-Match" else {condition: 0}
+
+    def rename(name="Cy"):
+        return club.last.update(players=[name, "Bo"], whole_series=True, **given)
+
+    with club.paused("steps", rename):
+        assert rename("Di").status_code in (409, 412)
+        assert ok(rename())["version"] == 1
+        assert club.names() == {"Cy"}
+
+
+def test_a_request_that_meets_a_silent_claim_is_told_to_wait_until_it_lapses(club):
+    with club.paused("steps", club.forget):
+        age_claim(club.url, club.first, seconds=10)
+        assert 1 < int(club.last.add_player("Cy").headers["retry-after"]) <= 20
 
 
 def test_a_plan_that_took_so_long_that_its_claim_lapsed_is_made_again(club):

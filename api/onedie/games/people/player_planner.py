@@ -27,7 +27,7 @@ class Who(NamedTuple):
         return person.id is None and loose_likeness(person.name) == loose_likeness(self.player)
 
     def matches_exactly(self, person: Person) -> bool:
-        """Return whether the person matches, and their name is not just another form of this one."""
+        """Return whether the person matches, down to the form of any apostrophe or dash."""
         is_spelt_alike = self.player is None or likeness(person.name) == likeness(self.player)
         return is_spelt_alike and self.matches(person)
 

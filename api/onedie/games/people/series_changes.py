@@ -33,6 +33,7 @@ from onedie.games.people.steps import (
     finish_claim,
     renewed,
     run_steps,
+    seconds_to_wait,
     with_plan,
 )
 from onedie.games.service import GameService
@@ -138,11 +139,13 @@ class SeriesChange(Generic[Details]):
             batch.claims.save(planned.series_id, renewed(claim))
         return apply_to_games(batch, step, planned.plan, caller)
 
-    async def finish_interrupted(self, series_id: str) -> None:
-        """Finish the plan that an earlier copy of this request has stored, if there is one."""
+    async def finish_interrupted(self, series_id: str) -> bool:
+        """Finish the plan that an earlier copy of this request stored. Returns whether it had."""
         claim = await self._games.store.claim_on(series_id)
-        if claim and claim.plan is not None and claim.request == self._request:
-            await finish_claim(self._games, series_id, claim)
+        if claim is None or claim.plan is None or claim.request != self._request:
+            return False
+        await finish_claim(self._games, series_id, claim)
+        return True
 
     async def _prepare(self, series_id: str) -> None:
         """Claim the series and plan for it, or else finish the plan that is stored for it."""
@@ -166,7 +169,8 @@ class SeriesChange(Generic[Details]):
         if claim and is_anothers and claim.lapses_at > datetime.now(UTC):
             raise Unavailable(
                 "The people of this series are being changed by another request. Send this one "
-                "again in a moment."
+                "again after Retry-After.",
+                retry_after=seconds_to_wait(claim),
             )
         if claim is None or (is_anothers and claim.plan is None):
             claim = Claim(random_id(), self._request, datetime.now(UTC), self._extras.metadata)

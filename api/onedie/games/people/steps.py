@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from math import ceil
 from typing import NamedTuple
 
 import msgspec
@@ -23,6 +24,7 @@ from onedie.storage.series_games import Extras
 MAX_SHORT_SERIES = 20
 GAMES_IN_A_STEP = 10
 CLAIM_LIFE = timedelta(seconds=30)
+_LONGEST_USUAL_SILENCE = timedelta(seconds=3)
 
 
 class _Progress(NamedTuple):
@@ -36,6 +38,16 @@ class _Progress(NamedTuple):
 def renewed(claim: Claim) -> Claim:
     """Return the claim with its whole life ahead of it."""
     return replace(claim, lapses_at=datetime.now(UTC) + CLAIM_LIFE)
+
+
+def seconds_to_wait(claim: Claim) -> int:
+    """Return how long another request should wait before it tries the claimed series again.
+
+    A claim that has not been renewed lately has probably lost its server, and must lapse first.
+    """
+    life_left = claim.lapses_at - datetime.now(UTC)
+    is_silent = CLAIM_LIFE - life_left > _LONGEST_USUAL_SILENCE
+    return max(1, ceil(life_left.total_seconds())) if is_silent else 1
 
 
 def with_plan(claim: Claim, plan: Plan, caller: Caller) -> Claim:

@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from functools import partial
 
+from onedie.errors import PreconditionFailed, VersionConflict
 from onedie.games.access.callers import Caller
 from onedie.games.access.finality import require_not_closed, require_not_final
 from onedie.games.people.applying import change_of_people, erase_history
@@ -12,6 +13,7 @@ from onedie.games.people.seats import check_computer_seats
 from onedie.games.people.series_changes import SeriesChange
 from onedie.games.play.die import with_computer_turns
 from onedie.games.play.edits import require_editable
+from onedie.games.queries import get, log_of
 from onedie.games.service import GameService
 from onedie.games.writes import (
     Receipt,
@@ -66,7 +68,16 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
         async with games.throttle.step() if sent.whole_series else nullcontext():
             return await transact(games, call, request, act)
 
-    written = await series_change.run(transaction)
+    try:
+        written = await series_change.run(transaction)
+    except (VersionConflict, PreconditionFailed):
+        # An interrupted copy of this request may itself have made the version that is in the way.
+        series_id = (await get(games, call.game_id)).series_id
+        if not await series_change.finish_interrupted(series_id):
+            raise
+        game = await get(games, call.game_id)
+        latest = await anext(log_of(games, game, game.version, game.version))
+        return Written(game, latest, replayed=True)
     if written.replayed:
         await series_change.finish_interrupted(written.game.series_id)
     return written
