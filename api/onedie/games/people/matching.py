@@ -14,7 +14,7 @@ from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest
 from onedie.rules.names import likeness, loose_likeness
 from onedie.rules.terms import MAX_PLAYERS
-from onedie.storage.records import FORGOTTEN, Person, Seating
+from onedie.storage.records import FORGOTTEN, Person, Seating, StoredGame
 from onedie.storage.series_games import Extras
 
 # Someone who is to be seated: their id, if any, and their name.
@@ -112,6 +112,16 @@ def recognised(
             found[seat] = person
             used.add(person.number)
     return found
+
+
+def changes_people(
+    game: StoredGame, names: Sequence[str] | None, ids: Sequence[str | None] | None
+) -> bool:
+    """Return whether these names or ids differ from the game's. None stands for the game's own."""
+    own_names = game.position.setup.players
+    has_new_names = tuple(names or own_names) != own_names
+    has_new_ids = tuple(ids or game.player_ids) != game.player_ids
+    return has_new_names or has_new_ids
 
 
 def number_of(person: Person | None) -> int:

@@ -20,6 +20,7 @@ from onedie.games.people.plans import (
     Plan,
     Replacement,
     metadata_after,
+    renumbering,
     seating_after,
     with_fields,
 )
@@ -37,7 +38,7 @@ class Patch(NamedTuple):
     people: Seating
     # What to erase from its own history. Unlike the plan for the series, this also overwrites
     # everyone who held a seat before its present player.
-    erasing: Plan = Plan()
+    erasing: Plan
 
 
 # Someone who has left a seat is overwritten whole. An entry with one person's id and another's name
@@ -97,12 +98,7 @@ def plan_patch(game_id: str, sent: Update, series: Sequence[SeriesGame]) -> tupl
             new_numbers=merged,
         )
     else:
-        renumbered = [
-            Replacement(seat, seat._replace(number=new))
-            for old, new in merged.items()
-            for seat in members[old].seats
-        ]
-        plan = Plan(replacements=renumbered, new_numbers=merged)
+        plan = Plan(replacements=renumbering(members.values(), merged), new_numbers=merged)
     for other in series:
         if other is not game and not plan.is_empty:
             _check_other_game(other, plan, sent)

@@ -14,6 +14,7 @@ from itertools import count
 from typing import Literal
 
 from onedie.games.access.keys import digest
+from onedie.games.people.members import Member
 from onedie.rules.names import MAX_NAME_LENGTH, likeness, loose_likeness
 from onedie.storage.records import FORGOTTEN, Person, Seating
 from onedie.storage.series_games import SeriesGame
@@ -81,6 +82,16 @@ class Plan:
 def with_fields(person: Person, source: Person, fields: Iterable[Field]) -> Person:
     """Return `person` with these fields copied from `source`."""
     return person._replace(**{name: getattr(source, name) for name in fields})
+
+
+def renumbering(members: Iterable[Member], merged: Mapping[int, int]) -> list[Replacement]:
+    """Return the replacements that give each merged member's seats their new number."""
+    return [
+        Replacement(seat, seat._replace(number=merged[member.number]))
+        for member in members
+        if member.number in merged
+        for seat in member.seats
+    ]
 
 
 def games_changed_by(plan: Plan, series: Sequence[SeriesGame]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from onedie.games.people.borrowed_values import correction, erase_from_others, still_has
 from onedie.games.people.matching import Roster
 from onedie.games.people.members import Member, members_of
-from onedie.games.people.plans import ID_AND_NAME, NOBODY, Erasure, Plan, Replacement
+from onedie.games.people.plans import ID_AND_NAME, NOBODY, Erasure, Plan, Replacement, renumbering
 from onedie.rules.names import likeness, loose_likeness
 from onedie.storage.records import FORGOTTEN, Person
 from onedie.storage.series_games import SeriesGame
@@ -71,12 +71,7 @@ def plan_renaming(who: Who, name: str, series: Sequence[SeriesGame], *, erase_ol
     search = _search(who, series)
     replacements = [Replacement(seat, seat._replace(name=name)) for seat in search.seats]
     merged = {} if who.player is None else _merge_for(search, name, series)
-    replacements += [
-        Replacement(seat, seat._replace(number=merged[member.number]))
-        for member in search.others
-        if member.number in merged
-        for seat in member.seats
-    ]
+    replacements += renumbering(search.others, merged)
     erasures: list[Erasure] = []
     if erase_old:
         erasures += _erase_mistaken_names(search, spared=[name])

@@ -7,6 +7,7 @@ from onedie.errors import PreconditionFailed, VersionConflict
 from onedie.games.access.callers import Caller
 from onedie.games.access.finality import require_not_closed, require_not_final
 from onedie.games.people.applying import change_of_people, erase_history
+from onedie.games.people.matching import changes_people
 from onedie.games.people.patch_planner import plan_patch
 from onedie.games.people.reseating import Update
 from onedie.games.people.seats import check_computer_seats
@@ -94,11 +95,8 @@ def _require_right_to(batch: Batch, game: StoredGame, caller: Caller, sent: Upda
 
 def _reaches_people(game: StoredGame, sent: Update) -> bool:
     """Return whether the update changes a name or an id, or may change other games or a history."""
-    names = game.position.setup.players
-    has_new_names = tuple(sent.players or names) != names
-    has_new_ids = tuple(sent.player_ids or game.player_ids) != game.player_ids
     reaches_further = sent.whole_series or sent.erase_old or bool(sent.newcomers)
-    return has_new_names or has_new_ids or reaches_further
+    return reaches_further or changes_people(game, sent.players, sent.player_ids)
 
 
 def _collides_with_metadata_change(batch: Batch, game: StoredGame, sent: Update) -> bool:

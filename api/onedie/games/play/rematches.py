@@ -10,7 +10,7 @@ from onedie.games.access.callers import Caller
 from onedie.games.access.keys import random_id
 from onedie.games.changes import ids_to_store
 from onedie.games.groups.groups import require_open
-from onedie.games.people.matching import Roster, number_of, recognised
+from onedie.games.people.matching import Roster, changes_people, number_of, recognised
 from onedie.games.people.seats import check_computer_seats, check_player_ids
 from onedie.games.people.series_changes import roster_change
 from onedie.games.people.steps import note_rematch
@@ -73,7 +73,7 @@ async def rematch(
         if old.group_id and (group := batch.groups.get(old.group_id)):
             require_open(group)
         roster = Roster()
-        if _changes_people(wanted, old):
+        if changes_people(old, wanted.players, wanted.player_ids):
             roster = series_change.plan(batch, old.series_id).details
         new = next_game(old, wanted, roster)
         if old.position.next:
@@ -154,13 +154,6 @@ def _next_setup(
     carried["first_seat"] = next((before.index(seat) for seat in in_turn if seat in before), 0)
     house_rules = replace(USUAL_RULES, **carried | dict(wanted.house_rules or {}))
     return check_setup(Setup(variant, names, tuple(targets or ()) or None, house_rules))
-
-
-def _changes_people(wanted: Rematch, old: StoredGame) -> bool:
-    """Return whether the rematch has any name or id that the old game lacks in that seat."""
-    names = old.position.setup.players
-    has_new_ids = tuple(wanted.player_ids or old.player_ids) != old.player_ids
-    return has_new_ids or tuple(wanted.players or names) != names
 
 
 def _require_right_to(wanted: Rematch, old: StoredGame, caller: Caller) -> None:
