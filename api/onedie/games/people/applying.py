@@ -97,6 +97,7 @@ def _phones_after(plan: Plan, phones: Mapping[int, Phone]) -> dict[int, Phone]:
     """Return the game's phones, moved with the people who are merged. The forgotten have none."""
     moved = {}
     for number, phone in phones.items():
+        # None, and not `number`, so that the phone of a seat that was forgotten earlier is kept.
         new_number = plan.new_numbers.get(number)
         if new_number != FORGOTTEN:
             moved[number if new_number is None else new_number] = phone

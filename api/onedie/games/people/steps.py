@@ -19,9 +19,10 @@ from onedie.storage import Batch, Prefetch, StoredGame
 from onedie.storage.claims import Claim
 from onedie.storage.series_games import Extras
 
-# Every roll waits for a commit, which takes a millisecond or two for each game that it changes. One
-# commit may change this many, which covers an evening's play. More are changed in smaller steps.
+# The most games that are changed in a single commit, which covers an evening's play. Every roll
+# waits for that commit, and it takes a millisecond or two for each game.
 MAX_SHORT_SERIES = 20
+# More games than that take many commits, so each is kept shorter.
 GAMES_IN_A_STEP = 10
 CLAIM_LIFE = timedelta(seconds=30)
 _LONGEST_USUAL_SILENCE = timedelta(seconds=3)
