@@ -1,0 +1,1 @@
+"""Reads that cover many games: selections, series, statistics and boards."""

@@ -1,0 +1,1 @@
+"""The tables, the conversion between records and rows, and the migrations."""

@@ -1,0 +1,1 @@
+"""The writer thread, its shared transaction, and the tables that a write changes."""
