@@ -23,7 +23,7 @@ from onedie.games.service import Die, fair_die
 from onedie.rules.terms import FACES
 from onedie.server.run import uvicorn_config
 from onedie.settings import Settings
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.migrate import migrate
 
 __all__ = ["server"]

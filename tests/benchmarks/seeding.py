@@ -10,7 +10,7 @@ from sqlalchemy import insert, select
 
 from onedie.rules import Play, check
 from onedie.storage import Change, LogEntry, derived, rows
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.tables import GAMES, RESULTS, SERIES, TAGS, WHOLE_GAME, WRITES
 from tests.benchmarks.load import play
 from tests.support.api import Api, new_key, ok

@@ -5,7 +5,7 @@ import time
 from contextlib import closing
 from statistics import median
 
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.migrate import migrate
 from tests.benchmarks.seeding import seed
 from tests.support.schemas import (

@@ -11,7 +11,7 @@ import pytest
 
 from onedie.errors import CommandError
 from onedie.server import lan, listeners
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.migrate import migrate
 from tests.support.servers import Server, free_port, onedie
 

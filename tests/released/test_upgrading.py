@@ -10,7 +10,7 @@ import pytest
 import sqlalchemy as sa
 from alembic import command
 
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.migrate import alembic_config
 from onedie.storage.tables import GROUPS
 from tests.benchmarks.seeding import seed

@@ -17,7 +17,7 @@ from onedie.games.writes import record
 from onedie.rules import Play, Position
 from onedie.settings import Settings
 from onedie.storage import Change, Prefetch, writer
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.migrate import migrate
 from onedie.storage.tables import METADATA
 from tests.support.api import Api, new_key

@@ -1,6 +1,6 @@
 from contextlib import closing
 
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 
 _TO_FOURTH = (
     "DROP INDEX ix_series_claimed",

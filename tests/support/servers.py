@@ -14,7 +14,7 @@ import psutil
 from sqlalchemy import select
 
 from onedie import testing
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.tables import METADATA
 
 APP_KEY = "app-key-for-tests"

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import update
 
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.tables import GAMES
 from tests.support.api import TWO, Api, all_at_once, invalid, ok, refused
 from tests.support.servers import embedded, onedie

@@ -11,7 +11,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
     """Copy the SQLite database, even while it is in use."""
     from onedie.settings import load_settings
     from onedie.storage.backups import back_up
-    from onedie.storage.database import Database
+    from onedie.storage.connections.database import Database
 
     database = Database(load_settings().database_url)
     # Stopped as by Ctrl+C, the backup removes its partial file.
@@ -30,7 +30,7 @@ def restore(
     """Put a backup in the database's place. The server must be stopped."""
     from onedie.settings import load_settings
     from onedie.storage import backups
-    from onedie.storage.database import Database
+    from onedie.storage.connections.database import Database
 
     database = Database(load_settings().database_url)
     aside = backups.restore(database, file)

@@ -25,7 +25,7 @@ def purge(
         raise CommandError(f"--older-than takes an age such as 90d, 12h or 8w, not {older_than!r}.")
 
     from onedie.settings import load_settings
-    from onedie.storage.database import Database
+    from onedie.storage.connections.database import Database
     from onedie.storage.purging import count_idle, delete_idle, delete_idle_groups
 
     database = Database(load_settings().database_url)

@@ -25,7 +25,7 @@ from onedie.server.tls import tls_options
 from onedie.server.upgrading import migrate_in_view
 from onedie.server.workers import Supervisor, stop_with_parent
 from onedie.settings import Settings, load_settings, misspelt_settings
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.web import open_files
 from onedie.web.replies.links import LAN_URL_VARIABLE
 

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
 from onedie.errors import Unavailable
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.migrate import migrate
 from onedie.v1.problems import problem_response
 

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from sqlalchemy import func, insert, select
 
 from onedie.errors import CommandError
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.migrate import is_set_up, migrate, require_current
 from onedie.storage.restores import BACKUP_MARK, mark_restored
 from onedie.storage.tables import GAMES, GROUPS, METADATA

@@ -5,7 +5,7 @@ from itertools import islice
 from sqlalchemy import func, select
 
 from onedie.rules.names import loose_likeness
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.records import StoredGroup
 from onedie.storage.rows import seating_from
 from onedie.storage.tables import GAMES, GROUPS

@@ -15,7 +15,7 @@ from sqlalchemy import Connection, func, select
 from sqlalchemy.exc import OperationalError
 
 from onedie.errors import CommandError
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.restores import BACKUP_MARK, mark_restored
 
 _ADVISORY_LOCK = int.from_bytes(b"onedie")

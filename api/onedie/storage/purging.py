@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, delete, exists, func, select
 
 from onedie.storage.chains import close_chains
-from onedie.storage.database import SNAPSHOT_SECONDS, Database
+from onedie.storage.connections.database import SNAPSHOT_SECONDS, Database
 from onedie.storage.deletions import forget_deletions, record_deletions
 from onedie.storage.locks import lock_series
 from onedie.storage.migrate import require_current

@@ -13,11 +13,17 @@ from onedie.storage import rows, series
 from onedie.storage.boards import BoardChanges, BoardState, board_changes
 from onedie.storage.claims import Claim, ClaimTable
 from onedie.storage.computer_players import always_computer
-from onedie.storage.database import PATIENCE_SECONDS, READERS, SEARCHERS, SNAPSHOT_SECONDS, Database
+from onedie.storage.connections.database import (
+    PATIENCE_SECONDS,
+    READERS,
+    SEARCHERS,
+    SNAPSHOT_SECONDS,
+    Database,
+)
+from onedie.storage.connections.reader import Reader
 from onedie.storage.deletions import by_deletion, horizon_of
 from onedie.storage.groups import GroupTable
 from onedie.storage.rankings import Rankings, rankings_of
-from onedie.storage.reader import Reader
 from onedie.storage.records import KeySet, LogEntry, Seating, StoredGame, StoredGroup, stamp_of
 from onedie.storage.selection import (
     Cursor,

@@ -12,8 +12,8 @@ from sqlalchemy.exc import IntegrityError
 
 from onedie.errors import RequestError
 from onedie.storage.batch import Batch, Prefetch
-from onedie.storage.database import LOCK_WAIT_SECONDS, PATIENCE_SECONDS, Database
-from onedie.storage.outages import OUTAGES, is_deadlock, overloaded, unavailable
+from onedie.storage.connections.database import LOCK_WAIT_SECONDS, PATIENCE_SECONDS, Database
+from onedie.storage.connections.outages import OUTAGES, is_deadlock, overloaded, unavailable
 
 MAX_WAITING = 1024
 MAX_BATCH = 128

@@ -4,7 +4,7 @@ from alembic import context
 from sqlalchemy import Connection
 
 from onedie.settings import load_settings
-from onedie.storage.database import Database
+from onedie.storage.connections.database import Database
 from onedie.storage.tables import METADATA
 
 

@@ -6,7 +6,7 @@ from sqlalchemy import exc
 
 from onedie.errors import Unavailable
 from onedie.logs import log_sparingly
-from onedie.storage.database import cause_of
+from onedie.storage.connections.database import cause_of
 
 # Locked, full, stopped or unreachable: nothing that the request did wrong.
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)

@@ -8,7 +8,7 @@ from typing import TypeVar
 from sqlalchemy import Connection
 
 from onedie.concurrency import BoundedPool
-from onedie.storage.outages import OUTAGES, unavailable
+from onedie.storage.connections.outages import OUTAGES, unavailable
 
 T = TypeVar("T")
 
