@@ -23,7 +23,7 @@ from onedie.games.service import Die, fair_die
 from onedie.phone.http.routing import error_page
 from onedie.settings import Settings, load_settings
 from onedie.storage.connections.database import Database
-from onedie.storage.migrate import migrate
+from onedie.storage.schema.migrate import migrate
 from onedie.v1.openapi import openapi_document
 from onedie.v1.problems import problem_response
 from onedie.web import health_routes

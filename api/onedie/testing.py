@@ -24,7 +24,7 @@ from onedie.rules.terms import FACES
 from onedie.server.run import uvicorn_config
 from onedie.settings import Settings
 from onedie.storage.connections.database import Database
-from onedie.storage.migrate import migrate
+from onedie.storage.schema.migrate import migrate
 
 __all__ = ["server"]
 

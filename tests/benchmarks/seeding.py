@@ -9,9 +9,10 @@ from typing import NamedTuple
 from sqlalchemy import insert, select
 
 from onedie.rules import Play, check
-from onedie.storage import Change, LogEntry, derived, rows
+from onedie.storage import Change, LogEntry
 from onedie.storage.connections.database import Database
-from onedie.storage.tables import GAMES, RESULTS, SERIES, TAGS, WHOLE_GAME, WRITES
+from onedie.storage.schema import derived, rows
+from onedie.storage.schema.tables import GAMES, RESULTS, SERIES, TAGS, WHOLE_GAME, WRITES
 from tests.benchmarks.load import play
 from tests.support.api import Api, new_key, ok
 from tests.support.servers import APP_KEY, embedded

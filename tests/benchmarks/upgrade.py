@@ -6,7 +6,7 @@ from contextlib import closing
 from statistics import median
 
 from onedie.storage.connections.database import Database
-from onedie.storage.migrate import migrate
+from onedie.storage.schema.migrate import migrate
 from tests.benchmarks.seeding import seed
 from tests.support.schemas import (
     back_to_first_schema,

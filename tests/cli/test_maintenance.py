@@ -9,7 +9,7 @@ from sqlalchemy import func, select, update
 
 from onedie.storage import purging
 from onedie.storage.connections.database import Database
-from onedie.storage.tables import GAMES, GROUPS, METADATA
+from onedie.storage.schema.tables import GAMES, GROUPS, METADATA
 from tests.support.api import Api, new_key, ok, refused
 from tests.support.servers import ONEDIE, embedded, environment, eventually, onedie
 

@@ -12,7 +12,7 @@ import pytest
 from onedie.errors import CommandError
 from onedie.server import lan, listeners
 from onedie.storage.connections.database import Database
-from onedie.storage.migrate import migrate
+from onedie.storage.schema.migrate import migrate
 from tests.support.servers import Server, free_port, onedie
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import update
 
 from onedie.storage.connections.database import Database
 from onedie.storage.purging import delete_idle
-from onedie.storage.tables import GAMES
+from onedie.storage.schema.tables import GAMES
 from tests.support.api import Api, all_at_once
 from tests.support.servers import Server, eventually
 

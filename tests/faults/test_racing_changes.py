@@ -18,10 +18,10 @@ from sqlalchemy import select, update
 from onedie.concurrency import Throttle
 from onedie.games.access.callers import AppKeys, recognise
 from onedie.games.people import players, series_changes
-from onedie.storage import rows
 from onedie.storage.connections.database import Database
 from onedie.storage.purging import delete_idle
-from onedie.storage.tables import GAMES, SERIES, WHOLE_GAME, WRITES
+from onedie.storage.schema import rows
+from onedie.storage.schema.tables import GAMES, SERIES, WHOLE_GAME, WRITES
 from tests.support.api import Api, all_at_once, ok
 from tests.support.long_series import with_rematches
 from tests.support.servers import APP_KEY, Server, embedded

@@ -11,8 +11,8 @@ import sqlalchemy as sa
 from alembic import command
 
 from onedie.storage.connections.database import Database
-from onedie.storage.migrate import alembic_config
-from onedie.storage.tables import GROUPS
+from onedie.storage.schema.migrate import alembic_config
+from onedie.storage.schema.tables import GROUPS
 from tests.benchmarks.seeding import seed
 from tests.support.api import Api, Table, cut_to, new_key, ok, refused
 from tests.support.pages import viewer

@@ -11,8 +11,8 @@ from alembic.operations import Operations
 
 from onedie.errors import CommandError
 from onedie.settings import Settings
-from onedie.storage import migrate as migrating
 from onedie.storage.connections.database import Database
+from onedie.storage.schema import migrate as migrating
 from tests.support.api import Api, refused
 from tests.support.needs import ROOT
 from tests.support.servers import Server, onedie

@@ -18,8 +18,8 @@ from onedie.rules import Play, Position
 from onedie.settings import Settings
 from onedie.storage import Change, Prefetch, writer
 from onedie.storage.connections.database import Database
-from onedie.storage.migrate import migrate
-from onedie.storage.tables import METADATA
+from onedie.storage.schema.migrate import migrate
+from onedie.storage.schema.tables import METADATA
 from tests.support.api import Api, new_key
 from tests.support.servers import APP_KEY, Server, embedded, everything_in, onedie
 

@@ -13,7 +13,7 @@ from onedie.games.play.rematches import Rematch, next_game
 from onedie.games.writes import record
 from onedie.storage import Batch, Change, Prefetch
 from onedie.storage.connections.database import Database
-from onedie.storage.tables import SERIES
+from onedie.storage.schema.tables import SERIES
 from tests.support.api import Table
 
 

@@ -15,7 +15,7 @@ from sqlalchemy import select
 
 from onedie import testing
 from onedie.storage.connections.database import Database
-from onedie.storage.tables import METADATA
+from onedie.storage.schema.tables import METADATA
 
 APP_KEY = "app-key-for-tests"
 OTHER_APP_KEY = "other-key-for-tests"

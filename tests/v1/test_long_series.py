@@ -13,7 +13,7 @@ from onedie.games.people import series_changes
 from onedie.games.people.steps import MAX_SHORT_SERIES
 from onedie.storage import Store
 from onedie.storage.connections.database import Database
-from onedie.storage.tables import SERIES
+from onedie.storage.schema.tables import SERIES
 from tests.support.api import Api, invalid, ok, refused
 from tests.support.long_series import (
     age_claim,

@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import update
 
 from onedie.storage.connections.database import Database
-from onedie.storage.tables import GAMES
+from onedie.storage.schema.tables import GAMES
 from tests.support.api import Api, all_at_once, ok
 from tests.support.servers import APP_KEY, Server, eventually
 

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import update
 
 from onedie.storage.connections.database import Database
-from onedie.storage.tables import GAMES
+from onedie.storage.schema.tables import GAMES
 from tests.support.api import TWO, Api, all_at_once, invalid, ok, refused
 from tests.support.servers import embedded, onedie
 

@@ -26,7 +26,7 @@ def with_games(work: "Callable[[GameService], Awaitable[T]]") -> T:
 
     from onedie.games import GameService
     from onedie.settings import load_settings
-    from onedie.storage.migrate import require_current
+    from onedie.storage.schema.migrate import require_current
 
     async def run() -> T:
         # The operator is no stranger.

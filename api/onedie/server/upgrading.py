@@ -11,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 from onedie.errors import Unavailable
 from onedie.storage.connections.database import Database
-from onedie.storage.migrate import migrate
+from onedie.storage.schema.migrate import migrate
 from onedie.v1.problems import problem_response
 
 # Callers simply wait for a migration that is over within this.

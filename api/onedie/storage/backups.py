@@ -13,9 +13,9 @@ from sqlalchemy import func, insert, select
 
 from onedie.errors import CommandError
 from onedie.storage.connections.database import Database
-from onedie.storage.migrate import is_set_up, migrate, require_current
 from onedie.storage.restores import BACKUP_MARK, mark_restored
-from onedie.storage.tables import GAMES, GROUPS, METADATA
+from onedie.storage.schema.migrate import is_set_up, migrate, require_current
+from onedie.storage.schema.tables import GAMES, GROUPS, METADATA
 
 _ROWS_A_STATEMENT = 1000
 

@@ -19,14 +19,14 @@ from sqlalchemy import (
     update,
 )
 
-from onedie.storage import derived, rows
 from onedie.storage.claims import ClaimTable
 from onedie.storage.deletions import record_deletions
 from onedie.storage.groups import GroupTable
 from onedie.storage.locks import lock_series
 from onedie.storage.namings import Namings
 from onedie.storage.records import Creation, KeySet, LogEntry, Seating, StoredGame, seatings_in
-from onedie.storage.tables import (
+from onedie.storage.schema import derived, rows
+from onedie.storage.schema.tables import (
     CREATIONS,
     GAMES,
     GAMES_BY_ID,

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, exists, func, or_, select, union_all
 
-from onedie.storage import rows
-from onedie.storage.derived import company_of
 from onedie.storage.groups import GroupTable
 from onedie.storage.rankings import Rankings, rankings_of
 from onedie.storage.records import StoredGame, StoredGroup, stamp_of
+from onedie.storage.schema import rows
+from onedie.storage.schema.derived import company_of
+from onedie.storage.schema.tables import GAMES, GAMES_BY_ID, WRITES
 from onedie.storage.selection import Selection, prepared, selected
-from onedie.storage.tables import GAMES, GAMES_BY_ID, WRITES
 from onedie.storage.totals import leading
 
 MAX_TABLES = 120

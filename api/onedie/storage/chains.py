@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, exists, insert, select, update
 
-from onedie.storage.tables import GAMES, WRITES
+from onedie.storage.schema.tables import GAMES, WRITES
 
 _OTHER = GAMES.alias("other")
 

@@ -8,8 +8,8 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, select, update
 
 from onedie.storage.records import Author
+from onedie.storage.schema.tables import GAMES, SERIES
 from onedie.storage.selection import Selection, is_owned
-from onedie.storage.tables import GAMES, SERIES
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from sqlalchemy import Connection, Text, cast, exists, select
 
 from onedie.rules import Position
-from onedie.storage import rows
-from onedie.storage.tables import GAMES, WRITES
+from onedie.storage.schema import rows
+from onedie.storage.schema.tables import GAMES, WRITES
 
 _HAS_HANDED_OVER = exists().where(
     WRITES.c.game_id == GAMES.c.id,

@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
 
 from onedie.storage.records import StoredGroup
-from onedie.storage.tables import GROUPS
+from onedie.storage.schema.tables import GROUPS
 
 _AMONG = select(GROUPS).where(GROUPS.c.id.in_(bindparam("wanted", expanding=True)))
 

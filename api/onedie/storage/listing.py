@@ -7,8 +7,8 @@ from sqlalchemy import func, select
 from onedie.rules.names import loose_likeness
 from onedie.storage.connections.database import Database
 from onedie.storage.records import StoredGroup
-from onedie.storage.rows import seating_from
-from onedie.storage.tables import GAMES, GROUPS
+from onedie.storage.schema.rows import seating_from
+from onedie.storage.schema.tables import GAMES, GROUPS
 
 _ROWS_A_STATEMENT = 1000
 

@@ -8,7 +8,7 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, bindparam, select
 
-from onedie.storage.tables import GAMES, SERIES
+from onedie.storage.schema.tables import GAMES, SERIES
 
 _SERIES_OF_GAMES = select(GAMES.c.series_id).where(
     GAMES.c.id.in_(bindparam("games", expanding=True))

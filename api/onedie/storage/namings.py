@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, Text, bindparam, cast, or_, select, update
 
-from onedie.storage import rows
 from onedie.storage.records import Change, LogEntry
-from onedie.storage.tables import WRITES
+from onedie.storage.schema import rows
+from onedie.storage.schema.tables import WRITES
 
 _FIELDS = ("players", "player_ids", "metadata", "numbers")
 # As text, since PostgreSQL refuses to look inside JSON that holds a NUL.

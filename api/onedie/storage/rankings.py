@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, bindparam, func, select, tuple_
 
 from onedie.rules import Setup
-from onedie.storage.derived import FACE_COLUMNS, company_of, setup_with
+from onedie.storage.schema.derived import FACE_COLUMNS, company_of, setup_with
+from onedie.storage.schema.tables import GAMES, RESULTS
 from onedie.storage.selection import Selection, prepared
-from onedie.storage.tables import GAMES, RESULTS
 from onedie.storage.totals import MAX_PLAYERS_LISTED, MAX_SETUPS, REACHED_AT, leading, results_in
 
 MAX_KINDS = 12

@@ -17,8 +17,8 @@ from sqlalchemy import (
     tuple_,
 )
 
-from onedie.storage.derived import former_tags_of, tags_of
-from onedie.storage.tables import GAMES, TAGS, WHOLE_GAME
+from onedie.storage.schema.derived import former_tags_of, tags_of
+from onedie.storage.schema.tables import GAMES, TAGS, WHOLE_GAME
 
 # A game's place in an order: one of its times, and its id.
 Cursor = tuple[datetime, str]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, case, func, select
 
-from onedie.storage.derived import Wins
 from onedie.storage.records import FORGOTTEN, Person
-from onedie.storage.tables import GAMES, RESULTS
+from onedie.storage.schema.derived import Wins
+from onedie.storage.schema.tables import GAMES, RESULTS
 
 MAX_STANDING = 200
 

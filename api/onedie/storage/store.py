@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from onedie.concurrency import KeyedLock
 from onedie.errors import Unavailable
-from onedie.storage import rows, series
+from onedie.storage import series
 from onedie.storage.boards import BoardChanges, BoardState, board_changes
 from onedie.storage.claims import Claim, ClaimTable
 from onedie.storage.computer_players import always_computer
@@ -25,6 +25,16 @@ from onedie.storage.deletions import by_deletion, horizon_of
 from onedie.storage.groups import GroupTable
 from onedie.storage.rankings import Rankings, rankings_of
 from onedie.storage.records import KeySet, LogEntry, Seating, StoredGame, StoredGroup, stamp_of
+from onedie.storage.schema import rows
+from onedie.storage.schema.tables import (
+    DELETIONS,
+    GAMES,
+    GAMES_BY_ID,
+    GROUPS,
+    SERIES,
+    WHOLE_GAME,
+    WRITES,
+)
 from onedie.storage.selection import (
     Cursor,
     Selection,
@@ -38,7 +48,6 @@ from onedie.storage.series_games import (
     read_series,
     read_series_naming,
 )
-from onedie.storage.tables import DELETIONS, GAMES, GAMES_BY_ID, GROUPS, SERIES, WHOLE_GAME, WRITES
 from onedie.storage.totals import Totals, totals_of
 from onedie.storage.writer import Writer
 

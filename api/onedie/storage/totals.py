@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, case, func, select, tuple_
 
 from onedie.rules import Setup
-from onedie.storage.derived import FACE_COLUMNS, setup_with
+from onedie.storage.schema.derived import FACE_COLUMNS, setup_with
+from onedie.storage.schema.tables import GAMES, RESULTS
 from onedie.storage.selection import Selection, selected
-from onedie.storage.tables import GAMES, RESULTS
 
 MAX_PLAYERS_LISTED = 200
 MAX_SETUPS = 20

@@ -16,7 +16,7 @@ from onedie.rules import Play, Position, check
 from onedie.rules.validation_errors import validate
 from onedie.stats import statistics
 from onedie.storage import Change, LogEntry, StoredGame, StoredGroup
-from onedie.storage.derived import Wins
+from onedie.storage.schema.derived import Wins
 from onedie.storage.series import Standing
 from onedie.v1 import replies, serializers
 from onedie.v1.problems import Problem, problem

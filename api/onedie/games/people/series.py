@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from onedie.games.service import GameService
 from onedie.storage import StoredGame
-from onedie.storage.derived import Wins
+from onedie.storage.schema.derived import Wins
 from onedie.storage.series import Standing
 
 # The games that a phone may hold newer copies of, and that its set-up form looks back on.

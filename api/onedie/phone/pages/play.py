@@ -15,7 +15,7 @@ from onedie.phone.pages.setup_form import BLANK_FORM
 from onedie.phone.script.state import viewer_state
 from onedie.phone.views.odds import odds_for_page
 from onedie.rules import VARIANTS
-from onedie.storage.derived import wins_in
+from onedie.storage.schema.derived import wins_in
 from onedie.web.replies.downloads import csv_download, json_download
 from onedie.wording import explainer
 

@@ -18,7 +18,7 @@ from onedie.rules import Throw
 from onedie.rules.play import Input
 from onedie.rules.validation_errors import validate
 from onedie.storage import StoredGame
-from onedie.storage.derived import Wins, wins_in
+from onedie.storage.schema.derived import Wins, wins_in
 
 Body = TypeVar("Body", bound=Input)
 

@@ -6,9 +6,10 @@ import sqlalchemy as sa
 from alembic import op
 
 from onedie.rules import Position
-from onedie.storage import derived, rows
+from onedie.storage.schema import derived
+from onedie.storage.schema import rows
 from onedie.storage.records import StoredGame
-from onedie.storage.tables import UtcTime
+from onedie.storage.schema.tables import UtcTime
 
 revision = "0002"
 down_revision = "0001"

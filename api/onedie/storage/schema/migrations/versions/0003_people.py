@@ -7,11 +7,12 @@ import sqlalchemy as sa
 from alembic import op
 
 from onedie.rules.names import likeness, loose_likeness
-from onedie.storage import derived, rows
+from onedie.storage.schema import derived
+from onedie.storage.schema import rows
 from onedie.storage.chains import close_chains
 from onedie.storage.namings import Namings
 from onedie.storage.records import StoredGame
-from onedie.storage.tables import UtcTime
+from onedie.storage.schema.tables import UtcTime
 
 revision = "0003"
 down_revision = "0002"

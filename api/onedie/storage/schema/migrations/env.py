@@ -5,7 +5,7 @@ from sqlalchemy import Connection
 
 from onedie.settings import load_settings
 from onedie.storage.connections.database import Database
-from onedie.storage.tables import METADATA
+from onedie.storage.schema.tables import METADATA
 
 
 def run(connection: Connection) -> None:

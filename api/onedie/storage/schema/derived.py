@@ -12,7 +12,7 @@ from onedie.rules import Setup
 from onedie.rules.names import loose_likeness, names_across_games
 from onedie.rules.terms import FACES, HouseRules
 from onedie.storage.records import FORGOTTEN, LogEntry, Person, Seating, StoredGame, seatings_in
-from onedie.storage.rows import seating_from
+from onedie.storage.schema.rows import seating_from
 
 FACE_COLUMNS = ("ones", "twos", "threes", "fours", "fives", "sixes")
 
