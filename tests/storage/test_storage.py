@@ -16,10 +16,11 @@ from onedie.games.play.creation import save_new
 from onedie.games.writes import record
 from onedie.rules import Play, Position
 from onedie.settings import Settings
-from onedie.storage import Change, Prefetch, writer
+from onedie.storage import Change, Prefetch
 from onedie.storage.connections.database import Database
 from onedie.storage.schema.migrate import migrate
 from onedie.storage.schema.tables import METADATA
+from onedie.storage.writing import writer
 from tests.support.api import Api, new_key
 from tests.support.servers import APP_KEY, Server, embedded, everything_in, onedie
 

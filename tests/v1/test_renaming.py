@@ -3,7 +3,7 @@
 import pytest
 
 from onedie.games.people.steps import MAX_SHORT_SERIES
-from onedie.storage.namings import Namings
+from onedie.storage.writing.namings import Namings
 from tests.support.api import Api, invalid, new_key, ok, refused
 from tests.support.servers import APP_KEY, embedded, everything_in
 

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, exists, func, or_, select, union_all
 
-from onedie.storage.groups import GroupTable
 from onedie.storage.rankings import Rankings, rankings_of
 from onedie.storage.records import StoredGame, StoredGroup, stamp_of
 from onedie.storage.schema import rows
@@ -13,6 +12,7 @@ from onedie.storage.schema.derived import company_of
 from onedie.storage.schema.tables import GAMES, GAMES_BY_ID, WRITES
 from onedie.storage.selection import Selection, prepared, selected
 from onedie.storage.totals import leading
+from onedie.storage.writing.groups import GroupTable
 
 MAX_TABLES = 120
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, delete, exists, func, select
 
-from onedie.storage.chains import close_chains
 from onedie.storage.connections.database import SNAPSHOT_SECONDS, Database
-from onedie.storage.deletions import forget_deletions, record_deletions
-from onedie.storage.locks import lock_series
 from onedie.storage.schema.migrate import require_current
 from onedie.storage.schema.tables import GAMES, GROUPS, SERIES, WRITES
+from onedie.storage.writing.chains import close_chains
+from onedie.storage.writing.deletions import forget_deletions, record_deletions
+from onedie.storage.writing.locks import lock_series
 
 # Small enough that a running server's writes wait only briefly for each.
 _WRITES_A_TRANSACTION = 4000

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, func, select, update
 
-from onedie.storage.deletions import move_horizon
 from onedie.storage.schema.tables import GAMES
+from onedie.storage.writing.deletions import move_horizon
 
 # In a SQLite file's user_version. It says that the file is a backup that has not been started.
 BACKUP_MARK = 1

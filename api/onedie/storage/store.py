@@ -11,7 +11,6 @@ from onedie.concurrency import KeyedLock
 from onedie.errors import Unavailable
 from onedie.storage import series
 from onedie.storage.boards import BoardChanges, BoardState, board_changes
-from onedie.storage.claims import Claim, ClaimTable
 from onedie.storage.computer_players import always_computer
 from onedie.storage.connections.database import (
     PATIENCE_SECONDS,
@@ -21,8 +20,6 @@ from onedie.storage.connections.database import (
     Database,
 )
 from onedie.storage.connections.reader import Reader
-from onedie.storage.deletions import by_deletion, horizon_of
-from onedie.storage.groups import GroupTable
 from onedie.storage.rankings import Rankings, rankings_of
 from onedie.storage.records import KeySet, LogEntry, Seating, StoredGame, StoredGroup, stamp_of
 from onedie.storage.schema import rows
@@ -49,7 +46,10 @@ from onedie.storage.series_games import (
     read_series_naming,
 )
 from onedie.storage.totals import Totals, totals_of
-from onedie.storage.writer import Writer
+from onedie.storage.writing.claims import Claim, ClaimTable
+from onedie.storage.writing.deletions import by_deletion, horizon_of
+from onedie.storage.writing.groups import GroupTable
+from onedie.storage.writing.writer import Writer
 
 T = TypeVar("T")
 

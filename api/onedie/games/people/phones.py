@@ -9,8 +9,8 @@ from onedie.games.people.series import latest_id
 from onedie.games.queries import get
 from onedie.games.service import GameService
 from onedie.games.writes import Receipt, WriteRequest, Written, record, require_writable, transact
-from onedie.storage.batch import Batch
 from onedie.storage.records import Change, Phone, StoredGame
+from onedie.storage.writing.batch import Batch
 
 Phones = Mapping[int, Phone]
 

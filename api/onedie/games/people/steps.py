@@ -16,8 +16,8 @@ from onedie.games.people.plans import Plan, games_changed_by
 from onedie.games.service import GameService
 from onedie.games.writes import commit
 from onedie.storage import Batch, Prefetch, StoredGame
-from onedie.storage.claims import Claim
 from onedie.storage.series_games import Extras
+from onedie.storage.writing.claims import Claim
 
 # The most games that are changed in a single commit, which covers an evening's play. Every roll
 # waits for that commit, and it takes a millisecond or two for each game.

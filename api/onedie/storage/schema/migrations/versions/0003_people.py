@@ -7,12 +7,11 @@ import sqlalchemy as sa
 from alembic import op
 
 from onedie.rules.names import likeness, loose_likeness
-from onedie.storage.schema import derived
-from onedie.storage.schema import rows
-from onedie.storage.chains import close_chains
-from onedie.storage.namings import Namings
 from onedie.storage.records import StoredGame
+from onedie.storage.schema import derived, rows
 from onedie.storage.schema.tables import UtcTime
+from onedie.storage.writing.chains import close_chains
+from onedie.storage.writing.namings import Namings
 
 revision = "0003"
 down_revision = "0002"

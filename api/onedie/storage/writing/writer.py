@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from sqlalchemy.exc import IntegrityError
 
 from onedie.errors import RequestError
-from onedie.storage.batch import Batch, Prefetch
+from onedie.storage.writing.batch import Batch, Prefetch
 from onedie.storage.connections.database import LOCK_WAIT_SECONDS, PATIENCE_SECONDS, Database
 from onedie.storage.connections.outages import OUTAGES, is_deadlock, overloaded, unavailable
 

@@ -19,11 +19,6 @@ from sqlalchemy import (
     update,
 )
 
-from onedie.storage.claims import ClaimTable
-from onedie.storage.deletions import record_deletions
-from onedie.storage.groups import GroupTable
-from onedie.storage.locks import lock_series
-from onedie.storage.namings import Namings
 from onedie.storage.records import Creation, KeySet, LogEntry, Seating, StoredGame, seatings_in
 from onedie.storage.schema import derived, rows
 from onedie.storage.schema.tables import (
@@ -35,6 +30,11 @@ from onedie.storage.schema.tables import (
     TAGS,
     WRITES,
 )
+from onedie.storage.writing.claims import ClaimTable
+from onedie.storage.writing.deletions import record_deletions
+from onedie.storage.writing.groups import GroupTable
+from onedie.storage.writing.locks import lock_series
+from onedie.storage.writing.namings import Namings
 
 _WANTED: BindParameter[list[str]] = bindparam("wanted", expanding=True)
 _FIND_IN_SERIES = select(GAMES.c.id).where(GAMES.c.series_id.in_(_WANTED))
