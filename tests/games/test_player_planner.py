@@ -2,8 +2,8 @@
 
 import pytest
 
+from onedie.storage.queries.series_games import PastSeating
 from onedie.storage.records import Person
-from onedie.storage.series_games import PastSeating
 from tests.support.series import Series
 
 

@@ -8,8 +8,8 @@ from onedie.games.people.patch_planner import plan_patch
 from onedie.games.people.plans import history_after, metadata_after, seating_after
 from onedie.games.people.player_planner import Who, plan_forgetting, plan_renaming
 from onedie.games.people.reseating import Update
+from onedie.storage.queries.series_games import PastSeating, SeriesGame
 from onedie.storage.records import FORGOTTEN, Person
-from onedie.storage.series_games import PastSeating, SeriesGame
 
 
 def arrival(text):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from onedie.odds.fairness import Judgement, Verdict, judge
 from onedie.stats.statistics import OddsFromStart, expected_shares
 from onedie.storage import Store
-from onedie.storage.rankings import Kind, Leader, Rankings
+from onedie.storage.queries.rankings import Kind, Leader, Rankings
 
 _SUSPECTS_NAMED = 6
 

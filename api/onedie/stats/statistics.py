@@ -13,7 +13,7 @@ from onedie.odds.fairness import p_value
 from onedie.rules import VARIANTS, Setup
 from onedie.rules.variants import VariantName
 from onedie.storage import Selection, Store
-from onedie.storage.totals import VariantTotals
+from onedie.storage.queries.totals import VariantTotals
 
 # Gives the odds of a game that has not begun.
 OddsFromStart = Callable[[Setup], Awaitable[Odds]]

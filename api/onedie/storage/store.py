@@ -9,9 +9,6 @@ from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from onedie.concurrency import KeyedLock
 from onedie.errors import Unavailable
-from onedie.storage import series
-from onedie.storage.boards import BoardChanges, BoardState, board_changes
-from onedie.storage.computer_players import always_computer
 from onedie.storage.connections.database import (
     PATIENCE_SECONDS,
     READERS,
@@ -20,7 +17,24 @@ from onedie.storage.connections.database import (
     Database,
 )
 from onedie.storage.connections.reader import Reader
-from onedie.storage.rankings import Rankings, rankings_of
+from onedie.storage.queries import series
+from onedie.storage.queries.boards import BoardChanges, BoardState, board_changes
+from onedie.storage.queries.computer_players import always_computer
+from onedie.storage.queries.rankings import Rankings, rankings_of
+from onedie.storage.queries.selection import (
+    Cursor,
+    Selection,
+    by_change,
+    by_creation,
+)
+from onedie.storage.queries.series_games import (
+    Extras,
+    SeriesGame,
+    count_series_naming,
+    read_series,
+    read_series_naming,
+)
+from onedie.storage.queries.totals import Totals, totals_of
 from onedie.storage.records import KeySet, LogEntry, Seating, StoredGame, StoredGroup, stamp_of
 from onedie.storage.schema import rows
 from onedie.storage.schema.tables import (
@@ -32,20 +46,6 @@ from onedie.storage.schema.tables import (
     WHOLE_GAME,
     WRITES,
 )
-from onedie.storage.selection import (
-    Cursor,
-    Selection,
-    by_change,
-    by_creation,
-)
-from onedie.storage.series_games import (
-    Extras,
-    SeriesGame,
-    count_series_naming,
-    read_series,
-    read_series_naming,
-)
-from onedie.storage.totals import Totals, totals_of
 from onedie.storage.writing.claims import Claim, ClaimTable
 from onedie.storage.writing.deletions import by_deletion, horizon_of
 from onedie.storage.writing.groups import GroupTable

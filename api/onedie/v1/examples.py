@@ -16,8 +16,8 @@ from onedie.rules import Play, Position, check
 from onedie.rules.validation_errors import validate
 from onedie.stats import statistics
 from onedie.storage import Change, LogEntry, StoredGame, StoredGroup
+from onedie.storage.queries.series import Standing
 from onedie.storage.schema.derived import Wins
-from onedie.storage.series import Standing
 from onedie.v1 import replies, serializers
 from onedie.v1.problems import Problem, problem
 from onedie.web.replies.statuses import STATUSES

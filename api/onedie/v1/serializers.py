@@ -16,7 +16,7 @@ from onedie.games.writes import Written
 from onedie.rules import VARIANTS, Position, Throw, check
 from onedie.rules.play import example_play
 from onedie.storage import LogEntry, StoredGame, StoredGroup
-from onedie.storage.series import Standing
+from onedie.storage.queries.series import Standing
 from onedie.v1 import replies
 from onedie.v1.routing import shown
 from onedie.web.replies import links

@@ -18,8 +18,8 @@ from onedie.phone.script.state import game_state, ledger_state
 from onedie.rules import VARIANTS
 from onedie.rules.names import clean_name, likeness, loose_likeness
 from onedie.storage import StoredGame
+from onedie.storage.queries.series import Standing
 from onedie.storage.records import FORGOTTEN, Person
-from onedie.storage.series import Standing
 from onedie.wording import texts
 from tests.support.api import new_key, ok
 from tests.support.node import call_each, node

@@ -12,7 +12,7 @@ from onedie.games.writes import fingerprint, require_same_request, require_secre
 from onedie.rules.terms import USUAL_RULES, HouseRules
 from onedie.rules.validation import house_rule_mistakes, settings_that_apply
 from onedie.storage import Batch, Prefetch, Selection, StoredGroup
-from onedie.storage.boards import BoardChanges, BoardState
+from onedie.storage.queries.boards import BoardChanges, BoardState
 from onedie.storage.records import Dice
 
 T = TypeVar("T")

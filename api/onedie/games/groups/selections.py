@@ -12,7 +12,7 @@ from onedie.games.groups import groups
 from onedie.games.queries import Page, read_cursor
 from onedie.games.service import GameService
 from onedie.storage import Selection, StoredGame
-from onedie.storage.rankings import Rankings
+from onedie.storage.queries.rankings import Rankings
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _LAST_TIME = datetime(9999, 1, 1, tzinfo=UTC)

@@ -17,7 +17,7 @@ from onedie.games.groups.selections import time_from, time_text
 from onedie.games.live.feed import OVERLAP
 from onedie.games.service import GameService
 from onedie.storage import Selection
-from onedie.storage.selection import Cursor
+from onedie.storage.queries.selection import Cursor
 from onedie.storage.store import Changed, Changes
 
 _CHANGES_AT_A_TIME = 200

@@ -13,8 +13,8 @@ from onedie.games.people.plans import (
 )
 from onedie.games.writes import record
 from onedie.storage import Batch, Change, StoredGame
+from onedie.storage.queries.series_games import series_game
 from onedie.storage.records import FORGOTTEN, Phone, Seating, seating_of
-from onedie.storage.series_games import series_game
 
 
 def apply_to_games(batch: Batch, game_ids: Sequence[str], plan: Plan, caller: Caller) -> int:

@@ -14,8 +14,8 @@ from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest
 from onedie.rules.names import likeness, loose_likeness
 from onedie.rules.terms import MAX_PLAYERS
+from onedie.storage.queries.series_games import Extras
 from onedie.storage.records import FORGOTTEN, Person, Seating, StoredGame
-from onedie.storage.series_games import Extras
 
 # Someone who is to be seated: their id, if any, and their name.
 Arrival = tuple[str | None, str]

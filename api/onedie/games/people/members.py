@@ -12,8 +12,8 @@ from itertools import count
 from typing import NamedTuple
 
 from onedie.rules.names import loose_likeness
+from onedie.storage.queries.series_games import SeriesGame
 from onedie.storage.records import FORGOTTEN, Person, Seating
-from onedie.storage.series_games import SeriesGame
 
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 

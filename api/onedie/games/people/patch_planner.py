@@ -26,8 +26,8 @@ from onedie.games.people.plans import (
 )
 from onedie.games.people.reseating import Update, check_people, merges_in, new_seating
 from onedie.games.writes import no_such_game, require_writes_left
+from onedie.storage.queries.series_games import SeriesGame
 from onedie.storage.records import FORGOTTEN, Person, Seating
-from onedie.storage.series_games import SeriesGame
 
 MAX_METADATA_ENTRIES = 16
 

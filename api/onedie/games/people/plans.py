@@ -16,8 +16,8 @@ from typing import Literal
 from onedie.games.access.keys import digest
 from onedie.games.people.members import Member
 from onedie.rules.names import MAX_NAME_LENGTH, likeness, loose_likeness
+from onedie.storage.queries.series_games import SeriesGame
 from onedie.storage.records import FORGOTTEN, Person, Seating
-from onedie.storage.series_games import SeriesGame
 
 Field = Literal["number", "id", "name"]
 ID_AND_NAME: tuple[Field, ...] = ("id", "name")

@@ -9,8 +9,8 @@ from onedie.games.people.matching import Roster
 from onedie.games.people.members import Member, members_of
 from onedie.games.people.plans import ID_AND_NAME, NOBODY, Erasure, Plan, Replacement, renumbering
 from onedie.rules.names import likeness, loose_likeness
+from onedie.storage.queries.series_games import SeriesGame
 from onedie.storage.records import FORGOTTEN, Person
-from onedie.storage.series_games import SeriesGame
 
 
 class Who(NamedTuple):

@@ -17,8 +17,8 @@ from onedie.games.service import GameService
 from onedie.games.writes import commit, fingerprint
 from onedie.rules.names import loose_likeness
 from onedie.storage import Batch, Prefetch, Selection
+from onedie.storage.queries.series_games import Extras, SeriesGame
 from onedie.storage.records import FORGOTTEN
-from onedie.storage.series_games import Extras, SeriesGame
 
 _GAMES_WITH_KNOWN_NAMES = 500
 _WITH_HISTORY = Extras(history=True)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from onedie.games.service import GameService
 from onedie.storage import StoredGame
+from onedie.storage.queries.series import Standing
 from onedie.storage.schema.derived import Wins
-from onedie.storage.series import Standing
 
 # The games that a phone may hold newer copies of, and that its set-up form looks back on.
 _RECENT_GAMES = 20

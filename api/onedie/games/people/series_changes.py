@@ -39,7 +39,7 @@ from onedie.games.people.steps import (
 from onedie.games.service import GameService
 from onedie.games.writes import commit, fingerprint
 from onedie.storage import Batch, Prefetch, StoredGame
-from onedie.storage.series_games import Extras, SeriesGame, series_game
+from onedie.storage.queries.series_games import Extras, SeriesGame, series_game
 from onedie.storage.writing.claims import Claim
 
 T = TypeVar("T")

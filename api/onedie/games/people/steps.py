@@ -16,7 +16,7 @@ from onedie.games.people.plans import Plan, games_changed_by
 from onedie.games.service import GameService
 from onedie.games.writes import commit
 from onedie.storage import Batch, Prefetch, StoredGame
-from onedie.storage.series_games import Extras
+from onedie.storage.queries.series_games import Extras
 from onedie.storage.writing.claims import Claim
 
 # The most games that are changed in a single commit, which covers an evening's play. Every roll

@@ -27,8 +27,8 @@ from onedie.games.writes import (
 )
 from onedie.rules.validation import check_setup
 from onedie.storage import Batch, Change, StoredGame
+from onedie.storage.queries.series_games import Extras
 from onedie.storage.records import Seating
-from onedie.storage.series_games import Extras
 
 
 async def update(games: GameService, call: WriteRequest, sent: Update) -> Written:

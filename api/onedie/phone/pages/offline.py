@@ -13,7 +13,7 @@ from onedie.phone.pages.play import board_view
 from onedie.phone.views.odds import odds_for_page
 from onedie.rules import VARIANTS, Play, check
 from onedie.storage import StoredGame
-from onedie.storage.series import Standing
+from onedie.storage.queries.series import Standing
 
 routes = Routes()
 

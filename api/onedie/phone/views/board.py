@@ -11,8 +11,8 @@ from onedie.phone.http.context import PageContext
 from onedie.phone.views.charts import chart_of_faces, chart_of_scores
 from onedie.stats.results import results_of
 from onedie.storage import Selection
-from onedie.storage.boards import BoardState
-from onedie.storage.rankings import Rankings
+from onedie.storage.queries.boards import BoardState
+from onedie.storage.queries.rankings import Rankings
 from onedie.wording import die_verdict
 
 _LEAST_REST_SECONDS = 0.4

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 from sqlalchemy import ColumnElement, Connection, select, update
 
+from onedie.storage.queries.selection import Selection, is_owned
 from onedie.storage.records import Author
 from onedie.storage.schema.tables import GAMES, SERIES
-from onedie.storage.selection import Selection, is_owned
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, delete, func, insert, null, select, tuple_
 
+from onedie.storage.queries.selection import Cursor, Selection
 from onedie.storage.schema.tables import DELETIONS, HORIZONS
-from onedie.storage.selection import Cursor, Selection
 
 _HORIZON = select(func.max(HORIZONS.c.at))
 

@@ -7,10 +7,16 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, bindparam, func, select, tuple_
 
 from onedie.rules import Setup
+from onedie.storage.queries.selection import Selection, prepared
+from onedie.storage.queries.totals import (
+    MAX_PLAYERS_LISTED,
+    MAX_SETUPS,
+    REACHED_AT,
+    leading,
+    results_in,
+)
 from onedie.storage.schema.derived import FACE_COLUMNS, company_of, setup_with
 from onedie.storage.schema.tables import GAMES, RESULTS
-from onedie.storage.selection import Selection, prepared
-from onedie.storage.totals import MAX_PLAYERS_LISTED, MAX_SETUPS, REACHED_AT, leading, results_in
 
 MAX_KINDS = 12
 MAX_BESTS = 12

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, exists, func, or_, select, union_all
 
-from onedie.storage.rankings import Rankings, rankings_of
+from onedie.storage.queries.rankings import Rankings, rankings_of
+from onedie.storage.queries.selection import Selection, prepared, selected
+from onedie.storage.queries.totals import leading
 from onedie.storage.records import StoredGame, StoredGroup, stamp_of
 from onedie.storage.schema import rows
 from onedie.storage.schema.derived import company_of
 from onedie.storage.schema.tables import GAMES, GAMES_BY_ID, WRITES
-from onedie.storage.selection import Selection, prepared, selected
-from onedie.storage.totals import leading
 from onedie.storage.writing.groups import GroupTable
 
 MAX_TABLES = 120
