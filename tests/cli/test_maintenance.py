@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import func, select, update
 
-from onedie.storage import purging
 from onedie.storage.connections.database import Database
+from onedie.storage.operating import purging
 from onedie.storage.schema.tables import GAMES, GROUPS, METADATA
 from tests.support.api import Api, new_key, ok, refused
 from tests.support.servers import ONEDIE, embedded, environment, eventually, onedie

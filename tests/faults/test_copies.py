@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from onedie.storage.connections.database import Database
-from onedie.storage.purging import delete_idle
+from onedie.storage.operating.purging import delete_idle
 from tests.support.api import Api, ok
 from tests.support.servers import APP_KEY, Server, onedie
 

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import update
 
 from onedie.storage.connections.database import Database
-from onedie.storage.purging import delete_idle
+from onedie.storage.operating.purging import delete_idle
 from onedie.storage.schema.tables import GAMES
 from tests.support.api import Api, all_at_once
 from tests.support.servers import Server, eventually

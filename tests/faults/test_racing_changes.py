@@ -19,7 +19,7 @@ from onedie.concurrency import Throttle
 from onedie.games.access.callers import AppKeys, recognise
 from onedie.games.people import players, series_changes
 from onedie.storage.connections.database import Database
-from onedie.storage.purging import delete_idle
+from onedie.storage.operating.purging import delete_idle
 from onedie.storage.schema import rows
 from onedie.storage.schema.tables import GAMES, SERIES, WHOLE_GAME, WRITES
 from tests.support.api import Api, all_at_once, ok

@@ -10,8 +10,8 @@ import typer
 def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")]) -> None:
     """Copy the SQLite database, even while it is in use."""
     from onedie.settings import load_settings
-    from onedie.storage.backups import back_up
     from onedie.storage.connections.database import Database
+    from onedie.storage.operating.backups import back_up
 
     database = Database(load_settings().database_url)
     # Stopped as by Ctrl+C, the backup removes its partial file.
@@ -29,8 +29,8 @@ def restore(
 ) -> None:
     """Put a backup in the database's place. The server must be stopped."""
     from onedie.settings import load_settings
-    from onedie.storage import backups
     from onedie.storage.connections.database import Database
+    from onedie.storage.operating import backups
 
     database = Database(load_settings().database_url)
     aside = backups.restore(database, file)

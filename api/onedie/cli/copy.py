@@ -8,8 +8,8 @@ import typer
 def copy(url: Annotated[str, typer.Argument(help="The URL of an empty database.")]) -> None:
     """Copy all games and groups to another database, such as PostgreSQL."""
     from onedie.settings import load_settings
-    from onedie.storage.backups import copy_games
     from onedie.storage.connections.database import Database
+    from onedie.storage.operating.backups import copy_games
 
     source, target = Database(load_settings().database_url), Database(url, "The target")
     print(f"Games copied from {source} to {target}: {copy_games(source, target):,}.")

@@ -28,7 +28,7 @@ def list_games(
     from onedie.cli.printing import show_json
     from onedie.games.access.privacy import Shown
     from onedie.games.groups import groups
-    from onedie.storage.listing import newest_games
+    from onedie.storage.operating.listing import newest_games
     from onedie.v1.serializers import summary
 
     async def find(games: "GameService") -> list["StoredGame"]:

@@ -27,7 +27,7 @@ def list_groups(name: Name = "", json: Json = False) -> None:
 
     from onedie.cli.printing import add_row, new_table, show, show_json
     from onedie.rules.names import loose_likeness
-    from onedie.storage.listing import newest_groups
+    from onedie.storage.operating.listing import newest_groups
     from onedie.v1 import serializers
 
     async def find(games: "GameService") -> list[tuple["StoredGroup", int]]:

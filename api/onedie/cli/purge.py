@@ -26,7 +26,7 @@ def purge(
 
     from onedie.settings import load_settings
     from onedie.storage.connections.database import Database
-    from onedie.storage.purging import count_idle, delete_idle, delete_idle_groups
+    from onedie.storage.operating.purging import count_idle, delete_idle, delete_idle_groups
 
     database = Database(load_settings().database_url)
     since = datetime.now(UTC) - timedelta(hours=int(age[1]) * _HOURS[age[2]])

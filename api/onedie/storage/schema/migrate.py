@@ -16,7 +16,7 @@ from sqlalchemy.exc import OperationalError
 
 from onedie.errors import CommandError
 from onedie.storage.connections.database import Database
-from onedie.storage.restores import BACKUP_MARK, mark_restored
+from onedie.storage.operating.restores import BACKUP_MARK, mark_restored
 
 _ADVISORY_LOCK = int.from_bytes(b"onedie")
 _PATIENCE_SECONDS = 10

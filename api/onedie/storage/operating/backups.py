@@ -13,7 +13,7 @@ from sqlalchemy import func, insert, select
 
 from onedie.errors import CommandError
 from onedie.storage.connections.database import Database
-from onedie.storage.restores import BACKUP_MARK, mark_restored
+from onedie.storage.operating.restores import BACKUP_MARK, mark_restored
 from onedie.storage.schema.migrate import is_set_up, migrate, require_current
 from onedie.storage.schema.tables import GAMES, GROUPS, METADATA
 
