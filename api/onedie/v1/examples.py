@@ -7,7 +7,6 @@ from typing import Any
 
 from onedie import errors, odds
 from onedie.formats import read_rolls, sheet_csv
-from onedie.formats.throws_csv import throws_heading, throws_of
 from onedie.games.access.keys import Keys
 from onedie.games.access.privacy import Shown
 from onedie.games.play.turns import Rolled
@@ -21,6 +20,7 @@ from onedie.storage.schema.derived import Wins
 from onedie.v1 import replies, serializers
 from onedie.v1.problems import Problem, problem
 from onedie.web.replies.statuses import STATUSES
+from onedie.web.replies.throws_csv import throws_heading, throws_of
 from onedie.wording import explainer
 
 GAME_ID = "6f1c2a9e4b7d48c3a05e9d1b7c3f2e84"

@@ -8,11 +8,11 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from onedie.formats import sheet_csv
-from onedie.formats.throws_csv import throws_heading, throws_of
 from onedie.games.access.privacy import shown_to
 from onedie.games.groups import selections
 from onedie.storage import Selection, StoredGame
 from onedie.web.replies.pacing import paced
+from onedie.web.replies.throws_csv import throws_heading, throws_of
 from onedie.web.services import Services
 from onedie.wording import Language, explainer
 
