@@ -8,7 +8,7 @@ import pytest
 from onedie import formats
 from onedie.errors import UnreadableRolls
 from onedie.formats.messages import passed_over
-from onedie.formats.sheets import sheets_in
+from onedie.formats.xlsx_worker import sheets_in
 from tests.support.reading import workbook
 
 NAMES = ["Jan", "May", "Dag", "Max", "Summer", "Hi", "June", "Min", "Bo", "Åse", "Anne Li", "Al"]

@@ -3,8 +3,8 @@
 from onedie.errors import UnreadableRolls
 from onedie.formats.cells import heading_of, is_roll
 from onedie.formats.records import Line, Reading, Table
-from onedie.formats.sheets import UNSAVED
 from onedie.formats.vocabulary import KNOWN_HEADINGS
+from onedie.formats.xlsx_worker import UNSAVED
 from onedie.wording import why_unreadable
 
 MAX_COLUMNS_LISTED = 60

@@ -43,7 +43,12 @@ def sheet_with_rolls(
 
 
 def _sheets_in(content: bytes, note_on_hidden_rows: str) -> dict[str, list[str]]:
-    command = [sys.executable, "-P", str(Path(__file__).with_name("sheets.py")), str(MAX_BYTES)]
+    command = [
+        sys.executable,
+        "-P",
+        str(Path(__file__).with_name("xlsx_worker.py")),
+        str(MAX_BYTES),
+    ]
     try:
         done = subprocess.run(
             command, input=content, capture_output=True, timeout=MAX_SECONDS, check=True
