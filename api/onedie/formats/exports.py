@@ -10,12 +10,12 @@ from typing import Any
 from onedie.errors import InvalidRequest
 from onedie.formats.cells import is_roll
 from onedie.formats.decoding import plain
-from onedie.formats.frames import figure_in
 from onedie.formats.messages import unreadable
 from onedie.formats.records import Line, Reading, Row, WrittenRoll
 from onedie.formats.rows import read_row
 from onedie.formats.sheet_csv import as_text, without_guards
 from onedie.formats.tables import rows_under, split
+from onedie.formats.titles import figure_in
 from onedie.rules import Play, Position, check
 from onedie.rules.terms import USUAL_RULES
 from onedie.rules.validation_errors import validate

@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from onedie.formats.cells import counts_up, fold
-from onedie.formats.frames import MAX_FOOTERS, NUMBER, figure_in, is_footer, is_title
 from onedie.formats.messages import unreadable
 from onedie.formats.records import Line, Reading
+from onedie.formats.titles import MAX_FOOTERS, NUMBER, figure_in, is_footer, is_title
 from onedie.formats.tokens import WORD, has_other_words, rolls_in
 from onedie.formats.vocabulary import (
     COUNT_HEADINGS,

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from onedie.formats.cells import TIME, fold, is_roll
-from onedie.formats.frames import figure_in, is_title
 from onedie.formats.messages import unreadable
 from onedie.formats.records import Line, Row, Table
 from onedie.formats.tables import LABEL_WORD, labels_of
+from onedie.formats.titles import figure_in, is_title
 from onedie.formats.vocabulary import DIE_FACES, OTHER_HEADINGS
 
 _GUESSES = frozenset({"higher", "lower", "høyere", "lavere"})

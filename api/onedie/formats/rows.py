@@ -7,9 +7,9 @@ from itertools import pairwise
 from onedie.errors import UnreadableRolls
 from onedie.formats.cells import ROLL_CELL, fold, heading_of, is_roll, items_of
 from onedie.formats.columns import Columns, named_column
-from onedie.formats.frames import MAX_FOOTERS, figure_in, is_footer, is_title
 from onedie.formats.messages import UnreadableTable, unreadable
 from onedie.formats.records import ROLLS, Reading, Row, Table, WrittenRoll
+from onedie.formats.titles import MAX_FOOTERS, figure_in, is_footer, is_title
 from onedie.formats.tokens import has_other_words
 from onedie.formats.vocabulary import (
     COUNTER_HEADINGS,

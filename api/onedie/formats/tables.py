@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from onedie.formats.cells import counts_up, heading_of, is_roll
 from onedie.formats.columns import ROWS_TO_JUDGE_BY, tells_time
-from onedie.formats.frames import has_unexplained_face
 from onedie.formats.messages import unreadable
 from onedie.formats.records import Line, Row, Table
+from onedie.formats.titles import has_unexplained_face
 from onedie.formats.tokens import has_other_words, is_bare
 from onedie.formats.vocabulary import DIE_FACES, KNOWN_HEADINGS, ROLL_COLUMNS
 from onedie.rules.terms import FACES
