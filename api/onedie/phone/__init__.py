@@ -1,5 +1,7 @@
 """The pages, and the private routes that their scripts use. Neither is part of the API."""
 
+from onedie.phone.api import routes as script
+from onedie.phone.api import starting
 from onedie.phone.http import assets
 from onedie.phone.pages import (
     board,
@@ -14,8 +16,6 @@ from onedie.phone.pages import (
     share,
     start,
 )
-from onedie.phone.script import routes as script
-from onedie.phone.script import starting
 
 # `offline` comes before `play`, whose path would take a game that is only on the phone.
 _MODULES = (

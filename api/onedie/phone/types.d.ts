@@ -58,7 +58,7 @@ interface Mend {
   is_insertion?: boolean;
 }
 
-/** What phone/script/state.py sends, with its throws decoded. */
+/** What phone/api/state.py sends, with its throws decoded. */
 interface Game extends Setup {
   id: string;
   version: number;

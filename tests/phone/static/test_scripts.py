@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 from msgspec import to_builtins
 
-from onedie.phone.script.state import game_state
+from onedie.phone.api.state import game_state
 from onedie.rules import VARIANTS
 from onedie.storage import StoredGame
 from onedie.wording import LANGUAGES, explainer, texts

@@ -13,8 +13,8 @@ from pydantic_core import PydanticCustomError
 from onedie.games.people.matching import Roster, recognised
 from onedie.games.people.series import Ledger
 from onedie.games.play.rematches import Rematch, next_game
+from onedie.phone.api.state import game_state, ledger_state
 from onedie.phone.pages.setup_form import BLANK_FORM, form_from
-from onedie.phone.script.state import game_state, ledger_state
 from onedie.rules import VARIANTS
 from onedie.rules.names import clean_name, likeness, loose_likeness
 from onedie.storage import StoredGame

@@ -9,11 +9,11 @@ from starlette.responses import Response
 
 from onedie.errors import GroupNotFound, Unavailable
 from onedie.games.groups import groups, selections
+from onedie.phone.api.routes import PING_SECONDS
+from onedie.phone.api.state import answer
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.pages.groups import is_host_of
-from onedie.phone.script.routes import PING_SECONDS
-from onedie.phone.script.state import answer
 from onedie.phone.views.board import board_of, results_view
 from onedie.phone.views.periods import (
     PERIODS,

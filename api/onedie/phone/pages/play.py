@@ -7,12 +7,12 @@ from starlette.responses import Response
 from onedie import games
 from onedie.errors import InvalidRequest, RequestError, TryLater
 from onedie.games.play.edits import is_last_change_an_edit, kind_of_undo, undoing
+from onedie.phone.api.state import viewer_state
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.http.viewers import Viewer, keep_key, viewer_of, write_request
 from onedie.phone.pages.setup_form import BLANK_FORM
-from onedie.phone.script.state import viewer_state
 from onedie.phone.views.odds import odds_for_page
 from onedie.rules import VARIANTS
 from onedie.storage.schema.derived import wins_in

@@ -13,6 +13,8 @@ from onedie.games.access.keys import digest
 from onedie.games.groups import groups
 from onedie.games.people.matching import Roster, recognised, roster_for
 from onedie.games.play.rematches import next_game
+from onedie.phone.api.starting import correct_names
+from onedie.phone.api.state import viewer_state
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
@@ -27,8 +29,6 @@ from onedie.phone.pages.setup_form import (
     open_groups,
 )
 from onedie.phone.pages.setup_reading import Chosen, UnclearNames, chosen_in, corrections_in
-from onedie.phone.script.starting import correct_names
-from onedie.phone.script.state import viewer_state
 from onedie.rules import VARIANTS
 
 routes = Routes()

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 from onedie.errors import Unavailable
 from onedie.odds import Odds, next_roll
 from onedie.odds.results import Prospects, guess_for_the_win
+from onedie.phone.api.state import wins_state
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.viewers import Viewer
-from onedie.phone.script.state import wins_state
 from onedie.rules import Position
 from onedie.rules.terms import FACES, Guess
 from onedie.wording import points_text

@@ -17,7 +17,7 @@ export const randomId = () =>
 export const isLocal = (/** @type {string} */ id) => id.startsWith("local-");
 
 /**
- * A game as phone/script/state.py sends it. "4hc" is a 4, guessed higher, that a client logged.
+ * A game as phone/api/state.py sends it. "4hc" is a 4, guessed higher, that a client logged.
  * @type {(sent: Json) => Game}
  */
 export function decodeGame(sent) {
@@ -148,7 +148,7 @@ export class Store {
   }
 
   /**
-   * Keeps what phone/script/state.py says of a game and of this phone's seat in it.
+   * Keeps what phone/api/state.py says of a game and of this phone's seat in it.
    * @type {(sent: Json, isOwn?: boolean) => Saved}
    */
   view(sent, isOwn = false) {

@@ -8,11 +8,11 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.games.groups import groups
+from onedie.phone.api.state import Delayed, answer, body_of, viewer_state
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.http.viewers import Viewer, keep_key, viewer_in, viewer_of
 from onedie.phone.pages.namesakes import names_in
-from onedie.phone.script.state import Delayed, answer, body_of, viewer_state
 from onedie.rules import Play
 from onedie.rules.play import HouseRulesInput, Input, Name, Players, Seat, Targets
 from onedie.rules.terms import MAX_PLAYERS

@@ -13,11 +13,11 @@ from onedie.games.access.callers import Credentials, recognise
 from onedie.games.access.keys import GAME_KEY, digest
 from onedie.games.play.edits import UndoKind
 from onedie.games.play.insertions import Edit
+from onedie.phone.api.state import Delayed, answer, body_of, game_state, viewer_state
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.errors import error_for_script
 from onedie.phone.http.routing import Routes
 from onedie.phone.http.viewers import keep_key, viewer_of
-from onedie.phone.script.state import Delayed, answer, body_of, game_state, viewer_state
 from onedie.phone.views.odds import odds_for_script
 from onedie.rules.play import Face, Input, Roll, Seat
 from onedie.rules.terms import MAX_THROWS, Guess
