@@ -4,7 +4,6 @@ import { peopleOf, recognised } from "../game/people.js";
 import { canBeSwapped, nextFirstSeat } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { formOf, setupOf } from "../game/setup.js";
-import { isLocal } from "../sync/store.js";
 import {
   beginNext,
   beginTable,
@@ -13,7 +12,8 @@ import {
   onScreen,
   standingOf,
   talliesOf,
-} from "../sync/table.js";
+} from "../sync/series.js";
+import { isLocal } from "../sync/store.js";
 import { rememberedNames } from "../sync/upgrade.js";
 import { base, find, findAll, page, show, tallies, words } from "../ui/dom.js";
 import { complain, fieldOf, fillForm, listenToForm, needOf, readForm } from "../ui/form.js";

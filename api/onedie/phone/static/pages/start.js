@@ -3,7 +3,7 @@
 import { sheetOf, VARIANTS } from "../game/rules.js";
 import { format } from "../game/wording.js";
 import { outcomeOf } from "../sync/queue.js";
-import { nextId } from "../sync/table.js";
+import { nextId } from "../sync/series.js";
 import {
   base,
   copyOf,

@@ -5,8 +5,8 @@ import { tableOf, withNumbers } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { choicesOf, emptyQueue, outcomeOf, takenAsNew, withTap } from "./queue.js";
 import { arrivedRoll, logs, seatDue } from "./seats.js";
+import { beginTable, newOrigin, nextId, talliesOf } from "./series.js";
 import { randomId } from "./store.js";
-import { beginTable, newOrigin, nextId, talliesOf } from "./table.js";
 
 // How long a seat may undo its own finishing roll.
 const UNDO_GRACE_MILLISECONDS = 120_000;

@@ -1,7 +1,7 @@
 // What the phone tells or asks when its taps and the sheet do not simply fit together.
 
 import { format } from "../game/wording.js";
-import { playOf } from "../sync/table.js";
+import { playOf } from "../sync/series.js";
 import {
   compose,
   copyOf,

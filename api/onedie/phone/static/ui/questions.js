@@ -1,7 +1,7 @@
 // What the set-up form asks about a name before it starts a game.
 
 import { unclearNames } from "../game/setup.js";
-import { talliesOf } from "../sync/table.js";
+import { talliesOf } from "../sync/series.js";
 import { compose, dialogOf, find, isolated, show, words } from "./dom.js";
 
 /** @typedef {string | (string | Node)[]} Sentence */
