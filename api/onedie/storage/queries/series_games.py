@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, func, null, select
 
+from onedie.storage.queries.selection import Selection, tags_naming
 from onedie.storage.records import LogEntry, Person, Seating, StoredGame, seatings_in
 from onedie.storage.schema import rows
 from onedie.storage.schema.tables import GAMES, TAGS, WRITES
-from onedie.storage.queries.selection import Selection, tags_naming
 from onedie.storage.writing.namings import IS_NAMING
 
 # Rows are fetched this many at a time, so that a long series is never in memory twice.

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, case, func, select, tuple_
 
 from onedie.rules import Setup
+from onedie.storage.queries.selection import Selection, selected
 from onedie.storage.schema.derived import FACE_COLUMNS, setup_with
 from onedie.storage.schema.tables import GAMES, RESULTS
-from onedie.storage.queries.selection import Selection, selected
 
 MAX_PLAYERS_LISTED = 200
 MAX_SETUPS = 20

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 from sqlalchemy.exc import IntegrityError
 
 from onedie.errors import RequestError
-from onedie.storage.writing.batch import Batch, Prefetch
 from onedie.storage.connections.database import LOCK_WAIT_SECONDS, PATIENCE_SECONDS, Database
 from onedie.storage.connections.outages import OUTAGES, is_deadlock, overloaded, unavailable
+from onedie.storage.writing.batch import Batch, Prefetch
 
 MAX_WAITING = 1024
 MAX_BATCH = 128

@@ -6,9 +6,8 @@ import sqlalchemy as sa
 from alembic import op
 
 from onedie.rules import Position
-from onedie.storage.schema import derived
-from onedie.storage.schema import rows
 from onedie.storage.records import StoredGame
+from onedie.storage.schema import derived, rows
 from onedie.storage.schema.tables import UtcTime
 
 revision = "0002"
