@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import ClassVar, NamedTuple
 
-MAX_MISTAKES = 20
+MAX_FIELD_ERRORS = 20
 
 
 class CommandError(Exception):
@@ -23,7 +23,7 @@ class RequestError(Exception):
         self.cause = cause
 
 
-class Mistake(NamedTuple):
+class FieldError(NamedTuple):
     """One thing that is wrong with a request, at a JSON Pointer into it."""
 
     pointer: str
@@ -37,16 +37,16 @@ class InvalidRequest(RequestError):
 
     code = "invalid_request"
 
-    def __init__(self, mistakes: Iterable[Mistake]) -> None:
-        self.mistakes = list(islice(mistakes, MAX_MISTAKES))
-        first, *others = self.mistakes
+    def __init__(self, field_errors: Iterable[FieldError]) -> None:
+        self.field_errors = list(islice(field_errors, MAX_FIELD_ERRORS))
+        first, *others = self.field_errors
         place = f"{first.pointer}: " if first.pointer else ""
         more = f" See errors for {len(others)} more." if others else ""
         super().__init__(f"{place}{first.detail}{more}")
 
     @classmethod
     def at(cls, pointer: str, detail: str) -> "InvalidRequest":
-        return cls([Mistake(pointer, detail)])
+        return cls([FieldError(pointer, detail)])
 
 
 class UnreadableRolls(RequestError):

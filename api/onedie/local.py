@@ -240,8 +240,8 @@ def _as_input_error() -> Iterator[None]:
     try:
         yield
     except errors.RequestError as error:
-        mistakes = error.mistakes if isinstance(error, errors.InvalidRequest) else []
-        pointer = mistakes[0].pointer if mistakes else None
+        field_errors = error.field_errors if isinstance(error, errors.InvalidRequest) else []
+        pointer = field_errors[0].pointer if field_errors else None
         raise InputError(error.code, error.detail, pointer) from None
 
 

@@ -116,7 +116,7 @@ def test_what_another_game_cannot_take_is_refused_and_that_game_is_named(sent, p
         series.patch(1, "Ann", "Bo", "Cy:c", metadata=dict.fromkeys("abcdefghijklmnop", ""))
     with pytest.raises(InvalidRequest, match=series.games[1].id) as refusal:
         series.patch(0, **sent, whole_series=True)
-    assert refusal.value.mistakes[0].pointer == pointer
+    assert refusal.value.field_errors[0].pointer == pointer
 
 
 def test_another_game_at_its_limit_of_writes_can_only_be_erased():

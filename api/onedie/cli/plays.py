@@ -8,7 +8,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import Any, cast
 
-from onedie.errors import CommandError, InvalidRequest, Mistake
+from onedie.errors import CommandError, FieldError, InvalidRequest
 from onedie.formats import MAX_BYTES, Reading, WrittenRoll, read
 from onedie.formats.messages import passed_over
 from onedie.rules import VARIANTS, Play, Position, Setup, Throw, check
@@ -102,7 +102,7 @@ def position_of(
     try:
         return check(validate(Play, {**settings, "rolls": throws}))
     except InvalidRequest as error:
-        raise CommandError(_told(error.mistakes[0], rolls_before, len(rolls))) from None
+        raise CommandError(_told(error.field_errors[0], rolls_before, len(rolls))) from None
 
 
 def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Iterator[Position]:
@@ -120,17 +120,17 @@ def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Itera
         start += len(steps)
 
 
-def _told(mistake: Mistake, rolls_before: int, count: int) -> str:
-    field, *steps = mistake.pointer.removeprefix("/house_rules").split("/")[1:]
-    if field == "rolls" and (mistake.cause == "too_many_rolls" or not steps):
+def _told(field_error: FieldError, rolls_before: int, count: int) -> str:
+    field, *steps = field_error.pointer.removeprefix("/house_rules").split("/")[1:]
+    if field == "rolls" and (field_error.cause == "too_many_rolls" or not steps):
         return (
             f"{count:,} rolls are more than one game has. `onedie score --split` scores them as "
             "consecutive games; --players and --rolls-per-player make a game longer."
         )
     if field == "rolls":
-        example = " Write it as h6 or l2." if mistake.cause == "missing_guess" else ""
-        return f"Roll {rolls_before + int(steps[0]) + 1}: {mistake.detail}{example}"
-    if mistake.cause == "empty_seat":
+        example = " Write it as h6 or l2." if field_error.cause == "missing_guess" else ""
+        return f"Roll {rolls_before + int(steps[0]) + 1}: {field_error.detail}{example}"
+    if field_error.cause == "empty_seat":
         return "--first-seat: There are not that many players."
     option = "guess" if field == "standing_guess" else field.replace("_", "-")
-    return f"--{option}{f', number {int(steps[0]) + 1}' if steps else ''}: {mistake.detail}"
+    return f"--{option}{f', number {int(steps[0]) + 1}' if steps else ''}: {field_error.detail}"

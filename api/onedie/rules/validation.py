@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from onedie.errors import InvalidRequest, Mistake
+from onedie.errors import FieldError, InvalidRequest
 from onedie.rules.names import likeness
 from onedie.rules.play import Play, Roll
 from onedie.rules.position import Explain, Position, Setup, Throw
@@ -31,32 +31,32 @@ def check(play: Play) -> Position:
         tuple(play.targets) if play.targets else None,
         HouseRules(**vars(play.house_rules)),
     )
-    mistakes = list(_setup_mistakes(setup))
-    position = _read_throws(setup, play.rolls, mistakes)
+    field_errors = list(_setup_errors(setup))
+    position = _read_throws(setup, play.rolls, field_errors)
     if play.standing_guess:
         upcoming = position.next
         if upcoming and upcoming.needs_guess:
             position = replace(position, announced=play.standing_guess)
         else:
-            mistakes.append(Mistake("/standing_guess", why_no_guess(position)))
-    if mistakes:
-        raise InvalidRequest(mistakes)
+            field_errors.append(FieldError("/standing_guess", why_no_guess(position)))
+    if field_errors:
+        raise InvalidRequest(field_errors)
     return position
 
 
 def check_setup(setup: Setup) -> Setup:
     """Gives `setup` back, or raises InvalidRequest if the variant cannot be played with it."""
-    if mistakes := list(_setup_mistakes(setup)):
-        raise InvalidRequest(mistakes)
+    if field_errors := list(_setup_errors(setup)):
+        raise InvalidRequest(field_errors)
     return setup
 
 
 def check_rolls(setup: Setup, rolls: Sequence[int | Roll]) -> tuple[Throw, ...]:
     """The throws of one game. Raises InvalidRequest for a wrong guess or a roll past the end."""
-    mistakes: list[Mistake] = []
-    throws = _read_throws(setup, rolls, mistakes).throws
-    if mistakes:
-        raise InvalidRequest(mistakes)
+    field_errors: list[FieldError] = []
+    throws = _read_throws(setup, rolls, field_errors).throws
+    if field_errors:
+        raise InvalidRequest(field_errors)
     return throws
 
 
@@ -80,59 +80,63 @@ def settings_that_apply(house_rules: HouseRules, variant: str) -> dict[str, Any]
     }
 
 
-def name_mistakes(names: Sequence[str]) -> Iterator[Mistake]:
+def name_errors(names: Sequence[str]) -> Iterator[FieldError]:
     """Yield a mistake for each name that an earlier seat has too."""
     for seat in _repeats([likeness(name) for name in names]):
         detail = "Another player has this name, apart from case or invisible characters. Change it."
-        yield Mistake(f"/players/{seat}", detail, "name_taken")
+        yield FieldError(f"/players/{seat}", detail, "name_taken")
 
 
-def _setup_mistakes(setup: Setup) -> Iterator[Mistake]:
+def _setup_errors(setup: Setup) -> Iterator[FieldError]:
     variant, seats = VARIANTS[setup.variant], len(setup.players)
-    yield from name_mistakes(setup.players)
+    yield from name_errors(setup.players)
 
     if not variant.needs_targets:
         if setup.targets:
-            yield Mistake("/targets", f"{variant.name} is played without targets; leave them out.")
+            yield FieldError(
+                "/targets", f"{variant.name} is played without targets; leave them out."
+            )
     elif len(setup.targets or ()) != seats:
         detail = f"{variant.name} needs one target from 2 to 12 for each player, {seats} in all."
-        yield Mistake("/targets", detail, "targets_needed")
+        yield FieldError("/targets", detail, "targets_needed")
     else:
         for seat in _repeats(setup.targets or ()):
             detail = "Another player has this target. Each player names a different one."
-            yield Mistake(f"/targets/{seat}", detail, "target_taken")
+            yield FieldError(f"/targets/{seat}", detail, "target_taken")
 
     if setup.house_rules.first_seat >= seats:
         detail = f"No player has this seat; the seats are 0 to {seats - 1}."
-        yield Mistake("/house_rules/first_seat", detail, "empty_seat")
-    yield from house_rule_mistakes(setup.house_rules, setup.variant)
+        yield FieldError("/house_rules/first_seat", detail, "empty_seat")
+    yield from house_rule_errors(setup.house_rules, setup.variant)
 
 
-def house_rule_mistakes(house_rules: HouseRules, variant: str) -> Iterator[Mistake]:
+def house_rule_errors(house_rules: HouseRules, variant: str) -> Iterator[FieldError]:
     """One for each house rule that is set, and belongs to another variant."""
     for rule, owner in _OWNERS.items():
         is_usual = getattr(house_rules, rule) == getattr(USUAL_RULES, rule)
         if not is_usual and rule not in VARIANTS[variant].own_house_rules:
             detail = f"This house rule belongs to {owner}, not {variant}; leave it out."
-            yield Mistake(f"/house_rules/{rule}", detail)
+            yield FieldError(f"/house_rules/{rule}", detail)
 
 
 def _repeats(items: Sequence[object]) -> list[int]:
     return [index for index, item in enumerate(items) if item in items[:index]]
 
 
-def _read_throws(setup: Setup, rolls: Sequence[int | Roll], mistakes: list[Mistake]) -> Position:
+def _read_throws(
+    setup: Setup, rolls: Sequence[int | Roll], field_errors: list[FieldError]
+) -> Position:
     given = Position(setup, tuple(map(_throw_of, rolls)))
     steps = given.steps
     has_guesses = setup.rules.needs_guess or any(throw.guess for throw in given.throws)
     if has_guesses:
-        mistakes.extend(_guess_mistakes(given))
+        field_errors.extend(_guess_errors(given))
     if len(steps) < len(rolls):
         detail = (
             f"The game is finished after {len(steps)} throws, but {len(rolls)} were given. Remove "
             "the rest, or raise house_rules.rolls_per_player."
         )
-        mistakes.append(Mistake(f"/rolls/{len(steps)}", detail, "too_many_rolls"))
+        field_errors.append(FieldError(f"/rolls/{len(steps)}", detail, "too_many_rolls"))
     if not has_guesses:
         return given
     pairs = zip(given.throws, steps, strict=False)
@@ -143,16 +147,16 @@ def _throw_of(roll: int | Roll) -> Throw:
     return _THROWS[None][roll] if isinstance(roll, int) else _THROWS[roll.guess][roll.value]
 
 
-def _guess_mistakes(given: Position) -> Iterator[Mistake]:
+def _guess_errors(given: Position) -> Iterator[FieldError]:
     needs_guess, is_after_tie = given.setup.rules.needs_guess, False
     for index, (throw, step) in enumerate(zip(given.throws, given.steps, strict=False)):
         if step.kind == "opening" or not needs_guess:
             if throw.guess:
                 detail = why_no_guess(Position(given.setup))
-                yield Mistake(f"/rolls/{index}/guess", detail, "needless_guess")
+                yield FieldError(f"/rolls/{index}/guess", detail, "needless_guess")
         elif throw.guess and throw.guess != step.guess:
             detail = f'The guess "{step.guess}" stands after a tie. Repeat it or leave it out.'
-            yield Mistake(f"/rolls/{index}/guess", detail, "changed_guess")
+            yield FieldError(f"/rolls/{index}/guess", detail, "changed_guess")
         elif not step.guess and not is_after_tie:
-            yield Mistake(f"/rolls/{index}", GUESS_NEEDED, "missing_guess")
+            yield FieldError(f"/rolls/{index}", GUESS_NEEDED, "missing_guess")
         is_after_tie = step.kind == "tie"

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from onedie.errors import InvalidRequest, Mistake
+from onedie.errors import FieldError, InvalidRequest
 from onedie.rules.terms import FACES, MAX_PLAYERS, ROLLS_PER_PLAYER, TARGETS
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -45,7 +45,7 @@ def validate(model: type[Model], given: object) -> Model:
         raise InvalidRequest(_describe(error.errors(include_url=False), model)) from None
 
 
-def _describe(errors: Iterable[Mapping[str, Any]], model: Any) -> Iterator[Mistake]:
+def _describe(errors: Iterable[Mapping[str, Any]], model: Any) -> Iterator[FieldError]:
     for error in errors:
         if _is_only_misspelt(error):
             continue
@@ -56,7 +56,7 @@ def _describe(errors: Iterable[Mapping[str, Any]], model: Any) -> Iterator[Mista
         if location[2:] == ["[key]"] and error["type"] != "extra_forbidden":
             location.pop()
         steps = (_printable(str(step)).replace("~", "~0").replace("/", "~1") for step in location)
-        yield Mistake(
+        yield FieldError(
             "".join(f"/{s}" for s in steps), _detail(error, location, model), error["type"]
         )
 

@@ -61,7 +61,9 @@ def problem(error: errors.RequestError) -> Problem:
         code=error.code,
     )
     if isinstance(error, errors.InvalidRequest):
-        document["errors"] = [Mistake(pointer=m.pointer, detail=m.detail) for m in error.mistakes]
+        document["errors"] = [
+            Mistake(pointer=m.pointer, detail=m.detail) for m in error.field_errors
+        ]
     elif isinstance(error, errors.VersionConflict):
         document["version"] = error.version
     elif isinstance(error, errors.UnreadableRolls):

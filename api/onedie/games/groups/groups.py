@@ -10,7 +10,7 @@ from onedie.games.access.keys import ID, derive_group_key, digest, draw_group_ke
 from onedie.games.service import GameService
 from onedie.games.writes import fingerprint, require_same_request, require_secret
 from onedie.rules.terms import USUAL_RULES, HouseRules
-from onedie.rules.validation import house_rule_mistakes, settings_that_apply
+from onedie.rules.validation import house_rule_errors, settings_that_apply
 from onedie.storage import Batch, Prefetch, Selection, StoredGroup
 from onedie.storage.queries.boards import BoardChanges, BoardState
 from onedie.storage.records import Dice
@@ -209,8 +209,8 @@ def _with_settings(group: StoredGroup, settings: GroupSettings) -> StoredGroup:
         return group._replace(variant=None)
     if settings.house_rules is None:
         return group._replace(house_rules=settings_that_apply(house_rules_of(group), group.variant))
-    if mistakes := list(house_rule_mistakes(house_rules_of(group), group.variant)):
-        raise InvalidRequest(mistakes)
+    if field_errors := list(house_rule_errors(house_rules_of(group), group.variant)):
+        raise InvalidRequest(field_errors)
     return group
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from onedie.errors import InvalidRequest, Mistake
+from onedie.errors import FieldError, InvalidRequest
 from onedie.games.people.borrowed_values import erase_from_others
 from onedie.games.people.matching import Roster
 from onedie.games.people.members import Member, members_of
@@ -251,7 +251,7 @@ def _check_other_game(game: SeriesGame, plan: Plan, sent: Update) -> None:
             detail = f"This would make over {MAX_METADATA_ENTRIES} entries. Remove some."
             raise InvalidRequest.at("/metadata", detail)
     except InvalidRequest as error:
-        first = error.mistakes[0]
+        first = error.field_errors[0]
         detail = f"In game {game.id} of the series: {first.detail}"
         raise InvalidRequest([first._replace(detail=detail)]) from None
 
@@ -261,4 +261,4 @@ def _require_each_once(people: Seating) -> None:
     for seat, number in enumerate(numbers):
         if number != FORGOTTEN and number in numbers[:seat]:
             detail = "This player has another seat there already."
-            raise InvalidRequest([Mistake(f"/players/{seat}", detail, "name_taken")])
+            raise InvalidRequest([FieldError(f"/players/{seat}", detail, "name_taken")])

@@ -7,7 +7,7 @@ from onedie.errors import InvalidRequest
 from onedie.games.people.matching import Arrival, Roster, new_number, recognised
 from onedie.games.people.seats import check_player_ids
 from onedie.rules.names import likeness, loose_likeness
-from onedie.rules.validation import name_mistakes
+from onedie.rules.validation import name_errors
 from onedie.storage.records import FORGOTTEN, Person, Seating
 
 
@@ -103,8 +103,8 @@ def merges_in(before: Seating, after: Seating, roster: Roster) -> dict[int, int]
 
 def check_people(arrivals: Sequence[Arrival]) -> None:
     """Raise InvalidRequest if two of one game's players have the same name or the same id."""
-    if mistakes := list(name_mistakes([name for _, name in arrivals])):
-        raise InvalidRequest(mistakes)
+    if field_errors := list(name_errors([name for _, name in arrivals])):
+        raise InvalidRequest(field_errors)
     check_player_ids([id for id, _ in arrivals], len(arrivals))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from onedie.errors import GameInProgress, InvalidRequest, LimitReached, Mistake
+from onedie.errors import FieldError, GameInProgress, InvalidRequest, LimitReached
 from onedie.games.access.callers import Caller
 from onedie.games.access.finality import require_not_closed, require_not_final
 from onedie.games.changes import ids_to_store
@@ -65,7 +65,7 @@ async def add_player(
             check_setup(new)
             ids = check_player_ids((*game.player_ids, player_id), len(new.players))
         except InvalidRequest as error:
-            raise InvalidRequest(map(_of_one_player, error.mistakes)) from None
+            raise InvalidRequest(map(_of_one_player, error.field_errors)) from None
         roster = series_change.plan(batch, game.series_id).details
         seated = [person.number for person in game.people]
         [known] = recognised([(player_id, name)], (), roster, seated)
@@ -98,10 +98,10 @@ async def hand_over(
     return await write(games, call, request, decide, require_not_final)
 
 
-def _of_one_player(mistake: Mistake) -> Mistake:
-    if mistake.cause == "targets_needed":
-        mistake = mistake._replace(detail="Give this player a target from 2 to 12.")
-    return mistake._replace(pointer=_FIELDS_OF_ONE[mistake.pointer.split("/")[1]])
+def _of_one_player(field_error: FieldError) -> FieldError:
+    if field_error.cause == "targets_needed":
+        field_error = field_error._replace(detail="Give this player a target from 2 to 12.")
+    return field_error._replace(pointer=_FIELDS_OF_ONE[field_error.pointer.split("/")[1]])
 
 
 def check_player_ids(ids: Sequence[str | None], seats: int) -> tuple[str | None, ...]:
@@ -125,5 +125,5 @@ def check_computer_seats(seats: Sequence[int], setup: Setup) -> tuple[int, ...]:
             raise InvalidRequest.at(f"/computer_seats/{place}", detail)
     if len(set(seats)) == count:
         detail = "At least one seat must be a person's. Leave one out."
-        raise InvalidRequest([Mistake("/computer_seats", detail, "only_computers")])
+        raise InvalidRequest([FieldError("/computer_seats", detail, "only_computers")])
     return tuple(sorted(set(seats)))

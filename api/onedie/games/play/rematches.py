@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple, cast
 
-from onedie.errors import Forbidden, GameInProgress, InvalidRequest, Mistake
+from onedie.errors import FieldError, Forbidden, GameInProgress, InvalidRequest
 from onedie.games.access.callers import Caller
 from onedie.games.access.keys import random_id
 from onedie.games.changes import ids_to_store
@@ -145,7 +145,7 @@ def _next_setup(
     if targets is None and old.targets and VARIANTS[variant].needs_targets:
         if None in before:
             detail = "A new player has no target. Give one from 2 to 12 for each player."
-            raise InvalidRequest([Mistake("/targets", detail, "targets_needed")])
+            raise InvalidRequest([FieldError("/targets", detail, "targets_needed")])
         targets = [old.targets[seat or 0] for seat in before]
     # If whoever would start has left, it is the next in order who stays.
     first, count = next_first_seat(position), len(old.players)

@@ -20,7 +20,7 @@ def error_text(error: RequestError, language: Language) -> str:
         return why_unreadable(error.line, error.cause, error.text, language)
     words = texts(language, "pages")["refusals"]
     if isinstance(error, InvalidRequest):
-        pointer, _, cause = error.mistakes[0]
+        pointer, _, cause = error.field_errors[0]
         steps = pointer.split("/")
         sentence = words.get(cause) or words.get(steps[-1], words["invalid_request"])
         return str(sentence.format(number=next((int(s) + 1 for s in steps if s.isdigit()), 0)))

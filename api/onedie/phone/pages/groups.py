@@ -6,7 +6,14 @@ from urllib.parse import quote
 from starlette.responses import JSONResponse, Response
 
 from onedie import games
-from onedie.errors import Forbidden, GameNotFound, InvalidRequest, KeyInvalid, Mistake, RequestError
+from onedie.errors import (
+    FieldError,
+    Forbidden,
+    GameNotFound,
+    InvalidRequest,
+    KeyInvalid,
+    RequestError,
+)
 from onedie.games.groups import groups, selections
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
@@ -173,7 +180,7 @@ def _settings_sent(context: PageContext) -> groups.GroupSettings:
     try:
         name = forms.fields(group_name=context.text("name") or " ").group_name
     except InvalidRequest:
-        raise InvalidRequest([Mistake("", "The name will not do.", "group_name")]) from None
+        raise InvalidRequest([FieldError("", "The name will not do.", "group_name")]) from None
     sent = forms.fields(variant=context.text("variant"), dice=context.text("dice"))
     house_rules = forms.house_rules_sent(context, sent.variant or next(iter(VARIANTS)))
     return groups.GroupSettings(name, sent.variant, house_rules, sent.dice)

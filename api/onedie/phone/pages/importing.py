@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time
 from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
-from onedie.errors import InvalidRequest, Mistake, RequestError, TooLarge, UnreadableRolls
+from onedie.errors import FieldError, InvalidRequest, RequestError, TooLarge, UnreadableRolls
 from onedie.formats import MAX_BYTES, Reading
 from onedie.formats.messages import MAX_COLUMNS_LISTED
 from onedie.games.access.keys import digest
@@ -52,7 +52,7 @@ async def read_written_rolls(context: PageContext) -> Response:
     stated = context.text("stated")
     try:
         if content and text.strip() and "shown" not in context.sent:
-            raise InvalidRequest([Mistake("", "Give text or a file.", "text_and_file")])
+            raise InvalidRequest([FieldError("", "Give text or a file.", "text_and_file")])
         if max(len(content), len(text)) > MAX_BYTES:
             raise TooLarge("The file is over the limit.")
         if content:
@@ -60,7 +60,7 @@ async def read_written_rolls(context: PageContext) -> Response:
             text = await context.services.files.text_of(content, context.language)
         reading = await context.services.files.read(text, column or None)
         if len(reading.rolls) > MAX_THROWS:
-            raise InvalidRequest([Mistake("", "Too many for one game.", "too_many_throws")])
+            raise InvalidRequest([FieldError("", "Too many for one game.", "too_many_throws")])
     except RequestError as error:
         # A file that has no text leaves the box as it was, and its line is none of the box's.
         is_in_box = isinstance(error, UnreadableRolls) and not (
@@ -121,7 +121,7 @@ async def _start(context: PageContext, typed: Form) -> Response:
     limits = context.services.limits
     limits.admit(limits.address_of(context.request), "new games")
     if typed["variant"] not in VARIANTS:
-        raise InvalidRequest([Mistake("/variant", "Choose the game.", "no_variant")])
+        raise InvalidRequest([FieldError("/variant", "Choose the game.", "no_variant")])
     return await start_from_form(context, typed, None, _time_of_play(typed["played_on"]))
 
 
@@ -132,5 +132,5 @@ def _time_of_play(day: str) -> datetime | None:
     except ValueError:
         played = datetime.min.replace(tzinfo=UTC)
     if played and played.year < 1970:
-        raise InvalidRequest([Mistake("/played_on", "Give the day as a date.", "played_on")])
+        raise InvalidRequest([FieldError("/played_on", "Give the day as a date.", "played_on")])
     return played if played and played.date() < datetime.now(UTC).date() else None

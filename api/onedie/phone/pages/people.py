@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import InvalidRequest, Mistake, NotFound
+from onedie.errors import FieldError, InvalidRequest, NotFound
 from onedie.games.people import players
 from onedie.games.people.player_planner import Who
 from onedie.phone.http import forms
@@ -46,7 +46,7 @@ async def change_person(context: PageContext, group_id: str, game_id: str, seat:
             merges, sat_together = await players.preview_rename(context.games, key, who, name)
             if sat_together or (merges and context.text("merge") != name):
                 cause = "sat_together" if sat_together else "merges"
-                raise InvalidRequest([Mistake("", "Another person has this name.", cause)])
+                raise InvalidRequest([FieldError("", "Another person has this name.", cause)])
             await players.rename(context.games, key, who, name, erase_old=True)
     except InvalidRequest as error:
         return await _person_page(context, group, old, error)
@@ -64,13 +64,13 @@ def _name_in(context: PageContext, field: str) -> str:
     try:
         return (forms.fields(players=[context.text(field)]).players or [""])[0]
     except InvalidRequest:
-        raise InvalidRequest([Mistake("", "The name will not do.", "new_name")]) from None
+        raise InvalidRequest([FieldError("", "The name will not do.", "new_name")]) from None
 
 
 async def _person_page(
     context: PageContext, group: StoredGroup, old: str, error: InvalidRequest | None = None
 ) -> Response:
-    asks = error is not None and error.mistakes[0].cause == "merges"
+    asks = error is not None and error.field_errors[0].cause == "merges"
     return context.page(
         "person.html",
         error,

@@ -102,8 +102,8 @@ async def add_latecomer(context: PageContext, id: str) -> Response:
         await require_meant(context, viewer.group, [name])
         await games.add_player(context.games, _request(context, viewer), name, target=target)
     except InvalidRequest as error:
-        mistake = error.mistakes[0]._replace(pointer=f"/players/{len(setup.players)}")
-        return _players_page(context, viewer, InvalidRequest([mistake]))
+        field_error = error.field_errors[0]._replace(pointer=f"/players/{len(setup.players)}")
+        return _players_page(context, viewer, InvalidRequest([field_error]))
     except RequestError as error:
         return _players_page(context, viewer, error)
     return context.go_to(viewer.path)

@@ -8,7 +8,7 @@ from datetime import datetime
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import InvalidRequest, Mistake, NotFound, RequestError
+from onedie.errors import FieldError, InvalidRequest, NotFound, RequestError
 from onedie.games.access.keys import digest
 from onedie.games.groups import groups
 from onedie.games.people.matching import Roster, recognised, roster_for
@@ -126,9 +126,9 @@ async def start_from_form(
         roster = await roster_for(context.games, games.WriteRequest(last.game.id, last.key))
     if last and any(recognised(arrivals, last.game.people, roster)):
         if context.known_group(last.game) != typed["group"]:
-            raise InvalidRequest([Mistake("", "A table stays in its group.", "table_in_group")])
+            raise InvalidRequest([FieldError("", "A table stays in its group.", "table_in_group")])
         if last.game.rematch_id and (await games.get(context.games, last.game.rematch_id)).version:
-            raise InvalidRequest([Mistake("", "The table has played on.", "series_moved")])
+            raise InvalidRequest([FieldError("", "The table has played on.", "series_moved")])
         await correct_names(context, last, corrections_in(context, typed, last.game, roster))
         response = await _carry_on(context, last, _rematch_of(chosen))
     else:

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from onedie.errors import InvalidRequest, Mistake
+from onedie.errors import FieldError, InvalidRequest
 from onedie.games.people.matching import Roster, recognised
 from onedie.games.people.seats import check_computer_seats
 from onedie.phone.http import forms
@@ -34,7 +34,7 @@ async def chosen_in(context: PageContext, typed: Form, secret: str, *, is_carrie
     elif isinstance(first, int) and (is_carried or first == 0 or len(rows) == 1):
         first = min(rows, key=lambda row: (row - int(first)) % len(ROWS))
     if first not in rows:
-        raise InvalidRequest([Mistake("/first_seat", "That row has no name.", "empty_seat")])
+        raise InvalidRequest([FieldError("/first_seat", "That row has no name.", "empty_seat")])
     house_rules = forms.house_rules_sent(context, rules.name) | {"first_seat": rows.index(first)}
     given = {
         "variant": rules.name,
@@ -60,7 +60,7 @@ def _names_in(context: PageContext, typed: Form) -> dict[int, str]:
     computers = [row for row in ROWS if typed[f"computer{row}"]]
     if not people:
         if typed["group"]:
-            raise InvalidRequest([Mistake("", "Give a name.", "name_needed")])
+            raise InvalidRequest([FieldError("", "Give a name.", "name_needed")])
         people = [row for row in ROWS if row not in computers][:1]
         names |= dict.fromkeys(people, context.words["player_number"].format(number=1))
     computer = context.words["computer"].capitalize()
@@ -76,7 +76,7 @@ class UnclearNames(InvalidRequest):
     """Each of these rows has a new name, which may be a correction or someone else's."""
 
     def __init__(self, rows: Sequence[int]) -> None:
-        super().__init__([Mistake("", "Say who is meant.", "unclear_names")])
+        super().__init__([FieldError("", "Say who is meant.", "unclear_names")])
         self.rows = rows
 
 
@@ -102,8 +102,8 @@ def corrections_in(
 
 def _by_row(error: InvalidRequest, rows: Sequence[int]) -> InvalidRequest:
     """Make the error point to the form's rows. After an empty row, those are not the seats."""
-    mistake = error.mistakes[0]
-    field, _, seat = mistake.pointer.rpartition("/")
+    field_error = error.field_errors[0]
+    field, _, seat = field_error.pointer.rpartition("/")
     if field in ("/players", "/targets"):
-        return InvalidRequest([mistake._replace(pointer=f"{field}/{rows[int(seat)]}")])
+        return InvalidRequest([field_error._replace(pointer=f"{field}/{rows[int(seat)]}")])
     return error
