@@ -92,7 +92,7 @@ class Unavailable(TryLater):
 
     code = "unavailable"
     # The database's own complaint, which is for the operator alone.
-    complaint = ""
+    database_error = ""
 
 
 class MalformedJson(RequestError):

@@ -36,8 +36,8 @@ def with_games(work: "Callable[[GameService], Awaitable[T]]") -> T:
             return await work(games)
         except Unavailable as outage:
             raise CommandError(
-                f"Cannot use {games.store.database}: {outage.complaint}. Put that right, and run "
-                "the command again."
+                f"Cannot use {games.store.database}: {outage.database_error}. Put that right, and "
+                "run the command again."
             ) from None
         finally:
             await games.close()

@@ -26,7 +26,7 @@ def unavailable(error: BaseException) -> Unavailable:
         "The database is not available just now. Send the same request again, with the same "
         "idempotency key."
     )
-    outage.complaint = cause
+    outage.database_error = cause
     return outage
 
 
