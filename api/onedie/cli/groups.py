@@ -26,7 +26,7 @@ def list_groups(name: Name = "", json: Json = False) -> None:
     from msgspec import to_builtins
 
     from onedie.cli.printing import add_row, new_table, show, show_json
-    from onedie.rules.names import loose_likeness
+    from onedie.rules.names import loose_name_key
     from onedie.storage.operating.listing import newest_groups
     from onedie.v1 import serializers
 
@@ -34,7 +34,7 @@ def list_groups(name: Name = "", json: Json = False) -> None:
         return newest_groups(games.store.database)
 
     found = [
-        each for each in with_games(find) if loose_likeness(name) in loose_likeness(each[0].name)
+        each for each in with_games(find) if loose_name_key(name) in loose_name_key(each[0].name)
     ]
     if json:
         return show_json(

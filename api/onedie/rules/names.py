@@ -51,27 +51,27 @@ def require_plain(text: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def likeness(name: str) -> str:
+def name_key(name: str) -> str:
     """Give a key that is equal for names that differ only in case or in invisible characters."""
     folded = unicodedata.normalize("NFD", _visible(name)).casefold()
     return " ".join(unicodedata.normalize("NFD", folded).split())
 
 
 @lru_cache(maxsize=1024)
-def loose_likeness(name: str) -> str:
-    """Give a key like `likeness` that also ignores width, and the forms of apostrophes and dashes.
+def loose_name_key(name: str) -> str:
+    """Give a key like `name_key` that also ignores width, and the forms of apostrophes and dashes.
 
     Keyboards differ in these, so from one game to the next such names are one person.
     """
     usual = _OTHER_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), name)
-    return _DASH.sub("-", _APOSTROPHE.sub("'", likeness(usual)))
+    return _DASH.sub("-", _APOSTROPHE.sub("'", name_key(usual)))
 
 
 def names_across_games(names: Sequence[str]) -> list[str]:
     """Give the key by which each of a game's names is known in other games. No two are the same."""
-    loose = list(map(loose_likeness, names))
+    loose = list(map(loose_name_key, names))
     pairs = zip(names, loose, strict=True)
-    return [key if loose.count(key) == 1 else likeness(name) for name, key in pairs]
+    return [key if loose.count(key) == 1 else name_key(name) for name, key in pairs]
 
 
 @lru_cache(maxsize=1024)

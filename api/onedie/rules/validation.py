@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from onedie.errors import FieldError, InvalidRequest
-from onedie.rules.names import likeness
+from onedie.rules.names import name_key
 from onedie.rules.play import Play, Roll
 from onedie.rules.position import Explain, Position, Setup, Throw
 from onedie.rules.sheet import Sheet
@@ -82,7 +82,7 @@ def settings_that_apply(house_rules: HouseRules, variant: str) -> dict[str, Any]
 
 def name_errors(names: Sequence[str]) -> Iterator[FieldError]:
     """Yield a mistake for each name that an earlier seat has too."""
-    for seat in _repeats([likeness(name) for name in names]):
+    for seat in _repeats([name_key(name) for name in names]):
         detail = "Another player has this name, apart from case or invisible characters. Change it."
         yield FieldError(f"/players/{seat}", detail, "name_taken")
 

@@ -1,7 +1,7 @@
 // Holds a Play to what POST /v1/score takes. The checks come in the server's order, so that the
 // first mistake is the same.
 
-import { cleanName, faultOf, likeness } from "../../../api/onedie/phone/static/game/names.js";
+import { cleanName, faultOf, nameKey } from "../../../api/onedie/phone/static/game/names.js";
 import { sheetOf, VARIANTS } from "../../../api/onedie/phone/static/game/rules.js";
 
 const MAX_THROWS = 1000;
@@ -132,7 +132,7 @@ function checkSetup({ variant, players, targets, house_rules }) {
     for (const [n, item] of items.entries())
       demand(items.indexOf(item) === n, `/${field}/${n}`, detail);
   };
-  demandDifferent(players.map(likeness), "players", "Another player has this name.");
+  demandDifferent(players.map(nameKey), "players", "Another player has this name.");
   const wanted = needsTargets ? players.length : 0;
   demand((targets?.length ?? 0) === wanted, "/targets", `${variant} takes ${wanted} targets here.`);
   demandDifferent(targets ?? [], "targets", "Another player has this target.");

@@ -16,7 +16,7 @@ from onedie.games.play.rematches import Rematch, next_game
 from onedie.phone.api.state import game_state, ledger_state
 from onedie.phone.pages.setup_form import BLANK_FORM, form_from
 from onedie.rules import VARIANTS
-from onedie.rules.names import clean_name, likeness, loose_likeness
+from onedie.rules.names import clean_name, loose_name_key, name_key
 from onedie.storage import StoredGame
 from onedie.storage.queries.series import Standing
 from onedie.storage.records import FORGOTTEN, Person
@@ -43,7 +43,7 @@ def kinds_of(keys):
 
 
 @pytest.mark.parametrize(
-    ("ours", "theirs"), [(likeness, "likeness"), (loose_likeness, "looseLikeness")]
+    ("ours", "theirs"), [(name_key, "nameKey"), (loose_name_key, "looseNameKey")]
 )
 def test_the_same_names_are_alike(ours, theirs):
     # Other letters have no case, and no other form.
@@ -70,7 +70,7 @@ def random_seating(dice, seats=None):
     numbers = dice.sample([FORGOTTEN, *range(7)], seats)
     ids = dice.sample([None] * 8 + ["a", "b", "c"], seats)
     names = dice.sample(
-        list({likeness(name): name for name in dice.sample(LIKE_NAMES, 10)}.values()), seats
+        list({name_key(name): name for name in dice.sample(LIKE_NAMES, 10)}.values()), seats
     )
     ids = [None if number == FORGOTTEN else id for number, id in zip(numbers, ids, strict=True)]
     return tuple(map(Person, numbers, ids, names))

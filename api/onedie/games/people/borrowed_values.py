@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from onedie.games.people.members import LastSeen, Member
 from onedie.games.people.plans import NOBODY, Erasure, Field
-from onedie.rules.names import loose_likeness
+from onedie.rules.names import loose_name_key
 from onedie.storage.records import Person
 
 
@@ -30,7 +30,7 @@ def erase_from_others(
         for value, seen in _last_seen(owners, field).items()
         if value not in by_others or by_others[value].until <= seen.until
     }
-    theirs -= {None, *map(loose_likeness, spared)}
+    theirs -= {None, *map(loose_name_key, spared)}
     for member in others:
         for person in member.appearances:
             if _value(person, field) in theirs and not still_has(member, person, field):
@@ -62,4 +62,4 @@ def _last_seen(members: Iterable[Member], field: Field) -> dict[str | None, Last
 
 
 def _value(person: Person, field: Field) -> str | None:
-    return person.id if field == "id" else loose_likeness(person.name)
+    return person.id if field == "id" else loose_name_key(person.name)

@@ -12,7 +12,7 @@ from onedie.games.access.callers import identify
 from onedie.games.queries import get
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest
-from onedie.rules.names import likeness, loose_likeness
+from onedie.rules.names import loose_name_key, name_key
 from onedie.rules.terms import MAX_PLAYERS
 from onedie.storage.queries.series_games import Extras
 from onedie.storage.records import FORGOTTEN, Person, Seating, StoredGame
@@ -42,7 +42,7 @@ class Roster:
             for person in people:
                 self._latest[person.number] = person
                 if person.id is None:
-                    self._by_name.setdefault(loose_likeness(person.name), []).append(person)
+                    self._by_name.setdefault(loose_name_key(person.name), []).append(person)
                 else:
                     self._by_id.setdefault(person.id, []).append(person)
                     self.ids[person.number] = person.id
@@ -53,7 +53,7 @@ class Roster:
 
     def with_name(self, name: str) -> Iterator[Person]:
         """Find the people with no id who have sat under this name, the latest first."""
-        found = reversed(self._by_name.get(loose_likeness(name), []))
+        found = reversed(self._by_name.get(loose_name_key(name), []))
         return (person for person in found if self._latest[person.number].id is None)
 
     def to_merge(self, person: Person, present: Collection[int] = ()) -> int | None:
@@ -98,10 +98,10 @@ def recognised(
     matches = []
     for seat, (id, name) in enumerate(arrivals):
         by_id = [*(p for p in sitting if id and p.id == id), *roster.with_id(id)]
-        by_name = [p for p in sitting if loose_likeness(p.name) == loose_likeness(name)]
+        by_name = [p for p in sitting if loose_name_key(p.name) == loose_name_key(name)]
         for rank, people in enumerate((by_id, by_name, roster.with_name(name))):
             matches += [
-                ((rank, rank and likeness(person.name) != likeness(name)), seat, person)
+                ((rank, rank and name_key(person.name) != name_key(name)), seat, person)
                 for person in people
                 if not rank or roster.may_be(person, id)
             ]

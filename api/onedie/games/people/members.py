@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from itertools import count
 from typing import NamedTuple
 
-from onedie.rules.names import loose_likeness
+from onedie.rules.names import loose_name_key
 from onedie.storage.queries.series_games import SeriesGame
 from onedie.storage.records import FORGOTTEN, Person, Seating
 
@@ -180,7 +180,7 @@ class _Tracer(NamedTuple):
         """
         if not self.is_migrated:
             return person.number
-        return ("id", person.id) if person.id else ("name", loose_likeness(person.name))
+        return ("id", person.id) if person.id else ("name", loose_name_key(person.name))
 
     def _seats_afterwards(self, earlier: Seating, later: Seating) -> dict[int, int]:
         """Map the seat of each person before a write to their seat after it, unless they left."""
@@ -211,7 +211,7 @@ class _Tracer(NamedTuple):
         if was.number in self.numbers_in_use or _ids_conflict(was, now):
             return False
         has_same_id = was.id is not None and was.id == now.id
-        return has_same_id or loose_likeness(was.name) == loose_likeness(now.name)
+        return has_same_id or loose_name_key(was.name) == loose_name_key(now.name)
 
 
 def _looks_the_same(one: Person, other: Person) -> bool:

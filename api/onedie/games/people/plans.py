@@ -15,7 +15,7 @@ from typing import Literal
 
 from onedie.games.access.keys import digest
 from onedie.games.people.members import Member
-from onedie.rules.names import MAX_NAME_LENGTH, likeness, loose_likeness
+from onedie.rules.names import MAX_NAME_LENGTH, loose_name_key, name_key
 from onedie.storage.queries.series_games import SeriesGame
 from onedie.storage.records import FORGOTTEN, Person, Seating
 
@@ -195,7 +195,7 @@ def _reaches(after: datetime | None, game: SeriesGame) -> bool:
 
 def _placeholder(game_id: str, seat: int, others: Iterable[Person]) -> str:
     """Return a name such as "?4821" that none of the others has. It is not random."""
-    taken = {loose_likeness(other.name) for other in others}
+    taken = {loose_name_key(other.name) for other in others}
     start = int(digest(f"{game_id} {seat}"), 16)
     names = (f"?{(start + step) % 10_000:04}" for step in count())
     return next(name for name in names if name not in taken)
@@ -203,12 +203,12 @@ def _placeholder(game_id: str, seat: int, others: Iterable[Person]) -> str:
 
 def _numbered(name: str, others: Iterable[Person]) -> str:
     """Return the name as it is if none of the others has it, or else as in "Emma 2"."""
-    taken = {likeness(other.name) for other in others}
-    if likeness(name) not in taken:
+    taken = {name_key(other.name) for other in others}
+    if name_key(name) not in taken:
         return name
     stem = name[: MAX_NAME_LENGTH - 2].rstrip()
     names = (f"{stem} {number}" for number in count(2))
-    return next(name for name in names if likeness(name) not in taken)
+    return next(name for name in names if name_key(name) not in taken)
 
 
 def _is_namesake(name: str, other: Person) -> bool:
@@ -216,5 +216,5 @@ def _is_namesake(name: str, other: Person) -> bool:
 
     People with no id are known by name alone, so for them even D'Arcy and D’Arcy are too alike.
     """
-    key = loose_likeness if other.id is None else likeness
+    key = loose_name_key if other.id is None else name_key
     return key(other.name) == key(name)

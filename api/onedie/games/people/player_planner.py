@@ -8,7 +8,7 @@ from onedie.games.people.borrowed_values import correction, erase_from_others, s
 from onedie.games.people.matching import Roster
 from onedie.games.people.members import Member, members_of
 from onedie.games.people.plans import ID_AND_NAME, NOBODY, Erasure, Plan, Replacement, renumbering
-from onedie.rules.names import likeness, loose_likeness
+from onedie.rules.names import loose_name_key, name_key
 from onedie.storage.queries.series_games import SeriesGame
 from onedie.storage.records import FORGOTTEN, Person
 
@@ -24,11 +24,11 @@ class Who(NamedTuple):
         """Return whether the person has this id, or has this name and no id."""
         if self.player is None:
             return person.id == self.player_id
-        return person.id is None and loose_likeness(person.name) == loose_likeness(self.player)
+        return person.id is None and loose_name_key(person.name) == loose_name_key(self.player)
 
     def matches_exactly(self, person: Person) -> bool:
         """Return whether the person matches, down to the form of any apostrophe or dash."""
-        is_spelt_alike = self.player is None or likeness(person.name) == likeness(self.player)
+        is_spelt_alike = self.player is None or name_key(person.name) == name_key(self.player)
         return is_spelt_alike and self.matches(person)
 
 

@@ -15,7 +15,7 @@ from onedie.games.people.series_changes import SeriesChange, read_locked
 from onedie.games.people.steps import GAMES_IN_A_STEP, MAX_SHORT_SERIES, plan_in
 from onedie.games.service import GameService
 from onedie.games.writes import commit, fingerprint
-from onedie.rules.names import loose_likeness
+from onedie.rules.names import loose_name_key
 from onedie.storage import Batch, Prefetch, Selection
 from onedie.storage.queries.series_games import Extras, SeriesGame
 from onedie.storage.records import FORGOTTEN
@@ -81,7 +81,7 @@ async def preview_rename(games: GameService, key: str | None, who: Who, name: st
         return RenamePreview()
     theirs = await games.store.series_naming(selection)
     namesakes = await games.store.series_naming(selection._replace(player=name))
-    is_same_name = loose_likeness(name) == loose_likeness(who.player)
+    is_same_name = loose_name_key(name) == loose_name_key(who.player)
 
     def preview() -> RenamePreview:
         seats = (person for series in namesakes for game in series for person in game.people)
@@ -98,7 +98,7 @@ async def company_in(games: GameService, group_id: str) -> list[tuple[str, list[
     for people in await games.store.latest_seatings(group_id, _GAMES_WITH_KNOWN_NAMES):
         names = [person.name for person in people if person.number != FORGOTTEN]
         for name in names:
-            found.setdefault(loose_likeness(name), (name, [n for n in names if n != name]))
+            found.setdefault(loose_name_key(name), (name, [n for n in names if n != name]))
     return [found[key] for key in sorted(found)]
 
 

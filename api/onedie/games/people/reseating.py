@@ -6,7 +6,7 @@ from typing import NamedTuple
 from onedie.errors import InvalidRequest
 from onedie.games.people.matching import Arrival, Roster, new_number, recognised
 from onedie.games.people.seats import check_player_ids
-from onedie.rules.names import likeness, loose_likeness
+from onedie.rules.names import loose_name_key, name_key
 from onedie.rules.validation import name_errors
 from onedie.storage.records import FORGOTTEN, Person, Seating
 
@@ -92,7 +92,7 @@ def merges_in(before: Seating, after: Seating, roster: Roster) -> dict[int, int]
     for now in after:
         if (was := earlier.get(now.number)) is None:
             continue
-        is_renamed = loose_likeness(was.name) != loose_likeness(now.name)
+        is_renamed = loose_name_key(was.name) != loose_name_key(now.name)
         has_new_id = now.id not in (None, was.id)
         if is_renamed or has_new_id:
             absent = roster.to_merge(now, [*present, *merged])
@@ -126,4 +126,4 @@ def _keeps_seat(was: Person, arrival: Arrival, sent: Update, roster: Roster) -> 
         return False
     if sent.whole_series or (id is not None and id == was.id):
         return True
-    return likeness(name) == likeness(was.name) and roster.may_be(was, id)
+    return name_key(name) == name_key(was.name) and roster.may_be(was, id)

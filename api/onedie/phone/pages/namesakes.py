@@ -11,7 +11,7 @@ from onedie import games
 from onedie.errors import Forbidden
 from onedie.games.people import players
 from onedie.phone.http.context import PageContext
-from onedie.rules.names import loose_likeness
+from onedie.rules.names import loose_name_key
 from onedie.storage import StoredGroup
 from onedie.wording import LANGUAGES, texts
 
@@ -42,11 +42,11 @@ async def names_in(context: PageContext, group: StoredGroup | None) -> list[Grou
         return []
     held = await games.of_series(context.games, context.cookies.keys, limit=_OWN_GAMES)
     own = {
-        loose_likeness(p.name) for game in held if game.group_id == group.id for p in game.people
+        loose_name_key(p.name) for game in held if game.group_id == group.id for p in game.people
     }
     computers = [texts(language, "pages")["computer"].capitalize() for language in LANGUAGES]
     return [
-        GroupName(name, others, loose_likeness(name) not in own)
+        GroupName(name, others, loose_name_key(name) not in own)
         for name, others in await players.company_in(context.games, group.id)
         if name not in computers
     ]
@@ -56,8 +56,8 @@ async def require_meant(
     context: PageContext, group: StoredGroup | None, names: Sequence[str]
 ) -> None:
     """Raises UnconfirmedNames until the form has confirmed each of these that is new here."""
-    typed = set(map(loose_likeness, names))
+    typed = set(map(loose_name_key, names))
     found = await names_in(context, group) if typed else []
-    namesakes = [each for each in found if each.is_new_here and loose_likeness(each.name) in typed]
+    namesakes = [each for each in found if each.is_new_here and loose_name_key(each.name) in typed]
     if any(each.name not in context.sent.getlist("same") for each in namesakes):
         raise UnconfirmedNames(namesakes)

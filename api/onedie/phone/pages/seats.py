@@ -13,7 +13,7 @@ from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.http.viewers import Viewer, viewer_of, write_request
 from onedie.phone.pages.namesakes import require_meant
-from onedie.rules.names import loose_likeness
+from onedie.rules.names import loose_name_key
 from onedie.rules.terms import TARGETS
 
 routes = Routes()
@@ -38,7 +38,7 @@ async def fix_names(context: PageContext, id: str) -> Response:
         )
         _require_right_to_name(viewer)
         pairs = enumerate(zip(setup.players, sent.players or (), strict=True))
-        changed = [seat for seat, (was, now) in pairs if loose_likeness(was) != loose_likeness(now)]
+        changed = [seat for seat, (was, now) in pairs if loose_name_key(was) != loose_name_key(now)]
         meant = {seat: context.text(f"meant{seat}") for seat in changed}
         if not all(meant.values()):
             return _names_page(context, viewer, asked=changed)

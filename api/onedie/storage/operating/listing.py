@@ -4,7 +4,7 @@ from itertools import islice
 
 from sqlalchemy import func, select
 
-from onedie.rules.names import loose_likeness
+from onedie.rules.names import loose_name_key
 from onedie.storage.connections.database import Database
 from onedie.storage.records import StoredGroup
 from onedie.storage.schema.rows import seating_from
@@ -17,7 +17,7 @@ def newest_games(database: Database, name: str, group_id: str | None, limit: int
     """The ids of the newest games, of this group if given, in which a name holds `name`."""
     query = select(GAMES.c.id, GAMES.c.seating).order_by(GAMES.c.created_at.desc())
     query = query.where(GAMES.c.group_id == group_id) if group_id else query
-    part = loose_likeness(name)
+    part = loose_name_key(name)
     with (
         database.explaining("read"),
         database.snapshot() as connection,
@@ -27,7 +27,7 @@ def newest_games(database: Database, name: str, group_id: str | None, limit: int
         matching = (
             id
             for id, seating in found
-            if any(part in loose_likeness(person.name) for person in seating_from(seating))
+            if any(part in loose_name_key(person.name) for person in seating_from(seating))
         )
         return list(islice(matching, limit))
 

@@ -9,7 +9,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from onedie.rules import Setup
-from onedie.rules.names import loose_likeness, names_across_games
+from onedie.rules.names import loose_name_key, names_across_games
 from onedie.rules.terms import FACES, HouseRules
 from onedie.storage.records import FORGOTTEN, LogEntry, Person, Seating, StoredGame, seatings_in
 from onedie.storage.schema.rows import seating_from
@@ -133,7 +133,7 @@ def _terms_of(setup: Setup) -> str:
 def _facts(ids: Iterable[str | None], names: Iterable[str | None]) -> list[tuple[str, ...]]:
     return [
         *(("id", id) for id in ids if id is not None),
-        *(("name", loose_likeness(name)) for name in names if name is not None),
+        *(("name", loose_name_key(name)) for name in names if name is not None),
     ]
 
 

@@ -23,7 +23,7 @@ const folded = (/** @type {string} */ letter) =>
   letter === "ı" ? letter : letter.toLowerCase().toUpperCase().toLowerCase();
 
 /** Equal for names that differ only in case or in characters that cannot be seen. */
-export function likeness(/** @type {string} */ name) {
+export function nameKey(/** @type {string} */ name) {
   const letters = [...name.replace(UNSEEN, "").normalize("NFD")].map(folded);
   return trimmed(
     letters
@@ -34,7 +34,7 @@ export function likeness(/** @type {string} */ name) {
 }
 
 /** Also equal for other forms of an apostrophe or a dash, or another width. */
-export const looseLikeness = (/** @type {string} */ name) =>
-  likeness(name.replace(/[\uff00-\uffef]+/g, (run) => run.normalize("NFKC")))
+export const looseNameKey = (/** @type {string} */ name) =>
+  nameKey(name.replace(/[\uff00-\uffef]+/g, (run) => run.normalize("NFKC")))
     .replace(/[`\u00b4\u02b9\u02bb\u02bc\u2018\u2019\u201b\u2032]/g, "'")
     .replace(/[\u058a\u05be\u2010-\u2015\u2212\u2e3a\u2e3b\ufe58\ufe63]/g, "-");

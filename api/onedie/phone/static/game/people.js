@@ -1,6 +1,6 @@
 // Who a person is, and what they have won. A test holds it to games/people/ and storage/derived.py.
 
-import { likeness, looseLikeness } from "./names.js";
+import { looseNameKey, nameKey } from "./names.js";
 import { sheetOf } from "./rules.js";
 
 export const FORGOTTEN = -1;
@@ -28,7 +28,7 @@ export function recognised(names, before, tallies) {
   const isFree = (/** @type {Person} */ { number }) =>
     number !== FORGOTTEN && !found.some((other) => other?.number === number);
   for (const people of [before, earlier.filter((person) => !person.hasId && !hasId(person))]) {
-    for (const like of [likeness, looseLikeness]) {
+    for (const like of [nameKey, looseNameKey]) {
       for (const [seat, name] of names.entries()) {
         found[seat] ??= people.find((other) => like(other.name) === like(name) && isFree(other));
       }

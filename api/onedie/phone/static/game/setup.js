@@ -1,6 +1,7 @@
-// The set-up form's fields, to and from a game. A test holds it to the server's reading of the form.
+// The set-up form's fields, to and from a game. A test holds it to the server's reading of the
+// form.
 
-import { cleanName, faultOf, likeness, trimmed } from "./names.js";
+import { cleanName, faultOf, nameKey, trimmed } from "./names.js";
 import { FORGOTTEN, peopleOf, recognised } from "./people.js";
 import { VARIANTS } from "./rules.js";
 import { format } from "./wording.js";
@@ -68,7 +69,7 @@ export function setupOf(typed, words, isCarried) {
   const repeats = (items, cause) => items.map((item, n) => items.indexOf(item) < n && cause);
   for (const causes of [
     players.map(faultOf),
-    repeats(players.map(likeness), "name_taken"),
+    repeats(players.map(nameKey), "name_taken"),
     repeats(targets ?? [], "target_taken"),
   ]) {
     const seat = causes.findIndex(Boolean);

@@ -1,6 +1,6 @@
 // Sends all that waits on this phone, for every game, once and in order.
 
-import { looseLikeness } from "../game/names.js";
+import { looseNameKey } from "../game/names.js";
 import { FORGOTTEN, peopleOf } from "../game/people.js";
 import { afterStale, afterWrite, requestOf } from "./queue.js";
 import { reconcile } from "./reconcile.js";
@@ -165,7 +165,7 @@ function isSameTable(one, other) {
 
 /** @type {(one: Person, other: Person) => boolean} */
 const isSame = (one, other) =>
-  one.number === other.number || looseLikeness(one.name) === looseLikeness(other.name);
+  one.number === other.number || looseNameKey(one.name) === looseNameKey(other.name);
 
 /**
  * Gives the numbers that the server has decided on to the later games that wait on this phone.

@@ -1,7 +1,7 @@
 // In a group a name is a person, so a set-up form asks about a namesake. phone/pages/namesakes.py
 // says which names are new to this phone.
 
-import { looseLikeness, trimmed } from "../game/names.js";
+import { looseNameKey, trimmed } from "../game/names.js";
 import { ROWS } from "../game/setup.js";
 import { compose, drawEach, find, isolated, listed, onClick, words } from "./dom.js";
 import { complain, fieldOf, fillForm, readForm } from "./form.js";
@@ -52,11 +52,11 @@ export class Namesakes {
 
   draw() {
     const typed = readForm(this.form);
-    const seated = ROWS.map((row) => looseLikeness(typed[`player${row}`]));
+    const seated = ROWS.map((row) => looseNameKey(typed[`player${row}`]));
     find("#group-names").hidden = !this.names.length;
     const items = this.names.map(([name]) => ({
       name,
-      disabled: seated.includes(looseLikeness(name)),
+      disabled: seated.includes(looseNameKey(name)),
     }));
     drawEach(find("#group-names"), items, ({ name, disabled }) => {
       const button = document.createElement("button");
@@ -74,14 +74,14 @@ export class Namesakes {
     const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS));
     await Promise.race([this.load(), patience]);
     const typed = readForm(this.form);
-    for (const key of names.map(looseLikeness)) {
-      const found = this.names.find(([name, , isNew]) => isNew && looseLikeness(name) === key);
+    for (const key of names.map(looseNameKey)) {
+      const found = this.names.find(([name, , isNew]) => isNew && looseNameKey(name) === key);
       if (!found || this.meant.has(key)) continue;
       const blanks = { name: isolated(found[0]), others: listed(found[1].map(isolated)) };
       const question = found[1].length ? words.is_namesake : words.is_lone_namesake;
       if (!(await ask(compose(question, blanks), words.yes, words.no_another))) {
         complain(place, compose(words.add_initial, { name: isolated(found[0]) }));
-        const row = ROWS.find((each) => looseLikeness(typed[`player${each}`]) === key);
+        const row = ROWS.find((each) => looseNameKey(typed[`player${each}`]) === key);
         fieldOf(this.form, `player${row}`)?.focus();
         return false;
       }

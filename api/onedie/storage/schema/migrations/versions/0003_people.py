@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from onedie.rules.names import likeness, loose_likeness
+from onedie.rules.names import loose_name_key, name_key
 from onedie.storage.records import StoredGame
 from onedie.storage.schema import derived, rows
 from onedie.storage.schema.tables import UtcTime
@@ -123,7 +123,7 @@ def _derive_again(
     respelt = {
         game.id
         for game in games
-        if any(likeness(name) != loose_likeness(name) for name in game.position.setup.players)
+        if any(name_key(name) != loose_name_key(name) for name in game.position.setup.players)
     }
     owned, namings = [game for game in games if game.app or game.group_id], Namings(connection, [])
     for start in range(0, len(owned), _SERIES_AT_A_TIME):

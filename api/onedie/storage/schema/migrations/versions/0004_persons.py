@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from onedie.rules.names import loose_likeness
+from onedie.rules.names import loose_name_key
 
 revision = "0004"
 down_revision = "0003"
@@ -152,7 +152,7 @@ def _people(seatings: list[_Seating]) -> list[list[_Person | None]]:
             games[place].append(person := by_number[number])
             person.id = person.id or id
             person.games.add(place)
-            alike[id is None, id or loose_likeness(name)][person] = None
+            alike[id is None, id or loose_name_key(name)][person] = None
     # Ids come first, since they are certain.
     for key in sorted(alike, key=lambda key: key[0]):
         apart: list[_Person] = []
