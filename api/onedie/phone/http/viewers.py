@@ -47,7 +47,7 @@ class Viewer(NamedTuple):
         return self.game.series_id if self.caller.key_set else f"group_{self.game.group_id}"
 
     @property
-    def key_name(self) -> str:
+    def key_fingerprint(self) -> str:
         """A short hash that tells this key from another, and gives nothing of it away."""
         return digest(f"name of {self.key}")[:12]
 

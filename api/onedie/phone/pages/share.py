@@ -60,7 +60,7 @@ async def replace_links(context: PageContext, id: str) -> Response:
     if not spare:
         raise KeyRequired("This phone has not kept its spare secret.")
     # After a double tap, or Back and another tap, the key that the form names is gone already.
-    if viewer.key and context.text("replaces") == viewer.key_name:
+    if viewer.key and context.text("replaces") == viewer.key_fingerprint:
         # Other phones are watching the newest game, and hear of the write there.
         newest = await games.latest_id(context.games, viewer.game)
         with suppress(KeyInvalid):
