@@ -67,7 +67,7 @@ def loose_name_key(name: str) -> str:
     return _DASH.sub("-", _APOSTROPHE.sub("'", name_key(usual)))
 
 
-def names_across_games(names: Sequence[str]) -> list[str]:
+def cross_game_name_keys(names: Sequence[str]) -> list[str]:
     """Give the key by which each of a game's names is known in other games. No two are the same."""
     loose = list(map(loose_name_key, names))
     pairs = zip(names, loose, strict=True)

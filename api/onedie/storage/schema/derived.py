@@ -9,7 +9,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from onedie.rules import Setup
-from onedie.rules.names import loose_name_key, names_across_games
+from onedie.rules.names import cross_game_name_keys, loose_name_key
 from onedie.rules.terms import FACES, HouseRules
 from onedie.storage.records import FORGOTTEN, LogEntry, Person, Seating, StoredGame, seatings_in
 from onedie.storage.schema.rows import seating_from
@@ -145,7 +145,7 @@ def _tags(app: str | None, group_id: str | None, facts: list[tuple[str, ...]]) -
 
 def _players_of(people: Seating) -> list[str | None]:
     """For each seat, a hash that is the same for the same person. None for the forgotten."""
-    names = iter(names_across_games([person.name for person in people if person.id is None]))
+    names = iter(cross_game_name_keys([person.name for person in people if person.id is None]))
     hashes = [_hash("name", next(names)) if p.id is None else _hash("id", p.id) for p in people]
     return [None if p.number == FORGOTTEN else h for p, h in zip(people, hashes, strict=True)]
 
