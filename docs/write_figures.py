@@ -6,7 +6,7 @@ from typing import Any
 
 from onedie.odds import Odds, odds_of
 from onedie.odds.results import Prospects
-from onedie.rules import VARIANTS, Play, check
+from onedie.rules import VARIANTS, Play, position_from_play
 from onedie.rules.terms import FACES, TARGETS
 from onedie.wording import variant_name
 
@@ -14,7 +14,7 @@ from onedie.wording import variant_name
 def odds(variant: str, seats: int = 1, **play: Any) -> Odds:
     if VARIANTS[variant].needs_targets:
         play.setdefault("targets", [7] if seats == 1 else [6, 8])
-    found = odds_of(check(Play(variant=variant, players=list("AB"[:seats]), **play)))
+    found = odds_of(position_from_play(Play(variant=variant, players=list("AB"[:seats]), **play)))
     assert found.score_method == found.win_method == "exact"
     return found
 

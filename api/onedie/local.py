@@ -232,7 +232,7 @@ def _position_from(*keywords: Any) -> rules.Position:
 
 def _position_of(play: dict[str, Any]) -> rules.Position:
     with _as_input_error():
-        return rules.check(validate(rules.Play, _as_json(play)))
+        return rules.position_from_play(validate(rules.Play, _as_json(play)))
 
 
 @contextmanager

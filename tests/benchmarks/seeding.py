@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import insert, select
 
-from onedie.rules import Play, check
+from onedie.rules import Play, position_from_play
 from onedie.storage import Change, LogEntry
 from onedie.storage.connections.database import Database
 from onedie.storage.schema import derived, rows
@@ -71,7 +71,7 @@ def seed_app(url, count, *, regulars=60, is_series=False):
         group = api.group(key=APP_KEY)
     dice, chosen = random.Random(4), {number * count // regulars for number in range(regulars)}
     ids = [f"{dice.getrandbits(128):032x}" for _ in range(count)]
-    positions = [check(Play(**play(41, seed=number))) for number in range(500)]
+    positions = [position_from_play(Play(**play(41, seed=number))) for number in range(500)]
     with closing(Database(url)) as database:
         with database.writer.begin() as connection:
             model = rows.game_from_row(connection.execute(select(*WHOLE_GAME)).one())

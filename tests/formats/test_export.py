@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from onedie.errors import InvalidRequest, UnreadableRolls
 from onedie.formats import read, sheet_csv
-from onedie.rules import Play, check, score
+from onedie.rules import Play, position_from_play, score
 from onedie.rules.validation_errors import validate
 from onedie.wording import explainer
 from tests.support.api import TWO, higher, ok
@@ -43,7 +43,7 @@ def saved_again(content, language, separator, encoding):
 def test_export_and_read_are_inverses(play, names, language, guess, resaving):
     try:
         play["players"] = names[: len(play["players"])]
-        position = check(validate(Play, play))
+        position = position_from_play(validate(Play, play))
     except InvalidRequest:
         assume(False)
     if position.next and position.next.needs_guess:
@@ -66,7 +66,7 @@ FOOTERS = st.tuples(
 @settings(max_examples=400)
 @given(plays(), st.sampled_from(["en", "nb"]), st.lists(FOOTERS, max_size=2), st.data())
 def test_a_sorted_filtered_or_summed_sheet_is_never_another_game(play, language, footers, data):
-    position, separator = check(validate(Play, play)), {"en": ",", "nb": ";"}[language]
+    position, separator = position_from_play(validate(Play, play)), {"en": ",", "nb": ";"}[language]
     assume(position.throws)
     text = sheet_csv(position.sheet(explainer(language)), language).decode("utf-8-sig")
     headings, *rows = csv.reader(io.StringIO(text), delimiter=separator)
@@ -176,7 +176,9 @@ def test_the_json_export_is_taken_back(api):
 
 @pytest.mark.parametrize(("language", "other"), [("en", ";"), ("nb", ",")])
 def test_a_sheet_that_was_opened_with_the_other_regions_separator(language, other):
-    position = check(Play(variant="higher_lower", players=TWO, rolls=[3, higher(5), higher(2)]))
+    position = position_from_play(
+        Play(variant="higher_lower", players=TWO, rolls=[3, higher(5), higher(2)])
+    )
     text = sheet_csv(position.sheet(explainer(language)), language).decode("utf-8-sig")
     rows = list(csv.reader(io.StringIO(text), delimiter=other))
     rows = [row + [""] * (max(map(len, rows)) - len(row)) for row in rows]

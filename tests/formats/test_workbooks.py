@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from onedie import formats, local
-from onedie.rules import Play, check, score
+from onedie.rules import Play, position_from_play, score
 from tests.support.api import Api, ok, refused
 from tests.support.needs import program
 from tests.support.reading import lines, outcome, read, workbook
@@ -70,7 +70,7 @@ def test_what_libreoffice_saves(saved, sqlite_api):
     assert openpyxl.load_workbook(saved / "unguarded.xlsx").active["B3"].is_date
     assert not openpyxl.load_workbook(saved / "export.xlsx").active["B3"].is_date
     for name in ("export", "unguarded"):
-        assert formats.read(content[f"{name}.xlsx"]).position == check(PLAY)
+        assert formats.read(content[f"{name}.xlsx"]).position == position_from_play(PLAY)
     assert outcome(content["typo.xlsx"]) == (4, "not_a_face")
     for kind in (".xls", ".ods"):
         response = sqlite_api.post("/v1/rolls/parse", content=content[f"column{kind}"])
@@ -80,7 +80,7 @@ def test_what_libreoffice_saves(saved, sqlite_api):
     parsed = ok(sqlite_api.post("/v1/rolls/parse", content=content["export.xlsx"]))
     scored = json.loads(onedie("score", "--json", "-f", str(saved / "export.xlsx")).stdout)
     assert ok(sqlite_api.score(**parsed["play"])) == scored
-    assert parsed["play"] == check(PLAY).as_play()
+    assert parsed["play"] == position_from_play(PLAY).as_play()
     assert [roll.value for roll in local.read_rolls(saved / "export.xlsx")] == PLAY.rolls
 
 

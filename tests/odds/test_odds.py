@@ -6,7 +6,7 @@ import pytest
 
 from onedie.games.play import die
 from onedie.odds import exact, odds_of, solver, transitions
-from onedie.rules import VARIANTS, Play, Position, Throw, check
+from onedie.rules import VARIANTS, Play, Position, Throw, position_from_play
 from onedie.rules.variant import MISS, Score, Variant
 from tests.support.api import TWO, higher, ok
 from tests.support.needs import ROOT
@@ -18,7 +18,7 @@ EACH_RULE_SET = pytest.mark.parametrize(("variant", "house_rules"), RULE_SETS, i
 
 def position(variant, seats, rolls=(), standing_guess=None, **house_rules):
     settings = settings_of(variant, seats, **house_rules)
-    return check(Play(**settings, rolls=list(rolls), standing_guess=standing_guess))
+    return position_from_play(Play(**settings, rolls=list(rolls), standing_guess=standing_guess))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["play"]["variant"])
@@ -193,7 +193,9 @@ def test_the_answer_depends_on_neither_the_cache_nor_the_names(each):
 def test_the_cache_is_bounded():
     for target in range(2, 13):
         for other in set(range(2, 13)) - {target}:
-            odds_of(check(Play(variant="target_sum", players=TWO, targets=[target, other])))
+            odds_of(
+                position_from_play(Play(variant="target_sum", players=TWO, targets=[target, other]))
+            )
     assert len(transitions._tables) == transitions.MAX_TABLES
 
 

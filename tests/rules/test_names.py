@@ -1,12 +1,14 @@
 import pytest
 
 from onedie.errors import InvalidRequest
-from onedie.rules import Play, check
+from onedie.rules import Play, position_from_play
 from onedie.rules.validation_errors import validate
 
 
 def names_of(*players):
-    return check(validate(Play, {"variant": "runs", "players": list(players)})).setup.players
+    return position_from_play(
+        validate(Play, {"variant": "runs", "players": list(players)})
+    ).setup.players
 
 
 @pytest.mark.parametrize(

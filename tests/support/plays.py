@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from onedie.rules import VARIANTS, Play, Position, Throw, check
+from onedie.rules import VARIANTS, Play, Position, Throw, position_from_play
 
 NAMES = ["Åse", "Bo", "Céline", "Dag"]
 FACES = st.integers(1, 6)
@@ -42,7 +42,7 @@ def random_position(dice, variant, house_rules):
     settings = settings_of(variant, seats, **rules, **house_rules)
     if "targets" in settings:
         settings["targets"] = dice.sample(range(2, 13), seats)
-    setup = check(Play(**settings)).setup
+    setup = position_from_play(Play(**settings)).setup
     guesses = ["higher", "lower"] if setup.rules.needs_guess else [None]
     faces = dice.choice([range(1, 7)] * 4 + [[3, 4], [2] * 9 + [5]])
     count = dice.randint(0, setup.column_length + 3)

@@ -11,7 +11,7 @@ from typing import Any, cast
 from onedie.errors import CommandError, FieldError, InvalidRequest
 from onedie.formats import MAX_BYTES, Reading, WrittenRoll, read
 from onedie.formats.messages import passed_over
-from onedie.rules import VARIANTS, Play, Position, Setup, Throw, check
+from onedie.rules import VARIANTS, Play, Position, Setup, Throw, position_from_play
 from onedie.rules.terms import MAX_THROWS
 from onedie.rules.validation_errors import validate
 
@@ -100,7 +100,7 @@ def position_of(
 ) -> Position:
     throws = [{"value": roll.value, "guess": roll.guess} for roll in rolls[: MAX_THROWS + 1]]
     try:
-        return check(validate(Play, {**settings, "rolls": throws}))
+        return position_from_play(validate(Play, {**settings, "rolls": throws}))
     except InvalidRequest as error:
         raise CommandError(_told(error.field_errors[0], rolls_before, len(rolls))) from None
 

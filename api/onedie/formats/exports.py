@@ -16,7 +16,7 @@ from onedie.formats.rows import read_row
 from onedie.formats.sheet_csv import as_text, without_guards
 from onedie.formats.tables import rows_under, split
 from onedie.formats.titles import figure_in
-from onedie.rules import Play, Position, check
+from onedie.rules import Play, Position, position_from_play
 from onedie.rules.terms import USUAL_RULES
 from onedie.rules.validation_errors import validate
 from onedie.wording import LANGUAGES, texts
@@ -29,7 +29,7 @@ _ONE_CELL = re.compile(r'"(?=.*[,;])(?:[^"]|"")*+"')
 
 def read_json_export(document: dict[str, Any]) -> Reading:
     try:
-        position = check(validate(Play, document))
+        position = position_from_play(validate(Play, document))
     except InvalidRequest:
         raise unreadable(1, "json") from None
     settings = position.as_play()
@@ -116,7 +116,7 @@ def _read_sheet(table: list[Row], first_line: int, words: dict[str, Any]) -> Rea
     # Rolls that were edited may no longer fit, and whoever plays them is then told why.
     with suppress(InvalidRequest):
         throws = [{"value": roll.value, "guess": roll.guess} for roll in rolls]
-        reading.position = check(validate(Play, reading.settings | {"rolls": throws}))
+        reading.position = position_from_play(validate(Play, reading.settings | {"rolls": throws}))
     if reading.position:
         _require_seat_order(reading.position, rows, [seats.get(row.cell(player)) for row in rows])
     return reading

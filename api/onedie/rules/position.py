@@ -68,7 +68,9 @@ class Setup(NamedTuple):
 
 @dataclass(frozen=True)
 class Position:
-    """A game at one moment. `check` makes one from a Play, and vouches that it is legal."""
+    """A game at one moment. `position_from_play` makes one from a Play, and vouches that it is
+    legal.
+    """
 
     setup: Setup
     throws: tuple[Throw, ...] = ()

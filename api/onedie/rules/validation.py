@@ -19,11 +19,11 @@ _OWNERS = {rule: name for name, variant in VARIANTS.items() for rule in variant.
 
 
 def score(play: Play, explain: Explain | None = None) -> Sheet:
-    """The sheet of a Play. Refuses what `check` refuses."""
-    return check(play).sheet(explain)
+    """The sheet of a Play. Refuses what `position_from_play` refuses."""
+    return position_from_play(play).sheet(explain)
 
 
-def check(play: Play) -> Position:
+def position_from_play(play: Play) -> Position:
     """The position that a Play describes. Raises InvalidRequest with each breach of the rules."""
     setup = Setup(
         play.variant,

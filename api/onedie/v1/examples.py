@@ -11,7 +11,7 @@ from onedie.games.access.keys import Keys
 from onedie.games.access.privacy import Shown
 from onedie.games.play.turns import Rolled
 from onedie.odds.results import Odds
-from onedie.rules import Play, Position, check
+from onedie.rules import Play, Position, position_from_play
 from onedie.rules.validation_errors import validate
 from onedie.stats import statistics
 from onedie.storage import Change, LogEntry, StoredGame, StoredGroup
@@ -77,7 +77,7 @@ REQUESTS: dict[str, object] = {
 
 def reply_examples() -> dict[str, object]:
     """Give an example of each reply, by the name of its schema or else of its operation."""
-    position = check(Play(**_PLAY))
+    position = position_from_play(Play(**_PLAY))
     sheet = position.sheet(explainer("en"))
     at = datetime(2026, 12, 24, 18, tzinfo=UTC)
     stored = StoredGame(
@@ -98,7 +98,7 @@ def reply_examples() -> dict[str, object]:
     )
     group = StoredGroup(GAME_ID[::-1], "Class 7B", None, "", at, at, "", None, "", variant="runs")
     bad_play = replies.ScoredPlay(
-        None, problem(_error_from(lambda: check(Play(variant="runs", targets=[7]))))
+        None, problem(_error_from(lambda: position_from_play(Play(variant="runs", targets=[7]))))
     )
     variant = serializers.variant("runs", "en")
     wins = [Wins(person, False, 2 - person.number) for person in stored.people]

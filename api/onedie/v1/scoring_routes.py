@@ -68,7 +68,7 @@ async def score_many_plays(request: Request, body: requests.Plays) -> Response:
 
 def _scored(play: object, explain: Explain, *, with_rolls: bool) -> replies.ScoredPlay:
     try:
-        position = rules.check(validate(rules.Play, play))
+        position = rules.position_from_play(validate(rules.Play, play))
     except errors.InvalidRequest as error:
         return replies.ScoredPlay(None, problem(error))
     first_row = 0 if with_rolls else len(position.throws)
@@ -83,7 +83,7 @@ async def find_the_odds(request: Request, play: rules.Play) -> Response:
 
     The same Play always gets the same answer. Nothing is stored.
     """
-    return reply(await services_of(request).odds.of(rules.check(play)))
+    return reply(await services_of(request).odds.of(rules.position_from_play(play)))
 
 
 @routes.add(

@@ -13,7 +13,7 @@ from onedie.games.access.privacy import Shown
 from onedie.games.groups.groups import house_rules_of
 from onedie.games.play.turns import Rolled
 from onedie.games.writes import Written
-from onedie.rules import VARIANTS, Position, Throw, check
+from onedie.rules import VARIANTS, Position, Throw, position_from_play
 from onedie.rules.play import example_play
 from onedie.storage import LogEntry, StoredGame, StoredGroup
 from onedie.storage.queries.series import Standing
@@ -143,7 +143,7 @@ def variant(name: str, language: Language) -> replies.Variant:
         rules=variant_rules(name, language),
         needs_guess=rules.needs_guess,
         needs_targets=rules.needs_targets,
-        example=written_play(check(example_play(name))),
+        example=written_play(position_from_play(example_play(name))),
     )
 
 

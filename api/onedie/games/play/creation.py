@@ -25,7 +25,7 @@ from onedie.games.writes import (
     require_same_request,
     require_secret,
 )
-from onedie.rules import Play, check
+from onedie.rules import Play, position_from_play
 from onedie.storage import Author, Batch, Change, Creation, LogEntry, Prefetch, StoredGame
 from onedie.storage.records import Dice, seating_of
 
@@ -55,7 +55,7 @@ async def create(
     """
     app = games.creator(key, "Creating a game", in_group=group_id is not None)
     secret = require_secret(idempotency_key)
-    position = check(play)
+    position = position_from_play(play)
     require_not_ahead(played_at)
     if dice == "server" and position.throws:
         raise InvalidRequest.at(

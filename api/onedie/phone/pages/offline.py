@@ -11,7 +11,7 @@ from onedie.phone.http.routing import Routes
 from onedie.phone.http.viewers import Viewer
 from onedie.phone.pages.play import board_view
 from onedie.phone.views.odds import odds_for_page
-from onedie.rules import VARIANTS, Play, check
+from onedie.rules import VARIANTS, Play, position_from_play
 from onedie.storage import StoredGame
 from onedie.storage.queries.series import Standing
 
@@ -23,7 +23,7 @@ _ALWAYS_ASK = {"Cache-Control": "no-cache"}
 @routes.add("GET", "/play/local-{rest:path}")
 async def show_empty_game(context: PageContext, rest: str) -> Response:
     """The game page with no game in it. Its script draws one from the phone's own storage."""
-    position, now = check(Play(variant="match")), datetime.now(UTC)
+    position, now = position_from_play(Play(variant="match")), datetime.now(UTC)
     blank = StoredGame(
         id="local-", series_id="", position=position, key_sets=[], created_at=now, updated_at=now
     )

@@ -10,7 +10,7 @@ from onedie.games.people.seats import check_computer_seats
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.pages.setup_form import ROWS, Form
-from onedie.rules import VARIANTS, Play, check
+from onedie.rules import VARIANTS, Play, position_from_play
 from onedie.rules.names import clean_name
 from onedie.rules.validation_errors import validate
 from onedie.storage import StoredGame
@@ -45,7 +45,7 @@ async def chosen_in(context: PageContext, typed: Form, secret: str, *, is_carrie
         "standing_guess": typed["standing_guess"] or None if rules.needs_guess else None,
     }
     try:
-        setup = check(play := validate(Play, given)).setup
+        setup = position_from_play(play := validate(Play, given)).setup
     except InvalidRequest as error:
         raise _by_row(error, rows) from None
     computers = [seat for seat, row in enumerate(rows) if typed[f"computer{row}"]]
