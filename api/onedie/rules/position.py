@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from onedie.rules.sheet import Next, Player, Row, Sheet
-from onedie.rules.terms import FACES, USUAL_RULES, Guess, HouseRules, Kind, Source, Status
+from onedie.rules.terms import FACES, USUAL_RULES, Guess, HouseRules, Source, Status, ThrowKind
 from onedie.rules.variant import Score, State, Step, Variant
 from onedie.rules.variants import VARIANTS
 
@@ -89,7 +89,7 @@ class Position:
         return self.steps[-1].after if self.steps else self.setup.start
 
     @property
-    def kinds(self) -> list[Kind]:
+    def kinds(self) -> list[ThrowKind]:
         return [step.kind for step in self.steps]
 
     @cached_property

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Struct
 from pydantic import Field, GetCoreSchemaHandler
 
-from onedie.rules.terms import Dumpable, Guess, HouseRules, Kind, Source, Status
+from onedie.rules.terms import Dumpable, Guess, HouseRules, Source, Status, ThrowKind
 from onedie.rules.variants import VariantName
 
 
@@ -26,7 +26,9 @@ class Row(Struct, Dumpable):
     """One throw on the sheet."""
 
     index: int
-    kind: Annotated[Kind, Field(description="A `tie` is no part of the column and uses no roll.")]
+    kind: Annotated[
+        ThrowKind, Field(description="A `tie` is no part of the column and uses no roll.")
+    ]
     value: int
     seat: Annotated[int | None, Field(description="Who rolled. Null for a shared opening roll.")]
     guess: Guess | None

@@ -7,7 +7,7 @@ from msgspec import to_builtins
 from pydantic import Field
 
 Guess = Literal["higher", "lower"]
-Kind = Literal["opening", "turn", "tie"]
+ThrowKind = Literal["opening", "turn", "tie"]
 Source = Literal["client", "server", "computer"]
 Status = Literal["in_progress", "finished", "ended"]
 Match = Literal["any", "all"]

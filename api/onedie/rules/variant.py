@@ -7,7 +7,7 @@ gets the points are stated here and nowhere else.
 from collections.abc import Iterator
 from typing import ClassVar, NamedTuple
 
-from onedie.rules.terms import Guess, HouseRules, Kind
+from onedie.rules.terms import Guess, HouseRules, ThrowKind
 
 # The earlier numbers that can still bear on a score, or a variant's own summary of them.
 Kept = tuple[int, ...]
@@ -58,7 +58,7 @@ class State(NamedTuple):
 class Step(NamedTuple):
     """One throw, scored."""
 
-    kind: Kind
+    kind: ThrowKind
     # Who threw. None for a shared opening roll.
     seat: int | None
     guess: Guess | None

@@ -33,7 +33,7 @@ _ENUM_NAMES: dict[tuple[str, ...], str] = {
     ("opening", "turn"): "NextKind",
     ("host", "app"): "Role",
     ("exact", "simulated"): "OddsMethod",
-    get_args(terms.Kind): "RowKind",
+    get_args(terms.ThrowKind): "RowKind",
     **{
         get_args(getattr(terms, n)): n
         for n in ("Guess", "Source", "Status", "Match", "TargetScoring")
