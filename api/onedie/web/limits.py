@@ -17,11 +17,11 @@ from onedie.errors import RateLimited, Unavailable
 from onedie.logs import log_sparingly
 from onedie.web.open_files import max_streams
 
-Kind = Literal["new games", "writes", "other requests"]
+RequestKind = Literal["new games", "writes", "other requests"]
 
 # These let 1,200 phones and their boards play behind one address. Each kind is counted apart, so
 # that reading never uses up what a roll needs.
-A_MINUTE: dict[Kind, int] = {"new games": 2000, "writes": 20_000, "other requests": 60_000}
+A_MINUTE: dict[RequestKind, int] = {"new games": 2000, "writes": 20_000, "other requests": 60_000}
 OPEN_STREAMS = 2500
 # Of selections, at one time. These hold whether or not the limits on addresses are on.
 DOWNLOADS, DOWNLOADS_OF_ONE_OWNER = 16, 4
@@ -29,7 +29,7 @@ DOWNLOADS, DOWNLOADS_OF_ONE_OWNER = 16, 4
 _log = logging.getLogger("onedie.server")
 
 
-def kind_of_request(*, creates: bool, is_write: bool) -> Kind:
+def kind_of_request(*, creates: bool, is_write: bool) -> RequestKind:
     """Which limit a route counts against. A write is a change that needs a key."""
     return "new games" if creates else "writes" if is_write else "other requests"
 
@@ -49,7 +49,7 @@ class Limits:
         client = request.scope.get("client")
         return str(client[0]) if client else "unknown"
 
-    def admit(self, address: str | None, kind: Kind) -> None:
+    def admit(self, address: str | None, kind: RequestKind) -> None:
         """Count one request. Raises RateLimited if the address has made too many of its kind."""
         rate = self._rates[kind]
         if address is None or self._limiter.hit(rate, kind, address):
