@@ -17,14 +17,14 @@ from onedie.rules.terms import Guess
 from onedie.rules.validation import check_rolls
 from onedie.storage import Change, StoredGame
 
-Kind = Literal["insert", "remove", "change"]
+EditKind = Literal["insert", "remove", "change"]
 
 
 @dataclass(frozen=True)
 class Edit:
     """One roll to insert before `index`, or to remove or change there."""
 
-    kind: Kind
+    kind: EditKind
     index: int
     value: int | None
     guess: Guess | None

@@ -12,7 +12,7 @@ from starlette.responses import Response
 from onedie import games
 from onedie.errors import CorrectionMovesTurns, NotFound, PreconditionFailed, RequestError
 from onedie.games.play.edits import require_editable, require_owner_of
-from onedie.games.play.insertions import Edit, Kind, edited
+from onedie.games.play.insertions import Edit, EditKind, edited
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
@@ -126,12 +126,12 @@ async def _viewer_at_roll(context: PageContext, game_id: str, index: int) -> Vie
 
 def _edit_sent(context: PageContext, kind: str, index: int) -> Edit:
     sent = forms.throw_sent(context)
-    if kind not in get_args(Kind) or (
+    if kind not in get_args(EditKind) or (
         kind == "insert" and context.sent.get("once") and not sent.value
     ):
         raise NotFound("No page has this address.")
     answers = {n: guess for guess in GUESSES for n in forms.numbers_sent(context, guess)}
-    return Edit(cast(Kind, kind), index, sent.value, sent.guess, answers)
+    return Edit(cast(EditKind, kind), index, sent.value, sent.guess, answers)
 
 
 def _roll_page(context: PageContext, viewer: Viewer, index: int, template: str) -> Response:
