@@ -6,7 +6,7 @@ from typing import NamedTuple
 from onedie.odds.fairness import Judgement, Verdict, judge
 from onedie.stats.statistics import OddsFromStart, expected_shares
 from onedie.storage import Store
-from onedie.storage.queries.rankings import Kind, Leader, Rankings
+from onedie.storage.queries.rankings import Category, Leader, Rankings
 
 _SUSPECTS_NAMED = 6
 
@@ -20,7 +20,7 @@ class Placed(NamedTuple):
 class Scores(NamedTuple):
     """One variant and length, beside what a fair die would give."""
 
-    kind: Kind
+    category: Category
     mean: float
     expected: list[float] | None
     # All who share the highest score.
@@ -41,14 +41,14 @@ class Results(NamedTuple):
 
 async def results_of(store: Store, rankings: Rankings, odds: OddsFromStart) -> Results:
     """Places the leaders, and sets the scores and the throws beside a fair die's."""
-    games, leaders, kinds, dice = rankings
+    games, leaders, categories, dice = rankings
     judgement = await asyncio.to_thread(judge, dice)
     named = list(judgement.suspects)[:_SUSPECTS_NAMED]
     names = {game.id: game.position.setup.players for game in await store.games(named)}
     return Results(
         games,
-        _placed(leaders, compares_scores=len(kinds) == 1),
-        [await _scores_of(kind, odds) for kind in kinds],
+        _placed(leaders, compares_scores=len(categories) == 1),
+        [await _scores_of(category, odds) for category in categories],
         [sum(counts[face] for counts in dice.values()) for face in range(6)],
         judgement,
         [(names[id], judgement.suspects[id]) for id in named if id in names],
@@ -64,10 +64,10 @@ def _placed(leaders: list[Leader], *, compares_scores: bool) -> list[Placed]:
     return [Placed(results.index(result) + 1 if is_ranked else None, who) for result, who in pairs]
 
 
-async def _scores_of(kind: Kind, odds: OddsFromStart) -> Scores:
+async def _scores_of(category: Category, odds: OddsFromStart) -> Scores:
     return Scores(
-        kind,
-        sum(score * seats for score, seats in enumerate(kind.scores)) / sum(kind.scores),
-        await expected_shares(odds, kind.setups, kind.scores) if kind.setups else None,
-        [best.name for best in kind.bests if best.score == kind.bests[0].score],
+        category,
+        sum(score * seats for score, seats in enumerate(category.scores)) / sum(category.scores),
+        await expected_shares(odds, category.setups, category.scores) if category.setups else None,
+        [best.name for best in category.bests if best.score == category.bests[0].score],
     )

@@ -90,7 +90,7 @@ async def results_view(context: PageContext, rankings: Rankings) -> dict[str, An
     return {
         "results": results,
         "score_charts": [
-            chart_of_scores(each.kind.scores, each.expected) for each in results.scores
+            chart_of_scores(each.category.scores, each.expected) for each in results.scores
         ],
         "face_chart": chart_of_faces(results.faces),
         "verdict_text": die_verdict(verdict, throws, context.language),

@@ -18,12 +18,12 @@ from onedie.storage.queries.totals import (
 from onedie.storage.schema.derived import FACE_COLUMNS, company_of, setup_with
 from onedie.storage.schema.tables import GAMES, RESULTS
 
-MAX_KINDS = 12
+MAX_CATEGORIES = 12
 MAX_BESTS = 12
 # The tables whose dice are told apart. The throws of any older ones are left out.
 MAX_DICE = 2000
 
-_KIND = (GAMES.c.variant, GAMES.c.rolls_per_player)
+_CATEGORY = (GAMES.c.variant, GAMES.c.rolls_per_player)
 _SEAT = (RESULTS.c.name, RESULTS.c.game_id, RESULTS.c.seat)
 
 
@@ -47,7 +47,7 @@ class Best(NamedTuple):
     game_id: str
 
 
-class Kind(NamedTuple):
+class Category(NamedTuple):
     """The finished games of one variant and length."""
 
     variant: str
@@ -67,7 +67,7 @@ class Rankings(NamedTuple):
     # By wins, and then by their best score, which compares them only if there is one kind.
     leaders: list[Leader]
     # The most played first.
-    kinds: list[Kind]
+    categories: list[Category]
     # By one of its games, how often each table logged each face.
     dice: dict[str, list[int]]
 
@@ -82,21 +82,23 @@ def rankings_of(connection: Connection, selection: Selection) -> Rankings:
     if not scores:
         return Rankings(0, [], [], {})
 
-    most_played = sorted(scores, key=lambda kind: (-sum(scores[kind].values()), kind))
+    most_played = sorted(scores, key=lambda category: (-sum(scores[category].values()), category))
     bests: dict[tuple[str, int], list[Best]] = defaultdict(list)
-    for row in _bests(connection, selection, kinds=most_played[:MAX_KINDS]):
+    for row in _bests(connection, selection, categories=most_played[:MAX_CATEGORIES]):
         bests[row.variant, row.rolls_per_player].append(Best(row.score, row.name, row.game_id))
-    games, kinds = 0, []
-    for kind in most_played:
-        found = {setup_with(kind[0], terms): count for terms, count in seats[kind].items()}
+    games, categories = 0, []
+    for category in most_played:
+        found = {setup_with(category[0], terms): count for terms, count in seats[category].items()}
         setups = {setup: count // len(setup.players) for setup, count in found.items()}
         games += sum(setups.values())
-        counts = [scores[kind][score] for score in range(max(scores[kind]) + 1)]
-        kinds.append(
-            Kind(*kind, counts, setups if len(setups) <= MAX_SETUPS else None, bests[kind])
+        counts = [scores[category][score] for score in range(max(scores[category]) + 1)]
+        categories.append(
+            Category(
+                *category, counts, setups if len(setups) <= MAX_SETUPS else None, bests[category]
+            )
         )
     dice = _dice(connection, selection)
-    return Rankings(games, _leaders(connection, selection), kinds[:MAX_KINDS], dice)
+    return Rankings(games, _leaders(connection, selection), categories[:MAX_CATEGORIES], dice)
 
 
 def _dice(connection: Connection, selection: Selection) -> dict[str, list[int]]:
@@ -130,7 +132,7 @@ def _leaders(connection: Connection, selection: Selection) -> list[Leader]:
 
 @prepared
 def _seats_by_score(selection: Selection) -> Select[Any]:
-    place = (*_KIND, RESULTS.c.terms, RESULTS.c.score)
+    place = (*_CATEGORY, RESULTS.c.terms, RESULTS.c.score)
     return results_in(selection, *place, func.count()).group_by(*place)
 
 
@@ -152,10 +154,12 @@ def _last_seats(selection: Selection) -> Select[Any]:
 @prepared
 def _bests(selection: Selection) -> Select[Any]:
     order = (RESULTS.c.score.desc(), REACHED_AT, GAMES.c.id)
-    own = func.row_number().over(partition_by=(*_KIND, RESULTS.c.player), order_by=order)
-    query = results_in(selection, *_KIND, RESULTS.c.score, *_SEAT, own.label("own"))
+    own = func.row_number().over(partition_by=(*_CATEGORY, RESULTS.c.player), order_by=order)
+    query = results_in(selection, *_CATEGORY, RESULTS.c.score, *_SEAT, own.label("own"))
     query = query.add_columns(REACHED_AT.label("reached_at"))
-    query = query.where(RESULTS.c.player.is_not(None), tuple_(*_KIND).in_(bindparam("kinds")))
+    query = query.where(
+        RESULTS.c.player.is_not(None), tuple_(*_CATEGORY).in_(bindparam("categories"))
+    )
     each = query.subquery()
     within = (each.c.variant, each.c.rolls_per_player)
     highest = (each.c.score.desc(), each.c.reached_at, each.c.name)
