@@ -18,7 +18,7 @@ from onedie.formats import WrittenRoll
 from onedie.odds import Odds, odds_of
 from onedie.rules import Sheet
 from onedie.rules.position import next_throw, step_of
-from onedie.rules.terms import FACES, GUESSES, MAX_THROWS, USUAL_RULES, Guess
+from onedie.rules.terms import DEFAULT_HOUSE_RULES, FACES, GUESSES, MAX_THROWS, Guess
 from onedie.rules.validation_errors import validate
 from onedie.wording import explainer, language_for
 
@@ -251,7 +251,7 @@ def _as_json(value: Any) -> Any:
         return value
     if isinstance(value, Mapping):
         return {name: _as_json(each) for name, each in value.items()}
-    for fields in (("value", "guess"), USUAL_RULES.as_dict()):
+    for fields in (("value", "guess"), DEFAULT_HOUSE_RULES.as_dict()):
         if all(hasattr(value, name) for name in fields):
             return {name: getattr(value, name) for name in fields}
     if isinstance(value, Iterable):

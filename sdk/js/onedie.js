@@ -226,7 +226,7 @@ const folded = ( letter) =>
 letter === "ı" ? letter : letter.toLowerCase().toUpperCase().toLowerCase();
 
 
-function likeness( name) {
+function nameKey( name) {
 const letters = [...name.replace(UNSEEN, "").normalize("NFD")].map(folded);
 return trimmed(
 letters
@@ -237,20 +237,20 @@ letters
 }
 
 
-const looseLikeness = ( name) =>
-likeness(name.replace(/[\uff00-\uffef]+/g, (run) => run.normalize("NFKC")))
+const looseNameKey = ( name) =>
+nameKey(name.replace(/[\uff00-\uffef]+/g, (run) => run.normalize("NFKC")))
 .replace(/[`\u00b4\u02b9\u02bb\u02bc\u2018\u2019\u201b\u2032]/g, "'")
 .replace(/[\u058a\u05be\u2010-\u2015\u2212\u2e3a\u2e3b\ufe58\ufe63]/g, "-");
-return { trimmed, cleanName, faultOf, likeness, looseLikeness };
+return { trimmed, cleanName, faultOf, nameKey, looseNameKey };
 })();
 modules["sdk/js/source/checks.js"] = (() => {
 
-const { cleanName, faultOf, likeness } = modules["api/onedie/phone/static/game/names.js"];
+const { cleanName, faultOf, nameKey } = modules["api/onedie/phone/static/game/names.js"];
 const { sheetOf, VARIANTS } = modules["api/onedie/phone/static/game/rules.js"];
 
 const MAX_THROWS = 1000;
 const GUESSES = ["higher", "lower"];
-const USUAL_RULES = {
+const DEFAULT_HOUSE_RULES = {
 rolls_per_player: 10,
 first_seat: 0,
 match: "any",
@@ -374,7 +374,7 @@ const demandDifferent = (items, field, detail) => {
 for (const [n, item] of items.entries())
 demand(items.indexOf(item) === n, `/${field}/${n}`, detail);
 };
-demandDifferent(players.map(likeness), "players", "Another player has this name.");
+demandDifferent(players.map(nameKey), "players", "Another player has this name.");
 const wanted = needsTargets ? players.length : 0;
 demand((targets?.length ?? 0) === wanted, "/targets", `${variant} takes ${wanted} targets here.`);
 demandDifferent(targets ?? [], "targets", "Another player has this target.");
@@ -384,7 +384,7 @@ house_rules.first_seat < players.length,
 "No player has this seat.",
 );
 for (const rule of ["match", "target_scoring"]) {
-const applies = rule === houseRule || house_rules[rule] === USUAL_RULES[rule];
+const applies = rule === houseRule || house_rules[rule] === DEFAULT_HOUSE_RULES[rule];
 demand(applies, `/house_rules/${rule}`, `This house rule does not belong to ${variant}.`);
 }
 }
@@ -412,7 +412,7 @@ const game = {
 variant,
 players: players ?? ["Player 1"],
 targets: targets ?? null,
-house_rules: { ...USUAL_RULES, ...house_rules },
+house_rules: { ...DEFAULT_HOUSE_RULES, ...house_rules },
 throws: (rolls ?? []).map(({ value, guess = null }) => ({ value, guess, source: "client" })),
 announced: standing_guess ?? null,
 };

@@ -17,7 +17,7 @@ from onedie.formats.sheet_csv import as_text, without_guards
 from onedie.formats.tables import rows_under, split
 from onedie.formats.titles import figure_in
 from onedie.rules import Play, Position, position_from_play
-from onedie.rules.terms import USUAL_RULES
+from onedie.rules.terms import DEFAULT_HOUSE_RULES
 from onedie.rules.validation_errors import validate
 from onedie.wording import LANGUAGES, texts
 
@@ -102,7 +102,10 @@ def _read_sheet(table: list[Row], first_line: int, words: dict[str, Any]) -> Rea
         seat = seats.get(first, 0)
         ties = sum(bool(b.guess) and a.value == b.value for a, b in pairwise(rolls))
         each = math.ceil((len(rolls) - ties - (len(names) > 1)) / max(len(names), 1))
-        rules = {"first_seat": seat, "rolls_per_player": max(each, USUAL_RULES.rolls_per_player)}
+        rules = {
+            "first_seat": seat,
+            "rolls_per_player": max(each, DEFAULT_HOUSE_RULES.rolls_per_player),
+        }
         if not rolls:
             raise unreadable(first_line, "no_rolls")
         return Reading(rolls, others, settings={"players": names, "house_rules": rules})

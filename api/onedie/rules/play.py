@@ -17,12 +17,12 @@ from pydantic import (
 from onedie.rules.names import MAX_GROUP_NAME_LENGTH, MAX_NAME_LENGTH, clean_name, require_plain
 from onedie.rules.sheet import Row
 from onedie.rules.terms import (
+    DEFAULT_HOUSE_RULES,
     FACES,
     MAX_PLAYERS,
     MAX_THROWS,
     ROLLS_PER_PLAYER,
     TARGETS,
-    USUAL_RULES,
     Guess,
     Match,
     TargetScoring,
@@ -123,17 +123,19 @@ class HouseRulesInput(Input):
     """House rules. One set off its default for a variant that lacks it is refused."""
 
     rolls_per_player: int = Field(
-        USUAL_RULES.rolls_per_player,
+        DEFAULT_HOUSE_RULES.rolls_per_player,
         ge=ROLLS_PER_PLAYER[0],
         le=ROLLS_PER_PLAYER[-1],
         description="How many times each player rolls.",
     )
-    first_seat: Seat = Field(USUAL_RULES.first_seat, description="Who takes the first turn.")
+    first_seat: Seat = Field(
+        DEFAULT_HOUSE_RULES.first_seat, description="Who takes the first turn."
+    )
     match: Match = Field(
-        USUAL_RULES.match, description="`match_any` only: match one earlier number, or all."
+        DEFAULT_HOUSE_RULES.match, description="`match_any` only: match one earlier number, or all."
     )
     target_scoring: TargetScoring = Field(
-        USUAL_RULES.target_scoring,
+        DEFAULT_HOUSE_RULES.target_scoring,
         description="`target_sum` only: a target scores on anyone's roll, or on its owner's.",
     )
 

@@ -6,7 +6,15 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from onedie.rules.sheet import Next, Player, Row, Sheet
-from onedie.rules.terms import FACES, USUAL_RULES, Guess, HouseRules, Source, Status, ThrowKind
+from onedie.rules.terms import (
+    DEFAULT_HOUSE_RULES,
+    FACES,
+    Guess,
+    HouseRules,
+    Source,
+    Status,
+    ThrowKind,
+)
 from onedie.rules.variant import Score, State, Step, Variant
 from onedie.rules.variants import VARIANTS
 
@@ -238,7 +246,9 @@ def _rules(
     variant: str, house_rules: HouseRules, targets: tuple[int, ...] | None, seats: int
 ) -> Variant:
     # Neither a game's length nor who starts bears on a step, so such games share their steps.
-    usual = replace(house_rules, rolls_per_player=USUAL_RULES.rolls_per_player, first_seat=0)
+    usual = replace(
+        house_rules, rolls_per_player=DEFAULT_HOUSE_RULES.rolls_per_player, first_seat=0
+    )
     if usual != house_rules:
         return _rules(variant, usual, targets, seats)
     return VARIANTS[variant](house_rules, targets, seats)

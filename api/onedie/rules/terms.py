@@ -48,4 +48,6 @@ class HouseRules(Dumpable):
         return {name: getattr(self, name) for name in self.__slots__}
 
 
-USUAL_RULES = HouseRules(rolls_per_player=10, first_seat=0, match="any", target_scoring="any_roll")
+DEFAULT_HOUSE_RULES = HouseRules(
+    rolls_per_player=10, first_seat=0, match="any", target_scoring="any_roll"
+)

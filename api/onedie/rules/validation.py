@@ -9,7 +9,7 @@ from onedie.rules.names import name_key
 from onedie.rules.play import Play, Roll
 from onedie.rules.position import Explain, Position, Setup, Throw
 from onedie.rules.sheet import Sheet
-from onedie.rules.terms import FACES, GUESSES, USUAL_RULES, HouseRules
+from onedie.rules.terms import DEFAULT_HOUSE_RULES, FACES, GUESSES, HouseRules
 from onedie.rules.variants import VARIANTS
 
 GUESS_NEEDED = 'This throw needs a guess: "higher" or "lower".'
@@ -113,7 +113,7 @@ def _setup_errors(setup: Setup) -> Iterator[FieldError]:
 def house_rule_errors(house_rules: HouseRules, variant: str) -> Iterator[FieldError]:
     """One for each house rule that is set, and belongs to another variant."""
     for rule, owner in _OWNERS.items():
-        is_usual = getattr(house_rules, rule) == getattr(USUAL_RULES, rule)
+        is_usual = getattr(house_rules, rule) == getattr(DEFAULT_HOUSE_RULES, rule)
         if not is_usual and rule not in VARIANTS[variant].own_house_rules:
             detail = f"This house rule belongs to {owner}, not {variant}; leave it out."
             yield FieldError(f"/house_rules/{rule}", detail)

@@ -6,7 +6,7 @@ import { sheetOf, VARIANTS } from "../../../api/onedie/phone/static/game/rules.j
 
 const MAX_THROWS = 1000;
 const GUESSES = ["higher", "lower"];
-const USUAL_RULES = {
+const DEFAULT_HOUSE_RULES = {
   rolls_per_player: 10,
   first_seat: 0,
   match: "any",
@@ -142,7 +142,7 @@ function checkSetup({ variant, players, targets, house_rules }) {
     "No player has this seat.",
   );
   for (const rule of ["match", "target_scoring"]) {
-    const applies = rule === houseRule || house_rules[rule] === USUAL_RULES[rule];
+    const applies = rule === houseRule || house_rules[rule] === DEFAULT_HOUSE_RULES[rule];
     demand(applies, `/house_rules/${rule}`, `This house rule does not belong to ${variant}.`);
   }
 }
@@ -170,7 +170,7 @@ export function gameOf(play) {
     variant,
     players: players ?? ["Player 1"],
     targets: targets ?? null,
-    house_rules: { ...USUAL_RULES, ...house_rules },
+    house_rules: { ...DEFAULT_HOUSE_RULES, ...house_rules },
     throws: (rolls ?? []).map(({ value, guess = null }) => ({ value, guess, source: "client" })),
     announced: standing_guess ?? null,
   };

@@ -9,7 +9,7 @@ from onedie.errors import Forbidden, GroupNotFound, InvalidRequest, KeyInvalid, 
 from onedie.games.access.keys import ID, derive_group_key, digest, draw_group_key, random_id
 from onedie.games.service import GameService
 from onedie.games.writes import fingerprint, require_same_request, require_secret
-from onedie.rules.terms import USUAL_RULES, HouseRules
+from onedie.rules.terms import DEFAULT_HOUSE_RULES, HouseRules
 from onedie.rules.validation import house_rule_errors, settings_that_apply
 from onedie.storage import Batch, Prefetch, Selection, StoredGroup
 from onedie.storage.queries.boards import BoardChanges, BoardState
@@ -169,7 +169,7 @@ def is_opened_by(games: GameService, group: StoredGroup, key: str | None) -> boo
 
 def house_rules_of(group: StoredGroup) -> HouseRules:
     """What the group's start page offers first."""
-    return replace(USUAL_RULES, **group.house_rules or {})
+    return replace(DEFAULT_HOUSE_RULES, **group.house_rules or {})
 
 
 def require_room_for(batch: Batch, group_id: str, app: str | None) -> None:

@@ -25,7 +25,7 @@ from onedie.games.writes import (
     transact,
 )
 from onedie.rules import VARIANTS, Position, Setup
-from onedie.rules.terms import USUAL_RULES
+from onedie.rules.terms import DEFAULT_HOUSE_RULES
 from onedie.rules.validation import check_setup, settings_that_apply
 from onedie.storage import Batch, Change, StoredGame
 from onedie.storage.records import FORGOTTEN, Dice
@@ -152,7 +152,7 @@ def _next_setup(
     in_turn = ((first + step) % count for step in range(count))
     carried = settings_that_apply(old.house_rules, variant)
     carried["first_seat"] = next((before.index(seat) for seat in in_turn if seat in before), 0)
-    house_rules = replace(USUAL_RULES, **carried | dict(wanted.house_rules or {}))
+    house_rules = replace(DEFAULT_HOUSE_RULES, **carried | dict(wanted.house_rules or {}))
     return check_setup(Setup(variant, names, tuple(targets or ()) or None, house_rules))
 
 

@@ -20,7 +20,7 @@ from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.views.qr_codes import Link, site_for_others
 from onedie.rules import VARIANTS
-from onedie.rules.terms import USUAL_RULES
+from onedie.rules.terms import DEFAULT_HOUSE_RULES
 from onedie.storage import Selection, StoredGroup
 from onedie.web.replies import links
 
@@ -189,7 +189,13 @@ def _settings_sent(context: PageContext) -> groups.GroupSettings:
 def _form_page(
     context: PageContext, group: StoredGroup | None, error: RequestError | None = None
 ) -> Response:
-    typed = {"name": "", "variant": "", "dice": "either", "open": "yes", **USUAL_RULES.as_dict()}
+    typed = {
+        "name": "",
+        "variant": "",
+        "dice": "either",
+        "open": "yes",
+        **DEFAULT_HOUSE_RULES.as_dict(),
+    }
     host = None
     if group:
         typed |= {"name": group.name, "variant": group.variant or "", "dice": group.dice}

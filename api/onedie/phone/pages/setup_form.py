@@ -12,7 +12,7 @@ from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.cookies import SITTING_SECONDS
 from onedie.phone.http.viewers import Viewer, viewer_in, viewer_of
-from onedie.rules.terms import MAX_PLAYERS, TARGETS, USUAL_RULES
+from onedie.rules.terms import DEFAULT_HOUSE_RULES, MAX_PLAYERS, TARGETS
 from onedie.storage import StoredGame, StoredGroup
 from onedie.storage.records import FORGOTTEN
 
@@ -22,7 +22,7 @@ ROWS = range(MAX_PLAYERS)
 BLANK_FORM = {
     **{f"{field}{row}": "" for row in ROWS for field in ("player", "computer")},
     **{f"target{row}": str(target) for row, target in enumerate(forms.USUAL_TARGETS)},
-    **{rule: str(value) for rule, value in USUAL_RULES.as_dict().items()},
+    **{rule: str(value) for rule, value in DEFAULT_HOUSE_RULES.as_dict().items()},
     **dict.fromkeys(("variant", "rolls", "standing_guess", "played_on"), ""),
     **dict.fromkeys(("group", "always", "carry_on"), ""),
     "dice": "either",
