@@ -71,7 +71,7 @@ def why_no_guess(position: Position) -> str:
     return f'The guess "{upcoming.standing_guess}" stands after a tie; leave this one out.'
 
 
-def settings_that_apply(house_rules: HouseRules, variant: str) -> dict[str, Any]:
+def house_rules_for_variant(house_rules: HouseRules, variant: str) -> dict[str, Any]:
     """The house rules that can be carried over to `variant`."""
     return {
         rule: value

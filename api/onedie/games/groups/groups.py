@@ -10,7 +10,7 @@ from onedie.games.access.keys import ID, derive_group_key, digest, draw_group_ke
 from onedie.games.service import GameService
 from onedie.games.writes import fingerprint, require_same_request, require_secret
 from onedie.rules.terms import DEFAULT_HOUSE_RULES, HouseRules
-from onedie.rules.validation import house_rule_errors, settings_that_apply
+from onedie.rules.validation import house_rule_errors, house_rules_for_variant
 from onedie.storage import Batch, Prefetch, Selection, StoredGroup
 from onedie.storage.queries.boards import BoardChanges, BoardState
 from onedie.storage.records import Dice
@@ -208,7 +208,9 @@ def _with_settings(group: StoredGroup, settings: GroupSettings) -> StoredGroup:
     if not group.variant:
         return group._replace(variant=None)
     if settings.house_rules is None:
-        return group._replace(house_rules=settings_that_apply(house_rules_of(group), group.variant))
+        return group._replace(
+            house_rules=house_rules_for_variant(house_rules_of(group), group.variant)
+        )
     if field_errors := list(house_rule_errors(house_rules_of(group), group.variant)):
         raise InvalidRequest(field_errors)
     return group

@@ -26,7 +26,7 @@ from onedie.games.writes import (
 )
 from onedie.rules import VARIANTS, Position, Setup
 from onedie.rules.terms import DEFAULT_HOUSE_RULES
-from onedie.rules.validation import check_setup, settings_that_apply
+from onedie.rules.validation import check_setup, house_rules_for_variant
 from onedie.storage import Batch, Change, StoredGame
 from onedie.storage.records import FORGOTTEN, Dice
 
@@ -150,7 +150,7 @@ def _next_setup(
     # If whoever would start has left, it is the next in order who stays.
     first, count = next_first_seat(position), len(old.players)
     in_turn = ((first + step) % count for step in range(count))
-    carried = settings_that_apply(old.house_rules, variant)
+    carried = house_rules_for_variant(old.house_rules, variant)
     carried["first_seat"] = next((before.index(seat) for seat in in_turn if seat in before), 0)
     house_rules = replace(DEFAULT_HOUSE_RULES, **carried | dict(wanted.house_rules or {}))
     return check_setup(Setup(variant, names, tuple(targets or ()) or None, house_rules))
