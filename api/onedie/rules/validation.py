@@ -15,7 +15,9 @@ from onedie.rules.variants import VARIANTS
 GUESS_NEEDED = 'This throw needs a guess: "higher" or "lower".'
 
 _THROWS = {guess: {face: Throw(face, guess) for face in FACES} for guess in (None, *GUESSES)}
-_OWNERS = {rule: name for name, variant in VARIANTS.items() for rule in variant.own_house_rules}
+_VARIANT_OF_RULE = {
+    rule: name for name, variant in VARIANTS.items() for rule in variant.own_house_rules
+}
 
 
 def score(play: Play, explain: Explain | None = None) -> Sheet:
@@ -76,7 +78,7 @@ def house_rules_for_variant(house_rules: HouseRules, variant: str) -> dict[str, 
     return {
         rule: value
         for rule, value in house_rules.as_dict().items()
-        if rule not in _OWNERS or rule in VARIANTS[variant].own_house_rules
+        if rule not in _VARIANT_OF_RULE or rule in VARIANTS[variant].own_house_rules
     }
 
 
@@ -112,7 +114,7 @@ def _setup_errors(setup: Setup) -> Iterator[FieldError]:
 
 def house_rule_errors(house_rules: HouseRules, variant: str) -> Iterator[FieldError]:
     """One for each house rule that is set, and belongs to another variant."""
-    for rule, owner in _OWNERS.items():
+    for rule, owner in _VARIANT_OF_RULE.items():
         is_usual = getattr(house_rules, rule) == getattr(DEFAULT_HOUSE_RULES, rule)
         if not is_usual and rule not in VARIANTS[variant].own_house_rules:
             detail = f"This house rule belongs to {owner}, not {variant}; leave it out."
