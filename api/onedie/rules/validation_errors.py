@@ -65,7 +65,7 @@ def _is_only_misspelt(error: Mapping[str, Any]) -> bool:
     """Whether a field is missing only because it is misspelt, which is reported by itself."""
     if error["type"] != "missing" or not error["loc"] or not isinstance(error["input"], dict):
         return False
-    return any(_guess_at(key, [error["loc"][-1]]) for key in islice(error["input"], 10))
+    return any(_did_you_mean(key, [error["loc"][-1]]) for key in islice(error["input"], 10))
 
 
 def _detail(error: Mapping[str, Any], location: Location, model: Any) -> str:
@@ -73,10 +73,10 @@ def _detail(error: Mapping[str, Any], location: Location, model: Any) -> str:
     field = next((step for step in reversed(location) if isinstance(step, str)), "the body")
     if kind == "extra_forbidden":
         fields = _fields_at(model, location[:-1])
-        return f"Unknown field.{_guess_at(field, fields)} The fields are {', '.join(fields)}."
+        return f"Unknown field.{_did_you_mean(field, fields)} The fields are {', '.join(fields)}."
     if kind == "literal_error":
         choices = limits["expected"].replace("'", '"')
-        hint = _guess_at(error["input"], choices.split('"')[1::2])
+        hint = _did_you_mean(error["input"], choices.split('"')[1::2])
         return f"{given} is not known here.{hint} Use {choices}."
     if kind == "missing":
         return f"{field} is required."
@@ -110,7 +110,7 @@ def model_in(annotation: Any) -> type[BaseModel] | None:
     return next(filter(None, map(model_in, get_args(annotation))), None)
 
 
-def _guess_at(given: object, choices: list[str]) -> str:
+def _did_you_mean(given: object, choices: list[str]) -> str:
     if not isinstance(given, str):
         return ""
     close = get_close_matches(given[:_LONGEST_ECHO].lower(), choices, n=1, cutoff=0.65)
