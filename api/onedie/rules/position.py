@@ -158,7 +158,7 @@ class Position:
             winners=self.winners,
         )
 
-    def unscored(self) -> "Position":
+    def without_cache(self) -> "Position":
         """Give a copy without cached steps, so that a page of long games does not keep them all."""
         return replace(self)
 

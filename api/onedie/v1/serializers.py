@@ -55,7 +55,7 @@ def game(stored: Shown, language: Language) -> replies.Game:
 
 def summary(stored: Shown) -> replies.Summary:
     """The game without its rolls."""
-    position = stored.position.unscored()
+    position = stored.position.without_cache()
     return replies.Summary(
         variant=position.setup.variant,
         status=position.status,

@@ -20,7 +20,7 @@ def throws_heading(language: Language, *, details: bool = False) -> bytes:
 
 def throws_of(stored: StoredGame, language: Language, *, details: bool = False) -> bytes:
     """One game's lines."""
-    words, position = texts(language, "sheet"), stored.position.unscored()
+    words, position = texts(language, "sheet"), stored.position.without_cache()
     setup, player_ids = position.setup, stored.player_ids
     game = (as_text(stored.id), _time(stored.created_at), setup.variant, position.status)
     more = _details(stored, position) if details else {}
