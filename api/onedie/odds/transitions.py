@@ -89,7 +89,7 @@ class TransitionTable:
         # First, since `id_of` may replace the array.
         moves = [self.id_of(step.after) for step in steps]
         self.moves[id] = moves
-        if not self.rules.is_alike_for_all_seats:
+        if not self.rules.is_seat_independent:
             self.outcomes[roller, id] = self._ids_of((s.score.points, s.scorer) for s in steps)
             self._is_filled[roller, id] = True
             return

@@ -86,7 +86,7 @@ class Variant:
     has_few_states: ClassVar[bool] = True
     # Whether a turn scores the same for every seat, and pays only its roller. The odds then ask
     # about each state once, and not once for each seat.
-    is_alike_for_all_seats: ClassVar[bool] = False
+    is_seat_independent: ClassVar[bool] = False
     own_house_rules: ClassVar[tuple[str, ...]] = ()
 
     def __init__(

@@ -98,7 +98,7 @@ class CrossOff(Variant):
     name, number, example = "cross_off", 8, (3, 1, 4, 3, 6)
     crosses_off = True
     has_few_states = False
-    is_alike_for_all_seats = True
+    is_seat_independent = True
 
     # It keeps no numbers, but how many more ones than sixes, twos than fives, and threes than fours
     # are waiting. So a late turn costs no more than an early one.
@@ -134,7 +134,7 @@ class TargetSum(Variant):
 
 class Runs(Variant):
     name, number, example = "runs", 10, (2, 3, 1, 4)
-    is_alike_for_all_seats = True
+    is_seat_independent = True
 
     def score(self, turn: Turn) -> Score:
         numbers = (*turn.kept, turn.value)
