@@ -29,7 +29,7 @@ class _Turn(NamedTuple):
 _Gains = tuple[_Turn, Ints, int]
 
 
-class Spread(NamedTuple):
+class Distribution(NamedTuple):
     """`chances[n]` is the chance of `lowest + n`."""
 
     lowest: int
@@ -60,12 +60,12 @@ class Exact:
             turns.append(turn)
         return cls(remaining, first, turns)
 
-    def spreads(self, weightings: Ints) -> list[Spread] | None:
+    def distributions(self, weightings: Ints) -> list[Distribution] | None:
         """Give the distribution of the points to come, summed with each row of weights by seat."""
         plans = [self._steps_back(weights) for weights in weightings]
         if sum(map(_work, plans)) > MAX_WORK:
             return None
-        return [self._spread(steps) for steps in plans]
+        return [self._distribution(steps) for steps in plans]
 
     def _steps_back(self, weights: Ints) -> list[_Gains]:
         # The span comes from the outcomes of that turn alone, not from all that the table has
@@ -80,7 +80,7 @@ class Exact:
         pairs = zip(reversed(self._turns), reversed(self._rollers), strict=True)
         return [steps[id(turn), roller] for turn, roller in pairs]
 
-    def _spread(self, steps: list[_Gains]) -> Spread:
+    def _distribution(self, steps: list[_Gains]) -> Distribution:
         # One row for each state: the chance of each sum of the points still to come from it.
         table = np.ones((self._turns[-1].states_after if self._turns else 1, 1))
         lowest = 0
@@ -100,7 +100,7 @@ class Exact:
                 total += table.take(face_rows, axis=0)
             total *= 1 / len(rows)
             table = total
-        return Spread(lowest, table[self._first].mean(axis=0))
+        return Distribution(lowest, table[self._first].mean(axis=0))
 
 
 def _work(steps: list[_Gains]) -> int:

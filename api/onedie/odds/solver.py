@@ -68,21 +68,21 @@ def _solve(position: Position, seed: int) -> Odds:
 
 
 def _distributions(exact: Exact, scores: list[int]) -> list[Floats] | None:
-    spreads = exact.spreads(np.identity(len(scores), np.intp))
-    if spreads is None:
+    distributions = exact.distributions(np.identity(len(scores), np.intp))
+    if distributions is None:
         return None
     return [
         np.concatenate([np.zeros(score + lowest), chances])
-        for score, (lowest, chances) in zip(scores, spreads, strict=True)
+        for score, (lowest, chances) in zip(scores, distributions, strict=True)
     ]
 
 
 def _duel(exact: Exact, scores: list[int]) -> list[float] | None:
     """Work out the chances to win between two players, where only the lead matters."""
-    spreads = exact.spreads(np.array([[1, -1]]))
-    if spreads is None:
+    distributions = exact.distributions(np.array([[1, -1]]))
+    if distributions is None:
         return None
-    lowest, chances = spreads[0]
+    lowest, chances = distributions[0]
     leads = scores[0] - scores[1] + lowest + np.arange(len(chances))
     return [float(chances[leads >= 0].sum()), float(chances[leads <= 0].sum())]
 
