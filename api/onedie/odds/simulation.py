@@ -23,8 +23,8 @@ def every_ending(remaining: RemainingGame) -> Ints | None:
     """List the final scores of every way that the game can go on, or give None if there are too
     many.
     """
-    shape = (len(remaining.starts), *[remaining.transitions.ways] * len(remaining.rollers))
-    if shape[0] * remaining.transitions.ways ** len(remaining.rollers) > MAX_GAMES:
+    shape = (len(remaining.starts), *[remaining.transitions.branches] * len(remaining.rollers))
+    if shape[0] * remaining.transitions.branches ** len(remaining.rollers) > MAX_GAMES:
         return None
     starts, *faces = np.indices(shape).reshape(len(shape), -1)
     return _play(remaining, starts, faces, visited=None)
@@ -33,7 +33,7 @@ def every_ending(remaining: RemainingGame) -> Ints | None:
 def sample_endings(remaining: RemainingGame, seed: int, *, is_small: bool) -> Ints:
     """Simulate final scores. `is_small` says that the reachable states are known to be few."""
     random = np.random.default_rng(seed)
-    ways, turns = remaining.transitions.ways, len(remaining.rollers)
+    branches, turns = remaining.transitions.branches, len(remaining.rollers)
     games_left = min(MAX_GAMES, MAX_TURNS_IN_ALL // turns)
     # States are counted whether or not they were cached, so the answer never depends on that.
     visited: set[int] | None = None if is_small else set()
@@ -42,7 +42,7 @@ def sample_endings(remaining: RemainingGame, seed: int, *, is_small: bool) -> In
     while games_left and len(visited or ()) <= MAX_STATES_VISITED:
         size = min(size, games_left, _LARGEST_ROUND)
         starts = random.integers(len(remaining.starts), size=size)
-        faces = (random.integers(ways, size=size, dtype=np.uint16) for _ in range(turns))
+        faces = (random.integers(branches, size=size, dtype=np.uint16) for _ in range(turns))
         rounds.append(_play(remaining, starts, faces, visited))
         games_left -= size
         size *= 6
@@ -69,7 +69,7 @@ def _play(
             if len(seen) < len(transitions.moves):
                 seen = np.pad(seen, (0, len(transitions.moves) - len(seen)))
             seen[states] = True
-        cells = states * transitions.ways
+        cells = states * transitions.branches
         cells += face
         totals += payouts.take(transitions.outcomes[roller].take(cells))
         states = transitions.moves.take(cells)

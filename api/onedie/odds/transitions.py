@@ -33,9 +33,9 @@ class TransitionTable:
     def __init__(self, rules: Variant) -> None:
         self.rules = rules
         counts = {sum(not rules.is_tie(previous, face) for face in FACES) for previous in FACES}
-        self.ways = math.lcm(*counts)
-        self.moves: Ints = np.zeros((64, self.ways), np.intp)
-        self.outcomes = np.zeros((rules.seats, 64, self.ways), np.uint16)
+        self.branches = math.lcm(*counts)
+        self.moves: Ints = np.zeros((64, self.branches), np.intp)
+        self.outcomes = np.zeros((rules.seats, 64, self.branches), np.uint16)
         self._has_ties = counts != {len(FACES)}
         self._is_filled = np.zeros((rules.seats, 64), bool)
         self._keys: list[_Key] = []
@@ -106,7 +106,7 @@ class TransitionTable:
     def _turns(self, state: State, guess: Guess | None) -> list[Step]:
         steps = (self.rules.step(state, face, guess) for face in FACES)
         turns = [step for step in steps if step.kind != "tie"]
-        return turns * (self.ways // len(turns))
+        return turns * (self.branches // len(turns))
 
 
 _tables: OrderedDict[Variant, TransitionTable] = OrderedDict()
