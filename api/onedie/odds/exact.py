@@ -36,13 +36,13 @@ class Distribution(NamedTuple):
     chances: Floats
 
 
-class Exact:
+class ExactSolver:
     def __init__(self, remaining: RemainingGame, first: Ints, turns: list[_Turn]) -> None:
         self._first, self._turns, self._rollers = first, turns, remaining.rollers
         self._transitions = remaining.transitions
 
     @classmethod
-    def within_budget(cls, remaining: RemainingGame) -> "Exact | None":
+    def within_budget(cls, remaining: RemainingGame) -> "ExactSolver | None":
         transitions = remaining.transitions
         states, first = np.unique(remaining.starts, return_inverse=True)
         turns: list[_Turn] = []

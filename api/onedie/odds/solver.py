@@ -7,7 +7,7 @@ from hashlib import sha256
 
 import numpy as np
 
-from onedie.odds.exact import Exact, Floats
+from onedie.odds.exact import ExactSolver, Floats
 from onedie.odds.next_roll import next_roll
 from onedie.odds.remaining_game import RemainingGame
 from onedie.odds.results import Method, Odds, Prospects
@@ -34,7 +34,7 @@ def solve(position: Position) -> Odds:
 def _solve(position: Position, seed: int) -> Odds:
     remaining = RemainingGame.of(position)
     seats = len(remaining.scores)
-    exact = Exact.within_budget(remaining)
+    exact = ExactSolver.within_budget(remaining)
     distributions = _distributions(exact, remaining.scores) if exact else None
     wins = _duel(exact, remaining.scores) if exact and seats == 2 else None
     score_method: Method = "exact"
@@ -67,7 +67,7 @@ def _solve(position: Position, seed: int) -> Odds:
     return Odds(next_roll(position), players, score_method, win_method, margin)
 
 
-def _distributions(exact: Exact, scores: list[int]) -> list[Floats] | None:
+def _distributions(exact: ExactSolver, scores: list[int]) -> list[Floats] | None:
     distributions = exact.distributions(np.identity(len(scores), np.intp))
     if distributions is None:
         return None
@@ -77,7 +77,7 @@ def _distributions(exact: Exact, scores: list[int]) -> list[Floats] | None:
     ]
 
 
-def _duel(exact: Exact, scores: list[int]) -> list[float] | None:
+def _duel(exact: ExactSolver, scores: list[int]) -> list[float] | None:
     """Work out the chances to win between two players, where only the lead matters."""
     distributions = exact.distributions(np.array([[1, -1]]))
     if distributions is None:
