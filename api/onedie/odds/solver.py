@@ -36,7 +36,7 @@ def _solve(position: Position, seed: int) -> Odds:
     seats = len(remaining.scores)
     exact = ExactSolver.within_budget(remaining)
     distributions = _distributions(exact, remaining.scores) if exact else None
-    wins = _duel(exact, remaining.scores) if exact and seats == 2 else None
+    wins = _two_player_win_chances(exact, remaining.scores) if exact and seats == 2 else None
     score_method: Method = "exact"
     win_method: Method = "exact"
     margin = 0.0
@@ -77,7 +77,7 @@ def _distributions(exact: ExactSolver, scores: list[int]) -> list[Floats] | None
     ]
 
 
-def _duel(exact: ExactSolver, scores: list[int]) -> list[float] | None:
+def _two_player_win_chances(exact: ExactSolver, scores: list[int]) -> list[float] | None:
     """Work out the chances to win between two players, where only the lead matters."""
     distributions = exact.distributions(np.array([[1, -1]]))
     if distributions is None:
