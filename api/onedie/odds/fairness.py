@@ -92,7 +92,7 @@ def _chance_at_table(faces: Sequence[int]) -> float:
 def _exact_tails(throws: int) -> dict[int, float]:
     """How often a fair die's counts reach each sum of squares, which is the test's order."""
     ways: Counter[int] = Counter()
-    for counts in _splits(throws, 6, throws):
+    for counts in _partitions(throws, 6, throws):
         orders = math.prod(map(math.factorial, (*counts, *Counter(counts).values())))
         ways[sum(count * count for count in counts)] += math.factorial(throws) * 720 // orders
     tails, total = {}, 0
@@ -102,10 +102,10 @@ def _exact_tails(throws: int) -> dict[int, float]:
     return tails
 
 
-def _splits(total: int, parts: int, most: int) -> Iterator[tuple[int, ...]]:
+def _partitions(total: int, parts: int, most: int) -> Iterator[tuple[int, ...]]:
     """Each way to write `total` as so many numbers in falling order."""
     if not parts:
         yield ()
         return
     for first in range(math.ceil(total / parts), min(total, most) + 1):
-        yield from ((first, *rest) for rest in _splits(total - first, parts - 1, first))
+        yield from ((first, *rest) for rest in _partitions(total - first, parts - 1, first))
