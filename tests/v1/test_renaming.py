@@ -3,7 +3,7 @@
 import pytest
 
 from onedie.games.people.steps import MAX_SHORT_SERIES
-from onedie.storage.writing.namings import Namings
+from onedie.storage.writing.redactor import HistoryRedactor
 from tests.support.api import Api, invalid, new_key, ok, refused
 from tests.support.servers import APP_KEY, embedded, everything_in
 
@@ -176,7 +176,7 @@ def test_a_guest_who_gets_an_id_is_two_people_in_the_statistics_until_all_games_
 def test_new_metadata_does_not_read_the_games_log(sqlite_url, monkeypatch):
     with embedded(sqlite_url, app_keys=f"tests:{APP_KEY}") as url, Api(url) as api:
         game = api.game(metadata={"table": "1"}, key=APP_KEY)
-        monkeypatch.delattr(Namings, "load")
+        monkeypatch.delattr(HistoryRedactor, "load")
         ok(game.update(metadata={"table": "2"}))
         for table, found in (("1", []), ("2", [game.id])):
             listed = ok(api.call("GET", f"/summaries?metadata=table:{table}", key=APP_KEY))

@@ -21,7 +21,7 @@ def apply_to_games(batch: Batch, game_ids: Sequence[str], plan: Plan, caller: Ca
     """Apply the plan to those of these games that still exist. Returns how many it changed."""
     games = batch.games(list(dict.fromkeys(game_ids)))
     if plan.erases:
-        batch.namings.load(game_ids)
+        batch.redactor.load(game_ids)
     return sum(apply(batch, game, plan, caller) for game in games)
 
 
@@ -54,7 +54,7 @@ def erase_history(
     """
     if not plan.erases:
         return False
-    entries = batch.namings.of(game.id)
+    entries = batch.redactor.entries(game.id)
     changes, previous = [], seating_of((), (), ())
     seatings = history_after(plan, series_game(game, entries), people)
     for entry, seating in zip(entries, seatings, strict=True):
@@ -63,7 +63,7 @@ def erase_history(
             change = change._replace(metadata=past_metadata_after(plan, change.metadata, metadata))
         changes.append(change)
         previous = seating
-    batch.namings.overwrite(game.id, changes)
+    batch.redactor.overwrite(game.id, changes)
     return changes != [entry.change for entry in entries]
 
 

@@ -205,8 +205,8 @@ def read_locked(batch: Batch, games: Sequence[StoredGame], extras: Extras) -> li
     """Return these locked games as a planner takes them."""
     if not extras.history:
         return [series_game(game) for game in games]
-    batch.namings.load([game.id for game in games])
-    return [series_game(game, batch.namings.of(game.id)) for game in games]
+    batch.redactor.load([game.id for game in games])
+    return [series_game(game, batch.redactor.entries(game.id)) for game in games]
 
 
 def roster_change(games: GameService, request: Mapping[str, object]) -> SeriesChange[Roster]:

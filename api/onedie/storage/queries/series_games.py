@@ -11,7 +11,7 @@ from onedie.storage.queries.selection import Selection, tags_naming
 from onedie.storage.records import LogEntry, Person, Seating, StoredGame, seatings_in
 from onedie.storage.schema import rows
 from onedie.storage.schema.tables import GAMES, TAGS, WRITES
-from onedie.storage.writing.namings import IS_NAMING
+from onedie.storage.writing.redactor import HAS_PERSONAL_DATA
 
 # Rows are fetched this many at a time, so that a long series is never in memory twice.
 _IN_PARTS = {"yield_per": 500}
@@ -111,7 +111,11 @@ def _read(
 def _read_histories(
     connection: Connection, is_wanted: ColumnElement[bool]
 ) -> Iterator[tuple[str, list[PastSeating]]]:
-    query = select(WRITES).join(GAMES, GAMES.c.id == WRITES.c.game_id).where(is_wanted, IS_NAMING)
+    query = (
+        select(WRITES)
+        .join(GAMES, GAMES.c.id == WRITES.c.game_id)
+        .where(is_wanted, HAS_PERSONAL_DATA)
+    )
     query = query.order_by(WRITES.c.game_id, WRITES.c.version).execution_options(**_IN_PARTS)
     entries = map(rows.entry_from_row, connection.execute(query))
     for game_id, its_entries in groupby(entries, lambda entry: entry.game_id):

@@ -34,7 +34,7 @@ from onedie.storage.writing.claims import ClaimTable
 from onedie.storage.writing.deletions import record_deletions
 from onedie.storage.writing.groups import GroupTable
 from onedie.storage.writing.locks import lock_series
-from onedie.storage.writing.namings import Namings
+from onedie.storage.writing.redactor import HistoryRedactor
 
 _WANTED: BindParameter[list[str]] = bindparam("wanted", expanding=True)
 _FIND_IN_SERIES = select(GAMES.c.id).where(GAMES.c.series_id.in_(_WANTED))
@@ -91,7 +91,7 @@ class Batch:
         self._receipts: dict[str | None, LogEntry] = {}
         self._creations: dict[str | None, Creation] = {}
         self._entries: list[LogEntry] = []
-        self.namings = Namings(connection, self._entries)
+        self.redactor = HistoryRedactor(connection, self._entries)
         self._earlier_seatings: dict[str, list[Seating]] = {}
         # By series, the keys that this batch has saved.
         self._key_sets: dict[str, list[KeySet]] = {}
@@ -184,7 +184,7 @@ class Batch:
     def has_erased(self) -> bool:
         """Whether it deletes or overwrites something that must then be gone from the disk."""
         has_deleted = bool(self._deleted) or self.groups.has_deleted
-        return has_deleted or bool(self.namings.erased_games) or self.claims.has_erased
+        return has_deleted or bool(self.redactor.erased_games) or self.claims.has_erased
 
     def flush(self) -> None:
         added = [game for game in self._games.values() if game.id not in self._read]
@@ -209,7 +209,7 @@ class Batch:
             [{"series": id, "key_hashes": sets} for id, sets in self._key_sets.items()],
         )
         self._run(_INSERT_ENTRY, [rows.entry_row(entry) for entry in self._entries])
-        self.namings.flush()
+        self.redactor.flush()
         self._run(
             _DELETE_CREATION, [{"hash": c.key_hash, "game": c.game_id} for c in self._expired]
         )
@@ -224,11 +224,11 @@ class Batch:
         self, added: list[StoredGame], changed: list[tuple[StoredGame, StoredGame]]
     ) -> None:
         """Bring the games' tags up to date. Only an erasure needs a game's history for that."""
-        erased = self.namings.erased_games
+        erased = self.redactor.erased_games
 
         def tags_of(game: StoredGame) -> set[str]:
             if game.id in erased:
-                return derived.tags_in(game, seatings_in(self.namings.of(game.id)))
+                return derived.tags_in(game, seatings_in(self.redactor.entries(game.id)))
             return derived.tags_in(game, self._earlier_seatings.get(game.id, ()))
 
         retagged = [

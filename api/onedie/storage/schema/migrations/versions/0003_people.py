@@ -11,7 +11,7 @@ from onedie.storage.records import StoredGame
 from onedie.storage.schema import derived, rows
 from onedie.storage.schema.tables import UtcTime
 from onedie.storage.writing.chains import close_chains
-from onedie.storage.writing.namings import Namings
+from onedie.storage.writing.redactor import HistoryRedactor
 
 revision = "0003"
 down_revision = "0002"
@@ -125,10 +125,13 @@ def _derive_again(
         for game in games
         if any(name_key(name) != loose_name_key(name) for name in game.position.setup.players)
     }
-    owned, namings = [game for game in games if game.app or game.group_id], Namings(connection, [])
+    owned, redactor = (
+        [game for game in games if game.app or game.group_id],
+        HistoryRedactor(connection, []),
+    )
     for start in range(0, len(owned), _SERIES_AT_A_TIME):
-        namings.load([game.id for game in owned[start : start + _SERIES_AT_A_TIME]])
-    logs = {game.id: namings.of(game.id) for game in owned}
+        redactor.load([game.id for game in owned[start : start + _SERIES_AT_A_TIME]])
+    logs = {game.id: redactor.entries(game.id) for game in owned}
     retagged = [game for game in owned if game.id in respelt or len(logs[game.id]) > 1]
     recounted = [game for game in games if game.id in respelt]
     for table, some, new_rows in (

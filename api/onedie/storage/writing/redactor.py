@@ -11,14 +11,16 @@ from onedie.storage.schema.tables import WRITES
 
 _FIELDS = ("players", "player_ids", "metadata", "numbers")
 # As text, since PostgreSQL refuses to look inside JSON that holds a NUL.
-IS_NAMING = or_(*(cast(WRITES.c.change, Text).contains(f'"{field}"') for field in _FIELDS))
-_FIND = select(WRITES).where(WRITES.c.game_id.in_(bindparam("wanted", expanding=True)), IS_NAMING)
+HAS_PERSONAL_DATA = or_(*(cast(WRITES.c.change, Text).contains(f'"{field}"') for field in _FIELDS))
+_FIND = select(WRITES).where(
+    WRITES.c.game_id.in_(bindparam("wanted", expanding=True)), HAS_PERSONAL_DATA
+)
 _UPDATE = update(WRITES).where(
     WRITES.c.game_id == bindparam("game"), WRITES.c.version == bindparam("number")
 )
 
 
-class Namings:
+class HistoryRedactor:
     def __init__(self, connection: Connection, new_entries: list[LogEntry]) -> None:
         self._connection = connection
         # The batch's own list, which it has not stored yet.
@@ -41,7 +43,7 @@ class Namings:
             for entry in map(rows.entry_from_row, found):
                 self._stored[entry.game_id].append(entry)
 
-    def of(self, game_id: str) -> list[LogEntry]:
+    def entries(self, game_id: str) -> list[LogEntry]:
         """The game's entries as the batch has left them so far, oldest first."""
         self.load([game_id])
         for entry in self._new[self._new_sorted :]:
@@ -54,7 +56,7 @@ class Namings:
 
     def overwrite(self, game_id: str, changes: Sequence[Change]) -> None:
         """Put these changes in the entries that `of` gave, one for each."""
-        for entry, change in zip(self.of(game_id), changes, strict=True):
+        for entry, change in zip(self.entries(game_id), changes, strict=True):
             if change != entry.change:
                 self._erased[game_id, entry.version] = change
 
