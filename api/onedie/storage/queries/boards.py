@@ -10,7 +10,7 @@ from onedie.storage.queries.selection import Selection, prepared, selected
 from onedie.storage.queries.totals import leading
 from onedie.storage.records import StoredGame, StoredGroup, stamp_of
 from onedie.storage.schema import rows
-from onedie.storage.schema.derived import company_of
+from onedie.storage.schema.derived import lineup_key
 from onedie.storage.schema.tables import GAMES, GAMES_BY_ID, WRITES
 from onedie.storage.writing.groups import GroupTable
 
@@ -59,7 +59,7 @@ def _cards(connection: Connection, selection: Selection) -> list[Any]:
     """The last game of each table, the oldest table first. The same people make one table."""
     last: dict[object, Any] = {}
     for row in _last_games(connection, selection):
-        last.setdefault(company_of(row.seating), row)
+        last.setdefault(lineup_key(row.seating), row)
     return sorted(list(last.values())[:MAX_TABLES], key=lambda row: (row.began, row.id))
 
 

@@ -15,7 +15,7 @@ from onedie.storage.queries.totals import (
     leading,
     results_in,
 )
-from onedie.storage.schema.derived import FACE_COLUMNS, company_of, setup_with
+from onedie.storage.schema.derived import FACE_COLUMNS, lineup_key, setup_with
 from onedie.storage.schema.tables import GAMES, RESULTS
 
 MAX_CATEGORIES = 12
@@ -113,7 +113,7 @@ def _dice(connection: Connection, selection: Selection) -> dict[str, list[int]]:
         return part
 
     for _, series_id, seating, *_ in found:
-        joined[die_of(series_id)] = die_of(None if selection.series_ids else company_of(seating))
+        joined[die_of(series_id)] = die_of(None if selection.series_ids else lineup_key(seating))
     dice: dict[object, tuple[str, list[int]]] = {}
     for id, series_id, _, *counts in found:
         _, sums = dice.setdefault(die_of(series_id), (id, [0] * len(counts)))

@@ -110,7 +110,7 @@ def result_rows(game: StoredGame) -> list[dict[str, Any]]:
 
 
 @lru_cache(4096)
-def company_of(seating: str) -> frozenset[str | None]:
+def lineup_key(seating: str) -> frozenset[str | None]:
     """Give a key that is equal for seatings of the same people, in any order and in any series."""
     return frozenset(_players_of(seating_from(seating)))
 
