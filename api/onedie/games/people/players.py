@@ -92,7 +92,7 @@ async def preview_rename(games: GameService, key: str | None, who: Who, name: st
     return await asyncio.to_thread(preview)
 
 
-async def company_in(games: GameService, group_id: str) -> list[tuple[str, list[str]]]:
+async def known_names(games: GameService, group_id: str) -> list[tuple[str, list[str]]]:
     """List the names in the group's latest games, each with whom that person last played."""
     found: dict[str, tuple[str, list[str]]] = {}
     for people in await games.store.latest_seatings(group_id, _GAMES_WITH_KNOWN_NAMES):

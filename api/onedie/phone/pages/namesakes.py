@@ -47,7 +47,7 @@ async def names_in(context: PageContext, group: StoredGroup | None) -> list[Grou
     computers = [texts(language, "pages")["computer"].capitalize() for language in LANGUAGES]
     return [
         GroupName(name, others, loose_name_key(name) not in own)
-        for name, others in await players.company_in(context.games, group.id)
+        for name, others in await players.known_names(context.games, group.id)
         if name not in computers
     ]
 

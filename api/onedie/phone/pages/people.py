@@ -78,7 +78,7 @@ async def _person_page(
         old=old,
         name=context.sent.get("name", old),
         names=[
-            name for name, _ in await players.company_in(context.games, group.id) if name != old
+            name for name, _ in await players.known_names(context.games, group.id) if name != old
         ],
         merge=_name_in(context, "name") if asks else None,
         here=own_path(context.request.scope),
