@@ -196,7 +196,7 @@ def record(
     made_at: datetime | None = None,
 ) -> Written:
     """Save the game's next version, with its entry in the log. It refuses nothing."""
-    version = max(game.version + 1, game.version_floor)
+    version = max(game.version + 1, game.min_next_version)
     entry = LogEntry(game.id, version, datetime.now(UTC), caller.author, change, *receipt)
     game = changes.apply(game, entry)
     if game.finished_at and game.given_time is None:

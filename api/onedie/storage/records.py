@@ -121,7 +121,7 @@ class StoredGame(NamedTuple):
     # By a person's number, the phone that took them. The latest taken is last.
     phones: Mapping[int, Phone] = {}
     # A restore sets this far ahead, and the next write takes it as its version.
-    version_floor: int = 0
+    min_next_version: int = 0
 
     @property
     def people(self) -> Seating:
@@ -130,7 +130,7 @@ class StoredGame(NamedTuple):
     @property
     def writes(self) -> int:
         """How many writes it has had since its creation or its restore."""
-        return self.version - self.version_floor
+        return self.version - self.min_next_version
 
     @property
     def played_at(self) -> datetime:

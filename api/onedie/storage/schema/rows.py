@@ -60,7 +60,7 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         computer_seats=tuple(play.get("computer_seats", ())),
         stored_numbers=tuple(play.get("numbers", ())),
         given_time=row.played_at if is_dated else None,
-        version_floor=row.version_floor,
+        min_next_version=row.version_floor,
         phones={number: Phone(id, key_set) for number, id, key_set in play.get("phones", ())},
     )
 
@@ -88,7 +88,7 @@ def new_game_row(game: StoredGame) -> dict[str, Any]:
         "group_id": game.group_id,
         "created_at": game.created_at,
         "played_at": game.played_at,
-        "version_floor": game.version_floor,
+        "version_floor": game.min_next_version,
         "variant": game.position.setup.variant,
         "rolls_per_player": game.position.setup.house_rules.rolls_per_player,
         "seating": seating_text(game.people),
