@@ -90,7 +90,7 @@ def seed_app(url, count, *, regulars=60, is_series=False):
                     created_at=at,
                     updated_at=at,
                     finished_at=at,
-                    given_time=at,
+                    stored_played_at=at,
                     stored_numbers=tuple(people),
                     position=type(position)(position.setup._replace(players=tuple(names)), throws),
                     metadata={"channel": "0" if number in chosen else str(1 + number % 500)},

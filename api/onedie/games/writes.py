@@ -199,10 +199,10 @@ def record(
     version = max(game.version + 1, game.min_next_version)
     entry = LogEntry(game.id, version, datetime.now(UTC), caller.author, change, *receipt)
     game = changes.apply(game, entry)
-    if game.finished_at and game.given_time is None:
+    if game.finished_at and game.stored_played_at is None:
         # A seat may not move a game into a period before the game existed.
         is_believed = made_at and (caller.seat is None or made_at >= game.created_at)
-        game = game._replace(given_time=made_at if is_believed else entry.at)
+        game = game._replace(stored_played_at=made_at if is_believed else entry.at)
     batch.save(game, entry)
     return Written(game, entry, replayed=False)
 

@@ -117,7 +117,7 @@ class StoredGame(NamedTuple):
     # The people's numbers, or none at all where they are the seats.
     stored_numbers: tuple[int, ...] = ()
     # When it was played: what its creator said, or else its first finish.
-    given_time: datetime | None = None
+    stored_played_at: datetime | None = None
     # By a person's number, the phone that took them. The latest taken is last.
     phones: Mapping[int, Phone] = {}
     # A restore sets this far ahead, and the next write takes it as its version.
@@ -134,7 +134,7 @@ class StoredGame(NamedTuple):
 
     @property
     def played_at(self) -> datetime:
-        return self.given_time or self.created_at
+        return self.stored_played_at or self.created_at
 
     @property
     def player_ids(self) -> tuple[str | None, ...]:

@@ -101,7 +101,7 @@ async def create(
             group_id=group_id,
             key_sets=[key_set_of(host, people)],
             finished_at=None if played.numbers_left else now,
-            given_time=played_at or (None if played.numbers_left else now),
+            stored_played_at=played_at or (None if played.numbers_left else now),
             created_at=now,
             updated_at=now,
         )

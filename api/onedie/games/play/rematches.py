@@ -126,7 +126,7 @@ def next_game(old: StoredGame, wanted: Rematch, roster: Roster) -> StoredGame:
         stored_player_ids=ids_to_store(wanted.player_ids or [p and p.id for p in people]),
         computer_seats=check_computer_seats(computers, setup),
         stored_numbers=() if numbers == tuple(range(len(names))) else numbers,
-        given_time=wanted.played_at,
+        stored_played_at=wanted.played_at,
         phones=old.phones,
     )
 

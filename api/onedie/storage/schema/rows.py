@@ -59,7 +59,7 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         stored_player_ids=tuple(play.get("player_ids", ())),
         computer_seats=tuple(play.get("computer_seats", ())),
         stored_numbers=tuple(play.get("numbers", ())),
-        given_time=row.played_at if is_dated else None,
+        stored_played_at=row.played_at if is_dated else None,
         min_next_version=row.version_floor,
         phones={number: Phone(id, key_set) for number, id, key_set in play.get("phones", ())},
     )
@@ -108,7 +108,7 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
         play["computer_seats"] = game.computer_seats
     if game.stored_numbers:
         play["numbers"] = game.stored_numbers
-    if game.given_time == game.created_at:
+    if game.stored_played_at == game.created_at:
         play["dated"] = True
     if game.phones:
         play["phones"] = [(number, *phone) for number, phone in game.phones.items()]
