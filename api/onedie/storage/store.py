@@ -47,7 +47,7 @@ from onedie.storage.schema.tables import (
     WRITES,
 )
 from onedie.storage.writing.claims import Claim, ClaimTable
-from onedie.storage.writing.deletions import by_deletion, horizon_of
+from onedie.storage.writing.deletions import by_deletion, read_resync_before
 from onedie.storage.writing.groups import GroupTable
 from onedie.storage.writing.writer import Writer
 
@@ -79,7 +79,7 @@ class Changes(NamedTuple):
     """Some changes, and the time up to which a restore or a purge may have hidden others."""
 
     games: list[Changed]
-    horizon: datetime | None
+    resync_before: datetime | None
 
 
 class Store:
@@ -147,7 +147,7 @@ class Store:
             found = [row for query in queries for row in connection.execute(query.limit(limit))]
             changes = sorted(map(Changed._make, found), key=lambda change: change[:2])
             # Read last, so that it covers any purge that the queries have run into.
-            return Changes(changes[:limit], horizon_of(connection))
+            return Changes(changes[:limit], read_resync_before(connection))
 
         return await self._search(selection, fetch)
 
@@ -174,11 +174,16 @@ class Store:
 
         def fetch(connection: Connection) -> dict[Selection, object]:
             of_apps = marks(connection, "app", apps)
-            of_groups, horizon = marks(connection, "group_id", group_ids), horizon_of(connection)
-            found: dict[Selection, object] = {Selection(app=a): (horizon, of_apps[a]) for a in apps}
+            of_groups, resync_before = (
+                marks(connection, "group_id", group_ids),
+                read_resync_before(connection),
+            )
+            found: dict[Selection, object] = {
+                Selection(app=a): (resync_before, of_apps[a]) for a in apps
+            }
             groups = select(GROUPS.c.id, GROUPS.c.updated_at).where(GROUPS.c.id.in_(group_ids))
             for id, updated_at in connection.execute(groups):
-                found[Selection(group_id=id)] = (horizon, updated_at, of_groups[id])
+                found[Selection(group_id=id)] = (resync_before, updated_at, of_groups[id])
             return found
 
         return await self._run(fetch)

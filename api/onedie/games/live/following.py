@@ -35,11 +35,11 @@ class Bookmark(NamedTuple):
     began: datetime
     after: Cursor
     # The database's horizon, as far as the reader has been told of it.
-    horizon: datetime = _NEVER
+    resync_before: datetime = _NEVER
 
     def __str__(self) -> str:
         place = f"{time_text(self.after[0])}-{self.after[1]}"
-        return f"{time_text(self.began)}-{place}-{time_text(self.horizon)}"
+        return f"{time_text(self.began)}-{place}-{time_text(self.resync_before)}"
 
 
 class News(NamedTuple):
@@ -73,10 +73,10 @@ class Follower:
             return cls(games, selection, key, Bookmark(now, (selection.updated_after, "")))
         follower = cls(games, selection, key, Bookmark(now, (now - OVERLAP, "")))
         # What is there already is no news.
-        async for changes, horizon in follower._pages():
+        async for changes, resync_before in follower._pages():
             follower._told.update((change.id, change) for change in changes)
             after = changes[-1][:2] if changes else follower.bookmark.after
-            follower.bookmark = Bookmark(now, after, horizon or _NEVER)
+            follower.bookmark = Bookmark(now, after, resync_before or _NEVER)
         return follower
 
     async def news(self) -> AsyncGenerator[News, None]:
@@ -92,17 +92,17 @@ class Follower:
                 await feed.take_turn(self._selection)
                 if self._selection.group_id:
                     await groups.get(self._games, self._selection.group_id)
-                began, _, horizon = self.bookmark
-                self.bookmark = Bookmark(datetime.now(UTC), (began - OVERLAP, ""), horizon)
+                began, _, resync_before = self.bookmark
+                self.bookmark = Bookmark(datetime.now(UTC), (began - OVERLAP, ""), resync_before)
                 async for news in self._finish_pass():
                     yield news
 
     async def _finish_pass(self) -> AsyncIterator[News]:
         next_start = self.bookmark.began - OVERLAP
-        async for changes, horizon in self._pages():
-            if horizon and horizon > self.bookmark.horizon:
-                self.bookmark = self.bookmark._replace(horizon=horizon)
-                if min(self.bookmark.after[0], next_start) <= horizon:
+        async for changes, resync_before in self._pages():
+            if resync_before and resync_before > self.bookmark.resync_before:
+                self.bookmark = self.bookmark._replace(resync_before=resync_before)
+                if min(self.bookmark.after[0], next_start) <= resync_before:
                     yield News("reset")
             untold = [change for change in changes if self._told.get(change.id) != change]
             found = await self._games.store.games([c.id for c in untold if c.version is not None])

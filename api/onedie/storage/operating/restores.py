@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection, func, select, update
 
 from onedie.storage.schema.tables import GAMES
-from onedie.storage.writing.deletions import move_horizon
+from onedie.storage.writing.deletions import advance_resync_before
 
 # In a SQLite file's user_version. It says that the file is a backup that has not been started.
 BACKUP_MARK = 1
@@ -25,6 +25,6 @@ def mark_restored(connection: Connection, highest_lost: int = 0) -> None:
     highest = max(connection.scalar(select(func.max(GAMES.c.version))) or 0, highest_lost)
     floor = max(int((now - _EPOCH).total_seconds()), highest + _LEAP)
     connection.execute(update(GAMES).values(version_floor=floor))
-    move_horizon(connection, now)
+    advance_resync_before(connection, now)
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("PRAGMA user_version=0")

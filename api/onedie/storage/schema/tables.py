@@ -202,7 +202,7 @@ class DeletionRow(SQLModel, table=True):
     at: datetime = Field(sa_type=UtcTime)
 
 
-class HorizonRow(SQLModel, table=True):
+class ResyncTimeRow(SQLModel, table=True):
     """The time up to which the record of changes is incomplete, after a restore or a purge.
 
     The latest row counts.
@@ -222,7 +222,7 @@ GROUPS = METADATA.tables["groups"]
 TAGS = METADATA.tables["tags"]
 RESULTS = METADATA.tables["results"]
 DELETIONS = METADATA.tables["deletions"]
-HORIZONS = METADATA.tables["horizons"]
+RESYNC_TIMES = METADATA.tables["horizons"]
 
 _KEYS = select(SERIES.c.key_hashes).where(SERIES.c.id == GAMES.c.series_id).scalar_subquery()
 # What to select for a StoredGame.

@@ -7,9 +7,9 @@ from typing import Any
 from sqlalchemy import Connection, Select, delete, func, insert, null, select, tuple_
 
 from onedie.storage.queries.selection import Cursor, Selection
-from onedie.storage.schema.tables import DELETIONS, HORIZONS
+from onedie.storage.schema.tables import DELETIONS, RESYNC_TIMES
 
-_HORIZON = select(func.max(HORIZONS.c.at))
+_RESYNC_BEFORE = select(func.max(RESYNC_TIMES.c.at))
 
 
 def record_deletions(connection: Connection, games: Iterable[Any]) -> None:
@@ -35,17 +35,17 @@ def forget_deletions(connection: Connection, before: datetime) -> None:
     is_old = DELETIONS.c.at < before
     if last := connection.scalar(select(func.max(DELETIONS.c.at)).where(is_old)):
         connection.execute(delete(DELETIONS).where(is_old))
-        move_horizon(connection, last)
+        advance_resync_before(connection, last)
 
 
-def horizon_of(connection: Connection) -> datetime | None:
+def read_resync_before(connection: Connection) -> datetime | None:
     """The time up to which a reader may have missed changes. None if no reader can have."""
-    horizon: datetime | None = connection.scalar(_HORIZON)
-    return horizon
+    resync_before: datetime | None = connection.scalar(_RESYNC_BEFORE)
+    return resync_before
 
 
-def move_horizon(connection: Connection, to: datetime) -> None:
+def advance_resync_before(connection: Connection, to: datetime) -> None:
     """Move the horizon forward to this time, unless it is past it."""
-    if (horizon := horizon_of(connection)) is None or horizon < to:
-        connection.execute(delete(HORIZONS))
-        connection.execute(insert(HORIZONS).values(at=to))
+    if (resync_before := read_resync_before(connection)) is None or resync_before < to:
+        connection.execute(delete(RESYNC_TIMES))
+        connection.execute(insert(RESYNC_TIMES).values(at=to))
