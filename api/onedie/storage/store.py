@@ -107,7 +107,7 @@ class Store:
 
     async def open(self) -> None:
         """Connect if the database is up, so that `onedie restore` can tell that it is in use."""
-        self._writer.watch_log()
+        self._writer.schedule_checkpoint()
         with suppress(Unavailable):
             await self.ping()
 

@@ -70,7 +70,7 @@ class Database:
                 f"A server has {self} open, so it was left as it is. Stop the server."
             )
 
-    def empty_log(self, patience: float = 0) -> bool:
+    def checkpoint_wal(self, patience: float = 0) -> bool:
         """Empty SQLite's write-ahead log, which keeps erased values. False if a reader needs it.
 
         Each try holds up all writes, so it is short. It is repeated for `patience` seconds.

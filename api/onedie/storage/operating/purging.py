@@ -43,7 +43,7 @@ def delete_idle_groups(database: Database, since: datetime) -> int:
     with database.explaining("purge"):
         with database.writer.begin() as connection:
             deleted = connection.execute(delete(GROUPS).where(GROUPS.c.id.in_(idle))).rowcount
-        database.empty_log(patience=SNAPSHOT_SECONDS)
+        database.checkpoint_wal(patience=SNAPSHOT_SECONDS)
     return deleted
 
 
@@ -79,7 +79,7 @@ def delete_idle(database: Database, since: datetime) -> int:
                 close_chains(connection, series_ids, GAMES.c.version_floor)
                 is_in_use = exists().where(GAMES.c.series_id == SERIES.c.id)
                 connection.execute(delete(SERIES).where(SERIES.c.id.in_(series_ids), ~is_in_use))
-            database.empty_log()
+            database.checkpoint_wal()
             # SQLite's lock has no queue, and a server that waits for it looks ten times a second.
             time.sleep(max(_LEAST_PAUSE_SECONDS, time.monotonic() - started))
     return deleted

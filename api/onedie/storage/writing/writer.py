@@ -32,7 +32,7 @@ class Writer:
         self._database = database
         # A server that was killed may have left erased values in the log.
         self._has_erased = True
-        self._emptying: asyncio.Task[None] | None = None
+        self._checkpointing: asyncio.Task[None] | None = None
         self._thread = ThreadPoolExecutor(1, "onedie-writer")
         self._waiting: deque[_Job] = deque()
         self._draining: asyncio.Task[None] | None = None
@@ -54,17 +54,17 @@ class Writer:
     def is_busy(self) -> bool:
         return self._draining is not None
 
-    def watch_log(self) -> None:
+    def schedule_checkpoint(self) -> None:
         """If SQLite's log may hold erased values, empty it within a second or so."""
-        if self._has_erased and self._database.is_sqlite and self._emptying is None:
-            self._emptying = asyncio.create_task(self._empty_log_soon())
+        if self._has_erased and self._database.is_sqlite and self._checkpointing is None:
+            self._checkpointing = asyncio.create_task(self._checkpoint_soon())
 
     async def close(self) -> None:
         if self._draining:
             await self._draining
-        if self._emptying:
-            self._emptying.cancel()
-            await self._empty_log(patience=LOCK_WAIT_SECONDS)
+        if self._checkpointing:
+            self._checkpointing.cancel()
+            await self._checkpoint(patience=LOCK_WAIT_SECONDS)
         self._thread.shutdown(wait=False)
 
     async def _drain(self) -> None:
@@ -85,19 +85,19 @@ class Writer:
                     job.reply.set_exception(outcome)
                 else:
                     job.reply.set_result(outcome)
-            self.watch_log()
+            self.schedule_checkpoint()
         self._draining = None
 
-    async def _empty_log_soon(self) -> None:
+    async def _checkpoint_soon(self) -> None:
         while self._has_erased:
             await asyncio.sleep(1)
-            await self._empty_log(patience=0)
-        self._emptying = None
+            await self._checkpoint(patience=0)
+        self._checkpointing = None
 
-    async def _empty_log(self, patience: float) -> None:
+    async def _checkpoint(self, patience: float) -> None:
         def empty() -> None:
             with suppress(sqlite3.Error, *OUTAGES):
-                self._has_erased = not self._database.empty_log(patience)
+                self._has_erased = not self._database.checkpoint_wal(patience)
 
         await asyncio.wrap_future(self._thread.submit(empty))
 
