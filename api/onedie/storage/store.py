@@ -53,10 +53,10 @@ from onedie.storage.writing.writer import Writer
 
 T = TypeVar("T")
 
-MAX_READING = 2048
-MAX_ADDING_UP = 256
+MAX_QUEUED_READS = 2048
+MAX_QUEUED_AGGREGATIONS = 256
 # Of one group, app or series.
-MAX_SEARCHING = 512
+MAX_QUEUED_SEARCHES = 512
 # In one read of a log, which bounds its time and memory.
 MAX_THROWS_READ = 20_000
 # Below both databases' limits on the parameters of one statement.
@@ -91,13 +91,16 @@ class Store:
         self._readers = [
             Reader(connect, threads=threads, most_waiting=most_waiting, patience=patience)
             for connect, threads, most_waiting, patience in (
-                (self.database.reading, READERS, MAX_READING, PATIENCE_SECONDS),
-                (self.database.reading, SEARCHERS, MAX_READING, PATIENCE_SECONDS),
-                (self.database.snapshot, SEARCHERS, MAX_ADDING_UP, SNAPSHOT_SECONDS),
+                (self.database.reading, READERS, MAX_QUEUED_READS, PATIENCE_SECONDS),
+                (self.database.reading, SEARCHERS, MAX_QUEUED_READS, PATIENCE_SECONDS),
+                (self.database.snapshot, SEARCHERS, MAX_QUEUED_AGGREGATIONS, SNAPSHOT_SECONDS),
             )
         ]
         self._run = self._readers[0].run
-        self._searching, self._adding_up = KeyedLock(MAX_SEARCHING), KeyedLock(MAX_ADDING_UP // 4)
+        self._search_lock, self._aggregation_lock = (
+            KeyedLock(MAX_QUEUED_SEARCHES),
+            KeyedLock(MAX_QUEUED_AGGREGATIONS // 4),
+        )
         self._writer = Writer(self.database)
         self.write = self._writer.submit
 
@@ -189,13 +192,15 @@ class Store:
         return await self._run(fetch)
 
     async def totals(self, selection: Selection) -> Totals:
-        return await self._add_up(selection, lambda connection: totals_of(connection, selection))
+        return await self._aggregate(selection, lambda connection: totals_of(connection, selection))
 
     async def rankings(self, selection: Selection) -> Rankings:
-        return await self._add_up(selection, lambda connection: rankings_of(connection, selection))
+        return await self._aggregate(
+            selection, lambda connection: rankings_of(connection, selection)
+        )
 
     async def board_changes(self, selection: Selection, known: BoardState) -> BoardChanges | None:
-        return await self._add_up(selection, lambda each: board_changes(each, selection, known))
+        return await self._aggregate(selection, lambda each: board_changes(each, selection, known))
 
     async def groups(self, ids: Collection[str]) -> list[StoredGroup]:
         return await self._run(lambda connection: GroupTable(connection).among(list(ids)))
@@ -250,17 +255,17 @@ class Store:
 
     async def series_games(self, series_id: str, extras: Extras) -> list[SeriesGame]:
         """Return the series' games as a change to its people needs them, oldest first."""
-        read = self._add_up if extras.history else self._search
+        read = self._aggregate if extras.history else self._search
         owner = Selection(series_ids=(series_id,))
         return await read(owner, lambda connection: read_series(connection, series_id, extras))
 
     async def series_naming(self, selection: Selection) -> list[list[SeriesGame]]:
         """Return the games of each series that names the selection's player, now or in the past."""
-        return await self._add_up(selection, lambda each: read_series_naming(each, selection))
+        return await self._aggregate(selection, lambda each: read_series_naming(each, selection))
 
     async def count_series_naming(self, selection: Selection) -> dict[str, int]:
         """Return how many games each of those series has, by series id."""
-        return await self._add_up(selection, lambda each: count_series_naming(each, selection))
+        return await self._aggregate(selection, lambda each: count_series_naming(each, selection))
 
     async def claim_on(self, series_id: str) -> Claim | None:
         return await self._run(lambda connection: ClaimTable(connection).get(series_id))
@@ -298,11 +303,11 @@ class Store:
         return await self._run(lambda connection: connection.execute(query, parameters).all())
 
     async def _search(self, selection: Selection, read: Callable[[Connection], T]) -> T:
-        async with self._searching.of(selection.owner):
+        async with self._search_lock.of(selection.owner):
             return await self._readers[1].run(read)
 
-    async def _add_up(self, selection: Selection, read: Callable[[Connection], T]) -> T:
-        async with self._adding_up.of(selection.owner):
+    async def _aggregate(self, selection: Selection, read: Callable[[Connection], T]) -> T:
+        async with self._aggregation_lock.of(selection.owner):
             return await self._readers[2].run(read)
 
     async def _find_games(self, selection: Selection, query: Executable) -> list[StoredGame]:
