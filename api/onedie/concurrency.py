@@ -16,8 +16,8 @@ T = TypeVar("T")
 class BoundedPool:
     """Threads that run blocking work off the event loop. `name` says what the work is."""
 
-    def __init__(self, name: str, *, threads: int = 1, most_waiting: int = 16) -> None:
-        self._name, self._room = name, most_waiting
+    def __init__(self, name: str, *, threads: int = 1, max_waiting: int = 16) -> None:
+        self._name, self._room = name, max_waiting
         self._threads = ThreadPoolExecutor(threads, f"onedie-{name}")
 
     async def run(self, work: Callable[[], T]) -> T:
@@ -37,8 +37,8 @@ class BoundedPool:
 class KeyedLock:
     """A lock for each group or app, so that a busy one makes only its own requests wait."""
 
-    def __init__(self, most_waiting: int | None = None) -> None:
-        self._most_waiting = most_waiting
+    def __init__(self, max_waiting: int | None = None) -> None:
+        self._most_waiting = max_waiting
         self._locks: dict[Hashable, asyncio.Lock] = {}
         self._waiting: Counter[Hashable] = Counter()
 

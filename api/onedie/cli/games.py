@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from onedie.games import GameService
     from onedie.storage import StoredGame
 
-MOST_LISTED = 100
+MAX_LISTED = 100
 
 app = typer.Typer(no_args_is_help=True, help="Find and delete games, whoever made them.")
 
@@ -33,7 +33,7 @@ def list_games(
 
     async def find(games: "GameService") -> list["StoredGame"]:
         group_id = (await groups.get(games, group)).id if group is not None else None
-        ids = newest_games(games.store.database, name, group_id, MOST_LISTED)
+        ids = newest_games(games.store.database, name, group_id, MAX_LISTED)
         return sorted(await games.store.games(ids), key=lambda game: game.created_at, reverse=True)
 
     found = with_games(find)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from onedie.odds.results import NextRoll, Odds
     from onedie.rules import Position
 
-_LEAST_CHANCE_SHOWN = 0.005
+_MIN_CHANCE_SHOWN = 0.005
 _LONGEST_BAR = 30
 
 
@@ -85,16 +85,14 @@ def _show_prospects(position: "Position", found: "Odds") -> None:
     distributions = [ahead.distribution for ahead in found.players]
     for score in range(max(map(len, distributions))):
         chances = [d[score] if score < len(d) else 0.0 for d in distributions]
-        if max(chances) >= _LEAST_CHANCE_SHOWN:
+        if max(chances) >= _MIN_CHANCE_SHOWN:
             bar = "" if wins else "#" * round(chances[0] / max(distributions[0]) * _LONGEST_BAR)
             add_row(spread, score, *(f"{chance:.1%}" for chance in chances), bar)
 
     methods = f"Scores are {found.score_method}"
     methods += f", and chances of winning {found.win_method}" if wins else ""
     methods += f" (within {found.margin:.1%}, 95% of the time)" if found.margin else ""
-    show(
-        table, "", spread, "", f"{methods}. Scores under {_LEAST_CHANCE_SHOWN:.1%} are not listed."
-    )
+    show(table, "", spread, "", f"{methods}. Scores under {_MIN_CHANCE_SHOWN:.1%} are not listed.")
 
 
 def _show_ranks(position: "Position") -> None:

@@ -22,7 +22,7 @@ from onedie.rules.validation_errors import validate
 from onedie.wording import LANGUAGES, texts
 
 # How many lines with "Total:" in them are tried as the headings.
-_MOST_TRIES = 10
+_MAX_TRIES = 10
 # "2,Bo,,5"
 _ONE_CELL = re.compile(r'"(?=.*[,;])(?:[^"]|"")*+"')
 
@@ -46,7 +46,7 @@ def read_sheet_export(lines: list[str], column: str | None) -> Reading | None:
     for words in (texts(language, "sheet") for language in LANGUAGES):
         total = words["total_of"].format(name="").lower()
         needed = {words[key].lower() for key in ("player", "guess", "value")}
-        for line in islice((line for line in lines if total in line.lower()), _MOST_TRIES):
+        for line in islice((line for line in lines if total in line.lower()), _MAX_TRIES):
             start = lines.index(line) + 1
             for separator in ",;\t":
                 headings = split(_rejoined([line], separator)[0], separator)

@@ -23,7 +23,7 @@ _VALUE = re.compile(
 )
 # A # that starts a note, unlike that of "Roll #1"
 _NOTE = re.compile(r"#(?![0-9]).*")
-_MOST_VALUES = 40
+_MAX_VALUES = 40
 _LINES_TO_JUDGE_BY = 200
 
 
@@ -80,7 +80,7 @@ def _usual_entry(entries: list[_Entry]) -> _Entry | None:
     for shape, count in Counter(entry.shape for entry in entries).most_common(1):
         model = [entry for entry in entries if entry.shape == shape][count // 2]
         is_log = any(model.is_time) or (model.words and (count > 1 or "[" in model.line.text))
-        if is_log and 2 * count > len(entries) and len(model.values) <= _MOST_VALUES:
+        if is_log and 2 * count > len(entries) and len(model.values) <= _MAX_VALUES:
             return model
     return None
 
@@ -100,7 +100,7 @@ def json_table(document: Any) -> Table:
     others = [(name, items) for name, items in lists if not isinstance(items[0], dict)]
     others = [(name, items) for name, items in others if is_roll(_cell(items))]
     if len(tables) == 1 and not others:
-        names = list(dict.fromkeys(name for item in tables[0] for name in item))[:_MOST_VALUES]
+        names = list(dict.fromkeys(name for item in tables[0] for name in item))[:_MAX_VALUES]
         rows = [Row(1, [_cell(item.get(name)) for name in names]) for item in tables[0]]
         if all(any(row.cells) for row in rows):
             return Table(1, names, rows, [])

@@ -30,7 +30,7 @@ from onedie.rules.terms import (
 from onedie.rules.variants import VARIANTS, VariantName
 
 # More than any input has, so what is cut to this is still refused, without a million complaints.
-_MOST_FIELDS = 40
+_MAX_FIELDS = 40
 _ONLY_IN_A_ROW = [name for name in Row.__struct_fields__ if name not in ("value", "guess")]
 
 
@@ -55,8 +55,8 @@ class Input(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _null_means_absent(cls, given: Any) -> Any:
-        if isinstance(given, dict) and len(given) > _MOST_FIELDS:
-            given = dict(islice(given.items(), _MOST_FIELDS))
+        if isinstance(given, dict) and len(given) > _MAX_FIELDS:
+            given = dict(islice(given.items(), _MAX_FIELDS))
         if isinstance(given, dict) and None in given.values():
             known = cls.model_fields
             return {key: v for key, v in given.items() if v is not None or key not in known}

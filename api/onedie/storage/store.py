@@ -60,7 +60,7 @@ MAX_QUEUED_SEARCHES = 512
 # In one read of a log, which bounds its time and memory.
 MAX_THROWS_READ = 20_000
 # Below both databases' limits on the parameters of one statement.
-_MOST_PARAMETERS = 10_000
+_MAX_PARAMETERS = 10_000
 
 _IS_WANTED = GAMES.c.id.in_(bindparam("wanted", expanding=True))
 _GAME = select(*WHOLE_GAME).where(GAMES.c.id == bindparam("id"))
@@ -89,8 +89,8 @@ class Store:
         self.database = Database(url)
         # Apart, so that a long search holds up no single game, and long statistics hold up neither.
         self._readers = [
-            Reader(connect, threads=threads, most_waiting=most_waiting, patience=patience)
-            for connect, threads, most_waiting, patience in (
+            Reader(connect, threads=threads, max_waiting=max_waiting, patience=patience)
+            for connect, threads, max_waiting, patience in (
                 (self.database.reading, READERS, MAX_QUEUED_READS, PATIENCE_SECONDS),
                 (self.database.reading, SEARCHERS, MAX_QUEUED_READS, PATIENCE_SECONDS),
                 (self.database.snapshot, SEARCHERS, MAX_QUEUED_AGGREGATIONS, SNAPSHOT_SECONDS),
@@ -329,5 +329,5 @@ def _games_from(found: Iterable[Any]) -> list[StoredGame]:
 
 def _in_chunks(ids: Collection[str]) -> Iterator[dict[str, list[str]]]:
     wanted = list(ids)
-    for start in range(0, len(wanted), _MOST_PARAMETERS):
-        yield {"wanted": wanted[start : start + _MOST_PARAMETERS]}
+    for start in range(0, len(wanted), _MAX_PARAMETERS):
+        yield {"wanted": wanted[start : start + _MAX_PARAMETERS]}

@@ -15,10 +15,10 @@ from onedie.web.requests.json_body import read_json
 class Arguments:
     """After `request`, an endpoint takes parts of its path and one model: its body or its query."""
 
-    def __init__(self, endpoint: Callable[..., Any], most_bytes: int, *, has_body: bool) -> None:
+    def __init__(self, endpoint: Callable[..., Any], max_bytes: int, *, has_body: bool) -> None:
         hints = get_type_hints(endpoint)
         del hints["request"], hints["return"]
-        self._has_body, self._most_bytes = has_body, most_bytes
+        self._has_body, self._most_bytes = has_body, max_bytes
         self._models = {name: model for name, hint in hints.items() if (model := model_in(hint))}
         self._optional = {name for name in self._models if type(None) in get_args(hints[name])}
         numbers: dict[str, Any] = {name: int for name, hint in hints.items() if hint is int}

@@ -42,7 +42,7 @@ class Operation:
     also_ok: str | None = None
     # The media types of a body that is taken as it is.
     takes_file: tuple[str, ...] = ()
-    most_bytes: int = MAX_BODY
+    max_bytes: int = MAX_BODY
 
     @property
     def gives_json(self) -> bool:

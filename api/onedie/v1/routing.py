@@ -42,7 +42,7 @@ class Route(APIRoute):
         )
 
         self._arguments = Arguments(
-            endpoint, operation.most_bytes, has_body=self.body_field is not None
+            endpoint, operation.max_bytes, has_body=self.body_field is not None
         )
         is_write = method != "GET" and operation.key == "required"
         self._kind = kind_of_request(creates=operation.creates, is_write=is_write)

@@ -45,7 +45,7 @@ async def score_a_play(request: Request, play: rules.Play) -> Response:
         id="scores",
         reply=replies.ScoredPlays,
         takes_language=True,
-        most_bytes=MAX_BULK_BODY,
+        max_bytes=MAX_BULK_BODY,
         refuses=OF_A_BODY,
     ),
 )

@@ -8,9 +8,9 @@ if sys.platform != "win32":
 
 _WANTED = 65_536
 # macOS refuses more than this, whatever its hard limit says.
-_MOST_ON_MACOS = 10_240
+_MAX_ON_MACOS = 10_240
 # The event loop there takes 512 sockets, and those that are being accepted count too.
-_MOST_ON_WINDOWS = 400
+_MAX_ON_WINDOWS = 400
 # For the database, the log, and connections that are being accepted or closed.
 _RESERVED = 64
 
@@ -20,7 +20,7 @@ def raise_limit() -> None:
     if sys.platform == "win32":
         return
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    for wanted in (_WANTED, _MOST_ON_MACOS):
+    for wanted in (_WANTED, _MAX_ON_MACOS):
         allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         with suppress(ValueError, OSError):
             if soft != resource.RLIM_INFINITY and soft < allowed:
@@ -31,7 +31,7 @@ def raise_limit() -> None:
 def max_connections() -> int:
     """How many connections fit under the limit as it is now."""
     if sys.platform == "win32":
-        return _MOST_ON_WINDOWS
+        return _MAX_ON_WINDOWS
     soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
     return _WANTED if soft == resource.RLIM_INFINITY else max(soft - _RESERVED, soft // 2)
 

@@ -26,7 +26,7 @@ _SOURCES = {"client": "c", "server": "s", "computer": "a"}
 
 
 # Less than this is the request's own time. More means that the phone's clock has been reset.
-_LEAST_AGE, _MOST_AGE = timedelta(seconds=5), timedelta(days=400)
+_MIN_AGE, _MAX_AGE = timedelta(seconds=5), timedelta(days=400)
 
 
 class Delayed(Input):
@@ -38,7 +38,7 @@ class Delayed(Input):
     @property
     def made_at(self) -> datetime | None:
         """When the player made it, or None for now."""
-        is_believed = _LEAST_AGE.total_seconds() <= self.age / 1000 <= _MOST_AGE.total_seconds()
+        is_believed = _MIN_AGE.total_seconds() <= self.age / 1000 <= _MAX_AGE.total_seconds()
         return datetime.now(UTC) - timedelta(milliseconds=self.age) if is_believed else None
 
 

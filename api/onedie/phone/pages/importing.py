@@ -101,7 +101,7 @@ async def read_written_rolls(context: PageContext) -> Response:
 
 def _choice(text: str, column: str) -> dict[str, object]:
     """Give what the picker of columns needs."""
-    return {"column": column, "top": _top_of(text), "most_columns": MAX_COLUMNS_LISTED}
+    return {"column": column, "top": _top_of(text), "max_columns": MAX_COLUMNS_LISTED}
 
 
 def _top_of(text: str) -> str:

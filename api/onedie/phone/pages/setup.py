@@ -34,7 +34,7 @@ from onedie.rules import VARIANTS
 routes = Routes()
 
 # How many games one copy of the form can start, by Back and Start again.
-_MOST_RESTARTS = 50
+_MAX_RESTARTS = 50
 
 
 @routes.add("GET", "/new/{variant}")
@@ -147,7 +147,7 @@ async def _start_table(
     played_at: datetime | None,
 ) -> Response:
     context.require_right_to_start(group_id)
-    for _ in range(_MOST_RESTARTS):
+    for _ in range(_MAX_RESTARTS):
         game, keys, replayed = await games.create(
             context.games,
             chosen.play,

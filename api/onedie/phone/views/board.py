@@ -15,7 +15,7 @@ from onedie.storage.queries.boards import BoardState
 from onedie.storage.queries.rankings import Rankings
 from onedie.wording import die_verdict
 
-_LEAST_REST_SECONDS = 0.4
+_MIN_REST_SECONDS = 0.4
 # A board that is polled has no stream to keep it.
 _KEPT_SECONDS = 5
 
@@ -44,7 +44,7 @@ class Board:
                 self._parts = self._parts | await self._changed_parts()
                 # A board with a great many games rests as long as it took.
                 self._read_at, now = began, time.monotonic()
-                self._rest_until = now + max(_LEAST_REST_SECONDS, now - began)
+                self._rest_until = now + max(_MIN_REST_SECONDS, now - began)
             return self._parts
 
     async def _changed_parts(self) -> dict[str, str]:

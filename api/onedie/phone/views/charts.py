@@ -7,7 +7,7 @@ from typing import NamedTuple
 WIDTH, HEIGHT = 320, 100
 # The chart of scores reaches as far as a fair die goes this often.
 _COVERS = 0.99
-_MOST_LABELS = 12
+_MAX_LABELS = 12
 
 
 class Column(NamedTuple):
@@ -50,4 +50,4 @@ def _chart(counts: Sequence[int], expected: Sequence[float], first_label: int) -
         )
         for place, count in enumerate(counts)
     ]
-    return Chart(columns, round(width * 0.78, 2), math.ceil(len(counts) / _MOST_LABELS))
+    return Chart(columns, round(width * 0.78, 2), math.ceil(len(counts) / _MAX_LABELS))

@@ -21,11 +21,11 @@ class Reader:
         connect: Callable[[], AbstractContextManager[Connection]],
         *,
         threads: int,
-        most_waiting: int,
+        max_waiting: int,
         patience: float,
     ) -> None:
         self._connect, self._patience = connect, patience
-        self._pool = BoundedPool("the database", threads=threads, most_waiting=most_waiting)
+        self._pool = BoundedPool("the database", threads=threads, max_waiting=max_waiting)
         self.close = self._pool.close
 
     async def run(self, read: Callable[[Connection], T]) -> T:

@@ -16,7 +16,7 @@ from onedie.storage.writing.locks import lock_series
 
 # Small enough that a running server's writes wait only briefly for each.
 _WRITES_A_TRANSACTION = 4000
-_LEAST_PAUSE_SECONDS = 0.11
+_MIN_PAUSE_SECONDS = 0.11
 
 
 class Idle(NamedTuple):
@@ -81,7 +81,7 @@ def delete_idle(database: Database, since: datetime) -> int:
                 connection.execute(delete(SERIES).where(SERIES.c.id.in_(series_ids), ~is_in_use))
             database.checkpoint_wal()
             # SQLite's lock has no queue, and a server that waits for it looks ten times a second.
-            time.sleep(max(_LEAST_PAUSE_SECONDS, time.monotonic() - started))
+            time.sleep(max(_MIN_PAUSE_SECONDS, time.monotonic() - started))
     return deleted
 
 

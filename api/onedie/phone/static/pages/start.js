@@ -18,7 +18,7 @@ import {
 } from "../ui/dom.js";
 import { store } from "../ui/site.js";
 
-const MOST_WITHOUT_TAPS = 6;
+const MAX_WITHOUT_TAPS = 6;
 
 /** A rematch that gave way to another game before its first roll. */
 const wasSwapped = (/** @type {Saved} */ saved) =>
@@ -43,7 +43,7 @@ function draw() {
   // A cached page has no list from the server, so the phone's latest games stand in for it.
   const shown = items.filter(
     ({ game, isMine }, n) =>
-      listed.has(game.id) || (page.isCached && isMine && n < MOST_WITHOUT_TAPS),
+      listed.has(game.id) || (page.isCached && isMine && n < MAX_WITHOUT_TAPS),
   );
   find("#here").hidden = !shown.length;
   drawEach(find("#here ul"), shown, ({ game, scores, status }) => {
