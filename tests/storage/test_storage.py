@@ -120,7 +120,7 @@ def test_a_database_that_hangs_is_given_up_on(sqlite_url, monkeypatch):
     async def scenario(service):
         held = threading.Event()
         with monkeypatch.context() as patch, pytest.raises(Unavailable):
-            patch.setattr(writer, "PATIENCE_SECONDS", 0.05)
+            patch.setattr(writer, "TIMEOUT_SECONDS", 0.05)
             await service.store.write(Prefetch(), lambda _: held.wait(30))
         held.set()
         await games.create(service, Play(variant="runs"))

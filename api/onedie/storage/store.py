@@ -10,10 +10,10 @@ from sqlalchemy import Connection, Executable, bindparam, func, select
 from onedie.concurrency import KeyedLock
 from onedie.errors import Unavailable
 from onedie.storage.connections.database import (
-    PATIENCE_SECONDS,
     READERS,
     SEARCHERS,
     SNAPSHOT_SECONDS,
+    TIMEOUT_SECONDS,
     Database,
 )
 from onedie.storage.connections.reader import Reader
@@ -89,10 +89,10 @@ class Store:
         self.database = Database(url)
         # Apart, so that a long search holds up no single game, and long statistics hold up neither.
         self._readers = [
-            Reader(connect, threads=threads, max_waiting=max_waiting, patience=patience)
-            for connect, threads, max_waiting, patience in (
-                (self.database.reading, READERS, MAX_QUEUED_READS, PATIENCE_SECONDS),
-                (self.database.reading, SEARCHERS, MAX_QUEUED_READS, PATIENCE_SECONDS),
+            Reader(connect, threads=threads, max_waiting=max_waiting, timeout=timeout)
+            for connect, threads, max_waiting, timeout in (
+                (self.database.reading, READERS, MAX_QUEUED_READS, TIMEOUT_SECONDS),
+                (self.database.reading, SEARCHERS, MAX_QUEUED_READS, TIMEOUT_SECONDS),
                 (self.database.snapshot, SEARCHERS, MAX_QUEUED_AGGREGATIONS, SNAPSHOT_SECONDS),
             )
         ]

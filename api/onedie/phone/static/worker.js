@@ -7,7 +7,7 @@ const worker = self;
 const { version, base, assets, pages } = worker.RELEASE;
 const PREFIX = `onedie ${base}/ `;
 const CACHE = PREFIX + version;
-const PATIENCE_MILLISECONDS = 3000;
+const MAX_WAIT_MILLISECONDS = 3000;
 
 /** Pages are in the phone's language, so they are fetched again when its settings change. */
 async function keepPages() {
@@ -63,7 +63,7 @@ async function pageFor(request, path) {
     return (isAway && (await instead())) || reply;
   });
   const slow = new Promise(
-    (resolve) => standIn && setTimeout(resolve, PATIENCE_MILLISECONDS, standIn),
+    (resolve) => standIn && setTimeout(resolve, MAX_WAIT_MILLISECONDS, standIn),
   );
   return Promise.race([fresh, slow]).catch(async () => (await instead()) ?? Response.error());
 }

@@ -16,7 +16,7 @@ from onedie.rules.terms import FACES, Guess
 from onedie.wording import points_text
 
 # The sheet matters more than the odds, and is shown without them rather than late.
-_PATIENCE_SECONDS = 0.25
+_TIMEOUT_SECONDS = 0.25
 _CHART_COVERS = 0.998
 
 T = TypeVar("T")
@@ -80,7 +80,7 @@ async def _chances(context: PageContext, position: Position) -> tuple[list[str],
 
 async def _if_ready(work: Awaitable[T]) -> T | None:
     try:
-        async with asyncio.timeout(_PATIENCE_SECONDS):
+        async with asyncio.timeout(_TIMEOUT_SECONDS):
             return await work
     except (Unavailable, TimeoutError):
         return None

@@ -20,7 +20,7 @@ READERS = 4
 SEARCHERS = 2
 LOCK_WAIT_SECONDS = 3
 # A database that hangs, rather than refuses, gets this long.
-PATIENCE_SECONDS = 10
+TIMEOUT_SECONDS = 10
 SNAPSHOT_SECONDS = 60
 _LARGEST_IDLE_WAL = 16 * 1024 * 1024
 _MIGRATION_CACHE_KIB = 256 * 1024
@@ -70,14 +70,14 @@ class Database:
                 f"A server has {self} open, so it was left as it is. Stop the server."
             )
 
-    def checkpoint_wal(self, patience: float = 0) -> bool:
+    def checkpoint_wal(self, timeout: float = 0) -> bool:
         """Empty SQLite's write-ahead log, which keeps erased values. False if a reader needs it.
 
-        Each try holds up all writes, so it is short. It is repeated for `patience` seconds.
+        Each try holds up all writes, so it is short. It is repeated for `timeout` seconds.
         """
         if not self.is_sqlite:
             return True
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         with closing(self.writer.raw_connection()) as connection:
             sqlite: Any = connection.driver_connection
             sqlite.execute("PRAGMA busy_timeout=50")
@@ -99,7 +99,7 @@ class Database:
         """A connection for a request's reads, which give up rather than wait for ever."""
         with (self.reader if self.is_sqlite else self._bounded_reader).connect() as connection:
             if not self.is_sqlite:
-                _bound_waits(connection, PATIENCE_SECONDS)
+                _bound_waits(connection, TIMEOUT_SECONDS)
             yield connection
 
     @contextmanager
@@ -152,8 +152,8 @@ class Database:
         if self.is_sqlite:
             connect_args = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
         else:
-            patience = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
-            connect_args = {name: v for name, v in patience.items() if name not in self.url.query}
+            timeout = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
+            connect_args = {name: v for name, v in timeout.items() if name not in self.url.query}
             # Prepared statements would fail behind a transaction pooler.
             connect_args["prepare_threshold"] = None
             connect_args["client_encoding"] = "utf8"

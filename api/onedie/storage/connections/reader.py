@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class Reader:
-    """Runs reads on their own connections, and gives up on one after `patience` seconds."""
+    """Runs reads on their own connections, and gives up on one after `timeout` seconds."""
 
     def __init__(
         self,
@@ -22,9 +22,9 @@ class Reader:
         *,
         threads: int,
         max_waiting: int,
-        patience: float,
+        timeout: float,
     ) -> None:
-        self._connect, self._patience = connect, patience
+        self._connect, self._timeout = connect, timeout
         self._pool = BoundedPool("the database", threads=threads, max_waiting=max_waiting)
         self.close = self._pool.close
 
@@ -34,7 +34,7 @@ class Reader:
                 return read(connection)
 
         try:
-            async with asyncio.timeout(self._patience):
+            async with asyncio.timeout(self._timeout):
                 return await self._pool.run(fetch)
         except (*OUTAGES, TimeoutError) as error:
             raise unavailable(error) from None

@@ -43,7 +43,7 @@ def delete_idle_groups(database: Database, since: datetime) -> int:
     with database.explaining("purge"):
         with database.writer.begin() as connection:
             deleted = connection.execute(delete(GROUPS).where(GROUPS.c.id.in_(idle))).rowcount
-        database.checkpoint_wal(patience=SNAPSHOT_SECONDS)
+        database.checkpoint_wal(timeout=SNAPSHOT_SECONDS)
     return deleted
 
 

@@ -19,7 +19,7 @@ from onedie.storage.connections.database import Database
 from onedie.storage.operating.restores import BACKUP_MARK, mark_restored
 
 _ADVISORY_LOCK = int.from_bytes(b"onedie")
-_PATIENCE_SECONDS = 10
+_TIMEOUT_SECONDS = 10
 _WAITING = "Another server is upgrading the database. Waiting for it."
 
 
@@ -32,7 +32,7 @@ def migrate(database: Database, tell: Callable[[str], None] = lambda _: None) ->
         if database.is_sqlite:
             _require_writable(database.path)
         # Each thing is told once, however often it is tried.
-        deadline, tell = time.monotonic() + _PATIENCE_SECONDS, cache(tell)
+        deadline, tell = time.monotonic() + _TIMEOUT_SECONDS, cache(tell)
         while True:
             try:
                 return _upgrade(database, tell)
@@ -42,7 +42,7 @@ def migrate(database: Database, tell: Callable[[str], None] = lambda _: None) ->
                     raise
                 if _awaits_upgrade(database):
                     tell(_WAITING)
-                    deadline = time.monotonic() + _PATIENCE_SECONDS
+                    deadline = time.monotonic() + _TIMEOUT_SECONDS
                 elif time.monotonic() > deadline:
                     raise
                 time.sleep(0.05)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from sqlalchemy.exc import IntegrityError
 
 from onedie.errors import RequestError
-from onedie.storage.connections.database import LOCK_WAIT_SECONDS, PATIENCE_SECONDS, Database
+from onedie.storage.connections.database import LOCK_WAIT_SECONDS, TIMEOUT_SECONDS, Database
 from onedie.storage.connections.outages import OUTAGES, is_deadlock, overloaded, unavailable
 from onedie.storage.writing.batch import Batch, Prefetch
 
@@ -64,14 +64,14 @@ class Writer:
             await self._draining
         if self._checkpointing:
             self._checkpointing.cancel()
-            await self._checkpoint(patience=LOCK_WAIT_SECONDS)
+            await self._checkpoint(timeout=LOCK_WAIT_SECONDS)
         self._thread.shutdown(wait=False)
 
     async def _drain(self) -> None:
         while self._waiting:
             jobs = [self._waiting.popleft() for _ in range(min(len(self._waiting), MAX_BATCH))]
             try:
-                async with asyncio.timeout(PATIENCE_SECONDS):
+                async with asyncio.timeout(TIMEOUT_SECONDS):
                     outcomes = await asyncio.wrap_future(self._thread.submit(self._commit, jobs))
             except (*OUTAGES, TimeoutError) as error:
                 # Those behind would only wait to meet the same outage.
@@ -91,13 +91,13 @@ class Writer:
     async def _checkpoint_soon(self) -> None:
         while self._has_erased:
             await asyncio.sleep(1)
-            await self._checkpoint(patience=0)
+            await self._checkpoint(timeout=0)
         self._checkpointing = None
 
-    async def _checkpoint(self, patience: float) -> None:
+    async def _checkpoint(self, timeout: float) -> None:
         def empty() -> None:
             with suppress(sqlite3.Error, *OUTAGES):
-                self._has_erased = not self._database.checkpoint_wal(patience)
+                self._has_erased = not self._database.checkpoint_wal(timeout)
 
         await asyncio.wrap_future(self._thread.submit(empty))
 

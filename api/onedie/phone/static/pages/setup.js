@@ -21,7 +21,7 @@ import { Namesakes } from "../ui/namesakes.js";
 import { askAboutNewNames } from "../ui/questions.js";
 import { hasWorker, network, outbox, store } from "../ui/site.js";
 
-const PATIENCE_MILLISECONDS = 2500;
+const MAX_WAIT_MILLISECONDS = 2500;
 const SITTING_MILLISECONDS = 6 * 3600 * 1000;
 
 const form = /** @type {HTMLFormElement} */ (find("#main-form"));
@@ -94,7 +94,7 @@ async function start(typed) {
  */
 async function firstAnswer(id, need) {
   outbox.send();
-  const until = performance.now() + PATIENCE_MILLISECONDS;
+  const until = performance.now() + MAX_WAIT_MILLISECONDS;
   const canOpen = hasWorker() && !store.unsaved.size && !need;
   while (store.resolve(id) === id) {
     const { refusal } = store.read(`queue.${id}`) ?? {};

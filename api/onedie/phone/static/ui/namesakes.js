@@ -8,7 +8,7 @@ import { complain, fieldOf, fillForm, readForm } from "./form.js";
 import { ask } from "./questions.js";
 import { network } from "./site.js";
 
-const PATIENCE_MILLISECONDS = 1500;
+const MAX_WAIT_MILLISECONDS = 1500;
 
 export class Namesakes {
   /**
@@ -71,7 +71,7 @@ export class Namesakes {
    */
   async confirm(names, place) {
     // Another table may have started since the form was opened.
-    const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS));
+    const patience = new Promise((resolve) => setTimeout(resolve, MAX_WAIT_MILLISECONDS));
     await Promise.race([this.load(), patience]);
     const typed = readForm(this.form);
     for (const key of names.map(looseNameKey)) {
