@@ -59,7 +59,7 @@ class Database:
 
     def require_unused(self) -> None:
         """Raises CommandError if a server has the database open. Call it before any other use."""
-        with self.explaining("open the database"):
+        with self.reporting_errors("open the database"):
             if self.is_sqlite:
                 is_open = self.path.exists() and _is_open_elsewhere(self.path)
             else:
@@ -140,7 +140,7 @@ class Database:
                 yield connection
 
     @contextmanager
-    def explaining(self, doing: str) -> Iterator[None]:
+    def reporting_errors(self, doing: str) -> Iterator[None]:
         """Turn the database's complaints into one line for the operator."""
         try:
             yield

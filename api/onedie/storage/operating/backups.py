@@ -30,7 +30,7 @@ def back_up(database: Database, target: Path) -> None:
     # Written beside the target and then renamed, so that half a backup never bears its name. The
     # folder is in plain view, in case a power cut leaves it behind.
     with (
-        database.explaining(f"write {target} from"),
+        database.reporting_errors(f"write {target} from"),
         TemporaryDirectory(prefix="onedie-partial-", dir=target.absolute().parent) as folder,
         database.reader.connect() as connection,
     ):
@@ -57,7 +57,7 @@ def restore(database: Database, backup: Path | None) -> Path | None:
         _mark(database, 0)
         return None
     place = database.path
-    with database.explaining(f"restore {backup} to"):
+    with database.reporting_errors(f"restore {backup} to"):
         place.parent.mkdir(0o700, parents=True, exist_ok=True)
         with TemporaryDirectory(prefix="onedie-partial-", dir=place.parent) as folder:
             partial = Path(folder, place.name)
@@ -81,7 +81,7 @@ def _mark(database: Database, highest_lost: int) -> None:
     if not is_set_up(database):
         raise CommandError("That is no database of onedie's, so nothing was changed.")
     migrate(database)
-    with database.explaining("restore"), database.writer.begin() as connection:
+    with database.reporting_errors("restore"), database.writer.begin() as connection:
         mark_restored(connection, highest_lost)
 
 
@@ -121,7 +121,7 @@ def copy_games(source: Database, target: Database) -> int:
     migrate(target)
     count = select(func.count()).select_from(GAMES)
     with (
-        target.explaining(f"copy {source} to"),
+        target.reporting_errors(f"copy {source} to"),
         source.writer.begin() as reading,
         target.writer.begin() as writing,
     ):

@@ -19,7 +19,7 @@ def newest_games(database: Database, name: str, group_id: str | None, limit: int
     query = query.where(GAMES.c.group_id == group_id) if group_id else query
     part = loose_name_key(name)
     with (
-        database.explaining("read"),
+        database.reporting_errors("read"),
         database.snapshot() as connection,
         connection.execute(query.execution_options(yield_per=_ROWS_A_STATEMENT)) as found,
     ):
@@ -36,6 +36,6 @@ def newest_groups(database: Database) -> list[tuple[StoredGroup, int]]:
     """Every group, with how many games it has."""
     games = select(func.count()).where(GAMES.c.group_id == GROUPS.c.id).scalar_subquery()
     query = select(*(GROUPS.c[name] for name in StoredGroup._fields), games)
-    with database.explaining("read"), database.reader.connect() as connection:
+    with database.reporting_errors("read"), database.reader.connect() as connection:
         found = connection.execute(query.order_by(GROUPS.c.created_at.desc()))
         return [(StoredGroup(*row[:-1]), row[-1]) for row in found]

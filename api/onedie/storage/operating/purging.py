@@ -29,7 +29,7 @@ def count_idle(database: Database, since: datetime) -> Idle:
     """How many games were last written before `since`, and how many groups have no later write."""
     require_current(database)
     query = select(GAMES.c.status, func.count()).where(GAMES.c.updated_at < since)
-    with database.explaining("read"), database.reader.connect() as connection:
+    with database.reporting_errors("read"), database.reader.connect() as connection:
         counts = dict(connection.execute(query.group_by(GAMES.c.status)).all())
         groups = connection.scalar(select(func.count()).where(_is_idle_group(since)))
     finished = counts.pop("finished", 0)
@@ -40,7 +40,7 @@ def delete_idle_groups(database: Database, since: datetime) -> int:
     """Delete the groups in which nothing has been written since `since`. Gives how many."""
     # Locked in order of id, as a server locks them.
     idle = select(GROUPS.c.id).where(_is_idle_group(since)).order_by(GROUPS.c.id).with_for_update()
-    with database.explaining("purge"):
+    with database.reporting_errors("purge"):
         with database.writer.begin() as connection:
             deleted = connection.execute(delete(GROUPS).where(GROUPS.c.id.in_(idle))).rowcount
         database.checkpoint_wal(timeout=SNAPSHOT_SECONDS)
@@ -62,7 +62,7 @@ def delete_idle(database: Database, since: datetime) -> int:
     writes = select(func.count()).where(WRITES.c.game_id == GAMES.c.id).scalar_subquery()
     query = select(GAMES.c.id, writes).where(is_idle).order_by(GAMES.c.id)
     columns = (GAMES.c.id, GAMES.c.app, GAMES.c.group_id, GAMES.c.series_id)
-    with database.explaining("purge"):
+    with database.reporting_errors("purge"):
         with database.writer.begin() as connection:
             forget_deletions(connection, since)
         with database.reader.connect() as connection:

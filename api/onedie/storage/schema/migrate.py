@@ -28,7 +28,7 @@ def migrate(database: Database, tell: Callable[[str], None] = lambda _: None) ->
 
     It waits for as long as another server is upgrading. `tell` hears of that, and of each step.
     """
-    with database.explaining("open the database"):
+    with database.reporting_errors("open the database"):
         if database.is_sqlite:
             _require_writable(database.path)
         # Each thing is told once, however often it is tried.
@@ -56,14 +56,14 @@ def _awaits_upgrade(database: Database) -> bool:
 
 def is_set_up(database: Database) -> bool:
     """Whether some release of onedie has made its tables."""
-    with database.explaining("open the database"), database.reader.connect() as connection:
+    with database.reporting_errors("open the database"), database.reader.connect() as connection:
         return _revision_of(connection) is not None
 
 
 def require_current(database: Database) -> None:
     """Raise CommandError unless the database exists and is set up for this release."""
     database.require_present()
-    with database.explaining("open the database"), database.reader.connect() as connection:
+    with database.reporting_errors("open the database"), database.reader.connect() as connection:
         if not _is_current(database, connection):
             raise CommandError(
                 f"The database {database} is not set up for this release. Run `onedie serve` on "
