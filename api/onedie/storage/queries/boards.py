@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Select, exists, func, or_, select, union_all
 
 from onedie.storage.queries.rankings import Rankings, rankings_of
 from onedie.storage.queries.selection import Selection, prepared, selected
-from onedie.storage.queries.totals import leading
+from onedie.storage.queries.totals import top_per_group
 from onedie.storage.records import StoredGame, StoredGroup, stamp_of
 from onedie.storage.schema import rows
 from onedie.storage.schema.derived import lineup_key
@@ -79,7 +79,7 @@ def _last_games(selection: Selection) -> Select[*tuple[Any, ...]]:
         each = games.subquery()
         began = func.min(each.c.get("began", each.c.created_at)).over(partition_by=each.c[within])
         query = select(*(each.c[name] for name in names), began.label("began"))
-        games = leading(query, (each.c[within],), (each.c.created_at.desc(),))
+        games = top_per_group(query, (each.c[within],), (each.c.created_at.desc(),))
     newest: Select[Any] = games.order_by(games.selected_columns.created_at.desc())
     return newest.limit(2 * MAX_TABLES)
 

@@ -12,8 +12,8 @@ from onedie.storage.queries.totals import (
     MAX_PLAYERS_LISTED,
     MAX_SETUPS,
     REACHED_AT,
-    leading,
     results_in,
+    top_per_group,
 )
 from onedie.storage.schema.derived import FACE_COLUMNS, lineup_key, setup_with
 from onedie.storage.schema.tables import GAMES, RESULTS
@@ -148,7 +148,7 @@ def _leading_sums(selection: Selection) -> Select[Any]:
 def _last_seats(selection: Selection) -> Select[Any]:
     player = RESULTS.c.player
     query = results_in(selection, player, *_SEAT).where(player.in_(bindparam("players")))
-    return leading(query, (player,), (GAMES.c.played_at.desc(), GAMES.c.id))
+    return top_per_group(query, (player,), (GAMES.c.played_at.desc(), GAMES.c.id))
 
 
 @prepared
@@ -163,7 +163,7 @@ def _bests(selection: Selection) -> Select[Any]:
     each = query.subquery()
     within = (each.c.variant, each.c.rolls_per_player)
     highest = (each.c.score.desc(), each.c.reached_at, each.c.name)
-    return leading(select(each).where(each.c.own == 1), within, highest, MAX_BESTS).order_by(
+    return top_per_group(select(each).where(each.c.own == 1), within, highest, MAX_BESTS).order_by(
         "place"
     )
 

@@ -96,7 +96,9 @@ def _players(connection: Connection, selection: Selection) -> list[PlayerTotals]
         player.in_(sums)
     )
     newest = (GAMES.c.played_at.desc(), GAMES.c.id.desc())
-    latest = {row.player: row for row in connection.execute(leading(naming, (player,), newest))}
+    latest = {
+        row.player: row for row in connection.execute(top_per_group(naming, (player,), newest))
+    }
     return [PlayerTotals(latest[who].player_id, latest[who].name, *sums[who]) for who in sums]
 
 
@@ -112,7 +114,7 @@ def _bests(
     is_top = tuple_(GAMES.c.variant, RESULTS.c.score).in_(list(tops.items()))
     query = query.where(is_top, RESULTS.c.player.is_not(None))
     earliest = (REACHED_AT, GAMES.c.id, RESULTS.c.seat)
-    found = connection.execute(leading(query, (GAMES.c.variant,), earliest))
+    found = connection.execute(top_per_group(query, (GAMES.c.variant,), earliest))
     return {row.variant: BestScore(row.score, row.name, row.game_id) for row in found}
 
 
@@ -120,7 +122,7 @@ def _setups(connection: Connection, selection: Selection) -> dict[str, dict[Setu
     """Count the games of each set-up. It reads one more than the limit, to show if it is passed."""
     place = (GAMES.c.variant, RESULTS.c.terms)
     query = results_in(selection, *place, func.count().label("games")).where(RESULTS.c.seat == 0)
-    query = leading(query.group_by(*place), place[:1], place[1:], MAX_SETUPS + 1)
+    query = top_per_group(query.group_by(*place), place[:1], place[1:], MAX_SETUPS + 1)
     setups: dict[str, dict[Setup, int]] = {}
     for row in connection.execute(query):
         setups.setdefault(row.variant, {})[setup_with(row.variant, row.terms)] = row.games
@@ -132,7 +134,7 @@ def results_in(selection: Selection, *columns: Any) -> Select[*tuple[Any, ...]]:
     return selected(selection, *columns).join(RESULTS, RESULTS.c.game_id == GAMES.c.id)
 
 
-def leading(query: Select[Any], within: Any, order: Any, count: int = 1) -> Select[Any]:
+def top_per_group(query: Select[Any], within: Any, order: Any, count: int = 1) -> Select[Any]:
     """Of the rows that are alike in the columns `within`, the first `count` in `order`."""
     rank = func.row_number().over(partition_by=within, order_by=order).label("place")
     ranked = query.add_columns(rank).subquery()
