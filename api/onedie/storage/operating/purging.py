@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, delete, exists, func, select
 from onedie.storage.connections.database import SNAPSHOT_SECONDS, Database
 from onedie.storage.schema.migrate import require_current
 from onedie.storage.schema.tables import GAMES, GROUPS, SERIES, WRITES
-from onedie.storage.writing.chains import close_chains
 from onedie.storage.writing.deletions import forget_deletions, record_deletions
 from onedie.storage.writing.locks import lock_series
+from onedie.storage.writing.rematch_links import relink_rematches
 
 # Small enough that a running server's writes wait only briefly for each.
 _WRITES_A_TRANSACTION = 4000
@@ -76,7 +76,7 @@ def delete_idle(database: Database, since: datetime) -> int:
                 gone = connection.execute(statement.returning(*columns)).all()
                 deleted, series_ids = deleted + len(gone), {game.series_id for game in gone}
                 record_deletions(connection, gone)
-                close_chains(connection, series_ids, GAMES.c.version_floor)
+                relink_rematches(connection, series_ids, GAMES.c.version_floor)
                 is_in_use = exists().where(GAMES.c.series_id == SERIES.c.id)
                 connection.execute(delete(SERIES).where(SERIES.c.id.in_(series_ids), ~is_in_use))
             database.checkpoint_wal()

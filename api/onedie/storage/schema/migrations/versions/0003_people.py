@@ -10,8 +10,8 @@ from onedie.rules.names import loose_name_key, name_key
 from onedie.storage.records import StoredGame
 from onedie.storage.schema import derived, rows
 from onedie.storage.schema.tables import UtcTime
-from onedie.storage.writing.chains import close_chains
 from onedie.storage.writing.redactor import HistoryRedactor
+from onedie.storage.writing.rematch_links import relink_rematches
 
 revision = "0003"
 down_revision = "0002"
@@ -56,7 +56,7 @@ def upgrade() -> None:
         op.create_index(
             name, "games", [owner, *columns], sqlite_where=owned, postgresql_where=owned
         )
-    close_chains(connection)
+    relink_rematches(connection)
 
 
 def _fill(connection: sa.Connection, series: sa.Table) -> None:

@@ -11,7 +11,7 @@ from onedie.storage.schema.tables import GAMES, WRITES
 _OTHER = GAMES.alias("other")
 
 
-def close_chains(
+def relink_rematches(
     connection: Connection, series_ids: Collection[str] | None = None, floor: Any = 0
 ) -> None:
     """Have each game whose rematch is gone lead to the game after that, or to none.
