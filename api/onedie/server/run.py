@@ -22,7 +22,7 @@ from onedie.server.lan import announce_lan, lan_urls
 from onedie.server.listeners import listen, local_url
 from onedie.server.log_config import load_log_config
 from onedie.server.tls import tls_options
-from onedie.server.upgrading import migrate_in_view
+from onedie.server.upgrading import migrate_with_progress
 from onedie.server.workers import Supervisor, stop_with_parent
 from onedie.settings import Settings, load_settings, misspelt_settings
 from onedie.storage.connections.database import Database
@@ -46,7 +46,7 @@ def run_server(
         print(f"onedie: {given} is not a setting and is ignored. Is it {meant}?", file=sys.stderr)
     with closing(Database(settings.database_url)) as database:
         listeners = listen(host, port, lan=lan)
-        migrate_in_view(database, listeners, tls)
+        migrate_with_progress(database, listeners, tls)
     open_files.raise_limit()
     _announce(settings, database, listeners, "https" if tls else "http", lan=lan)
 

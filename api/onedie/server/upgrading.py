@@ -19,11 +19,13 @@ _SHORT_SECONDS = 1
 _REPORT_SECONDS = 5
 
 
-def migrate_in_view(
+def migrate_with_progress(
     database: Database, listeners: list[socket.socket], tls: dict[str, Any]
 ) -> None:
     """Migrate the database. If that takes a while, print progress and answer the listeners."""
-    config = uvicorn.Config(_stand_in, lifespan="off", log_config=None, access_log=False, **tls)
+    config = uvicorn.Config(
+        _maintenance_app, lifespan="off", log_config=None, access_log=False, **tls
+    )
     server, is_over, began = uvicorn.Server(config), threading.Event(), time.monotonic()
 
     def serve() -> None:
@@ -36,14 +38,14 @@ def migrate_in_view(
 
     threads = [threading.Thread(target=work, daemon=True) for work in (serve, report)]
 
-    def tell(step: str) -> None:
+    def print_step(step: str) -> None:
         print(step, flush=True)
         for thread in threads:
             if thread.ident is None:
                 thread.start()
 
     try:
-        migrate(database, tell)
+        migrate(database, print_step)
     finally:
         is_over.set()
         server.should_exit = True
@@ -52,7 +54,7 @@ def migrate_in_view(
                 thread.join(_REPORT_SECONDS)
 
 
-async def _stand_in(scope: Scope, receive: Receive, send: Send) -> None:
+async def _maintenance_app(scope: Scope, receive: Receive, send: Send) -> None:
     error = Unavailable("The database is being upgraded. Try again shortly.", retry_after=5)
     is_alive = scope["path"].endswith("/healthz")
     reply = JSONResponse({"status": "ok"}) if is_alive else problem_response(error)

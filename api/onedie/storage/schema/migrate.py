@@ -23,25 +23,25 @@ _TIMEOUT_SECONDS = 10
 _WAITING = "Another server is upgrading the database. Waiting for it."
 
 
-def migrate(database: Database, tell: Callable[[str], None] = lambda _: None) -> None:
+def migrate(database: Database, report: Callable[[str], None] = lambda _: None) -> None:
     """Create or upgrade the tables, all or nothing. Raises CommandError if that cannot be done.
 
-    It waits for as long as another server is upgrading. `tell` hears of that, and of each step.
+    It waits for as long as another server is upgrading. `report` hears of that, and of each step.
     """
     with database.reporting_errors("open the database"):
         if database.is_sqlite:
             _require_writable(database.path)
         # Each thing is told once, however often it is tried.
-        deadline, tell = time.monotonic() + _TIMEOUT_SECONDS, cache(tell)
+        deadline, report = time.monotonic() + _TIMEOUT_SECONDS, cache(report)
         while True:
             try:
-                return _upgrade(database, tell)
+                return _upgrade(database, report)
             except OperationalError as error:
                 # SQLite does not wait for another server that is switching the file to WAL.
                 if "database is locked" not in str(error):
                     raise
                 if _awaits_upgrade(database):
-                    tell(_WAITING)
+                    report(_WAITING)
                     deadline = time.monotonic() + _TIMEOUT_SECONDS
                 elif time.monotonic() > deadline:
                     raise
@@ -78,10 +78,10 @@ def alembic_config(connection: Connection | None = None) -> Config:
     return config
 
 
-def _upgrade(database: Database, tell: Callable[[str], None]) -> None:
+def _upgrade(database: Database, report: Callable[[str], None]) -> None:
     if database.is_sqlite and _awaits_upgrade(database):
         # Earlier releases may have left copies of names in the file's free space.
-        tell("Compacting the database before its upgrade.")
+        report("Compacting the database before its upgrade.")
         with database.reader.connect() as connection:
             connection.exec_driver_sql("VACUUM")
     with database.changing_schema() as connection:
@@ -89,10 +89,10 @@ def _upgrade(database: Database, tell: Callable[[str], None]) -> None:
             _require_utf8(database, connection)
             connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             if not connection.scalar(select(func.pg_try_advisory_xact_lock(_ADVISORY_LOCK))):
-                tell(_WAITING)
+                report(_WAITING)
                 connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
         if not _is_current(database, connection):
-            _run_steps(connection, tell)
+            _run_steps(connection, report)
             if (
                 database.is_sqlite
                 and connection.exec_driver_sql("PRAGMA foreign_key_check").first()
@@ -109,14 +109,14 @@ def _upgrade(database: Database, tell: Callable[[str], None]) -> None:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
 
 
-def _run_steps(connection: Connection, tell: Callable[[str], None]) -> None:
+def _run_steps(connection: Connection, report: Callable[[str], None]) -> None:
     config, revision = alembic_config(connection), _revision_of(connection)
     if revision is None:
         return command.upgrade(config, "head")
     steps = list(ScriptDirectory.from_config(config).iterate_revisions("head", revision))[::-1]
     games = connection.exec_driver_sql("SELECT count(*) FROM games").scalar()
     for number, step in enumerate(steps, 1):
-        tell(f"Upgrading the database (games: {games:,}), step {number} of {len(steps)}.")
+        report(f"Upgrading the database (games: {games:,}), step {number} of {len(steps)}.")
         command.upgrade(config, step.revision)
     return None
 
