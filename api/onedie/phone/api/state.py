@@ -81,11 +81,11 @@ def game_state(game: StoredGame) -> dict[str, Any]:
         "rematch_id": game.rematch_id,
         "phones": [game.phone_of(person) for person in game.people],
         "check": f"{scores}/{turn}",
-        "keys": _mark_of_keys(game),
+        "keys": _keys_fingerprint(game),
     }
 
 
-def _mark_of_keys(game: StoredGame) -> str:
+def _keys_fingerprint(game: StoredGame) -> str:
     """Return a text that changes when keys are revoked, or when people change seats.
 
     A phone that sees it change asks again which seat its key opens.

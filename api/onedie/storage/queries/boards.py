@@ -26,7 +26,7 @@ class BoardState(NamedTuple):
     # The id and the stamp of each table's last game, the oldest table first.
     stamps: Mapping[str, str] = {}
     # It differs after any change to the finished games.
-    mark_of_finished: object = None
+    finished_fingerprint: object = None
 
 
 class BoardChanges(NamedTuple):
@@ -50,8 +50,8 @@ def board_changes(
     }
     changed = [id for id in stamps if known.stamps.get(id) != stamps[id]]
     games = list(map(rows.game_from_row, connection.execute(GAMES_BY_ID, {"wanted": changed})))
-    mark = _mark_of_finished(connection, selection)
-    rankings = None if mark == known.mark_of_finished else rankings_of(connection, selection)
+    mark = _finished_fingerprint(connection, selection)
+    rankings = None if mark == known.finished_fingerprint else rankings_of(connection, selection)
     return BoardChanges(groups[0], BoardState(stamps, mark), games, rankings)
 
 
@@ -97,6 +97,6 @@ def _begun_earlier(selection: Selection, since: Any, columns: Any) -> Select[Any
 
 
 @prepared
-def _mark_of_finished(selection: Selection) -> Select[Any]:
+def _finished_fingerprint(selection: Selection) -> Select[Any]:
     marks = (func.count(), func.sum(GAMES.c.version), func.max(GAMES.c.updated_at))
     return selected(selection._replace(status="finished"), *marks)
