@@ -30,9 +30,9 @@ from onedie.storage.queries.selection import (
 from onedie.storage.queries.series_games import (
     Extras,
     SeriesGame,
-    count_series_naming,
+    count_series_mentioning,
     read_series,
-    read_series_naming,
+    read_series_mentioning,
 )
 from onedie.storage.queries.totals import Totals, totals_of
 from onedie.storage.records import KeySet, LogEntry, Seating, StoredGame, StoredGroup, stamp_of
@@ -259,13 +259,17 @@ class Store:
         owner = Selection(series_ids=(series_id,))
         return await read(owner, lambda connection: read_series(connection, series_id, extras))
 
-    async def series_naming(self, selection: Selection) -> list[list[SeriesGame]]:
+    async def series_mentioning(self, selection: Selection) -> list[list[SeriesGame]]:
         """Return the games of each series that names the selection's player, now or in the past."""
-        return await self._aggregate(selection, lambda each: read_series_naming(each, selection))
+        return await self._aggregate(
+            selection, lambda each: read_series_mentioning(each, selection)
+        )
 
-    async def count_series_naming(self, selection: Selection) -> dict[str, int]:
+    async def count_series_mentioning(self, selection: Selection) -> dict[str, int]:
         """Return how many games each of those series has, by series id."""
-        return await self._aggregate(selection, lambda each: count_series_naming(each, selection))
+        return await self._aggregate(
+            selection, lambda each: count_series_mentioning(each, selection)
+        )
 
     async def claim_on(self, series_id: str) -> Claim | None:
         return await self._run(lambda connection: ClaimTable(connection).get(series_id))

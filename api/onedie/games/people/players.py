@@ -79,8 +79,8 @@ async def preview_rename(games: GameService, key: str | None, who: Who, name: st
     _, selection = await _authorize(games, key, who)
     if who.player is None:
         return RenamePreview()
-    theirs = await games.store.series_naming(selection)
-    namesakes = await games.store.series_naming(selection._replace(player=name))
+    theirs = await games.store.series_mentioning(selection)
+    namesakes = await games.store.series_mentioning(selection._replace(player=name))
     is_same_name = loose_name_key(name) == loose_name_key(who.player)
 
     def preview() -> RenamePreview:
@@ -119,7 +119,7 @@ async def _change_everywhere(
     """Plan for each series that names the person, and change it whole."""
     caller, selection = await _authorize(games, key, who)
     request = _Request(caller, fingerprint({**fields, **who._asdict()}), planner)
-    sizes = await games.store.count_series_naming(selection)
+    sizes = await games.store.count_series_mentioning(selection)
     # An interrupted change may have erased the very games by which the person would be found.
     for series_id, claim in (await games.store.claims_of(selection.owner)).items():
         if _mentions(plan_in(claim), who):

@@ -100,7 +100,7 @@ def by_change(selection: Selection, after: Cursor) -> Select[Any]:
     return query.order_by(*order)
 
 
-def tags_naming(selection: Selection) -> list[str]:
+def tags_mentioning(selection: Selection) -> list[str]:
     """The tags of the owner's games that name the selection's player, now or in the past."""
     who = (selection.app, selection.group_id, [selection.player_id], [selection.player])
     return [*tags_of(*who, ()), *former_tags_of(*who)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, func, null, select
 
-from onedie.storage.queries.selection import Selection, tags_naming
+from onedie.storage.queries.selection import Selection, tags_mentioning
 from onedie.storage.records import LogEntry, Person, Seating, StoredGame, seatings_in
 from onedie.storage.schema import rows
 from onedie.storage.schema.tables import GAMES, TAGS, WRITES
@@ -57,21 +57,21 @@ def read_series(connection: Connection, series_id: str, extras: Extras) -> list[
     return _read(connection, GAMES.c.series_id == series_id, extras).get(series_id, [])
 
 
-def read_series_naming(connection: Connection, selection: Selection) -> list[list[SeriesGame]]:
+def read_series_mentioning(connection: Connection, selection: Selection) -> list[list[SeriesGame]]:
     """Return the games of each series that names the selection's player, now or in a history."""
-    is_wanted = GAMES.c.series_id.in_(_series_naming(selection))
+    is_wanted = GAMES.c.series_id.in_(_series_mentioning(selection))
     return list(_read(connection, is_wanted, Extras()).values())
 
 
-def count_series_naming(connection: Connection, selection: Selection) -> dict[str, int]:
+def count_series_mentioning(connection: Connection, selection: Selection) -> dict[str, int]:
     """Return how many games each of those series has, by series id."""
-    is_wanted = GAMES.c.series_id.in_(_series_naming(selection))
+    is_wanted = GAMES.c.series_id.in_(_series_mentioning(selection))
     query = select(GAMES.c.series_id, func.count()).where(is_wanted).group_by(GAMES.c.series_id)
     return dict(connection.execute(query).all())
 
 
-def _series_naming(selection: Selection) -> Select[str]:
-    tagged = select(TAGS.c.game_id).where(TAGS.c.tag.in_(tags_naming(selection)))
+def _series_mentioning(selection: Selection) -> Select[str]:
+    tagged = select(TAGS.c.game_id).where(TAGS.c.tag.in_(tags_mentioning(selection)))
     other = GAMES.alias("other")
     return select(other.c.series_id).where(other.c.id.in_(tagged))
 
