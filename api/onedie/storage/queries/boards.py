@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, exists, func, or_, select, union_all
 
 from onedie.storage.queries.rankings import Rankings, rankings_of
-from onedie.storage.queries.selection import Selection, prepared, selected
+from onedie.storage.queries.selection import Selection, cached_query, selected
 from onedie.storage.queries.totals import top_per_group
 from onedie.storage.records import StoredGame, StoredGroup, stamp_of
 from onedie.storage.schema import rows
@@ -63,7 +63,7 @@ def _cards(connection: Connection, selection: Selection) -> list[Any]:
     return sorted(list(last.values())[:MAX_TABLES], key=lambda row: (row.began, row.id))
 
 
-@prepared
+@cached_query
 def _last_games(selection: Selection) -> Select[*tuple[Any, ...]]:
     """The last game of each series and seating, the newest first.
 
@@ -96,7 +96,7 @@ def _begun_earlier(selection: Selection, since: Any, columns: Any) -> Select[Any
     return changed.where(is_earlier, GAMES.c.status != "finished", roll)
 
 
-@prepared
+@cached_query
 def _finished_fingerprint(selection: Selection) -> Select[Any]:
     marks = (func.count(), func.sum(GAMES.c.version), func.max(GAMES.c.updated_at))
     return selected(selection._replace(status="finished"), *marks)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, bindparam, func, select, tuple_
 
 from onedie.rules import Setup
-from onedie.storage.queries.selection import Selection, prepared
+from onedie.storage.queries.selection import Selection, cached_query
 from onedie.storage.queries.totals import (
     MAX_PLAYERS_LISTED,
     MAX_SETUPS,
@@ -130,13 +130,13 @@ def _leaders(connection: Connection, selection: Selection) -> list[Leader]:
     return sorted(leaders, key=lambda leader: (-leader.wins, -leader.best, leader.name.casefold()))
 
 
-@prepared
+@cached_query
 def _seats_by_score(selection: Selection) -> Select[Any]:
     place = (*_CATEGORY, RESULTS.c.terms, RESULTS.c.score)
     return results_in(selection, *place, func.count()).group_by(*place)
 
 
-@prepared
+@cached_query
 def _leading_sums(selection: Selection) -> Select[Any]:
     player, wins, best = RESULTS.c.player, func.sum(RESULTS.c.wins), func.max(RESULTS.c.score)
     query = results_in(selection, player, func.count(), func.sum(RESULTS.c.contests), wins, best)
@@ -144,14 +144,14 @@ def _leading_sums(selection: Selection) -> Select[Any]:
     return query.order_by(wins.desc(), best.desc(), player).limit(MAX_PLAYERS_LISTED)
 
 
-@prepared
+@cached_query
 def _last_seats(selection: Selection) -> Select[Any]:
     player = RESULTS.c.player
     query = results_in(selection, player, *_SEAT).where(player.in_(bindparam("players")))
     return top_per_group(query, (player,), (GAMES.c.played_at.desc(), GAMES.c.id))
 
 
-@prepared
+@cached_query
 def _bests(selection: Selection) -> Select[Any]:
     order = (RESULTS.c.score.desc(), REACHED_AT, GAMES.c.id)
     own = func.row_number().over(partition_by=(*_CATEGORY, RESULTS.c.player), order_by=order)
@@ -168,7 +168,7 @@ def _bests(selection: Selection) -> Select[Any]:
     )
 
 
-@prepared
+@cached_query
 def _faces_by_seating(selection: Selection) -> Select[Any]:
     faces = [func.sum(RESULTS.c[column]) for column in FACE_COLUMNS]
     place = (GAMES.c.series_id, GAMES.c.seating)

@@ -64,7 +64,7 @@ def selected(selection: Selection, *columns: Any) -> Select[Any]:
     return _with_order(selection, columns)[0]
 
 
-def prepared(build: Callable[[Selection], Executable]) -> Callable[..., Any]:
+def cached_query(build: Callable[[Selection], Executable]) -> Callable[..., Any]:
     """KeyedLock `build` into a function from a connection and a selection to the statement's rows.
 
     A small selection's statement takes several times longer to build than to run. So it is built
