@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, exists, func, or_, select, union_all
 
 from onedie.storage.queries.rankings import Rankings, rankings_of
-from onedie.storage.queries.selection import Selection, cached_query, selected
+from onedie.storage.queries.selection import Selection, cached_query, select_games
 from onedie.storage.queries.totals import top_per_group
 from onedie.storage.records import StoredGame, StoredGroup, stamp_of
 from onedie.storage.schema import rows
@@ -72,7 +72,7 @@ def _last_games(selection: Selection) -> Select[*tuple[Any, ...]]:
     names = ("id", "version", "updated_at", "created_at", "series_id", "seating")
     columns = [GAMES.c[name] for name in names]
     counts = or_(GAMES.c.status != "ended", _HAD_A_TURN)
-    games: Any = selected(selection, *columns).where(counts)
+    games: Any = select_games(selection, *columns).where(counts)
     if (since := selection.played_after) is not None:
         games = union_all(games, _begun_earlier(selection, since, columns).where(counts))
     for within in ("series_id", "seating"):
@@ -90,7 +90,7 @@ def _begun_earlier(selection: Selection, since: Any, columns: Any) -> Select[Any
     roll = exists().where(WRITES.c.game_id == GAMES.c.id, WRITES.c.at >= since, is_roll)
     if selection.played_before is not None:
         roll = roll.where(WRITES.c.at < selection.played_before)
-    changed = selected(selection.owner, *columns).where(GAMES.c.updated_at >= since)
+    changed = select_games(selection.owner, *columns).where(GAMES.c.updated_at >= since)
     # Written as a negation, so that the search goes by the index of changes.
     is_earlier = (GAMES.c.played_at >= since).is_(False)
     return changed.where(is_earlier, GAMES.c.status != "finished", roll)
@@ -99,4 +99,4 @@ def _begun_earlier(selection: Selection, since: Any, columns: Any) -> Select[Any
 @cached_query
 def _finished_fingerprint(selection: Selection) -> Select[Any]:
     marks = (func.count(), func.sum(GAMES.c.version), func.max(GAMES.c.updated_at))
-    return selected(selection._replace(status="finished"), *marks)
+    return select_games(selection._replace(status="finished"), *marks)

@@ -59,7 +59,7 @@ class Selection(NamedTuple):
         return Selection(self.group_id, self.app, self.series_ids)
 
 
-def selected(selection: Selection, *columns: Any) -> Select[Any]:
+def select_games(selection: Selection, *columns: Any) -> Select[Any]:
     """These columns of the selected games, in no order."""
     return _with_order(selection, columns)[0]
 

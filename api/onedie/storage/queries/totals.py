@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, case, func, select, tuple_
 
 from onedie.rules import Setup
-from onedie.storage.queries.selection import Selection, selected
+from onedie.storage.queries.selection import Selection, select_games
 from onedie.storage.schema.derived import FACE_COLUMNS, setup_with
 from onedie.storage.schema.tables import GAMES, RESULTS
 
@@ -131,7 +131,7 @@ def _setups(connection: Connection, selection: Selection) -> dict[str, dict[Setu
 
 def results_in(selection: Selection, *columns: Any) -> Select[*tuple[Any, ...]]:
     """These columns, for each seat of the selection's finished games."""
-    return selected(selection, *columns).join(RESULTS, RESULTS.c.game_id == GAMES.c.id)
+    return select_games(selection, *columns).join(RESULTS, RESULTS.c.game_id == GAMES.c.id)
 
 
 def top_per_group(query: Select[Any], within: Any, order: Any, count: int = 1) -> Select[Any]:
