@@ -67,7 +67,7 @@ _GAME = select(*WHOLE_GAME).where(GAMES.c.id == bindparam("id"))
 _STAMPS = select(GAMES.c.id, GAMES.c.version, GAMES.c.updated_at).where(_IS_WANTED)
 
 
-class Changed(NamedTuple):
+class GameChange(NamedTuple):
     """The last change to one game. Its version is None if the change was its deletion."""
 
     at: datetime
@@ -75,10 +75,10 @@ class Changed(NamedTuple):
     version: int | None
 
 
-class Changes(NamedTuple):
+class ChangePage(NamedTuple):
     """Some changes, and the time up to which a restore or a purge may have hidden others."""
 
-    games: list[Changed]
+    games: list[GameChange]
     resync_before: datetime | None
 
 
@@ -142,15 +142,15 @@ class Store:
         query = by_creation(selection, after, newest_first=newest_first)
         return await self._find_games(selection, query.limit(limit))
 
-    async def changes(self, selection: Selection, after: Cursor, limit: int) -> Changes:
+    async def changes(self, selection: Selection, after: Cursor, limit: int) -> ChangePage:
         """The next changes to selected games, and deletions of any of their owner's, in order."""
         queries = (by_change(selection, after), by_deletion(selection.owner, after))
 
-        def fetch(connection: Connection) -> Changes:
+        def fetch(connection: Connection) -> ChangePage:
             found = [row for query in queries for row in connection.execute(query.limit(limit))]
-            changes = sorted(map(Changed._make, found), key=lambda change: change[:2])
+            changes = sorted(map(GameChange._make, found), key=lambda change: change[:2])
             # Read last, so that it covers any purge that the queries have run into.
-            return Changes(changes[:limit], read_resync_before(connection))
+            return ChangePage(changes[:limit], read_resync_before(connection))
 
         return await self._search(selection, fetch)
 

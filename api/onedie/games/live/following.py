@@ -18,7 +18,7 @@ from onedie.games.live.feed import OVERLAP
 from onedie.games.service import GameService
 from onedie.storage import Selection
 from onedie.storage.queries.selection import Cursor
-from onedie.storage.store import Changed, Changes
+from onedie.storage.store import ChangePage, GameChange
 
 _CHANGES_AT_A_TIME = 200
 # 1798135200000000-1798135201000000-6f1c2a9e4b7d48c3a05e9d1b7c3f2e84-0
@@ -59,7 +59,7 @@ class Follower:
         self._games, self._selection, self._key = games, selection, key
         self.bookmark = bookmark
         # The last change of each game that a later pass may meet again.
-        self._told: dict[str, Changed] = {}
+        self._told: dict[str, GameChange] = {}
 
     @classmethod
     async def begin(
@@ -120,7 +120,7 @@ class Follower:
                     yield News("removed", change.id)
             self._told = {id: told for id, told in self._told.items() if told.at > next_start}
 
-    async def _pages(self) -> AsyncIterator[Changes]:
+    async def _pages(self) -> AsyncIterator[ChangePage]:
         """Yield the rest of the pass, a page at a time.
 
         The caller moves the bookmark past each page.
