@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, delete, exists, func, select
 from onedie.storage.connections.database import SNAPSHOT_SECONDS, Database
 from onedie.storage.schema.migrate import require_current
 from onedie.storage.schema.tables import GAMES, GROUPS, SERIES, WRITES
-from onedie.storage.writing.deletions import forget_deletions, record_deletions
+from onedie.storage.writing.deletions import prune_deletions, record_deletions
 from onedie.storage.writing.locks import lock_series
 from onedie.storage.writing.rematch_links import relink_rematches
 
@@ -64,7 +64,7 @@ def delete_idle(database: Database, since: datetime) -> int:
     columns = (GAMES.c.id, GAMES.c.app, GAMES.c.group_id, GAMES.c.series_id)
     with database.reporting_errors("purge"):
         with database.writer.begin() as connection:
-            forget_deletions(connection, since)
+            prune_deletions(connection, since)
         with database.reader.connect() as connection:
             sizes = dict(connection.execute(query).all())
         for ids in _in_small_batches(sizes):

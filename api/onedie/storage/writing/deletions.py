@@ -30,7 +30,7 @@ def by_deletion(owner: Selection, after: Cursor) -> Select[*tuple[Any, ...]]:
     return query.order_by(*order)
 
 
-def forget_deletions(connection: Connection, before: datetime) -> None:
+def prune_deletions(connection: Connection, before: datetime) -> None:
     """Drop the record of older deletions, and move the horizon up to the last of them."""
     is_old = DELETIONS.c.at < before
     if last := connection.scalar(select(func.max(DELETIONS.c.at)).where(is_old)):
