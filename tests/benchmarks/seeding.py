@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import insert, select
 
 from onedie.rules import Play, position_from_play
-from onedie.storage import Change, LogEntry
+from onedie.storage import Change, HistoryEntry
 from onedie.storage.connections.database import Database
 from onedie.storage.schema import derived, rows
 from onedie.storage.schema.tables import GAMES, RESULTS, SERIES, TAGS, WHOLE_GAME, WRITES
@@ -116,4 +116,4 @@ def seed_app(url, count, *, regulars=60, is_series=False):
 def _creation_row(game):
     setup, numbers = game.position.setup, game.stored_numbers
     change = Change("create", setup=setup, metadata=game.metadata, numbers=numbers)
-    return rows.entry_row(LogEntry(game.id, 0, game.created_at, "app", change))
+    return rows.entry_row(HistoryEntry(game.id, 0, game.created_at, "app", change))

@@ -12,7 +12,7 @@ from onedie.games.play.edits import correct, rewrite, undo
 from onedie.games.play.insertions import save_edit
 from onedie.games.play.rematches import Rematch, rematch
 from onedie.games.play.turns import end, guess, roll
-from onedie.games.queries import game_at, get, history, log_of, of_series
+from onedie.games.queries import game_at, get, history, history_between, of_series
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest
 
@@ -31,10 +31,10 @@ __all__ = [
     "guess",
     "hand_over",
     "history",
+    "history_between",
     "issue_keys",
     "latest_id",
     "ledger",
-    "log_of",
     "of_series",
     "own_keys",
     "players_standing",

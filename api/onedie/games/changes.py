@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from onedie.rules import Position, Throw
-from onedie.storage import Change, LogEntry, StoredGame
+from onedie.storage import Change, HistoryEntry, StoredGame
 from onedie.storage.records import Action, PastEdit
 
 # How many edits in a row Undo can take back.
@@ -23,7 +23,7 @@ def splice(
     )
 
 
-def apply(game: StoredGame, entry: LogEntry) -> StoredGame:
+def apply(game: StoredGame, entry: HistoryEntry) -> StoredGame:
     """The game after this entry of its log."""
     change = entry.change
     position = advance(game.position, change)

@@ -10,7 +10,7 @@ from onedie.games.access.callers import recognise
 from onedie.games.access.privacy import public_entry, sees_private
 from onedie.games.service import GameService
 from onedie.games.writes import no_such_game, require_found, require_valid_id
-from onedie.storage import LogEntry, StoredGame
+from onedie.storage import HistoryEntry, StoredGame
 
 T = TypeVar("T")
 
@@ -45,7 +45,7 @@ async def of_series(
 
 async def history(
     games: GameService, game_id: str, key: str | None, *, limit: int, cursor: str | None
-) -> Page[LogEntry]:
+) -> Page[HistoryEntry]:
     """A page of the game's log as this key may see it, oldest first.
 
     Refuses an unknown game and a bad cursor.
@@ -59,9 +59,9 @@ async def history(
     return Page(items, has_more, lambda entry: f"v{entry.version + 1}")
 
 
-async def log_of(
+async def history_between(
     games: GameService, game: StoredGame, first: int, last: int
-) -> AsyncIterator[LogEntry]:
+) -> AsyncIterator[HistoryEntry]:
     """The entries of these versions, read a part at a time. Raises GameNotFound if deleted."""
     while first <= last:
         entries = await games.store.entries(game.id, first=first, limit=last + 1 - first)
@@ -77,7 +77,7 @@ async def log_of(
 async def game_at(games: GameService, game: StoredGame, version: int) -> StoredGame:
     """The game's position, version and time as they were at an earlier version."""
     then = game._replace(edits=())
-    async for entry in log_of(games, game, 0, min(version, game.version)):
+    async for entry in history_between(games, game, 0, min(version, game.version)):
         then = changes.apply(then, entry)
     return then
 

@@ -22,7 +22,7 @@ from onedie.games.access.finality import FindGroup
 from onedie.games.access.keys import ID, digest, random_id
 from onedie.games.play.die import with_computer_turns
 from onedie.games.service import GameService
-from onedie.storage import Batch, Change, LogEntry, Prefetch, StoredGame
+from onedie.storage import Batch, Change, HistoryEntry, Prefetch, StoredGame
 
 T = TypeVar("T")
 
@@ -66,7 +66,7 @@ class Written(NamedTuple):
     """The game as it is now, and the entry that this request made, now or earlier."""
 
     game: StoredGame
-    entry: LogEntry
+    entry: HistoryEntry
     replayed: bool
 
 
@@ -197,7 +197,7 @@ def record(
 ) -> Written:
     """Save the game's next version, with its entry in the log. It refuses nothing."""
     version = max(game.version + 1, game.min_next_version)
-    entry = LogEntry(game.id, version, datetime.now(UTC), caller.author, change, *receipt)
+    entry = HistoryEntry(game.id, version, datetime.now(UTC), caller.author, change, *receipt)
     game = changes.apply(game, entry)
     if game.finished_at and game.stored_played_at is None:
         # A seat may not move a game into a period before the game existed.

@@ -1,7 +1,7 @@
 """Games on disk. The only package that speaks SQL."""
 
 from onedie.storage.queries.selection import Selection
-from onedie.storage.records import Author, Change, Creation, LogEntry, StoredGame, StoredGroup
+from onedie.storage.records import Author, Change, Creation, HistoryEntry, StoredGame, StoredGroup
 from onedie.storage.store import Store
 from onedie.storage.writing.batch import Batch, Prefetch
 
@@ -10,7 +10,7 @@ __all__ = [
     "Batch",
     "Change",
     "Creation",
-    "LogEntry",
+    "HistoryEntry",
     "Prefetch",
     "Selection",
     "Store",

@@ -194,7 +194,7 @@ class Change(NamedTuple):
     inserts: bool | None = None
 
 
-class LogEntry(NamedTuple):
+class HistoryEntry(NamedTuple):
     """A line in a game's log of writes."""
 
     game_id: str
@@ -206,13 +206,13 @@ class LogEntry(NamedTuple):
     request_hash: str | None = None
 
 
-def seatings_in(log: Iterable[LogEntry]) -> list[Seating]:
+def seatings_in(history: Iterable[HistoryEntry]) -> list[Seating]:
     """Who sat where after each of these entries, the first of which created the game."""
     names: Sequence[str] = ()
     ids: Sequence[str | None] = ()
     numbers: Sequence[int] = ()
     seatings = []
-    for entry in log:
+    for entry in history:
         change = entry.change
         names = change.setup.players if change.setup else change.players or names
         ids, numbers = change.player_ids or ids, change.numbers or numbers

@@ -35,7 +35,7 @@ from onedie.storage.queries.series_games import (
     read_series_mentioning,
 )
 from onedie.storage.queries.totals import Totals, totals_of
-from onedie.storage.records import KeySet, LogEntry, Seating, StoredGame, StoredGroup, stamp_of
+from onedie.storage.records import HistoryEntry, KeySet, Seating, StoredGame, StoredGroup, stamp_of
 from onedie.storage.schema import rows
 from onedie.storage.schema.tables import (
     DELETIONS,
@@ -284,12 +284,12 @@ class Store:
         found = await self._read(query.order_by(GAMES.c.played_at.desc()).limit(limit))
         return [rows.seating_from(row.seating) for row in found]
 
-    async def entries(self, game_id: str, *, first: int, limit: int) -> list[LogEntry]:
+    async def entries(self, game_id: str, *, first: int, limit: int) -> list[HistoryEntry]:
         """A game's log from version `first` on. Large entries make it stop short of `limit`."""
         query = select(WRITES).where(WRITES.c.game_id == game_id, WRITES.c.version >= first)
         query = query.order_by(WRITES.c.version).limit(limit).execution_options(yield_per=100)
 
-        def fetch(connection: Connection) -> list[LogEntry]:
+        def fetch(connection: Connection) -> list[HistoryEntry]:
             entries, throws = [], 0
             with connection.execute(query) as found:
                 for entry in map(rows.entry_from_row, found):

@@ -14,7 +14,7 @@ from onedie.odds.results import Odds
 from onedie.rules import Play, Position, position_from_play
 from onedie.rules.validation_errors import validate
 from onedie.stats import statistics
-from onedie.storage import Change, LogEntry, StoredGame, StoredGroup
+from onedie.storage import Change, HistoryEntry, StoredGame, StoredGroup
 from onedie.storage.queries.series import Standing
 from onedie.storage.schema.derived import Wins
 from onedie.v1 import replies, serializers
@@ -102,7 +102,7 @@ def reply_examples() -> dict[str, object]:
     )
     variant = serializers.variant("runs", "en")
     wins = [Wins(person, False, 2 - person.number) for person in stored.people]
-    last_roll = LogEntry(GAME_ID, 2, at, 0, Change("roll", 1, added=position.throws[1:]))
+    last_roll = HistoryEntry(GAME_ID, 2, at, 0, Change("roll", 1, added=position.throws[1:]))
     shapes = [
         sheet,
         game,

@@ -15,7 +15,7 @@ from onedie.games.play.turns import Rolled
 from onedie.games.writes import Written
 from onedie.rules import VARIANTS, Position, Throw, position_from_play
 from onedie.rules.play import example_play
-from onedie.storage import LogEntry, StoredGame, StoredGroup
+from onedie.storage import HistoryEntry, StoredGame, StoredGroup
 from onedie.storage.queries.series import Standing
 from onedie.v1 import replies
 from onedie.v1.routing import shown
@@ -162,7 +162,7 @@ def series(stored: StoredGame, standing: Standing, latest_id: str) -> replies.Se
     return replies.Series(standing.games, list(players), latest_id)
 
 
-def history_entry(entry: LogEntry) -> replies.HistoryEntry:
+def history_entry(entry: HistoryEntry) -> replies.HistoryEntry:
     change = entry.change
     fields = {**change._asdict(), **(change.setup._asdict() if change.setup else {})}
     for name in ("removed", "added"):

@@ -3,7 +3,7 @@
 from typing import NewType
 
 from onedie.games.access.callers import Credentials, recognise
-from onedie.storage import LogEntry, StoredGame
+from onedie.storage import HistoryEntry, StoredGame
 
 # A game without whatever its reader may not see. Whatever puts ids or metadata in a reply takes
 # only this type.
@@ -23,7 +23,7 @@ def shown_to(credentials: Credentials, game: StoredGame) -> Shown:
     return Shown(game._replace(metadata={}, stored_player_ids=()))
 
 
-def public_entry(entry: LogEntry) -> LogEntry:
+def public_entry(entry: HistoryEntry) -> HistoryEntry:
     """The entry with no names, ids or metadata, since those in a history may have been removed."""
     change = entry.change
     setup = change.setup and change.setup._replace(players=())

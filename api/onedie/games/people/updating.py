@@ -14,7 +14,7 @@ from onedie.games.people.seats import check_computer_seats
 from onedie.games.people.series_changes import SeriesChange
 from onedie.games.play.die import with_computer_turns
 from onedie.games.play.edits import require_editable
-from onedie.games.queries import get, log_of
+from onedie.games.queries import get, history_between
 from onedie.games.service import GameService
 from onedie.games.writes import (
     Receipt,
@@ -77,7 +77,7 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
         if not await series_change.finish_interrupted(series_id):
             raise
         game = await get(games, call.game_id)
-        latest = await anext(log_of(games, game, game.version, game.version))
+        latest = await anext(history_between(games, game, game.version, game.version))
         return Written(game, latest, replayed=True)
     if written.replayed:
         await series_change.finish_interrupted(written.game.series_id)

@@ -26,7 +26,7 @@ from onedie.games.writes import (
     require_secret,
 )
 from onedie.rules import Play, position_from_play
-from onedie.storage import Author, Batch, Change, Creation, LogEntry, Prefetch, StoredGame
+from onedie.storage import Author, Batch, Change, Creation, HistoryEntry, Prefetch, StoredGame
 from onedie.storage.records import Dice, seating_of
 
 CREATION_KEY_LIFE = timedelta(hours=24)
@@ -139,4 +139,4 @@ def save_new(batch: Batch, game: StoredGame, author: Author) -> None:
         computer_seats=game.computer_seats or None,
         numbers=game.stored_numbers or None,
     )
-    batch.save(game, LogEntry(game.id, 0, game.created_at, author, change))
+    batch.save(game, HistoryEntry(game.id, 0, game.created_at, author, change))

@@ -14,7 +14,7 @@ from onedie.rules import Position, Throw
 from onedie.rules.sheet import Next
 from onedie.rules.terms import Guess
 from onedie.rules.validation import GUESS_NEEDED, why_no_guess
-from onedie.storage import Change, LogEntry, StoredGame
+from onedie.storage import Change, HistoryEntry, StoredGame
 
 
 class Rolled(NamedTuple):
@@ -23,7 +23,7 @@ class Rolled(NamedTuple):
     game: StoredGame
     # How the game stood just after this write, which on a replay may be long ago.
     position: Position
-    entry: LogEntry
+    entry: HistoryEntry
     replayed: bool
 
 

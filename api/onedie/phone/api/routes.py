@@ -22,7 +22,7 @@ from onedie.phone.views.odds import odds_for_script
 from onedie.rules.play import Face, Input, Roll, Seat
 from onedie.rules.terms import MAX_THROWS, Guess
 from onedie.rules.validation import GUESS_NEEDED
-from onedie.storage import LogEntry, StoredGame
+from onedie.storage import HistoryEntry, StoredGame
 from onedie.storage.records import stamp_of
 from onedie.web.replies.streams import DELETED, EventStream, game_events
 
@@ -152,7 +152,7 @@ async def join(context: PageContext, id: str) -> Response:
 
 async def _write(
     context: PageContext, call: games.WriteRequest, sent: Tap
-) -> tuple[StoredGame, LogEntry]:
+) -> tuple[StoredGame, HistoryEntry]:
     service = context.games
     if sent.action == "roll":
         rolled = await games.roll(service, call, sent.value, sent.guess)
@@ -193,6 +193,6 @@ async def _undos_and_rewrites(
             "removed": len(entry.change.removed or ()),
             "added": len(entry.change.added or ()),
         }
-        async for entry in games.log_of(context.games, game, since + 1, game.version)
+        async for entry in games.history_between(context.games, game, since + 1, game.version)
         if entry.change.action in ("undo", "rewrite") and entry.change.start is not None
     ]

@@ -99,7 +99,7 @@ def _request(context: PageContext, viewer: Viewer, stamps: list[str]) -> games.W
 
 async def _is_as_shown(context: PageContext, viewer: Viewer, index: int) -> bool:
     game, shown = viewer.game, _version_shown(context, viewer)
-    async for entry in games.log_of(context.games, game, shown + 1, game.version):
+    async for entry in games.history_between(context.games, game, shown + 1, game.version):
         change = entry.change
         start, removed = change.start or 0, len(change.removed or ())
         # Among equal numbers the log cannot tell which came or went, so any such rewrite counts.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Select, func, null, select
 
 from onedie.storage.queries.selection import Selection, tags_mentioning
-from onedie.storage.records import LogEntry, Person, Seating, StoredGame, seatings_in
+from onedie.storage.records import HistoryEntry, Person, Seating, StoredGame, seatings_in
 from onedie.storage.schema import rows
 from onedie.storage.schema.tables import GAMES, TAGS, WRITES
 from onedie.storage.writing.redactor import HAS_PERSONAL_DATA
@@ -45,7 +45,7 @@ class Extras(NamedTuple):
     history: bool = False
 
 
-def series_game(game: StoredGame, entries: Sequence[LogEntry] = ()) -> SeriesGame:
+def series_game(game: StoredGame, entries: Sequence[HistoryEntry] = ()) -> SeriesGame:
     """Return the stored game as a SeriesGame. `entries` are those that name anybody."""
     return SeriesGame(
         game.id, game.created_at, game.people, game.writes, game.metadata, _history_of(entries)
@@ -122,7 +122,7 @@ def _read_histories(
         yield game_id, _history_of(its_entries)
 
 
-def _history_of(entries: Iterable[LogEntry]) -> list[PastSeating]:
+def _history_of(entries: Iterable[HistoryEntry]) -> list[PastSeating]:
     entries = list(entries)
     times = (entry.at for entry in entries)
     return list(map(PastSeating, times, seatings_in(entries)))

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from onedie.rules import Setup
 from onedie.rules.names import cross_game_name_keys, loose_name_key
 from onedie.rules.terms import FACES, HouseRules
-from onedie.storage.records import FORGOTTEN, LogEntry, Person, Seating, StoredGame, seatings_in
+from onedie.storage.records import FORGOTTEN, HistoryEntry, Person, Seating, StoredGame, seatings_in
 from onedie.storage.schema.rows import seating_from
 
 FACE_COLUMNS = ("ones", "twos", "threes", "fours", "fives", "sixes")
@@ -39,9 +39,9 @@ def former_tags_of(
     return _tags(app, group_id, [("former", *fact) for fact in _facts(ids, names)])
 
 
-def tag_rows(game: StoredGame, log: Iterable[LogEntry] = ()) -> list[dict[str, Any]]:
-    """The game's rows in `tags`. `log` has its entries that name anybody."""
-    return rows_of_tags(game, tags_in(game, seatings_in(log)))
+def tag_rows(game: StoredGame, history: Iterable[HistoryEntry] = ()) -> list[dict[str, Any]]:
+    """The game's rows in `tags`. `history` has its entries that name anybody."""
+    return rows_of_tags(game, tags_in(game, seatings_in(history)))
 
 
 def tags_in(game: StoredGame, earlier: Iterable[Seating] = ()) -> set[str]:

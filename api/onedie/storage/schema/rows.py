@@ -10,8 +10,8 @@ from onedie.rules import Position, Setup, Throw
 from onedie.rules.terms import FACES, GUESSES, MAX_PLAYERS, HouseRules, Source
 from onedie.storage.records import (
     Change,
+    HistoryEntry,
     KeySet,
-    LogEntry,
     PastEdit,
     Person,
     Phone,
@@ -127,8 +127,8 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
     }
 
 
-def entry_from_row(row: Row[Any]) -> LogEntry:
-    return LogEntry(
+def entry_from_row(row: Row[Any]) -> HistoryEntry:
+    return HistoryEntry(
         game_id=row.game_id,
         version=row.version,
         at=row.at,
@@ -145,7 +145,7 @@ def change_from(stored: dict[str, Any]) -> Change:
     return Change(**stored)
 
 
-def entry_row(entry: LogEntry) -> dict[str, Any]:
+def entry_row(entry: HistoryEntry) -> dict[str, Any]:
     return {**entry._asdict(), "author": str(entry.author), "change": change_json(entry.change)}
 
 

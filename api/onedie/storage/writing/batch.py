@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from onedie.storage.records import Creation, KeySet, LogEntry, Seating, StoredGame, seatings_in
+from onedie.storage.records import Creation, HistoryEntry, KeySet, Seating, StoredGame, seatings_in
 from onedie.storage.schema import derived, rows
 from onedie.storage.schema.tables import (
     CREATIONS,
@@ -88,9 +88,9 @@ class Batch:
         # Each game as it was read, and as the writes so far have left it.
         self._read: dict[str, StoredGame] = {}
         self._games: dict[str, StoredGame] = {}
-        self._receipts: dict[str | None, LogEntry] = {}
+        self._receipts: dict[str | None, HistoryEntry] = {}
         self._creations: dict[str | None, Creation] = {}
-        self._entries: list[LogEntry] = []
+        self._entries: list[HistoryEntry] = []
         self.redactor = HistoryRedactor(connection, self._entries)
         self._earlier_seatings: dict[str, list[Seating]] = {}
         # By series, the keys that this batch has saved.
@@ -148,13 +148,13 @@ class Batch:
         known = self.games(list(self._games))
         return next((game for game in known if game.rematch_id == game_id), None)
 
-    def entry_for(self, receipt: str | None) -> LogEntry | None:
+    def entry_for(self, receipt: str | None) -> HistoryEntry | None:
         return self._receipts.get(receipt)
 
     def creation_for(self, key_hash: str | None) -> Creation | None:
         return self._creations.get(key_hash)
 
-    def save(self, game: StoredGame, entry: LogEntry | None = None) -> None:
+    def save(self, game: StoredGame, entry: HistoryEntry | None = None) -> None:
         """Store the game. A new version of it needs the `entry` that made it."""
         if (old := self._games.get(game.id)) and _seating(old) != _seating(game):
             self._earlier_seatings.setdefault(game.id, []).append(old.people)

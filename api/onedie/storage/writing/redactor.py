@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, Text, bindparam, cast, or_, select, update
 
-from onedie.storage.records import Change, LogEntry
+from onedie.storage.records import Change, HistoryEntry
 from onedie.storage.schema import rows
 from onedie.storage.schema.tables import WRITES
 
@@ -21,14 +21,14 @@ _UPDATE = update(WRITES).where(
 
 
 class HistoryRedactor:
-    def __init__(self, connection: Connection, new_entries: list[LogEntry]) -> None:
+    def __init__(self, connection: Connection, new_entries: list[HistoryEntry]) -> None:
         self._connection = connection
         # The batch's own list, which it has not stored yet.
         self._new = new_entries
         # The first `_new_sorted` of them, by game.
-        self._new_by_game: dict[str, list[LogEntry]] = defaultdict(list)
+        self._new_by_game: dict[str, list[HistoryEntry]] = defaultdict(list)
         self._new_sorted = 0
-        self._stored: dict[str, list[LogEntry]] = {}
+        self._stored: dict[str, list[HistoryEntry]] = {}
         self._erased: dict[tuple[str, int], Change] = {}
 
     @property
@@ -43,7 +43,7 @@ class HistoryRedactor:
             for entry in map(rows.entry_from_row, found):
                 self._stored[entry.game_id].append(entry)
 
-    def entries(self, game_id: str) -> list[LogEntry]:
+    def entries(self, game_id: str) -> list[HistoryEntry]:
         """The game's entries as the batch has left them so far, oldest first."""
         self.load([game_id])
         for entry in self._new[self._new_sorted :]:
