@@ -1,7 +1,14 @@
 """Games on disk. The only package that speaks SQL."""
 
 from onedie.storage.queries.selection import Selection
-from onedie.storage.records import Author, Change, Creation, HistoryEntry, StoredGame, StoredGroup
+from onedie.storage.records import (
+    Author,
+    Change,
+    CreationRecord,
+    HistoryEntry,
+    StoredGame,
+    StoredGroup,
+)
 from onedie.storage.store import Store
 from onedie.storage.writing.batch import Batch, Prefetch
 
@@ -9,7 +16,7 @@ __all__ = [
     "Author",
     "Batch",
     "Change",
-    "Creation",
+    "CreationRecord",
     "HistoryEntry",
     "Prefetch",
     "Selection",

@@ -220,7 +220,7 @@ def seatings_in(history: Iterable[HistoryEntry]) -> list[Seating]:
     return seatings
 
 
-class Creation(NamedTuple):
+class CreationRecord(NamedTuple):
     """What lets a repeated creation give the same game and keys."""
 
     key_hash: str

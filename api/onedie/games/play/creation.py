@@ -26,7 +26,7 @@ from onedie.games.writes import (
     require_secret,
 )
 from onedie.rules import Play, position_from_play
-from onedie.storage import Author, Batch, Change, Creation, HistoryEntry, Prefetch, StoredGame
+from onedie.storage import Author, Batch, Change, CreationRecord, HistoryEntry, Prefetch, StoredGame
 from onedie.storage.records import Dice, seating_of
 
 CREATION_KEY_LIFE = timedelta(hours=24)
@@ -79,7 +79,7 @@ async def create(
         }
     )
 
-    def work(batch: Batch) -> Issued | Creation:
+    def work(batch: Batch) -> Issued | CreationRecord:
         now = datetime.now(UTC)
         earlier = batch.creation_for(key_hash)
         if earlier and (from_phone or now - earlier.at < CREATION_KEY_LIFE):
@@ -107,7 +107,7 @@ async def create(
         )
         save_new(batch, game, author)
         if key_hash:
-            batch.save_creation(Creation(key_hash, request_hash, salt, id, now))
+            batch.save_creation(CreationRecord(key_hash, request_hash, salt, id, now))
         return Issued(game, keys_for(host, people), replayed=False)
 
     outcome = await games.store.write(Prefetch(creation=key_hash), work)

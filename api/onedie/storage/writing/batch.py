@@ -19,7 +19,14 @@ from sqlalchemy import (
     update,
 )
 
-from onedie.storage.records import Creation, HistoryEntry, KeySet, Seating, StoredGame, seatings_in
+from onedie.storage.records import (
+    CreationRecord,
+    HistoryEntry,
+    KeySet,
+    Seating,
+    StoredGame,
+    seatings_in,
+)
 from onedie.storage.schema import derived, rows
 from onedie.storage.schema.tables import (
     CREATIONS,
@@ -89,7 +96,7 @@ class Batch:
         self._read: dict[str, StoredGame] = {}
         self._games: dict[str, StoredGame] = {}
         self._receipts: dict[str | None, HistoryEntry] = {}
-        self._creations: dict[str | None, Creation] = {}
+        self._creations: dict[str | None, CreationRecord] = {}
         self._entries: list[HistoryEntry] = []
         self.redactor = HistoryRedactor(connection, self._entries)
         self._earlier_seatings: dict[str, list[Seating]] = {}
@@ -98,8 +105,8 @@ class Batch:
         # The id of each game that has been saved or deleted, in the order of the writes.
         self.written_ids: list[str] = []
         self._deleted: set[str] = set()
-        self._new_creations: list[Creation] = []
-        self._expired: list[Creation] = []
+        self._new_creations: list[CreationRecord] = []
+        self._expired: list[CreationRecord] = []
 
         receipts = [each.receipt for each in prefetch if each.receipt]
         creations = [each.creation for each in prefetch if each.creation]
@@ -114,7 +121,7 @@ class Batch:
             self._receipts = {row.receipt: rows.entry_from_row(row) for row in found}
         if creations:
             found = connection.execute(_FIND_CREATIONS, {"wanted": creations}).all()
-            self._creations = {row.key_hash: Creation(**row._mapping) for row in found}
+            self._creations = {row.key_hash: CreationRecord(**row._mapping) for row in found}
 
     def game(self, game_id: str) -> StoredGame | None:
         """Return a game that has been read already, as the writes so far have left it."""
@@ -151,7 +158,7 @@ class Batch:
     def entry_for(self, receipt: str | None) -> HistoryEntry | None:
         return self._receipts.get(receipt)
 
-    def creation_for(self, key_hash: str | None) -> Creation | None:
+    def creation_for(self, key_hash: str | None) -> CreationRecord | None:
         return self._creations.get(key_hash)
 
     def save(self, game: StoredGame, entry: HistoryEntry | None = None) -> None:
@@ -170,7 +177,7 @@ class Batch:
         self._key_sets[game.series_id] = key_sets
         return game._replace(key_sets=key_sets)
 
-    def save_creation(self, creation: Creation) -> None:
+    def save_creation(self, creation: CreationRecord) -> None:
         if expired := self._creations.get(creation.key_hash):
             self._expired.append(expired)
         self._creations[creation.key_hash] = creation
