@@ -52,14 +52,14 @@ class WriteRequest(NamedTuple):
     made_at: datetime | None = None
 
 
-class Receipt(NamedTuple):
+class IdempotencyRecord(NamedTuple):
     """What lets a repeat of a request be recognised."""
 
     id: str | None
     request_hash: str | None
 
 
-NO_RECEIPT = Receipt(None, None)
+NO_IDEMPOTENCY_KEY = IdempotencyRecord(None, None)
 
 
 class Written(NamedTuple):
@@ -84,11 +84,13 @@ async def write(
     a wrong key, a stale condition, a game at its limit of writes, and whatever `check` does.
     """
 
-    def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
+    def act(
+        batch: Batch, game: StoredGame, caller: Caller, idempotency: IdempotencyRecord
+    ) -> Written:
         if check:
             check(game, caller, batch.groups.get)
         require_writable(game, caller)
-        return save_change(games, call, batch, game, caller, decide(game, caller), receipt)
+        return save_change(games, call, batch, game, caller, decide(game, caller), idempotency)
 
     return await transact(games, call, request, act)
 
@@ -100,7 +102,7 @@ def save_change(
     game: StoredGame,
     caller: Caller,
     change: Change,
-    receipt: Receipt,
+    idempotency: IdempotencyRecord,
 ) -> Written:
     """Save a player's change, with the computer's turns that follow it.
 
@@ -110,7 +112,7 @@ def save_change(
     change = with_computer_turns(games.die, game, change, caller.author)
     if call.phone and caller.seat is None:
         game = _with_free_people(game, caller, call.phone)
-    return record(batch, game, caller, change, receipt, call.made_at)
+    return record(batch, game, caller, change, idempotency, call.made_at)
 
 
 def _with_free_people(game: StoredGame, caller: Caller, phone_id: str) -> StoredGame:
@@ -123,7 +125,7 @@ async def transact(
     games: GameService,
     call: WriteRequest,
     request: Mapping[str, object],
-    act: Callable[[Batch, StoredGame, Caller, Receipt], T],
+    act: Callable[[Batch, StoredGame, Caller, IdempotencyRecord], T],
     *,
     is_done: Callable[[StoredGame], bool] = lambda _: False,
 ) -> T | Written:
@@ -132,11 +134,11 @@ async def transact(
     This returns what `act` returns, or for a repeat what was written the first time. If the
     game shows that the request `is_done` already, its conditions are not checked.
     """
-    credentials, receipt = await games.credentials(call.key), NO_RECEIPT
+    credentials, idempotency = await games.credentials(call.key), NO_IDEMPOTENCY_KEY
     if call.idempotency_key is not None:
         # By the app's name, so that a retry is still recognised after its key is replaced.
         scope = f"app {credentials.app}" if credentials.app else credentials.key_hash
-        receipt = Receipt(
+        idempotency = IdempotencyRecord(
             call.game_id + digest(f"{scope}\n{call.idempotency_key}"),
             fingerprint({**request, "expected_version": call.expected_version}),
         )
@@ -144,17 +146,17 @@ async def transact(
     def work(batch: Batch) -> T | Written:
         game = require_found(batch.game(call.game_id))
         caller = identify(game, credentials)
-        if earlier := batch.entry_for(receipt.id):
+        if earlier := batch.entry_for(idempotency.id):
             if not call.skip_fingerprint_check:
-                require_same_request(earlier.request_hash, receipt.request_hash)
+                require_same_request(earlier.request_hash, idempotency.request_hash)
             return Written(game, earlier, replayed=True)
         if not is_done(game):
             require_stamp(game, call.expected_stamps)
             if call.expected_version not in (None, game.version):
                 raise VersionConflict(expected=call.expected_version or 0, version=game.version)
-        return act(batch, game, caller, receipt)
+        return act(batch, game, caller, idempotency)
 
-    return await commit(games, Prefetch([require_valid_id(call.game_id)], receipt.id), work)
+    return await commit(games, Prefetch([require_valid_id(call.game_id)], idempotency.id), work)
 
 
 async def commit(games: GameService, prefetch: Prefetch, work: Callable[[Batch], T]) -> T:
@@ -192,12 +194,12 @@ def record(
     game: StoredGame,
     caller: Caller,
     change: Change,
-    receipt: Receipt = NO_RECEIPT,
+    idempotency: IdempotencyRecord = NO_IDEMPOTENCY_KEY,
     made_at: datetime | None = None,
 ) -> Written:
     """Save the game's next version, with its entry in the log. It refuses nothing."""
     version = max(game.version + 1, game.min_next_version)
-    entry = HistoryEntry(game.id, version, datetime.now(UTC), caller.author, change, *receipt)
+    entry = HistoryEntry(game.id, version, datetime.now(UTC), caller.author, change, *idempotency)
     game = changes.apply(game, entry)
     if game.finished_at and game.stored_played_at is None:
         # A seat may not move a game into a period before the game existed.

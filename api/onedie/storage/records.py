@@ -202,7 +202,7 @@ class HistoryEntry(NamedTuple):
     at: datetime
     author: Author
     change: Change
-    receipt: str | None = None
+    idempotency_id: str | None = None
     request_hash: str | None = None
 
 

@@ -9,7 +9,7 @@ from onedie.games.access.keys import Keys, derive_host_key, draw_host_key, key_s
 from onedie.games.queries import get
 from onedie.games.service import GameService
 from onedie.games.writes import (
-    Receipt,
+    IdempotencyRecord,
     WriteRequest,
     Written,
     commit,
@@ -96,14 +96,16 @@ async def issue_keys(games: GameService, call: WriteRequest) -> Issued:
     """
     secret = require_secret(call.idempotency_key)
 
-    def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
+    def act(
+        batch: Batch, game: StoredGame, caller: Caller, idempotency: IdempotencyRecord
+    ) -> Written:
         _require_right_to_keys(caller, "issue keys")
         require_writable(game, caller)
         if len(game.key_sets) >= MAX_KEY_SETS:
             raise LimitReached(f"A series has at most {MAX_KEY_SETS} sets of keys. Revoke first.")
         salt, host = draw_host_key(secret)
         game = batch.save_keys(game, [*game.key_sets, key_set_of(host, game.people)])
-        return record(batch, game, caller, Change("issue_keys", salt=salt), receipt)
+        return record(batch, game, caller, Change("issue_keys", salt=salt), idempotency)
 
     request = {"action": "issue_keys"}
     game, entry, replayed = await transact(games, call, request, act)
@@ -114,10 +116,12 @@ async def issue_keys(games: GameService, call: WriteRequest) -> Issued:
 async def revoke_keys(games: GameService, call: WriteRequest) -> Written:
     """End every set of the series but the caller's own. Refuses a seat's or a group's key."""
 
-    def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
+    def act(
+        batch: Batch, game: StoredGame, caller: Caller, idempotency: IdempotencyRecord
+    ) -> Written:
         _require_right_to_keys(caller, "revoke keys")
         game = batch.save_keys(game, [caller.key_set] if caller.key_set else [])
-        return record(batch, game, caller, Change("revoke_keys"), receipt)
+        return record(batch, game, caller, Change("revoke_keys"), idempotency)
 
     return await transact(games, call, {"action": "revoke_keys"}, act)
 
@@ -128,10 +132,12 @@ async def replace_keys(games: GameService, call: WriteRequest, host: str) -> Wri
     Refuses a seat's or a group's key.
     """
 
-    def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
+    def act(
+        batch: Batch, game: StoredGame, caller: Caller, idempotency: IdempotencyRecord
+    ) -> Written:
         _require_right_to_keys(caller, "revoke keys")
         game = batch.save_keys(game, [key_set_of(host, game.people)])
-        return record(batch, game, caller, Change("revoke_keys"), receipt)
+        return record(batch, game, caller, Change("revoke_keys"), idempotency)
 
     return await transact(games, call, {"action": "replace_keys"}, act)
 

@@ -121,26 +121,28 @@ async def replace_key(
     """
     secret = require_secret(idempotency_key)
     asker = games.app_keys.credentials(key)
-    receipt = idempotency_key and digest(f"{asker.app or asker.key_hash}\n{idempotency_key}")
+    idempotency_id = idempotency_key and digest(f"{asker.app or asker.key_hash}\n{idempotency_key}")
 
     def repeated_in(group: StoredGroup) -> NewGroup | None:
-        if receipt and group.replacement_hash == receipt:
+        if idempotency_id and group.replacement_hash == idempotency_id:
             return _again(group, secret)
         _require_key(games, group, key)
         return None
 
     def work(batch: Batch) -> NewGroup:
         group = _get_in(batch, group_id)
-        return repeated_in(group) or rekeyed(batch, group, secret, receipt)
+        return repeated_in(group) or rekeyed(batch, group, secret, idempotency_id)
 
     earlier = repeated_in(await get(games, group_id))
     return earlier or await games.store.write(Prefetch(group_id=group_id), work)
 
 
-def rekeyed(batch: Batch, group: StoredGroup, secret: str, receipt: str | None = None) -> NewGroup:
+def rekeyed(
+    batch: Batch, group: StoredGroup, secret: str, idempotency_id: str | None = None
+) -> NewGroup:
     """Save a locked group with a new key, which is derived from `secret`."""
     salt, key = draw_group_key(secret)
-    group = group._replace(key_hash=digest(key), salt=salt, replacement_hash=receipt)
+    group = group._replace(key_hash=digest(key), salt=salt, replacement_hash=idempotency_id)
     batch.groups.replace(group := group._replace(updated_at=datetime.now(UTC)))
     return NewGroup(group, key, replayed=False)
 

@@ -8,7 +8,14 @@ from onedie.games.access.callers import Caller
 from onedie.games.people.series import latest_id
 from onedie.games.queries import get
 from onedie.games.service import GameService
-from onedie.games.writes import Receipt, WriteRequest, Written, record, require_writable, transact
+from onedie.games.writes import (
+    IdempotencyRecord,
+    WriteRequest,
+    Written,
+    record,
+    require_writable,
+    transact,
+)
 from onedie.storage.records import Change, Phone, StoredGame
 from onedie.storage.writing.batch import Batch
 
@@ -45,7 +52,9 @@ async def release_seats(games: GameService, call: WriteRequest) -> None:
 async def _change_phones(
     games: GameService, call: WriteRequest, decide: Callable[[StoredGame, Caller], Phones]
 ) -> None:
-    def act(batch: Batch, game: StoredGame, caller: Caller, _: Receipt) -> Written | StoredGame:
+    def act(
+        batch: Batch, game: StoredGame, caller: Caller, _: IdempotencyRecord
+    ) -> Written | StoredGame:
         if (phones := decide(game, caller)) == game.phones:
             return game
         require_writable(game, caller)

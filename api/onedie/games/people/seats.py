@@ -11,7 +11,7 @@ from onedie.games.people.series_changes import roster_change
 from onedie.games.play.edits import require_not_ended
 from onedie.games.service import GameService
 from onedie.games.writes import (
-    Receipt,
+    IdempotencyRecord,
     WriteRequest,
     Written,
     require_writable,
@@ -43,7 +43,9 @@ async def add_player(
     request = {"action": "add_player", "name": name, "player_id": player_id, "target": target}
     series_change = roster_change(games, {**request, "game": call.game_id})
 
-    def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
+    def act(
+        batch: Batch, game: StoredGame, caller: Caller, idempotency: IdempotencyRecord
+    ) -> Written:
         require_not_closed(game, caller, batch.groups.get, "add a name")
         require_writable(game, caller)
         caller.require_host("add a player")
@@ -76,7 +78,7 @@ async def add_player(
             player_ids=ids_to_store(ids) or None,
             numbers=(*seated, number_of(known)),
         )
-        return save_change(games, call, batch, game, caller, change, receipt)
+        return save_change(games, call, batch, game, caller, change, idempotency)
 
     return await series_change.run(lambda: transact(games, call, request, act))
 

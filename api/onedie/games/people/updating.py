@@ -17,7 +17,7 @@ from onedie.games.play.edits import require_editable
 from onedie.games.queries import get, history_between
 from onedie.games.service import GameService
 from onedie.games.writes import (
-    Receipt,
+    IdempotencyRecord,
     WriteRequest,
     Written,
     fingerprint,
@@ -49,11 +49,13 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
         Extras(metadata=spreads_metadata, history=erases_people),
     )
 
-    def act(batch: Batch, game: StoredGame, caller: Caller, receipt: Receipt) -> Written:
+    def act(
+        batch: Batch, game: StoredGame, caller: Caller, idempotency: IdempotencyRecord
+    ) -> Written:
         _require_right_to(batch, game, caller, sent)
         if not (_reaches_people(game, sent) or _collides_with_metadata_change(batch, game, sent)):
             change = _own_change(games, game, caller, sent, game.people)
-            return record(batch, game, caller, change, receipt)
+            return record(batch, game, caller, change, idempotency)
 
         planned = series_change.plan(batch, game.series_id)
         people, erasing = planned.details
@@ -61,7 +63,7 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
         # A batch cannot take a saved game back, so nothing may be refused from here on.
         metadata = game.metadata if sent.metadata is None else sent.metadata
         erase_history(batch, game, erasing, people, metadata)
-        written = record(batch, game, caller, change, receipt)
+        written = record(batch, game, caller, change, idempotency)
         series_change.apply(batch, planned, caller)
         return written
 

@@ -4,7 +4,7 @@ from onedie.games.access.callers import Caller
 from onedie.games.access.finality import require_not_final
 from onedie.games.service import GameService
 from onedie.games.writes import (
-    Receipt,
+    IdempotencyRecord,
     WriteRequest,
     record,
     transact,
@@ -18,7 +18,7 @@ async def delete(games: GameService, call: WriteRequest) -> None:
     Refuses a seat key, and a result that is final.
     """
 
-    def act(batch: Batch, game: StoredGame, caller: Caller, _: Receipt) -> None:
+    def act(batch: Batch, game: StoredGame, caller: Caller, _: IdempotencyRecord) -> None:
         caller.require_host("delete the game")
         require_not_final(game, caller, batch.groups.get)
         remove(batch, game, caller)

@@ -17,7 +17,7 @@ from onedie.games.people.steps import note_rematch
 from onedie.games.play.creation import require_not_ahead, save_new
 from onedie.games.service import GameService
 from onedie.games.writes import (
-    Receipt,
+    IdempotencyRecord,
     WriteRequest,
     record,
     require_found,
@@ -62,7 +62,7 @@ async def rematch(
     seating = {"game": call.game_id, "players": wanted.players, "player_ids": wanted.player_ids}
     series_change = roster_change(games, {"action": "rematch", **seating})
 
-    def act(batch: Batch, old: StoredGame, caller: Caller, _: Receipt) -> Rematched:
+    def act(batch: Batch, old: StoredGame, caller: Caller, _: IdempotencyRecord) -> Rematched:
         _require_right_to(wanted, old, caller)
         if old.rematch_id:
             earlier = require_found(next(iter(batch.games([old.rematch_id])), None))

@@ -134,7 +134,7 @@ def entry_from_row(row: Row[Any]) -> HistoryEntry:
         at=row.at,
         author=int(row.author) if row.author.isdigit() else row.author,
         change=change_from(row.change),
-        receipt=row.receipt,
+        idempotency_id=row.receipt,
         request_hash=row.request_hash,
     )
 
@@ -146,7 +146,15 @@ def change_from(stored: dict[str, Any]) -> Change:
 
 
 def entry_row(entry: HistoryEntry) -> dict[str, Any]:
-    return {**entry._asdict(), "author": str(entry.author), "change": change_json(entry.change)}
+    return {
+        "game_id": entry.game_id,
+        "version": entry.version,
+        "at": entry.at,
+        "author": str(entry.author),
+        "change": change_json(entry.change),
+        "receipt": entry.idempotency_id,
+        "request_hash": entry.request_hash,
+    }
 
 
 def change_json(change: Change) -> dict[str, Any]:

@@ -79,7 +79,7 @@ class Prefetch(NamedTuple):
     """
 
     game_ids: Sequence[str] = ()
-    receipt: str | None = None
+    idempotency_id: str | None = None
     creation: str | None = None
     group_id: str | None = None
     series_ids: Sequence[str] = ()
@@ -95,7 +95,7 @@ class Batch:
         # Each game as it was read, and as the writes so far have left it.
         self._read: dict[str, StoredGame] = {}
         self._games: dict[str, StoredGame] = {}
-        self._receipts: dict[str | None, HistoryEntry] = {}
+        self._entries_by_idempotency_id: dict[str | None, HistoryEntry] = {}
         self._creations: dict[str | None, CreationRecord] = {}
         self._entries: list[HistoryEntry] = []
         self.redactor = HistoryRedactor(connection, self._entries)
@@ -108,7 +108,7 @@ class Batch:
         self._new_creations: list[CreationRecord] = []
         self._expired: list[CreationRecord] = []
 
-        receipts = [each.receipt for each in prefetch if each.receipt]
+        idempotency_ids = [each.idempotency_id for each in prefetch if each.idempotency_id]
         creations = [each.creation for each in prefetch if each.creation]
         game_ids = {id for each in prefetch for id in each.game_ids}
         lock_series(connection, game_ids, {id for each in prefetch for id in each.series_ids})
@@ -116,9 +116,11 @@ class Batch:
         for group_id in sorted({each.group_id for each in prefetch if each.group_id}):
             self.groups.get(group_id, lock=True)
         # Only once the series are locked are their receipts certain to be complete.
-        if receipts:
-            found = connection.execute(_FIND_ENTRIES, {"wanted": receipts}).all()
-            self._receipts = {row.receipt: rows.entry_from_row(row) for row in found}
+        if idempotency_ids:
+            found = connection.execute(_FIND_ENTRIES, {"wanted": idempotency_ids}).all()
+            self._entries_by_idempotency_id = {
+                row.receipt: rows.entry_from_row(row) for row in found
+            }
         if creations:
             found = connection.execute(_FIND_CREATIONS, {"wanted": creations}).all()
             self._creations = {row.key_hash: CreationRecord(**row._mapping) for row in found}
@@ -155,8 +157,8 @@ class Batch:
         known = self.games(list(self._games))
         return next((game for game in known if game.rematch_id == game_id), None)
 
-    def entry_for(self, receipt: str | None) -> HistoryEntry | None:
-        return self._receipts.get(receipt)
+    def entry_for(self, idempotency_id: str | None) -> HistoryEntry | None:
+        return self._entries_by_idempotency_id.get(idempotency_id)
 
     def creation_for(self, key_hash: str | None) -> CreationRecord | None:
         return self._creations.get(key_hash)
@@ -169,8 +171,8 @@ class Batch:
         self.written_ids.append(game.id)
         if entry:
             self._entries.append(entry)
-            if entry.receipt:
-                self._receipts[entry.receipt] = entry
+            if entry.idempotency_id:
+                self._entries_by_idempotency_id[entry.idempotency_id] = entry
 
     def save_keys(self, game: StoredGame, key_sets: list[KeySet]) -> StoredGame:
         """Replace the keys of the game's series. Returns `game` with the new keys."""
