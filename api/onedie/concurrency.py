@@ -17,18 +17,18 @@ class BoundedPool:
     """Threads that run blocking work off the event loop. `name` says what the work is."""
 
     def __init__(self, name: str, *, threads: int = 1, max_waiting: int = 16) -> None:
-        self._name, self._room = name, max_waiting
+        self._name, self._free_slots = name, max_waiting
         self._threads = ThreadPoolExecutor(threads, f"onedie-{name}")
 
     async def run(self, work: Callable[[], T]) -> T:
         """Give what `work` returns. Raises Unavailable at once if too much is waiting."""
-        if not self._room:
+        if not self._free_slots:
             raise Unavailable(f"Too many requests for {self._name} are waiting. Try again shortly.")
-        self._room -= 1
+        self._free_slots -= 1
         try:
             return await asyncio.wrap_future(self._threads.submit(work))
         finally:
-            self._room += 1
+            self._free_slots += 1
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -38,14 +38,14 @@ class KeyedLock:
     """A lock for each group or app, so that a busy one makes only its own requests wait."""
 
     def __init__(self, max_waiting: int | None = None) -> None:
-        self._most_waiting = max_waiting
+        self._max_waiting = max_waiting
         self._locks: dict[Hashable, asyncio.Lock] = {}
         self._waiting: Counter[Hashable] = Counter()
 
     @asynccontextmanager
-    async def of(self, owner: Hashable) -> AsyncIterator[None]:
+    async def hold(self, owner: Hashable) -> AsyncIterator[None]:
         """Raises Unavailable at once if too many of this owner's are waiting."""
-        if self._waiting[owner] == self._most_waiting:
+        if self._waiting[owner] == self._max_waiting:
             raise Unavailable("Too many requests about these games are waiting. Send this again.")
         self._waiting[owner] += 1
         try:

@@ -307,11 +307,11 @@ class Store:
         return await self._run(lambda connection: connection.execute(query, parameters).all())
 
     async def _search(self, selection: Selection, read: Callable[[Connection], T]) -> T:
-        async with self._search_lock.of(selection.owner):
+        async with self._search_lock.hold(selection.owner):
             return await self._readers[1].run(read)
 
     async def _aggregate(self, selection: Selection, read: Callable[[Connection], T]) -> T:
-        async with self._aggregation_lock.of(selection.owner):
+        async with self._aggregation_lock.hold(selection.owner):
             return await self._readers[2].run(read)
 
     async def _find_games(self, selection: Selection, query: Executable) -> list[StoredGame]:

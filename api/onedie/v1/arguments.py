@@ -18,7 +18,7 @@ class Arguments:
     def __init__(self, endpoint: Callable[..., Any], max_bytes: int, *, has_body: bool) -> None:
         hints = get_type_hints(endpoint)
         del hints["request"], hints["return"]
-        self._has_body, self._most_bytes = has_body, max_bytes
+        self._has_body, self._max_bytes = has_body, max_bytes
         self._models = {name: model for name, hint in hints.items() if (model := model_in(hint))}
         self._optional = {name for name in self._models if type(None) in get_args(hints[name])}
         numbers: dict[str, Any] = {name: int for name, hint in hints.items() if hint is int}
@@ -35,7 +35,7 @@ class Arguments:
         for name, model in self._models.items():
             if not self._has_body:
                 arguments[name] = validate(model, _fields_of(request.query_params, model))
-            elif (body := await read_json(request, self._most_bytes)) is not None:
+            elif (body := await read_json(request, self._max_bytes)) is not None:
                 arguments[name] = validate(model, body)
             elif name not in self._optional:
                 raise InvalidRequest.at("", "Send a JSON object as the body.")

@@ -36,7 +36,7 @@ class Feed:
         self._owners_read_at = datetime.now(UTC)
         self._turns = asyncio.Lock()
         self._turn_due_at = 0.0
-        self._owners_turns = KeyedLock()
+        self._owner_locks = KeyedLock()
 
     def follow_game(self, game: StoredGame) -> AsyncGenerator[Snapshot | None, None]:
         """The game now and after each change, and None once it is deleted."""
@@ -60,7 +60,7 @@ class Feed:
 
         Owners take turns, so one with hundreds of watchers makes only its own wait.
         """
-        async with self._owners_turns.of(selection.owner), self._turns:
+        async with self._owner_locks.hold(selection.owner), self._turns:
             gap = _GAP_BESIDE_WRITES_SECONDS if self._store.is_writing else _GAP_SECONDS
             # From when the last turn was due, so that a busy process's own delays do not add up.
             now = time.monotonic()
