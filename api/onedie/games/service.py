@@ -27,7 +27,7 @@ class GameService:
         self.store = Store(settings.database_url)
         self.feed = Feed(self.store)
         # For the commits that change many games, so that rolls keep most of the writer's time.
-        self.throttle = Throttle()
+        self.bulk_throttle = Throttle()
         self.app_keys = AppKeys(settings.app_keys)
         self._public_games = settings.public_games
         self.die = die

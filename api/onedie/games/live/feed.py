@@ -34,8 +34,8 @@ class Feed:
         self._games = Poller[str, Snapshot | None](self._changed_games)
         self._owners = Poller[Selection, object](self._changed_owners)
         self._owners_read_at = datetime.now(UTC)
-        self._turns = asyncio.Lock()
-        self._turn_due_at = 0.0
+        self._throttle_lock = asyncio.Lock()
+        self._next_read_at = 0.0
         self._owner_locks = KeyedLock()
 
     def follow_game(self, game: StoredGame) -> AsyncGenerator[Snapshot | None, None]:
@@ -55,17 +55,17 @@ class Feed:
         if known and (game is None or game.version > known.game.version):
             self._games.publish(game_id, game and Snapshot(game, {}))
 
-    async def take_turn(self, selection: Selection) -> None:
+    async def throttle(self, selection: Selection) -> None:
         """Wait until this watcher of many games may read what has changed.
 
         Owners take turns, so one with hundreds of watchers makes only its own wait.
         """
-        async with self._owner_locks.hold(selection.owner), self._turns:
+        async with self._owner_locks.hold(selection.owner), self._throttle_lock:
             gap = _GAP_BESIDE_WRITES_SECONDS if self._store.is_writing else _GAP_SECONDS
             # From when the last turn was due, so that a busy process's own delays do not add up.
             now = time.monotonic()
-            self._turn_due_at = max(self._turn_due_at + gap, now)
-            await asyncio.sleep(self._turn_due_at - now)
+            self._next_read_at = max(self._next_read_at + gap, now)
+            await asyncio.sleep(self._next_read_at - now)
 
     def close(self) -> None:
         self.closing.set()

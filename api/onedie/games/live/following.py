@@ -89,7 +89,7 @@ class Follower:
             yield news
         async with aclosing(feed.follow_owner(self._selection)) as changes:
             async for _ in changes:
-                await feed.take_turn(self._selection)
+                await feed.throttle(self._selection)
                 if self._selection.group_id:
                     await groups.get(self._games, self._selection.group_id)
                 began, _, resync_before = self.bookmark

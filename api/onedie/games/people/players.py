@@ -127,7 +127,7 @@ async def _change_everywhere(
 
     outcomes = []
     for series_ids in _in_steps(sizes):
-        async with games.throttle.step():
+        async with games.bulk_throttle.step():
             work = partial(_change_short_series, request, series_ids)
             outcome = await commit(games, Prefetch(series_ids=series_ids), work)
         if outcome is None:
@@ -183,7 +183,7 @@ async def _change_any_series(games: GameService, request: _Request, series_id: s
         return Changed(series_change.apply(batch, planned, request.caller), skipped=planned.details)
 
     async def transaction() -> Changed:
-        async with games.throttle.step():
+        async with games.bulk_throttle.step():
             return await commit(games, Prefetch(series_ids=[series_id]), work)
 
     changed, skipped = await series_change.run(transaction)

@@ -85,7 +85,7 @@ async def run_steps(games: GameService, series_id: str, token: str, game_ids: Se
     total = 0
     left: Sequence[str] | None = game_ids
     while left is not None:
-        async with games.throttle.step():
+        async with games.bulk_throttle.step():
             step = partial(_step, series_id, token, left)
             changed, left = await commit(games, Prefetch(series_ids=[series_id]), step)
         total += changed

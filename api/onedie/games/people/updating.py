@@ -68,7 +68,7 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
         return written
 
     async def transaction() -> Written:
-        async with games.throttle.step() if sent.whole_series else nullcontext():
+        async with games.bulk_throttle.step() if sent.whole_series else nullcontext():
             return await transact(games, call, request, act)
 
     try:

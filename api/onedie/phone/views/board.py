@@ -39,7 +39,7 @@ class Board:
             if self._read_at <= asked_at:
                 await asyncio.sleep(self._rest_until - time.monotonic())
                 if not is_awaited:
-                    await self._context.games.feed.take_turn(self._selection)
+                    await self._context.games.feed.throttle(self._selection)
                 began = time.monotonic()
                 self._parts = self._parts | await self._changed_parts()
                 # A board with a great many games rests as long as it took.
