@@ -16,7 +16,7 @@ import pytest
 from sqlalchemy import select, update
 
 from onedie.concurrency import Throttle
-from onedie.games.access.callers import AppKeys, recognise
+from onedie.games.access.callers import AppKeys, find_caller
 from onedie.games.people import players, series_changes
 from onedie.storage.connections.database import Database
 from onedie.storage.operating.purging import delete_idle
@@ -141,7 +141,7 @@ def outcome(series, replies):
             "version": game.version,
             "history": in_history[game.id],
             "opened by": [
-                (caller := recognise(game, each)) and caller.author for each in credentials
+                (caller := find_caller(game, each)) and caller.author for each in credentials
             ],
         }
         for game in games

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from onedie.errors import InvalidRequest
 from onedie.games import changes
-from onedie.games.access.callers import recognise
+from onedie.games.access.callers import find_caller
 from onedie.games.access.privacy import public_entry, sees_private
 from onedie.games.service import GameService
 from onedie.games.writes import no_such_game, require_found, require_valid_id
@@ -40,7 +40,7 @@ async def of_series(
     """
     recent = await games.store.games_of_series(keys, status, limit) if keys else []
     credentials = games.app_keys.credentials
-    return [game for game in recent if recognise(game, credentials(keys[game.series_id]))]
+    return [game for game in recent if find_caller(game, credentials(keys[game.series_id]))]
 
 
 async def history(

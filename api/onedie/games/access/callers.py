@@ -83,7 +83,7 @@ class Caller(NamedTuple):
             )
 
 
-def recognise(game: StoredGame, credentials: Credentials) -> Caller | None:
+def find_caller(game: StoredGame, credentials: Credentials) -> Caller | None:
     """Who these credentials are in this game, or None if they do not open it."""
     if credentials.app is not None and credentials.app == game.app:
         return Caller("app")
@@ -104,7 +104,7 @@ def identify(game: StoredGame, credentials: Credentials) -> Caller:
         raise KeyRequired(
             "This needs one of the keys that came with the game: send Authorization: Bearer <key>."
         )
-    if (caller := recognise(game, credentials)) is None:
+    if (caller := find_caller(game, credentials)) is None:
         raise KeyInvalid(
             "This key is not for this game, has been revoked, or belongs to someone who is not "
             "playing in it. Use its host key, a key from GET /keys, or its app's or group's key."

@@ -2,7 +2,7 @@
 
 from typing import NewType
 
-from onedie.games.access.callers import Credentials, recognise
+from onedie.games.access.callers import Credentials, find_caller
 from onedie.storage import HistoryEntry, StoredGame
 
 # A game without whatever its reader may not see. Whatever puts ids or metadata in a reply takes
@@ -12,7 +12,7 @@ Shown = NewType("Shown", StoredGame)
 
 def sees_private(credentials: Credentials, game: StoredGame) -> bool:
     """Whether this key may read the game's metadata, player ids and former names."""
-    caller = recognise(game, credentials)
+    caller = find_caller(game, credentials)
     return caller is not None and caller.seat is None
 
 

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import GameNotFound, InvalidRequest, KeyInvalid, PreconditionFailed
-from onedie.games.access.callers import Credentials, recognise
+from onedie.games.access.callers import Credentials, find_caller
 from onedie.games.access.keys import GAME_KEY, digest
 from onedie.games.play.edits import UndoKind
 from onedie.games.play.insertions import Edit
@@ -138,7 +138,7 @@ async def take_seat(context: PageContext, id: str) -> Response:
 @routes.add("POST", "/phone/{id}/join")
 async def join(context: PageContext, id: str) -> Response:
     sent, viewer = body_of(context, Joining), await viewer_of(context, id)
-    if recognise(viewer.game, Credentials(digest(sent.key), None)) is None:
+    if find_caller(viewer.game, Credentials(digest(sent.key), None)) is None:
         cause = "dead_link" if GAME_KEY.fullmatch(sent.key) else "bad_link"
         error = KeyInvalid("This key does not open the game.", cause=cause)
         return answer(**error_for_script(error, context.language))

@@ -8,7 +8,7 @@ from onedie.errors import (
     InvalidRequest,
     KeyRequired,
 )
-from onedie.games.access.callers import Caller, Credentials, is_in_use, recognise
+from onedie.games.access.callers import Caller, Credentials, find_caller, is_in_use
 from onedie.games.access.finality import require_not_final
 from onedie.games.access.keys import digest, successor_of
 from onedie.games.groups import groups
@@ -94,7 +94,7 @@ async def viewer_in(context: PageContext, game: StoredGame) -> Viewer:
         if (
             key
             and (viewer.is_shut_out or not viewer.is_host)
-            and (caller := recognise(game, await context.games.credentials(key)))
+            and (caller := find_caller(game, await context.games.credentials(key)))
         ):
             viewer = Viewer(game, key, caller, group)
     return viewer
@@ -103,9 +103,9 @@ async def viewer_in(context: PageContext, game: StoredGame) -> Viewer:
 def _series_key(context: PageContext, game: StoredGame) -> str | None:
     """The phone's key to the game. If it has replaced that key, it now keeps the new one."""
     key, spare = context.cookies.keys.get(game.series_id), context.cookies.choice("spare")
-    if key and spare and not recognise(game, Credentials(digest(key))):
+    if key and spare and not find_caller(game, Credentials(digest(key))):
         successor = successor_of(key, spare)
-        if recognise(game, Credentials(digest(successor))):
+        if find_caller(game, Credentials(digest(successor))):
             context.cookies.keep_key(game.series_id, key := successor)
     return key
 
