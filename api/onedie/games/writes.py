@@ -17,7 +17,7 @@ from onedie.errors import (
     VersionConflict,
 )
 from onedie.games import changes
-from onedie.games.access.callers import Caller, identify
+from onedie.games.access.callers import Caller, authenticate
 from onedie.games.access.finality import FindGroup
 from onedie.games.access.keys import ID, digest, random_id
 from onedie.games.play.die import with_computer_turns
@@ -145,7 +145,7 @@ async def transact(
 
     def work(batch: Batch) -> T | Written:
         game = require_found(batch.game(call.game_id))
-        caller = identify(game, credentials)
+        caller = authenticate(game, credentials)
         if earlier := batch.entry_for(idempotency.id):
             if not call.skip_fingerprint_check:
                 require_same_request(earlier.request_hash, idempotency.request_hash)

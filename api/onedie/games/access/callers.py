@@ -98,7 +98,7 @@ def find_caller(game: StoredGame, credentials: Credentials) -> Caller | None:
     return None
 
 
-def identify(game: StoredGame, credentials: Credentials) -> Caller:
+def authenticate(game: StoredGame, credentials: Credentials) -> Caller:
     """Find who these credentials are in this game. Raises KeyRequired or KeyInvalid if nobody."""
     if credentials.key_hash is None:
         raise KeyRequired(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from onedie.errors import Forbidden, KeyInvalid, LimitReached
-from onedie.games.access.callers import Caller, identify
+from onedie.games.access.callers import Caller, authenticate
 from onedie.games.access.keys import Keys, derive_host_key, draw_host_key, key_set_of, keys_for
 from onedie.games.queries import get
 from onedie.games.service import GameService
@@ -38,7 +38,7 @@ class Issued(NamedTuple):
 async def own_keys(games: GameService, call: WriteRequest) -> Issued:
     """Give the set of keys that the caller's host key belongs to. Refuses every other key."""
     game = await get(games, call.game_id)
-    caller = identify(game, await games.credentials(call.key))
+    caller = authenticate(game, await games.credentials(call.key))
     if caller.author != "host" or caller.key_set is None:
         raise Forbidden(
             "Seat keys are derived from the host key, so this needs that key itself. With an app "

@@ -8,7 +8,7 @@ import secrets
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import permutations
 
-from onedie.games.access.callers import identify
+from onedie.games.access.callers import authenticate
 from onedie.games.queries import get
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest
@@ -79,7 +79,7 @@ async def roster_for(games: GameService, call: WriteRequest) -> Roster:
     It is empty for a seat key. A write must not rely on it, since it is read with no lock.
     """
     game = await get(games, call.game_id)
-    if identify(game, await games.credentials(call.key)).seat is not None:
+    if authenticate(game, await games.credentials(call.key)).seat is not None:
         return Roster()
     series = await games.store.series_games(game.series_id, Extras())
     return await asyncio.to_thread(Roster, [each.people for each in series])
