@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from onedie.games.people.matching import Roster, number_of, recognised
+from onedie.games.people.matching import Roster, match_players, number_of
 from onedie.games.people.patch_planner import plan_patch
 from onedie.games.people.plans import history_after, metadata_after, seating_after
 from onedie.games.people.player_planner import Who, plan_forgetting, plan_renaming
@@ -46,7 +46,7 @@ class Series:
         people = last.people
         if players:
             arrivals = list(map(arrival, players))
-            found = recognised(arrivals, last.people, Roster(game.people for game in self.games))
+            found = match_players(arrivals, last.people, Roster(game.people for game in self.games))
             people = [Person(number_of(p), *each) for p, each in zip(found, arrivals, strict=True)]
         self.add(people, last.metadata)
         return self

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 import pytest
 from pydantic_core import PydanticCustomError
 
-from onedie.games.people.matching import Roster, recognised
+from onedie.games.people.matching import Roster, match_players
 from onedie.games.people.series import Ledger
 from onedie.games.play.rematches import Rematch, next_game
 from onedie.phone.api.state import game_state, ledger_state
@@ -87,9 +87,9 @@ def test_the_same_people_are_recognised():
         cases.append(([person.name for person in random_seating(dice)], earlier))
     calls = [[names, tally_of(s[-1])["people"], list(map(tally_of, s))] for names, s in cases]
     for (names, earlier), theirs in zip(
-        cases, call_each("game/people", "recognised", calls), strict=True
+        cases, call_each("game/people", "matchPlayers", calls), strict=True
     ):
-        ours = recognised([(None, name) for name in names], earlier[-1], Roster(earlier))
+        ours = match_players([(None, name) for name in names], earlier[-1], Roster(earlier))
         assert [p and p["number"] for p in theirs] == [p and p.number for p in ours]
 
 

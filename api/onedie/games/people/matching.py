@@ -85,7 +85,7 @@ async def roster_for(games: GameService, call: WriteRequest) -> Roster:
     return await asyncio.to_thread(Roster, [each.people for each in series])
 
 
-def recognised(
+def match_players(
     arrivals: Sequence[Arrival], before: Seating, roster: Roster, taken: Collection[int] = ()
 ) -> list[Person | None]:
     """Find who each arriving player is, or None for a newcomer.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from onedie.errors import InvalidRequest
-from onedie.games.people.matching import Arrival, Roster, new_number, recognised
+from onedie.games.people.matching import Arrival, Roster, match_players, new_number
 from onedie.games.people.seats import check_player_ids
 from onedie.rules.names import loose_name_key, name_key
 from onedie.rules.validation import name_errors
@@ -60,7 +60,7 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
 
     open_seats = [seat for seat in range(len(before)) if seat not in seated]
     taken = [person.number for person in seated.values()]
-    found = recognised([arrivals[seat] for seat in open_seats], before, roster, taken)
+    found = match_players([arrivals[seat] for seat in open_seats], before, roster, taken)
     taken += [person.number for person in found if person]
     in_game = {person.number for person in before}
     for seat, person in zip(open_seats, found, strict=True):

@@ -6,7 +6,7 @@ from onedie.errors import FieldError, GameInProgress, InvalidRequest, LimitReach
 from onedie.games.access.callers import Caller
 from onedie.games.access.finality import require_not_closed, require_not_final
 from onedie.games.changes import ids_to_store
-from onedie.games.people.matching import number_of, recognised
+from onedie.games.people.matching import match_players, number_of
 from onedie.games.people.series_changes import roster_change
 from onedie.games.play.edits import require_not_ended
 from onedie.games.service import GameService
@@ -70,7 +70,7 @@ async def add_player(
             raise InvalidRequest(map(_of_one_player, error.field_errors)) from None
         roster = series_change.plan(batch, game.series_id).details
         seated = [person.number for person in game.people]
-        [known] = recognised([(player_id, name)], (), roster, seated)
+        [known] = match_players([(player_id, name)], (), roster, seated)
         change = Change(
             "add_player",
             players=new.players,

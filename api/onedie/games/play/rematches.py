@@ -10,7 +10,7 @@ from onedie.games.access.callers import Caller
 from onedie.games.access.keys import random_id
 from onedie.games.changes import ids_to_store
 from onedie.games.groups.groups import require_open
-from onedie.games.people.matching import Roster, changes_people, number_of, recognised
+from onedie.games.people.matching import Roster, changes_people, match_players, number_of
 from onedie.games.people.seats import check_computer_seats, check_player_ids
 from onedie.games.people.series_changes import roster_change
 from onedie.games.people.steps import note_rematch
@@ -102,7 +102,7 @@ def next_game(old: StoredGame, wanted: Rematch, roster: Roster) -> StoredGame:
     names = tuple(wanted.players or old.position.setup.players)
     ids = wanted.player_ids or [None] * len(names)
     check_player_ids(ids, len(names))
-    known = recognised(list(zip(ids, names, strict=True)), old.people, roster)
+    known = match_players(list(zip(ids, names, strict=True)), old.people, roster)
     # A placeholder that is carried on is still nobody.
     nobody = {person[1:]: person for person in old.people if person.number == FORGOTTEN}
     people = [nobody.get((id, name), p) for id, name, p in zip(ids, names, known, strict=True)]

@@ -11,7 +11,7 @@ from onedie import games
 from onedie.errors import FieldError, InvalidRequest, NotFound, RequestError
 from onedie.games.access.keys import digest
 from onedie.games.groups import groups
-from onedie.games.people.matching import Roster, recognised, roster_for
+from onedie.games.people.matching import Roster, match_players, roster_for
 from onedie.games.play.rematches import next_game
 from onedie.phone.api.starting import correct_names
 from onedie.phone.api.state import viewer_state
@@ -124,7 +124,7 @@ async def start_from_form(
     arrivals, roster = [(None, name) for name in chosen.play.players], Roster()
     if last:
         roster = await roster_for(context.games, games.WriteRequest(last.game.id, last.key))
-    if last and any(recognised(arrivals, last.game.people, roster)):
+    if last and any(match_players(arrivals, last.game.people, roster)):
         if context.known_group(last.game) != typed["group"]:
             raise InvalidRequest([FieldError("", "A table stays in its group.", "table_in_group")])
         if last.game.rematch_id and (await games.get(context.games, last.game.rematch_id)).version:

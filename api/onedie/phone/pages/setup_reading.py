@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from onedie.errors import FieldError, InvalidRequest
-from onedie.games.people.matching import Roster, recognised
+from onedie.games.people.matching import Roster, match_players
 from onedie.games.people.seats import check_computer_seats
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
@@ -85,7 +85,7 @@ def corrections_in(
 ) -> dict[int, str]:
     """Give the names that the form corrects, by seat in the last game. Raises UnclearNames."""
     names = _names_in(context, typed)
-    found = recognised([(None, name) for name in names.values()], last.people, roster)
+    found = match_players([(None, name) for name in names.values()], last.people, roster)
     staying = {FORGOTTEN, *(person.number for person in found if person)}
     rows = [
         row

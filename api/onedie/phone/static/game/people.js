@@ -19,7 +19,7 @@ export const peopleOf = ({ players, numbers = [] }) =>
  * Who has each of these names: someone in the game before, someone further back, or nobody.
  * @type {(names: string[], before: Person[], tallies: Tally[]) => (Person | undefined)[]}
  */
-export function recognised(names, before, tallies) {
+export function matchPlayers(names, before, tallies) {
   const earlier = tallies.flatMap(({ people }) => people).reverse();
   const hasId = (/** @type {Person} */ { number }) =>
     earlier.find((other) => other.number === number && other.hasId !== undefined)?.hasId;

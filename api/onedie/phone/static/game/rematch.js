@@ -1,6 +1,6 @@
 // The next game at a table. A test holds it to games/play/rematches.py.
 
-import { FORGOTTEN, peopleOf, provisionalNumber, recognised } from "./people.js";
+import { FORGOTTEN, matchPlayers, peopleOf, provisionalNumber } from "./people.js";
 import { VARIANTS } from "./rules.js";
 
 /** The start passes on once a game has had a turn. */
@@ -32,7 +32,7 @@ export function rematchOf(game, variant) {
 export function withNumbers(setup, before, tallies, corrected = []) {
   const people = peopleOf(before);
   for (const { seat, name } of corrected) people[seat].name = name;
-  const found = recognised(setup.players, people, tallies);
+  const found = matchPlayers(setup.players, people, tallies);
   // A placeholder that is carried on is still nobody.
   const nobody = people.filter(({ number }) => number === FORGOTTEN).map(({ name }) => name);
   const numbers = setup.players.map((name, seat) =>

@@ -2,7 +2,7 @@
 // form.
 
 import { cleanName, faultOf, nameKey, trimmed } from "./names.js";
-import { FORGOTTEN, peopleOf, recognised } from "./people.js";
+import { FORGOTTEN, matchPlayers, peopleOf } from "./people.js";
 import { VARIANTS } from "./rules.js";
 import { format } from "./wording.js";
 
@@ -117,7 +117,7 @@ export function namesIn(typed, words) {
  */
 export function unclearNames(typed, words, last, tallies) {
   const [names, people] = [Object.entries(namesIn(typed, words) ?? {}), peopleOf(last)];
-  const found = recognised(
+  const found = matchPlayers(
     names.map(([, name]) => name),
     people,
     tallies,

@@ -1,6 +1,6 @@
 // Starting a game. It begins on the phone, so that a connection that fails just then loses nothing.
 
-import { peopleOf, recognised } from "../game/people.js";
+import { matchPlayers, peopleOf } from "../game/people.js";
 import { canBeSwapped, nextFirstSeat } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { formOf, setupOf } from "../game/setup.js";
@@ -71,7 +71,7 @@ async function start(typed) {
   const setup = setupOf(typed, words, Boolean(before));
   if (typeof setup === "string") return setup;
   const known =
-    before && recognised(setup.players, peopleOf(before.game), talliesOf(store, before));
+    before && matchPlayers(setup.players, peopleOf(before.game), talliesOf(store, before));
   const goesOn = before && (page.isNext || known?.some(Boolean));
   if (goesOn && !page.isNext && (before.group ?? "") !== (typed.group ?? "")) {
     return words.refusals.table_in_group;
