@@ -26,7 +26,7 @@ def list_games(
     from msgspec import to_builtins
 
     from onedie.cli.printing import show_json
-    from onedie.games.access.privacy import Shown
+    from onedie.games.access.privacy import RedactedGame
     from onedie.games.groups import groups
     from onedie.storage.operating.listing import newest_games
     from onedie.v1.serializers import summary
@@ -38,7 +38,9 @@ def list_games(
 
     found = with_games(find)
     if json:
-        show_json([to_builtins(summary(Shown(game))) | {"group": game.group_id} for game in found])
+        show_json(
+            [to_builtins(summary(RedactedGame(game))) | {"group": game.group_id} for game in found]
+        )
     else:
         _show(found)
 

@@ -8,7 +8,7 @@ from typing import Any
 from onedie import errors, odds
 from onedie.formats import read_rolls, sheet_csv
 from onedie.games.access.keys import Keys
-from onedie.games.access.privacy import Shown
+from onedie.games.access.privacy import RedactedGame
 from onedie.games.play.turns import Rolled
 from onedie.odds.results import Odds
 from onedie.rules import Play, Position, position_from_play
@@ -89,12 +89,12 @@ def reply_examples() -> dict[str, object]:
         updated_at=at,
         version=2,
     )
-    game = serializers.game(Shown(stored), "en")
+    game = serializers.game(RedactedGame(stored), "en")
     new = stored._replace(version=0, position=Position(position.setup))
     keys = Keys("host_(a secret)", ["seat_(a secret)", "seat_(another)"])
     issued, summary = (
         serializers.issued_keys(stored, keys, _SITE),
-        serializers.summary(Shown(stored)),
+        serializers.summary(RedactedGame(stored)),
     )
     group = StoredGroup(GAME_ID[::-1], "Class 7B", None, "", at, at, "", None, "", variant="runs")
     bad_play = replies.ScoredPlay(
@@ -108,7 +108,7 @@ def reply_examples() -> dict[str, object]:
         game,
         variant,
         _rounded(odds.odds_of(position)),
-        serializers.created_game(Shown(new), keys, _SITE, "en"),
+        serializers.created_game(RedactedGame(new), keys, _SITE, "en"),
         serializers.roll_result(Rolled(stored, position, last_roll, replayed=False), "en"),
         serializers.series(stored, Standing(3, wins), GAME_ID),
         replies.RenamedPlayer(12, []),

@@ -4,7 +4,7 @@ from fastapi import Request
 from starlette.responses import Response
 
 from onedie import errors, games
-from onedie.games.access.privacy import Shown
+from onedie.games.access.privacy import RedactedGame
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.etags import expected_stamps
 from onedie.v1.operations import Operation
@@ -15,7 +15,7 @@ from onedie.v1.routing import (
     games_of,
     idempotency_key_of,
     key_of,
-    shown,
+    redacted,
     write_request_of,
 )
 from onedie.v1.serializers import NO_STORE, location_of, replay_headers, reply, written_reply
@@ -65,7 +65,7 @@ async def create_a_game(request: Request, body: requests.GameInput) -> Response:
     )
     # The reply holds the host key, so its reader may see everything.
     site, language = site_of(request), accepted_language(request)
-    created = serializers.created_game(Shown(game), keys, site, language)
+    created = serializers.created_game(RedactedGame(game), keys, site, language)
     headers = location_of(request, game) | replay_headers(replayed=replayed) | NO_STORE
     return reply(created, 201, headers)
 
@@ -146,7 +146,7 @@ async def play_a_rematch(
     rules = body.house_rules.model_dump(exclude_unset=True) if body.house_rules else None
     wanted = games.Rematch(**body.model_dump())._replace(house_rules=rules)
     game, is_new = await games.rematch(games_of(request), call, wanted)
-    shape = serializers.game(await shown(request, game), accepted_language(request))
+    shape = serializers.game(await redacted(request, game), accepted_language(request))
     return reply(shape, 201 if is_new else 200, location_of(request, game))
 
 

@@ -11,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 from onedie.errors import InvalidRequest, KeyInvalid, RequestError
 from onedie.games import GameService, WriteRequest
-from onedie.games.access.privacy import Shown, shown_to
+from onedie.games.access.privacy import RedactedGame, redact_for
 from onedie.storage import StoredGame
 from onedie.v1.arguments import Arguments
 from onedie.v1.etags import expected_stamps
@@ -117,9 +117,9 @@ def write_request_of(request: Request, game_id: str, expected_version: int | Non
     )
 
 
-async def shown(request: Request, game: StoredGame) -> Shown:
+async def redacted(request: Request, game: StoredGame) -> RedactedGame:
     """The game as the request's key may see it."""
-    return shown_to(await games_of(request).credentials(reading_key(request)), game)
+    return redact_for(await games_of(request).credentials(reading_key(request)), game)
 
 
 def reading_key(request: Request) -> str | None:

@@ -9,7 +9,7 @@ from fastapi import Query, Request
 from starlette.responses import Response
 
 from onedie import errors
-from onedie.games.access.privacy import Shown, shown_to
+from onedie.games.access.privacy import RedactedGame, redact_for
 from onedie.games.groups import selections
 from onedie.games.live.following import Follower
 from onedie.stats.statistics import Stats, statistics_of
@@ -127,12 +127,12 @@ async def export_many_games(request: Request, wanted: Export) -> Response:
 
 
 async def _page(
-    request: Request, wanted: requests.GamePaging, serialize: Callable[[Shown], object]
+    request: Request, wanted: requests.GamePaging, serialize: Callable[[RedactedGame], object]
 ) -> Response:
     games, selection = games_of(request), await _selection(request, wanted)
     page = await selections.page(games, selection, wanted.limit, wanted.cursor)
     credentials = await games.credentials(reading_key(request))
-    return await page_reply(page, lambda game: serialize(shown_to(credentials, game)), NO_STORE)
+    return await page_reply(page, lambda game: serialize(redact_for(credentials, game)), NO_STORE)
 
 
 async def _selection(request: Request, wanted: requests.GameFilter) -> Selection:

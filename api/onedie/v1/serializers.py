@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from onedie.formats import WrittenRoll
 from onedie.games.access.keys import Keys
-from onedie.games.access.privacy import Shown
+from onedie.games.access.privacy import RedactedGame
 from onedie.games.groups.groups import house_rules_of
 from onedie.games.play.turns import Rolled
 from onedie.games.writes import Written
@@ -18,7 +18,7 @@ from onedie.rules.play import example_play
 from onedie.storage import HistoryEntry, StoredGame, StoredGroup
 from onedie.storage.queries.series import Standing
 from onedie.v1 import replies
-from onedie.v1.routing import shown
+from onedie.v1.routing import redacted
 from onedie.web.replies import links
 from onedie.web.requests.language import accepted_language
 from onedie.wording import Language, explainer, variant_name, variant_rules
@@ -36,7 +36,7 @@ def as_json(shape: object) -> bytes:
 
 
 async def written_reply(request: Request, written: Written) -> Response:
-    shape = game(await shown(request, written.game), accepted_language(request))
+    shape = game(await redacted(request, written.game), accepted_language(request))
     return reply(shape, headers=replay_headers(replayed=written.replayed))
 
 
@@ -49,11 +49,11 @@ def location_of(request: Request, stored: StoredGame | StoredGroup) -> dict[str,
     return {"Location": f"{request.scope['root_path']}/v1/{kind}/{stored.id}"}
 
 
-def game(stored: Shown, language: Language) -> replies.Game:
+def game(stored: RedactedGame, language: Language) -> replies.Game:
     return replies.Game(**_game_fields(stored, language))
 
 
-def summary(stored: Shown) -> replies.Summary:
+def summary(stored: RedactedGame) -> replies.Summary:
     """The game without its rolls."""
     position = stored.position.without_cache()
     return replies.Summary(
@@ -67,7 +67,9 @@ def summary(stored: Shown) -> replies.Summary:
     )
 
 
-def created_game(stored: Shown, keys: Keys, site: str, language: Language) -> replies.CreatedGame:
+def created_game(
+    stored: RedactedGame, keys: Keys, site: str, language: Language
+) -> replies.CreatedGame:
     issued = issued_keys(stored, keys, site)
     own = replies.Keys(issued.seats, issued.host)
     return replies.CreatedGame(**_game_fields(stored, language), keys=own, links=issued.links)
@@ -79,12 +81,12 @@ def issued_keys(stored: StoredGame, keys: Keys, site: str) -> replies.IssuedKeys
     return replies.IssuedKeys(keys.seats, keys.host, addresses)
 
 
-def _game_fields(stored: Shown, language: Language) -> dict[str, Any]:
+def _game_fields(stored: RedactedGame, language: Language) -> dict[str, Any]:
     sheet = stored.position.sheet(explainer(language))
     return {name: getattr(sheet, name) for name in sheet.__slots__} | _stored_fields(stored)
 
 
-def _stored_fields(stored: Shown) -> dict[str, Any]:
+def _stored_fields(stored: RedactedGame) -> dict[str, Any]:
     return {
         "id": stored.id,
         "version": stored.version,

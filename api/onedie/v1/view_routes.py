@@ -7,7 +7,7 @@ from fastapi import Query, Request
 from starlette.responses import Response
 
 from onedie import errors, games
-from onedie.games.access.privacy import Shown, sees_private, shown_to
+from onedie.games.access.privacy import RedactedGame, redact_for, sees_private
 from onedie.games.writes import require_stamp
 from onedie.odds import Odds
 from onedie.rules import Sheet
@@ -138,7 +138,7 @@ async def watch_a_game(request: Request, id: GameId) -> Response:
     """
     language = accepted_language(request)
 
-    def render(game: Shown) -> bytes:
+    def render(game: RedactedGame) -> bytes:
         return serializers.as_json(serializers.game(game, language))
 
     game = await games.get(games_of(request), id)
@@ -182,7 +182,7 @@ def _sheet(game: StoredGame, language: Language) -> Sheet:
 
 
 async def _unless_unchanged(
-    request: Request, id: str, present: Callable[[Shown, Language], object]
+    request: Request, id: str, present: Callable[[RedactedGame, Language], object]
 ) -> Response:
     game, language = await games.get(games_of(request), id), accepted_language(request)
     require_stamp(game, etags.expected_stamps(request))
@@ -191,4 +191,4 @@ async def _unless_unchanged(
     headers = {"ETag": etag, **_FRESH}
     if etags.is_unchanged(request, headers["ETag"]):
         return Response(status_code=304, headers=headers)
-    return reply(present(shown_to(credentials, game), language), headers=headers)
+    return reply(present(redact_for(credentials, game), language), headers=headers)

@@ -7,7 +7,7 @@ from onedie.storage import HistoryEntry, StoredGame
 
 # A game without whatever its reader may not see. Whatever puts ids or metadata in a reply takes
 # only this type.
-Shown = NewType("Shown", StoredGame)
+RedactedGame = NewType("RedactedGame", StoredGame)
 
 
 def sees_private(credentials: Credentials, game: StoredGame) -> bool:
@@ -16,11 +16,11 @@ def sees_private(credentials: Credentials, game: StoredGame) -> bool:
     return caller is not None and caller.seat is None
 
 
-def shown_to(credentials: Credentials, game: StoredGame) -> Shown:
+def redact_for(credentials: Credentials, game: StoredGame) -> RedactedGame:
     """The game as the holder of this key may see it."""
     if sees_private(credentials, game):
-        return Shown(game)
-    return Shown(game._replace(metadata={}, stored_player_ids=()))
+        return RedactedGame(game)
+    return RedactedGame(game._replace(metadata={}, stored_player_ids=()))
 
 
 def public_entry(entry: HistoryEntry) -> HistoryEntry:

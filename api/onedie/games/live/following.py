@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from onedie.errors import InvalidRequest
-from onedie.games.access.privacy import Shown, shown_to
+from onedie.games.access.privacy import RedactedGame, redact_for
 from onedie.games.groups import groups
 from onedie.games.groups.selections import time_from, time_text
 from onedie.games.live.feed import OVERLAP
@@ -47,7 +47,7 @@ class News(NamedTuple):
 
     kind: Literal["summary", "removed", "reset"]
     id: str | None = None
-    game: Shown | None = None
+    game: RedactedGame | None = None
 
 
 class Follower:
@@ -114,7 +114,7 @@ class Follower:
                 # A game that has changed again may no longer be selected. The next pass sees to it.
                 if (game := games.get(change.id)) and game.version == change.version:
                     self._told[change.id] = change
-                    yield News("summary", game.id, shown_to(credentials, game))
+                    yield News("summary", game.id, redact_for(credentials, game))
                 elif change.version is None and self._told.get(change.id) != change:
                     self._told[change.id] = change
                     yield News("removed", change.id)

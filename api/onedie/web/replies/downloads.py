@@ -8,7 +8,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from onedie.formats import sheet_csv
-from onedie.games.access.privacy import shown_to
+from onedie.games.access.privacy import redact_for
 from onedie.games.groups import selections
 from onedie.storage import Selection, StoredGame
 from onedie.web.replies.pacing import paced
@@ -50,7 +50,7 @@ class SelectionDownload(StreamingResponse):
                 credentials = await services.games.credentials(key)
                 # All downloads share one turn, or each would add to the others' wait.
                 async with services.rendering_downloads:
-                    shown = (shown_to(credentials, game) for game in some)
+                    shown = (redact_for(credentials, game) for game in some)
                     lines = (throws_of(game, language, details=details) for game in shown)
                     parts = [part async for part in paced(lines)]
                 yield b"".join(parts)

@@ -9,7 +9,7 @@ from starlette.types import Receive, Scope, Send
 
 from onedie.errors import Unavailable
 from onedie.games import GameService
-from onedie.games.access.privacy import Shown, sees_private, shown_to
+from onedie.games.access.privacy import RedactedGame, redact_for, sees_private
 from onedie.storage import StoredGame
 from onedie.web.services import Services
 
@@ -85,7 +85,7 @@ async def game_events(
     game: StoredGame,
     key: str | None,
     form: object,
-    render: Callable[[Shown], bytes],
+    render: Callable[[RedactedGame], bytes],
 ) -> AsyncGenerator[bytes, None]:
     """The game now and after each change, as the one line of JSON that `render` makes of it.
 
@@ -102,7 +102,7 @@ async def game_events(
             except Unavailable:
                 return
             if (audience := (form, sees_private(credentials, game))) not in rendered:
-                rendered[audience] = render(shown_to(credentials, game))
+                rendered[audience] = render(redact_for(credentials, game))
             yield event("game", game.version, rendered[audience])
     yield DELETED
 
