@@ -116,7 +116,7 @@ def render_methods(document: Json) -> str:
     for method in _methods(document, Types(document)):
         resources.setdefault(method.resource, []).append(method)
     watch = next(method for method in resources["summaries"] if method.name == "watch")
-    news = {"name": "changes", "sender": "changes", "returns": "News[models.Summary]"}
+    news = {"name": "changes", "sender": "changes", "returns": "ChangeEvent[models.Summary]"}
     resources["summaries"].append(replace(watch, description=_CHANGES, **cast(Any, news)))
     top = resources.pop("")
     return _templates.get_template("methods.py.jinja").render(resources=resources, top=top)

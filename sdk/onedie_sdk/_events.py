@@ -24,7 +24,7 @@ class _Named(Reply):
 
 
 @dataclass(frozen=True)
-class News(Generic[Model]):
+class ChangeEvent(Generic[Model]):
     """A game that has changed, one that has been deleted, or that a copy must start afresh."""
 
     kind: Literal["summary", "removed", "reset"]
@@ -40,7 +40,7 @@ class Watch(Generic[Model]):
         self._call, self._base_url, self._model = call, base_url, model
         self._retries = Retries(call, base_url, max_retries)
         # By game, a hash of its last event.
-        self._told: dict[object, int] = {}
+        self._seen: dict[object, int] = {}
         self._unfinished = b""
         self._fields: dict[bytes, bytes] = {}
 
@@ -49,7 +49,7 @@ class Watch(Generic[Model]):
         self._response = LastResponse.of(response)
         self._unfinished, self._fields = b"", {}
 
-    def feed(self, chunk: bytes) -> Iterator[News[Model]]:
+    def feed(self, chunk: bytes) -> Iterator[ChangeEvent[Model]]:
         # Split as bytes: as text, a line would also end at a U+2028 in someone's metadata.
         *lines, self._unfinished = (self._unfinished + chunk).split(b"\n")
         for line in lines:
@@ -69,15 +69,15 @@ class Watch(Generic[Model]):
             event, data = fields.get(b"event"), fields.get(b"data", b"")
             if event == b"reset":
                 # A restored game may be deleted a second time.
-                self._told.clear()
-                yield News("reset")
+                self._seen.clear()
+                yield ChangeEvent("reset")
             elif event == b"removed":
                 id = parse(data, _Named, self._response).id
-                yield from self._unless_repeated(News("removed", id), data)
+                yield from self._unless_repeated(ChangeEvent("removed", id), data)
             elif event in (b"game", b"summary"):
                 game = parse(data, self._model, self._response)
                 yield from self._unless_repeated(
-                    News("summary", getattr(game, "id", None), game), data
+                    ChangeEvent("summary", getattr(game, "id", None), game), data
                 )
 
     def wait_after(self, failure: ApiError | httpx.RequestError | None) -> float:
@@ -90,10 +90,12 @@ class Watch(Generic[Model]):
             return 0.0
         return self._retries.wait_after(failure or httpx.ReadError("the stream ended"))
 
-    def _unless_repeated(self, news: News[Model], data: bytes) -> Iterator[News[Model]]:
-        is_new = self._told.pop(news.id, None) != hash(data)
-        self._told[news.id] = hash(data)
-        if len(self._told) > _GAMES_REMEMBERED:
-            del self._told[next(iter(self._told))]
+    def _unless_repeated(
+        self, event: ChangeEvent[Model], data: bytes
+    ) -> Iterator[ChangeEvent[Model]]:
+        is_new = self._seen.pop(event.id, None) != hash(data)
+        self._seen[event.id] = hash(data)
+        if len(self._seen) > _GAMES_REMEMBERED:
+            del self._seen[next(iter(self._seen))]
         if is_new:
-            yield news
+            yield event

@@ -7,7 +7,7 @@ from datetime import datetime
 from onedie_sdk import inputs, models
 from onedie_sdk._base import File, Thrown, Unlisted
 from onedie_sdk._call import Call, key_for_write, path_part
-from onedie_sdk._events import News
+from onedie_sdk._events import ChangeEvent
 from onedie_sdk._paging import Page, PendingPage
 from onedie_sdk._senders import AsyncSender, Sender
 
@@ -962,7 +962,7 @@ class Summaries:
         played_before: datetime | None = None,
         rolls_per_player: int | None = None,
         key: str | None = None,
-    ) -> Generator[News[models.Summary], None, None]:
+    ) -> Generator[ChangeEvent[models.Summary], None, None]:
         """Follow many games as `watch` does, with all that it takes to keep a copy of them.
 
         Each item has a `kind`. "summary" comes with an `id` and a `summary`, and "removed"
@@ -2406,7 +2406,7 @@ class AsyncSummaries:
         played_before: datetime | None = None,
         rolls_per_player: int | None = None,
         key: str | None = None,
-    ) -> AsyncGenerator[News[models.Summary], None]:
+    ) -> AsyncGenerator[ChangeEvent[models.Summary], None]:
         """Follow many games as `watch` does, with all that it takes to keep a copy of them.
 
         Each item has a `kind`. "summary" comes with an `id` and a `summary`, and "removed"

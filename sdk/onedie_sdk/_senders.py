@@ -12,7 +12,7 @@ import httpx
 from onedie_sdk._base import File, LastResponse, remember
 from onedie_sdk._call import Call
 from onedie_sdk._errors import ApiError
-from onedie_sdk._events import SILENCE_SECONDS, News, Watch
+from onedie_sdk._events import SILENCE_SECONDS, ChangeEvent, Watch
 from onedie_sdk._paging import AsyncPage, Page, PendingPage
 from onedie_sdk._pools import AsyncPool, Pool
 from onedie_sdk._replies import Model, api_error, parse, require_media_type
@@ -65,8 +65,8 @@ def _items_of(page: Any) -> Any:
     return page.items
 
 
-def _summaries_in(changes: Iterator[News[Model]]) -> Iterator[Model]:
-    return (news.summary for news in changes if news.summary)
+def _summaries_in(changes: Iterator[ChangeEvent[Model]]) -> Iterator[Model]:
+    return (event.summary for event in changes if event.summary)
 
 
 def _at(call: Call, cursor: str) -> Call:
@@ -117,7 +117,7 @@ class Sender(_Sender[Pool]):
         with closing(self.changes(call, model)) as changes:
             yield from _summaries_in(changes)
 
-    def changes(self, call: Call, model: type[Model]) -> Generator[News[Model], None, None]:
+    def changes(self, call: Call, model: type[Model]) -> Generator[ChangeEvent[Model], None, None]:
         watch = Watch(call, self.base_url, self.max_retries, model)
         while not watch.is_over:
             request = self._request(call, watch)
@@ -176,12 +176,15 @@ class AsyncSender(_Sender[AsyncPool]):
     def watch(self, call: Call, model: type[Model]) -> AsyncGenerator[Model, None]:
         return self._follow(call, model, _summaries_in)
 
-    def changes(self, call: Call, model: type[Model]) -> AsyncGenerator[News[Model], None]:
+    def changes(self, call: Call, model: type[Model]) -> AsyncGenerator[ChangeEvent[Model], None]:
         return self._follow(call, model, iter)
 
     # One generator, since a loop that ends would close two nested ones at once, and log an error.
     async def _follow(
-        self, call: Call, model: type[Model], pick: Callable[[Iterator[News[Model]]], Iterator[T]]
+        self,
+        call: Call,
+        model: type[Model],
+        pick: Callable[[Iterator[ChangeEvent[Model]]], Iterator[T]],
     ) -> AsyncGenerator[T, None]:
         watch = Watch(call, self.base_url, self.max_retries, model)
         while not watch.is_over:

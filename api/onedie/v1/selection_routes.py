@@ -146,7 +146,7 @@ async def _summaries(follower: Follower) -> AsyncGenerator[bytes, None]:
     yield event("ping", follower.bookmark, b"{}")
     # After an outage the reader resumes, and of a deleted group it hears as it reconnects.
     with suppress(errors.Unavailable, errors.GroupNotFound):
-        async with aclosing(follower.news()) as news:
+        async with aclosing(follower.events()) as news:
             async for kind, id, game in news:
                 data = serializers.summary(game) if game else {"id": id} if id else {}
                 yield event(kind, follower.bookmark, as_json(data))

@@ -42,7 +42,7 @@ class Bookmark(NamedTuple):
         return f"{time_text(self.began)}-{place}-{time_text(self.resync_before)}"
 
 
-class News(NamedTuple):
+class ChangeEvent(NamedTuple):
     """A game that has changed, the id of one that is deleted, or that a copy must start afresh."""
 
     kind: Literal["summary", "removed", "reset"]
@@ -59,7 +59,7 @@ class Follower:
         self._games, self._selection, self._key = games, selection, key
         self.bookmark = bookmark
         # The last change of each game that a later pass may meet again.
-        self._told: dict[str, GameChange] = {}
+        self._sent: dict[str, GameChange] = {}
 
     @classmethod
     async def begin(
@@ -74,19 +74,19 @@ class Follower:
         follower = cls(games, selection, key, Bookmark(now, (now - OVERLAP, "")))
         # What is there already is no news.
         async for changes, resync_before in follower._pages():
-            follower._told.update((change.id, change) for change in changes)
+            follower._sent.update((change.id, change) for change in changes)
             after = changes[-1][:2] if changes else follower.bookmark.after
             follower.bookmark = Bookmark(now, after, resync_before or _NEVER)
         return follower
 
-    async def news(self) -> AsyncGenerator[News, None]:
+    async def events(self) -> AsyncGenerator[ChangeEvent, None]:
         """Yield each piece of news, without end. `bookmark` then stands just after it.
 
         Raises GroupNotFound once the selection's group is deleted.
         """
         feed = self._games.feed
-        async for news in self._finish_pass():
-            yield news
+        async for event in self._finish_pass():
+            yield event
         async with aclosing(feed.follow_owner(self._selection)) as changes:
             async for _ in changes:
                 await feed.throttle(self._selection)
@@ -94,17 +94,17 @@ class Follower:
                     await groups.get(self._games, self._selection.group_id)
                 began, _, resync_before = self.bookmark
                 self.bookmark = Bookmark(datetime.now(UTC), (began - OVERLAP, ""), resync_before)
-                async for news in self._finish_pass():
-                    yield news
+                async for event in self._finish_pass():
+                    yield event
 
-    async def _finish_pass(self) -> AsyncIterator[News]:
+    async def _finish_pass(self) -> AsyncIterator[ChangeEvent]:
         next_start = self.bookmark.began - OVERLAP
         async for changes, resync_before in self._pages():
             if resync_before and resync_before > self.bookmark.resync_before:
                 self.bookmark = self.bookmark._replace(resync_before=resync_before)
                 if min(self.bookmark.after[0], next_start) <= resync_before:
-                    yield News("reset")
-            untold = [change for change in changes if self._told.get(change.id) != change]
+                    yield ChangeEvent("reset")
+            untold = [change for change in changes if self._sent.get(change.id) != change]
             found = await self._games.store.games([c.id for c in untold if c.version is not None])
             games = {game.id: game for game in found}
             # After the games, so that a key that was replaced before a change does not see it.
@@ -113,12 +113,12 @@ class Follower:
                 self.bookmark = self.bookmark._replace(after=change[:2])
                 # A game that has changed again may no longer be selected. The next pass sees to it.
                 if (game := games.get(change.id)) and game.version == change.version:
-                    self._told[change.id] = change
-                    yield News("summary", game.id, redact_for(credentials, game))
-                elif change.version is None and self._told.get(change.id) != change:
-                    self._told[change.id] = change
-                    yield News("removed", change.id)
-            self._told = {id: told for id, told in self._told.items() if told.at > next_start}
+                    self._sent[change.id] = change
+                    yield ChangeEvent("summary", game.id, redact_for(credentials, game))
+                elif change.version is None and self._sent.get(change.id) != change:
+                    self._sent[change.id] = change
+                    yield ChangeEvent("removed", change.id)
+            self._sent = {id: told for id, told in self._sent.items() if told.at > next_start}
 
     async def _pages(self) -> AsyncIterator[ChangePage]:
         """Yield the rest of the pass, a page at a time.
