@@ -143,10 +143,10 @@ async def _selection(request: Request, wanted: requests.GameFilter) -> Selection
 
 async def _summaries(follower: Follower) -> AsyncGenerator[bytes, None]:
     # This gives the reader an id to resume from, even if it drops before any game has changed.
-    yield event("ping", follower.bookmark, b"{}")
+    yield event("ping", follower.cursor, b"{}")
     # After an outage the reader resumes, and of a deleted group it hears as it reconnects.
     with suppress(errors.Unavailable, errors.GroupNotFound):
         async with aclosing(follower.events()) as news:
             async for kind, id, game in news:
                 data = serializers.summary(game) if game else {"id": id} if id else {}
-                yield event(kind, follower.bookmark, as_json(data))
+                yield event(kind, follower.cursor, as_json(data))

@@ -22,11 +22,11 @@ from onedie.storage.store import ChangePage, GameChange
 
 _CHANGES_AT_A_TIME = 200
 # 1798135200000000-1798135201000000-6f1c2a9e4b7d48c3a05e9d1b7c3f2e84-0
-_BOOKMARK = re.compile(r"([0-9]{1,17})-([0-9]{1,17})-([0-9a-f]{32}|)(?:-([0-9]{1,17}))?")
+_STREAM_CURSOR = re.compile(r"([0-9]{1,17})-([0-9]{1,17})-([0-9a-f]{32}|)(?:-([0-9]{1,17}))?")
 _NEVER = time_from("0")
 
 
-class Bookmark(NamedTuple):
+class StreamCursor(NamedTuple):
     """How far a reader has come: when its pass began, and where in the pass it is.
 
     With both, a reader that drops its connection again and again still gets to the pass's end.
@@ -54,10 +54,10 @@ class Follower:
     """One reader of one selection. Make it with `begin`."""
 
     def __init__(
-        self, games: GameService, selection: Selection, key: str | None, bookmark: Bookmark
+        self, games: GameService, selection: Selection, key: str | None, cursor: StreamCursor
     ) -> None:
         self._games, self._selection, self._key = games, selection, key
-        self.bookmark = bookmark
+        self.cursor = cursor
         # The last change of each game that a later pass may meet again.
         self._sent: dict[str, GameChange] = {}
 
@@ -68,19 +68,19 @@ class Follower:
         """Make a follower that starts at the bookmark `resume`, at `updated_after`, or else now."""
         now = datetime.now(UTC)
         if resume:
-            return cls(games, selection, key, _bookmark_from(resume))
+            return cls(games, selection, key, _parse_cursor(resume))
         if selection.updated_after:
-            return cls(games, selection, key, Bookmark(now, (selection.updated_after, "")))
-        follower = cls(games, selection, key, Bookmark(now, (now - OVERLAP, "")))
+            return cls(games, selection, key, StreamCursor(now, (selection.updated_after, "")))
+        follower = cls(games, selection, key, StreamCursor(now, (now - OVERLAP, "")))
         # What is there already is no news.
         async for changes, resync_before in follower._pages():
             follower._sent.update((change.id, change) for change in changes)
-            after = changes[-1][:2] if changes else follower.bookmark.after
-            follower.bookmark = Bookmark(now, after, resync_before or _NEVER)
+            after = changes[-1][:2] if changes else follower.cursor.after
+            follower.cursor = StreamCursor(now, after, resync_before or _NEVER)
         return follower
 
     async def events(self) -> AsyncGenerator[ChangeEvent, None]:
-        """Yield each piece of news, without end. `bookmark` then stands just after it.
+        """Yield each piece of news, without end. `cursor` then stands just after it.
 
         Raises GroupNotFound once the selection's group is deleted.
         """
@@ -92,17 +92,17 @@ class Follower:
                 await feed.throttle(self._selection)
                 if self._selection.group_id:
                     await groups.get(self._games, self._selection.group_id)
-                began, _, resync_before = self.bookmark
-                self.bookmark = Bookmark(datetime.now(UTC), (began - OVERLAP, ""), resync_before)
+                began, _, resync_before = self.cursor
+                self.cursor = StreamCursor(datetime.now(UTC), (began - OVERLAP, ""), resync_before)
                 async for event in self._finish_pass():
                     yield event
 
     async def _finish_pass(self) -> AsyncIterator[ChangeEvent]:
-        next_start = self.bookmark.began - OVERLAP
+        next_start = self.cursor.began - OVERLAP
         async for changes, resync_before in self._pages():
-            if resync_before and resync_before > self.bookmark.resync_before:
-                self.bookmark = self.bookmark._replace(resync_before=resync_before)
-                if min(self.bookmark.after[0], next_start) <= resync_before:
+            if resync_before and resync_before > self.cursor.resync_before:
+                self.cursor = self.cursor._replace(resync_before=resync_before)
+                if min(self.cursor.after[0], next_start) <= resync_before:
                     yield ChangeEvent("reset")
             untold = [change for change in changes if self._sent.get(change.id) != change]
             found = await self._games.store.games([c.id for c in untold if c.version is not None])
@@ -110,7 +110,7 @@ class Follower:
             # After the games, so that a key that was replaced before a change does not see it.
             credentials = await self._games.credentials(self._key if games else None)
             for change in changes:
-                self.bookmark = self.bookmark._replace(after=change[:2])
+                self.cursor = self.cursor._replace(after=change[:2])
                 # A game that has changed again may no longer be selected. The next pass sees to it.
                 if (game := games.get(change.id)) and game.version == change.version:
                     self._sent[change.id] = change
@@ -127,16 +127,16 @@ class Follower:
         """
         read, is_full = self._games.store.changes, True
         while is_full:
-            page = await read(self._selection, self.bookmark.after, _CHANGES_AT_A_TIME)
+            page = await read(self._selection, self.cursor.after, _CHANGES_AT_A_TIME)
             is_full = len(page.games) == _CHANGES_AT_A_TIME
             yield page
 
 
-def _bookmark_from(text: str) -> Bookmark:
-    if (match := _BOOKMARK.fullmatch(text)) is None:
+def _parse_cursor(text: str) -> StreamCursor:
+    if (match := _STREAM_CURSOR.fullmatch(text)) is None:
         raise InvalidRequest.at(
             "/Last-Event-ID", "Send the id of an event from this stream unchanged, or leave it out."
         )
     began = min(time_from(match[1]), datetime.now(UTC))
     after = (time_from(match[2]), match[3])
-    return Bookmark(max(began, _NEVER + OVERLAP), after, time_from(match[4] or "0"))
+    return StreamCursor(max(began, _NEVER + OVERLAP), after, time_from(match[4] or "0"))
