@@ -34,7 +34,7 @@ class Edit:
     later: Sequence[Roll] = ()
 
 
-class Doubt(NamedTuple):
+class AmbiguousGuess(NamedTuple):
     """A turn whose guess cannot be told from the sheet, since a tie has come or gone."""
 
     start: int
@@ -43,7 +43,7 @@ class Doubt(NamedTuple):
 
 class Edited(NamedTuple):
     position: Position
-    doubts: list[Doubt]
+    ambiguous_guesses: list[AmbiguousGuess]
     # How many throws are left out, since they fall after the finish or their turn has not come.
     left_over: int
     # Whether the computer is to make a new throw. `position` then stops before it.
@@ -91,7 +91,7 @@ def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
             kept[1] = _Kept(kept[1].throw._replace(guess=edit.guess))
 
     dealt, is_cut_short = _dealt(game, kept, die)
-    throws, doubts = [each.throw for each in dealt], []
+    throws, ambiguous_guesses = [each.throw for each in dealt], []
     steps = list(before.setup.walk(throws))
     starts = [n for n in range(1, len(steps)) if steps[n - 1].kind != "tie"]
     for start, stop in zip(starts, [*starts[1:], len(steps)], strict=False):
@@ -100,10 +100,12 @@ def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
             earlier = _guess_before_tie(game, start) if edit.kind == "change" else None
             if guess := edit.answers.get(start) or (inherits and earlier) or throws[start].guess:
                 throws[start] = throws[start]._replace(guess=guess)
-                doubts.append(Doubt(start, guess))
+                ambiguous_guesses.append(AmbiguousGuess(start, guess))
     after = _position_of(before.setup, throws)
     needs_die = after.next is not None and after.next.seat in game.computer_seats
-    return Edited(after, doubts, 0 if is_cut_short else len(kept) - len(after.throws), needs_die)
+    return Edited(
+        after, ambiguous_guesses, 0 if is_cut_short else len(kept) - len(after.throws), needs_die
+    )
 
 
 def _kept_of(position: Position) -> list[_Kept]:

@@ -146,7 +146,10 @@ def _roll_page(context: PageContext, viewer: Viewer, index: int, template: str) 
 async def _preview(
     context: PageContext, viewer: Viewer, edit: Edit, error: RequestError | None = None
 ) -> Response:
-    before, (after, doubts, left_over, needs_die) = viewer.game.position, edited(viewer.game, edit)
+    before, (after, ambiguous_guesses, left_over, needs_die) = (
+        viewer.game.position,
+        edited(viewer.game, edit),
+    )
     fields = {"version": _version_shown(context, viewer), "value": edit.value, "guess": edit.guess}
 
     def with_answers(answers: dict[int, Guess]) -> dict[str, object]:
@@ -156,7 +159,7 @@ async def _preview(
     def address(answers: dict[int, Guess]) -> str:
         return f"{viewer.path}/rolls/{edit.index}/{edit.kind}?{urlencode(with_answers(answers))}"
 
-    answers = dict(doubts)
+    answers = dict(ambiguous_guesses)
     return await context.long_page(
         "preview.html",
         error,
@@ -166,7 +169,9 @@ async def _preview(
         sheet=after.sheet(explainer(context.language)),
         left_over=left_over,
         needs_die=needs_die,
-        doubts=[(d, {g: address(answers | {d.start: g}) for g in GUESSES}) for d in doubts],
+        ambiguous_guesses=[
+            (d, {g: address(answers | {d.start: g}) for g in GUESSES}) for d in ambiguous_guesses
+        ],
         fields=with_answers(answers)
         | {"kind": edit.kind, "index": edit.index, "stamp": viewer.game.stamp},
         here=address(answers),
