@@ -40,13 +40,13 @@ class GameService:
             return found._replace(group_id=group.id if group else None)
         return found
 
-    def takes_strangers(self, *, in_group: bool = False) -> bool:
+    def allows_anonymous(self, *, in_group: bool = False) -> bool:
         """Whether someone with no app key may create a group, or a game in a group or in none."""
         return self._public_games is True or (self._public_games == "groups" and in_group)
 
     def creator(self, key: str | None, purpose: str, *, in_group: bool = False) -> str | None:
         """The app that will own what this key creates. Refuses a key that is no app's."""
-        if key or not self.takes_strangers(in_group=in_group):
+        if key or not self.allows_anonymous(in_group=in_group):
             return self.app_keys.require_app(key, purpose)
         return None
 

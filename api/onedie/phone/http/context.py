@@ -92,8 +92,8 @@ class PageContext:
 
     def require_right_to_start(self, group_id: str | None) -> None:
         """Refuses a new game, in this group or in none, on a server that is not open to it."""
-        if not self.games.takes_strangers(in_group=bool(group_id)):
-            cause = "groups_only" if self.games.takes_strangers(in_group=True) else "closed"
+        if not self.games.allows_anonymous(in_group=bool(group_id)):
+            cause = "groups_only" if self.games.allows_anonymous(in_group=True) else "closed"
             raise Forbidden("Strangers may not create that here.", cause=cause)
 
     def known_group(self, game: StoredGame) -> str:
@@ -117,7 +117,7 @@ class PageContext:
         is_get = self.request.method == "GET"
         shared = {
             "base": self.base,
-            "may_create": self.games.takes_strangers(),
+            "may_create": self.games.allows_anonymous(),
             "shows_odds": self.shows_odds,
             "is_cached": self.is_cached,
             "settings": self.settings,

@@ -39,7 +39,7 @@ async def show_board(context: PageContext, group_id: str) -> Response:
     if group.id in context.cookies.groups:
         context.cookies.keep_group(group.id)
     period, is_host = period_chosen(context, group.id), is_host_of(context, group)
-    takes_tables = context.games.takes_strangers(in_group=True) and not group.app
+    takes_tables = context.games.allows_anonymous(in_group=True) and not group.app
     return await context.long_page(
         "board.html",
         group=group,

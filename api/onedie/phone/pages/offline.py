@@ -46,7 +46,7 @@ async def show_offline(context: PageContext) -> Response:
 @routes.add("GET", "/worker.js")
 async def service_worker(context: PageContext) -> Response:
     setups = [
-        f"/new/{variant}" for variant in VARIANTS if context.games.takes_strangers(in_group=True)
+        f"/new/{variant}" for variant in VARIANTS if context.games.allows_anonymous(in_group=True)
     ]
     kept = {
         "version": release(),

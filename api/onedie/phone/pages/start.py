@@ -31,8 +31,8 @@ async def choose_game(context: PageContext) -> Response:
         "start.html",
         joined=next((group for group in startable if group.id == chosen), None),
         groups=await context.own_groups(),
-        may_start=service.takes_strangers(in_group=bool(startable)),
-        has_groups_only=service.takes_strangers(in_group=True),
+        may_start=service.allows_anonymous(in_group=bool(startable)),
+        has_groups_only=service.allows_anonymous(in_group=True),
         examples=_examples(),
         unfinished=await games.of_series(
             service, keys, status="in_progress", limit=_UNFINISHED_GAMES
