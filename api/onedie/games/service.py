@@ -44,7 +44,9 @@ class GameService:
         """Whether someone with no app key may create a group, or a game in a group or in none."""
         return self._public_games is True or (self._public_games == "groups" and in_group)
 
-    def creator(self, key: str | None, purpose: str, *, in_group: bool = False) -> str | None:
+    def authorize_creation(
+        self, key: str | None, purpose: str, *, in_group: bool = False
+    ) -> str | None:
         """The app that will own what this key creates. Refuses a key that is no app's."""
         if key or not self.allows_anonymous(in_group=in_group):
             return self.app_keys.require_app(key, purpose)

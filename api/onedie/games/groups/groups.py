@@ -43,7 +43,7 @@ async def create(
 
     Refuses a key that is no app key, and no key where games are not public.
     """
-    app, secret = games.creator(key, "Creating a group"), require_secret(idempotency_key)
+    app, secret = games.authorize_creation(key, "Creating a group"), require_secret(idempotency_key)
     creation_hash = idempotency_key and digest(f"group\n{app or ''}\n{idempotency_key}")
     request_hash = fingerprint(settings._asdict())
 

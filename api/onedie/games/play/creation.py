@@ -53,7 +53,7 @@ async def create(
     take the game. A phone may stay offline for weeks after a reply was lost, so its idempotency
     key never expires.
     """
-    app = games.creator(key, "Creating a game", in_group=group_id is not None)
+    app = games.authorize_creation(key, "Creating a game", in_group=group_id is not None)
     secret = require_secret(idempotency_key)
     position = position_from_play(play)
     require_not_ahead(played_at)
