@@ -39,7 +39,7 @@ def erase_from_others(
 
 def still_has(member: Member, person: Person, field: Field) -> bool:
     """Return whether some game still seats the member with the name, or the id, of `person`."""
-    return any(_value(seat, field) == _value(person, field) for seat in member.seats)
+    return any(_value(seat, field) == _value(person, field) for seat in member.seated_as)
 
 
 def correction(member: Member, person: Person, field: Field) -> Erasure:
@@ -47,7 +47,7 @@ def correction(member: Member, person: Person, field: Field) -> Erasure:
 
     If no game seats the member any more, the name becomes a placeholder and the id becomes None.
     """
-    present = member.latest if member.seats else NOBODY._replace(number=member.number)
+    present = member.latest if member.seated_as else NOBODY._replace(number=member.number)
     return Erasure(person, present, (field,))
 
 

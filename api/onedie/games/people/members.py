@@ -34,15 +34,15 @@ class Member:
     # Someone who is left only in a history gets a number below FORGOTTEN, which no game has.
     number: int
     # The ids and names under which they sit in the games now, as a set in the order of the games.
-    seats: dict[Person, None] = field(default_factory=dict)
+    seated_as: dict[Person, None] = field(default_factory=dict)
     # The same, together with those that only a history has.
     appearances: dict[Person, LastSeen] = field(default_factory=dict)
 
     @property
     def latest(self) -> Person:
         """Their id and name in their latest game, or else the last that a history has."""
-        if self.seats:
-            return next(reversed(self.seats))
+        if self.seated_as:
+            return next(reversed(self.seated_as))
         return max(self.appearances, key=self.appearances.__getitem__)._replace(number=self.number)
 
     def add_appearance(self, person: Person, seen: LastSeen) -> None:
@@ -61,7 +61,7 @@ _Stay = list[_Appearance]
 def members_of(series: Sequence[SeriesGame]) -> dict[int, Member]:
     """Return everyone whom the series' games or histories name, by number."""
     members = _seated_members(series)
-    seated = {person: member for member in members.values() for person in member.seats}
+    seated = {person: member for member in members.values() for person in member.seated_as}
 
     def add(stay: _Stay, member: Member) -> None:
         for person, seen in stay:
@@ -91,7 +91,7 @@ def _owners_of(
     """Yield each ended stay with its person, who is new if no game seats them any more."""
     owners: dict[object, Member] = {}
     for member in members:
-        owners |= dict.fromkeys(map(tracer.identity_of, member.seats), member)
+        owners |= dict.fromkeys(map(tracer.identity_of, member.seated_as), member)
     for member in members:
         for person in member.appearances:
             owners.setdefault(tracer.identity_of(person), member)
@@ -119,8 +119,8 @@ def _seated_members(series: Sequence[SeriesGame]) -> dict[int, Member]:
         for person in game.people:
             if person.number != FORGOTTEN:
                 member = members.setdefault(person.number, Member(person.number))
-                member.seats.pop(person, None)
-                member.seats[person] = None
+                member.seated_as.pop(person, None)
+                member.seated_as[person] = None
                 member.add_appearance(person, LastSeen(_END_OF_TIME, place))
     return members
 

@@ -169,7 +169,7 @@ def _correct_people(
             earlier.update(other.people)
     for seat in seats:
         former = [each for member in seat.members for each in member.appearances if each in earlier]
-        for old in (each for member in seat.members for each in member.seats):
+        for old in (each for member in seat.members for each in member.seated_as):
             fields = [field for field in ID_AND_NAME if _is_outdated(old, field, seat, former)]
             new = with_fields(old._replace(number=seat.now.number), seat.now, fields)
             if new != old:
@@ -187,7 +187,7 @@ def _is_outdated(old: Person, field: Field, seat: _Seat, former: Sequence[Person
 def _replace_leavers(game: SeriesGame, seats: Sequence[_Seat]) -> Iterator[Replacement]:
     """Seat each newcomer in the place of the person who left, in the games after this one."""
     for seat in seats:
-        for old in seat.leaver.seats if seat.leaver else ():
+        for old in seat.leaver.seated_as if seat.leaver else ():
             yield Replacement(old, seat.now, after=game.created_at)
 
 

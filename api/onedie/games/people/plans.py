@@ -90,7 +90,7 @@ def renumbering(members: Iterable[Member], merged: Mapping[int, int]) -> list[Re
         Replacement(seat, seat._replace(number=merged[member.number]))
         for member in members
         if member.number in merged
-        for seat in member.seats
+        for seat in member.seated_as
     ]
 
 

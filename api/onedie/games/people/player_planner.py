@@ -57,7 +57,7 @@ def plan_forgetting(who: Who, series: Sequence[SeriesGame]) -> Plan:
     return Plan(
         replacements=[Replacement(seat, NOBODY) for seat in search.seats],
         erasures=erasures,
-        new_numbers={member.number: FORGOTTEN for member in search.found if member.seats},
+        new_numbers={member.number: FORGOTTEN for member in search.found if member.seated_as},
     )
 
 
@@ -86,13 +86,13 @@ def plan_renaming(who: Who, name: str, series: Sequence[SeriesGame], *, erase_ol
 def _search(who: Who, series: Sequence[SeriesGame]) -> _Search:
     members = list(members_of(series).values())
     found = _find_by_id(who, members) if who.player is None else _find_by_name(who, members, series)
-    seats = [seat for member in found for seat in member.seats]
+    seats = [seat for member in found for seat in member.seated_as]
     others = []
     for member in members:
         if member not in found:
-            seats += filter(who.matches_exactly, member.seats)
-            kept = {seat: None for seat in member.seats if not who.matches_exactly(seat)}
-            others.append(replace(member, seats=kept))
+            seats += filter(who.matches_exactly, member.seated_as)
+            kept = {seat: None for seat in member.seated_as if not who.matches_exactly(seat)}
+            others.append(replace(member, seated_as=kept))
     return _Search(who, found, others, seats)
 
 
@@ -101,7 +101,7 @@ def _find_by_id(who: Who, members: Sequence[Member]) -> list[Member]:
 
     If nobody does, find whoever had it last, unless they have had a different id since.
     """
-    if holders := [member for member in members if member.seats and who.matches(member.latest)]:
+    if holders := [member for member in members if member.seated_as and who.matches(member.latest)]:
         return holders
     held = [
         (seen, member)
@@ -130,7 +130,7 @@ def _find_by_name(
     Someone who has sat beside that name is a different person, and is not found. So if Ann has
     played against Di and is called Di in a later game, she loses only that seat.
     """
-    found = [each for each in members if any(map(who.matches, each.seats or [each.latest]))]
+    found = [each for each in members if any(map(who.matches, each.seated_as or [each.latest]))]
     numbers = {member.number for member in found}
     beside_it = set()
     for game in series:
@@ -146,7 +146,7 @@ def _merge_for(search: _Search, name: str, series: Sequence[SeriesGame]) -> dict
     It is empty if nobody else has the new name, or if they have sat with the renamed person.
     """
     roster = Roster(game.people for game in series)
-    renamed = [member.number for member in search.found if member.seats]
+    renamed = [member.number for member in search.found if member.seated_as]
     present = [seat.number for seat in search.seats]
     for number in renamed:
         other = roster.to_merge(Person(number, roster.ids.get(number), name), present)
