@@ -22,38 +22,38 @@ _log = logging.getLogger("onedie.feed")
 class Poller(Generic[Topic, State]):
     """The newest state of each followed topic. With no queue, a slow watcher builds no backlog.
 
-    `look` takes the states that are known, and gives those that have changed.
+    `fetch_changed` takes the states that are known, and gives those that have changed.
     """
 
     def __init__(
-        self, look: Callable[[Mapping[Topic, State]], Awaitable[Mapping[Topic, State]]]
+        self, fetch_changed: Callable[[Mapping[Topic, State]], Awaitable[Mapping[Topic, State]]]
     ) -> None:
-        self._look = look
+        self._fetch_changed = fetch_changed
         self.states: dict[Topic, State] = {}
-        self._bells: dict[Topic, set[asyncio.Event]] = {}
+        self._wakeups: dict[Topic, set[asyncio.Event]] = {}
         self._polling: asyncio.Task[None] | None = None
 
     async def follow(self, topic: Topic, first: State) -> AsyncGenerator[State, None]:
         """The topic's state now and after each change. It is `first` if nobody follows it yet."""
-        bell, bells = asyncio.Event(), self._bells.setdefault(topic, set())
-        bells.add(bell)
+        wakeup, wakeups = asyncio.Event(), self._wakeups.setdefault(topic, set())
+        wakeups.add(wakeup)
         self.states.setdefault(topic, first)
         self._polling = self._polling or asyncio.create_task(self._poll())
         try:
             while True:
-                bell.clear()
+                wakeup.clear()
                 yield self.states[topic]
-                await bell.wait()
+                await wakeup.wait()
         finally:
-            bells.remove(bell)
-            if not bells:
-                del self._bells[topic], self.states[topic]
+            wakeups.remove(wakeup)
+            if not wakeups:
+                del self._wakeups[topic], self.states[topic]
 
     def publish(self, topic: Topic, state: State) -> None:
         if topic in self.states:
             self.states[topic] = state
-            for bell in self._bells[topic]:
-                bell.set()
+            for wakeup in self._wakeups[topic]:
+                wakeup.set()
 
     def close(self) -> None:
         if self._polling:
@@ -64,7 +64,7 @@ class Poller(Generic[Topic, State]):
             await asyncio.sleep(POLL_SECONDS)
             known = dict(self.states)
             try:
-                for topic, state in (await self._look(known)).items():
+                for topic, state in (await self._fetch_changed(known)).items():
                     # What was published during the query may be newer than its answer.
                     if self.states.get(topic) is known[topic]:
                         self.publish(topic, state)
