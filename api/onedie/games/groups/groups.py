@@ -92,10 +92,10 @@ async def update(
     games: GameService, group_id: str, key: str | None, settings: GroupSettings
 ) -> StoredGroup:
     """Replace the settings that are given. Refuses all but the group's key and its app's."""
-    await opened_with(games, group_id, key)
+    await get_authorized(games, group_id, key)
 
     def work(batch: Batch) -> StoredGroup:
-        group = _with_settings(_open_with(games, batch, group_id, key), settings)
+        group = _with_settings(_get_authorized_in(games, batch, group_id, key), settings)
         batch.groups.replace(group := group._replace(updated_at=datetime.now(UTC)))
         return group
 
@@ -104,10 +104,10 @@ async def update(
 
 async def delete(games: GameService, group_id: str, key: str | None) -> None:
     """Delete the group and leave its games. Refuses all but the group's key and its app's."""
-    await opened_with(games, group_id, key)
+    await get_authorized(games, group_id, key)
 
     def work(batch: Batch) -> None:
-        batch.groups.delete(_open_with(games, batch, group_id, key).id)
+        batch.groups.delete(_get_authorized_in(games, batch, group_id, key).id)
 
     await games.store.write(Prefetch(group_id=group_id), work)
 
@@ -153,7 +153,7 @@ def _again(group: StoredGroup, secret: str) -> NewGroup:
     return NewGroup(group, key, replayed=True)
 
 
-async def opened_with(games: GameService, group_id: str, key: str | None) -> StoredGroup:
+async def get_authorized(games: GameService, group_id: str, key: str | None) -> StoredGroup:
     """Read the group without locking it. Refuses all but its key and its app's."""
     return _require_key(games, await get(games, group_id), key)
 
@@ -163,7 +163,7 @@ def is_key_of(group: StoredGroup, key: str | None) -> bool:
     return key is not None and digest(key) == group.key_hash
 
 
-def is_opened_by(games: GameService, group: StoredGroup, key: str | None) -> bool:
+def can_manage(games: GameService, group: StoredGroup, key: str | None) -> bool:
     """Whether this is the group's own key or its app's."""
     is_its_app = group.app is not None and games.app_keys.credentials(key).app == group.app
     return is_its_app or is_key_of(group, key)
@@ -218,14 +218,16 @@ def _with_settings(group: StoredGroup, settings: GroupSettings) -> StoredGroup:
     return group
 
 
-def _open_with(games: GameService, batch: Batch, group_id: str, key: str | None) -> StoredGroup:
+def _get_authorized_in(
+    games: GameService, batch: Batch, group_id: str, key: str | None
+) -> StoredGroup:
     return _require_key(games, _get_in(batch, group_id), key)
 
 
 def _require_key(games: GameService, group: StoredGroup, key: str | None) -> StoredGroup:
     if not key:
         raise KeyRequired("This needs the group's key: send Authorization: Bearer <key>.")
-    if not is_opened_by(games, group, key):
+    if not can_manage(games, group, key):
         raise KeyInvalid("This key is not for this group. Use the key from its creation.")
     return group
 

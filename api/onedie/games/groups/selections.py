@@ -62,7 +62,7 @@ async def is_owner(games: GameService, key: str | None, selection: Selection) ->
     """Whether this key is the selection's app's or group's, and so may see all that is private."""
     if selection.group_id is None:
         return selection.app is not None and games.app_keys.credentials(key).app == selection.app
-    return groups.is_opened_by(games, await groups.get(games, selection.group_id), key)
+    return groups.can_manage(games, await groups.get(games, selection.group_id), key)
 
 
 async def of_keys(games: GameService, keys: Mapping[str, str]) -> Selection:

@@ -109,7 +109,7 @@ async def _authorize(games: GameService, key: str | None, who: Who) -> tuple[Cal
     if who.group is None:
         app = games.app_keys.require_app(key, "Without a group, this")
         return Caller("app"), selection._replace(app=app)
-    group = await groups.opened_with(games, who.group, key)
+    group = await groups.get_authorized(games, who.group, key)
     return Caller("host" if groups.is_key_of(group, key) else "app"), selection
 
 
