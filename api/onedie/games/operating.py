@@ -40,6 +40,6 @@ async def replace_group_key(games: GameService, group_id: str) -> groups.NewGrou
     group = await groups.get(games, group_id)
 
     def work(batch: Batch) -> groups.NewGroup:
-        return groups.rekeyed(batch, batch.groups.get(group.id) or group, random_id())
+        return groups.save_new_key(batch, batch.groups.get(group.id) or group, random_id())
 
     return await games.store.write(Prefetch(group_id=group.id), work)

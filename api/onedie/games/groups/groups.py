@@ -50,7 +50,7 @@ async def create(
     def work(batch: Batch) -> NewGroup:
         if creation_hash and (earlier := batch.groups.created_by(creation_hash)):
             require_same_request(earlier.request_hash, request_hash)
-            return _again(earlier, secret)
+            return _replayed(earlier, secret)
         (salt, group_key), now = draw_group_key(secret), datetime.now(UTC)
         blank = StoredGroup(
             id=random_id(),
@@ -125,19 +125,19 @@ async def replace_key(
 
     def repeated_in(group: StoredGroup) -> NewGroup | None:
         if idempotency_id and group.replacement_hash == idempotency_id:
-            return _again(group, secret)
+            return _replayed(group, secret)
         _require_key(games, group, key)
         return None
 
     def work(batch: Batch) -> NewGroup:
         group = _get_in(batch, group_id)
-        return repeated_in(group) or rekeyed(batch, group, secret, idempotency_id)
+        return repeated_in(group) or save_new_key(batch, group, secret, idempotency_id)
 
     earlier = repeated_in(await get(games, group_id))
     return earlier or await games.store.write(Prefetch(group_id=group_id), work)
 
 
-def rekeyed(
+def save_new_key(
     batch: Batch, group: StoredGroup, secret: str, idempotency_id: str | None = None
 ) -> NewGroup:
     """Save a locked group with a new key, which is derived from `secret`."""
@@ -147,7 +147,7 @@ def rekeyed(
     return NewGroup(group, key, replayed=False)
 
 
-def _again(group: StoredGroup, secret: str) -> NewGroup:
+def _replayed(group: StoredGroup, secret: str) -> NewGroup:
     if not is_key_of(group, key := derive_group_key(secret, group.salt)):
         raise KeyInvalid("The key that this idempotency key gave has been replaced.")
     return NewGroup(group, key, replayed=True)
