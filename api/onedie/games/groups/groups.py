@@ -174,12 +174,12 @@ def house_rules_of(group: StoredGroup) -> HouseRules:
     return replace(DEFAULT_HOUSE_RULES, **group.house_rules or {})
 
 
-def require_room_for(batch: Batch, group_id: str, app: str | None) -> None:
+def require_group_accepts_game(batch: Batch, group_id: str, app: str | None) -> None:
     """Refuses a new game of this app, or of none, unless the group exists and takes it."""
-    require_takes_game_of(_get_in(batch, group_id), app)
+    require_accepts_game_of(_get_in(batch, group_id), app)
 
 
-def require_takes_game_of(group: StoredGroup, app: str | None) -> None:
+def require_accepts_game_of(group: StoredGroup, app: str | None) -> None:
     """Raises Forbidden unless the group is open, and is this app's or, for no app, nobody's."""
     if group.app and group.app != app:
         raise Forbidden(

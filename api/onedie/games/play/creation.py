@@ -15,7 +15,7 @@ from onedie.games.access.keys import (
     random_id,
 )
 from onedie.games.changes import ids_to_store
-from onedie.games.groups.groups import require_room_for
+from onedie.games.groups.groups import require_group_accepts_game
 from onedie.games.people.seats import check_computer_seats, check_player_ids
 from onedie.games.play.die import play_computers
 from onedie.games.queries import get
@@ -56,7 +56,7 @@ async def create(
     app = games.authorize_creation(key, "Creating a game", in_group=group_id is not None)
     secret = require_secret(idempotency_key)
     position = position_from_play(play)
-    require_not_ahead(played_at)
+    require_not_in_future(played_at)
     if dice == "server" and position.throws:
         raise InvalidRequest.at(
             "/rolls", 'With dice "server", the server makes every roll. Leave rolls out.'
@@ -86,7 +86,7 @@ async def create(
             require_same_request(earlier.request_hash, request_hash)
             return earlier
         if group_id is not None:
-            require_room_for(batch, group_id, app)
+            require_group_accepts_game(batch, group_id, app)
         id, (salt, host) = random_id(), draw_host_key(secret)
         played = play_computers(games.die, position, computers, author)
         game = StoredGame(
@@ -118,7 +118,7 @@ async def create(
     return Issued(game, keys, replayed=True)
 
 
-def require_not_ahead(played_at: datetime | None) -> None:
+def require_not_in_future(played_at: datetime | None) -> None:
     """Refuses a time of play that is further ahead than a wrong time zone could explain."""
     if played_at and played_at > datetime.now(UTC) + timedelta(days=1):
         raise InvalidRequest.at(

@@ -14,14 +14,14 @@ def roll_until_no_tie(die: Die, position: Position, blank: Throw) -> list[Throw]
     rules, state, throws = position.setup.rules, position.state, []
     while True:
         throws.append(blank._replace(value=die()))
-        require_room(len(position.throws) + len(throws))
+        require_throws_fit(len(position.throws) + len(throws))
         step = rules.step(state, throws[-1].value, blank.guess)
         if step.kind != "tie":
             return throws
         state = step.after
 
 
-def require_room(throws: int) -> None:
+def require_throws_fit(throws: int) -> None:
     if throws > MAX_THROWS:
         raise LimitReached(f"A game has at most {MAX_THROWS:,} throws. Undo or remove ties.")
 

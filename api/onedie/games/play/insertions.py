@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from onedie.games.access.callers import Caller
 from onedie.games.access.finality import require_not_final
-from onedie.games.play.die import require_room
+from onedie.games.play.die import require_throws_fit
 from onedie.games.play.edits import corrected, require_owner_of, require_rewritable, rewriting
 from onedie.games.service import Die, GameService
 from onedie.games.writes import WriteRequest, Written, write
@@ -147,7 +147,7 @@ def _position_of(setup: Setup, throws: Sequence[Throw]) -> Position:
     """Make the position of these throws, in which a throw after a tie has that tie's guess."""
     pairs = zip(throws, setup.walk(throws), strict=False)
     position = Position(setup, tuple(throw._replace(guess=step.guess) for throw, step in pairs))
-    require_room(len(position.throws))
+    require_throws_fit(len(position.throws))
     check_rolls(setup, [Roll(value=throw.value, guess=throw.guess) for throw in position.throws])
     return position
 

@@ -14,7 +14,7 @@ from onedie.games.people.matching import Roster, changes_people, match_players, 
 from onedie.games.people.seats import check_computer_seats, check_player_ids
 from onedie.games.people.series_changes import roster_change
 from onedie.games.people.steps import note_rematch
-from onedie.games.play.creation import require_not_ahead, save_new
+from onedie.games.play.creation import require_not_in_future, save_new
 from onedie.games.service import GameService
 from onedie.games.writes import (
     IdempotencyRecord,
@@ -58,7 +58,7 @@ async def rematch(
     progress, a closed group, a set-up that breaks the rules, and a seat key that changes the
     people, the die or the time of play.
     """
-    require_not_ahead(wanted.played_at)
+    require_not_in_future(wanted.played_at)
     seating = {"game": call.game_id, "players": wanted.players, "player_ids": wanted.player_ids}
     series_change = roster_change(games, {"action": "rematch", **seating})
 

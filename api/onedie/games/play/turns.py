@@ -5,7 +5,7 @@ from typing import NamedTuple
 from onedie.errors import GameFinished, GuessStands, InvalidRequest, NotYourTurn
 from onedie.games import changes
 from onedie.games.access.callers import Caller
-from onedie.games.play.die import require_room, roll_until_no_tie
+from onedie.games.play.die import require_throws_fit, roll_until_no_tie
 from onedie.games.play.edits import require_not_ended
 from onedie.games.queries import game_at
 from onedie.games.service import GameService
@@ -54,7 +54,7 @@ async def roll(
         if value is None:
             throws = roll_until_no_tie(games.die, position, throw._replace(source="server"))
         else:
-            require_room(end + 1)
+            require_throws_fit(end + 1)
         return changes.splice("roll", position, end, end, throws)
 
     request = {"action": "roll", "value": value, "guess": guess, "seat": seat}

@@ -51,7 +51,7 @@ async def set_up_game(context: PageContext, variant: str) -> Response:
 async def set_up_game_in_group(context: PageContext, group_id: str) -> Response:
     group = await groups.get(context.games, group_id)
     context.require_right_to_start(group.id)
-    groups.require_takes_game_of(group, app=None)
+    groups.require_accepts_game_of(group, app=None)
     context.cookies.keep_group(group.id)
     context.cookies.choose_group(group.id)
     return await set_up_game(context, group.variant) if group.variant else context.go_to("/")
