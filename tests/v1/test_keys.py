@@ -45,9 +45,9 @@ def test_the_lan_address_is_for_local_callers_only(
 
 def test_no_key_ends_in_what_a_chat_app_would_cut():
     people = [Person(number, None, "") for number in (*range(4), 77, 2**40)]
-    drawn = [keys.keys_for(keys.draw_host_key("secret")[1], people) for _ in range(300)]
+    drawn = [keys.keys_for(keys.generate_host_key("secret")[1], people) for _ in range(300)]
     ends = {key[-1] for each in drawn for key in (each.host, *each.seats)}
-    assert "".join(ends | {keys.draw_group_key("secret")[1][-1] for _ in range(300)}).isalnum()
+    assert "".join(ends | {keys.generate_group_key("secret")[1][-1] for _ in range(300)}).isalnum()
 
 
 def test_a_further_set_opens_the_whole_series_and_replays(api):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from onedie.errors import Forbidden, KeyInvalid, LimitReached
 from onedie.games.access.callers import Caller, authenticate
-from onedie.games.access.keys import Keys, derive_host_key, draw_host_key, key_set_of, keys_for
+from onedie.games.access.keys import Keys, derive_host_key, generate_host_key, key_set_of, keys_for
 from onedie.games.queries import get
 from onedie.games.service import GameService
 from onedie.games.writes import (
@@ -103,7 +103,7 @@ async def issue_keys(games: GameService, call: WriteRequest) -> Issued:
         require_writable(game, caller)
         if len(game.key_sets) >= MAX_KEY_SETS:
             raise LimitReached(f"A series has at most {MAX_KEY_SETS} sets of keys. Revoke first.")
-        salt, host = draw_host_key(secret)
+        salt, host = generate_host_key(secret)
         game = batch.save_keys(game, [*game.key_sets, key_set_of(host, game.people)])
         return record(batch, game, caller, Change("issue_keys", salt=salt), idempotency)
 

@@ -33,7 +33,7 @@ def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:40]
 
 
-def draw_host_key(secret: str) -> tuple[str, str]:
+def generate_host_key(secret: str) -> tuple[str, str]:
     """A new salt, and the host key that it gives with this secret."""
     while True:
         if _set_survives_chat(host := derive_host_key(secret, salt := random_id())):
@@ -48,7 +48,7 @@ def derive_host_key(secret: str, salt: str) -> str:
     return f"host_{_derive(secret, salt)}"
 
 
-def successor_of(host: str, spare: str) -> str:
+def derive_replacement_key(host: str, spare: str) -> str:
     """Work out the key that replaces a host key, from that key and the secret `spare`."""
     candidates = (derive_host_key(f"{spare} {host}", str(number)) for number in count())
     return next(filter(_set_survives_chat, candidates))
@@ -75,7 +75,7 @@ def _set_survives_chat(host: str) -> bool:
     return all(map(_survives_chat, (host, *(_seat_key(host, n) for n in range(MAX_PLAYERS)))))
 
 
-def draw_group_key(secret: str) -> tuple[str, str]:
+def generate_group_key(secret: str) -> tuple[str, str]:
     """A new salt, and the group key that it gives with this secret."""
     while True:
         if _survives_chat(key := derive_group_key(secret, salt := random_id())):

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple, TypeVar
 
 from onedie.errors import Forbidden, GroupNotFound, InvalidRequest, KeyInvalid, KeyRequired
-from onedie.games.access.keys import ID, derive_group_key, digest, draw_group_key, random_id
+from onedie.games.access.keys import ID, derive_group_key, digest, generate_group_key, random_id
 from onedie.games.service import GameService
 from onedie.games.writes import fingerprint, require_same_request, require_secret
 from onedie.rules.terms import DEFAULT_HOUSE_RULES, HouseRules
@@ -51,7 +51,7 @@ async def create(
         if creation_hash and (earlier := batch.groups.created_by(creation_hash)):
             require_same_request(earlier.request_hash, request_hash)
             return _replayed(earlier, secret)
-        (salt, group_key), now = draw_group_key(secret), datetime.now(UTC)
+        (salt, group_key), now = generate_group_key(secret), datetime.now(UTC)
         blank = StoredGroup(
             id=random_id(),
             name="",
@@ -141,7 +141,7 @@ def save_new_key(
     batch: Batch, group: StoredGroup, secret: str, idempotency_id: str | None = None
 ) -> NewGroup:
     """Save a locked group with a new key, which is derived from `secret`."""
-    salt, key = draw_group_key(secret)
+    salt, key = generate_group_key(secret)
     group = group._replace(key_hash=digest(key), salt=salt, replacement_hash=idempotency_id)
     batch.groups.replace(group := group._replace(updated_at=datetime.now(UTC)))
     return NewGroup(group, key, replayed=False)

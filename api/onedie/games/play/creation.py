@@ -9,7 +9,7 @@ from onedie.games.access.key_sets import Issued, keys_to_show
 from onedie.games.access.keys import (
     derive_host_key,
     digest,
-    draw_host_key,
+    generate_host_key,
     key_set_of,
     keys_for,
     random_id,
@@ -87,7 +87,7 @@ async def create(
             return earlier
         if group_id is not None:
             require_group_accepts_game(batch, group_id, app)
-        id, (salt, host) = random_id(), draw_host_key(secret)
+        id, (salt, host) = random_id(), generate_host_key(secret)
         played = play_computers(games.die, position, computers, author)
         game = StoredGame(
             id=id,

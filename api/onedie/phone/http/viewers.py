@@ -10,7 +10,7 @@ from onedie.errors import (
 )
 from onedie.games.access.callers import Caller, Credentials, find_caller, is_in_use
 from onedie.games.access.finality import require_not_final
-from onedie.games.access.keys import digest, successor_of
+from onedie.games.access.keys import derive_replacement_key, digest
 from onedie.games.groups import groups
 from onedie.games.play.rematches import can_be_swapped
 from onedie.phone.http.context import PageContext
@@ -104,7 +104,7 @@ def _series_key(context: PageContext, game: StoredGame) -> str | None:
     """The phone's key to the game. If it has replaced that key, it now keeps the new one."""
     key, spare = context.cookies.keys.get(game.series_id), context.cookies.choice("spare")
     if key and spare and not find_caller(game, Credentials(digest(key))):
-        successor = successor_of(key, spare)
+        successor = derive_replacement_key(key, spare)
         if find_caller(game, Credentials(digest(successor))):
             context.cookies.keep_key(game.series_id, key := successor)
     return key

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import KeyInvalid, KeyRequired
-from onedie.games.access.keys import random_id, successor_of
+from onedie.games.access.keys import derive_replacement_key, random_id
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.http.viewers import viewer_of
@@ -65,6 +65,6 @@ async def replace_links(context: PageContext, id: str) -> Response:
         newest = await games.latest_id(context.games, viewer.game)
         with suppress(KeyInvalid):
             call = games.WriteRequest(newest, viewer.key)
-            await games.replace_keys(context.games, call, successor_of(viewer.key, spare))
+            await games.replace_keys(context.games, call, derive_replacement_key(viewer.key, spare))
         (await viewer_of(context, id)).require_caller()
     return context.go_to(f"{viewer.path}/share?revoked")
