@@ -45,7 +45,7 @@ async def undo(
     """
 
     def decide(game: StoredGame, caller: Caller) -> Change:
-        change = undoing(game, caller, with_edits=with_edits)
+        change = undo_change(game, caller, with_edits=with_edits)
         is_elsewhere = None not in (index, change.start) and index != change.start
         if kind not in (None, kind_of_undo(change)) or is_elsewhere:
             raise NothingToUndo("That is not what Undo would take back.", cause="other_undo")
@@ -63,7 +63,7 @@ def is_last_change_an_edit(game: StoredGame) -> bool:
     return bool(game.edits) and game.edits[-1].length == len(game.position.throws)
 
 
-def undoing(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change:
+def undo_change(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change:
     """The change that `undo` would make. It refuses what that would refuse."""
     position = game.position
     if position.is_ended:
@@ -184,7 +184,7 @@ async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | 
         for index, (was, now) in enumerate(zip(old.throws, new.throws, strict=False)):
             if was.value == now.value and old.steps[index].seat == new.steps[index].seat:
                 throws[index] = was._replace(guess=now.guess)
-        return rewriting(old, throws)
+        return rewrite_change(old, throws)
 
     given = [(r, None) if isinstance(r, int) else (r.value, r.guess) for r in rolls]
     return await write(
@@ -192,11 +192,11 @@ async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | 
     )
 
 
-def rewriting(position: Position, throws: Sequence[Throw]) -> Change:
+def rewrite_change(position: Position, throws: Sequence[Throw]) -> Change:
     """Make the change that leaves these throws. It holds only the part that differs."""
     old = position.throws
-    start = _same_for(old, throws)
-    end = _same_for(old[start:][::-1], throws[start:][::-1])
+    start = _common_prefix_length(old, throws)
+    end = _common_prefix_length(old[start:][::-1], throws[start:][::-1])
     return splice("rewrite", position, start, len(old) - end, throws[start : len(throws) - end])
 
 
@@ -233,7 +233,7 @@ def require_owner_of(position: Position, index: int, caller: Caller) -> None:
     caller.require_owner(position.steps[index].seat, position.throws[index].author)
 
 
-def _same_for(old: Sequence[Throw], new: Sequence[Throw]) -> int:
+def _common_prefix_length(old: Sequence[Throw], new: Sequence[Throw]) -> int:
     for count, (was, now) in enumerate(zip(old, new, strict=False)):
         if (was.value, was.guess, was.source) != (now.value, now.guess, now.source):
             return count

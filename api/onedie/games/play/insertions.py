@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from onedie.games.access.callers import Caller
 from onedie.games.access.finality import require_not_final
 from onedie.games.play.die import require_throws_fit
-from onedie.games.play.edits import corrected, require_owner_of, require_rewritable, rewriting
+from onedie.games.play.edits import corrected, require_owner_of, require_rewritable, rewrite_change
 from onedie.games.service import Die, GameService
 from onedie.games.writes import WriteRequest, Written, write
 from onedie.odds import next_roll
@@ -65,7 +65,7 @@ async def save_edit(games: GameService, call: WriteRequest, edit: Edit) -> Writt
         require_owner_of(game.position, edit.index, caller)
         throws = edited(game, edit, games.die).position.throws
         signed = [t._replace(author=caller.author) if t.author is None else t for t in throws]
-        return rewriting(game.position, signed)._replace(inserts=edit.kind == "insert" or None)
+        return rewrite_change(game.position, signed)._replace(inserts=edit.kind == "insert" or None)
 
     return await write(games, call, {"action": "edit"}, decide, require_not_final)
 
