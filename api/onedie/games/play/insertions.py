@@ -50,11 +50,11 @@ class Edited(NamedTuple):
     needs_die: bool
 
 
-class _Kept(NamedTuple):
+class _MarkedThrow(NamedTuple):
     throw: Throw
-    is_computers: bool = False
+    by_computer: bool = False
     # Whether it only had its guess from a tie before it.
-    inherits: bool = False
+    inherits_guess: bool = False
 
 
 async def save_edit(games: GameService, call: WriteRequest, edit: Edit) -> Written:
@@ -75,56 +75,65 @@ def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
 
     Without a `die` it is a preview. Refuses an edit that leaves a throw without its guess.
     """
-    before, index, kept = game.position, edit.index, _kept_of(game.position)
+    before, index, marked = game.position, edit.index, _marked_throws(game.position)
     if edit.kind == "change":
         changed = corrected(before, index, edit.value, edit.guess).throws
-        kept = [each._replace(throw=throw) for each, throw in zip(kept, changed, strict=True)]
+        marked = [each._replace(throw=throw) for each, throw in zip(marked, changed, strict=True)]
     elif edit.kind == "remove":
-        removed = kept.pop(index)
-        if before.kinds[index] == "tie" and index < len(kept):
-            kept[index] = kept[index]._replace(inherits=removed.inherits)
+        removed = marked.pop(index)
+        if before.kinds[index] == "tie" and index < len(marked):
+            marked[index] = marked[index]._replace(inherits_guess=removed.inherits_guess)
     else:
-        later = [_Kept(Throw(roll.value, roll.guess)) for roll in edit.later]
-        kept[index:index] = [_Kept(Throw(edit.value or 0, edit.guess)), *later]
+        later = [_MarkedThrow(Throw(roll.value, roll.guess)) for roll in edit.later]
+        marked[index:index] = [_MarkedThrow(Throw(edit.value or 0, edit.guess)), *later]
         if index == 0 and not later:
             # The new roll opens the column, so the guess is for the roll that used to.
-            kept[1] = _Kept(kept[1].throw._replace(guess=edit.guess))
+            marked[1] = _MarkedThrow(marked[1].throw._replace(guess=edit.guess))
 
-    dealt, is_cut_short = _dealt(game, kept, die)
+    dealt, is_cut_short = _deal(game, marked, die)
     throws, ambiguous_guesses = [each.throw for each in dealt], []
     steps = list(before.setup.walk(throws))
     starts = [n for n in range(1, len(steps)) if steps[n - 1].kind != "tie"]
     for start, stop in zip(starts, [*starts[1:], len(steps)], strict=False):
-        _, is_computers, inherits = dealt[start]
-        if not is_computers and (inherits or len({t.guess for t in throws[start:stop]}) > 1):
+        _, by_computer, inherits_guess = dealt[start]
+        if not by_computer and (inherits_guess or len({t.guess for t in throws[start:stop]}) > 1):
             earlier = _guess_before_tie(game, start) if edit.kind == "change" else None
-            if guess := edit.answers.get(start) or (inherits and earlier) or throws[start].guess:
+            if (
+                guess := edit.answers.get(start)
+                or (inherits_guess and earlier)
+                or throws[start].guess
+            ):
                 throws[start] = throws[start]._replace(guess=guess)
                 ambiguous_guesses.append(AmbiguousGuess(start, guess))
     after = _position_of(before.setup, throws)
     needs_die = after.next is not None and after.next.seat in game.computer_seats
     return Edited(
-        after, ambiguous_guesses, 0 if is_cut_short else len(kept) - len(after.throws), needs_die
+        after, ambiguous_guesses, 0 if is_cut_short else len(marked) - len(after.throws), needs_die
     )
 
 
-def _kept_of(position: Position) -> list[_Kept]:
+def _marked_throws(position: Position) -> list[_MarkedThrow]:
     follows_tie = [False, *(kind == "tie" for kind in position.kinds)]
-    return [_Kept(t, t.source == "computer", follows_tie[n]) for n, t in enumerate(position.throws)]
+    return [
+        _MarkedThrow(t, t.source == "computer", follows_tie[n])
+        for n, t in enumerate(position.throws)
+    ]
 
 
-def _dealt(game: StoredGame, kept: Sequence[_Kept], die: Die | None) -> tuple[list[_Kept], bool]:
+def _deal(
+    game: StoredGame, marked: Sequence[_MarkedThrow], die: Die | None
+) -> tuple[list[_MarkedThrow], bool]:
     """Deals the throws out again, so that the computer keeps its own and the people theirs.
 
     Also gives whether it stopped short, for want of a die.
     """
     before, setup = game.position, game.position.setup
-    peoples = deque(each for each in kept if not each.is_computers)
-    computers = deque(each for each in kept if each.is_computers)
+    peoples = deque(each for each in marked if not each.by_computer)
+    computers = deque(each for each in marked if each.by_computer)
     # A seat may have changed hands, so each turn that has been played stays with who played it.
     pairs = zip(before.throws, before.kinds, strict=True)
     played = [throw.source == "computer" for throw, kind in pairs if kind != "tie"]
-    dealt: list[_Kept] = []
+    dealt: list[_MarkedThrow] = []
     state, turn = setup.start, 0
     while turn < setup.column_length:
         is_seated = turn > 0 and state.seat in game.computer_seats
@@ -134,7 +143,7 @@ def _dealt(game: StoredGame, kept: Sequence[_Kept], die: Die | None) -> tuple[li
                 return dealt, True
             ahead = next_roll(Position(setup, tuple(each.throw for each in dealt)))
             guess = ahead.best_guess if ahead else None
-            computers.append(_Kept(Throw(die(), guess, "computer"), is_computers=True))
+            computers.append(_MarkedThrow(Throw(die(), guess, "computer"), by_computer=True))
         if not (queue := computers if is_its_turn and computers else peoples):
             break
         dealt.append(each := queue.popleft())
