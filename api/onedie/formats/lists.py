@@ -54,7 +54,7 @@ _BETWEEN_NAMES = re.compile(r" (?:vs?\.?|versus|against|mot|and|og|[-–x]) |[,;
 _NO_NAMES = KNOWN_HEADINGS | TITLE_WORDS
 
 
-class Framed(NamedTuple):
+class ListParts(NamedTuple):
     """A text's lines that are not empty, without what programs print round a number."""
 
     titles: list[Line]
@@ -62,14 +62,14 @@ class Framed(NamedTuple):
     footers: list[Line]
     notes: list[Line]
     # Whether a line began with a word such as "Roll:".
-    is_led_in: bool
+    has_lead_in: bool
     # The numbers of the lines that begin with such a word, or stand under a rule.
     set_apart: set[int]
 
 
-def framed(raw_lines: list[str]) -> Framed:
+def split_list(raw_lines: list[str]) -> ListParts:
     """Parts the lines of rolls from the titles above them, the footers below and the notes."""
-    lines, notes, is_led_in, set_apart = [], [], False, set()
+    lines, notes, has_lead_in, set_apart = [], [], False, set()
     for number, raw in enumerate(raw_lines, 1):
         written, mark, note = raw.partition("#")
         if error := SPREADSHEET_ERROR.match(raw, len(written)):
@@ -79,7 +79,7 @@ def framed(raw_lines: list[str]) -> Framed:
         text = _DECIMAL_ZERO.sub(r"\1\2", _PRINTED_TYPE.sub("", written).strip())
         if (lead_in := _LEAD_IN.match(text)) and not has_other_words(text[lead_in.end() :]):
             # "Face 1: 3" may say how often a 1 came.
-            is_led_in = fold(lead_in[0]) not in _FACE_WORDS
+            has_lead_in = fold(lead_in[0]) not in _FACE_WORDS
             text = text[lead_in.end() :].strip()
             set_apart.add(number)
         if text.strip(' \t,;"-=_*'):
@@ -97,17 +97,17 @@ def framed(raw_lines: list[str]) -> Framed:
         if not (figure_in(last) or is_title(last)):
             break
         end -= 1
-    return Framed(lines[:count], lines[count:end], lines[end:], notes, is_led_in, set_apart)
+    return ListParts(lines[:count], lines[count:end], lines[end:], notes, has_lead_in, set_apart)
 
 
-def read_list(text: Framed) -> Reading:
+def read_list(text: ListParts) -> Reading:
     """The rolls, read across. Refuses lines that may hold anything else."""
-    titles, lines, footers, notes, is_led_in, set_apart = text
+    titles, lines, footers, notes, has_lead_in, set_apart = text
     _refuse_short_dates(lines)
     apart = [line for line in lines[1:] if line.number in set_apart]
     if len(lines) > 2 and apart == lines[-1:] and len(NUMBER.findall(apart[0].text)) == 1:
         raise unreadable(apart[0].number, "footer_or_row")
-    if not (items := _without_r_indexes(lines) or _without_labels(lines, is_led_in)):
+    if not (items := _without_r_indexes(lines) or _without_labels(lines, has_lead_in)):
         _refuse_counter(items := lines)
     rolls = rolls_in(items)
     if not rolls:
@@ -177,7 +177,7 @@ def _without_r_indexes(lines: list[Line]) -> list[Line] | None:
     return items
 
 
-def _without_labels(lines: list[Line], is_led_in: bool) -> list[Line] | None:
+def _without_labels(lines: list[Line], has_lead_in: bool) -> list[Line] | None:
     """The items of a numbered list, or None if this is not one."""
     labels = [_LABEL.match(line.text) for line in lines]
     if not any(label and _labels_something(label) for label in labels):
@@ -204,7 +204,7 @@ def _without_labels(lines: list[Line], is_led_in: bool) -> list[Line] | None:
         if not NUMBER.search(item.text):
             raise unreadable(item.number, "no_roll")
     # "1: 3" down to "6: 2" may count each face. "Roll 1: 3" and "1. 3" do not.
-    is_six = len(items) == 6 and expected == 7 and not is_led_in
+    is_six = len(items) == 6 and expected == 7 and not has_lead_in
     if is_six and (
         mark.strip() not in ".)" or any(len(n) == 2 for i in items for n in NUMBER.findall(i.text))
     ):

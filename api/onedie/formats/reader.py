@@ -11,7 +11,7 @@ from onedie.errors import UnreadableRolls
 from onedie.formats.cells import heading_of
 from onedie.formats.decoding import decode, plain, split_lines
 from onedie.formats.exports import read_json_export, read_sheet_export
-from onedie.formats.lists import Framed, framed, read_list, refuse_sums
+from onedie.formats.lists import ListParts, read_list, refuse_sums, split_list
 from onedie.formats.logs import json_table, log_table
 from onedie.formats.messages import UnreadableTable, unreadable
 from onedie.formats.records import MAX_BYTES, Line, Reading, Row, Table, WrittenRoll
@@ -80,7 +80,7 @@ def _read_lines(written: list[str], column: str | None) -> Reading:
     table = headed_table(lines, separators, {heading_of(column)} - {""}) if column else None
     if table := table or headed_table(lines, separators):
         return read_table(table, column)
-    text = framed(lines)
+    text = split_list(lines)
     table = _table_in(lines, text, separators) or (_table_of_words(text) if column else None)
     if text.titles and text.body and not column and not (table and table.is_headed):
         refuse_sums(text.titles[-1])
@@ -94,7 +94,7 @@ def _read_lines(written: list[str], column: str | None) -> Reading:
         raise
 
 
-def _table_in(lines: list[str], text: Framed, separators: str) -> Table | None:
+def _table_in(lines: list[str], text: ListParts, separators: str) -> Table | None:
     """The table that lines with no known headings make, or None if they are a list."""
     if not text.body or not all(is_bare(line.text) for line in text.body):
         bare = (Line(n, line.partition("#")[0]) for n, line in enumerate(lines, 1))
@@ -104,13 +104,13 @@ def _table_in(lines: list[str], text: Framed, separators: str) -> Table | None:
             if table
             else log_table(lines)
         )
-    if text.is_led_in:
+    if text.has_lead_in:
         return None
     table = separated_table(text.titles + text.body, separators) or spaced_table(*text[:2])
-    return table and _with_frame(table, text)
+    return table and _with_footers_and_notes(table, text)
 
 
-def _with_frame(table: Table, text: Framed) -> Table:
+def _with_footers_and_notes(table: Table, text: ListParts) -> Table:
     footers = [Row(number, [footer]) for number, footer in text.footers]
     return table._replace(rows=table.rows + footers, other_lines=table.other_lines + text.notes)
 
@@ -129,11 +129,13 @@ def _read_json(lines: list[str], column: str | None) -> Reading | None:
     return read_table(table, column)
 
 
-def _table_of_words(text: Framed) -> Table:
+def _table_of_words(text: ListParts) -> Table:
     """Make a table of any lines at all, with a cell for each word."""
     rows = [Row(number, _CELL.findall(line)) for number, line in text.body]
     if not (rows := [row for row in rows if row.cells]):
         raise unreadable(1, "no_rolls")
     width = max(len(row.cells) for row in rows)
     headings = [text.titles[-1].text.strip('",;')] if text.titles and width == 1 else [""] * width
-    return _with_frame(Table(rows[0].line, headings, rows, text.titles, is_headed=False), text)
+    return _with_footers_and_notes(
+        Table(rows[0].line, headings, rows, text.titles, is_headed=False), text
+    )
