@@ -9,7 +9,7 @@ from onedie.cli import plays, printing
 from onedie.errors import CommandError, UnreadableRolls
 from onedie.formats import MAX_BYTES, read_rolls
 from onedie.formats.decoding import decode
-from onedie.formats.reader import is_packed
+from onedie.formats.reader import is_zip
 from onedie.rules import Position
 from onedie.wording import Language, explainer, why_unreadable
 
@@ -44,7 +44,7 @@ def score_lines(settings: plays.Settings, file: str, language: Language, *, as_j
 
 def _lines_of(file: str) -> Iterator[str]:
     with plays.opened(file) as source:
-        if is_packed(start := source.peek()):
+        if is_zip(start := source.peek()):
             raise CommandError("--lines reads text. Save a workbook as CSV first.")
         # The start may end within a letter, which makes UTF-8 look like another encoding.
         _, encoding = decode(start if b"\0" in start else start.rstrip(_PARTS_OF_LETTERS))

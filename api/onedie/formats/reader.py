@@ -54,12 +54,12 @@ def lines_of(
         raise unreadable(1, "too_large", f"{MAX_BYTES // 1024} KiB")
     if isinstance(content, str):
         return split_lines(content)
-    if is_packed(content):
+    if is_zip(content):
         return sheet_with_rolls(content, lambda lines: _read_lines(lines, column), language)
     return split_lines(decode(content)[0])
 
 
-def is_packed(content: bytes | str) -> bool:
+def is_zip(content: bytes | str) -> bool:
     """Whether it is a zip file, as a workbook is. Its size then says little of its cost."""
     return content[:4] == b"PK\x03\x04"
 

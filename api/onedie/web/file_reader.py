@@ -2,7 +2,7 @@
 
 from onedie import formats
 from onedie.concurrency import BoundedPool
-from onedie.formats.reader import is_packed, lines_of
+from onedie.formats.reader import is_zip, lines_of
 from onedie.wording import Language
 
 # Reading this much takes less time than handing it to a thread.
@@ -16,7 +16,7 @@ class FileReader:
         self._texts, self._workbooks = BoundedPool("files"), BoundedPool("workbooks")
 
     async def read(self, content: bytes | str, column: str | None = None) -> formats.Reading:
-        if len(content) <= _SMALL_FILE and not is_packed(content):
+        if len(content) <= _SMALL_FILE and not is_zip(content):
             return formats.read(content, column)
         return await self._pool_for(content).run(lambda: formats.read(content, column))
 
@@ -29,4 +29,4 @@ class FileReader:
         self._workbooks.close()
 
     def _pool_for(self, content: bytes | str) -> BoundedPool:
-        return self._workbooks if is_packed(content) else self._texts
+        return self._workbooks if is_zip(content) else self._texts
