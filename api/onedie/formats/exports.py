@@ -15,7 +15,7 @@ from onedie.formats.records import Line, Reading, Row, WrittenRoll
 from onedie.formats.rows import read_row
 from onedie.formats.sheet_csv import as_text, without_guards
 from onedie.formats.tables import rows_under, split
-from onedie.formats.titles import figure_in
+from onedie.formats.titles import statistic_in
 from onedie.rules import Play, Position, position_from_play
 from onedie.rules.terms import DEFAULT_HOUSE_RULES
 from onedie.rules.validation_errors import validate
@@ -133,7 +133,7 @@ def _number_in(row: Row, column: int) -> int | None:
 def _is_throw(row: Row, value: int, is_numbered: bool, headings_line: int) -> bool:
     """Whether a row that names no player is a throw, and not a title or a footer."""
     labels = [cell for cell in row.cells[:value] if cell]
-    if any(map(figure_in, labels)):
+    if any(map(statistic_in, labels)):
         return False
     if is_numbered:
         return bool(row.cell(value)) or row.line > headings_line

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from onedie.formats.cells import counts_up, fold
 from onedie.formats.messages import unreadable
 from onedie.formats.records import Line, Reading
-from onedie.formats.titles import MAX_FOOTERS, NUMBER, figure_in, is_footer, is_title
+from onedie.formats.titles import MAX_FOOTERS, NUMBER, is_footer, is_title, statistic_in
 from onedie.formats.tokens import WORD, has_other_words, rolls_in
 from onedie.formats.vocabulary import (
     COUNT_HEADINGS,
@@ -94,7 +94,7 @@ def split_list(raw_lines: list[str]) -> ListParts:
     end = len(lines)
     earliest = max(count + 1, end - MAX_FOOTERS)
     while end > earliest and has_other_words(last := lines[end - 1].text):
-        if not (figure_in(last) or is_title(last)):
+        if not (statistic_in(last) or is_title(last)):
             break
         end -= 1
     return ListParts(lines[:count], lines[count:end], lines[end:], notes, has_lead_in, set_apart)

@@ -9,7 +9,7 @@ from onedie.formats.cells import TIME, fold, is_roll
 from onedie.formats.messages import unreadable
 from onedie.formats.records import Line, Row, Table
 from onedie.formats.tables import LABEL_WORD, labels_of
-from onedie.formats.titles import figure_in, is_title
+from onedie.formats.titles import is_title, statistic_in
 from onedie.formats.vocabulary import DIE_FACES, OTHER_HEADINGS
 
 _GUESSES = frozenset({"higher", "lower", "høyere", "lavere"})
@@ -67,7 +67,7 @@ def log_table(lines: list[str]) -> Table | None:
             number < rows[0].line and not entry.words and is_title(text)
         ):
             others.append(entry.line)
-        elif figure_in(text):
+        elif statistic_in(text):
             rows.append(Row(number, [text]))
         else:
             raise unreadable(number, "other_shape")

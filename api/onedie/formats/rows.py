@@ -9,19 +9,19 @@ from onedie.formats.cells import ROLL_CELL, fold, heading_of, is_roll, items_of
 from onedie.formats.columns import Columns, named_column
 from onedie.formats.messages import UnreadableTable, unreadable
 from onedie.formats.records import ROLLS, Reading, Row, Table, WrittenRoll
-from onedie.formats.titles import MAX_FOOTERS, figure_in, is_footer, is_title
+from onedie.formats.titles import MAX_FOOTERS, is_footer, is_title, statistic_in
 from onedie.formats.tokens import has_other_words
 from onedie.formats.vocabulary import (
+    ALSO_PEOPLES_NAMES,
     COUNTER_HEADINGS,
     COUNTING_HEADINGS,
-    FIGURES,
     GUESS_HEADINGS,
     GUESS_WORDS,
-    NAMES,
     OTHER_HEADINGS,
     PLAYER_HEADINGS,
     ROLL_HEADINGS,
     SPREADSHEET_ERROR,
+    STATISTICS,
     TITLE_WORDS,
 )
 from onedie.rules.terms import Guess
@@ -88,7 +88,7 @@ def _read(table: Table, column: str | None) -> Reading:
     rolls = _rolls_in(_in_counted_order(rows, columns, chosen, column is None), chosen, guesses)
     for row in below:
         label, number = _label_of(row, names), row.cell(chosen) if any(row.cells[1:]) else ""
-        is_name = figure_in(label) in NAMES and is_roll(number)
+        is_name = statistic_in(label) in ALSO_PEOPLES_NAMES and is_roll(number)
         is_odd = not is_name or row in _with_own_label([*rows, row], names, chosen)
         if is_odd != is_footer(label, rolls, number):
             raise unreadable(row.line, "footer_or_row")
@@ -130,7 +130,7 @@ def _is_comment(row: Row) -> bool:
 def _is_subtitle(row: Row) -> bool:
     """Whether it is "Round 2" or the like."""
     filled = list(filter(None, row.cells))
-    return len(filled) == 2 and fold(filled[0]) in TITLE_WORDS - NAMES
+    return len(filled) == 2 and fold(filled[0]) in TITLE_WORDS - ALSO_PEOPLES_NAMES
 
 
 def _is_past_the_end(row: Row, above: Row, column: int) -> bool:
@@ -151,7 +151,7 @@ def _split_off_footers(rows: list[Row], names: list[str]) -> tuple[list[Row], li
     seen = Counter(labels)
     while end > max(1, len(rows) - MAX_FOOTERS) and seen[label := labels[end - 1]] == 1:
         is_alone = sum(map(bool, rows[end - 1].cells)) == 1 and not label.startswith(("#", "="))
-        if not (figure_in(label) or (is_alone and has_other_words(label) and is_title(label))):
+        if not (statistic_in(label) or (is_alone and has_other_words(label) and is_title(label))):
             break
         end -= 1
     return rows[:end], rows[end:]
@@ -189,10 +189,10 @@ def _refuse_odd_rows(rows: list[Row], names: list[str], column: int, is_headed: 
     for row in rows if column else ():
         label = _label_of(row, names)
         is_points = not is_headed and column == 1 and fold(label) in OTHER_HEADINGS
-        if is_points or figure_in(label) not in (None, *NAMES):
+        if is_points or statistic_in(label) not in (None, *ALSO_PEOPLES_NAMES):
             odd.append(row)
     last = [fold(cell).strip(":") for cell in rows[-1].cells if cell]
-    if len(last) == 2 and last[1] in FIGURES.keys() - NAMES:
+    if len(last) == 2 and last[1] in STATISTICS.keys() - ALSO_PEOPLES_NAMES:
         odd.append(rows[-1])
     if odd:
         is_low = is_headed or min(odd) is rows[-1]

@@ -5,7 +5,7 @@ import re
 from onedie.formats.cells import ROLL_CELL, fold
 from onedie.formats.records import ROLLS, WrittenRoll
 from onedie.formats.tokens import WORD, has_other_words
-from onedie.formats.vocabulary import COUNTED_WORDS, DIE_FACES, FIGURES, MONTH, TITLE_WORDS
+from onedie.formats.vocabulary import COUNTED_WORDS, DIE_FACES, MONTH, STATISTICS, TITLE_WORDS
 
 # Each footer is checked against all the rolls, so their number bounds the work.
 MAX_FOOTERS = 20
@@ -37,12 +37,12 @@ def is_title(text: str) -> bool:
     return not has_unexplained_face(text)
 
 
-def figure_in(text: str) -> str | None:
+def statistic_in(text: str) -> str | None:
     """The word of a label such as "Total" or "The sum is", unless the text lists rolls."""
     words = [fold(word) for word in WORD.findall(NUMBER.split(text[:80], 1)[0])]
     if len(words) > 4 or _THREE_FACES.search(text):
         return None
-    return next((word for word in words if word in FIGURES), None)
+    return next((word for word in words if word in STATISTICS), None)
 
 
 def is_footer(label: str, rolls: list[WrittenRoll], number: str = "") -> bool:
@@ -50,12 +50,12 @@ def is_footer(label: str, rolls: list[WrittenRoll], number: str = "") -> bool:
 
     Without `number`, it is the first number in the label.
     """
-    if (word := figure_in(label)) is None:
+    if (word := statistic_in(label)) is None:
         return is_title(label)
     number = number or next(iter(_DECIMAL.findall(label)), "")
     if (face := ROLL_CELL.fullmatch(number)) is None:
         return True
-    return abs(FIGURES[word]([roll.value for roll in rolls]) - ROLLS[face[2], None].value) < 1
+    return abs(STATISTICS[word]([roll.value for roll in rolls]) - ROLLS[face[2], None].value) < 1
 
 
 def has_unexplained_face(text: str) -> bool:

@@ -55,7 +55,7 @@ ROLL_COLUMNS = VALUE_HEADINGS | ROLL_HEADINGS
 COUNTING_HEADINGS = COUNTER_HEADINGS | ROLL_HEADINGS
 KNOWN_HEADINGS = ROLL_COLUMNS | GUESS_HEADINGS | OTHER_HEADINGS
 # What labels a figure under the rolls, and how that figure is worked out.
-_FIGURES: list[tuple[Callable[[list[int]], float], str]] = [
+_STATISTICS: list[tuple[Callable[[list[int]], float], str]] = [
     (sum, "sum total totals subtotal totalt"),
     (len, "count antall"),
     (fmean, "average avg mean snitt gjennomsnitt"),
@@ -66,9 +66,9 @@ _FIGURES: list[tuple[Callable[[list[int]], float], str]] = [
     (pstdev, "std stdev deviation"),
     (pvariance, "variance"),
 ]
-FIGURES = {word: figure for figure, words in _FIGURES for word in words.split()}
+STATISTICS = {word: figure for figure, words in _STATISTICS for word in words.split()}
 # These words for a figure or in a title are also people's names.
-NAMES = _phrases("max, maks, min, dag, day, del, page, ark, d")
+ALSO_PEOPLES_NAMES = _phrases("max, maks, min, dag, day, del, page, ark, d")
 # After these, a lone digit in a title is not a roll.
 TITLE_WORDS = _phrases(
     "game, variant, round, no, nr, day, night, evening, week, table, sheet, page, part, set, log, "
