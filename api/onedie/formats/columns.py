@@ -49,7 +49,7 @@ class Columns:
         # "Die 2" is a heading of rolls too.
         self.headed = {i for i, n in enumerate(names) if n.rstrip(" #0123456789") in ROLL_COLUMNS}
 
-    def of_rolls(self) -> int:
+    def find_roll_column(self) -> int:
         """The one column that can hold the rolls. Refuses a tally, and none or several."""
         if self._may_be_tally():
             raise unreadable(self.table.line, "tally")

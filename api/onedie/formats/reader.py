@@ -17,7 +17,7 @@ from onedie.formats.messages import UnreadableTable, unreadable
 from onedie.formats.records import MAX_BYTES, Line, Reading, Row, Table, WrittenRoll
 from onedie.formats.rows import read_table
 from onedie.formats.tables import headed_table, separated_table, spaced_table
-from onedie.formats.tokens import is_bare
+from onedie.formats.tokens import is_only_rolls
 from onedie.formats.workbooks import sheet_with_rolls
 from onedie.wording import Language
 
@@ -96,7 +96,7 @@ def _read_lines(written: list[str], column: str | None) -> Reading:
 
 def _table_in(lines: list[str], text: ListParts, separators: str) -> Table | None:
     """The table that lines with no known headings make, or None if they are a list."""
-    if not text.body or not all(is_bare(line.text) for line in text.body):
+    if not text.body or not all(is_only_rolls(line.text) for line in text.body):
         bare = (Line(n, line.partition("#")[0]) for n, line in enumerate(lines, 1))
         table = separated_table([line for line in bare if line.text.strip(" \t,;-=_*")], separators)
         return (

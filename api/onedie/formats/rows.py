@@ -67,7 +67,7 @@ def _read(table: Table, column: str | None) -> Reading:
     if not rows:
         raise unreadable(table.line, "no_rolls")
     columns = Columns(table._replace(rows=rows))
-    chosen = columns.of_rolls() if column is None else named_column(table, column)
+    chosen = columns.find_roll_column() if column is None else named_column(table, column)
     if table.is_headed and re.fullmatch("[1-9][0-9]?", names[chosen]):
         # What was taken for headings is a first row with an impossible roll.
         raise unreadable(table.line, "not_a_face", names[chosen])

@@ -12,7 +12,7 @@ from onedie.formats.columns import ROWS_TO_JUDGE_BY, tells_time
 from onedie.formats.messages import unreadable
 from onedie.formats.records import Line, Row, Table
 from onedie.formats.titles import has_unexplained_face
-from onedie.formats.tokens import has_other_words, is_bare
+from onedie.formats.tokens import has_other_words, is_only_rolls
 from onedie.formats.vocabulary import DIE_FACES, KNOWN_HEADINGS, ROLL_COLUMNS
 from onedie.rules.terms import FACES
 
@@ -70,7 +70,7 @@ def separated_table(lines: list[Line], separators: str) -> Table | None:
         # People type "3, 5, 2", and a spreadsheet writes "3,5,2" with as many cells on each line.
         is_saved = not re.search(r"[,;] |\[", body[0].text) and set(widths[start:]) <= {0, width}
         has_columns = is_saved and sum(map(is_roll, body[0].cells[:9])) + _counts(body) > 1
-        if count > 1 and (has_columns or not is_bare(body[0].text)):
+        if count > 1 and (has_columns or not is_only_rolls(body[0].text)):
             headings = labels_of([row for row in body if len(row.cells) == width])
             return Table(body[0].line, headings, body, _as_titles(lines[:start]), is_headed=False)
     return None

@@ -43,7 +43,7 @@ def has_other_words(text: str) -> bool:
     return any(word not in GUESS_WORDS and word not in JOINING_WORDS for word in words)
 
 
-def is_bare(text: str) -> bool:
+def is_only_rolls(text: str) -> bool:
     """Whether it has only numbers, guesses and punctuation."""
     has_others = any(token.lastgroup == "other" for token in _TOKEN.finditer(text))
     return not (has_others or has_other_words(text) or TIME.search(text))
