@@ -62,7 +62,7 @@ def test_the_manuals_nginx_serves_https_and_its_weak_tags_work(sqlite_server, tm
 def test_behind_the_manuals_nginx_a_visitor_chooses_no_address_and_no_prefix(
     sqlite_url, tmp_path, monkeypatch
 ):
-    monkeypatch.setitem(limits.A_MINUTE, "new games", 1)
+    monkeypatch.setitem(limits.REQUESTS_PER_MINUTE, "new games", 1)
     manual = (ROOT / "docs/deployment.md").read_text(encoding="utf-8")
     recipe = re.search(r"```nginx\n(location.*?)```", manual, re.DOTALL)[1]
     at_the_root = recipe.replace("Prefix /dice", 'Prefix ""').replace("n /dice", "n /")

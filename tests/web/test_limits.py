@@ -26,7 +26,7 @@ def stopped_clock(monkeypatch):
 
 
 def test_new_games_are_limited(sqlite_url, monkeypatch, stopped_clock):
-    monkeypatch.setitem(limits.A_MINUTE, "new games", 3)
+    monkeypatch.setitem(limits.REQUESTS_PER_MINUTE, "new games", 3)
     with embedded(sqlite_url, app_keys="a:k") as url, Api(url) as api:
         game, *_ = [api.finished_game() for _ in range(3)]
         assert_limited(api.create())
@@ -39,7 +39,7 @@ def test_new_games_are_limited(sqlite_url, monkeypatch, stopped_clock):
 def test_other_requests_are_counted_by_the_address_that_can_be_believed(
     sqlite_url, monkeypatch, stopped_clock
 ):
-    monkeypatch.setitem(limits.A_MINUTE, "other requests", 2)
+    monkeypatch.setitem(limits.REQUESTS_PER_MINUTE, "other requests", 2)
 
     def statuses(**settings):
         with embedded(sqlite_url, **settings) as url, Api(url) as api:
@@ -56,7 +56,7 @@ def test_other_requests_are_counted_by_the_address_that_can_be_believed(
 def test_reads_never_use_up_what_a_write_needs_and_the_log_tells_of_a_flood(
     sqlite_url, monkeypatch, stopped_clock, caplog
 ):
-    monkeypatch.setattr(limits, "A_MINUTE", dict.fromkeys(limits.A_MINUTE, 3))
+    monkeypatch.setattr(limits, "REQUESTS_PER_MINUTE", dict.fromkeys(limits.REQUESTS_PER_MINUTE, 3))
     monkeypatch.setattr(logs, "_quiet_until", {})
     with embedded(sqlite_url) as url, Api(url) as api:
         game = api.game()

@@ -52,7 +52,7 @@ class Route(APIRoute):
         request = Request(scope, receive)
         try:
             limits = services_of(request).limits
-            limits.admit(limited_address(request), self._kind)
+            limits.admit(rate_limit_address(request), self._kind)
             response = await self.endpoint(request, **await self._arguments.read(request))
         except RequestError as error:
             response = problem_response(error)
@@ -78,7 +78,7 @@ def games_of(request: Request) -> GameService:
     return services_of(request).games
 
 
-def limited_address(request: Request) -> str | None:
+def rate_limit_address(request: Request) -> str | None:
     services = services_of(request)
     address = services.limits.address_of(request)
     if address and services.games.app_keys.credentials(reading_key(request)).app:

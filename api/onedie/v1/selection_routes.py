@@ -17,7 +17,7 @@ from onedie.storage import Selection
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
 from onedie.v1.paging import page_reply
-from onedie.v1.routing import Routes, games_of, key_of, limited_address, reading_key
+from onedie.v1.routing import Routes, games_of, key_of, rate_limit_address, reading_key
 from onedie.v1.serializers import NO_STORE, as_json, reply
 from onedie.web.replies.downloads import SelectionDownload
 from onedie.web.replies.streams import EventStream, event
@@ -88,7 +88,7 @@ async def watch_many_games(request: Request, wanted: Filter) -> Response:
     resume = request.headers.get("last-event-id")
     selection, key = await _selection(request, wanted), reading_key(request)
     follower = await Follower.begin(games_of(request), selection, key, resume)
-    return EventStream(services_of(request), limited_address(request), _summaries(follower))
+    return EventStream(services_of(request), rate_limit_address(request), _summaries(follower))
 
 
 @routes.add(

@@ -16,7 +16,7 @@ from onedie.v1 import etags, replies, requests, serializers
 from onedie.v1.operations import Operation
 from onedie.v1.paging import page_reply
 from onedie.v1.problems import OF_A_GAME
-from onedie.v1.routing import GameId, Routes, games_of, limited_address, reading_key
+from onedie.v1.routing import GameId, Routes, games_of, rate_limit_address, reading_key
 from onedie.v1.serializers import reply
 from onedie.web.replies.downloads import csv_download, json_download
 from onedie.web.replies.streams import EventStream, game_events
@@ -143,7 +143,7 @@ async def watch_a_game(request: Request, id: GameId) -> Response:
 
     game = await games.get(games_of(request), id)
     events = game_events(games_of(request), game, reading_key(request), language, render)
-    return EventStream(services_of(request), limited_address(request), events)
+    return EventStream(services_of(request), rate_limit_address(request), events)
 
 
 @routes.add(

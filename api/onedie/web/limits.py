@@ -21,7 +21,11 @@ RequestKind = Literal["new games", "writes", "other requests"]
 
 # These let 1,200 phones and their boards play behind one address. Each kind is counted apart, so
 # that reading never uses up what a roll needs.
-A_MINUTE: dict[RequestKind, int] = {"new games": 2000, "writes": 20_000, "other requests": 60_000}
+REQUESTS_PER_MINUTE: dict[RequestKind, int] = {
+    "new games": 2000,
+    "writes": 20_000,
+    "other requests": 60_000,
+}
 OPEN_STREAMS = 2500
 # Of selections, at one time. These hold whether or not the limits on addresses are on.
 DOWNLOADS, DOWNLOADS_OF_ONE_OWNER = 16, 4
@@ -38,7 +42,9 @@ class Limits:
     def __init__(self, *, enabled: bool) -> None:
         self._enabled = enabled
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
-        self._rates = {kind: RateLimitItemPerMinute(most) for kind, most in A_MINUTE.items()}
+        self._rates = {
+            kind: RateLimitItemPerMinute(most) for kind, most in REQUESTS_PER_MINUTE.items()
+        }
         self._streams: Counter[str | None] = Counter()
         self._downloads: list[object] = []
 
@@ -79,7 +85,7 @@ class Limits:
                 retry_after=5,
             )
 
-    def take_download(self, owner: object) -> ExitStack:
+    def reserve_download(self, owner: object) -> ExitStack:
         """A place for one download of a group's or an app's games. Close it when that is over."""
         if (
             self._downloads.count(owner) >= DOWNLOADS_OF_ONE_OWNER

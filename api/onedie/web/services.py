@@ -21,7 +21,7 @@ class Services:
         self.metrics = metrics
         self.games = GameService(settings, die)
         self.limits = Limits(enabled=settings.rate_limits)
-        self.rendering_downloads = asyncio.Lock()
+        self.download_lock = asyncio.Lock()
         self.odds = OddsCache()
         self.files = FileReader()
 

@@ -49,7 +49,7 @@ class SelectionDownload(StreamingResponse):
             async for some in selections.in_chunks(services.games, selection):
                 credentials = await services.games.credentials(key)
                 # All downloads share one turn, or each would add to the others' wait.
-                async with services.rendering_downloads:
+                async with services.download_lock:
                     shown = (redact_for(credentials, game) for game in some)
                     lines = (throws_of(game, language, details=details) for game in shown)
                     parts = [part async for part in paced(lines)]
@@ -57,7 +57,7 @@ class SelectionDownload(StreamingResponse):
 
         headers = _attachment(f"onedie-games-{datetime.now(UTC):%Y-%m-%d-%H%M}.csv")
         super().__init__(content(), 200, headers | {"Cache-Control": "no-store"}, "text/csv")
-        self._place = services.limits.take_download(selection.owner)
+        self._place = services.limits.reserve_download(selection.owner)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._place:
