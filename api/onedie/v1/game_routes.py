@@ -8,7 +8,7 @@ from onedie.games.access.privacy import RedactedGame
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.etags import expected_stamps
 from onedie.v1.operations import Operation
-from onedie.v1.problems import OF_A_BODY, OF_A_GAME, OF_A_WRITE
+from onedie.v1.problems import BODY_ERRORS, GAME_ERRORS, WRITE_ERRORS
 from onedie.v1.routing import (
     GameId,
     Routes,
@@ -36,8 +36,8 @@ routes = Routes()
         idempotency_key="secret",
         takes_language=True,
         creates=True,
-        refuses=(
-            *OF_A_BODY,
+        raises=(
+            *BODY_ERRORS,
             errors.Forbidden,
             errors.GroupNotFound,
             errors.LimitReached,
@@ -80,7 +80,7 @@ async def create_a_game(request: Request, body: requests.GameInput) -> Response:
         idempotency_key="plain",
         takes_if_match=True,
         takes_language=True,
-        refuses=(*OF_A_WRITE, errors.Forbidden, errors.RollsAreFinal, errors.GameFinished),
+        raises=(*WRITE_ERRORS, errors.Forbidden, errors.RollsAreFinal, errors.GameFinished),
     ),
 )
 async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate) -> Response:
@@ -98,7 +98,7 @@ async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate)
         status=204,
         key="required",
         takes_if_match=True,
-        refuses=(*OF_A_GAME, errors.Forbidden),
+        raises=(*GAME_ERRORS, errors.Forbidden),
     ),
 )
 async def delete_a_game(request: Request, id: GameId) -> Response:
@@ -123,9 +123,9 @@ async def delete_a_game(request: Request, id: GameId) -> Response:
         takes_if_match=True,
         takes_language=True,
         creates=True,
-        refuses=(
-            *OF_A_BODY,
-            *OF_A_GAME,
+        raises=(
+            *BODY_ERRORS,
+            *GAME_ERRORS,
             errors.Forbidden,
             errors.GameInProgress,
             errors.LimitReached,
@@ -160,7 +160,7 @@ async def play_a_rematch(
         idempotency_key="plain",
         takes_if_match=True,
         takes_language=True,
-        refuses=(*OF_A_WRITE, errors.Forbidden, errors.GameInProgress, errors.GameFinished),
+        raises=(*WRITE_ERRORS, errors.Forbidden, errors.GameInProgress, errors.GameFinished),
     ),
 )
 async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput) -> Response:
@@ -185,7 +185,7 @@ async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput)
         idempotency_key="plain",
         takes_if_match=True,
         takes_language=True,
-        refuses=(*OF_A_WRITE, errors.Forbidden, errors.GameFinished),
+        raises=(*WRITE_ERRORS, errors.Forbidden, errors.GameFinished),
     ),
 )
 async def end_a_game(request: Request, id: GameId, body: requests.Write | None = None) -> Response:

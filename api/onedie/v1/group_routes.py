@@ -9,7 +9,7 @@ from onedie import errors
 from onedie.games.groups import groups
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
-from onedie.v1.problems import OF_A_BODY
+from onedie.v1.problems import BODY_ERRORS
 from onedie.v1.routing import Routes, games_of, idempotency_key_of, key_of
 from onedie.v1.serializers import NO_STORE, location_of, replay_headers, reply
 from onedie.web.replies.links import site_of
@@ -18,7 +18,7 @@ routes = Routes()
 
 GroupId = Annotated[str, Path(description="The group's `id`.")]
 
-_OF_A_GROUP = (errors.GroupNotFound, errors.NotFound, errors.Unavailable)
+_GROUP_ERRORS = (errors.GroupNotFound, errors.NotFound, errors.Unavailable)
 
 
 @routes.add(
@@ -31,7 +31,7 @@ _OF_A_GROUP = (errors.GroupNotFound, errors.NotFound, errors.Unavailable)
         key="optional",
         idempotency_key="secret",
         creates=True,
-        refuses=(*OF_A_BODY, errors.Unavailable),
+        raises=(*BODY_ERRORS, errors.Unavailable),
     ),
 )
 async def create_a_group(request: Request, body: requests.GroupInput) -> Response:
@@ -48,7 +48,7 @@ async def create_a_group(request: Request, body: requests.GroupInput) -> Respons
 
 
 @routes.add(
-    "GET", "/groups/{id}", Operation(id="groups.get", reply=replies.Group, refuses=_OF_A_GROUP)
+    "GET", "/groups/{id}", Operation(id="groups.get", reply=replies.Group, raises=_GROUP_ERRORS)
 )
 async def get_a_group(request: Request, id: GroupId) -> Response:
     """Get the group's name and settings."""
@@ -59,7 +59,10 @@ async def get_a_group(request: Request, id: GroupId) -> Response:
     "PATCH",
     "/groups/{id}",
     Operation(
-        id="groups.update", reply=replies.Group, key="required", refuses=(*OF_A_BODY, *_OF_A_GROUP)
+        id="groups.update",
+        reply=replies.Group,
+        key="required",
+        raises=(*BODY_ERRORS, *_GROUP_ERRORS),
     ),
 )
 async def update_a_group(request: Request, id: GroupId, body: requests.GroupUpdate) -> Response:
@@ -72,7 +75,7 @@ async def update_a_group(request: Request, id: GroupId, body: requests.GroupUpda
 @routes.add(
     "DELETE",
     "/groups/{id}",
-    Operation(id="groups.delete", status=204, key="required", refuses=_OF_A_GROUP),
+    Operation(id="groups.delete", status=204, key="required", raises=_GROUP_ERRORS),
 )
 async def delete_a_group(request: Request, id: GroupId) -> Response:
     """Delete the group, and leave its games. Needs its key or its app's."""
@@ -89,7 +92,7 @@ async def delete_a_group(request: Request, id: GroupId) -> Response:
         reply=replies.CreatedGroup,
         key="required",
         idempotency_key="secret",
-        refuses=_OF_A_GROUP,
+        raises=_GROUP_ERRORS,
     ),
 )
 async def replace_the_key(request: Request, id: GroupId) -> Response:

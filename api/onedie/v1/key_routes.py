@@ -6,7 +6,7 @@ from starlette.responses import Response
 from onedie import errors, games
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
-from onedie.v1.problems import OF_A_GAME, OF_A_WRITE
+from onedie.v1.problems import GAME_ERRORS, WRITE_ERRORS
 from onedie.v1.routing import GameId, Routes, games_of, key_of, write_request_of
 from onedie.v1.serializers import NO_STORE, replay_headers, reply
 from onedie.web.replies.links import site_of
@@ -21,7 +21,7 @@ routes = Routes()
         id="games.keys",
         reply=replies.SeatKeys,
         key="required",
-        refuses=(*OF_A_GAME, errors.Forbidden),
+        raises=(*GAME_ERRORS, errors.Forbidden),
     ),
 )
 async def get_the_seat_keys(request: Request, id: GameId) -> Response:
@@ -44,7 +44,7 @@ async def get_the_seat_keys(request: Request, id: GameId) -> Response:
         key="required",
         idempotency_key="secret",
         takes_if_match=True,
-        refuses=(*OF_A_WRITE, errors.Forbidden),
+        raises=(*WRITE_ERRORS, errors.Forbidden),
     ),
 )
 async def issue_keys(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
@@ -68,7 +68,7 @@ async def issue_keys(request: Request, id: GameId, body: requests.Write | None =
         key="required",
         idempotency_key="plain",
         takes_if_match=True,
-        refuses=(*OF_A_GAME, errors.Forbidden),
+        raises=(*GAME_ERRORS, errors.Forbidden),
     ),
 )
 async def revoke_keys(request: Request, id: GameId) -> Response:

@@ -37,7 +37,7 @@ class Operation:
     # Its reply has a Location, and it counts against the limit on new games.
     creates: bool = False
     # The errors that do not already follow from the fields above.
-    refuses: tuple[type[errors.RequestError], ...] = ()
+    raises: tuple[type[errors.RequestError], ...] = ()
     # The description of a 200 that it can give besides `status`.
     also_ok: str | None = None
     # The media types of a body that is taken as it is.
@@ -88,7 +88,7 @@ class Operation:
         return parameters
 
     def _responses(self) -> dict[int | str, Json]:
-        kinds = list(self.refuses)
+        kinds = list(self.raises)
         if self.key in ("required", "optional"):
             kinds += [errors.KeyRequired, errors.KeyInvalid]
         if self.idempotency_key:

@@ -8,19 +8,21 @@ from onedie.games.people import players
 from onedie.games.people.player_planner import Who
 from onedie.v1 import replies, requests
 from onedie.v1.operations import Operation
-from onedie.v1.problems import OF_A_BODY
+from onedie.v1.problems import BODY_ERRORS
 from onedie.v1.routing import Routes, games_of, key_of
 from onedie.v1.serializers import reply
 
 routes = Routes()
 
-_REFUSES = (*OF_A_BODY, errors.GroupNotFound, errors.Unavailable)
+_PLAYER_ERRORS = (*BODY_ERRORS, errors.GroupNotFound, errors.Unavailable)
 
 
 @routes.add(
     "POST",
     "/players/rename",
-    Operation(id="players.rename", reply=replies.RenamedPlayer, key="required", refuses=_REFUSES),
+    Operation(
+        id="players.rename", reply=replies.RenamedPlayer, key="required", raises=_PLAYER_ERRORS
+    ),
 )
 async def rename_a_player(request: Request, body: requests.PlayerRenaming) -> Response:
     """Give a person another name in all their games. Needs the group's key or the app key.
@@ -40,7 +42,9 @@ async def rename_a_player(request: Request, body: requests.PlayerRenaming) -> Re
 @routes.add(
     "POST",
     "/players/forget",
-    Operation(id="players.forget", reply=replies.ForgottenPlayer, key="required", refuses=_REFUSES),
+    Operation(
+        id="players.forget", reply=replies.ForgottenPlayer, key="required", raises=_PLAYER_ERRORS
+    ),
 )
 async def forget_a_player(request: Request, body: requests.Who) -> Response:
     """Erase a person's name and id from all games, for good. Needs the group's key or the app key.

@@ -12,16 +12,21 @@ from onedie.web.replies.statuses import STATUSES, headers_for, status_for
 
 MEDIA_TYPE = "application/problem+json"
 
-ALWAYS = (errors.RequestTimeout, errors.RateLimited, errors.HeadersTooLarge, errors.InternalError)
-OF_A_BODY = (
+COMMON_ERRORS = (
+    errors.RequestTimeout,
+    errors.RateLimited,
+    errors.HeadersTooLarge,
+    errors.InternalError,
+)
+BODY_ERRORS = (
     errors.MalformedJson,
     errors.TooLarge,
     errors.UnsupportedMediaType,
     errors.InvalidRequest,
 )
 # An id with a slash in it matches no route.
-OF_A_GAME = (errors.GameNotFound, errors.NotFound, errors.Unavailable)
-OF_A_WRITE = (*OF_A_BODY, *OF_A_GAME, errors.VersionConflict, errors.LimitReached)
+GAME_ERRORS = (errors.GameNotFound, errors.NotFound, errors.Unavailable)
+WRITE_ERRORS = (*BODY_ERRORS, *GAME_ERRORS, errors.VersionConflict, errors.LimitReached)
 
 _HEADERS = {
     401: {"WWW-Authenticate": "`Bearer`."},
@@ -79,7 +84,7 @@ def problem_response(error: errors.RequestError) -> JSONResponse:
 
 def problems(*kinds: type[errors.RequestError]) -> dict[int | str, dict[str, Any]]:
     """The `responses` of a route that can refuse in these ways."""
-    possible = [error for error in STATUSES if error in (*kinds, *ALWAYS)]
+    possible = [error for error in STATUSES if error in (*kinds, *COMMON_ERRORS)]
     return {
         status: _response(list(group)) | with_headers(_HEADERS.get(status, {}))
         for status, group in groupby(possible, STATUSES.__getitem__)

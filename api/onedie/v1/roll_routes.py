@@ -8,15 +8,15 @@ from starlette.responses import Response
 from onedie import errors, games
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
-from onedie.v1.problems import OF_A_WRITE
+from onedie.v1.problems import WRITE_ERRORS
 from onedie.v1.routing import GameId, Routes, games_of, write_request_of
 from onedie.v1.serializers import replay_headers, reply, written_reply
 from onedie.web.requests.language import accepted_language
 
 routes = Routes()
 
-_OF_A_TURN = (*OF_A_WRITE, errors.NotYourTurn, errors.GameFinished, errors.GuessStands)
-_OF_MENDING = (*OF_A_WRITE, errors.Forbidden, errors.RollsAreFinal, errors.GameFinished)
+_TURN_ERRORS = (*WRITE_ERRORS, errors.NotYourTurn, errors.GameFinished, errors.GuessStands)
+_EDIT_ERRORS = (*WRITE_ERRORS, errors.Forbidden, errors.RollsAreFinal, errors.GameFinished)
 
 
 @routes.add(
@@ -30,7 +30,7 @@ _OF_MENDING = (*OF_A_WRITE, errors.Forbidden, errors.RollsAreFinal, errors.GameF
         idempotency_key="plain",
         takes_if_match=True,
         takes_language=True,
-        refuses=_OF_A_TURN,
+        raises=_TURN_ERRORS,
     ),
 )
 async def roll(request: Request, id: GameId, body: requests.RollInput | None = None) -> Response:
@@ -56,7 +56,7 @@ async def roll(request: Request, id: GameId, body: requests.RollInput | None = N
         idempotency_key="plain",
         takes_if_match=True,
         takes_language=True,
-        refuses=_OF_A_TURN,
+        raises=_TURN_ERRORS,
     ),
 )
 async def announce_a_guess(request: Request, id: GameId, body: requests.NewGuess) -> Response:
@@ -78,7 +78,7 @@ async def announce_a_guess(request: Request, id: GameId, body: requests.NewGuess
         idempotency_key="plain",
         takes_if_match=True,
         takes_language=True,
-        refuses=(*_OF_MENDING, errors.NothingToUndo),
+        raises=(*_EDIT_ERRORS, errors.NothingToUndo),
     ),
 )
 async def undo(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
@@ -101,7 +101,7 @@ async def undo(request: Request, id: GameId, body: requests.Write | None = None)
         idempotency_key="plain",
         takes_if_match=True,
         takes_language=True,
-        refuses=(*_OF_MENDING, errors.RollNotFound, errors.CorrectionMovesTurns),
+        raises=(*_EDIT_ERRORS, errors.RollNotFound, errors.CorrectionMovesTurns),
     ),
 )
 async def correct_a_roll(
@@ -129,7 +129,7 @@ async def correct_a_roll(
         idempotency_key="plain",
         takes_if_match=True,
         takes_language=True,
-        refuses=_OF_MENDING,
+        raises=_EDIT_ERRORS,
     ),
 )
 async def rewrite_the_rolls(request: Request, id: GameId, body: requests.Rewrite) -> Response:

@@ -13,7 +13,7 @@ from onedie.rules.position import Explain
 from onedie.rules.validation_errors import validate
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
-from onedie.v1.problems import OF_A_BODY, problem
+from onedie.v1.problems import BODY_ERRORS, problem
 from onedie.v1.routing import Routes
 from onedie.v1.serializers import as_json, reply
 from onedie.web.replies.pacing import paced
@@ -31,7 +31,7 @@ _VARIES = {"Vary": "Accept-Language"}
 @routes.add(
     "POST",
     "/score",
-    Operation(id="score", reply=rules.Sheet, takes_language=True, refuses=OF_A_BODY),
+    Operation(id="score", reply=rules.Sheet, takes_language=True, raises=BODY_ERRORS),
 )
 async def score_a_play(request: Request, play: rules.Play) -> Response:
     """Score the rolls of a whole game, or of its beginning. Nothing is stored."""
@@ -46,7 +46,7 @@ async def score_a_play(request: Request, play: rules.Play) -> Response:
         reply=replies.ScoredPlays,
         takes_language=True,
         max_bytes=MAX_BULK_BODY,
-        refuses=OF_A_BODY,
+        raises=BODY_ERRORS,
     ),
 )
 async def score_many_plays(request: Request, body: requests.Plays) -> Response:
@@ -76,7 +76,7 @@ def _scored(play: object, explain: Explain, *, with_rolls: bool) -> replies.Scor
 
 
 @routes.add(
-    "POST", "/odds", Operation(id="odds", reply=Odds, refuses=(*OF_A_BODY, errors.Unavailable))
+    "POST", "/odds", Operation(id="odds", reply=Odds, raises=(*BODY_ERRORS, errors.Unavailable))
 )
 async def find_the_odds(request: Request, play: rules.Play) -> Response:
     """Tell the best guess, the likely final scores and each player's chance of winning.
@@ -93,7 +93,7 @@ async def find_the_odds(request: Request, play: rules.Play) -> Response:
         id="rolls.parse",
         reply=replies.ParsedRolls,
         takes_file=("text/plain", "text/csv", "application/octet-stream"),
-        refuses=(errors.TooLarge, errors.UnreadableRolls, errors.Unavailable),
+        raises=(errors.TooLarge, errors.UnreadableRolls, errors.Unavailable),
     ),
 )
 async def read_typed_rolls(
@@ -136,7 +136,7 @@ async def list_the_variants(request: Request) -> Response:
     "GET",
     "/variants/{variant}",
     Operation(
-        id="variants.get", reply=replies.Variant, takes_language=True, refuses=(errors.NotFound,)
+        id="variants.get", reply=replies.Variant, takes_language=True, raises=(errors.NotFound,)
     ),
 )
 async def get_a_variant(

@@ -30,7 +30,7 @@ Filter = Annotated[requests.GameFilter, Query()]
 Export = Annotated[requests.ExportFilter, Query()]
 Paging = Annotated[requests.GamePaging, Query()]
 
-_OF_A_SELECTION = (errors.GroupNotFound, errors.InvalidRequest, errors.Unavailable)
+_SELECTION_ERRORS = (errors.GroupNotFound, errors.InvalidRequest, errors.Unavailable)
 
 
 @routes.add(
@@ -41,7 +41,7 @@ _OF_A_SELECTION = (errors.GroupNotFound, errors.InvalidRequest, errors.Unavailab
         reply=replies.GameList,
         key="optional",
         takes_language=True,
-        refuses=_OF_A_SELECTION,
+        raises=_SELECTION_ERRORS,
     ),
 )
 async def list_games(request: Request, wanted: Paging) -> Response:
@@ -54,7 +54,7 @@ async def list_games(request: Request, wanted: Paging) -> Response:
     "GET",
     "/summaries",
     Operation(
-        id="summaries.list", reply=replies.SummaryList, key="optional", refuses=_OF_A_SELECTION
+        id="summaries.list", reply=replies.SummaryList, key="optional", raises=_SELECTION_ERRORS
     ),
 )
 async def list_summaries(request: Request, wanted: Paging) -> Response:
@@ -71,7 +71,7 @@ async def list_summaries(request: Request, wanted: Paging) -> Response:
         streams=True,
         resumes=True,
         key="optional",
-        refuses=_OF_A_SELECTION,
+        raises=_SELECTION_ERRORS,
     ),
 )
 async def watch_many_games(request: Request, wanted: Filter) -> Response:
@@ -92,7 +92,7 @@ async def watch_many_games(request: Request, wanted: Filter) -> Response:
 
 
 @routes.add(
-    "GET", "/stats", Operation(id="stats", reply=Stats, key="optional", refuses=_OF_A_SELECTION)
+    "GET", "/stats", Operation(id="stats", reply=Stats, key="optional", raises=_SELECTION_ERRORS)
 )
 async def get_statistics(request: Request, wanted: Filter) -> Response:
     """Add up finished games by player, by variant and by face. Needs `group` or the app key."""
@@ -112,7 +112,7 @@ async def get_statistics(request: Request, wanted: Filter) -> Response:
         reply="text/csv",
         key="optional",
         takes_language=True,
-        refuses=_OF_A_SELECTION,
+        raises=_SELECTION_ERRORS,
     ),
 )
 async def export_many_games(request: Request, wanted: Export) -> Response:

@@ -15,7 +15,7 @@ from onedie.storage import StoredGame
 from onedie.v1 import etags, replies, requests, serializers
 from onedie.v1.operations import Operation
 from onedie.v1.paging import page_reply
-from onedie.v1.problems import OF_A_GAME
+from onedie.v1.problems import GAME_ERRORS
 from onedie.v1.routing import GameId, Routes, games_of, rate_limit_address, reading_key
 from onedie.v1.serializers import reply
 from onedie.web.replies.downloads import csv_download, json_download
@@ -39,7 +39,7 @@ _FRESH = {"Cache-Control": "no-cache", "Vary": "Accept-Language, Authorization"}
         gives_etag=True,
         takes_language=True,
         key="reading",
-        refuses=OF_A_GAME,
+        raises=GAME_ERRORS,
     ),
 )
 async def get_a_game(request: Request, id: GameId) -> Response:
@@ -60,7 +60,7 @@ async def get_a_game(request: Request, id: GameId) -> Response:
         gives_etag=True,
         takes_language=True,
         key="reading",
-        refuses=OF_A_GAME,
+        raises=GAME_ERRORS,
     ),
 )
 async def get_the_sheet(request: Request, id: GameId) -> Response:
@@ -71,7 +71,7 @@ async def get_the_sheet(request: Request, id: GameId) -> Response:
 @routes.add(
     "GET",
     "/games/{id}/series",
-    Operation(id="games.series", reply=replies.Series, key="reading", refuses=OF_A_GAME),
+    Operation(id="games.series", reply=replies.Series, key="reading", raises=GAME_ERRORS),
 )
 async def get_the_series(request: Request, id: GameId) -> Response:
     """Count the wins of this game's people over its whole chain of rematches, wherever they sat.
@@ -88,7 +88,7 @@ async def get_the_series(request: Request, id: GameId) -> Response:
 @routes.add(
     "GET",
     "/games/{id}/odds",
-    Operation(id="games.odds", reply=Odds, key="reading", refuses=OF_A_GAME),
+    Operation(id="games.odds", reply=Odds, key="reading", raises=GAME_ERRORS),
 )
 async def get_the_odds(request: Request, id: GameId) -> Response:
     """Tell the best guess, the likely final scores and each player's chance of winning."""
@@ -103,7 +103,7 @@ async def get_the_odds(request: Request, id: GameId) -> Response:
         id="games.history",
         reply=replies.History,
         key="reading",
-        refuses=(*OF_A_GAME, errors.InvalidRequest),
+        raises=(*GAME_ERRORS, errors.InvalidRequest),
     ),
 )
 async def get_the_history(
@@ -126,7 +126,7 @@ async def get_the_history(
         streams=True,
         takes_language=True,
         key="reading",
-        refuses=OF_A_GAME,
+        raises=GAME_ERRORS,
     ),
 )
 async def watch_a_game(request: Request, id: GameId) -> Response:
@@ -149,7 +149,7 @@ async def watch_a_game(request: Request, id: GameId) -> Response:
 @routes.add(
     "GET",
     "/games/{id}/export.json",
-    Operation(id="games.export_json", reply=replies.WrittenPlay, key="reading", refuses=OF_A_GAME),
+    Operation(id="games.export_json", reply=replies.WrittenPlay, key="reading", raises=GAME_ERRORS),
 )
 async def export_the_play(request: Request, id: GameId) -> Response:
     """Get the game as a Play, which can be scored or stored again."""
@@ -165,7 +165,7 @@ async def export_the_play(request: Request, id: GameId) -> Response:
         reply="text/csv",
         takes_language=True,
         key="reading",
-        refuses=OF_A_GAME,
+        raises=GAME_ERRORS,
     ),
 )
 async def export_the_sheet(request: Request, id: GameId) -> Response:
