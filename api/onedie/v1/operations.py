@@ -32,7 +32,7 @@ class Operation:
     # It is a secret where repeating it gives keys again.
     idempotency_key: Literal["plain", "secret"] | None = None
     takes_if_match: bool = False
-    gives_etag: bool = False
+    returns_etag: bool = False
     takes_language: bool = False
     # Its reply has a Location, and it counts against the limit on new games.
     creates: bool = False
@@ -45,7 +45,7 @@ class Operation:
     max_bytes: int = MAX_BODY
 
     @property
-    def gives_json(self) -> bool:
+    def returns_json(self) -> bool:
         return not self.streams and not isinstance(self.reply, str)
 
     def route_options(self) -> Json:
@@ -60,7 +60,7 @@ class Operation:
         return {
             "operation_id": self.id,
             "status_code": self.status,
-            "response_model": self.reply if self.gives_json else None,
+            "response_model": self.reply if self.returns_json else None,
             "responses": self._responses(),
             "openapi_extra": extra,
         }
@@ -78,7 +78,7 @@ class Operation:
             parameters.append(_parameter("Idempotency-Key", text, **limits))
         if self.takes_if_match:
             parameters.append(_parameter("If-Match", "Go on only if the game has this `ETag`."))
-        if self.gives_etag:
+        if self.returns_etag:
             parameters.append(_parameter("If-None-Match", "An `ETag` from an earlier reply."))
         if self.resumes:
             parameters.append(_parameter("Last-Event-ID", "Go on after the event with this id."))
@@ -100,7 +100,7 @@ class Operation:
         headers = {}
         if self.creates:
             headers["Location"] = "The path of what was made."
-        if self.gives_etag:
+        if self.returns_etag:
             headers["ETag"] = "Names the game's state, the language and the audience."
         if self.idempotency_key:
             headers["Idempotent-Replayed"] = "`true` if written earlier."
@@ -113,7 +113,7 @@ class Operation:
             success["content"] = {"text/event-stream": {"schema": data}}
         if self.also_ok:
             responses[200] = {**success, "model": self.reply, "description": self.also_ok}
-        if self.gives_etag:
+        if self.returns_etag:
             text = "The game is as it was when this `ETag` was given."
             responses[304] = {**with_headers(headers), "description": text}
         return responses

@@ -37,7 +37,7 @@ class Route(APIRoute):
             f"/v1{path}",
             endpoint,
             methods=[method],
-            response_class=JSONResponse if operation.gives_json else Response,
+            response_class=JSONResponse if operation.returns_json else Response,
             **operation.route_options(),
         )
 
@@ -81,13 +81,13 @@ def games_of(request: Request) -> GameService:
 def rate_limit_address(request: Request) -> str | None:
     services = services_of(request)
     address = services.limits.address_of(request)
-    if address and services.games.app_keys.credentials(reading_key(request)).app:
+    if address and services.games.app_keys.credentials(optional_key(request)).app:
         return None
     return address
 
 
 def key_of(request: Request) -> str | None:
-    key = reading_key(request)
+    key = optional_key(request)
     if key is None and request.headers.get("authorization", "").lower() not in ("", "bearer"):
         raise KeyInvalid("Send the key as Authorization: Bearer <key>.")
     return key
@@ -119,10 +119,10 @@ def write_request_of(request: Request, game_id: str, expected_version: int | Non
 
 async def redacted(request: Request, game: StoredGame) -> RedactedGame:
     """The game as the request's key may see it."""
-    return redact_for(await games_of(request).credentials(reading_key(request)), game)
+    return redact_for(await games_of(request).credentials(optional_key(request)), game)
 
 
-def reading_key(request: Request) -> str | None:
+def optional_key(request: Request) -> str | None:
     """The key of a request that needs none. Any other kind of Authorization counts as no key."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() or None if scheme.lower() == "bearer" else None

@@ -17,7 +17,7 @@ from onedie.storage import Selection
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
 from onedie.v1.paging import page_reply
-from onedie.v1.routing import Routes, games_of, key_of, rate_limit_address, reading_key
+from onedie.v1.routing import Routes, games_of, key_of, optional_key, rate_limit_address
 from onedie.v1.serializers import NO_STORE, as_json, reply
 from onedie.web.replies.downloads import SelectionDownload
 from onedie.web.replies.streams import EventStream, event
@@ -86,7 +86,7 @@ async def watch_many_games(request: Request, wanted: Filter) -> Response:
     the reader's place is from before a restore or a purge, so it must list the games again.
     """
     resume = request.headers.get("last-event-id")
-    selection, key = await _selection(request, wanted), reading_key(request)
+    selection, key = await _selection(request, wanted), optional_key(request)
     follower = await Follower.begin(games_of(request), selection, key, resume)
     return EventStream(services_of(request), rate_limit_address(request), _summaries(follower))
 
@@ -99,7 +99,7 @@ async def get_statistics(request: Request, wanted: Filter) -> Response:
     selection = await _selection(request, wanted)
     services = services_of(request)
     stats = await statistics_of(services.games.store, selection, services.odds.from_start)
-    if not await selections.is_owner(games_of(request), reading_key(request), selection):
+    if not await selections.is_owner(games_of(request), optional_key(request), selection):
         stats = replace(stats, players=[replace(each, player_id=None) for each in stats.players])
     return reply(stats, headers=NO_STORE)
 
@@ -122,7 +122,7 @@ async def export_many_games(request: Request, wanted: Export) -> Response:
     """
     selection, language = await _selection(request, wanted), accepted_language(request)
     return SelectionDownload(
-        services_of(request), selection, language, details=wanted.details, key=reading_key(request)
+        services_of(request), selection, language, details=wanted.details, key=optional_key(request)
     )
 
 
@@ -131,13 +131,13 @@ async def _page(
 ) -> Response:
     games, selection = games_of(request), await _selection(request, wanted)
     page = await selections.page(games, selection, wanted.limit, wanted.cursor)
-    credentials = await games.credentials(reading_key(request))
+    credentials = await games.credentials(optional_key(request))
     return await page_reply(page, lambda game: serialize(redact_for(credentials, game)), NO_STORE)
 
 
 async def _selection(request: Request, wanted: requests.GameFilter) -> Selection:
     filters = wanted.model_dump(exclude={"limit", "cursor", "details"})
-    key = key_of(request) if wanted.group is None else reading_key(request)
+    key = key_of(request) if wanted.group is None else optional_key(request)
     return await selections.select(games_of(request), key, **filters)
 
 

@@ -16,7 +16,7 @@ from onedie.v1 import etags, replies, requests, serializers
 from onedie.v1.operations import Operation
 from onedie.v1.paging import page_reply
 from onedie.v1.problems import GAME_ERRORS
-from onedie.v1.routing import GameId, Routes, games_of, rate_limit_address, reading_key
+from onedie.v1.routing import GameId, Routes, games_of, optional_key, rate_limit_address
 from onedie.v1.serializers import reply
 from onedie.web.replies.downloads import csv_download, json_download
 from onedie.web.replies.streams import EventStream, game_events
@@ -26,7 +26,7 @@ from onedie.wording import Language, explainer
 
 routes = Routes()
 
-_FRESH = {"Cache-Control": "no-cache", "Vary": "Accept-Language, Authorization"}
+_REVALIDATE = {"Cache-Control": "no-cache", "Vary": "Accept-Language, Authorization"}
 
 
 @routes.add(
@@ -36,7 +36,7 @@ _FRESH = {"Cache-Control": "no-cache", "Vary": "Accept-Language, Authorization"}
         id="games.get",
         reply=replies.Game,
         takes_if_match=True,
-        gives_etag=True,
+        returns_etag=True,
         takes_language=True,
         key="reading",
         raises=GAME_ERRORS,
@@ -57,7 +57,7 @@ async def get_a_game(request: Request, id: GameId) -> Response:
         id="games.score",
         reply=Sheet,
         takes_if_match=True,
-        gives_etag=True,
+        returns_etag=True,
         takes_language=True,
         key="reading",
         raises=GAME_ERRORS,
@@ -82,7 +82,7 @@ async def get_the_series(request: Request, id: GameId) -> Response:
     game = await games.get(games_of(request), id)
     standing = await games.players_standing(games_of(request), game)
     latest_id = await games.latest_id(games_of(request), game)
-    return reply(serializers.series(game, standing, latest_id), headers=_FRESH)
+    return reply(serializers.series(game, standing, latest_id), headers=_REVALIDATE)
 
 
 @routes.add(
@@ -93,7 +93,7 @@ async def get_the_series(request: Request, id: GameId) -> Response:
 async def get_the_odds(request: Request, id: GameId) -> Response:
     """Tell the best guess, the likely final scores and each player's chance of winning."""
     game = await games.get(games_of(request), id)
-    return reply(await services_of(request).odds.of(game.position), headers=_FRESH)
+    return reply(await services_of(request).odds.of(game.position), headers=_REVALIDATE)
 
 
 @routes.add(
@@ -113,8 +113,8 @@ async def get_the_history(
 
     Names, ids and metadata are given only to a host's, a group's or an app's key.
     """
-    page = await games.history(games_of(request), id, reading_key(request), **paging.model_dump())
-    return await page_reply(page, serializers.history_entry, _FRESH)
+    page = await games.history(games_of(request), id, optional_key(request), **paging.model_dump())
+    return await page_reply(page, serializers.history_entry, _REVALIDATE)
 
 
 @routes.add(
@@ -142,7 +142,7 @@ async def watch_a_game(request: Request, id: GameId) -> Response:
         return serializers.as_json(serializers.game(game, language))
 
     game = await games.get(games_of(request), id)
-    events = game_events(games_of(request), game, reading_key(request), language, render)
+    events = game_events(games_of(request), game, optional_key(request), language, render)
     return EventStream(services_of(request), rate_limit_address(request), events)
 
 
@@ -186,9 +186,9 @@ async def _unless_unchanged(
 ) -> Response:
     game, language = await games.get(games_of(request), id), accepted_language(request)
     require_stamp(game, etags.expected_stamps(request))
-    credentials = await games_of(request).credentials(reading_key(request))
+    credentials = await games_of(request).credentials(optional_key(request))
     etag = etags.etag_of(game, language, is_private=sees_private(credentials, game))
-    headers = {"ETag": etag, **_FRESH}
+    headers = {"ETag": etag, **_REVALIDATE}
     if etags.is_unchanged(request, headers["ETag"]):
         return Response(status_code=304, headers=headers)
     return reply(present(redact_for(credentials, game), language), headers=headers)
