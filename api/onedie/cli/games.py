@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from onedie.cli.operating import NOT_YET, Json, Name, Yes, with_games
+from onedie.cli.operating import DRY_RUN_NOTICE, Json, Name, Yes, with_games
 from onedie.errors import CommandError
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def delete(ids: Annotated[list[str], typer.Argument(metavar="ID…")], yes: Yes 
     print("Deleted:" if yes else "Would delete:")
     _show(found)
     if not yes:
-        print(NOT_YET)
+        print(DRY_RUN_NOTICE)
 
 
 def _show(games: list["StoredGame"]) -> None:

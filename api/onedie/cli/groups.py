@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from onedie.cli.operating import NOT_YET, Json, Name, Yes, with_games
+from onedie.cli.operating import DRY_RUN_NOTICE, Json, Name, Yes, with_games
 
 if TYPE_CHECKING:
     from onedie.games import GameService
@@ -73,7 +73,7 @@ def delete(id: Id, yes: Yes = False) -> None:
 
     print(f"{'Deleted' if yes else 'Would delete'} the group {with_games(work)}. Its games stay.")
     if not yes:
-        print(NOT_YET)
+        print(DRY_RUN_NOTICE)
 
 
 @app.command()

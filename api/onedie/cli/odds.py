@@ -44,7 +44,7 @@ def odds(
         target_scoring=target_scoring,
     )
     reading = plays.reading_of(rolls, file, column)
-    settings = plays.over_file(settings | {"standing_guess": guess}, reading)
+    settings = plays.merge_with_export(settings | {"standing_guess": guess}, reading)
     position = plays.position_of(settings, reading.rolls)
     found = odds_of(position)
     if as_json:

@@ -17,7 +17,7 @@ Yes = Annotated[bool, typer.Option("--yes", help="Do it. Without this, only say 
 Name = Annotated[str, typer.Option(metavar="TEXT", help="Part of a name, in any case.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
-NOT_YET = "Nothing was deleted. Add --yes to do it."
+DRY_RUN_NOTICE = "Nothing was deleted. Add --yes to do it."
 
 
 def with_games(work: "Callable[[GameService], Awaitable[T]]") -> T:

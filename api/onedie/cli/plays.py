@@ -50,7 +50,7 @@ def settings_of(
     }
 
 
-def over_file(given: Settings, reading: Reading) -> Settings:
+def merge_with_export(given: Settings, reading: Reading) -> Settings:
     """Combine the options with what an exported file says. An option that was given wins."""
     stated = reading.settings
     variant = given["variant"] or stated.get("variant")
@@ -102,7 +102,9 @@ def position_of(
     try:
         return position_from_play(validate(Play, {**settings, "rolls": throws}))
     except InvalidRequest as error:
-        raise CommandError(_told(error.field_errors[0], rolls_before, len(rolls))) from None
+        raise CommandError(
+            _error_message(error.field_errors[0], rolls_before, len(rolls))
+        ) from None
 
 
 def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Iterator[Position]:
@@ -120,7 +122,7 @@ def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Itera
         start += len(steps)
 
 
-def _told(field_error: FieldError, rolls_before: int, count: int) -> str:
+def _error_message(field_error: FieldError, rolls_before: int, count: int) -> str:
     field, *steps = field_error.pointer.removeprefix("/house_rules").split("/")[1:]
     if field == "rolls" and (field_error.cause == "too_many_rolls" or not steps):
         return (

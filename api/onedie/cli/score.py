@@ -57,10 +57,10 @@ def score(
             raise CommandError(
                 "--lines reads --file or standard input. Leave out rolls, --split and --column."
             )
-        settings = plays.over_file(settings, Reading([]))
+        settings = plays.merge_with_export(settings, Reading([]))
         return score_lines(settings, file or "-", language, as_json=as_json)
     reading = plays.reading_of(rolls, file or (None if rolls else "-"), column)
-    settings, written = plays.over_file(settings, reading), reading.rolls
+    settings, written = plays.merge_with_export(settings, reading), reading.rolls
     if split:
         return _score_log(settings | {"standing_guess": None}, written, language, as_json=as_json)
     sheet = plays.position_of(settings, written).sheet(explainer(language))
