@@ -13,7 +13,7 @@ from starlette.responses import Response
 from onedie import games
 from onedie.games.people.series import Ledger
 from onedie.phone.http.context import PageContext
-from onedie.phone.http.viewers import Viewer, what_is_lacking
+from onedie.phone.http.viewers import Viewer, why_no_access
 from onedie.rules import Throw
 from onedie.rules.play import Input
 from onedie.rules.validation_errors import validate
@@ -109,7 +109,7 @@ async def viewer_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
         "now": _milliseconds(datetime.now(UTC)),
         "isShutOut": viewer.is_shut_out,
         "keys": state["keys"],
-        "lacks": what_is_lacking(context, viewer),
+        "lacks": why_no_access(context, viewer),
         **await wins_state(context, viewer),
     }
 

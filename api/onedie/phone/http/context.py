@@ -36,7 +36,7 @@ class PageContext:
         self.base: str = request.scope["root_path"]
         self.sent: ImmutableMultiDict[str, Any] = request.query_params
         self.shows_odds = self.cookies.choice("odds") == "on"
-        self.is_script = own_path(request.scope).startswith("/phone/")
+        self.is_from_script = own_path(request.scope).startswith("/phone/")
         self.json: dict[str, Any] | None = None
         # The service worker keeps such a page, so it must hold nothing that goes out of date.
         self.is_cached = "cached" in self.sent
@@ -104,7 +104,7 @@ class PageContext:
         """The groups that this phone remembers, the latest used first."""
         return await groups.among(self.games, list(reversed(self.cookies.groups)))
 
-    def secret_for(self, fields: str) -> str:
+    def idempotency_key_for(self, fields: str) -> str:
         """The idempotency key of a form that creates something, whose `fields` these are.
 
         Sent twice, the form makes one thing. Changed and sent again, it makes another.

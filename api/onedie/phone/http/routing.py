@@ -38,12 +38,19 @@ class PageRoute(Route):
     """Calls its endpoint with a PageContext and the parts of the path."""
 
     def __init__(
-        self, method: str, path: str, endpoint: Any, *, creates: bool, framed: bool, refused_on: str
+        self,
+        method: str,
+        path: str,
+        endpoint: Any,
+        *,
+        creates: bool,
+        embeddable: bool,
+        error_template: str,
     ) -> None:
         super().__init__(path, endpoint, methods=[method])
-        self.methods, self._framed = {method}, framed
+        self.methods, self._embeddable = {method}, embeddable
         self._kind = kind_of_request(creates=creates, is_write=method == "POST" and "id}" in path)
-        self._refused_on, self.app = refused_on, self._serve
+        self._refused_on, self.app = error_template, self._serve
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         scope["route"] = self
@@ -60,7 +67,7 @@ class PageRoute(Route):
                     context.take_form(await _read_form(request))
             response = await self.endpoint(context, **request.path_params)
             context.cookies.write_to(response)
-            _add_headers(context, response, framed=self._framed)
+            _add_headers(context, response, embeddable=self._embeddable)
         except RequestError as error:
             response = error_page(request, error, self._refused_on)
         except Exception:
@@ -80,19 +87,24 @@ class Routes(list[PageRoute]):
         path: str,
         *,
         creates: bool = False,
-        framed: bool = False,
-        refused_on: str = _ERROR_PAGE,
+        embeddable: bool = False,
+        error_template: str = _ERROR_PAGE,
     ) -> Callable[[Endpoint], Endpoint]:
         """A decorator. A route that `creates` counts against the limit on new games.
 
-        A page that is `framed` may be shown in a frame on the sites that the operator names.
-        `refused_on` is the template that tells of an error.
+        A page that is `embeddable` may be shown in a frame on the sites that the operator names.
+        `error_template` is the template that tells of an error.
         """
 
         def decorate(endpoint: Endpoint) -> Endpoint:
             self.append(
                 PageRoute(
-                    method, path, endpoint, creates=creates, framed=framed, refused_on=refused_on
+                    method,
+                    path,
+                    endpoint,
+                    creates=creates,
+                    embeddable=embeddable,
+                    error_template=error_template,
                 )
             )
             return endpoint
@@ -104,7 +116,7 @@ def error_page(request: Request, error: RequestError, template: str = _ERROR_PAG
     """A page that tells of the error, or JSON if the page's script asked."""
     context, status = PageContext(request), status_of(error)
     response: Response
-    if context.is_script:
+    if context.is_from_script:
         response = JSONResponse(error_for_script(error, context.language), status)
     else:
         game_id = None if error.code == "game_not_found" else request.path_params.get("id")
@@ -114,13 +126,13 @@ def error_page(request: Request, error: RequestError, template: str = _ERROR_PAG
     return response
 
 
-def _add_headers(context: PageContext, response: Response, *, framed: bool = False) -> None:
+def _add_headers(context: PageContext, response: Response, *, embeddable: bool = False) -> None:
     headers = response.headers
     # Back to a page that answered a form shows it again, instead of offering to send it again.
-    is_answer = context.request.method == "POST" and not context.is_script
+    is_answer = context.request.method == "POST" and not context.is_from_script
     headers.setdefault("Cache-Control", "private, no-cache" if is_answer else "no-store")
-    if not context.is_script:
-        ancestors = (framed and " ".join(context.services.settings.frame_ancestors)) or "'none'"
+    if not context.is_from_script:
+        ancestors = (embeddable and " ".join(context.services.settings.frame_ancestors)) or "'none'"
         headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors {ancestors}"
         # Not no-referrer, under which a form's Origin is "null".
         headers["Referrer-Policy"] = "same-origin"

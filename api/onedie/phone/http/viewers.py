@@ -110,7 +110,7 @@ def _series_key(context: PageContext, game: StoredGame) -> str | None:
     return key
 
 
-def what_is_lacking(context: PageContext, viewer: Viewer) -> str | None:
+def why_no_access(context: PageContext, viewer: Viewer) -> str | None:
     """Say why the phone cannot play: its cookie is "lost", its "key" is revoked, or it has no
     "seat".
     """

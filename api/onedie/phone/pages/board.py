@@ -33,7 +33,7 @@ routes = Routes()
 _HELLO = event("ping", "", b"{}")
 
 
-@routes.add("GET", "/group/{group_id}", framed=True)
+@routes.add("GET", "/group/{group_id}", embeddable=True)
 async def show_board(context: PageContext, group_id: str) -> Response:
     group = await groups.get(context.games, group_id)
     if group.id in context.cookies.groups:

@@ -42,7 +42,7 @@ async def make_group(context: PageContext) -> Response:
         return await _ask_for_room(context)
     try:
         settings = _settings_sent(context)
-        secret = context.secret_for(str(settings))
+        secret = context.idempotency_key_for(str(settings))
     except InvalidRequest as error:
         return _form_page(context, None, error)
     group, key, _ = await groups.create(context.games, settings, None, secret)
@@ -95,7 +95,7 @@ async def forget_group(context: PageContext, group_id: str) -> Response:
 @routes.add("POST", "/group/{group_id}/key")
 async def replace_key(context: PageContext, group_id: str) -> Response:
     """Replace the group's key. After a lost reply, the same form gives the same new key."""
-    key, secret = context.cookies.groups.get(group_id), context.secret_for("")
+    key, secret = context.cookies.groups.get(group_id), context.idempotency_key_for("")
     group, new_key, _ = await groups.replace_key(context.games, group_id, key, secret)
     context.cookies.keep_group(group.id, new_key)
     return context.go_to(f"/group/{group.id}/settings?replaced")

@@ -34,7 +34,7 @@ async def show_paste_box(context: PageContext) -> Response:
     return context.page("import.html")
 
 
-@routes.add("POST", "/import", refused_on="import.html")
+@routes.add("POST", "/import", error_template="import.html")
 async def read_written_rolls(context: PageContext) -> Response:
     """Shows what the text or file holds, and starts the game once that has been shown.
 

@@ -22,7 +22,7 @@ from onedie.wording import explainer
 routes = Routes()
 
 
-@routes.add("GET", "/play/{id}", framed=True)
+@routes.add("GET", "/play/{id}", embeddable=True)
 async def show_game(context: PageContext, id: str) -> Response:
     viewer = await viewer_of(context, id)
     if viewer.key and viewer.key_cookie == viewer.game.series_id:

@@ -100,7 +100,9 @@ async def start_next_game(context: PageContext, id: str) -> Response:
         return await _carry_on(context, viewer, games.Rematch(typed["variant"]))
     try:
         if not context.only_changes_language:
-            chosen = await chosen_in(context, typed, context.secret_for(""), is_carried=True)
+            chosen = await chosen_in(
+                context, typed, context.idempotency_key_for(""), is_carried=True
+            )
             if viewer.is_host:
                 await require_meant(context, viewer.group, chosen.play.players)
                 roster = await roster_for(context.games, games.WriteRequest(id, viewer.key))
@@ -117,7 +119,7 @@ async def start_from_form(
     context: PageContext, typed: Form, last: Viewer | None, played_at: datetime | None = None
 ) -> Response:
     """Start the game. It continues the series of `last`, unless nobody from that game plays."""
-    secret = context.secret_for(f"{context.text('alone')} {typed}")
+    secret = context.idempotency_key_for(f"{context.text('alone')} {typed}")
     chosen = await chosen_in(context, typed, secret, is_carried=last is not None)
     for group in await groups.among(context.games, [typed["group"]]):
         await require_meant(context, group, chosen.play.players)
