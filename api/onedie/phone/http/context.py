@@ -35,7 +35,7 @@ class PageContext:
         self.cookies = Cookies(request)
         self.base: str = request.scope["root_path"]
         self.sent: ImmutableMultiDict[str, Any] = request.query_params
-        self.shows_odds = self.cookies.choice("odds") == "on"
+        self.shows_odds = self.cookies.value("odds") == "on"
         self.is_from_script = own_path(request.scope).startswith("/phone/")
         self.json: dict[str, Any] | None = None
         # The service worker keeps such a page, so it must hold nothing that goes out of date.
@@ -43,7 +43,7 @@ class PageContext:
 
     @property
     def language(self) -> Language:
-        chosen = self.cookies.choice("language")
+        chosen = self.cookies.value("language")
         return chosen if chosen in LANGUAGES else accepted_language(self.request)
 
     @property
@@ -57,13 +57,13 @@ class PageContext:
     @property
     def settings(self) -> str:
         """The phone's choices that the cached pages depend on, as one text."""
-        own_groups = digest(f"{sorted(self.cookies.groups)} {self.cookies.choice('always')}")
+        own_groups = digest(f"{sorted(self.cookies.groups)} {self.cookies.value('always')}")
         return f"{self.language} {self.shows_odds} {own_groups[:8]}"
 
     def take_form(self, form: ImmutableMultiDict[str, Any]) -> None:
         self.sent = form
         if self.text("language") in LANGUAGES:
-            self.cookies.keep_choice("language", self.text("language"))
+            self.cookies.set_value("language", self.text("language"))
 
     @property
     def only_changes_language(self) -> bool:
@@ -87,7 +87,7 @@ class PageContext:
 
         It hides both the phone's secret and the key.
         """
-        secret = self.cookies.choice("phone")
+        secret = self.cookies.value("phone")
         return digest(f"{secret} {key}")[:10] if secret and key else None
 
     def require_right_to_start(self, group_id: str | None) -> None:

@@ -73,18 +73,18 @@ class Cookies:
         self, group_id: str | None, *, always: bool | None = None, at: datetime | None = None
     ) -> None:
         """Note that the phone plays in this group, or in none. `always` None leaves that choice."""
-        if group_id or self.choice("group"):
+        if group_id or self.value("group"):
             seconds = round(at.timestamp() if at else time.time())
             self._changes["onedie_group"] = f"{group_id}.{seconds}" if group_id else None
-        if group_id and always is not None and (always or self.choice("always") == group_id):
+        if group_id and always is not None and (always or self.value("always") == group_id):
             self._changes["onedie_always"] = group_id if always else None
 
     def chosen_group(self) -> str | None:
         """The group that the phone has played in during this sitting, or else always uses."""
-        group_id, _, seconds = (self.choice("group") or "").partition(".")
+        group_id, _, seconds = (self.value("group") or "").partition(".")
         if re.fullmatch("[0-9]{1,12}", seconds) and time.time() - int(seconds) < SITTING_SECONDS:
             return group_id
-        return self.choice("always")
+        return self.value("always")
 
     def forget_group(self, group_id: str) -> None:
         self.groups.pop(group_id, None)
@@ -118,20 +118,20 @@ class Cookies:
 
     def keep_phone(self) -> None:
         """Give the phone a random id, or renew the one that it has."""
-        self.keep_choice("phone", self.choice("phone") or random_id())
+        self.set_value("phone", self.value("phone") or random_id())
 
-    def choice(self, name: str) -> str | None:
+    def value(self, name: str) -> str | None:
         return self._changes.get(f"onedie_{name}", self._sent.get(f"onedie_{name}"))
 
     def last_names(self) -> list[str]:
         """The names that releases 1.0.0 and 1.1.0 kept in a cookie for the next form."""
         try:
-            names = json.loads(urlsafe_b64decode(f"{self.choice('names')}==").decode())
+            names = json.loads(urlsafe_b64decode(f"{self.value('names')}==").decode())
             return [name.encode().decode() for name in names]
         except (ValueError, TypeError, AttributeError):
             return []
 
-    def keep_choice(self, name: str, value: str) -> None:
+    def set_value(self, name: str, value: str) -> None:
         self._changes[f"onedie_{name}"] = value
 
     def write_to(self, response: Response) -> None:

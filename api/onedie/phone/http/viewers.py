@@ -102,7 +102,7 @@ async def viewer_in(context: PageContext, game: StoredGame) -> Viewer:
 
 def _series_key(context: PageContext, game: StoredGame) -> str | None:
     """The phone's key to the game. If it has replaced that key, it now keeps the new one."""
-    key, spare = context.cookies.keys.get(game.series_id), context.cookies.choice("spare")
+    key, spare = context.cookies.keys.get(game.series_id), context.cookies.value("spare")
     if key and spare and not find_caller(game, Credentials(digest(key))):
         successor = derive_replacement_key(key, spare)
         if find_caller(game, Credentials(digest(successor))):

@@ -54,14 +54,14 @@ async def first_form(context: PageContext, last: Viewer | None) -> Form:
     """Fill a new form with the last game's people, and with its settings too if it was recent."""
     typed = BLANK_FORM | _people_fields(context.cookies.last_names())
     chosen = (
-        context.cookies.choice("always") if context.is_cached else context.cookies.chosen_group()
+        context.cookies.value("always") if context.is_cached else context.cookies.chosen_group()
     )
     group = next((group for group in await open_groups(context) if group.id == chosen), None)
     offered: Form = {}
     if group:
         rules = groups.house_rules_of(group).as_dict()
         offered = {rule: str(value) for rule, value in rules.items() if rule != "first_seat"}
-        always = "yes" if group.id == context.cookies.choice("always") else ""
+        always = "yes" if group.id == context.cookies.value("always") else ""
         offered |= {"group": group.id, "dice": group.dice, "always": always}
     typed |= offered
     if last is None:

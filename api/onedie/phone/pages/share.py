@@ -22,7 +22,7 @@ async def show_links(context: PageContext, id: str) -> Response:
     viewer, site = await viewer_of(context, id), site_for_others(context)
     names, host, seats = viewer.game.position.setup.players, None, {}
     if viewer.owns_keys:
-        context.cookies.keep_choice("spare", context.cookies.choice("spare") or random_id())
+        context.cookies.set_value("spare", context.cookies.value("spare") or random_id())
         keys = (await games.own_keys(context.games, games.WriteRequest(id, viewer.key))).keys
         people = [seat for seat in range(len(names)) if seat not in viewer.game.computer_seats]
         seats = {seat: Link(links.join_link(site, id, keys.seats[seat])) for seat in people}
@@ -55,7 +55,7 @@ async def replace_links(context: PageContext, id: str) -> Response:
 
     If the reply is lost, the phone works its new key out from the old one and its spare secret.
     """
-    viewer, spare = await viewer_of(context, id), context.cookies.choice("spare")
+    viewer, spare = await viewer_of(context, id), context.cookies.value("spare")
     viewer.require_caller()
     if not spare:
         raise KeyRequired("This phone has not kept its spare secret.")

@@ -44,7 +44,7 @@ async def choose_game(context: PageContext) -> Response:
 @routes.add("POST", "/settings")
 async def keep_settings(context: PageContext) -> Response:
     if context.text("odds") in ("on", "off"):
-        context.cookies.keep_choice("odds", context.text("odds"))
+        context.cookies.set_value("odds", context.text("odds"))
     path, mark, query = context.text("back").partition("?")
     return context.go_to(path + mark + query if path and SUB_PATH.fullmatch(path) else "/")
 

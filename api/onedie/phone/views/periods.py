@@ -47,9 +47,9 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
     """
     name, (_, since, until) = context.text("period"), period_sent(context)
     if name in PERIODS or (name == "lesson" and since):
-        context.cookies.keep_choice("period", f"{name}.{group_id}.{since or ''}.{until or ''}")
+        context.cookies.set_value("period", f"{name}.{group_id}.{since or ''}.{until or ''}")
     else:
-        name, of_group, first, last, *_ = f"{context.cookies.choice('period')}...".split(".")
+        name, of_group, first, last, *_ = f"{context.cookies.value('period')}...".split(".")
         since, until = _milliseconds(first) if of_group == group_id else None, _milliseconds(last)
     if name == "lesson" and since and _now() < (until := until or _end_of_day(since)):
         return Period(name, since, until)
