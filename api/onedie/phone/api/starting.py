@@ -12,7 +12,7 @@ from onedie.phone.api.state import Delayed, answer, body_of, viewer_state
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.http.viewers import Viewer, keep_key, viewer_in, viewer_of
-from onedie.phone.pages.namesakes import names_in
+from onedie.phone.pages.namesakes import group_names
 from onedie.rules import Play
 from onedie.rules.play import HouseRulesInput, Input, Name, Players, Seat, Targets
 from onedie.rules.terms import MAX_PLAYERS
@@ -88,13 +88,17 @@ async def store_rematch(context: PageContext, id: str) -> Response:
 
 @routes.add("GET", "/phone/group/{group_id}/names")
 async def list_names(context: PageContext, group_id: str) -> Response:
-    return answer("found", names=await names_in(context, await groups.get(context.games, group_id)))
+    return answer(
+        "found", names=await group_names(context, await groups.get(context.games, group_id))
+    )
 
 
 @routes.add("GET", "/phone/{id}/names")
 async def list_names_for_next_game(context: PageContext, id: str) -> Response:
     viewer = await viewer_of(context, id)
-    return answer("found", names=await names_in(context, viewer.group if viewer.is_host else None))
+    return answer(
+        "found", names=await group_names(context, viewer.group if viewer.is_host else None)
+    )
 
 
 async def correct_names(context: PageContext, viewer: Viewer, names: Mapping[int, str]) -> None:

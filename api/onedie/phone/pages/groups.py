@@ -54,18 +54,18 @@ async def make_group(context: PageContext) -> Response:
 @routes.add("GET", "/group/{group_id}/key")
 async def show_key(context: PageContext, group_id: str) -> Response:
     """Show the group's key on a page of its own, since the board is what gets projected."""
-    group = await hosted(context, group_id)
+    group = await require_group_host(context, group_id)
     return context.page("group_key.html", group=group, host=host_link_of(context, group))
 
 
 @routes.add("GET", "/group/{group_id}/settings")
 async def show_settings(context: PageContext, group_id: str) -> Response:
-    return _form_page(context, await hosted(context, group_id))
+    return _form_page(context, await require_group_host(context, group_id))
 
 
 @routes.add("POST", "/group/{group_id}/settings")
 async def change_group(context: PageContext, group_id: str) -> Response:
-    group, key = await hosted(context, group_id), context.cookies.groups[group_id]
+    group, key = await require_group_host(context, group_id), context.cookies.groups[group_id]
     if context.only_changes_language:
         return _form_page(context, group)
     try:
@@ -79,7 +79,7 @@ async def change_group(context: PageContext, group_id: str) -> Response:
 
 @routes.add("POST", "/group/{group_id}/delete")
 async def delete_group(context: PageContext, group_id: str) -> Response:
-    await hosted(context, group_id)
+    await require_group_host(context, group_id)
     await groups.delete(context.games, group_id, context.cookies.groups[group_id])
     context.cookies.forget_group(group_id)
     return context.go_to("/")
@@ -116,7 +116,7 @@ async def list_games(context: PageContext, group_id: str) -> Response:
 
 @routes.add("POST", "/group/{group_id}/remove")
 async def remove_game(context: PageContext, group_id: str) -> Response:
-    await hosted(context, group_id)
+    await require_group_host(context, group_id)
     call = games.WriteRequest(context.text("game"), context.cookies.groups[group_id])
     with suppress(GameNotFound):
         await games.delete(context.games, call)
@@ -150,7 +150,7 @@ def is_host_of(context: PageContext, group: StoredGroup) -> bool:
     return groups.is_key_of(group, context.cookies.groups.get(group.id))
 
 
-async def hosted(context: PageContext, group_id: str) -> StoredGroup:
+async def require_group_host(context: PageContext, group_id: str) -> StoredGroup:
     """The group. Refuses a device that lacks its key."""
     group = await groups.get(context.games, group_id)
     if not is_host_of(context, group):

@@ -1,7 +1,7 @@
 """In a group a name is a person, so a phone is asked before it seats a name that is new to it.
 
-Every form that seats someone in a group asks about the names that `names_in` marks. The scripts do
-it with static/ui/namesakes.js, and the other forms with `require_meant`.
+Every form that seats someone in a group asks about the names that `group_names` marks. The scripts
+do it with static/ui/namesakes.js, and the other forms with `require_confirmed_names`.
 """
 
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ class UnconfirmedNames(Forbidden):
         self.namesakes = namesakes
 
 
-async def names_in(context: PageContext, group: StoredGroup | None) -> list[GroupName]:
+async def group_names(context: PageContext, group: StoredGroup | None) -> list[GroupName]:
     """The group's names in order. An app's group gives none, since the app says who is who."""
     if group is None or group.app:
         return []
@@ -52,12 +52,12 @@ async def names_in(context: PageContext, group: StoredGroup | None) -> list[Grou
     ]
 
 
-async def require_meant(
+async def require_confirmed_names(
     context: PageContext, group: StoredGroup | None, names: Sequence[str]
 ) -> None:
     """Raises UnconfirmedNames until the form has confirmed each of these that is new here."""
     typed = set(map(loose_name_key, names))
-    found = await names_in(context, group) if typed else []
+    found = await group_names(context, group) if typed else []
     namesakes = [each for each in found if each.is_new_here and loose_name_key(each.name) in typed]
     if any(each.name not in context.sent.getlist("same") for each in namesakes):
         raise UnconfirmedNames(namesakes)

@@ -9,7 +9,7 @@ from onedie.games.people.player_planner import Who
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
-from onedie.phone.pages.groups import hosted
+from onedie.phone.pages.groups import require_group_host
 from onedie.storage import StoredGroup
 from onedie.storage.records import FORGOTTEN, Person
 from onedie.web.middleware.proxy_headers import own_path
@@ -23,7 +23,7 @@ _PATH = "/group/{group_id}/people/{game_id}/{seat:int}"
 
 @routes.add("GET", _PATH)
 async def show_person(context: PageContext, group_id: str, game_id: str, seat: int) -> Response:
-    group = await hosted(context, group_id)
+    group = await require_group_host(context, group_id)
     if (person := await _person_in(context, group, game_id, seat)).number == FORGOTTEN:
         raise NotFound("Nobody sits there.")
     return await _person_page(context, group, person.name)
@@ -31,7 +31,7 @@ async def show_person(context: PageContext, group_id: str, game_id: str, seat: i
 
 @routes.add("POST", _PATH)
 async def change_person(context: PageContext, group_id: str, game_id: str, seat: int) -> Response:
-    group, old = await hosted(context, group_id), context.text("old")
+    group, old = await require_group_host(context, group_id), context.text("old")
     person, key = await _person_in(context, group, game_id, seat), context.cookies.groups[group.id]
     if person.number == FORGOTTEN:
         return context.go_to(f"/group/{group.id}")

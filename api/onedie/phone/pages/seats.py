@@ -12,7 +12,7 @@ from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.http.viewers import Viewer, viewer_of, write_request
-from onedie.phone.pages.namesakes import require_meant
+from onedie.phone.pages.namesakes import require_confirmed_names
 from onedie.rules.names import loose_name_key
 from onedie.rules.terms import TARGETS
 
@@ -42,7 +42,9 @@ async def fix_names(context: PageContext, id: str) -> Response:
         meant = {seat: context.text(f"meant{seat}") for seat in changed}
         if not all(meant.values()):
             return _names_page(context, viewer, asked=changed)
-        await require_meant(context, viewer.group, [(sent.players or ())[seat] for seat in changed])
+        await require_confirmed_names(
+            context, viewer.group, [(sent.players or ())[seat] for seat in changed]
+        )
         wanted = games.Update(
             sent.players,
             sent.targets,
@@ -99,7 +101,7 @@ async def add_latecomer(context: PageContext, id: str) -> Response:
         )
         name, target = (sent.players or [""])[0], sent.targets[0] if sent.targets else None
         viewer.require_caller().require_host("add a player")
-        await require_meant(context, viewer.group, [name])
+        await require_confirmed_names(context, viewer.group, [name])
         await games.add_player(context.games, _request(context, viewer), name, target=target)
     except InvalidRequest as error:
         field_error = error.field_errors[0]._replace(pointer=f"/players/{len(setup.players)}")

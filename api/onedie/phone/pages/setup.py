@@ -19,7 +19,7 @@ from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.http.viewers import Viewer, keep_key, viewer_of
-from onedie.phone.pages.namesakes import require_meant
+from onedie.phone.pages.namesakes import require_confirmed_names
 from onedie.phone.pages.setup_form import (
     Form,
     first_form,
@@ -104,7 +104,7 @@ async def start_next_game(context: PageContext, id: str) -> Response:
                 context, typed, context.idempotency_key_for(""), is_carried=True
             )
             if viewer.is_host:
-                await require_meant(context, viewer.group, chosen.play.players)
+                await require_confirmed_names(context, viewer.group, chosen.play.players)
                 roster = await roster_for(context.games, games.WriteRequest(id, viewer.key))
                 await correct_names(
                     context, viewer, corrections_in(context, typed, viewer.game, roster)
@@ -122,7 +122,7 @@ async def start_from_form(
     secret = context.idempotency_key_for(f"{context.text('alone')} {typed}")
     chosen = await chosen_in(context, typed, secret, is_carried=last is not None)
     for group in await groups.among(context.games, [typed["group"]]):
-        await require_meant(context, group, chosen.play.players)
+        await require_confirmed_names(context, group, chosen.play.players)
     arrivals, roster = [(None, name) for name in chosen.play.players], Roster()
     if last:
         roster = await roster_for(context.games, games.WriteRequest(last.game.id, last.key))
