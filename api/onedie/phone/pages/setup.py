@@ -25,7 +25,7 @@ from onedie.phone.pages.setup_form import (
     first_form,
     form_after,
     form_sent,
-    last_table,
+    last_hosted_game,
     open_groups,
 )
 from onedie.phone.pages.setup_reading import Chosen, UnclearNames, chosen_in, corrections_in
@@ -40,7 +40,7 @@ _MAX_RESTARTS = 50
 @routes.add("GET", "/new/{variant}")
 async def set_up_game(context: PageContext, variant: str) -> Response:
     _require_variant(variant)
-    last = await last_table(context)
+    last = await last_hosted_game(context)
     typed = await first_form(context, last) | {"variant": variant}
     if not context.is_cached:
         context.require_right_to_start(next((g.id for g in await open_groups(context)), None))
@@ -68,7 +68,7 @@ async def start_game(context: PageContext, variant: str) -> Response:
             return await start_from_form(context, typed, last)
     except RequestError as problem:
         error = problem
-    return await _setup_page(context, typed, await last_table(context), error)
+    return await _setup_page(context, typed, await last_hosted_game(context), error)
 
 
 @routes.add("GET", "/play/{id}/newest")
@@ -97,7 +97,7 @@ async def start_next_game(context: PageContext, id: str) -> Response:
         # Rematch and Next are short cuts past the form, unless targets must be chosen.
         if VARIANTS[typed["variant"]].needs_targets and not setup.targets:
             return context.go_to(f"{viewer.path}/next?variant={typed['variant']}")
-        return await _carry_on(context, viewer, games.Rematch(typed["variant"]))
+        return await _start_rematch(context, viewer, games.Rematch(typed["variant"]))
     try:
         if not context.only_changes_language:
             chosen = await chosen_in(
@@ -109,7 +109,7 @@ async def start_next_game(context: PageContext, id: str) -> Response:
                 await correct_names(
                     context, viewer, corrections_in(context, typed, viewer.game, roster)
                 )
-            return await _carry_on(context, viewer, _rematch_of(chosen))
+            return await _start_rematch(context, viewer, _rematch_of(chosen))
     except RequestError as problem:
         error = problem
     return await _setup_page(context, typed, viewer, error, is_next=True)
@@ -132,16 +132,16 @@ async def start_from_form(
         if last.game.rematch_id and (await games.get(context.games, last.game.rematch_id)).version:
             raise InvalidRequest([FieldError("", "The table has played on.", "series_moved")])
         await correct_names(context, last, corrections_in(context, typed, last.game, roster))
-        response = await _carry_on(context, last, _rematch_of(chosen))
+        response = await _start_rematch(context, last, _rematch_of(chosen))
     else:
-        response = await _start_table(context, chosen, typed["group"] or None, secret, played_at)
+        response = await _start_series(context, chosen, typed["group"] or None, secret, played_at)
     # An uploaded game says nothing of where the phone is playing now.
     if not typed["rolls"]:
         context.cookies.choose_group(typed["group"], always=bool(typed["always"]))
     return response
 
 
-async def _start_table(
+async def _start_series(
     context: PageContext,
     chosen: Chosen,
     group_id: str | None,
@@ -175,7 +175,7 @@ def _rematch_of(chosen: Chosen) -> games.Rematch:
     )
 
 
-async def _carry_on(context: PageContext, last: Viewer, wanted: games.Rematch) -> Response:
+async def _start_rematch(context: PageContext, last: Viewer, wanted: games.Rematch) -> Response:
     call = games.WriteRequest(last.game.id, last.key)
     game, is_new = await games.rematch(context.games, call, wanted, instead=True)
     is_as_chosen = (

@@ -35,7 +35,7 @@ async def open_groups(context: PageContext) -> list[StoredGroup]:
     return [group for group in await context.own_groups() if group.is_open and not group.app]
 
 
-async def last_table(context: PageContext) -> Viewer | None:
+async def last_hosted_game(context: PageContext) -> Viewer | None:
     """Find the last game that this phone hosted.
 
     A game that one of a series' people played alone is skipped.
@@ -79,7 +79,7 @@ async def form_for_written(context: PageContext) -> Form:
 
     It names no group, since an export would count twice there.
     """
-    usual = await first_form(context, await last_table(context))
+    usual = await first_form(context, await last_hosted_game(context))
     names = [usual[f"player{row}"] for row in ROWS if not usual[f"computer{row}"]]
     return BLANK_FORM | _people_fields(names)
 

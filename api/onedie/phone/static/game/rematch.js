@@ -42,5 +42,5 @@ export function withNumbers(setup, before, tallies, corrected = []) {
 }
 
 /** Equal for set-ups with the same people and die, which only a host may change. */
-export const tableOf = (/** @type {Setup} */ { players, computer_seats, dice }) =>
+export const lineupOf = (/** @type {Setup} */ { players, computer_seats, dice }) =>
   JSON.stringify([players, computer_seats, dice]);

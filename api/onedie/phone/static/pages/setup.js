@@ -6,8 +6,8 @@ import { sheetOf } from "../game/rules.js";
 import { formOf, setupOf } from "../game/setup.js";
 import {
   beginNext,
-  beginTable,
-  lastTable,
+  beginSeries,
+  lastHostedGame,
   ledgerOf,
   onScreen,
   standingOf,
@@ -30,7 +30,7 @@ const served = page.last ? store.view(page.last) : undefined;
 const known = store
   .games()
   .filter(({ game }) => page.isCached || isLocal(game.id) || game.id === served?.game.id);
-let last = page.isNext ? served : lastTable(store, known);
+let last = page.isNext ? served : lastHostedGame(store, known);
 let isStarting = false;
 
 /** Shows the wins that can be carried on, and fills the form in unless the server has done that. */
@@ -81,7 +81,7 @@ async function start(typed) {
   const always = typed.group ? Boolean(typed.always) : undefined;
   const id = goesOn
     ? beginNext(store, before, setup, { always, corrected })
-    : beginTable(store, setup, { group: typed.group || undefined, always });
+    : beginSeries(store, setup, { group: typed.group || undefined, always });
   const problem = await firstAnswer(id, needOf(setup));
   if (problem) store.forget(id);
   else location.assign(`${base}/play/${store.resolve(id)}`);
@@ -130,7 +130,7 @@ if (find("#group")) namesakes.offer();
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
   isStarting = false;
-  last = page.isNext ? last : lastTable(store, store.games());
+  last = page.isNext ? last : lastHostedGame(store, store.games());
   if (last) offer(last, { wasTyped: true });
 });
 form.addEventListener("submit", async (event) => {

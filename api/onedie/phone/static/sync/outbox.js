@@ -132,9 +132,9 @@ export class Outbox {
     const { game } = saved;
     const before = origin.kind === "rematch" && store.saved(store.resolve(origin.after));
     if (before) store.save({ ...before, game: { ...before.game, rematch_id: game.id } });
-    const isOtherTable = before && !isSameTable(game, local.game);
+    const isOtherLineup = before && !isSameLineup(game, local.game);
     const isOtherGame = before && termsOf(game) !== termsOf(local.game);
-    if (isOtherTable || (isOtherGame && queue.taps.length)) {
+    if (isOtherLineup || (isOtherGame && queue.taps.length)) {
       const refusal = { code: "other_rematch", why: "", other: game.id };
       store.setQueue(local.game.id, { ...queue, origin, refusal });
       return true;
@@ -157,7 +157,7 @@ const termsOf = (/** @type {Setup} */ { variant, targets, house_rules }) =>
   JSON.stringify([variant, targets, Object.entries(house_rules).sort()]);
 
 /** @type {(one: Setup, other: Setup) => boolean} A corrected name leaves the table the same. */
-function isSameTable(one, other) {
+function isSameLineup(one, other) {
   const [ours, theirs] = [peopleOf(one), peopleOf(other)];
   const restOf = (/** @type {Setup} */ s) => `${s.players.length} ${s.computer_seats} ${s.dice}`;
   return restOf(one) === restOf(other) && ours.every((p, seat) => isSame(p, theirs[seat]));

@@ -1,7 +1,7 @@
 // A table's chain of games on this phone: beginning one, the one that follows, and the wins.
 
 import { peopleOf, standingIn, tallyOf } from "../game/people.js";
-import { tableOf, withNumbers } from "../game/rematch.js";
+import { lineupOf, withNumbers } from "../game/rematch.js";
 import { emptyQueue, outcomeOf } from "./queue.js";
 import { randomId } from "./store.js";
 
@@ -27,7 +27,7 @@ export function newOrigin(setup, throws = []) {
  * @type {(store: Store, setup: Setup, more?: {throws?: Throw[], group?: string, always?: boolean})
  *   => string} Its id for now.
  */
-export function beginTable(store, setup, { throws = [], group, always } = {}) {
+export function beginSeries(store, setup, { throws = [], group, always } = {}) {
   const origin = { ...newOrigin(setup, throws), group, always };
   const seat = { role: /** @type {const} */ ("host"), group };
   return begin(store, { ...setup, numbers: [], phones: [] }, origin, seat, throws);
@@ -40,7 +40,7 @@ export function beginTable(store, setup, { throws = [], group, always } = {}) {
  */
 export function beginNext(store, last, setup, more = {}) {
   const { game, role, phone, group } = last;
-  const changesTable = tableOf(setup) !== tableOf(game);
+  const changesTable = lineupOf(setup) !== lineupOf(game);
   const origin = { kind: /** @type {const} */ ("rematch"), after: game.id, changesTable, ...more };
   const next = withNumbers(setup, game, talliesOf(store, last), more.corrected);
   const holders = new Map(peopleOf(game).map(({ number }, seat) => [number, game.phones?.[seat]]));
@@ -124,7 +124,7 @@ export const standingOf = (store, saved) => standingIn(talliesOf(store, saved), 
  * The last of these games that this phone hosted, unless one of a series' people played it alone.
  * @type {(store: Store, games: Saved[]) => Saved | undefined}
  */
-export function lastTable(store, games) {
+export function lastHostedGame(store, games) {
   const timeOf = (/** @type {Saved} */ saved) => saved.playedAt ?? saved.savedAt;
   const hosted = games.filter(({ role }) => role === "host").sort((a, b) => timeOf(b) - timeOf(a));
   const name = hosted[0]?.game.players[0];

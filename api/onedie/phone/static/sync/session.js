@@ -1,11 +1,11 @@
 // One game as this phone plays it: what is on screen, and what each press does.
 
 import { claimOf, lastRoll } from "../game/claims.js";
-import { tableOf, withNumbers } from "../game/rematch.js";
+import { lineupOf, withNumbers } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { choicesOf, emptyQueue, outcomeOf, takenAsNew, withTap } from "./queue.js";
 import { arrivedRoll, logs, seatDue } from "./seats.js";
-import { beginTable, newOrigin, nextId, talliesOf } from "./series.js";
+import { beginSeries, newOrigin, nextId, talliesOf } from "./series.js";
 import { randomId } from "./store.js";
 
 // How long a seat may undo its own finishing roll.
@@ -157,7 +157,7 @@ export class GameSession {
     const numbered = before && withNumbers(setup, before.game, talliesOf(this.store, before));
     const game = { ...this.saved.game, ...(numbered || setup) };
     this.store.save({ ...this.saved, game });
-    const changesTable = !before || tableOf(setup) !== tableOf(before.game);
+    const changesTable = !before || lineupOf(setup) !== lineupOf(before.game);
     const changed =
       origin.kind === "new" ? newOrigin(setup, game.throws) : { changesTable, corrected: [] };
     this.update({ ...queue, origin: { ...origin, ...changed } });
@@ -167,7 +167,7 @@ export class GameSession {
   separate() {
     const { throws, dice } = this.game;
     const setup = { ...this.game, dice: dice === "server" ? "either" : dice };
-    const id = beginTable(this.store, setup, { throws });
+    const id = beginSeries(this.store, setup, { throws });
     if (this.queue.origin) this.store.move(this.game.id, id);
     else this.store.setQueue(this.game.id, emptyQueue(this.saved.game));
     return id;

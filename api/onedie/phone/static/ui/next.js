@@ -1,6 +1,6 @@
 // The end of a game, and the way to the next: the set-up form, and the two short cuts past it.
 
-import { nextFirstSeat, rematchOf, tableOf } from "../game/rematch.js";
+import { lineupOf, nextFirstSeat, rematchOf } from "../game/rematch.js";
 import { VARIANTS } from "../game/rules.js";
 import { formOf, setupOf } from "../game/setup.js";
 import { format } from "../game/wording.js";
@@ -96,7 +96,7 @@ export function listenForNextGame(currentSession, goTo) {
     const { game, store, saved } = session;
     const typed = { ...readForm(form), group: saved.group ?? "" };
     let setup = setupOf(typed, words, !isMending);
-    if (typeof setup !== "string" && saved.role !== "host" && tableOf(setup) !== tableOf(game)) {
+    if (typeof setup !== "string" && saved.role !== "host" && lineupOf(setup) !== lineupOf(game)) {
       setup = words.refusals.host_changes_table;
     }
     if (typeof setup !== "string" && network.isDown) setup = needOf(setup) || setup;
