@@ -45,7 +45,7 @@ async def show_board(context: PageContext, group_id: str) -> Response:
         group=group,
         period=period,
         periods=PERIODS,
-        parts=await board_of(context, period.of(group.id)).parts(is_awaited=True),
+        parts=await board_of(context, period.of(group.id)).parts(is_urgent=True),
         start=Link(links.start_link(site_for_others(context), group.id)) if takes_tables else None,
         is_unreachable=is_unreachable(context),
         is_host=is_host,

@@ -15,7 +15,7 @@ from onedie.phone.http.routing import Routes
 from onedie.phone.pages.setup import start_from_form
 from onedie.phone.pages.setup_form import (
     Form,
-    form_for_written,
+    form_for_import,
     form_of,
     form_sent,
     open_groups,
@@ -78,7 +78,7 @@ async def read_written_rolls(context: PageContext) -> Response:
             data={"line": getattr(error, "line", None) if is_in_box else None},
         )
 
-    typed = _with_reading(typed or await form_for_written(context), reading, stated)
+    typed = _with_reading(typed or await form_for_import(context), reading, stated)
     problem = None
     if "start" in context.sent and not content and digest(text) == context.text("shown"):
         try:

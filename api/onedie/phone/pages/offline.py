@@ -9,7 +9,7 @@ from onedie.phone.http.assets import asset_path, files, release
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.http.viewers import Viewer
-from onedie.phone.pages.play import board_view
+from onedie.phone.pages.play import game_view
 from onedie.phone.views.odds import odds_for_page
 from onedie.rules import VARIANTS, Play, position_from_play
 from onedie.storage import StoredGame
@@ -29,7 +29,7 @@ async def show_empty_game(context: PageContext, rest: str) -> Response:
     )
     return context.page(
         "play.html",
-        **board_view(context, Viewer(blank, key=None, caller=None)),
+        **game_view(context, Viewer(blank, key=None, caller=None)),
         **await odds_for_page(context, position),
         standing=Standing(0, []),
         lacks=None,

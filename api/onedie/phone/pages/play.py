@@ -76,7 +76,7 @@ async def _game_page(
     return await context.long_page(
         "play.html",
         error,
-        **board_view(context, viewer),
+        **game_view(context, viewer),
         **await odds_for_page(context, viewer.game.position),
         standing=await games.standing(context.games, viewer.game),
         lacks=state["lacks"],
@@ -85,7 +85,7 @@ async def _game_page(
     )
 
 
-def board_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
+def game_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     """What play.html needs of the game itself."""
     game, caller = viewer.game, viewer.caller
     sheet, names = game.position.sheet(explainer(context.language)), list(VARIANTS)

@@ -28,7 +28,7 @@ from onedie.phone.pages.setup_form import (
     last_hosted_game,
     open_groups,
 )
-from onedie.phone.pages.setup_reading import Chosen, UnclearNames, chosen_in, corrections_in
+from onedie.phone.pages.setup_reading import ChosenSetup, UnclearNames, corrections_in, read_setup
 from onedie.rules import VARIANTS
 
 routes = Routes()
@@ -100,7 +100,7 @@ async def start_next_game(context: PageContext, id: str) -> Response:
         return await _start_rematch(context, viewer, games.Rematch(typed["variant"]))
     try:
         if not context.only_changes_language:
-            chosen = await chosen_in(
+            chosen = await read_setup(
                 context, typed, context.idempotency_key_for(""), is_carried=True
             )
             if viewer.is_host:
@@ -120,7 +120,7 @@ async def start_from_form(
 ) -> Response:
     """Start the game. It continues the series of `last`, unless nobody from that game plays."""
     secret = context.idempotency_key_for(f"{context.text('alone')} {typed}")
-    chosen = await chosen_in(context, typed, secret, is_carried=last is not None)
+    chosen = await read_setup(context, typed, secret, is_carried=last is not None)
     for group in await groups.among(context.games, [typed["group"]]):
         await require_confirmed_names(context, group, chosen.play.players)
     arrivals, roster = [(None, name) for name in chosen.play.players], Roster()
@@ -143,7 +143,7 @@ async def start_from_form(
 
 async def _start_series(
     context: PageContext,
-    chosen: Chosen,
+    chosen: ChosenSetup,
     group_id: str | None,
     secret: str,
     played_at: datetime | None,
@@ -167,7 +167,7 @@ async def _start_series(
     return context.go_to(f"/play/{game.id}")
 
 
-def _rematch_of(chosen: Chosen) -> games.Rematch:
+def _rematch_of(chosen: ChosenSetup) -> games.Rematch:
     play, computer_seats, dice = chosen
     rules = dict(play.house_rules)
     return games.Rematch(

@@ -74,7 +74,7 @@ async def first_form(context: PageContext, last: Viewer | None) -> Form:
     return typed | people
 
 
-async def form_for_written(context: PageContext) -> Form:
+async def form_for_import(context: PageContext) -> Form:
     """Fill the form for an upload with the last game's people.
 
     It names no group, since an export would count twice there.

@@ -17,13 +17,15 @@ from onedie.storage import StoredGame
 from onedie.storage.records import FORGOTTEN, Dice
 
 
-class Chosen(NamedTuple):
+class ChosenSetup(NamedTuple):
     play: Play
     computer_seats: list[int]
     dice: Dice
 
 
-async def chosen_in(context: PageContext, typed: Form, secret: str, *, is_carried: bool) -> Chosen:
+async def read_setup(
+    context: PageContext, typed: Form, secret: str, *, is_carried: bool
+) -> ChosenSetup:
     """The game that the form sets up. An error names the form's row, and not the seat."""
     names, rules = _names_in(context, typed), VARIANTS[typed["variant"]]
     rows = list(names)
@@ -50,7 +52,7 @@ async def chosen_in(context: PageContext, typed: Form, secret: str, *, is_carrie
         raise _by_row(error, rows) from None
     computers = [seat for seat, row in enumerate(rows) if typed[f"computer{row}"]]
     check_computer_seats(computers, setup)
-    return Chosen(play, computers, forms.fields(dice=typed["dice"]).dice)
+    return ChosenSetup(play, computers, forms.fields(dice=typed["dice"]).dice)
 
 
 def _names_in(context: PageContext, typed: Form) -> dict[int, str]:

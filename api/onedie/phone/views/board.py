@@ -31,14 +31,14 @@ class Board:
         self._state = BoardState()
         self._read_at = self._rest_until = 0.0
 
-    async def parts(self, *, is_awaited: bool = False) -> dict[str, str]:
+    async def parts(self, *, is_urgent: bool = False) -> dict[str, str]:
         """The HTML of each part, as of now or later. Rolls come first, unless a page waits."""
         asked_at = time.monotonic()
         asyncio.get_running_loop().call_later(_KEPT_SECONDS, lambda: self)
         async with self._lock:
             if self._read_at <= asked_at:
                 await asyncio.sleep(self._rest_until - time.monotonic())
-                if not is_awaited:
+                if not is_urgent:
                     await self._context.games.feed.throttle(self._selection)
                 began = time.monotonic()
                 self._parts = self._parts | await self._changed_parts()
