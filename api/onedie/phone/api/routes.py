@@ -13,7 +13,7 @@ from onedie.games.access.callers import Credentials, find_caller
 from onedie.games.access.keys import GAME_KEY, digest
 from onedie.games.play.edits import UndoKind
 from onedie.games.play.insertions import Edit
-from onedie.phone.api.state import Delayed, answer, body_of, game_state, viewer_state
+from onedie.phone.api.state import DelayedRequest, answer, body_of, game_state, viewer_state
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.errors import error_for_script
 from onedie.phone.http.routing import Routes
@@ -34,7 +34,7 @@ routes = Routes()
 PING_SECONDS = 5
 
 
-class Tap(Delayed):
+class Tap(DelayedRequest):
     # Its idempotency key.
     id: Annotated[Text, Field(min_length=1)]
     # Names the cookie with the key, which saves reading the game before writing it.
@@ -50,11 +50,11 @@ class Tap(Delayed):
     inserted: Annotated[list[Roll], Field(max_length=MAX_THROWS)] = Field(default_factory=list)
 
 
-class Taking(Input):
+class TakeSeatRequest(Input):
     seat: Seat
 
 
-class Joining(Input):
+class JoinRequest(Input):
     key: Text
 
 
@@ -128,7 +128,7 @@ async def ping(context: PageContext) -> Response:
 
 @routes.add("POST", "/phone/{id}/take")
 async def take_seat(context: PageContext, id: str) -> Response:
-    sent, viewer = body_of(context, Taking), await viewer_of(context, id)
+    sent, viewer = body_of(context, TakeSeatRequest), await viewer_of(context, id)
     context.cookies.keep_phone()
     call = games.WriteRequest(id, viewer.key, phone=context.phone_id(viewer.key))
     await games.take_seat(context.games, call, sent.seat)
@@ -137,7 +137,7 @@ async def take_seat(context: PageContext, id: str) -> Response:
 
 @routes.add("POST", "/phone/{id}/join")
 async def join(context: PageContext, id: str) -> Response:
-    sent, viewer = body_of(context, Joining), await viewer_of(context, id)
+    sent, viewer = body_of(context, JoinRequest), await viewer_of(context, id)
     if find_caller(viewer.game, Credentials(digest(sent.key), None)) is None:
         cause = "dead_link" if GAME_KEY.fullmatch(sent.key) else "bad_link"
         error = KeyInvalid("This key does not open the game.", cause=cause)

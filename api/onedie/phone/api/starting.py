@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.games.groups import groups
-from onedie.phone.api.state import Delayed, answer, body_of, viewer_state
+from onedie.phone.api.state import DelayedRequest, answer, body_of, viewer_state
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.http.viewers import Viewer, keep_key, viewer_in, viewer_of
@@ -30,12 +30,12 @@ class PhonePlay(Play):
     computer_seats: list[Seat] = Field(default_factory=list)
 
 
-class Begun(Delayed):
+class StartRequest(DelayedRequest):
     # Whether the phone is always to use the game's group.
     always: bool | None = None
 
 
-class NewGame(Begun):
+class NewGame(StartRequest):
     kind: Literal["new"]
     secret: Text
     play: PhonePlay
@@ -47,7 +47,7 @@ class Correction(Input):
     name: Name
 
 
-class NextGame(Begun):
+class NextGame(StartRequest):
     variant: VariantName
     targets: Targets | None = None
     house_rules: HouseRulesInput | None = None
@@ -109,7 +109,7 @@ async def correct_names(context: PageContext, viewer: Viewer, names: Mapping[int
         await games.update(context.games, call, games.Update(new, whole_series=True))
 
 
-async def _started(context: PageContext, game: StoredGame, sent: Begun) -> Response:
+async def _started(context: PageContext, game: StoredGame, sent: StartRequest) -> Response:
     context.cookies.choose_group(context.known_group(game), always=sent.always, at=sent.made_at)
     start = {"version": 0, "stamp": stamp_of(0, game.created_at)}
     viewer = await viewer_in(context, game)

@@ -29,7 +29,7 @@ _SOURCES = {"client": "c", "server": "s", "computer": "a"}
 _MIN_AGE, _MAX_AGE = timedelta(seconds=5), timedelta(days=400)
 
 
-class Delayed(Input):
+class DelayedRequest(Input):
     """A request that may have waited on the phone."""
 
     # How long it has waited, in milliseconds. That is right even on a clock that is wrong.
