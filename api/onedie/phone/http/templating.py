@@ -24,20 +24,17 @@ def templates(language: Language) -> Environment:
         auto_reload=False,
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    # Only the first of these is also sent to the scripts.
-    words, more = texts(language, "pages"), texts(language, "seats") | texts(language, "groups")
+    words = texts(language, "pages") | texts(language, "seats") | texts(language, "groups")
     environment.filters.update(
         name=_isolated,
         ago=lambda then: _ago(then, words),
-        decimal=lambda number: f"{number:.1f}".replace(".", more["decimal_mark"]),
+        decimal=lambda number: f"{number:.1f}".replace(".", words["decimal_mark"]),
         expectation=lambda shares: sum(score * share for score, share in enumerate(shares)),
     )
     environment.globals.update(
         language=language,
         t=words,
         say=lambda key, **blanks: escape(words[key]).format(**blanks),
-        m=more,
-        tell=lambda key, **blanks: escape(more[key]).format(**blanks),
         points_text=lambda points: points_text(points, language),
         rules_text=lambda setup: rules_in_force(setup.variant, setup.house_rules, language),
         about=texts(language, "rules"),
