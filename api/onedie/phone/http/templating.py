@@ -37,7 +37,7 @@ def templates(language: Language) -> Environment:
         say=lambda key, **blanks: escape(words[key]).format(**blanks),
         points_text=lambda points: points_text(points, language),
         rules_text=lambda setup: rules_in_force(setup.variant, setup.house_rules, language),
-        about=texts(language, "rules"),
+        variant_texts=texts(language, "rules"),
         variants=VARIANTS,
         asset=asset_path,
         new_key=random_id,
