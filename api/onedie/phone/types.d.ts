@@ -49,7 +49,7 @@ interface Correction {
 }
 
 /** A correction, insertion or removal that Undo can take back. */
-interface Mend {
+interface PastEdit {
   start: number;
   removed: Throw[];
   added: number;
@@ -67,7 +67,7 @@ interface Game extends Setup {
   announced: Guess | null;
   /** Who logged the opening roll. */
   opener: Role | "app";
-  mends: Mend[];
+  mends: PastEdit[];
   ended: boolean;
   ended_by: Role | "app";
   finished_at?: number | null;

@@ -17,7 +17,7 @@ const tally = {};
 const plain = (throws) => throws.map(({ value, guess, source }) => `${value} ${guess} ${source}`);
 const stateOf = ({ throws, mends, announced, ended }) => ({
   throws: plain(throws),
-  mends: mends.map((mend) => ({ ...mend, removed: plain(mend.removed) })),
+  mends: mends.map((edit) => ({ ...edit, removed: plain(edit.removed) })),
   announced,
   ended,
 });

@@ -5,7 +5,7 @@ import { sheetOf } from "./rules.js";
 
 const MAX_THROWS = 1000;
 // How many edits in a row Undo can take back.
-const MAX_MENDS = 10;
+const MAX_PAST_EDITS = 10;
 
 /** Equal for lists of the same values and guesses. */
 export const columnOf = (/** @type {Throw[]} */ throws) =>
@@ -17,7 +17,7 @@ function owns(game, role, seat) {
 }
 
 /** @type {(game: Game, role: Role, row: Row) => boolean} A finished game is final for seats. */
-export const mayMend = (game, role, row) =>
+export const mayEdit = (game, role, row) =>
   game.dice !== "server" &&
   !game.ended &&
   row.source !== "computer" &&
@@ -63,13 +63,15 @@ function undoClaim(game, role) {
   if (game.announced) {
     return owns(game, role, next?.seat ?? null) ? { kind: "undo_guess", index } : null;
   }
-  const mend = game.mends.at(-1);
-  if (mend?.length === index) {
-    const isCorrection = mend.added === mend.removed.length;
-    const touched = rolls.slice(mend.start, mend.start + mend.added);
+  const edit = game.mends.at(-1);
+  if (edit?.length === index) {
+    const isCorrection = edit.added === edit.removed.length;
+    const touched = rolls.slice(edit.start, edit.start + edit.added);
     const may =
-      role === "host" || (isCorrection && touched.every((row) => mayMend(game, role, row)));
-    return may ? { kind: "undo_mend", index: mend.start, after: columnOf(unmended(game)) } : null;
+      role === "host" || (isCorrection && touched.every((row) => mayEdit(game, role, row)));
+    return may
+      ? { kind: "undo_mend", index: edit.start, after: columnOf(throwsBeforeLastEdit(game)) }
+      : null;
   }
   const last = lastRoll(game);
   if (!last || !owns(game, role, last.row.seat)) return null;
@@ -94,7 +96,7 @@ export function lastRoll(game) {
 /** @type {(game: Game, role: Role, press: Press & {kind: "correct"}) => Claim | null} */
 function correctionClaim(game, role, { index, value, guess }) {
   const [row, was] = [sheetOf(game).rolls[index], game.throws[index]];
-  if (!row || !mayMend(game, role, row) || (guess && !was.guess)) return null;
+  if (!row || !mayEdit(game, role, row) || (guess && !was.guess)) return null;
   /** @type {Claim} */
   const claim = {
     kind: "correct",
@@ -141,7 +143,7 @@ export function apply(game, claim, role = null) {
       return { ...after, rolling: false, throws: throws.slice(0, claim.index), mends: kept };
     }
     case "undo_mend":
-      return { ...after, throws: unmended(game), mends: mends.slice(0, -1) };
+      return { ...after, throws: throwsBeforeLastEdit(game), mends: mends.slice(0, -1) };
     case "correct":
       return corrected(after, claim);
     case "insert":
@@ -165,7 +167,7 @@ function corrected(game, { index, value, guess }) {
     const isOther = first + n === index && value !== old.value;
     return isOther ? waitingThrow(value, guess) : { ...old, guess, waiting: true };
   });
-  return mended(game, first, last + 1, added, false);
+  return withEdit(game, first, last + 1, added, false);
 }
 
 /** @type {(game: Game, claim: Claim & {kind: "insert"}) => Game} */
@@ -179,7 +181,7 @@ function inserted(game, claim) {
   let [start, end] = [0, 0];
   while (start < shortest && isAlike([old[start]], [throws[start]])) start++;
   while (start + end < shortest && isAlike(old.slice(-end - 1), throws.slice(-end - 1))) end++;
-  return mended(game, start, old.length - end, throws.slice(start, throws.length - end), true);
+  return withEdit(game, start, old.length - end, throws.slice(start, throws.length - end), true);
 }
 
 /** @type {(some: Throw[], others: Throw[]) => boolean} */
@@ -187,16 +189,16 @@ const isAlike = (some, others) =>
   columnOf(some) === columnOf(others) && some.every(({ source }, n) => source === others[n].source);
 
 /** @type {(game: Game, start: number, stop: number, added: Throw[], is_insertion: boolean) => Game} */
-function mended(game, start, stop, added, is_insertion) {
+function withEdit(game, start, stop, added, is_insertion) {
   const removed = game.throws.slice(start, stop);
   if (isAlike(removed, added)) return game;
   const throws = [...game.throws.slice(0, start), ...added, ...game.throws.slice(stop)];
-  const mend = { start, removed, added: added.length, length: throws.length, is_insertion };
-  return { ...game, throws, mends: [...game.mends, mend].slice(-MAX_MENDS) };
+  const edit = { start, removed, added: added.length, length: throws.length, is_insertion };
+  return { ...game, throws, mends: [...game.mends, edit].slice(-MAX_PAST_EDITS) };
 }
 
 /** The throws as they were before the last edit. */
-export function unmended(/** @type {Game} */ { throws, mends }) {
+export function throwsBeforeLastEdit(/** @type {Game} */ { throws, mends }) {
   const { start, removed, added } = mends[mends.length - 1];
   return [...throws.slice(0, start), ...removed, ...throws.slice(start + added)];
 }

@@ -3,7 +3,14 @@
 // A tap lands if its place is still open. It is the same throw if its place already holds it.
 // Anything else is for the player to decide.
 
-import { apply, claimOf, columnOf, lastRoll, movesTurns, unmended } from "../game/claims.js";
+import {
+  apply,
+  claimOf,
+  columnOf,
+  lastRoll,
+  movesTurns,
+  throwsBeforeLastEdit,
+} from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
 
 /**
@@ -84,7 +91,7 @@ function judge(game, tap, undosAndRewrites) {
     }
     case "undo_mend": {
       const isOnTop = game.mends.at(-1)?.length === game.throws.length && !game.announced;
-      if (isOnTop && columnOf(unmended(game)) === tap.after) return landsIf(true);
+      if (isOnTop && columnOf(throwsBeforeLastEdit(game)) === tap.after) return landsIf(true);
       return columnOf(game.throws) === tap.after ? "same" : "differs";
     }
     case "correct":

@@ -50,11 +50,11 @@ export function drawKeypad(session, sheet, showsOdds, forWin) {
  */
 export function undoText(game, claim) {
   if (!claim) return "";
-  const mend = game.mends.at(-1);
-  if (claim.kind === "undo_mend" && mend) {
-    const grown = mend.is_insertion ? 1 : mend.added - mend.removed.length;
+  const edit = game.mends.at(-1);
+  if (claim.kind === "undo_mend" && edit) {
+    const grown = edit.is_insertion ? 1 : edit.added - edit.removed.length;
     const key = grown > 0 ? "undo_insert" : grown < 0 ? "undo_remove" : "undo_correct";
-    return format(words[key], { number: mend.start + 1 });
+    return format(words[key], { number: edit.start + 1 });
   }
   if (game.rolling) return words.roll_for_me;
   return format(words[claim.kind], { value: lastRoll(game)?.row.value });

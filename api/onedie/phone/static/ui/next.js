@@ -18,7 +18,7 @@ import { network } from "./site.js";
 const dialog = dialogOf("setup");
 const form = /** @type {HTMLFormElement} */ (find("form", dialog));
 /** Whether the form is for the game on screen, which the server has refused, and not the next. */
-let isMending = false;
+let isFixingSetup = false;
 
 /** @type {(session: GameSession, sheet: Sheet, isOver: boolean) => void} */
 export function drawEnding(session, sheet, isOver) {
@@ -44,15 +44,15 @@ export function drawEnding(session, sheet, isOver) {
 
 /** @type {(session: GameSession, more?: {variant?: string, problem?: string}) => void} */
 export function openSetup({ game, store, saved }, { variant = game.variant, problem } = {}) {
-  isMending = problem !== undefined;
-  const first_seat = String(isMending ? game.house_rules.first_seat : nextFirstSeat(game));
+  isFixingSetup = problem !== undefined;
+  const first_seat = String(isFixingSetup ? game.house_rules.first_seat : nextFirstSeat(game));
   const dice = network.isDown && game.dice === "server" ? "either" : game.dice;
   fillForm(form, { ...formOf(game, ledgerOf(saved).recent), variant, first_seat, dice });
-  show(find("h2", dialog), isMending ? words.change_setup : words.the_next_game);
+  show(find("h2", dialog), isFixingSetup ? words.change_setup : words.the_next_game);
   show(find(".problem", dialog), problem ?? (network.isDown && needOf(game)));
-  show(find("#start", dialog), isMending ? words.save : words.start);
+  show(find("#start", dialog), isFixingSetup ? words.save : words.start);
   const { wins } = standingOf(store, saved);
-  find("#carrying").hidden = isMending || wins.length < 2;
+  find("#carrying").hidden = isFixingSetup || wins.length < 2;
   show(find("#carrying .standing"), tallies(game, wins));
   dialog.showModal();
   find("h2", dialog).focus();
@@ -95,18 +95,18 @@ export function listenForNextGame(currentSession, goTo) {
     const session = currentSession();
     const { game, store, saved } = session;
     const typed = { ...readForm(form), group: saved.group ?? "" };
-    let setup = setupOf(typed, words, !isMending);
+    let setup = setupOf(typed, words, !isFixingSetup);
     if (typeof setup !== "string" && saved.role !== "host" && lineupOf(setup) !== lineupOf(game)) {
       setup = words.refusals.host_changes_table;
     }
     if (typeof setup !== "string" && network.isDown) setup = needOf(setup) || setup;
     if (typeof setup === "string") return complain(find(".problem", dialog), setup);
-    const corrected = isMending ? [] : await askAboutNewNames(typed, store, saved);
+    const corrected = isFixingSetup ? [] : await askAboutNewNames(typed, store, saved);
     const newNames = setup.players.filter((name) => !game.players.includes(name));
     if (!corrected) return;
     if (newNames.length && !(await namesakes.confirm(newNames, find(".problem", dialog)))) return;
     dialog.close();
-    if (isMending) session.setUpAgain(setup);
+    if (isFixingSetup) session.setUpAgain(setup);
     else goTo(beginNext(store, saved, setup, { corrected }));
   });
 }

@@ -1,6 +1,6 @@
 // Draws the scores, the sheet and the turn, by filling the markup that the server rendered.
 
-import { mayMend } from "../game/claims.js";
+import { mayEdit } from "../game/claims.js";
 import { tallyOf } from "../game/people.js";
 import { explain, format, pointsText, rulesText } from "../game/wording.js";
 import { loggerOf } from "../sync/seats.js";
@@ -79,7 +79,7 @@ export function drawSheet(game, sheet, role) {
     seats: game.players.length,
     isUsed: used.includes(row.index),
     why: explain(rules, game.variant, sheet, row),
-    link: mayMend(game, role, row) && `${base}/play/${game.id}/rolls/${row.index}`,
+    link: mayEdit(game, role, row) && `${base}/play/${game.id}/rolls/${row.index}`,
   }));
   drawEach(find("tbody", paper), items, drawRow);
 }
