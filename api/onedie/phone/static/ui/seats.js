@@ -22,7 +22,8 @@ export const lacksSeat = (/** @type {GameSession} */ { game, role, saved }) =>
   sheetOf(game).next !== null;
 
 /** Taking a seat needs the server, and a game that it has. */
-const isApart = (/** @type {GameSession} */ { queue }) => network.isDown || Boolean(queue.origin);
+const cannotTakeSeat = (/** @type {GameSession} */ { queue }) =>
+  network.isDown || Boolean(queue.origin);
 
 export function drawSeats(/** @type {GameSession} */ session) {
   const { game, role, awaited, missed, repeated } = session;
@@ -36,7 +37,7 @@ export function drawSeats(/** @type {GameSession} */ session) {
   const offer = name && (network.isDown ? words.log_everyone : compose(words.log_here, { name }));
   show(find("#logging button"), offer);
   find("#take").hidden = !lacksSeat(session);
-  find("#take").setAttribute("aria-disabled", String(isApart(session)));
+  find("#take").setAttribute("aria-disabled", String(cannotTakeSeat(session)));
 
   const row = repeated && sheetOf(game).rolls[repeated.index + 1];
   const throws = row && { roll: throwText(game, row), before: throwText(game, repeated) };
@@ -77,7 +78,7 @@ export function listenForSeats(/** @type {() => GameSession} */ currentSession) 
     const { role, awaited } = session;
     if (role === "host" && network.isDown) return session.logEveryone();
     const seat = role === "host" ? awaited : role;
-    const answer = !isApart(session) && seat !== null && (await session.take(seat));
+    const answer = !cannotTakeSeat(session) && seat !== null && (await session.take(seat));
     if (!answer?.game) toast(answer?.refusal?.why ?? words.needs_connection);
   });
 }
