@@ -15,7 +15,7 @@ const removal = (start) => ({ version: 2, action: "rewrite", start, removed: 1, 
 
 function verdict(game, tap, undosAndRewrites = []) {
   const { landing, same, blocked } = reconcile(game, "host", [tap], undosAndRewrites);
-  return landing.length ? "lands" : same.length ? "same" : blocked.length ? "differs" : "moot";
+  return landing.length ? "lands" : same.length ? "same" : blocked.length ? "differs" : "obsolete";
 }
 
 test("a roll lands on an open place, is the same in one that holds it, and else differs", () => {
@@ -42,10 +42,10 @@ test("a correction lands only on the roll that was shown", () => {
   const correction = { kind: "correct", index: 1, was: thrown(2), value: 6, guess: null, seen: 1 };
   assert.equal(verdict(gameOf("runs", [1, 2]), correction), "lands");
   assert.equal(verdict(gameOf("runs", [1, 4]), correction), "differs");
-  assert.equal(verdict(gameOf("runs", [1, 6]), correction), "moot");
+  assert.equal(verdict(gameOf("runs", [1, 6]), correction), "obsolete");
 });
 
 test("a guess for a place that is filled does not go to the next", () => {
   const game = gameOf("higher_lower", [3, thrown(5, "higher")]);
-  assert.equal(verdict(game, { kind: "guess", index: 1, guess: "higher", seen: 1 }), "moot");
+  assert.equal(verdict(game, { kind: "guess", index: 1, guess: "higher", seen: 1 }), "obsolete");
 });

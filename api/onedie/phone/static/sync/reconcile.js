@@ -14,7 +14,7 @@ import {
 import { sheetOf } from "../game/rules.js";
 
 /**
- * @typedef {"lands" | "same" | "moot" | "differs"} Verdict
+ * @typedef {"lands" | "same" | "obsolete" | "differs"} Verdict
  * @typedef {object} Outcome
  * @property {Game} game The game with the taps that land.
  * @property {Tap[]} landing
@@ -66,11 +66,11 @@ function judge(game, tap, undosAndRewrites) {
   switch (tap.kind) {
     case "guess":
       // The roll that follows has the guess too, and answers for it.
-      return isNext && claimOf(game, "host", tap) ? "lands" : "moot";
+      return isNext && claimOf(game, "host", tap) ? "lands" : "obsolete";
     case "undo_guess":
-      return isNext && game.announced && !game.ended ? "lands" : "moot";
+      return isNext && game.announced && !game.ended ? "lands" : "obsolete";
     case "end":
-      return sheetOf(game).next ? "lands" : "moot";
+      return sheetOf(game).next ? "lands" : "obsolete";
     case "undo_end":
       return game.ended ? "lands" : "same";
     case "roll": {
@@ -96,12 +96,12 @@ function judge(game, tap, undosAndRewrites) {
     }
     case "correct":
       if (hasMoved || !there) return "differs";
-      if (there.value === tap.value && there.guess === tap.guess) return "moot";
+      if (there.value === tap.value && there.guess === tap.guess) return "obsolete";
       return landsIf(columnOf([there]) === columnOf([tap.was]) && !movesTurns(game, tap));
     case "insert": {
       const column = columnOf(game.throws);
       // Until the server answers, a longer column may be this tap's own doing.
-      if (!undosAndRewrites && column.length > tap.before.length) return "moot";
+      if (!undosAndRewrites && column.length > tap.before.length) return "obsolete";
       return landsIf(column === tap.before);
     }
   }
