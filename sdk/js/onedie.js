@@ -216,7 +216,7 @@ const trimmed = ( text) => text.replace(OUTER_SPACE, "");
 const cleanName = ( name) => trimmed(name).normalize();
 
 
-function faultOf( name) {
+function nameErrorOf( name) {
 if ([...name].length > LONGEST) return "name_too_long";
 if (CONTROL.test(name)) return "name_control";
 return /[^\p{M}\p{Z}]/u.test(name.replace(UNSEEN, "")) ? null : "name_blank";
@@ -241,11 +241,11 @@ const looseNameKey = ( name) =>
 nameKey(name.replace(/[\uff00-\uffef]+/g, (run) => run.normalize("NFKC")))
 .replace(/[`\u00b4\u02b9\u02bb\u02bc\u2018\u2019\u201b\u2032]/g, "'")
 .replace(/[\u058a\u05be\u2010-\u2015\u2212\u2e3a\u2e3b\ufe58\ufe63]/g, "-");
-return { trimmed, cleanName, faultOf, nameKey, looseNameKey };
+return { trimmed, cleanName, nameErrorOf, nameKey, looseNameKey };
 })();
 modules["sdk/js/source/checks.js"] = (() => {
 
-const { cleanName, faultOf, nameKey } = modules["api/onedie/phone/static/game/names.js"];
+const { cleanName, nameErrorOf, nameKey } = modules["api/onedie/phone/static/game/names.js"];
 const { sheetOf, VARIANTS } = modules["api/onedie/phone/static/game/rules.js"];
 
 const MAX_THROWS = 1000;
@@ -257,7 +257,7 @@ match: "any",
 target_scoring: "any_roll",
 };
 const ONLY_IN_A_ROW = "index kind seat points scorer total uses source explanation".split(" ");
-const NAME_FAULTS = {
+const NAME_ERRORS = {
 name_too_long: "A name has at most 40 characters.",
 name_control: "A name may not hold control characters.",
 name_blank: "A name needs at least one visible character.",
@@ -338,7 +338,7 @@ return 0;
 function readName(given, at) {
 demand(typeof given === "string" && !/\p{Cs}/u.test(given), at, "This must be a string.");
 const name = cleanName(given);
-demand(!faultOf(name), at, NAME_FAULTS[faultOf(name)]);
+demand(!nameErrorOf(name), at, NAME_ERRORS[nameErrorOf(name)]);
 return name;
 }
 

@@ -1,7 +1,7 @@
 // Holds a Play to what POST /v1/score takes. The checks come in the server's order, so that the
 // first mistake is the same.
 
-import { cleanName, faultOf, nameKey } from "../../../api/onedie/phone/static/game/names.js";
+import { cleanName, nameErrorOf, nameKey } from "../../../api/onedie/phone/static/game/names.js";
 import { sheetOf, VARIANTS } from "../../../api/onedie/phone/static/game/rules.js";
 
 const MAX_THROWS = 1000;
@@ -13,7 +13,7 @@ const DEFAULT_HOUSE_RULES = {
   target_scoring: "any_roll",
 };
 const ONLY_IN_A_ROW = "index kind seat points scorer total uses source explanation".split(" ");
-const NAME_FAULTS = {
+const NAME_ERRORS = {
   name_too_long: "A name has at most 40 characters.",
   name_control: "A name may not hold control characters.",
   name_blank: "A name needs at least one visible character.",
@@ -96,7 +96,7 @@ function lettersShared(one, other) {
 function readName(given, at) {
   demand(typeof given === "string" && !/\p{Cs}/u.test(given), at, "This must be a string.");
   const name = cleanName(given);
-  demand(!faultOf(name), at, NAME_FAULTS[faultOf(name)]);
+  demand(!nameErrorOf(name), at, NAME_ERRORS[nameErrorOf(name)]);
   return name;
 }
 

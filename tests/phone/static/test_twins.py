@@ -62,7 +62,9 @@ def test_the_same_names_are_refused():
 
     names = random_names(5000)
     cleaned = call_each("game/names", "cleanName", [[name] for name in names])
-    assert call_each("game/names", "faultOf", [[n] for n in cleaned]) == list(map(fault_of, names))
+    assert call_each("game/names", "nameErrorOf", [[n] for n in cleaned]) == list(
+        map(fault_of, names)
+    )
 
 
 def random_seating(dice, seats=None):

@@ -12,7 +12,7 @@ export const trimmed = (/** @type {string} */ text) => text.replace(OUTER_SPACE,
 export const cleanName = (/** @type {string} */ name) => trimmed(name).normalize();
 
 /** Why a clean name cannot be used, as the server names the cause, or null if it can. */
-export function faultOf(/** @type {string} */ name) {
+export function nameErrorOf(/** @type {string} */ name) {
   if ([...name].length > LONGEST) return "name_too_long";
   if (CONTROL.test(name)) return "name_control";
   return /[^\p{M}\p{Z}]/u.test(name.replace(UNSEEN, "")) ? null : "name_blank";

@@ -1,7 +1,7 @@
 // The set-up form's fields, to and from a game. A test holds it to the server's reading of the
 // form.
 
-import { cleanName, faultOf, nameKey, trimmed } from "./names.js";
+import { cleanName, nameErrorOf, nameKey, trimmed } from "./names.js";
 import { FORGOTTEN, matchPlayers, peopleOf } from "./people.js";
 import { VARIANTS } from "./rules.js";
 import { format } from "./wording.js";
@@ -68,7 +68,7 @@ export function setupOf(typed, words, isCarried) {
   /** @type {(items: unknown[], cause: string) => (string | false)[]} */
   const repeats = (items, cause) => items.map((item, n) => items.indexOf(item) < n && cause);
   for (const causes of [
-    players.map(faultOf),
+    players.map(nameErrorOf),
     repeats(players.map(nameKey), "name_taken"),
     repeats(targets ?? [], "target_taken"),
   ]) {
