@@ -162,11 +162,11 @@ row.uses.sort((a, b) => a - b);
 }
 
 
-function checkOf(sheet) {
+function checksumOf(sheet) {
 const scores = sheet.players.map((player) => player.score).join(" ");
 return `${scores}/${sheet.next ? (sheet.next.seat ?? "") : "over"}`;
 }
-return { VARIANTS, sheetOf, checkOf };
+return { VARIANTS, sheetOf, checksumOf };
 })();
 modules["api/onedie/phone/static/game/wording.js"] = (() => {
 

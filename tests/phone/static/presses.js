@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import {
   apply,
   claimOf,
-  columnOf,
+  throwsKey,
   waitingThrow,
 } from "../../../api/onedie/phone/static/game/claims.js";
 import { emptyQueue, requestOf, withTap } from "../../../api/onedie/phone/static/sync/queue.js";
@@ -96,7 +96,7 @@ async function play(seed) {
       await press(role, { kind, index, ...(chance(0.6) ? { value } : { guess }) });
     else if (chance(0.5) && index > 0) {
       const added = [waitingThrow(value, variant === "runs" ? null : guess)];
-      await press("host", { kind: "insert", index, throws: added, before: columnOf(throws) });
+      await press("host", { kind: "insert", index, throws: added, before: throwsKey(throws) });
     } else if (chance(0.3)) {
       await world.api("POST", `/v1/games/${id}/end`, {});
       await world.readGame();

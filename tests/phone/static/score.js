@@ -1,7 +1,7 @@
 // Scores each game on standard input with the pages' rules, and prints what the server's Sheet has.
 
 import { createInterface } from "node:readline";
-import { checkOf, sheetOf, VARIANTS } from "../../../api/onedie/phone/static/game/rules.js";
+import { checksumOf, sheetOf, VARIANTS } from "../../../api/onedie/phone/static/game/rules.js";
 import { explain } from "../../../api/onedie/phone/static/game/wording.js";
 import { decodeGame } from "../../../api/onedie/phone/static/sync/store.js";
 
@@ -27,5 +27,5 @@ for await (const line of createInterface({ input: process.stdin })) {
       explain(rules, game.variant, sheet, { ...row, previous, reason }),
     ),
   }));
-  console.log(JSON.stringify({ ...sheet, rolls, check: checkOf(sheet) }));
+  console.log(JSON.stringify({ ...sheet, rolls, check: checksumOf(sheet) }));
 }

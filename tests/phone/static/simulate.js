@@ -1,8 +1,9 @@
 // Tables of phones on bad Wi-Fi, with the pages' own modules and a real server. Only the clock and
-// the network are made up. The players answer truthfully.      node simulate.js URL FIRST_SEED COUNT
+// the network are made up. The players answer truthfully.      node simulate.js URL FIRST_SEED
+// COUNT
 
 import assert from "node:assert/strict";
-import { columnOf } from "../../../api/onedie/phone/static/game/claims.js";
+import { throwsKey } from "../../../api/onedie/phone/static/game/claims.js";
 import { sheetOf } from "../../../api/onedie/phone/static/game/rules.js";
 import { outcomeOf } from "../../../api/onedie/phone/static/sync/queue.js";
 import { World } from "./world.js";
@@ -22,7 +23,7 @@ async function play(seed) {
   const truth = [];
   const truthSheet = () => sheetOf({ ...world.game, throws: truth, announced: null });
   const isCaughtUp = ({ session }) =>
-    !session.outcome.blocked.length && columnOf(session.game.throws) === columnOf(truth);
+    !session.outcome.blocked.length && throwsKey(session.game.throws) === throwsKey(truth);
   const isSettled = (phone) => isCaughtUp(phone) && !phone.session.queue.taps.length;
   const hosts = phones.filter(({ session }) => session.role === "host");
   const inTurn = players.map((_, step) => (house_rules.first_seat + step) % players.length);
@@ -52,8 +53,8 @@ async function play(seed) {
     if (!session.isAsking) return;
     assert.equal(session.queue.refusal, undefined);
     const [[name, queue]] = Object.entries(session.choices)
-      .map(([name, queue]) => [name, queue, columnOf(outcomeOf(session.saved, queue).game.throws)])
-      .filter(([, , column]) => columnOf(truth).startsWith(column))
+      .map(([name, queue]) => [name, queue, throwsKey(outcomeOf(session.saved, queue).game.throws)])
+      .filter(([, , column]) => throwsKey(truth).startsWith(column))
       .sort((a, b) => b[2].length - a[2].length);
     counted(`answer: ${name}`);
     session.update(queue);
@@ -255,7 +256,7 @@ async function play(seed) {
   await until(allSettled);
   // Requests that are still on their way must change nothing.
   await world.pass(30_000);
-  assert.equal(columnOf(await world.storedRolls()), columnOf(truth));
+  assert.equal(throwsKey(await world.storedRolls()), throwsKey(truth));
   if (isOrderly) counted("orderly tables");
 }
 

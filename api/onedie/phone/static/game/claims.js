@@ -8,7 +8,7 @@ const MAX_THROWS = 1000;
 const MAX_PAST_EDITS = 10;
 
 /** Equal for lists of the same values and guesses. */
-export const columnOf = (/** @type {Throw[]} */ throws) =>
+export const throwsKey = (/** @type {Throw[]} */ throws) =>
   throws.map(({ value, guess }) => `${guess?.[0] ?? "-"}${value}`).join("");
 
 /** @type {(game: Game, role: Role, seat: number | null) => boolean} */
@@ -70,7 +70,7 @@ function undoClaim(game, role) {
     const may =
       role === "host" || (isCorrection && touched.every((row) => mayEdit(game, role, row)));
     return may
-      ? { kind: "undo_mend", index: edit.start, after: columnOf(throwsBeforeLastEdit(game)) }
+      ? { kind: "undo_mend", index: edit.start, after: throwsKey(throwsBeforeLastEdit(game)) }
       : null;
   }
   const last = lastRoll(game);
@@ -186,7 +186,8 @@ function inserted(game, claim) {
 
 /** @type {(some: Throw[], others: Throw[]) => boolean} */
 const isAlike = (some, others) =>
-  columnOf(some) === columnOf(others) && some.every(({ source }, n) => source === others[n].source);
+  throwsKey(some) === throwsKey(others) &&
+  some.every(({ source }, n) => source === others[n].source);
 
 /** @type {(game: Game, start: number, stop: number, added: Throw[], is_insertion: boolean) => Game} */
 function withEdit(game, start, stop, added, is_insertion) {

@@ -174,7 +174,7 @@ function scoreTurn(row, earlier, setup, players) {
  * What the server's `check` says of this sheet if both have the same rules.
  * @param {Sheet} sheet
  */
-export function checkOf(sheet) {
+export function checksumOf(sheet) {
   const scores = sheet.players.map((player) => player.score).join(" ");
   return `${scores}/${sheet.next ? (sheet.next.seat ?? "") : "over"}`;
 }

@@ -1,6 +1,6 @@
 // The game page. What is on screen is one function of the confirmed game and the waiting taps.
 
-import { checkOf, sheetOf, VARIANTS } from "../game/rules.js";
+import { checksumOf, sheetOf, VARIANTS } from "../game/rules.js";
 import { gameTopic } from "../sync/live.js";
 import { GameSession } from "../sync/session.js";
 import { isLocal } from "../sync/store.js";
@@ -40,7 +40,7 @@ const idInAddress = () =>
 
 /** Whether this script's rules give the sheet that the server's gave. */
 const agrees = (/** @type {Game} */ game) =>
-  game.variant in VARIANTS && [null, checkOf(sheetOf(game))].includes(game.check);
+  game.variant in VARIANTS && [null, checksumOf(sheetOf(game))].includes(game.check);
 
 /** @type {(viewer: Json) => Saved} */
 function view(viewer) {

@@ -133,7 +133,7 @@ export class Outbox {
     const before = origin.kind === "rematch" && store.saved(store.resolve(origin.after));
     if (before) store.save({ ...before, game: { ...before.game, rematch_id: game.id } });
     const isOtherLineup = before && !isSameLineup(game, local.game);
-    const isOtherGame = before && termsOf(game) !== termsOf(local.game);
+    const isOtherGame = before && rulesKey(game) !== rulesKey(local.game);
     if (isOtherLineup || (isOtherGame && queue.taps.length)) {
       const refusal = { code: "other_rematch", why: "", other: game.id };
       store.setQueue(local.game.id, { ...queue, origin, refusal });
@@ -153,7 +153,7 @@ export class Outbox {
 /** Unlike a time, an age is right on a phone whose clock is wrong. */
 const ageOf = (/** @type {number | undefined} */ time) => (time ? Date.now() - time : 0);
 
-const termsOf = (/** @type {Setup} */ { variant, targets, house_rules }) =>
+const rulesKey = (/** @type {Setup} */ { variant, targets, house_rules }) =>
   JSON.stringify([variant, targets, Object.entries(house_rules).sort()]);
 
 /** @type {(one: Setup, other: Setup) => boolean} A corrected name leaves the table the same. */

@@ -3,7 +3,7 @@
 // The server writes a tap only on the very state that `base` names. So once it has called `base`
 // stale, no copy of the tap can land any more, and the taps can safely be compared with the sheet.
 
-import { apply, claimOf, columnOf, waitingThrow } from "../game/claims.js";
+import { apply, claimOf, throwsKey, waitingThrow } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
 import { reconcile, withoutDetours } from "./reconcile.js";
 
@@ -38,7 +38,8 @@ export const withNote = (queue, note) => ({
  */
 export function requestOf({ taps: [tap], base, question, refusal }, game) {
   if (!tap || refusal || question?.stamp === game.stamp) return null;
-  // An edit is named by the state that it is undone on, and not by where the phone thinks it starts.
+  // An edit is named by the state that it is undone on, and not by where the phone thinks it
+  // starts.
   const index = tap.kind === "undo_mend" ? null : tap.index;
   const request = { id: tap.id, ...base, action: tap.kind, index };
   if (tap.kind === "roll") return { ...request, value: tap.value, guess: tap.guess };
@@ -156,7 +157,7 @@ function placed(game, role, taps, index) {
       seen,
       index,
       throws,
-      before: columnOf(game.throws),
+      before: throwsKey(game.throws),
     };
     const { needs_guess } = sheetOf({ ...game, throws: game.throws.slice(0, 1) }).next ?? {};
     const lacksGuess = apply(game, tap).throws.some((thrown, n) => n > 0 && !thrown.guess);

@@ -6,10 +6,10 @@
 import {
   apply,
   claimOf,
-  columnOf,
   lastRoll,
   movesTurns,
   throwsBeforeLastEdit,
+  throwsKey,
 } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
 
@@ -91,15 +91,15 @@ function judge(game, tap, undosAndRewrites) {
     }
     case "undo_mend": {
       const isOnTop = game.mends.at(-1)?.length === game.throws.length && !game.announced;
-      if (isOnTop && columnOf(throwsBeforeLastEdit(game)) === tap.after) return landsIf(true);
-      return columnOf(game.throws) === tap.after ? "same" : "differs";
+      if (isOnTop && throwsKey(throwsBeforeLastEdit(game)) === tap.after) return landsIf(true);
+      return throwsKey(game.throws) === tap.after ? "same" : "differs";
     }
     case "correct":
       if (hasMoved || !there) return "differs";
       if (there.value === tap.value && there.guess === tap.guess) return "obsolete";
-      return landsIf(columnOf([there]) === columnOf([tap.was]) && !movesTurns(game, tap));
+      return landsIf(throwsKey([there]) === throwsKey([tap.was]) && !movesTurns(game, tap));
     case "insert": {
-      const column = columnOf(game.throws);
+      const column = throwsKey(game.throws);
       // Until the server answers, a longer column may be this tap's own doing.
       if (!undosAndRewrites && column.length > tap.before.length) return "obsolete";
       return landsIf(column === tap.before);

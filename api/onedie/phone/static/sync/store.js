@@ -1,7 +1,7 @@
 // What the phone remembers, shared by its tabs. Stored taps are a released format: a later
 // release must still be able to read them.
 
-import { columnOf } from "../game/claims.js";
+import { throwsKey } from "../game/claims.js";
 import { sheetOf, VARIANTS } from "../game/rules.js";
 import { emptyQueue, outcomeOf } from "./queue.js";
 
@@ -45,7 +45,7 @@ function isOthersChange(before, after) {
     return later.some((row) => row.source !== "computer");
   }
   const stateOf = (/** @type {Game} */ { throws, announced, ended }) =>
-    `${columnOf(throws.filter((each) => each.source !== "computer"))} ${announced} ${ended}`;
+    `${throwsKey(throws.filter((each) => each.source !== "computer"))} ${announced} ${ended}`;
   return stateOf(before) !== stateOf(after);
 }
 

@@ -1,6 +1,6 @@
 // Corrects a roll without leaving the page, so that it also works without a connection.
 
-import { columnOf } from "../game/claims.js";
+import { throwsKey } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
 import { explain, format } from "../game/wording.js";
 import { base, find, findAll, isolated, rules, setFace, show, words } from "./dom.js";
@@ -13,7 +13,7 @@ const form = /** @type {HTMLFormElement} */ (find("form", dialog));
 let shown = { index: 0, column: "" };
 
 /** @type {(game: Game, index: number) => string} */
-const columnUpTo = (game, index) => `${game.id} ${columnOf(game.throws.slice(0, index + 1))}`;
+const columnUpTo = (game, index) => `${game.id} ${throwsKey(game.throws.slice(0, index + 1))}`;
 
 /** @type {(session: import("../sync/session.js").GameSession, index: number) => void} */
 export function openCorrection(session, index) {
