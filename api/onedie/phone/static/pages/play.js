@@ -9,7 +9,7 @@ import {
   checkCorrection,
   listenForCorrections,
   openCorrection,
-  whyFixed,
+  whyNotEditable,
 } from "../ui/correction.js";
 import { download, drawNotes, drawQuestion, whyRefused } from "../ui/dialogs.js";
 import { base, dialogOf, find, findAll, isFramed, onClick, page, show, words } from "../ui/dom.js";
@@ -19,7 +19,7 @@ import { drawKeypad, pressOf } from "../ui/keypad.js";
 import { drawEnding, listenForNextGame, offerToStop, openSetup } from "../ui/next.js";
 import { Odds } from "../ui/odds.js";
 import { drawSeats, listenForSeats, pointAtReason } from "../ui/seats.js";
-import { announce, drawScores, drawSheet, drawTurn, keepingPlace } from "../ui/sheet.js";
+import { announce, drawScores, drawSheet, drawTurn, keepingScrollPosition } from "../ui/sheet.js";
 import { network, outbox, store, toast } from "../ui/site.js";
 import { checkUndo, listenForUndo, undo } from "../ui/undo.js";
 import { keepAwake } from "../ui/wake.js";
@@ -141,7 +141,7 @@ function draw() {
     setTimeout(draw, KEYPAD_LINGERS_MILLISECONDS + 20);
   }
   wasPlaying = sheet.next !== null;
-  keepingPlace(() => {
+  keepingScrollPosition(() => {
     drawHeader(session, sheet, path);
     drawScores(game, sheet, odds.draw(session, sheet));
     drawTurn(game, sheet);
@@ -169,7 +169,7 @@ function press(pressed, shown) {
   // They come first, and are not on screen yet.
   if (hasOldTaps(store, session.game.id)) return toast(words.no_connection);
   if (pressed.kind === "undo" && !shown && !sheetOf(session.game).next) {
-    toast(whyFixed(session, {}));
+    toast(whyNotEditable(session, {}));
     draw();
   } else if (pressed.kind === "undo") undo(session);
   else if (!session.press(pressed, shown)) pointAtReason();
@@ -232,7 +232,7 @@ function listen() {
   onClick("#paper tr", (row) => {
     const { index } = find("a", row)?.dataset ?? {};
     if (index) openCorrection(session, Number(index));
-    else if (session.role !== null && row.closest("tbody")) toast(whyFixed(session, row));
+    else if (session.role !== null && row.closest("tbody")) toast(whyNotEditable(session, row));
   });
   onClick("#follow", () => {
     const id = session.rematchId ?? "";

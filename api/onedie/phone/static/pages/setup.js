@@ -16,7 +16,14 @@ import {
 import { isLocal } from "../sync/store.js";
 import { rememberedNames } from "../sync/upgrade.js";
 import { base, find, findAll, page, show, tallies, words } from "../ui/dom.js";
-import { complain, fieldOf, fillForm, listenToForm, needOf, readForm } from "../ui/form.js";
+import {
+  fieldOf,
+  fillForm,
+  listenToForm,
+  readForm,
+  showProblem,
+  whyServerIsNeeded,
+} from "../ui/form.js";
 import { Namesakes } from "../ui/namesakes.js";
 import { askAboutNewNames } from "../ui/questions.js";
 import { hasWorker, network, outbox, store } from "../ui/site.js";
@@ -82,7 +89,7 @@ async function start(typed) {
   const id = goesOn
     ? beginNext(store, before, setup, { always, corrected })
     : beginSeries(store, setup, { group: typed.group || undefined, always });
-  const problem = await firstAnswer(id, needOf(setup));
+  const problem = await firstAnswer(id, whyServerIsNeeded(setup));
   if (problem) store.forget(id);
   else location.assign(`${base}/play/${store.resolve(id)}`);
   return problem;
@@ -105,7 +112,7 @@ async function firstAnswer(id, need) {
     if (isAway && need) return need;
     if (isAway) {
       const why = hasWorker() ? words.storage_full : words.no_connection;
-      if (find("#problem").hidden) complain(find("#problem"), `${why} ${words.trying_again}`);
+      if (find("#problem").hidden) showProblem(find("#problem"), `${why} ${words.trying_again}`);
     }
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
@@ -142,5 +149,5 @@ form.addEventListener("submit", async (event) => {
   show(find("#problem"), null);
   const problem = await start({ ...readForm(form), alone: button.name === "alone" ? "yes" : "" });
   isStarting = problem === false;
-  if (problem) complain(find("#problem"), problem);
+  if (problem) showProblem(find("#problem"), problem);
 });

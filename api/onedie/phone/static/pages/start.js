@@ -6,7 +6,7 @@ import { outcomeOf } from "../sync/queue.js";
 import { nextId } from "../sync/series.js";
 import {
   base,
-  copyOf,
+  cloneTemplate,
   drawEach,
   find,
   findAll,
@@ -47,7 +47,7 @@ function draw() {
   );
   find("#here").hidden = !shown.length;
   drawEach(find("#here ul"), shown, ({ game, scores, status }) => {
-    const card = copyOf("game");
+    const card = cloneTemplate("game");
     find("a", card).setAttribute("href", `${base}/play/${game.id}`);
     find("strong", card).textContent = rules[game.variant].name;
     show(find(".when", card), status);

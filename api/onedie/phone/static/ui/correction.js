@@ -41,7 +41,7 @@ export function openCorrection(session, index) {
  * Why this phone cannot correct the roll in a row of the sheet, and who can.
  * @type {(session: import("../sync/session.js").GameSession, row: Json) => string}
  */
-export function whyFixed({ game, saved }, { sectionRowIndex }) {
+export function whyNotEditable({ game, saved }, { sectionRowIndex }) {
   if (game.dice === "server") return words.refusals.rolls_are_final;
   if (game.ended) return words.stopped_is_fixed;
   const isFinished = !sheetOf(game).next;

@@ -3,8 +3,8 @@
 import { format } from "../game/wording.js";
 import { playOf } from "../sync/series.js";
 import {
+  cloneTemplate,
   compose,
-  copyOf,
   drawEach,
   find,
   findAll,
@@ -33,7 +33,7 @@ export function drawNotes(session) {
   }));
   if (notice) items.push({ id: "", text: words.notices[notice], offer: "", isOffered: false });
   drawEach(find("#notes ul"), items.reverse(), ({ id, text, offer, isOffered }) => {
-    const element = copyOf("note");
+    const element = cloneTemplate("note");
     find("span", element).textContent = text;
     show(find("button", element), isOffered && offer);
     find("button", element).dataset.note = id;
@@ -121,7 +121,7 @@ function pictureOf(tap) {
 
 /** @param {ReturnType<typeof pictureOf> & {isMarked: boolean}} item */
 function drawThrow({ value, guess, label, isMarked }) {
-  const element = copyOf("throw");
+  const element = cloneTemplate("throw");
   element.classList.toggle("marked", isMarked);
   setArrow(find(".arrow", element), guess ?? null);
   show(find(".chip", element), label ?? null);

@@ -16,7 +16,7 @@ export const isFramed = self !== top;
 export const { words, rules } = /** @type {Json} */ (self).WORDING;
 
 /** A copy of one of the page's templates, which the server's own macros rendered. */
-export function copyOf(/** @type {string} */ name) {
+export function cloneTemplate(/** @type {string} */ name) {
   const template = /** @type {HTMLTemplateElement} */ (find(`#${name}-template`));
   return /** @type {HTMLElement} */ (template.content.firstElementChild?.cloneNode(true));
 }
@@ -103,7 +103,7 @@ export function drawEach(parent, items, draw) {
 const drawn = new WeakMap();
 
 /** @type {(who: {name: string, isComputer?: boolean}) => (string | Node)[]} */
-export const credited = ({ name, isComputer }) =>
+export const creditedName = ({ name, isComputer }) =>
   isComputer && !name.toLowerCase().startsWith(words.computer)
     ? compose(words.computer_for, { name: isolated(name) })
     : [isolated(name)];
@@ -114,9 +114,9 @@ export const credited = ({ name, isComputer }) =>
  */
 export const tallies = ({ players }, entries) =>
   entries.map((entry, seat) => {
-    const tally = copyOf("tally");
+    const tally = cloneTemplate("tally");
     tally.className = `seat${seat < players.length ? seat : ""}`;
-    find("span", tally).replaceChildren(...credited(entry));
+    find("span", tally).replaceChildren(...creditedName(entry));
     find("b", tally).textContent = String(entry.wins);
     return tally;
   });

@@ -56,13 +56,13 @@ export function listenToForm(/** @type {HTMLFormElement} */ form) {
 }
 
 /** @type {(place: HTMLElement, problem: string | (string | Node)[]) => void} */
-export function complain(place, problem) {
+export function showProblem(place, problem) {
   show(place, problem);
   place.scrollIntoView({ block: "center" });
 }
 
 /** What a game cannot be played without, if the server is away. */
-export const needOf = (/** @type {Setup} */ { dice, computer_seats }) =>
+export const whyServerIsNeeded = (/** @type {Setup} */ { dice, computer_seats }) =>
   dice === "server"
     ? words.needs_real_die
     : computer_seats.length > 0 && words.computer_needs_connection;

@@ -4,7 +4,7 @@
 import { looseNameKey, trimmed } from "../game/names.js";
 import { ROWS } from "../game/setup.js";
 import { compose, drawEach, find, isolated, listed, onClick, words } from "./dom.js";
-import { complain, fieldOf, fillForm, readForm } from "./form.js";
+import { fieldOf, fillForm, readForm, showProblem } from "./form.js";
 import { ask } from "./questions.js";
 import { network } from "./site.js";
 
@@ -80,7 +80,7 @@ export class Namesakes {
       const blanks = { name: isolated(found[0]), others: listed(found[1].map(isolated)) };
       const question = found[1].length ? words.is_namesake : words.is_lone_namesake;
       if (!(await ask(compose(question, blanks), words.yes, words.no_another))) {
-        complain(place, compose(words.add_initial, { name: isolated(found[0]) }));
+        showProblem(place, compose(words.add_initial, { name: isolated(found[0]) }));
         const row = ROWS.find((each) => looseNameKey(typed[`player${each}`]) === key);
         fieldOf(this.form, `player${row}`)?.focus();
         return false;

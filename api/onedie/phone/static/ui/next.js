@@ -7,7 +7,7 @@ import { format } from "../game/wording.js";
 import { beginNext, ledgerOf, standingOf } from "../sync/series.js";
 import { isLocal } from "../sync/store.js";
 import { dialogOf, find, findAll, onClick, rules, show, tallies, words } from "./dom.js";
-import { complain, fillForm, listenToForm, needOf, readForm } from "./form.js";
+import { fillForm, listenToForm, readForm, showProblem, whyServerIsNeeded } from "./form.js";
 import { Namesakes } from "./namesakes.js";
 import { ask, askAboutNewNames } from "./questions.js";
 import { verdict } from "./sheet.js";
@@ -49,7 +49,7 @@ export function openSetup({ game, store, saved }, { variant = game.variant, prob
   const dice = network.isDown && game.dice === "server" ? "either" : game.dice;
   fillForm(form, { ...formOf(game, ledgerOf(saved).recent), variant, first_seat, dice });
   show(find("h2", dialog), isFixingSetup ? words.change_setup : words.the_next_game);
-  show(find(".problem", dialog), problem ?? (network.isDown && needOf(game)));
+  show(find(".problem", dialog), problem ?? (network.isDown && whyServerIsNeeded(game)));
   show(find("#start", dialog), isFixingSetup ? words.save : words.start);
   const { wins } = standingOf(store, saved);
   find("#carrying").hidden = isFixingSetup || wins.length < 2;
@@ -84,7 +84,8 @@ export function listenForNextGame(currentSession, goTo) {
     const { game, store, saved, rematchId } = session;
     const variant = value || game.variant;
     const lacksTargets = VARIANTS[variant].needsTargets && !game.targets;
-    if (lacksTargets || (network.isDown && needOf(game))) openSetup(session, { variant });
+    if (lacksTargets || (network.isDown && whyServerIsNeeded(game)))
+      openSetup(session, { variant });
     else goTo(rematchId ?? beginNext(store, saved, rematchOf(game, variant)));
   });
   onClick("#stop", () => stop(currentSession(), words.stop_why, words.stop_game));
@@ -99,8 +100,8 @@ export function listenForNextGame(currentSession, goTo) {
     if (typeof setup !== "string" && saved.role !== "host" && lineupOf(setup) !== lineupOf(game)) {
       setup = words.refusals.host_changes_table;
     }
-    if (typeof setup !== "string" && network.isDown) setup = needOf(setup) || setup;
-    if (typeof setup === "string") return complain(find(".problem", dialog), setup);
+    if (typeof setup !== "string" && network.isDown) setup = whyServerIsNeeded(setup) || setup;
+    if (typeof setup === "string") return showProblem(find(".problem", dialog), setup);
     const corrected = isFixingSetup ? [] : await askAboutNewNames(typed, store, saved);
     const newNames = setup.players.filter((name) => !game.players.includes(name));
     if (!corrected) return;

@@ -6,9 +6,9 @@ import { explain, format, pointsText, rulesText } from "../game/wording.js";
 import { loggerOf } from "../sync/seats.js";
 import {
   base,
+  cloneTemplate,
   compose,
-  copyOf,
-  credited,
+  creditedName,
   drawEach,
   find,
   isolated,
@@ -34,7 +34,7 @@ export function drawScores(game, sheet, chances) {
     chance: chances[player.seat] ?? null,
   }));
   drawEach(find(".scores"), items, (item) => {
-    const element = copyOf("score");
+    const element = cloneTemplate("score");
     element.className = `seat${item.seat}`;
     if (item.isNext) element.setAttribute("aria-current", "true");
     find("bdi", element).textContent = item.name;
@@ -47,7 +47,7 @@ export function drawScores(game, sheet, chances) {
 }
 
 /** The paper is scrolled from its foot. A reader who has gone up must not be moved by `draw`. */
-export function keepingPlace(/** @type {() => void} */ draw) {
+export function keepingScrollPosition(/** @type {() => void} */ draw) {
   const paper = find("#paper");
   const reach = () => paper.scrollHeight - paper.clientHeight;
   const fromTop = paper.scrollTop < -8 ? reach() + paper.scrollTop : null;
@@ -86,7 +86,7 @@ export function drawSheet(game, sheet, role) {
 
 /** @param {{row: Row, seats: number, isUsed: boolean, why: string, link: string | false}} item */
 function drawRow({ row, seats, isUsed, why, link }) {
-  const element = copyOf("row");
+  const element = cloneTemplate("row");
   const marks = { used: isUsed, scored: row.points, crossed: row.crossed, waiting: row.waiting };
   element.className = row.kind;
   for (const [name, isOn] of Object.entries(marks)) element.classList.toggle(name, Boolean(isOn));
@@ -141,7 +141,7 @@ export function verdict(game, { players, winners }) {
   const names = listed(
     winners.map((seat) => {
       const name = Object.assign(document.createElement("span"), { className: `seat${seat}` });
-      name.append(...credited(tallyOf(game).people[seat]));
+      name.append(...creditedName(tallyOf(game).people[seat]));
       return name;
     }),
   );
