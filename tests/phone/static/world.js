@@ -129,7 +129,7 @@ export class World {
 
   async view(phone) {
     const [, viewer] = await this.send(phone, `/phone/${this.game.id}/viewer`);
-    const saved = phone.store.view(viewer);
+    const saved = phone.store.saveViewer(viewer);
     phone.store.changed();
     return saved;
   }

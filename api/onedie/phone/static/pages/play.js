@@ -45,7 +45,7 @@ const agrees = (/** @type {Game} */ game) =>
 /** @type {(viewer: Json) => Saved} */
 function view(viewer) {
   const isOwn = new URLSearchParams(location.search).get("own") === String(viewer.game.version);
-  return store.view(isFramed ? { ...viewer, role: null, lacks: null } : viewer, isOwn);
+  return store.saveViewer(isFramed ? { ...viewer, role: null, lacks: null } : viewer, isOwn);
 }
 
 async function start() {

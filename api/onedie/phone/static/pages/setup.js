@@ -32,7 +32,7 @@ const MAX_WAIT_MILLISECONDS = 2500;
 const SITTING_MILLISECONDS = 6 * 3600 * 1000;
 
 const form = /** @type {HTMLFormElement} */ (find("#main-form"));
-const served = page.last ? store.view(page.last) : undefined;
+const served = page.last ? store.saveViewer(page.last) : undefined;
 // The server knows nothing of the games that wait here, and a cached page nothing at all.
 const known = store
   .games()

@@ -14,7 +14,7 @@ export class Network {
     this.host = host;
     this.isDown = false;
     /** The routes that the server has asked this page to leave alone for a while. */
-    this.resting = new Set();
+    this.pausedRoutes = new Set();
   }
 
   setDown(/** @type {boolean} */ isDown) {
@@ -30,7 +30,7 @@ export class Network {
    */
   async ask(path, body) {
     const route = path.split("?")[0].split("/").pop();
-    if (this.resting.has(route)) return null;
+    if (this.pausedRoutes.has(route)) return null;
     const giveUp = new AbortController();
     const timer = this.host.setTimeout(() => giveUp.abort(), TIMEOUT_MILLISECONDS);
     try {
@@ -42,8 +42,8 @@ export class Network {
       });
       const seconds = reply.status >= 429 && Number(reply.headers.get("Retry-After"));
       if (seconds) {
-        this.resting.add(route);
-        this.host.setTimeout(() => this.resting.delete(route), Math.min(seconds, 60) * 1000);
+        this.pausedRoutes.add(route);
+        this.host.setTimeout(() => this.pausedRoutes.delete(route), Math.min(seconds, 60) * 1000);
       }
       const answer = await reply.json();
       if (!answer.outcome) throw new Error("This is not onedie's answer.");

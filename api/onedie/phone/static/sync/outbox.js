@@ -33,7 +33,7 @@ export class Outbox {
     const games = this.store.ids("queue").flatMap((id) => this.store.saved(id) ?? []);
     const waiting = games
       .sort((a, b) => a.savedAt - b.savedAt)
-      .filter((saved) => this.stepOf(saved));
+      .filter((saved) => this.nextRequestFor(saved));
     const isNew = (/** @type {Saved} */ saved) => this.store.queue(saved).origin;
     const firstNew = waiting.find(isNew);
     for (const saved of waiting) {
@@ -44,7 +44,7 @@ export class Outbox {
 
   async run(/** @type {Saved} */ saved) {
     this.sending.add(saved.game.id);
-    const isAnswered = await this.stepOf(saved)?.();
+    const isAnswered = await this.nextRequestFor(saved)?.();
     this.sending.delete(saved.game.id);
     this.failures = isAnswered ? 0 : this.failures + 1;
     this.store.changed();
@@ -58,7 +58,7 @@ export class Outbox {
    * The next thing to send for this game, if anything can be sent.
    * @type {(saved: Saved) => (() => Promise<boolean>) | null}
    */
-  stepOf(saved) {
+  nextRequestFor(saved) {
     const queue = this.store.queue(saved);
     const { origin } = queue;
     if (queue.refusal) return null;
@@ -128,7 +128,7 @@ export class Outbox {
       store.setQueue(local.game.id, { ...queue, origin, refusal: answer.refusal });
       return true;
     }
-    const saved = store.view(answer);
+    const saved = store.saveViewer(answer);
     const { game } = saved;
     const before = origin.kind === "rematch" && store.saved(store.resolve(origin.after));
     if (before) store.save({ ...before, game: { ...before.game, rematch_id: game.id } });

@@ -5,7 +5,7 @@
 
 import { apply, claimOf, throwsKey, waitingThrow } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
-import { reconcile, withoutDetours } from "./reconcile.js";
+import { collapseTaps, reconcile } from "./reconcile.js";
 
 const MAX_NOTES = 20;
 
@@ -69,7 +69,7 @@ export const afterWrite = (queue, written) => ({
  */
 export function afterStale(queue, game, role, cuts) {
   let taps = queue.taps;
-  if (reconcile(game, role, taps, cuts).blocked.length) taps = withoutDetours(taps);
+  if (reconcile(game, role, taps, cuts).blocked.length) taps = collapseTaps(taps);
   const { landing, same, blocked } = reconcile(game, role, taps, cuts);
   if (blocked.length) return { ...queue, taps, question: { stamp: game.stamp, cuts } };
   const settled = restarted(queue, game, landing);
@@ -114,12 +114,12 @@ export function choicesOf(saved, queue) {
   const choices = {
     drop: later,
     replace: correction && [{ ...correction, id: marked.id, seen: marked.seen }, ...later],
-    add: isRoll && placed(game, role, blocked, game.throws.length),
+    add: isRoll && asNewThrows(game, role, blocked, game.throws.length),
     add_all:
       isRoll &&
       sameRolls.length &&
-      placed(game, role, [...sameRolls, ...blocked], game.throws.length),
-    add_before: isRoll && there && placed(game, role, blocked, marked.index),
+      asNewThrows(game, role, [...sameRolls, ...blocked], game.throws.length),
+    add_before: isRoll && there && asNewThrows(game, role, blocked, marked.index),
     drop_all: queue.taps.length > 1 && [],
   };
   /** @type {Record<string, Queue>} */
@@ -140,7 +140,7 @@ export function choicesOf(saved, queue) {
  * The rolls among `taps` as new throws at `index`, or null if this phone cannot put them there.
  * @type {(game: Game, role: Role, taps: (Claim & {id: string, at?: number})[], index: number) => Tap[] | null}
  */
-function placed(game, role, taps, index) {
+function asNewThrows(game, role, taps, index) {
   const rolls = taps.flatMap((tap) => (tap.kind === "roll" ? [tap] : []));
   const seen = game.version;
   if (index < game.throws.length) {
@@ -187,7 +187,7 @@ export function takenAsNew(saved, queue, note) {
   const undo =
     !count && note.index === game.throws.length && claimOf(game, saved.role, { kind: "undo" });
   const taps = count
-    ? placed(game, saved.role, claims, note.index)
+    ? asNewThrows(game, saved.role, claims, note.index)
     : undo && [{ ...undo, id: claims[0].id }];
   if (!taps) return null;
   const later = queue.notes.slice(queue.notes.findIndex(({ id }) => id === note.id));

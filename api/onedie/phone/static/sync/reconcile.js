@@ -120,7 +120,7 @@ function holdsRoll(game, tap) {
  * with the sheet as it ended up.
  * @type {(taps: Tap[]) => Tap[]}
  */
-export function withoutDetours(taps) {
+export function collapseTaps(taps) {
   /** @type {Tap[]} */
   const kept = [];
   for (const [n, tap] of taps.entries()) {

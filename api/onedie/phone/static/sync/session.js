@@ -115,7 +115,7 @@ export class GameSession {
   async take(seat) {
     this.missed = null;
     const answer = await this.outbox.network.ask(`/${this.game.id}/take`, { seat });
-    if (answer?.game) this.store.view(answer);
+    if (answer?.game) this.store.saveViewer(answer);
     this.store.changed();
     return answer;
   }

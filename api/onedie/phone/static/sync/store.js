@@ -151,7 +151,7 @@ export class Store {
    * Keeps what phone/api/state.py says of a game and of this phone's seat in it.
    * @type {(sent: Json, isOwn?: boolean) => Saved}
    */
-  view(sent, isOwn = false) {
+  saveViewer(sent, isOwn = false) {
     const { role, series, phone, group, playedAt, keys, lacks, ledger, isShutOut } = sent;
     const game = decodeGame(sent.game);
     this.confirm(game, undefined, isOwn);

@@ -29,7 +29,7 @@ export async function upgradeOldTaps(outbox) {
     /** @type {OldTap[]} */
     const old = store.read(`taps.${id}`) ?? [];
     if (answer.past && old.length) {
-      const [then, queue] = [decodeGame(answer.past), store.queue(store.view(answer))];
+      const [then, queue] = [decodeGame(answer.past), store.queue(store.saveViewer(answer))];
       const base = { version: then.version, stamp: then.stamp };
       store.setQueue(id, { ...queue, base, taps: [...asClaims(then, old), ...queue.taps] });
     }
