@@ -29,7 +29,7 @@ async function play(seed) {
   const inTurn = players.map((_, step) => (house_rules.first_seat + step) % players.length);
   const seatDue = () => truthSheet().next.seat ?? inTurn.find((s) => !computer_seats.includes(s));
   const isUsable = (phone) => phone && !phone.isFlat && phone.session.role !== null;
-  const isLive = ({ session }) => session.role !== null && session.awaited === null;
+  const isLive = ({ session }) => session.role !== null && session.awaitedSeat === null;
   const allSettled = () => phones.every((phone) => phone.isFlat || isSettled(phone));
 
   function nextThrow() {
@@ -64,7 +64,7 @@ async function play(seed) {
   async function log(phone, { value, guess }) {
     const { session } = phone;
     answerNotes(phone, { areNew: false });
-    for (let tries = 0; session.awaited !== null; tries++) {
+    for (let tries = 0; session.awaitedSeat !== null; tries++) {
       assert.ok(tries < 200, "the seat could not be taken");
       if (session.role === "host" && session.outbox.network.isDown) {
         counted("log everyone here");
@@ -72,15 +72,15 @@ async function play(seed) {
       } else {
         counted(session.role === "host" ? "log them here" : "log my rolls here");
         assert.ok(!isOrderly || session.role !== "host");
-        const { awaited } = session;
+        const { awaitedSeat } = session;
         let isAnswered = false;
-        session.take(awaited).then(() => (isAnswered = true));
+        session.take(awaitedSeat).then(() => (isAnswered = true));
         await until(() => isAnswered);
       }
     }
     if (guess) session.press({ kind: "guess", guess });
     assert.ok(session.press({ kind: "roll", value }));
-    assert.equal(session.missed, null);
+    assert.equal(session.rejectedPress, null);
   }
 
   /** Where all phones have heard the latest, the turn has one keypad, or a host can take it. */
@@ -95,7 +95,7 @@ async function play(seed) {
     else if (live.length !== 1) {
       counted("turns of a flat phone");
       assert.ok(!live.length && phones.some((phone) => phone.isFlat));
-      assert.equal(hosts[0].session.awaited, seatDue());
+      assert.equal(hosts[0].session.awaitedSeat, seatDue());
     }
   }
 
@@ -130,7 +130,7 @@ async function play(seed) {
     for (const { session } of bystanders.filter((phone) => !isLive(phone) && chance(0.2))) {
       const press = { kind: "roll", value: thrown.value };
       counted("taps not logged");
-      assert.ok(!session.press(press) && session.missed === press);
+      assert.ok(!session.press(press) && session.rejectedPress === press);
     }
     const guesser = guessers.get(name);
     if (isUsable(guesser) && isCaughtUp(guesser) && truthSheet().next.needs_guess) {
@@ -152,10 +152,10 @@ async function play(seed) {
       counted("throws logged twice");
       const hasHeard = session.game.throws.length === truth.length;
       if (thrown.guess && !hasHeard) session.press({ kind: "guess", guess: thrown.guess });
-      if (!session.press({ kind: "roll", value: thrown.value })) assert.ok(session.missed);
+      if (!session.press({ kind: "roll", value: thrown.value })) assert.ok(session.rejectedPress);
       else if (hasHeard) {
         counted("repeats undone");
-        assert.ok(session.repeated && session.press({ kind: "undo" }));
+        assert.ok(session.repeatedRoll && session.press({ kind: "undo" }));
         await until(() => isSettled(phone));
       }
     }
@@ -168,7 +168,7 @@ async function play(seed) {
     const next = phones.find((phone) => phone !== first && isUsable(phone) && isLive(phone));
     if (!next?.session.press({ kind: "roll", value: truth.at(-1).value })) return;
     counted("repeats undone");
-    assert.ok(next.session.repeated && next.session.press({ kind: "undo" }));
+    assert.ok(next.session.repeatedRoll && next.session.press({ kind: "undo" }));
     await until(allSettled);
   }
 

@@ -35,7 +35,7 @@ export function seatDue(game) {
  * The last roll on screen, if another phone logged it.
  * @type {(saved: Saved, game: Game) => Row | null}
  */
-export function arrivedRoll(saved, game) {
+export function lastRemoteRoll(saved, game) {
   const row = lastRoll(game)?.row;
   if (!row || row.waiting || row.index < game.throws.length - 1) return null;
   const isOthersOpening = row.seat === null && game.opener !== saved.role;

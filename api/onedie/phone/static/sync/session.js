@@ -4,7 +4,7 @@ import { claimOf, lastRoll } from "../game/claims.js";
 import { lineupOf, withNumbers } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { choicesOf, emptyQueue, outcomeOf, takenAsNew, withTap } from "./queue.js";
-import { arrivedRoll, logs, seatDue } from "./seats.js";
+import { lastRemoteRoll, logs, seatDue } from "./seats.js";
 import { beginSeries, newOrigin, nextId, talliesOf } from "./series.js";
 import { randomId } from "./store.js";
 
@@ -20,9 +20,9 @@ export class GameSession {
     this.queue = this.store.queue(saved);
     this.outcome = outcomeOf(saved, this.queue);
     /** The last tap, if the keypad did not take it. @type {Press | null} */
-    this.missed = null;
+    this.rejectedPress = null;
     /** The other phone's roll that the last tap followed with the same face. @type {Row | null} */
-    this.repeated = null;
+    this.repeatedRoll = null;
   }
 
   /** Reads the store again, after the stream, the outbox or another tab has changed it. */
@@ -32,8 +32,9 @@ export class GameSession {
     this.outcome = outcomeOf(this.saved, this.queue);
     const isSent = !this.outbox.network.isDown && !this.queue.taps.length && !this.queue.origin;
     if (isSent) this.outbox.logsEveryone = false;
-    const { repeated } = this;
-    if (repeated && lastRoll(this.game)?.row.index !== repeated.index + 1) this.repeated = null;
+    const { repeatedRoll } = this;
+    if (repeatedRoll && lastRoll(this.game)?.row.index !== repeatedRoll.index + 1)
+      this.repeatedRoll = null;
   }
 
   /** The confirmed game with the waiting taps. */
@@ -46,15 +47,15 @@ export class GameSession {
   }
 
   /** The seat of the person who is to roll, if another phone logs them. */
-  get awaited() {
+  get awaitedSeat() {
     const seat = seatDue(this.game);
     return seat === null || this.outbox.logsEveryone || logs(this.saved, seat) ? null : seat;
   }
 
   /** The last roll, if the turn has come to this phone from another. */
-  get arrived() {
-    const isLive = seatDue(this.game) !== null && this.awaited === null;
-    return isLive ? arrivedRoll(this.saved, this.game) : null;
+  get remoteRoll() {
+    const isLive = seatDue(this.game) !== null && this.awaitedSeat === null;
+    return isLive ? lastRemoteRoll(this.saved, this.game) : null;
   }
 
   /** Whether the player must choose. While the server can be asked, it is asked first. */
@@ -82,7 +83,7 @@ export class GameSession {
     if (this.outcome.blocked.length || this.queue.refusal || this.isFinal) return null;
     // A guess cannot be doubled, so a player may make it while another phone logs their rolls.
     const needsSeat = press.kind === "roll" || (press.kind === "guess" && this.role === "host");
-    return needsSeat && this.awaited !== null ? null : claimOf(this.game, this.role, press);
+    return needsSeat && this.awaitedSeat !== null ? null : claimOf(this.game, this.role, press);
   }
 
   /**
@@ -91,13 +92,13 @@ export class GameSession {
    */
   press(press, shown = this.claimOf(press)) {
     this.refresh();
-    const [claim, { arrived }] = [this.claimOf(press), this];
+    const [claim, { remoteRoll }] = [this.claimOf(press), this];
     const isTaken = claim && JSON.stringify(claim) === JSON.stringify(shown);
     const isStanding = press.kind === "guess" && press.guess === this.game.announced;
     const isTurn = press.kind === "roll" || press.kind === "guess";
-    this.missed = isTurn && !isTaken && !isStanding ? press : null;
-    this.repeated =
-      isTaken && press.kind === "roll" && press.value === arrived?.value ? arrived : null;
+    this.rejectedPress = isTurn && !isTaken && !isStanding ? press : null;
+    this.repeatedRoll =
+      isTaken && press.kind === "roll" && press.value === remoteRoll?.value ? remoteRoll : null;
     if (!isTaken) {
       this.store.changed();
       return false;
@@ -113,7 +114,7 @@ export class GameSession {
    * @type {(seat: number) => Promise<Json>} The server's answer, or null if there was none.
    */
   async take(seat) {
-    this.missed = null;
+    this.rejectedPress = null;
     const answer = await this.outbox.network.ask(`/${this.game.id}/take`, { seat });
     if (answer?.game) this.store.saveViewer(answer);
     this.store.changed();
@@ -121,7 +122,7 @@ export class GameSession {
   }
 
   logEveryone() {
-    [this.outbox.logsEveryone, this.missed] = [true, null];
+    [this.outbox.logsEveryone, this.rejectedPress] = [true, null];
     this.store.changed();
   }
 

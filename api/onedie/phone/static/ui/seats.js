@@ -26,41 +26,42 @@ const cannotTakeSeat = (/** @type {GameSession} */ { queue }) =>
   network.isDown || Boolean(queue.origin);
 
 export function drawSeats(/** @type {GameSession} */ session) {
-  const { game, role, awaited, missed, repeated } = session;
-  const said = role === null ? [] : [missed && missedText(missed), turnText(session)];
+  const { game, role, awaitedSeat, rejectedPress, repeatedRoll } = session;
+  const said =
+    role === null ? [] : [rejectedPress && rejectedText(rejectedPress), turnText(session)];
   const parts = said.flatMap((sentence) => (sentence ? [sentence, " "].flat() : []));
   find("#logging").hidden = !parts.length;
-  find("#logging").classList.toggle("missed", Boolean(missed));
+  find("#logging").classList.toggle("missed", Boolean(rejectedPress));
   show(find("#logging span"), parts);
 
-  const name = role === "host" && awaited !== null && isolated(game.players[awaited]);
+  const name = role === "host" && awaitedSeat !== null && isolated(game.players[awaitedSeat]);
   const offer = name && (network.isDown ? words.log_everyone : compose(words.log_here, { name }));
   show(find("#logging button"), offer);
   find("#take").hidden = !lacksSeat(session);
   find("#take").setAttribute("aria-disabled", String(cannotTakeSeat(session)));
 
-  const row = repeated && sheetOf(game).rolls[repeated.index + 1];
-  const throws = row && { roll: throwText(game, row), before: throwText(game, repeated) };
+  const row = repeatedRoll && sheetOf(game).rolls[repeatedRoll.index + 1];
+  const throws = row && { roll: throwText(game, row), before: throwText(game, repeatedRoll) };
   show(find("#repeated"), throws && compose(words.logged_after, throws));
 }
 
 /** @type {(press: Press) => string} */
-function missedText(press) {
+function rejectedText(press) {
   if (press.kind !== "roll") return words.guess_not_logged;
   return press.value ? format(words.face_not_logged, press) : words.not_rolled;
 }
 
 /** @type {(session: GameSession) => string | (string | Node)[] | null} */
 function turnText(session) {
-  const { game, role, awaited, arrived } = session;
-  if (arrived?.seat === null) return format(words.opening_is_logged, { ...arrived });
-  if (arrived) return compose(words.is_logged, { roll: throwText(game, arrived) });
-  if (role !== "host" && network.isDown && (lacksSeat(session) || awaited !== null)) {
+  const { game, role, awaitedSeat, remoteRoll } = session;
+  if (remoteRoll?.seat === null) return format(words.opening_is_logged, { ...remoteRoll });
+  if (remoteRoll) return compose(words.is_logged, { roll: throwText(game, remoteRoll) });
+  if (role !== "host" && network.isDown && (lacksSeat(session) || awaitedSeat !== null)) {
     return words.give_rolls_to_host;
   }
   if (lacksSeat(session)) return game.phones?.[Number(role)] ? words.logged_elsewhere : null;
-  if (awaited === null) return null;
-  const blanks = { name: isolated(game.players[awaited]), number: `${game.throws.length + 1}` };
+  if (awaitedSeat === null) return null;
+  const blanks = { name: isolated(game.players[awaitedSeat]), number: `${game.throws.length + 1}` };
   return compose(network.isDown ? words.start_with : words.waits_for, blanks);
 }
 
@@ -75,9 +76,9 @@ export function pointAtReason() {
 export function listenForSeats(/** @type {() => GameSession} */ currentSession) {
   onClick("#take, #logging button", async () => {
     const session = currentSession();
-    const { role, awaited } = session;
+    const { role, awaitedSeat } = session;
     if (role === "host" && network.isDown) return session.logEveryone();
-    const seat = role === "host" ? awaited : role;
+    const seat = role === "host" ? awaitedSeat : role;
     const answer = !cannotTakeSeat(session) && seat !== null && (await session.take(seat));
     if (!answer?.game) toast(answer?.refusal?.why ?? words.needs_connection);
   });
