@@ -67,7 +67,7 @@ interface Game extends Setup {
   announced: Guess | null;
   /** Who logged the opening roll. */
   opener: Role | "app";
-  mends: PastEdit[];
+  edits: PastEdit[];
   ended: boolean;
   ended_by: Role | "app";
   finished_at?: number | null;
@@ -141,7 +141,7 @@ type Claim =
   | { kind: "guess"; index: number; guess: Guess }
   | { kind: "undo_roll"; index: number; value: number | null }
   | { kind: "undo_guess"; index: number }
-  | { kind: "undo_mend"; index: number; after: string }
+  | { kind: "undo_edit"; index: number; after: string }
   | { kind: "end"; index: number }
   | { kind: "undo_end"; index: number }
   | { kind: "correct"; index: number; was: Throw; value: number; guess: Guess | null }
@@ -192,7 +192,7 @@ interface Queue {
   base: { version: number; stamp: string };
   notes: Note[];
   /** The server has found `base` out of date, and the player must choose. */
-  question?: { stamp: string; cuts: UndoOrRewrite[] };
+  question?: { stamp: string; undosAndRewrites: UndoOrRewrite[] };
   refusal?: Refusal;
   origin?: Origin;
 }
@@ -242,7 +242,7 @@ interface Saved {
   /** Why it has no role, if it should have one. */
   lacks?: string | null;
   /** The version of the sheet's last change, if that came from another phone. */
-  foreign?: number;
+  remoteVersion?: number;
 }
 
 /** As much of localStorage as the store uses. */

@@ -15,9 +15,9 @@ import { World } from "./world.js";
 const [url, count] = process.argv.slice(2);
 const tally = {};
 const plain = (throws) => throws.map(({ value, guess, source }) => `${value} ${guess} ${source}`);
-const stateOf = ({ throws, mends, announced, ended }) => ({
+const stateOf = ({ throws, edits, announced, ended }) => ({
   throws: plain(throws),
-  mends: mends.map((edit) => ({ ...edit, removed: plain(edit.removed) })),
+  edits: edits.map((edit) => ({ ...edit, removed: plain(edit.removed) })),
   announced,
   ended,
 });
@@ -49,7 +49,7 @@ async function play(seed) {
       const isIdle = pressed.kind === "guess" && pressed.guess === game.announced;
       const actions =
         pressed.kind === "undo" ? ["undo_mend", "undo_guess", "undo_end"] : [pressed.kind];
-      if (pressed.kind === "undo" && game.mends.at(-1)?.length !== game.throws.length)
+      if (pressed.kind === "undo" && game.edits.at(-1)?.length !== game.throws.length)
         actions.push("undo_roll");
       const { kind, ...fields } = pressed;
       for (const action of isIdle ? [] : actions) {

@@ -200,7 +200,7 @@ async function play(seed) {
       hosts.every(({ session }) => session.saved.game.throws.length > truth.length),
     );
     const shown = hosts.map(({ session }) => session.claimOf({ kind: "undo" }));
-    assert.notEqual(hosts[1].session.saved.foreign, undefined);
+    assert.notEqual(hosts[1].session.saved.remoteVersion, undefined);
     for (const [n, { session }] of hosts.entries()) {
       session.press({ kind: "undo" }, shown[n]);
       await world.pass(pick([300, 4000]));

@@ -190,7 +190,7 @@ def test_a_press_shows_at_once_what_the_server_then_stores(sqlite_server):
         "insert",
         "undo_roll",
         "undo_guess",
-        "undo_mend",
+        "undo_edit",
         "undo_end",
     ]
     forbidden = ["no roll", "no guess", "no correct", "no undo"]

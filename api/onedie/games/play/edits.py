@@ -26,7 +26,7 @@ from onedie.storage.records import Action
 
 MAX_REWRITES = 100
 
-UndoKind = Literal["undo_roll", "undo_guess", "undo_mend", "undo_end"]
+UndoKind = Literal["undo_roll", "undo_guess", "undo_edit", "undo_end"]
 
 
 async def undo(
@@ -98,7 +98,7 @@ def kind_of_undo(change: Change) -> UndoKind:
     """Name what an undo's change takes back."""
     if change.ended is not None:
         return "undo_end"
-    return "undo_mend" if change.reverts else "undo_roll" if change.removed else "undo_guess"
+    return "undo_edit" if change.reverts else "undo_roll" if change.removed else "undo_guess"
 
 
 def _undo_edit(game: StoredGame, caller: Caller) -> Change:

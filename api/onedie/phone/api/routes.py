@@ -28,6 +28,8 @@ from onedie.web.replies.streams import DELETED, EventStream, game_events
 
 Text = Annotated[str, Field(max_length=255)]
 
+# The scripts send "undo_edit" as "undo_mend". static/sync/spelling.js says why.
+_SentUndoKind = Literal["undo_roll", "undo_guess", "undo_mend", "undo_end"]
 routes = Routes()
 
 # Often enough for a phone to notice within a turn that the Wi-Fi has gone silent.
@@ -42,7 +44,7 @@ class Tap(DelayedRequest):
     # The state of the game that the tap is to be written on, and on no other.
     version: int = Field(ge=0, le=2**31 - 1)
     stamp: Text
-    action: Literal["roll", "guess", "correct", "insert", "end"] | UndoKind
+    action: Literal["roll", "guess", "correct", "insert", "end"] | _SentUndoKind
     # The place that it claims.
     index: int | None = None
     value: Face | None = None
@@ -174,9 +176,9 @@ async def _write(
     elif sent.action == "end":
         written = await games.end(service, call)
     else:
-        with_edits = sent.action == "undo_mend"
+        kind: UndoKind = "undo_edit" if sent.action == "undo_mend" else sent.action
         written = await games.undo(
-            service, call, with_edits=with_edits, kind=sent.action, index=sent.index
+            service, call, with_edits=kind == "undo_edit", kind=kind, index=sent.index
         )
     return written.game, written.entry
 

@@ -124,7 +124,7 @@ def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
     except RequestError:
         return ""
     kind, removed = kind_of_undo(change), change.removed or ()
-    if kind == "undo_mend":
+    if kind == "undo_edit":
         grown = viewer.game.edits[-1].is_insertion or len(removed) - len(change.added or ())
         key = "undo_insert" if grown > 0 else "undo_remove" if grown < 0 else "undo_correct"
         return str(context.words[key].format(number=(change.start or 0) + 1))

@@ -63,14 +63,14 @@ function undoClaim(game, role) {
   if (game.announced) {
     return owns(game, role, next?.seat ?? null) ? { kind: "undo_guess", index } : null;
   }
-  const edit = game.mends.at(-1);
+  const edit = game.edits.at(-1);
   if (edit?.length === index) {
     const isCorrection = edit.added === edit.removed.length;
     const touched = rolls.slice(edit.start, edit.start + edit.added);
     const may =
       role === "host" || (isCorrection && touched.every((row) => mayEdit(game, role, row)));
     return may
-      ? { kind: "undo_mend", index: edit.start, after: throwsKey(throwsBeforeLastEdit(game)) }
+      ? { kind: "undo_edit", index: edit.start, after: throwsKey(throwsBeforeLastEdit(game)) }
       : null;
   }
   const last = lastRoll(game);
@@ -122,7 +122,7 @@ export function movesTurns(game, claim) {
  * @type {(game: Game, claim: Claim, role?: Role) => Game}
  */
 export function apply(game, claim, role = null) {
-  const { throws, mends } = game;
+  const { throws, edits } = game;
   const after = { ...game, announced: null, check: null };
   switch (claim.kind) {
     case "guess":
@@ -139,11 +139,11 @@ export function apply(game, claim, role = null) {
       return { ...after, opener, throws: [...throws, waitingThrow(claim.value, claim.guess)] };
     }
     case "undo_roll": {
-      const kept = (mends.at(-1)?.length ?? 0) > claim.index ? [] : mends;
-      return { ...after, rolling: false, throws: throws.slice(0, claim.index), mends: kept };
+      const kept = (edits.at(-1)?.length ?? 0) > claim.index ? [] : edits;
+      return { ...after, rolling: false, throws: throws.slice(0, claim.index), edits: kept };
     }
-    case "undo_mend":
-      return { ...after, throws: throwsBeforeLastEdit(game), mends: mends.slice(0, -1) };
+    case "undo_edit":
+      return { ...after, throws: throwsBeforeLastEdit(game), edits: edits.slice(0, -1) };
     case "correct":
       return corrected(after, claim);
     case "insert":
@@ -195,11 +195,11 @@ function withEdit(game, start, stop, added, is_insertion) {
   if (isAlike(removed, added)) return game;
   const throws = [...game.throws.slice(0, start), ...added, ...game.throws.slice(stop)];
   const edit = { start, removed, added: added.length, length: throws.length, is_insertion };
-  return { ...game, throws, mends: [...game.mends, edit].slice(-MAX_PAST_EDITS) };
+  return { ...game, throws, edits: [...game.edits, edit].slice(-MAX_PAST_EDITS) };
 }
 
 /** The throws as they were before the last edit. */
-export function throwsBeforeLastEdit(/** @type {Game} */ { throws, mends }) {
-  const { start, removed, added } = mends[mends.length - 1];
+export function throwsBeforeLastEdit(/** @type {Game} */ { throws, edits }) {
+  const { start, removed, added } = edits[edits.length - 1];
   return [...throws.slice(0, start), ...removed, ...throws.slice(start + added)];
 }

@@ -181,15 +181,16 @@ function listenToKeypad() {
   find("#pad").addEventListener("pointerdown", ({ target }) => {
     const button = /** @type {Element} */ (target).closest("button");
     if (button?.name)
-      pressedOn.set(button, [session.saved.foreign, session.claimOf(pressOf(button))]);
+      pressedOn.set(button, [session.saved.remoteVersion, session.claimOf(pressOf(button))]);
   });
   onClick("#pad button[name]", (button) => {
-    const [pressed, [foreign, then] = [session.saved.foreign]] = [
+    const [pressed, [remoteVersion, then] = [session.saved.remoteVersion]] = [
       pressOf(button),
       pressedOn.get(button),
     ];
     pressedOn.delete(button);
-    const isOvertaken = session.saved.foreign !== undefined && session.saved.foreign !== foreign;
+    const isOvertaken =
+      session.saved.remoteVersion !== undefined && session.saved.remoteVersion !== remoteVersion;
     press(pressed, isOvertaken ? then : session.claimOf(pressed));
   });
   const menu = /** @type {HTMLDetailsElement} */ (find(".menu"));

@@ -4,6 +4,7 @@ import { looseNameKey } from "../game/names.js";
 import { FORGOTTEN, peopleOf } from "../game/people.js";
 import { afterStale, afterWrite, requestOf } from "./queue.js";
 import { reconcile } from "./reconcile.js";
+import { readUndosAndRewrites } from "./spelling.js";
 import { decodeGame, isLocal } from "./store.js";
 
 const LONGEST_PAUSE_MILLISECONDS = 3000;
@@ -96,8 +97,8 @@ export class Outbox {
       return true;
     }
     if (answer.outcome === "written") {
-      if (saved.foreign === answer.written.version)
-        this.store.save({ ...saved, foreign: undefined });
+      if (saved.remoteVersion === answer.written.version)
+        this.store.save({ ...saved, remoteVersion: undefined });
       this.store.setQueue(id, afterWrite(queue, answer.written));
     } else if (queue.taps[0].kind === "end" && answer.refusal?.code === "game_finished") {
       // The server's roll before it was the last, so there is nothing left to stop.
@@ -106,9 +107,10 @@ export class Outbox {
       this.store.setQueue(id, { ...queue, refusal: answer.refusal });
     } else if (game.stamp === saved.game.stamp) {
       // Had the stream brought something newer, the server would be asked again about that.
-      const left = afterStale(queue, game, saved.role, answer.cuts);
-      const { same } = reconcile(game, saved.role, queue.taps, answer.cuts);
-      if (same.length) this.store.save({ ...saved, foreign: game.version });
+      const undosAndRewrites = readUndosAndRewrites(answer);
+      const left = afterStale(queue, game, saved.role, undosAndRewrites);
+      const { same } = reconcile(game, saved.role, queue.taps, undosAndRewrites);
+      if (same.length) this.store.save({ ...saved, remoteVersion: game.version });
       this.store.setQueue(id, left);
     }
     return true;

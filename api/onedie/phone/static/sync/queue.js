@@ -6,6 +6,7 @@
 import { apply, claimOf, throwsKey, waitingThrow } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
 import { collapseTaps, reconcile } from "./reconcile.js";
+import { storedKind } from "./spelling.js";
 
 const MAX_NOTES = 20;
 
@@ -17,7 +18,7 @@ export const emptyQueue = (game) => ({ taps: [], base: baseOf(game), notes: [] }
 
 /** What is on screen: the confirmed game, and the taps that wait. */
 export function outcomeOf(/** @type {Saved} */ { game, role }, /** @type {Queue} */ queue) {
-  return reconcile(game, role, queue.taps, queue.question?.cuts ?? null);
+  return reconcile(game, role, queue.taps, queue.question?.undosAndRewrites ?? null);
 }
 
 /** @type {(queue: Queue, game: Game, claim: Claim & {at?: number}, id: string) => Queue} */
@@ -40,8 +41,8 @@ export function requestOf({ taps: [tap], base, question, refusal }, game) {
   if (!tap || refusal || question?.stamp === game.stamp) return null;
   // An edit is named by the state that it is undone on, and not by where the phone thinks it
   // starts.
-  const index = tap.kind === "undo_mend" ? null : tap.index;
-  const request = { id: tap.id, ...base, action: tap.kind, index };
+  const index = tap.kind === "undo_edit" ? null : tap.index;
+  const request = { id: tap.id, ...base, action: storedKind(tap.kind), index };
   if (tap.kind === "roll") return { ...request, value: tap.value, guess: tap.guess };
   if (tap.kind === "guess") return { ...request, guess: tap.guess };
   if (tap.kind === "correct") {
@@ -65,13 +66,13 @@ export const afterWrite = (queue, written) => ({
 
 /**
  * The first tap was not written, since the game has moved on to `game`.
- * @type {(queue: Queue, game: Game, role: Role, cuts: UndoOrRewrite[]) => Queue}
+ * @type {(queue: Queue, game: Game, role: Role, undosAndRewrites: UndoOrRewrite[]) => Queue}
  */
-export function afterStale(queue, game, role, cuts) {
+export function afterStale(queue, game, role, undosAndRewrites) {
   let taps = queue.taps;
-  if (reconcile(game, role, taps, cuts).blocked.length) taps = collapseTaps(taps);
-  const { landing, same, blocked } = reconcile(game, role, taps, cuts);
-  if (blocked.length) return { ...queue, taps, question: { stamp: game.stamp, cuts } };
+  if (reconcile(game, role, taps, undosAndRewrites).blocked.length) taps = collapseTaps(taps);
+  const { landing, same, blocked } = reconcile(game, role, taps, undosAndRewrites);
+  if (blocked.length) return { ...queue, taps, question: { stamp: game.stamp, undosAndRewrites } };
   const settled = restarted(queue, game, landing);
   if (!same.length) return settled;
   return withNote(settled, { id: same[0].id, claims: same, index: game.throws.length });
@@ -130,7 +131,7 @@ export function choicesOf(saved, queue) {
     // The taps that remain may differ from the sheet as well, and are then asked about next.
     const next = reconcile(saved.game, role, left.taps, []);
     working[name] = next.blocked.length
-      ? { ...left, base: queue.base, question: { stamp: saved.game.stamp, cuts: [] } }
+      ? { ...left, base: queue.base, question: { stamp: saved.game.stamp, undosAndRewrites: [] } }
       : { ...left, taps: next.landing };
   }
   return working;

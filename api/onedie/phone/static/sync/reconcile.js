@@ -89,8 +89,8 @@ function judge(game, tap, undosAndRewrites) {
       const isThatRoll = last?.start === tap.index && [null, last.row.value].includes(tap.value);
       return landsIf(isThatRoll && !game.announced);
     }
-    case "undo_mend": {
-      const isOnTop = game.mends.at(-1)?.length === game.throws.length && !game.announced;
+    case "undo_edit": {
+      const isOnTop = game.edits.at(-1)?.length === game.throws.length && !game.announced;
       if (isOnTop && throwsKey(throwsBeforeLastEdit(game)) === tap.after) return landsIf(true);
       return throwsKey(game.throws) === tap.after ? "same" : "differs";
     }
@@ -127,7 +127,7 @@ export function collapseTaps(taps) {
     const at = kept.map((other) => other.kind === "roll" && other.index).lastIndexOf(tap.index);
     const [roll, later] = [kept[at], kept.slice(at + 1)];
     const isPlain = later.every(({ kind }) => ["roll", "guess", "undo_guess"].includes(kind));
-    const isTakenBack = taps.slice(n).some((other) => other.kind === "undo_mend");
+    const isTakenBack = taps.slice(n).some((other) => other.kind === "undo_edit");
     if (roll?.kind !== "roll" || !isPlain) kept.push(tap);
     else if (tap.kind === "undo_roll") {
       const { id, seen, index } = tap;

@@ -39,6 +39,6 @@ export function lastRemoteRoll(saved, game) {
   const row = lastRoll(game)?.row;
   if (!row || row.waiting || row.index < game.throws.length - 1) return null;
   const isOthersOpening = row.seat === null && game.opener !== saved.role;
-  const isOthers = !logs(saved, loggerOf(game, row.seat)) || saved.foreign !== undefined;
+  const isOthers = !logs(saved, loggerOf(game, row.seat)) || saved.remoteVersion !== undefined;
   return isOthersOpening || isOthers ? row : null;
 }

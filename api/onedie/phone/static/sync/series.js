@@ -56,7 +56,7 @@ function begin(store, setup, origin, seat, throws = []) {
   /** @type {Game} */
   const game = {
     ...setup,
-    ...{ id: `local-${randomId()}`, version: 0, stamp: "", throws, announced: null, mends: [] },
+    ...{ id: `local-${randomId()}`, version: 0, stamp: "", throws, announced: null, edits: [] },
     ...{ opener: seat.role, ended: false, ended_by: null, rematch_id: null, check: null },
     is_rematch: origin.kind === "rematch",
     keys: undefined,

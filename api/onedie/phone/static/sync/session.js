@@ -103,7 +103,8 @@ export class GameSession {
       this.store.changed();
       return false;
     }
-    if (this.saved.foreign !== undefined) this.store.save({ ...this.saved, foreign: undefined });
+    if (this.saved.remoteVersion !== undefined)
+      this.store.save({ ...this.saved, remoteVersion: undefined });
     this.update(withTap(this.queue, this.saved.game, { ...claim, at: Date.now() }, randomId()));
     return true;
   }

@@ -4,6 +4,7 @@
 import { throwsKey } from "../game/claims.js";
 import { sheetOf, VARIANTS } from "../game/rules.js";
 import { emptyQueue, outcomeOf } from "./queue.js";
+import { readGame, readQueue, readSaved, storedQueue, storedSaved } from "./spelling.js";
 
 const MAX_GAMES = 60;
 
@@ -30,11 +31,12 @@ export function decodeGame(sent) {
       guess: words[guess],
       source: words[source],
     }));
-  const mends = sent.mends.map((/** @type {Json} */ edit) => ({
+  const game = readGame(sent);
+  const edits = game.edits.map((/** @type {Json} */ edit) => ({
     ...edit,
     removed: decode(edit.removed),
   }));
-  return { ...sent, throws: decode(sent.throws), mends };
+  return { ...game, throws: decode(game.throws), edits };
 }
 
 /** @type {(before: Game, after: Game) => boolean} Whether someone else changed the screen. */
@@ -108,23 +110,25 @@ export class Store {
 
   /** @type {(id: string) => Saved | null} */
   saved(id) {
-    return this.read(`game.${id}`);
+    const stored = this.read(`game.${id}`);
+    return stored && readSaved(stored);
   }
 
   /** @type {(saved: Saved) => Queue} */
   queue({ game }) {
-    return this.read(`queue.${game.id}`) ?? emptyQueue(game);
+    const stored = this.read(`queue.${game.id}`);
+    return stored ? readQueue(stored) : emptyQueue(game);
   }
 
   /** @type {(saved: Saved) => void} */
   save(saved) {
-    this.write(`game.${saved.game.id}`, saved);
+    this.write(`game.${saved.game.id}`, storedSaved(saved));
   }
 
   /** @type {(id: string, queue: Queue) => void} */
   setQueue(id, queue) {
     const isEmpty = !queue.taps.length && !queue.notes.length && !queue.origin;
-    this.write(`queue.${id}`, isEmpty ? null : queue);
+    this.write(`queue.${id}`, isEmpty ? null : storedQueue(queue));
   }
 
   /**
@@ -138,10 +142,10 @@ export class Store {
     if (!saved || game.stamp === saved.game.stamp) return true;
     if (game.version <= saved.game.version && saved.game.stamp !== stampWhenAsked) return false;
     const [now, queue] = [{ ...saved, game, savedAt: Date.now() }, this.queue(saved)];
-    if (isOwn) now.foreign = undefined;
+    if (isOwn) now.remoteVersion = undefined;
     else if (saved.role !== null && game.variant in VARIANTS) {
       const [before, after] = [saved, now].map((each) => outcomeOf(each, queue).game);
-      if (isOthersChange(before, after)) now.foreign = game.version;
+      if (isOthersChange(before, after)) now.remoteVersion = game.version;
     }
     this.save(now);
     return true;

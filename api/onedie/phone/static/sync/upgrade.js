@@ -47,7 +47,7 @@ function asClaims(game, old) {
     const press = guess ? { kind: "guess", guess } : { kind: "roll", value: Number(value) || null };
     // That release's Undo never took back an edit.
     let claim = claimOf(
-      { ...game, mends: [] },
+      { ...game, edits: [] },
       "host",
       action === "undo" ? { kind: "undo" } : press,
     );

@@ -50,8 +50,8 @@ export function drawKeypad(session, sheet, showsOdds, forWin) {
  */
 export function undoText(game, claim) {
   if (!claim) return "";
-  const edit = game.mends.at(-1);
-  if (claim.kind === "undo_mend" && edit) {
+  const edit = game.edits.at(-1);
+  if (claim.kind === "undo_edit" && edit) {
     const grown = edit.is_insertion ? 1 : edit.added - edit.removed.length;
     const key = grown > 0 ? "undo_insert" : grown < 0 ? "undo_remove" : "undo_correct";
     return format(words[key], { number: edit.start + 1 });

@@ -18,7 +18,8 @@ export function undo(/** @type {GameSession} */ session) {
   askedUndo = session.claimOf({ kind: "undo" });
   const isReopening = rematchId && !sheetOf(game).next;
   if (!askedUndo) return;
-  if (!isReopening && saved.foreign === undefined) return void session.press({ kind: "undo" });
+  if (!isReopening && saved.remoteVersion === undefined)
+    return void session.press({ kind: "undo" });
   const row = askedUndo.kind === "undo_roll" && lastRoll(game)?.row;
   const what = row && !game.rolling ? throwText(game, row) : undoText(game, askedUndo);
   show(find("h2", undoing), compose(words.undo_which, { what }));
