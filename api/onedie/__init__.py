@@ -1,7 +1,7 @@
 """The onedie server.
 
-Its public faces are the REST API, the `onedie` command, the `ONEDIE_*` settings, `onedie.local` and
-`onedie.testing`. Its other modules are private and may change in any release.
+The public interface is the REST API, the `onedie` command, the `ONEDIE_*` settings, `onedie.local`
+and `onedie.testing`. All other modules are private, and may change in any release.
 """
 
 __version__ = "2.0.0"

@@ -1,4 +1,7 @@
-"""Three ways to keep slow work from holding up other requests. Each refuses a queue too long."""
+"""A thread pool, a lock and a throttle that keep slow work from delaying other requests.
+
+"Sharing the server" in docs/architecture.md compares them with the other such mechanisms.
+"""
 
 import asyncio
 import time
@@ -14,14 +17,14 @@ T = TypeVar("T")
 
 
 class BoundedPool:
-    """Threads that run blocking work off the event loop. `name` says what the work is."""
+    """A thread pool with a bounded queue. `name` describes the work in error messages."""
 
     def __init__(self, name: str, *, threads: int = 1, max_waiting: int = 16) -> None:
         self._name, self._free_slots = name, max_waiting
         self._threads = ThreadPoolExecutor(threads, f"onedie-{name}")
 
     async def run(self, work: Callable[[], T]) -> T:
-        """Give what `work` returns. Raises Unavailable at once if too much is waiting."""
+        """Run `work` in a thread and return its result. Raises Unavailable if the queue is full."""
         if not self._free_slots:
             raise Unavailable(f"Too many requests for {self._name} are waiting. Try again shortly.")
         self._free_slots -= 1
@@ -35,7 +38,7 @@ class BoundedPool:
 
 
 class KeyedLock:
-    """A lock for each group or app, so that a busy one makes only its own requests wait."""
+    """A separate lock for each group or app, so that a busy one delays only its own requests."""
 
     def __init__(self, max_waiting: int | None = None) -> None:
         self._max_waiting = max_waiting
@@ -44,7 +47,7 @@ class KeyedLock:
 
     @asynccontextmanager
     async def hold(self, owner: Hashable) -> AsyncIterator[None]:
-        """Raises Unavailable at once if too many of this owner's are waiting."""
+        """Hold this owner's lock. Raises Unavailable if too many requests are waiting for it."""
         if self._waiting[owner] == self._max_waiting:
             raise Unavailable("Too many requests about these games are waiting. Send this again.")
         self._waiting[owner] += 1
@@ -61,7 +64,8 @@ class Throttle:
     """Lets one step of slow work run at a time, and then rests for twice as long as it took."""
 
     _LONGEST_WAIT_SECONDS = 10
-    # A step that takes longer than half of this has been waiting for the database, not working.
+    # The cap on the rest. A step of over half a second was waiting for the database, and not
+    # keeping it busy, so there is no need to rest longer.
     _LONGEST_REST_SECONDS = 1
 
     def __init__(self) -> None:
@@ -70,7 +74,7 @@ class Throttle:
 
     @asynccontextmanager
     async def step(self) -> AsyncIterator[None]:
-        """Wait for the step's turn. Raises Unavailable if too many others are ahead of it."""
+        """Wait until a step may run. Raises Unavailable if that takes over ten seconds."""
         try:
             async with asyncio.timeout(self._LONGEST_WAIT_SECONDS):
                 await self._lock.acquire()

@@ -1,4 +1,4 @@
-"""Every way in which onedie says no. An error changes nothing."""
+"""The errors that a request or a command can end in. One that is raised changes nothing."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -8,32 +8,35 @@ MAX_FIELD_ERRORS = 20
 
 
 class CommandError(Exception):
-    """A bad setting, port or database, told to the operator in one line."""
+    """A command cannot run, such as for a bad setting. The message is printed on one line."""
 
 
 class RequestError(Exception):
-    """An error that a request gets. The OpenAPI document shows each subclass's docstring."""
+    """The base class of the errors that are sent to a client.
+
+    The docstring of each subclass becomes its description in the OpenAPI document.
+    """
 
     code: ClassVar[str]
 
     def __init__(self, detail: str, *, cause: str = "other") -> None:
         super().__init__(detail)
         self.detail = detail
-        # As a Mistake's, where the code alone says too little.
+        # A finer reason than `code`, such as "group_closed". The pages pick their text by it.
         self.cause = cause
 
 
 class FieldError(NamedTuple):
-    """One thing that is wrong with a request, at a JSON Pointer into it."""
+    """One error in a request. `pointer` is a JSON Pointer to the field, such as /rolls/7."""
 
     pointer: str
     detail: str
-    # Lets a page say the same thing in the reader's language.
+    # A code such as "name_taken", by which the pages pick a text in the reader's language.
     cause: str = "other"
 
 
 class InvalidRequest(RequestError):
-    """A field or parameter is wrong; `errors` says which."""
+    """A field or a parameter is invalid. The reply's `errors` lists each one."""
 
     code = "invalid_request"
 
@@ -46,11 +49,12 @@ class InvalidRequest(RequestError):
 
     @classmethod
     def at(cls, pointer: str, detail: str) -> "InvalidRequest":
+        """Return the error for a single invalid field."""
         return cls([FieldError(pointer, detail)])
 
 
 class UnreadableRolls(RequestError):
-    """The text is ambiguous or impossible at `line`."""
+    """The file is ambiguous, or has an impossible roll. The reply's `line` says where."""
 
     code = "unreadable_rolls"
 
@@ -82,16 +86,16 @@ class TryLater(RequestError):
 
 
 class RateLimited(TryLater):
-    """This address has asked too much."""
+    """Too many requests have come from this IP address."""
 
     code = "rate_limited"
 
 
 class Unavailable(TryLater):
-    """The database is away, a queue is full, or the series' people are being changed."""
+    """The database is down, a queue is full, or the series' people are being changed."""
 
     code = "unavailable"
-    # The database's own complaint, which is for the operator alone.
+    # The database's own error message. Commands print it, but clients never see it.
     database_error = ""
 
 
@@ -108,19 +112,19 @@ class KeyRequired(RequestError):
 
 
 class KeyInvalid(RequestError):
-    """The key does not open this."""
+    """The key is wrong, has been revoked, or is for another game or group."""
 
     code = "key_invalid"
 
 
 class Forbidden(RequestError):
-    """The key is for this game, but may not do this."""
+    """The key is valid, but does not have permission to do this."""
 
     code = "forbidden"
 
 
 class NotFound(RequestError):
-    """Nothing has this path."""
+    """Nothing exists at this path."""
 
     code = "not_found"
 
@@ -144,7 +148,7 @@ class RollNotFound(RequestError):
 
 
 class MethodNotAllowed(RequestError):
-    """This path takes other methods."""
+    """This path does not support this HTTP method."""
 
     code = "method_not_allowed"
 
@@ -162,13 +166,13 @@ class GameFinished(RequestError):
 
 
 class GameInProgress(RequestError):
-    """The game is under way."""
+    """The game is still being played, or has gone too far for this change."""
 
     code = "game_in_progress"
 
 
 class GuessStands(RequestError):
-    """Another guess stands for this throw."""
+    """A different guess already applies to this throw, such as one from before a tie."""
 
     code = "guess_stands"
 
@@ -186,13 +190,13 @@ class RollsAreFinal(RequestError):
 
 
 class CorrectionMovesTurns(RequestError):
-    """The correction would make or unmake a tie; rewrite instead."""
+    """The correction would add or remove a tie. Replace the whole list of rolls instead."""
 
     code = "correction_moves_turns"
 
 
 class LimitReached(RequestError):
-    """The game has all the throws, writes, rewrites, players or keys that it can take."""
+    """The game has reached its limit of throws, writes, rewrites, players or keys."""
 
     code = "limit_reached"
 
@@ -204,7 +208,7 @@ class RequestTimeout(RequestError):
 
 
 class PreconditionFailed(RequestError):
-    """`If-Match` does not name the game as it is now."""
+    """The ETag in `If-Match` is not the game's current one."""
 
     code = "precondition_failed"
 

@@ -1,10 +1,10 @@
-"""Scores, odds and the reader of typed rolls, with no server.
+"""Scores games, computes odds and reads typed rolls in your own process, with no server.
 
-    from onedie import local
+>>> from onedie import local
+>>> local.score(variant="runs", rolls=local.read_rolls("2 3 1")).players[0].score
+3
 
-    local.score(variant="runs", rolls=local.read_rolls("2 3 1")).players[0].score
-
-The functions take the SDK's keywords, and what they give has the attributes of the SDK's replies.
+The functions take the same keywords as the SDK's, and their results have the same attributes.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -38,19 +38,19 @@ class _Agreed(Protocol):
     def rolls_per_player(self) -> int: ...
 
 
-# Each can also be a part of an earlier reply, from here or from the SDK.
+# Rolls and house rules may also be objects from an earlier result, from here or from the SDK.
 _Roll = SupportsIndex | Mapping[str, Any] | _Thrown
 _HouseRules = Mapping[str, Any] | _Agreed
 
 
 class InputError(ValueError):
-    """The input was refused. `code`, `detail` and `pointer` are those that the API would give."""
+    """The input is invalid. `code`, `detail` and `pointer` are the same as in the API's error."""
 
     def __init__(self, code: str, detail: str, pointer: str | None = None) -> None:
         super().__init__(code, detail, pointer)
         self.code = code
         self.detail = detail
-        # Where the first mistake is, such as /rolls/7. None for a file that cannot be read.
+        # A JSON Pointer to the first error, such as /rolls/7. None for a file that cannot be read.
         self.pointer = pointer
 
     def __str__(self) -> str:
@@ -68,7 +68,7 @@ def score(
     language: str | None = None,
     **unknown: Never,
 ) -> Sheet:
-    """The sheet of a game, explained in `language`: "en" or "nb". Raises InputError."""
+    """Return a game's score sheet, explained in "en" or "nb". Raises InputError for bad input."""
     return _position_from(
         variant, players, targets, house_rules, rolls, standing_guess, unknown
     ).sheet(explainer(language_for(language or "")))
@@ -85,7 +85,10 @@ def odds(
     language: str | None = None,
     **unknown: Never,
 ) -> Odds:
-    """The odds from this point of a game on, which have no words. Raises InputError."""
+    """Return the odds for the rest of a game. Raises InputError for bad input.
+
+    `language` is accepted so that the same keywords work for `score`, but has no effect.
+    """
     return odds_of(
         _position_from(variant, players, targets, house_rules, rolls, standing_guess, unknown)
     )
@@ -94,9 +97,10 @@ def odds(
 def read_rolls(
     content: bytes | str | PathLike[str], *, column: str | int | None = None
 ) -> list[WrittenRoll]:
-    """The rolls in a text, a file's bytes, or the file at a Path. Raises InputError if unclear.
+    """Return the rolls in a text, in a file's bytes, or in the file at a Path.
 
-    `column` names the column that holds them, by its heading or its number from 1.
+    `column` names the column that holds them, by its heading or its number from 1. Raises
+    InputError if the file is ambiguous or has an impossible roll.
     """
     if isinstance(content, PathLike):
         with Path(content).open("rb") as file:
@@ -106,9 +110,9 @@ def read_rolls(
 
 
 class Game:
-    """A game that is played a throw at a time, each in constant time. It takes `score`'s keywords.
+    """A game to play one throw at a time, each in constant time. It takes `score`'s keywords.
 
-    `next` is the throw that it waits for, or None once it is finished.
+    `next` describes the throw that comes next, and is None once the game is finished.
     """
 
     def __init__(
@@ -140,13 +144,16 @@ class Game:
 
     @property
     def winners(self) -> list[int]:
-        """The seats with the top score, once the game is finished."""
+        """The seats with the top score. It is empty until the game is finished."""
         top = None if self._numbers_left else max(self._scores)
         return [seat for seat, score in enumerate(self._scores) if score == top]
 
     @property
     def guesses(self) -> tuple[Guess | None, ...]:
-        """The next throw's possible guesses: `(None,)` if it takes none, `()` once finished."""
+        """The possible guesses for the next throw.
+
+        It is `(None,)` if the throw takes no guess, and `()` once the game is finished.
+        """
         if self.next is None:
             return ()
         return GUESSES if self.next.needs_guess else (self.next.standing_guess,)
@@ -156,7 +163,7 @@ class Game:
         return f"<Game of {self._setup.variant} after {len(self._throws)} throws: {scores}>"
 
     def roll(self, value: int, guess: Guess | None = None) -> None:
-        """Play one throw. Raises the InputError that `score` would, and then changes nothing."""
+        """Play one throw. Raises InputError, and changes nothing, if the rules do not allow it."""
         rules, state = self._rules, self._state
         standing = state.standing_guess or self._announced
         if standing or not rules.needs_guess or state.previous is None:
@@ -178,7 +185,7 @@ class Game:
         self.next = next_throw(rules, state) if self._numbers_left else None
 
     def undo(self) -> None:
-        """Take back the last throw, and any guess announced since. Raises InputError if none."""
+        """Take back the last throw, and any guess since. Raises InputError if there is no throw."""
         if not self._throws:
             raise InputError(errors.NothingToUndo.code, "The game has no throw to take back.")
         _, step = self._throws.pop()
@@ -191,15 +198,15 @@ class Game:
         self.next = next_throw(self._rules, self._state)
 
     def odds(self) -> Odds:
-        """The odds from this point on."""
+        """Return the odds for the rest of the game."""
         return odds_of(self._position())
 
     def sheet(self) -> Sheet:
-        """The score sheet so far. It scores the whole game again."""
+        """Return the score sheet so far. This scores the whole game again."""
         return self._position().sheet(explainer(language_for(self._language or "")))
 
     def copy(self) -> "Game":
-        """The same game, to play on without changing this one."""
+        """Return a copy that can be played on without changing this game."""
         other = object.__new__(type(self))
         vars(other).update(vars(self), _throws=self._throws.copy(), _scores=self.scores)
         other.next = self.next and next_throw(self._rules, self._state, self._announced)
@@ -212,7 +219,10 @@ class Game:
         return rules.Position(self._setup, throws, self._announced)
 
     def _checked(self, value: Any, guess: Any) -> int:
-        """Check a throw by the full rules, for the error that `score` gives. Gives its value."""
+        """Validate a throw the slow way, by scoring the whole game with it. Returns its value.
+
+        Raises the same InputError that `score` would.
+        """
         play, value = self._position().as_play(), _as_json(value)
         announced = play.pop("standing_guess")
         if announced and guess not in (None, announced):
@@ -246,7 +256,7 @@ def _as_input_error() -> Iterator[None]:
 
 
 def _as_json(value: Any) -> Any:
-    """Turn tuples, numpy's arrays and parts of earlier replies into what the SDK would send."""
+    """Convert tuples, numpy arrays and objects from earlier results to plain JSON values."""
     if value is None or isinstance(value, str | int | float | bytes | set | frozenset):
         return value
     if isinstance(value, Mapping):

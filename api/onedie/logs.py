@@ -1,4 +1,4 @@
-"""Logging for troubles that come in floods."""
+"""Rate-limited logging, for errors that can occur thousands of times a second."""
 
 import logging
 import time

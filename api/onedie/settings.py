@@ -21,7 +21,8 @@ _ORIGIN = r"https?://[^/\s;'\"]+"
 
 def _default_database_url() -> str:
     path = str(user_data_path("onedie", appauthor=False) / "onedie.db")
-    # Release 1.0.0 decoded a % in this path, so its games may be in the decoded place.
+    # Release 1.0.0 URL-decoded this path by mistake. If a database exists at the decoded path, go
+    # on using that one.
     return f"sqlite:///{quote(unquote(path) if Path(unquote(path)).exists() else path)}"
 
 
@@ -31,7 +32,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
 
     database_url: str = Field(default_factory=_default_database_url, repr=False)
-    # By key, since a name may have two while one replaces the other.
+    # Maps each key to its app's name. An app may have two keys while one replaces the other.
     app_keys: Annotated[dict[str, str], NoDecode] = Field({}, repr=False)
     public_games: bool | Literal["groups"] = True
     rate_limits: bool = True
@@ -93,7 +94,7 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
-    """The settings in the environment. Raises CommandError that names a bad one."""
+    """Read the settings from the environment. Raises CommandError if one is invalid."""
     try:
         settings = Settings()
     except ValidationError as error:
@@ -112,7 +113,7 @@ def load_settings() -> Settings:
 
 
 def misspelt_settings() -> dict[str, str]:
-    """Find the unknown variables that look like a setting, each with the name that it resembles."""
+    """Return each unknown ONEDIE_ variable that looks misspelt, with the setting probably meant."""
     known = [name.upper() for name in Settings.model_fields]
     given = [name.upper().removeprefix(PREFIX) for name in os.environ if name.startswith(PREFIX)]
     return {

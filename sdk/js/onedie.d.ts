@@ -16,7 +16,7 @@ export type Play = {
   standing_guess?: "higher" | "lower" | null;
 };
 
-/** A throw, with the guess that was made before it. A reply's Row will do as it is. */
+/** A throw, with the guess that was made before it. A Row from a reply is accepted too. */
 export type Roll = {
   /** What the die showed. */
   value: number;
@@ -24,7 +24,7 @@ export type Roll = {
   guess?: "higher" | "lower" | null;
 };
 
-/** House rules. One set off its default for a variant that lacks it is refused. */
+/** Optional changes to the rules. Changing one that the variant does not have is an error. */
 export type HouseRulesInput = {
   /** How many times each player rolls. The default is `10`. */
   rolls_per_player?: number | null;
@@ -49,7 +49,7 @@ export type Sheet = {
   winners: Array<number>;
 };
 
-/** What the table agreed on before the game. */
+/** The house rules that apply to a game. */
 export type HouseRules = {
   /** How many times each player rolls. */
   rolls_per_player: number;
@@ -61,7 +61,7 @@ export type HouseRules = {
   target_scoring: "any_roll" | "own_roll";
 };
 
-/** A seat at the table, and how it stands. */
+/** One player and their score so far. */
 export type Player = {
   seat: number;
   name: string;

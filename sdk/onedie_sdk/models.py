@@ -11,7 +11,7 @@ from onedie_sdk._base import Reply, Unlisted
 
 class BestScore(Reply):
     """
-    A person's score that nobody has beaten, and that nobody reached earlier.
+    The highest score in a variant, and the person who reached it first.
     """
 
     score: int
@@ -21,7 +21,7 @@ class BestScore(Reply):
 
 class Choice(Reply):
     """
-    What the next throw would bring under one guess.
+    What the next throw would score with one guess.
     """
 
     guess: Annotated[
@@ -42,7 +42,7 @@ class Choice(Reply):
 
 class DieStats(Reply):
     """
-    The logged throws, ties included. The server's own are left out.
+    Counts of the throws of real dice, ties included. The server's own rolls are left out.
     """
 
     faces: Annotated[list[int], Field(description="How many ones, twos and so on.")]
@@ -74,7 +74,7 @@ class GroupLinks(Reply):
 
 class HouseRules(Reply):
     """
-    What the table agreed on before the game.
+    The house rules that apply to a game.
     """
 
     rolls_per_player: Annotated[int, Field(description="How many times each player rolls.")]
@@ -147,7 +147,7 @@ class Next(Reply):
 
 class NextRoll(Reply):
     """
-    The choices for the turn to come.
+    The possible guesses for the next turn, and which is best.
     """
 
     best_guess: Annotated[
@@ -168,7 +168,7 @@ class PassedOver(Reply):
 
 class Player(Reply):
     """
-    A seat at the table, and how it stands.
+    One player and their score so far.
     """
 
     seat: int
@@ -180,7 +180,7 @@ class Player(Reply):
 
 class PlayerStats(Reply):
     """
-    One person: a `player_id` under its latest name, or else a name.
+    One person's totals. People are told apart by `player_id`, or by name if they have none.
     """
 
     player_id: str | None
@@ -208,7 +208,7 @@ class Problem(Reply):
 
 class Prospects(Reply):
     """
-    How one player's game is likely to end.
+    One player's likely final score, and their chance of winning.
     """
 
     seat: int
@@ -709,7 +709,7 @@ class Series(Reply):
 
 class Stats(Reply):
     """
-    What the finished games of a selection add up to.
+    Statistics over the finished games that match the filters.
     """
 
     games: int

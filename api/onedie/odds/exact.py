@@ -1,4 +1,4 @@
-"""Exact distributions, by working backwards from the last turn over the reachable states."""
+"""Computes exact score distributions by dynamic programming, from the last turn backwards."""
 
 from typing import NamedTuple
 
@@ -10,39 +10,50 @@ from onedie.odds.transitions import Ints
 
 Floats = NDArray[np.float64]
 
-# The budgets count work, not time, so that a request gets the same answer on any machine.
+# Past these limits the odds are simulated instead. They count work and not time, so that a request
+# gets the same answer on any machine.
 MAX_STATES_IN_A_TURN = 1_400
 MAX_STATES_IN_ALL = 40_000
 MAX_WORK = 120_000_000
-# Looking up a state costs about as much as adding this many chances.
+# For estimating the work: looking up a state costs about as much as this many additions.
 _LOOKUP_WORK = 20
 
 
 class _Turn(NamedTuple):
+    """One remaining turn: the states that it can start in, and where each can lead."""
+
     states: Ints
-    # By way and state. A move is a state's index among those of the next turn.
+    # `moves[branch, i]` is where `states[i]` leads, as an index into the next turn's states.
     moves: Ints
     states_after: int
 
 
-# A turn, what each of its moves gains, and how far the greatest gain lies above the least.
-_Gains = tuple[_Turn, Ints, int]
+class _Gains(NamedTuple):
+    """A turn, and the weighted points that each of its moves gains."""
+
+    turn: _Turn
+    gains: Ints
+    # The greatest gain minus the least.
+    span: int
 
 
 class Distribution(NamedTuple):
-    """`chances[n]` is the chance of `lowest + n`."""
+    """A probability distribution. `chances[n]` is the probability of the value `lowest + n`."""
 
     lowest: int
     chances: Floats
 
 
 class ExactSolver:
+    """The reachable states of each remaining turn. Build one with `within_budget`."""
+
     def __init__(self, remaining: RemainingGame, first: Ints, turns: list[_Turn]) -> None:
         self._first, self._turns, self._rollers = first, turns, remaining.rollers
         self._transitions = remaining.transitions
 
     @classmethod
     def within_budget(cls, remaining: RemainingGame) -> "ExactSolver | None":
+        """Return a solver for the rest of the game, or None if it has too many states."""
         transitions = remaining.transitions
         states, first = np.unique(remaining.starts, return_inverse=True)
         turns: list[_Turn] = []
@@ -55,33 +66,39 @@ class ExactSolver:
                 transitions.fill(states, roller)
                 after, moves = np.unique(transitions.moves[states].T, return_inverse=True)
                 turn = _Turn(states, moves.reshape(-1, len(states)), len(after))
-                # Once a turn leads to the states that it started from, all later turns are alike.
+                # If a turn ends in the same set of states that it began in, so will every later
+                # turn, and they can reuse this one.
                 is_settled, states = np.array_equal(after, states), after
             turns.append(turn)
         return cls(remaining, first, turns)
 
     def distributions(self, weightings: Ints) -> list[Distribution] | None:
-        """Give the distribution of the points to come, summed with each row of weights by seat."""
+        """Return the distribution of the remaining points for each row of `weightings`.
+
+        A row has a weight for each seat. [1, 0] gives seat 0's points, and [1, -1] gives its lead
+        over seat 1. Returns None if that would be too much work.
+        """
         plans = [self._steps_back(weights) for weights in weightings]
         if sum(map(_work, plans)) > MAX_WORK:
             return None
         return [self._distribution(steps) for steps in plans]
 
     def _steps_back(self, weights: Ints) -> list[_Gains]:
-        # The span comes from the outcomes of that turn alone, not from all that the table has
-        # met, which depends on earlier requests.
+        """Return each remaining turn with its weighted points, the last turn first."""
+        # The span uses only this turn's outcomes. The shared table also has outcomes from earlier
+        # requests, which must not affect the answer.
         table = self._transitions
         steps: dict[tuple[int, int], _Gains] = {}
         for turn, roller in zip(self._turns, self._rollers, strict=True):
             if (id(turn), roller) not in steps:
                 table.fill(turn.states, roller)
                 gains = (table.payouts() @ weights).take(table.outcomes[roller, turn.states].T)
-                steps[id(turn), roller] = (turn, gains, int(gains.max() - gains.min()))
+                steps[id(turn), roller] = _Gains(turn, gains, int(gains.max() - gains.min()))
         pairs = zip(reversed(self._turns), reversed(self._rollers), strict=True)
         return [steps[id(turn), roller] for turn, roller in pairs]
 
     def _distribution(self, steps: list[_Gains]) -> Distribution:
-        # One row for each state: the chance of each sum of the points still to come from it.
+        # The table has a row for each state, with the distribution of the points still to come.
         table = np.ones((self._turns[-1].states_after if self._turns else 1, 1))
         lowest = 0
         for turn, gains, span in steps:
@@ -89,7 +106,7 @@ class ExactSolver:
             lowest += least
             rows = turn.moves
             if span:
-                # One copy of the table for each gain, shifted by it.
+                # Make one copy of the table for each possible gain, shifted right by that gain.
                 states, width = table.shape
                 shifted = np.zeros((span + 1, states, width + span))
                 for shift in range(span + 1):
@@ -104,6 +121,7 @@ class ExactSolver:
 
 
 def _work(steps: list[_Gains]) -> int:
+    """Estimate how many additions it takes to compute one distribution."""
     work, width = 0, 1
     for turn, _, span in steps:
         width += span

@@ -1,4 +1,4 @@
-"""Whether a die's throws look fair."""
+"""Tests whether a die's throws look fair."""
 
 import math
 from collections import Counter
@@ -8,48 +8,54 @@ from typing import Literal, NamedTuple
 
 Verdict = Literal["too_few", "fair", "suspicious", "unfair"]
 
-# The test needs five throws to be expected of each face.
+# The chi-square test needs an expected count of five for each face.
 FEWEST_THROWS = 30
-# One fair die in twenty falls below the first, and one in a thousand below the second.
+# Thresholds for the p-value. One fair die in 20 is called suspicious, and one in 1,000 unfair.
 _SUSPICIOUS, _UNFAIR = 0.05, 0.001
-# A table's die is judged from one short game on, and exactly while its throws are few.
+# One die among several is tested from 10 throws on. Under 45 throws it gets an exact test, since
+# the chi-square formula is too rough there.
 _FEWEST_AT_A_TABLE, _FEWEST_FOR_FORMULA = 10, 45
 
 
 class Judgement(NamedTuple):
-    """What can honestly be said of the dice of several tables."""
+    """The result of testing several dice for fairness."""
 
-    # The tables whose own die stands out, the most uneven first.
+    # The dice that look unfair by themselves, each with its verdict, the most uneven first.
     suspects: dict[str, Verdict]
-    # Of all the other tables' throws together.
+    # The verdict on the throws of all the other dice, added together.
     verdict: Verdict
     throws: int
 
 
 def p_value(faces: Sequence[int]) -> float | None:
-    """How often a fair die gives counts of ones to sixes at least this uneven.
+    """Return the probability that a fair die gives counts at least as uneven as these.
 
-    This is Pearson's chi-square test. It gives None for too few throws.
+    `faces` has the number of ones, twos and so on. This is Pearson's chi-square test. Returns None
+    for under 30 throws.
+
+    >>> round(p_value([10, 4, 4, 4, 4, 4]), 2)
+    0.31
     """
     throws = sum(faces)
     if throws < FEWEST_THROWS:
         return None
     statistic = sum((6 * count - throws) ** 2 for count in faces) / (6 * throws)
-    # With five degrees of freedom, the distribution's tail has this closed form.
+    # This is the closed form of the chi-square tail for five degrees of freedom.
     tail = math.sqrt(2 * statistic / math.pi) * math.exp(-statistic / 2) * (1 + statistic / 3)
     return min(1.0, math.erfc(math.sqrt(statistic / 2)) + tail)
 
 
 def verdict(faces: Sequence[int]) -> Verdict:
-    """What can honestly be said of a die with these counts."""
+    """Return the verdict on a die with these counts of ones to sixes."""
     return _verdict(p_value(faces))
 
 
 def judge(tables: Mapping[str, Sequence[int]]) -> Judgement:
-    """Judges each table's counts, and then the rest together.
+    """Test each die by itself, and then the unsuspected ones together.
 
-    Fair dice are suspected one time in twenty, however many the tables are. Half of that risk goes
-    to the tables, and half to the sum.
+    `tables` maps an id to the counts of one die. However many dice there are, fair ones raise a
+    false alarm one time in twenty. Half of that risk goes to the single dice, and half to their
+    sum.
     """
     if (throws := sum(map(sum, tables.values()))) < FEWEST_THROWS:
         return Judgement({}, "too_few", throws)
@@ -78,11 +84,12 @@ def _verdict(chance: float | None) -> Verdict:
 
 
 def _among(tests: int, chance: float) -> float:
-    """How often at least one of so many tests gives a result this unlikely."""
+    """Correct a p-value for the number of tests that are made (Šidák's correction)."""
     return 1 - (1 - min(chance, 1)) ** tests
 
 
 def _chance_at_table(faces: Sequence[int]) -> float:
+    """Return the p-value for one die, by the exact test if it has few throws."""
     if sum(faces) < _FEWEST_FOR_FORMULA:
         return _exact_tails(sum(faces))[sum(count * count for count in faces)]
     return p_value(faces) or 0.0
@@ -90,7 +97,7 @@ def _chance_at_table(faces: Sequence[int]) -> float:
 
 @cache
 def _exact_tails(throws: int) -> dict[int, float]:
-    """How often a fair die's counts reach each sum of squares, which is the test's order."""
+    """Return the exact p-values for this many throws, by the sum of the squared counts."""
     ways: Counter[int] = Counter()
     for counts in _partitions(throws, 6, throws):
         orders = math.prod(map(math.factorial, (*counts, *Counter(counts).values())))
@@ -103,7 +110,11 @@ def _exact_tails(throws: int) -> dict[int, float]:
 
 
 def _partitions(total: int, parts: int, most: int) -> Iterator[tuple[int, ...]]:
-    """Each way to write `total` as so many numbers in falling order."""
+    """Yield each way to write `total` as a sum of `parts` numbers, from `most` downwards.
+
+    >>> list(_partitions(3, 2, 3))
+    [(2, 1), (3, 0)]
+    """
     if not parts:
         yield ()
         return

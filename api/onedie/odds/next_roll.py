@@ -1,4 +1,4 @@
-"""One turn ahead: what each face would score, and which guess is best."""
+"""Looks one turn ahead: what each face would score, and which guess is best."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,10 @@ from onedie.rules.variant import Step, Variant
 
 
 def next_roll(position: Position) -> NextRoll | None:
-    """What each face would earn under each open guess. None unless a turn is to come."""
+    """Return what each face would score under each possible guess.
+
+    Returns None before the opening roll, and when the game is over.
+    """
     upcoming = position.next
     if upcoming is None or upcoming.kind == "opening":
         return None
@@ -18,12 +21,12 @@ def next_roll(position: Position) -> NextRoll | None:
         steps = [rules.step(position.state, face, guess) for face in FACES]
         points = [None if step.kind == "tie" else _rollers_points(step) for step in steps]
         choices.append(Choice(guess, points, expected_points(steps), win_chance=None))
-    # A guess has no bearing on later turns, so the best for this turn is the best for the game.
+    # A guess does not affect later turns, so the best for this turn is the best for the game.
     return NextRoll(max(choices, key=lambda choice: choice.expected_points).guess, choices)
 
 
 def expected_points(steps: Sequence[Step]) -> float:
-    """The roller's mean over equally likely steps. A tie is thrown again, so it is left out."""
+    """Return the roller's mean points over equally likely steps, leaving out ties."""
     points = [_rollers_points(step) for step in steps if step.kind != "tie"]
     return sum(points) / len(points)
 
@@ -33,4 +36,5 @@ def _rollers_points(step: Step) -> int:
 
 
 def open_guesses(rules: Variant, standing: Guess | None) -> Sequence[Guess | None]:
+    """Return the guesses that the player can choose from. It is `(None,)` if none is made."""
     return GUESSES if rules.needs_guess and not standing else (standing,)

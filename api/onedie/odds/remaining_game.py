@@ -1,4 +1,4 @@
-"""What is left of a game, in terms of a table of transitions."""
+"""The part of a game that has not been played yet, in the form that the solvers take."""
 
 from itertools import islice
 from typing import NamedTuple
@@ -12,9 +12,9 @@ from onedie.rules.terms import FACES
 
 class RemainingGame(NamedTuple):
     transitions: TransitionTable
-    # Equally likely: the one state of the game, or one for each opening roll.
+    # The equally likely starting states. There are six before the opening roll, and else one.
     starts: Ints
-    # Who takes each of the remaining turns.
+    # The seat that takes each of the remaining turns.
     rollers: list[int]
     scores: list[int]
 

@@ -1,4 +1,4 @@
-"""What the odds say."""
+"""The types in which the odds are returned."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -12,7 +12,7 @@ Method = Literal["exact", "simulated"]
 
 @dataclass(slots=True)
 class Choice(Dumpable):
-    """What the next throw would bring under one guess."""
+    """What the next throw would score with one guess."""
 
     guess: Annotated[Guess | None, Field(description="Null in variants without guesses.")]
     points: Annotated[
@@ -30,7 +30,7 @@ class Choice(Dumpable):
 
 @dataclass(slots=True)
 class NextRoll(Dumpable):
-    """The choices for the turn to come."""
+    """The possible guesses for the next turn, and which is best."""
 
     best_guess: Annotated[Guess | None, Field(description="It has the most expected points.")]
     choices: list[Choice]
@@ -38,7 +38,7 @@ class NextRoll(Dumpable):
 
 @dataclass(slots=True)
 class Prospects(Dumpable):
-    """How one player's game is likely to end."""
+    """One player's likely final score, and their chance of winning."""
 
     seat: int
     expected_score: float
@@ -50,7 +50,7 @@ class Prospects(Dumpable):
     ]
 
     def percent_beaten_by(self, score: int) -> int:
-        """Give the percentage of games that end below this score, rounded down and never 100."""
+        """Return the percentage of games that end below this score, rounded down and at most 99."""
         return min(99, int(sum(self.distribution[:score]) * 100 + 1e-9))
 
 
@@ -70,7 +70,10 @@ class Odds(Dumpable):
 
 
 def guess_for_the_win(odds: Odds) -> Guess | None:
-    """The guess that is clearly likelier to win, if that is not the one with the most points."""
+    """Return the guess that is likelier to win than the one with the most expected points.
+
+    Returns None if there is no such guess, or if the difference is within the margin of error.
+    """
     if odds.next_roll is None:
         return None
     chances = {choice.guess: choice.win_chance or 0.0 for choice in odds.next_roll.choices}

@@ -1,4 +1,4 @@
-"""Final scores of many games played on at once: all that can happen, or a seeded sample."""
+"""Plays many games to their end at once with numpy: every possible one, or a random sample."""
 
 from collections.abc import Iterable
 
@@ -8,20 +8,21 @@ from numpy.typing import NDArray
 from onedie.odds.remaining_game import RemainingGame
 from onedie.odds.transitions import Ints
 
-# Enough for a 95% half-width under 0.005.
+# This many games give a 95% margin of error under 0.005.
 MAX_GAMES = 40_000
 MAX_TURNS_IN_ALL = 4_000_000
 MAX_STATES_VISITED = 6_000
-# Small enough for the arrays to stay in the processor's cache.
+# The most games to simulate at once, so that the arrays stay in the processor's cache.
 _LARGEST_ROUND = 10_000
 _FIRST_ROUND = 250
-# Each seat's score gets a quarter of one 64-bit number, so that a turn is one addition.
+# The four seats' scores are packed into one 64-bit integer, so that a turn is one addition.
 _SCORE_BITS = 16
 
 
 def every_ending(remaining: RemainingGame) -> Ints | None:
-    """List the final scores of every way that the game can go on, or give None if there are too
-    many.
+    """Return the final scores, as [seat, game], of every way that the game can go on.
+
+    Returns None if there are over MAX_GAMES ways.
     """
     shape = (len(remaining.starts), *[remaining.transitions.branches] * len(remaining.rollers))
     if shape[0] * remaining.transitions.branches ** len(remaining.rollers) > MAX_GAMES:
@@ -31,11 +32,15 @@ def every_ending(remaining: RemainingGame) -> Ints | None:
 
 
 def sample_endings(remaining: RemainingGame, seed: int, *, is_small: bool) -> Ints:
-    """Simulate final scores. `is_small` says that the reachable states are known to be few."""
+    """Return the final scores of random games, as [seat, game].
+
+    Unless `is_small` says that few states are reachable, it stops early once it has seen too many.
+    """
     random = np.random.default_rng(seed)
     branches, turns = remaining.transitions.branches, len(remaining.rollers)
     games_left = min(MAX_GAMES, MAX_TURNS_IN_ALL // turns)
-    # States are counted whether or not they were cached, so the answer never depends on that.
+    # Count every state that this call visits, cached or not, so that the number of games simulated
+    # does not depend on earlier requests.
     visited: set[int] | None = None if is_small else set()
     size = _LARGEST_ROUND if is_small else _FIRST_ROUND
     rounds = []
@@ -55,6 +60,10 @@ def _play(
     faces: Iterable[NDArray[np.integer]],
     visited: set[int] | None,
 ) -> Ints:
+    """Play one game for each of `starts`, and return the final scores as [seat, game].
+
+    `faces` has an array of branches for each turn. The states that are met are added to `visited`.
+    """
     transitions, seats = remaining.transitions, len(remaining.scores)
     shifts = np.arange(seats) * _SCORE_BITS
     states = remaining.starts[starts]

@@ -1,4 +1,4 @@
-"""Chooses the method: exact where that fits the budget, simulated where not."""
+"""Computes the odds exactly if that is cheap enough, and otherwise by simulation."""
 
 import math
 import threading
@@ -14,17 +14,20 @@ from onedie.odds.results import Method, Odds, Prospects
 from onedie.odds.simulation import every_ending, sample_endings
 from onedie.rules import Position
 
-# The machines are shared, and grow as they are used.
+# The transition tables are shared and are modified as they are used, so only one thread may compute
+# odds at a time.
 _one_at_a_time = threading.Lock()
 
 
 def solve(position: Position) -> Odds:
+    """Return the odds of a position, with the chance of winning for each possible guess."""
     with _one_at_a_time:
         odds = _solve(position, seed := _seed(position))
         ahead = odds.next_roll
         if ahead and ahead.best_guess and len(odds.players) > 1:
             for choice in ahead.choices:
-                # With the same seed, two simulated chances differ only by the guess.
+                # Use the same seed for both guesses, so that random noise does not decide between
+                # them.
                 guessed = replace(position, announced=choice.guess)
                 after = odds if choice.guess == ahead.best_guess else _solve(guessed, seed)
                 choice.win_chance = after.players[position.state.seat].win_chance
@@ -46,7 +49,7 @@ def _solve(position: Position, seed: int) -> Odds:
         endings = every_ending(remaining)
         if endings is None:
             endings = sample_endings(remaining, seed, is_small=exact is not None)
-            # Widest for a chance of one half.
+            # The 95% margin of error is largest for a probability of one half, so report that.
             method, margin = "simulated", 1.96 * math.sqrt(0.25 / endings.shape[1])
         if distributions is None:
             score_method = method
@@ -78,7 +81,7 @@ def _distributions(exact: ExactSolver, scores: list[int]) -> list[Floats] | None
 
 
 def _two_player_win_chances(exact: ExactSolver, scores: list[int]) -> list[float] | None:
-    """Work out the chances to win between two players, where only the lead matters."""
+    """Return the two players' chances of winning, or None if that is too much work."""
     distributions = exact.distributions(np.array([[1, -1]]))
     if distributions is None:
         return None
@@ -88,6 +91,6 @@ def _two_player_win_chances(exact: ExactSolver, scores: list[int]) -> list[float
 
 
 def _seed(position: Position) -> int:
-    # Neither names nor who threw the die bear on the odds.
+    # Leave the names out, so that the same rolls get the same odds whoever plays.
     play = position.as_play() | {"players": len(position.setup.players)}
     return int.from_bytes(sha256(repr(play).encode()).digest()[:8])

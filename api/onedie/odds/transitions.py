@@ -1,6 +1,6 @@
-"""A variant as a table: from each state, where each face leads and what it pays.
+"""A variant as a state machine in numpy arrays: where each face leads, and what it scores.
 
-The table is filled by asking `Variant.step`, and only for states that some question has reached.
+The arrays are filled on demand by calling `Variant.step`, so they hold only reachable states.
 """
 
 import math
@@ -19,15 +19,16 @@ Ints = NDArray[np.intp]
 MAX_TABLES = 64
 MAX_CACHED_STATES = 60_000
 
-# A State without its seat.
+# A State without its seat: the kept numbers, the previous number and the standing guess.
 _Key = tuple[Kept, int | None, Guess | None]
 
 
 class TransitionTable:
-    """`moves[state, way]` is the next state, and `outcomes[roller, state, way]` a row of `payouts`.
+    """The transitions of one variant.
 
-    The ways out of a state are equally likely. They are its faces, less the ties, which are only
-    thrown again.
+    A state has several equally likely branches, one for each face that is not a tie.
+    `moves[state, branch]` is the next state. `outcomes[roller, state, branch]` is the index of a
+    row in `payouts()`.
     """
 
     def __init__(self, rules: Variant) -> None:
@@ -51,11 +52,11 @@ class TransitionTable:
         return len(self._outcome_ids)
 
     def id_of(self, state: State) -> int:
-        """The state's row in the table. Whose turn it is plays no part."""
+        """Return the state's row in the table, adding it if it is new. Its seat is ignored."""
         if self._has_ties:
             key: _Key = (state.kept, state.previous, state.standing_guess)
         else:
-            # A variant sees the previous number only in `is_tie`, so here any will do.
+            # Only `is_tie` reads `previous`, and this variant has no ties, so any value will do.
             key = (self.rules.simplify(state.kept), FACES[0], state.standing_guess)
         id = self._state_ids.setdefault(key, len(self._keys))
         if id == len(self._keys):
@@ -67,14 +68,14 @@ class TransitionTable:
         return id
 
     def fill(self, states: Ints, roller: int) -> None:
-        """Make sure that the table knows these states, for a turn of `roller`'s."""
+        """Compute any missing transitions from these states, for a turn by the seat `roller`."""
         is_filled = self._is_filled[roller].take(states)
         if not is_filled.all():
             for id in np.unique(states[~is_filled]).tolist():
                 self._fill(id, roller)
 
     def payouts(self) -> Ints:
-        """The points by outcome and seat."""
+        """Return an array of the points that each seat gets, as [outcome, seat]."""
         table = np.zeros((self.outcome_count, self.rules.seats), np.intp)
         for (points, scorer), id in self._outcome_ids.items():
             if scorer is not None:
@@ -86,7 +87,7 @@ class TransitionTable:
         state = State(roller, kept, previous, standing)
         choices = [self._turns(state, guess) for guess in open_guesses(self.rules, standing)]
         steps = max(choices, key=expected_points) if choices[1:] else choices[0]
-        # First, since `id_of` may replace the array.
+        # Compute this before indexing `self.moves`, since `id_of` may replace that array.
         moves = [self.id_of(step.after) for step in steps]
         self.moves[id] = moves
         if not self.rules.is_seat_independent:
@@ -113,7 +114,9 @@ _tables: OrderedDict[Variant, TransitionTable] = OrderedDict()
 
 
 def transitions_for(rules: Variant) -> TransitionTable:
-    """The table for these rules, from a cache that is bounded in tables and in states."""
+    """Return the table for these rules, from a cache that limits both its tables and their
+    states.
+    """
     table = _tables.pop(rules, None)
     if table is None or len(table) > MAX_CACHED_STATES:
         table = TransitionTable(rules)

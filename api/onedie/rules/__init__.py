@@ -1,4 +1,4 @@
-"""The ten games, as one pure function from a Play to a Sheet."""
+"""The rules of the ten games. `score` turns a game's input (a Play) into its score sheet."""
 
 from onedie.rules.play import Play, Roll
 from onedie.rules.position import Position, Setup, Throw

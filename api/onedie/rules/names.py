@@ -1,4 +1,4 @@
-"""What counts as a player's name, and when two names are the same."""
+"""Validates players' names, and decides when two names are the same."""
 
 import re
 import unicodedata
@@ -10,9 +10,10 @@ from pydantic_core import PydanticCustomError
 MAX_NAME_LENGTH = 40
 MAX_GROUP_NAME_LENGTH = 100
 
-# C0 and C1 controls, line separators, and the marks that reverse the text around a name.
+# Control characters, line separators, and the marks that change the direction of text.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-# Fillers, variation selectors and the blank Braille cell: letters and marks that draw nothing.
+# Characters that Unicode classes as visible but that draw nothing: fillers, variation selectors and
+# the blank Braille cell.
 _BLANK = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
     "\U000e0000-\U000e0fff]"
@@ -23,9 +24,13 @@ _OTHER_WIDTH = re.compile("[\uff00-\uffef]+")
 
 
 def clean_name(name: str, longest: int = MAX_NAME_LENGTH) -> str:
-    """The name trimmed and composed. Refuses one that is too long, blank or holds a control."""
+    """Return the name trimmed and in Unicode's composed form (NFC).
+
+    Raises a validation error if it is too long, is blank or holds a control character.
+    """
     name = name.strip()
-    # Composing takes quadratic time on a pile of accents, and shrinks no text to an eighth.
+    # Normalising takes quadratic time on a long run of accents. Skip it for a text that is over
+    # eight times the limit, since that cannot shrink enough to fit.
     if len(name) <= longest * 8:
         name = unicodedata.normalize("NFC", name)
     if len(name) > longest:
@@ -40,7 +45,7 @@ def clean_name(name: str, longest: int = MAX_NAME_LENGTH) -> str:
 
 
 def require_plain(text: str) -> str:
-    """Gives `text` back. Refuses it if it holds a control character."""
+    """Return `text` unchanged. Raises a validation error if it holds a control character."""
     if control := _CONTROL.search(text):
         raise PydanticCustomError(
             "name_control",
@@ -52,23 +57,35 @@ def require_plain(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
-    """Give a key that is equal for names that differ only in case or in invisible characters."""
+    """Return a key that is equal for names that differ only in case, spacing or invisible marks.
+
+    >>> name_key("ANN  Lee") == name_key("ann lee")
+    True
+    """
     folded = unicodedata.normalize("NFD", _visible(name)).casefold()
     return " ".join(unicodedata.normalize("NFD", folded).split())
 
 
 @lru_cache(maxsize=1024)
 def loose_name_key(name: str) -> str:
-    """Give a key like `name_key` that also ignores width, and the forms of apostrophes and dashes.
+    """Return a key like `name_key` that also ignores width, and the forms of apostrophes and
+    dashes.
 
     Keyboards differ in these, so from one game to the next such names are one person.
+
+    >>> loose_name_key("D’Arcy") == loose_name_key("d'arcy")
+    True
     """
     usual = _OTHER_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), name)
     return _DASH.sub("-", _APOSTROPHE.sub("'", name_key(usual)))
 
 
 def cross_game_name_keys(names: Sequence[str]) -> list[str]:
-    """Give the key by which each of a game's names is known in other games. No two are the same."""
+    """Return the key by which each of one game's names is matched with names in other games.
+
+    That is its loose key. If two players in this game share a loose key, each gets the stricter
+    `name_key` instead, so that they stay two people.
+    """
     loose = list(map(loose_name_key, names))
     pairs = zip(names, loose, strict=True)
     return [key if loose.count(key) == 1 else name_key(name) for name, key in pairs]

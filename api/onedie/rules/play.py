@@ -1,4 +1,4 @@
-"""Play: a game's settings and throws, as a caller writes them."""
+"""The input models. A Play is a game's settings and throws, as a caller sends them."""
 
 import json
 from itertools import islice
@@ -29,7 +29,8 @@ from onedie.rules.terms import (
 )
 from onedie.rules.variants import VARIANTS, VariantName
 
-# More than any input has, so what is cut to this is still refused, without a million complaints.
+# An object with more fields is cut to this many before validation. No model has that many, so it is
+# still rejected, but without an error for each of a million unknown fields.
 _MAX_FIELDS = 40
 _ONLY_IN_A_ROW = [name for name in Row.__struct_fields__ if name not in ("value", "guess")]
 
@@ -38,7 +39,8 @@ def _allow_null_where_optional(schema: dict[str, Any]) -> None:
     for name, field in schema["properties"].items():
         if name not in schema.get("required", ()) and "anyOf" not in field:
             notes = {"description": field.pop("description")} if "description" in field else {}
-            # With a `default`, openapi-typescript makes the field required.
+            # Move the default into the description, because openapi-typescript makes a field
+            # required if its schema has a `default`.
             if (default := field.pop("default", None)) is not None:
                 notes["description"] += f" The default is `{json.dumps(default)}`."
                 notes["x-default"] = default
@@ -46,7 +48,11 @@ def _allow_null_where_optional(schema: dict[str, Any]) -> None:
 
 
 class Input(BaseModel):
-    """The base of all input. It is strict, so a misspelt `value` never becomes a server roll."""
+    """The base class of all input models. Types are strict, and null means absent.
+
+    Unknown fields are rejected. Otherwise a roll with a misspelt `value` would be taken for a
+    request that the server roll.
+    """
 
     model_config = ConfigDict(
         extra="forbid", strict=True, json_schema_extra=_allow_null_where_optional
@@ -67,7 +73,8 @@ Face = Annotated[int, Field(ge=FACES[0], le=FACES[-1])]
 Seat = Annotated[int, Field(ge=0, le=MAX_PLAYERS - 1)]
 Name = Annotated[
     str,
-    # The length is checked after trimming. This bound has pydantic refuse lone surrogates first.
+    # `clean_name` checks the length after trimming. `min_length=0` is only here because any length
+    # constraint makes pydantic reject a lone surrogate.
     Field(min_length=0, json_schema_extra={"minLength": 1, "maxLength": MAX_NAME_LENGTH}),
     AfterValidator(clean_name),
 ]
@@ -88,7 +95,7 @@ def _describe_roll(schema: dict[str, Any]) -> None:
 
 
 class Roll(Input):
-    """A throw, with the guess that was made before it. A reply's Row will do as it is."""
+    """A throw, with the guess that was made before it. A Row from a reply is accepted too."""
 
     model_config = ConfigDict(json_schema_extra=_describe_roll)
 
@@ -107,7 +114,8 @@ def _form_of(roll: object) -> str:
     return "object" if type(roll) in (dict, Roll) else "number"
 
 
-# Choosing the form first has a bad roll reported once, not once for each form.
+# A roll is a number or an object. The discriminator picks which to validate it as, so that a bad
+# roll gets one error and not two.
 Rolls = Annotated[
     list[
         Annotated[
@@ -120,7 +128,7 @@ Rolls = Annotated[
 
 
 class HouseRulesInput(Input):
-    """House rules. One set off its default for a variant that lacks it is refused."""
+    """Optional changes to the rules. Changing one that the variant does not have is an error."""
 
     rolls_per_player: int = Field(
         DEFAULT_HOUSE_RULES.rolls_per_player,
@@ -164,7 +172,7 @@ class Play(Input):
 
 
 def example_play(name: str) -> Play:
-    """The short game that illustrates the variant with this name."""
+    """Return the short example game for the variant with this name."""
     variant = VARIANTS[name]
     return Play(
         variant=name,

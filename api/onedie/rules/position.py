@@ -1,4 +1,4 @@
-"""Position: a game's set-up and its throws, and the steps that the rules make of them."""
+"""A Position is a game's set-up and its throws so far. This module scores one."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -18,12 +18,14 @@ from onedie.rules.terms import (
 from onedie.rules.variant import Score, State, Step, Variant
 from onedie.rules.variants import VARIANTS
 
-# Takes the variant, the score, the value, the previous number and the scorer's name.
+# A function that explains a score in words. Its arguments are the variant's name, the Score, the
+# value thrown, the previous number and the scorer's name.
 Explain = Callable[[str, Score, int, int | None, str | None], str]
 
-# Room for every step of a four-player game of Runs, which has the most that come up again.
+# The size of the cache of steps. It fits every step of Runs with four players, which is the largest
+# variant that is cached.
 _CACHED_STEPS = 40_000
-# Longer states seldom come up again, and would make the cache large.
+# A state that keeps more numbers than this is not cached, since it seldom recurs.
 _LONGEST_CACHED_STATE = 8
 
 
@@ -31,15 +33,15 @@ class Throw(NamedTuple):
     """One throw of the die, as it is stored."""
 
     value: int
-    # Filled in on every throw of a turn, also where the caller left it out after a tie.
+    # The guess for this throw. After a tie, it is copied from the tie if the caller left it out.
     guess: Guess | None = None
     source: Source = "client"
-    # In a stored game, the seat, "host" or "app" whose key made it.
+    # Whose key logged the throw: a seat number, "host" or "app". None if the game is not stored.
     author: int | str | None = None
 
 
 class Setup(NamedTuple):
-    """All that is agreed before the first throw."""
+    """Everything that is agreed before the first throw."""
 
     variant: str
     players: tuple[str, ...]
@@ -48,12 +50,12 @@ class Setup(NamedTuple):
 
     @property
     def rules(self) -> Variant:
-        """The variant for this table. Tables that score alike get the same object."""
+        """The Variant that scores this set-up. Set-ups that score alike share one instance."""
         return _rules(self.variant, self.house_rules, self.targets, len(self.players))
 
     @property
     def column_length(self) -> int:
-        """How many numbers a finished game has."""
+        """How many throws a finished game has, counting the opening roll but no ties."""
         rolls = len(self.players) * self.house_rules.rolls_per_player
         return rolls + (self.rules.opening_seat is None)
 
@@ -62,7 +64,7 @@ class Setup(NamedTuple):
         return State(self.house_rules.first_seat)
 
     def walk(self, throws: Iterable[Throw]) -> Iterator[Step]:
-        """The step of each throw. It takes no more of `throws` once the game is finished."""
+        """Score the throws in order, and yield a Step for each. Stops when the game is finished."""
         rules, state, numbers_left = self.rules, self.start, self.column_length
         for throw in throws:
             step = step_of(rules, state, throw.value, throw.guess)
@@ -76,20 +78,18 @@ class Setup(NamedTuple):
 
 @dataclass(frozen=True)
 class Position:
-    """A game at one moment. `position_from_play` makes one from a Play, and vouches that it is
-    legal.
-    """
+    """A game at one moment. Use `position_from_play` to build one from unchecked input."""
 
     setup: Setup
     throws: tuple[Throw, ...] = ()
     # A guess that was announced for the throw to come.
     announced: Guess | None = None
-    # A stored game can be stopped before its finish. It then has no next throw and no winners.
+    # True if the game was ended early. It then has no next throw and no winners.
     is_ended: bool = False
 
     @cached_property
     def steps(self) -> list[Step]:
-        """The step of each throw, up to the finish."""
+        """The scored Step for each throw. Throws after the finish have none."""
         return list(self.setup.walk(self.throws))
 
     @property
@@ -102,7 +102,7 @@ class Position:
 
     @cached_property
     def numbers_left(self) -> int:
-        """How many numbers the column still lacks."""
+        """How many more throws the game needs in order to finish, not counting ties."""
         return self.setup.column_length - len(self.steps) + self.kinds.count("tie")
 
     @property
@@ -113,7 +113,7 @@ class Position:
 
     @property
     def next(self) -> Next | None:
-        """The throw that the game waits for, or None if it is finished or ended."""
+        """The throw that comes next, or None if the game is finished or ended."""
         if self.is_ended or not self.numbers_left:
             return None
         return next_throw(self.setup.rules, self.state, self.announced)
@@ -137,16 +137,16 @@ class Position:
 
     @property
     def winners(self) -> list[int]:
-        """The seats with the top score, once the game is finished."""
+        """The seats with the top score. It is empty until the game is finished."""
         if self.numbers_left:
             return []
         scores = [player.score for player in self.players]
         return [seat for seat, score in enumerate(scores) if score == max(scores)]
 
     def sheet(self, explain: Explain | None = None, *, from_row: int = 0) -> Sheet:
-        """The score sheet, with the rows from `from_row` on.
+        """Return the score sheet, leaving out the rows before `from_row`.
 
-        Without `explain`, the explanations are left empty.
+        Without `explain`, the explanations are empty.
         """
         return Sheet(
             variant=self.setup.variant,
@@ -159,11 +159,14 @@ class Position:
         )
 
     def without_cache(self) -> "Position":
-        """Give a copy without cached steps, so that a page of long games does not keep them all."""
+        """Return a copy that caches its steps separately.
+
+        Score the copy when listing many games, so that each game's steps are freed straight away.
+        """
         return replace(self)
 
     def as_play(self) -> dict[str, Any]:
-        """The Play that gives this position, as JSON."""
+        """Return this position as a JSON-ready dict that validates as a Play."""
         setup = self.setup
         return {
             "variant": setup.variant,
@@ -177,7 +180,7 @@ class Position:
     def _rows(self, explain: Explain | None, first: int) -> list[Row]:
         setup, crosses_off = self.setup, VARIANTS[self.setup.variant].crosses_off
         totals = [0] * len(setup.players)
-        # By face, the throws in the column that show it and are not crossed off.
+        # For each face, the indexes of the throws that show it and are not crossed off.
         showing: dict[int, list[int]] = {face: [] for face in FACES}
         rows, previous = [], None
         for index, (throw, step) in enumerate(zip(self.throws, self.steps, strict=True)):
@@ -213,7 +216,13 @@ class Position:
 
 
 def _latest_showing(faces: tuple[int, ...], showing: dict[int, list[int]]) -> list[int]:
-    """Find the indexes of the latest throws that show these values, which a variant has used."""
+    """Return the indexes of the latest throws that show these faces, in order.
+
+    `showing` has the indexes of the throws for each face.
+
+    >>> _latest_showing((4, 2), {2: [0, 3], 4: [1]})
+    [1, 3]
+    """
     indexes = []
     for face in set(faces):
         indexes += showing[face][-faces.count(face) :]
@@ -221,7 +230,7 @@ def _latest_showing(faces: tuple[int, ...], showing: dict[int, list[int]]) -> li
 
 
 def next_throw(rules: Variant, state: State, announced: Guess | None = None) -> Next:
-    """The throw that an unfinished game in this state waits for."""
+    """Return what the next throw needs in an unfinished game: whose it is, and any guess."""
     seat, _, previous, standing = state
     if previous is None:
         return Next("opening", rules.opening_seat, None, False, None)
@@ -230,7 +239,7 @@ def next_throw(rules: Variant, state: State, announced: Guess | None = None) -> 
 
 
 def step_of(rules: Variant, state: State, value: int, guess: Guess | None) -> Step:
-    """Give what `rules.step` gives, from a cache if the state is likely to come up again."""
+    """Return `rules.step(...)`, from a cache if the state is likely to recur."""
     if rules.has_few_states and len(state.kept) <= _LONGEST_CACHED_STATE:
         return _cached_step(rules, state, value, guess)
     return rules.step(state, value, guess)
@@ -245,7 +254,8 @@ def _cached_step(rules: Variant, state: State, value: int, guess: Guess | None) 
 def _rules(
     variant: str, house_rules: HouseRules, targets: tuple[int, ...] | None, seats: int
 ) -> Variant:
-    # Neither a game's length nor who starts bears on a step, so such games share their steps.
+    # Neither a game's length nor who starts affects a step. Reset both, so that games that differ
+    # only in those share one Variant, and so share its cached steps.
     usual = replace(
         house_rules, rolls_per_player=DEFAULT_HOUSE_RULES.rolls_per_player, first_seat=0
     )

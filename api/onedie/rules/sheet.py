@@ -1,4 +1,4 @@
-"""Sheet: all that follows from a Play. msgspec serialises it, and pydantic describes it."""
+"""The score sheet and its parts. msgspec serialises them, and pydantic makes their schemas."""
 
 from dataclasses import dataclass, make_dataclass
 from functools import cache
@@ -13,7 +13,7 @@ from onedie.rules.variants import VariantName
 
 @dataclass(slots=True)
 class Player(Dumpable):
-    """A seat at the table, and how it stands."""
+    """One player and their score so far."""
 
     seat: int
     name: str
@@ -46,8 +46,10 @@ class Row(Struct, Dumpable):
 
 @cache
 def _row_as_dataclass() -> type:
-    """Rows are made for every throw of every request, so they are Structs, which are cheaper than
-    dataclasses. pydantic does not know Structs, and describes this twin."""
+    """Return a dataclass with Row's fields, from which pydantic builds Row's schema.
+
+    Row is a msgspec Struct for speed, and pydantic cannot describe a Struct.
+    """
     notes = {"__doc__": Row.__doc__, "__module__": __name__}
     return make_dataclass("Row", list(Row.__annotations__.items()), namespace=notes)
 

@@ -1,4 +1,4 @@
-"""The game's vocabulary and its limits."""
+"""The basic types and limits of the games."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -22,19 +22,19 @@ ROLLS_PER_PLAYER = range(2, 101)
 
 
 class Dumpable:
-    """Gives what `onedie.local` returns the `model_dump` of the SDK's replies."""
+    """Adds `model_dump`, so that `onedie.local`'s results can be used like the SDK's replies."""
 
     __slots__ = ()
 
     def model_dump(self, *, mode: str = "python") -> dict[str, Any]:
-        """Plain dicts and lists. They are the same in either `mode`, "python" or "json"."""
+        """Return the object as plain dicts and lists. `mode` is accepted but has no effect."""
         dumped: dict[str, Any] = to_builtins(self)
         return dumped
 
 
 @dataclass(frozen=True, slots=True)
 class HouseRules(Dumpable):
-    """What the table agreed on before the game."""
+    """The house rules that apply to a game."""
 
     rolls_per_player: Annotated[int, Field(description="How many times each player rolls.")]
     first_seat: Annotated[int, Field(description="The seat that takes the first turn.")]

@@ -1,4 +1,4 @@
-"""Holds a well-formed Play against the rules, and names each place where it breaks them."""
+"""Checks a Play against the rules of its variant, after pydantic has checked its types."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,12 +21,16 @@ _VARIANT_OF_RULE = {
 
 
 def score(play: Play, explain: Explain | None = None) -> Sheet:
-    """The sheet of a Play. Refuses what `position_from_play` refuses."""
+    """Return the score sheet of a Play. Raises InvalidRequest if the Play breaks the rules.
+
+    >>> score(Play(variant="runs", rolls=[2, 3, 1])).players[0].score
+    3
+    """
     return position_from_play(play).sheet(explain)
 
 
 def position_from_play(play: Play) -> Position:
-    """The position that a Play describes. Raises InvalidRequest with each breach of the rules."""
+    """Return the Position that a Play describes. Raises InvalidRequest if it breaks the rules."""
     setup = Setup(
         play.variant,
         tuple(play.players),
@@ -47,14 +51,14 @@ def position_from_play(play: Play) -> Position:
 
 
 def check_setup(setup: Setup) -> Setup:
-    """Gives `setup` back, or raises InvalidRequest if the variant cannot be played with it."""
+    """Return `setup` unchanged. Raises InvalidRequest if its variant cannot be played with it."""
     if field_errors := list(_setup_errors(setup)):
         raise InvalidRequest(field_errors)
     return setup
 
 
 def check_rolls(setup: Setup, rolls: Sequence[int | Roll]) -> tuple[Throw, ...]:
-    """The throws of one game. Raises InvalidRequest for a wrong guess or a roll past the end."""
+    """Return the rolls as Throws. Raises InvalidRequest for a bad guess or a roll past the end."""
     field_errors: list[FieldError] = []
     throws = _read_throws(setup, rolls, field_errors).throws
     if field_errors:
@@ -63,7 +67,7 @@ def check_rolls(setup: Setup, rolls: Sequence[int | Roll]) -> tuple[Throw, ...]:
 
 
 def why_no_guess(position: Position) -> str:
-    """Why the next throw takes no guess, in English, for a position where it takes none."""
+    """Return the error message for a guess that is sent when the next throw takes none."""
     if not position.setup.rules.needs_guess:
         return f"{position.setup.variant} is played without guesses; leave the guess out."
     if not position.throws:
@@ -74,7 +78,7 @@ def why_no_guess(position: Position) -> str:
 
 
 def house_rules_for_variant(house_rules: HouseRules, variant: str) -> dict[str, Any]:
-    """The house rules that can be carried over to `variant`."""
+    """Return the house rules as a dict, without those that belong only to other variants."""
     return {
         rule: value
         for rule, value in house_rules.as_dict().items()
@@ -83,7 +87,7 @@ def house_rules_for_variant(house_rules: HouseRules, variant: str) -> dict[str, 
 
 
 def name_errors(names: Sequence[str]) -> Iterator[FieldError]:
-    """Yield a mistake for each name that an earlier seat has too."""
+    """Yield an error for each name that an earlier seat has too."""
     for seat in _repeats([name_key(name) for name in names]):
         detail = "Another player has this name, apart from case or invisible characters. Change it."
         yield FieldError(f"/players/{seat}", detail, "name_taken")
@@ -113,7 +117,7 @@ def _setup_errors(setup: Setup) -> Iterator[FieldError]:
 
 
 def house_rule_errors(house_rules: HouseRules, variant: str) -> Iterator[FieldError]:
-    """One for each house rule that is set, and belongs to another variant."""
+    """Yield an error for each changed house rule that belongs to a different variant."""
     for rule, owner in _VARIANT_OF_RULE.items():
         is_usual = getattr(house_rules, rule) == getattr(DEFAULT_HOUSE_RULES, rule)
         if not is_usual and rule not in VARIANTS[variant].own_house_rules:
@@ -122,12 +126,14 @@ def house_rule_errors(house_rules: HouseRules, variant: str) -> Iterator[FieldEr
 
 
 def _repeats(items: Sequence[object]) -> list[int]:
+    """Return the indexes of the items that also occur earlier in the list."""
     return [index for index, item in enumerate(items) if item in items[:index]]
 
 
 def _read_throws(
     setup: Setup, rolls: Sequence[int | Roll], field_errors: list[FieldError]
 ) -> Position:
+    """Return the position after these rolls, and append any errors to `field_errors`."""
     given = Position(setup, tuple(map(_throw_of, rolls)))
     steps = given.steps
     has_guesses = setup.rules.needs_guess or any(throw.guess for throw in given.throws)

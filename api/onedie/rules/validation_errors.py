@@ -1,4 +1,4 @@
-"""KeyedLock pydantic's findings into mistakes that name the place and the cure."""
+"""Turns pydantic's validation errors into messages that say what is wrong and how to fix it."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -38,7 +38,7 @@ _EXPECTED = {
 
 
 def validate(model: type[Model], given: object) -> Model:
-    """`given` as an instance of `model`. Raises InvalidRequest with each place and its cure."""
+    """Validate `given` as a `model`, and return it. Raises InvalidRequest with each error."""
     try:
         return model.model_validate(given)
     except ValidationError as error:
@@ -49,8 +49,8 @@ def _describe(errors: Iterable[Mapping[str, Any]], model: Any) -> Iterator[Field
     for error in errors:
         if _is_only_misspelt(error):
             continue
-        # pydantic adds steps that the request lacks: the form of roll that it tried, after a list
-        # index, and a mark after a dictionary's key.
+        # pydantic's location has parts that the request lacks, so remove them. After a list index
+        # it adds the type of roll that it tried, and after a dictionary's key it adds "[key]".
         loc = error["loc"]
         location = [step for i, step in enumerate(loc) if not (i and isinstance(loc[i - 1], int))]
         if location[2:] == ["[key]"] and error["type"] != "extra_forbidden":
@@ -62,13 +62,17 @@ def _describe(errors: Iterable[Mapping[str, Any]], model: Any) -> Iterator[Field
 
 
 def _is_only_misspelt(error: Mapping[str, Any]) -> bool:
-    """Whether a field is missing only because it is misspelt, which is reported by itself."""
+    """Return whether the error is a missing field whose misspelt name is in the input.
+
+    The misspelt field gets its own error, so this one would only repeat it.
+    """
     if error["type"] != "missing" or not error["loc"] or not isinstance(error["input"], dict):
         return False
     return any(_did_you_mean(key, [error["loc"][-1]]) for key in islice(error["input"], 10))
 
 
 def _detail(error: Mapping[str, Any], location: Location, model: Any) -> str:
+    """Return the message for one pydantic error."""
     kind, limits, given = error["type"], error.get("ctx", {}), _show(error.get("input"))
     field = next((step for step in reversed(location) if isinstance(step, str)), "the body")
     if kind == "extra_forbidden":
@@ -104,13 +108,14 @@ def _fields_at(model: Any, location: Location) -> list[str]:
 
 
 def model_in(annotation: Any) -> type[BaseModel] | None:
-    """The pydantic model inside a type such as `list[Roll] | None`, if there is one."""
+    """Return the pydantic model inside a type such as `list[Roll] | None`, or None."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
     return next(filter(None, map(model_in, get_args(annotation))), None)
 
 
 def _did_you_mean(given: object, choices: list[str]) -> str:
+    """Return a sentence that suggests the closest choice, or "" if none is close."""
     if not isinstance(given, str):
         return ""
     close = get_close_matches(given[:_LONGEST_ECHO].lower(), choices, n=1, cutoff=0.65)
@@ -125,5 +130,5 @@ def _show(given: object) -> str:
 
 
 def _printable(text: str) -> str:
-    """Replace any lone surrogate, which could not be written into the reply."""
+    """Escape any lone surrogate, which could not be encoded in the reply."""
     return text.encode("utf-8", "backslashreplace").decode()

@@ -1,7 +1,7 @@
-"""What a variant is, and `step`, the one function that scores a throw.
+"""The base class of the variants, and `step`, the one function that scores a throw.
 
-The sheet, the checks, the odds and the server's die all fold `step`. So turn order, ties and who
-gets the points are stated here and nowhere else.
+The sheet, the validation, the odds and the server's die all call `step` once for each throw. So
+turn order, ties and who gets the points are stated here and nowhere else.
 """
 
 from collections.abc import Iterator
@@ -9,13 +9,13 @@ from typing import ClassVar, NamedTuple
 
 from onedie.rules.terms import Guess, HouseRules, ThrowKind
 
-# The earlier numbers that can still bear on a score, or a variant's own summary of them.
+# What a variant remembers of the earlier numbers in order to score the later ones.
 Kept = tuple[int, ...]
 Example = tuple[int | tuple[Guess, int], ...]
 
 
 class Turn(NamedTuple):
-    """What a variant is asked to score."""
+    """The input to `Variant.score`: one throw, and what came before it."""
 
     kept: Kept
     value: int
@@ -24,19 +24,19 @@ class Turn(NamedTuple):
 
     @property
     def previous(self) -> int:
-        """The number before, for a variant that keeps its numbers in the column's order."""
+        """The previous number. Valid only if the variant keeps its numbers in the order thrown."""
         return self.kept[-1]
 
 
 class Score(NamedTuple):
-    """What a variant says of a turn."""
+    """The result of `Variant.score`: the points for one turn, and why."""
 
-    # The name of a sentence in the wording.
+    # The key of the explanation in wording/*/rules.toml, such as "hit".
     reason: str
     points: int = 0
     # The values of the earlier numbers that earned the points.
     uses: tuple[int, ...] = ()
-    # The seat that gets the points, if that may be another than the roller's.
+    # The seat that gets the points. None means the player who rolled.
     scorer: int | None = None
 
 
@@ -44,14 +44,14 @@ MISS = Score("miss")
 
 
 class State(NamedTuple):
-    """All that the throws so far mean for the next one."""
+    """Everything about the throws so far that is needed to score the next one."""
 
-    # Who takes the next turn.
+    # The seat that takes the next turn.
     seat: int
     kept: Kept = ()
-    # The last number in the column, or None before the opening roll.
+    # The last number thrown, or None before the opening roll.
     previous: int | None = None
-    # The guess that a tie left standing.
+    # After a tie, the guess that the player must keep for the next throw.
     standing_guess: Guess | None = None
 
 
@@ -59,19 +59,19 @@ class Step(NamedTuple):
     """One throw, scored."""
 
     kind: ThrowKind
-    # Who threw. None for a shared opening roll.
+    # The seat that threw. None for the opening roll of a game with several players.
     seat: int | None
     guess: Guess | None
     score: Score
-    # Who gets the points. None if there are none.
+    # The seat that gets the points, or None if the throw scored nothing.
     scorer: int | None
     after: State
 
 
 class Variant:
-    """One rule set, for a table of `seats` players. Subclasses override the hooks, never `step`.
+    """The rules of one game, for `seats` players. Subclasses override the hooks, never `step`.
 
-    The hooks must depend on their arguments and these attributes alone, since steps are cached.
+    Steps are cached, so a hook may depend only on its arguments and on these attributes.
     """
 
     name: ClassVar[str]
@@ -82,10 +82,10 @@ class Variant:
     needs_targets: ClassVar[bool] = False
     # Whether a scoring roll and the numbers that it used are crossed off the sheet.
     crosses_off: ClassVar[bool] = False
-    # Whether the same states come up again and again, so that its steps are worth caching.
+    # Whether the same states recur often, so that the variant's steps are worth caching.
     has_few_states: ClassVar[bool] = True
-    # Whether a turn scores the same for every seat, and pays only its roller. The odds then ask
-    # about each state once, and not once for each seat.
+    # True if a turn scores the same for every seat, and only the roller gets points. The odds then
+    # score each state once, and not once for each seat.
     is_seat_independent: ClassVar[bool] = False
     own_house_rules: ClassVar[tuple[str, ...]] = ()
 
@@ -97,31 +97,33 @@ class Variant:
         self.seats = seats
 
     def score(self, turn: Turn) -> Score:
-        """Hook: what the turn earns. It is never asked about an opening roll or a tie."""
+        """Hook: return the score for one turn. It is never called for an opening roll or a tie."""
         raise NotImplementedError
 
     def keep(self, kept: Kept, value: int) -> Kept:
-        """Hook: which numbers still matter once `value` has joined the column.
+        """Hook: return the numbers to remember after `value` has been thrown.
 
-        Keep as few as possible, since each different answer is a state for the odds.
+        Keep as few as possible, since the odds treat each different result as a separate state.
         """
         return (value,)
 
     def is_tie(self, previous: int, value: int) -> bool:
-        """Hook: whether to throw again. A tie stays out of the column and uses up no roll."""
+        """Hook: return whether the throw is a tie, which must be thrown again and does not
+        count.
+        """
         return False
 
     def simplify(self, kept: Kept) -> Kept:
-        """Optional hook: one stand-in for all the `kept` with the same prospects.
+        """Optional hook: map `kept` values that have the same future scores to one value.
 
-        Only the odds ask, to have fewer states, and only in a variant that has no ties.
+        Only the odds call this, to have fewer states, and only for a variant without ties.
         """
         return kept
 
     def step(self, state: State, value: int, guess: Guess | None) -> Step:
-        """Score one throw. Gives its kind, its points and their reason, and the state after it.
+        """Score one throw, and return its Step, which includes the state after it.
 
-        A guess that stands after a tie takes the place of `guess`. Nothing is refused here.
+        After a tie, the tie's guess is used and `guess` is ignored. This validates nothing.
         """
         seat = state.seat
         if state.previous is None:
@@ -139,11 +141,11 @@ class Variant:
 
     @property
     def opening_seat(self) -> int | None:
-        """The seat of the opening roll, which has one only in a game that is played alone."""
+        """The seat that the opening roll belongs to: 0 in a game played alone, and else None."""
         return 0 if self.seats == 1 else None
 
     def turn_order(self, seat: int) -> Iterator[int]:
-        """Who takes each turn, without end, starting with `seat`."""
+        """Yield the seats in turn order for ever, starting with `seat`."""
         while True:
             yield seat
             seat = self._seat_after(seat)

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from onedie.rules.variant import MISS, Example, Kept, Score, Turn, Variant
 
-# For Cross off, which pair each face belongs to, and on which side.
+# For Cross off. Maps each face to (pair, sign). The pairs are 1 and 6, 2 and 5, and 3 and 4. The
+# sign is 1 for the lower face of the pair, and -1 for the higher.
 _PAIRS = {1: (0, 1), 6: (0, -1), 2: (1, 1), 5: (1, -1), 3: (2, 1), 4: (2, -1)}
 
 
 class PairVariant(Variant):
-    """One point if the number and the one before it make the right pair."""
+    """A variant that gives one point when `pairs(previous number, this number)` is true."""
 
     def pairs(self, previous: int, value: int) -> bool:
         raise NotImplementedError
@@ -45,12 +46,12 @@ class MatchAny(Variant):
 
     def keep(self, kept: Kept, value: int) -> Kept:
         if self.house_rules.match == "all":
-            # Once two numbers differ, nothing can equal them all.
+            # Once two kept numbers differ, no roll can match them all, so stop adding to them.
             return kept if len(set(kept)) > 1 else (*kept, value)
         return tuple(sorted({*kept, value}))
 
     def simplify(self, kept: Kept) -> Kept:
-        # Only the count of different numbers bears on what is to come.
+        # Future scores depend only on how many different numbers have been thrown.
         return tuple(range(1, len(set(kept)) + 1))
 
 
@@ -100,8 +101,8 @@ class CrossOff(Variant):
     has_few_states = False
     is_seat_independent = True
 
-    # It keeps no numbers, but how many more ones than sixes, twos than fives, and threes than fours
-    # are waiting. So a late turn costs no more than an early one.
+    # `kept` holds three balances: ones minus sixes, twos minus fives, and threes minus fours. That
+    # is enough to tell whether a partner is waiting, and it does not grow with the game.
     def score(self, turn: Turn) -> Score:
         pair, sign = _PAIRS[turn.value]
         return Score("hit", 1, (7 - turn.value,)) if turn.kept[pair] * sign < 0 else MISS
@@ -112,7 +113,7 @@ class CrossOff(Variant):
         return tuple(waiting)
 
     def simplify(self, kept: Kept) -> Kept:
-        # The three ways to make 7 are alike, so only the sizes of their waiting piles matter.
+        # The three pairs that make 7 score alike, so only the sizes of the balances matter.
         return tuple(sorted(map(abs, kept)))
 
 
@@ -145,12 +146,13 @@ class Runs(Variant):
         return MISS
 
     def keep(self, kept: Kept, value: int) -> Kept:
-        # No run reaches back past a repeated number, or further than five.
+        # A run has no repeated number and at most six numbers, so earlier ones cannot be part of
+        # it.
         since_repeat = kept[kept.index(value) + 1 :] if value in kept else kept
         return (*since_repeat, value)[-5:]
 
     def simplify(self, kept: Kept) -> Kept:
-        # A run turned upside down is still a run.
+        # Replacing each number n by 7 - n keeps every run a run, so the two states score alike.
         return min(kept, tuple(7 - number for number in kept))
 
 

@@ -1,1 +1,1 @@
-"""What many games add up to, beside what a fair die would give."""
+"""Statistics over many games, compared with what a fair die would give."""

@@ -1,4 +1,4 @@
-"""A selection's results as the pages show them: places, records, and a verdict on each die."""
+"""The statistics that the pages show: a leaderboard, best scores, and whether the dice are fair."""
 
 import asyncio
 from typing import NamedTuple
@@ -12,35 +12,37 @@ _SUSPECTS_NAMED = 6
 
 
 class Placed(NamedTuple):
-    # Equal results share it. None where there is nothing to compare.
+    """One row of the leaderboard."""
+
+    # The rank, from 1. Equal results share a rank. None if the players cannot be compared.
     place: int | None
     leader: Leader
 
 
 class Scores(NamedTuple):
-    """One variant and length, beside what a fair die would give."""
+    """The scores in one variant and length, and the distribution that a fair die would give."""
 
     category: Category
     mean: float
     expected: list[float] | None
-    # All who share the highest score.
+    # The names of everyone who has the highest score.
     holders: list[str]
 
 
 class Results(NamedTuple):
-    """What the finished games of a selection come to."""
+    """The statistics of a selection's finished games, ready for a page."""
 
     games: int
     leaders: list[Placed]
     scores: list[Scores]
     faces: list[int]
     judgement: Judgement
-    # The names at the most uneven tables, and the verdict on each.
+    # For each of the most uneven dice, the names of the players who used it, and its verdict.
     suspects: list[tuple[tuple[str, ...], Verdict]]
 
 
 async def results_of(store: Store, rankings: Rankings, odds: OddsFromStart) -> Results:
-    """Places the leaders, and sets the scores and the throws beside a fair die's."""
+    """Rank the leaders, and compare the scores and the throws with those of a fair die."""
     games, leaders, categories, dice = rankings
     judgement = await asyncio.to_thread(judge, dice)
     named = list(judgement.suspects)[:_SUSPECTS_NAMED]

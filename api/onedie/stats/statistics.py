@@ -1,4 +1,4 @@
-"""A selection's totals, beside what a fair die would give. The API and the board show these."""
+"""The statistics that GET /v1/stats returns, with what a fair die would give."""
 
 import math
 from collections.abc import Awaitable, Callable
@@ -15,13 +15,13 @@ from onedie.rules.variants import VariantName
 from onedie.storage import Selection, Store
 from onedie.storage.queries.totals import VariantTotals
 
-# Gives the odds of a game that has not begun.
+# A function that returns the odds for a set-up before its first roll.
 OddsFromStart = Callable[[Setup], Awaitable[Odds]]
 
 
 @dataclass(slots=True)
 class PlayerStats:
-    """One person: a `player_id` under its latest name, or else a name."""
+    """One person's totals. People are told apart by `player_id`, or by name if they have none."""
 
     player_id: str | None
     name: str
@@ -33,7 +33,7 @@ class PlayerStats:
 
 @dataclass(slots=True)
 class BestScore:
-    """A person's score that nobody has beaten, and that nobody reached earlier."""
+    """The highest score in a variant, and the person who reached it first."""
 
     score: int
     name: str
@@ -62,7 +62,7 @@ class VariantStats:
 
 @dataclass(slots=True)
 class DieStats:
-    """The logged throws, ties included. The server's own are left out."""
+    """Counts of the throws of real dice, ties included. The server's own rolls are left out."""
 
     faces: Annotated[list[int], Field(description="How many ones, twos and so on.")]
     p_value: Annotated[
@@ -76,7 +76,7 @@ class DieStats:
 
 @dataclass(slots=True)
 class Stats:
-    """What the finished games of a selection add up to."""
+    """Statistics over the finished games that match the filters."""
 
     games: int
     players: Annotated[
@@ -88,7 +88,7 @@ class Stats:
 
 
 async def statistics_of(store: Store, selection: Selection, odds: OddsFromStart) -> Stats:
-    """The statistics of the selection's finished games, all from one moment."""
+    """Return the statistics of the selection's finished games, read from one snapshot."""
     totals = await store.totals(selection)
     variants = [
         await _variant_stats(odds, name, totals.variants[name])
@@ -118,7 +118,11 @@ async def _variant_stats(odds: OddsFromStart, name: str, totals: VariantTotals) 
 async def expected_shares(
     odds: OddsFromStart, setups: dict[Setup, int], scores: list[int]
 ) -> list[float]:
-    """The share of seats that a fair die would end on each score, in games of these set-ups."""
+    """Return the probability of each final score with a fair die, averaged over these games.
+
+    `setups` has the number of games for each set-up, and `scores` the number of seats that ended on
+    each score.
+    """
     shares = [[0.0] * len(scores)]
     for setup, games in setups.items():
         for player in (await odds(setup)).players:

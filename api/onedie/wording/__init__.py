@@ -1,4 +1,4 @@
-"""All that onedie says to players, in English and Norwegian (bokmål)."""
+"""All the text that players see, in English and Norwegian (bokmål)."""
 
 import tomllib
 from functools import cache, lru_cache
@@ -17,7 +17,11 @@ _SPOKEN: dict[str, Language] = {"en": "en", "*": "en", "nb": "nb", "no": "nb", "
 
 @lru_cache(maxsize=256)
 def language_for(header: str) -> Language:
-    """The best language for a tag such as `nb-NO`, or a whole Accept-Language. Else English."""
+    """Return the best language for an Accept-Language header or one tag. The default is English.
+
+    >>> language_for("de, nb-NO;q=0.8, en;q=0.5")
+    'nb'
+    """
     best: Language = "en"
     best_weight = 0.0
     for entry in header.lower().replace(" ", "").split(","):
@@ -34,47 +38,49 @@ def language_for(header: str) -> Language:
 
 @cache
 def texts(language: Language, topic: str) -> dict[str, Any]:
-    """The sentences in one of the language's files, such as `pages`. Do not change them."""
+    """Return the texts in one TOML file, such as "pages". The dict is cached, so do not modify
+    it.
+    """
     source = files(__name__) / language / f"{topic}.toml"
     return tomllib.loads(source.read_text(encoding="utf-8"))
 
 
 def variant_name(variant: str, language: Language) -> str:
-    """The name that players see, such as "Long shot"."""
+    """Return the name that players see, such as "Long shot"."""
     return str(texts(language, "rules")[variant]["name"])
 
 
 def variant_rules(variant: str, language: Language) -> str:
-    """The variant's rules in a sentence or two."""
+    """Return the variant's rules in a sentence or two."""
     return str(texts(language, "rules")[variant]["rules"])
 
 
 def rules_in_force(variant: str, house_rules: HouseRules, language: Language) -> str:
-    """Give the variant's rules as these house rules have them."""
+    """Return the text of the variant's rules, in the version that fits these house rules."""
     about = texts(language, "rules")[variant]
     special = (about.get(f"rules_{value}") for value in house_rules.as_dict().values())
     return str(next(filter(None, special), about["rules"]))
 
 
 def points_text(points: int, language: Language) -> str:
-    """Word a number of points, such as "no points", "1 point" or "3 points"."""
+    """Return a number of points as text, such as "no points", "1 point" or "3 points"."""
     return str(texts(language, "rules")["points"][min(points, 2)].format(points))
 
 
 def die_verdict(verdict: str, throws: int, language: Language) -> str:
-    """What to say of a die. `verdict` is from `odds.fairness`."""
+    """Return the sentence about whether a die is fair. `verdict` is from `odds.fairness`."""
     return str(texts(language, "groups")["verdicts"][verdict].format(throws=throws))
 
 
 def why_unreadable(line: int, cause: str, text: str, language: Language) -> str:
-    """Why `text` on this line could not be read. `cause` is a key in reading.toml."""
+    """Return the error message for a line of a file. `cause` is a key in reading.toml."""
     words = texts(language, "reading")
     return str(words["on_line"].format(line=line, cause=words[cause].format(text=text)))
 
 
 @cache
 def explainer(language: Language) -> Explain:
-    """A function that says in `language` why a throw scored as it did."""
+    """Return a function that explains in `language` why a throw scored as it did."""
     words = texts(language, "rules")
 
     @lru_cache(maxsize=4096)
