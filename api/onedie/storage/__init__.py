@@ -1,4 +1,7 @@
-"""Games on disk. The only package that speaks SQL."""
+"""Stores games in SQLite or PostgreSQL. This is the only package that uses SQL.
+
+Other packages mostly need only `Store` and the types in `records.py`.
+"""
 
 from onedie.storage.queries.selection import Selection
 from onedie.storage.records import (

@@ -1,4 +1,4 @@
-"""What is stored, as the rest of the server sees it."""
+"""The types in which the rest of the server sees stored games, histories and groups."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -27,21 +27,22 @@ Author = int | Literal["host", "app"]
 
 
 class KeySet(NamedTuple):
-    """The hash of a host key, and the hashes of the seat keys that have been derived from it."""
+    """The hashes of one host key and of the seat keys that are derived from it."""
 
     host: str
-    # By a seat key's hash, the number of the person whose seat it opens.
+    # Maps each seat key's hash to the number of the person whom it belongs to.
     seats: dict[str, int]
 
 
-# In the place of a person's number, in a seat whose person has been forgotten.
+# The person number of a seat whose person has been forgotten.
 FORGOTTEN = -1
 
 
 class Person(NamedTuple):
     """Who sits in one seat of one game."""
 
-    # Private, and unique in the series. In its first game it is the seat.
+    # Identifies the person within the series, and is never shown to clients. The players of a
+    # series' first game get their seats as numbers.
     number: int
     id: str | None
     name: str
@@ -51,7 +52,13 @@ Seating = tuple[Person, ...]
 
 
 def seating_of(names: Sequence[str], ids: Sequence[str | None], numbers: Sequence[int]) -> Seating:
-    """A seat that `ids` or `numbers` does not reach has no id, and its seat for a number."""
+    """Combine names, ids and person numbers into a Seating.
+
+    If `ids` or `numbers` is too short, the remaining seats have no id, and their index as a number.
+
+    >>> seating_of(["Ann", "Bo"], ["u1"], [])
+    (Person(number=0, id='u1', name='Ann'), Person(number=1, id=None, name='Bo'))
+    """
     return tuple(
         Person(
             numbers[seat] if seat < len(numbers) else seat,
@@ -62,29 +69,30 @@ def seating_of(names: Sequence[str], ids: Sequence[str | None], numbers: Sequenc
     )
 
 
-# Every write reads a game's phones, so only the people who were taken last keep theirs.
+# A game stores the phones of at most this many people, since every write reads them all.
 MAX_PHONES = 12
 
 
 class Phone(NamedTuple):
     """A phone that logs someone's rolls."""
 
-    # A hash, which other phones may see.
+    # A hash that identifies the phone, and is safe to show to other phones.
     id: str
-    # How the hash of its key set's host key begins. It is empty for a group's key.
+    # The first characters of its host key's hash, by which a revoked key is noticed. It is empty if
+    # the phone uses a group's key.
     key_set: str
 
 
 class PastEdit(NamedTuple):
     """A correction or a rewrite that the pages' Undo can still take back."""
 
-    # From `start` on, the `removed` throws gave way to `added` others.
+    # The edit replaced the `removed` throws, from index `start`, with `added` new ones.
     start: int
     removed: tuple[Throw, ...]
     added: int
-    # How many throws the game had afterwards. With more, a later roll is undone first.
+    # How many throws the game had after the edit. If it has more now, Undo takes those first.
     length: int
-    # The counts cannot show this, since an insertion may push the last throw out.
+    # Stored because the counts do not show it: an insertion may push the last throw out.
     is_insertion: bool = False
 
 
@@ -92,10 +100,10 @@ class StoredGame(NamedTuple):
     """A game as the database holds it."""
 
     id: str
-    # The id of the first game in its chain of rematches.
+    # The id of the first game in its series.
     series_id: str
     position: Position
-    # Every game of a series has the same.
+    # The keys of the series. All its games have the same ones.
     key_sets: list[KeySet]
     created_at: datetime
     updated_at: datetime
@@ -105,22 +113,23 @@ class StoredGame(NamedTuple):
     version: int = 0
     rewrites: int = 0
     rematch_id: str | None = None
-    # The latest last.
+    # The edits that Undo can take back, the latest last.
     edits: tuple[PastEdit, ...] = ()
     # It may name a group that has since been deleted.
     group_id: str | None = None
     finished_at: datetime | None = None
     ended_by: Author | None = None
-    # One for each seat, or none at all.
+    # Each seat's id, or empty if no seat has one. `player_ids` always has one entry for each.
     stored_player_ids: tuple[str | None, ...] = ()
     computer_seats: tuple[int, ...] = ()
-    # The people's numbers, or none at all where they are the seats.
+    # Each seat's person number, or empty if the numbers are 0, 1, 2 in seat order.
     stored_numbers: tuple[int, ...] = ()
-    # When it was played: what its creator said, or else its first finish.
+    # When the game was played: the time that its creator gave, or else when it first finished. None
+    # until one of those is known.
     stored_played_at: datetime | None = None
-    # By a person's number, the phone that took them. The latest taken is last.
+    # Maps a person's number to the phone that logs their rolls, the most recently taken last.
     phones: Mapping[int, Phone] = {}
-    # A restore sets this far ahead, and the next write takes it as its version.
+    # The lowest version that the next write may get. A restore raises it past any lost version.
     min_next_version: int = 0
 
     @property
@@ -141,12 +150,14 @@ class StoredGame(NamedTuple):
         return self.stored_player_ids or (None,) * len(self.position.setup.players)
 
     def with_phones(self, taken: Mapping[int, Phone]) -> "StoredGame":
-        """The game in which these phones have taken the people with these numbers."""
+        """Return the game with these phones assigned. `taken` maps person numbers to phones."""
         others = [entry for entry in self.phones.items() if entry[0] not in taken]
         return self._replace(phones=dict([*others, *taken.items()][-MAX_PHONES:]))
 
     def phone_of(self, person: Person) -> str | None:
-        """The id of the phone that logs this person, unless its key has been revoked."""
+        """Return the id of the phone that logs this person, or None if none does or its key is
+        revoked.
+        """
         id, key_set = self.phones.get(person.number, (None, ""))
         for each in self.key_sets:
             if each.host.startswith(key_set):
@@ -155,20 +166,22 @@ class StoredGame(NamedTuple):
 
     @property
     def stamp(self) -> str:
-        """Names this state of the game, even in a database that was restored without notice."""
+        """Identifies this state of the game. Unlike the version, it is not reused after a
+        restore.
+        """
         return stamp_of(self.version, self.updated_at)
 
 
 def stamp_of(version: int, updated_at: datetime) -> str:
-    """The `stamp` that a game had at this version and time."""
+    """Return the `stamp` that a game has at this version and time."""
     return f"{version}.{round(updated_at.timestamp() * 1e6):x}"
 
 
 class Change(NamedTuple):
-    """What one write did. None means untouched."""
+    """What one write changed. A field that is None was not touched."""
 
     action: Action
-    # From `start` on, the `removed` throws gave way to the `added` ones.
+    # The write replaced the `removed` throws, from index `start`, with the `added` ones.
     start: int | None = None
     removed: tuple[Throw, ...] | None = None
     added: tuple[Throw, ...] | None = None
@@ -178,24 +191,24 @@ class Change(NamedTuple):
     players: tuple[str, ...] | None = None
     targets: tuple[int, ...] | None = None
     metadata: Mapping[str, str] | None = None
-    # Empty if the game has lost its rematch, which was deleted.
+    # The id of the new rematch, or "" if the game's rematch was deleted.
     rematch_id: str | None = None
-    # True if it took the last edit back.
+    # True if the write undid the last edit.
     reverts: bool | None = None
     player_ids: tuple[str | None, ...] | None = None
     computer_seats: tuple[int, ...] | None = None
-    # True if it ended the game, and False if it took the ending back.
+    # True if the write ended the game, and False if it undid the ending.
     ended: bool | None = None
-    # With the request's idempotency key, this gives the keys that it issued.
+    # For a write that issued keys, the salt from which a repeat derives the same keys.
     salt: str | None = None
-    # The people's numbers.
+    # Each seat's person number.
     numbers: tuple[int, ...] | None = None
-    # True if it inserted rolls.
+    # True if the write was an insertion of rolls.
     inserts: bool | None = None
 
 
 class HistoryEntry(NamedTuple):
-    """A line in a game's log of writes."""
+    """One write in a game's history."""
 
     game_id: str
     version: int
@@ -207,7 +220,7 @@ class HistoryEntry(NamedTuple):
 
 
 def seatings_in(history: Iterable[HistoryEntry]) -> list[Seating]:
-    """Who sat where after each of these entries, the first of which created the game."""
+    """Return the seating after each of these entries. The first must be the game's creation."""
     names: Sequence[str] = ()
     ids: Sequence[str | None] = ()
     numbers: Sequence[int] = ()
@@ -221,7 +234,7 @@ def seatings_in(history: Iterable[HistoryEntry]) -> list[Seating]:
 
 
 class CreationRecord(NamedTuple):
-    """What lets a repeated creation give the same game and keys."""
+    """Lets a repeat of the request that created a game return the same game and keys."""
 
     key_hash: str
     request_hash: str
@@ -239,16 +252,16 @@ class StoredGroup(NamedTuple):
     key_hash: str
     created_at: datetime
     updated_at: datetime
-    # As in a Creation, which lets a repeated request give the same group and key.
+    # These three let a repeat of the creating request return the same group and key.
     salt: str
     creation_hash: str | None
     request_hash: str
-    # What its start page offers first.
+    # The defaults that the group's start page offers.
     variant: str | None = None
     house_rules: Mapping[str, Any] | None = None
     dice: Dice = "either"
     is_open: bool = True
-    # Names the request that last replaced its key, so that a repeat works with the old key.
+    # A hash of the request that last replaced the key, so that a repeat works with the old key.
     replacement_hash: str | None = None
-    # None while it is open.
+    # When the group was closed, or None while it is open.
     closed_at: datetime | None = None

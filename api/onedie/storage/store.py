@@ -1,4 +1,4 @@
-"""Store: the reads, and the way to the writer."""
+"""The Store is the one object through which a server reads and writes its database."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -55,11 +55,11 @@ T = TypeVar("T")
 
 MAX_QUEUED_READS = 2048
 MAX_QUEUED_AGGREGATIONS = 256
-# Of one group, app or series.
+# The most searches that may wait for one group, app or series.
 MAX_QUEUED_SEARCHES = 512
-# In one read of a log, which bounds its time and memory.
+# One read of a history stops after this many throws, to bound its time and memory.
 MAX_THROWS_READ = 20_000
-# Below both databases' limits on the parameters of one statement.
+# The most ids in one statement. This is under both databases' limits on parameters.
 _MAX_PARAMETERS = 10_000
 
 _IS_WANTED = GAMES.c.id.in_(bindparam("wanted", expanding=True))
@@ -68,7 +68,7 @@ _STAMPS = select(GAMES.c.id, GAMES.c.version, GAMES.c.updated_at).where(_IS_WANT
 
 
 class GameChange(NamedTuple):
-    """The last change to one game. Its version is None if the change was its deletion."""
+    """When a game last changed, and its version then. The version is None if it was deleted."""
 
     at: datetime
     id: str
@@ -76,7 +76,7 @@ class GameChange(NamedTuple):
 
 
 class ChangePage(NamedTuple):
-    """Some changes, and the time up to which a restore or a purge may have hidden others."""
+    """One page of changes, and the time before which a restore or a purge may have lost some."""
 
     games: list[GameChange]
     resync_before: datetime | None
@@ -87,7 +87,8 @@ class Store:
 
     def __init__(self, url: str) -> None:
         self.database = Database(url)
-        # Apart, so that a long search holds up no single game, and long statistics hold up neither.
+        # There are three pools of threads, so that a long search never delays the read of a single
+        # game, and slow statistics delay neither.
         self._readers = [
             Reader(connect, threads=threads, max_waiting=max_waiting, timeout=timeout)
             for connect, threads, max_waiting, timeout in (
@@ -109,7 +110,9 @@ class Store:
         return self._writer.is_busy
 
     async def open(self) -> None:
-        """Connect if the database is up, so that `onedie restore` can tell that it is in use."""
+        """Connect now if the database is up, so that `onedie restore` can tell that it is in
+        use.
+        """
         self._writer.schedule_checkpoint()
         with suppress(Unavailable):
             await self.ping()
@@ -132,7 +135,7 @@ class Store:
         ]
 
     async def stamps(self, ids: Collection[str]) -> dict[str, str]:
-        """The `stamp` of each of these games that still exists."""
+        """Return the `stamp` of each of these games that still exists, by id."""
         found = [row for some in _in_chunks(ids) for row in await self._read(_STAMPS, some)]
         return {row.id: stamp_of(row.version, row.updated_at) for row in found}
 
@@ -143,13 +146,17 @@ class Store:
         return await self._find_games(selection, query.limit(limit))
 
     async def changes(self, selection: Selection, after: Cursor, limit: int) -> ChangePage:
-        """The next changes to selected games, and deletions of any of their owner's, in order."""
+        """Return the next `limit` changes after `after`, oldest first.
+
+        They are changes to the selected games, and deletions of any of the owner's games.
+        """
         queries = (by_change(selection, after), by_deletion(selection.owner, after))
 
         def fetch(connection: Connection) -> ChangePage:
             found = [row for query in queries for row in connection.execute(query.limit(limit))]
             changes = sorted(map(GameChange._make, found), key=lambda change: change[:2])
-            # Read last, so that it covers any purge that the queries have run into.
+            # Read this after the changes, so that it reflects any purge that ran during the
+            # queries.
             return ChangePage(changes[:limit], read_resync_before(connection))
 
         return await self._search(selection, fetch)
@@ -157,7 +164,7 @@ class Store:
     async def activity(
         self, owners: Collection[Selection], since: datetime
     ) -> dict[Selection, object]:
-        """For each group or app, a value that differs after any change to its games since then.
+        """Return a fingerprint for each group or app that differs after any change since `since`.
 
         A group that does not exist is left out.
         """
@@ -209,14 +216,14 @@ class Store:
         return await self._run(lambda connection: GroupTable(connection).with_key(key_hash))
 
     async def key_sets(self, series_ids: Collection[str]) -> dict[str, list[KeySet]]:
-        """The keys of each of these series that still has a game."""
+        """Return the key sets of each of these series that exists, by series id."""
         query = select(SERIES.c.id, SERIES.c.key_hashes).where(SERIES.c.id.in_(list(series_ids)))
         return {id: [KeySet(*each) for each in sets] for id, sets in await self._read(query)}
 
     async def games_of_series(
         self, series_ids: Collection[str], status: str | None, limit: int
     ) -> list[StoredGame]:
-        """Read the games of these series, the most recently played first."""
+        """Return up to `limit` games of these series, the most recently played first."""
         query = select(GAMES.c.id).where(GAMES.c.series_id.in_(list(series_ids)))
         if status:
             query = query.where(GAMES.c.status == status)
@@ -228,9 +235,9 @@ class Store:
         )
 
     async def ids_in_series(self, series_id: str, *, last: int) -> list[str]:
-        """Give the ids of the series' `last` so many games, in the order of play."""
+        """Return the ids of the series' newest `last` games, oldest first."""
         query = select(GAMES.c.id).where(GAMES.c.series_id == series_id)
-        # Two servers' clocks may differ, so the end of the chain is not taken from them.
+        # Sort the game with no rematch as the newest, whatever its time, since clocks may differ.
         query = query.order_by(GAMES.c.rematch_id.is_not(None), GAMES.c.created_at.desc())
         found = await self._search(
             Selection(series_ids=(series_id,)),
@@ -239,7 +246,7 @@ class Store:
         return list(reversed(found))
 
     async def standing(self, game: StoredGame, *, without: Collection[str] = ()) -> series.Standing:
-        """The wins in the game's series, apart from those in the games with these ids."""
+        """Return the wins in the game's series, leaving out the games with the ids in `without`."""
         present = [person.number for person in game.people]
         return await self._search(
             Selection(series_ids=(game.series_id,)),
@@ -247,7 +254,7 @@ class Store:
         )
 
     async def always_computer(self, series_id: str, numbers: Collection[int]) -> set[int]:
-        """Return those of the series' players whose seat has always been the computer's."""
+        """Return those of these person numbers whose seat has always been the computer's."""
         return await self._search(
             Selection(series_ids=(series_id,)),
             lambda connection: always_computer(connection, series_id, numbers),
@@ -260,13 +267,15 @@ class Store:
         return await read(owner, lambda connection: read_series(connection, series_id, extras))
 
     async def series_mentioning(self, selection: Selection) -> list[list[SeriesGame]]:
-        """Return the games of each series that names the selection's player, now or in the past."""
+        """Return the games of each series that has the selection's player, now or in a history."""
         return await self._aggregate(
             selection, lambda each: read_series_mentioning(each, selection)
         )
 
     async def count_series_mentioning(self, selection: Selection) -> dict[str, int]:
-        """Return how many games each of those series has, by series id."""
+        """Return the number of games in each series that has the selection's player, by series
+        id.
+        """
         return await self._aggregate(
             selection, lambda each: count_series_mentioning(each, selection)
         )
@@ -279,13 +288,18 @@ class Store:
         return await self._run(lambda connection: ClaimTable(connection).of_owner(owner))
 
     async def latest_seatings(self, group_id: str, limit: int) -> list[Seating]:
-        """Read who sat in the group's games, the last played first."""
+        """Return the seatings of the group's latest `limit` games, the most recently played
+        first.
+        """
         query = select(GAMES.c.seating).where(GAMES.c.group_id == group_id)
         found = await self._read(query.order_by(GAMES.c.played_at.desc()).limit(limit))
         return [rows.seating_from(row.seating) for row in found]
 
     async def entries(self, game_id: str, *, first: int, limit: int) -> list[HistoryEntry]:
-        """A game's log from version `first` on. Large entries make it stop short of `limit`."""
+        """Return up to `limit` entries of a game's history, from version `first` on.
+
+        It returns fewer if they hold over MAX_THROWS_READ throws.
+        """
         query = select(WRITES).where(WRITES.c.game_id == game_id, WRITES.c.version >= first)
         query = query.order_by(WRITES.c.version).limit(limit).execution_options(yield_per=100)
 

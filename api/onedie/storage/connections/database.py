@@ -1,4 +1,4 @@
-"""Connections to SQLite or PostgreSQL, set up so that a commit is on disk."""
+"""Opens connections to SQLite or PostgreSQL, configured so that every commit is durable."""
 
 import sqlite3
 import time
@@ -16,10 +16,10 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from onedie.errors import CommandError
 
 READERS = 4
-# Threads for lists, and as many again for statistics.
+# The number of threads that read lists. As many again compute statistics.
 SEARCHERS = 2
 LOCK_WAIT_SECONDS = 3
-# A database that hangs, rather than refuses, gets this long.
+# How long to wait for a database that does not answer.
 TIMEOUT_SECONDS = 10
 SNAPSHOT_SECONDS = 60
 _LARGEST_IDLE_WAL = 16 * 1024 * 1024
@@ -31,7 +31,7 @@ _URL_HELP = "use sqlite:///path/to/file.db or postgresql://user:password@host/da
 
 
 class Database:
-    """The connections to one database. A URL that cannot be used raises CommandError."""
+    """The connection pools for one database. Raises CommandError if the URL is invalid."""
 
     def __init__(self, url: str, setting: str = "ONEDIE_DATABASE_URL") -> None:
         self.url = _parse(url, setting)
@@ -49,7 +49,7 @@ class Database:
     def __str__(self) -> str:
         if self.is_sqlite:
             return str(self.path)
-        # A password may also stand in the query.
+        # Drop the URL's query, since it may hold a password.
         return self.url.set(drivername="postgresql", query={}).render_as_string()
 
     def require_present(self) -> None:
@@ -58,7 +58,7 @@ class Database:
             raise CommandError(f"There is no database at {self}. Check ONEDIE_DATABASE_URL.")
 
     def require_unused(self) -> None:
-        """Raises CommandError if a server has the database open. Call it before any other use."""
+        """Raise CommandError if a server has the database open. Call this before connecting."""
         with self.reporting_errors("open the database"):
             if self.is_sqlite:
                 is_open = self.path.exists() and _is_open_elsewhere(self.path)
@@ -71,9 +71,10 @@ class Database:
             )
 
     def checkpoint_wal(self, timeout: float = 0) -> bool:
-        """Empty SQLite's write-ahead log, which keeps erased values. False if a reader needs it.
+        """Checkpoint and truncate SQLite's write-ahead log, which may still hold erased values.
 
-        Each try holds up all writes, so it is short. It is repeated for `timeout` seconds.
+        Returns False if a reader is still using the log after `timeout` seconds. Each attempt
+        blocks all writes, so it is kept short and repeated.
         """
         if not self.is_sqlite:
             return True
@@ -96,7 +97,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """A connection for a request's reads, which give up rather than wait for ever."""
+        """Yield a connection for a request's reads. Its statements time out on PostgreSQL."""
         with (self.reader if self.is_sqlite else self._bounded_reader).connect() as connection:
             if not self.is_sqlite:
                 _bound_waits(connection, TIMEOUT_SECONDS)
@@ -104,7 +105,7 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """Give a connection whose statements all see the same moment, and may take a minute."""
+        """Yield a connection whose statements all see the database as it was at one moment."""
         if self.is_sqlite:
             with self.reader.connect() as connection:
                 connection.exec_driver_sql("BEGIN")
@@ -120,9 +121,9 @@ class Database:
 
     @contextmanager
     def changing_schema(self) -> Iterator[Connection]:
-        """A transaction for migrations.
+        """Yield a connection in a transaction for migrations, with SQLite's foreign keys off.
 
-        SQLite changes a table by copying it and dropping the old one. With foreign keys on, that
+        SQLite alters a table by copying it and dropping the old one. With foreign keys on, that
         drop would delete every row that refers to the table.
         """
         with self.writer.connect() as connection:
@@ -130,10 +131,11 @@ class Database:
                 with connection.begin():
                     yield connection
                 return
-            # SQLite ignores this pragma inside a transaction. Detached, the connection is closed
-            # afterwards, and never serves a write with the keys off.
+            # SQLite ignores this pragma inside a transaction, so set it first. The connection is
+            # detached below, so that it never returns to the pool with foreign keys off.
             connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")
-            # A migration visits the games in another order than they lie on disk.
+            # Use a large cache, since a migration reads the games in a different order than on
+            # disk.
             connection.connection.cursor().execute(f"PRAGMA cache_size=-{_MIGRATION_CACHE_KIB}")
             connection.detach()
             with connection.begin():
@@ -141,7 +143,7 @@ class Database:
 
     @contextmanager
     def reporting_errors(self, doing: str) -> Iterator[None]:
-        """Turn the database's complaints into one line for the operator."""
+        """Turn a database or file error into CommandError("Cannot <doing> <database>: <cause>")."""
         try:
             yield
         except (DBAPIError, OSError, sqlite3.Error) as error:
@@ -173,10 +175,11 @@ class Database:
 
     def _begin_writing(self, connection: Connection) -> None:
         if self.is_sqlite:
-            # Take the lock before reading, so that what was read still holds at the commit.
+            # Take the write lock before reading, so that nothing read can change before the commit.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
-            # The last setting frees the locks of a server that froze or lost its network.
+            # Bound the wait for locks, and make commits durable even if the server's default is
+            # not. The idle timeout frees the locks of a process that froze or lost its network.
             connection.exec_driver_sql(
                 f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true),"
                 " set_config('idle_in_transaction_session_timeout', '30s', true),"
@@ -186,24 +189,25 @@ class Database:
 
 
 def cause_of(error: BaseException) -> str:
-    """The driver's own first line, without the statement."""
+    """Return the first line of the driver's error message, without the SQL statement."""
     cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
     return " ".join(str(cause).partition("\n")[0].split()).rstrip(".")
 
 
 def _is_open_elsewhere(path: Path) -> bool:
-    """Whether another process has the file open. In WAL mode it then holds a shared lock."""
+    """Return whether another process has the SQLite file open, by trying to lock it exclusively."""
     with closing(sqlite3.connect(path, timeout=0.5)) as connection:
         try:
             connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
         except sqlite3.DatabaseError as error:
-            # A damaged file is the usual reason for a restore.
+            # Only "busy" means that it is open. Other errors must not block the restore of a
+            # damaged file.
             return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
     return False
 
 
 def _bound_waits(connection: Connection, seconds: int) -> None:
-    # Set for the transaction, since a pooler may share the session.
+    # Set these for the transaction only, since a connection pooler may share the session.
     connection.exec_driver_sql(
         f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true),"
         f" set_config('statement_timeout', '{seconds}s', true)"
@@ -215,7 +219,7 @@ def _configure_sqlite(connection: Any, _: object) -> None:
     # On macOS, a plain fsync leaves the data in the drive's cache.
     connection.execute("PRAGMA fullfsync=ON")
     connection.execute("PRAGMA foreign_keys=ON")
-    # Some builds otherwise leave deleted values in the file.
+    # Overwrite deleted values with zeros. Not every build of SQLite does that by default.
     connection.execute("PRAGMA secure_delete=ON")
     connection.execute(f"PRAGMA journal_size_limit={_LARGEST_IDLE_WAL}")
 
@@ -240,9 +244,10 @@ def _parse(text: str, setting: str) -> URL:
 
 
 def _sqlite_path(written: str) -> Path:
-    """In a URL, `a%20b` means `a b`. But a path is often pasted in as it is.
+    """Return the path in a SQLite URL, where `a%20b` normally means `a b`.
 
-    So it is taken literally if such a folder or file exists, and the decoded file does not.
+    People often paste a path in without encoding it. So the text is taken literally if a folder or
+    file with that literal name exists, and the decoded file does not.
     """
     literal, decoded = (Path(p).expanduser().absolute() for p in (written, unquote(written)))
     is_literal = any(

@@ -1,4 +1,4 @@
-"""What callers are told when the database cannot serve them."""
+"""Turns database outages into the Unavailable error that clients get."""
 
 import logging
 
@@ -8,18 +8,19 @@ from onedie.errors import Unavailable
 from onedie.logs import log_sparingly
 from onedie.storage.connections.database import cause_of
 
-# Locked, full, stopped or unreachable: nothing that the request did wrong.
+# The errors for a database that is locked, full, stopped or unreachable.
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
 
 _log = logging.getLogger("onedie.storage")
 
 
 def is_deadlock(error: BaseException) -> bool:
-    """Whether PostgreSQL ended one of two transactions that waited for each other."""
+    """Return whether PostgreSQL aborted the transaction to break a deadlock."""
     return getattr(getattr(error, "orig", None), "sqlstate", None) == "40P01"
 
 
 def unavailable(error: BaseException) -> Unavailable:
+    """Log the outage, and return the error for the client."""
     cause = cause_of(error) or "no answer"
     log_sparingly(_log, logging.ERROR, "The database is unavailable: %s", cause)
     outage = Unavailable(

@@ -1,4 +1,4 @@
-"""Threads that read, so that no database call runs on the event loop."""
+"""Runs reads in threads, so that no database call blocks the event loop."""
 
 import asyncio
 from collections.abc import Callable
@@ -29,6 +29,10 @@ class Reader:
         self.close = self._pool.close
 
     async def run(self, read: Callable[[Connection], T]) -> T:
+        """Return `read(connection)`. Raises Unavailable for an outage, a timeout or a full
+        queue.
+        """
+
         def fetch() -> T:
             with self._connect() as connection:
                 return read(connection)

@@ -1,4 +1,4 @@
-"""Copying a whole database: to a backup, back from one, or to another database."""
+"""Backs up a database, restores a backup, and copies all games to another database."""
 
 import os
 import sqlite3
@@ -21,21 +21,25 @@ _ROWS_A_STATEMENT = 1000
 
 
 def back_up(database: Database, target: Path) -> None:
-    """Copy a SQLite database, even in use, to a new file. Raises CommandError otherwise."""
+    """Copy a SQLite database to a new file. It is safe while a server is running.
+
+    Raises CommandError for PostgreSQL, or if the file exists or cannot be written.
+    """
     if not database.is_sqlite:
         raise CommandError("This backs up SQLite only. For PostgreSQL, use pg_dump.")
     database.require_present()
     if os.path.lexists(target):
         raise CommandError(f"{target} exists already and was left as it is. Choose a new name.")
-    # Written beside the target and then renamed, so that half a backup never bears its name. The
-    # folder is in plain view, in case a power cut leaves it behind.
+    # Write to a temporary folder and then rename, so that a partial backup never has the target's
+    # name. The folder is not hidden, so that it is noticed if a power cut leaves it.
     with (
         database.reporting_errors(f"write {target} from"),
         TemporaryDirectory(prefix="onedie-partial-", dir=target.absolute().parent) as folder,
         database.reader.connect() as connection,
     ):
         partial = Path(folder, "backup")
-        # Python sees a stop signal only while Python code runs.
+        # Python handles a signal only while Python code runs. This empty callback lets Ctrl+C
+        # interrupt the long VACUUM.
         sqlite: Any = connection.connection.driver_connection
         sqlite.set_progress_handler(lambda: 0, 10_000)
         connection.exec_driver_sql("VACUUM INTO ?", (str(partial),))
@@ -45,10 +49,11 @@ def back_up(database: Database, target: Path) -> None:
 
 
 def restore(database: Database, backup: Path | None) -> Path | None:
-    """Put a SQLite backup in the database's place, or with None mark it as restored by other means.
+    """Replace the SQLite database with a backup, and mark it as restored.
 
-    This gives the folder that the old files were moved to, if there were any. It raises
-    CommandError, and changes nothing, if a server has the database open or the backup is no good.
+    With `backup` None, only mark it, as is needed after pg_restore. Returns the folder that the old
+    files were moved to, or None. Raises CommandError, and changes nothing, if a server has the
+    database open or the backup is invalid.
     """
     if backup and not database.is_sqlite:
         raise CommandError("For PostgreSQL, use pg_restore, and then run this with no file.")
@@ -70,13 +75,14 @@ def restore(database: Database, backup: Path | None) -> Path | None:
 
 
 def _read_backup(backup: Path, target: Path) -> None:
-    """Copy the backup through SQLite, so that the copy has what stands in a -wal file beside it."""
+    """Copy the backup to `target` through SQLite, so that any -wal file beside it is included."""
     backup.open("rb").close()
     with closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source:
         source.execute("VACUUM INTO ?", (str(target),))
 
 
 def _mark(database: Database, highest_lost: int) -> None:
+    """Upgrade the database, and mark it as restored. `highest_lost` is for `mark_restored`."""
     database.require_present()
     if not is_set_up(database):
         raise CommandError("That is no database of onedie's, so nothing was changed.")
@@ -86,7 +92,7 @@ def _mark(database: Database, highest_lost: int) -> None:
 
 
 def _highest_version(path: Path) -> int:
-    """The highest version in a database that is about to be replaced, or 0 if it cannot be read."""
+    """Return the highest game version in the database at `path`, or 0 if it cannot be read."""
     uri = f"{path.as_uri()}?mode=rw"
     with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as old:
         return old.execute("SELECT max(version) FROM games").fetchone()[0] or 0
@@ -94,6 +100,7 @@ def _highest_version(path: Path) -> int:
 
 
 def _move_aside(place: Path) -> Path | None:
+    """Move the database's files to a new folder, and return that. None if there are no files."""
     files = [place.with_name(place.name + end) for end in ("-wal", "-shm", "-journal", "")]
     if not (found := list(filter(Path.exists, files))):
         return None
@@ -111,9 +118,10 @@ def _put_in_place(partial: Path, target: Path) -> None:
 
 
 def copy_games(source: Database, target: Database) -> int:
-    """Copy everything to an empty database, or nothing, and give the number of games.
+    """Copy all the data to an empty database in one transaction. Returns the number of games.
 
-    The source is locked throughout, which keeps the copy consistent.
+    The source is locked throughout, so that the copy is consistent. Raises CommandError if the
+    target is not empty.
     """
     require_current(source)
     if source.url == target.url:
@@ -130,7 +138,7 @@ def copy_games(source: Database, target: Database) -> int:
                 f"{target} has games already, or groups, and was left as it is. Give an empty one."
             )
         if not source.is_sqlite:
-            # In the order of every writer's locks.
+            # Lock the tables in the same order as every writer does, to avoid a deadlock.
             reading.exec_driver_sql("LOCK TABLE series, groups, games IN EXCLUSIVE MODE")
         for table in METADATA.sorted_tables:
             rows = reading.execute(select(table).execution_options(yield_per=_ROWS_A_STATEMENT))

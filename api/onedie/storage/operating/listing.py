@@ -1,4 +1,4 @@
-"""The operator's lists of games and groups, whoever made them."""
+"""Lists all games and groups for the operator's commands, whoever created them."""
 
 from itertools import islice
 
@@ -14,7 +14,10 @@ _ROWS_A_STATEMENT = 1000
 
 
 def newest_games(database: Database, name: str, group_id: str | None, limit: int) -> list[str]:
-    """The ids of the newest games, of this group if given, in which a name holds `name`."""
+    """Return the ids of the newest games that have a player whose name contains `name`.
+
+    With `group_id`, only that group's games are searched.
+    """
     query = select(GAMES.c.id, GAMES.c.seating).order_by(GAMES.c.created_at.desc())
     query = query.where(GAMES.c.group_id == group_id) if group_id else query
     part = loose_name_key(name)
@@ -23,7 +26,7 @@ def newest_games(database: Database, name: str, group_id: str | None, limit: int
         database.snapshot() as connection,
         connection.execute(query.execution_options(yield_per=_ROWS_A_STATEMENT)) as found,
     ):
-        # Neither database knows the case of every letter.
+        # Compare names in Python, since neither database can fold the case of every letter.
         matching = (
             id
             for id, seating in found
@@ -33,7 +36,7 @@ def newest_games(database: Database, name: str, group_id: str | None, limit: int
 
 
 def newest_groups(database: Database) -> list[tuple[StoredGroup, int]]:
-    """Every group, with how many games it has."""
+    """Return every group with its number of games, newest first."""
     games = select(func.count()).where(GAMES.c.group_id == GROUPS.c.id).scalar_subquery()
     query = select(*(GROUPS.c[name] for name in StoredGroup._fields), games)
     with database.reporting_errors("read"), database.reader.connect() as connection:

@@ -1,4 +1,4 @@
-"""Deleting the games and groups that nobody has touched for a while."""
+"""Deletes the games and groups that have not been written to for a while."""
 
 import time
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from onedie.storage.writing.deletions import prune_deletions, record_deletions
 from onedie.storage.writing.locks import lock_series
 from onedie.storage.writing.rematch_links import relink_rematches
 
-# Small enough that a running server's writes wait only briefly for each.
+# Keep each transaction small, so that a running server's writes wait only briefly.
 _WRITES_A_TRANSACTION = 4000
 _MIN_PAUSE_SECONDS = 0.11
 
@@ -26,7 +26,7 @@ class Idle(NamedTuple):
 
 
 def count_idle(database: Database, since: datetime) -> Idle:
-    """How many games were last written before `since`, and how many groups have no later write."""
+    """Count the games and groups that a purge of everything idle since `since` would delete."""
     require_current(database)
     query = select(GAMES.c.status, func.count()).where(GAMES.c.updated_at < since)
     with database.reporting_errors("read"), database.reader.connect() as connection:
@@ -37,8 +37,8 @@ def count_idle(database: Database, since: datetime) -> Idle:
 
 
 def delete_idle_groups(database: Database, since: datetime) -> int:
-    """Delete the groups in which nothing has been written since `since`. Gives how many."""
-    # Locked in order of id, as a server locks them.
+    """Delete the groups in which nothing has been written since `since`. Returns how many."""
+    # Lock the groups in order of id, as a server does, to avoid a deadlock.
     idle = select(GROUPS.c.id).where(_is_idle_group(since)).order_by(GROUPS.c.id).with_for_update()
     with database.reporting_errors("purge"):
         with database.writer.begin() as connection:
@@ -53,9 +53,9 @@ def _is_idle_group(since: datetime) -> ColumnElement[bool]:
 
 
 def delete_idle(database: Database, since: datetime) -> int:
-    """Delete the games last written before `since`, a few at a time. Gives how many.
+    """Delete the games that were last written before `since`, a few at a time. Returns how many.
 
-    The record of the games that were deleted before `since` goes too.
+    It also deletes the records of deletions before `since`.
     """
     require_current(database)
     is_idle, deleted = GAMES.c.updated_at < since, 0
@@ -71,7 +71,7 @@ def delete_idle(database: Database, since: datetime) -> int:
             started = time.monotonic()
             with database.writer.begin() as connection:
                 lock_series(connection, ids)
-                # Asked again, since someone may have taken a game up in the meantime.
+                # Check again that each game is idle, since someone may have played it meanwhile.
                 statement = delete(GAMES).where(GAMES.c.id.in_(ids), is_idle)
                 gone = connection.execute(statement.returning(*columns)).all()
                 deleted, series_ids = deleted + len(gone), {game.series_id for game in gone}
@@ -80,13 +80,16 @@ def delete_idle(database: Database, since: datetime) -> int:
                 is_in_use = exists().where(GAMES.c.series_id == SERIES.c.id)
                 connection.execute(delete(SERIES).where(SERIES.c.id.in_(series_ids), ~is_in_use))
             database.checkpoint_wal()
-            # SQLite's lock has no queue, and a server that waits for it looks ten times a second.
+            # Pause so that a running server can write. SQLite's lock has no queue, and a waiting
+            # server tries it only ten times a second.
             time.sleep(max(_MIN_PAUSE_SECONDS, time.monotonic() - started))
     return deleted
 
 
 def _in_small_batches(sizes: dict[str, int]) -> Iterator[list[str]]:
-    """Group the ids so that each group has few writes. `sizes` gives each game's number of them."""
+    """Yield lists of game ids that each have few writes in all. `sizes` maps an id to its
+    writes.
+    """
     ids: list[str] = []
     writes = 0
     for id, size in sizes.items():

@@ -1,4 +1,4 @@
-"""What a restore changes, so that nobody takes the restored games for the ones that they knew."""
+"""Marks a database as restored, so that clients notice that their copies may be out of date."""
 
 from datetime import UTC, datetime
 
@@ -7,19 +7,20 @@ from sqlalchemy import Connection, func, select, update
 from onedie.storage.schema.tables import GAMES
 from onedie.storage.writing.deletions import advance_resync_before
 
-# In a SQLite file's user_version. It says that the file is a backup that has not been started.
+# A backup has this as its SQLite user_version, until a server first starts on it.
 BACKUP_MARK = 1
 
 _EPOCH = datetime(2026, 1, 1, tzinfo=UTC)
-# More than the writes that a game can take.
+# How far to skip past the highest known version. It is more than a game's limit of writes.
 _LEAP = 10_000
 
 
 def mark_restored(connection: Connection, highest_lost: int = 0) -> None:
-    """Have each game's next write leap past every version so far, and tell the streams to reset.
+    """Make each game's next version higher than any before, and make event streams reset.
 
-    The lost versions are often unknown, so the leap is to the number of seconds since 2026, which
-    also passes that of any earlier restore.
+    `highest_lost` is the highest version in the replaced database, which is often unknown. So the
+    next version is also at least the number of seconds since 2026, which passes any earlier
+    restore.
     """
     now = datetime.now(UTC)
     highest = max(connection.scalar(select(func.max(GAMES.c.version))) or 0, highest_lost)

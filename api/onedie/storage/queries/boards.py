@@ -1,4 +1,4 @@
-"""What a board reads, all from one moment. It skips what the board has already."""
+"""Reads the data for a group's board, leaving out what has not changed since the last read."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -16,33 +16,36 @@ from onedie.storage.writing.groups import GroupTable
 
 MAX_TABLES = 120
 
-# The stored throws of a game that has had no turn are at most one code long.
+# True for a game with more than its opening roll. Each stored throw takes four characters.
 _HAD_A_TURN = func.length(GAMES.c.play["throws"].as_string()) > 4
 
 
 class BoardState(NamedTuple):
-    """Enough to tell what has changed on a board."""
+    """What a board has been shown, so that the next read can tell what has changed."""
 
-    # The id and the stamp of each table's last game, the oldest table first.
+    # Maps the id of each game with a card to its stamp, in the order of the cards.
     stamps: Mapping[str, str] = {}
-    # It differs after any change to the finished games.
+    # A value that changes whenever any of the finished games does.
     finished_fingerprint: object = None
 
 
 class BoardChanges(NamedTuple):
-    """How a board differs from an earlier state."""
+    """What has changed on a board: the games with new cards, and the rankings."""
 
     group: StoredGroup
     state: BoardState
     games: list[StoredGame]
-    # None if they are as they were.
+    # None if the rankings have not changed.
     rankings: Rankings | None
 
 
 def board_changes(
     connection: Connection, selection: Selection, known: BoardState
 ) -> BoardChanges | None:
-    """Read what has changed on a board, or None if its group is gone. Give it a snapshot."""
+    """Return what has changed since `known`, or None if the group has been deleted.
+
+    The connection must be a snapshot.
+    """
     if not (groups := GroupTable(connection).among([selection.group_id or ""])):
         return None
     stamps = {
@@ -56,7 +59,7 @@ def board_changes(
 
 
 def _cards(connection: Connection, selection: Selection) -> list[Any]:
-    """The last game of each table, the oldest table first. The same people make one table."""
+    """Return the newest game of each lineup of players, ordered by when they first played."""
     last: dict[object, Any] = {}
     for row in _last_games(connection, selection):
         last.setdefault(lineup_key(row.seating), row)
@@ -65,9 +68,9 @@ def _cards(connection: Connection, selection: Selection) -> list[Any]:
 
 @cached_query
 def _last_games(selection: Selection) -> Select[*tuple[Any, ...]]:
-    """The last game of each series and seating, the newest first.
+    """Build a query for the newest game of each series and of each seating, newest first.
 
-    A game that was stopped before its first turn does not count.
+    Games that were ended before their first turn are left out.
     """
     names = ("id", "version", "updated_at", "created_at", "series_id", "seating")
     columns = [GAMES.c[name] for name in names]
@@ -85,13 +88,14 @@ def _last_games(selection: Selection) -> Select[*tuple[Any, ...]]:
 
 
 def _begun_earlier(selection: Selection, since: Any, columns: Any) -> Select[Any]:
-    """The unfinished games from before the period that have had a roll in it."""
+    """Build a query for unfinished games that began before the period but had a roll in it."""
     is_roll = WRITES.c.change["action"].as_string() == "roll"
     roll = exists().where(WRITES.c.game_id == GAMES.c.id, WRITES.c.at >= since, is_roll)
     if selection.played_before is not None:
         roll = roll.where(WRITES.c.at < selection.played_before)
     changed = select_games(selection.owner, *columns).where(GAMES.c.updated_at >= since)
-    # Written as a negation, so that the search goes by the index of changes.
+    # This means played_at < since. It is negated so that the database uses the index on updated_at,
+    # and not the one on played_at.
     is_earlier = (GAMES.c.played_at >= since).is_(False)
     return changed.where(is_earlier, GAMES.c.status != "finished", roll)
 

@@ -1,4 +1,4 @@
-"""Finds the players who have always been the computer, unlike people whose seats it took over."""
+"""Tells players who have always been the computer from people whose seat it took over."""
 
 from collections.abc import Collection
 
@@ -16,7 +16,7 @@ _HAS_HANDED_OVER = exists().where(
 
 
 def always_computer(connection: Connection, series_id: str, numbers: Collection[int]) -> set[int]:
-    """Return those of these players whose seat has been the computer's in all their games.
+    """Return those of these person numbers whose seat the computer had in all their games.
 
     A seat that was handed to the computer before its first turn counts as the computer's.
     """
@@ -29,7 +29,8 @@ def always_computer(connection: Connection, series_id: str, numbers: Collection[
                 if person.number not in computers:
                     continue
                 is_computer = seat in play.get("computer_seats", ())
-                # Without a handover, a roll that is not the computer's is only a host's correction.
+                # Look for a person's rolls only if the seat was handed over. Otherwise such a roll
+                # in a computer's seat is just a correction by the host.
                 if not is_computer or (
                     has_handed_over and _has_person_played(rows.position_from(play), seat)
                 ):

@@ -1,4 +1,4 @@
-"""The leaders, scores and dice of a selection. Scores compare within one variant and length."""
+"""Computes the leaderboard, best scores and counts of faces that the pages show."""
 
 from collections import defaultdict
 from operator import add
@@ -20,7 +20,7 @@ from onedie.storage.schema.tables import GAMES, RESULTS
 
 MAX_CATEGORIES = 12
 MAX_BESTS = 12
-# The tables whose dice are told apart. The throws of any older ones are left out.
+# The most series whose dice are tested. The throws of older ones are left out.
 MAX_DICE = 2000
 
 _CATEGORY = (GAMES.c.variant, GAMES.c.rolls_per_player)
@@ -28,7 +28,7 @@ _SEAT = (RESULTS.c.name, RESULTS.c.game_id, RESULTS.c.seat)
 
 
 class Leader(NamedTuple):
-    """One person's results, and the last seat in which they sat."""
+    """One person's totals. `game_id` and `seat` say where they last played."""
 
     name: str
     game_id: str
@@ -48,32 +48,32 @@ class Best(NamedTuple):
 
 
 class Category(NamedTuple):
-    """The finished games of one variant and length."""
+    """The finished games of one variant and length. Only scores in one category are comparable."""
 
     variant: str
     rolls_per_player: int
-    # How many seats ended on each score, from 0 up.
+    # `scores[n]` is the number of seats that ended with n points.
     scores: list[int]
     # How many games had each set-up. None if there are over MAX_SETUPS different ones.
     setups: dict[Setup, int] | None
-    # The highest first.
+    # Each person's best score, the highest first.
     bests: list[Best]
 
 
 class Rankings(NamedTuple):
-    """What the finished games of a selection come to."""
+    """The leaderboard, scores and dice of a selection's finished games."""
 
     games: int
-    # By wins, and then by their best score, which compares them only if there is one kind.
+    # Sorted by wins, and then by best score. Best scores compare only within one category.
     leaders: list[Leader]
-    # The most played first.
+    # The most played category is first.
     categories: list[Category]
-    # By one of its games, how often each table logged each face.
+    # For each physical die, how often each face was logged. The key is one of its games' ids.
     dice: dict[str, list[int]]
 
 
 def rankings_of(connection: Connection, selection: Selection) -> Rankings:
-    """Add up the selection's finished games. The connection must be a snapshot."""
+    """Return the rankings of the selection's finished games. The connection must be a snapshot."""
     scores: dict[tuple[str, int], dict[int, int]] = defaultdict(lambda: defaultdict(int))
     seats: dict[tuple[str, int], dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for variant, length, terms, score, count in _seats_by_score(connection, selection):
@@ -102,7 +102,11 @@ def rankings_of(connection: Connection, selection: Selection) -> Rankings:
 
 
 def _dice(connection: Connection, selection: Selection) -> dict[str, list[int]]:
-    """Count each die's faces. A series has one die, as have the same people and one phone."""
+    """Return how often each physical die showed each face, by the id of one of its games.
+
+    Games are taken to share a die if they are in one series, or have the same players. In a phone's
+    own statistics, all games share one die.
+    """
     found = [row for row in _faces_by_seating(connection, selection) if any(row[3:])]
     joined: dict[object, object] = {}
 

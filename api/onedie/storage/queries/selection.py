@@ -1,4 +1,4 @@
-"""Which games a list, a stream or a statistic is about, and that as SQL."""
+"""A Selection says which games a list, a stream or a statistic covers. This turns one into SQL."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -20,21 +20,21 @@ from sqlalchemy import (
 from onedie.storage.schema.derived import former_tags_of, tags_of
 from onedie.storage.schema.tables import GAMES, TAGS, WHOLE_GAME
 
-# A game's place in an order: one of its times, and its id.
+# A position in a sorted list of games: the time that it is sorted by, and a game's id.
 Cursor = tuple[datetime, str]
 
-# By a Selection's field, its column and how that is compared.
+# Maps each of Selection's filters to its column and its comparison.
 _FILTERS = {
     **{field: (field, eq) for field in ("status", "variant", "rolls_per_player")},
     **{f"{e}_after": (f"{e}_at", gt) for e in ("created", "finished", "updated")},
-    # It includes its own instant, so that adjoining periods lose no game.
+    # This bound is inclusive, so that a game on the border of two periods is in one of them.
     "played_after": ("played_at", ge),
     **{f"{e}_before": (f"{e}_at", lt) for e in ("created", "finished", "played")},
 }
 
 
 class Selection(NamedTuple):
-    """The games of a group, of an app or of some series, narrowed by the fields after those."""
+    """The games of one group, one app or some series. The other fields are optional filters."""
 
     group_id: str | None = None
     app: str | None = None
@@ -55,21 +55,22 @@ class Selection(NamedTuple):
 
     @property
     def owner(self) -> "Selection":
-        """All the games of its group, its app or its series."""
+        """The same selection with no filters."""
         return Selection(self.group_id, self.app, self.series_ids)
 
 
 def select_games(selection: Selection, *columns: Any) -> Select[Any]:
-    """These columns of the selected games, in no order."""
+    """Build a query for these columns of the selected games, in no particular order."""
     return _with_order(selection, columns)[0]
 
 
 def cached_query(build: Callable[[Selection], Executable]) -> Callable[..., Any]:
-    """KeyedLock `build` into a function from a connection and a selection to the statement's rows.
+    """Decorate a function that builds a query for a selection, so that the query is built once.
 
-    A small selection's statement takes several times longer to build than to run. So it is built
-    once for each set of fields, with parameters in their place. Keywords fill any further
-    parameters. The selection cannot be narrowed by a player or by metadata.
+    The result is called as `query(connection, selection, **parameters)`, and returns the rows. For
+    a small selection, building takes several times longer than running. So one statement is cached
+    for each set of filters, with their values as parameters. Filters by player or by metadata are
+    not supported.
     """
 
     @cache
@@ -85,7 +86,7 @@ def cached_query(build: Callable[[Selection], Executable]) -> Callable[..., Any]
 
 
 def by_creation(selection: Selection, after: Cursor | None, *, newest_first: bool) -> Select[Any]:
-    """The selected games that follow `after` in that order."""
+    """Build a query for the selected games in order of creation, starting past `after`."""
     query, order = _with_order(selection, WHOLE_GAME)
     if after:
         query = query.where(tuple_(*order) < after if newest_first else tuple_(*order) > after)
@@ -93,7 +94,7 @@ def by_creation(selection: Selection, after: Cursor | None, *, newest_first: boo
 
 
 def by_change(selection: Selection, after: Cursor) -> Select[Any]:
-    """The id, version and time of the selected games that were changed after `after`."""
+    """Build a query for (time, id, version) of the selected games that changed after `after`."""
     order = (GAMES.c.updated_at, GAMES.c.id)
     conditions = [is_owned(selection), *_filters(selection), *map(_has_tag, _tags(selection))]
     query = select(*order, GAMES.c.version).where(*conditions, tuple_(*order) > after)
@@ -101,16 +102,17 @@ def by_change(selection: Selection, after: Cursor) -> Select[Any]:
 
 
 def tags_mentioning(selection: Selection) -> list[str]:
-    """The tags of the owner's games that name the selection's player, now or in the past."""
+    """Return the tags of the owner's games that have the selection's player, now or in the past."""
     who = (selection.app, selection.group_id, [selection.player_id], [selection.player])
     return [*tags_of(*who, ()), *former_tags_of(*who)]
 
 
 def _with_order(selection: Selection, columns: Any) -> tuple[Select[Any], tuple[Any, Any]]:
+    """Return a query for the selected games, and the two columns by which to sort it."""
     query = select(*columns).select_from(GAMES).where(*_filters(selection))
     if not (tags := _tags(selection)):
         return query.where(is_owned(selection)), (GAMES.c.created_at, GAMES.c.id)
-    # A tag names its owner too. So the search starts from its games, not from all the owner's.
+    # A tag includes its owner, so start from the tag's few games instead of all the owner's.
     first = TAGS.alias("first_tag")
     query = query.join(first, first.c.game_id == GAMES.c.id)
     query = query.where(first.c.tag == tags[0], *map(_has_tag, tags[1:]))

@@ -1,4 +1,4 @@
-"""What is read about a whole series: what its people have won."""
+"""Adds up the wins of everyone who has played in a series."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -22,9 +22,10 @@ class Standing(NamedTuple):
 def standing(
     connection: Connection, series_id: str, present: Collection[int], without: Collection[str]
 ) -> Standing:
-    """Adds up the series' results, apart from the games in `without`, the last to play first.
+    """Return the series' wins, most recent player first, leaving out the games in `without`.
 
-    Past MAX_STANDING, it keeps the people with the numbers in `present`, and then the leaders.
+    At most MAX_STANDING people are returned. The person numbers in `present` are kept first, and
+    then those with the most wins.
     """
     who = (RESULTS.c.number, RESULTS.c.player.is_(None))
     each = (

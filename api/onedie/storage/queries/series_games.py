@@ -1,4 +1,4 @@
-"""Reads what a change to people plans from: who sits in each game, and who sat there before."""
+"""Reads the games of a series in the form that a change to its people is planned from."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
@@ -32,39 +32,43 @@ class SeriesGame(NamedTuple):
     people: Seating
     # How many writes it has had, which counts against its limit.
     writes: int = 0
-    # These two are empty unless they were asked for.
+    # `metadata` and `history` are empty unless Extras asked for them.
     metadata: Mapping[str, str] = {}
-    # It may also be empty if the game has always had its present people.
+    # The seating after each write. It may be left empty if the seating has never changed.
     history: Sequence[PastSeating] = ()
 
 
 class Extras(NamedTuple):
-    """Which of a SeriesGame's costly fields to read."""
+    """Which of a SeriesGame's optional fields to read. They are costly in a long series."""
 
     metadata: bool = False
     history: bool = False
 
 
 def series_game(game: StoredGame, entries: Sequence[HistoryEntry] = ()) -> SeriesGame:
-    """Return the stored game as a SeriesGame. `entries` are those that name anybody."""
+    """Return the stored game as a SeriesGame. `entries` are its history entries with personal
+    data.
+    """
     return SeriesGame(
         game.id, game.created_at, game.people, game.writes, game.metadata, _history_of(entries)
     )
 
 
 def read_series(connection: Connection, series_id: str, extras: Extras) -> list[SeriesGame]:
-    """Return the series' games, oldest first. With histories, the connection needs a snapshot."""
+    """Return the series' games, oldest first. To read histories, the connection must be a
+    snapshot.
+    """
     return _read(connection, GAMES.c.series_id == series_id, extras).get(series_id, [])
 
 
 def read_series_mentioning(connection: Connection, selection: Selection) -> list[list[SeriesGame]]:
-    """Return the games of each series that names the selection's player, now or in a history."""
+    """Return the games of each series that has the selection's player, now or in a history."""
     is_wanted = GAMES.c.series_id.in_(_series_mentioning(selection))
     return list(_read(connection, is_wanted, Extras()).values())
 
 
 def count_series_mentioning(connection: Connection, selection: Selection) -> dict[str, int]:
-    """Return how many games each of those series has, by series id."""
+    """Return the number of games in each series that has the selection's player, by series id."""
     is_wanted = GAMES.c.series_id.in_(_series_mentioning(selection))
     query = select(GAMES.c.series_id, func.count()).where(is_wanted).group_by(GAMES.c.series_id)
     return dict(connection.execute(query).all())
@@ -79,8 +83,8 @@ def _series_mentioning(selection: Selection) -> Select[str]:
 def _read(
     connection: Connection, is_wanted: ColumnElement[bool], extras: Extras
 ) -> dict[str, list[SeriesGame]]:
-    # Every request waits for the garbage collector, whose pauses grow with the number of objects.
-    # So equal people are kept once, and a history that adds nothing to its game is not kept.
+    # Keep few objects alive, since the garbage collector's pauses delay every request. So equal
+    # Persons are shared, and a history in which the seating never changed is dropped.
     known: dict[Person, Person] = {}
 
     def shared(seating: Seating) -> Seating:

@@ -1,4 +1,4 @@
-"""Adds up the results of a selection. The database does it, so memory does not grow with them."""
+"""Computes the totals for GET /v1/stats in SQL, so that memory does not grow with the games."""
 
 from typing import Any, NamedTuple
 
@@ -13,14 +13,15 @@ MAX_PLAYERS_LISTED = 200
 MAX_SETUPS = 20
 
 COUNT_GAMES = func.sum(case((RESULTS.c.seat == 0, 1), else_=0))
-# When a score was reached. A sheet from paper is finished when it is stored, long after its play.
+# When a score was reached, which decides who holds a record. A game that was entered from paper
+# counts from when it was played, and not from when it was stored.
 REACHED_AT = case(
     (GAMES.c.played_at == GAMES.c.created_at, GAMES.c.finished_at), else_=GAMES.c.played_at
 )
 
 
 class PlayerTotals(NamedTuple):
-    """One person's finished games."""
+    """One person's totals over their finished games."""
 
     player_id: str | None
     name: str
@@ -31,7 +32,7 @@ class PlayerTotals(NamedTuple):
 
 
 class BestScore(NamedTuple):
-    """A high score, with who made it and where."""
+    """A high score, with the name of who made it and the game's id."""
 
     score: int
     name: str
@@ -39,10 +40,10 @@ class BestScore(NamedTuple):
 
 
 class VariantTotals(NamedTuple):
-    """One variant's finished games."""
+    """The totals of one variant's finished games."""
 
     games: int
-    # How many seats ended on each score, from 0 up.
+    # `scores[n]` is the number of seats that ended with n points.
     scores: list[int]
     # How many games had each set-up. None if there are over MAX_SETUPS different ones.
     setups: dict[Setup, int] | None
@@ -50,7 +51,7 @@ class VariantTotals(NamedTuple):
 
 
 class Totals(NamedTuple):
-    """What the finished games of a selection add up to."""
+    """The totals of a selection's finished games, by player, by variant and by face."""
 
     players: list[PlayerTotals]
     variants: dict[str, VariantTotals]
@@ -58,7 +59,7 @@ class Totals(NamedTuple):
 
 
 def totals_of(connection: Connection, selection: Selection) -> Totals:
-    """Add up the selection's finished games. The connection must be a snapshot."""
+    """Return the totals of the selection's finished games. The connection must be a snapshot."""
     faces = [func.sum(RESULTS.c[column]).label(column) for column in FACE_COLUMNS]
     counts = [COUNT_GAMES.label("games"), func.count().label("seats"), *faces]
     people = func.count(RESULTS.c.player).label("people")
@@ -105,7 +106,7 @@ def _players(connection: Connection, selection: Selection) -> list[PlayerTotals]
 def _bests(
     connection: Connection, selection: Selection, tops: dict[str, int]
 ) -> dict[str, BestScore]:
-    """Find each variant's record, which is held by whoever reached the top score first."""
+    """Return who first reached each variant's top score. `tops` maps a variant to that score."""
     if not tops:
         return {}
     query = results_in(
@@ -119,7 +120,10 @@ def _bests(
 
 
 def _setups(connection: Connection, selection: Selection) -> dict[str, dict[Setup, int]]:
-    """Count the games of each set-up. It reads one more than the limit, to show if it is passed."""
+    """Count each variant's games by set-up.
+
+    It reads up to MAX_SETUPS + 1 set-ups for each, so that the caller can tell if there are more.
+    """
     place = (GAMES.c.variant, RESULTS.c.terms)
     query = results_in(selection, *place, func.count().label("games")).where(RESULTS.c.seat == 0)
     query = top_per_group(query.group_by(*place), place[:1], place[1:], MAX_SETUPS + 1)
@@ -130,12 +134,16 @@ def _setups(connection: Connection, selection: Selection) -> dict[str, dict[Setu
 
 
 def results_in(selection: Selection, *columns: Any) -> Select[*tuple[Any, ...]]:
-    """These columns, for each seat of the selection's finished games."""
+    """Build a query for these columns, with a row for each seat of the selection's finished
+    games.
+    """
     return select_games(selection, *columns).join(RESULTS, RESULTS.c.game_id == GAMES.c.id)
 
 
 def top_per_group(query: Select[Any], within: Any, order: Any, count: int = 1) -> Select[Any]:
-    """Of the rows that are alike in the columns `within`, the first `count` in `order`."""
+    """Group the query's rows by the columns `within`, and keep the first `count` of each in
+    `order`.
+    """
     rank = func.row_number().over(partition_by=within, order_by=order).label("place")
     ranked = query.add_columns(rank).subquery()
     return select(ranked).where(ranked.c.place <= count)

@@ -1,4 +1,7 @@
-"""The rows that follow from a game: tags to find it by, and results to add up."""
+"""Computes the rows that are derived from a game: its `tags` and its `results`.
+
+Selections find games by their tags, and statistics add up their results.
+"""
 
 import json
 from collections import Counter
@@ -24,9 +27,9 @@ def tags_of(
     names: Iterable[str | None],
     metadata: Iterable[tuple[str, str]],
 ) -> Iterator[str]:
-    """The tags under which this app and this group find such a game.
+    """Yield the tags by which this app and this group find a game with these values.
 
-    A tag is a hash, so it is short and any text can be stored.
+    A tag is a hash of the owner and one value, so it is short whatever the text is.
     """
     facts = [*_facts(player_ids, names), *(("metadata", *entry) for entry in metadata)]
     return _tags(app, group_id, facts)
@@ -35,17 +38,17 @@ def tags_of(
 def former_tags_of(
     app: str | None, group_id: str | None, ids: Iterable[str | None], names: Iterable[str | None]
 ) -> Iterator[str]:
-    """Give the tags for the ids and names that stand only in a game's history."""
+    """Yield the tags for ids and names that are in a game's history, but no longer in the game."""
     return _tags(app, group_id, [("former", *fact) for fact in _facts(ids, names)])
 
 
 def tag_rows(game: StoredGame, history: Iterable[HistoryEntry] = ()) -> list[dict[str, Any]]:
-    """The game's rows in `tags`. `history` has its entries that name anybody."""
+    """Return the game's rows for the `tags` table. `history` has its entries with personal data."""
     return rows_of_tags(game, tags_in(game, seatings_in(history)))
 
 
 def tags_in(game: StoredGame, earlier: Iterable[Seating] = ()) -> set[str]:
-    """The game's tags, with those of the people that it had in these earlier seatings."""
+    """Return the game's tags, including those for its former names and ids in `earlier`."""
     owners, people = (game.app, game.group_id), game.people
     former = {person for seating in earlier for person in seating}
     ids, names = {person.id for person in people}, {person.name for person in people}
@@ -60,7 +63,7 @@ def rows_of_tags(game: StoredGame, tags: Iterable[str]) -> list[dict[str, Any]]:
 
 
 class Wins(NamedTuple):
-    """What one person has won, or what the computer has won in their seat."""
+    """A person's wins. With `is_computer`, these are the computer's wins in that person's seat."""
 
     person: Person
     is_computer: bool
@@ -68,7 +71,7 @@ class Wins(NamedTuple):
 
 
 def wins_in(game: StoredGame) -> list[Wins]:
-    """Who won what in this game, by seat. Every standing and statistic adds these answers up.
+    """Return each seat's wins in this game, 1 or 0. All standings and statistics add these up.
 
     A game played alone gives no win. A seat in which the computer has rolled is the computer's.
     """
@@ -80,7 +83,7 @@ def wins_in(game: StoredGame) -> list[Wins]:
 
 
 def result_rows(game: StoredGame) -> list[dict[str, Any]]:
-    """The game's rows in `results`, which has none until it is finished."""
+    """Return the game's rows for the `results` table. An unfinished game has none."""
     position = game.position
     if position.numbers_left:
         return []
@@ -111,19 +114,22 @@ def result_rows(game: StoredGame) -> list[dict[str, Any]]:
 
 @lru_cache(4096)
 def lineup_key(seating: str) -> frozenset[str | None]:
-    """Give a key that is equal for seatings of the same people, in any order and in any series."""
+    """Return a key that is equal for seatings of the same people, in any order and any series."""
     return frozenset(_players_of(seating_from(seating)))
 
 
 def setup_with(variant: str, terms: str) -> Setup:
-    """A set-up that has these terms, with numbers for names."""
+    """Rebuild a Setup from the `terms` column of `results`. Its players are named 0, 1 and so
+    on.
+    """
     seats, targets, house_rules = json.loads(terms)
     players = tuple(map(str, range(seats)))
     return Setup(variant, players, targets and tuple(targets), HouseRules(**house_rules))
 
 
 def _terms_of(setup: Setup) -> str:
-    # Seen from whoever starts, so that a rematch has the same terms as the game before it.
+    """Return the parts of a set-up that affect the odds, as text for the `terms` column."""
+    # Count the seats from whoever starts, so that a rematch gets the same text as the game before.
     first, targets = setup.house_rules.first_seat, setup.targets
     house_rules = replace(setup.house_rules, first_seat=0).as_dict()
     terms = [len(setup.players), targets and targets[first:] + targets[:first], house_rules]
@@ -144,7 +150,10 @@ def _tags(app: str | None, group_id: str | None, facts: list[tuple[str, ...]]) -
 
 
 def _players_of(people: Seating) -> list[str | None]:
-    """For each seat, a hash that is the same for the same person. None for the forgotten."""
+    """Return a hash for each seat that identifies its person across series, by id or else name.
+
+    A forgotten seat gets None.
+    """
     names = iter(cross_game_name_keys([person.name for person in people if person.id is None]))
     hashes = [_hash("name", next(names)) if p.id is None else _hash("id", p.id) for p in people]
     return [None if p.number == FORGOTTEN else h for p, h in zip(people, hashes, strict=True)]

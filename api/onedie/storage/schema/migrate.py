@@ -1,4 +1,4 @@
-"""Brings a database up to this release, once, however many servers start together."""
+"""Runs the migrations. If several servers start together, one migrates and the others wait."""
 
 import os
 import time
@@ -24,20 +24,21 @@ _WAITING = "Another server is upgrading the database. Waiting for it."
 
 
 def migrate(database: Database, report: Callable[[str], None] = lambda _: None) -> None:
-    """Create or upgrade the tables, all or nothing. Raises CommandError if that cannot be done.
+    """Create or upgrade the tables in one transaction. Raises CommandError if that fails.
 
-    It waits for as long as another server is upgrading. `report` hears of that, and of each step.
+    If another server is upgrading, this waits for it. `report` is called with progress messages.
     """
     with database.reporting_errors("open the database"):
         if database.is_sqlite:
             _require_writable(database.path)
-        # Each thing is told once, however often it is tried.
+        # `cache` makes each message be reported only once, however often the upgrade is retried.
         deadline, report = time.monotonic() + _TIMEOUT_SECONDS, cache(report)
         while True:
             try:
                 return _upgrade(database, report)
             except OperationalError as error:
-                # SQLite does not wait for another server that is switching the file to WAL.
+                # Retry only if the file is locked. SQLite's busy timeout does not apply while
+                # another server is switching the file to WAL mode.
                 if "database is locked" not in str(error):
                     raise
                 if _awaits_upgrade(database):
@@ -55,7 +56,7 @@ def _awaits_upgrade(database: Database) -> bool:
 
 
 def is_set_up(database: Database) -> bool:
-    """Whether some release of onedie has made its tables."""
+    """Return whether the database has the tables of some release of onedie."""
     with database.reporting_errors("open the database"), database.reader.connect() as connection:
         return _revision_of(connection) is not None
 
@@ -80,7 +81,7 @@ def alembic_config(connection: Connection | None = None) -> Config:
 
 def _upgrade(database: Database, report: Callable[[str], None]) -> None:
     if database.is_sqlite and _awaits_upgrade(database):
-        # Earlier releases may have left copies of names in the file's free space.
+        # VACUUM first, since earlier releases may have left erased names in the file's free space.
         report("Compacting the database before its upgrade.")
         with database.reader.connect() as connection:
             connection.exec_driver_sql("VACUUM")
@@ -146,9 +147,10 @@ def _require_utf8(database: Database, connection: Connection) -> None:
 
 
 def _require_writable(path: Path) -> None:
-    """Make the file if it is missing, for its owner alone. SQLite's other files copy its mode.
+    """Raise PermissionError if the SQLite file is not writable, and create it if it is missing.
 
-    SQLite would open a read-only file without a word, and fail at the first roll.
+    SQLite would open a read-only file silently, and fail at the first roll. A new file is readable
+    by its owner alone, and SQLite gives its -wal and -shm files the same mode.
     """
     if not path.parent.exists():
         path.parent.mkdir(0o700, parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Records to table rows and back. The JSON written here is a released format."""
+"""Converts records to table rows and back. The JSON written here is a stored format."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -19,9 +19,9 @@ from onedie.storage.records import (
     StoredGame,
 )
 
-# A throw is one character each for its value, guess, source and author: "4-ch" is a 4 without a
-# guess that the host logged, and "6hs2" a 6, guessed higher, that the server rolled for seat 2.
-# Every write reads and writes all of a game's throws, and a lookup is the cheapest way to.
+# A throw is stored as four characters: its value, guess, source and author. "4-ch" is a 4 with no
+# guess that the host logged. "6hs2" is a 6, guessed higher, that the server rolled for seat 2.
+# Every write converts all of a game's throws, so the codes are looked up in a table.
 _SOURCES: dict[Source, str] = {"client": "c", "server": "s", "computer": "a"}
 _CODES = {
     Throw(value, guess, source, author): f"{value}{(guess or '-')[0]}{letter}{str(author)[0]}"
@@ -34,6 +34,7 @@ _THROWS = {code: throw for throw, code in _CODES.items()}
 
 
 def game_from_row(row: Row[Any]) -> StoredGame:
+    """Return the game in a row that was selected with WHOLE_GAME."""
     play = row.play
     is_dated = row.played_at != row.created_at or row.finished_at or "dated" in play
     return StoredGame(
@@ -66,7 +67,9 @@ def game_from_row(row: Row[Any]) -> StoredGame:
 
 
 def seating_text(people: Seating) -> str:
-    """Write a seating as text and not as JSON, since PostgreSQL cannot group by JSON."""
+    """Return the seating as JSON in a string. It is a text column, so PostgreSQL can group by
+    it.
+    """
     return to_json(people).decode()
 
 
@@ -97,6 +100,7 @@ def new_game_row(game: StoredGame) -> dict[str, Any]:
 
 
 def changing_columns(game: StoredGame) -> dict[str, Any]:
+    """Return the values of the columns that any write may change."""
     position = game.position
     play = _setup_json(position.setup)
     play.update(throws=_throws_text(position.throws), announced=position.announced)

@@ -18,7 +18,9 @@ from sqlmodel import Field, SQLModel
 
 
 class UtcTime(TypeDecorator[datetime]):
-    """A time that is read back in UTC. SQLite forgets the zone, and PostgreSQL gives its own."""
+    """A datetime column that is always read in UTC. SQLite stores no zone, and PostgreSQL
+    converts.
+    """
 
     impl = DateTime(timezone=True)
     cache_ok = True
@@ -30,8 +32,9 @@ class UtcTime(TypeDecorator[datetime]):
 
 
 def _index_of(owner: str, name: str, *columns: str) -> Index:
-    """Make an index of only the games that have such an owner, so that other rolls do not pay for
-    it.
+    """Return a partial index over the rows in which the column `owner` is not null.
+
+    Writes to other games then need not update it.
     """
     is_owned = text(f"{owner} IS NOT NULL")
     return Index(name, owner, *columns, sqlite_where=is_owned, postgresql_where=is_owned)
@@ -53,7 +56,7 @@ class GameRow(SQLModel, table=True):
 
     id: str = Field(primary_key=True)
     version: int
-    # The id of the first game in its chain of rematches.
+    # The id of the first game in its series.
     series_id: str = Field(index=True)
     rematch_id: str | None
     app: str | None
@@ -63,15 +66,15 @@ class GameRow(SQLModel, table=True):
     caller_metadata: dict[str, str] = Field(sa_type=JSON)
     created_at: datetime = Field(sa_type=UtcTime)
     updated_at: datetime = Field(sa_type=UtcTime)
-    # Derived from `play` at each write, so that lists and series need not score anything.
+    # These are copied from `play` at each write, so that queries need not score anything.
     variant: str
     status: str
     winners: str
     finished_at: datetime | None = Field(sa_type=UtcTime)
-    # No foreign key, so that deleting a group need not rewrite all its games.
+    # This has no foreign key, so that deleting a group need not rewrite all its games.
     group_id: str | None
     played_at: datetime = Field(sa_type=UtcTime)
-    # Derived from `play` too. `seating` is JSON, with each seat's number, id and name.
+    # These are copied from `play` too. `seating` is JSON, with each seat's number, id and name.
     rolls_per_player: int
     seating: str
     version_floor: int
@@ -81,7 +84,7 @@ _IS_CLAIMED = text("claim IS NOT NULL")
 
 
 class SeriesRow(SQLModel, table=True):
-    """What the games of a series share. It lasts as long as any of them."""
+    """What the games of a series share. It is deleted with the last of them."""
 
     __tablename__ = "series"
     __table_args__ = (
@@ -89,14 +92,14 @@ class SeriesRow(SQLModel, table=True):
     )
 
     id: str = Field(primary_key=True)
-    # A KeySet for each set of keys.
+    # A JSON list of KeySets.
     key_hashes: list[Any] = Field(sa_type=JSON)
     # A Claim as JSON, while the people of a long series are being changed.
     claim: str | None
 
 
 class WriteRow(SQLModel, table=True):
-    """One write to a game, with the proof that its request has been served."""
+    """One entry in a game's history, with the idempotency key of the request that made it."""
 
     __tablename__ = "writes"
 
@@ -105,8 +108,8 @@ class WriteRow(SQLModel, table=True):
     at: datetime = Field(sa_type=UtcTime)
     author: str
     change: dict[str, Any] = Field(sa_type=JSON)
-    # The game's id and then the hash of the idempotency key, which keeps a game's receipts on
-    # neighbouring pages of the index.
+    # The entry's `idempotency_id`: the game's id, and then a hash of the idempotency key. Starting
+    # with the id keeps one game's entries together in the index.
     receipt: str | None = Field(unique=True, index=True)
     request_hash: str | None
 
@@ -146,21 +149,21 @@ class GroupRow(SQLModel, table=True):
 
 
 class TagRow(SQLModel, table=True):
-    """A name, player id or metadata entry by which an app or a group can find a game.
+    """Links a game to the hash of a name, player id or metadata entry, so that filters can find it.
 
-    The names and ids that stand only in its history have tags too, so that they can be forgotten.
+    Names and ids that are only in the game's history have tags too, so that they can be erased.
     """
 
     __tablename__ = "tags"
 
     tag: str = Field(primary_key=True)
-    # The game's, so that a list comes off this index in order.
+    # A copy of the game's `created_at`, so that the primary key's index gives the order of a list.
     created_at: datetime = Field(primary_key=True, sa_type=UtcTime)
     game_id: str = Field(primary_key=True, foreign_key="games.id", ondelete="CASCADE", index=True)
 
 
 class ResultRow(SQLModel, table=True):
-    """One seat of a finished game, as the statistics add it up."""
+    """The result of one seat in a finished game. Statistics are sums over these rows."""
 
     __tablename__ = "results"
 
@@ -168,17 +171,17 @@ class ResultRow(SQLModel, table=True):
     seat: int = Field(primary_key=True)
     # The person's number in the series.
     number: int = Field(sa_type=BigInteger)
-    # The same for the same person in any series. Null if the computer rolled, or if forgotten.
+    # A hash that identifies the person in any series. Null for the computer or a forgotten seat.
     player: str | None
     player_id: str | None
     name: str
     score: int
-    # 1 or 0. Only a game of two or more is a contest, and only a contest is won.
+    # 1 if the game had two or more players, and else 0. Only such a game gives a win.
     contests: int
     wins: int
-    # The same for the games of a variant that a fair die gives the same scores in.
+    # The parts of the set-up that affect the odds, as JSON: seats, targets and house rules.
     terms: str
-    # The seat's logged throws. Seat 0 also has a shared opening roll.
+    # How often the seat logged each face. A shared opening roll is counted for seat 0.
     ones: int
     twos: int
     threes: int
@@ -188,7 +191,7 @@ class ResultRow(SQLModel, table=True):
 
 
 class DeletionRow(SQLModel, table=True):
-    """The record of a deleted game of an app or a group, for the readers who keep a copy."""
+    """Records that an app's or a group's game was deleted, so that their copies can be updated."""
 
     __tablename__ = "deletions"
     __table_args__ = (
@@ -203,9 +206,9 @@ class DeletionRow(SQLModel, table=True):
 
 
 class ResyncTimeRow(SQLModel, table=True):
-    """The time up to which the record of changes is incomplete, after a restore or a purge.
+    """The time `resync_before`, up to which a restore or a purge has lost changes.
 
-    The latest row counts.
+    If there are several rows, the latest counts.
     """
 
     __tablename__ = "horizons"
@@ -225,6 +228,6 @@ DELETIONS = METADATA.tables["deletions"]
 RESYNC_TIMES = METADATA.tables["horizons"]
 
 _KEYS = select(SERIES.c.key_hashes).where(SERIES.c.id == GAMES.c.series_id).scalar_subquery()
-# What to select for a StoredGame.
+# The columns to select for `rows.game_from_row`.
 WHOLE_GAME = (GAMES, _KEYS.label("key_hashes"))
 GAMES_BY_ID = select(*WHOLE_GAME).where(GAMES.c.id.in_(bindparam("wanted", expanding=True)))

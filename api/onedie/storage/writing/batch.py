@@ -1,7 +1,7 @@
-"""One transaction shared by all the writes that were waiting.
+"""A Batch is one transaction, shared by all the writes that were waiting when it began.
 
-It reads what they want up front, lets each decide in turn against what the earlier ones left,
-and then writes the outcome, so that the number of statements does not grow with the batch.
+It first reads what they need. Each write then runs in memory, and sees what the earlier ones did.
+`flush` stores the result, so the number of SQL statements does not grow with the batch.
 """
 
 from collections.abc import Collection, Sequence
@@ -72,10 +72,10 @@ _DELETE_RESULT = delete(RESULTS).where(
 
 
 class Prefetch(NamedTuple):
-    """What a write will look up in its batch.
+    """What a batch must read and lock before it runs one write.
 
-    The series of these games, and the series and the group with these ids, are locked. A write
-    must change no others.
+    It locks the series of `game_ids`, the series in `series_ids`, and the group. The write must
+    change no others. `idempotency_id` and `creation` are idempotency keys' hashes to look up.
     """
 
     game_ids: Sequence[str] = ()
@@ -86,13 +86,15 @@ class Prefetch(NamedTuple):
 
 
 class Batch:
-    """What a write can read and save. Nothing is stored until the whole batch commits."""
+    """The games that the writes of one transaction read and save. Nothing is stored before
+    `flush`.
+    """
 
     def __init__(self, connection: Connection, prefetch: Sequence[Prefetch]) -> None:
         self._connection = connection
         self.groups = GroupTable(connection)
         self.claims = ClaimTable(connection)
-        # Each game as it was read, and as the writes so far have left it.
+        # `_read` has each game as it is in the database, and `_games` as the writes have left it.
         self._read: dict[str, StoredGame] = {}
         self._games: dict[str, StoredGame] = {}
         self._entries_by_idempotency_id: dict[str | None, HistoryEntry] = {}
@@ -100,7 +102,7 @@ class Batch:
         self._entries: list[HistoryEntry] = []
         self.redactor = HistoryRedactor(connection, self._entries)
         self._earlier_seatings: dict[str, list[Seating]] = {}
-        # By series, the keys that this batch has saved.
+        # The key sets that this batch has saved, by series id.
         self._key_sets: dict[str, list[KeySet]] = {}
         # The id of each game that has been saved or deleted, in the order of the writes.
         self.written_ids: list[str] = []
@@ -115,7 +117,8 @@ class Batch:
         self._load(game_ids)
         for group_id in sorted({each.group_id for each in prefetch if each.group_id}):
             self.groups.get(group_id, lock=True)
-        # Only once the series are locked are their receipts certain to be complete.
+        # Look for repeats only after taking the locks. Before that, another server could still
+        # commit the same request.
         if idempotency_ids:
             found = connection.execute(_FIND_ENTRIES, {"wanted": idempotency_ids}).all()
             self._entries_by_idempotency_id = {
@@ -126,7 +129,9 @@ class Batch:
             self._creations = {row.key_hash: CreationRecord(**row._mapping) for row in found}
 
     def game(self, game_id: str) -> StoredGame | None:
-        """Return a game that has been read already, as the writes so far have left it."""
+        """Return a prefetched game as the writes so far have left it, or None if it does not
+        exist.
+        """
         game = self._games.get(game_id)
         if game is None or game_id in self._deleted:
             return None
@@ -135,7 +140,7 @@ class Batch:
         return game
 
     def games(self, ids: Collection[str]) -> list[StoredGame]:
-        """Return those of these games that exist, in the same order."""
+        """Return those of these games that exist, in the same order, reading them if necessary."""
         self._load(ids)
         return [game for id in ids if (game := self.game(id))]
 
@@ -146,25 +151,29 @@ class Batch:
         if len(stored) > most:
             return None
         self._load(stored)
-        # These include the games that this batch has made.
+        # Filter the games in memory, so as to include those that this batch has created.
         games = self.games([id for id, game in self._games.items() if game.series_id in series_ids])
         return sorted(games, key=lambda game: game.created_at) if len(games) <= most else None
 
     def game_before(self, game_id: str) -> StoredGame | None:
-        """Return the game whose rematch this is, if there is one."""
+        """Return the game that has this one as its rematch, or None."""
         self._load(self._connection.scalars(_FIND_BEFORE, {"game": game_id}).all())
-        # An earlier write in this batch may have relinked the chain.
+        # Search the games in memory, since an earlier write in this batch may have changed a link.
         known = self.games(list(self._games))
         return next((game for game in known if game.rematch_id == game_id), None)
 
     def entry_for(self, idempotency_id: str | None) -> HistoryEntry | None:
+        """Return the history entry that an earlier request with this idempotency id made, or
+        None.
+        """
         return self._entries_by_idempotency_id.get(idempotency_id)
 
     def creation_for(self, key_hash: str | None) -> CreationRecord | None:
+        """Return the record of the game that this idempotency key created, or None."""
         return self._creations.get(key_hash)
 
     def save(self, game: StoredGame, entry: HistoryEntry | None = None) -> None:
-        """Store the game. A new version of it needs the `entry` that made it."""
+        """Save the game in the batch. If this is a new version, pass its history `entry` too."""
         if (old := self._games.get(game.id)) and _seating(old) != _seating(game):
             self._earlier_seatings.setdefault(game.id, []).append(old.people)
         self._games[game.id] = game
@@ -191,11 +200,12 @@ class Batch:
 
     @property
     def has_erased(self) -> bool:
-        """Whether it deletes or overwrites something that must then be gone from the disk."""
+        """True if the batch removes data that must not stay in SQLite's write-ahead log."""
         has_deleted = bool(self._deleted) or self.groups.has_deleted
         return has_deleted or bool(self.redactor.erased_games) or self.claims.has_erased
 
     def flush(self) -> None:
+        """Run the SQL that stores everything the writes have saved or deleted."""
         added = [game for game in self._games.values() if game.id not in self._read]
         changed = [
             (old, new) for id, old in self._read.items() if (new := self._games[id]) is not old
@@ -232,7 +242,10 @@ class Batch:
     def _flush_tags(
         self, added: list[StoredGame], changed: list[tuple[StoredGame, StoredGame]]
     ) -> None:
-        """Bring the games' tags up to date. Only an erasure needs a game's history for that."""
+        """Update the `tags` table for these games. `changed` has (old, new) pairs.
+
+        A game's history is read only if something was erased from it.
+        """
         erased = self.redactor.erased_games
 
         def tags_of(game: StoredGame) -> set[str]:
@@ -250,7 +263,7 @@ class Batch:
         new_rows = [row for game in added for row in derived.rows_of_tags(game, tags_of(game))]
         for old, new in retagged:
             tags = tags_of(new)
-            # The tags of former names stay for as long as the history has those names.
+            # Only an erasure removes the tags of former names, since the history still has them.
             outdated = stored[new.id] if new.id in erased else derived.tags_in(old)
             old_rows += derived.rows_of_tags(new, outdated - tags)
             new_rows += derived.rows_of_tags(new, tags - stored[new.id])
@@ -267,7 +280,7 @@ class Batch:
     def _flush_results(
         self, added: list[StoredGame], changed: list[tuple[StoredGame, StoredGame]]
     ) -> None:
-        """Store the results of finished games, where they differ. An ordinary roll writes none."""
+        """Update the `results` table for the games that are or were finished."""
         stored = {}
         if were_finished := [old.id for old, _ in changed if old.finished_at]:
             found = self._connection.execute(_FIND_RESULTS, {"wanted": were_finished})
@@ -291,4 +304,5 @@ class Batch:
 
 
 def _seating(game: StoredGame) -> tuple[object, ...]:
+    """Return a value that differs whenever the game's names, ids or person numbers do."""
     return game.position.setup.players, game.stored_player_ids, game.stored_numbers

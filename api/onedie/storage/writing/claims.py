@@ -1,4 +1,4 @@
-"""The claim that holds a long series while its people are being changed."""
+"""Stores claims. A claim reserves a long series for one request that changes its people."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,22 +16,22 @@ from onedie.storage.schema.tables import GAMES, SERIES
 class Claim:
     """A request's hold on a series. It is stored as JSON, so its fields are a stored format."""
 
-    # Tells this claim from any earlier or later one on the series.
+    # A random id that tells this claim from any other on the series.
     token: str
-    # The request's hash, by which a repeat is recognised.
+    # The hash of the request that made the claim, so that a repeat of it can be recognised.
     request: str
     lapses_at: datetime
     # Whether the request changes metadata, so that other changes to metadata must wait too.
     covers_metadata: bool
-    # The Plan as plain data, and who ordered it. It is None until the request has been accepted.
+    # The Plan as plain data, or None until the request has been accepted. `author` sent it.
     plan: dict[str, Any] | None = None
     author: Author = "host"
-    # The rematches that have been made under this claim, and have not yet had the plan applied.
+    # The rematches that were created during the claim, and still need the plan applied.
     rematch_ids: tuple[str, ...] = ()
 
 
 class ClaimTable:
-    """The claims. They are rare, so each call here is a statement of its own."""
+    """Reads and writes claims. They are rare, so each call runs its own statement at once."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -46,7 +46,7 @@ class ClaimTable:
 
     def of_owner(self, owner: Selection) -> dict[str, Claim]:
         """Return the claims on a group's or an app's series, by series id."""
-        # With a join, the database might read all the owner's games, and not just the few claims.
+        # Use a subquery, since with a join the database might scan all the owner's games.
         is_its = select(is_owned(owner)).where(GAMES.c.series_id == SERIES.c.id).limit(1)
         return self._find(is_its.scalar_subquery())
 
@@ -54,8 +54,8 @@ class ClaimTable:
         self._set(series_id, msgspec.json.encode(claim).decode())
 
     def erase(self, series_id: str) -> None:
-        # A plan holds the names that it erases. The flag has the writer empty SQLite's write-ahead
-        # log, where a copy would otherwise remain.
+        # A plan holds the names that it erases. This flag makes the writer checkpoint SQLite's
+        # write-ahead log, where a copy would otherwise remain.
         self.has_erased = True
         self._set(series_id, None)
 

@@ -1,4 +1,8 @@
-"""The record of deleted games, and the horizon before which that record cannot be relied on."""
+"""Records deleted games, so that apps that keep a copy can be told of them.
+
+A purge or a restore makes that record incomplete. The time `resync_before` says up to when, and a
+reader whose place is before it must list all the games again.
+"""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -13,7 +17,7 @@ _RESYNC_BEFORE = select(func.max(RESYNC_TIMES.c.at))
 
 
 def record_deletions(connection: Connection, games: Iterable[Any]) -> None:
-    """Note that these games are gone. Each has an `id`, an `app` and a `group_id`."""
+    """Record the deletion of those of these games that belong to an app or a group."""
     now = datetime.now(UTC)
     owned = [game for game in games if game.app or game.group_id]
     if rows := [{"id": g.id, "app": g.app, "group_id": g.group_id, "at": now} for g in owned]:
@@ -21,7 +25,7 @@ def record_deletions(connection: Connection, games: Iterable[Any]) -> None:
 
 
 def by_deletion(owner: Selection, after: Cursor) -> Select[*tuple[Any, ...]]:
-    """The owner's deletions after `after`, in the shape of `by_change` with no version."""
+    """Build a query for the owner's deletions after `after`, as rows of (time, id, NULL)."""
     order = (DELETIONS.c.at, DELETIONS.c.id)
     is_its = (
         DELETIONS.c.group_id == owner.group_id if owner.group_id else DELETIONS.c.app == owner.app
@@ -31,7 +35,7 @@ def by_deletion(owner: Selection, after: Cursor) -> Select[*tuple[Any, ...]]:
 
 
 def prune_deletions(connection: Connection, before: datetime) -> None:
-    """Drop the record of older deletions, and move the horizon up to the last of them."""
+    """Delete the records of deletions before this time, and advance `resync_before` to match."""
     is_old = DELETIONS.c.at < before
     if last := connection.scalar(select(func.max(DELETIONS.c.at)).where(is_old)):
         connection.execute(delete(DELETIONS).where(is_old))
@@ -39,13 +43,13 @@ def prune_deletions(connection: Connection, before: datetime) -> None:
 
 
 def read_resync_before(connection: Connection) -> datetime | None:
-    """The time up to which a reader may have missed changes. None if no reader can have."""
+    """Return the time up to which the record of changes is incomplete, or None if it is whole."""
     resync_before: datetime | None = connection.scalar(_RESYNC_BEFORE)
     return resync_before
 
 
 def advance_resync_before(connection: Connection, to: datetime) -> None:
-    """Move the horizon forward to this time, unless it is past it."""
+    """Set `resync_before` to this time, unless it is already later."""
     if (resync_before := read_resync_before(connection)) is None or resync_before < to:
         connection.execute(delete(RESYNC_TIMES))
         connection.execute(insert(RESYNC_TIMES).values(at=to))

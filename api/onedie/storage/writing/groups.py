@@ -1,4 +1,4 @@
-"""The table of groups. They change seldom, so each call here is a statement of its own."""
+"""Reads and writes groups. They seldom change, so each call runs its own statement at once."""
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
 

@@ -27,7 +27,7 @@ def lock_series(
     sees the other tables as they were before the wait.
     """
     if connection.dialect.name == "sqlite":
-        # A SQLite transaction that writes holds the whole database already.
+        # On SQLite, a write transaction has already locked the whole database.
         return
     if series_ids:
         of_games = connection.scalars(_SERIES_OF_GAMES, {"games": list(game_ids)})

@@ -1,4 +1,4 @@
-"""The log entries that hold names, ids or metadata, as one batch reads and erases them."""
+"""Reads and overwrites the history entries that hold personal data: names, ids or metadata."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -10,7 +10,7 @@ from onedie.storage.schema import rows
 from onedie.storage.schema.tables import WRITES
 
 _FIELDS = ("players", "player_ids", "metadata", "numbers")
-# As text, since PostgreSQL refuses to look inside JSON that holds a NUL.
+# Search the JSON as text, since PostgreSQL cannot look inside JSON that contains a NUL.
 HAS_PERSONAL_DATA = or_(*(cast(WRITES.c.change, Text).contains(f'"{field}"') for field in _FIELDS))
 _FIND = select(WRITES).where(
     WRITES.c.game_id.in_(bindparam("wanted", expanding=True)), HAS_PERSONAL_DATA
@@ -21,11 +21,13 @@ _UPDATE = update(WRITES).where(
 
 
 class HistoryRedactor:
+    """One batch's view of the entries with personal data. Nothing is stored before `flush`."""
+
     def __init__(self, connection: Connection, new_entries: list[HistoryEntry]) -> None:
         self._connection = connection
-        # The batch's own list, which it has not stored yet.
+        # The batch's list of new entries, which are not in the database yet.
         self._new = new_entries
-        # The first `_new_sorted` of them, by game.
+        # An index of those entries by game id. It covers the first `_new_sorted` of them.
         self._new_by_game: dict[str, list[HistoryEntry]] = defaultdict(list)
         self._new_sorted = 0
         self._stored: dict[str, list[HistoryEntry]] = {}
@@ -36,7 +38,7 @@ class HistoryRedactor:
         return {game_id for game_id, _ in self._erased}
 
     def load(self, game_ids: Collection[str]) -> None:
-        """Read these games' entries in one statement."""
+        """Read these games' entries in one statement, so that `entries` need not query for each."""
         if missing := [id for id in game_ids if id not in self._stored]:
             self._stored.update({id: [] for id in missing})
             found = self._connection.execute(_FIND.order_by(WRITES.c.version), {"wanted": missing})
@@ -44,7 +46,7 @@ class HistoryRedactor:
                 self._stored[entry.game_id].append(entry)
 
     def entries(self, game_id: str) -> list[HistoryEntry]:
-        """The game's entries as the batch has left them so far, oldest first."""
+        """Return the game's entries with personal data, and any new in this batch, oldest first."""
         self.load([game_id])
         for entry in self._new[self._new_sorted :]:
             self._new_by_game[entry.game_id].append(entry)
@@ -55,7 +57,9 @@ class HistoryRedactor:
         ]
 
     def overwrite(self, game_id: str, changes: Sequence[Change]) -> None:
-        """Put these changes in the entries that `of` gave, one for each."""
+        """Replace the Change in each entry that `entries` returns with the matching one of
+        these.
+        """
         for entry, change in zip(self.entries(game_id), changes, strict=True):
             if change != entry.change:
                 self._erased[game_id, entry.version] = change

@@ -1,4 +1,4 @@
-"""Repairs the chains of rematches from which games have been deleted in bulk."""
+"""Repairs the links between the games of a series after some have been deleted in bulk."""
 
 from collections.abc import Collection
 from datetime import UTC, datetime
@@ -14,10 +14,11 @@ _OTHER = GAMES.alias("other")
 def relink_rematches(
     connection: Connection, series_ids: Collection[str] | None = None, floor: Any = 0
 ) -> None:
-    """Have each game whose rematch is gone lead to the game after that, or to none.
+    """Point each game whose rematch is deleted to the next game in its series, or to none.
 
-    It is a write to that game, but leaves `updated_at`, so that an idle game stays idle. `floor`
-    is the column of the least version that the write may have, which migration 0003 lacks.
+    Each gets a new version, but keeps its `updated_at`, so that `purge` still finds it idle.
+    `floor` is the column with the lowest version allowed. Migration 0003 predates it, and passes
+    none.
     """
     is_there = exists().where(_OTHER.c.id == GAMES.c.rematch_id)
     broken = select(GAMES.c.id, GAMES.c.series_id, GAMES.c.version, GAMES.c.created_at, floor)

@@ -1,4 +1,4 @@
-"""The one thread that writes. Writes that wait for it share its next commit."""
+"""The one thread that writes. All the writes that are waiting share its next transaction."""
 
 import asyncio
 import sqlite3
@@ -30,7 +30,7 @@ class _Job(NamedTuple):
 class Writer:
     def __init__(self, database: Database) -> None:
         self._database = database
-        # A server that was killed may have left erased values in the log.
+        # Start as True, since a server that was killed may have left erased values in SQLite's WAL.
         self._has_erased = True
         self._checkpointing: asyncio.Task[None] | None = None
         self._thread = ThreadPoolExecutor(1, "onedie-writer")
@@ -38,9 +38,10 @@ class Writer:
         self._draining: asyncio.Task[None] | None = None
 
     def submit(self, prefetch: Prefetch, work: Callable[[Batch], T]) -> asyncio.Future[T]:
-        """Run `work` in a transaction, and answer once that is on disk.
+        """Queue `work(batch)`, and return a future that has its result once that is committed.
 
         `work` must raise any error before it saves, and may be run again in a new transaction.
+        Raises Unavailable if the queue is full.
         """
         if len(self._waiting) >= MAX_WAITING:
             raise overloaded()
@@ -55,7 +56,7 @@ class Writer:
         return self._draining is not None
 
     def schedule_checkpoint(self) -> None:
-        """If SQLite's log may hold erased values, empty it within a second or so."""
+        """If SQLite's write-ahead log may hold erased values, checkpoint it in about a second."""
         if self._has_erased and self._database.is_sqlite and self._checkpointing is None:
             self._checkpointing = asyncio.create_task(self._checkpoint_soon())
 
@@ -68,13 +69,14 @@ class Writer:
         self._thread.shutdown(wait=False)
 
     async def _drain(self) -> None:
+        """Commit batches until no write is waiting, and resolve each write's future."""
         while self._waiting:
             jobs = [self._waiting.popleft() for _ in range(min(len(self._waiting), MAX_BATCH))]
             try:
                 async with asyncio.timeout(TIMEOUT_SECONDS):
                     outcomes = await asyncio.wrap_future(self._thread.submit(self._commit, jobs))
             except (*OUTAGES, TimeoutError) as error:
-                # Those behind would only wait to meet the same outage.
+                # Fail the writes that are still queued too, since they would meet the same outage.
                 jobs += self._waiting
                 self._waiting.clear()
                 outcomes = [unavailable(error) for _ in jobs]
@@ -102,6 +104,7 @@ class Writer:
         await asyncio.wrap_future(self._thread.submit(empty))
 
     def _commit(self, jobs: list[_Job], retries: int = 3) -> list[Any]:
+        """Run the jobs in one transaction, and return each one's result or exception."""
         try:
             with self._database.writer.begin() as connection:
                 batch = Batch(connection, [job.prefetch for job in jobs])
@@ -113,8 +116,9 @@ class Writer:
             lost_race = is_deadlock(error) or isinstance(error, IntegrityError)
             if isinstance(error, OUTAGES) and not lost_race:
                 raise
-            # Nothing was committed. Alone, one write's fault cannot fail the others, and it holds
-            # few locks. A creation that lost a race to another server finds that server's game.
+            # Nothing was committed, so run each job again by itself. Then one job's fault cannot
+            # fail the others. A job that lost a race to another server is retried, and sees that
+            # server's write.
             if len(jobs) > 1:
                 return [self._commit([job])[0] for job in jobs]
             if retries and lost_race:

@@ -1,4 +1,4 @@
-"""Alembic's entry point. The server hands it a connection; the `alembic` command does not."""
+"""Alembic's entry point. It uses the server's connection, or opens one for `alembic` commands."""
 
 from alembic import context
 from sqlalchemy import Connection

@@ -1,4 +1,4 @@
-"""Games, their writes and their creation keys."""
+"""Creates the tables for games, their histories, and the idempotency keys that created them."""
 
 import sqlalchemy as sa
 from alembic import op

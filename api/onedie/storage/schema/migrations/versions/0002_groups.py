@@ -1,4 +1,4 @@
-"""Groups, several sets of keys, the time of the finish, and the rows for selections."""
+"""Adds groups, `finished_at`, several key sets for a game, and the `tags` and `results` tables."""
 
 from typing import Any
 
@@ -115,7 +115,7 @@ def _game_from(connection: sa.Connection, row: Any) -> StoredGame:
 
 
 def _time_of_finish(connection: sa.Connection, row: Any, position: Position) -> Any:
-    """Takes the writes back, the latest first, until the game is unfinished."""
+    """Return when the game was finished, by undoing its writes until it is unfinished."""
     throws = position.throws
     for version in range(row.version, 0, -1):
         entry = connection.execute(_ENTRY, {"game": row.id, "number": version}).one()

@@ -1,4 +1,4 @@
-"""People's numbers, the time of play, a series' keys in one place, and chains with no gaps."""
+"""Adds person numbers, `played_at` and the `series` table, and repairs broken rematch links."""
 
 from itertools import count, groupby
 from typing import Any
@@ -89,7 +89,7 @@ def _fill(connection: sa.Connection, series: sa.Table) -> None:
 
 
 def _number_people(plays: list[dict[str, Any]]) -> None:
-    """A seat's person stays the same through a series, until another id replaces theirs."""
+    """Store person numbers in one series' plays. A seat gets a new number when its id changes."""
     numbers, fresh = list(range(_SEATS)), count(_SEATS)
     ids: dict[int, str] = {}
     for play in plays:
@@ -119,7 +119,10 @@ def _game_from(row: Any) -> StoredGame:
 def _derive_again(
     connection: sa.Connection, games: list[StoredGame], tags: sa.Table, results: sa.Table
 ) -> None:
-    """Names are now compared more loosely, and those in a game's history have tags too."""
+    """Rebuild the tags and results that this release computes differently.
+
+    It compares names more loosely, and also tags the names in a game's history.
+    """
     respelt = {
         game.id
         for game in games

@@ -1,4 +1,4 @@
-"""One number for each person of a series, the record of deletions, and what a restore needs."""
+"""Gives each person one number in their series, and adds the tables for deletions and restores."""
 
 import json
 from collections import defaultdict
@@ -27,7 +27,7 @@ _games = sa.table(
 _series = sa.table("series", sa.column("id"), sa.column("key_hashes", sa.JSON))
 _results = sa.table("results", *map(sa.column, ("game_id", "seat", "number")))
 
-# For each seat, its number, id and name.
+# One game's seating, as [number, id, name] for each seat.
 _Seating = list[list[Any]]
 
 
@@ -50,7 +50,7 @@ def upgrade() -> None:
         "horizons", sa.Column("at", sa.DateTime(timezone=True), primary_key=True)
     )
     if connection.scalar(sa.select(_games.c.id).limit(1)):
-        # Earlier releases kept no record of deletions.
+        # Earlier releases kept no record of deletions, so every existing reader must resynchronise.
         op.bulk_insert(horizons, [{"at": datetime.now(UTC)}])
     op.add_column("results", sa.Column("number", sa.BigInteger, nullable=False, server_default="0"))
     connection.execute(sa.update(_results).values(number=_results.c.seat))
@@ -68,7 +68,10 @@ def _index(name: str, table: str, owner: str, *columns: str) -> None:
 
 
 def _renumber(connection: sa.Connection, keys: dict[str, list[list[str]]]) -> None:
-    """Seat key n goes to whoever has seat n in the latest game, so that person gets number n."""
+    """Renumber the people of these series, and rewrite their key sets to map keys to numbers.
+
+    Until now, seat key n opened seat n. So whoever has seat n in the latest game gets number n.
+    """
     order = (_games.c.series_id, _games.c.rematch_id.is_(None), _games.c.created_at)
     query = sa.select(_games).where(_games.c.series_id.in_(keys)).order_by(*order)
     games, results, series = [], [], []
@@ -103,7 +106,7 @@ def _renumber(connection: sa.Connection, keys: dict[str, list[list[str]]]) -> No
 
 
 def _numbers(seatings: list[_Seating]) -> list[list[int]]:
-    """The new numbers of each game's seats."""
+    """Return the new person number for each seat of each game in one series."""
     games = _people(seatings)
     numbers = {person: seat for seat, person in enumerate(games[-1])} | {None: _FORGOTTEN}
     fresh = count(_SEATS)
@@ -122,7 +125,10 @@ class _Person:
         return self.merged_into.resolved() if self.merged_into else self
 
     def merge(self, other: "_Person") -> bool:
-        """Gives whether the two are now one. Two ids, or a game together, keep them apart."""
+        """Merge two people, and return whether they are now one.
+
+        They stay apart if they have different ids, or have played in the same game.
+        """
         smaller, larger = sorted((self.resolved(), other.resolved()), key=lambda p: len(p.games))
         if smaller is larger:
             return True
@@ -134,12 +140,12 @@ class _Person:
 
 
 def _people(seatings: list[_Seating]) -> list[list[_Person | None]]:
-    """Who sat in each seat, or None for the forgotten.
+    """Return the person in each seat of each game, or None for a forgotten seat.
 
-    Release 1.2.0 gave a new number to whoever came back, and knew them by their id or their name.
+    Release 1.2.0 gave a returning player a new number, so they are matched by id or name here.
     """
     by_number: dict[int, _Person] = defaultdict(_Person)
-    # Those who have gone by each id, and by each name without an id.
+    # For each id, and each name that was used without an id, the people who have had it.
     alike: dict[tuple[bool, Hashable], dict[_Person, None]] = defaultdict(dict)
     games: list[list[_Person | None]] = [[] for _ in seatings]
     for place, seating in enumerate(seatings):
@@ -153,7 +159,7 @@ def _people(seatings: list[_Seating]) -> list[list[_Person | None]]:
             person.id = person.id or id
             person.games.add(place)
             alike[id is None, id or loose_name_key(name)][person] = None
-    # Ids come first, since they are certain.
+    # Merge by id before merging by name, since an id is certain.
     for key in sorted(alike, key=lambda key: key[0]):
         apart: list[_Person] = []
         for person in alike[key]:

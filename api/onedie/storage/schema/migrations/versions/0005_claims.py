@@ -1,4 +1,4 @@
-"""The claim on a series whose people are being changed, and the time when a group was closed."""
+"""Adds `series.claim` and `groups.closed_at`."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,5 +18,5 @@ def upgrade() -> None:
         "ix_series_claimed", "series", ["id"], sqlite_where=is_claimed, postgresql_where=is_claimed
     )
     op.add_column("groups", sa.Column("closed_at", sa.DateTime(timezone=True)))
-    # Earlier releases did not store the time of closing, so the group's last change stands in.
+    # Earlier releases did not store the time of closing, so use the group's last change.
     op.execute(sa.update(_groups).where(~_groups.c.is_open).values(closed_at=_groups.c.updated_at))
