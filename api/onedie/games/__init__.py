@@ -1,4 +1,4 @@
-"""Stored games: one function for each action. The API and the pages both come through here."""
+"""The actions on stored games, with one function for each. The API and the pages both use these."""
 
 from onedie.games.access.key_sets import issue_keys, own_keys, replace_keys, revoke_keys
 from onedie.games.people.phones import release_seats, take_seat

@@ -1,4 +1,4 @@
-"""How a change turns one version of a game into the next."""
+"""Builds Changes, and applies one to a game to get its next version."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,10 @@ MAX_PAST_EDITS = 10
 def splice(
     action: Action, position: Position, start: int, stop: int, added: Sequence[Throw]
 ) -> Change:
-    """Put `added` in the place of throws `start` to `stop`. An announced guess goes with it."""
+    """Return a Change that replaces `throws[start:stop]` with `added`.
+
+    Unless it is a roll, it also drops any announced guess.
+    """
     return Change(
         action,
         start,
@@ -24,7 +27,7 @@ def splice(
 
 
 def apply(game: StoredGame, entry: HistoryEntry) -> StoredGame:
-    """The game after this entry of its log."""
+    """Return the game as it is after this history entry."""
     change = entry.change
     position = advance(game.position, change)
     return game._replace(
@@ -48,11 +51,12 @@ def apply(game: StoredGame, entry: HistoryEntry) -> StoredGame:
 
 
 def ids_to_store(player_ids: Sequence[str | None]) -> tuple[str | None, ...]:
-    """Give the ids as a game stores them, which is an empty tuple if no seat has one."""
+    """Return the ids as a game stores them, which is an empty tuple if no seat has one."""
     return tuple(player_ids) if any(player_ids) else ()
 
 
 def _edits_after(edits: tuple[PastEdit, ...], change: Change, length: int) -> tuple[PastEdit, ...]:
+    """Return the edits that Undo can take back after a change that leaves `length` throws."""
     if change.reverts:
         return edits[:-1]
     if change.action in ("correct", "rewrite") and change.added != change.removed:
@@ -61,12 +65,12 @@ def _edits_after(edits: tuple[PastEdit, ...], change: Change, length: int) -> tu
             change.start or 0, change.removed or (), added, length, bool(change.inserts)
         )
         return (*edits, edit)[-MAX_PAST_EDITS:]
-    # An undo that reaches past an edit leaves nothing that it could be taken back to.
+    # If an undo has left fewer throws than the last edit did, no edit can be taken back any more.
     return () if edits and edits[-1].length > length else edits
 
 
 def advance(position: Position, change: Change) -> Position:
-    """The position after `change`. A game's first change starts it afresh."""
+    """Return the position after `change`. A change that has a set-up starts a new game."""
     if change.setup:
         position = Position(change.setup)
     setup, throws, announced = position.setup, position.throws, position.announced

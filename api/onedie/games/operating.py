@@ -1,4 +1,4 @@
-"""What the operator may do to anybody's games and groups, with no key."""
+"""The actions of the operator's commands, which need no key."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,12 +11,12 @@ from onedie.games.service import GameService
 from onedie.games.writes import commit
 from onedie.storage import Batch, Prefetch
 
-# Few enough that a running server's writes wait only briefly.
+# Keep each commit small, so that a running server's writes wait only briefly.
 _DELETIONS_IN_A_COMMIT = 10
 
 
 async def delete_games(games: GameService, ids: Sequence[str]) -> None:
-    """Delete those of these games that exist, as their hosts could."""
+    """Delete those of these games that exist."""
 
     def delete_each(some: Sequence[str], batch: Batch) -> None:
         for id in some:
@@ -29,14 +29,14 @@ async def delete_games(games: GameService, ids: Sequence[str]) -> None:
 
 
 async def delete_group(games: GameService, group_id: str) -> None:
-    """Delete the group, and leave its games."""
+    """Delete the group, but not its games."""
     await games.store.write(
         Prefetch(group_id=group_id), lambda batch: batch.groups.delete(group_id)
     )
 
 
 async def replace_group_key(games: GameService, group_id: str) -> groups.NewGroup:
-    """Give the group a new key, and end the old. Raises GroupNotFound."""
+    """Give the group a new key, and revoke the old one. Raises GroupNotFound."""
     group = await groups.get(games, group_id)
 
     def work(batch: Batch) -> groups.NewGroup:

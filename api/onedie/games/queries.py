@@ -1,4 +1,4 @@
-"""Looking at games. Whoever has the id may watch."""
+"""Reads games and their histories. Anyone who has a game's id may read it."""
 
 import re
 from collections.abc import AsyncIterator, Callable, Mapping
@@ -18,25 +18,25 @@ _HISTORY_CURSOR = re.compile(r"v([0-9]{1,10})")
 
 
 class Page(NamedTuple, Generic[T]):
-    """A part of a longer list."""
+    """One page of a longer list."""
 
     items: list[T]
     has_more: bool
-    # Gives the cursor that goes on after an item, so that a reply can stop at any of them.
+    # Returns the cursor for the items after a given item, so that a reply can stop at any item.
     cursor_after: Callable[[T], str]
 
 
 async def get(games: GameService, game_id: str) -> StoredGame:
-    """The game as it is now. Raises GameNotFound."""
+    """Return the game. Raises GameNotFound."""
     return require_found(await games.store.game(require_valid_id(game_id)))
 
 
 async def of_series(
     games: GameService, keys: Mapping[str, str], *, status: str | None = None, limit: int
 ) -> list[StoredGame]:
-    """The games that these keys open, by series id, the latest played first.
+    """Return the games that these keys give access to, the most recently played first.
 
-    A series id without its key shows nothing.
+    `keys` maps each series id to a key.
     """
     recent = await games.store.games_of_series(keys, status, limit) if keys else []
     credentials = games.app_keys.credentials
@@ -46,9 +46,9 @@ async def of_series(
 async def history(
     games: GameService, game_id: str, key: str | None, *, limit: int, cursor: str | None
 ) -> Page[HistoryEntry]:
-    """A page of the game's log as this key may see it, oldest first.
+    """Return a page of the game's history, oldest first, without what this key may not see.
 
-    Refuses an unknown game and a bad cursor.
+    Raises GameNotFound, and InvalidRequest for a bad cursor.
     """
     first = int(read_cursor(_HISTORY_CURSOR, cursor)[0]) if cursor else 0
     game = await get(games, game_id)
@@ -62,12 +62,14 @@ async def history(
 async def history_between(
     games: GameService, game: StoredGame, first: int, last: int
 ) -> AsyncIterator[HistoryEntry]:
-    """The entries of these versions, read a part at a time. Raises GameNotFound if deleted."""
+    """Yield the history entries from version `first` to `last`. Raises GameNotFound if it is
+    deleted.
+    """
     while first <= last:
         entries = await games.store.entries(game.id, first=first, limit=last + 1 - first)
         if not entries:
             raise no_such_game()
-        # After a restore the versions have a gap, so their number does not show where this ends.
+        # Check each entry's version, since a restore leaves a gap and the read may go past `last`.
         for entry in entries:
             if entry.version <= last:
                 yield entry
@@ -75,7 +77,7 @@ async def history_between(
 
 
 async def game_at(games: GameService, game: StoredGame, version: int) -> StoredGame:
-    """The game's position, version and time as they were at an earlier version."""
+    """Return the game as it was at an earlier version, by replaying its history."""
     then = game._replace(edits=())
     async for entry in history_between(games, game, 0, min(version, game.version)):
         then = changes.apply(then, entry)
@@ -83,7 +85,7 @@ async def game_at(games: GameService, game: StoredGame, version: int) -> StoredG
 
 
 def read_cursor(form: re.Pattern[str], cursor: str) -> tuple[str, ...]:
-    """The cursor's parts. Refuses one that does not have this form."""
+    """Return the groups that `form` matches in the cursor. Raises InvalidRequest if it does not."""
     if (match := form.fullmatch(cursor)) is None:
         raise InvalidRequest.at("/cursor", "Send next_cursor from the page before, unchanged.")
     return match.groups()

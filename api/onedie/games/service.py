@@ -1,4 +1,4 @@
-"""What every action needs."""
+"""The GameService holds the long-lived objects that every action on games needs."""
 
 import secrets
 from collections.abc import Callable
@@ -11,12 +11,12 @@ from onedie.rules.terms import FACES
 from onedie.settings import Settings
 from onedie.storage import Store
 
-# Gives the server's next throw.
+# A function that returns the server's next throw.
 Die = Callable[[], int]
 
 
 def fair_die() -> int:
-    """One throw that nobody can foresee."""
+    """Return a cryptographically random throw."""
     return secrets.choice(FACES)
 
 
@@ -26,14 +26,17 @@ class GameService:
     def __init__(self, settings: Settings, die: Die = fair_die) -> None:
         self.store = Store(settings.database_url)
         self.feed = Feed(self.store)
-        # For the commits that change many games, so that rolls keep most of the writer's time.
+        # Spaces out the commits that change many games, so that rolls get most of the writer's
+        # time.
         self.bulk_throttle = Throttle()
         self.app_keys = AppKeys(settings.app_keys)
         self._public_games = settings.public_games
         self.die = die
 
     async def credentials(self, key: str | None) -> Credentials:
-        """Whose key this is, as far as that can be told without a game."""
+        """Return the key's Credentials, which name the app or group if it is an app's or group's
+        key.
+        """
         found = self.app_keys.credentials(key)
         if key and key.startswith(GROUP_KEY_PREFIX) and not found.app:
             group = await self.store.group_with_key(found.key_hash or "")
@@ -41,13 +44,20 @@ class GameService:
         return found
 
     def allows_anonymous(self, *, in_group: bool = False) -> bool:
-        """Whether someone with no app key may create a group, or a game in a group or in none."""
+        """Return whether a request with no app key may create a game or a group.
+
+        Pass `in_group` if it creates a game in an existing group.
+        """
         return self._public_games is True or (self._public_games == "groups" and in_group)
 
     def authorize_creation(
         self, key: str | None, purpose: str, *, in_group: bool = False
     ) -> str | None:
-        """The app that will own what this key creates. Refuses a key that is no app's."""
+        """Return the name of the app that will own a new game or group, or None if there is no key.
+
+        Raises KeyInvalid if `key` is not an app key, and KeyRequired if it is missing and the
+        server requires one.
+        """
         if key or not self.allows_anonymous(in_group=in_group):
             return self.app_keys.require_app(key, purpose)
         return None

@@ -1,4 +1,5 @@
-"""How games are changed: keys, replay, `expected_version`, limits, commit and feed.
+"""The one way to change a game. It checks keys, repeats and conditions, commits, and tells
+watchers.
 
 A request about one game goes through `transact`, and any other work on games through `commit`.
 """
@@ -27,7 +28,7 @@ from onedie.storage import Batch, Change, HistoryEntry, Prefetch, StoredGame
 T = TypeVar("T")
 
 MAX_WRITES = 3000
-# Lower, so that a seat cannot lock out the host.
+# Seat keys stop earlier, so that a seat cannot use up all the writes and lock the host out.
 MAX_SEAT_WRITES = 2000
 MIN_SECRET_KEY_LENGTH = 20
 
@@ -35,7 +36,7 @@ _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 class WriteRequest(NamedTuple):
-    """Who asks for a write to which game, and on what conditions."""
+    """The game that a request writes to, the request's key, and its conditions."""
 
     game_id: str
     key: str | None
@@ -43,17 +44,19 @@ class WriteRequest(NamedTuple):
     expected_version: int | None = None
     # The write is made only if the game's `stamp` is one of these.
     expected_stamps: Collection[str] | None = None
-    # The pages reword a waiting request as the sheet moves on, so for them the idempotency key
-    # alone makes a repeat.
+    # If true, the idempotency key alone identifies a repeat. A phone needs that, since it may
+    # change a waiting request when the sheet has moved on.
     skip_fingerprint_check: bool = False
-    # The id of the phone that asks. A write from a host's takes the people who have no phone.
+    # The id of the phone that sent the request. A host's phone takes anyone who has no phone.
     phone: str | None = None
-    # When the player made it, if it has waited on a phone with no connection.
+    # When the player made the tap, if it has waited on a phone with no connection.
     made_at: datetime | None = None
 
 
 class IdempotencyRecord(NamedTuple):
-    """What lets a repeat of a request be recognised."""
+    """The hashes of a request's idempotency key and of its content, by which a repeat is
+    recognised.
+    """
 
     id: str | None
     request_hash: str | None
@@ -63,7 +66,7 @@ NO_IDEMPOTENCY_KEY = IdempotencyRecord(None, None)
 
 
 class Written(NamedTuple):
-    """The game as it is now, and the entry that this request made, now or earlier."""
+    """The game as it is now, and this request's history entry. `replayed` is true for a repeat."""
 
     game: StoredGame
     entry: HistoryEntry
@@ -77,11 +80,11 @@ async def write(
     decide: Callable[[StoredGame, Caller], Change],
     check: Callable[[StoredGame, Caller, FindGroup], None] | None = None,
 ) -> Written:
-    """Make one change to a game, and answer once it is on disk.
+    """Make one change to a game, and return once it is committed.
 
-    `decide` is given the locked game and the caller, and gives the change or raises an error.
-    `request` holds all that tells this request from another under the same idempotency key. Refuses
-    a wrong key, a stale condition, a game at its limit of writes, and whatever `check` does.
+    `decide` is given the locked game and the caller, and returns the Change or raises. `check` runs
+    before it. `request` holds the fields that a repeat must match. Raises what `transact` does, and
+    LimitReached if the game has had all its writes.
     """
 
     def act(
@@ -106,8 +109,8 @@ def save_change(
 ) -> Written:
     """Save a player's change, with the computer's turns that follow it.
 
-    A host's phone also takes the people who have none. Raises LimitReached, before it saves, if the
-    computer's throws do not fit in the game.
+    A host's phone also becomes the logger of anyone who has no phone. Raises LimitReached, before
+    it saves, if the computer's throws do not fit in the game.
     """
     change = with_computer_turns(games.die, game, change, caller.author)
     if call.phone and caller.seat is None:
@@ -116,6 +119,7 @@ def save_change(
 
 
 def _with_free_people(game: StoredGame, caller: Caller, phone_id: str) -> StoredGame:
+    """Return the game with this phone assigned to every person who has none."""
     people = enumerate(game.people)
     free = [p.number for seat, p in people if not (game.phone_of(p) or seat in game.computer_seats)]
     return game.with_phones(dict.fromkeys(free, caller.phone(phone_id))) if free else game
@@ -129,14 +133,16 @@ async def transact(
     *,
     is_done: Callable[[StoredGame], bool] = lambda _: False,
 ) -> T | Written:
-    """Run `act` on the locked game, once the key and the conditions have been checked.
+    """Check the key and the conditions, and then run `act` on the locked game.
 
-    This returns what `act` returns, or for a repeat what was written the first time. If the
-    game shows that the request `is_done` already, its conditions are not checked.
+    Returns what `act` returns, or for a repeat the earlier Written. The conditions are skipped if
+    `is_done(game)` is true. Raises GameNotFound, KeyRequired, KeyInvalid, IdempotencyKeyReused,
+    PreconditionFailed or VersionConflict.
     """
     credentials, idempotency = await games.credentials(call.key), NO_IDEMPOTENCY_KEY
     if call.idempotency_key is not None:
-        # By the app's name, so that a retry is still recognised after its key is replaced.
+        # Scope an app's idempotency keys by its name, so that a retry works after its key is
+        # replaced.
         scope = f"app {credentials.app}" if credentials.app else credentials.key_hash
         idempotency = IdempotencyRecord(
             call.game_id + digest(f"{scope}\n{call.idempotency_key}"),
@@ -177,7 +183,7 @@ async def commit(games: GameService, prefetch: Prefetch, work: Callable[[Batch],
 
 
 def require_writable(game: StoredGame, caller: Caller) -> None:
-    """Raises LimitReached if the game has had too many writes since its start or its restore."""
+    """Raise LimitReached if the game has had too many writes since its creation or its restore."""
     require_writes_left(game.writes)
     if caller.seat is not None and game.writes >= MAX_SEAT_WRITES:
         raise LimitReached(f"Seat keys stop at {MAX_SEAT_WRITES:,} writes. Use the host key.")
@@ -197,12 +203,12 @@ def record(
     idempotency: IdempotencyRecord = NO_IDEMPOTENCY_KEY,
     made_at: datetime | None = None,
 ) -> Written:
-    """Save the game's next version, with its entry in the log. It refuses nothing."""
+    """Apply the change, and save the new version with its history entry. This checks nothing."""
     version = max(game.version + 1, game.min_next_version)
     entry = HistoryEntry(game.id, version, datetime.now(UTC), caller.author, change, *idempotency)
     game = changes.apply(game, entry)
     if game.finished_at and game.stored_played_at is None:
-        # A seat may not move a game into a period before the game existed.
+        # Trust the phone's time, unless a seat claims a time from before the game was created.
         is_believed = made_at and (caller.seat is None or made_at >= game.created_at)
         game = game._replace(stored_played_at=made_at if is_believed else entry.at)
     batch.save(game, entry)
@@ -210,9 +216,9 @@ def record(
 
 
 def require_secret(idempotency_key: str | None) -> str:
-    """Give the secret that new keys are derived from: the idempotency key, or else a random one.
+    """Return the secret to derive new keys from: the idempotency key, or else a random one.
 
-    Refuses an idempotency key that is too short to be a secret.
+    Raises InvalidRequest if the idempotency key is too short to be a secret.
     """
     if idempotency_key is not None and len(idempotency_key) < MIN_SECRET_KEY_LENGTH:
         raise InvalidRequest.at(
@@ -224,7 +230,7 @@ def require_secret(idempotency_key: str | None) -> str:
 
 
 def require_stamp(game: StoredGame, expected: Collection[str] | None) -> None:
-    """Refuses with PreconditionFailed unless the game is in an expected state, or none is."""
+    """Raise PreconditionFailed unless the game's stamp is in `expected`. None accepts any."""
     if expected is not None and game.stamp not in expected:
         raise PreconditionFailed(
             "If-Match does not name the game as it is now. Get the game again, and send its ETag, "
@@ -233,7 +239,8 @@ def require_stamp(game: StoredGame, expected: Collection[str] | None) -> None:
 
 
 def fingerprint(request: dict[str, object]) -> str:
-    # Absent fields stay out, so that a field added in a later release changes no stored hash.
+    """Return a hash of a request's fields, by which a repeat is told from a different request."""
+    # Leave out fields that are None, so that adding a field in a later release changes no hash.
     return digest(_canonical({name: v for name, v in request.items() if v is not None}))
 
 
@@ -246,7 +253,7 @@ def require_same_request(earlier_hash: str | None, request_hash: str | None) -> 
 
 
 def require_valid_id(game_id: str) -> str:
-    """Give the id back, or raise GameNotFound. The database would fail on text such as NUL."""
+    """Return the id, or raise GameNotFound if it is malformed. PostgreSQL would fail on a NUL."""
     if not ID.fullmatch(game_id):
         raise no_such_game()
     return game_id

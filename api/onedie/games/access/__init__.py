@@ -1,1 +1,1 @@
-"""Keys, whose they are, and what each caller may do and see."""
+"""Keys, and what the holder of each may do and see."""

@@ -1,4 +1,4 @@
-"""Who is asking, and what they may do."""
+"""Works out from a request's key who is calling, and checks what they may do."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -22,8 +22,10 @@ NO_KEY = Credentials(None)
 
 
 class AppKeys:
+    """The app keys from the server's settings."""
+
     def __init__(self, names_by_key: Mapping[str, str]) -> None:
-        # Comparing hashes gives nothing away through timing.
+        # Look keys up by their hashes, so that the time a lookup takes reveals nothing about a key.
         self._names = {digest(key): name for key, name in names_by_key.items()}
 
     def credentials(self, key: str | None) -> Credentials:
@@ -33,6 +35,10 @@ class AppKeys:
         return Credentials(key_hash, self._names.get(key_hash))
 
     def require_app(self, key: str | None, purpose: str) -> str:
+        """Return the name of the app whose key this is. Raises KeyRequired or KeyInvalid.
+
+        `purpose` begins the error message, as in "Creating a game".
+        """
         if not key:
             raise KeyRequired(f"{purpose} needs an app key: send Authorization: Bearer <key>.")
         if (app := self.credentials(key).app) is None:
@@ -41,10 +47,10 @@ class AppKeys:
 
 
 class Caller(NamedTuple):
-    """Whose key a request has: a seat's, the host's or the app's. A group's is a host's."""
+    """Who is calling in one game: a seat, the host or the app. A group's key counts as the host."""
 
     author: Author
-    # The set of keys that it belongs to. An app's or a group's key is in none.
+    # The key set that the caller's key is in, or None for an app's or a group's key.
     key_set: KeySet | None = None
 
     @property
@@ -52,8 +58,8 @@ class Caller(NamedTuple):
         return self.author if isinstance(self.author, int) else None
 
     def phone(self, phone_id: str) -> Phone:
-        """Give the caller's phone, tied to the caller's keys, so that revoking those frees its
-        seats.
+        """Return a Phone with this id, tied to the caller's key set so that revoking that frees
+        it.
         """
         return Phone(phone_id, self.key_set.host[:8] if self.key_set else "")
 
@@ -61,7 +67,10 @@ class Caller(NamedTuple):
         return self.seat is None or upcoming.seat in (None, self.seat)
 
     def owns(self, seat: int | None, author: object = None) -> bool:
-        """Whether a throw is the caller's. A shared opening roll belongs to its author."""
+        """Return whether the caller may edit a throw by `seat`. A host may edit any throw.
+
+        A shared opening roll has no seat, and belongs to the `author` who logged it.
+        """
         return self.seat in (None, author if seat is None else seat)
 
     def require_host(self, action: str) -> None:
@@ -84,7 +93,7 @@ class Caller(NamedTuple):
 
 
 def find_caller(game: StoredGame, credentials: Credentials) -> Caller | None:
-    """Who these credentials are in this game, or None if they do not open it."""
+    """Return who these credentials are in this game, or None if they give no access to it."""
     if credentials.app is not None and credentials.app == game.app:
         return Caller("app")
     if credentials.group_id is not None and credentials.group_id == game.group_id:
@@ -99,7 +108,7 @@ def find_caller(game: StoredGame, credentials: Credentials) -> Caller | None:
 
 
 def authenticate(game: StoredGame, credentials: Credentials) -> Caller:
-    """Find who these credentials are in this game. Raises KeyRequired or KeyInvalid if nobody."""
+    """Return who these credentials are in this game. Raises KeyRequired or KeyInvalid if nobody."""
     if credentials.key_hash is None:
         raise KeyRequired(
             "This needs one of the keys that came with the game: send Authorization: Bearer <key>."
@@ -113,6 +122,6 @@ def authenticate(game: StoredGame, credentials: Credentials) -> Caller:
 
 
 def is_in_use(key: str, key_sets: Iterable[KeySet]) -> bool:
-    """Whether this is one of a series' keys, even if its person sits a game out."""
+    """Return whether the key is in one of these key sets, even if its person sits a game out."""
     key_hash = digest(key)
     return any(key_hash == each.host or key_hash in each.seats for each in key_sets)

@@ -1,4 +1,6 @@
-"""Who may still change a result. static/game/claims.js is the twin of the rule for seats."""
+"""Decides who may still change a finished game. static/game/claims.js mirrors the rule for
+seats.
+"""
 
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
@@ -10,14 +12,18 @@ from onedie.storage import StoredGame, StoredGroup
 # How long a seat may undo its own finishing roll.
 UNDO_GRACE = timedelta(minutes=2)
 
-# Finds a group by its id. It is called only when the answer matters.
+# A function that returns the group with an id. It is called only if the group matters.
 FindGroup = Callable[[str], StoredGroup | None]
 
 
 def require_not_final(
     game: StoredGame, caller: Caller, find_group: FindGroup, *, undoes_roll: bool = False
 ) -> None:
-    """Raises Forbidden if the game is finished and the caller may no longer edit it."""
+    """Raise Forbidden if the game is finished and the caller may no longer edit it.
+
+    A host may, unless the group is closed. A seat may only undo its finishing roll, within
+    UNDO_GRACE.
+    """
     if game.finished_at is None:
         return
     require_not_closed(game, caller, find_group, "change a finished game")
@@ -33,7 +39,7 @@ def require_not_final(
 def require_not_closed(
     game: StoredGame, caller: Caller, find_group: FindGroup, action: str
 ) -> None:
-    """Raises Forbidden if the game's group is closed, unless the key is the group's or an app's."""
+    """Raise Forbidden if the game's group is closed, unless the key is the group's or an app's."""
     group = game.group_id and caller.key_set and find_group(game.group_id)
     if group and not group.is_open:
         raise Forbidden(

@@ -1,4 +1,4 @@
-"""A series' sets of keys: handing out seats, issuing more sets, and revoking them."""
+"""Shows, issues and revokes the keys of a series. A key set is a host key and its seat keys."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -22,13 +22,13 @@ from onedie.games.writes import (
 from onedie.storage import Batch, Change, Prefetch, StoredGame
 from onedie.storage.records import FORGOTTEN, KeySet
 
-# Every write reads its series' keys, so a set keeps those of the people that it last showed.
+# The most seat keys in one set. Every write reads them all, so the oldest are dropped.
 MAX_SEAT_KEYS = 200
 MAX_KEY_SETS = 20
 
 
 class Issued(NamedTuple):
-    """A set of keys, and a game that they open."""
+    """A game, and a set of keys to it. `replayed` is true if an earlier request issued them."""
 
     game: StoredGame
     keys: Keys
@@ -36,7 +36,9 @@ class Issued(NamedTuple):
 
 
 async def own_keys(games: GameService, call: WriteRequest) -> Issued:
-    """Give the set of keys that the caller's host key belongs to. Refuses every other key."""
+    """Return the keys in the caller's own key set. Raises Forbidden unless the key is a host
+    key.
+    """
     game = await get(games, call.game_id)
     caller = authenticate(game, await games.credentials(call.key))
     if caller.author != "host" or caller.key_set is None:
@@ -48,13 +50,13 @@ async def own_keys(games: GameService, call: WriteRequest) -> Issued:
 
 
 async def keys_to_show(games: GameService, game: StoredGame, host: str) -> Keys:
-    """Return the keys of the game's people, once their hashes are stored.
+    """Return the host key with the seat keys of the game's people, storing any new hashes first.
 
     Storing them makes no new version. Raises KeyInvalid if `host` has been revoked.
     """
 
     def store(batch: Batch) -> StoredGame:
-        # Not `game`, which may still seat someone who has been forgotten since it was read.
+        # Use the locked game, since someone in `game` may have been forgotten since it was read.
         locked = require_found(batch.game(game.id))
         return batch.save_keys(locked, _with_seat_keys(locked, host))
 
@@ -64,7 +66,9 @@ async def keys_to_show(games: GameService, game: StoredGame, host: str) -> Keys:
 
 
 def _with_seat_keys(game: StoredGame, host: str) -> list[KeySet]:
-    """Return the series' keys, with a key for each of the game's people in the set of `host`."""
+    """Return the series' key sets, with a key for each of the game's people in the set of
+    `host`.
+    """
     shown = key_set_of(host, game.people)
     own = next((each for each in game.key_sets if each.host == shown.host), None)
     if own is None:
@@ -90,9 +94,10 @@ def reassign_seat_keys(batch: Batch, game: StoredGame, numbers: Mapping[int, int
 
 
 async def issue_keys(games: GameService, call: WriteRequest) -> Issued:
-    """Make one more set of keys for the series. The same idempotency key gives the same set again.
+    """Add a key set to the series, and return it. The same idempotency key returns the same set.
 
-    Refuses a seat's or a group's key, a set too many, and a repeat whose set has been revoked.
+    Raises Forbidden for a seat's or a group's key, LimitReached past MAX_KEY_SETS, and KeyInvalid
+    for a repeat whose set has been revoked.
     """
     secret = require_secret(call.idempotency_key)
 
@@ -114,7 +119,7 @@ async def issue_keys(games: GameService, call: WriteRequest) -> Issued:
 
 
 async def revoke_keys(games: GameService, call: WriteRequest) -> Written:
-    """End every set of the series but the caller's own. Refuses a seat's or a group's key."""
+    """Revoke every key set but the caller's own. Raises Forbidden for a seat's or a group's key."""
 
     def act(
         batch: Batch, game: StoredGame, caller: Caller, idempotency: IdempotencyRecord
@@ -127,9 +132,9 @@ async def revoke_keys(games: GameService, call: WriteRequest) -> Written:
 
 
 async def replace_keys(games: GameService, call: WriteRequest, host: str) -> Written:
-    """End every set of the series, the caller's own too, and leave only that of `host`.
+    """Revoke every key set, the caller's too, and store a new one for the host key `host`.
 
-    Refuses a seat's or a group's key.
+    Raises Forbidden for a seat's or a group's key.
     """
 
     def act(

@@ -1,4 +1,4 @@
-"""Ids and keys. Only hashes are stored, so neither a backup nor a log yields a working key."""
+"""Generates ids and keys. Only keys' hashes are stored, so a backup holds no working key."""
 
 import hmac
 import re
@@ -17,57 +17,60 @@ GROUP_KEY_PREFIX = "group_"
 
 
 class Keys(NamedTuple):
-    """A host key, and the seat keys that it gives for one game's people, in seat order."""
+    """A host key, and the seat keys that are derived from it for one game's people, in seat
+    order.
+    """
 
     host: str
     seats: list[str]
 
 
 def random_id() -> str:
-    """32 hexadecimal digits that cannot be guessed."""
+    """Return 32 random hexadecimal digits."""
     return secrets.token_hex(16)
 
 
 def digest(text: str) -> str:
-    """The hash under which a key or a request is stored."""
+    """Return the hash under which a key or a request is stored."""
     return sha256(text.encode()).hexdigest()[:40]
 
 
 def generate_host_key(secret: str) -> tuple[str, str]:
-    """A new salt, and the host key that it gives with this secret."""
+    """Return a random salt, and the host key that is derived from it and `secret`."""
     while True:
         if _set_survives_chat(host := derive_host_key(secret, salt := random_id())):
             return salt, host
 
 
 def derive_host_key(secret: str, salt: str) -> str:
-    """Work a host key out.
-
-    The same secret and salt give the same key, so a creation can be repeated.
-    """
+    """Return the host key for this secret and salt. A repeated request can derive it again."""
     return f"host_{_derive(secret, salt)}"
 
 
 def derive_replacement_key(host: str, spare: str) -> str:
-    """Work out the key that replaces a host key, from that key and the secret `spare`."""
+    """Derive the host key that replaces `host`, from that key and the phone's secret `spare`.
+
+    A phone that missed the server's reply can thus work out its new key.
+    """
     candidates = (derive_host_key(f"{spare} {host}", str(number)) for number in count())
     return next(filter(_set_survives_chat, candidates))
 
 
 def keys_for(host: str, people: Seating) -> Keys:
-    """Work out these people's seat keys, each from the host key and the person's number."""
+    """Return the host key with these people's seat keys, each derived from the person's number."""
     return Keys(host, [_seat_key(host, person.number) for person in people])
 
 
 def key_set_of(host: str, people: Seating) -> KeySet:
-    """Give the hashes to store for these people's keys. A forgotten person gets none."""
+    """Return the KeySet of hashes to store for these people. A forgotten person gets no key."""
     numbers = [person.number for person in people if person.number != FORGOTTEN]
     return KeySet(digest(host), {digest(_seat_key(host, number)): number for number in numbers})
 
 
 def _seat_key(host: str, number: int) -> str:
     key = f"seat_{_derive(host, f'seat {number}')}"
-    # A host key is drawn so that the first game's seat keys need no such repair.
+    # A key must not end in - or _. A host key is chosen so that this holds for numbers 0 to 3, and
+    # for other numbers the last character is replaced.
     return key if number in range(MAX_PLAYERS) or _survives_chat(key) else f"{key[:-1]}0"
 
 
@@ -76,7 +79,7 @@ def _set_survives_chat(host: str) -> bool:
 
 
 def generate_group_key(secret: str) -> tuple[str, str]:
-    """A new salt, and the group key that it gives with this secret."""
+    """Return a random salt, and the group key that is derived from it and `secret`."""
     while True:
         if _survives_chat(key := derive_group_key(secret, salt := random_id())):
             return salt, key
@@ -87,7 +90,7 @@ def derive_group_key(secret: str, salt: str) -> str:
 
 
 def _survives_chat(key: str) -> bool:
-    """Whether the key can end a link. Chat apps cut a last - or _ off."""
+    """Return whether the key can end a link. Chat apps cut a final - or _ off a link."""
     return key[-1].isalnum()
 
 

@@ -1,1 +1,1 @@
-"""Groups, and selections of many games."""
+"""Groups of games, and selections of the games of a group or an app."""

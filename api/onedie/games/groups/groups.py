@@ -1,4 +1,7 @@
-"""Groups. Whoever has a group's id can see its games and add one; its key is host of them all."""
+"""Creates, changes and deletes groups.
+
+Anyone with a group's id can see its games and add one. The group's key is host of them all.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -19,7 +22,7 @@ T = TypeVar("T")
 
 
 class GroupSettings(NamedTuple):
-    """What can be chosen for a group. None leaves it as it is, and an empty variant clears it."""
+    """The settings to give a group. None leaves one unchanged, and a variant of "" clears it."""
 
     name: str | None = None
     variant: str | None = None
@@ -29,7 +32,7 @@ class GroupSettings(NamedTuple):
 
 
 class NewGroup(NamedTuple):
-    """A group that was made, now or earlier, and its key."""
+    """A group and its key. `replayed` is true if an earlier copy of the request made the key."""
 
     group: StoredGroup
     key: str
@@ -39,9 +42,10 @@ class NewGroup(NamedTuple):
 async def create(
     games: GameService, settings: GroupSettings, key: str | None, idempotency_key: str | None
 ) -> NewGroup:
-    """Store a new group. The same idempotency key gives it again for as long as it exists.
+    """Store a new group, and return it with its key.
 
-    Refuses a key that is no app key, and no key where games are not public.
+    The same idempotency key returns the same group for as long as that exists. Raises KeyInvalid if
+    `key` is not an app key, and KeyRequired if it is missing and the server requires one.
     """
     app, secret = games.authorize_creation(key, "Creating a group"), require_secret(idempotency_key)
     creation_hash = idempotency_key and digest(f"group\n{app or ''}\n{idempotency_key}")
@@ -70,12 +74,12 @@ async def create(
 
 
 async def get(games: GameService, group_id: str) -> StoredGroup:
-    """The group as it is now. Raises GroupNotFound."""
+    """Return the group. Raises GroupNotFound."""
     return _require_found(next(iter(await among(games, [group_id])), None))
 
 
 async def among(games: GameService, ids: Collection[str]) -> list[StoredGroup]:
-    """Read those of these groups that exist, in the same order."""
+    """Return those of these groups that exist, in the same order."""
     valid = [id for id in ids if ID.fullmatch(id)]
     found = {group.id: group for group in await games.store.groups(valid)} if valid else {}
     return [found[id] for id in valid if id in found]
@@ -84,14 +88,14 @@ async def among(games: GameService, ids: Collection[str]) -> list[StoredGroup]:
 async def board_changes(
     games: GameService, selection: Selection, known: BoardState
 ) -> BoardChanges:
-    """How the board of a group's selection differs from `known`. Raises GroupNotFound."""
+    """Return what has changed on a group's board since `known`. Raises GroupNotFound."""
     return _require_found(await games.store.board_changes(selection, known))
 
 
 async def update(
     games: GameService, group_id: str, key: str | None, settings: GroupSettings
 ) -> StoredGroup:
-    """Replace the settings that are given. Refuses all but the group's key and its app's."""
+    """Change the given settings, and return the group. Raises what `get_authorized` does."""
     await get_authorized(games, group_id, key)
 
     def work(batch: Batch) -> StoredGroup:
@@ -103,7 +107,7 @@ async def update(
 
 
 async def delete(games: GameService, group_id: str, key: str | None) -> None:
-    """Delete the group and leave its games. Refuses all but the group's key and its app's."""
+    """Delete the group, but not its games. Raises what `get_authorized` does."""
     await get_authorized(games, group_id, key)
 
     def work(batch: Batch) -> None:
@@ -115,9 +119,9 @@ async def delete(games: GameService, group_id: str, key: str | None) -> None:
 async def replace_key(
     games: GameService, group_id: str, key: str | None, idempotency_key: str | None
 ) -> NewGroup:
-    """Give the group a new key, and end the old. A repeat gives it again, even with the old key.
+    """Give the group a new key, and revoke the old one. Raises what `get_authorized` does.
 
-    Refuses all but the group's key and its app's.
+    A repeat with the same idempotency key returns the same new key, even if it sends the old one.
     """
     secret = require_secret(idempotency_key)
     asker = games.app_keys.credentials(key)
@@ -140,7 +144,7 @@ async def replace_key(
 def save_new_key(
     batch: Batch, group: StoredGroup, secret: str, idempotency_id: str | None = None
 ) -> NewGroup:
-    """Save a locked group with a new key, which is derived from `secret`."""
+    """Save a locked group with a new key that is derived from `secret`, and return both."""
     salt, key = generate_group_key(secret)
     group = group._replace(key_hash=digest(key), salt=salt, replacement_hash=idempotency_id)
     batch.groups.replace(group := group._replace(updated_at=datetime.now(UTC)))
@@ -148,39 +152,43 @@ def save_new_key(
 
 
 def _replayed(group: StoredGroup, secret: str) -> NewGroup:
+    """Derive the key that an earlier request issued. Raises KeyInvalid if it has been replaced."""
     if not is_key_of(group, key := derive_group_key(secret, group.salt)):
         raise KeyInvalid("The key that this idempotency key gave has been replaced.")
     return NewGroup(group, key, replayed=True)
 
 
 async def get_authorized(games: GameService, group_id: str, key: str | None) -> StoredGroup:
-    """Read the group without locking it. Refuses all but its key and its app's."""
+    """Return the group, without locking it, if `key` is its own or its app's.
+
+    Raises GroupNotFound, KeyRequired or KeyInvalid.
+    """
     return _require_key(games, await get(games, group_id), key)
 
 
 def is_key_of(group: StoredGroup, key: str | None) -> bool:
-    """Whether this is the group's own key."""
+    """Return whether this is the group's own key."""
     return key is not None and digest(key) == group.key_hash
 
 
 def can_manage(games: GameService, group: StoredGroup, key: str | None) -> bool:
-    """Whether this is the group's own key or its app's."""
+    """Return whether this is the group's own key or its app's."""
     is_its_app = group.app is not None and games.app_keys.credentials(key).app == group.app
     return is_its_app or is_key_of(group, key)
 
 
 def house_rules_of(group: StoredGroup) -> HouseRules:
-    """What the group's start page offers first."""
+    """Return the house rules that the group's start page offers as its defaults."""
     return replace(DEFAULT_HOUSE_RULES, **group.house_rules or {})
 
 
 def require_group_accepts_game(batch: Batch, group_id: str, app: str | None) -> None:
-    """Refuses a new game of this app, or of none, unless the group exists and takes it."""
+    """Raise GroupNotFound or Forbidden unless the group accepts a new game from this app."""
     require_accepts_game_of(_get_in(batch, group_id), app)
 
 
 def require_accepts_game_of(group: StoredGroup, app: str | None) -> None:
-    """Raises Forbidden unless the group is open, and is this app's or, for no app, nobody's."""
+    """Raise Forbidden unless the group is open and belongs to `app`. None stands for no app."""
     if group.app and group.app != app:
         raise Forbidden(
             "This group takes only the games of the app that made it. Send its key.",
@@ -195,7 +203,7 @@ def require_accepts_game_of(group: StoredGroup, app: str | None) -> None:
 
 
 def require_open(group: StoredGroup) -> None:
-    """Raises Forbidden unless the group takes new games."""
+    """Raise Forbidden if the group is closed."""
     if not group.is_open:
         raise Forbidden(
             "This group is closed to new games. Its key can set open to true.", cause="group_closed"

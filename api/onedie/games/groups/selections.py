@@ -1,4 +1,4 @@
-"""Many games at once: choosing them and listing them."""
+"""Builds a Selection from a request's filters, and lists the games that it selects."""
 
 import re
 from collections.abc import AsyncIterator, Mapping, Sequence
@@ -29,10 +29,11 @@ async def select(
     metadata: Sequence[str] | None = None,
     **filters: Any,
 ) -> Selection:
-    """The games of the group, or else of the app whose key this is, that pass the filters.
+    """Return a Selection of the group's games, or else those of the app whose key this is.
 
-    `filters` are Selection's other fields. Refuses an unknown group, neither a group nor an app
-    key, a `metadata` entry that is not `name:value`, and a private filter without the right key.
+    `filters` are Selection's other fields. Raises GroupNotFound for an unknown group, and
+    InvalidRequest for a `metadata` entry that is not `name:value`. Raises KeyRequired or KeyInvalid
+    if there is neither a group nor an app key, or if a private filter lacks the owner's key.
     """
     if group is not None:
         owner = Selection(group_id=(await groups.get(games, group)).id)
@@ -53,34 +54,38 @@ async def select(
         raise InvalidRequest.at("/metadata", "Write this filter as name:value, such as table:7.")
     for name, value in filters.items():
         if isinstance(value, datetime):
-            # Clamped first, since a time at the calendar's edge overflows when its zone changes.
+            # Clamp the time first, since one near year 1 or 9999 overflows when it is converted.
             filters[name] = min(max(value, _EPOCH), _LAST_TIME).astimezone(UTC)
     return owner._replace(metadata=tuple((name, value) for name, _, value in entries), **filters)
 
 
 async def is_owner(games: GameService, key: str | None, selection: Selection) -> bool:
-    """Whether this key is the selection's app's or group's, and so may see all that is private."""
+    """Return whether this is the key of the selection's app or group, which may see private
+    data.
+    """
     if selection.group_id is None:
         return selection.app is not None and games.app_keys.credentials(key).app == selection.app
     return groups.can_manage(games, await groups.get(games, selection.group_id), key)
 
 
 async def of_keys(games: GameService, keys: Mapping[str, str]) -> Selection:
-    """The games of those series that these keys open. `keys` is by series id."""
+    """Return a Selection of the series for which `keys`, by series id, has a valid key."""
     key_sets = await games.store.key_sets(keys)
     opened = [id for id, sets in key_sets.items() if is_in_use(keys[id], sets)]
     return Selection(series_ids=tuple(opened))
 
 
 async def rankings_of_keys(games: GameService, keys: Mapping[str, str]) -> Rankings:
-    """Add up the finished games of the series that these keys open."""
+    """Return the rankings of the series for which `keys`, by series id, has a valid key."""
     return await games.store.rankings(await of_keys(games, keys))
 
 
 async def page(
     games: GameService, selection: Selection, limit: int, cursor: str | None = None
 ) -> Page[StoredGame]:
-    """Some of the selected games, newest first. Refuses a bad cursor."""
+    """Return one page of the selected games, newest first. Raises InvalidRequest for a bad
+    cursor.
+    """
     after = None
     if cursor:
         microseconds, last_id = read_cursor(_CURSOR, cursor)
@@ -90,7 +95,7 @@ async def page(
 
 
 async def in_chunks(games: GameService, selection: Selection) -> AsyncIterator[list[StoredGame]]:
-    """All the selected games, oldest first, read a part at a time."""
+    """Yield all the selected games, oldest first, in lists of up to 100."""
     after, read = None, games.store.selected_games
     while part := await read(selection, after, _GAMES_AT_A_TIME, newest_first=False):
         yield part
@@ -98,9 +103,10 @@ async def in_chunks(games: GameService, selection: Selection) -> AsyncIterator[l
 
 
 def time_text(time: datetime) -> str:
+    """Return a time as microseconds since 1970, for a cursor or an event's id."""
     return str((time - _EPOCH) // _MICROSECOND)
 
 
 def time_from(text: str) -> datetime:
-    """The time in an event's id, which counts microseconds since 1970."""
+    """Parse a time that is written as microseconds since 1970."""
     return _EPOCH + int(text) * _MICROSECOND

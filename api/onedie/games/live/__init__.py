@@ -1,1 +1,1 @@
-"""Following games as they change, whichever server wrote them."""
+"""Notifies watchers when games change, whichever server process changed them."""

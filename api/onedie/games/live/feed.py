@@ -1,4 +1,4 @@
-"""What can be followed: one game, or all the games of an app or a group."""
+"""The Feed lets streams follow one game, or all the games of an app or a group."""
 
 import asyncio
 import time
@@ -10,23 +10,26 @@ from onedie.concurrency import KeyedLock
 from onedie.games.live.poller import Poller
 from onedie.storage import Selection, Store, StoredGame
 
-# A write can turn up this long after the time that it bears. Half is for its commit, which the
-# database cuts off after 30 seconds, and half for the difference between the servers' clocks.
+# A write can become visible this long after its timestamp, so each poll looks back this far. Its
+# commit may take 30 seconds, and the servers' clocks may differ by 30 more.
 OVERLAP = timedelta(seconds=60)
-# Between one watcher's reading and the next one's. Rolls come first, so it is longer beside them.
+# The least time between two watchers' reads. It is longer while the server is writing, so that
+# rolls go first.
 _GAP_SECONDS = 0.005
 _GAP_BESIDE_WRITES_SECONDS = 0.045
 
 
 class Snapshot(NamedTuple):
-    """One version of a game. Its watchers share what they have rendered of it."""
+    """One version of a game, with a cache of its renderings that all its watchers share."""
 
     game: StoredGame
     rendered: dict[object, bytes]
 
 
 class Feed:
-    """The games, apps and groups that this process's streams follow."""
+    """Tracks the games, apps and groups that this process's streams follow, and polls for
+    changes.
+    """
 
     def __init__(self, store: Store) -> None:
         self.closing = asyncio.Event()
@@ -39,30 +42,36 @@ class Feed:
         self._owner_locks = KeyedLock()
 
     def follow_game(self, game: StoredGame) -> AsyncGenerator[Snapshot | None, None]:
-        """The game now and after each change, and None once it is deleted."""
+        """Yield the game now and after each change, and None once it is deleted."""
         self.publish(game.id, game)
         return self._games.follow(game.id, Snapshot(game, {}))
 
     def follow_owner(self, selection: Selection) -> AsyncGenerator[object, None]:
-        """Yields now, after any change to the selection's app or group, and now and then."""
+        """Yield now, and after each change to any game of the selection's app or group.
+
+        It may also yield when nothing has changed. The value itself means nothing.
+        """
         if not self._owners.states:
             self._owners_read_at = datetime.now(UTC)
         return self._owners.follow(selection.owner, "not yet read")
 
     def publish(self, game_id: str, game: StoredGame | None) -> None:
-        """Tell of this process's own write, or with None of a deletion, before the next poll."""
+        """Notify watchers at once of this process's own write. `game` is None for a deletion."""
         known = self._games.states.get(game_id)
         if known and (game is None or game.version > known.game.version):
             self._games.publish(game_id, game and Snapshot(game, {}))
 
     async def throttle(self, selection: Selection) -> None:
-        """Wait until this watcher of many games may read what has changed.
+        """Wait until this watcher may read what has changed, so that watchers cannot crowd out
+        rolls.
 
-        Owners take turns, so one with hundreds of watchers makes only its own wait.
+        Each app or group has one place in the queue, so hundreds of its watchers delay only each
+        other.
         """
         async with self._owner_locks.hold(selection.owner), self._throttle_lock:
             gap = _GAP_BESIDE_WRITES_SECONDS if self._store.is_writing else _GAP_SECONDS
-            # From when the last turn was due, so that a busy process's own delays do not add up.
+            # Count from when the last read was due, so that the event loop's own delays do not add
+            # up.
             now = time.monotonic()
             self._next_read_at = max(self._next_read_at + gap, now)
             await asyncio.sleep(self._next_read_at - now)
@@ -76,15 +85,15 @@ class Feed:
         self, known: Mapping[str, Snapshot | None]
     ) -> dict[str, Snapshot | None]:
         stamps = await self._store.stamps(known)
-        # By the stamp and not the version, which is lower after a restore.
+        # Compare stamps and not versions, since a restore can lower a game's version.
         changed = [id for id, was in known.items() if was and stamps.get(id) != was.game.stamp]
         found = {game.id: Snapshot(game, {}) for game in await self._store.games(changed)}
         return {id: found.get(id) for id in changed}
 
     async def _changed_owners(self, known: Mapping[Selection, object]) -> dict[Selection, object]:
         asked_at = datetime.now(UTC)
-        # A mark also changes when a game falls out of this period. Starting it on a whole minute
-        # makes that false alarm come once a minute at most.
+        # A fingerprint also changes when a game falls out of this period. Rounding down to a whole
+        # minute limits those false alarms to one a minute.
         since = (self._owners_read_at - OVERLAP).replace(second=0, microsecond=0)
         marks = await self._store.activity(known, since)
         self._owners_read_at = asked_at

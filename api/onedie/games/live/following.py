@@ -1,7 +1,7 @@
-"""Follows a selection, and misses no change or deletion however long the reader was away.
+"""Streams the changes to a selection's games, and misses none however long the reader was away.
 
-It reads the games in the order of their last change, in passes. A write can turn up later than the
-time that it bears, so each pass starts OVERLAP before the previous one began.
+It reads the games in the order of their last change, in repeated passes. A write can become visible
+after its timestamp, so each pass starts OVERLAP before the previous one began.
 """
 
 import re
@@ -21,20 +21,21 @@ from onedie.storage.queries.selection import Cursor
 from onedie.storage.store import ChangePage, GameChange
 
 _CHANGES_AT_A_TIME = 200
-# 1798135200000000-1798135201000000-6f1c2a9e4b7d48c3a05e9d1b7c3f2e84-0
+# Matches a cursor such as 1798135200000000-1798135201000000-6f1c2a9e4b7d48c3a05e9d1b7c3f2e84-0.
 _STREAM_CURSOR = re.compile(r"([0-9]{1,17})-([0-9]{1,17})-([0-9a-f]{32}|)(?:-([0-9]{1,17}))?")
 _NEVER = time_from("0")
 
 
 class StreamCursor(NamedTuple):
-    """How far a reader has come: when its pass began, and where in the pass it is.
+    """A reader's place in a stream, which is sent as each event's id.
 
-    With both, a reader that drops its connection again and again still gets to the pass's end.
+    It has the time when the current pass began, and the last change read in that pass. So a reader
+    that reconnects again and again still reaches the end of the pass.
     """
 
     began: datetime
     after: Cursor
-    # The database's horizon, as far as the reader has been told of it.
+    # The latest `resync_before` that this reader has seen, so that it is reset only once for it.
     resync_before: datetime = _NEVER
 
     def __str__(self) -> str:
@@ -43,7 +44,9 @@ class StreamCursor(NamedTuple):
 
 
 class ChangeEvent(NamedTuple):
-    """A game that has changed, the id of one that is deleted, or that a copy must start afresh."""
+    """One event: a game has changed, a game was deleted, or the reader must list all games
+    again.
+    """
 
     kind: Literal["summary", "removed", "reset"]
     id: str | None = None
@@ -51,28 +54,30 @@ class ChangeEvent(NamedTuple):
 
 
 class Follower:
-    """One reader of one selection. Make it with `begin`."""
+    """Follows one selection for one reader. Create it with `begin`."""
 
     def __init__(
         self, games: GameService, selection: Selection, key: str | None, cursor: StreamCursor
     ) -> None:
         self._games, self._selection, self._key = games, selection, key
         self.cursor = cursor
-        # The last change of each game that a later pass may meet again.
+        # The last change that was sent for each game, so that overlapping passes do not repeat it.
         self._sent: dict[str, GameChange] = {}
 
     @classmethod
     async def begin(
         cls, games: GameService, selection: Selection, key: str | None, resume: str | None
     ) -> "Follower":
-        """Make a follower that starts at the bookmark `resume`, at `updated_after`, or else now."""
+        """Return a follower that starts at the cursor `resume`, or at `updated_after`, or else
+        now.
+        """
         now = datetime.now(UTC)
         if resume:
             return cls(games, selection, key, _parse_cursor(resume))
         if selection.updated_after:
             return cls(games, selection, key, StreamCursor(now, (selection.updated_after, "")))
         follower = cls(games, selection, key, StreamCursor(now, (now - OVERLAP, "")))
-        # What is there already is no news.
+        # A stream that starts now must not send earlier changes, so mark them as sent.
         async for changes, resync_before in follower._pages():
             follower._sent.update((change.id, change) for change in changes)
             after = changes[-1][:2] if changes else follower.cursor.after
@@ -80,7 +85,7 @@ class Follower:
         return follower
 
     async def events(self) -> AsyncGenerator[ChangeEvent, None]:
-        """Yield each piece of news, without end. `cursor` then stands just after it.
+        """Yield events for ever. After each, `self.cursor` is the place from which to resume.
 
         Raises GroupNotFound once the selection's group is deleted.
         """
@@ -98,6 +103,7 @@ class Follower:
                     yield event
 
     async def _finish_pass(self) -> AsyncIterator[ChangeEvent]:
+        """Yield the events from the cursor to the end of the current pass."""
         next_start = self.cursor.began - OVERLAP
         async for changes, resync_before in self._pages():
             if resync_before and resync_before > self.cursor.resync_before:
@@ -107,11 +113,13 @@ class Follower:
             untold = [change for change in changes if self._sent.get(change.id) != change]
             found = await self._games.store.games([c.id for c in untold if c.version is not None])
             games = {game.id: game for game in found}
-            # After the games, so that a key that was replaced before a change does not see it.
+            # Check the key after reading the games, so that a replaced key never sees a later
+            # change.
             credentials = await self._games.credentials(self._key if games else None)
             for change in changes:
                 self.cursor = self.cursor._replace(after=change[:2])
-                # A game that has changed again may no longer be selected. The next pass sees to it.
+                # Skip a game that has changed again, since it may no longer match. The next pass
+                # has it.
                 if (game := games.get(change.id)) and game.version == change.version:
                     self._sent[change.id] = change
                     yield ChangeEvent("summary", game.id, redact_for(credentials, game))
@@ -121,9 +129,8 @@ class Follower:
             self._sent = {id: told for id, told in self._sent.items() if told.at > next_start}
 
     async def _pages(self) -> AsyncIterator[ChangePage]:
-        """Yield the rest of the pass, a page at a time.
-
-        The caller moves the bookmark past each page.
+        """Yield the rest of the pass, a page at a time. The caller must move the cursor past
+        each.
         """
         read, is_full = self._games.store.changes, True
         while is_full:

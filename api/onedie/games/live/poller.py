@@ -1,7 +1,7 @@
-"""Tells this process's watchers when what they follow changes, whichever server wrote.
+"""Polls the database for changes, and wakes this process's watchers.
 
 One query a few times a second serves all of them. That works on both databases, and behind a
-transaction pooler, where LISTEN does not.
+transaction pooler, where PostgreSQL's LISTEN does not.
 """
 
 import asyncio
@@ -20,9 +20,10 @@ _log = logging.getLogger("onedie.feed")
 
 
 class Poller(Generic[Topic, State]):
-    """The newest state of each followed topic. With no queue, a slow watcher builds no backlog.
+    """Holds the newest state of each followed topic. A slow watcher skips states, so none queue up.
 
-    `fetch_changed` takes the states that are known, and gives those that have changed.
+    `fetch_changed` is given the known states, and returns the new states of the topics that
+    changed.
     """
 
     def __init__(
@@ -34,7 +35,9 @@ class Poller(Generic[Topic, State]):
         self._polling: asyncio.Task[None] | None = None
 
     async def follow(self, topic: Topic, first: State) -> AsyncGenerator[State, None]:
-        """The topic's state now and after each change. It is `first` if nobody follows it yet."""
+        """Yield the topic's state now and after each change. `first` is used if none is known
+        yet.
+        """
         wakeup, wakeups = asyncio.Event(), self._wakeups.setdefault(topic, set())
         wakeups.add(wakeup)
         self.states.setdefault(topic, first)
@@ -65,7 +68,8 @@ class Poller(Generic[Topic, State]):
             known = dict(self.states)
             try:
                 for topic, state in (await self._fetch_changed(known)).items():
-                    # What was published during the query may be newer than its answer.
+                    # Skip a topic that was published during the query, since that state may be
+                    # newer.
                     if self.states.get(topic) is known[topic]:
                         self.publish(topic, state)
             except Unavailable:

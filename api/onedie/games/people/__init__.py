@@ -1,1 +1,1 @@
-"""Who is who in a series, what they have won, and renaming them."""
+"""Decides who is who in a series, counts their wins, and renames or forgets them."""

@@ -1,4 +1,6 @@
-"""Applies a plan to locked games and their histories. Nothing here refuses anything."""
+"""Applies a plan to locked games and their histories. The plan is already checked, so nothing here
+raises.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -27,8 +29,8 @@ def apply_to_games(batch: Batch, game_ids: Sequence[str], plan: Plan, caller: Ca
 
 def apply(batch: Batch, game: StoredGame, plan: Plan, caller: Caller) -> bool:
     """Change one game, its history and its series' keys. Returns whether it has a new version."""
-    # This is repeated with every game. Between two steps, GET /keys on a game that still seats a
-    # forgotten person derives their key, and stores its hash again.
+    # Reassign the keys for every game, and not just once. Between two steps, GET /keys on a game
+    # that still seats a forgotten person would store that person's key again.
     game = reassign_seat_keys(batch, game, plan.new_numbers)
     people = seating_after(plan, series_game(game))
     if people is None:
@@ -78,8 +80,8 @@ def _with_seating(change: Change, before: Seating, after: Seating) -> Change:
     It keeps the fields that it has, and gains any other in which the seatings differ.
     """
     numbers, ids, names = zip(*after, strict=True)
-    # The ids and numbers that a change without those fields would leave. A seat that it adds would
-    # have no id, and its seat index as its number.
+    # Work out the seating that the change would give if it had no ids or numbers: the old ones
+    # stay, and an added seat gets no id and its index as its number.
     implied = seating_of(names, [p.id for p in before], [p.number for p in before])
     implied_numbers, implied_ids, _ = zip(*implied, strict=True)
     if change.setup:
@@ -94,10 +96,13 @@ def _with_seating(change: Change, before: Seating, after: Seating) -> Change:
 
 
 def _phones_after(plan: Plan, phones: Mapping[int, Phone]) -> dict[int, Phone]:
-    """Return the game's phones, moved with the people who are merged. The forgotten have none."""
+    """Return the game's phones after the plan. They follow merged people, and leave forgotten
+    ones.
+    """
     moved = {}
     for number, phone in phones.items():
-        # None, and not `number`, so that the phone of a seat that was forgotten earlier is kept.
+        # Do not default to `number`, or the phone of a seat that was forgotten earlier would be
+        # dropped.
         new_number = plan.new_numbers.get(number)
         if new_number != FORGOTTEN:
             moved[number if new_number is None else new_number] = phone

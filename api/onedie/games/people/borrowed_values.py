@@ -18,10 +18,11 @@ def erase_from_others(
     field: Field,
     spared: Collection[str] = (),
 ) -> Iterator[Erasure]:
-    """Erase the owners' names, or their ids, from the past of everyone else.
+    """Yield the erasures that remove the owners' names, or ids, from everyone else's history.
 
-    A value that the owners have given up is left alone if someone else has had it more recently. A
-    namesake who still has a name keeps it. The names in `spared` are not erased.
+    `field` says which of the two. A value that the owners have given up is left alone if someone
+    else has had it more recently. A namesake who still has a name keeps it, and the names in
+    `spared` are not erased.
     """
     others = [member for member in everyone if member not in owners]
     by_others = _last_seen(others, field)

@@ -1,6 +1,6 @@
-"""Who a person is. The write that seats someone decides it, and stores their number.
+"""Matches arriving players to the people who have already played in a series.
 
-static/game/people.js is its twin.
+The write that seats a player stores the person's number. static/game/people.js is the twin.
 """
 
 import asyncio
@@ -17,20 +17,22 @@ from onedie.rules.terms import MAX_PLAYERS
 from onedie.storage.queries.series_games import Extras
 from onedie.storage.records import FORGOTTEN, Person, Seating, StoredGame
 
-# Someone who is to be seated: their id, if any, and their name.
+# A player who is about to be seated, as (id or None, name).
 Arrival = tuple[str | None, str]
 
 
 def new_number() -> int:
-    """Draw a random number for a newcomer, so that no number and no key is used twice."""
+    """Return a random person number for a newcomer, so that no number or seat key is reused."""
     return MAX_PLAYERS + secrets.randbits(40)
 
 
 class Roster:
-    """Everyone who has sat in a series, from its seatings in the order of play."""
+    """An index by id and by name of everyone who has played in a series. Give the oldest game
+    first.
+    """
 
     def __init__(self, seatings: Iterable[Seating] = ()) -> None:
-        # By number, the last id that the person has had.
+        # Maps each person's number to the last id that they have had.
         self.ids: dict[int, str] = {}
         self._latest: dict[int, Person] = {}
         self._by_id: dict[str, list[Person]] = {}
@@ -48,18 +50,19 @@ class Roster:
                     self.ids[person.number] = person.id
 
     def with_id(self, id: str | None) -> Iterator[Person]:
-        """Find the people who have sat with this id, the latest first."""
+        """Yield the people who have played with this id, the latest first."""
         return reversed(self._by_id.get(id or "", []))
 
     def with_name(self, name: str) -> Iterator[Person]:
-        """Find the people with no id who have sat under this name, the latest first."""
+        """Yield the people who have played under this name and have no id, the latest first."""
         found = reversed(self._by_name.get(loose_name_key(name), []))
         return (person for person in found if self._latest[person.number].id is None)
 
     def to_merge(self, person: Person, present: Collection[int] = ()) -> int | None:
-        """The number of the absent person whose id or name this one has taken, if any.
+        """Return the number of an absent person who has `person`'s new id or name, or None.
 
-        Two who have sat together are never merged.
+        The two are then to be merged. Someone in `present`, or who has played with `person`, never
+        is.
         """
         by_name = (p for p in self.with_name(person.name) if self.may_be(p, person.id))
         for other in (*self.with_id(person.id), *by_name):
@@ -69,7 +72,9 @@ class Roster:
         return None
 
     def may_be(self, person: Person, id: str | None) -> bool:
-        """Whether someone with this id can be that person. Two ids are two people."""
+        """Return whether a player with this id can be `person`. That is false if their ids
+        differ.
+        """
         return id is None or (person.id or self.ids.get(person.number)) in (None, id)
 
 
@@ -88,11 +93,10 @@ async def roster_for(games: GameService, call: WriteRequest) -> Roster:
 def match_players(
     arrivals: Sequence[Arrival], before: Seating, roster: Roster, taken: Collection[int] = ()
 ) -> list[Person | None]:
-    """Find who each arriving player is, or None for a newcomer.
+    """Return the known person whom each arriving player is, or None for a newcomer.
 
-    The numbers in `taken` are not given.
-
-    An id decides first. Then a name is looked for in the game `before`, and then further back.
+    A match by id comes first, then a match by name in the game `before`, and then one by name
+    anywhere in the roster. Nobody is matched twice, and nobody whose number is in `taken`.
     """
     sitting = [person for person in before if person.number != FORGOTTEN]
     matches = []
@@ -125,5 +129,5 @@ def changes_people(
 
 
 def number_of(person: Person | None) -> int:
-    """The number of someone who has been recognised, or a new one."""
+    """Return the person's number, or a new number if `person` is None."""
     return new_number() if person is None else person.number

@@ -19,11 +19,11 @@ _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 
 
 class LastSeen(NamedTuple):
-    """When someone last went by an id and a name. A later one compares as greater."""
+    """When someone last had a certain id and name. A later time compares as greater."""
 
-    # When a write replaced that id or name. It is the end of time if a game still has both.
+    # When a write replaced that id or name, or datetime.max if a game still has both.
     until: datetime
-    # The game's place in its series, which breaks ties.
+    # The game's index in its series, which breaks ties.
     game: int
 
 
@@ -31,16 +31,18 @@ class LastSeen(NamedTuple):
 class Member:
     """One person of a series, with every id and name that they have had in it."""
 
-    # Someone who is left only in a history gets a number below FORGOTTEN, which no game has.
+    # The person's number. Someone who is only in a history gets an unused one below FORGOTTEN.
     number: int
-    # The ids and names under which they sit in the games now, as a set in the order of the games.
+    # Each id and name under which a game seats them now. It is an ordered set, the latest last.
     seated_as: dict[Person, None] = field(default_factory=dict)
-    # The same, together with those that only a history has.
+    # Each id and name that they have in any game or history, and when they last had it.
     appearances: dict[Person, LastSeen] = field(default_factory=dict)
 
     @property
     def latest(self) -> Person:
-        """Their id and name in their latest game, or else the last that a history has."""
+        """The person as their latest game seats them, or as a history last had them if no game
+        does.
+        """
         if self.seated_as:
             return next(reversed(self.seated_as))
         return max(self.appearances, key=self.appearances.__getitem__)._replace(number=self.number)
@@ -54,7 +56,7 @@ class _Appearance(NamedTuple):
     seen: LastSeen
 
 
-# One person's unbroken time in one game, in whichever seats. The latest appearance is first.
+# A stay is one person's unbroken time in one game. It lists their appearances, latest first.
 _Stay = list[_Appearance]
 
 
@@ -88,7 +90,7 @@ def members_of(series: Sequence[SeriesGame]) -> dict[int, Member]:
 def _owners_of(
     stays: list[_Stay], members: Sequence[Member], tracer: "_Tracer"
 ) -> Iterator[tuple[_Stay, Member]]:
-    """Yield each ended stay with its person, who is new if no game seats them any more."""
+    """Yield each ended stay with the member whom it belongs to, who is created if necessary."""
     owners: dict[object, Member] = {}
     for member in members:
         owners |= dict.fromkeys(map(tracer.identity_of, member.seated_as), member)
@@ -104,7 +106,7 @@ def _owners_of(
             owners.setdefault(tracer.identity_of(person), owner)
         return stay, owner
 
-    # One stay can show whose another is, as when a person was merged twice.
+    # Repeat, since assigning one stay can reveal whose another is, as after two merges.
     while known := [(stay, owner) for stay in stays if (owner := owner_of(stay))]:
         stays = [stay for stay in stays if not owner_of(stay)]
         yield from (learn(stay, owner) for stay, owner in known)
@@ -132,7 +134,7 @@ def _is_migrated(game: SeriesGame) -> bool:
 
 
 def _without_placeholder(stay: _Stay) -> _Stay:
-    """If the stay's person has been forgotten, return it without their placeholder."""
+    """Return the stay without the placeholder entries that a forgotten person has left in it."""
     latest = stay[0].person
     if latest.number != FORGOTTEN:
         return stay
@@ -144,7 +146,7 @@ class _Tracer(NamedTuple):
 
     # The numbers that the games have now.
     numbers_in_use: Collection[int]
-    # In a migrated series, a number in a history may since have gone to someone else.
+    # True if a migration has renumbered the series, so that its histories' numbers are unreliable.
     is_migrated: bool
 
     def stays_in(self, game: SeriesGame, place: int) -> tuple[list[_Stay], list[_Stay]]:
@@ -204,7 +206,7 @@ class _Tracer(NamedTuple):
         return not (self.is_migrated and _ids_conflict(was, now) and was.name != now.name)
 
     def _was_merged(self, was: Person, now: Person) -> bool:
-        """Return whether `was` has a number that a merge has retired, and is otherwise like `now`.
+        """Return whether `was` is `now` before a merge: an unused number, with the same id or name.
 
         This covers a write that merged "emma" into "Emma" and corrected the name as well.
         """

@@ -36,13 +36,13 @@ class Patch(NamedTuple):
     """What an update means for the game that it was sent to."""
 
     people: Seating
-    # What to erase from its own history. Unlike the plan for the series, this also overwrites
-    # everyone who held a seat before its present player.
+    # The plan for erasing from this game's own history. Unlike the plan for the series, it also
+    # overwrites everyone who held a seat before its present player.
     erasing: Plan
 
 
-# Someone who has left a seat is overwritten whole. An entry with one person's id and another's name
-# would later lead a request to forget either of them astray.
+# Erase all three fields of someone who has left a seat. An entry with one person's id and another's
+# name would mislead a later request to forget either of them.
 _WHOLE_PERSON: tuple[Field, ...] = ("number", *ID_AND_NAME)
 
 
@@ -52,21 +52,21 @@ class _Seat(NamedTuple):
     now: Person
     # The fields whose earlier values are to be erased.
     erased: tuple[Field, ...]
-    # How the same person sat before the update, in whichever seat. None for a newcomer.
+    # The same person before the update, in whichever seat they had. None for a newcomer.
     was: Person | None
-    # That person, and any absent person who is merged into them. Empty for a newcomer.
+    # The person in this seat, and any absent people who are merged into them. Empty for a newcomer.
     members: list[Member]
     # For a newcomer, the person who has left the game to make room.
     leaver: Member | None
 
 
 class _ToErase(NamedTuple):
-    """Someone whose past is to be overwritten with these fields of `new`."""
+    """People whose history entries are to get these `fields` from the person `new`."""
 
     members: list[Member]
     new: Person
     fields: tuple[Field, ...]
-    # If this is set, only in the games that were created later.
+    # If this is set, only the games that were created later are changed.
     after: datetime | None = None
 
 
@@ -158,7 +158,7 @@ def _changed_entries(
 def _correct_people(
     game: SeriesGame, seats: Sequence[_Seat], series: Sequence[SeriesGame]
 ) -> Iterator[Replacement]:
-    """Give each person who stays their new name, id and number in every game.
+    """Yield the replacements that give each person who stays their new values in every game.
 
     If Anne's name is sent unchanged with `erase_old`, a game that still calls her Ann is corrected
     too, or the old name would remain. A name that she has taken only in a later game is kept.
@@ -185,7 +185,7 @@ def _is_outdated(old: Person, field: Field, seat: _Seat, former: Sequence[Person
 
 
 def _replace_leavers(game: SeriesGame, seats: Sequence[_Seat]) -> Iterator[Replacement]:
-    """Seat each newcomer in the place of the person who left, in the games after this one."""
+    """Yield the replacements that seat each newcomer in the leaver's place in the later games."""
     for seat in seats:
         for old in seat.leaver.seated_as if seat.leaver else ():
             yield Replacement(old, seat.now, after=game.created_at)
@@ -194,7 +194,10 @@ def _replace_leavers(game: SeriesGame, seats: Sequence[_Seat]) -> Iterator[Repla
 def _players_to_erase(
     seats: Sequence[_Seat], leavers_after: datetime | None = None
 ) -> list[_ToErase]:
-    """Return whose past to erase: in each seat with erased fields, its player or its leaver."""
+    """Return whose history to erase, for each seat that has fields to erase.
+
+    That is the seat's player, or the person who left if a newcomer has taken the seat.
+    """
     erased = []
     for seat in seats:
         if seat.erased and seat.members:
@@ -207,7 +210,7 @@ def _players_to_erase(
 def _earlier_holders_to_erase(
     game: SeriesGame, seats: Sequence[_Seat], members: Mapping[int, Member]
 ) -> Iterator[_ToErase]:
-    """Yield whoever has held a seat in which anything is to be erased, unless they still play."""
+    """Yield everyone who once held a seat that has fields to erase, unless they still play."""
     staying = {member for seat in seats for member in seat.members}
     for index, seat in enumerate(seats):
         if seat.erased:

@@ -1,4 +1,4 @@
-"""Which phone logs whose rolls. The pages obey it, and the server never refuses a roll over it."""
+"""Stores which phone logs each person's rolls. Only the pages enforce it, never the server."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -23,9 +23,9 @@ Phones = Mapping[int, Phone]
 
 
 async def take_seat(games: GameService, call: WriteRequest, seat: int) -> None:
-    """Let the caller's phone log the person in this seat, here and in the series' newest game.
+    """Make the caller's phone log the person in this seat, in this game and the series' newest.
 
-    Refuses an empty seat, and a seat key that is someone else's.
+    Raises InvalidRequest for an empty seat, and Forbidden for another seat's key.
     """
     people = (await get(games, call.game_id)).people
     if seat >= len(people) or call.phone is None:
@@ -41,7 +41,7 @@ async def take_seat(games: GameService, call: WriteRequest, seat: int) -> None:
 
 
 async def release_seats(games: GameService, call: WriteRequest) -> None:
-    """Leave the people of the caller's phone without one, because it is getting another key."""
+    """Stop the caller's phone from logging anyone. This is done before it gets a different key."""
 
     def released(game: StoredGame, _: Caller) -> Phones:
         return {number: phone for number, phone in game.phones.items() if phone.id != call.phone}
@@ -65,7 +65,7 @@ async def _change_phones(
         return outcome.game if isinstance(outcome, Written) else outcome
 
     game = await write_to(call.game_id)
-    # A seat key opens nothing in a game that its person sits out.
+    # Ignore KeyInvalid, which a seat key gets in a later game that its person sits out.
     with suppress(KeyInvalid, GameNotFound):
         while game.rematch_id:
             game = await write_to(await latest_id(games, game))

@@ -22,7 +22,7 @@ from onedie.storage.records import FORGOTTEN, Person, Seating
 Field = Literal["number", "id", "name"]
 ID_AND_NAME: tuple[Field, ...] = ("id", "name")
 
-# In the place of a name, this stands for a placeholder such as "?4821", which each game works out.
+# As a new name in a plan, this means a placeholder such as "?4821". Each game picks its own.
 PLACEHOLDER = ""
 NOBODY = Person(FORGOTTEN, None, PLACEHOLDER)
 
@@ -58,12 +58,12 @@ class Plan:
 
     replacements: Sequence[Replacement] = ()
     erasures: Sequence[Erasure] = ()
-    # By a person's number, the number that gets their seat keys. FORGOTTEN revokes them.
+    # Maps a person's number to the number that takes over their seat keys. FORGOTTEN revokes them.
     new_numbers: Mapping[int, int] = field(default_factory=dict)
     # What to do where another seat has a new name already: leave that game as it is, or add a
     # number to the name. With None, the planner has checked that there is no such game.
     on_clash: Literal["skip", "number"] | None = None
-    # The entries to set. None removes an entry.
+    # The metadata entries to set. A value of None removes the entry.
     metadata: Mapping[str, str | None] = field(default_factory=dict)
     # Whether to overwrite the earlier values of those entries in the histories. If `metadata` is
     # empty, this applies to all of a game's entries.
@@ -71,7 +71,7 @@ class Plan:
 
     @property
     def erases(self) -> bool:
-        """Whether it overwrites anything in the histories."""
+        """True if the plan overwrites anything in the histories."""
         return bool(self.erasures) or self.erases_metadata
 
     @property
@@ -151,7 +151,8 @@ def history_after(plan: Plan, game: SeriesGame, people: Seating) -> list[Seating
         source = seated.get(erasure.new.number, erasure.new)
         taken = {person.number for person in (*entry[:seat], *entry[seat + 1 :])}
         if "number" in erasure.fields and source.number in taken:
-            # They had another seat then, so a player who had none takes this one.
+            # In this entry the source person already has another seat, so use a player who has
+            # none.
             return next((person for person in people if person.number not in taken), source)
         return source
 
@@ -159,7 +160,8 @@ def history_after(plan: Plan, game: SeriesGame, people: Seating) -> list[Seating
     for past in game.history:
         entry = list(past.people)
         for seat, person in enumerate(past.people):
-            # The game's own seats are spared, so that the history still ends with them.
+            # Never erase an appearance that equals one of the game's seats, so that the history
+            # still ends with the game's present people.
             for erasure in () if person in people else erasures.get(person, ()):
                 source = source_of(erasure, seat, entry)
                 entry[seat] = with_fields(entry[seat], source, erasure.fields)
@@ -194,7 +196,10 @@ def _reaches(after: datetime | None, game: SeriesGame) -> bool:
 
 
 def _placeholder(game_id: str, seat: int, others: Iterable[Person]) -> str:
-    """Return a name such as "?4821" that none of the others has. It is not random."""
+    """Return a placeholder name such as "?4821" that none of the others has.
+
+    It depends only on the arguments, so applying a plan again gives the same name.
+    """
     taken = {loose_name_key(other.name) for other in others}
     start = int(digest(f"{game_id} {seat}"), 16)
     names = (f"?{(start + step) % 10_000:04}" for step in count())
@@ -202,7 +207,7 @@ def _placeholder(game_id: str, seat: int, others: Iterable[Person]) -> str:
 
 
 def _numbered(name: str, others: Iterable[Person]) -> str:
-    """Return the name as it is if none of the others has it, or else as in "Emma 2"."""
+    """Return the name, with a number added if one of the others has it, as in "Emma 2"."""
     taken = {name_key(other.name) for other in others}
     if name_key(name) not in taken:
         return name

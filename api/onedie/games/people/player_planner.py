@@ -33,15 +33,15 @@ class Who(NamedTuple):
 
 
 class _Search(NamedTuple):
-    """What a request has found in one series."""
+    """The people and seats that a request to rename or forget has found in one series."""
 
     who: Who
-    # Usually one. A name can find namesakes.
+    # The people whom the request means. That is usually one, but a name can find namesakes.
     found: list[Member]
-    # Everyone else, with only those of their seats that are to stay as they are.
+    # All the other people. Their `seated_as` leaves out the seats that are to be replaced.
     others: list[Member]
-    # Who is to be replaced in the games' seats: each of `found`, under every id and name that they
-    # sit under, and anybody else in a seat that has the requested id or name.
+    # The seats to replace: every seat of the people in `found`, and anyone else's seat that has the
+    # requested id or name.
     seats: list[Person]
 
 

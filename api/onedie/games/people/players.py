@@ -1,4 +1,4 @@
-"""One person in all the games of a group or an app: renaming them, and forgetting them."""
+"""Renames or forgets one person in all the games of a group or an app."""
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -27,14 +27,14 @@ Planner = Callable[[Sequence[SeriesGame]], Plan]
 
 
 class Changed(NamedTuple):
-    """How many games changed, and the ids of those that could not."""
+    """How many games a rename or a forgetting changed, and the ids of those that it skipped."""
 
     games: int
     skipped: list[str]
 
 
 class RenamePreview(NamedTuple):
-    """What a rename by name would run into."""
+    """The conflicts that a rename by name would meet."""
 
     # Someone else in the group's games has the new name, so the two would count as one person.
     is_name_taken: bool = False
@@ -45,7 +45,7 @@ class _Request(NamedTuple):
     """One request to rename or forget, once its key has been checked."""
 
     caller: Caller
-    # The same for a repeat of the request.
+    # A hash of the request, which is the same for a repeat.
     hash: str
     planner: Planner
 
@@ -75,7 +75,7 @@ async def forget(games: GameService, key: str | None, who: Who) -> Changed:
 
 
 async def preview_rename(games: GameService, key: str | None, who: Who, name: str) -> RenamePreview:
-    """Return what `rename` would run into, and change nothing."""
+    """Return the conflicts that `rename` would meet, and change nothing."""
     _, selection = await _authorize(games, key, who)
     if who.player is None:
         return RenamePreview()
@@ -93,7 +93,7 @@ async def preview_rename(games: GameService, key: str | None, who: Who, name: st
 
 
 async def known_names(games: GameService, group_id: str) -> list[tuple[str, list[str]]]:
-    """List the names in the group's latest games, each with whom that person last played."""
+    """Return each name in the group's latest games, with the other names in its last game."""
     found: dict[str, tuple[str, list[str]]] = {}
     for people in await games.store.latest_seatings(group_id, _GAMES_WITH_KNOWN_NAMES):
         names = [person.name for person in people if person.number != FORGOTTEN]
@@ -120,7 +120,8 @@ async def _change_everywhere(
     caller, selection = await _authorize(games, key, who)
     request = _Request(caller, fingerprint({**fields, **who._asdict()}), planner)
     sizes = await games.store.count_series_mentioning(selection)
-    # An interrupted change may have erased the very games by which the person would be found.
+    # Also include the series whose stored plan mentions the person. An interrupted change may have
+    # erased the tags by which that series would be found.
     for series_id, claim in (await games.store.claims_of(selection.owner)).items():
         if _mentions(plan_in(claim), who):
             sizes.setdefault(series_id, GAMES_IN_A_STEP)
@@ -156,7 +157,7 @@ def _in_steps(sizes: Mapping[str, int]) -> Iterator[list[str]]:
 
 
 def _change_short_series(request: _Request, series_ids: list[str], batch: Batch) -> Changed | None:
-    """Change these locked series in one go. Returns None if they are long, or one is claimed."""
+    """Change these locked series in this commit. Returns None if they are too long, or claimed."""
     stored = batch.games_of(series_ids, MAX_SHORT_SERIES)
     if stored is None or batch.claims.among(series_ids):
         return None

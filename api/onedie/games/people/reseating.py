@@ -12,16 +12,16 @@ from onedie.storage.records import FORGOTTEN, Person, Seating
 
 
 class Update(NamedTuple):
-    """What to replace in a game. None leaves it as it is."""
+    """The fields to replace in a game. None leaves a field unchanged."""
 
     players: Sequence[str] | None = None
     targets: Sequence[int] | None = None
     metadata: Mapping[str, str] | None = None
     player_ids: Sequence[str | None] | None = None
     computer_seats: Sequence[int] | None = None
-    # The names, ids and metadata entries that this changes are changed in every game of the series.
+    # Whether to make the same changes to names, ids and metadata in every game of the series.
     whole_series: bool = False
-    # Their earlier values are overwritten in the history.
+    # Whether to overwrite the earlier values in the history.
     erase_old: bool = False
     # The seats that go to someone else from this game on, although only their names are sent. The
     # pages ask the host about this, and the API has no such field.
@@ -37,8 +37,8 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
     1. The person stays if the seat keeps its id, or keeps its name and gets no conflicting id. In
        an update of the whole series, everyone stays.
     2. Someone from another seat moves here, as both do when Ann, Bo becomes Bo, Ann.
-    3. The person is renamed, as when Ann, Bo becomes Anne, Bo. That is not so if they have moved to
-       another seat, or if the seat gets a conflicting id.
+    3. The person is renamed, as when Ann, Bo becomes Anne, Bo. That is not so if they have moved
+       to another seat, or if the seat gets a conflicting id.
     4. The seat goes to someone else, who may have played earlier in the series. That is Cy, when
        Ann, Bo becomes Bo, Cy.
 
@@ -49,7 +49,7 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
     """
     arrivals = _arrivals(before, sent)
     newcomers = sent.newcomers or ()
-    # By seat, who the person was before the update.
+    # Maps each seat to the known person who is to have it.
     seated: dict[int, Person] = {}
     placeholders = {(each.id, each.name): each for each in before if each.number == FORGOTTEN}
     for seat, (was, arrival) in enumerate(zip(before, arrivals, strict=True)):
@@ -85,7 +85,10 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
 
 
 def merges_in(before: Seating, after: Seating, roster: Roster) -> dict[int, int]:
-    """Map each absent person's number to that of the player who has taken their name or id."""
+    """Return the merges that an update causes, as {absent person's number: player's number}.
+
+    A player who is given the name or id of someone who is not in this game is merged with them.
+    """
     earlier = {person.number: person for person in before if person.number != FORGOTTEN}
     present = [person.number for person in (*before, *after)]
     merged: dict[int, int] = {}

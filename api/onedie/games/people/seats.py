@@ -1,4 +1,4 @@
-"""Who sits where: the callers' ids, computer seats and latecomers."""
+"""Adds a player to a game, hands seats to the computer, and validates player ids."""
 
 from collections.abc import Collection, Sequence
 
@@ -34,10 +34,10 @@ async def add_player(
     player_id: str | None = None,
     target: int | None = None,
 ) -> Written:
-    """Give the next seat to a new player.
+    """Add a player in the next seat.
 
-    Refuses a seat key, a game whose first turn is taken, a fifth player, and a name, id or target
-    that another player has.
+    Raises Forbidden for a seat key, GameInProgress after the first turn, LimitReached for a fifth
+    player, and InvalidRequest for a name, id or target that another player has.
     """
 
     request = {"action": "add_player", "name": name, "player_id": player_id, "target": target}
@@ -86,9 +86,9 @@ async def add_player(
 async def hand_over(
     games: GameService, call: WriteRequest, to_computer: Collection[int], to_people: Collection[int]
 ) -> Written:
-    """Let the computer play some seats and people others, and leave the rest as they are.
+    """Give some seats to the computer and others back to people, and leave the rest unchanged.
 
-    Refuses a seat key, a seat that is empty, and leaving no seat to a person.
+    Raises Forbidden for a seat key, and InvalidRequest for an empty seat or if no person is left.
     """
 
     def decide(game: StoredGame, caller: Caller) -> Change:
@@ -101,13 +101,14 @@ async def hand_over(
 
 
 def _of_one_player(field_error: FieldError) -> FieldError:
+    """Rewrite an error in a list such as /players/2 to point at the new player's field."""
     if field_error.cause == "targets_needed":
         field_error = field_error._replace(detail="Give this player a target from 2 to 12.")
     return field_error._replace(pointer=_FIELDS_OF_ONE[field_error.pointer.split("/")[1]])
 
 
 def check_player_ids(ids: Sequence[str | None], seats: int) -> tuple[str | None, ...]:
-    """Return the ids. Raises InvalidRequest unless each seat has null or one of its own."""
+    """Return the ids as a tuple. Raises InvalidRequest unless each seat has a unique id or None."""
     if len(ids) != seats:
         detail = f"Give an id or null for each player, {seats} in all."
         raise InvalidRequest.at("/player_ids", detail)
@@ -119,7 +120,7 @@ def check_player_ids(ids: Sequence[str | None], seats: int) -> tuple[str | None,
 
 
 def check_computer_seats(seats: Sequence[int], setup: Setup) -> tuple[int, ...]:
-    """Gives the seats in order. Refuses one that is empty, and leaving none to a person."""
+    """Return the seats sorted. Raises InvalidRequest for an empty seat, or if no person is left."""
     count = len(setup.players)
     for place, seat in enumerate(seats):
         if seat >= count:

@@ -1,4 +1,4 @@
-"""A series as its players see it: its latest games, and who has won how many."""
+"""Reads a series' latest games, and counts each person's wins in it."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from onedie.storage import StoredGame
 from onedie.storage.queries.series import Standing
 from onedie.storage.schema.derived import Wins
 
-# The games that a phone may hold newer copies of, and that its set-up form looks back on.
+# How many of a series' games are sent to a phone one by one. The wins of older ones are summed.
 _RECENT_GAMES = 20
 
 
@@ -20,9 +20,9 @@ class Ledger(NamedTuple):
 
 
 async def standing(games: GameService, game: StoredGame) -> Standing:
-    """Count the wins in the game's series, first for its seats and then for everyone else.
+    """Return the wins in the game's series for the pages: its seats first, then everyone else.
 
-    What the computer has won in a person's seat is an entry of its own, which the pages label.
+    What the computer has won in a person's seat is a separate entry.
     """
     count, wins = await games.store.standing(game)
     others = {(each.person.number, each.is_computer): each for each in wins}
@@ -36,7 +36,7 @@ async def standing(games: GameService, game: StoredGame) -> Standing:
 
 
 async def players_standing(games: GameService, game: StoredGame) -> Standing:
-    """Count the wins in the game's series, with one entry for each of its seats and no others.
+    """Return the wins in the game's series for the API, with one entry for each of its seats.
 
     A person has their own wins, also while the computer plays their seat. Only a player who has
     always been the computer has the computer's.
@@ -57,7 +57,9 @@ async def players_standing(games: GameService, game: StoredGame) -> Standing:
 
 
 async def recent_games(games: GameService, game: StoredGame) -> list[StoredGame]:
-    """The latest games of its series, in order. The game itself is always among them."""
+    """Return the latest games of the game's series, oldest first. The game itself is always
+    included.
+    """
     ids = await games.store.ids_in_series(game.series_id, last=_RECENT_GAMES)
     found = {other.id: other for other in await games.store.games(set(ids) - {game.id})}
     found[game.id] = game
@@ -65,12 +67,12 @@ async def recent_games(games: GameService, game: StoredGame) -> list[StoredGame]
 
 
 async def ledger(games: GameService, game: StoredGame, *, alone: bool = False) -> Ledger:
-    """Read what a phone needs to work the standing out. With `alone`, no other game is shown."""
+    """Return the series' Ledger for a phone. With `alone`, only this game is included in full."""
     recent = [game] if alone else await recent_games(games, game)
     return Ledger(recent, await games.store.standing(game, without=[each.id for each in recent]))
 
 
 async def latest_id(games: GameService, game: StoredGame) -> str:
-    """The newest game of the game's series, which may be the game itself."""
+    """Return the id of the newest game in the game's series, which may be the game itself."""
     ids = await games.store.ids_in_series(game.series_id, last=1) if game.rematch_id else []
     return ids[0] if ids else game.id

@@ -1,4 +1,4 @@
-"""Carries one change to a series' people through, so that no other can overlap it.
+"""Runs one change to a series' people, so that no other such change can overlap it.
 
 A series of up to MAX_SHORT_SERIES games is read, planned for and changed in one transaction, under
 its lock. A longer one would hold up other writes that way, so its change has three parts.
@@ -51,14 +51,16 @@ class Planned(NamedTuple, Generic[Details]):
 
     series_id: str
     plan: Plan
-    # Whatever else the planner worked out for its caller.
+    # The planner's second result, such as the new seating of the game that was updated.
     details: Details
     # The games to apply the plan to, in that order.
     game_ids: Sequence[str]
 
 
 class _NeedsClaim(Unavailable):
-    """Ends a transaction that cannot plan under the lock. `SeriesChange.run` catches it."""
+    """Raised in a transaction if the series must be claimed first. `SeriesChange.run` catches
+    it.
+    """
 
     def __init__(self, series_id: str) -> None:
         super().__init__("The series must be claimed first.")
@@ -84,7 +86,7 @@ class SeriesChange(Generic[Details]):
         extras: Extras,
     ) -> None:
         self._games, self._request, self._planner, self._extras = games, request, planner, extras
-        # For a long series: its id, this request's claim on it, and the plan made under that claim.
+        # These are set only for a long series: its id, this request's claim, and the plan.
         self._claimed_id = ""
         self._claim: Claim | None = None
         self._planned: Planned[Details] | None = None
@@ -124,8 +126,8 @@ class SeriesChange(Generic[Details]):
         if claim is None and (short := batch.games_of([series_id], MAX_SHORT_SERIES)) is not None:
             return self._plan(series_id, read_locked(batch, short, self._extras))
         if claim and self._planned and self._is_own(claim) and claim.plan is None:
-            # The claim has done its work, even if the request is now refused. `apply` stores it
-            # again if there will be further steps.
+            # Erase the claim now, in case the request is refused. `apply` stores it again if there
+            # will be further steps.
             batch.claims.erase(series_id)
             return self._planned._replace(game_ids=[*claim.rematch_ids, *self._planned.game_ids])
         raise _NeedsClaim(series_id)
@@ -140,7 +142,9 @@ class SeriesChange(Generic[Details]):
         return apply_to_games(batch, step, planned.plan, caller)
 
     async def finish_interrupted(self, series_id: str) -> bool:
-        """Finish the plan that an earlier copy of this request stored. Returns whether it had."""
+        """Finish any plan that an earlier copy of this request stored. Returns whether there was
+        one.
+        """
         claim = await self._games.store.claim_on(series_id)
         if claim is None or claim.plan is None or claim.request != self._request:
             return False
@@ -186,7 +190,7 @@ class SeriesChange(Generic[Details]):
                 batch.claims.erase(self._claimed_id)
 
         if self._claim:
-            # If the database is away, the claim lapses instead.
+            # If the database is down, the claim lapses by itself instead.
             with suppress(Unavailable):
                 await self._write(release)
 
@@ -202,7 +206,7 @@ class SeriesChange(Generic[Details]):
 
 
 def read_locked(batch: Batch, games: Sequence[StoredGame], extras: Extras) -> list[SeriesGame]:
-    """Return these locked games as a planner takes them."""
+    """Return these locked games as SeriesGames, which is the form that a planner takes."""
     if not extras.history:
         return [series_game(game) for game in games]
     batch.redactor.load([game.id for game in games])
@@ -210,9 +214,9 @@ def read_locked(batch: Batch, games: Sequence[StoredGame], extras: Extras) -> li
 
 
 def roster_change(games: GameService, request: Mapping[str, object]) -> SeriesChange[Roster]:
-    """Return the change for a request that seats people in one game, and changes no other.
+    """Return a SeriesChange for a request that only needs to know who has played in the series.
 
-    Its plan is empty, and its details are the series' roster, by which to recognise them.
+    Its plan is empty, and its details are the series' Roster.
     """
 
     def planner(series: Sequence[SeriesGame]) -> tuple[Plan, Roster]:

@@ -22,14 +22,14 @@ from onedie.storage.writing.claims import Claim
 # The most games that are changed in a single commit, which covers an evening's play. Every roll
 # waits for that commit, and it takes a millisecond or two for each game.
 MAX_SHORT_SERIES = 20
-# More games than that take many commits, so each is kept shorter.
+# A longer series takes many commits, so each commit changes fewer games.
 GAMES_IN_A_STEP = 10
 CLAIM_LIFE = timedelta(seconds=30)
 _LONGEST_USUAL_SILENCE = timedelta(seconds=3)
 
 
 class _Progress(NamedTuple):
-    """What one step has done."""
+    """The result of one step: how many games it changed, and which are left."""
 
     changed: int
     # The games that are left, or None once the claim is gone.
@@ -37,7 +37,7 @@ class _Progress(NamedTuple):
 
 
 def renewed(claim: Claim) -> Claim:
-    """Return the claim with its whole life ahead of it."""
+    """Return the claim with its expiry set to CLAIM_LIFE from now."""
     return replace(claim, lapses_at=datetime.now(UTC) + CLAIM_LIFE)
 
 

@@ -1,4 +1,6 @@
-"""Replacing a game's names, ids, targets, metadata or computer seats, also through its series."""
+"""Updates a game's names, ids, targets, metadata or computer seats, or those of its whole
+series.
+"""
 
 from contextlib import nullcontext
 from functools import partial
@@ -38,7 +40,7 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
     id that another player has, and RollsAreFinal for new targets where the server rolls. Raises
     Unavailable while another change to the people of a long series is under way.
     """
-    # A switch that is off stays out, so that a request stored by release 1.0.0 hashes as it did.
+    # Leave out the flags that are False, so that the hash matches one that release 1.0.0 stored.
     request = {n: v for n, v in sent._asdict().items() if v is not False} | {"action": "update"}
     spreads_metadata = sent.metadata is not None and (sent.whole_series or sent.erase_old)
     erases_people = sent.erase_old and bool(sent.players or sent.player_ids)
@@ -60,7 +62,7 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
         planned = series_change.plan(batch, game.series_id)
         people, erasing = planned.details
         change = _own_change(games, game, caller, sent, people)
-        # A batch cannot take a saved game back, so nothing may be refused from here on.
+        # A batch cannot roll back a single write, so nothing below this line may raise.
         metadata = game.metadata if sent.metadata is None else sent.metadata
         erase_history(batch, game, erasing, people, metadata)
         written = record(batch, game, caller, change, idempotency)
@@ -74,7 +76,7 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
     try:
         written = await series_change.run(transaction)
     except (VersionConflict, PreconditionFailed):
-        # An interrupted copy of this request may itself have made the version that is in the way.
+        # The conflict may be with a version that an interrupted copy of this same request made.
         series_id = (await get(games, call.game_id)).series_id
         if not await series_change.finish_interrupted(series_id):
             raise
@@ -110,7 +112,9 @@ def _collides_with_metadata_change(batch: Batch, game: StoredGame, sent: Update)
 def _own_change(
     games: GameService, game: StoredGame, caller: Caller, sent: Update, people: Seating
 ) -> Change:
-    """Return the change to the game itself. Raises if its targets or computer seats will not do."""
+    """Return the Change for the game itself. Raises if its targets or computer seats are
+    invalid.
+    """
     old = game.position.setup
     _, ids, names = zip(*people, strict=True)
     targets = tuple(sent.targets) if sent.targets else None

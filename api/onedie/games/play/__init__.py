@@ -1,1 +1,1 @@
-"""Playing a game: creating it, rolling, editing, ending it, and its rematch."""
+"""The actions of play: creating a game, rolling, editing, ending, and starting a rematch."""

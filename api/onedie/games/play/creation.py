@@ -1,4 +1,4 @@
-"""New games, from a Play."""
+"""Creates a stored game from a Play."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -46,12 +46,13 @@ async def create(
     idempotency_key: str | None = None,
     from_phone: bool = False,
 ) -> Issued:
-    """Store a Play as a new game, and give it with its keys.
+    """Store a Play as a new game, and return it with its keys.
 
-    The same idempotency key gives the same game and keys again. Refuses a Play that breaks the
-    rules, a key that is no app key, no key where games are not public, and a group that does not
-    take the game. A phone may stay offline for weeks after a reply was lost, so its idempotency
-    key never expires.
+    For 24 hours, the same idempotency key returns the same game and keys. With `from_phone` it
+    never expires, since a phone may stay offline for weeks after a reply was lost.
+
+    Raises InvalidRequest if the Play breaks the rules, KeyRequired or KeyInvalid as
+    `authorize_creation` does, and Forbidden if the group does not accept the game.
     """
     app = games.authorize_creation(key, "Creating a game", in_group=group_id is not None)
     secret = require_secret(idempotency_key)
@@ -119,7 +120,9 @@ async def create(
 
 
 def require_not_in_future(played_at: datetime | None) -> None:
-    """Refuses a time of play that is further ahead than a wrong time zone could explain."""
+    """Raise InvalidRequest if the time is over a day ahead, which a wrong time zone cannot
+    explain.
+    """
     if played_at and played_at > datetime.now(UTC) + timedelta(days=1):
         raise InvalidRequest.at(
             "/played_at", "This is over a day ahead. Give when it was played, or leave it out."
@@ -127,6 +130,7 @@ def require_not_in_future(played_at: datetime | None) -> None:
 
 
 def save_new(batch: Batch, game: StoredGame, author: Author) -> None:
+    """Save a new game in the batch, with the first entry of its history."""
     position = game.position
     change = Change(
         "create",

@@ -1,4 +1,4 @@
-"""Deleting a game."""
+"""Deletes a game."""
 
 from onedie.games.access.callers import Caller
 from onedie.games.access.finality import require_not_final
@@ -13,9 +13,9 @@ from onedie.storage import Batch, Change, StoredGame
 
 
 async def delete(games: GameService, call: WriteRequest) -> None:
-    """Delete a game and its history. The game before it then leads to the one after, if any.
+    """Delete a game and its history. The game before it then links to the one after, if any.
 
-    Refuses a seat key, and a result that is final.
+    Raises Forbidden for a seat key, or if the game's result is final.
     """
 
     def act(batch: Batch, game: StoredGame, caller: Caller, _: IdempotencyRecord) -> None:
@@ -27,7 +27,7 @@ async def delete(games: GameService, call: WriteRequest) -> None:
 
 
 def remove(batch: Batch, game: StoredGame, caller: Caller) -> None:
-    """Delete a locked game, and close the gap in its chain."""
+    """Delete a locked game, and link the game before it to the game after it."""
     if before := batch.game_before(game.id):
         record(batch, before, caller, Change("update", rematch_id=game.rematch_id or ""))
     batch.delete(game.id)

@@ -1,4 +1,4 @@
-"""The server's die: a roll on request, and the turns of computer seats."""
+"""Rolls the server's die, both on request and for the computer's seats."""
 
 from onedie.errors import LimitReached
 from onedie.games import changes
@@ -10,7 +10,9 @@ from onedie.storage import Author, Change, StoredGame
 
 
 def roll_until_no_tie(die: Die, position: Position, blank: Throw) -> list[Throw]:
-    """Throw the die until it does not tie. Each throw is a copy of `blank` with its own value."""
+    """Roll until the throw is not a tie, and return all the throws. Each is `blank` with a new
+    value.
+    """
     rules, state, throws = position.setup.rules, position.state, []
     while True:
         throws.append(blank._replace(value=die()))
@@ -27,7 +29,7 @@ def require_throws_fit(throws: int) -> None:
 
 
 def play_computers(die: Die, position: Position, seats: tuple[int, ...], by: Author) -> Position:
-    """The position after each turn of these seats that is due."""
+    """Play the turns of the computer's `seats` until a person is next. Returns the new position."""
     while (upcoming := position.next) and upcoming.seat in seats and (ahead := next_roll(position)):
         throws = roll_until_no_tie(die, position, Throw(0, ahead.best_guess, "computer", by))
         position = Position(position.setup, (*position.throws, *throws))
@@ -35,7 +37,7 @@ def play_computers(die: Die, position: Position, seats: tuple[int, ...], by: Aut
 
 
 def with_computer_turns(die: Die, game: StoredGame, change: Change, by: Author) -> Change:
-    """Extend `change` with the computer's turns that are due after it."""
+    """Return `change` with the throws of any computer turns that follow it added."""
     seats = game.computer_seats if change.computer_seats is None else change.computer_seats
     if not seats:
         return change

@@ -1,4 +1,4 @@
-"""Edits a game's rolls: undoes, corrects and rewrites them."""
+"""Undoes, corrects and rewrites a game's rolls."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -37,11 +37,14 @@ async def undo(
     kind: UndoKind | None = None,
     index: int | None = None,
 ) -> Written:
-    """Take back the ending, the announced guess, or a person's last roll and what it led to.
+    """Undo the game's ending, or else an announced guess, or else the last roll by a person.
 
-    With `with_edits`, an edit that came after the last roll is taken back first. A phone gives the
-    `kind` and the `index` of what it means to take back, and nothing else is then undone. Refuses
-    another seat's roll, an empty sheet, and a game whose rolls are final.
+    The computer's rolls after that roll are undone with it. With `with_edits`, an edit that was
+    made after the last roll is undone first. A phone passes the `kind` and `index` of what it means
+    to undo.
+
+    Raises NothingToUndo if there is nothing, or if it is not what the phone meant. Raises Forbidden
+    for another seat's roll, and RollsAreFinal if only the server rolls.
     """
 
     def decide(game: StoredGame, caller: Caller) -> Change:
@@ -59,12 +62,12 @@ async def undo(
 
 
 def is_last_change_an_edit(game: StoredGame) -> bool:
-    """Whether the game has been edited since its last roll."""
+    """Return whether the game has been edited since its last roll."""
     return bool(game.edits) and game.edits[-1].length == len(game.position.throws)
 
 
 def undo_change(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change:
-    """The change that `undo` would make. It refuses what that would refuse."""
+    """Return the Change that `undo` would make, or raise what it would raise."""
     position = game.position
     if position.is_ended:
         return _undo_ending(game, caller)
@@ -95,7 +98,7 @@ def _undo_ending(game: StoredGame, caller: Caller) -> Change:
 
 
 def kind_of_undo(change: Change) -> UndoKind:
-    """Name what an undo's change takes back."""
+    """Return what kind of thing this undo's Change takes back."""
     if change.ended is not None:
         return "undo_end"
     return "undo_edit" if change.reverts else "undo_roll" if change.removed else "undo_guess"
@@ -122,8 +125,8 @@ async def correct(
 ) -> Written:
     """Change the value or the guess of the throw at `index`.
 
-    Refuses another seat's throw, a game whose rolls are final, and a change that would make or
-    unmake a tie before the last throw.
+    Raises Forbidden for another seat's throw, RollsAreFinal if only the server rolls, and
+    CorrectionMovesTurns if it would add or remove a tie before the last throw.
     """
     if value is None and guess is None:
         raise InvalidRequest.at("", "Give the right value, the right guess, or both.")
@@ -147,7 +150,7 @@ async def correct(
 
 
 def corrected(position: Position, index: int, value: int | None, guess: Guess | None) -> Position:
-    """The position with that correction made. Refuses a guess for a throw that has none."""
+    """Return the position with one throw corrected. Raises InvalidRequest for a needless guess."""
     throws = list(position.throws)
     if value and value != throws[index].value:
         throws[index] = throws[index]._replace(value=value, source="client")
@@ -160,7 +163,7 @@ def corrected(position: Position, index: int, value: int | None, guess: Guess | 
 
 
 def _turn_around(position: Position, index: int) -> range:
-    """The throws that share a guess with this one: its turn's ties, and the throw after them."""
+    """Return the indexes of all the throws in this throw's turn: its ties and its final throw."""
     kinds = position.kinds
     first = last = index
     while first and kinds[first - 1] == "tie":
@@ -171,9 +174,10 @@ def _turn_around(position: Position, index: int) -> range:
 
 
 async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | Roll]) -> Written:
-    """Replace all the throws with `rolls`. One whose place, value and seat stay keeps its source.
+    """Replace all the throws with `rolls`.
 
-    Refuses a seat key, a game whose rolls are final, and rolls that break the rules.
+    A throw whose index, value and seat are unchanged keeps its source and author. Raises what
+    `require_rewritable` does, and InvalidRequest if the rolls break the rules.
     """
 
     def decide(game: StoredGame, caller: Caller) -> Change:
@@ -193,7 +197,7 @@ async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | 
 
 
 def rewrite_change(position: Position, throws: Sequence[Throw]) -> Change:
-    """Make the change that leaves these throws. It holds only the part that differs."""
+    """Return the Change that gives the game these throws. It covers only the part that differs."""
     old = position.throws
     start = _common_prefix_length(old, throws)
     end = _common_prefix_length(old[start:][::-1], throws[start:][::-1])
@@ -201,7 +205,7 @@ def rewrite_change(position: Position, throws: Sequence[Throw]) -> Change:
 
 
 def require_rewritable(game: StoredGame, caller: Caller) -> None:
-    """Refuses a seat key, what `require_editable` does, and a rewrite too many."""
+    """Raise unless the caller is a host, the game is editable, and it has rewrites left."""
     caller.require_host("rewrite the rolls")
     require_editable(game)
     if game.rewrites >= MAX_REWRITES:
@@ -209,7 +213,7 @@ def require_rewritable(game: StoredGame, caller: Caller) -> None:
 
 
 def require_editable(game: StoredGame) -> None:
-    """Refuses a game that has been ended, or that is played with the server's die only."""
+    """Raise GameFinished if the game has been ended, and RollsAreFinal if only the server rolls."""
     require_not_ended(game.position)
     if game.dice == "server":
         raise RollsAreFinal(
@@ -219,13 +223,13 @@ def require_editable(game: StoredGame) -> None:
 
 
 def require_not_ended(position: Position) -> None:
-    """Raises GameFinished for a game that has been stopped."""
+    """Raise GameFinished if the game has been ended."""
     if position.is_ended:
         raise GameFinished("This game has been ended. Undo the ending, or ask for a rematch.")
 
 
 def require_owner_of(position: Position, index: int, caller: Caller) -> None:
-    """Raises RollNotFound or Forbidden unless the caller may edit the throw at `index`."""
+    """Raise RollNotFound or Forbidden unless the caller may edit the throw at `index`."""
     if not 0 <= index < len(position.throws):
         count = len(position.throws)
         known = f"the indexes are 0 to {count - 1}" if count else "there are none yet"

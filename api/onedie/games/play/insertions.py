@@ -1,4 +1,4 @@
-"""Inserts, removes or changes one roll, and deals the later rolls and their guesses out again."""
+"""Inserts, removes or changes one roll in a way that may move the later rolls to other turns."""
 
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -28,37 +28,43 @@ class Edit:
     index: int
     value: int | None
     guess: Guess | None
-    # The player's answers, by the index of the throw that now begins a turn.
+    # The guesses that the player has confirmed, by the index of the first throw of the turn.
     answers: Mapping[int, Guess]
     # Further rolls to insert after the first.
     later: Sequence[Roll] = ()
 
 
 class AmbiguousGuess(NamedTuple):
-    """A turn whose guess cannot be told from the sheet, since a tie has come or gone."""
+    """A turn whose guess is uncertain because the edit added or removed a tie, and our best
+    guess.
+    """
 
     start: int
     guess: Guess
 
 
 class Edited(NamedTuple):
+    """The result of an edit."""
+
     position: Position
     ambiguous_guesses: list[AmbiguousGuess]
-    # How many throws are left out, since they fall after the finish or their turn has not come.
+    # How many throws were dropped, because they fall after the finish or their turn has not come.
     left_over: int
-    # Whether the computer is to make a new throw. `position` then stops before it.
+    # True if the computer's turn is next. A preview stops there, since it has no die.
     needs_die: bool
 
 
 class _MarkedThrow(NamedTuple):
+    """A throw, with what must be remembered of its old place while it is moved."""
+
     throw: Throw
     by_computer: bool = False
-    # Whether it only had its guess from a tie before it.
+    # True if this throw followed a tie, so that its guess was copied from the tie.
     inherits_guess: bool = False
 
 
 async def save_edit(games: GameService, call: WriteRequest, edit: Edit) -> Written:
-    """Make the edit. Refuses what `rewrite` does, and an index that has no roll."""
+    """Make the edit and store it. Raises what `rewrite` does, and RollNotFound for a bad index."""
 
     def decide(game: StoredGame, caller: Caller) -> Change:
         require_rewritable(game, caller)
@@ -71,9 +77,9 @@ async def save_edit(games: GameService, call: WriteRequest, edit: Edit) -> Writt
 
 
 def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
-    """The game's position after the edit, with the guesses that the player should confirm.
+    """Return the game's position after the edit, with the guesses that the player should confirm.
 
-    Without a `die` it is a preview. Refuses an edit that leaves a throw without its guess.
+    Without a `die` it is a preview. Raises InvalidRequest if a throw is left without a guess.
     """
     before, index, marked = game.position, edit.index, _marked_throws(game.position)
     if edit.kind == "change":
@@ -87,7 +93,8 @@ def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
         later = [_MarkedThrow(Throw(roll.value, roll.guess)) for roll in edit.later]
         marked[index:index] = [_MarkedThrow(Throw(edit.value or 0, edit.guess)), *later]
         if index == 0 and not later:
-            # The new roll opens the column, so the guess is for the roll that used to.
+            # The new roll is the opening roll, so the guess belongs to the old opening roll after
+            # it.
             marked[1] = _MarkedThrow(marked[1].throw._replace(guess=edit.guess))
 
     dealt, is_cut_short = _deal(game, marked, die)
@@ -123,14 +130,15 @@ def _marked_throws(position: Position) -> list[_MarkedThrow]:
 def _deal(
     game: StoredGame, marked: Sequence[_MarkedThrow], die: Die | None
 ) -> tuple[list[_MarkedThrow], bool]:
-    """Deals the throws out again, so that the computer keeps its own and the people theirs.
+    """Assign the throws to turns again. The computer's throws go to its turns, and people's to
+    theirs.
 
-    Also gives whether it stopped short, for want of a die.
+    Returns the throws in their new order, and whether it stopped early because there was no `die`.
     """
     before, setup = game.position, game.position.setup
     peoples = deque(each for each in marked if not each.by_computer)
     computers = deque(each for each in marked if each.by_computer)
-    # A seat may have changed hands, so each turn that has been played stays with who played it.
+    # A seat may have been handed over, so note for each past turn whether the computer played it.
     pairs = zip(before.throws, before.kinds, strict=True)
     played = [throw.source == "computer" for throw, kind in pairs if kind != "tie"]
     dealt: list[_MarkedThrow] = []
@@ -153,7 +161,7 @@ def _deal(
 
 
 def _position_of(setup: Setup, throws: Sequence[Throw]) -> Position:
-    """Make the position of these throws, in which a throw after a tie has that tie's guess."""
+    """Return the position with these throws, copying each tie's guess to the throw after it."""
     pairs = zip(throws, setup.walk(throws), strict=False)
     position = Position(setup, tuple(throw._replace(guess=step.guess) for throw, step in pairs))
     require_throws_fit(len(position.throws))
@@ -162,7 +170,7 @@ def _position_of(setup: Setup, throws: Sequence[Throw]) -> Position:
 
 
 def _guess_before_tie(game: StoredGame, index: int) -> Guess | None:
-    """The guess that a throw had until an earlier edit made a tie stand over it."""
+    """Return the guess that the throw at `index` had before an earlier correction, or None."""
     for edit in reversed(game.edits):
         if edit.added != len(edit.removed):
             return None

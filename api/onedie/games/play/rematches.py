@@ -1,4 +1,4 @@
-"""The next game of a series, with the same people or others. static/game/rematch.js is its twin."""
+"""Starts the next game of a series. static/game/rematch.js is the twin of this module."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -32,7 +32,7 @@ from onedie.storage.records import FORGOTTEN, Dice
 
 
 class Rematch(NamedTuple):
-    """How the next game differs from the one before. None carries a thing on."""
+    """How the next game differs from the one before. A field that is None is carried over."""
 
     variant: str | None = None
     targets: Sequence[int] | None = None
@@ -52,11 +52,12 @@ class Rematched(NamedTuple):
 async def rematch(
     games: GameService, call: WriteRequest, wanted: Rematch, *, instead: bool = False
 ) -> Rematched:
-    """Start the game that follows a finished or ended one, or give the one that already does.
+    """Start the game that follows a finished or ended one, or return it if it exists already.
 
-    With `instead`, a rematch that has no roll yet is ended by the same write. Refuses a game in
-    progress, a closed group, a set-up that breaks the rules, and a seat key that changes the
-    people, the die or the time of play.
+    With `instead`, this game may also be a rematch with no rolls, and is then ended first.
+
+    Raises GameInProgress for any other unfinished game, and InvalidRequest for a bad set-up. Raises
+    Forbidden in a closed group, or if a seat key changes the people, the die or the time.
     """
     require_not_in_future(wanted.played_at)
     seating = {"game": call.game_id, "players": wanted.players, "player_ids": wanted.player_ids}
@@ -92,18 +93,18 @@ async def rematch(
 
 
 def can_be_swapped(game: StoredGame) -> bool:
-    """Whether this is a rematch that has no roll yet, so that any of its keys may end it."""
+    """Return whether the game is a rematch with no rolls, which any of its keys may replace."""
     position = game.position
     return game.id != game.series_id and position.next is not None and not position.throws
 
 
 def next_game(old: StoredGame, wanted: Rematch, roster: Roster) -> StoredGame:
-    """The game that would follow, not yet stored. Refuses a set-up that breaks the rules."""
+    """Return the rematch of `old`, without storing it. Raises InvalidRequest for a bad set-up."""
     names = tuple(wanted.players or old.position.setup.players)
     ids = wanted.player_ids or [None] * len(names)
     check_player_ids(ids, len(names))
     known = match_players(list(zip(ids, names, strict=True)), old.people, roster)
-    # A placeholder that is carried on is still nobody.
+    # A forgotten seat's placeholder stays forgotten if it is carried into the next game.
     nobody = {person[1:]: person for person in old.people if person.number == FORGOTTEN}
     people = [nobody.get((id, name), p) for id, name, p in zip(ids, names, known, strict=True)]
     before = [old.people.index(person) if person in old.people else None for person in people]
@@ -132,7 +133,7 @@ def next_game(old: StoredGame, wanted: Rematch, roster: Roster) -> StoredGame:
 
 
 def next_first_seat(position: Position) -> int:
-    """Who starts the next game. The start passes on once a game has had a turn."""
+    """Return the seat that starts the rematch: the next one, or the same if no turn was taken."""
     setup = position.setup
     return (setup.house_rules.first_seat + (len(position.throws) > 1)) % len(setup.players)
 
@@ -140,6 +141,7 @@ def next_first_seat(position: Position) -> int:
 def _next_setup(
     position: Position, wanted: Rematch, names: tuple[str, ...], before: Sequence[int | None]
 ) -> Setup:
+    """Return the rematch's set-up. `before` has each player's old seat, or None for a newcomer."""
     old = position.setup
     variant, targets = wanted.variant or old.variant, wanted.targets
     if targets is None and old.targets and VARIANTS[variant].needs_targets:
@@ -147,7 +149,7 @@ def _next_setup(
             detail = "A new player has no target. Give one from 2 to 12 for each player."
             raise InvalidRequest([FieldError("/targets", detail, "targets_needed")])
         targets = [old.targets[seat or 0] for seat in before]
-    # If whoever would start has left, it is the next in order who stays.
+    # If the player who would start has left, the next in turn who is still playing starts.
     first, count = next_first_seat(position), len(old.players)
     in_turn = ((first + step) % count for step in range(count))
     carried = house_rules_for_variant(old.house_rules, variant)

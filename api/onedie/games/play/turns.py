@@ -1,4 +1,4 @@
-"""Playing on, with guesses and rolls, or stopping."""
+"""Rolls, announces a guess, and ends a game early."""
 
 from typing import NamedTuple
 
@@ -18,10 +18,10 @@ from onedie.storage import Change, HistoryEntry, StoredGame
 
 
 class Rolled(NamedTuple):
-    """A roll that was made, or found to have been made earlier."""
+    """The result of `roll`. `replayed` is true if an earlier copy of the request made the roll."""
 
     game: StoredGame
-    # How the game stood just after this write, which on a replay may be long ago.
+    # The position just after this roll. On a replay, the game may have moved on since.
     position: Position
     entry: HistoryEntry
     replayed: bool
@@ -34,10 +34,11 @@ async def roll(
     guess: Guess | None = None,
     seat: int | None = None,
 ) -> Rolled:
-    """Log `value`, or without one have the server roll. `seat`, if given, must be next.
+    """Log a roll of `value`, or have the server roll if it is None.
 
-    Refuses a finished game, another seat's turn, a missing or needless guess, and the kind of die
-    that the game does not use.
+    Raises GameFinished, NotYourTurn if the key's seat or `seat` is not next, and GuessStands.
+    Raises InvalidRequest for a missing or needless guess, or a kind of die that the game does not
+    use.
     """
 
     def decide(game: StoredGame, caller: Caller) -> Change:
@@ -65,7 +66,10 @@ async def roll(
 
 
 async def guess(games: GameService, call: WriteRequest, guess: Guess) -> Written:
-    """Announce the guess for the next throw. Refuses it out of turn, or where none is open."""
+    """Announce the guess for the next throw.
+
+    Raises NotYourTurn, GuessStands after a tie, and InvalidRequest if the throw takes no guess.
+    """
 
     def decide(game: StoredGame, caller: Caller) -> Change:
         position = game.position
@@ -80,7 +84,9 @@ async def guess(games: GameService, call: WriteRequest, guess: Guess) -> Written
 
 
 async def end(games: GameService, call: WriteRequest) -> Written:
-    """Stop an unfinished game. Refuses a seat key, except in a rematch that has no roll."""
+    """End an unfinished game. Raises Forbidden for a seat key, except in a rematch with no
+    rolls.
+    """
 
     def decide(game: StoredGame, caller: Caller) -> Change:
         if game.position.throws or game.id == game.series_id:
@@ -94,6 +100,7 @@ async def end(games: GameService, call: WriteRequest) -> Written:
 
 
 def _upcoming(position: Position, caller: Caller) -> Next:
+    """Return the next throw. Raises GameFinished, or NotYourTurn if it is not the caller's."""
     require_not_ended(position)
     if (upcoming := position.next) is None:
         raise GameFinished("This game is finished. Ask for a rematch, or edit a wrong roll.")
@@ -109,6 +116,9 @@ def _require_right_die(game: StoredGame, value: int | None) -> None:
 
 
 def _guess_for(position: Position, upcoming: Next, given: Guess | None) -> Guess | None:
+    """Return the guess to store with the next throw. Raises if `given` is missing or not
+    allowed.
+    """
     if upcoming.standing_guess:
         if given not in (None, upcoming.standing_guess):
             raise _guess_stands(upcoming)
