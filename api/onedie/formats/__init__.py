@@ -1,4 +1,4 @@
-"""Rolls in as people write them, and the sheet out for a spreadsheet."""
+"""Reads rolls from text, tables and workbooks, and writes a score sheet as CSV."""
 
 from onedie.formats.reader import read, read_rolls
 from onedie.formats.records import MAX_BYTES, Reading, WrittenRoll

@@ -1,4 +1,4 @@
-"""Which column of a table holds the rolls."""
+"""Decides which column of a table holds the rolls."""
 
 import re
 from itertools import pairwise
@@ -21,12 +21,15 @@ from onedie.formats.vocabulary import (
 )
 from onedie.rules.terms import FACES
 
-# The first rows tell enough, and bound the work on a wide table.
+# Only this many rows are examined. That is enough, and it bounds the work on a large table.
 ROWS_TO_JUDGE_BY = 50
 
 
 def named_column(table: Table, column: str) -> int:
-    """The column with this number from 1, or this heading. Refuses none, and several."""
+    """Return the index of the column that the user named, by its heading or its number from 1.
+
+    Raises UnreadableRolls unless exactly one column fits.
+    """
     numbers = [str(i + 1) for i in range(len(table.headings))]
     for spelling in (str.strip, fold, heading_of):
         names = numbers if spelling is str.strip else list(map(spelling, table.headings))
@@ -36,7 +39,9 @@ def named_column(table: Table, column: str) -> int:
 
 
 class Columns:
-    """What the headings and the first rows show of each column. Each set holds column indexes."""
+    """Classifies a table's columns by their headings and first rows. Its sets hold column
+    indexes.
+    """
 
     def __init__(self, table: Table) -> None:
         self.table, self.length = table, len(table.rows)
@@ -46,11 +51,15 @@ class Columns:
         self.numeric = {i for i, column in enumerate(cells) if any(map(str.isdigit, column))}
         self.counters = {i for i, column in enumerate(cells) if _is_counter(column)}
         self.is_timed = any(map(tells_time, cells))
-        # "Die 2" is a heading of rolls too.
+        # The columns with a heading for rolls. A number after it is ignored, as in "Die 2".
         self.headed = {i for i, n in enumerate(names) if n.rstrip(" #0123456789") in ROLL_COLUMNS}
 
     def find_roll_column(self) -> int:
-        """The one column that can hold the rolls. Refuses a tally, and none or several."""
+        """Return the index of the one column that can hold the rolls.
+
+        Raises UnreadableRolls if there is none or there are several, or if the table may be a
+        tally.
+        """
         if self._may_be_tally():
             raise unreadable(self.table.line, "tally")
         left = self._strongest(set(filter(self._is_candidate, range(len(self.names)))))
@@ -71,9 +80,11 @@ class Columns:
         return is_faces and self.names[i] not in OTHER_HEADINGS
 
     def _strongest(self, left: set[int]) -> set[int]:
-        """Give the candidates that no other candidate beats."""
+        """Narrow the candidate columns down, by dropping those that look like counters or
+        constants.
+        """
         names, cells, is_headed = self.names, self.cells, self.table.is_headed
-        # A few rolls may count up, or stand still, by chance.
+        # In a short table, real rolls may count up or stay the same by chance.
         numbering = {i for i in left if names[i] in ROLL_HEADINGS}
         is_sure = self.length > 3 or "0" in self.table.rows[0].cells
         counts = {
@@ -84,14 +95,16 @@ class Columns:
         for weak in (counts, still - self.headed, idle if left & self.headed - idle else set()):
             left = left - weak or left
         values = {i for i in left & self.headed if names[i] in VALUE_HEADINGS - RESULT_HEADINGS}
-        # "Dice" alone above three columns is a title.
+        # An unnamed column of faces remains a rival, since "Dice" above three columns is a title.
         rivals = {
             i for i in left if i in self.headed or (not names[i] and all(map(is_roll, cells[i])))
         }
         return rivals if is_headed and values else left
 
     def _is_in_order(self, i: int) -> bool:
-        """Whether each row of this, the only candidate, can be taken for the next throw."""
+        """Return whether column `i`, the only candidate, can be read downwards as successive
+        throws.
+        """
         others = self.numeric - self.counters - {i}
         if (
             i in self.counters
@@ -104,13 +117,13 @@ class Columns:
             return True
         labels = [column for column in self.cells if has_other_words(column[0])]
         if any(cell.startswith("[") for cell in self.cells[i]):
-            # A list for each player does not give the order of the throws.
+            # If each player has a list of their own, the order of the throws is unknown.
             return all(len(set(c)) == 1 for c in labels) and PLAYER_HEADINGS.isdisjoint(self.names)
         is_counted = self.counters and (self.length > len(FACES) or "0" in self.table.rows[0].cells)
         return bool(labels or self.is_timed or is_counted or len(self.numeric) < 2)
 
     def _may_be_tally(self) -> bool:
-        """Whether the table may have each face once, beside its count."""
+        """Return whether the table may be a tally, which lists each face once with its count."""
         names, is_headed = self.names, self.table.is_headed
         distinct = {i for i, c in enumerate(self.cells) if len(set(c)) == self.length <= len(FACES)}
         faces = {i for i in distinct if all(map(is_roll, self.cells[i]))}
@@ -127,22 +140,29 @@ class Columns:
 
 
 def tells_time(cells: list[str]) -> bool:
-    """Whether these are times by the clock, or numbers that are large and rise."""
+    """Return whether a column holds times of day, dates, or large rising numbers like
+    timestamps.
+    """
     if all(re.fullmatch(r"[1-9][0-9]{2,18}(\.[0-9]+)?", cell) for cell in cells):
         return len(cells) > 2 and all(float(a) < float(b) for a, b in pairwise(cells))
     return all(map(TIME.fullmatch, cells))
 
 
 def _is_counter(cells: list[str]) -> bool:
-    """Whether these count up, or are more different numbers than a die has, from a face on."""
-    # In 1.0 and 1,0 the counter is the part before the mark.
+    """Return whether a column numbers its rows.
+
+    It does if it counts up, or if it has over six numbers that all differ and one could be a face.
+    """
+    # Ignore any decimals, so that 1.0 and 1,0 count as 1.
     numbers = [re.split("[.,]", cell)[0] for cell in cells]
     is_distinct = len(set(numbers)) == len(numbers) > len(FACES) and all(map(str.isdigit, numbers))
     return counts_up(numbers) or (is_distinct and any(map(is_roll, numbers)))
 
 
 def _counts_again(cells: list[str]) -> bool:
-    """Whether these are 1, 2, 3, 1, 2, 3 or 1, 1, 2, 2, or the like."""
+    """Return whether a column counts in a repeating pattern, as 1, 2, 3, 1, 2, 3 or 1, 1, 2, 2
+    do.
+    """
     places = range(len(cells))
     return any(
         cells in ([str(n % step + 1) for n in places], [str(n // step + 1) for n in places])

@@ -1,4 +1,4 @@
-"""Bytes to lines of plain text, whatever saved them."""
+"""Decodes a file's bytes, and splits the text into lines."""
 
 import re
 
@@ -10,23 +10,24 @@ _NOT_TEXT = {
     "workbook": re.compile(rb"PK\x03\x04"),
     # The first bytes of an .xls file, and of an .xlsx file with a password.
     "old_workbook": re.compile(rb"\xd0\xcf\x11\xe0"),
-    # %PDF-1.4
+    # The start of a PDF, RTF, XML or HTML document.
     "document": re.compile(rb"\s*(%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table)", re.IGNORECASE),
     # The first bytes of PNG, JPEG, GIF, TIFF, WebP and HEIC files.
     "photo": re.compile(rb"(?s)\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp"),
 }
 _ENCODINGS = ["utf-8", "windows-1252"]
-# \r\n
+# Matches any line ending, also the \r\r\n that a double conversion leaves.
 _LINE_END = re.compile("\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
-# The \x1b[31m with which a log turns red in a terminal
+# Matches a terminal's colour code, such as \x1b[31m.
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-# The escape in \x1b[2J
+# Matches a control character, other than a tab or a line ending.
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
-# Not NFKC, which would also turn ² and ½ into rolls.
+# Maps look-alike characters to plain ones. Unicode's NFKC is not used, since it would also turn ²
+# and ½ into rolls.
 _PLAIN: dict[int, int | str | None] = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},
     **dict.fromkeys((0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000), " "),
-    # Invisible marks, and the parts that make a digit or a die face an emoji.
+    # Remove invisible marks, and the characters that turn a digit or a die face into an emoji.
     **dict.fromkeys((*range(0x200B, 0x2010), 0x2060, 0xFEFF, 0xFE0E, 0xFE0F, 0x20E3, 0xAD)),
     ord("、"): ",",
     ord("。"): ".",
@@ -35,7 +36,9 @@ _PLAIN: dict[int, int | str | None] = {
 
 
 def decode(content: bytes) -> tuple[str, str]:
-    """The text and its encoding, which its byte-order mark may name. Refuses what is not text."""
+    """Return the file's text and the name of its encoding. Raises UnreadableRolls if it is not
+    text.
+    """
     for cause, signature in _NOT_TEXT.items():
         if signature.match(content):
             raise unreadable(1, cause)
@@ -47,7 +50,10 @@ def decode(content: bytes) -> tuple[str, str]:
 
 
 def split_lines(text: str) -> list[str]:
-    """The lines as they were written, without colours. Refuses other control characters."""
+    """Split the text into lines, and remove colour codes.
+
+    Raises UnreadableRolls for any other control character.
+    """
     # Old Windows programs end a file with Ctrl-Z.
     text = _COLOUR.sub("", text.rstrip("\x1a").removeprefix("\ufeff"))
     lines = _LINE_END.split(text)
@@ -57,5 +63,5 @@ def split_lines(text: str) -> list[str]:
 
 
 def plain(line: str) -> str:
-    """With ordinary digits, spaces and punctuation in the place of their look-alikes."""
+    """Return the line with look-alike digits, spaces and punctuation replaced by plain ones."""
     return line if line.isascii() else line.translate(_PLAIN)

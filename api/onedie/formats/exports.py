@@ -1,4 +1,4 @@
-"""Reads onedie's own two exports back into the game that they came from."""
+"""Reads the JSON and CSV files that onedie exports, with their players and settings."""
 
 import csv
 import math
@@ -21,9 +21,9 @@ from onedie.rules.terms import DEFAULT_HOUSE_RULES
 from onedie.rules.validation_errors import validate
 from onedie.wording import LANGUAGES, texts
 
-# How many lines with "Total:" in them are tried as the headings.
+# At most this many lines that contain "Total:" are tried as the row of headings.
 _MAX_TRIES = 10
-# "2,Bo,,5"
+# Matches a whole CSV row that has been quoted as one cell, such as "2,Bo,,5".
 _ONE_CELL = re.compile(r'"(?=.*[,;])(?:[^"]|"")*+"')
 
 
@@ -38,10 +38,11 @@ def read_json_export(document: dict[str, Any]) -> Reading:
 
 
 def read_sheet_export(lines: list[str], column: str | None) -> Reading | None:
-    """Read a sheet that onedie exported. Gives None for another file, or another column than Value.
+    """Read a CSV score sheet that onedie exported.
 
-    The lines must be as written, since names are taken from them. Sorting may have moved any of
-    them.
+    Returns None if this is some other file, or if `column` names a column other than the values.
+    The lines must not be normalised, since names are read from them. They may be in any order, as
+    after sorting in a spreadsheet.
     """
     for words in (texts(language, "sheet") for language in LANGUAGES):
         total = words["total_of"].format(name="").lower()
@@ -62,7 +63,10 @@ def read_sheet_export(lines: list[str], column: str | None) -> Reading | None:
 
 
 def _rejoined(lines: list[str], separator: str) -> list[str]:
-    """The lines as they were before a spreadsheet with the other separator saved them."""
+    """Repair a file that a spreadsheet opened with the wrong separator, and then saved.
+
+    Such a file has each row in one cell, or split at the wrong places. Other lines are unchanged.
+    """
     other = ";" if separator == "," else ","
     if not any(line.endswith(other) or _ONE_CELL.fullmatch(line) for line in lines):
         return lines
@@ -96,8 +100,8 @@ def _read_sheet(table: list[Row], first_line: int, words: dict[str, Any]) -> Rea
         key: found[0] for key, label in words["settings"].items() if (found := given(f"{label}:"))
     }
     if "variant" not in stated:
-        # Release 1.0.0 wrote no settings. The first named row shows who started, and the game is
-        # the shortest that holds the rolls.
+        # Release 1.0.0 exported no settings. So take the first named row's player as the starter,
+        # and make the game just long enough for the rolls, but no shorter than the default.
         first = next((row.cell(player) for row in rows if row.cell(player)), "")
         seat = seats.get(first, 0)
         ties = sum(bool(b.guess) and a.value == b.value for a, b in pairwise(rolls))
@@ -116,7 +120,7 @@ def _read_sheet(table: list[Row], first_line: int, words: dict[str, Any]) -> Rea
         validate(Play, reading.settings)
     except (KeyError, ValueError, InvalidRequest):
         raise unreadable(first_line, "broken_settings") from None
-    # Rolls that were edited may no longer fit, and whoever plays them is then told why.
+    # Edited rolls may break the rules. They are still returned, and scoring them reports why.
     with suppress(InvalidRequest):
         throws = [{"value": roll.value, "guess": roll.guess} for roll in rolls]
         reading.position = position_from_play(validate(Play, reading.settings | {"rolls": throws}))
@@ -131,7 +135,7 @@ def _number_in(row: Row, column: int) -> int | None:
 
 
 def _is_throw(row: Row, value: int, is_numbered: bool, headings_line: int) -> bool:
-    """Whether a row that names no player is a throw, and not a title or a footer."""
+    """Return whether a row that names no player is a throw, and not a title or a footer."""
     labels = [cell for cell in row.cells[:value] if cell]
     if any(map(statistic_in, labels)):
         return False
@@ -141,7 +145,7 @@ def _is_throw(row: Row, value: int, is_numbered: bool, headings_line: int) -> bo
 
 
 def _in_order(rows: list[Row], counter: int) -> list[Row]:
-    """Sort the rows by their numbers, which must run from 1 with none missing or repeated."""
+    """Sort the rows by their numbers. Raises UnreadableRolls if one is missing or repeated."""
     for row in rows:
         if _number_in(row, counter) is None:
             raise unreadable(row.line, "unnumbered_row")
@@ -155,7 +159,10 @@ def _in_order(rows: list[Row], counter: int) -> list[Row]:
 
 
 def _require_seat_order(position: Position, rows: list[Row], seats: list[int | None]) -> None:
-    """Refuse a row of the wrong player, which shows that the totals' columns have been moved."""
+    """Raise UnreadableRolls if a row names a player whose turn it is not.
+
+    That happens if the columns of totals, from which the seats are read, have been reordered.
+    """
     for row, seat, step in zip(rows, seats, position.steps, strict=True):
         if seat not in (None, step.seat):
             raise unreadable(row.line, "seat_order")

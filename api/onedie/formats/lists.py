@@ -1,4 +1,6 @@
-"""Rolls as people type them: which lines and digits are rolls, and which only frame them."""
+"""Reads rolls that are typed as a plain list, and tells them from its titles, footers and
+labels.
+"""
 
 import re
 from itertools import pairwise
@@ -20,55 +22,55 @@ from onedie.formats.vocabulary import (
 )
 
 _HEADINGS = "|".join(sorted(VALUE_HEADINGS | ROLL_HEADINGS, key=len, reverse=True))
-# "Rolls: 3 5 2", or the "Roll" of "Roll 1: 3".
+# Matches a word that leads into the rolls, as in "Rolls: 3 5 2" or "Roll 1: 3".
 _LEAD_IN = re.compile(
     rf"(?:(?:my|our|mine|våre) )?(?:{_HEADINGS})\b(?: ?[:=,;\t]|(?= \d+ ?:))", re.I
 )
-# The "1." of "1. 3", and likewise "1)", "1:" and "1 -"
+# Matches an item's number in a numbered list: the "1." of "1. 3", or "1)", "1:" or "1 -".
 _LABEL = re.compile(r"([0-9]{1,6})( ?[):]|\.(?![0-9])| [-–](?= ))")
-# 3.0, 3,00 or 3.000e+00
+# Matches a digit with only zeros for decimals, such as 3.0, 3,00 or 3.000e+00.
 _DECIMAL_ZERO = re.compile(
     r"(?<![0-9])(?:(?<![0-9]\.)([0-9])\.0+(?:[eE]\+00?)?(?!\.?[0-9])"
     r"|(?<![0-9],)([0-9]),00?(?!,?[0-9]))"
 )
-# What R, numpy and pandas print round the values: c(, array(, np.int64( and "dtype: int64".
+# Matches what R, numpy and pandas print round values, such as c(, array( and "dtype: int64".
 _PRINTED_TYPE = re.compile(
     r"(?<![\w.])(?:c|(?:np\.)?(?:array|int\d+))(?=\()|(?:^Name: [^,]{0,40}, )?dtype[:=] ?\w+"
 )
-# The [1] or [26] with which R starts a line, before a bare number.
+# Matches the index with which R starts each line of its output, such as [1] or [26].
 _R_INDEX = re.compile(r"\[([0-9]{1,6}),?\](?= +\"?[0-9])")
-# 20 times
+# Matches the end of a phrase such as "20 times".
 _SO_MANY = re.compile(r"[0-9] (?:times|ganger)")
-# (1)
+# Matches one number in brackets, such as (1).
 _BRACKETED = re.compile(r"[(\[] ?[+-]?[0-9]+ ?[)\]]")
-# 3,5
+# Matches text such as 3,5, which may be two rolls or one decimal number.
 _TWO_CELLS = re.compile(r'"?[0-9]"?[,;]"?[0-9]"?')
 _FACE_WORDS = {"face", "number", "value", "verdi", "tall"}
 _FACES_IN_ORDER = list("123456")
-# 5/6, 1/2/3, 5-6-26 or 5.6. at the start of a line
+# Matches what may be a date at the start of a line, such as 5/6, 1/2/3, 5-6-26 or 5.6.
 _SHORT_DATE = re.compile(
     r"[0-9]{1,2}(?:([-–/])[0-9]{1,2}(?:\1[0-9]{1,2})?|\.[0-9]{1,2}\.[0-9]{0,2})(?![^\s:,;])"
 )
-# What stands between the names in "Åse vs Bo" or "Åse, Bo and Cy"
+# Matches what stands between the names in "Åse vs Bo" or "Åse, Bo and Cy".
 _BETWEEN_NAMES = re.compile(r" (?:vs?\.?|versus|against|mot|and|og|[-–x]) |[,;&/|+\t]", re.I)
 _NO_NAMES = KNOWN_HEADINGS | TITLE_WORDS
 
 
 class ListParts(NamedTuple):
-    """A text's lines that are not empty, without what programs print round a number."""
+    """A text's non-empty lines, sorted by their role. `body` has the lines that hold the rolls."""
 
     titles: list[Line]
     body: list[Line]
     footers: list[Line]
     notes: list[Line]
-    # Whether a line began with a word such as "Roll:".
+    # True if a line began with a word such as "Roll:".
     has_lead_in: bool
-    # The numbers of the lines that begin with such a word, or stand under a rule.
+    # The numbers of the lines that began with such a word, or that follow a ruled line.
     set_apart: set[int]
 
 
 def split_list(raw_lines: list[str]) -> ListParts:
-    """Parts the lines of rolls from the titles above them, the footers below and the notes."""
+    """Split a text into the titles at its top, its lines of rolls, its footers and its # notes."""
     lines, notes, has_lead_in, set_apart = [], [], False, set()
     for number, raw in enumerate(raw_lines, 1):
         written, mark, note = raw.partition("#")
@@ -78,7 +80,7 @@ def split_list(raw_lines: list[str]) -> ListParts:
             notes.append(Line(number, mark + note))
         text = _DECIMAL_ZERO.sub(r"\1\2", _PRINTED_TYPE.sub("", written).strip())
         if (lead_in := _LEAD_IN.match(text)) and not has_other_words(text[lead_in.end() :]):
-            # "Face 1: 3" may say how often a 1 came.
+            # "Face 1: 3" may be a count of the ones, so that word does not show that rolls follow.
             has_lead_in = fold(lead_in[0]) not in _FACE_WORDS
             text = text[lead_in.end() :].strip()
             set_apart.add(number)
@@ -88,7 +90,7 @@ def split_list(raw_lines: list[str]) -> ListParts:
             set_apart.add(number + 1)
 
     count = 0
-    # pandas heads a column without a name 0.
+    # Skip the titles. A first line of just 0 is one too: it is pandas' name for an unnamed column.
     while count < len(lines) and (is_title(lines[count].text) or _is_unnamed(lines, count)):
         count += 1
     end = len(lines)
@@ -101,7 +103,9 @@ def split_list(raw_lines: list[str]) -> ListParts:
 
 
 def read_list(text: ListParts) -> Reading:
-    """The rolls, read across. Refuses lines that may hold anything else."""
+    """Read the rolls in a list, line by line. Raises UnreadableRolls if it may hold anything
+    else.
+    """
     titles, lines, footers, notes, has_lead_in, set_apart = text
     _refuse_short_dates(lines)
     apart = [line for line in lines[1:] if line.number in set_apart]
@@ -121,14 +125,17 @@ def read_list(text: ListParts) -> Reading:
 
 
 def refuse_sums(title: Line) -> None:
-    """Refuses a title such as "Sum of 2d6", which says that no single throws follow."""
+    """Raise UnreadableRolls if the title says that sums or counts follow, as "Sum of 2d6" does."""
     words = {fold(word) for word in re.findall(r"\w+", _SO_MANY.sub("", title.text))}
     if words & (SUM_HEADINGS | COUNT_HEADINGS) and not words & {"øyne", "terningøyne"}:
         raise unreadable(title.number, "sums" if words & SUM_HEADINGS else "tally")
 
 
 def _refuse_short_dates(lines: list[Line]) -> None:
-    """Refuse a 5/6 or the like, unless the other rolls are written the same way."""
+    """Raise UnreadableRolls if a line starts with what may be a date, such as 5/6.
+
+    It is allowed if the other rolls are written with the same separator.
+    """
     dates = [_SHORT_DATE.match(line.text) for line in lines]
     dated = [(line, date[0]) for line, date in zip(lines, dates, strict=True) if date]
     if not dated:
@@ -143,7 +150,10 @@ def _refuse_short_dates(lines: list[Line]) -> None:
 
 
 def _refuse_column_each(titles: list[Line], items: list[Line]) -> None:
-    """Refuse a title that has as many names as each line has rolls."""
+    """Raise UnreadableRolls if each player may have a column of their own.
+
+    That is so if a title has as many names as each line has rolls.
+    """
     rows = [NUMBER.findall(item.text) for item in items]
     width = len(rows[0])
     is_grid = all(len(row) == width for row in rows[:-1]) and len(rows[-1]) <= width
@@ -151,7 +161,7 @@ def _refuse_column_each(titles: list[Line], items: list[Line]) -> None:
         for number, text in titles:
             words = [word for word in WORD.findall(text) if fold(word) not in _NO_NAMES]
             capitalised = list(filter(str.istitle, words))
-            # Only spaces keep "Anne-Marie" one name.
+            # Also try splitting at spaces alone, which keeps "Anne-Marie" one name.
             spaced = text.split() if text.istitle() else []
             for names in (_BETWEEN_NAMES.split(text), spaced, capitalised):
                 if sum(map(has_other_words, names)) == width:
@@ -164,7 +174,9 @@ def _is_unnamed(lines: list[Line], index: int) -> bool:
 
 
 def _without_r_indexes(lines: list[Line]) -> list[Line] | None:
-    """Remove the [1] with which R starts each line. Gives None if there is none."""
+    """Return the lines without the index, such as [1], that R starts each with. None if they lack
+    it.
+    """
     indexes = [_R_INDEX.match(line.text) for line in lines]
     if not any(indexes):
         return None
@@ -178,7 +190,10 @@ def _without_r_indexes(lines: list[Line]) -> list[Line] | None:
 
 
 def _without_labels(lines: list[Line], has_lead_in: bool) -> list[Line] | None:
-    """The items of a numbered list, or None if this is not one."""
+    """Return the items of a numbered list without their numbers, or None if it is not such a list.
+
+    Raises UnreadableRolls if the numbering has a gap, or if the list may be a tally.
+    """
     labels = [_LABEL.match(line.text) for line in lines]
     if not any(label and _labels_something(label) for label in labels):
         return None
@@ -188,7 +203,7 @@ def _without_labels(lines: list[Line], has_lead_in: bool) -> list[Line] | None:
         if label is None:
             raise unreadable(line.number, "numbering")
         count, mark, start = int(label[1]), label[2], label.end()
-        # A second game may start over at 1.
+        # The numbers must follow on, except that a second game may start again at 1.
         if expected not in (None, count) and (count != 1 or expected == 2):
             raise unreadable(line.number, "numbering")
         # Several items may share a line: "1. 3  2. 5".
@@ -203,7 +218,7 @@ def _without_labels(lines: list[Line], has_lead_in: bool) -> list[Line] | None:
     for item in items:
         if not NUMBER.search(item.text):
             raise unreadable(item.number, "no_roll")
-    # "1: 3" down to "6: 2" may count each face. "Roll 1: 3" and "1. 3" do not.
+    # Six items from "1: 3" to "6: 2" may be a tally of the faces. "Roll 1: 3" and "1. 3" are not.
     is_six = len(items) == 6 and expected == 7 and not has_lead_in
     if is_six and (
         mark.strip() not in ".)" or any(len(n) == 2 for i in items for n in NUMBER.findall(i.text))
@@ -213,22 +228,28 @@ def _without_labels(lines: list[Line], has_lead_in: bool) -> list[Line] | None:
 
 
 def _labels_something(label: re.Match[str]) -> bool:
-    """Whether the mark numbers an item. In "3. 5. 2." and "3 - 5 - 2" it only parts the rolls."""
+    """Return whether a match of _LABEL really numbers an item.
+
+    In "3. 5. 2." and "3 - 5 - 2", the same mark only separates the rolls.
+    """
     rest = label.string[label.end() :].strip()
     following = _LABEL.match(rest)
-    # A second mark that ends the line makes no chain: "1. 3." is an item with a full stop.
+    # The same mark again makes it a separator, unless it ends the line, as in the item "1. 3."
     is_chain = following and following[2] == label[2] and following.end() < len(rest)
     return bool(NUMBER.search(rest)) and not is_chain
 
 
 def _refuse_counter(lines: list[Line]) -> None:
-    """Refuses lines whose first numbers may count them, and lines such as 4,5 among lone rolls."""
+    """Raise UnreadableRolls if the first number on each line may be a row number.
+
+    It also raises for a tally on two lines, and for a line such as 4,5 that may be a decimal.
+    """
     if len(lines) < 2:
         return
     numbers = [NUMBER.findall(line.text) for line in lines]
     widths, firsts = set(map(len, numbers)), [found[0] for found in numbers if found]
     is_grid = len(widths) == 1 and min(widths) > 1
-    # Two long lines start with 1 and 2 by chance too often for that to mean anything.
+    # Two long lines start with 1 and 2 by chance too often to be taken for numbered rows.
     could_be_numbered = min(widths) > 1 and (len(lines) > 2 or (is_grid and max(widths) < 4))
     is_rising = is_grid and len(lines) > 3 and all(a < b for a, b in pairwise(firsts))
     if (could_be_numbered and counts_up(firsts)) or is_rising:
@@ -241,7 +262,7 @@ def _refuse_counter(lines: list[Line]) -> None:
 
 
 def _refuse_points(lines: list[Line]) -> None:
-    """Refuse numbers that may be points: those in brackets, or beside a column of rolls."""
+    """Raise UnreadableRolls if some numbers may be points: in brackets, or in a second column."""
     rows = [(line, found) for line in lines if (found := NUMBER.findall(line.text))]
     widths = [len(found) for _, found in rows]
     bracketed = [line for line in lines for _ in _BRACKETED.finditer(line.text)]
@@ -253,7 +274,7 @@ def _refuse_points(lines: list[Line]) -> None:
         raise unreadable(rows[0][0].number, "sums")
     if not 2 <= max(widths) <= 5:
         return
-    # A list that wraps has only its last line short. One line on its own may be the opening roll.
+    # In a list that wraps, only the last line is short, or the first if it is the opening roll.
     lone = widths[1:-1].count(1)
     is_ragged = lone > 1 or (max(widths) == 2 and (lone > 0 or widths[0] == widths[-1] == 1))
     beside = list(zip(*(found[1:] for _, found in rows[widths[0] == 1 :]), strict=False))

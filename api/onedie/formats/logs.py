@@ -1,4 +1,4 @@
-"""What programs write, as tables: lines of one shape, and JSON."""
+"""Turns a program's output into a Table: either log lines that share one shape, or JSON."""
 
 import re
 from collections import Counter
@@ -14,29 +14,34 @@ from onedie.formats.vocabulary import DIE_FACES, OTHER_HEADINGS
 
 _GUESSES = frozenset({"higher", "lower", "høyere", "lavere"})
 _GUESS = f"(?i:{'|'.join(sorted(_GUESSES))})"
-# [3, 5], or 3, 5, 2 with no brackets
+# Matches several numbers that form one list, such as [3, 5] or 3, 5, 2.
 _LIST = r"[\[(] ?\d++(?:[,; ]++\d++)++ ?[\])]|(?<=[:=] )\d(?:,? \d\b){2,}+|\d(?:, \d\b){2,}+"
-# 3, -0.5, h6 or 6 higher
+# Matches one number with any guess beside it, such as 3, -0.5, h6 or 6 higher.
 _NUMBER = rf"(?:{_GUESS}[ :]{{0,2}}|[hl])?(?:(?<![^\s=:])-)?\d++(?:\.\d++)?+(?: {_GUESS}\b)?"
 _VALUE = re.compile(
     rf"(?<![^\W_])(?:(?P<time>{TIME.pattern})|(?P<list>{_LIST})|{_NUMBER}(?![^\W_]))|[{DIE_FACES}]"
 )
-# A # that starts a note, unlike that of "Roll #1"
+# Matches a # comment to the end of the line. The # of "Roll #1" does not start one.
 _NOTE = re.compile(r"#(?![0-9]).*")
 _MAX_VALUES = 40
 _LINES_TO_JUDGE_BY = 200
 
 
 class _Entry(NamedTuple):
+    """One line of a log, split into its values and the words between them."""
+
     line: Line
-    # A label, a value, a label, and so on. Labels are lists of words.
+    # `labels[n]` has the words before `values[n]`, and the last label has those after all the
+    # values.
     labels: list[list[str]]
     values: list[str]
     is_time: tuple[bool, ...]
 
     @property
     def shape(self) -> object:
-        """Give what lines of one log have in common: where they have times, and where words."""
+        """What the lines of one log share: which values are times, and which have words before
+        them.
+        """
         return self.is_time, *map(bool, self.labels[:-1])
 
     @property
@@ -45,9 +50,9 @@ class _Entry(NamedTuple):
 
 
 def log_table(lines: list[str]) -> Table | None:
-    """The lines of the most usual shape, cut into their labels and values. None if there are none.
+    """Return a Table of the lines with the commonest shape, or None if they are not a log.
 
-    Refuses a line of another shape that may hold a roll, or lacks one.
+    Raises UnreadableRolls for a line of another shape that may hold a roll, or may have lost one.
     """
     written = [Line(n, text) for n, text in enumerate(lines, 1) if text.strip(' \t,;"-=_*')]
     if (model := _usual_entry(list(map(_entry, written[:_LINES_TO_JUDGE_BY])))) is None:
@@ -75,7 +80,9 @@ def log_table(lines: list[str]) -> Table | None:
 
 
 def _usual_entry(entries: list[_Entry]) -> _Entry | None:
-    """A line of the shape that most lines with a face have, if that is the shape of a log."""
+    """Return a typical line of the log, or None if most lines with a face do not share a log's
+    shape.
+    """
     entries = [entry for entry in entries if any(map(is_roll, entry.values))]
     for shape, count in Counter(entry.shape for entry in entries).most_common(1):
         model = [entry for entry in entries if entry.shape == shape][count // 2]
@@ -86,7 +93,7 @@ def _usual_entry(entries: list[_Entry]) -> _Entry | None:
 
 
 def _row_of(entry: _Entry) -> Row:
-    # Such a guess stands against no number, and must not be lost.
+    # A guess among the words is beside no number. Report it, or it would be lost silently.
     if lost := _GUESSES.intersection(map(fold, entry.words)):
         raise unreadable(entry.line.number, "stray_guess", min(lost))
     pairs = zip(map(" ".join, entry.labels), [*entry.values, ""], strict=True)
@@ -94,7 +101,10 @@ def _row_of(entry: _Entry) -> Row:
 
 
 def json_table(document: Any) -> Table:
-    """A row for each object of the document's one list of objects, or else one row of its lists."""
+    """Return a Table for a JSON document. Raises UnreadableRolls if it has no usable list.
+
+    A list of objects gives a row for each. Lists of numbers give one row, with a column for each.
+    """
     lists = list(_lists_in(document, ""))
     tables = [items for _, items in lists if all(isinstance(item, dict) for item in items)]
     others = [(name, items) for name, items in lists if not isinstance(items[0], dict)]
@@ -122,7 +132,7 @@ def _entry(line: Line) -> _Entry:
 
 
 def _is_remark(entry: _Entry, model: _Entry, labels: set[tuple[str, ...]]) -> bool:
-    """Whether the line is a title or a prompt, and not a line of the log that lacks its roll."""
+    """Return whether the line is a title or a prompt, and not a log line that has lost its roll."""
     words, usual = entry.words, model.words
     if not words and not entry.values:
         return "?" not in entry.line.text
@@ -135,7 +145,7 @@ def _headings_of(rows: list[Row], model: _Entry) -> list[str]:
     for i, cell in enumerate(rows[0].cells):
         if (i and TIME.fullmatch(rows[0].cells[i - 1])) or not _VALUE.fullmatch(cell):
             headings[i] = ""
-    # A last word, as in "4 times" or "3 points", says what the number before it is.
+    # A word at the end of the line, as in "4 times" or "3 points", names the number before it.
     if (last := model.labels[-1]) and fold(last[0]) in OTHER_HEADINGS and len(headings) > 1:
         is_key = last[1:] and re.search(rf'\b{last[0]}"? ?[=:]', model.line.text)
         if not is_key:

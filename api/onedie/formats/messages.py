@@ -1,4 +1,4 @@
-"""How the reader says why it cannot read a file, and what it has passed over."""
+"""Builds the reader's errors, and its list of the lines that it skipped."""
 
 from onedie.errors import UnreadableRolls
 from onedie.formats.cells import heading_of, is_roll
@@ -12,7 +12,7 @@ MAX_PASSED_OVER = 100
 
 
 class UnreadableTable(UnreadableRolls):
-    """A table of several columns cannot be read. Naming one of them may settle it."""
+    """The error for a table with several columns. It lists them, so that the user can name one."""
 
     def __init__(self, error: UnreadableRolls, table: Table) -> None:
         first = max(table.rows[:5], key=lambda row: len(row.cells))
@@ -23,7 +23,7 @@ class UnreadableTable(UnreadableRolls):
         )
         unknown = [i for i, name in headings if heading_of(name) not in KNOWN_HEADINGS]
         with_faces = [i for i in unknown if any(is_roll(row.cell(i)) for row in table.rows[:5])]
-        # One column would then give the rolls of only one of a game's players.
+        # If each player has a column, naming one would give only that player's rolls, so say so.
         self.may_be_players, self.table = 2 <= len(with_faces) <= 4, table
         detail = (
             f"{error.detail} The columns are {listed}{'…' * (len(table.headings) > len(headings))}."
@@ -36,14 +36,16 @@ class UnreadableTable(UnreadableRolls):
 
 
 def unreadable(line: int, cause: str, text: str = "", *, most: int = 30) -> UnreadableRolls:
-    """The error for a cause in wording/en/reading.toml, which may quote `text`."""
+    """Return the error for a line. `cause` is a key in reading.toml, whose sentence may quote
+    `text`.
+    """
     cause, text = "unsaved" if text == UNSAVED else cause, printable(text, most)
     detail = why_unreadable(line, cause, text, "en")
     return UnreadableRolls(detail, line=line, cause=cause, text=text)
 
 
 def passed_over(reading: Reading) -> list[Line]:
-    """The first lines that were passed over, with the other columns on the line of the headings."""
+    """Return the first lines that the reader skipped, with one that lists any unused columns."""
     lines = reading.other_lines[:MAX_PASSED_OVER]
     if reading.table and reading.other_columns:
         lines.append(Line(reading.table.line, f"Columns: {', '.join(reading.other_columns)}"))
@@ -51,6 +53,8 @@ def passed_over(reading: Reading) -> list[Line]:
 
 
 def printable(text: str, most: int = 30) -> str:
-    """A short piece of a file that is safe in terminals and logs."""
+    """Return text from a file cut to `most` characters, and safe to print in a terminal or a
+    log.
+    """
     text = "".join(c if c.isprintable() else " " for c in text.strip()[: most + 1])
     return text if len(text) <= most else text[:most] + "…"

@@ -1,7 +1,7 @@
-"""The one reader. A line that is shaped like the rows of rolls is a row, whatever its words.
+"""The entry point for reading rolls from a file. It tells the file's kind, and calls its reader.
 
-A file is one of onedie's exports, a table, or else a list that is read across. A face outside the
-rows is passed over only if a word beside it names it, and whatever is passed over is told.
+A file is one of onedie's exports, a table, or else a list. A digit outside the rows of rolls is
+skipped only if a word beside it explains it, as in "Game 2". Every skipped line is reported.
 """
 
 import json
@@ -21,35 +21,39 @@ from onedie.formats.tokens import is_only_rolls
 from onedie.formats.workbooks import sheet_with_rolls
 from onedie.wording import Language
 
-# {"variant": or [{"value":
+# Matches the start of a JSON object or a list of objects, such as {"variant": or [{"value":
 _JSON_OBJECT = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:')
-# sep=;
+# Matches the line with which Excel names a CSV file's separator, such as sep=;
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
-# |---|:-:|
+# Matches the line under the headings of a Markdown table, such as |---|:-:|
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
-# 3, -3 or Åse
+# Matches one word or number, such as 3, -3 or Åse.
 _CELL = re.compile(r'(?:(?<!\S)-)?[^\s,;|/"()-]+')
 _MAY_HAVE_COLUMNS = {"no_heading", "counter_or_rolls", "totals"}
 
 
 def read(content: bytes | str, column: str | None = None) -> Reading:
-    """What a text, table, log, workbook or export holds.
+    """Read the rolls in a text, table, log, workbook or export.
 
-    `column` names the column of rolls, by its heading or its number from 1. Raises
-    UnreadableRolls with the line and the cause.
+    `column` names the column of rolls, by its heading or its number from 1. Raises UnreadableRolls
+    with the line and the cause.
     """
     return _read_lines(lines_of(content, column), column)
 
 
 def read_rolls(content: bytes | str, column: str | None = None) -> list[WrittenRoll]:
-    """The rolls alone. Refuses what `read` refuses."""
+    """Return only the rolls that `read` finds.
+
+    >>> [(roll.guess, roll.value) for roll in read_rolls("4 h6")]
+    [(None, 4), ('higher', 6)]
+    """
     return read(content, column).rolls
 
 
 def lines_of(
     content: bytes | str, column: str | None = None, language: Language = "en"
 ) -> list[str]:
-    """The file as lines of text. For a workbook, those of the CSV of its sheet with rolls."""
+    """Return the file's lines of text. For a workbook, they are its sheet with rolls, as CSV."""
     if len(content) > MAX_BYTES:
         raise unreadable(1, "too_large", f"{MAX_BYTES // 1024} KiB")
     if isinstance(content, str):
@@ -60,7 +64,7 @@ def lines_of(
 
 
 def is_zip(content: bytes | str) -> bool:
-    """Whether it is a zip file, as a workbook is. Its size then says little of its cost."""
+    """Return whether the content is a zip file, as an .xlsx workbook is."""
     return content[:4] == b"PK\x03\x04"
 
 
@@ -95,7 +99,7 @@ def _read_lines(written: list[str], column: str | None) -> Reading:
 
 
 def _table_in(lines: list[str], text: ListParts, separators: str) -> Table | None:
-    """The table that lines with no known headings make, or None if they are a list."""
+    """Return the table in lines that have no known headings, or None if they are a plain list."""
     if not text.body or not all(is_only_rolls(line.text) for line in text.body):
         bare = (Line(n, line.partition("#")[0]) for n, line in enumerate(lines, 1))
         table = separated_table([line for line in bare if line.text.strip(" \t,;-=_*")], separators)
@@ -116,7 +120,7 @@ def _with_footers_and_notes(table: Table, text: ListParts) -> Table:
 
 
 def _read_json(lines: list[str], column: str | None) -> Reading | None:
-    """Read one JSON document. Gives None if each line is a document, since that is a log."""
+    """Read the lines as one JSON document. Returns None if they are several, as in a JSON log."""
     try:
         document = json.loads("\n".join(lines))
         if isinstance(document, dict) and "variant" in document:
@@ -130,7 +134,7 @@ def _read_json(lines: list[str], column: str | None) -> Reading | None:
 
 
 def _table_of_words(text: ListParts) -> Table:
-    """Make a table of any lines at all, with a cell for each word."""
+    """Split any lines into a table with one cell for each word, so that a column can be named."""
     rows = [Row(number, _CELL.findall(line)) for number, line in text.body]
     if not (rows := [row for row in rows if row.cells]):
         raise unreadable(1, "no_rolls")

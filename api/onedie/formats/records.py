@@ -1,4 +1,4 @@
-"""What the reader works with: lines, the rows of a table, and what it has read."""
+"""The types that the reader works with: lines, tables, and the result of a reading."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -37,7 +37,8 @@ class Row(NamedTuple):
 
 class Table(NamedTuple):
     line: int
-    # As written. Without a row of headings, the word that usually stands before a column, or "".
+    # Each column's heading as written. If the table has no row of headings, it is the word that
+    # usually stands before that column's value, or "".
     headings: list[str]
     rows: list[Row]
     other_lines: list[Line]
@@ -46,22 +47,22 @@ class Table(NamedTuple):
 
 @dataclass
 class Reading:
-    """What a file holds."""
+    """The rolls in a file, and what else the reader learned from it."""
 
     rolls: list[WrittenRoll]
-    # What was passed over: titles and notes, and the headings of other columns.
+    # What was skipped: lines such as titles and notes, and the headings of unused columns.
     other_lines: list[Line] = field(default_factory=list)
     other_columns: list[str] = field(default_factory=list)
-    # The table that the rolls were taken from, and its column of rolls.
+    # The table that the rolls came from, if any, and the index of their column.
     table: Table | None = None
     column: int = 0
-    # If onedie exported the file: the fields of its Play, apart from the rolls, that it gives.
+    # For a file that onedie exported, the fields of its Play other than the rolls.
     settings: dict[str, Any] = field(default_factory=dict)
-    # And the whole game, if those are complete and the rolls fit them.
+    # For such a file, the whole game, if its settings are complete and the rolls fit them.
     position: Position | None = None
 
 
-# By the digit or the die face that was written, and the guess.
+# Every possible WrittenRoll, by (the digit or die face that was written, the guess).
 ROLLS = {
     (written, guess): WrittenRoll(face, guess)
     for face, picture in zip(FACES, DIE_FACES, strict=True)

@@ -1,4 +1,4 @@
-"""The rolls in a table: its rows in order, without comments, titles and footers."""
+"""Reads the rolls in a table's rows, and skips its comments, titles and footers."""
 
 import re
 from collections import Counter
@@ -28,9 +28,10 @@ from onedie.rules.terms import Guess
 
 
 def read_table(table: Table, column: str | None = None) -> Reading:
-    """The rolls in the column that is named, or else in the only one that can hold them.
+    """Read the rolls in the named column, or else in the only column that can hold them.
 
-    If the table has several columns, the error is an UnreadableTable, which lists them.
+    Raises UnreadableRolls. For a table with several columns it is an UnreadableTable, which lists
+    them.
     """
     try:
         return _read(table, column)
@@ -41,7 +42,10 @@ def read_table(table: Table, column: str | None = None) -> Reading:
 
 
 def read_row(row: Row, column: int, guess_columns: list[int]) -> WrittenRoll:
-    """The row's roll, with the guess beside it or in these columns. Refuses anything else."""
+    """Return the roll in one row, with any guess from its own cell or from `guess_columns`.
+
+    Raises UnreadableRolls if the cell is not a roll, or the guess is not clear.
+    """
     cell = row.cell(column)
     if not cell:
         raise unreadable(row.line, "no_roll")
@@ -69,7 +73,7 @@ def _read(table: Table, column: str | None) -> Reading:
     columns = Columns(table._replace(rows=rows))
     chosen = columns.find_roll_column() if column is None else named_column(table, column)
     if table.is_headed and re.fullmatch("[1-9][0-9]?", names[chosen]):
-        # What was taken for headings is a first row with an impossible roll.
+        # A number cannot be a heading, so this was really a first row with an impossible roll.
         raise unreadable(table.line, "not_a_face", names[chosen])
     for row in passed if table.is_headed else ():
         if len(row.cells) == len(names) and is_roll(row.cell(chosen)):
@@ -122,31 +126,37 @@ def _guess_columns(columns: Columns) -> list[int]:
 
 def _is_comment(row: Row) -> bool:
     first = row.cells[0]
-    # "#1" numbers its row.
+    # A first cell such as "#1" is a row's number, and not a comment.
     is_number = first[1:].isdigit() and any(row.cells[1:])
     return first.startswith("#") and not is_number and not SPREADSHEET_ERROR.fullmatch(first)
 
 
 def _is_subtitle(row: Row) -> bool:
-    """Whether it is "Round 2" or the like."""
+    """Return whether the row is a subtitle such as "Round 2"."""
     filled = list(filter(None, row.cells))
     return len(filled) == 2 and fold(filled[0]) in TITLE_WORDS - ALSO_PEOPLES_NAMES
 
 
 def _is_past_the_end(row: Row, above: Row, column: int) -> bool:
-    """Whether the column has ended, and the row only goes on with its longer neighbours."""
+    """Return whether the column of rolls has ended, and this row only continues longer columns."""
     return not row.cell(column) and all(above.cell(i) for i, c in enumerate(row.cells) if c)
 
 
 def _label_of(row: Row, names: list[str]) -> str:
-    """The cell under the counter's heading, or else the first. A note with a number is no label."""
+    """Return the cell that labels a row: the one in the column of row numbers, or else the first.
+
+    Returns "" if that cell has a digit and the row has other cells.
+    """
     counter = next((i for i, name in enumerate(names[:10]) if name in COUNTER_HEADINGS), 0)
     label = row.cell(counter) or next(filter(None, row.cells), "")
     return "" if sum(map(bool, row.cells)) > 1 and re.search("[0-9]", label) else label
 
 
 def _split_off_footers(rows: list[Row], names: list[str]) -> tuple[list[Row], list[Row]]:
-    """The rows of rolls, and the last ones that may be footers. A label that repeats is a name."""
+    """Split the rows into the rolls and the last few that may be footers.
+
+    A row whose label occurs more than once is not a footer, since that label is a player's name.
+    """
     labels, end = [_label_of(row, names) for row in rows], len(rows)
     seen = Counter(labels)
     while end > max(1, len(rows) - MAX_FOOTERS) and seen[label := labels[end - 1]] == 1:
@@ -158,21 +168,24 @@ def _split_off_footers(rows: list[Row], names: list[str]) -> tuple[list[Row], li
 
 
 def _with_own_label(rows: list[Row], names: list[str], column: int) -> list[Row]:
-    """Where the rows' labels repeat, the few rows that have a label of their own."""
+    """Return the one or two rows with a unique label, in a table where the other labels repeat."""
     found = []
     for i in range(min(column, 3)):
         if names[i] in {"", *PLAYER_HEADINGS, *COUNTING_HEADINGS} or rows[0].cell(i).isdigit():
             labels = [re.sub("[0-9][0-9.:,]*", "0", fold(row.cell(i))) for row in rows]
             counts = Counter(labels)
             own = [n for n, label in enumerate(labels) if counts[label] == 1]
-            # Until the second round is over, players too have been seen only once.
+            # Before the second round is over, a player's name may also have occurred only once.
             is_settled = max(counts.values()) > 2 or set(own) <= {0, len(rows) - 1}
             found += [rows[n] for n in own if is_settled and len(own) < min(3, len(rows))]
     return found
 
 
 def _title_among(rows: list[Row], names: list[str], column: int) -> Row | None:
-    """The first row, if it is a title such as "June 5" above "Bo 3". Refuses one that may be."""
+    """Return the first row if it is a title, such as "June 5" above "Bo 3", and else None.
+
+    Raises UnreadableRolls if it may be either a title or a roll.
+    """
     first, label = rows[0], rows[0].cells[:column]
     if not is_title(first.as_line().text) or any(r.cells[:column] == label for r in rows[1:]):
         return None
@@ -184,7 +197,9 @@ def _title_among(rows: list[Row], names: list[str], column: int) -> Row | None:
 
 
 def _refuse_odd_rows(rows: list[Row], names: list[str], column: int, is_headed: bool) -> None:
-    """Refuses a row that is labelled as a figure or as points, or unlike the others."""
+    """Raise UnreadableRolls for a row that is labelled as a statistic, as points, or unlike the
+    rest.
+    """
     odd = [row for row in _with_own_label(rows, names, column) if row is rows[-1] or not is_headed]
     for row in rows if column else ():
         label = _label_of(row, names)
@@ -200,7 +215,10 @@ def _refuse_odd_rows(rows: list[Row], names: list[str], column: int, is_headed: 
 
 
 def _in_counted_order(rows: list[Row], columns: Columns, chosen: int, is_strict: bool) -> list[Row]:
-    """The rows in their counter's order. If `is_strict`, a gap in a counter is refused."""
+    """Return the rows sorted by their column of row numbers, if the table has one.
+
+    If `is_strict`, raises UnreadableRolls for a gap in those numbers.
+    """
     named = {i for i, name in enumerate(columns.names) if name in COUNTER_HEADINGS}
     ordering = named | {i for i in columns.counters if columns.names[i] in ROLL_HEADINGS}
     for i in sorted((named | columns.counters) - {chosen})[:3]:
@@ -209,7 +227,7 @@ def _in_counted_order(rows: list[Row], columns: Columns, chosen: int, is_strict:
         numbered = [(int(row.cell(i)), row) for row in rows]
         if can_order := i in ordering and len(dict(numbered)) == len(rows):
             numbered.sort()
-        # A counter may also stand still, or start again.
+        # A number that repeats, or starts again at 1, is not a gap.
         gaps = [row for (a, _), (b, row) in pairwise(numbered) if b > 1 and b not in (a, a + 1)]
         is_counter = i in ordering or len(gaps) * 4 < len(rows)
         if gaps and is_strict and is_counter and columns.names[i] != "id":

@@ -1,4 +1,4 @@
-"""The sheet as a table that Excel opens rightly and the reader takes back."""
+"""Writes a score sheet as a CSV file that Excel opens correctly and the reader can read back."""
 
 import csv
 import io
@@ -8,12 +8,13 @@ from onedie.formats.vocabulary import MONTH
 from onedie.rules import VARIANTS, Sheet
 from onedie.wording import Language, texts
 
-# The start of =1+1, also after a separator, since a spreadsheet set to another region splits on
-# the other one. An apostrophe that is there already gets one more, so that it can be read back.
+# Matches where a formula such as =1+1 could start. That includes after a comma or a semicolon,
+# since a spreadsheet in another region splits the line there. It also matches before an existing
+# apostrophe, so that removing one apostrophe always gives the original back.
 _FORMULA_START = re.compile(r"(^|[,;])(?=[\s\"']*[=+\-@＝＋－＠])")
-# The apostrophe in x;'=1+1
+# Matches an apostrophe that `as_text` added before a formula, as in x;'=1+1.
 _GUARD = re.compile(r"(^|[,;])'(?=[\s\"']*[=+\-@＝＋－＠])")
-# 007, 1/2, May 5, 5 pm, €5, 1e5, TRUE
+# Matches text that a spreadsheet would convert, such as 007, 1/2, May 5, 5 pm, €5, 1e5 or TRUE.
 _NOT_KEPT_AS_TEXT = re.compile(
     rf"(?=.*[0-9])(?:[ -@\[-`{{-~€£¥]|{MONTH.pattern}|[ap]m|kr)+|[0-9.,]+e[+-]?[0-9]+|true|false",
     re.I,
@@ -21,7 +22,7 @@ _NOT_KEPT_AS_TEXT = re.compile(
 
 
 def sheet_csv(sheet: Sheet, language: Language) -> bytes:
-    """The sheet as a CSV file, with the headings and the separator of `language`."""
+    """Return the sheet as a CSV file, with the headings and the separator of `language`."""
     words = texts(language, "sheet")
     names = [player.name for player in sheet.players]
     out = io.StringIO()
@@ -43,12 +44,14 @@ def sheet_csv(sheet: Sheet, language: Language) -> bytes:
                 *[""] * len(settings),
             ]
         )
-    # Without the mark, Excel reads the file in the computer's legacy encoding.
+    # Add a byte-order mark, or Excel reads the file in the computer's legacy encoding.
     return out.getvalue().encode("utf-8-sig")
 
 
 def _settings(sheet: Sheet) -> dict[str, object]:
-    """Give the game's settings. They go in the headings, where they outlast sorting."""
+    """Return the game's settings. They are written among the headings, so that sorting keeps
+    them.
+    """
     rules, upcoming = sheet.house_rules, sheet.next
     is_after_tie = bool(sheet.rolls) and sheet.rolls[-1].kind == "tie"
     settings = {
@@ -63,11 +66,16 @@ def _settings(sheet: Sheet) -> dict[str, object]:
 
 
 def without_guards(cell: str) -> str:
+    """Remove the apostrophes that `as_text` put before formulas."""
     return _GUARD.sub(r"\1", cell)
 
 
 def as_text(cell: str) -> str:
-    """Add an apostrophe if a spreadsheet would take the cell for a formula, a number or a date."""
+    """Add an apostrophe if a spreadsheet would take the cell for a formula, a number or a date.
+
+    >>> as_text("=1+1"), as_text("007"), as_text("Ann")
+    ("'=1+1", "'007", 'Ann')
+    """
     guarded = _FORMULA_START.sub(r"\1'", cell)
     if guarded == cell and _NOT_KEPT_AS_TEXT.fullmatch(cell):
         return f"'{cell}"

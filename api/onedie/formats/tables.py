@@ -1,4 +1,4 @@
-"""Finds the table in lines that a spreadsheet saved, or that are laid out like it."""
+"""Finds a table in lines of text: as CSV with or without headings, or as columns with spaces."""
 
 import csv
 import re
@@ -18,9 +18,9 @@ from onedie.rules.terms import FACES
 
 MAX_LINES_ABOVE_HEADINGS = 50
 
-# #, rolled, 1d6 or 🎲
+# Matches one word of a label, such as "#", "rolled", "1d6" or 🎲.
 LABEL_WORD = re.compile(r"[^\W_]+|[#\U0001f300-\U0001faff]")
-# 14
+# Matches a number of one or two digits, or a die face.
 _SHORT_NUMBER = re.compile(rf"[0-9]{{1,2}}|[{DIE_FACES}]")
 
 
@@ -33,13 +33,13 @@ class _Headings(NamedTuple):
 def headed_table(
     lines: list[str], separators: str, wanted: Collection[str] = ROLL_COLUMNS
 ) -> Table | None:
-    """Find the table under a line that has one of the `wanted` headings, or give None."""
+    """Return the table under a line that has one of the `wanted` headings, or None."""
     headings = _find_headings(lines, separators, wanted)
     if headings is None:
         return None
     rows = list(rows_under(lines, headings.line, headings.separator))
     if rows and any(rows[0].cells[len(headings.names) :]) and _known_count(headings) < 2:
-        # "Dice, Friday" above "3, 5, 2" is a title above a list.
+        # This is a title above a list, such as "Dice, Friday" above "3, 5, 2", and not a table.
         return None
     above = [Line(n, text) for n, text in enumerate(lines[: headings.line - 1], 1)]
     written = split(lines[headings.line - 1], headings.separator)
@@ -47,9 +47,10 @@ def headed_table(
 
 
 def separated_table(lines: list[Line], separators: str) -> Table | None:
-    """The lines from the first that has a roll among the usual number of cells.
+    """Return the table in CSV lines that have no known headings, or None if they are not one.
 
-    The line above them holds the headings, in whatever language, if it has as many cells.
+    It starts at the first line with a roll and the usual number of cells. If the line above has as
+    many cells, it is taken for headings in some other language.
     """
     for separator in separators:
         rows = [Row(n, split(text, separator) or [text], text) for n, text in lines]
@@ -58,7 +59,7 @@ def separated_table(lines: list[Line], separators: str) -> Table | None:
         if width < 2:
             continue
         start = widths.index(width)
-        # The commas of "got 3, 5, 2" part no cells.
+        # In a line such as "got 3, 5, 2", the commas separate rolls and not columns.
         if any(has_other_words(cell) and has_unexplained_face(cell) for cell in rows[start].cells):
             continue
         labels = {row.cells[0] for row in rows[start:]} - {""}
@@ -67,7 +68,7 @@ def separated_table(lines: list[Line], separators: str) -> Table | None:
         names, body = rows[start - 1].cells if start else [], rows[start:]
         if len(names) == width and any(names[1:]):
             return Table(rows[start - 1].line, names, body, _as_titles(lines[: start - 1]))
-        # People type "3, 5, 2", and a spreadsheet writes "3,5,2" with as many cells on each line.
+        # A spreadsheet writes "3,5,2", with equally many cells on each line. People type "3, 5, 2".
         is_saved = not re.search(r"[,;] |\[", body[0].text) and set(widths[start:]) <= {0, width}
         has_columns = is_saved and sum(map(is_roll, body[0].cells[:9])) + _counts(body) > 1
         if count > 1 and (has_columns or not is_only_rolls(body[0].text)):
@@ -77,15 +78,19 @@ def separated_table(lines: list[Line], separators: str) -> Table | None:
 
 
 def spaced_table(titles: list[Line], lines: list[Line]) -> Table | None:
-    """Lines of as many numbers each, under as many names or with a counter in front."""
+    """Return the table in lines whose columns are separated by spaces, or None.
+
+    The lines must have equally many numbers, and either as many headings or a column of row
+    numbers.
+    """
     rows = [Row(n, [cell.strip('",;') for cell in text.split()], text) for n, text in lines]
     width, names = len(rows[0].cells), titles[-1].text.split() if titles else []
     if len(rows) < 2 or width < 2 or any(len(row.cells) != width for row in rows):
         return None
-    # "Game 3" is no row of names, and "1. 3" or "352 644" no row of a table.
+    # Rule out a title such as "Game 3" as headings, and lines such as "1. 3" or "352 644" as rows.
     is_short = all(_SHORT_NUMBER.fullmatch(cell) for row in rows for cell in row.cells)
     if is_short and len(names) == width and not any(map(str.isdigit, names)):
-        # The "die" of "Red die" heads no column of its own.
+        # A title such as "Red die" is one phrase, and not a heading for each column.
         looked_up = set(map(heading_of, names))
         is_phrase = looked_up & ROLL_COLUMNS and looked_up - KNOWN_HEADINGS
         return Table(titles[-1].number, names, rows, titles[:-1], is_headed=not is_phrase)
@@ -93,13 +98,14 @@ def spaced_table(titles: list[Line], lines: list[Line]) -> Table | None:
 
 
 def _counts(rows: list[Row]) -> bool:
-    """Whether the first column plainly counts the rows or tells the time, beside some rolls."""
+    """Return whether the first column clearly holds row numbers or times, with rolls beside it."""
     firsts = [row.cells[0] for row in rows[:ROWS_TO_JUDGE_BY] if any(map(is_roll, row.cells[1:]))]
     is_counter = counts_up(firsts) and (len(firsts) > len(FACES) or "0" in firsts)
     return len(firsts) > 1 and (is_counter or tells_time(firsts))
 
 
 def _as_titles(lines: list[Line]) -> list[Line]:
+    """Return the non-empty lines above a table. Raises UnreadableRolls if one may hold a roll."""
     for number, text in lines:
         if has_unexplained_face(text.partition("#")[0]):
             raise unreadable(number, "above_headings")
@@ -107,10 +113,12 @@ def _as_titles(lines: list[Line]) -> list[Line]:
 
 
 def rows_under(lines: list[str], start: int, separator: str) -> Iterator[Row]:
-    """Yield the rows below the headings on line `start`, but no empty row or repeated headings."""
+    """Yield the rows below the headings on line `start`, skipping empty rows and repeated
+    headings.
+    """
     names = list(map(heading_of, split(lines[start - 1], separator)))
     body = (line.rstrip(" ") + "\n" for line in lines[start:])
-    # Strict, or a quote left open in a note would swallow the rolls below it.
+    # Use strict mode, or an unclosed quote in a note would swallow the rolls below it.
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         line = start + reader.line_num + 1
@@ -128,7 +136,7 @@ def rows_under(lines: list[str], start: int, separator: str) -> Iterator[Row]:
 
 
 def labels_of(rows: list[Row]) -> list[str]:
-    """For each column, the word that stands before it in most rows, or ""."""
+    """Return a heading for each column: the word that stands before it in most rows, or ""."""
     rows, labels = rows[:ROWS_TO_JUDGE_BY], []
     for cells in zip(*(["", *row.cells[:-1]] for row in rows), strict=True):
         words = ([w for w in LABEL_WORD.findall(cell[-40:]) if not w.isdigit()] for cell in cells)
@@ -138,7 +146,7 @@ def labels_of(rows: list[Row]) -> list[str]:
 
 
 def split(line: str, separator: str) -> list[str]:
-    """The cells of one line, or none if it is no line of CSV."""
+    """Split one line of CSV into cells. Returns an empty list if it is not valid CSV."""
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except (csv.Error, ValueError):
@@ -158,7 +166,7 @@ def _find_headings(lines: list[str], separators: str, wanted: Collection[str]) -
             _Headings(number, separator, [heading_of(cell) for cell in split(line, separator)])
             for separator in separators
         ]
-        # A later line wins, since a title such as "Dice;;" also looks like headings.
+        # Prefer a later line, since a title such as "Dice;;" also looks like headings.
         headings = (each for each in readings if _are_headings(each.names, wanted))
         found = max(headings, key=_known_count, default=found)
     return found

@@ -1,4 +1,6 @@
-"""Digits and guess words to rolls: splits numbers run together, and gives each guess its roll."""
+"""Reads rolls from a run of digits and guess words, and decides which roll each guess belongs
+to.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,11 +12,12 @@ from onedie.formats.records import ROLLS, WrittenRoll
 from onedie.formats.vocabulary import DIE_FACES, GUESS_WORDS
 from onedie.rules.terms import Guess
 
-# høyere, or ↑
+# Matches a word in any alphabet, or an arrow that stands for a guess.
 WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+|[↑↓⬆⬇]")
 JOINING_WORDS = frozenset({"and", "then", "og", "så"})
 
-# In the order of the groups: 4.5, -5, 352, ⚂, higher, a comma, and anything else.
+# Splits a line into tokens. Examples of the groups, in order, are 4.5, -5, 352, ⚂, higher, a comma,
+# and any other character.
 _TOKEN = re.compile(
     rf"""(?P<decimal>(?<![0-9.])[0-9]++\.[0-9]++(?!\.[0-9]))
     |(?P<negative>(?<![^\s,;(\[])-[0-9]+)
@@ -25,7 +28,7 @@ _TOKEN = re.compile(
     |(?P<other>.)""",
     re.VERBOSE,
 )
-# The gap in 3,,2
+# Matches a missing item between two separators, as in 3,,2.
 _EMPTY_ITEM = re.compile(r"([,;]) *\1")
 
 
@@ -33,24 +36,26 @@ class _Token(NamedTuple):
     line: int
     text: str
     guess: Guess | None
-    # How far it stands from the token before: touching, by spaces, by punctuation, or by a line.
+    # How far it is from the token before: 0 touching, 1 a space, 2 punctuation, 3 a new line.
     distance: int
 
 
 def has_other_words(text: str) -> bool:
-    """Whether it has a word that a list of rolls and guesses would not have."""
+    """Return whether the text has a word other than a guess or a joining word such as "and"."""
     words = (fold(word) for word in WORD.findall(text))
     return any(word not in GUESS_WORDS and word not in JOINING_WORDS for word in words)
 
 
 def is_only_rolls(text: str) -> bool:
-    """Whether it has only numbers, guesses and punctuation."""
+    """Return whether the text has only numbers, guesses and punctuation."""
     has_others = any(token.lastgroup == "other" for token in _TOKEN.finditer(text))
     return not (has_others or has_other_words(text) or TIME.search(text))
 
 
 def rolls_in(lines: Iterable[tuple[int, str]]) -> list[WrittenRoll]:
-    """The rolls on these numbered lines, read across. Refuses anything else on them."""
+    """Return the rolls on these (line number, text) pairs. Raises UnreadableRolls for anything
+    else.
+    """
     tokens = [token for number, text in lines for token in _tokens(number, text)]
     _refuse_doubtful_groups([token for token in tokens if not token.guess])
     guesses = _assign_guesses(tokens)
@@ -89,13 +94,16 @@ def _distance(gap: str | None) -> int:
 
 
 def _refuse_doubtful_groups(numbers: list[_Token]) -> None:
-    """Refuse a "12" among lone digits, which is a slip. "35264 412" is eight rolls."""
+    """Raise UnreadableRolls if digits that run together may be a typo or a sum.
+
+    "35264 412" is eight rolls, but the 12 in "3 12 5" is ambiguous.
+    """
     numbers = [token for token in numbers if token.text not in DIE_FACES]
     groups = [token for token in numbers if len(token.text) > 1]
     if not groups:
         return
     lone = len(numbers) - len(groups)
-    # Groups of five may leave one over.
+    # A last single digit is fine after longer groups, as in "35264 41253 6".
     is_remainder = lone == 1 and len(numbers[-1].text) == 1 and min(len(g.text) for g in groups) > 2
     are_sums = all(len(group.text) == 2 and group.text < "2" for group in groups)
     if are_sums or (lone and not is_remainder):
@@ -103,7 +111,11 @@ def _refuse_doubtful_groups(numbers: list[_Token]) -> None:
 
 
 def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
-    """Give each guess to the nearer number beside it, or to the only one that can take it."""
+    """Return the guess for each number that has one, by the number's index in `tokens`.
+
+    A guess goes to the nearer of its two neighbours, or to the only one that can take it. Raises
+    UnreadableRolls if that does not settle it.
+    """
     owners: dict[int, int] = {}
 
     def is_free(place: int) -> bool:
@@ -123,7 +135,8 @@ def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
             else:
                 give(place, place - 1 if token.distance < after else place + 1)
 
-    # The opening roll has no guess, so in "4 higher 6" it is the 6's.
+    # These guesses are equally near two numbers. Settle those where one side is taken, or is the
+    # opening roll, which has no guess. So in "4 higher 6" the guess is the 6's.
     for side in (-1, 1):
         undecided = []
         for place in between if side < 0 else reversed(between):

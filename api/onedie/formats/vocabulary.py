@@ -1,4 +1,4 @@
-"""The words that the reader knows."""
+"""The English and Norwegian words that the reader recognises in headings, titles and guesses."""
 
 import re
 from collections.abc import Callable
@@ -7,8 +7,9 @@ from statistics import fmean, median, mode, pstdev, pvariance
 from onedie.rules.terms import Guess
 
 DIE_FACES = "⚀⚁⚂⚃⚄⚅"
-# What a spreadsheet writes where a formula failed. It stands for a roll, and is no comment.
-SPREADSHEET_ERROR = re.compile(r"#(?:N/A|I/T|NAME\?|NAVN\?|[A-Z/0]{3,8}!)")  # #DIV/0!
+# Matches a failed formula in a spreadsheet, such as #DIV/0!. That is a lost roll, and not a
+# comment.
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|I/T|NAME\?|NAVN\?|[A-Z/0]{3,8}!)")
 
 _HIGHER = "h hi high higher up over above høy høyt høyere hoyere hoeyere høgare høgre opp ↑ ⬆"
 _LOWER = "l lo low lower down under below lav lavt lavere lågare lægre ned ↓ ⬇"
@@ -28,15 +29,15 @@ VALUE_HEADINGS = _phrases(
     "terningverdi, number rolled, rolled value, face value, die face, roll result, outcome, "
     "utfall, terningøyne, øyne, antall øyne, resultat"
 )
-# These may also head what came of the rolls in other columns.
+# These may head the rolls, or a result that was computed from rolls in other columns.
 RESULT_HEADINGS = _phrases("result, outcome, utfall, resultat")
-# These head a column of rolls, but just as often one that counts them.
+# These may head the rolls, but just as often head the rolls' numbers: 1, 2, 3 and so on.
 ROLL_HEADINGS = _phrases("roll, rolls, throw, throws, number, numbers, kast, tall, slag, trill")
 GUESS_HEADINGS = _phrases(
     "guess, guesses, guessed, call, bet, higher/lower, higher or lower, h/l, gjett, gjettet, "
     "gjetning, gjetting, tipp, tips, høyere/lavere, høyere eller lavere"
 )
-# What stands under these was added up or counted, and is no list of throws.
+# A column under one of these headings holds counts or sums, and not single throws.
 COUNT_HEADINGS = _phrases(
     "count, counts, tally, frequency, frequencies, freq, times, occurrences, antall, frekvens, "
     "hyppighet, ganger"
@@ -54,7 +55,7 @@ OTHER_HEADINGS = (
 ROLL_COLUMNS = VALUE_HEADINGS | ROLL_HEADINGS
 COUNTING_HEADINGS = COUNTER_HEADINGS | ROLL_HEADINGS
 KNOWN_HEADINGS = ROLL_COLUMNS | GUESS_HEADINGS | OTHER_HEADINGS
-# What labels a figure under the rolls, and how that figure is worked out.
+# The statistics that a footer may give, each with its function and the words that label it.
 _STATISTICS: list[tuple[Callable[[list[int]], float], str]] = [
     (sum, "sum total totals subtotal totalt"),
     (len, "count antall"),
@@ -67,20 +68,21 @@ _STATISTICS: list[tuple[Callable[[list[int]], float], str]] = [
     (pvariance, "variance"),
 ]
 STATISTICS = {word: figure for figure, words in _STATISTICS for word in words.split()}
-# These words for a figure or in a title are also people's names.
+# Words for a statistic or a title that may also be a player's name.
 ALSO_PEOPLES_NAMES = _phrases("max, maks, min, dag, day, del, page, ark, d")
-# After these, a lone digit in a title is not a roll.
+# A digit after one of these words is not a roll, as in "Game 2".
 TITLE_WORDS = _phrases(
     "game, variant, round, no, nr, day, night, evening, week, table, sheet, page, part, set, log, "
     "test, match, spill, runde, omgang, dag, kveld, spillkveld, uke, bord, tabell, ark, side, "
     "del, d, class, group, session, players, klasse, gruppe, spillere"
 )
-# Before these, likewise.
+# A digit before one of these words is not a roll, as in "2 players".
 COUNTED_WORDS = _phrases(
     "player, players, people, kids, die, dice, games, rounds, rolls, sided, sides, spiller, "
     "spillere, terning, terninger, spill, runder, kast, sider, am, pm, times, throws, ganger"
 )
+# Matches a month's name or its abbreviation, such as "june" or "okt".
 MONTH = re.compile(
     r"(?:jan|febr?)(?:uary?)?|mar(?:ch|s)?|apr(?:il)?|ma[iy]|jun[ei]?|jul[iy]?|aug(?:ust)?"
     r"|(?:sept?|nov|de[cs])(?:ember)?|o[ck]t(?:ober)?"
-)  # June, okt
+)

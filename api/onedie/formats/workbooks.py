@@ -1,6 +1,7 @@
-"""An .xlsx workbook as the lines of CSV that its sheet with rolls would be saved as.
+"""Converts the sheet with rolls in an .xlsx workbook to lines of CSV.
 
-No list of limits on openpyxl's parser would be complete, so it runs in a process that is ended.
+A hostile file can make openpyxl use any amount of time or memory, so it runs in a subprocess with
+limits on both.
 """
 
 import json
@@ -18,18 +19,19 @@ from onedie.wording import Language, texts
 
 MAX_SECONDS = 8
 
-# What is wrong with a sheet that holds notes or a summary, and no rolls.
+# The causes of an error that mean that a sheet has no rolls, and holds notes or a summary.
 _HOLDS_NO_ROLLS = {"no_rolls", "tally", "sums", "no_such_column"}
-# ,3,
+# Matches a CSV cell that is a single digit from 1 to 6.
 _FACE_CELL = re.compile("(?<![^,])[1-6](?![^,])")
 
 
 def sheet_with_rolls(
     content: bytes, read: Callable[[list[str]], object], language: Language
 ) -> list[str]:
-    """The lines of the one visible sheet that `read` takes, or that has faces though it does not.
+    """Return the CSV lines of the workbook's one visible sheet that has rolls.
 
-    Refuses a workbook in which several do, a damaged one, and one that is past a limit.
+    A sheet has rolls if `read` accepts it, or if it has several faces though `read` raises. Raises
+    UnreadableRolls if several sheets do, or if the workbook is damaged or too large.
     """
     sheets = _sheets_in(content, f"# {texts(language, 'reading')['hidden_rows']}")
     if len(sheets) > 1:

@@ -1,7 +1,7 @@
 """A program that reads a workbook on standard input, and prints its visible sheets as JSON.
 
-Each sheet is its name, its CSV, and whether it hides rows. In the place of the list, a string names
-the cause of a failure. It imports nothing from onedie, so that it starts quickly.
+It prints a list with [name, CSV text, whether rows are hidden] for each sheet. On failure it prints
+a string with the cause instead. It imports nothing from onedie, so that it starts quickly.
 """
 
 import csv
@@ -15,25 +15,28 @@ from datetime import datetime, time
 from typing import Any
 from zipfile import ZipFile
 
-# It stands for a formula that has no saved value.
+# Written in the place of a formula whose result was not saved in the file.
 UNSAVED = "#UNSAVED!"
 MAX_MEMORY = 256 * 1024 * 1024
-# It ends the process even if its parent has been killed.
+# This limit ends the process even if its parent has been killed.
 MAX_PROCESSOR_SECONDS = 10
 
-# A part that only this other kind of packed file has.
+# Other kinds of zip file, by a file name that only they contain.
 _OTHER_KINDS = {
     "content.xml": "open_document",
     "Index/Document.iwa": "numbers",
     "Index.zip": "numbers",
     "word/document.xml": "document",
 }
-# Strict Open XML differs in the names of its namespaces, which openpyxl does not know.
+# Matches Strict Open XML's namespaces, which are replaced since openpyxl does not know them.
 _STRICT = re.compile(rb"purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/")
 
 
 def sheets_in(content: bytes, room: int) -> str | list[tuple[str, str, bool]]:
-    """What the program prints. The sheets' CSV may take `room` characters in all."""
+    """Return the workbook's visible sheets, or a string with the cause if it cannot be read.
+
+    `room` is the most characters of CSV to return in all.
+    """
     from openpyxl import load_workbook
 
     with ZipFile(io.BytesIO(content)) as packed, ZipFile(file := io.BytesIO(), "w") as usual:
@@ -61,8 +64,11 @@ def sheets_in(content: bytes, room: int) -> str | list[tuple[str, str, bool]]:
 
 
 def _rows_of(sheet: Any, values: Any) -> Iterator[tuple[int, list[str]]]:
-    """Each filled row by its number. A formula gives its saved value, unless it is a summary."""
-    # The extent that a sheet claims may be far too large, or too small.
+    """Yield the number and the cells of each row that is not empty.
+
+    A formula gives its saved value. A row that only summarises the rows above becomes a # comment.
+    """
+    # Ignore the size that the sheet declares, which may be far too large or too small.
     sheet.reset_dimensions(), values.reset_dimensions()
     for number, (cells, saved) in enumerate(zip(sheet.rows, values.rows, strict=True), 1):
         row, has_summary = list[str](), False
@@ -83,13 +89,13 @@ def _rows_of(sheet: Any, values: Any) -> Iterator[tuple[int, list[str]]]:
 
 
 def _is_summary(formula: str, cell: Any) -> bool:
-    """Whether the formula takes in several cells above it in its column, as =MAX(B2:B9) does."""
+    """Return whether the formula refers to several cells above it, as =MAX(B2:B9) does."""
     rows = re.findall(rf"(?<![A-Z!])\$?{cell.column_letter}\$?([0-9]+)", formula)
     return sum(int(row) < cell.row for row in rows) > 1
 
 
 def _as_text(value: object) -> str:
-    """The value on one line, so that an error's line is the sheet's row."""
+    """Return a cell's value as one line of text, so that line numbers match the sheet's rows."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, datetime) and value.time() == time.min:
@@ -98,7 +104,7 @@ def _as_text(value: object) -> str:
 
 
 if __name__ == "__main__":
-    # openpyxl would import it, and it reserves memory for each core.
+    # Stop openpyxl from importing numpy, whose memory for each core would break the limit below.
     sys.modules["numpy"] = None  # type: ignore[assignment]
     with suppress(ImportError, ValueError):
         import resource
