@@ -1,6 +1,6 @@
-"""Writes openapi.json from the app, the SDK from that, and the JavaScript module.
+"""Generates openapi.json from the app, and the Python and JavaScript SDKs from that.
 
-uv run python openapi/generate.py [--check]
+uv run --group slow python openapi/generate.py [--check]
 """
 
 import argparse
@@ -25,6 +25,7 @@ MODEL_FLAGS = """--input-file-type openapi --output-model-type pydantic_v2.BaseM
 
 
 def generate() -> dict[str, str]:
+    """Return the content of each generated file, by its path."""
     text = json.dumps(openapi_document(), indent=2, ensure_ascii=False) + "\n"
     document = _with_enums_in_place(text)
     sources = {
@@ -41,7 +42,7 @@ def generate() -> dict[str, str]:
 
 
 def _with_enums_in_place(text: str) -> Json:
-    """The SDKs' types list each enum's values where it is used, under no name of the document's."""
+    """Parse the document, and inline each $ref to an enum, so that the SDKs list its values."""
     schemas = json.loads(text)["components"]["schemas"]
 
     def resolved(part: Json) -> Json:

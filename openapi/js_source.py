@@ -1,4 +1,6 @@
-"""Writes the JavaScript module from the phone's own rules, and its types from the document."""
+"""Generates the JavaScript SDK: its code from the phone's rules, and its types from the
+document.
+"""
 
 import json
 import re
@@ -38,7 +40,10 @@ export const score = modules["sdk/js/source/score.js"].scoreWith({json.dumps(wor
 
 
 def render_types(document: Json) -> str:
-    """They are types and not interfaces, which would not fit a generated client's open objects."""
+    """Return the TypeScript declarations.
+
+    They are `type`s, since an `interface` cannot be assigned to a generated client's open objects.
+    """
     lines = [_HEADER]
     for name in _SHAPES:
         schema = document["components"]["schemas"][name]

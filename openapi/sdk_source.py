@@ -1,4 +1,6 @@
-"""Reads the OpenAPI document's operations and fills the SDK's templates with them."""
+"""Generates the Python SDK's methods and input types, by filling templates from the OpenAPI
+document.
+"""
 
 import json
 import re
@@ -11,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 Json = dict[str, Any]
 
-# Reply models that can be passed straight back in.
+# For each input type, the type from a reply that an argument accepts as well.
 _ALSO_TAKES = {
     "Roll": "Thrown",
     "HouseRulesInput": "models.HouseRules",
@@ -56,14 +58,16 @@ class Method:
     takes_content: bool
     takes_key: bool
     is_idempotent: bool
-    # The sender's method, and what that is told to expect.
+    # The Sender method that makes the call, and its second argument: a model or a media type.
     sender: str
     expects: str
     returns: str
 
 
 class Types:
-    """Python types for arguments. Their enums are closed, so that mypy catches a misspelling."""
+    """Turns schemas into Python types for arguments. Enums are Literals, so that mypy catches a
+    typo.
+    """
 
     def __init__(self, document: Json) -> None:
         self.schemas: Json = document["components"]["schemas"]
@@ -74,7 +78,8 @@ class Types:
         schema = self.schemas[_name_in(reference)]
 
         def type_of(name: str, field: Json) -> str:
-            # A reply's guess may be None, and must still pass. The server then says what is wrong.
+            # Let `guess` be None even where it is required, so that a reply's guess can be passed
+            # on.
             found = self.of(field, name, prefix)
             return f"{found.removesuffix(' | None')} | None" if name == "guess" else found
 
@@ -89,7 +94,7 @@ class Types:
         ]
 
     def declare(self, reference: Json) -> None:
-        """Have `inputs` hold this object's type."""
+        """Add this schema to the TypedDicts that are generated in inputs.py."""
         self.objects[_name_in(reference)] = self.fields_of(reference, "")
 
     def of(self, schema: Json, name: str, prefix: str) -> str:
@@ -129,6 +134,7 @@ def render_inputs(document: Json) -> str:
 
 
 def reply_schemas(document: Json) -> Json:
+    """Return the schemas that the responses refer to, directly or through other schemas."""
     schemas = document["components"]["schemas"]
     replies = [op["responses"] for ops in document["paths"].values() for op in ops.values()]
     wanted = _references(replies)

@@ -1,4 +1,4 @@
-"""Puts the server together."""
+"""Builds the ASGI app from the routes and the middleware."""
 
 import asyncio
 import signal
@@ -33,7 +33,7 @@ from onedie.web.middleware.proxy_headers import ProxyMiddleware, own_path
 from onedie.web.middleware.request_log import RequestLogMiddleware
 from onedie.web.services import Services
 
-# Routes are tried in order, so these go first.
+# Routes are matched in order, so the most used ones are moved to the front.
 _BUSIEST_PATHS = ("/v1/score", "/v1/games/{id}/rolls", "/phone/{id}/tap")
 _LARGE_REPLY_BYTES = 8192
 _EXPOSED_HEADERS = ["ETag", "Location", "Retry-After", "Idempotent-Replayed", "X-Request-ID"]
@@ -46,10 +46,11 @@ def create_app(
     on_stop: Callable[[], None] | None = None,
     die: Die = fair_die,
 ) -> FastAPI:
-    """The ASGI app, with `settings` or else the environment's.
+    """Return the ASGI app. Without `settings`, they are read from the environment.
 
     It migrates the database as it starts, unless `is_migrated`. `on_stop` is called at a stop
-    signal, before the requests under way have finished. `die` is for `onedie.testing`.
+    signal, before the open requests have finished. `die` lets `onedie.testing` script the server's
+    rolls.
     """
     chosen, metrics = settings or load_settings(), Metrics()
 
@@ -60,8 +61,8 @@ def create_app(
                 migrate(database)
         app.state["services"] = services = Services(chosen, metrics, die)
         await services.games.store.open()
-        # The server waits for open replies before it shuts the app down, so streams must hear of
-        # the stop sooner than that.
+        # Close the event streams at the stop signal. uvicorn waits for all open responses before it
+        # ends the lifespan, so closing them there would be too late.
         _on_stop_signal(services.games.feed.close)
         if on_stop:
             _on_stop_signal(on_stop)
@@ -69,7 +70,7 @@ def create_app(
         await services.close()
 
     app = FastAPIOffline(title="onedie", redoc_url=None, redirect_slashes=False, lifespan=lifespan)
-    # Not include_router, which would match each request twice.
+    # Add the routes directly, since include_router would match each request twice.
     routes: list[Any] = [
         *v1.ROUTES,
         *phone.ROUTES,
@@ -87,7 +88,7 @@ def create_app(
 
 
 class _ApiOrPages:
-    """Other origins may call the API, but not the pages. Pages and large replies are compressed."""
+    """Applies CORS to the API but not to the pages, and compresses pages and large API replies."""
 
     def __init__(self, app: ASGIApp, origins: list[str]) -> None:
         self._app = app
@@ -106,7 +107,7 @@ class _ApiOrPages:
         if scope["type"] == "http" and _is_api(scope):
             app = self._api
         elif scope["type"] == "http" and own_path(scope).startswith("/phone/"):
-            # The scripts' answers fit in one packet as they are.
+            # Do not compress the replies to the pages' scripts, which already fit in one packet.
             app = self._app
         await app(scope, receive, send)
 
@@ -115,7 +116,7 @@ def _compressing_if_asked(app: ASGIApp) -> ASGIApp:
     compressing = GZipMiddleware(app, _LARGE_REPLY_BYTES, compresslevel=3)
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        # Starlette's middleware does work for every reply, even where it compresses none.
+        # Skip the middleware unless the client accepts compression, since it slows every reply.
         is_asked = any(name == b"accept-encoding" for name, _ in scope["headers"])
         await (compressing if is_asked else app)(scope, receive, send)
 
@@ -127,7 +128,7 @@ def _is_api(scope: Scope) -> bool:
 
 
 def _document(request: Request) -> Response:
-    """Serve the document that is built once. FastAPI's would build it on the event loop."""
+    """Serve the OpenAPI document. This is not async, so that the first build runs in a thread."""
     document = openapi_document()
     if root := request.scope["root_path"]:
         document = {**document, "servers": [{"url": root}, *document["servers"]]}
@@ -140,7 +141,7 @@ async def _no_such_route(request: Request, error: Any) -> Response:
         return respond(NotFound("No route has this path. /docs lists them."))
     routes = [route for route in request.app.routes if isinstance(route, Route)]
     at_this_path = [route for route in routes if route.matches(request.scope)[0] != Match.NONE]
-    # Starlette names only the methods of the first route at a path.
+    # Build the Allow header here, since Starlette lists only the first matching route's methods.
     allowed = ", ".join(sorted({m for route in at_this_path for m in route.methods or ()})) or "GET"
     response = respond(MethodNotAllowed(f"This path takes {allowed}."))
     response.headers["Allow"] = allowed
@@ -152,6 +153,7 @@ async def _refused(request: Request, error: Any) -> Response:
 
 
 def _on_stop_signal(act: Callable[[], None]) -> None:
+    """Run `act` on the event loop at SIGINT or SIGTERM, as well as the existing handler."""
     if threading.current_thread() is not threading.main_thread():
         return
     loop = asyncio.get_running_loop()

@@ -1,4 +1,4 @@
-"""A real server for an app's own tests.
+"""Runs a real onedie server for an app's own tests. For example:
 
 with onedie.testing.server(dice=[3, 4]) as url:
     client = onedie_sdk.Client(url)
@@ -31,11 +31,11 @@ __all__ = ["server"]
 
 @contextmanager
 def server(dice: Iterable[int] = (), **settings: Any) -> Iterator[str]:
-    """Run a server on a free loopback port, with an empty database, and give its URL.
+    """Run a server on a free loopback port, with an empty database, and yield its URL.
 
     The server's die throws the values of `dice` in order, and is fair once they run out. `settings`
-    are the ONEDIE_ variables in lower case, such as `app_keys="bot:secret"`. The environment is
-    not read, and the rate limits and the access log are off. Raises ValueError for a bad one.
+    are the ONEDIE_ variables in lower case, such as `app_keys="bot:secret"`. The environment is not
+    read, and the rate limits and the access log are off. Raises ValueError for a bad setting.
     """
     with TemporaryDirectory(prefix="onedie-testing-", ignore_cleanup_errors=True) as folder:
         usual = {
@@ -57,7 +57,7 @@ def _scripted(dice: Iterable[int]) -> Die:
             raise ValueError(f"dice takes values from 1 to 6, not {value!r}.")
         return int(value)
 
-    # A list is checked at once. Anything else may be endless, as itertools.cycle is.
+    # Check a list now, but any other iterable as it is used, since it may be endless.
     values = (
         iter(list(map(checked, dice))) if isinstance(dice, list | tuple) else map(checked, dice)
     )
@@ -74,7 +74,7 @@ def _serving(app: FastAPI) -> Iterator[str]:
         while not is_done.is_set() and not serving.done():
             await asyncio.sleep(0.02)
         if running.started:
-            # Or the server would wait for the open streams.
+            # Close the event streams, or the server would wait for them before it stops.
             app.state["services"].games.feed.close()
         running.should_exit = True
         await serving

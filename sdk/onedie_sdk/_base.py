@@ -1,4 +1,4 @@
-"""What all the generated models share."""
+"""The base class of the generated reply models, and the types that they share."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -8,8 +8,8 @@ from typing import Any, NewType, Protocol
 import httpx
 from pydantic import BaseModel, ConfigDict
 
-# A value from a server that is newer than this SDK. It is a type of its own, so that a reply's
-# value passes as an argument while a misspelt string still does not.
+# An enum value that a newer server sent and this SDK does not know. It is a distinct type, so that
+# mypy accepts a reply's value as an argument but still rejects a misspelt string.
 Unlisted = NewType("Unlisted", str)
 
 _KEY = re.compile(r"(host|seat|group)_[\w-]{32}", re.ASCII)
@@ -17,12 +17,12 @@ _KEY = re.compile(r"(host|seat|group)_[\w-]{32}", re.ASCII)
 
 @dataclass(frozen=True)
 class LastResponse:
-    """The HTTP reply that a value came in."""
+    """The status and headers of the HTTP response that a value came from."""
 
     status: int
-    # The server's log has this beside the request.
+    # The id under which the server logged the request.
     request_id: str | None
-    # Whether the write had been made earlier, under the same idempotency key.
+    # True if this was a repeat, and an earlier request with its idempotency key made the write.
     replayed: bool
     headers: Mapping[str, str]
 
@@ -34,14 +34,16 @@ class LastResponse:
 
 
 class Reply(BaseModel):
-    # A slot is no part of a model's dump or equality, as a private attribute would be.
+    # Use a slot, since a pydantic private attribute would affect the model's equality.
     __slots__ = ("_last_response",)
 
     model_config = ConfigDict(extra="allow", hide_input_in_errors=True)
 
     @property
     def last_response(self) -> LastResponse:
-        """It is there on what a call gave, but not on that value's parts or on copies."""
+        """The HTTP response. Only the object that a call returned has it, and not its parts or
+        copies.
+        """
         found: LastResponse = object.__getattribute__(self, "_last_response")
         return found
 
@@ -50,13 +52,15 @@ class Reply(BaseModel):
 
 
 class File(bytes):
-    """The bytes of an export, and the reply that they came in."""
+    """The bytes of an export. `last_response` has the HTTP response that they came in."""
 
     last_response: LastResponse
 
 
 class Thrown(Protocol):
-    """A roll from anywhere: a reply's row, or what `onedie.local` gives."""
+    """Any object with a roll's value and guess, such as a reply's Row or one from
+    `onedie.local`.
+    """
 
     @property
     def value(self) -> int: ...
@@ -69,7 +73,7 @@ def remember(reply: Reply, response: LastResponse) -> None:
 
 
 def without_keys(value: Any) -> Any:
-    """`value` as it may be printed or logged."""
+    """Return the value with any keys in it masked, so that it is safe to print or log."""
     if isinstance(value, list):
         return [without_keys(each) for each in value]
     if isinstance(value, dict):

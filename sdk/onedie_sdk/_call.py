@@ -1,4 +1,4 @@
-"""One call to the API, and the request that it becomes."""
+"""Describes one call to the API, and builds its HTTP request."""
 
 import json
 import uuid
@@ -23,7 +23,9 @@ class Call:
     idempotency_key: str | None = field(default=None, repr=False)
 
     def arguments(self, base_url: str, headers: Mapping[str, str]) -> dict[str, Any]:
-        """For httpx's `build_request`."""
+        """Return the keyword arguments for httpx's `build_request`. Raises ValueError for a bad
+        header.
+        """
         headers = dict(headers)
         if self.key is not None:
             headers["Authorization"] = f"Bearer {self.key}"
@@ -50,7 +52,10 @@ class Call:
 
     @contextmanager
     def marking_exceptions(self) -> Iterator[None]:
-        """Even after a cancellation or Ctrl+C, the caller can repeat the write safely."""
+        """Set `idempotency_key` on any exception from the block, even a cancellation or Ctrl+C.
+
+        The caller can then repeat the write safely.
+        """
         try:
             yield
         except BaseException as error:
@@ -63,7 +68,7 @@ def key_for_write(given: str | None) -> str:
 
 
 def path_part(value: str | SupportsIndex) -> str:
-    """Quoted, so that it can never name another route."""
+    """Return an id or an index quoted for a URL's path, so that it cannot lead to another route."""
     value = value.__index__() if isinstance(value, SupportsIndex) else value
     if not isinstance(value, str | int):
         raise TypeError(f"Give an id, such as game.id, not a {type(value).__name__}.")
@@ -91,7 +96,7 @@ def _as_json(value: object) -> object:
         return value.model_dump(mode="json")
     if isinstance(value, Mapping):
         return dict(value)
-    # A set has no order, and numpy's integers become ints through __index__.
+    # Accept any iterable as a list, except bytes and sets, which have no order.
     if isinstance(value, Iterable) and not isinstance(value, set | frozenset | bytes):
         return list(value)
     if hasattr(value, "__index__"):

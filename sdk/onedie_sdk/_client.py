@@ -1,4 +1,4 @@
-"""The two clients."""
+"""The blocking Client and the AsyncClient."""
 
 import os
 from base64 import b64encode
@@ -36,7 +36,9 @@ class _Options:
         key: str | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> Self:
-        """A copy with other options. It shares this client's connections, and never closes them."""
+        """Return a copy with other options. It shares this client's connections, and never closes
+        them.
+        """
         sender = self._sender.with_headers({"Accept-Language": language, **(headers or {})})
         given = {"timeout": timeout, "max_retries": max_retries}
         changes = {name: value for name, value in given.items() if value is not None}
@@ -49,9 +51,9 @@ class _Options:
 class Client(Methods, _Options):
     """A blocking client. It may be shared between threads, and used after a fork.
 
-    `key` is used wherever a call gives none, and `language` is "en" or "nb". `timeout` is in
-    seconds, for each attempt. An `http_client` keeps its own timeout and is yours to close.
-    ONEDIE_URL and ONEDIE_KEY stand in for a missing `base_url` and `key`.
+    `key` is used for any call that passes none, and `language` is "en" or "nb". `timeout` is in
+    seconds, for each attempt. An `http_client` keeps its own timeout, and you must close it
+    yourself. `base_url` and `key` default to the environment variables ONEDIE_URL and ONEDIE_KEY.
     """
 
     def __init__(
@@ -116,7 +118,9 @@ class AsyncClient(AsyncMethods, _Options):
 def _base_url(
     given: str | None, http_client: httpx.Client | httpx.AsyncClient | None, transport: object
 ) -> tuple[str, str | None]:
-    """The URL without its `user:password@`, and the Authorization header that those make."""
+    """Return the base URL without any `user:password@`, and a Basic Authorization header for
+    those.
+    """
     if http_client and transport:
         raise ValueError("Give http_client or transport, not both.")
     given = given or (http_client and str(http_client.base_url)) or os.environ.get("ONEDIE_URL")
@@ -127,14 +131,16 @@ def _base_url(
     if parsed.userinfo:
         login = "Basic " + b64encode(f"{parsed.username}:{parsed.password}".encode()).decode()
         url = str(parsed.copy_with(userinfo=b""))
-    # The paths bring their own /v1.
+    # Remove a final /v1, since every method's path starts with it.
     return url.rstrip("/").removesuffix("/v1"), login
 
 
 def _client_maker(
     kind: type[Http], url: str, timeout: float | httpx.Timeout, given: Http | None, transport: Any
 ) -> tuple[Callable[[], Http], bool]:
-    """A function that gives an httpx client, and whether that is the same one each time."""
+    """Return a function that provides an httpx client, and whether it is the same client each
+    time.
+    """
     if given is None and transport is None:
         return partial(new_client, kind, url, timeout), False
     shared = given or kind(timeout=timeout, transport=transport)

@@ -1,4 +1,4 @@
-"""What a call can raise."""
+"""The exceptions that a call can raise."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,15 +17,15 @@ class OnedieError(Exception):
 
 
 class ConnectionFailed(OnedieError):
-    """No whole reply came, even after the retries."""
+    """No complete response arrived, even after the retries."""
 
 
 class UnexpectedReply(OnedieError):
-    """Something answered with success, but not as onedie does."""
+    """A response had a success status, but is not what a onedie server sends."""
 
 
 class ApiError(OnedieError):
-    """The server refused, or a proxy did: then `code` is "http_error"."""
+    """The server answered with an error. If a proxy sent the error, `code` is "http_error"."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Server-sent events to games or summaries, across as many connections as it takes."""
+"""Parses server-sent events into games or summaries, and keeps its place across reconnections."""
 
 import math
 from collections.abc import Iterator
@@ -13,9 +13,9 @@ from onedie_sdk._errors import ApiError
 from onedie_sdk._replies import Model, parse, require_media_type
 from onedie_sdk._retries import Retries
 
-# Three pings missed.
+# Reconnect after this long without data, which is three of the server's pings.
 SILENCE_SECONDS = 45.0
-# After a new connection the server repeats recent events. This many games' are recognised.
+# After a reconnection the server repeats recent events. Repeats are dropped for this many games.
 _GAMES_REMEMBERED = 10_000
 
 
@@ -25,7 +25,7 @@ class _Named(Reply):
 
 @dataclass(frozen=True)
 class ChangeEvent(Generic[Model]):
-    """A game that has changed, one that has been deleted, or that a copy must start afresh."""
+    """One event: a game has changed, a game was deleted, or all the games must be listed again."""
 
     kind: Literal["summary", "removed", "reset"]
     id: str | None = None
@@ -33,13 +33,15 @@ class ChangeEvent(Generic[Model]):
 
 
 class Watch(Generic[Model]):
+    """The state of one stream across its connections. It does no I/O, so both clients share it."""
+
     def __init__(self, call: Call, base_url: str, max_retries: int, model: type[Model]) -> None:
         self.is_over = False
-        # For the next request, so that it goes on where this one stopped.
+        # The headers for the next request. Last-Event-ID makes it resume where this one stopped.
         self.headers: dict[str, str] = {}
         self._call, self._base_url, self._model = call, base_url, model
         self._retries = Retries(call, base_url, max_retries)
-        # By game, a hash of its last event.
+        # A hash of each game's last event, by which a repeat is recognised.
         self._seen: dict[object, int] = {}
         self._unfinished = b""
         self._fields: dict[bytes, bytes] = {}
@@ -50,7 +52,9 @@ class Watch(Generic[Model]):
         self._unfinished, self._fields = b"", {}
 
     def feed(self, chunk: bytes) -> Iterator[ChangeEvent[Model]]:
-        # Split as bytes: as text, a line would also end at a U+2028 in someone's metadata.
+        """Parse the next bytes of the stream, and yield the events that they complete."""
+        # Split the bytes and not the text, since splitlines would also split at a U+2028 in
+        # metadata.
         *lines, self._unfinished = (self._unfinished + chunk).split(b"\n")
         for line in lines:
             if line := line.removesuffix(b"\r"):
@@ -59,7 +63,7 @@ class Watch(Generic[Model]):
                 self._fields[name] = earlier + value.removeprefix(b" ")
                 continue
             fields, self._fields = self._fields, {}
-            # The server is real, so from now on it is worth waiting for.
+            # An event has come, so this is a real server. From now on, retry without limit.
             self._retries = Retries(self._call, self._base_url, math.inf)
             if b"id" in fields:
                 self.headers["Last-Event-ID"] = fields[b"id"].decode(errors="replace")
@@ -68,7 +72,7 @@ class Watch(Generic[Model]):
                 return
             event, data = fields.get(b"event"), fields.get(b"data", b"")
             if event == b"reset":
-                # A restored game may be deleted a second time.
+                # Forget the past events, since a restored game may be deleted a second time.
                 self._seen.clear()
                 yield ChangeEvent("reset")
             elif event == b"removed":
@@ -81,6 +85,7 @@ class Watch(Generic[Model]):
                 )
 
     def wait_after(self, failure: ApiError | httpx.RequestError | None) -> float:
+        """Return the seconds to wait before reconnecting. Raises if it should give up."""
         is_gone = isinstance(failure, ApiError) and failure.code in (
             "game_not_found",
             "group_not_found",

@@ -34,11 +34,12 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.CreatedGame:
-        """Store a new game, and get its keys and links. Keep the host key, which is given
-        once.
+        """Store a new game, and get its keys and links. Keep the host key, since it cannot be
+        fetched later.
 
-        With an app key, the game belongs to that app. An idempotency key gives the game's
-        keys again for 24 hours, so here it must be random and at least 20 characters long.
+        With an app key, the game belongs to that app. For 24 hours, repeating the
+        idempotency key returns the game's keys again, so here it must be random and at
+        least 20 characters long.
 
         Args:
             variant: Which of the games is played.
@@ -193,9 +194,10 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Replace the whole list of rolls, to edit a skipped or doubled one.
+        """Replace the whole list of rolls, such as to add a skipped roll or remove a doubled
+        one.
 
-        Scoring the same list without storing it gives a preview. Needs the host key.
+        To preview the result, send the same list to `POST /v1/score`. Needs the host key.
 
         Args:
             rolls: Every throw in order, as in a Play.
@@ -268,8 +270,8 @@ class Games:
     def delete(self, id: str, *, key: str | None = None) -> None:
         """Delete the game and its history for good. Needs the host key.
 
-        The game before it in its series then leads to the one after, or can have a rematch
-        again.
+        The game before it in its series then links to the one after it. If there is none,
+        that game can have a new rematch.
         """
         call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
         self._sender.nothing(call)
@@ -297,8 +299,7 @@ class Games:
         played_at: datetime | None = None,
         key: str | None = None,
     ) -> models.Game:
-        """Start the next game, with the same keys, the same people or others, and the next
-        seat first.
+        """Start the next game of the series. It has the same keys, and the next seat starts.
 
         A finished or ended game has only one rematch, so whoever asks later gets the same
         game. Any of the game's keys will do, but only a host can change the people or the
@@ -346,10 +347,9 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Give the next seat to a new player, until the first turn is taken. Needs the host
-        key.
+        """Add a player in the next seat, before the first turn is taken. Needs the host key.
 
-        Get the keys again to hand the new player theirs.
+        Get the keys again afterwards, to hand the new player theirs.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -380,8 +380,8 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Stop an unfinished game. It then has no winners and counts nowhere, but can have a
-        rematch.
+        """End an unfinished game. It then has no winners and is in no statistics, but can have
+        a rematch.
 
         Needs the host key. A seat key can end only a rematch that has no roll. Undo takes
         it back.
@@ -418,8 +418,8 @@ class Games:
     ) -> models.IssuedKeys:
         """Get one more set of keys and links to every game of the series, up to 20 sets.
 
-        Needs the host key or the app key. The idempotency key gives the same keys again, so
-        it must be random and at least 20 characters long.
+        Needs the host key or the app key. Repeating the idempotency key returns the same
+        keys again, so it must be random and at least 20 characters long.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -437,9 +437,10 @@ class Games:
     def revoke_keys(
         self, id: str, *, key: str | None = None, idempotency_key: str | None = None
     ) -> None:
-        """End every set of keys to the series, except the set that this host key belongs to.
+        """Revoke every set of keys to the series, except the set that this host key belongs
+        to.
 
-        With the app key, it ends every set.
+        With the app key, it revokes every set.
         """
         call = Call(
             "DELETE",
@@ -486,9 +487,9 @@ class Games:
     ) -> models.Game:
         """Take back the game's ending, or else an announced guess, or else the last roll.
 
-        The computer's rolls go with the person's roll before them. A seat key can take back
-        only its own, and its finishing roll only for two minutes and until there is a
-        rematch.
+        Undoing a person's roll also removes the computer's rolls after it. A seat key can
+        take back only its own, and its finishing roll only for two minutes and until there
+        is a rematch.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -650,10 +651,12 @@ class Groups:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.CreatedGroup:
-        """Store a new group, and get its key and links. Keep the key, which is given once.
+        """Store a new group, and get its key and links. Keep the key, since it cannot be
+        fetched later.
 
-        With an app key, the group takes only that app's games. The idempotency key gives
-        the group's key again, so it must be random and at least 20 characters long.
+        With an app key, the group takes only that app's games. Repeating the idempotency
+        key returns the group's key again, so it must be random and at least 20 characters
+        long.
 
         Args:
             variant: What its start page offers first.
@@ -710,18 +713,18 @@ class Groups:
         return self._sender.model(call, models.Group)
 
     def delete(self, id: str, *, key: str | None = None) -> None:
-        """Delete the group, and leave its games. Needs its key or its app's."""
+        """Delete the group, but not its games. Needs its key or its app's."""
         call = Call("DELETE", f"/v1/groups/{path_part(id)}", key=key)
         self._sender.nothing(call)
 
     def replace_key(
         self, id: str, *, key: str | None = None, idempotency_key: str | None = None
     ) -> models.CreatedGroup:
-        """Get a new key and links for the group, and end the old key. Needs that key or its
+        """Get a new key and links for the group, and revoke the old key. Needs that key or its
         app's.
 
-        The idempotency key gives the new key again, even with the old one, so it must be
-        random and at least 20 characters long.
+        Repeating the idempotency key returns the new key again, even with the old one, so
+        it must be random and at least 20 characters long.
         """
         call = Call(
             "POST",
@@ -1478,11 +1481,12 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.CreatedGame:
-        """Store a new game, and get its keys and links. Keep the host key, which is given
-        once.
+        """Store a new game, and get its keys and links. Keep the host key, since it cannot be
+        fetched later.
 
-        With an app key, the game belongs to that app. An idempotency key gives the game's
-        keys again for 24 hours, so here it must be random and at least 20 characters long.
+        With an app key, the game belongs to that app. For 24 hours, repeating the
+        idempotency key returns the game's keys again, so here it must be random and at
+        least 20 characters long.
 
         Args:
             variant: Which of the games is played.
@@ -1637,9 +1641,10 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Replace the whole list of rolls, to edit a skipped or doubled one.
+        """Replace the whole list of rolls, such as to add a skipped roll or remove a doubled
+        one.
 
-        Scoring the same list without storing it gives a preview. Needs the host key.
+        To preview the result, send the same list to `POST /v1/score`. Needs the host key.
 
         Args:
             rolls: Every throw in order, as in a Play.
@@ -1712,8 +1717,8 @@ class AsyncGames:
     async def delete(self, id: str, *, key: str | None = None) -> None:
         """Delete the game and its history for good. Needs the host key.
 
-        The game before it in its series then leads to the one after, or can have a rematch
-        again.
+        The game before it in its series then links to the one after it. If there is none,
+        that game can have a new rematch.
         """
         call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
         await self._sender.nothing(call)
@@ -1741,8 +1746,7 @@ class AsyncGames:
         played_at: datetime | None = None,
         key: str | None = None,
     ) -> models.Game:
-        """Start the next game, with the same keys, the same people or others, and the next
-        seat first.
+        """Start the next game of the series. It has the same keys, and the next seat starts.
 
         A finished or ended game has only one rematch, so whoever asks later gets the same
         game. Any of the game's keys will do, but only a host can change the people or the
@@ -1790,10 +1794,9 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Give the next seat to a new player, until the first turn is taken. Needs the host
-        key.
+        """Add a player in the next seat, before the first turn is taken. Needs the host key.
 
-        Get the keys again to hand the new player theirs.
+        Get the keys again afterwards, to hand the new player theirs.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1824,8 +1827,8 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Stop an unfinished game. It then has no winners and counts nowhere, but can have a
-        rematch.
+        """End an unfinished game. It then has no winners and is in no statistics, but can have
+        a rematch.
 
         Needs the host key. A seat key can end only a rematch that has no roll. Undo takes
         it back.
@@ -1862,8 +1865,8 @@ class AsyncGames:
     ) -> models.IssuedKeys:
         """Get one more set of keys and links to every game of the series, up to 20 sets.
 
-        Needs the host key or the app key. The idempotency key gives the same keys again, so
-        it must be random and at least 20 characters long.
+        Needs the host key or the app key. Repeating the idempotency key returns the same
+        keys again, so it must be random and at least 20 characters long.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1881,9 +1884,10 @@ class AsyncGames:
     async def revoke_keys(
         self, id: str, *, key: str | None = None, idempotency_key: str | None = None
     ) -> None:
-        """End every set of keys to the series, except the set that this host key belongs to.
+        """Revoke every set of keys to the series, except the set that this host key belongs
+        to.
 
-        With the app key, it ends every set.
+        With the app key, it revokes every set.
         """
         call = Call(
             "DELETE",
@@ -1930,9 +1934,9 @@ class AsyncGames:
     ) -> models.Game:
         """Take back the game's ending, or else an announced guess, or else the last roll.
 
-        The computer's rolls go with the person's roll before them. A seat key can take back
-        only its own, and its finishing roll only for two minutes and until there is a
-        rematch.
+        Undoing a person's roll also removes the computer's rolls after it. A seat key can
+        take back only its own, and its finishing roll only for two minutes and until there
+        is a rematch.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -2094,10 +2098,12 @@ class AsyncGroups:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.CreatedGroup:
-        """Store a new group, and get its key and links. Keep the key, which is given once.
+        """Store a new group, and get its key and links. Keep the key, since it cannot be
+        fetched later.
 
-        With an app key, the group takes only that app's games. The idempotency key gives
-        the group's key again, so it must be random and at least 20 characters long.
+        With an app key, the group takes only that app's games. Repeating the idempotency
+        key returns the group's key again, so it must be random and at least 20 characters
+        long.
 
         Args:
             variant: What its start page offers first.
@@ -2154,18 +2160,18 @@ class AsyncGroups:
         return await self._sender.model(call, models.Group)
 
     async def delete(self, id: str, *, key: str | None = None) -> None:
-        """Delete the group, and leave its games. Needs its key or its app's."""
+        """Delete the group, but not its games. Needs its key or its app's."""
         call = Call("DELETE", f"/v1/groups/{path_part(id)}", key=key)
         await self._sender.nothing(call)
 
     async def replace_key(
         self, id: str, *, key: str | None = None, idempotency_key: str | None = None
     ) -> models.CreatedGroup:
-        """Get a new key and links for the group, and end the old key. Needs that key or its
+        """Get a new key and links for the group, and revoke the old key. Needs that key or its
         app's.
 
-        The idempotency key gives the new key again, even with the old one, so it must be
-        random and at least 20 characters long.
+        Repeating the idempotency key returns the new key again, even with the old one, so
+        it must be random and at least 20 characters long.
         """
         call = Call(
             "POST",

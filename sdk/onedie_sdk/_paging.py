@@ -8,13 +8,13 @@ from onedie_sdk._base import LastResponse
 
 Item = TypeVar("Item")
 
-# For a page that was made by hand, as in a test.
+# The default response for a Page that is constructed directly, as in a test.
 _NO_RESPONSE = LastResponse(200, None, replayed=False, headers={})
 
 
 @dataclass
 class Page(Generic[Item]):
-    """`items` is this page alone. `for item in page` goes on through all the later ones."""
+    """One page of a list. `items` has this page alone, and iterating fetches the later ones too."""
 
     items: list[Item]
     next_cursor: str | None
@@ -31,7 +31,9 @@ class Page(Generic[Item]):
 
 @dataclass
 class AsyncPage(Generic[Item]):
-    """`items` is this page alone. `async for item in page` goes on through all the later ones."""
+    """One page of a list. `items` has this page alone, and `async for` fetches the later ones
+    too.
+    """
 
     items: list[Item]
     next_cursor: str | None
@@ -49,7 +51,7 @@ class AsyncPage(Generic[Item]):
 
 
 class PendingPage(Coroutine[Any, Any, AsyncPage[Item]]):
-    """A coroutine that gives the first page. `async for` can also take it without `await`."""
+    """A coroutine that returns the first page. It can also be used directly in `async for`."""
 
     def __init__(self, first: Coroutine[Any, Any, AsyncPage[Item]]) -> None:
         self._first = first

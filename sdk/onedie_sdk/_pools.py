@@ -1,7 +1,7 @@
-"""Which httpx client a call goes through.
+"""Keeps a separate httpx client for each process and each event loop.
 
-A connection belongs to one process and one event loop. Shared after a fork, it hands one process
-the reply to another's request. Used in a later loop, it fails after the request has been sent.
+A connection that is shared after a fork can give one process the reply to another's request. One
+that is used in a later event loop fails after the request has been sent.
 """
 
 import asyncio
@@ -17,13 +17,16 @@ import httpx
 
 Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
 
-# Each open watch holds a connection, so a cap would let watches block rolls.
+# Do not limit the connections. Each open stream holds one, so streams could block rolls.
 _LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=20)
 _ssl_context = cache(httpx.create_ssl_context)
 
 
 class Pool:
-    """`make` gives a new client, or each time the same one if `is_shared`."""
+    """Holds the blocking httpx client, and replaces it after a fork.
+
+    `make` returns a new client. If `is_shared`, it returns the caller's own client each time.
+    """
 
     def __init__(self, make: Callable[[], httpx.Client], *, is_shared: bool) -> None:
         self._make, self._is_shared = make, is_shared
@@ -33,7 +36,8 @@ class Pool:
     @property
     def client(self) -> httpx.Client:
         if self._pid != os.getpid():
-            # This closes only the child's copies, and the client then opens its own.
+            # Close the inherited sockets, so that the client opens new ones. The parent's stay
+            # open.
             for socket in list(self._sockets):
                 socket.close()
             self._client, self._pid = self._make(), os.getpid()
@@ -50,11 +54,11 @@ class Pool:
 
 
 class AsyncPool:
-    """As Pool. Each event loop's connections are closed as that loop ends."""
+    """Holds an async httpx client for each event loop, and closes it when that loop ends."""
 
     def __init__(self, make: Callable[[], httpx.AsyncClient], *, is_shared: bool) -> None:
         self._make, self._is_shared = make, is_shared
-        # It builds the requests, and sends none unless it is shared.
+        # This client builds the requests. Each event loop has its own for sending them.
         self.client = make()
         self._loops: dict[tuple[int, asyncio.AbstractEventLoop], _InLoop] = {}
 
@@ -76,7 +80,7 @@ class AsyncPool:
 
 
 class _InLoop:
-    """One event loop's connections."""
+    """The client and the sockets that belong to one event loop."""
 
     def __init__(self, client: httpx.AsyncClient, is_shared: bool) -> None:
         self.client = client
@@ -87,20 +91,24 @@ class _InLoop:
 async def _close_at_the_end(
     own: httpx.AsyncClient | None, connections: ref[_InLoop]
 ) -> AsyncGenerator[None, None]:
-    """asyncio closes this generator when its loop ends, or when `connections` is dropped."""
+    """Close a loop's connections when this generator is closed.
+
+    asyncio closes it when the loop ends, or when `connections` is garbage collected.
+    """
     try:
         yield
     finally:
         if own:
             await own.aclose()
-        # If it was only dropped, the caller may still be using the shared client's sockets.
+        # Close a shared client's sockets only if the loop has ended. If `connections` was garbage
+        # collected instead, the caller may still be using them.
         elif alive := connections():
             for socket in list(alive.sockets):
                 await socket.aclose()
 
 
 def new_client(kind: type[Http], url: str, timeout: float | httpx.Timeout) -> Http:
-    """A client for `url` that uses the environment's proxy, but never for this machine."""
+    """Return an httpx client for `url`. It uses the environment's proxy, except for localhost."""
     options: dict[str, Any] = {"timeout": timeout, "limits": _LIMITS, "verify": _ssl_context()}
     address = httpx.URL(url)
     if _is_this_machine(address.host):
@@ -108,7 +116,8 @@ def new_client(kind: type[Http], url: str, timeout: float | httpx.Timeout) -> Ht
     try:
         return kind(**options)
     except (ValueError, ImportError):
-        # httpx refuses a proxy that it cannot speak to, even one that this address does not use.
+        # httpx fails if any proxy in the environment is unsupported, so pass only the one for this
+        # URL.
         proxies = {} if urllib.request.proxy_bypass(address.host) else urllib.request.getproxies()
         proxy = proxies.get(address.scheme) or proxies.get("all")
         return kind(trust_env=False, proxy=proxy, **options)

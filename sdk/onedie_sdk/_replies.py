@@ -1,4 +1,4 @@
-"""Replies to models or to errors."""
+"""Turns HTTP responses into models or exceptions."""
 
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -15,6 +15,7 @@ Model = TypeVar("Model", bound=Reply)
 
 
 def parse(content: bytes, model: type[Model], response: LastResponse) -> Model:
+    """Return the JSON content as a `model`. Raises UnexpectedReply if it does not fit."""
     try:
         reply = model.model_validate_json(content)
     except ValidationError as error:
@@ -33,6 +34,7 @@ def require_media_type(response: httpx.Response, expected: str) -> None:
 
 
 def api_error(response: httpx.Response) -> ApiError:
+    """Return the exception for an error response, whether onedie or a proxy sent it."""
     status, headers = response.status_code, response.headers
     wait, request_id = _seconds(headers.get("retry-after", "")), headers.get("x-request-id")
     try:

@@ -1,4 +1,4 @@
-"""Whether to try again, and when. There is no I/O here, so both clients share it."""
+"""Decides whether and when to retry a call. It does no I/O, so both clients share it."""
 
 import logging
 import random
@@ -10,10 +10,10 @@ from onedie_sdk._errors import ApiError, ConnectionFailed, OnedieError
 
 FIRST_WAIT_SECONDS = 0.25
 LONGEST_WAIT_SECONDS = 8.0
-# Rather than block for longer, the call raises, and `retry_after` tells the caller.
+# If Retry-After is longer than this, the call raises at once, with the wait in `retry_after`.
 LONGEST_RETRY_AFTER_SECONDS = 60.0
 
-# This leaves the caller's seeded sequence alone, and differs between forked workers.
+# Use the system's randomness, which leaves the caller's seed alone and differs after a fork.
 _jitter = random.SystemRandom()
 
 _log = logging.getLogger("onedie_sdk")
@@ -27,7 +27,9 @@ class Retries:
         self._made = 0
 
     def wait_after(self, failure: ApiError | httpx.RequestError) -> float:
-        """The seconds until the next attempt. Raises if there is to be none."""
+        """Return the seconds to wait before the next attempt. Raises if the call should not be
+        retried.
+        """
         asked = 0.0
         if isinstance(failure, ApiError):
             asked = failure.retry_after or 0.0
@@ -57,7 +59,7 @@ class Retries:
         return wait
 
     def has_deleted(self, failure: ApiError) -> bool:
-        """A repeated delete finds nothing if the attempt whose reply was lost did its work."""
+        """Return whether this error shows that an earlier attempt at this DELETE succeeded."""
         is_gone = failure.code in ("game_not_found", "group_not_found")
         return self._call.method == "DELETE" and self._made > 0 and is_gone
 

@@ -1,4 +1,4 @@
-"""Sends calls, once blocking and once with asyncio. The generated methods stand on these."""
+"""Sends calls with retries, in a blocking and an async version. The generated methods use these."""
 
 import asyncio
 import time
@@ -28,11 +28,11 @@ class _Sender(Generic[AnyPool]):
     base_url: str
     headers: dict[str, str] = field(repr=False)
     max_retries: int
-    # None leaves it to the httpx client.
+    # None means the httpx client's own timeout.
     timeout: float | httpx.Timeout | None = None
 
     def with_headers(self, headers: Mapping[str, str | None]) -> Self:
-        """A copy that sends these too, in the place of any with the same names."""
+        """Return a copy that also sends these headers, replacing any with the same names."""
         given = {name.title(): value for name, value in headers.items() if value is not None}
         return replace(self, headers={**self.headers, **given})
 
@@ -74,7 +74,9 @@ def _at(call: Call, cursor: str) -> Call:
 
 
 def _wait_after(response: httpx.Response, retries: Retries) -> float | None:
-    """None when the call is done."""
+    """Return the seconds to wait before retrying, or None if the call succeeded. May raise
+    ApiError.
+    """
     if response.is_success:
         return None
     failure = api_error(response)
@@ -179,7 +181,8 @@ class AsyncSender(_Sender[AsyncPool]):
     def changes(self, call: Call, model: type[Model]) -> AsyncGenerator[ChangeEvent[Model], None]:
         return self._follow(call, model, iter)
 
-    # One generator, since a loop that ends would close two nested ones at once, and log an error.
+    # `watch` and `changes` share this one generator and do not nest. asyncio would close two nested
+    # ones at the same time when its loop ends, and log an error.
     async def _follow(
         self,
         call: Call,

@@ -56,7 +56,7 @@ class DieStats(Reply):
 
 class ForgottenPlayer(Reply):
     """
-    What forgetting a person did.
+    The result of forgetting a person.
     """
 
     games: Annotated[int, Field(description="How many games this call changed.")]
@@ -64,7 +64,7 @@ class ForgottenPlayer(Reply):
 
 class GroupLinks(Reply):
     """
-    Addresses that open the group on a phone or a screen.
+    URLs that open the group on a phone or a screen.
     """
 
     board: str
@@ -91,7 +91,7 @@ class HouseRules(Reply):
 
 class Keys(Reply):
     """
-    The game's keys. They also open its rematches.
+    The game's keys. They work for its rematches too.
     """
 
     seats: list[str]
@@ -100,7 +100,7 @@ class Keys(Reply):
 
 class Links(Reply):
     """
-    Addresses that open the game on a phone. All but `watch` hold a key.
+    URLs that open the game on a phone. All but `watch` contain a key.
     """
 
     watch: str
@@ -159,7 +159,7 @@ class NextRoll(Reply):
 
 class PassedOver(Reply):
     """
-    A line that gave no roll, or the other columns under a line of headings.
+    A line of the file that was skipped, or a list of the table's unused columns.
     """
 
     line: int
@@ -223,7 +223,7 @@ class Prospects(Reply):
 
 class RenamedPlayer(Reply):
     """
-    What renaming a person did.
+    The result of renaming a person.
     """
 
     games: Annotated[int, Field(description="How many games this call changed.")]
@@ -258,7 +258,8 @@ class Row(Reply):
 
 class SeatKeys(Reply):
     """
-    A key for each of the game's people, in seat order. It plays for them wherever they sit.
+    A seat key for each of the game's people, in seat order. It stays theirs if they change
+    seats.
     """
 
     seats: list[str]
@@ -402,7 +403,7 @@ class WrittenRoll(Reply):
 
 class Change(Reply):
     """
-    What a write changed. What it left alone is absent.
+    What a write changed. A field that it did not change is absent.
     """
 
     removed: Annotated[
@@ -523,7 +524,7 @@ class CreatedGroup(Reply):
 
 class Game(Reply):
     """
-    A stored game: its sheet, and what is kept with it.
+    A stored game: its score sheet, together with its id, version, times and metadata.
     """
 
     variant: (
@@ -578,7 +579,7 @@ class GameList(Reply):
 
 class Group(Reply):
     """
-    A class, a family, a club or a chat channel, and what its start page offers first.
+    A group of games, such as a class's or a club's, and the defaults on its start page.
     """
 
     id: Annotated[str, Field(description="Whoever has it can see its games, and add one.")]
@@ -665,7 +666,7 @@ class Odds(Reply):
 
 class RollResult(Reply):
     """
-    One roll, and how the game stood after it and the computer's rolls that followed.
+    One roll, any computer rolls that followed it, and the state of the game afterwards.
     """
 
     roll: Row
@@ -682,7 +683,7 @@ class RollResult(Reply):
 
 class ScoredPlay(Reply):
     """
-    A Play's sheet, or why it has none. One of the two is null.
+    The score sheet for one Play, or the error in it. One of the two is null.
     """
 
     sheet: Sheet | None
@@ -699,7 +700,7 @@ class ScoredPlays(Reply):
 
 class Series(Reply):
     """
-    The standing over a chain of rematches.
+    The wins over a series, which is a game and all its rematches.
     """
 
     games: Annotated[int, Field(description="How many of them are finished.")]

@@ -1,4 +1,6 @@
-"""The `onedie` command. Each command's module imports the heavy parts only when it runs."""
+"""The `onedie` command. Each subcommand imports the heavy modules only when it runs, to start
+fast.
+"""
 
 import io
 import sys
@@ -45,7 +47,7 @@ def _onedie(
 def main() -> None:
     """Run the command in `sys.argv`. An error is one line on standard error, and status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # A name must not crash a terminal that cannot show it.
+        # Replace characters that the terminal cannot encode, so that printing a name cannot crash.
         sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="onedie")

@@ -1,4 +1,4 @@
-"""`onedie backup` and `onedie restore`"""
+"""The `onedie backup` and `onedie restore` commands."""
 
 import signal
 from pathlib import Path
@@ -14,7 +14,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
     from onedie.storage.operating.backups import back_up
 
     database = Database(load_settings().database_url)
-    # Stopped as by Ctrl+C, the backup removes its partial file.
+    # Treat these signals as Ctrl+C, so that an interrupted backup removes its partial file.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)

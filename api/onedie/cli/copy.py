@@ -1,4 +1,4 @@
-"""`onedie copy`"""
+"""The `onedie copy` command."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`onedie games`"""
+"""The `onedie games` commands, which list and delete games."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -70,7 +70,7 @@ def _show(games: list["StoredGame"]) -> None:
     from onedie.cli.printing import add_row, new_table, show
 
     table = new_table("<Id", "<Played (UTC)", "<Game", "<Status", "<Players")
-    # An id that is folded cannot be copied.
+    # Never wrap the id, so that it can be copied from the terminal.
     table.columns[0].no_wrap = True
     for game in games:
         setup, played = game.position.setup, f"{game.played_at:%Y-%m-%d %H:%M}"

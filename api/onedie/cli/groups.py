@@ -1,4 +1,4 @@
-"""`onedie groups`"""
+"""The `onedie groups` commands, which list, create and delete groups and replace their keys."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -78,7 +78,7 @@ def delete(id: Id, yes: Yes = False) -> None:
 
 @app.command()
 def replace_key(id: Id) -> None:
-    """End a group's key, and print its links with a new one."""
+    """Revoke a group's key, and print its links with a new one."""
     from onedie.games.operating import replace_group_key
 
     _show_links(with_games(lambda games: replace_group_key(games, id)))

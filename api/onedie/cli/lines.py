@@ -1,4 +1,4 @@
-"""`onedie score --lines`: one game a line, in a file of any size."""
+"""`onedie score --lines`, which scores each line of a file of any size as one game."""
 
 import io
 import sys
@@ -17,7 +17,11 @@ _PARTS_OF_LETTERS = bytes(range(0x80, 0x100))
 
 
 def score_lines(settings: plays.Settings, file: str, language: Language, *, as_json: bool) -> None:
-    """Print each game as it is read. A bad line is named and passed over, and fails the command."""
+    """Score and print each line as it is read.
+
+    A bad line is reported on standard error and skipped. If there were any, CommandError is raised
+    at the end.
+    """
     plays.position_of(settings, [])
     games = bad_lines = 0
     for number, line in enumerate(_lines_of(file), 1):
@@ -46,7 +50,8 @@ def _lines_of(file: str) -> Iterator[str]:
     with plays.opened(file) as source:
         if is_zip(start := source.peek()):
             raise CommandError("--lines reads text. Save a workbook as CSV first.")
-        # The start may end within a letter, which makes UTF-8 look like another encoding.
+        # Drop any partial character at the end of the sample, or UTF-8 would look like another
+        # encoding.
         _, encoding = decode(start if b"\0" in start else start.rstrip(_PARTS_OF_LETTERS))
         text = io.TextIOWrapper(source, encoding, errors="replace")
         while line := text.readline(MAX_BYTES + 1):

@@ -1,4 +1,4 @@
-"""`onedie odds`"""
+"""The `onedie odds` command."""
 
 from typing import TYPE_CHECKING, Annotated, Literal
 

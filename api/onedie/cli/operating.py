@@ -1,4 +1,4 @@
-"""What `onedie games` and `onedie groups` share."""
+"""The options and the database access that `onedie games` and `onedie groups` share."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -21,7 +21,7 @@ DRY_RUN_NOTICE = "Nothing was deleted. Add --yes to do it."
 
 
 def with_games(work: "Callable[[GameService], Awaitable[T]]") -> T:
-    """Run `work` on the database in the settings. A server may be running beside it."""
+    """Run `work` on the configured database, and return its result. A server may be running too."""
     import asyncio
 
     from onedie.games import GameService
@@ -29,7 +29,7 @@ def with_games(work: "Callable[[GameService], Awaitable[T]]") -> T:
     from onedie.storage.schema.migrate import require_current
 
     async def run() -> T:
-        # The operator is no stranger.
+        # Commands need no app key, so ignore ONEDIE_PUBLIC_GAMES.
         games = GameService(load_settings().model_copy(update={"public_games": True}))
         try:
             require_current(games.store.database)
@@ -42,6 +42,6 @@ def with_games(work: "Callable[[GameService], Awaitable[T]]") -> T:
         finally:
             await games.close()
 
-    # Or an outage would be told twice.
+    # Silence storage's log, or an outage would be printed both there and as the CommandError.
     logging.getLogger("onedie.storage").disabled = True
     return asyncio.run(run())

@@ -1,4 +1,4 @@
-"""From the command line's words and files to a Position, with errors in the same terms."""
+"""Builds a Position from a command's arguments and file, with errors that name its options."""
 
 import re
 import sys
@@ -19,6 +19,7 @@ Settings = dict[str, Any]
 
 
 def variant_named(given: str) -> str:
+    """Return the variant with this name or number. Raises CommandError if there is none."""
     wanted = re.sub("[- ]", "_", given.strip().lower())
     for name, variant in VARIANTS.items():
         if wanted in (name, str(variant.number)):
@@ -38,6 +39,7 @@ def settings_of(
     first_seat: int | None,
     **house_rules: object,
 ) -> Settings:
+    """Return a command's options as the fields of a Play. One that was not given is None."""
     names = [name for option in players or () for name in option.split(",")]
     if len(names) == 1 and re.fullmatch("[1-9]", names[0]):
         names = [f"Player {number + 1}" for number in range(int(names[0]))]
@@ -51,7 +53,10 @@ def settings_of(
 
 
 def merge_with_export(given: Settings, reading: Reading) -> Settings:
-    """Combine the options with what an exported file says. An option that was given wins."""
+    """Combine the command's options with the settings in an exported file. A given option wins.
+
+    Raises CommandError if neither names the variant.
+    """
     stated = reading.settings
     variant = given["variant"] or stated.get("variant")
     if variant is None:
@@ -72,6 +77,7 @@ def _without_none(settings: Settings) -> Settings:
 
 
 def reading_of(words: list[str] | None, file: str | None, column: str | None) -> Reading:
+    """Read the rolls from the arguments or the file, and report skipped lines on standard error."""
     if words and file:
         raise CommandError("Give the rolls as arguments or with --file, not both.")
     if file is None:
@@ -98,6 +104,10 @@ def position_of(
     *,
     rolls_before: int = 0,
 ) -> Position:
+    """Return the position for these settings and rolls. Raises CommandError if they are invalid.
+
+    `rolls_before` is added to the roll's number in an error, for a game in the middle of a log.
+    """
     throws = [{"value": roll.value, "guess": roll.guess} for roll in rolls[: MAX_THROWS + 1]]
     try:
         return position_from_play(validate(Play, {**settings, "rolls": throws}))
@@ -108,14 +118,15 @@ def position_of(
 
 
 def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Iterator[Position]:
-    """Cut the rolls into whole games. Those after the last whole game are left out."""
+    """Split the rolls into consecutive whole games. Any rolls after the last one are left out."""
     setup: Setup = position_of(settings, []).setup
     throws, start = (Throw(roll.value, roll.guess) for roll in rolls), 0
     while steps := list(setup.walk(throws)):
         game = list(rolls[start : start + len(steps)])
         if Position(setup, tuple(Throw(roll.value) for roll in game)).next:
             return
-        # In one long log, the roll that opens a later game may have been guessed at too.
+        # Drop any guess on a later game's opening roll, since a long log may have one for every
+        # roll.
         if start and setup.rules.needs_guess:
             game[0] = WrittenRoll(game[0].value, None)
         yield position_of(settings, game, rolls_before=start)

@@ -1,4 +1,6 @@
-"""Tables for the terminal. Nothing is read as markup, since names are users' text."""
+"""Prints tables and JSON. Text is never parsed as rich's markup, since it includes players'
+names.
+"""
 
 import json
 import sys
@@ -13,7 +15,7 @@ from onedie.rules import VARIANTS, Sheet
 from onedie.rules.sheet import Row
 from onedie.wording import Language, variant_name
 
-# Into a pipe or file, a row stays on one line.
+# The width to use for a pipe or a file, so that a row is never wrapped.
 _UNWRAPPED = 1000
 
 
@@ -27,7 +29,7 @@ def show(*parts: Table | str, style: str = "") -> None:
 
 
 def show_json(shape: object, *, on_one_line: bool = False) -> None:
-    # Escaped, so that it is right whatever the encoding of standard output.
+    # json.dumps escapes non-ASCII text, so the output is right in any terminal's encoding.
     print(json.dumps(to_builtins(shape), indent=None if on_one_line else 2))
 
 
@@ -36,7 +38,7 @@ def show_title(variant: str, language: Language = "en") -> None:
 
 
 def new_table(*headings: str) -> Table:
-    """Make a table. Each heading starts with < or >, for the side that its column is aligned to."""
+    """Return an empty table. Start each heading with < or > to align its column left or right."""
     columns = [
         Column(Text(h[1:]), justify="right" if h[0] == ">" else "left", overflow="fold")
         for h in headings

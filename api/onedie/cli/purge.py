@@ -1,4 +1,4 @@
-"""`onedie purge`"""
+"""The `onedie purge` command."""
 
 import re
 from datetime import UTC, datetime, timedelta

@@ -1,4 +1,4 @@
-"""`onedie rules`"""
+"""The `onedie rules` command."""
 
 from typing import Annotated
 

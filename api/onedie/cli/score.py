@@ -1,4 +1,4 @@
-"""`onedie score`"""
+"""The `onedie score` command."""
 
 import sys
 from typing import TYPE_CHECKING, Annotated

@@ -1,4 +1,4 @@
-"""`onedie serve`"""
+"""The `onedie serve` command."""
 
 from pathlib import Path
 from typing import Annotated

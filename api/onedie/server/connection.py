@@ -1,4 +1,4 @@
-"""One HTTP connection: uvicorn's, with bounds on the memory and the time that a client can take."""
+"""Extends uvicorn's HTTP connection with limits on the time and memory that a client can take."""
 
 import asyncio
 import logging
@@ -18,20 +18,21 @@ from onedie.web.open_files import max_connections
 
 MAX_HEADER_BYTES = 64 * 1024
 HEADER_SECONDS = 10.0
-# A body may pause for this long, and must otherwise keep up the rate below.
+# A request's body may pause for this long, and must otherwise arrive at the rate below.
 BODY_SECONDS = 30.0
 BODY_BYTES_A_SECOND = 500
-# How long a client may leave a reply unread.
+# A client that reads nothing of its reply for this long is dropped.
 REPLY_SECONDS = 60.0
 CHECK_SECONDS = 0.5
-# Closing on unread data resets the connection, and the client would lose the error.
+# After an error, wait this long before closing. Closing with unread data would reset the
+# connection, and the client would never see the error.
 _LINGER_SECONDS = 2.0
 
 _log = logging.getLogger("onedie.server")
 
 
 class Connection(HttpToolsProtocol):
-    # For each event loop, the connections that owe the server a request, oldest first.
+    # For each event loop, the connections that are waiting for their client, longest wait first.
     _awaited_by_loop: ClassVar[WeakKeyDictionary[Any, dict["Connection", None]]] = (
         WeakKeyDictionary()
     )
@@ -64,7 +65,7 @@ class Connection(HttpToolsProtocol):
             if not self._is_refused:
                 log_sparingly(_log, logging.WARNING, "A request was not valid HTTP.")
                 self.send_400_response("Invalid HTTP request received.")
-        # This also bounds a header that never ends, and the trailers of a chunked body.
+        # Counting all bytes outside the body also catches an endless header, and endless trailers.
         if self._bytes_outside_body > MAX_HEADER_BYTES and not self._is_refused:
             self._refuse_large_headers()
 
@@ -106,7 +107,7 @@ class Connection(HttpToolsProtocol):
         super().on_response_complete()
 
     def shutdown(self) -> None:
-        # Closing politely would wait for a client that has stopped reading or sending.
+        # Abort if the client is stalled, since a normal close would wait for it.
         if self.flow.write_paused or self._is_in_body:
             self.transport.abort()
         else:
@@ -116,10 +117,11 @@ class Connection(HttpToolsProtocol):
         return self.parser.should_upgrade() and self.parser.get_method() != b"CONNECT"
 
     def _parse(self, data: bytes) -> None:
-        """Declines any Upgrade, such as the h2c that Java and `curl --http2` offer.
+        """Feed data to the parser, ignoring any Upgrade header, such as Java and `curl --http2`
+        send.
 
-        The parser stops at the end of such a request's headers and would drop its body. So the
-        request is parsed again as if it had made no offer.
+        The parser stops after the headers of such a request, and would drop its body. So the
+        request is parsed again without that header.
         """
         while data:
             try:
@@ -136,6 +138,7 @@ class Connection(HttpToolsProtocol):
         return None
 
     def _await_client(self, seconds: float) -> None:
+        """Give the client this many seconds to send more."""
         self._deadline = self.loop.time() + seconds
         self._awaited.pop(self, None)
         self._awaited[self] = None
@@ -154,7 +157,7 @@ class Connection(HttpToolsProtocol):
             log_sparingly(_log, logging.WARNING, "Dropped a client that stopped reading.")
             self.transport.abort()
         elif unsent or self.flow.read_paused:
-            # The client cannot be late while the server is still sending, or is not listening.
+            # Extend the deadline, since the client cannot be late while the server is not reading.
             self._deadline += CHECK_SECONDS
         elif now > self._deadline:
             self._time_out()
@@ -184,7 +187,7 @@ class Connection(HttpToolsProtocol):
         self._refuse(HeadersTooLarge(f"The address and headers may be {limit} KiB at most."))
 
     def _refuse(self, error: RequestError) -> None:
-        """Answer without the app, and end the connection."""
+        """Send an error response directly, without calling the app, and close the connection."""
         self._is_refused = True
         self._await_client(_LINGER_SECONDS)
         cycle = self.cycle
@@ -193,7 +196,8 @@ class Connection(HttpToolsProtocol):
         else:
             may_answer = cycle is None or cycle.response_complete
         if not may_answer:
-            # It would be taken for the reply to an earlier request.
+            # Send nothing, since the client would take the error for the reply to an earlier
+            # request.
             return self.transport.close()
         if cycle:
             cycle.disconnected = True
@@ -203,12 +207,12 @@ class Connection(HttpToolsProtocol):
         lines = [f"HTTP/1.1 {status.value} {status.phrase}".encode(), b"connection: close"]
         lines += [b"%b: %b" % pair for pair in reply.raw_headers]
         self.transport.write(b"\r\n".join([*lines, b"", reply.body]))
-        # TLS cannot close one direction alone. The linger then ends the connection.
+        # TLS cannot close one direction alone. There, the linger timeout closes the connection.
         return self.transport.write_eof() if self.transport.can_write_eof() else None
 
 
 class _PipelineFlow(FlowControl):
-    """Reads no further while requests are queued, so that the queue cannot grow without end."""
+    """Stops reading from the client while its pipelined requests are queued, to bound the queue."""
 
     def __init__(self, transport: asyncio.Transport, connection: Connection) -> None:
         super().__init__(transport)

@@ -1,4 +1,4 @@
-"""Where phones on the same network can reach this machine. No other host is contacted."""
+"""Finds this machine's addresses on the local network, for `--lan`. It contacts no other host."""
 
 import socket
 import sys
@@ -7,7 +7,8 @@ from ipaddress import IPv4Address
 import psutil
 import segno
 
-# Containers, virtual machines and VPNs: networks that the phones at the table are seldom on.
+# Name prefixes of the interfaces of containers, virtual machines and VPNs. Phones are seldom on
+# those networks, so they are listed last.
 _VIRTUAL = (
     "docker",
     "br-",
@@ -24,7 +25,7 @@ _VIRTUAL = (
 
 
 def lan_urls(listeners: list[socket.socket], scheme: str = "http") -> list[str]:
-    """The addresses on the local network that these sockets really listen on."""
+    """Return the URLs on the local network at which these sockets can be reached."""
     ports = dict(listener.getsockname()[:2] for listener in listeners)
     return [
         f"{scheme}://{ip}:{port}"
@@ -34,7 +35,7 @@ def lan_urls(listeners: list[socket.socket], scheme: str = "http") -> list[str]:
 
 
 def lan_addresses() -> list[str]:
-    """List this machine's addresses, with the one that phones most likely reach first."""
+    """Return this machine's IPv4 addresses, with the one that phones most likely reach first."""
     states = psutil.net_if_stats()
     found = [
         (name.lower().startswith(_VIRTUAL), not ip.is_private, ip.packed[0] != 192, ip)

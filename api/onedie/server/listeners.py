@@ -1,4 +1,4 @@
-"""The sockets that the server listens on."""
+"""Opens the sockets that the server listens on."""
 
 import errno
 import os
@@ -8,16 +8,16 @@ from onedie.errors import CommandError
 
 
 def listen(host: str, port: int, *, lan: bool) -> list[socket.socket]:
-    """Bind `host` and `port`, or raise CommandError with the cause."""
+    """Return listening sockets for `host` and `port`. Raises CommandError if binding fails."""
     listeners = [_listen(host, port)]
     if lan and host == "::":
-        # Phones are given IPv4 addresses.
+        # Listen on IPv4 too, since the addresses that are shown for phones are IPv4.
         listeners.append(_listen("0.0.0.0", listeners[0].getsockname()[1]))
     return listeners
 
 
 def local_url(listener: socket.socket, scheme: str = "http") -> str:
-    """Where this machine reaches the listener."""
+    """Return the URL at which this machine itself can reach the listener."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"

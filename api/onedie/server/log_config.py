@@ -1,4 +1,4 @@
-"""Where the log goes, and what its lines look like."""
+"""The logging configuration: the default one, or the one in ONEDIE_LOG_CONFIG."""
 
 import json
 import logging.config
@@ -23,7 +23,10 @@ _USUAL = {
 
 
 def load_log_config(path: str) -> dict[str, Any]:
-    """The configuration in this JSON file, or else the usual one. Raises CommandError if bad."""
+    """Return the logging configuration in this JSON file, or the default if `path` is empty.
+
+    Raises CommandError if the file cannot be used.
+    """
     if not path:
         return _USUAL
     try:

@@ -1,4 +1,6 @@
-"""Runs the server. All that can go wrong at start is tried first, to be told in one line."""
+"""Runs the server. Whatever can fail at start is tried first, so that the error is one clear
+line.
+"""
 
 import gc
 import logging
@@ -30,7 +32,7 @@ from onedie.web import open_files
 from onedie.web.replies.links import LAN_URL_VARIABLE
 
 GRACE_SECONDS = 5
-# Below the ten seconds after which Docker kills.
+# The process exits this long after a stop signal at the latest. Docker kills it after ten seconds.
 _EXIT_SECONDS = GRACE_SECONDS + 3
 
 _log = logging.getLogger("onedie.server")
@@ -62,29 +64,30 @@ def run_server(
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
             Supervisor(config, listeners).run()
     else:
-        # Having stopped cleanly, uvicorn raises the signal again, which would end in failure.
+        # uvicorn raises the signal again after a clean stop. Handle it, so that the exit status is
+        # 0.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: sys.exit(0))
         uvicorn.Server(config).run(listeners)
 
 
 def uvicorn_config(app: FastAPI | str, **options: Any) -> uvicorn.Config:
-    """How uvicorn is set up for onedie. `options` are further arguments to its Config."""
+    """Return uvicorn's configuration for onedie. `options` are further arguments to its Config."""
     if sys.platform == "win32":
-        # The default loop there can close the listening socket when a client drops while it is
-        # accepted (CPython issue 93821). This one cannot, but takes only 512 sockets, and accepts
-        # a whole backlog before any is counted.
+        # Windows' default event loop can close the listening socket if a client disconnects while
+        # it is being accepted (CPython issue 93821), so use the selector loop. That handles only
+        # 512 sockets, and accepts a whole backlog at once, so keep the backlog small.
         options |= {"loop": "asyncio:SelectorEventLoop", "backlog": 64}
     return uvicorn.Config(
         app,
         http=Connection,
         access_log=False,
-        # The app reads forwarded headers itself, by its own setting.
+        # ProxyMiddleware handles the X-Forwarded headers instead, by ONEDIE_TRUSTED_PROXIES.
         proxy_headers=False,
         server_header=False,
         ws="none",
         timeout_graceful_shutdown=GRACE_SECONDS,
-        # How long SIGHUP waits for a new worker before it keeps the old one.
+        # On SIGHUP, wait this many seconds for a new worker to start before keeping the old one.
         timeout_worker_healthcheck=120,
         **options,
     )
@@ -92,15 +95,17 @@ def uvicorn_config(app: FastAPI | str, **options: Any) -> uvicorn.Config:
 
 def app_for_this_process() -> FastAPI:
     stop_with_parent()
-    # The parent has migrated, so a worker can start while the database is down, and answer 503.
+    # The parent has already migrated. So a worker can start while the database is down, and answer
+    # 503.
     app = create_app(is_migrated=True, on_stop=_exit_in_time)
-    # What is loaded by now lives for ever. Unless it is set aside, each full collection walks it
-    # and stalls every request for tens of milliseconds.
+    # Exempt everything loaded so far from garbage collection. Otherwise each full collection would
+    # scan it all, and stall every request for tens of milliseconds.
     gc.freeze()
-    # By default, the objects of the requests in flight alone set off one collection after another.
+    # Collect less often. With the default, the objects of concurrent requests trigger it
+    # constantly.
     gc.set_threshold(20_000)
-    # A roll gives up the interpreter's lock at each call to the database, some dozens of times.
-    # Beside a busy thread, it would wait the default 5 ms to get it back each time.
+    # Switch threads sooner. A roll releases the GIL at each of its dozens of database calls, and
+    # beside a busy thread it would wait the default 5 ms to get it back each time.
     sys.setswitchinterval(0.0002)
     return app
 
@@ -125,7 +130,7 @@ def _announce(
 
 
 def _exit_in_time() -> None:
-    """End the process soon, even if a thread is stuck on a database that hangs."""
+    """Start a timer that ends the process, in case a thread is stuck on a database that hangs."""
 
     def give_up() -> None:
         _log.warning("Stopping without waiting any longer for the database.")

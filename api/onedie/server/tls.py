@@ -1,4 +1,4 @@
-"""The certificate and the key for HTTPS."""
+"""Checks the certificate and the private key for HTTPS."""
 
 import ssl
 from pathlib import Path
@@ -8,7 +8,10 @@ from onedie.errors import CommandError
 
 
 def tls_options(cert: Path | None, key: Path | None) -> dict[str, Any]:
-    """uvicorn's options for these files, or none for neither. Raises CommandError if they fail."""
+    """Return uvicorn's TLS options for these files, or an empty dict if both are None.
+
+    Raises CommandError if they cannot be used.
+    """
     if cert is None and key is None:
         return {}
     if cert is None or key is None:

@@ -1,4 +1,4 @@
-"""What the operator and the callers are told while a migration, or the wait for one, goes on."""
+"""Prints progress, and answers requests with 503, while the database is being migrated."""
 
 import socket
 import threading
@@ -14,7 +14,7 @@ from onedie.storage.connections.database import Database
 from onedie.storage.schema.migrate import migrate
 from onedie.v1.problems import problem_response
 
-# Callers simply wait for a migration that is over within this.
+# If a migration is over within this time, clients just wait for it and get no 503.
 _SHORT_SECONDS = 1
 _REPORT_SECONDS = 5
 
@@ -22,7 +22,7 @@ _REPORT_SECONDS = 5
 def migrate_with_progress(
     database: Database, listeners: list[socket.socket], tls: dict[str, Any]
 ) -> None:
-    """Migrate the database. If that takes a while, print progress and answer the listeners."""
+    """Migrate the database. If that takes a while, print progress and answer requests with 503."""
     config = uvicorn.Config(
         _maintenance_app, lifespan="off", log_config=None, access_log=False, **tls
     )

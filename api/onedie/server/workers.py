@@ -1,4 +1,4 @@
-"""Several worker processes, under a parent that replaces any that die."""
+"""Supervises the worker processes: the parent replaces any that die, and they stop if it does."""
 
 import logging
 import multiprocessing
@@ -13,7 +13,9 @@ _log = logging.getLogger("onedie.server")
 
 class Supervisor(Multiprocess):
     def keep_subprocess_alive(self) -> None:
-        """Replace any worker that has ended. Unlike uvicorn, this kills none for being slow."""
+        """Replace any worker that has exited. Unlike uvicorn's own method, it never kills a slow
+        one.
+        """
         for number, worker in enumerate(self.processes):
             if worker.exitcode is not None and not self.should_exit.is_set():
                 message = "Worker %s ended with status %s. Starting another."
@@ -24,7 +26,7 @@ class Supervisor(Multiprocess):
 
 
 def stop_with_parent() -> None:
-    """In a worker, stop as on SIGTERM when the parent is gone, so that the port is freed."""
+    """Make this worker stop when its parent process dies, so that the port is freed."""
     if (parent := multiprocessing.parent_process()) is None:
         return
 

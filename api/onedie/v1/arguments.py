@@ -1,4 +1,4 @@
-"""A route's arguments, read from its request with errors that name the cure."""
+"""Reads and validates a route's arguments from its request."""
 
 from collections.abc import Callable
 from typing import Any, get_args, get_origin, get_type_hints
@@ -13,7 +13,10 @@ from onedie.web.requests.json_body import read_json
 
 
 class Arguments:
-    """After `request`, an endpoint takes parts of its path and one model: its body or its query."""
+    """Reads one endpoint's arguments, as its type hints describe them.
+
+    After `request`, an endpoint takes its path parameters, and one model for its body or its query.
+    """
 
     def __init__(self, endpoint: Callable[..., Any], max_bytes: int, *, has_body: bool) -> None:
         hints = get_type_hints(endpoint)
@@ -25,10 +28,7 @@ class Arguments:
         self._path_model = create_model("Path", **numbers) if numbers else None
 
     async def read(self, request: Request) -> dict[str, Any]:
-        """Give the arguments by name.
-
-        Refuses a body that cannot be read, and a value that does not fit.
-        """
+        """Return the arguments by name. Raises a RequestError if the body or a value is invalid."""
         arguments = dict(request.path_params)
         if self._path_model:
             arguments.update(validate(self._path_model, arguments))

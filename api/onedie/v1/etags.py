@@ -1,7 +1,7 @@
-"""Entity tags, and the two headers that send them back (RFC 9110, section 13).
+"""ETags, and the If-Match and If-None-Match headers (RFC 9110, section 13).
 
-A proxy that compresses changes a tag: nginx to W/"…", and Caddy to "…-gzip". Ours name the game's
-state and not its bytes, so such a tag is as good as the one that it came from.
+A proxy that compresses a response changes its tag: nginx to W/"…", and Caddy to "…-gzip". Our tags
+identify the game's state and not its bytes, so those changed forms are accepted too.
 """
 
 import re
@@ -15,17 +15,17 @@ _TAG = re.compile(r'(?:W/)?"([^"-]+)-([a-z]+)(?:-[a-z]+)*"')
 
 
 def etag_of(game: StoredGame, language: Language, *, is_private: bool) -> str:
-    """The tag of one state of a game, in one language and for one audience."""
+    """Return the game's ETag. It differs by language, and by whether private data is shown."""
     return f'"{game.stamp}-{language}{"private" if is_private else ""}"'
 
 
 def is_unchanged(request: Request, etag: str) -> bool:
-    """Whether `If-None-Match` names this tag."""
+    """Return whether the request's `If-None-Match` has this tag."""
     return any(_TAG.sub(r'"\1-\2"', tag) in (etag, "*") for tag in _tags(request, "if-none-match"))
 
 
 def expected_stamps(request: Request) -> list[str] | None:
-    """The states of a game that `If-Match` accepts, in any language. None accepts all."""
+    """Return the stamps of the tags in the request's `If-Match`, or None if any state will do."""
     tags = _tags(request, "if-match")
     if not tags or "*" in tags:
         return None

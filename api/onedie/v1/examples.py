@@ -1,4 +1,4 @@
-"""The OpenAPI document's examples. Replies come from the real rules and serializers."""
+"""The examples in the OpenAPI document. The replies are made by the real rules and serializers."""
 
 import json
 from collections.abc import Callable
@@ -34,7 +34,7 @@ _PLAY: dict[str, Any] = {
 }
 _TYPED = "4 h6"
 _SITE = "https://dice.example"
-# One game of Match, played alone with two rolls, which were both fours.
+# The statistics of one game of Match, played alone with two rolls, which were both fours.
 _STATS = statistics.Stats(
     games=1,
     players=[statistics.PlayerStats(None, "Åse", games=1, contests=0, wins=0, points=1)],
@@ -46,7 +46,7 @@ _STATS = statistics.Stats(
     die=statistics.DieStats([0, 0, 0, 2, 0, 0], None),
 )
 
-# Those about one game work on a new game from "games.create", unless they need a guess or an end.
+# An example body for each operation, by its id. Most work on the game that "games.create" makes.
 REQUESTS: dict[str, object] = {
     "score": _PLAY,
     "scores": {"plays": [_PLAY, {"variant": "runs", "targets": [7]}], "include_rolls": True},
@@ -76,7 +76,7 @@ REQUESTS: dict[str, object] = {
 
 
 def reply_examples() -> dict[str, object]:
-    """Give an example of each reply, by the name of its schema or else of its operation."""
+    """Return an example of each reply, by the name of its schema or else its operation's id."""
     position = position_from_play(Play(**_PLAY))
     sheet = position.sheet(explainer("en"))
     at = datetime(2026, 12, 24, 18, tzinfo=UTC)
@@ -136,7 +136,7 @@ def reply_examples() -> dict[str, object]:
 
 
 def problem_examples() -> dict[str, Problem]:
-    """Give an example of each error, by its code."""
+    """Return an example of each error, by its code."""
     with_more_fields = [
         errors.VersionConflict(expected=2, version=3),
         _error_from(lambda: validate(Play, {"variant": "runs", "rolls": [2, 7]})),

@@ -46,10 +46,11 @@ routes = Routes()
     ),
 )
 async def create_a_game(request: Request, body: requests.GameInput) -> Response:
-    """Store a new game, and get its keys and links. Keep the host key, which is given once.
+    """Store a new game, and get its keys and links. Keep the host key, since it cannot be fetched
+    later.
 
-    With an app key, the game belongs to that app. An idempotency key gives the game's keys again
-    for 24 hours, so here it must be random and at least 20 characters long.
+    With an app key, the game belongs to that app. For 24 hours, repeating the idempotency key
+    returns the game's keys again, so here it must be random and at least 20 characters long.
     """
     game, keys, replayed = await games.create(
         games_of(request),
@@ -63,7 +64,7 @@ async def create_a_game(request: Request, body: requests.GameInput) -> Response:
         key=key_of(request),
         idempotency_key=idempotency_key_of(request),
     )
-    # The reply holds the host key, so its reader may see everything.
+    # Nothing is redacted, since this reply also holds the host key.
     site, language = site_of(request), accepted_language(request)
     created = serializers.created_game(RedactedGame(game), keys, site, language)
     headers = location_of(request, game) | replay_headers(replayed=replayed) | NO_STORE
@@ -104,7 +105,8 @@ async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate)
 async def delete_a_game(request: Request, id: GameId) -> Response:
     """Delete the game and its history for good. Needs the host key.
 
-    The game before it in its series then leads to the one after, or can have a rematch again.
+    The game before it in its series then links to the one after it. If there is none, that game can
+    have a new rematch.
     """
     call = games.WriteRequest(id, key_of(request), expected_stamps=expected_stamps(request))
     await games.delete(games_of(request), call)
@@ -135,11 +137,11 @@ async def delete_a_game(request: Request, id: GameId) -> Response:
 async def play_a_rematch(
     request: Request, id: GameId, body: requests.Rematch | None = None
 ) -> Response:
-    """Start the next game, with the same keys, the same people or others, and the next seat first.
+    """Start the next game of the series. It has the same keys, and the next seat starts.
 
-    A finished or ended game has only one rematch, so whoever asks later gets the same game. Any
-    of the game's keys will do, but only a host can change the people or the die, or give
-    `player_ids` or `played_at`.
+    A finished or ended game has only one rematch, so whoever asks later gets the same game. Any of
+    the game's keys will do, but only a host can change the people or the die, or give `player_ids`
+    or `played_at`.
     """
     body = body or requests.Rematch()
     call = games.WriteRequest(id, key_of(request), expected_stamps=expected_stamps(request))
@@ -164,9 +166,9 @@ async def play_a_rematch(
     ),
 )
 async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput) -> Response:
-    """Give the next seat to a new player, until the first turn is taken. Needs the host key.
+    """Add a player in the next seat, before the first turn is taken. Needs the host key.
 
-    Get the keys again to hand the new player theirs.
+    Get the keys again afterwards, to hand the new player theirs.
     """
     call = write_request_of(request, id, body.expected_version)
     written = await games.add_player(
@@ -189,7 +191,8 @@ async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput)
     ),
 )
 async def end_a_game(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
-    """Stop an unfinished game. It then has no winners and counts nowhere, but can have a rematch.
+    """End an unfinished game. It then has no winners and is in no statistics, but can have a
+    rematch.
 
     Needs the host key. A seat key can end only a rematch that has no roll. Undo takes it back.
     """

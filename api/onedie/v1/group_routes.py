@@ -35,10 +35,10 @@ _GROUP_ERRORS = (errors.GroupNotFound, errors.NotFound, errors.Unavailable)
     ),
 )
 async def create_a_group(request: Request, body: requests.GroupInput) -> Response:
-    """Store a new group, and get its key and links. Keep the key, which is given once.
+    """Store a new group, and get its key and links. Keep the key, since it cannot be fetched later.
 
-    With an app key, the group takes only that app's games. The idempotency key gives the group's
-    key again, so it must be random and at least 20 characters long.
+    With an app key, the group takes only that app's games. Repeating the idempotency key returns
+    the group's key again, so it must be random and at least 20 characters long.
     """
     group, key, replayed = await groups.create(
         games_of(request), _settings(body), key_of(request), idempotency_key_of(request)
@@ -78,7 +78,7 @@ async def update_a_group(request: Request, id: GroupId, body: requests.GroupUpda
     Operation(id="groups.delete", status=204, key="required", raises=_GROUP_ERRORS),
 )
 async def delete_a_group(request: Request, id: GroupId) -> Response:
-    """Delete the group, and leave its games. Needs its key or its app's."""
+    """Delete the group, but not its games. Needs its key or its app's."""
     await groups.delete(games_of(request), id, key_of(request))
     return Response(status_code=204)
 
@@ -96,10 +96,10 @@ async def delete_a_group(request: Request, id: GroupId) -> Response:
     ),
 )
 async def replace_the_key(request: Request, id: GroupId) -> Response:
-    """Get a new key and links for the group, and end the old key. Needs that key or its app's.
+    """Get a new key and links for the group, and revoke the old key. Needs that key or its app's.
 
-    The idempotency key gives the new key again, even with the old one, so it must be random and at
-    least 20 characters long.
+    Repeating the idempotency key returns the new key again, even with the old one, so it must be
+    random and at least 20 characters long.
     """
     group, key, replayed = await groups.replace_key(
         games_of(request), id, key_of(request), idempotency_key_of(request)

@@ -50,8 +50,8 @@ async def get_the_seat_keys(request: Request, id: GameId) -> Response:
 async def issue_keys(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
     """Get one more set of keys and links to every game of the series, up to 20 sets.
 
-    Needs the host key or the app key. The idempotency key gives the same keys again, so it must be
-    random and at least 20 characters long.
+    Needs the host key or the app key. Repeating the idempotency key returns the same keys again, so
+    it must be random and at least 20 characters long.
     """
     call = write_request_of(request, id, body.expected_version if body else None)
     game, keys, replayed = await games.issue_keys(games_of(request), call)
@@ -72,9 +72,9 @@ async def issue_keys(request: Request, id: GameId, body: requests.Write | None =
     ),
 )
 async def revoke_keys(request: Request, id: GameId) -> Response:
-    """End every set of keys to the series, except the set that this host key belongs to.
+    """Revoke every set of keys to the series, except the set that this host key belongs to.
 
-    With the app key, it ends every set.
+    With the app key, it revokes every set.
     """
     written = await games.revoke_keys(games_of(request), write_request_of(request, id, None))
     return Response(status_code=204, headers=replay_headers(replayed=written.replayed))

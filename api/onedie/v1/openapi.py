@@ -1,4 +1,4 @@
-"""The OpenAPI document: what FastAPI sees in the routes, and what it cannot see there."""
+"""Builds the OpenAPI document from FastAPI's, and adds examples, tags and named enums."""
 
 from functools import cache
 from typing import Any, get_args
@@ -26,7 +26,7 @@ often it is sent.
 Seats and roll indexes count from 0. This API only grows: accept fields, enum values, error codes
 and events that you do not know, and treat ids, keys and cursors as opaque.
 """
-# The reference lists the routes by tag and then by path, and a newcomer needs these first.
+# These paths go first in the document, since a newcomer needs them first.
 _FIRST_PATHS = ("/v1/score", "/v1/games", "/v1/games/{id}/rolls", "/v1/games/{id}")
 _ENUM_NAMES: dict[tuple[str, ...], str] = {
     tuple(VARIANTS): "VariantName",
@@ -52,7 +52,7 @@ _TAGS = {
 
 @cache
 def openapi_document() -> Json:
-    """The document. It is built once, so callers must not change it."""
+    """Return the OpenAPI document. It is cached, so callers must not modify it."""
     document = get_openapi(
         title="onedie",
         version=__version__,
@@ -75,7 +75,7 @@ def openapi_document() -> Json:
     components["examples"] = {
         code: {"value": example}
         for code, example in examples.problem_examples().items()
-        # No operation can be asked with the wrong method.
+        # No operation lists this error, so its example would be unused.
         if code != MethodNotAllowed.code
     }
     for schema in schemas.values():
@@ -94,7 +94,9 @@ def openapi_document() -> Json:
 
 
 def _name_enums(part: object, enums: Json) -> None:
-    """Replace each enum in `part` by a reference, so that a generator makes one type of it."""
+    """Move each enum in `part` to `enums` and leave a $ref, so that generators make one type for
+    it.
+    """
     if isinstance(part, dict) and "enum" in part:
         name = _ENUM_NAMES[tuple(part["enum"])]
         enums[name] = {"type": part.pop("type"), "enum": part.pop("enum")}
@@ -106,6 +108,7 @@ def _name_enums(part: object, enums: Json) -> None:
 
 
 def _complete(operation: Json, reply_examples: dict[str, object]) -> None:
+    """Add an operation's tag and examples, and tidy what FastAPI generated for it."""
     name, responses = operation["operationId"], operation["responses"]
     resource = name.partition(".")[0]
     is_selection = resource in ("summaries", "stats", "export_csv")
@@ -114,11 +117,11 @@ def _complete(operation: Json, reply_examples: dict[str, object]) -> None:
     ]
     operation["summary"] = operation["summary"].capitalize()
     if MEDIA_TYPE not in responses.get("422", {}).get("content", [MEDIA_TYPE]):
-        # FastAPI assumes that any parameter can be invalid. A wrong id is only not found.
+        # Remove the 422 that FastAPI adds to any route with a parameter. A wrong id gives 404.
         del responses["422"]
 
     for content in operation.get("requestBody", {}).get("content", {}).values():
-        # An optional body may be left out, but not sent as null.
+        # Remove null from an optional body's schema. The body may be left out, but may not be null.
         schema = content["schema"].get("anyOf", [content["schema"]])[0]
         content.update(schema=schema, example=examples.REQUESTS[name])
 

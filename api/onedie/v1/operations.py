@@ -1,6 +1,7 @@
-"""What a route declares about itself. The OpenAPI document, and so the SDK, follows from this.
+"""An Operation declares a route's id, key, headers and errors, for the OpenAPI document and the
+SDK.
 
-FastAPI's dependencies would serve, but resolving them costs a tenth of a stored roll.
+FastAPI's dependencies could do this, but resolving them costs a tenth of the time of a roll.
 """
 
 from dataclasses import dataclass
@@ -18,29 +19,31 @@ MAX_IDEMPOTENCY_KEY_LENGTH = 255
 
 @dataclass(frozen=True, kw_only=True)
 class Operation:
-    # Such as "games.undo", which becomes the SDK's method.
+    # The operationId, such as "games.undo". It becomes the name of the SDK's method.
     id: str
     status: int = 200
-    # The reply's shape, or the media type of a reply that is not JSON.
+    # The reply's type, or the media type of a reply that is not JSON.
     reply: type | str | None = None
-    # The reply is a stream of events, and `reply` is the shape of their data.
+    # True if the reply is a stream of events. `reply` is then the type of their data.
     streams: bool = False
-    # A stream that takes Last-Event-ID.
+    # True if the stream can be resumed with Last-Event-ID.
     resumes: bool = False
-    # With "reading", a wrong key counts as none.
+    # Whether it takes a key. With "optional" a wrong key is an error, and with "reading" it is
+    # ignored.
     key: Literal["required", "optional", "reading"] | None = None
-    # It is a secret where repeating it gives keys again.
+    # Whether it takes an Idempotency-Key. Use "secret" if a repeat returns keys, so it must be
+    # long.
     idempotency_key: Literal["plain", "secret"] | None = None
     takes_if_match: bool = False
     returns_etag: bool = False
     takes_language: bool = False
-    # Its reply has a Location, and it counts against the limit on new games.
+    # True if the reply has a Location, and the route counts against the limit on new games.
     creates: bool = False
-    # The errors that do not already follow from the fields above.
+    # The errors that it can raise, besides those that the fields above imply.
     raises: tuple[type[errors.RequestError], ...] = ()
-    # The description of a 200 that it can give besides `status`.
+    # If it can also answer 200 besides `status`, the description of that response.
     also_ok: str | None = None
-    # The media types of a body that is taken as it is.
+    # The media types of its body, if that is a file and not JSON.
     takes_file: tuple[str, ...] = ()
     max_bytes: int = MAX_BODY
 
@@ -49,7 +52,7 @@ class Operation:
         return not self.streams and not isinstance(self.reply, str)
 
     def route_options(self) -> Json:
-        """The arguments for FastAPI's `add_api_route`."""
+        """Return the keyword arguments for FastAPI's APIRoute."""
         extra: Json = {"security": self._security(), "parameters": self._header_parameters()}
         if self.takes_file:
             text, file = {"type": "string"}, {"type": "string", "format": "binary"}

@@ -1,4 +1,4 @@
-"""Long lists in replies: bounded in bytes, and built with pauses for other requests."""
+"""Builds a page of a long list, with a limit on its size and with pauses for other requests."""
 
 import asyncio
 import time
@@ -13,14 +13,14 @@ from onedie.web.replies.pacing import SECONDS_BETWEEN_PAUSES
 
 T = TypeVar("T")
 
-# Room for 200 games of the usual length.
+# This fits 200 games of the usual length.
 MAX_PAGE_BYTES = 4 * 1024 * 1024
 
 
 async def page_reply(
     page: Page[T], serialize: Callable[[T], object], headers: Mapping[str, str]
 ) -> Response:
-    """`items` and `next_cursor`. The page ends early with the item that fills it."""
+    """Return a JSON response with `items` and `next_cursor`. It stops early past MAX_PAGE_BYTES."""
     items, size, pause_at = [], 0, time.perf_counter() + SECONDS_BETWEEN_PAUSES
     for item in page.items:
         items.append(as_json(serialize(item)))

@@ -1,4 +1,4 @@
-"""Errors as RFC 9457 problem documents, on the wire and in the OpenAPI document."""
+"""Turns errors into RFC 9457 problem documents, and describes them in the OpenAPI document."""
 
 from itertools import groupby
 from typing import Annotated, Any, NotRequired
@@ -24,7 +24,7 @@ BODY_ERRORS = (
     errors.UnsupportedMediaType,
     errors.InvalidRequest,
 )
-# An id with a slash in it matches no route.
+# NotFound is among these because an id with a slash in it matches no route.
 GAME_ERRORS = (errors.GameNotFound, errors.NotFound, errors.Unavailable)
 WRITE_ERRORS = (*BODY_ERRORS, *GAME_ERRORS, errors.VersionConflict, errors.LimitReached)
 
@@ -77,13 +77,13 @@ def problem(error: errors.RequestError) -> Problem:
 
 
 def problem_response(error: errors.RequestError) -> JSONResponse:
-    """The error as a reply, with its status and headers."""
+    """Return the response for an error, with its status and headers."""
     document = problem(error)
     return JSONResponse(document, document["status"], headers_for(error), MEDIA_TYPE)
 
 
 def problems(*kinds: type[errors.RequestError]) -> dict[int | str, dict[str, Any]]:
-    """The `responses` of a route that can refuse in these ways."""
+    """Return the OpenAPI `responses` for a route that can raise these errors."""
     possible = [error for error in STATUSES if error in (*kinds, *COMMON_ERRORS)]
     return {
         status: _response(list(group)) | with_headers(_HEADERS.get(status, {}))
@@ -92,7 +92,7 @@ def problems(*kinds: type[errors.RequestError]) -> dict[int | str, dict[str, Any
 
 
 def with_headers(descriptions: dict[str, str]) -> dict[str, Any]:
-    """The part of a response in the document that lists these headers, if there are any."""
+    """Return the `headers` part of an OpenAPI response, or an empty dict if there are none."""
     headers = {
         name: {"description": text, "schema": {"type": "string"}}
         for name, text in descriptions.items()

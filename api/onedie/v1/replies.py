@@ -1,4 +1,7 @@
-"""What the routes give. They state no limits, which an old client would hold a new server to."""
+"""The types of the API's replies.
+
+They declare no limits, since an old SDK would then reject a newer server's reply that passed them.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -42,7 +45,7 @@ class _Stored:
 
 @dataclass
 class Game(_Stored, Sheet):
-    """A stored game: its sheet, and what is kept with it."""
+    """A stored game: its score sheet, together with its id, version, times and metadata."""
 
 
 @dataclass
@@ -59,7 +62,7 @@ class Summary(_Stored):
 
 @dataclass(slots=True)
 class Links:
-    """Addresses that open the game on a phone. All but `watch` hold a key."""
+    """URLs that open the game on a phone. All but `watch` contain a key."""
 
     watch: str
     host: str
@@ -68,7 +71,9 @@ class Links:
 
 @dataclass(slots=True)
 class SeatKeys:
-    """A key for each of the game's people, in seat order. It plays for them wherever they sit."""
+    """A seat key for each of the game's people, in seat order. It stays theirs if they change
+    seats.
+    """
 
     seats: list[str]
     links: Links
@@ -76,7 +81,7 @@ class SeatKeys:
 
 @dataclass(slots=True)
 class Keys:
-    """The game's keys. They also open its rematches."""
+    """The game's keys. They work for its rematches too."""
 
     seats: list[str]
     host: Annotated[str, Field(description="Does everything. It cannot be fetched later.")]
@@ -99,7 +104,7 @@ class CreatedGame(Game):
 
 @dataclass(slots=True)
 class RollResult:
-    """One roll, and how the game stood after it and the computer's rolls that followed."""
+    """One roll, any computer rolls that followed it, and the state of the game afterwards."""
 
     roll: Row
     ties: Annotated[list[Row], Field(description="What the server's die threw first.")]
@@ -129,7 +134,7 @@ class SummaryList:
 
 @dataclass(slots=True)
 class Group:
-    """A class, a family, a club or a chat channel, and what its start page offers first."""
+    """A group of games, such as a class's or a club's, and the defaults on its start page."""
 
     id: Annotated[str, Field(description="Whoever has it can see its games, and add one.")]
     name: str
@@ -141,7 +146,7 @@ class Group:
 
 @dataclass(slots=True)
 class GroupLinks:
-    """Addresses that open the group on a phone or a screen."""
+    """URLs that open the group on a phone or a screen."""
 
     board: str
     start: Annotated[str | None, Field(description="Starts a game. Null for an app's group.")]
@@ -158,7 +163,7 @@ class CreatedGroup(Group):
 
 @dataclass(slots=True)
 class ScoredPlay:
-    """A Play's sheet, or why it has none. One of the two is null."""
+    """The score sheet for one Play, or the error in it. One of the two is null."""
 
     sheet: Sheet | None
     problem: Problem | None
@@ -205,7 +210,7 @@ class VariantList:
 
 @dataclass(slots=True)
 class PassedOver:
-    """A line that gave no roll, or the other columns under a line of headings."""
+    """A line of the file that was skipped, or a list of the table's unused columns."""
 
     line: int
     text: str
@@ -233,7 +238,7 @@ class SeriesPlayer:
 
 @dataclass(slots=True)
 class Series:
-    """The standing over a chain of rematches."""
+    """The wins over a series, which is a game and all its rematches."""
 
     games: Annotated[int, Field(description="How many of them are finished.")]
     players: list[SeriesPlayer]
@@ -242,14 +247,14 @@ class Series:
 
 @dataclass(slots=True)
 class ForgottenPlayer:
-    """What forgetting a person did."""
+    """The result of forgetting a person."""
 
     games: Annotated[int, Field(description="How many games this call changed.")]
 
 
 @dataclass(slots=True)
 class RenamedPlayer(ForgottenPlayer):
-    """What renaming a person did."""
+    """The result of renaming a person."""
 
     skipped: Annotated[
         list[str], Field(description="The ids of the games in which another player has the name.")
@@ -267,7 +272,7 @@ class LoggedThrow:
 
 
 class Change(TypedDict, total=False):
-    """What a write changed. What it left alone is absent."""
+    """What a write changed. A field that it did not change is absent."""
 
     removed: Annotated[list[LoggedThrow], Field(description="With the indexes that they had.")]
     added: list[LoggedThrow]

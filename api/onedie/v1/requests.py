@@ -1,4 +1,4 @@
-"""What the routes take."""
+"""The models of the API's request bodies and query parameters."""
 
 import re
 from datetime import UTC, datetime
@@ -45,7 +45,7 @@ Version = Annotated[int, Field(ge=0, le=2**31 - 1)]
 
 def _no_bare_date(given: object) -> object:
     if isinstance(given, str) and re.fullmatch("[0-9]{8}", given):
-        # It would be read as seconds, in 1970.
+        # Reject a date such as 20261224, which pydantic would read as seconds since 1970.
         raise PydanticCustomError("datetime_type", "")
     return given
 
@@ -80,7 +80,7 @@ _CURSOR = "`next_cursor` from the page before."
 
 
 class GameInput(Play):
-    """A Play to store, and how it is to be played on."""
+    """A Play to store as a new game, with the options that only a stored game has."""
 
     dice: Dice = Field(
         "either",
@@ -97,7 +97,7 @@ class GameInput(Play):
 class Plays(Input):
     """Several games to score."""
 
-    # Each is checked as it is scored, so that a bad one does not fail the rest.
+    # Each Play is validated later, as it is scored, so that a bad one does not fail the rest.
     plays: list[Annotated[Play, _LEFT_AS_IT_IS]] = Field(
         max_length=MAX_PLAYS, description="The games."
     )
@@ -105,7 +105,7 @@ class Plays(Input):
 
 
 class Write(Input):
-    """The condition that any write can carry."""
+    """An optional condition on the game's version, which any write can have."""
 
     expected_version: Version | None = Field(None, description=_EXPECTED)
 
@@ -139,7 +139,7 @@ class Rewrite(Input):
 
 
 class GameUpdate(Write):
-    """Each field that is given replaces the old value."""
+    """Changes to a game. Each field that is given replaces the old value."""
 
     players: Players | None = Field(
         None,
@@ -164,7 +164,7 @@ class GameUpdate(Write):
 
 
 class PlayerInput(Write):
-    """A latecomer."""
+    """A player to add to a game that has not had its first turn."""
 
     name: Name = Field(description="Different from the other players' names.")
     player_id: PlayerId | None = Field(None, description="The caller's own id for this player.")
@@ -218,7 +218,7 @@ class GroupInput(GroupSettings):
 
 
 class GroupUpdate(GroupSettings):
-    """Each field that is given replaces the old value."""
+    """Changes to a group. Each field that is given replaces the old value."""
 
     name: GroupName | None = Field(None, description="Shown on its board.")
     open: bool | None = Field(
@@ -227,7 +227,7 @@ class GroupUpdate(GroupSettings):
 
 
 class Query(BaseModel):
-    # A misspelt filter must not pass for no filter.
+    # Reject unknown parameters, or a misspelt filter would silently select every game.
     model_config = ConfigDict(extra="forbid")
 
 
@@ -271,7 +271,7 @@ class GamePaging(GameFilter):
 
 
 class ReadingOptions(BaseModel):
-    # Not a Query, since this route has always passed over parameters that it does not know.
+    # Unlike Query, this ignores unknown parameters, as this route did in earlier releases.
     column: str | None = Field(
         None, description="The column that holds the rolls: its heading, or its number from 1."
     )

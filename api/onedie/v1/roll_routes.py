@@ -1,4 +1,4 @@
-"""Routes that play and edit."""
+"""Routes that roll, guess, undo and edit rolls."""
 
 from typing import Annotated
 
@@ -84,8 +84,8 @@ async def announce_a_guess(request: Request, id: GameId, body: requests.NewGuess
 async def undo(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
     """Take back the game's ending, or else an announced guess, or else the last roll.
 
-    The computer's rolls go with the person's roll before them. A seat key can take back only its
-    own, and its finishing roll only for two minutes and until there is a rematch.
+    Undoing a person's roll also removes the computer's rolls after it. A seat key can take back
+    only its own, and its finishing roll only for two minutes and until there is a rematch.
     """
     call = write_request_of(request, id, body.expected_version if body else None)
     return await written_reply(request, await games.undo(games_of(request), call))
@@ -133,9 +133,9 @@ async def correct_a_roll(
     ),
 )
 async def rewrite_the_rolls(request: Request, id: GameId, body: requests.Rewrite) -> Response:
-    """Replace the whole list of rolls, to edit a skipped or doubled one.
+    """Replace the whole list of rolls, such as to add a skipped roll or remove a doubled one.
 
-    Scoring the same list without storing it gives a preview. Needs the host key.
+    To preview the result, send the same list to `POST /v1/score`. Needs the host key.
     """
     call = write_request_of(request, id, body.expected_version)
     return await written_reply(request, await games.rewrite(games_of(request), call, body.rolls))

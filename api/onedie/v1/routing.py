@@ -1,4 +1,6 @@
-"""What happens around every route: limits, the body, headers in, and errors out."""
+"""The code round every API route: it applies rate limits, reads arguments, and turns errors into
+replies.
+"""
 
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypeVar
@@ -27,7 +29,9 @@ GameId = Annotated[str, Path(description="The game's `id`.")]
 
 
 class Route(APIRoute):
-    """FastAPI describes the route. Reading its arguments and answering errors is done here."""
+    """A route that FastAPI documents but does not run. `_serve` handles its requests, which is
+    faster.
+    """
 
     def __init__(
         self, method: str, path: str, operation: Operation, endpoint: Callable[..., Any]
@@ -62,10 +66,10 @@ class Route(APIRoute):
 
 
 class Routes(list[Route]):
-    """One module's routes."""
+    """The list of routes that one module defines."""
 
     def add(self, method: str, path: str, operation: Operation) -> Callable[[Endpoint], Endpoint]:
-        """A decorator that serves its function at `path` under /v1."""
+        """Return a decorator that serves its function at `path` under /v1."""
 
         def decorate(endpoint: Endpoint) -> Endpoint:
             self.append(Route(method, path, operation, endpoint))
@@ -79,6 +83,10 @@ def games_of(request: Request) -> GameService:
 
 
 def rate_limit_address(request: Request) -> str | None:
+    """Return the address that the request counts against, or None if it has no rate limit.
+
+    A request with an app key has none.
+    """
     services = services_of(request)
     address = services.limits.address_of(request)
     if address and services.games.app_keys.credentials(optional_key(request)).app:
@@ -87,6 +95,7 @@ def rate_limit_address(request: Request) -> str | None:
 
 
 def key_of(request: Request) -> str | None:
+    """Return the request's key, or None. Raises KeyInvalid if Authorization is not Bearer."""
     key = optional_key(request)
     if key is None and request.headers.get("authorization", "").lower() not in ("", "bearer"):
         raise KeyInvalid("Send the key as Authorization: Bearer <key>.")
@@ -94,6 +103,9 @@ def key_of(request: Request) -> str | None:
 
 
 def idempotency_key_of(request: Request) -> str | None:
+    """Return the Idempotency-Key without any quotes, or None. Raises InvalidRequest if it is too
+    long.
+    """
     key = request.headers.get("idempotency-key")
     if key is None:
         return None
@@ -118,11 +130,13 @@ def write_request_of(request: Request, game_id: str, expected_version: int | Non
 
 
 async def redacted(request: Request, game: StoredGame) -> RedactedGame:
-    """The game as the request's key may see it."""
+    """Return the game without what the request's key may not see."""
     return redact_for(await games_of(request).credentials(optional_key(request)), game)
 
 
 def optional_key(request: Request) -> str | None:
-    """The key of a request that needs none. Any other kind of Authorization counts as no key."""
+    """Return the request's Bearer key, or None. Unlike `key_of`, it ignores other kinds of
+    Authorization.
+    """
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() or None if scheme.lower() == "bearer" else None

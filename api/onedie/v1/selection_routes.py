@@ -1,4 +1,4 @@
-"""Routes about many games at once: a group's or an app's, narrowed by the same filters."""
+"""Routes that list, follow, add up and export the games of a group or an app."""
 
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
@@ -142,9 +142,9 @@ async def _selection(request: Request, wanted: requests.GameFilter) -> Selection
 
 
 async def _summaries(follower: Follower) -> AsyncGenerator[bytes, None]:
-    # This gives the reader an id to resume from, even if it drops before any game has changed.
+    # Send a ping first, so that the client has an id to resume from before any game has changed.
     yield event("ping", follower.cursor, b"{}")
-    # After an outage the reader resumes, and of a deleted group it hears as it reconnects.
+    # End the stream quietly. The client reconnects, and then resumes or gets a 404 for its group.
     with suppress(errors.Unavailable, errors.GroupNotFound):
         async with aclosing(follower.events()) as news:
             async for kind, id, game in news:

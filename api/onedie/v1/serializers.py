@@ -1,4 +1,4 @@
-"""Builds the replies from what the actions return."""
+"""Builds the API's replies from the stored games and groups that the actions return."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
@@ -31,7 +31,7 @@ def reply(shape: object, status: int = 200, headers: Mapping[str, str] | None = 
 
 
 def as_json(shape: object) -> bytes:
-    """A reply's shape as JSON."""
+    """Encode a reply as JSON."""
     return msgspec.json.encode(shape)
 
 
@@ -54,7 +54,7 @@ def game(stored: RedactedGame, language: Language) -> replies.Game:
 
 
 def summary(stored: RedactedGame) -> replies.Summary:
-    """The game without its rolls."""
+    """Return the game's Summary, which is the game without its rolls."""
     position = stored.position.without_cache()
     return replies.Summary(
         variant=position.setup.variant,
@@ -119,7 +119,7 @@ def roll_result(rolled: Rolled, language: Language) -> replies.RollResult:
 
 
 def group(stored: StoredGroup) -> replies.Group:
-    """The group as anyone with its id may see it."""
+    """Return the group as anyone with its id may see it."""
     house_rules = house_rules_of(stored)
     return replies.Group(
         stored.id, stored.name, stored.is_open, stored.variant, house_rules, stored.dice
@@ -127,7 +127,7 @@ def group(stored: StoredGroup) -> replies.Group:
 
 
 def created_group(stored: StoredGroup, key: str, site: str) -> replies.CreatedGroup:
-    """The group with its key, and the links that hold it."""
+    """Return the group with its key and its links."""
     addresses = replies.GroupLinks(
         board=links.board_link(site, stored.id),
         start=None if stored.app else links.start_link(site, stored.id),

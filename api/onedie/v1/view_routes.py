@@ -1,4 +1,4 @@
-"""Routes that look at one game. They need only its id, and a key shows what is private."""
+"""Routes that read one game. They need only its id, and a key also reveals its private data."""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -184,6 +184,7 @@ def _sheet(game: StoredGame, language: Language) -> Sheet:
 async def _unless_unchanged(
     request: Request, id: str, present: Callable[[RedactedGame, Language], object]
 ) -> Response:
+    """Reply with `present(game, language)`, or with 304 if the client's ETag is current."""
     game, language = await games.get(games_of(request), id), accepted_language(request)
     require_stamp(game, etags.expected_stamps(request))
     credentials = await games_of(request).credentials(optional_key(request))

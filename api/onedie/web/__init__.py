@@ -1,1 +1,1 @@
-"""What the API and the pages both need from HTTP."""
+"""The HTTP code that the REST API and the pages share."""

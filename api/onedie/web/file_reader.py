@@ -1,16 +1,16 @@
-"""Reads uploaded files off the event loop."""
+"""Reads uploaded files in threads, so that a large one does not block the event loop."""
 
 from onedie import formats
 from onedie.concurrency import BoundedPool
 from onedie.formats.reader import is_zip, lines_of
 from onedie.wording import Language
 
-# Reading this much takes less time than handing it to a thread.
+# A file up to this many bytes is read at once, since that is quicker than using a thread.
 _SMALL_FILE = 1024
 
 
 class FileReader:
-    """Workbooks have a queue of their own, since each may take its whole time limit."""
+    """Queues files for reading. Workbooks have their own queue, since each may take seconds."""
 
     def __init__(self) -> None:
         self._texts, self._workbooks = BoundedPool("files"), BoundedPool("workbooks")

@@ -1,4 +1,4 @@
-"""Routes for whoever runs the server. They are outside the rate limits."""
+"""The health checks and the metrics, for whoever runs the server. They have no rate limit."""
 
 from fastapi import APIRouter, Request
 from prometheus_client import CONTENT_TYPE_LATEST

@@ -1,4 +1,4 @@
-"""How much one address may ask of this process."""
+"""Rate limits for each IP address, and caps on open streams and downloads, in one process."""
 
 import logging
 import math
@@ -19,22 +19,22 @@ from onedie.web.open_files import max_streams
 
 RequestKind = Literal["new games", "writes", "other requests"]
 
-# These let 1,200 phones and their boards play behind one address. Each kind is counted apart, so
-# that reading never uses up what a roll needs.
+# These allow 1,200 phones and their boards behind one address. Each kind has its own count, so that
+# reads never use up the allowance for rolls.
 REQUESTS_PER_MINUTE: dict[RequestKind, int] = {
     "new games": 2000,
     "writes": 20_000,
     "other requests": 60_000,
 }
 OPEN_STREAMS = 2500
-# Of selections, at one time. These hold whether or not the limits on addresses are on.
+# The most exports of many games that may run at once. These apply even with rate limits off.
 DOWNLOADS, DOWNLOADS_OF_ONE_OWNER = 16, 4
 
 _log = logging.getLogger("onedie.server")
 
 
 def kind_of_request(*, creates: bool, is_write: bool) -> RequestKind:
-    """Which limit a route counts against. A write is a change that needs a key."""
+    """Return which rate limit a route counts against. A write is a change that needs a key."""
     return "new games" if creates else "writes" if is_write else "other requests"
 
 
@@ -49,7 +49,9 @@ class Limits:
         self._downloads: list[object] = []
 
     def address_of(self, request: Request) -> str | None:
-        """Give the address that the request counts against, or None if the limits are off."""
+        """Return the address that the request counts against, or None if the rate limits are
+        off.
+        """
         if not self._enabled:
             return None
         client = request.scope.get("client")
@@ -70,6 +72,9 @@ class Limits:
         )
 
     def admit_stream(self, address: str | None) -> None:
+        """Raise Unavailable or RateLimited if the server or the address has too many open
+        streams.
+        """
         if (count := self._streams.total()) >= max_streams():
             message = (
                 "Refusing new streams: %d are open. Raise the limit on open files (ulimit -n)."
@@ -86,7 +91,11 @@ class Limits:
             )
 
     def reserve_download(self, owner: object) -> ExitStack:
-        """A place for one download of a group's or an app's games. Close it when that is over."""
+        """Reserve a slot for one export of a group's or an app's games. Close the result to free
+        it.
+
+        Raises Unavailable if too many exports are running.
+        """
         if (
             self._downloads.count(owner) >= DOWNLOADS_OF_ONE_OWNER
             or len(self._downloads) >= DOWNLOADS

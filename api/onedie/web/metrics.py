@@ -1,4 +1,4 @@
-"""Figures for Prometheus. With several workers, they are summed through files in one folder."""
+"""Prometheus metrics. With several workers, they are summed through files in a shared folder."""
 
 import os
 from pathlib import Path
@@ -52,7 +52,7 @@ class Metrics:
         if not folder:
             return generate_latest(self._registry)
         for gauges in Path(folder).glob("gauge_livesum_*.db"):
-            # A killed worker's streams are no longer open.
+            # Delete the gauge of a worker that has died, since its streams are no longer open.
             if not psutil.pid_exists(int(gauges.stem.rpartition("_")[2])):
                 gauges.unlink(missing_ok=True)
         registry = CollectorRegistry()

@@ -1,4 +1,4 @@
-"""Works the odds out off the event loop, and remembers the recent ones."""
+"""Computes odds in a thread, and caches the recent results."""
 
 import asyncio
 
@@ -10,17 +10,20 @@ from onedie.rules import Position, Setup
 
 
 class OddsCache:
-    """Every phone at a table asks within a moment, so those who ask the same share one answer."""
+    """A cache of odds. Concurrent requests for one position share a single computation."""
 
     def __init__(self) -> None:
         self._pool = BoundedPool("odds")
         self._recent = alru_cache(128)(self._work_out)
-        # Kept apart from the odds of games in play, which would soon push these out.
+        # The odds before a game's first roll have their own cache, so that other odds do not evict
+        # them.
         self.from_start = alru_cache(512)(self._from_start)
         self.close = self._pool.close
 
     async def of(self, position: Position) -> odds.Odds:
-        """Give the odds. If the caller stops waiting, they are still finished for the next one."""
+        """Return the position's odds. If the caller is cancelled, they are still computed and
+        cached.
+        """
         return await asyncio.shield(self._recent(position))
 
     async def _from_start(self, setup: Setup) -> odds.Odds:

@@ -1,4 +1,4 @@
-"""How many connections this process can hold. Each takes one of its open files."""
+"""Works out how many connections this process can hold, from its limit on open files."""
 
 import sys
 from contextlib import suppress
@@ -7,11 +7,11 @@ if sys.platform != "win32":
     import resource
 
 _WANTED = 65_536
-# macOS refuses more than this, whatever its hard limit says.
+# macOS rejects a higher limit than this, whatever its hard limit says.
 _MAX_ON_MACOS = 10_240
-# The event loop there takes 512 sockets, and those that are being accepted count too.
+# The event loop on Windows handles 512 sockets, including those that are being accepted.
 _MAX_ON_WINDOWS = 400
-# For the database, the log, and connections that are being accepted or closed.
+# Files kept free for the database, the log, and connections that are opening or closing.
 _RESERVED = 64
 
 
@@ -29,7 +29,7 @@ def raise_limit() -> None:
 
 
 def max_connections() -> int:
-    """How many connections fit under the limit as it is now."""
+    """Return how many connections fit under the current limit on open files."""
     if sys.platform == "win32":
         return _MAX_ON_WINDOWS
     soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -37,6 +37,6 @@ def max_connections() -> int:
 
 
 def max_streams() -> int:
-    """Give how many streams may be open, which leaves some connections for rolls."""
+    """Return how many event streams may be open. Some connections are kept free for rolls."""
     connections = max_connections()
     return connections - min(connections // 4, 1024)

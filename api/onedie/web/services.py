@@ -1,4 +1,4 @@
-"""The long-lived parts of one server process."""
+"""The long-lived objects of one server process."""
 
 import asyncio
 
@@ -32,6 +32,6 @@ class Services:
 
 
 def services_of(request: Request) -> Services:
-    """The services of the app that is serving this request."""
+    """Return the Services of the app that is serving this request."""
     services: Services = request.app.state["services"]
     return services

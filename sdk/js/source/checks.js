@@ -1,5 +1,5 @@
-// Holds a Play to what POST /v1/score takes. The checks come in the server's order, so that the
-// first mistake is the same.
+// Validates a Play as POST /v1/score does. The checks run in the server's order, so that both
+// report the same first error.
 
 import { cleanName, nameErrorOf, nameKey } from "../../../api/onedie/phone/static/game/names.js";
 import { sheetOf, VARIANTS } from "../../../api/onedie/phone/static/game/rules.js";
@@ -32,7 +32,7 @@ function demand(holds, pointer, detail) {
 
 const isObject = (given) => typeof given === "object" && given !== null && !Array.isArray(given);
 
-// Each reader takes a value and its pointer, and gives the value as it is to be used.
+// Each reader takes a value and its JSON Pointer, and returns the value or throws InputError.
 const wholeNumber = (least, most) => (given, at) => {
   const fits = Number.isInteger(given) && given >= least && given <= most;
   demand(fits, at, `This must be a whole number from ${least} to ${most}.`);
@@ -50,7 +50,7 @@ const listOf = (read, least, most) => (given, at) => {
   return Array.from(given, (each, n) => read(each, `${at}/${n}`));
 };
 
-/** Null means the same as leaving a field out. */
+/** Returns a reader for an object with these fields. A field that is null counts as absent. */
 const objectOf =
   (readers, { needs, passesOver = [] } = {}) =>
   (given, at) => {
@@ -59,7 +59,7 @@ const objectOf =
     const unknown = Object.keys(given).filter(
       (name) => given[name] !== undefined && isUnknown(name),
     );
-    // A misspelt field is one mistake, and is reported where it stands.
+    // If the required field is only misspelt, report the unknown field and not the missing one.
     const isOnlyMisspelt = needs && unknown.some((name) => isClose(needs, name.toLowerCase()));
     demand(
       !needs || isOnlyMisspelt || (given[needs] ?? null) !== null,
@@ -80,7 +80,10 @@ const objectOf =
 const isClose = (word, typed) =>
   (2 * lettersShared(word, typed.slice(0, 40))) / (word.length + typed.slice(0, 40).length) >= 0.65;
 
-/** The longest common run, and likewise on each side of it. */
+/**
+ * Counts the letters that two words share, as Python's difflib does. It takes their longest common
+ * run, and then recurses on each side of it.
+ */
 function lettersShared(one, other) {
   for (let length = one.length; length > 0; length--) {
     for (let start = 0; start + length <= one.length; start++) {
@@ -163,7 +166,7 @@ function checkThrows(game) {
   demand(!game.announced || next?.needs_guess, "/standing_guess", "The next throw takes no guess.");
 }
 
-/** The game that a Play describes, as the rules take it. Throws InputError. */
+/** Validates a Play, and returns it in the form that `sheetOf` takes. Throws InputError. */
 export function gameOf(play) {
   const { variant, players, targets, house_rules, rolls, standing_guess } = readPlay(play, "");
   const game = {

@@ -1,10 +1,10 @@
-// The module's entry. openapi/generate.py joins it with the phone's rules into ../onedie.js.
+// The entry point of the JavaScript SDK. openapi/generate.py bundles it into ../onedie.js.
 
 import { sheetOf } from "../../../api/onedie/phone/static/game/rules.js";
 import { explain } from "../../../api/onedie/phone/static/game/wording.js";
 import { gameOf } from "./checks.js";
 
-/** `wording` has each language's sentences. */
+/** Returns the `score` function. `wording` has the explanations in each language. */
 export const scoreWith =
   (wording) =>
   (play, { language = "en" } = {}) => {

@@ -1,1 +1,1 @@
-"""What every request passes through."""
+"""The ASGI middleware that every request passes through."""

@@ -7,10 +7,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 
 class BurstMiddleware:
-    """Reads of one path begin one at a time, and other requests get in between.
+    """Starts GET requests for the same path one at a time, so that other requests run in between.
 
-    Left alone, the event loop would take a step of every request in a burst before its next step
-    of anybody else's.
+    Without it, a roll that arrived behind 500 reads would wait for a step of each of them, at every
+    step of its own.
     """
 
     def __init__(self, app: ASGIApp) -> None:
@@ -21,6 +21,7 @@ class BurstMiddleware:
         if scope.get("method") == "GET":
             gate = self._gates.setdefault(scope["path"], asyncio.Lock())
             await gate.acquire()
-            # A read that comes alone waits for nothing, and the next begins a step later.
+            # Release the gate on the event loop's next iteration, so that a lone read waits for
+            # nothing.
             asyncio.get_running_loop().call_soon(gate.release)
         await self._app(scope, receive, send)

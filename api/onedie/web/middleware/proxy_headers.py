@@ -1,4 +1,4 @@
-"""Works out who asked and at which path, however a proxy passed the request on."""
+"""Finds the client's address and the request's path when the server is behind a proxy."""
 
 import logging
 from typing import Any
@@ -40,12 +40,13 @@ class ProxyMiddleware:
                 sender,
             )
 
-        # A proxy may strip the sub-path or not, and may leave a slash too many at either end.
+        # Normalise the path. A proxy may or may not strip the sub-path, and may leave extra
+        # slashes.
         path = scope["path"]
         if root and f"{path}/".startswith(f"{root}/"):
             path = path[len(root) :]
         path = "/" + path.strip("/")
-        # A copy, so that the server still knows to leave out the body of a reply to HEAD.
+        # Change a copy of the scope, so that uvicorn still sees HEAD and sends no body.
         scope = {**scope, "root_path": root, "path": root + path}
         if scope["method"] == "HEAD" and not path.endswith(("/events", "/stream")):
             scope["method"] = "GET"
@@ -53,5 +54,5 @@ class ProxyMiddleware:
 
 
 def own_path(scope: Scope) -> str:
-    """The path without the sub-path."""
+    """Return the request's path without the sub-path that the server is mounted under."""
     return str(scope["path"][len(scope["root_path"]) :])

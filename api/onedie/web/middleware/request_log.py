@@ -1,4 +1,4 @@
-"""Gives each request an id, and counts and logs its reply."""
+"""Middleware for request ids, metrics and the access log."""
 
 import logging
 import os
@@ -45,8 +45,8 @@ class RequestLogMiddleware:
         return await self._app(scope, receive, send_observed)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
-        # The route's pattern, never the address as sent: a key put there by mistake stays out of
-        # the log, and the metrics' labels stay few.
+        # Record the route's pattern and not the URL. A key that was put in a URL by mistake then
+        # stays out of the log, and the metrics have few different labels.
         route = getattr(scope.get("route"), "path", "other")
         method = scope["method"] if scope["method"] in _METHODS else "OTHER"
         self._metrics.observe(method, route, status, seconds)
@@ -59,7 +59,9 @@ class RequestLogMiddleware:
 
 
 def internal_error(request: Request) -> InternalError:
-    """Log the exception being handled, and give what the caller is told instead."""
+    """Log the exception that is being handled, and return an error that gives the client no
+    details.
+    """
     request_id = request.scope["request_id"]
     _log.exception("A request failed: request=%s", request_id)
     return InternalError(

@@ -1,1 +1,1 @@
-"""Making replies: statuses, links, downloads and streams."""
+"""Helpers for building responses: statuses, links, downloads and event streams."""

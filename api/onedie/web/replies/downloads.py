@@ -1,4 +1,4 @@
-"""A game, or many, as a file to save."""
+"""Responses that export one game, or many, as a file."""
 
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
@@ -18,21 +18,22 @@ from onedie.wording import Language, explainer
 
 
 def csv_download(game: StoredGame, language: Language) -> Response:
-    """Give the sheet as a file for a spreadsheet."""
+    """Return the game's score sheet as a CSV download."""
     content = sheet_csv(game.position.sheet(explainer(language)), language)
     return Response(content, headers=_headers(game, "csv"), media_type="text/csv")
 
 
 def json_download(game: StoredGame) -> Response:
-    """The Play, which can be scored or stored again."""
+    """Return the game as a JSON download of its Play, which can be scored or stored again."""
     content = encode(game.position.as_play())
     return Response(content, headers=_headers(game, "json"), media_type="application/json")
 
 
 class SelectionDownload(StreamingResponse):
-    """Every throw of the selected games. An outage halfway breaks the connection.
+    """Streams every throw of the selected games as CSV. An outage halfway breaks the connection.
 
-    Refuses a download too many, since each holds memory for as long as its reader takes.
+    Raises Unavailable if too many are running, since each holds memory until its client has read
+    it.
     """
 
     def __init__(
@@ -48,7 +49,8 @@ class SelectionDownload(StreamingResponse):
             yield throws_heading(language, details=details)
             async for some in selections.in_chunks(services.games, selection):
                 credentials = await services.games.credentials(key)
-                # All downloads share one turn, or each would add to the others' wait.
+                # Render one download's chunk at a time, or each would add to every other request's
+                # delay.
                 async with services.download_lock:
                     shown = (redact_for(credentials, game) for game in some)
                     lines = (throws_of(game, language, details=details) for game in shown)

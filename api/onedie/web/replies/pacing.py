@@ -1,4 +1,4 @@
-"""Replies too long to build at once. They are sent in parts, with pauses for other requests."""
+"""Builds a long response in chunks, and lets other requests run in between."""
 
 import asyncio
 import time
@@ -8,7 +8,10 @@ SECONDS_BETWEEN_PAUSES = 0.001
 
 
 async def paced(pieces: Iterable[bytes]) -> AsyncIterator[bytes]:
-    """Yield the pieces in chunks, and let other requests run between. Give it a lazy iterable."""
+    """Yield the pieces joined into chunks, and give way to the event loop every millisecond.
+
+    Pass a lazy iterable, so that the work of making each piece is spread out too.
+    """
     part: list[bytes] = []
     pause_at = time.perf_counter() + SECONDS_BETWEEN_PAUSES
     for piece in pieces:

@@ -36,12 +36,12 @@ STATUSES: dict[type[errors.RequestError], int] = {
 
 
 def status_for(error: errors.RequestError) -> int:
-    """Give the HTTP status of the error's class, or of its nearest base class."""
+    """Return the HTTP status of the error's class, or of its nearest base class."""
     return next(STATUSES[kind] for kind in type(error).__mro__ if kind in STATUSES)
 
 
 def headers_for(error: errors.RequestError) -> dict[str, str]:
-    """The headers that HTTP asks for with this error."""
+    """Return the headers that this error needs: Retry-After or WWW-Authenticate."""
     if isinstance(error, errors.TryLater):
         return {"Retry-After": str(error.retry_after)}
     return {"WWW-Authenticate": "Bearer"} if STATUSES.get(type(error)) == 401 else {}

@@ -1,4 +1,4 @@
-"""Replies that are streams of server-sent events."""
+"""Responses that are streams of server-sent events."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable
@@ -20,13 +20,16 @@ DELETED = b"event: deleted\ndata: {}\n\n"
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"no-store"),
-    # Or nginx holds the events back.
+    # Tell nginx not to buffer the response, which would delay the events.
     (b"x-accel-buffering", b"no"),
 ]
 
 
 class EventStream(Response):
-    """Sends `events`, with pings between, until either side stops. Refuses a stream too many."""
+    """A response that sends `events`, with pings in between, until either side stops.
+
+    Creating one raises Unavailable or RateLimited if too many streams are open.
+    """
 
     media_type = "text/event-stream"
 
@@ -44,7 +47,7 @@ class EventStream(Response):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def emit(event: bytes) -> None:
-            # This waits while the reader is behind, and the next event is made only afterwards.
+            # `send` waits while the client is behind, so a slow client builds up no backlog.
             await send({"type": "http.response.body", "body": event, "more_body": True})
 
         async def pump() -> None:
@@ -76,7 +79,7 @@ class EventStream(Response):
 
 
 def event(name: str, id: object, data: bytes) -> bytes:
-    """One event, whose `data` is one line."""
+    """Encode one server-sent event. `data` must be a single line."""
     return f"event: {name}\nid: {id}\ndata: ".encode() + data + b"\n\n"
 
 
@@ -87,9 +90,10 @@ async def game_events(
     form: object,
     render: Callable[[RedactedGame], bytes],
 ) -> AsyncGenerator[bytes, None]:
-    """The game now and after each change, as the one line of JSON that `render` makes of it.
+    """Yield a "game" event now and after each change, and a "deleted" event if it is deleted.
 
-    Watchers that name the same `form`, and may see the same, share one rendering.
+    `render` turns the game into JSON. Watchers with an equal `form`, such as their language, and
+    the same access share one rendering.
     """
     async with aclosing(games.feed.follow_game(game)) as snapshots:
         async for snapshot in snapshots:
@@ -97,7 +101,7 @@ async def game_events(
                 break
             game, rendered = snapshot
             try:
-                # For each event, since the key may have been revoked.
+                # Check the key again for each event, since it may have been revoked.
                 credentials = await games.credentials(key)
             except Unavailable:
                 return

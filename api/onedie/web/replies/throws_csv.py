@@ -1,4 +1,4 @@
-"""Many games as one table for a spreadsheet, with a row for each throw."""
+"""Exports many games as one CSV table, with a row for each throw."""
 
 import csv
 import io
@@ -12,14 +12,14 @@ from onedie.wording import Language, texts
 
 
 def throws_heading(language: Language, *, details: bool = False) -> bytes:
-    """The file's first line, which is the same whoever plays."""
+    """Return the file's line of headings, with a byte-order mark."""
     words = texts(language, "sheet")
     headings = [*words["throws"].values(), *(words["details"].values() if details else ())]
     return _lines([headings], language).encode("utf-8-sig")
 
 
 def throws_of(stored: StoredGame, language: Language, *, details: bool = False) -> bytes:
-    """One game's lines."""
+    """Return one game's rows of CSV."""
     words, position = texts(language, "sheet"), stored.position.without_cache()
     setup, player_ids = position.setup, stored.player_ids
     game = (as_text(stored.id), _time(stored.created_at), setup.variant, position.status)
@@ -46,7 +46,11 @@ def throws_of(stored: StoredGame, language: Language, *, details: bool = False) 
 
 
 def _details(stored: StoredGame, position: Position) -> dict[int | None, tuple[object, ...]]:
-    """Give the extra cells for each seat. Won is 1 or 0 only in a finished game of two or more."""
+    """Return the extra cells that `details` adds to a row, for each seat.
+
+    The last is 1 for a winner and 0 for a loser. It is empty if the game is unfinished or played
+    alone.
+    """
     played, length = _time(stored.played_at), position.setup.house_rules.rolls_per_player
     winners = position.winners if len(position.players) > 1 else []
     details: dict[int | None, tuple[object, ...]] = {None: (played, None, length, None, None)}

@@ -1,1 +1,1 @@
-"""Reading what a request carries."""
+"""Helpers for reading a request's body and language."""

@@ -1,4 +1,4 @@
-"""Reading a request's body, up to the limit."""
+"""Reads a request's body, up to a limit on its size."""
 
 from starlette.requests import Request
 
@@ -9,7 +9,9 @@ MAX_BULK_BODY = 2 * 1024 * 1024
 
 
 async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
-    """The whole body. Refuses one that is over `limit`, or that did not all arrive."""
+    """Return the whole body. Raises TooLarge past `limit`, and InvalidRequest if it is
+    incomplete.
+    """
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared[:20]) > limit:
         raise _too_large(limit)
@@ -23,8 +25,8 @@ async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
         has_more = message.get("more_body", False)
         if len(body) > limit:
             raise _too_large(limit)
-    # A server that does not take up an Upgrade may drop the body. Counted as absent, it would turn
-    # a logged roll into a server roll.
+    # Check that the whole body came. An ASGI server may drop the body of a request with an Upgrade
+    # header, and a logged roll with no body would be taken for a request that the server roll.
     if declared.isdecimal():
         is_whole = len(body) == int(declared[:20])
     else:

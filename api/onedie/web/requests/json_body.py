@@ -1,4 +1,4 @@
-"""A request's JSON, read with errors that say what to do."""
+"""Parses a request's JSON body, with errors that say how to fix it."""
 
 import asyncio
 import json
@@ -12,11 +12,14 @@ from onedie.web.requests.body import MAX_BODY, read_body
 
 
 async def read_json(request: Request, limit: int = MAX_BODY) -> dict[str, Any] | None:
-    """The body as an object, or None if there is no body. Refuses anything else."""
+    """Return the body's JSON object, or None if there is no body.
+
+    Raises UnsupportedMediaType, MalformedJson, or InvalidRequest if it is not an object.
+    """
     content = await read_body(request, limit)
     if not content:
         return None
-    # A body without a content type is taken as JSON. That is safe, since /v1 reads no cookies.
+    # Take a body with no content type as JSON. That allows no forgery, since /v1 reads no cookies.
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     is_json = media_type.startswith("application/") and media_type.endswith(("/json", "+json"))
     if media_type and not is_json:
@@ -31,7 +34,7 @@ async def read_json(request: Request, limit: int = MAX_BODY) -> dict[str, Any] |
 
 def _parse(content: bytes) -> Any:
     try:
-        # The standard parser lets a lone surrogate through, to be refused where it stands.
+        # Let lone surrogates through here, so that validation can report which field has one.
         return _decoder.decode(content.decode(json.detect_encoding(content), "surrogatepass"))
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"

@@ -1,4 +1,4 @@
-"""Which language to answer in."""
+"""Chooses the language of a response."""
 
 from starlette.requests import Request
 
@@ -8,5 +8,5 @@ _LONGEST_HEADER = 500
 
 
 def accepted_language(request: Request) -> Language:
-    """The best language for the request's `Accept-Language`, or else English."""
+    """Return the best language for the request's `Accept-Language`, or else English."""
     return language_for(request.headers.get("accept-language", "")[:_LONGEST_HEADER])
