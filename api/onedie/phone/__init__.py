@@ -1,4 +1,4 @@
-"""The pages, and the private routes that their scripts use. Neither is part of the API."""
+"""The web pages, and the private API that their scripts call. Neither is part of the REST API."""
 
 from onedie.phone.api import routes as script
 from onedie.phone.api import starting
@@ -17,7 +17,7 @@ from onedie.phone.pages import (
     start,
 )
 
-# `offline` comes before `play`, whose path would take a game that is only on the phone.
+# `offline` must come before `play`, whose /play/{id} would also match /play/local-….
 _MODULES = (
     script,
     starting,

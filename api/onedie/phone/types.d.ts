@@ -1,14 +1,14 @@
-// The shapes that the pages' scripts share. tsc reads this file; browsers never do.
+// The types that the pages' scripts share. Only tsc reads this file.
 
 type Guess = "higher" | "lower";
-/** Whose key this phone has. Null only watches. */
+/** Whose key this phone has: a seat's number or the host's. With null it can only watch. */
 type Role = number | "host" | null;
 
 interface Throw {
   value: number;
   guess: Guess | null;
   source: "client" | "server" | "computer";
-  /** Not yet confirmed by the server. */
+  /** True if the server has not confirmed this throw yet. */
   waiting?: boolean;
 }
 
@@ -26,7 +26,10 @@ interface Setup {
   house_rules: HouseRules;
   dice: string;
   computer_seats: number[];
-  /** As far as they differ from the seats. Release 1.2.0 stored null for a newcomer. */
+  /**
+   * Each seat's person number. A seat past its end has its index. Release 1.2.0 stored null for a
+   * newcomer.
+   */
   numbers?: (number | null)[];
 }
 
@@ -36,13 +39,16 @@ type Form = Record<string, string>;
 interface Person {
   number: number;
   name: string;
-  /** Whether an app has given them an id. A name does not then match them from further back. */
+  /**
+   * True if an app has given the person an id. A name alone then matches them only in the last
+   * game.
+   */
   hasId?: boolean;
-  /** In a tally, whether this is the computer in their seat. */
+  /** In a tally, true if the computer played this person's seat. */
   isComputer?: boolean;
 }
 
-/** The right name for a seat of the game before. */
+/** A corrected name for a seat of the previous game. */
 interface Correction {
   seat: number;
   name: string;
@@ -58,7 +64,7 @@ interface PastEdit {
   is_insertion?: boolean;
 }
 
-/** What phone/api/state.py sends, with its throws decoded. */
+/** A game as phone/api/state.py sends it, with its throws decoded. */
 interface Game extends Setup {
   id: string;
   version: number;
@@ -73,13 +79,15 @@ interface Game extends Setup {
   finished_at?: number | null;
   is_rematch?: boolean;
   rematch_id: string | null;
-  /** By seat, the id of the phone that has taken its person. */
+  /** For each seat, the id of the phone that logs its person, or null. */
   phones?: (string | null)[];
-  /** The server's verdict, to notice if the script's rules ever differ. */
+  /**
+   * The server's `checksumOf` the sheet, by which a script notices that its rules are out of date.
+   */
   check: string | null;
-  /** Changes with the keys of its series, and when people change seats. */
+  /** A fingerprint that changes when the series' keys do, or when people change seats. */
   keys?: string;
-  /** A waiting tap has asked the server to roll. */
+  /** True if a waiting tap has asked the server to roll. */
   rolling?: boolean;
 }
 
@@ -135,7 +143,7 @@ type RollClaim = {
   guess: Guess | null;
 };
 
-/** A press, tied to the throw at `index`: "throw 7, seat 2's, was a 4, guessed higher". */
+/** A press as a statement about the throw at `index`, such as "throw 7, by seat 2, was a 4". */
 type Claim =
   | RollClaim
   | { kind: "guess"; index: number; guess: Guess }
@@ -147,10 +155,10 @@ type Claim =
   | { kind: "correct"; index: number; was: Throw; value: number; guess: Guess | null }
   | { kind: "insert"; index: number; before: string; throws: Throw[] };
 
-/** `id` is its idempotency key, `seen` the version that was on screen, and `at` when it was made. */
+/** A queued claim. `id` is its idempotency key, `seen` the version on screen, and `at` its time. */
 type Tap = Claim & { id: string; seen: number; at?: number };
 
-/** An undo or a rewrite that someone else made. */
+/** An undo or a rewrite that another phone or an app made. */
 interface UndoOrRewrite {
   version: number;
   start: number;
@@ -159,22 +167,22 @@ interface UndoOrRewrite {
   action: string;
 }
 
-/** Tells that taps were taken for what another phone had already done. */
+/** Tells the player that some taps were dropped as duplicates of another phone's. */
 interface Note {
   id: string;
   claims: Claim[];
-  /** Where the throws belong if they were new after all. */
+  /** The index at which to add the throws if the player says that they were new after all. */
   index: number;
 }
 
 interface Refusal {
   code: string;
   why: string;
-  /** The next game that another phone started first. */
+  /** The id of the rematch that another phone started first. */
   other?: string;
 }
 
-/** How a game that was begun on the phone is to be made on the server. */
+/** How to create on the server a game that was started on this phone. */
 type Origin =
   | { kind: "new"; secret: string; play: object; group?: string; always?: boolean }
   | {
@@ -185,13 +193,15 @@ type Origin =
       corrected?: Correction[];
     };
 
-/** What a phone has done in one game that the server has not yet confirmed. */
+/** Everything that this phone has done in one game that the server has not yet confirmed. */
 interface Queue {
   taps: Tap[];
   /** The state of the game that the first tap is to be written on. */
   base: { version: number; stamp: string };
   notes: Note[];
-  /** The server has found `base` out of date, and the player must choose. */
+  /**
+   * Set if the server has answered that `base` is stale, and the player must resolve a conflict.
+   */
   question?: { stamp: string; undosAndRewrites: UndoOrRewrite[] };
   refusal?: Refusal;
   origin?: Origin;
@@ -205,7 +215,7 @@ interface Standing {
   wins: Wins[];
 }
 
-/** How many of some games are finished, and the wins of their people. */
+/** The wins of some people over some games. `games` counts the finished ones. */
 interface Tally {
   people: Person[];
   games: number;
@@ -213,39 +223,43 @@ interface Tally {
 }
 type Recent = Tally & { id: string; version: number } & Partial<Setup>;
 
-/** A table's games as the server last told of them: the latest one by one, and the rest summed. */
+/** A series' wins from the server: a tally for each of its latest games, and the rest summed. */
 interface Ledger {
   recent: Recent[];
   earlier: Tally[];
 }
 
-/** What a phone remembers of one game. Release 1.1.0 stored none of the optional fields. */
+/**
+ * Everything that a phone stores about one game. Release 1.1.0 stored few of the optional fields.
+ */
 interface Saved {
   game: Game;
   role: Role;
-  /** Names the cookie that holds the key. */
+  /** Says which cookie holds the key: a series' id, or "group_" and a group's id. */
   series: string | null;
-  /** What release 1.1.0 stored in the place of a ledger: its people's wins in the other games. */
+  /**
+   * The players' wins in the series' other games. Release 1.1.0 stored this instead of a ledger.
+   */
   standing?: Omit<Tally, "people">;
   savedAt: number;
   /** How far this phone's clock is ahead of the server's, in milliseconds. */
   clockAhead?: number;
-  /** The game's group is closed, and this phone lacks the group's key. */
+  /** True if the game's group is closed, and this phone lacks the group's key. */
   isShutOut?: boolean;
   playedAt?: number;
   ledger?: Ledger | null;
-  /** This phone's id among the game's `phones`. */
+  /** This phone's id, as it appears in the game's `phones`. */
   phone?: string | null;
   group?: string;
-  /** The game's `keys` when the server last gave the role. */
+  /** The game's `keys` fingerprint when the server last sent the role. */
   keys?: string;
-  /** Why it has no role, if it should have one. */
+  /** Why the phone has no role, if it should have one: "lost", "key" or "seat". */
   lacks?: string | null;
-  /** The version of the sheet's last change, if that came from another phone. */
+  /** The version of the game's last change if another phone made it, and else undefined. */
   remoteVersion?: number;
 }
 
-/** As much of localStorage as the store uses. */
+/** The part of the localStorage interface that the store uses. */
 interface KeyValues {
   length: number;
   key(index: number): string | null;

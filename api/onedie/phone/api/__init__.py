@@ -1,1 +1,1 @@
-"""The routes that the pages' scripts call, and the state that they get."""
+"""The private JSON API that the pages' scripts call."""

@@ -1,4 +1,4 @@
-"""What the pages' scripts ask of the server. Every answer has an `outcome`."""
+"""The routes that the game page's script calls. Every reply is JSON with an `outcome`."""
 
 from dataclasses import replace
 from typing import Annotated, Any, Literal
@@ -32,20 +32,20 @@ Text = Annotated[str, Field(max_length=255)]
 _SentUndoKind = Literal["undo_roll", "undo_guess", "undo_mend", "undo_end"]
 routes = Routes()
 
-# Often enough for a phone to notice within a turn that the Wi-Fi has gone silent.
+# Ping this often, so that a phone notices within one turn that its Wi-Fi has stopped working.
 PING_SECONDS = 5
 
 
 class Tap(DelayedRequest):
-    # Its idempotency key.
+    # The tap's id, which is its idempotency key.
     id: Annotated[Text, Field(min_length=1)]
-    # Names the cookie with the key, which saves reading the game before writing it.
+    # Says which cookie has the key, so that the server need not read the game to find out.
     key_cookie: Text = Field("", alias="series")
-    # The state of the game that the tap is to be written on, and on no other.
+    # The state of the game that the tap applies to. In any other state it is answered as stale.
     version: int = Field(ge=0, le=2**31 - 1)
     stamp: Text
     action: Literal["roll", "guess", "correct", "insert", "end"] | _SentUndoKind
-    # The place that it claims.
+    # The index of the throw that the tap is about.
     index: int | None = None
     value: Face | None = None
     guess: Guess | None = None
@@ -62,6 +62,9 @@ class JoinRequest(Input):
 
 @routes.add("POST", "/phone/{id}/tap")
 async def tap(context: PageContext, id: str) -> Response:
+    """Write one tap. The outcome is "written", or "stale" if the game has changed since its
+    stamp.
+    """
     sent = body_of(context, Tap)
     key = context.cookies.key_in(sent.key_cookie)
     call = games.WriteRequest(
@@ -91,7 +94,7 @@ async def stream(context: PageContext, id: str) -> Response:
     try:
         game = await games.get(context.games, id)
     except GameNotFound:
-        # EventSource cannot see a status.
+        # Send a "deleted" event and not a 404, since EventSource does not show the status.
         return Response(DELETED, media_type=EventStream.media_type)
     address = context.services.limits.address_of(context.request)
     events = game_events(context.games, game, None, "phone", lambda game: encode(game_state(game)))
@@ -110,10 +113,12 @@ async def show_viewer(context: PageContext, id: str) -> Response:
 
 @routes.add("GET", "/phone/{id}/past")
 async def past_state(context: PageContext, id: str) -> Response:
-    """The game now and at `version`, which is all that a tap of release 1.0.0 says of its place."""
+    """Return the game now and at `version`. The waiting taps of release 1.0.0 are upgraded with
+    it.
+    """
     viewer, version = await viewer_of(context, id), context.number("version")
     past = await games.game_at(context.games, viewer.game, version if type(version) is int else 0)
-    # Former names are private.
+    # Use the present names, since a watcher may not see former ones.
     past = past._replace(position=replace(past.position, setup=viewer.game.position.setup))
     return answer("found", **await viewer_state(context, viewer), past=game_state(past))
 
@@ -186,7 +191,9 @@ async def _write(
 async def _undos_and_rewrites(
     context: PageContext, game: StoredGame, since: int
 ) -> list[dict[str, Any]]:
-    """The undos and rewrites after a version. The sheet alone does not show that they happened."""
+    """Return the undos and rewrites after version `since`, which the sheet alone does not
+    reveal.
+    """
     return [
         {
             "version": entry.version,

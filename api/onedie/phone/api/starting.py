@@ -1,4 +1,4 @@
-"""Storing the games that scripts begin on the phone, now or when the connection is back."""
+"""The routes that store a game that was started on a phone, at once or after it reconnects."""
 
 from collections.abc import Mapping
 from typing import Annotated, Literal
@@ -31,7 +31,7 @@ class PhonePlay(Play):
 
 
 class StartRequest(DelayedRequest):
-    # Whether the phone is always to use the game's group.
+    # Whether to make the game's group the phone's default. None leaves the default unchanged.
     always: bool | None = None
 
 
@@ -54,7 +54,7 @@ class NextGame(StartRequest):
     players: Players | None = None
     computer_seats: list[Seat] | None = None
     dice: Dice | None = None
-    # The seats in the game before whose names were misspelt, each with the right one.
+    # Corrections to names in the previous game, each with its seat there.
     corrected: list[Correction] = Field(default_factory=list, max_length=MAX_PLAYERS)
 
 
@@ -102,7 +102,9 @@ async def list_names_for_next_game(context: PageContext, id: str) -> Response:
 
 
 async def correct_names(context: PageContext, viewer: Viewer, names: Mapping[int, str]) -> None:
-    """Give the people in these seats these names, in all their games of the series."""
+    """Rename people in every game of the series. `names` maps a seat in this game to its new
+    name.
+    """
     old = viewer.game.position.setup.players
     if (new := tuple(names.get(seat, name) for seat, name in enumerate(old))) != old:
         call = games.WriteRequest(viewer.game.id, viewer.key)

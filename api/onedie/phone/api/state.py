@@ -1,6 +1,6 @@
-"""A game as the pages' scripts get it: its Play, from which they work out the rest.
+"""Builds the JSON in which the scripts get a game. They score it themselves.
 
-static/sync/store.js reads it.
+static/sync/store.js reads it. Phones store it too, so its keys are a stored format.
 """
 
 from collections.abc import Iterable, Sequence
@@ -25,25 +25,28 @@ Body = TypeVar("Body", bound=Input)
 _SOURCES = {"client": "c", "server": "s", "computer": "a"}
 
 
-# Less than this is the request's own time. More means that the phone's clock has been reset.
+# A request's age is believed only between these bounds. A smaller one is just network delay, and a
+# larger one means that the phone's clock was reset.
 _MIN_AGE, _MAX_AGE = timedelta(seconds=5), timedelta(days=400)
 
 
 class DelayedRequest(Input):
-    """A request that may have waited on the phone."""
+    """A request that may have waited on the phone for a connection."""
 
-    # How long it has waited, in milliseconds. That is right even on a clock that is wrong.
+    # How long it has waited, in milliseconds. Unlike a timestamp, this is right on a wrong clock.
     age: float = 0
 
     @property
     def made_at(self) -> datetime | None:
-        """When the player made it, or None for now."""
+        """When the player made the request, or None if that was just now or is unknown."""
         is_believed = _MIN_AGE.total_seconds() <= self.age / 1000 <= _MAX_AGE.total_seconds()
         return datetime.now(UTC) - timedelta(milliseconds=self.age) if is_believed else None
 
 
 def answer(outcome: str, **fields: object) -> Response:
-    """A reply to a script. `outcome` tells it from a hotspot's login page or a proxy's error."""
+    """Return a JSON reply for a script. `outcome` shows it that this is not a proxy's or
+    hotspot's.
+    """
     return Response(encode({"outcome": outcome, **fields}), media_type="application/json")
 
 
@@ -52,8 +55,8 @@ def body_of(context: PageContext, model: type[Body]) -> Body:
 
 
 def game_state(game: StoredGame) -> dict[str, Any]:
-    """Give the game as the scripts get it, which is the same in every language and for every
-    viewer.
+    """Return the game for the scripts. It has nothing private, and nothing that depends on
+    language.
     """
     position = game.position
     setup, upcoming = position.setup, position.next
@@ -95,7 +98,7 @@ def _keys_fingerprint(game: StoredGame) -> str:
 
 
 async def viewer_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
-    """The game, what this phone may do in it, and the wins at its table."""
+    """Return the game with this phone's role in it, and the wins in its series."""
     game, state = viewer.game, game_state(viewer.game)
     if viewer.caller:
         context.cookies.keep_phone()
@@ -115,7 +118,7 @@ async def viewer_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
 
 
 async def wins_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
-    """The series' ledger. A watcher's names no other game, since its id would open it."""
+    """Return the series' ledger. A watcher gets only this game's id, since an id gives access."""
     ledger = await games.ledger(context.games, viewer.game, alone=viewer.caller is None)
     return {"ledger": ledger_state(ledger)}
 

@@ -1,1 +1,1 @@
-"""What every page needs of HTTP: routing, cookies, forms, templates and static files."""
+"""The HTTP code that all the pages share: routing, cookies, forms, templates and static files."""

@@ -1,4 +1,6 @@
-"""Style sheets, scripts and icons. A hash names their folder, so a phone fetches each once."""
+"""Serves the style sheets, scripts and icons. Their URLs hold a hash, so they are cached for
+ever.
+"""
 
 from functools import cache
 from hashlib import sha256
@@ -25,7 +27,10 @@ _AS_THEY_ARE = ("ui/guard.js", "worker.js", "styles/*.css")
 
 @cache
 def files() -> dict[str, bytes]:
-    """Give the pages' files by path, with a script of sentences for each language."""
+    """Return the content of each static file by its path, with the scripts bundled.
+
+    It includes a generated script with the texts for each language.
+    """
 
     def paths(*patterns: str) -> list[str]:
         found = (path for each in patterns for path in bundling.STATIC.glob(each))
@@ -44,7 +49,7 @@ def files() -> dict[str, bytes]:
 
 @cache
 def release() -> str:
-    """Give a hash that changes whenever a static file, a template or a sentence does."""
+    """Return a hash that changes whenever a static file, a template or a text does."""
     sources = sorted(bundling.STATIC.parent.glob("templates/**/[!.]*.html"))
     return sha256(b"".join([*files().values(), *map(Path.read_bytes, sources)])).hexdigest()[:10]
 
@@ -57,7 +62,8 @@ async def _asset(request: Request) -> Response:
     folder, _, name = request.path_params["path"].partition("/")
     if name not in files():
         raise HTTPException(404)
-    # During an upgrade, another release's address must not be remembered with this one's file.
+    # During an upgrade a page may ask for another release's file. Do not let ours be cached as
+    # that.
     lifetime = "max-age=31536000, immutable" if folder == release() else "no-store"
     media_type = _MEDIA_TYPES[Path(name).suffix]
     return Response(files()[name], headers={"Cache-Control": lifetime}, media_type=media_type)

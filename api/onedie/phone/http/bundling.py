@@ -1,6 +1,6 @@
-"""Joins a script and all that it imports into one, since each request costs on poor Wi-Fi.
+"""Bundles a script and all that it imports into one file, since requests are slow on poor Wi-Fi.
 
-It knows only the forms of `import` and `export` that the scripts use: named ones, with no `as`.
+It supports only named imports and exports, with no `as`.
 """
 
 import re
@@ -21,7 +21,10 @@ def without_comments(source: str) -> str:
 
 
 def bundle(entry: str, root: Path | None = None) -> str:
-    """A script that runs `entry`, under `root` or static/. `modules[path]` has the exports."""
+    """Return one script that runs `entry`, a path under `root` or else under static/.
+
+    In that script, `modules[path]` holds each module's exports.
+    """
     joined: dict[str, str] = {}
 
     def add(path: str) -> None:

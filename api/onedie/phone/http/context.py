@@ -1,4 +1,6 @@
-"""One request from a phone: what it sent, and how to answer it."""
+"""The PageContext gives a page's route its request's fields and cookies, and renders its
+response.
+"""
 
 import asyncio
 import re
@@ -38,7 +40,8 @@ class PageContext:
         self.shows_odds = self.cookies.value("odds") == "on"
         self.is_from_script = own_path(request.scope).startswith("/phone/")
         self.json: dict[str, Any] | None = None
-        # The service worker keeps such a page, so it must hold nothing that goes out of date.
+        # True if the service worker is fetching the page to cache it. It must then show no live
+        # data.
         self.is_cached = "cached" in self.sent
 
     @property
@@ -56,7 +59,9 @@ class PageContext:
 
     @property
     def settings(self) -> str:
-        """The phone's choices that the cached pages depend on, as one text."""
+        """The settings that affect the cached pages, as one string. When it changes, they are
+        refetched.
+        """
         own_groups = digest(f"{sorted(self.cookies.groups)} {self.cookies.value('always')}")
         return f"{self.language} {self.shows_odds} {own_groups[:8]}"
 
@@ -67,47 +72,54 @@ class PageContext:
 
     @property
     def only_changes_language(self) -> bool:
-        """Whether the language button sent the form, which is then shown again as it was typed."""
+        """True if the language button submitted the form. The form is then shown again as it was
+        typed.
+        """
         return "language" in self.sent
 
     def text(self, name: str) -> str:
+        """Return a field of the form or the query, or "" if it is missing."""
         value = self.sent.get(name, "")
         return value if isinstance(value, str) else ""
 
     def number(self, name: str) -> int | str | None:
-        """Give the field as a number.
+        """Return a field as an int, or None if it is empty.
 
-        Other text is passed on, for the rules to refuse in their words.
+        Any other text is returned as it is, so that validation can report it.
         """
         text = self.text(name).strip()
         return int(text) if re.fullmatch("[0-9]{1,9}", text) else text or None
 
     def phone_id(self, key: str | None) -> str | None:
-        """Give the id by which others know this phone.
+        """Return the id by which other phones know this one, or None if it has no key or no secret.
 
-        It hides both the phone's secret and the key.
+        It is a hash of both, and reveals neither.
         """
         secret = self.cookies.value("phone")
         return digest(f"{secret} {key}")[:10] if secret and key else None
 
     def require_right_to_start(self, group_id: str | None) -> None:
-        """Refuses a new game, in this group or in none, on a server that is not open to it."""
+        """Raise Forbidden unless the server lets anyone start a game in this group, or in no
+        group.
+        """
         if not self.games.allows_anonymous(in_group=bool(group_id)):
             cause = "groups_only" if self.games.allows_anonymous(in_group=True) else "closed"
             raise Forbidden("Strangers may not create that here.", cause=cause)
 
     def known_group(self, game: StoredGame) -> str:
-        """The game's group if this phone has been given its id, and else nothing."""
+        """Return the id of the game's group if this phone already knows it, and else ""."""
         return game.group_id if game.group_id and game.group_id in self.cookies.groups else ""
 
     async def own_groups(self) -> list[StoredGroup]:
-        """The groups that this phone remembers, the latest used first."""
+        """Return the groups that this phone remembers, the most recently used first."""
         return await groups.among(self.games, list(reversed(self.cookies.groups)))
 
     def idempotency_key_for(self, fields: str) -> str:
-        """The idempotency key of a form that creates something, whose `fields` these are.
+        """Return the idempotency key for a form that creates something. `fields` is its content as
+        text.
 
-        Sent twice, the form makes one thing. Changed and sent again, it makes another.
+        The same form sent twice creates one thing. If it is changed and sent again, it creates
+        another.
         """
         if len(self.text("once")) < MIN_SECRET_KEY_LENGTH:
             raise InvalidRequest.at("", "The form is incomplete.")
@@ -126,7 +138,7 @@ class PageContext:
         return templates(self.language).get_template(template).render(shared | values)
 
     def page(self, template: str, error: RequestError | None = None, **values: Any) -> Response:
-        """Render a page. With an error, the page tells of it and has its status."""
+        """Render a page. If there is an error, the page shows it and gets its HTTP status."""
         asks = {"namesakes": getattr(error, "namesakes", ()), "same": self.sent.getlist("same")}
         html = self.render(
             template, problem=error and error_text(error, self.language), **asks, **values
@@ -137,11 +149,15 @@ class PageContext:
     async def long_page(
         self, template: str, error: RequestError | None = None, **values: Any
     ) -> Response:
-        """Render a page off the event loop, since QR codes or a thousand rows take a while."""
+        """Render a page in a thread. Use this for pages with QR codes or many rows, which are
+        slow.
+        """
         return await asyncio.to_thread(self.page, template, error, **values)
 
     def back_to_game(self, written: Written) -> Response:
-        """Redirect to the game, and tell its page that this phone made the write."""
+        """Redirect to the game's page. `own` in the URL tells its script that this phone made the
+        write.
+        """
         return self.go_to(f"/play/{written.game.id}?own={written.entry.version}")
 
     def go_to(self, path: str) -> Response:

@@ -1,4 +1,4 @@
-"""What a phone remembers: its keys and groups, its language and the odds switch."""
+"""Reads and writes a phone's cookies: its keys, its groups and its preferences."""
 
 import json
 import re
@@ -13,26 +13,30 @@ from starlette.responses import Response
 
 from onedie.games.access.keys import ID, random_id
 
-# All cookies travel in one header, which proxies cap at 8 kB. These take under 6.
+# The most series that a phone keeps keys for. Proxies limit the Cookie header to 8 kB, and this
+# keeps it under 6 kB.
 MAX_SERIES = 40
-# Of those that it has the key to, and as many of those that it only plays in.
+# The most groups that a phone keeps with a key, and also the most that it keeps without one.
 MAX_GROUPS = 8
-# The longest that browsers allow.
+# 400 days is the longest lifetime that browsers allow a cookie.
 LIFE_SECONDS = 400 * 24 * 3600
-# After this long, a new game is no longer taken to be part of the same lesson or evening.
+# Games within this time of each other count as one sitting, such as a lesson or an evening.
 SITTING_SECONDS = 6 * 3600
 
-# A browser lets no page on plain HTTP replace a cookie that HTTPS has set, so their names differ.
+# The prefix of cookies that are set over plain HTTP. They need their own names, since a browser
+# does not let plain HTTP replace a cookie that HTTPS has set.
 _PLAIN = "http_"
-# A key is kept by series rather than by game, so that it follows a rematch.
+# A key's cookie is named after the series and not the game, so that it works for rematches too.
 _KEY_NAME = re.compile(rf"onedie_({ID.pattern})")
 _GROUP_NAME = re.compile(rf"onedie_group_({ID.pattern})")
-# In the place of the key, for a group that this phone only plays in.
+# Stored instead of a key, for a group that this phone plays in but does not manage.
 _NO_KEY = "none"
 _KEY_VALUE = re.compile(r"([0-9]{1,15})\.([\w-]+)", re.ASCII)
 
 
 class Cookies:
+    """One request's cookies. Changes are collected, and `write_to` adds them to the response."""
+
     def __init__(self, request: Request) -> None:
         self._request = request
         self._is_secure = request.scope["scheme"] == "https"
@@ -40,24 +44,30 @@ class Cookies:
 
     @cached_property
     def _sent(self) -> dict[str, str]:
-        """The request's cookies, without the prefix. Of two with one name, this scheme's counts."""
+        """The request's cookies, without the prefix. If both schemes set one, the current scheme's
+        wins.
+        """
         cookies = self._request.cookies
         plain = {n.removeprefix(_PLAIN): v for n, v in cookies.items() if n.startswith(_PLAIN)}
         return plain | cookies if self._is_secure else cookies | plain
 
     @cached_property
     def keys(self) -> dict[str, str]:
-        """The phone's keys by series id, the longest unused first."""
+        """The phone's keys by series id, the least recently used first."""
         return self._keys_named(_KEY_NAME)
 
     @cached_property
     def groups(self) -> dict[str, str | None]:
-        """The phone's groups by id, each with its key or None, the longest unused first."""
+        """Maps the id of each of the phone's groups to its key or None, the least recently used
+        first.
+        """
         found = self._keys_named(_GROUP_NAME)
         return {id: None if key == _NO_KEY else key for id, key in found.items()}
 
     def keep_group(self, group_id: str, key: str | None = None) -> None:
-        """Remember the group. To make room, the longest unused group without a key is forgotten."""
+        """Remember the group. If there are too many without a key, the least recently used is
+        dropped.
+        """
         key = key or self.groups.get(group_id)
         self.groups.pop(group_id, None)
         keyless = [id for id, its in self.groups.items() if not its]
@@ -72,7 +82,12 @@ class Cookies:
     def choose_group(
         self, group_id: str | None, *, always: bool | None = None, at: datetime | None = None
     ) -> None:
-        """Note that the phone plays in this group, or in none. `always` None leaves that choice."""
+        """Remember that the phone is playing in this group, or in none, for the rest of the
+        sitting.
+
+        `always` sets or clears this group as the phone's default. None leaves the default
+        unchanged.
+        """
         if group_id or self.value("group"):
             seconds = round(at.timestamp() if at else time.time())
             self._changes["onedie_group"] = f"{group_id}.{seconds}" if group_id else None
@@ -80,7 +95,9 @@ class Cookies:
             self._changes["onedie_always"] = group_id if always else None
 
     def chosen_group(self) -> str | None:
-        """The group that the phone has played in during this sitting, or else always uses."""
+        """Return the group that the phone has played in during this sitting, or else its default
+        group.
+        """
         group_id, _, seconds = (self.value("group") or "").partition(".")
         if re.fullmatch("[0-9]{1,12}", seconds) and time.time() - int(seconds) < SITTING_SECONDS:
             return group_id
@@ -91,11 +108,11 @@ class Cookies:
         self._changes[f"onedie_group_{group_id}"] = None
 
     def key_in(self, cookie: str) -> str | None:
-        """The key in the cookie that a Viewer names: a series' id, or `group_` and a group's."""
+        """Return the key in the cookie that `Viewer.key_cookie` names, or None."""
         return self.keys.get(cookie) or self.groups.get(cookie.removeprefix("group_"))
 
     def _keys_named(self, form: re.Pattern[str]) -> dict[str, str]:
-        # Another site's frame only watches, even where the browser sends it the cookies.
+        # Ignore the keys in a frame, so that a page embedded in another site can only watch.
         if self._request.headers.get("sec-fetch-dest") in ("iframe", "frame", "embed", "object"):
             return {}
         found = (
@@ -106,9 +123,9 @@ class Cookies:
         return {id: key for _, id, key in oldest_first}
 
     def keep_key(self, series_id: str, key: str, spare: Collection[str] = ()) -> None:
-        """Store the key.
+        """Store a series' key. If there are too many, the least recently used is dropped.
 
-        To make room, the longest unused key goes, and those in `spare` last of all.
+        The series in `spare` are dropped only if there are no others.
         """
         self.keys.pop(series_id, None)
         for dropped in sorted(self.keys, key=lambda id: id in spare)[: 1 - MAX_SERIES]:
@@ -117,14 +134,18 @@ class Cookies:
         self._changes[f"onedie_{series_id}"] = f"{time.time_ns() // 10**6}.{key}"
 
     def keep_phone(self) -> None:
-        """Give the phone a random id, or renew the one that it has."""
+        """Give the phone a random secret, from which its id is derived, or renew the one that it
+        has.
+        """
         self.set_value("phone", self.value("phone") or random_id())
 
     def value(self, name: str) -> str | None:
         return self._changes.get(f"onedie_{name}", self._sent.get(f"onedie_{name}"))
 
     def last_names(self) -> list[str]:
-        """The names that releases 1.0.0 and 1.1.0 kept in a cookie for the next form."""
+        """Return the last players' names from the cookie that releases 1.0.0 and 1.1.0 kept them
+        in.
+        """
         try:
             names = json.loads(urlsafe_b64decode(f"{self.value('names')}==").decode())
             return [name.encode().decode() for name in names]

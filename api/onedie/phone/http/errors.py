@@ -1,4 +1,4 @@
-"""How the pages and their scripts are told of an error."""
+"""Turns an error into the text, JSON and status that the pages and their scripts get."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from onedie.wording import Language, texts, why_unreadable
 
 
 def error_text(error: RequestError, language: Language) -> str:
-    """The error in the phone's language."""
+    """Return the error's message in the phone's language."""
     if isinstance(error, UnreadableRolls):
         return why_unreadable(error.line, error.cause, error.text, language)
     words = texts(language, "pages")["refusals"]
@@ -28,7 +28,7 @@ def error_text(error: RequestError, language: Language) -> str:
 
 
 def error_for_script(error: RequestError, language: Language) -> dict[str, Any]:
-    """Give the error as the answer that the pages' scripts expect."""
+    """Return the error as the JSON that the pages' scripts expect."""
     return {
         "outcome": "refused",
         "refusal": {"code": error.code, "why": error_text(error, language)},
@@ -36,7 +36,7 @@ def error_for_script(error: RequestError, language: Language) -> dict[str, Any]:
 
 
 def status_of(error: RequestError) -> int:
-    # A 401 would have to name a way to log in, and the pages have none.
+    # Use 403 and not 401, since a 401 must offer a way to log in, and the pages have none.
     if isinstance(error, Forbidden | KeyRequired | KeyInvalid):
         return 403
     return status_for(error)

@@ -1,4 +1,4 @@
-"""What the forms send, in the rules' own types."""
+"""Validates the fields that the pages' forms send."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from onedie.rules.validation_errors import validate
 from onedie.rules.variants import VariantName
 from onedie.storage.records import Dice
 
-# The likeliest sums.
+# The default targets for the four seats, which are the likeliest sums of two rolls.
 USUAL_TARGETS = (7, 6, 8, 5)
 
 
@@ -50,14 +50,14 @@ def numbers_sent(context: PageContext, name: str) -> list[int]:
 
 
 def house_rules_sent(context: PageContext, variant: str) -> dict[str, Any]:
-    """Read the form's house rules that apply to the variant, apart from who starts."""
+    """Return the form's house rules that apply to the variant, apart from who starts."""
     given = {rule: context.text(rule) or None for rule in VARIANTS[variant].own_house_rules}
     given_length = {"rolls_per_player": context.number("rolls_per_player")}
     return validate(HouseRulesInput, given | given_length).model_dump(exclude_unset=True)
 
 
 def rolls_as_text(rolls: Iterable[Thrown]) -> str:
-    """Write a list of rolls as the text of one hidden field."""
+    """Return the rolls as text for a hidden field, such as "4 h6 l2"."""
     return " ".join(f"{(roll.guess or '')[:1]}{roll.value}" for roll in rolls)
 
 

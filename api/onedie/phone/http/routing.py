@@ -1,4 +1,6 @@
-"""What happens around every page: limits, the form, cross-site posts, headers and errors."""
+"""The code round every page's route: rate limits, the form, cross-site checks, headers and
+errors.
+"""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -21,7 +23,7 @@ from onedie.web.requests.json_body import read_json
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Awaitable[Response]])
 
-# A file at the limit must fit beside the rest of its form, whose line breaks the browser doubles.
+# The largest form body. It fits a file at the size limit, even if each line break becomes CR LF.
 _MAX_FORM = 2 * MAX_BODY + 8192
 _ERROR_PAGE = "error.html"
 _POLICY = (
@@ -35,7 +37,7 @@ class CrossSite(Forbidden):
 
 
 class PageRoute(Route):
-    """Calls its endpoint with a PageContext and the parts of the path."""
+    """A route that calls its endpoint with a PageContext and the path's parameters."""
 
     def __init__(
         self,
@@ -79,7 +81,7 @@ class PageRoute(Route):
 
 
 class Routes(list[PageRoute]):
-    """One module's routes."""
+    """The list of routes that one module defines."""
 
     def add(
         self,
@@ -90,10 +92,11 @@ class Routes(list[PageRoute]):
         embeddable: bool = False,
         error_template: str = _ERROR_PAGE,
     ) -> Callable[[Endpoint], Endpoint]:
-        """A decorator. A route that `creates` counts against the limit on new games.
+        """Return a decorator that serves its function at `path`.
 
-        A page that is `embeddable` may be shown in a frame on the sites that the operator names.
-        `error_template` is the template that tells of an error.
+        A route that `creates` counts against the limit on new games. An `embeddable` page may be
+        shown in a frame on the sites in ONEDIE_FRAME_ANCESTORS. `error_template` renders the
+        route's errors.
         """
 
         def decorate(endpoint: Endpoint) -> Endpoint:
@@ -113,7 +116,7 @@ class Routes(list[PageRoute]):
 
 
 def error_page(request: Request, error: RequestError, template: str = _ERROR_PAGE) -> Response:
-    """A page that tells of the error, or JSON if the page's script asked."""
+    """Return a page that shows the error, or JSON if the request came from a script."""
     context, status = PageContext(request), status_of(error)
     response: Response
     if context.is_from_script:
@@ -128,19 +131,21 @@ def error_page(request: Request, error: RequestError, template: str = _ERROR_PAG
 
 def _add_headers(context: PageContext, response: Response, *, embeddable: bool = False) -> None:
     headers = response.headers
-    # Back to a page that answered a form shows it again, instead of offering to send it again.
+    # Let the browser keep the response to a form, so that Back shows it and does not resubmit.
     is_answer = context.request.method == "POST" and not context.is_from_script
     headers.setdefault("Cache-Control", "private, no-cache" if is_answer else "no-store")
     if not context.is_from_script:
         ancestors = (embeddable and " ".join(context.services.settings.frame_ancestors)) or "'none'"
         headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors {ancestors}"
-        # Not no-referrer, under which a form's Origin is "null".
+        # With no-referrer, browsers would send "Origin: null" with forms, and the check below would
+        # fail.
         headers["Referrer-Policy"] = "same-origin"
 
 
 def _require_same_origin(request: Request) -> None:
+    """Raise CrossSite if a page on another site sent this request."""
     headers = request.headers
-    # Browsers send Sec-Fetch-Site only to secure origins, and Origin with every post.
+    # Browsers send Sec-Fetch-Site only over HTTPS and to localhost. Elsewhere, fall back on Origin.
     if site := headers.get("sec-fetch-site"):
         is_own = site in ("same-origin", "none")
     else:

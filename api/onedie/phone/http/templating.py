@@ -1,4 +1,4 @@
-"""The templates' environment, one for each language."""
+"""Sets up Jinja for the pages' templates, with one environment for each language."""
 
 from datetime import UTC, datetime
 from functools import cache
@@ -15,6 +15,11 @@ from onedie.wording import Language, points_text, rules_in_force, texts
 
 @cache
 def templates(language: Language) -> Environment:
+    """Return the Jinja environment for a language.
+
+    In a template, `t.key` is a text from wording/, and `say("key", name=…)` is one with its blanks
+    filled in. The filter `name` marks up a player's name.
+    """
     environment = Environment(
         loader=PackageLoader("onedie.phone"),
         autoescape=True,
@@ -46,12 +51,15 @@ def templates(language: Language) -> Environment:
 
 
 def _isolated(name: str) -> Markup:
-    """Keeps a right-to-left name from reordering the sentence around it, and from translation."""
+    """Wrap a name in <bdi>, so that it is not translated and cannot reverse the text round it."""
     return Markup('<bdi translate="no">{}</bdi>').format(name)
 
 
 def _ago(then: datetime, words: dict[str, Any]) -> str:
-    """Say how long ago it was, which holds in every time zone. The script shows the local time."""
+    """Return a text such as "3 days ago", which is right in any time zone.
+
+    The page's script replaces it with the local time.
+    """
     hours = int((datetime.now(UTC) - then).total_seconds() // 3600)
     key = "lately" if hours < 2 else "hours_ago" if hours < 48 else "days_ago"
     return str(words[key].format(hours=hours, days=hours // 24))

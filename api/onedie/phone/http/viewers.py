@@ -1,4 +1,4 @@
-"""Who a phone is in a game: which of its keys opens the game, and what that lets it do."""
+"""Works out which of a phone's keys it uses for a game, and what that key lets it do."""
 
 import re
 from typing import NamedTuple
@@ -21,7 +21,7 @@ _STARTING_PAGE = re.compile(r"/(new/\w+|import|group/\w+/start)")
 
 
 class Viewer(NamedTuple):
-    """A phone that is looking at a game. Without a key, it only watches."""
+    """A game, and the access that one phone has to it. A phone with no key can only watch."""
 
     game: StoredGame
     key: str | None
@@ -38,9 +38,10 @@ class Viewer(NamedTuple):
 
     @property
     def key_cookie(self) -> str | None:
-        """Names the cookie that has its key, by the series' id or the group's.
+        """Says which cookie holds the key: the series' id, or "group_" and the group's id.
 
-        None for a watcher, who could open other games with those ids.
+        It is None for a watcher, who must not learn those ids, since they give access to other
+        games.
         """
         if self.caller is None:
             return None
@@ -48,17 +49,19 @@ class Viewer(NamedTuple):
 
     @property
     def key_fingerprint(self) -> str:
-        """A short hash that tells this key from another, and gives nothing of it away."""
+        """A short hash that identifies the key, and is safe to put in a page."""
         return digest(f"name of {self.key}")[:12]
 
     @property
     def may_change_game(self) -> bool:
-        """Whether this is a rematch that can still be swapped for another game."""
+        """True if the game is a rematch with no rolls, which this phone may replace with another
+        game.
+        """
         return self.caller is not None and can_be_swapped(self.game)
 
     @property
     def owns_keys(self) -> bool:
-        """Whether its key is the game's own host key, and not a group's."""
+        """True if the phone has the series' own host key, and not just the group's key."""
         return self.caller is not None and self.is_host and self.caller.key_set is not None
 
     @property
@@ -67,11 +70,13 @@ class Viewer(NamedTuple):
 
     @property
     def is_shut_out(self) -> bool:
-        """Whether the game's group is closed, and this phone lacks the group's key."""
+        """True if the game's group is closed, and the phone has only the game's own key."""
         return bool(self.group and not self.group.is_open and self.caller and self.caller.key_set)
 
     def require_editable(self, *, undoes_roll: bool = False) -> None:
-        """Refuses a phone that has no key, or for which the game's result is final."""
+        """Raise KeyRequired if the phone has no key, and Forbidden if the result is final for
+        it.
+        """
         caller = self.require_caller()
         require_not_final(self.game, caller, lambda _: self.group, undoes_roll=undoes_roll)
 
@@ -82,12 +87,12 @@ class Viewer(NamedTuple):
 
 
 async def viewer_of(context: PageContext, game_id: str) -> Viewer:
-    """Read the game, and find who this phone is in it. Raises GameNotFound."""
+    """Read the game, and return this phone's Viewer for it. Raises GameNotFound."""
     return await viewer_in(context, await games.get(context.games, game_id))
 
 
 async def viewer_in(context: PageContext, game: StoredGame) -> Viewer:
-    """Find who this phone is in the game. It uses its group's key if that lets it do more."""
+    """Return this phone's Viewer for the game. It uses the group's key if that allows more."""
     group = next(iter(await groups.among(context.games, [game.group_id or ""])), None)
     viewer = Viewer(game, None, None, group)
     for key in (_series_key(context, game), context.cookies.groups.get(game.group_id or "")):
@@ -101,7 +106,10 @@ async def viewer_in(context: PageContext, game: StoredGame) -> Viewer:
 
 
 def _series_key(context: PageContext, game: StoredGame) -> str | None:
-    """The phone's key to the game. If it has replaced that key, it now keeps the new one."""
+    """Return the phone's key to the game's series, or None.
+
+    If the phone replaced its key but missed the reply, the new key is derived and stored here.
+    """
     key, spare = context.cookies.keys.get(game.series_id), context.cookies.value("spare")
     if key and spare and not find_caller(game, Credentials(digest(key))):
         successor = derive_replacement_key(key, spare)
@@ -111,20 +119,24 @@ def _series_key(context: PageContext, game: StoredGame) -> str | None:
 
 
 def why_no_access(context: PageContext, viewer: Viewer) -> str | None:
-    """Say why the phone cannot play: its cookie is "lost", its "key" is revoked, or it has no
-    "seat".
+    """Return why a phone that should be able to play cannot, or None if there is nothing to
+    explain.
+
+    "lost" means that its cookie is gone, "key" that its key is revoked, and "seat" that its person
+    sits this game out.
     """
     if viewer.caller:
         return None
     if (key := context.cookies.keys.get(viewer.game.series_id)) is None:
-        # A form that starts a game has just given this phone its key.
+        # A phone that comes from a form that starts a game was just sent a key. So if it has none,
+        # its browser did not keep the cookie.
         came_from = context.request.headers.get("referer", "").removeprefix(context.site)
         return "lost" if _STARTING_PAGE.fullmatch(came_from) else None
     return "seat" if is_in_use(key, viewer.game.key_sets) else "key"
 
 
 def write_request(context: PageContext, viewer: Viewer) -> games.WriteRequest:
-    """Make the request for a form, which brings its idempotency key and the version that it saw."""
+    """Return the WriteRequest for a form, from its hidden idempotency key and expected version."""
     key, version = context.text("once"), context.number("expected_version")
     if not key or not isinstance(version, int):
         raise InvalidRequest.at("", "The form is incomplete.")
@@ -132,7 +144,7 @@ def write_request(context: PageContext, viewer: Viewer) -> games.WriteRequest:
 
 
 async def keep_key(context: PageContext, game: StoredGame, key: str) -> None:
-    """Store the key in a cookie. If one must go to make room, it is one with no unfinished game."""
+    """Store the key in a cookie. If another must go, those with no unfinished game go first."""
     keys, unfinished = context.cookies.keys, []
     if game.series_id not in keys and len(keys) >= MAX_SERIES:
         unfinished = await games.of_series(context.games, keys, status="in_progress", limit=200)

@@ -1,1 +1,1 @@
-"""The pages that people open, one module for each, with their forms."""
+"""The routes of the pages and their forms, with one module for each page."""

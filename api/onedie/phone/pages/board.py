@@ -1,4 +1,4 @@
-"""A group's live board, and the same statistics for a phone's own games."""
+"""The routes for a group's live board, and for the statistics of a phone's own games."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -29,7 +29,8 @@ from onedie.web.replies.streams import DELETED, EventStream, event
 
 routes = Routes()
 
-# Sent at once, so that the page can tell a slow rendering from a stream that a proxy holds back.
+# The first event of a stream. It is sent at once, so that the page can tell a slow board from a
+# proxy that buffers the stream.
 _HELLO = event("ping", "", b"{}")
 
 
@@ -56,7 +57,9 @@ async def show_board(context: PageContext, group_id: str) -> Response:
 
 @routes.add("POST", "/group/{group_id}/lesson")
 async def start_lesson(context: PageContext, group_id: str) -> Response:
-    """Start a lesson now. It uses the server's clock, as the games' times do."""
+    """Show the board from this moment on. The time comes from the server, as the games' times
+    do.
+    """
     group = await groups.get(context.games, group_id)
     bounds = new_lesson(context).bounds
     return context.go_to(f"/group/{group.id}?period=lesson&{urlencode(bounds)}")
@@ -79,7 +82,7 @@ async def stream_board(context: PageContext, group_id: str) -> Response:
         except GroupNotFound:
             yield DELETED
         except Unavailable:
-            # The page connects again.
+            # End the stream quietly. The page will reconnect.
             return
 
     address = context.services.limits.address_of(context.request)

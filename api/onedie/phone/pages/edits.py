@@ -1,7 +1,7 @@
-"""Correcting a roll, and inserting or removing one with a preview.
+"""The pages for correcting a roll, and for inserting or removing one after a preview.
 
-An edit carries the version of the sheet that showed the roll. It is refused if that roll has since
-been changed or moved, also by this same edit, so Back and Save cannot make it twice.
+An edit carries the version of the sheet that showed the roll. It is rejected if that roll has since
+been changed or moved. So pressing Back and then Save again cannot make an edit twice.
 """
 
 from typing import cast, get_args
@@ -23,7 +23,7 @@ from onedie.wording import explainer
 
 routes = Routes()
 
-# How often an edit is tried again because another write came between reading and writing.
+# How many times to try a correction, if other writes keep coming between its read and its write.
 _ATTEMPTS = 5
 
 
@@ -46,7 +46,7 @@ async def correct_roll(context: PageContext, id: str, index: int) -> Response:
 
     for _ in range(_ATTEMPTS):
         viewer = await viewer_of(context, id)
-        # With no stamp to match, the write can only be found to have been made already.
+        # If the roll has changed, accept no stamp. The write then succeeds only if it is a repeat.
         stamps = [viewer.game.stamp] if await _is_as_shown(context, viewer, index) else []
         try:
             call = _request(context, viewer, stamps)
@@ -75,7 +75,9 @@ async def preview_edit(context: PageContext, id: str, index: int, kind: str) -> 
 
 @routes.add("POST", "/play/{id}/rolls")
 async def save_edit(context: PageContext, id: str) -> Response:
-    """Stores what the preview showed. If the game has moved on, it shows a new preview."""
+    """Store the edit that was previewed. If the game has changed since, show a new preview
+    instead.
+    """
     index = context.number("index")
     edit = _edit_sent(context, context.text("kind"), index if isinstance(index, int) else -1)
     call = _request(context, await viewer_of(context, id), [context.text("stamp")])
@@ -87,7 +89,7 @@ async def save_edit(context: PageContext, id: str) -> Response:
 
 
 def _request(context: PageContext, viewer: Viewer, stamps: list[str]) -> games.WriteRequest:
-    # A page that Back has brought up again may be used for another change.
+    # Add the edit to the idempotency key, since after Back the same form may send a different edit.
     change = " ".join(map(context.text, ("once", "kind", "value", "guess")))
     return write_request(context, viewer)._replace(
         idempotency_key=change,
@@ -98,11 +100,13 @@ def _request(context: PageContext, viewer: Viewer, stamps: list[str]) -> games.W
 
 
 async def _is_as_shown(context: PageContext, viewer: Viewer, index: int) -> bool:
+    """Return whether the roll at `index` is unchanged since the version that the page showed."""
     game, shown = viewer.game, _version_shown(context, viewer)
     async for entry in games.history_between(context.games, game, shown + 1, game.version):
         change = entry.change
         start, removed = change.start or 0, len(change.removed or ())
-        # Among equal numbers the log cannot tell which came or went, so any such rewrite counts.
+        # Treat any insertion or removal as moving the roll. Among equal numbers, the history cannot
+        # show which one was added or removed.
         has_moved = change.action == "rewrite" and removed != len(change.added or ())
         if has_moved or start <= index < start + removed:
             return False

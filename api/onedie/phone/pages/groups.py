@@ -1,4 +1,4 @@
-"""Making a group, and what its key lets a phone do: change it, and remove its games."""
+"""The pages for creating a group, changing it, sharing its key and removing its games."""
 
 from contextlib import suppress
 from urllib.parse import quote
@@ -53,7 +53,9 @@ async def make_group(context: PageContext) -> Response:
 
 @routes.add("GET", "/group/{group_id}/key")
 async def show_key(context: PageContext, group_id: str) -> Response:
-    """Show the group's key on a page of its own, since the board is what gets projected."""
+    """Show the group's key. It has its own page, since the board may be projected for a whole
+    class.
+    """
     group = await require_group_host(context, group_id)
     return context.page("group_key.html", group=group, host=host_link_of(context, group))
 
@@ -94,7 +96,9 @@ async def forget_group(context: PageContext, group_id: str) -> Response:
 
 @routes.add("POST", "/group/{group_id}/key")
 async def replace_key(context: PageContext, group_id: str) -> Response:
-    """Replace the group's key. After a lost reply, the same form gives the same new key."""
+    """Replace the group's key. If the reply is lost, sending the form again gives the same new
+    key.
+    """
     key, secret = context.cookies.groups.get(group_id), context.idempotency_key_for("")
     group, new_key, _ = await groups.replace_key(context.games, group_id, key, secret)
     context.cookies.keep_group(group.id, new_key)
@@ -131,7 +135,7 @@ async def show_joining(context: PageContext, group_id: str) -> Response:
 
 @routes.add("GET", "/group/{group_id}/join#{key}")
 async def repair_link(context: PageContext, group_id: str, key: str) -> Response:
-    """Redirect a link in which a chat app has written # as %23."""
+    """Redirect a link in which a chat app has encoded # as %23."""
     return context.go_to(f"/group/{quote(group_id)}/join#{quote(key)}")
 
 
@@ -151,7 +155,7 @@ def is_host_of(context: PageContext, group: StoredGroup) -> bool:
 
 
 async def require_group_host(context: PageContext, group_id: str) -> StoredGroup:
-    """The group. Refuses a device that lacks its key."""
+    """Return the group. Raises Forbidden if this device does not have its key."""
     group = await groups.get(context.games, group_id)
     if not is_host_of(context, group):
         raise Forbidden("This needs the group's key.", cause="not_group_host")
@@ -164,9 +168,11 @@ def host_link_of(context: PageContext, group: StoredGroup) -> Link:
 
 
 async def _ask_for_room(context: PageContext) -> Response:
-    """Show the form for a new group, or ask which key to drop if the device can hold no more."""
+    """Show the form for a new group. If the device can hold no more keys, ask which to drop
+    first.
+    """
     held = [group for group in await context.own_groups() if is_host_of(context, group)]
-    # A key that opens nothing any more takes no room.
+    # First drop the keys that no longer work, such as those of deleted groups.
     for id in {id for id, key in context.cookies.groups.items() if key} - {g.id for g in held}:
         context.cookies.forget_group(id)
     if context.cookies.has_room_for_key():

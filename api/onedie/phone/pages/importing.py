@@ -1,4 +1,4 @@
-"""Starting a game from rolls that were written down."""
+"""The page that starts a game from pasted or uploaded rolls."""
 
 from datetime import UTC, date, datetime, time
 
@@ -25,7 +25,7 @@ from onedie.rules.terms import MAX_THROWS
 
 routes = Routes()
 
-# Noon in UTC is the same day almost everywhere.
+# The time of play for a game that has only a date. Noon UTC is on that date almost everywhere.
 _TIME_OF_PLAY = time(12, tzinfo=UTC)
 
 
@@ -36,9 +36,11 @@ async def show_paste_box(context: PageContext) -> Response:
 
 @routes.add("POST", "/import", error_template="import.html")
 async def read_written_rolls(context: PageContext) -> Response:
-    """Shows what the text or file holds, and starts the game once that has been shown.
+    """Show the rolls in the text or file, or start the game if the player has seen them and
+    confirms.
 
-    What the player has filled in comes back on every page, in hidden fields beside an error.
+    Whatever the player has filled in is sent back with every response, so that an error loses
+    nothing.
     """
     upload, text = context.sent.get("file"), context.text("text")
     content = await upload.read() if isinstance(upload, UploadFile) else b""
@@ -46,7 +48,7 @@ async def read_written_rolls(context: PageContext) -> Response:
         return context.go_to("/")
     typed = form_sent(context) if "variant" in context.sent else None
     column = "" if content else context.text("column") or context.text("column_before")
-    # A column that was chosen may hold something else in another text.
+    # Forget the column that was chosen earlier if the text is now a different table.
     if "column" not in context.sent and _top_of(text) != context.text("top"):
         column = ""
     stated = context.text("stated")
@@ -56,13 +58,14 @@ async def read_written_rolls(context: PageContext) -> Response:
         if max(len(content), len(text)) > MAX_BYTES:
             raise TooLarge("The file is over the limit.")
         if content:
-            # The file's text goes into the box, where it can be edited.
+            # Put the file's text in the text box, where the player can edit it.
             text = await context.services.files.text_of(content, context.language)
         reading = await context.services.files.read(text, column or None)
         if len(reading.rolls) > MAX_THROWS:
             raise InvalidRequest([FieldError("", "Too many for one game.", "too_many_throws")])
     except RequestError as error:
-        # A file that has no text leaves the box as it was, and its line is none of the box's.
+        # Point at the error's line only if the box has that text. It lacks it if a file was not
+        # readable.
         is_in_box = isinstance(error, UnreadableRolls) and not (
             content and text == context.text("text")
         )
@@ -100,17 +103,23 @@ async def read_written_rolls(context: PageContext) -> Response:
 
 
 def _choice(text: str, column: str) -> dict[str, object]:
-    """Give what the picker of columns needs."""
+    """Return the template values for the column picker."""
     return {"column": column, "top": _top_of(text), "max_columns": MAX_COLUMNS_LISTED}
 
 
 def _top_of(text: str) -> str:
-    """Hash the first line, which tells whether a later text is the same table."""
+    """Return a hash of the text's first line, by which a later request tells if it is the same
+    table.
+    """
     return digest(text.partition("\n")[0])
 
 
 def _with_reading(typed: Form, reading: Reading, stated_before: str) -> Form:
-    """Put the rolls in the form. An export's settings go in only once, so later changes stay."""
+    """Return the form with the rolls that were read, and with an export's settings if they are new.
+
+    `stated_before` is a hash of the settings that were last filled in. They are not filled in
+    again, so that the player's changes stay.
+    """
     if reading.settings and digest(str(reading.settings)) != stated_before:
         typed = typed | form_of(reading)
     guess = reading.settings.get("standing_guess") or ""
@@ -126,7 +135,7 @@ async def _start(context: PageContext, typed: Form) -> Response:
 
 
 def _time_of_play(day: str) -> datetime | None:
-    """Give noon on that day, or None for today or a later day."""
+    """Return noon UTC on this ISO date, or None if it is empty, today or later."""
     try:
         played = datetime.combine(date.fromisoformat(day), _TIME_OF_PLAY) if day else None
     except ValueError:

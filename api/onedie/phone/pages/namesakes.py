@@ -1,7 +1,7 @@
-"""In a group a name is a person, so a phone is asked before it seats a name that is new to it.
+"""Asks "is this the same Emma?" before a phone seats a name that its group already has.
 
-Every form that seats someone in a group asks about the names that `group_names` marks. The scripts
-do it with static/ui/namesakes.js, and the other forms with `require_confirmed_names`.
+In a group, equal names count as one person. Scripts ask with static/ui/namesakes.js, and plain
+forms with `require_confirmed_names`.
 """
 
 from collections.abc import Sequence
@@ -19,17 +19,19 @@ _OWN_GAMES = 200
 
 
 class GroupName(NamedTuple):
-    """A name that the group has."""
+    """A name that has played in the group."""
 
     name: str
-    # The other players of its last game.
+    # The other players in its last game.
     others: list[str]
-    # Whether it has yet to play in a game that this phone has a key to.
+    # True if it has not played in any game that this phone has a key to.
     is_new_here: bool
 
 
 class UnconfirmedNames(Forbidden):
-    """The form has names of the group's, and does not say that those people are meant."""
+    """The form has names that the group already knows, and has not confirmed that they are the same
+    people.
+    """
 
     def __init__(self, namesakes: Sequence[GroupName]) -> None:
         super().__init__("Say whether these people are meant.", cause="namesakes")
@@ -37,7 +39,10 @@ class UnconfirmedNames(Forbidden):
 
 
 async def group_names(context: PageContext, group: StoredGroup | None) -> list[GroupName]:
-    """The group's names in order. An app's group gives none, since the app says who is who."""
+    """Return the names that have played in the group, sorted.
+
+    An app's group returns none, since the app's player ids say who is who.
+    """
     if group is None or group.app:
         return []
     held = await games.of_series(context.games, context.cookies.keys, limit=_OWN_GAMES)
@@ -55,7 +60,9 @@ async def group_names(context: PageContext, group: StoredGroup | None) -> list[G
 async def require_confirmed_names(
     context: PageContext, group: StoredGroup | None, names: Sequence[str]
 ) -> None:
-    """Raises UnconfirmedNames until the form has confirmed each of these that is new here."""
+    """Raise UnconfirmedNames if the form has not confirmed a name that others in the group have
+    used.
+    """
     typed = set(map(loose_name_key, names))
     found = await group_names(context, group) if typed else []
     namesakes = [each for each in found if each.is_new_here and loose_name_key(each.name) in typed]

@@ -1,4 +1,4 @@
-"""What makes the site installable and usable without a connection."""
+"""The service worker, the manifest and the pages that let the site work without a connection."""
 
 import json
 from datetime import UTC, datetime
@@ -22,7 +22,9 @@ _ALWAYS_ASK = {"Cache-Control": "no-cache"}
 
 @routes.add("GET", "/play/local-{rest:path}")
 async def show_empty_game(context: PageContext, rest: str) -> Response:
-    """The game page with no game in it. Its script draws one from the phone's own storage."""
+    """Show the game page with no game in it. Its script fills it in from the phone's own
+    storage.
+    """
     position, now = position_from_play(Play(variant="match")), datetime.now(UTC)
     blank = StoredGame(
         id="local-", series_id="", position=position, key_sets=[], created_at=now, updated_at=now
@@ -55,7 +57,7 @@ async def service_worker(context: PageContext) -> Response:
         "pages": ["/", "/play/local-", "/offline", *setups],
     }
     source = f"self.RELEASE = {json.dumps(kept)};\n".encode() + files()["worker.js"]
-    # Under a sub-path, its scope is /dice and not /dice/, since both are typed.
+    # Allow the scope /dice as well as /dice/ under a sub-path, since people type both.
     headers = _ALWAYS_ASK | {"Service-Worker-Allowed": context.base or "/"}
     return Response(source, headers=headers, media_type="text/javascript")
 

@@ -1,4 +1,4 @@
-"""With a group's key: renaming, merging or removing one person in all its games and histories."""
+"""The page on which a group's host renames, merges or forgets one person in all its games."""
 
 from starlette.responses import Response
 
@@ -17,7 +17,7 @@ from onedie.web.middleware.proxy_headers import own_path
 routes = Routes()
 
 
-# The address names a seat and not a name, which would end in the log.
+# The URL identifies the person by a game and a seat, so that no name ends up in a log.
 _PATH = "/group/{group_id}/people/{game_id}/{seat:int}"
 
 

@@ -1,4 +1,4 @@
-"""The game page, and its buttons for a browser without JavaScript."""
+"""The game page, its downloads, and the route for its buttons in a browser without JavaScript."""
 
 from typing import Any
 
@@ -59,7 +59,9 @@ async def tap_from_form(context: PageContext, id: str) -> Response:
 
 @routes.add("GET", "/play/{id}/export.csv")
 async def download_sheet(context: PageContext, id: str) -> Response:
-    """Give the sheet in the page's language, which the API cannot know without cookies."""
+    """Download the sheet in the page's language. The API's export cannot, since it reads no
+    cookies.
+    """
     return csv_download(await games.get(context.games, id), context.language)
 
 
@@ -86,7 +88,7 @@ async def _game_page(
 
 
 def game_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
-    """What play.html needs of the game itself."""
+    """Return the template values that play.html needs for the game and this viewer."""
     game, caller = viewer.game, viewer.caller
     sheet, names = game.position.sheet(explainer(context.language)), list(VARIANTS)
     is_final = game.finished_at and (viewer.is_shut_out or not viewer.is_host)
@@ -117,7 +119,7 @@ def game_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
 
 
 def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
-    """Say what Undo would take back, or nothing if it can do nothing."""
+    """Return the text that says what Undo would take back, or "" if Undo is not possible."""
     try:
         viewer.require_editable(undoes_roll=not is_last_change_an_edit(viewer.game))
         change = undo_change(viewer.game, viewer.require_caller(), with_edits=True)

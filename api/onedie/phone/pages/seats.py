@@ -1,4 +1,6 @@
-"""Who is at the table: fixing names, a latecomer, a seat for the computer, and stopping."""
+"""The pages for fixing names, adding a player, handing a seat to the computer, and ending a
+game.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -69,7 +71,10 @@ def _names_page(
     error: RequestError | None = None,
     asked: Sequence[int] = (),
 ) -> Response:
-    """Render the form for names. It asks what is meant by the new name of each seat in `asked`."""
+    """Render the form for fixing names.
+
+    For each seat in `asked`, it asks whether the new name is a correction or a different person.
+    """
     _require_right_to_name(viewer)
     setup = viewer.game.position.setup
     return context.page(
@@ -157,7 +162,11 @@ async def stop_game(context: PageContext, id: str) -> Response:
 
 
 def _request(context: PageContext, viewer: Viewer, *fields: str) -> games.WriteRequest:
-    """Make a form's request, whatever was rolled meanwhile. `fields` tell its buttons apart."""
+    """Return a form's WriteRequest with no expected version, so that rolls meanwhile do not block
+    it.
+
+    The values of `fields` are added to its idempotency key, to tell the form's buttons apart.
+    """
     call = write_request(context, viewer)
     key = " ".join(map(context.text, ("once", *fields)))
     return call._replace(expected_version=None, idempotency_key=key)

@@ -1,6 +1,6 @@
-"""The one form that starts a game, at a new table or as the next game of an old one.
+"""The routes of the set-up form, which starts either a new series or the next game of one.
 
-With a script, the phone reads the form itself and these routes only show it.
+With JavaScript, the phone handles the form itself, and these routes only show it.
 """
 
 from datetime import datetime
@@ -33,7 +33,7 @@ from onedie.rules import VARIANTS
 
 routes = Routes()
 
-# How many games one copy of the form can start, by Back and Start again.
+# The most games that one copy of the form can start, by pressing Back and Start repeatedly.
 _MAX_RESTARTS = 50
 
 
@@ -94,7 +94,7 @@ async def start_next_game(context: PageContext, id: str) -> Response:
     setup = viewer.game.position.setup
     typed["variant"] = forms.fields(variant=typed["variant"]).variant or setup.variant
     if "once" not in context.sent:
-        # Rematch and Next are short cuts past the form, unless targets must be chosen.
+        # The Rematch and Next buttons send no form. Start at once, unless targets must be chosen.
         if VARIANTS[typed["variant"]].needs_targets and not setup.targets:
             return context.go_to(f"{viewer.path}/next?variant={typed['variant']}")
         return await _start_rematch(context, viewer, games.Rematch(typed["variant"]))
@@ -118,7 +118,10 @@ async def start_next_game(context: PageContext, id: str) -> Response:
 async def start_from_form(
     context: PageContext, typed: Form, last: Viewer | None, played_at: datetime | None = None
 ) -> Response:
-    """Start the game. It continues the series of `last`, unless nobody from that game plays."""
+    """Start the game, and redirect to it.
+
+    It continues the series of `last` if anyone from that series plays, and else starts a new one.
+    """
     secret = context.idempotency_key_for(f"{context.text('alone')} {typed}")
     chosen = await read_setup(context, typed, secret, is_carried=last is not None)
     for group in await groups.among(context.games, [typed["group"]]):
@@ -135,7 +138,7 @@ async def start_from_form(
         response = await _start_rematch(context, last, _rematch_of(chosen))
     else:
         response = await _start_series(context, chosen, typed["group"] or None, secret, played_at)
-    # An uploaded game says nothing of where the phone is playing now.
+    # Do not remember an uploaded game's group, since the phone may not be playing there now.
     if not typed["rolls"]:
         context.cookies.choose_group(typed["group"], always=bool(typed["always"]))
     return response
@@ -159,7 +162,8 @@ async def _start_series(
             played_at=played_at,
             idempotency_key=secret,
         )
-        # If that game has been played in since, this is Back and Start, not a second tap.
+        # A replay of an untouched game is a double tap. If that game has been played since, the
+        # player went Back to start another, so try again with a new idempotency key.
         if not replayed or not game.version:
             break
         secret = digest(secret)

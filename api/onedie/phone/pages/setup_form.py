@@ -1,4 +1,4 @@
-"""The form that sets a game up, as it is first shown. static/game/setup.js is its twin."""
+"""Fills in the set-up form's initial values. static/game/setup.js is the twin of this module."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -27,7 +27,7 @@ BLANK_FORM = {
     **dict.fromkeys(("group", "always", "carry_on"), ""),
     "dice": "either",
 }
-# How far back the form looks for the table that the phone last kept score for.
+# How many of the phone's latest games are searched for the one that it last hosted.
 _RECENT_GAMES = 10
 
 
@@ -36,9 +36,9 @@ async def open_groups(context: PageContext) -> list[StoredGroup]:
 
 
 async def last_hosted_game(context: PageContext) -> Viewer | None:
-    """Find the last game that this phone hosted.
+    """Return the newest game of the series that this phone last hosted, or None.
 
-    A game that one of a series' people played alone is skipped.
+    If that was a game alone by someone from an earlier series, the earlier series is used instead.
     """
     keys = {} if context.is_cached else context.cookies.keys
     recent = await games.of_series(context.games, keys, limit=_RECENT_GAMES)
@@ -51,7 +51,9 @@ async def last_hosted_game(context: PageContext) -> Viewer | None:
 
 
 async def first_form(context: PageContext, last: Viewer | None) -> Form:
-    """Fill a new form with the last game's people, and with its settings too if it was recent."""
+    """Return a new form with the last game's players, and its settings too if it was in this
+    sitting.
+    """
     typed = BLANK_FORM | _people_fields(context.cookies.last_names())
     chosen = (
         context.cookies.value("always") if context.is_cached else context.cookies.chosen_group()
@@ -75,9 +77,9 @@ async def first_form(context: PageContext, last: Viewer | None) -> Form:
 
 
 async def form_for_import(context: PageContext) -> Form:
-    """Fill the form for an upload with the last game's people.
+    """Return the form for uploaded rolls, with the last game's players.
 
-    It names no group, since an export would count twice there.
+    It selects no group, since a game that was exported from one would count twice there.
     """
     usual = await first_form(context, await last_hosted_game(context))
     names = [usual[f"player{row}"] for row in ROWS if not usual[f"computer{row}"]]
@@ -85,14 +87,16 @@ async def form_for_import(context: PageContext) -> Form:
 
 
 async def form_after(context: PageContext, game: StoredGame) -> Form:
-    """The form for the game that follows this one."""
+    """Return the form for the rematch of this game."""
     return form_from(game, await recent_games(context.games, game)) | {
         "group": context.known_group(game)
     }
 
 
 def form_from(game: StoredGame, recent: Sequence[StoredGame]) -> Form:
-    """Fill a form from `game`, with the targets and the house rules that its series last used."""
+    """Return a form filled in from `game`, with the targets and house rules last used in
+    `recent`.
+    """
     setup, people = game.position.setup, game.people
     typed = BLANK_FORM | {rule: str(value) for rule, value in setup.house_rules.as_dict().items()}
     targets: dict[int, int] = {}
@@ -119,7 +123,7 @@ def form_sent(context: PageContext) -> Form:
 
 
 def form_of(reading: Reading) -> Form:
-    """The fields that an exported file fills in."""
+    """Return the form's fields that an exported file has values for."""
     settings = reading.settings
     return {
         **_people_fields(settings["players"]),

@@ -1,4 +1,4 @@
-"""What a filled-in set-up form means. static/game/setup.js is its twin."""
+"""Turns a submitted set-up form into a game's set-up. static/game/setup.js is the twin."""
 
 import random
 from collections.abc import Sequence
@@ -26,12 +26,16 @@ class ChosenSetup(NamedTuple):
 async def read_setup(
     context: PageContext, typed: Form, secret: str, *, is_carried: bool
 ) -> ChosenSetup:
-    """The game that the form sets up. An error names the form's row, and not the seat."""
+    """Return the set-up that the form describes.
+
+    `is_carried` says that the game continues a series. Raises InvalidRequest, which points at a row
+    of the form and not at a seat.
+    """
     names, rules = _names_in(context, typed), VARIANTS[typed["variant"]]
     rows = list(names)
     first = context.number("first_seat") or 0
     if first == "lots":
-        # Drawn from the form's secret, so that a repeat of the form draws the same.
+        # Seed the draw with the form's secret, so that a repeated request picks the same starter.
         first = random.Random(secret).choice(rows)
     elif isinstance(first, int) and (is_carried or first == 0 or len(rows) == 1):
         first = min(rows, key=lambda row: (row - int(first)) % len(ROWS))
@@ -56,7 +60,10 @@ async def read_setup(
 
 
 def _names_in(context: PageContext, typed: Form) -> dict[int, str]:
-    """Give the names by row. The computer and a lone player need none, except in a group."""
+    """Return the name in each row that plays, by row number.
+
+    The computer gets a default name. So does a person if no row has a name, except in a group.
+    """
     names = {row: typed[f"player{row}"].strip() for row in ROWS}
     people = [row for row in ROWS if names[row] and not typed[f"computer{row}"]]
     computers = [row for row in ROWS if typed[f"computer{row}"]]
@@ -75,7 +82,9 @@ def _names_in(context: PageContext, typed: Form) -> dict[int, str]:
 
 
 class UnclearNames(InvalidRequest):
-    """Each of these rows has a new name, which may be a correction or someone else's."""
+    """These rows have a new name, and the host must say whether it is a correction or someone
+    else.
+    """
 
     def __init__(self, rows: Sequence[int]) -> None:
         super().__init__([FieldError("", "Say who is meant.", "unclear_names")])
@@ -85,7 +94,11 @@ class UnclearNames(InvalidRequest):
 def corrections_in(
     context: PageContext, typed: Form, last: StoredGame, roster: Roster
 ) -> dict[int, str]:
-    """Give the names that the form corrects, by seat in the last game. Raises UnclearNames."""
+    """Return the corrected names, by seat in the last game.
+
+    Raises UnclearNames if a row has a new name and the form does not say whether it is a
+    correction.
+    """
     names = _names_in(context, typed)
     found = match_players([(None, name) for name in names.values()], last.people, roster)
     staying = {FORGOTTEN, *(person.number for person in found if person)}
@@ -103,7 +116,7 @@ def corrections_in(
 
 
 def _by_row(error: InvalidRequest, rows: Sequence[int]) -> InvalidRequest:
-    """Make the error point to the form's rows. After an empty row, those are not the seats."""
+    """Return the error with its seat replaced by the form's row. They differ after an empty row."""
     field_error = error.field_errors[0]
     field, _, seat = field_error.pointer.rpartition("/")
     if field in ("/players", "/targets"):

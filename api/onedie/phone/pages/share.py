@@ -1,4 +1,4 @@
-"""Links and QR codes that seat other phones, and the page that such a link opens."""
+"""The page with links and QR codes for other phones, and the page that such a link opens."""
 
 from contextlib import suppress
 from urllib.parse import quote
@@ -42,7 +42,7 @@ async def show_links(context: PageContext, id: str) -> Response:
 @routes.add("GET", "/join/{id}")
 async def show_joining(context: PageContext, id: str) -> Response:
     if "#" in id:
-        # A chat app has written the link's # as %23.
+        # A chat app has encoded the link's # as %23, so redirect to the real link.
         id, _, key = id.partition("#")
         return context.go_to(f"/join/{quote(id)}#{quote(key)}")
     viewer = await viewer_of(context, id)
@@ -51,17 +51,18 @@ async def show_joining(context: PageContext, id: str) -> Response:
 
 @routes.add("POST", "/play/{id}/revoke")
 async def replace_links(context: PageContext, id: str) -> Response:
-    """Revoke every link, and give this phone a new key in the same write.
+    """Revoke every link, and give this phone a new host key in the same write.
 
-    If the reply is lost, the phone works its new key out from the old one and its spare secret.
+    If the reply is lost, the new key is derived again from the old one and the phone's "spare"
+    cookie.
     """
     viewer, spare = await viewer_of(context, id), context.cookies.value("spare")
     viewer.require_caller()
     if not spare:
         raise KeyRequired("This phone has not kept its spare secret.")
-    # After a double tap, or Back and another tap, the key that the form names is gone already.
+    # Do nothing if the key that the form names is replaced already, as after a double tap.
     if viewer.key and context.text("replaces") == viewer.key_fingerprint:
-        # Other phones are watching the newest game, and hear of the write there.
+        # Write to the newest game, since that is the one that the other phones are watching.
         newest = await games.latest_id(context.games, viewer.game)
         with suppress(KeyInvalid):
             call = games.WriteRequest(newest, viewer.key)

@@ -1,4 +1,4 @@
-"""The start page, and the phone's own settings."""
+"""The start page, and the route that stores the phone's preferences."""
 
 from functools import cache
 

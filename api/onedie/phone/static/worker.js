@@ -1,5 +1,6 @@
-// The service worker. It keeps the pages that a game needs, and shows them when the server does
-// not answer. The server puts RELEASE before this file, so each release installs a new worker.
+// The service worker. It caches the pages that a game needs, and shows them when the server does
+// not answer. The server prepends `self.RELEASE` to this file, so each release installs a new
+// worker.
 
 /** @type {Json} */
 const worker = self;
@@ -9,17 +10,17 @@ const PREFIX = `onedie ${base}/ `;
 const CACHE = PREFIX + version;
 const MAX_WAIT_MILLISECONDS = 3000;
 
-/** Pages are in the phone's language, so they are fetched again when its settings change. */
+/** Fetches the pages into the cache. It runs again when the phone's language or settings change. */
 async function keepPages() {
   const cache = await caches.open(CACHE);
-  // Each body is read at once, since an unread one holds a connection that the others wait for.
+  // Read each body at once, since an unread one holds a connection that the others are waiting for.
   const replies = await Promise.all(
     pages.map(async (path) => {
       const reply = await fetch(`${base}${path}?cached=1`);
       return new Response(await reply.blob(), reply);
     }),
   );
-  // Neither a hotspot's login page nor our own page about an outage may take the place of these.
+  // Cache only this release's real pages, and never a hotspot's login page or an error page.
   const isRight = (/** @type {Response} */ reply) =>
     reply.ok && reply.headers.get("onedie-release") === version;
   if (!replies.every(isRight)) throw new Error("The pages could not be fetched.");
@@ -51,14 +52,18 @@ on("message", async ({ data: settings }) => {
 const cached = (/** @type {string} */ path) =>
   caches.match(base + path, { cacheName: CACHE, ignoreVary: true });
 
-/** @type {(request: Request, path: string) => Promise<Response>} */
+/**
+ * Returns the server's page, or its cached copy if the server is slow or down.
+ * @type {(request: Request, path: string) => Promise<Response>}
+ */
 async function pageFor(request, path) {
   const own = /^\/play\/[\w-]+$/.test(path) ? "/play/local-" : path;
   const standIn = pages.includes(own) ? await cached(own) : undefined;
   if (standIn && path.startsWith("/play/local-")) return standIn;
   const instead = async () => standIn ?? (await cached("/offline"));
   const fresh = fetch(request).then(async (reply) => {
-    // Our own page about an outage says more than the one about having no connection.
+    // Treat a 502 or above as offline. But if the page has no cached copy, show our own error page,
+    // which says more than the offline page.
     const isAway = reply.status >= 502 && (standIn || !reply.headers.has("onedie-release"));
     return (isAway && (await instead())) || reply;
   });
@@ -71,9 +76,9 @@ async function pageFor(request, path) {
 worker.addEventListener("fetch", (/** @type {Json} */ event) => {
   const { request } = event;
   const path = new URL(request.url).pathname.slice(base.length).replace(/(.)\/$/, "$1") || "/";
-  // A form is left alone, since Back asks for its answer from the browser's own cache.
+  // Do not handle a form's POST, since Back must find its response in the browser's own cache.
   if (request.method !== "GET") return;
-  // So is a frame, since a stand-in may not be framed.
+  // Do not handle a frame either, since the cached pages may not be embedded.
   const isOwnPage = request.destination === "document" && /^\/(?!v1\/|docs)[^.]*$/.test(path);
   if (assets.includes(path)) {
     event.respondWith(cached(path).then((reply) => reply ?? fetch(request)));

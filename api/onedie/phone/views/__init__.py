@@ -1,1 +1,1 @@
-"""Figures made ready for a template: charts, odds and QR codes."""
+"""Prepares data for the templates: the board, charts, odds, periods and QR codes."""

@@ -1,4 +1,4 @@
-"""The parts of a board, rendered once for all who watch one group and period."""
+"""Renders a group's board in parts, once for everyone who watches the same group and period."""
 
 import asyncio
 import time
@@ -16,12 +16,12 @@ from onedie.storage.queries.rankings import Rankings
 from onedie.wording import die_verdict
 
 _MIN_REST_SECONDS = 0.4
-# A board that is polled has no stream to keep it.
+# How long to keep a Board alive after its last use, so that the next poll can reuse it.
 _KEPT_SECONDS = 5
 
 
 class Board:
-    """One selection's board in one language. Get it with `board_of`."""
+    """The cached HTML of one selection's board in one language. Get it with `board_of`."""
 
     def __init__(self, context: PageContext, selection: Selection) -> None:
         self._context, self._selection = context, selection
@@ -32,7 +32,10 @@ class Board:
         self._read_at = self._rest_until = 0.0
 
     async def parts(self, *, is_urgent: bool = False) -> dict[str, str]:
-        """The HTML of each part, as of now or later. Rolls come first, unless a page waits."""
+        """Return the up-to-date HTML of each part, by its name.
+
+        It waits its turn behind rolls, unless `is_urgent`, as when someone is loading the page.
+        """
         asked_at = time.monotonic()
         asyncio.get_running_loop().call_later(_KEPT_SECONDS, lambda: self)
         async with self._lock:
@@ -42,7 +45,8 @@ class Board:
                     await self._context.games.feed.throttle(self._selection)
                 began = time.monotonic()
                 self._parts = self._parts | await self._changed_parts()
-                # A board with a great many games rests as long as it took.
+                # Rest for at least as long as the redraw took, so that a huge board cannot hog the
+                # server.
                 self._read_at, now = began, time.monotonic()
                 self._rest_until = now + max(_MIN_REST_SECONDS, now - began)
             return self._parts
@@ -69,7 +73,8 @@ class Board:
             names = ("name", "tables", *(("leaders", "scores", "die") if results else ()))
             return cards, {name: context.render(f"board/{name}.html", **values) for name in names}
 
-        # The thread goes on if the watcher leaves, so it changes nothing itself.
+        # Assign the results here and not in the thread, which runs on even if this task is
+        # cancelled.
         self._cards, parts = await asyncio.to_thread(render)
         self._state = state
         return parts
@@ -84,7 +89,7 @@ def board_of(context: PageContext, selection: Selection) -> Board:
 
 
 async def results_view(context: PageContext, rankings: Rankings) -> dict[str, Any]:
-    """What the templates for the leaders, the scores and the die need."""
+    """Return the template values for the leaderboard, the charts of scores and the die's chart."""
     results = await results_of(context.games.store, rankings, context.services.odds.from_start)
     _, verdict, throws = results.judgement
     return {

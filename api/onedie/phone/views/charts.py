@@ -1,11 +1,11 @@
-"""The shapes in the statistics' charts, in the units of their SVG."""
+"""Computes the bars of the statistics' charts, in SVG units."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 WIDTH, HEIGHT = 320, 100
-# The chart of scores reaches as far as a fair die goes this often.
+# The chart of scores is wide enough to cover this share of a fair die's results.
 _COVERS = 0.99
 _MAX_LABELS = 12
 
@@ -13,7 +13,7 @@ _MAX_LABELS = 12
 class Column(NamedTuple):
     label: int
     number: int
-    # Its middle, and the heights of what was counted and of what a fair die would give.
+    # The bar's centre, its height, and the height that a fair die would give.
     x: float
     height: float
     expected: float | None
@@ -22,7 +22,7 @@ class Column(NamedTuple):
 class Chart(NamedTuple):
     columns: list[Column]
     column_width: float
-    # Every how many columns there is room for a label.
+    # Only one column in this many gets a label.
     label_step: int
 
 

@@ -1,4 +1,4 @@
-"""The odds as the game page shows them."""
+"""Prepares the odds for the game page and its script."""
 
 import asyncio
 from collections.abc import Awaitable
@@ -15,7 +15,7 @@ from onedie.rules import Position
 from onedie.rules.terms import FACES, Guess
 from onedie.wording import points_text
 
-# The sheet matters more than the odds, and is shown without them rather than late.
+# A page waits this long for the odds, and is then shown without them.
 _TIMEOUT_SECONDS = 0.25
 _CHART_COVERS = 0.998
 
@@ -23,14 +23,20 @@ T = TypeVar("T")
 
 
 class Chart(NamedTuple):
-    """How often each final score comes up, from 0 on, as shares of the commonest."""
+    """The chart of one player's possible final scores, and the percentage of games that theirs
+    beats.
+
+    `heights[n]` is the probability of n points, relative to the likeliest score.
+    """
 
     heights: list[float]
     better_than: int
 
 
 async def odds_for_script(context: PageContext, viewer: Viewer) -> dict[str, Any]:
-    """The chances of winning or, after the finish, the charts. It waits as long as they take."""
+    """Return the chances of winning, or the charts if the game is finished. It has no time
+    limit.
+    """
     game, position = viewer.game, viewer.game.position
     if position.next:
         percents, for_win = await _chances(context, position)
@@ -41,7 +47,7 @@ async def odds_for_script(context: PageContext, viewer: Viewer) -> dict[str, Any
 
 
 async def odds_for_page(context: PageContext, position: Position) -> dict[str, Any]:
-    """Give the odds as far as they are ready, with a hint for each face."""
+    """Return the template values for the odds, leaving out any that are not ready in time."""
     view: dict[str, Any] = {"percents": None, "charts": None, "best": None, "hints": [""] * 6}
     view["for_win"] = None
     if position.winners:
@@ -67,9 +73,10 @@ def _hint(context: PageContext, position: Position, face: int, guess: Any) -> st
 
 
 async def _chances(context: PageContext, position: Position) -> tuple[list[str], Guess | None]:
-    """Each seat's chance to win, and the guess for the win if that is not the best for points.
+    """Return each seat's chance of winning as a percentage, and the result of `guess_for_the_win`.
 
-    The chances assume that guess. Later guesses may differ too, so none is shown as certain.
+    If there is such a guess, the chances assume it. They are never shown as 0 or 100, since later
+    guesses may differ too.
     """
     odds = await context.services.odds.of(position)
     if for_win := guess_for_the_win(odds):
@@ -87,7 +94,7 @@ async def _if_ready(work: Awaitable[T]) -> T | None:
 
 
 def _charts(position: Position, from_start: Odds) -> list[Chart]:
-    """Draw each player's chart, all on one scale that reaches every player's score."""
+    """Return each player's chart, all on one scale that includes every player's score."""
     scores = [player.score for player in position.players]
     top = max(*scores, *map(_highest_likely, from_start.players))
     charts = []

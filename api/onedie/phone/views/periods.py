@@ -1,4 +1,6 @@
-"""The period that a board covers. Its script knows the viewer's clock, and gives the bounds."""
+"""The period that a board covers. The board's script computes its bounds in the viewer's time
+zone.
+"""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -10,12 +12,14 @@ from onedie.storage import Selection
 
 PERIODS = ("today", "week", "all")
 
-# In milliseconds since 1970.
+# Matches a time in milliseconds since 1970.
 _TIME = re.compile("[0-9]{1,14}")
 
 
 class Period(NamedTuple):
-    """One of PERIODS, or "lesson". It holds `since` and not `until`."""
+    """A period from `since` up to but not including `until`. Its name is in PERIODS, or is
+    "lesson".
+    """
 
     name: str
     since: int | None = None
@@ -36,14 +40,13 @@ class Period(NamedTuple):
 
 
 def period_sent(context: PageContext) -> Period:
-    """Read a period's bounds from the query of a script or a download."""
+    """Return the period whose bounds are in the request's query."""
     return Period("", _milliseconds(context.text("since")), _milliseconds(context.text("until")))
 
 
 def period_chosen(context: PageContext, group_id: str) -> Period:
-    """Give the period in the address, and have the device remember it.
-
-    With none, give the remembered one.
+    """Return the period in the URL, and store it in a cookie. If the URL has none, return the
+    stored one.
     """
     name, (_, since, until) = context.text("period"), period_sent(context)
     if name in PERIODS or (name == "lesson" and since):
@@ -55,7 +58,7 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
         return Period(name, since, until)
     if name == "all":
         return Period(name)
-    # By the server's clock, which serves until the script has asked, or without one.
+    # Use the server's time zone. If the page has a script, it soon asks again with its own.
     start, days = datetime.now().replace(hour=0, minute=0, second=0, microsecond=0), 1
     if name == "week":
         start, days = start - timedelta(days=start.weekday()), 7
@@ -64,7 +67,9 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
 
 
 def new_lesson(context: PageContext) -> Period:
-    """Make a period from now until the device's day ends, or the server's if there is no script."""
+    """Return a period from now until midnight, by the device's clock if it sent that, else the
+    server's.
+    """
     now, until = _now(), period_sent(context).until or 0
     return Period("lesson", now, until if until > now else _end_of_day(now))
 

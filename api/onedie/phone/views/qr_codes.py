@@ -19,7 +19,7 @@ class Link(NamedTuple):
 
 
 def site_for_others(context: PageContext) -> str:
-    """Give an address that others can reach: this phone's own, unless that is a local one."""
+    """Return the site's URL for other phones: the one in this request, unless that is localhost."""
     return links.site_of(context.request) if links.is_local(context.request) else context.site
 
 

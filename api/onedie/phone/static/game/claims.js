@@ -1,5 +1,5 @@
-// What a press claims about the sheet, and how the game looks once the claim holds. A test holds it
-// to the server's writes.
+// Turns a button press into a claim about the sheet, such as "throw 7 was a 4", and applies a claim
+// to a game. This is the twin of the server's games/play/, and a test compares the two.
 
 import { sheetOf } from "./rules.js";
 
@@ -7,16 +7,23 @@ const MAX_THROWS = 1000;
 // How many edits in a row Undo can take back.
 const MAX_PAST_EDITS = 10;
 
-/** Equal for lists of the same values and guesses. */
+/** Returns a text that is equal for lists of throws with the same values and guesses. */
 export const throwsKey = (/** @type {Throw[]} */ throws) =>
   throws.map(({ value, guess }) => `${guess?.[0] ?? "-"}${value}`).join("");
 
-/** @type {(game: Game, role: Role, seat: number | null) => boolean} */
+/**
+ * Returns whether this role may edit a throw by `seat`. A shared opening roll has no seat, and
+ * belongs to whoever logged it.
+ * @type {(game: Game, role: Role, seat: number | null) => boolean}
+ */
 function owns(game, role, seat) {
   return role === "host" || (role !== null && role === (seat ?? game.opener));
 }
 
-/** @type {(game: Game, role: Role, row: Row) => boolean} A finished game is final for seats. */
+/**
+ * Returns whether this role may correct the row. Only a host may, once the game is finished.
+ * @type {(game: Game, role: Role, row: Row) => boolean}
+ */
 export const mayEdit = (game, role, row) =>
   game.dice !== "server" &&
   !game.ended &&
@@ -25,7 +32,7 @@ export const mayEdit = (game, role, row) =>
   (role === "host" || sheetOf(game).next !== null);
 
 /**
- * The claim that this press makes on this game, or null if the rules or the key forbid it.
+ * Returns the claim that this press makes on this game, or null if the rules or the role forbid it.
  * @type {(game: Game, role: Role, press: Press) => Claim | null}
  */
 export function claimOf(game, role, press) {
@@ -50,7 +57,10 @@ export function claimOf(game, role, press) {
   return { kind: "roll", index, seat: next.seat, value: press.value, guess: next.standing_guess };
 }
 
-/** @type {(game: Game, role: Role) => Claim | null} */
+/**
+ * Returns the claim that Undo makes now, or null if this role has nothing to undo.
+ * @type {(game: Game, role: Role) => Claim | null}
+ */
 function undoClaim(game, role) {
   const index = game.throws.length;
   if (game.ended) {
@@ -80,8 +90,9 @@ function undoClaim(game, role) {
 }
 
 /**
- * The last roll that a person made. Undoing it removes all from `start` on: the ties that the
- * server threw before it, and the computer's rolls after it.
+ * Returns the row of the last roll by a person, or null if there is none. Undoing it removes every
+ * throw from `start` on, which includes the server's ties before it and the computer's rolls after
+ * it.
  * @param {Game} game
  */
 export function lastRoll(game) {
@@ -93,7 +104,10 @@ export function lastRoll(game) {
   return index < 0 ? null : { row: rolls[index], start };
 }
 
-/** @type {(game: Game, role: Role, press: Press & {kind: "correct"}) => Claim | null} */
+/**
+ * Returns the claim for a correction, or null if it is not allowed or would move later turns.
+ * @type {(game: Game, role: Role, press: Press & {kind: "correct"}) => Claim | null}
+ */
 function correctionClaim(game, role, { index, value, guess }) {
   const [row, was] = [sheetOf(game).rolls[index], game.throws[index]];
   if (!row || !mayEdit(game, role, row) || (guess && !was.guess)) return null;
@@ -109,7 +123,7 @@ function correctionClaim(game, role, { index, value, guess }) {
 }
 
 /**
- * Whether a correction would make or unmake a tie before the last throw.
+ * Returns whether a correction would add or remove a tie before the last throw.
  * @type {(game: Game, claim: Claim) => boolean}
  */
 export function movesTurns(game, claim) {
@@ -118,7 +132,7 @@ export function movesTurns(game, claim) {
 }
 
 /**
- * The game as the server will have it once it has written the claim.
+ * Returns the game as it will be once the server has written the claim.
  * @type {(game: Game, claim: Claim, role?: Role) => Game}
  */
 export function apply(game, claim, role = null) {
@@ -159,7 +173,7 @@ function corrected(game, { index, value, guess }) {
   const { rolls } = sheetOf(game);
   let [first, last] = [index, index];
   if (guess !== game.throws[index].guess) {
-    // A turn's ties share its guess.
+    // A new guess applies to the whole turn, so include the turn's ties.
     while (rolls[first - 1]?.kind === "tie") first--;
     while (rolls[last].kind === "tie" && rolls[last + 1]) last++;
   }
@@ -174,7 +188,8 @@ function corrected(game, { index, value, guess }) {
 function inserted(game, claim) {
   const old = game.throws;
   const longer = [...old.slice(0, claim.index), ...claim.throws, ...old.slice(claim.index)];
-  // Guesses follow the ties as they now fall, and a throw past the finish is left out.
+  // Score the longer list, so that guesses follow the new ties and any throw past the finish is
+  // dropped.
   const { rolls } = sheetOf({ ...game, throws: longer });
   const throws = rolls.map((row) => ({ ...longer[row.index], guess: row.guess }));
   const shortest = Math.min(old.length, throws.length);
@@ -189,7 +204,11 @@ const isAlike = (some, others) =>
   throwsKey(some) === throwsKey(others) &&
   some.every(({ source }, n) => source === others[n].source);
 
-/** @type {(game: Game, start: number, stop: number, added: Throw[], is_insertion: boolean) => Game} */
+/**
+ * Returns the game with the throws from `start` to `stop` replaced, and that edit recorded for
+ * Undo.
+ * @type {(game: Game, start: number, stop: number, added: Throw[], is_insertion: boolean) => Game}
+ */
 function withEdit(game, start, stop, added, is_insertion) {
   const removed = game.throws.slice(start, stop);
   if (isAlike(removed, added)) return game;
@@ -198,7 +217,7 @@ function withEdit(game, start, stop, added, is_insertion) {
   return { ...game, throws, edits: [...game.edits, edit].slice(-MAX_PAST_EDITS) };
 }
 
-/** The throws as they were before the last edit. */
+/** Returns the throws as they were before the last edit. */
 export function throwsBeforeLastEdit(/** @type {Game} */ { throws, edits }) {
   const { start, removed, added } = edits[edits.length - 1];
   return [...throws.slice(0, start), ...removed, ...throws.slice(start + added)];

@@ -1,9 +1,10 @@
-// What counts as a name, and when two names are the same. A test holds it to rules/names.py.
+// Validates names, and decides when two are the same. This is the twin of rules/names.py.
 
 const LONGEST = 40;
 const CONTROL = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/u;
 const OUTER_SPACE = /^\p{White_Space}+|\p{White_Space}+$/gu;
-// Format marks, fillers, variation selectors and the blank Braille cell draw nothing.
+// Matches the characters that draw nothing: format marks, fillers, variation selectors and the
+// blank Braille cell.
 const UNSEEN =
   /[\p{Cf}\u115f\u1160\u2800\u3164\uffa0]|\u034f|\u17b4|\u17b5|[\u180b-\u180f]|[\ufe00-\ufe0f]|[\u{e0000}-\u{e0fff}]/gu;
 
@@ -11,18 +12,19 @@ export const trimmed = (/** @type {string} */ text) => text.replace(OUTER_SPACE,
 
 export const cleanName = (/** @type {string} */ name) => trimmed(name).normalize();
 
-/** Why a clean name cannot be used, as the server names the cause, or null if it can. */
+/** Returns the server's code for what is wrong with a cleaned name, or null if it is valid. */
 export function nameErrorOf(/** @type {string} */ name) {
   if ([...name].length > LONGEST) return "name_too_long";
   if (CONTROL.test(name)) return "name_control";
   return /[^\p{M}\p{Z}]/u.test(name.replace(UNSEEN, "")) ? null : "name_blank";
 }
 
-// There is no casefold here. This joins the same letters, such as ß and ss, but for the dotless ı.
+// Imitates Python's casefold, which JavaScript lacks. Going through upper case turns ß into ss. It
+// would also turn the dotless ı into i, so that letter is left alone.
 const folded = (/** @type {string} */ letter) =>
   letter === "ı" ? letter : letter.toLowerCase().toUpperCase().toLowerCase();
 
-/** Equal for names that differ only in case or in characters that cannot be seen. */
+/** Returns a key that is equal for names that differ only in case, spacing or invisible marks. */
 export function nameKey(/** @type {string} */ name) {
   const letters = [...name.replace(UNSEEN, "").normalize("NFD")].map(folded);
   return trimmed(
@@ -33,7 +35,9 @@ export function nameKey(/** @type {string} */ name) {
   );
 }
 
-/** Also equal for other forms of an apostrophe or a dash, or another width. */
+/**
+ * Returns a key like `nameKey` that also ignores width, and the forms of apostrophes and dashes.
+ */
 export const looseNameKey = (/** @type {string} */ name) =>
   nameKey(name.replace(/[\uff00-\uffef]+/g, (run) => run.normalize("NFKC")))
     .replace(/[`\u00b4\u02b9\u02bb\u02bc\u2018\u2019\u201b\u2032]/g, "'")

@@ -1,11 +1,12 @@
-// Who a person is, and what they have won. A test holds it to games/people/ and storage/derived.py.
+// Matches names to people, and counts their wins. This is the twin of games/people/matching.py and
+// storage/schema/derived.py.
 
 import { looseNameKey, nameKey } from "./names.js";
 import { sheetOf } from "./rules.js";
 
 export const FORGOTTEN = -1;
 
-/** A newcomer goes by such a number until the server has given them theirs. */
+/** Returns a temporary person number for a newcomer, to use until the server assigns one. */
 export const provisionalNumber = () => FORGOTTEN - 1 - Math.random();
 
 /** @type {(setup: Setup) => Person[]} */
@@ -16,7 +17,8 @@ export const peopleOf = ({ players, numbers = [] }) =>
   }));
 
 /**
- * Who has each of these names: someone in the game before, someone further back, or nobody.
+ * Returns the known person for each name, or undefined for a newcomer. It looks in the game
+ * `before` first, and then in the series' earlier games.
  * @type {(names: string[], before: Person[], tallies: Tally[]) => (Person | undefined)[]}
  */
 export function matchPlayers(names, before, tallies) {
@@ -38,7 +40,7 @@ export function matchPlayers(names, before, tallies) {
 }
 
 /**
- * Who won what in one game. A game played alone gives no win, and a seat in which the computer has
+ * Returns who won one game. A game played alone gives no win, and a seat in which the computer has
  * rolled is the computer's.
  * @type {(game: Game, people?: Person[]) => Tally}
  */
@@ -53,7 +55,7 @@ export function tallyOf(game, people = peopleOf(game)) {
 }
 
 /**
- * Adds the tallies up: one entry for each of the game's seats, and then everyone else's.
+ * Adds up the tallies. Returns the wins of the game's seats in order, and then everyone else's.
  * @type {(tallies: Tally[], game: Setup) => Standing}
  */
 export function standingIn(tallies, game) {

@@ -1,18 +1,18 @@
-// The next game at a table. A test holds it to games/play/rematches.py.
+// Works out the set-up of a rematch. This is the twin of games/play/rematches.py.
 
 import { FORGOTTEN, matchPlayers, peopleOf, provisionalNumber } from "./people.js";
 import { VARIANTS } from "./rules.js";
 
-/** The start passes on once a game has had a turn. */
+/** Returns the seat that starts the rematch: the next one, or the same if no turn was taken. */
 export const nextFirstSeat = (/** @type {Game} */ { house_rules, throws, players }) =>
   (house_rules.first_seat + Number(throws.length > 1)) % players.length;
 
-/** Whether this is a rematch that has no roll yet, so that another game can take its place. */
+/** Returns whether the game is a rematch with no rolls, which another game may replace. */
 export const canBeSwapped = (/** @type {Game} */ game) =>
   Boolean(game.is_rematch) && !game.ended && !game.throws.length;
 
 /**
- * The set-up of the game that follows, with the same people.
+ * Returns the set-up of a rematch with the same people.
  * @type {(game: Game, variant: string) => Setup}
  */
 export function rematchOf(game, variant) {
@@ -26,14 +26,15 @@ export function rematchOf(game, variant) {
 }
 
 /**
- * The set-up with its people's numbers. `corrected` has new names for seats of the game before.
+ * Returns the set-up with a person number for each player, matched against the game `before`.
+ * `corrected` has any corrections to the names in that game.
  * @type {(setup: Setup, before: Setup, tallies: Tally[], corrected?: Correction[]) => Setup}
  */
 export function withNumbers(setup, before, tallies, corrected = []) {
   const people = peopleOf(before);
   for (const { seat, name } of corrected) people[seat].name = name;
   const found = matchPlayers(setup.players, people, tallies);
-  // A placeholder that is carried on is still nobody.
+  // A forgotten seat's placeholder stays forgotten if it is carried into the next game.
   const nobody = people.filter(({ number }) => number === FORGOTTEN).map(({ name }) => name);
   const numbers = setup.players.map((name, seat) =>
     nobody.includes(name) ? FORGOTTEN : (found[seat]?.number ?? provisionalNumber()),
@@ -41,6 +42,6 @@ export function withNumbers(setup, before, tallies, corrected = []) {
   return { ...setup, numbers };
 }
 
-/** Equal for set-ups with the same people and die, which only a host may change. */
+/** Returns a key for a set-up's players, computer seats and die, which only a host may change. */
 export const lineupOf = (/** @type {Setup} */ { players, computer_seats, dice }) =>
   JSON.stringify([players, computer_seats, dice]);

@@ -1,4 +1,5 @@
-// The ten games, as a pure function from a game to its sheet. A test holds it to the server's.
+// The rules of the ten games. `sheetOf` scores a game. This is the twin of the server's rules/, and
+// a test compares the two.
 
 /**
  * @typedef {{column: number[], previous: number, value: number, guess: Guess | null,
@@ -81,7 +82,7 @@ export const VARIANTS = {
 };
 
 /**
- * Scores every throw up to the finish. Any throws after it get no row.
+ * Returns the game's score sheet. Any throws after the finish get no row.
  * @param {Setup & {throws: Throw[], announced: Guess | null, ended?: boolean}} game
  * @returns {Sheet}
  */
@@ -140,7 +141,10 @@ export function sheetOf(game) {
   return { rolls, players, next, winners: [] };
 }
 
-/** @type {(row: Row, earlier: Row[], setup: Setup, players: Player[]) => void} */
+/**
+ * Scores a turn's row, and updates the row, the players' scores and any crossed-off rows in place.
+ * @type {(row: Row, earlier: Row[], setup: Setup, players: Player[]) => void}
+ */
 function scoreTurn(row, earlier, setup, players) {
   const variant = VARIANTS[setup.variant];
   const free = earlier.filter((other) => other.kind !== "tie" && !other.crossed);
@@ -160,7 +164,7 @@ function scoreTurn(row, earlier, setup, players) {
   row.scorer = score.scorer ?? seat;
   players[row.scorer].score += score.points;
   row.total = players[row.scorer].score;
-  // A variant names the numbers that it used by value. They are the latest that show it.
+  // `uses` has values and not indexes, so find the latest free throw that shows each value.
   for (const value of score.uses ?? []) {
     const [used] = free.splice(column.lastIndexOf(value), 1);
     column.splice(column.lastIndexOf(value), 1);
@@ -171,7 +175,8 @@ function scoreTurn(row, earlier, setup, players) {
 }
 
 /**
- * What the server's `check` says of this sheet if both have the same rules.
+ * Returns the scores and whose turn it is, as a text. If it differs from the game's `check` from
+ * the server, this script's rules are out of date.
  * @param {Sheet} sheet
  */
 export function checksumOf(sheet) {

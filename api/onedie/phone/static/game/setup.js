@@ -1,5 +1,5 @@
-// The set-up form's fields, to and from a game. A test holds it to the server's reading of the
-// form.
+// Converts between the set-up form's fields and a game's set-up. This is the twin of
+// phone/pages/setup_form.py and setup_reading.py.
 
 import { cleanName, nameErrorOf, nameKey, trimmed } from "./names.js";
 import { FORGOTTEN, matchPlayers, peopleOf } from "./people.js";
@@ -7,11 +7,11 @@ import { VARIANTS } from "./rules.js";
 import { format } from "./wording.js";
 
 export const ROWS = [0, 1, 2, 3];
-// The likeliest sums come first.
+// The possible targets, in the order in which they are offered. The likeliest sums are first.
 const TARGETS = [7, 6, 8, 5, 2, 3, 4, 9, 10, 11, 12];
 
 /**
- * The form as the game is now, with the targets and house rules that its table last used.
+ * Returns a form filled in from `game`, with the targets and house rules last used in `recent`.
  * @type {(game: Setup, recent: Recent[]) => Form}
  */
 export function formOf(game, recent) {
@@ -40,7 +40,7 @@ export function formOf(game, recent) {
 }
 
 /**
- * What the form says, or a sentence about what is wrong with it.
+ * Returns the set-up that the form describes, or an error message.
  * @param {Form} typed
  * @param {Json} words
  * @param {boolean} isCarried Whether it is for the next game of a series.
@@ -91,7 +91,8 @@ export function setupOf(typed, words, isCarried) {
 }
 
 /**
- * By row, those who play. The computer and a lone player need no name, except in a group.
+ * Returns the name in each row that plays, by row number. The computer gets a default name, and so
+ * does a person if no row has a name. In a group that person needs a name, so it returns null.
  * @type {(typed: Form, words: Json) => Record<number, string> | null}
  */
 export function namesIn(typed, words) {
@@ -112,7 +113,8 @@ export function namesIn(typed, words) {
 }
 
 /**
- * The seats of the last game whose rows have a new name, which may be a correction or someone else's.
+ * Returns the rows whose name is new and replaces a player of the last game. The host must say
+ * whether each is a correction or someone else.
  * @type {(typed: Form, words: Json, last: Setup, tallies: Tally[]) => Correction[]}
  */
 export function unclearNames(typed, words, last, tallies) {

@@ -1,6 +1,9 @@
-// Sentences for players, from the tables in wording/ that the server sends.
+// Formats the texts that players see. The server sends them from wording/.
 
-/** @type {(sentence: string, blanks?: Record<string, unknown>) => string} */
+/**
+ * Returns the sentence with each {name} replaced by its value in `blanks`.
+ * @type {(sentence: string, blanks?: Record<string, unknown>) => string}
+ */
 export const format = (sentence, blanks = {}) =>
   sentence.replace(/\{(\w*)\}/g, (_, name) => String(blanks[name]));
 
@@ -9,7 +12,7 @@ export const pointsText = (rules, points) =>
   format(rules.points[Math.min(points, 2)], { "": points });
 
 /**
- * Why a row scored as it did.
+ * Returns the sentence that explains why a row scored as it did.
  * @type {(rules: Json, variant: string, sheet: Sheet, row: Row) => string}
  */
 export function explain(rules, variant, sheet, row) {
@@ -26,7 +29,7 @@ export function explain(rules, variant, sheet, row) {
 }
 
 /**
- * The variant's rules, as the house rules in force have them.
+ * Returns the text of the variant's rules, in the version that fits the house rules.
  * @type {(rules: Json, setup: Setup) => string}
  */
 export function rulesText(rules, { variant, house_rules }) {

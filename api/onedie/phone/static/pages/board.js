@@ -1,4 +1,4 @@
-// A group's board. The server sends each part that has changed, over one connection.
+// The script of a group's board. The server streams the HTML of each part that changes.
 
 import { format } from "../game/wording.js";
 import { base, dialogOf, find, findAll, onClick, page, show, words } from "../ui/dom.js";
@@ -14,11 +14,13 @@ const { period } = page;
 const screen = matchMedia("(min-width: 56rem) and (orientation: landscape)");
 let [turns, isHeld] = [0, false];
 
-/** When the day of this month with this number starts, by this device's clock. */
+/**
+ * Returns the time of midnight at the start of this day of the month, in the device's time zone.
+ */
 const dayStart = (/** @type {number} */ day, now = new Date()) =>
   +new Date(now.getFullYear(), now.getMonth(), day);
 
-/** The period's bounds by this device's clock, as a query. They move at midnight. */
+/** Returns the period's start and end as a query string, in the device's time zone. */
 function bounds() {
   if (period.name === "lesson") return `since=${period.since}&until=${period.until}`;
   if (period.name === "all") return "";
@@ -33,9 +35,12 @@ function linkNames(/** @type {ParentNode} */ within) {
     name.setAttribute("href", name.dataset.href ?? "");
 }
 
-/** On a large screen, the tables and the charts that do not fit take turns. */
+/** Shows the current page of table cards and charts. Only a large screen splits them into pages. */
 function showPage() {
-  /** @type {(items: HTMLElement[], size: number) => number} Gives how many pages they fill. */
+  /**
+   * Hides the items that are not on the current page, and returns the number of pages.
+   * @type {(items: HTMLElement[], size: number) => number}
+   */
   const showSome = (items, size) => {
     const pages = screen.matches ? Math.ceil(items.length / size) : 1;
     for (const [n, item] of items.entries())
@@ -53,6 +58,9 @@ function turnPage() {
   showPage();
 }
 
+/**
+ * Shows the parts that the server has sent, and announces newly finished games to screen readers.
+ */
 function receive(/** @type {Record<string, string>} */ parts) {
   const playing = findAll(".tables .in_progress").map((card) => card.dataset.game);
   for (const [name, html] of Object.entries(parts)) {
@@ -99,13 +107,13 @@ find("[name=until]")
   ?.addEventListener("submit", () => {
     find("[name=until]").setAttribute("value", String(dayStart(new Date().getDate() + 1)));
   });
-// A lesson ends with its day.
+// At midnight, switch from a lesson to today's games.
 setInterval(
   () => period.name === "lesson" && Date.now() >= period.until && location.replace("?period=today"),
   PAGE_MILLISECONDS,
 );
 screen.addEventListener("change", showPage);
-// Not under a reader who is about to press something.
+// Turn the board's page on a timer, unless it is paused or has the focus.
 setInterval(
   () => isHeld || find(":is(#tables, #scores):focus-within") || turnPage(),
   PAGE_MILLISECONDS,

@@ -1,4 +1,4 @@
-// The page for rolls that were written down.
+// The script of the page for pasted or uploaded rolls. It numbers the lines, and points at errors.
 
 import { find, page } from "../ui/dom.js";
 import { listenToForm } from "../ui/form.js";
@@ -14,17 +14,17 @@ function numberLines() {
   numbers.scrollTop = box.scrollTop;
 }
 
-/** Selects the line that a refusal names, and brings it to the middle of the box. */
+/** Selects the line with this number in the text box, and scrolls it to the middle. */
 function pointAt(/** @type {number} */ number) {
   const lines = box.value.split("\n");
   const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
   box.setSelectionRange(start, start + (lines[number - 1] ?? "").length);
-  // Focus would bring up the keyboard, over the columns to choose from.
+  // Do not focus the box if there are columns to pick, since the keyboard would cover them.
   if (!find(".columns")) box.focus({ preventScroll: true });
   box.scrollTop = (number - box.rows / 2) * Number.parseFloat(getComputedStyle(box).lineHeight);
 }
 
-// A line that wrapped would no longer stand beside its number.
+// Turn wrapping off, so that each line stays beside its number.
 box.wrap = "off";
 numbers.hidden = false;
 box.addEventListener("input", numberLines);
@@ -36,6 +36,6 @@ numberLines();
 
 if (find("#variant")) {
   listenToForm(form);
-  // Back restores the fields only after this script has run.
+  // Redraw the form after Back, since the browser restores its fields after this script has run.
   addEventListener("pageshow", () => setTimeout(() => form.dispatchEvent(new Event("input"))));
 }

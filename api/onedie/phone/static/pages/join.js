@@ -1,4 +1,4 @@
-// Hands the key in the address's fragment to the server, which keeps it in a cookie.
+// The script of a join link. It sends the key after # to the server, which stores it in a cookie.
 
 import { find, show, words } from "../ui/dom.js";
 import { network } from "../ui/site.js";
@@ -15,7 +15,7 @@ async function join() {
   );
   const answer = await network.ask(joining.dataset.route ?? "", { key });
   if (!answer) return void setTimeout(join, 500);
-  // Only now, so that a reload on poor Wi-Fi still has the key.
+  // Remove the key from the URL only now, so that a reload on poor Wi-Fi still has it.
   history.replaceState(null, "", location.pathname);
   if (answer.refusal) return show(joining, answer.refusal.why);
   enter();

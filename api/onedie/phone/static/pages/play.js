@@ -1,4 +1,4 @@
-// The game page. What is on screen is one function of the confirmed game and the waiting taps.
+// The script of the game page. `draw` renders it from the confirmed game and the waiting taps.
 
 import { checksumOf, sheetOf, VARIANTS } from "../game/rules.js";
 import { gameTopic } from "../sync/live.js";
@@ -24,25 +24,30 @@ import { network, outbox, store, toast } from "../ui/site.js";
 import { checkUndo, listenForUndo, undo } from "../ui/undo.js";
 import { keepAwake } from "../ui/wake.js";
 
-// The keypad outlasts the last roll, so that a thumb on its way to a face does not hit Rematch.
+// Keep the keypad up this long after the last roll, so that a late tap does not land on Rematch.
 const KEYPAD_LINGERS_MILLISECONDS = 1500;
 
 const odds = new Odds(outbox);
 /** @type {GameSession} */
 let session;
 let [wasPlaying, lingersUntil] = [false, 0];
-/** What the phone knew of its keys when it last asked whether it has a seat. */
+/**
+ * The state of the game's keys at the last draw, so that each change to them is checked only once.
+ */
 let seatAskedAt = "";
 let seatTimer = 0;
 
 const idInAddress = () =>
   store.resolve(location.pathname.replace(/\/$/, "").split("/").pop() ?? "");
 
-/** Whether this script's rules give the sheet that the server's gave. */
+/** Returns whether this script scores the game as the server did. If not, it is out of date. */
 const agrees = (/** @type {Game} */ game) =>
   game.variant in VARIANTS && [null, checksumOf(sheetOf(game))].includes(game.check);
 
-/** @type {(viewer: Json) => Saved} */
+/**
+ * Stores the server's state of the game and of this phone's role, and returns what was stored.
+ * @type {(viewer: Json) => Saved}
+ */
 function view(viewer) {
   const isOwn = new URLSearchParams(location.search).get("own") === String(viewer.game.version);
   return store.saveViewer(isFramed ? { ...viewer, role: null, lacks: null } : viewer, isOwn);
@@ -52,7 +57,8 @@ async function start() {
   const served = page.viewer && view(page.viewer).game;
   if (page.notice) store.write(`notice.${served.id}`, page.notice);
   if (served && !agrees(served)) {
-    // The server's own page stays, and its forms are sent as they are without a script.
+    // This script is out of date, so leave the server's page and its plain forms as they are, and
+    // just reload when the game changes.
     store.listeners.add(
       () => store.saved(served.id)?.game.stamp === served.stamp || location.reload(),
     );
@@ -61,7 +67,7 @@ async function start() {
   const wasKnown = store.saved(idInAddress());
   const saved = wasKnown ?? (await waitForGame());
   if (!saved) return;
-  // A cached page has only what the phone knew, and the phone may have joined since.
+  // A cached page knows only the stored role, which may have changed, so ask the server.
   if (!served && wasKnown && !isLocal(saved.game.id)) askForSeat(saved.game.id);
   open(saved);
   listen();
@@ -69,7 +75,10 @@ async function start() {
   follow(gameTopic(store, () => session.game.id, onDeleted));
 }
 
-/** Fetches a game that is not on this phone. Loading the page again could be too slow for ever. */
+/**
+ * Fetches a game that is not stored on this phone, retrying until the server answers. Returns it,
+ * or undefined if it cannot be had. Reloading instead could get the cached page again and again.
+ */
 async function waitForGame() {
   document.body.classList.add("absent");
   find("#absent").hidden = false;
@@ -86,10 +95,11 @@ async function waitForGame() {
   }
 }
 
+/** Asks the server what this phone's key may do in the game, and stores the answer. */
 async function askForSeat(/** @type {string} */ id) {
   const answer = await network.ask(`/${id}/viewer`);
   if (answer?.game) view(answer);
-  // Revoking keys changes only the series' latest game, so an earlier one has to ask.
+  // Keep polling in a game that has a rematch, since revoking keys notifies only the newest game.
   const isEarlier = answer?.game?.rematch_id && answer.role !== null;
   clearTimeout(seatTimer);
   if (id === idInAddress() && (!answer || isEarlier)) {
@@ -100,7 +110,7 @@ async function askForSeat(/** @type {string} */ id) {
 }
 
 function onDeleted() {
-  // Waiting taps are kept, and the player is asked what to do with them.
+  // If taps are waiting, keep the game. The player will be asked what to do with them.
   if (session?.queue.taps.length) return;
   store.forget(idInAddress());
   location.reload();
@@ -159,14 +169,17 @@ function draw() {
   announce(game, sheet);
 }
 
-/** @type {(pressed: Press, shown: Claim | null) => void} */
+/**
+ * Handles a press. `shown` is the claim that the button stood for when the player saw it.
+ * @type {(pressed: Press, shown: Claim | null) => void}
+ */
 function press(pressed, shown) {
   const needsServer = pressed.kind === "roll" && !pressed.value;
   if (needsServer && network.isDown && (shown || session.game.rolling)) {
     if (session.game.dice !== "server") return toast(words.roll_a_real_die);
     return session.role === "host" ? void offerToStop(session) : toast(words.die_needs_connection);
   }
-  // They come first, and are not on screen yet.
+  // Taps from release 1.0.0 must be sent first, and they are not on screen yet.
   if (hasOldTaps(store, session.game.id)) return toast(words.no_connection);
   if (pressed.kind === "undo" && !shown && !sheetOf(session.game).next) {
     toast(whyNotEditable(session, {}));
@@ -176,7 +189,10 @@ function press(pressed, shown) {
 }
 
 function listenToKeypad() {
-  /** The button under the thumb, and what it would have done when the thumb came down. */
+  /**
+   * For each button that is being pressed, the game's state and its claim when the finger came
+   * down.
+   */
   const pressedOn = new WeakMap();
   find("#pad").addEventListener("pointerdown", ({ target }) => {
     const button = /** @type {Element} */ (target).closest("button");
@@ -198,7 +214,7 @@ function listenToKeypad() {
     if (event.key === "Escape") menu.open = false;
     if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     if (menu.open || find("dialog[open]")) return;
-    // On an AZERTY keyboard, the digit row gives other characters unless Shift is held.
+    // Go by the key's position, since an AZERTY keyboard's digit row gives digits only with Shift.
     const digit = !event.shiftKey && event.code.match(/^Digit(\d)$/)?.[1];
     const value = digit || ({ h: "higher", l: "lower" }[event.key.toLowerCase()] ?? event.key);
     const button = findAll("#pad button[name]").find((each) => each.value === value);
@@ -206,6 +222,7 @@ function listenToKeypad() {
   });
 }
 
+/** Carries out the player's choice in the dialog about taps that could not be logged. */
 function choose(/** @type {string} */ choice) {
   session.refresh();
   const { game, queue } = session;
@@ -251,7 +268,7 @@ function listen() {
   onClick('a[data-path]:not([data-path="/next"], #follow, #export-json, #stop)', () =>
     session.queue.origin ? toast(words.needs_connection) : false,
   );
-  // Escape is no choice.
+  // Redraw when a dialog closes, so that a question that was dismissed with Escape opens again.
   for (const id of ["conflict", "setup"]) dialogOf(id).addEventListener("close", draw);
   addEventListener("popstate", () => {
     const saved = store.saved(idInAddress());

@@ -1,4 +1,5 @@
-// Starting a game. It begins on the phone, so that a connection that fails just then loses nothing.
+// The script of the set-up page. A game is stored on the phone first and then sent, so a connection
+// that fails just then loses nothing.
 
 import { matchPlayers, peopleOf } from "../game/people.js";
 import { canBeSwapped, nextFirstSeat } from "../game/rematch.js";
@@ -33,14 +34,18 @@ const SITTING_MILLISECONDS = 6 * 3600 * 1000;
 
 const form = /** @type {HTMLFormElement} */ (find("#main-form"));
 const served = page.last ? store.saveViewer(page.last) : undefined;
-// The server knows nothing of the games that wait here, and a cached page nothing at all.
+// The stored games that may be the last one hosted. Normally the server has picked that, and only
+// games that it lacks can be newer. On a cached page, any stored game can be.
 const known = store
   .games()
   .filter(({ game }) => page.isCached || isLocal(game.id) || game.id === served?.game.id);
 let last = page.isNext ? served : lastHostedGame(store, known);
 let isStarting = false;
 
-/** Shows the wins that can be carried on, and fills the form in unless the server has done that. */
+/**
+ * Offers to continue this game's series. It shows its wins, and fills in the form from it unless
+ * the server or the player already has.
+ */
 function offer(/** @type {Saved} */ saved, { wasTyped = page.wasSent } = {}) {
   const game = onScreen(store, saved);
   const isUnfinished = sheetOf(game).next !== null && !canBeSwapped(game);
@@ -71,7 +76,11 @@ function offer(/** @type {Saved} */ saved, { wasTyped = page.wasSent } = {}) {
   findAll("[name=alone]")[0].hidden = page.isNext || game.players.length < 2;
 }
 
-/** @type {(typed: Form) => Promise<string | false | undefined>} Gives what is wrong, if anything. */
+/**
+ * Starts the game, and opens its page. Returns false if it did, an error message if it failed, and
+ * undefined if the player cancelled.
+ * @type {(typed: Form) => Promise<string | false | undefined>}
+ */
 async function start(typed) {
   const isCarried = page.isNext || (typed.carry_on && !typed.alone);
   const before = (isCarried && store.saved(store.resolve(last?.game.id ?? ""))) || null;
@@ -96,8 +105,9 @@ async function start(typed) {
 }
 
 /**
- * Waits until the server has made or refused the game, but not for long if it can open without.
- * @type {(id: string, need: string | false) => Promise<string | false>} Gives what is wrong.
+ * Waits for the server to create or reject the game. Returns an error message, or false to go on.
+ * It stops waiting early if the game can be played offline. `need` says why it cannot, if so.
+ * @type {(id: string, need: string | false) => Promise<string | false>}
  */
 async function firstAnswer(id, need) {
   outbox.send();
@@ -105,7 +115,7 @@ async function firstAnswer(id, need) {
   const canOpen = hasWorker() && !store.unsaved.size && !need;
   while (store.resolve(id) === id) {
     const { refusal } = store.read(`queue.${id}`) ?? {};
-    // The game's own page asks about another phone's next game.
+    // If another phone started the rematch first, go on. The game's page asks what to do.
     if (refusal) return refusal.code !== "other_rematch" && refusal.why;
     if (canOpen && (network.isDown || performance.now() > until)) break;
     const isAway = network.isDown && outbox.failures > 0;
@@ -133,7 +143,7 @@ const namesakes = new Namesakes(form, () => {
 });
 if (find("#group")) namesakes.offer();
 
-// After Back, the table has played on, and the form must show that.
+// After Back, more games may have been played, so update the form.
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
   isStarting = false;

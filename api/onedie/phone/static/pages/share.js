@@ -1,4 +1,4 @@
-// The pages that show links.
+// The script of the pages that show links. It only sets up their Copy buttons.
 
 import "../ui/copy.js";
 import "../ui/site.js";

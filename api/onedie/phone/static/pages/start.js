@@ -1,4 +1,5 @@
-// The start page: lists the games that the server cannot show as they are on this phone.
+// The script of the start page. It lists the games that have unsent taps, or are only on this
+// phone.
 
 import { sheetOf, VARIANTS } from "../game/rules.js";
 import { format } from "../game/wording.js";
@@ -20,7 +21,7 @@ import { store } from "../ui/site.js";
 
 const MAX_WITHOUT_TAPS = 6;
 
-/** A rematch that gave way to another game before its first roll. */
+/** Returns whether this is a rematch that another game replaced before its first roll. */
 const wasSwapped = (/** @type {Saved} */ saved) =>
   !outcomeOf(saved, store.queue(saved)).game.throws.length && nextId(store, saved.game.id);
 
@@ -40,7 +41,7 @@ function draw() {
       return { game, scores, status, isMine: saved.role !== null };
     });
   for (const { game, status } of items) if (status) listed.add(game.id);
-  // A cached page has no list from the server, so the phone's latest games stand in for it.
+  // A cached page has no list from the server, so show the phone's latest games instead.
   const shown = items.filter(
     ({ game, isMine }, n) =>
       listed.has(game.id) || (page.isCached && isMine && n < MAX_WITHOUT_TAPS),
@@ -59,12 +60,15 @@ function draw() {
   for (const id of listed) listed.add(store.resolve(id));
 }
 
-/** A game stays listed after its taps have landed, since the server's list is then out of date. */
+/**
+ * The ids of the games shown here. One stays after its taps are sent, since the server's list is
+ * stale.
+ */
 const listed = new Set();
 store.listeners.add(draw);
 draw();
 
-// Back to this page finds the pasted text as it was left, also where the browser keeps no forms.
+// Keep the pasted text in the history entry, so that Back restores it in every browser.
 const box = /** @type {HTMLTextAreaElement} */ (find("#text"));
 box.value ||= history.state?.pasted ?? "";
 box.addEventListener("change", () => history.replaceState({ pasted: box.value }, ""));

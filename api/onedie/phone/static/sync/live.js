@@ -1,25 +1,28 @@
-// Follows a game or a board on the server: by a stream where that works, and else by polling.
+// Follows a game or a board on the server, by an event stream if that works, and else by polling.
 
 import { decodeGame, isLocal, randomId } from "./store.js";
 
 const TICK_MILLISECONDS = 1000;
-// The server sends an event at once, and a ping every five seconds. A stream that is later than
-// that is dead, or a proxy is holding it back.
+// The server sends an event at once, and then a ping every five seconds. A stream that misses these
+// deadlines is dead, or is being buffered by a proxy.
 const FIRST_EVENT_MILLISECONDS = 2500;
 const SILENCE_MILLISECONDS = 6500;
 const DISTRUST_MILLISECONDS = 30_000;
-// After a refused stream. It doubles each time, up to a minute.
+// The wait after the server has rejected a stream. It doubles each time, up to a minute.
 const FIRST_PAUSE_MILLISECONDS = 5000;
-// A browser allows six connections to a host, and taps need some. Further tabs poll.
+// At most three tabs hold a stream, and the others poll. A browser allows only six connections to a
+// host, and taps need some.
 const SLOTS = ["stream.0", "stream.1", "stream.2"];
 const SLOT_MILLISECONDS = 5000;
 
 /**
+ * What a Live follows: a game or a board.
  * @typedef {object} Topic
- * @property {string} event Names the stream's event, and the field of a poll's answer.
- * @property {(route: string) => string | null} address Null while there is nothing to follow.
- * @property {(isPolled: boolean) => (data: Json) => boolean} receiver Called as a request is sent.
- *   What it gives takes the data, and says whether it was believed.
+ * @property {string} event The name of the stream's event, and of the field in a poll's answer.
+ * @property {(route: string) => string | null} address Returns the path for "stream" or "state",
+ *   or null while there is nothing to follow.
+ * @property {(isPolled: boolean) => (data: Json) => boolean} receiver Called when a request is
+ *   sent. It returns the function that handles the data, which returns false if that is outdated.
  * @property {() => void} onDeleted
  */
 
@@ -42,7 +45,9 @@ export class Live {
     });
   }
 
-  /** A hidden page does not want news, and must not hold a connection. */
+  /**
+   * Closes the stream, and opens a new one if `isWanted`. A hidden page must hold no connection.
+   */
   restart(/** @type {boolean} */ isWanted) {
     [this.isWanted, this.distrustedUntil] = [isWanted, 0];
     this.close();
@@ -56,7 +61,10 @@ export class Live {
     for (const slot of SLOTS) if (store.read(slot)?.tab === this.tab) store.write(slot, null);
   }
 
-  /** Takes or renews one of the browser's places for a stream. */
+  /**
+   * Takes or renews one of the slots for a stream that the tabs share. Returns false if none is
+   * free.
+   */
   holdsSlot() {
     const { store } = this.outbox;
     const slot =
@@ -66,6 +74,7 @@ export class Live {
     return Boolean(slot);
   }
 
+  /** Runs every second. It drops a silent stream, and then opens a new one or polls. */
   tick() {
     if (!this.isWanted) return;
     const [address, { isDown }] = [this.topic.address("stream"), this.outbox.network];
@@ -102,9 +111,10 @@ export class Live {
       this.close();
       this.topic.onDeleted();
     });
-    // Leaving the page is an error to EventSource too, so only the poll says "No connection".
+    // Do not report "No connection" here, since leaving the page also fires an error. The poll
+    // decides.
     source.onerror = () => {
-      // It closes by itself only after an error status, whose Retry-After it does not show.
+      // EventSource closes by itself only after an error status. It hides Retry-After, so back off.
       if (source.readyState === EventSource.CLOSED && !stream.isProven) {
         const pause = Math.min(FIRST_PAUSE_MILLISECONDS * 2 ** this.refusals++, 60_000);
         this.distrustedUntil = performance.now() + pause;
@@ -128,12 +138,16 @@ export class Live {
   }
 }
 
-/** @type {(store: import("./store.js").Store, gameId: () => string, onDeleted: () => void) => Topic} */
+/**
+ * Returns the Topic for the game whose id `gameId` returns.
+ * @type {(store: import("./store.js").Store, gameId: () => string, onDeleted: () => void) => Topic}
+ */
 export const gameTopic = (store, gameId, onDeleted) => ({
   event: "game",
   address: (route) => (isLocal(gameId()) ? null : `/${gameId()}/${route}`),
   receiver(isPolled) {
-    // An older state is either late or restored from a backup. Only a poll's answer can tell.
+    // An older version is either a late message or a restore. Only a poll can tell, so pass it the
+    // stamp from when it was sent.
     const stamp = isPolled ? store.saved(gameId())?.game.stamp : undefined;
     return (data) => store.confirm(decodeGame(data), stamp);
   },

@@ -1,4 +1,4 @@
-// Requests to the server, and whether it is answering.
+// Sends requests to the server, and tracks whether it is reachable.
 
 export const TIMEOUT_MILLISECONDS = 8000;
 
@@ -13,7 +13,7 @@ export class Network {
     this.onChange = onChange;
     this.host = host;
     this.isDown = false;
-    /** The routes that the server has asked this page to leave alone for a while. */
+    /** The routes that must not be called just now, because the server sent Retry-After. */
     this.pausedRoutes = new Set();
   }
 
@@ -24,8 +24,8 @@ export class Network {
   }
 
   /**
-   * Gives the server's own verdict, or null for anything that is worth asking again: silence, a
-   * busy server, or a hotspot's login page.
+   * Sends a GET, or a POST if there is a body, and returns the server's JSON. Returns null if it is
+   * worth trying again later: after a timeout, a busy server, or a hotspot's login page.
    * @type {(path: string, body?: object) => Promise<Json>}
    */
   async ask(path, body) {

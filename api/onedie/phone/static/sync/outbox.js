@@ -1,4 +1,4 @@
-// Sends all that waits on this phone, for every game, once and in order.
+// Sends the phone's waiting taps and new games to the server, in order, and retries until answered.
 
 import { looseNameKey } from "../game/names.js";
 import { FORGOTTEN, peopleOf } from "../game/people.js";
@@ -18,19 +18,20 @@ export class Outbox {
     this.sending = new Set();
     this.failures = 0;
     this.timer = 0;
-    /** Whether a host with no connection logs every seat, until those taps are sent. */
+    /** True while an offline host logs every seat's rolls. It is reset once those taps are sent. */
     this.logsEveryone = false;
   }
 
-  /** Sends soon. During an outage it keeps to its pauses, so that taps do not hammer the network. */
+  /** Sends now, unless a retry is already scheduled. So taps during an outage add no requests. */
   nudge() {
     if (!this.timer) this.send();
   }
 
+  /** Starts the next request of each game that has something to send. */
   send() {
     this.network.host.clearTimeout(this.timer);
     this.timer = 0;
-    // One game at a time, so that the server gets them in the order in which they were played.
+    // Create new games one at a time, so that the server gets them in the order of play.
     const games = this.store.ids("queue").flatMap((id) => this.store.saved(id) ?? []);
     const waiting = games
       .sort((a, b) => a.savedAt - b.savedAt)
@@ -56,7 +57,8 @@ export class Outbox {
   }
 
   /**
-   * The next thing to send for this game, if anything can be sent.
+   * Returns a function that sends this game's next request, or null if nothing can be sent now.
+   * That function resolves to whether the server answered.
    * @type {(saved: Saved) => (() => Promise<boolean>) | null}
    */
   nextRequestFor(saved) {
@@ -80,7 +82,11 @@ export class Outbox {
     return request && (() => this.tap(saved, queue, request));
   }
 
-  /** @type {(saved: Saved, sent: Queue, request: object) => Promise<boolean>} */
+  /**
+   * Sends the first waiting tap, and updates the queue from the answer. Returns whether there was
+   * one.
+   * @type {(saved: Saved, sent: Queue, request: object) => Promise<boolean>}
+   */
   async tap({ game: { id, stamp }, series }, sent, request) {
     const answer = await this.network.ask(`/${id}/tap`, {
       ...request,
@@ -92,7 +98,7 @@ export class Outbox {
     if (game) this.store.confirm(game, stamp);
     const saved = this.store.saved(id);
     const queue = saved && this.store.queue(saved);
-    // Another tab may have had its answer first.
+    // Stop if the queue has moved on, since another tab may have handled this tap already.
     if (!queue || queue.taps[0]?.id !== sent.taps[0].id || queue.base.stamp !== sent.base.stamp) {
       return true;
     }
@@ -101,12 +107,13 @@ export class Outbox {
         this.store.save({ ...saved, remoteVersion: undefined });
       this.store.setQueue(id, afterWrite(queue, answer.written));
     } else if (queue.taps[0].kind === "end" && answer.refusal?.code === "game_finished") {
-      // The server's roll before it was the last, so there is nothing left to stop.
+      // The game finished before this tap could end it, so drop the tap.
       this.store.setQueue(id, afterWrite(queue, queue.base));
     } else if (answer.outcome === "refused") {
       this.store.setQueue(id, { ...queue, refusal: answer.refusal });
     } else if (game.stamp === saved.game.stamp) {
-      // Had the stream brought something newer, the server would be asked again about that.
+      // The tap was stale. Reconcile it only if the answer is still our newest state, and else
+      // resend it.
       const undosAndRewrites = readUndosAndRewrites(answer);
       const left = afterStale(queue, game, saved.role, undosAndRewrites);
       const { same } = reconcile(game, saved.role, queue.taps, undosAndRewrites);
@@ -117,7 +124,8 @@ export class Outbox {
   }
 
   /**
-   * Has the server make a game that was begun here, and moves its taps to the real id.
+   * Creates a game that was started on this phone on the server, and moves its taps to the new id.
+   * Returns whether the server answered.
    * @type {(local: Saved, path: string, request: object) => Promise<boolean>}
    */
   async start(local, path, request) {
@@ -141,7 +149,7 @@ export class Outbox {
       store.setQueue(local.game.id, { ...queue, origin, refusal });
       return true;
     }
-    // Release 1.2.0 stored when a game was begun, and not when each tap was made.
+    // Taps from release 1.2.0 have no time, so give them the time when the game was started.
     const timed = queue.taps.map((tap) => ({ at: local.playedAt, ...tap }));
     const taps = [...store.queue(saved).taps, ...timed];
     store.setQueue(game.id, { ...queue, taps, base: answer.start });
@@ -152,13 +160,17 @@ export class Outbox {
   }
 }
 
-/** Unlike a time, an age is right on a phone whose clock is wrong. */
+/** Returns the milliseconds since `time`. Unlike a timestamp, that is right on a wrong clock. */
 const ageOf = (/** @type {number | undefined} */ time) => (time ? Date.now() - time : 0);
 
 const rulesKey = (/** @type {Setup} */ { variant, targets, house_rules }) =>
   JSON.stringify([variant, targets, Object.entries(house_rules).sort()]);
 
-/** @type {(one: Setup, other: Setup) => boolean} A corrected name leaves the table the same. */
+/**
+ * Returns whether two set-ups have the same people, computer seats and die, even if a name was
+ * corrected.
+ * @type {(one: Setup, other: Setup) => boolean}
+ */
 function isSameLineup(one, other) {
   const [ours, theirs] = [peopleOf(one), peopleOf(other)];
   const restOf = (/** @type {Setup} */ s) => `${s.players.length} ${s.computer_seats} ${s.dice}`;
@@ -170,7 +182,7 @@ const isSame = (one, other) =>
   one.number === other.number || looseNameKey(one.name) === looseNameKey(other.name);
 
 /**
- * Gives the numbers that the server has decided on to the later games that wait on this phone.
+ * Replaces temporary person numbers with the server's, in the games that still wait on this phone.
  * @type {(store: import("./store.js").Store, ours: Person[], theirs: Person[]) => void}
  */
 function renumber(store, ours, theirs) {

@@ -1,7 +1,9 @@
-// One game's waiting taps: what to show, what to send next, and what the answers mean. All pure.
+// Pure functions on one game's queue of waiting taps: what to show, what to send next, and what to
+// do with the answer.
 //
-// The server writes a tap only on the very state that `base` names. So once it has called `base`
-// stale, no copy of the tap can land any more, and the taps can safely be compared with the sheet.
+// The server writes a tap only on the exact state that the queue's `base` names. So once it has
+// answered that `base` is stale, no copy of the tap can be written any more, and the taps can
+// safely be compared with the sheet.
 
 import { apply, claimOf, throwsKey, waitingThrow } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
@@ -16,7 +18,7 @@ const baseOf = ({ version, stamp }) => ({ version, stamp });
 /** @type {(game: Game) => Queue} */
 export const emptyQueue = (game) => ({ taps: [], base: baseOf(game), notes: [] });
 
-/** What is on screen: the confirmed game, and the taps that wait. */
+/** Returns the game to show, which is the confirmed game with the waiting taps applied. */
 export function outcomeOf(/** @type {Saved} */ { game, role }, /** @type {Queue} */ queue) {
   return reconcile(game, role, queue.taps, queue.question?.undosAndRewrites ?? null);
 }
@@ -34,13 +36,13 @@ export const withNote = (queue, note) => ({
 });
 
 /**
- * The request for the first tap, or null if there is none or the player must choose first.
+ * Returns the request for the first tap, or null if there is none or the player must choose first.
  * @type {(queue: Queue, game: Game) => object | null}
  */
 export function requestOf({ taps: [tap], base, question, refusal }, game) {
   if (!tap || refusal || question?.stamp === game.stamp) return null;
-  // An edit is named by the state that it is undone on, and not by where the phone thinks it
-  // starts.
+  // Send no index for undoing an edit. The base state identifies the edit, and the server may count
+  // its start differently.
   const index = tap.kind === "undo_edit" ? null : tap.index;
   const request = { id: tap.id, ...base, action: storedKind(tap.kind), index };
   if (tap.kind === "roll") return { ...request, value: tap.value, guess: tap.guess };
@@ -54,7 +56,7 @@ export function requestOf({ taps: [tap], base, question, refusal }, game) {
 }
 
 /**
- * The first tap has been written, as the state `written`.
+ * Returns the queue after its first tap has been written. `written` is the state that it made.
  * @type {(queue: Queue, written: Queue["base"]) => Queue}
  */
 export const afterWrite = (queue, written) => ({
@@ -65,7 +67,9 @@ export const afterWrite = (queue, written) => ({
 });
 
 /**
- * The first tap was not written, since the game has moved on to `game`.
+ * Returns the queue after the server has answered that the first tap was stale. The taps that still
+ * fit `game` are kept, and those that another phone has made already become a note. If any
+ * conflicts with the sheet, the queue gets a question.
  * @type {(queue: Queue, game: Game, role: Role, undosAndRewrites: UndoOrRewrite[]) => Queue}
  */
 export function afterStale(queue, game, role, undosAndRewrites) {
@@ -79,7 +83,7 @@ export function afterStale(queue, game, role, undosAndRewrites) {
 }
 
 /**
- * A queue of these taps, as if they had just been made on `game`.
+ * Returns a queue of these taps, as if they had just been made on `game`.
  * @type {(queue: Queue, game: Game, taps: Tap[]) => Queue}
  */
 function restarted({ notes, origin }, game, taps) {
@@ -92,8 +96,8 @@ function restarted({ notes, origin }, game, taps) {
 }
 
 /**
- * What the player can do about taps that differ from the sheet: for each choice that works, the
- * queue that it leaves.
+ * Returns the player's choices for taps that conflict with the sheet. It maps each possible choice
+ * to the queue that it would leave.
  * @type {(saved: Saved, queue: Queue) => Record<string, Queue>}
  */
 export function choicesOf(saved, queue) {
@@ -128,7 +132,7 @@ export function choicesOf(saved, queue) {
   for (const [name, taps] of Object.entries(choices)) {
     if (!taps) continue;
     const left = restarted(queue, saved.game, name === "drop_all" ? [] : [...landing, ...taps]);
-    // The taps that remain may differ from the sheet as well, and are then asked about next.
+    // The remaining taps may conflict with the sheet too. If so, ask about them next.
     const next = reconcile(saved.game, role, left.taps, []);
     working[name] = next.blocked.length
       ? { ...left, base: queue.base, question: { stamp: saved.game.stamp, undosAndRewrites: [] } }
@@ -138,7 +142,8 @@ export function choicesOf(saved, queue) {
 }
 
 /**
- * The rolls among `taps` as new throws at `index`, or null if this phone cannot put them there.
+ * Returns taps that add the rolls among `taps` as new throws at `index`, or null if this phone
+ * cannot put them there.
  * @type {(game: Game, role: Role, taps: (Claim & {id: string, at?: number})[], index: number) => Tap[] | null}
  */
 function asNewThrows(game, role, taps, index) {
@@ -147,7 +152,8 @@ function asNewThrows(game, role, taps, index) {
   if (index < game.throws.length) {
     if (role !== "host" || game.dice === "server" || game.ended || game.rolling) return null;
     if (rolls.some((roll) => !roll.value)) return null;
-    // Only the server can deal the computer's throws out again.
+    // The phone cannot insert among the computer's throws, since only the server can reassign
+    // those.
     const isComputers = (/** @type {Throw} */ { source }) => source === "computer";
     if (game.computer_seats.length || game.throws.some(isComputers)) return null;
     const throws = rolls.map((roll) => waitingThrow(Number(roll.value), roll.guess));
@@ -177,7 +183,8 @@ function asNewThrows(game, role, taps, index) {
 }
 
 /**
- * The queue after "It was a new throw", or null if that cannot be done from this phone.
+ * Returns the queue after the player says that a note's taps were new, and not duplicates of
+ * another phone's. Returns null if this phone cannot add them.
  * @type {(saved: Saved, queue: Queue, note: Note) => Queue | null}
  */
 export function takenAsNew(saved, queue, note) {

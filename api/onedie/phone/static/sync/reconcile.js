@@ -1,7 +1,8 @@
-// Compares waiting taps with a sheet that other phones may have changed. All pure.
+// Pure functions that compare waiting taps with a sheet that other phones may have changed.
 //
-// A tap lands if its place is still open. It is the same throw if its place already holds it.
-// Anything else is for the player to decide.
+// Each tap gets a verdict. It "lands" if its place is still free, and is the "same" if another
+// phone has logged that very throw. It is "obsolete" if it has nothing left to do. Otherwise it
+// "differs", and the player must decide.
 
 import {
   apply,
@@ -23,8 +24,9 @@ import { sheetOf } from "../game/rules.js";
  */
 
 /**
- * `undosAndRewrites` are other phones', which the sheet alone does not show. They are null until
- * the server has answered, and then the outcome is only good for showing.
+ * Judges each tap against the confirmed game, and applies those that land. `undosAndRewrites` are
+ * other phones' changes, which the sheet alone does not reveal. They are null until the server has
+ * answered, and until then the outcome is only fit for display.
  * @type {(confirmed: Game, role: Role, taps: Tap[], undosAndRewrites: UndoOrRewrite[] | null) => Outcome}
  */
 export function reconcile(confirmed, role, taps, undosAndRewrites) {
@@ -39,7 +41,7 @@ export function reconcile(confirmed, role, taps, undosAndRewrites) {
       outcome.landing.push(tap);
     } else if (verdict === "same") {
       outcome.same.push(tap);
-      // The other phone's undo was this one's too, so it is no news to the later taps.
+      // Both phones made this undo, so it must not count against this phone's later taps.
       const shared = tap.kind === "undo_roll" && since?.find((change) => undoes(change, tap.index));
       undosAndRewrites = undosAndRewrites?.filter((change) => change !== shared) ?? null;
     }
@@ -51,7 +53,10 @@ export function reconcile(confirmed, role, taps, undosAndRewrites) {
 const undoes = ({ action, start, removed }, index) =>
   action === "undo" && start <= index && index < start + removed;
 
-/** @type {(game: Game, tap: Tap, undosAndRewrites: UndoOrRewrite[] | null) => Verdict} */
+/**
+ * Returns the verdict on one tap.
+ * @type {(game: Game, tap: Tap, undosAndRewrites: UndoOrRewrite[] | null) => Verdict}
+ */
 function judge(game, tap, undosAndRewrites) {
   const there = game.throws[tap.index];
   const isUndone = undosAndRewrites?.some((change) => undoes(change, tap.index));
@@ -65,7 +70,8 @@ function judge(game, tap, undosAndRewrites) {
 
   switch (tap.kind) {
     case "guess":
-      // The roll that follows has the guess too, and answers for it.
+      // A guess never conflicts, since the roll after it carries the guess too, and is judged for
+      // it.
       return isNext && claimOf(game, "host", tap) ? "lands" : "obsolete";
     case "undo_guess":
       return isNext && game.announced && !game.ended ? "lands" : "obsolete";
@@ -100,14 +106,17 @@ function judge(game, tap, undosAndRewrites) {
       return landsIf(throwsKey([there]) === throwsKey([tap.was]) && !movesTurns(game, tap));
     case "insert": {
       const column = throwsKey(game.throws);
-      // Until the server answers, a longer column may be this tap's own doing.
+      // Until the server answers, a longer list of throws may mean that this very tap was written.
       if (!undosAndRewrites && column.length > tap.before.length) return "obsolete";
       return landsIf(column === tap.before);
     }
   }
 }
 
-/** @type {(game: Game, tap: RollClaim) => boolean} */
+/**
+ * Returns whether the sheet already has this roll at the tap's index.
+ * @type {(game: Game, tap: RollClaim) => boolean}
+ */
 function holdsRoll(game, tap) {
   const row = sheetOf(game).rolls[tap.index];
   const isLogged = row.source === "client" && row.value === tap.value;
@@ -116,8 +125,8 @@ function holdsRoll(game, tap) {
 }
 
 /**
- * The taps without their detours: a roll that was undone or corrected on this phone is compared
- * with the sheet as it ended up.
+ * Returns the taps with each undone roll removed, and each correction merged into its roll. Only
+ * their end result is then compared with the sheet.
  * @type {(taps: Tap[]) => Tap[]}
  */
 export function collapseTaps(taps) {

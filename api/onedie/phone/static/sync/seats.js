@@ -1,10 +1,11 @@
-// Which phone logs a turn. The server stores who has taken whom, so all phones agree. All pure.
+// Pure functions that decide which phone logs a turn. The server stores that, so all phones agree.
 
 import { lastRoll } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
 
 /**
- * The seat that logs a throw. The opening roll goes with the first person from the starter on.
+ * Returns the seat whose phone logs a throw by `seat`. A shared opening roll has no seat, and is
+ * logged by the first person in turn order.
  * @type {(game: Setup, seat: number | null) => number}
  */
 export function loggerOf({ players, house_rules, computer_seats }, seat) {
@@ -13,7 +14,7 @@ export function loggerOf({ players, house_rules, computer_seats }, seat) {
 }
 
 /**
- * Whether this phone logs the person in a seat. A person with no phone is any host's to log.
+ * Returns whether this phone logs the person in a seat. Any host logs a person who has no phone.
  * @type {(saved: Saved, seat: number) => boolean}
  */
 export function logs({ game, role, phone }, seat) {
@@ -22,7 +23,7 @@ export function logs({ game, role, phone }, seat) {
 }
 
 /**
- * The seat of the person who is to roll, or null if no person is.
+ * Returns the seat of the person who must roll next, or null if no person must.
  * @type {(game: Game) => number | null}
  */
 export function seatDue(game) {
@@ -32,7 +33,7 @@ export function seatDue(game) {
 }
 
 /**
- * The last roll on screen, if another phone logged it.
+ * Returns the row of the last roll if another phone logged it, and else null.
  * @type {(saved: Saved, game: Game) => Row | null}
  */
 export function lastRemoteRoll(saved, game) {

@@ -1,4 +1,4 @@
-// A table's chain of games on this phone: beginning one, the one that follows, and the wins.
+// Starts games on this phone, follows a series through its rematches, and adds up its wins.
 
 import { peopleOf, standingIn, tallyOf } from "../game/people.js";
 import { lineupOf, withNumbers } from "../game/rematch.js";
@@ -8,7 +8,7 @@ import { randomId } from "./store.js";
 /** @typedef {import("./store.js").Store} Store */
 
 /**
- * The Play that the API takes and gives.
+ * Returns a set-up and its throws as a Play for the REST API.
  * @type {(setup: Setup, throws?: Throw[]) => object}
  */
 export function playOf({ variant, players, targets, house_rules }, throws = []) {
@@ -23,9 +23,10 @@ export function newOrigin(setup, throws = []) {
 }
 
 /**
- * Begins a game at a new table. The outbox makes it on the server later.
+ * Starts a new series on this phone, and returns its game's temporary id. The outbox sends it
+ * later.
  * @type {(store: Store, setup: Setup, more?: {throws?: Throw[], group?: string, always?: boolean})
- *   => string} Its id for now.
+ *   => string}
  */
 export function beginSeries(store, setup, { throws = [], group, always } = {}) {
   const origin = { ...newOrigin(setup, throws), group, always };
@@ -34,9 +35,10 @@ export function beginSeries(store, setup, { throws = [], group, always } = {}) {
 }
 
 /**
- * Begins the game that follows `last`, with any people.
+ * Starts the rematch of `last` on this phone, and returns its temporary id. The outbox sends it
+ * later.
  * @type {(store: Store, last: Saved, setup: Setup,
- *   more?: {always?: boolean, corrected?: Correction[]}) => string} Its id for now.
+ *   more?: {always?: boolean, corrected?: Correction[]}) => string}
  */
 export function beginNext(store, last, setup, more = {}) {
   const { game, role, phone, group } = last;
@@ -66,11 +68,15 @@ function begin(store, setup, origin, seat, throws = []) {
   return game.id;
 }
 
-/** @type {(store: Store, saved: Saved) => Game} The confirmed game with its waiting taps. */
+/**
+ * Returns the confirmed game with its waiting taps applied.
+ * @type {(store: Store, saved: Saved) => Game}
+ */
 export const onScreen = (store, saved) => outcomeOf(saved, store.queue(saved)).game;
 
 /**
- * The id of the game that follows this one, on the server or only here.
+ * Returns the id of the game's rematch, on the server or only on this phone, or null if it has
+ * none.
  * @type {(store: Store, id: string) => string | null}
  */
 export function nextId(store, id) {
@@ -82,7 +88,8 @@ export function nextId(store, id) {
 }
 
 /**
- * Release 1.1.0 stored no ledger, but only the standing of the game's own people.
+ * Returns the game's ledger. For a game stored by release 1.1.0, it is built from the old
+ * `standing`.
  * @type {(saved: Saved) => Ledger}
  */
 export function ledgerOf({ ledger, game, standing }) {
@@ -92,7 +99,8 @@ export function ledgerOf({ ledger, game, standing }) {
 }
 
 /**
- * The tallies of a game's series in order: the server's ledger, with what this phone knows better.
+ * Returns the tallies of the game's series, oldest first. They come from the server's ledger,
+ * updated with any newer games and waiting taps on this phone.
  * @type {(store: Store, saved: Saved) => Tally[]}
  */
 export function talliesOf(store, saved) {
@@ -121,7 +129,8 @@ export function talliesOf(store, saved) {
 export const standingOf = (store, saved) => standingIn(talliesOf(store, saved), saved.game);
 
 /**
- * The last of these games that this phone hosted, unless one of a series' people played it alone.
+ * Returns the newest game of the series that this phone last hosted. If that was a game alone by
+ * someone from an earlier series, the earlier series is used instead.
  * @type {(store: Store, games: Saved[]) => Saved | undefined}
  */
 export function lastHostedGame(store, games) {

@@ -1,4 +1,4 @@
-// One game as this phone plays it: what is on screen, and what each press does.
+// A GameSession is one game as this phone plays it. It says what to show, and queues each press.
 
 import { claimOf, lastRoll } from "../game/claims.js";
 import { lineupOf, withNumbers } from "../game/rematch.js";
@@ -19,13 +19,23 @@ export class GameSession {
     this.saved = saved;
     this.queue = this.store.queue(saved);
     this.outcome = outcomeOf(saved, this.queue);
-    /** The last tap, if the keypad did not take it. @type {Press | null} */
+    /**
+     * The last press, if it was a roll or a guess that was not accepted.
+     * @type {Press | null}
+     */
     this.rejectedPress = null;
-    /** The other phone's roll that the last tap followed with the same face. @type {Row | null} */
+    /**
+     * Another phone's roll, if this phone has just logged the same face after it. That may be a
+     * duplicate.
+     * @type {Row | null}
+     */
     this.repeatedRoll = null;
   }
 
-  /** Reads the store again, after the stream, the outbox or another tab has changed it. */
+  /**
+   * Reads the game from the store again, since the stream, the outbox or another tab may have
+   * changed it.
+   */
   refresh() {
     this.saved = this.store.saved(this.store.resolve(this.saved.game.id)) ?? this.saved;
     this.queue = this.store.queue(this.saved);
@@ -37,7 +47,7 @@ export class GameSession {
       this.repeatedRoll = null;
   }
 
-  /** The confirmed game with the waiting taps. */
+  /** The game to show: the confirmed game with the waiting taps applied. */
   get game() {
     return this.outcome.game;
   }
@@ -46,19 +56,21 @@ export class GameSession {
     return this.saved.role;
   }
 
-  /** The seat of the person who is to roll, if another phone logs them. */
+  /** The seat that must roll next if another phone logs it, and else null. */
   get awaitedSeat() {
     const seat = seatDue(this.game);
     return seat === null || this.outbox.logsEveryone || logs(this.saved, seat) ? null : seat;
   }
 
-  /** The last roll, if the turn has come to this phone from another. */
+  /** The last roll, if another phone logged it and it is now this phone's turn. Else null. */
   get remoteRoll() {
     const isLive = seatDue(this.game) !== null && this.awaitedSeat === null;
     return isLive ? lastRemoteRoll(this.saved, this.game) : null;
   }
 
-  /** Whether the player must choose. While the server can be asked, it is asked first. */
+  /**
+   * True if the player must resolve a conflict. While online, that waits for the server's answer.
+   */
   get isAsking() {
     const isCertain = this.queue.question || this.outbox.network.isDown;
     return Boolean(this.queue.refusal || (this.outcome.blocked.length && isCertain));
@@ -68,7 +80,7 @@ export class GameSession {
     return nextId(this.store, this.game.id);
   }
 
-  /** Whether the game is finished, and only another phone can still change it. */
+  /** True if the game is finished, and this phone may no longer change it. */
   get isFinal() {
     const { game, role, saved } = this;
     if (game.ended || sheetOf(game).next) return false;
@@ -78,17 +90,22 @@ export class GameSession {
     return since > UNDO_GRACE_MILLISECONDS || Boolean(this.rematchId);
   }
 
-  /** @type {(press: Press) => Claim | null} */
+  /**
+   * Returns the claim that this press would make now, or null if it would not be accepted.
+   * @type {(press: Press) => Claim | null}
+   */
   claimOf(press) {
     if (this.outcome.blocked.length || this.queue.refusal || this.isFinal) return null;
-    // A guess cannot be doubled, so a player may make it while another phone logs their rolls.
+    // A seat's own phone may guess even while another logs its rolls, since a guess cannot be
+    // doubled.
     const needsSeat = press.kind === "roll" || (press.kind === "guess" && this.role === "host");
     return needsSeat && this.awaitedSeat !== null ? null : claimOf(this.game, this.role, press);
   }
 
   /**
-   * Makes the claim that the press had on screen, if it still holds.
-   * @type {(press: Press, shown?: Claim | null) => boolean} Whether it was taken.
+   * Queues a press as a tap, and returns whether it was accepted. It is accepted only if it still
+   * makes the claim that was `shown` when the player pressed.
+   * @type {(press: Press, shown?: Claim | null) => boolean}
    */
   press(press, shown = this.claimOf(press)) {
     this.refresh();
@@ -110,9 +127,10 @@ export class GameSession {
   }
 
   /**
-   * Has this phone log the person in a seat. It is asked once and never queued, since a late
-   * request would take the seat from whoever has it by then.
-   * @type {(seat: number) => Promise<Json>} The server's answer, or null if there was none.
+   * Asks the server to let this phone log the person in a seat. Returns its answer, or null if
+   * there was none. It is never retried, since a late request would take the seat from whoever has
+   * it by then.
+   * @type {(seat: number) => Promise<Json>}
    */
   async take(seat) {
     this.rejectedPress = null;
@@ -127,7 +145,10 @@ export class GameSession {
     this.store.changed();
   }
 
-  /** For each answer that works, the queue that it leaves. Give one to `update`. */
+  /**
+   * Maps each choice that the player has in a conflict to the queue that it leaves. Pass one to
+   * `update`.
+   */
   get choices() {
     if (!this.queue.refusal) return choicesOf(this.saved, this.queue);
     const { refusal, ...again } = this.queue;
@@ -151,7 +172,7 @@ export class GameSession {
     this.outbox.nudge();
   }
 
-  /** Gives a game that the server has refused to make another set-up, and keeps its taps. */
+  /** Gives a new set-up to a game that the server refused to create, and keeps its taps. */
   setUpAgain(/** @type {Setup} */ setup) {
     const { refusal, origin, ...queue } = this.queue;
     if (!origin) return;
@@ -165,7 +186,7 @@ export class GameSession {
     this.update({ ...queue, origin: { ...origin, ...changed } });
   }
 
-  /** Makes what is on screen a game of its own, in no series and no group. Gives its id. */
+  /** Copies the game on screen to a new game, in no series and no group. Returns its id. */
   separate() {
     const { throws, dice } = this.game;
     const setup = { ...this.game, dice: dice === "server" ? "either" : dice };

@@ -1,5 +1,5 @@
-// What the phone remembers, shared by its tabs. Stored taps are a released format: a later
-// release must still be able to read them.
+// Keeps the phone's games and waiting taps in localStorage, which its tabs share. This is a stored
+// format: every later release must be able to read it.
 
 import { throwsKey } from "../game/claims.js";
 import { sheetOf, VARIANTS } from "../game/rules.js";
@@ -8,17 +8,18 @@ import { readGame, readQueue, readSaved, storedQueue, storedSaved } from "./spel
 
 const MAX_GAMES = 60;
 
-/** Not crypto.randomUUID, which is missing on plain HTTP. */
+/** Returns 32 random hex digits. crypto.randomUUID is not available on plain HTTP. */
 export const randomId = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) =>
     n.toString(16).padStart(2, "0"),
   ).join("");
 
-/** A game that the server does not have yet goes by such an id. */
+/** Returns whether this is the temporary id of a game that the server does not have yet. */
 export const isLocal = (/** @type {string} */ id) => id.startsWith("local-");
 
 /**
- * A game as phone/api/state.py sends it. "4hc" is a 4, guessed higher, that a client logged.
+ * Decodes a game from phone/api/state.py. Its throws are codes: "4hc" is a 4, guessed higher, that
+ * a client logged.
  * @type {(sent: Json) => Game}
  */
 export function decodeGame(sent) {
@@ -39,7 +40,11 @@ export function decodeGame(sent) {
   return { ...game, throws: decode(game.throws), edits };
 }
 
-/** @type {(before: Game, after: Game) => boolean} Whether someone else changed the screen. */
+/**
+ * Returns whether the game has changed other than by this phone's server roll or the computer's
+ * turns.
+ * @type {(before: Game, after: Game) => boolean}
+ */
 function isOthersChange(before, after) {
   const added = sheetOf(after).rolls.slice(before.throws.length);
   if (before.rolling && added[0]?.source === "server") {
@@ -52,10 +57,10 @@ function isOthersChange(before, after) {
 }
 
 export class Store {
-  /** @param {() => KeyValues} storage It may throw, where the browser allows none. */
+  /** @param {() => KeyValues} storage Returns the storage, or throws if the browser blocks it. */
   constructor(storage) {
     this.storage = storage;
-    /** What could not be stored, and so lasts only as long as this page. */
+    /** The values that localStorage would not take. They last only as long as this page. */
     this.unsaved = new Map();
     /** @type {Set<() => void>} */
     this.listeners = new Set();
@@ -82,14 +87,14 @@ export class Store {
     }
   }
 
-  /** The ids under which something of this kind, such as "queue", is kept. */
+  /** Returns the ids that have a stored value of this kind, such as "game" or "queue". */
   ids(/** @type {string} */ kind) {
     const names = [...this.unsaved.keys()].map((name) => `onedie.${name}`);
     try {
       const storage = this.storage();
       for (let n = 0; n < storage.length; n++) names.push(storage.key(n) ?? "");
     } catch {
-      // Then there is only what this page holds.
+      // Storage is not available, so only the unsaved values exist.
     }
     const prefix = `onedie.${kind}.`;
     const ids = names
@@ -102,7 +107,10 @@ export class Store {
     for (const listener of this.listeners) listener();
   }
 
-  /** The server's id for a game that began on the phone, once it has one. */
+  /**
+   * Returns the server's id for a game that was started on this phone, or `id` itself if it has
+   * none yet.
+   */
   resolve(/** @type {string} */ id) {
     while (isLocal(id) && this.read(`moved.${id}`)) id = this.read(`moved.${id}`);
     return id;
@@ -132,10 +140,10 @@ export class Store {
   }
 
   /**
-   * Keeps a state from the server unless a newer one is known. An older one is right only after a
-   * restore, and is believed if nothing has come since `stampWhenAsked`.
-   * @type {(game: Game, stampWhenAsked?: string, isOwn?: boolean) => boolean} Whether it is the
-   *   game now. With `isOwn`, one of this phone's own forms has made it.
+   * Stores a game's state from the server, and returns false if it was ignored as out of date. An
+   * older version is accepted only if the stored stamp is still `stampWhenAsked`, which means that
+   * the database was restored. `isOwn` says that one of this phone's forms made the change.
+   * @type {(game: Game, stampWhenAsked?: string, isOwn?: boolean) => boolean}
    */
   confirm(game, stampWhenAsked, isOwn = false) {
     const saved = this.saved(game.id);
@@ -152,7 +160,7 @@ export class Store {
   }
 
   /**
-   * Keeps what phone/api/state.py says of a game and of this phone's seat in it.
+   * Stores a game and this phone's role in it, as `viewer_state` in phone/api/state.py sends them.
    * @type {(sent: Json, isOwn?: boolean) => Saved}
    */
   saveViewer(sent, isOwn = false) {
@@ -170,21 +178,25 @@ export class Store {
     };
     if (role === null && known && (known.role !== null || known.lacks === "lost"))
       saved.lacks ??= "lost";
-    // An upgrade of the server may have changed what it says of the very same state.
+    // Replace the stored game even if its stamp is the same, since a newer server may send more
+    // fields.
     if (saved.game.stamp === game.stamp) saved.game = game;
     this.save(saved);
     const { refusal, ...queue } = this.queue(saved);
-    // Taps that were refused for want of a key can land now.
+    // The phone has a valid key again, so retry the taps that were rejected for its key.
     if (role !== null && refusal?.code.startsWith("key_")) this.setQueue(game.id, queue);
     return saved;
   }
 
-  /** Every game that this phone holds. */
+  /** Returns every game that is stored on this phone. */
   games() {
     return this.ids("game").flatMap((id) => this.saved(id) ?? []);
   }
 
-  /** @type {(localId: string, id: string) => void} What follows the one now follows the other. */
+  /**
+   * Records that a local game now has the id `id`, and removes its local copy.
+   * @type {(localId: string, id: string) => void}
+   */
   move(localId, id) {
     this.write(`moved.${localId}`, id);
     this.forget(localId);
@@ -194,7 +206,9 @@ export class Store {
     for (const kind of ["game", "queue"]) this.write(`${kind}.${id}`, null);
   }
 
-  /** Makes room by forgetting the oldest games, but never one with anything waiting. */
+  /**
+   * Removes the oldest games past MAX_GAMES, but never one that has anything waiting to be sent.
+   */
   prune() {
     const games = this.games();
     for (const saved of games.sort((a, b) => b.savedAt - a.savedAt).slice(MAX_GAMES)) {

@@ -9,14 +9,15 @@ import { decodeGame } from "./store.js";
 export const hasOldTaps = (store, id) => Boolean(store.read(`taps.${id}`));
 
 /**
- * Releases 1.0.0 and 1.1.0 kept the last names apart from the last game.
+ * Returns the last players' names, which releases 1.0.0 and 1.1.0 stored separately.
  * @type {(store: import("./store.js").Store) => string[]}
  */
 export const rememberedNames = (store) => store.read("names") ?? [];
 
 /**
- * Release 1.0.0 kept the version that each waiting tap was made on, and not its place. So the
- * server is asked how the game stood then. The taps keep their idempotency keys.
+ * Converts the waiting taps of release 1.0.0 to claims, and queues them with the same idempotency
+ * keys. They have a version but no index, so the server is asked how the game stood at that
+ * version.
  * @param {import("./outbox.js").Outbox} outbox
  */
 export async function upgradeOldTaps(outbox) {
@@ -45,7 +46,7 @@ function asClaims(game, old) {
   return old.flatMap(({ fields: { action, guess, value }, once: id, version: seen }) => {
     /** @type {Press} */
     const press = guess ? { kind: "guess", guess } : { kind: "roll", value: Number(value) || null };
-    // That release's Undo never took back an edit.
+    // Hide the edits, since Undo in release 1.0.0 never took back an edit.
     let claim = claimOf(
       { ...game, edits: [] },
       "host",
@@ -53,7 +54,8 @@ function asClaims(game, old) {
     );
     if (claim) game = apply(game, claim);
     else if (press.kind === "roll" && action !== "undo") {
-      // It let players tap past the end and past a server roll. They will be asked about these.
+      // That release let players tap past the finish or a server roll. Queue such a tap with an
+      // index that cannot fit, so that the player is asked about it.
       claim = { ...press, index: game.throws.length + ++pending, seat: null, guess: null };
     }
     return claim ? [{ ...claim, id, seen }] : [];

@@ -1,4 +1,4 @@
-// The Copy buttons beside the links.
+// Makes the Copy buttons beside the links work.
 
 import { find, findAll, words } from "./dom.js";
 
@@ -6,7 +6,7 @@ for (const button of findAll("[data-copies]")) {
   button.hidden = false;
   button.addEventListener("click", () => {
     /** @type {HTMLInputElement} */ (find(`#${button.dataset.copies}`)).select();
-    // navigator.clipboard is missing on plain HTTP.
+    // Use execCommand, since navigator.clipboard is not available on plain HTTP.
     if (document.execCommand("copy")) button.textContent = words.copied;
   });
 }

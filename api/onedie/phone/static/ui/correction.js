@@ -1,4 +1,4 @@
-// Corrects a roll without leaving the page, so that it also works without a connection.
+// The dialog for correcting a roll. It stays on the game page, so it also works offline.
 
 import { throwsKey } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
@@ -9,7 +9,9 @@ import { network, toast } from "./site.js";
 const dialog = /** @type {HTMLDialogElement} */ (find("#correction"));
 const form = /** @type {HTMLFormElement} */ (find("form", dialog));
 
-/** The roll that the dialog shows, and the column up to it. */
+/**
+ * The index of the roll in the dialog, and a key of the throws up to it, to notice if they change.
+ */
 let shown = { index: 0, column: "" };
 
 /** @type {(game: Game, index: number) => string} */
@@ -38,7 +40,7 @@ export function openCorrection(session, index) {
 }
 
 /**
- * Why this phone cannot correct the roll in a row of the sheet, and who can.
+ * Returns the message that says why this phone cannot correct the roll in a row of the sheet.
  * @type {(session: import("../sync/session.js").GameSession, row: Json) => string}
  */
 export function whyNotEditable({ game, saved }, { sectionRowIndex }) {
@@ -76,7 +78,7 @@ export function listenForCorrections(currentSession) {
     if (value === "cancel" || isUnchanged) return;
     if (name && session.press({ kind: "correct", index, ...change })) return;
 
-    // What moves later rolls to other turns is previewed by the server, on the sheet that it has.
+    // This edit moves later rolls to other turns, so it needs the server's preview page.
     if (session.role !== "host") return toast(words.refusals.correction_moves_turns);
     if (network.isDown || session.queue.taps.length || session.queue.origin)
       return toast(words.needs_connection);

@@ -1,4 +1,4 @@
-// What the phone tells or asks when its taps and the sheet do not simply fit together.
+// Draws the notes and the dialog that appear when waiting taps conflict with the sheet.
 
 import { format } from "../game/wording.js";
 import { playOf } from "../sync/series.js";
@@ -21,7 +21,10 @@ import {
 
 const dialog = /** @type {HTMLDialogElement} */ (find("#conflict"));
 
-/** @type {(session: GameSession) => void} */
+/**
+ * Draws the notes about taps that were taken for duplicates, and any notice for the game.
+ * @type {(session: GameSession) => void}
+ */
 export function drawNotes(session) {
   const { notes } = session.queue;
   const notice = session.store.read(`notice.${session.game.id}`);
@@ -52,7 +55,10 @@ function describe(/** @type {Note} */ { claims }) {
   };
 }
 
-/** @type {(session: GameSession) => (string | Node)[]} */
+/**
+ * Returns the explanation of why the waiting taps were not logged.
+ * @type {(session: GameSession) => (string | Node)[]}
+ */
 export function whyRefused({ queue: { refusal }, store }) {
   const why = refusal ? refusal.why || words.refusals[refusal.code] : words.differs;
   const other = store.saved(refusal?.other ?? "")?.game;
@@ -61,7 +67,10 @@ export function whyRefused({ queue: { refusal }, store }) {
   return [`${why} `, ...compose(words.other_table, blanks)];
 }
 
-/** @type {(session: GameSession) => void} */
+/**
+ * Opens, updates or closes the dialog in which the player resolves a conflict.
+ * @type {(session: GameSession) => void}
+ */
 export function drawQuestion(session) {
   if (!session.isAsking) {
     if (dialog.open) dialog.close();
@@ -101,7 +110,7 @@ export function drawQuestion(session) {
   if (dialog.open) return;
   dialog.showModal();
   find("h2", dialog).focus();
-  // A thumb already on its way to a face must not make the choice.
+  // Disable the buttons briefly, so that a tap that was meant for the keypad does not choose.
   const lock = (/** @type {boolean} */ isLocked) => {
     for (const button of findAll("button", dialog)) button.disabled = isLocked;
   };
@@ -109,7 +118,10 @@ export function drawQuestion(session) {
   setTimeout(lock, 600, false);
 }
 
-/** @type {(tap: Tap) => {value?: number | null, guess?: Guess | null, label?: string}} */
+/**
+ * Returns the face, the guess and the label with which to draw a tap.
+ * @type {(tap: Tap) => {value?: number | null, guess?: Guess | null, label?: string}}
+ */
 function pictureOf(tap) {
   if (tap.kind === "roll") return { ...tap, label: tap.value ? "" : words.roll_for_me };
   if (tap.kind === "correct")
@@ -130,7 +142,7 @@ function drawThrow({ value, guess, label, isMarked }) {
   return element;
 }
 
-/** Saves the game on screen as a file that "Paste or upload rolls" takes back. */
+/** Downloads the game on screen as a JSON file, which "Paste or upload rolls" can read back. */
 export function download(/** @type {Game} */ game) {
   const file = new Blob([JSON.stringify(playOf(game, game.throws))], { type: "application/json" });
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file) });

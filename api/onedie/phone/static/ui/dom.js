@@ -1,4 +1,4 @@
-// Small helpers for the page. Users' text only ever becomes text nodes.
+// Helpers for the DOM. They insert users' text only as text nodes, and never as HTML.
 
 /** @type {(selector: string, within?: ParentNode) => HTMLElement} */
 export const find = (selector, within = document) =>
@@ -8,54 +8,58 @@ export const find = (selector, within = document) =>
 export const findAll = (selector, within = document) =>
   /** @type {HTMLButtonElement[]} */ ([...within.querySelectorAll(selector)]);
 
-/** What the server put in the page for the scripts. */
+/** The JSON data that the server put in the page for its scripts. */
 export const page = JSON.parse(find("#page-data").textContent ?? "");
 export const { base } = page;
-/** In another site's frame, a page only watches. */
+/** True if the page is in another site's frame, where it may only watch. */
 export const isFramed = self !== top;
 export const { words, rules } = /** @type {Json} */ (self).WORDING;
 
-/** A copy of one of the page's templates, which the server's own macros rendered. */
+/** Returns a copy of the content of the page's <template> with the id `${name}-template`. */
 export function cloneTemplate(/** @type {string} */ name) {
   const template = /** @type {HTMLTemplateElement} */ (find(`#${name}-template`));
   return /** @type {HTMLElement} */ (template.content.firstElementChild?.cloneNode(true));
 }
 
 /**
- * Puts `content` in the element, and hides it if there is none.
+ * Puts `content` in the element, or hides the element if there is no content.
  * @type {(element: HTMLElement, content: string | (string | Node)[] | null | false) => void}
  */
 export function show(element, content) {
   element.hidden = !content;
   const fresh = document.createElement("div");
   fresh.append(...[content || []].flat());
-  // Unchanged text is left alone, or a screen reader would say it again.
+  // Leave unchanged content alone, or a screen reader would announce it again.
   if (element.innerHTML !== fresh.innerHTML) element.replaceChildren(...fresh.childNodes);
 }
 
-/** Keeps a right-to-left name from reordering the sentence around it. */
+/** Returns a name in a <bdi>, so that a right-to-left name cannot reorder the sentence round it. */
 export const isolated = (/** @type {string} */ name) =>
   Object.assign(document.createElement("bdi"), { textContent: name, translate: false });
 
 /**
- * A sentence whose blanks are nodes.
+ * Returns a sentence as a list of strings and nodes, with each {name} replaced from `blanks`.
  * @type {(sentence: string, blanks: Record<string, string | Node | (string | Node)[]>) => (string | Node)[]}
  */
 export const compose = (sentence, blanks) =>
   sentence.split(/\{(\w+)\}/).flatMap((part, n) => (n % 2 ? blanks[part] : part));
 
-/** @type {(parts: (string | Node | (string | Node)[])[]) => (string | Node)[]} "A, B and C". */
+/**
+ * Joins the parts as "A, B and C".
+ * @type {(parts: (string | Node | (string | Node)[])[]) => (string | Node)[]}
+ */
 export const listed = (parts) =>
   parts.flatMap((part, n) =>
     [n === 0 ? "" : n === parts.length - 1 ? ` ${words.and_} ` : ", ", part].flat(),
   );
 
 /**
- * Handles a click on any such control, unless `handle` gives false.
+ * Calls `handle` for a click on any element that matches. The click's default action is prevented,
+ * unless `handle` returns false.
  * @type {(selector: string, handle: (control: HTMLButtonElement) => unknown) => void}
  */
 export function onClick(selector, handle) {
-  // Before the site's own listener, which stops what needs a connection.
+  // Listen on the body, so that this runs before site.js blocks links when there is no connection.
   document.body.addEventListener("click", (event) => {
     const control = /** @type {Element} */ (event.target).closest(selector);
     if (control && handle(/** @type {HTMLButtonElement} */ (control)) !== false)
@@ -79,8 +83,8 @@ export function setArrow(arrow, guess) {
 }
 
 /**
- * Makes `parent` hold one child for each item, and draws only those whose item has changed. The
- * others keep their focus, and a thumb that is on one does not lose it.
+ * Makes `parent` hold one child for each item, and redraws only the items that have changed. So an
+ * unchanged child keeps its focus, and a tap in progress on it is not lost.
  * @template T
  * @param {HTMLElement} parent
  * @param {T[]} items
@@ -102,14 +106,18 @@ export function drawEach(parent, items, draw) {
 /** @type {WeakMap<Element, string>} */
 const drawn = new WeakMap();
 
-/** @type {(who: {name: string, isComputer?: boolean}) => (string | Node)[]} */
+/**
+ * Returns a winner's name, marked as the computer's if it played that person's seat.
+ * @type {(who: {name: string, isComputer?: boolean}) => (string | Node)[]}
+ */
 export const creditedName = ({ name, isComputer }) =>
   isComputer && !name.toLowerCase().startsWith(words.computer)
     ? compose(words.computer_for, { name: isolated(name) })
     : [isolated(name)];
 
 /**
- * A name and a number for each entry. The first ones have the colours of the game's seats.
+ * Returns an element with a name and a number for each entry. The first ones get the seats'
+ * colours.
  * @type {(game: Setup, entries: Omit<Wins, "number">[]) => HTMLElement[]}
  */
 export const tallies = ({ players }, entries) =>

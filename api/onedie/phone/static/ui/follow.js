@@ -1,7 +1,7 @@
 import { Live } from "../sync/live.js";
 import { outbox } from "./site.js";
 
-/** Follows the topic whenever the page can be seen. */
+/** Follows the topic while the page is visible, and stops while it is hidden. */
 export function follow(/** @type {import("../sync/live.js").Topic} */ topic) {
   const live = new Live(outbox, topic);
   const restart = () => live.restart(!document.hidden);

@@ -1,4 +1,4 @@
-// The set-up form, on a page of its own or in the game page's dialog.
+// Reads, fills in and redraws the set-up form, on its own page or in the game page's dialog.
 
 import { trimmed } from "../game/names.js";
 import { ROWS } from "../game/setup.js";
@@ -26,7 +26,7 @@ export function fillForm(form, typed) {
   redraw(form);
 }
 
-/** Names the starters, and tells the chosen game's rules. */
+/** Updates the names in the "who starts" list, and the text of the chosen variant's rules. */
 function redraw(/** @type {HTMLFormElement} */ form) {
   const typed = readForm(form);
   const options = /** @type {Json[]} */ (findAll("#first_seat option", form));
@@ -61,7 +61,9 @@ export function showProblem(place, problem) {
   place.scrollIntoView({ block: "center" });
 }
 
-/** What a game cannot be played without, if the server is away. */
+/**
+ * Returns a message if the set-up needs the server's die, and false if it can be played offline.
+ */
 export const whyServerIsNeeded = (/** @type {Setup} */ { dice, computer_seats }) =>
   dice === "server"
     ? words.needs_real_die

@@ -1,7 +1,8 @@
-// The second tap of a double tap never acts on what the first one revealed, and a held key acts once.
+// Stops the second tap of a double tap from acting on whatever the first one revealed. It also
+// stops a held Enter key from repeating.
 //
-// This is no module, so that it runs before a new page can be tapped. The faces, the guesses and
-// "Roll for me" reveal nothing, and two quick taps on them are two.
+// This is a classic script and not a module, so that it runs before the page can be tapped. The
+// keypad's faces, guesses and "Roll for me" are exempt, since two quick taps there are two rolls.
 
 (() => {
   const GUARD_MILLISECONDS = 350;
@@ -9,7 +10,10 @@
   const KEYPAD = "#pad [name]:not([value=undo])";
   let [from, until, pressedAt, timer] = [0, 0, -1, 0];
 
-  /** Both are on the page's monotonic clock. @type {(start: number, end: number) => void} */
+  /**
+   * Ignores the taps that begin between these two times from performance.now().
+   * @type {(start: number, end: number) => void}
+   */
   function guard(start, end) {
     [from, until] = [start, end];
     const { classList } = document.documentElement;
@@ -33,10 +37,11 @@
   addEventListener(
     "click",
     (event) => {
-      // A key press has no `detail`.
+      // Ignore clicks from a script or the keyboard, which have no `detail`.
       if (!event.isTrusted || !event.detail) return;
       const target = /** @type {Element} */ (event.target);
-      // On a busy page the style may be gone by the time that the second tap is delivered.
+      // Check the time as well, since on a busy page the CSS guard may be gone before the tap
+      // arrives.
       if (from < pressedAt && pressedAt < until) {
         event.preventDefault();
         event.stopPropagation();
@@ -47,7 +52,7 @@
     true,
   );
 
-  // This page's clock started with the tap that led here.
+  // If a tap on another of our pages led here, guard the start of this page too.
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );

@@ -1,4 +1,4 @@
-// The game page's bar and menu, and the line about the connection.
+// Draws the game page's top bar and menu, and its line about the connection.
 
 import { canBeSwapped } from "../game/rematch.js";
 import { format, rulesText } from "../game/wording.js";
@@ -8,7 +8,10 @@ import { base, compose, find, findAll, isolated, rules, show, words } from "./do
 
 const SLOW_MILLISECONDS = 1000;
 
-/** When something began to wait, or null if nothing does. @type {number | null} */
+/**
+ * When the phone began to have unsent taps, or null if it has none.
+ * @type {number | null}
+ */
 let waitingSince = null;
 
 /** @type {(session: GameSession, sheet: Sheet, path: string) => void} */

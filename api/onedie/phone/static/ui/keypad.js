@@ -1,4 +1,4 @@
-// The buttons: which of them work just now, and what each would do.
+// Draws the keypad: which buttons are enabled, and the hint on each.
 
 import { apply, lastRoll } from "../game/claims.js";
 import { sheetOf, VARIANTS } from "../game/rules.js";
@@ -34,7 +34,8 @@ export function drawKeypad(session, sheet, showsOdds, forWin) {
   for (const button of findAll("[name]:is(button)", pad)) {
     const press = pressOf(button);
     const isStanding = press.kind === "guess" && press.guess === sheet.next?.standing_guess;
-    // Unlike `disabled`, this lets the button keep the keyboard's focus.
+    // The server's page disables buttons. Use aria-disabled instead, so that they can keep the
+    // focus.
     button.disabled = false;
     button.setAttribute("aria-disabled", String(!session.claimOf(press)));
     if (press.kind === "guess") button.setAttribute("aria-pressed", String(isStanding));
@@ -45,7 +46,7 @@ export function drawKeypad(session, sheet, showsOdds, forWin) {
 }
 
 /**
- * What Undo would take back.
+ * Returns the text that says what Undo would take back.
  * @type {(game: Game, claim: Claim | null) => string}
  */
 export function undoText(game, claim) {
@@ -61,7 +62,7 @@ export function undoText(game, claim) {
 }
 
 /**
- * What each face would bring, under the best guess that is open.
+ * Returns the best guess, and a hint for each face that says what it would score with that guess.
  * @type {(game: Game, sheet: Sheet) => {best: Guess | null, hints: string[]} | null}
  */
 function lookAhead(game, { next }) {

@@ -1,5 +1,5 @@
-// In a group a name is a person, so a set-up form asks about a namesake. phone/pages/namesakes.py
-// says which names are new to this phone.
+// Asks "is this the same Emma?" when the set-up form has a name that the group already knows.
+// phone/pages/namesakes.py says which names are new to this phone.
 
 import { looseNameKey, trimmed } from "../game/names.js";
 import { ROWS } from "../game/setup.js";
@@ -13,14 +13,18 @@ const MAX_WAIT_MILLISECONDS = 1500;
 export class Namesakes {
   /**
    * @param {HTMLFormElement} form
-   * @param {() => string | null} address Gives where the names are, or null outside a group.
+   * @param {() => string | null} address Returns the URL of the names, or null outside a group.
    */
   constructor(form, address) {
     this.form = form;
     this.address = address;
-    /** By address, each name, its last company, and whether it is new here. @type {Record<string, [string, string[], boolean][]>} */
+    /**
+     * The group's names by URL, each as [name, its last game's other players, is new to this
+     * phone].
+     * @type {Record<string, [string, string[], boolean][]>}
+     */
     this.loaded = {};
-    /** The names that have been confirmed. */
+    /** The keys of the names that the player has confirmed. */
     this.meant = new Set();
   }
 
@@ -34,7 +38,7 @@ export class Namesakes {
     if (address && answer?.names) this.loaded[address] = answer.names;
   }
 
-  /** Offers the group's names as buttons that fill the next free row. */
+  /** Shows the group's names as buttons, each of which fills the next free row. */
   offer() {
     const load = () => this.load().then(() => this.draw());
     this.form.addEventListener("input", () => this.draw());
@@ -66,11 +70,13 @@ export class Namesakes {
   }
 
   /**
-   * Asks about each of these names that is the group's but new to this phone.
-   * @type {(names: string[], place: HTMLElement) => Promise<boolean>} Whether all are meant.
+   * Asks about each name that the group knows but this phone has not played with. Returns whether
+   * the player confirmed them all. If not, it shows a message in `place`.
+   * @type {(names: string[], place: HTMLElement) => Promise<boolean>}
    */
   async confirm(names, place) {
-    // Another table may have started since the form was opened.
+    // Reload the names briefly first, since another table may have started since the form was
+    // opened.
     const patience = new Promise((resolve) => setTimeout(resolve, MAX_WAIT_MILLISECONDS));
     await Promise.race([this.load(), patience]);
     const typed = readForm(this.form);

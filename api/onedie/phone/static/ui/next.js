@@ -1,4 +1,4 @@
-// The end of a game, and the way to the next: the set-up form, and the two short cuts past it.
+// Draws the end of a game, and starts the next one: by Rematch, by Next or by the set-up dialog.
 
 import { lineupOf, nextFirstSeat, rematchOf } from "../game/rematch.js";
 import { VARIANTS } from "../game/rules.js";
@@ -17,7 +17,10 @@ import { network } from "./site.js";
 
 const dialog = dialogOf("setup");
 const form = /** @type {HTMLFormElement} */ (find("form", dialog));
-/** Whether the form is for the game on screen, which the server has refused, and not the next. */
+/**
+ * True if the dialog is fixing the current game's rejected set-up, and not setting up the next
+ * game.
+ */
 let isFixingSetup = false;
 
 /** @type {(session: GameSession, sheet: Sheet, isOver: boolean) => void} */
@@ -42,7 +45,11 @@ export function drawEnding(session, sheet, isOver) {
   show(next, format(words.next_game, { name: rules[next.value].name }));
 }
 
-/** @type {(session: GameSession, more?: {variant?: string, problem?: string}) => void} */
+/**
+ * Opens the set-up dialog for the next game. With `problem`, it is for fixing the current game
+ * instead.
+ * @type {(session: GameSession, more?: {variant?: string, problem?: string}) => void}
+ */
 export function openSetup({ game, store, saved }, { variant = game.variant, problem } = {}) {
   isFixingSetup = problem !== undefined;
   const first_seat = String(isFixingSetup ? game.house_rules.first_seat : nextFirstSeat(game));
@@ -58,13 +65,19 @@ export function openSetup({ game, store, saved }, { variant = game.variant, prob
   find("h2", dialog).focus();
 }
 
-/** @type {(session: GameSession, question: string, yes: string) => Promise<boolean>} */
+/**
+ * Asks the question, and ends the game if the player agrees. Returns whether it was ended.
+ * @type {(session: GameSession, question: string, yes: string) => Promise<boolean>}
+ */
 async function stop(session, question, yes) {
   find(".menu").removeAttribute("open");
   return Boolean(await ask(question, yes, words.cancel)) && session.press({ kind: "end" });
 }
 
-/** With no connection, a game that has only the server's die can go no further. */
+/**
+ * Offers to end a game that needs the server's die while offline, and to set up one with a real
+ * die.
+ */
 export async function offerToStop(/** @type {GameSession} */ session) {
   const question = `${words.die_needs_connection} ${words.wins_are_kept}`;
   if (await stop(session, question, words.stop_for_real_die)) openSetup(session);

@@ -1,5 +1,5 @@
-// What only the server can work out: the chances of winning, and a finished game's charts. They
-// are asked for beside the taps, never before them, and fill in when they come.
+// Fetches and draws the chances of winning and a finished game's charts, which only the server can
+// compute. They are fetched only when no tap is waiting, so they never delay one.
 
 import { format } from "../game/wording.js";
 import { isLocal } from "../sync/store.js";
@@ -10,15 +10,22 @@ export class Odds {
   constructor({ store, network }) {
     this.store = store;
     this.network = network;
-    /** The last answer, and the game and stamp that it is for. @type {Json} */
+    /**
+     * The server's last answer, with the id and the stamp of the game that it is for.
+     * @type {Json}
+     */
     this.known = {};
     this.isAsking = false;
-    /** On the turn that was last drawn, the guess that wins oftener than the best for points. */
+    /**
+     * The guess that is likelier to win than the one with the most points, if the last draw had
+     * one.
+     */
     this.forWin = /** @type {Guess | null} */ (null);
   }
 
   /**
-   * Draws the charts, and gives what to say of each seat's chance of winning.
+   * Draws a finished game's charts. Returns the text for each seat's chance of winning, if it is
+   * shown.
    * @type {(session: import("../sync/session.js").GameSession, sheet: Sheet) => string[]}
    */
   draw({ saved, queue }, sheet) {
@@ -55,7 +62,8 @@ export class Odds {
     const saved = this.store.saved(id);
     if (answer?.stamp) this.known = { ...answer, id };
     if (answer?.ledger && saved) this.store.save({ ...saved, ledger: answer.ledger });
-    // A busy server, or one that is ahead of the stream, is left alone for a while.
+    // If there was no answer, or it is for a state that we lack, wait a second or two before asking
+    // again.
     const isCurrent = answer?.stamp === saved?.game.stamp;
     setTimeout(
       () => {

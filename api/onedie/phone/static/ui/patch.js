@@ -1,6 +1,9 @@
-// Brings a part of the page up to date in place, so that no click, focus or unfolding is lost.
+// Updates a part of the page in place, so that focus, clicks and open <details> are not lost.
 
-/** @type {(part: Element, fresh: ParentNode) => void} Children are matched by id, or else in order. */
+/**
+ * Makes the children of `part` match those of `fresh`. They are paired by id, or else in order.
+ * @type {(part: Element, fresh: ParentNode) => void}
+ */
 export function patch(part, fresh) {
   const idOf = (/** @type {Json} */ node) => node.id || "";
   const unused = [...part.childNodes];

@@ -1,4 +1,4 @@
-// What the set-up form asks about a name before it starts a game.
+// The questions that the set-up form asks about names before it starts a game.
 
 import { unclearNames } from "../game/setup.js";
 import { talliesOf } from "../sync/series.js";
@@ -7,7 +7,7 @@ import { compose, dialogOf, find, isolated, show, words } from "./dom.js";
 /** @typedef {string | (string | Node)[]} Sentence */
 
 /**
- * Gives the answer, or null if the player has closed the dialog without one.
+ * Asks a yes-or-no question in a dialog. Returns the answer, or null if the dialog was dismissed.
  * @type {(question: Sentence, yes: Sentence, no: Sentence) => Promise<boolean | null>}
  */
 export function ask(question, yes, no) {
@@ -23,9 +23,10 @@ export function ask(question, yes, no) {
 }
 
 /**
- * Asks about each name that has taken another's row. Gives those that are corrections.
+ * Asks whether each new name is a correction or someone else. Returns the corrections, or null if a
+ * question was dismissed.
  * @type {(typed: Form, store: import("../sync/store.js").Store, last: Saved)
- *   => Promise<Correction[] | null>} Null if a question was left unanswered.
+ *   => Promise<Correction[] | null>}
  */
 export async function askAboutNewNames(typed, store, last) {
   const corrected = [];

@@ -1,4 +1,4 @@
-// What the phone says about who logs the turn, and the buttons that take a seat.
+// Draws the line that says which phone logs the turn, and the buttons that take over a seat.
 
 import { sheetOf } from "../game/rules.js";
 import { format } from "../game/wording.js";
@@ -8,20 +8,23 @@ import { network, toast } from "./site.js";
 
 /** @typedef {import("../sync/session.js").GameSession} GameSession */
 
-/** @type {(game: Game, row: Row) => (string | Node)[]} Such as "Bo's 6". */
+/**
+ * Returns the text for a throw, such as "Bo's 6".
+ * @type {(game: Game, row: Row) => (string | Node)[]}
+ */
 export function throwText({ players }, { seat, value }) {
   const name = isolated(players[seat ?? 0]);
   return compose(seat === null ? words.opening_of : words.throw_of, { name, value: `${value}` });
 }
 
-/** Whether this is a guest's phone that does not log its own player. */
+/** Returns whether this phone has a seat's key, but is not the phone that logs that seat. */
 export const lacksSeat = (/** @type {GameSession} */ { game, role, saved }) =>
   typeof role === "number" &&
   !game.computer_seats.includes(role) &&
   !logs(saved, role) &&
   sheetOf(game).next !== null;
 
-/** Taking a seat needs the server, and a game that it has. */
+/** Returns whether the phone is offline, or the game is not on the server yet. */
 const cannotTakeSeat = (/** @type {GameSession} */ { queue }) =>
   network.isDown || Boolean(queue.origin);
 
@@ -51,7 +54,11 @@ function rejectedText(press) {
   return press.value ? format(words.face_not_logged, press) : words.not_rolled;
 }
 
-/** @type {(session: GameSession) => string | (string | Node)[] | null} */
+/**
+ * Returns what to say about the turn: another phone's last roll, or whom it waits for. Null if
+ * nothing.
+ * @type {(session: GameSession) => string | (string | Node)[] | null}
+ */
 function turnText(session) {
   const { game, role, awaitedSeat, remoteRoll } = session;
   if (remoteRoll?.seat === null) return format(words.opening_is_logged, { ...remoteRoll });
@@ -65,7 +72,7 @@ function turnText(session) {
   return compose(network.isDown ? words.start_with : words.waits_for, blanks);
 }
 
-/** Draws the eye to the reason why a tap was not logged, which may be on screen already. */
+/** Flashes the line that says why a tap was not logged, since its text may not have changed. */
 export function pointAtReason() {
   find("#logging").animate(
     [{ outline: "4px solid var(--accent)" }, { outline: "4px solid #0000" }],

@@ -1,4 +1,4 @@
-// Draws the scores, the sheet and the turn, by filling the markup that the server rendered.
+// Draws the scores, the sheet and whose turn it is, by filling in the server's markup.
 
 import { mayEdit } from "../game/claims.js";
 import { tallyOf } from "../game/people.js";
@@ -46,7 +46,9 @@ export function drawScores(game, sheet, chances) {
   });
 }
 
-/** The paper is scrolled from its foot. A reader who has gone up must not be moved by `draw`. */
+/**
+ * Calls `draw`, and keeps the sheet where it was if the reader has scrolled up from its last row.
+ */
 export function keepingScrollPosition(/** @type {() => void} */ draw) {
   const paper = find("#paper");
   const reach = () => paper.scrollHeight - paper.clientHeight;
@@ -135,7 +137,10 @@ function turnText(game, sheet, next) {
   return format(words[key], { previous: next.previous });
 }
 
-/** @type {(game: Game, sheet: Sheet) => (string | Node)[]} Who won, or that it was stopped. */
+/**
+ * Returns the text that says who won, or that the game was ended early.
+ * @type {(game: Game, sheet: Sheet) => (string | Node)[]}
+ */
 export function verdict(game, { players, winners }) {
   if (!winners.length) return [words.was_stopped];
   const names = listed(
@@ -152,10 +157,13 @@ export function verdict(game, { players, winners }) {
 
 let lastHeard = "";
 
-/** @type {(game: Game, sheet: Sheet) => void} Tells a screen reader what has changed. */
+/**
+ * Announces the last roll and the next turn to screen readers, if they have changed.
+ * @type {(game: Game, sheet: Sheet) => void}
+ */
 export function announce(game, sheet) {
   const [said, log] = [news(game, sheet), find("#news")];
-  // Three equal rolls in a row make the same sentence.
+  // Include the number of rolls, since two rolls in a row may give the same sentence.
   const state = `${sheet.rolls.length} ${said}`;
   if (lastHeard && state !== lastHeard) {
     log.append(Object.assign(document.createElement("p"), { textContent: said }));

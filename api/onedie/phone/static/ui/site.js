@@ -1,4 +1,4 @@
-// What every page does: it sends what waits on this phone, and keeps the site usable offline.
+// Runs on every page. It sends the taps that wait on this phone, and keeps the site usable offline.
 
 import { Network } from "../sync/network.js";
 import { Outbox } from "../sync/outbox.js";
@@ -11,11 +11,11 @@ export const network = new Network(base, () => store.changed());
 export const outbox = new Outbox(store, network);
 export const hasWorker = () => Boolean(navigator.serviceWorker?.controller);
 
-// Before the pages' own scripts draw anything.
+// Set this before the pages' own scripts draw anything.
 network.isDown = !navigator.onLine;
 store.prune();
 upgradeOldTaps(outbox);
-// The worker shows such a page when the server is slow or away, though the Wi-Fi may be up.
+// A cached page means that the server was slow or down, even if the Wi-Fi is up. So check it.
 if (page.isCached) network.ask("/ping");
 
 addEventListener("storage", ({ key }) => key?.startsWith("onedie.stream.") || store.changed());
@@ -29,19 +29,19 @@ addEventListener("pageshow", ({ persisted }) => {
   store.changed();
   outbox.send();
 });
-// Another tab may have been closed with taps waiting.
+// Check regularly, since another tab may have been closed with taps still waiting.
 setInterval(() => outbox.nudge(), 2000);
 
 let toastTimer = 0;
 
-/** Says something for a few seconds. */
+/** Shows a message for a few seconds. */
 export function toast(/** @type {string} */ text) {
   show(find("#toast"), text);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => show(find("#toast"), null), 4000);
 }
 
-// Following a link without a connection would swap a working page for the browser's error page.
+// Block links and forms while offline, or the browser's error page would replace a working page.
 for (const type of ["click", "submit"]) {
   document.addEventListener(type, (event) => {
     const target = /** @type {Element} */ (event.target).closest(
@@ -72,7 +72,7 @@ for (const time of findAll("time[datetime]")) {
   });
 }
 
-// Browsers give no service worker on plain HTTP, except on the machine itself.
+// navigator.serviceWorker is missing on plain HTTP, except on localhost.
 navigator.serviceWorker
   ?.register(`${base}/worker.js`, { scope: base || "/" })
   .then(() => navigator.serviceWorker.ready)

@@ -1,4 +1,4 @@
-// Undo, which asks first where it could surprise.
+// Handles the Undo button, and asks for confirmation where an undo could surprise.
 
 import { lastRoll } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
@@ -9,10 +9,16 @@ import { throwText } from "./seats.js";
 /** @typedef {import("../sync/session.js").GameSession} GameSession */
 
 const undoing = dialogOf("undoing");
-/** The undo that the dialog asks about. @type {Claim | null} */
+/**
+ * The undo claim that the open dialog asks about.
+ * @type {Claim | null}
+ */
 let askedUndo = null;
 
-/** Undoes, but asks first if that reopens a game, or if the last change was another phone's. */
+/**
+ * Undoes, but asks first if that reopens a game with a rematch, or takes back another phone's
+ * change.
+ */
 export function undo(/** @type {GameSession} */ session) {
   const { game, saved, rematchId } = session;
   askedUndo = session.claimOf({ kind: "undo" });

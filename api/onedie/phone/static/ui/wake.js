@@ -16,7 +16,7 @@ export function keepAwake(/** @type {boolean} */ wanted) {
   }
 }
 
-// The browser takes the lock away from a hidden page.
+// Ask again when the page is shown, since the browser releases the lock of a hidden page.
 document.addEventListener("visibilitychange", () => keepAwake(isWanted));
-// WebKit grants it only just after a tap.
+// Ask again at each tap, since WebKit grants the lock only just after one.
 document.addEventListener("click", () => keepAwake(isWanted));
