@@ -52,7 +52,8 @@ def create_app(
     signal, before the open requests have finished. `die` lets `onedie.testing` script the server's
     rolls.
     """
-    chosen, metrics = settings or load_settings(), Metrics()
+    chosen = settings or load_settings()
+    metrics = Metrics()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

@@ -20,7 +20,8 @@ class BoundedPool:
     """A thread pool with a bounded queue. `name` describes the work in error messages."""
 
     def __init__(self, name: str, *, threads: int = 1, max_waiting: int = 16) -> None:
-        self._name, self._free_slots = name, max_waiting
+        self._name = name
+        self._free_slots = max_waiting
         self._threads = ThreadPoolExecutor(threads, f"onedie-{name}")
 
     async def run(self, work: Callable[[], T]) -> T:

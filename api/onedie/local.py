@@ -130,9 +130,12 @@ class Game:
         position = _position_from(
             variant, players, targets, house_rules, rolls, standing_guess, unknown
         )
-        self._language, self._setup, self._rules = language, position.setup, position.setup.rules
+        self._language = language
+        self._setup = position.setup
+        self._rules = position.setup.rules
         self._throws = [(t.value, s) for t, s in zip(position.throws, position.steps, strict=True)]
-        self._state, self._announced = position.state, position.announced
+        self._state = position.state
+        self._announced = position.announced
         self._numbers_left = position.numbers_left
         self._scores = [player.score for player in position.players]
         self.next = position.next
@@ -164,7 +167,8 @@ class Game:
 
     def roll(self, value: int, guess: Guess | None = None) -> None:
         """Play one throw. Raises InputError, and changes nothing, if the rules do not allow it."""
-        rules, state = self._rules, self._state
+        rules = self._rules
+        state = self._state
         standing = state.standing_guess or self._announced
         if standing or not rules.needs_guess or state.previous is None:
             is_right_guess = guess is None or guess == standing
@@ -177,7 +181,8 @@ class Game:
         step = step_of(rules, state, value, standing or guess)
         kind, _, _, score, scorer, state = step
         self._throws.append((value, step))
-        self._state, self._announced = state, None
+        self._state = state
+        self._announced = None
         if scorer is not None:
             self._scores[scorer] += score.points
         if kind != "tie":
@@ -223,7 +228,8 @@ class Game:
 
         Raises the same InputError that `score` would.
         """
-        play, value = self._position().as_play(), _as_json(value)
+        play = self._position().as_play()
+        value = _as_json(value)
         announced = play.pop("standing_guess")
         if announced and guess not in (None, announced):
             pointer = f"/rolls/{len(self._throws)}/guess"

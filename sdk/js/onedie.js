@@ -136,7 +136,8 @@ return { rolls, players, next, winners: [] };
 function scoreTurn(row, earlier, setup, players) {
 const variant = VARIANTS[setup.variant];
 const free = earlier.filter((other) => other.kind !== "tie" && !other.crossed);
-const [seat, previous] = [Number(row.seat), Number(row.previous)];
+const seat = Number(row.seat);
+const previous = Number(row.previous);
 const column = free.map((other) => other.value);
 const score = variant.score({
 column,
@@ -392,7 +393,8 @@ demand(applies, `/house_rules/${rule}`, `This house rule does not belong to ${va
 function checkThrows(game) {
 const { rolls, next } = sheetOf({ ...game, announced: null });
 for (const { index, kind, guess } of rolls) {
-const [given, at] = [game.throws[index].guess, `/rolls/${index}`];
+const given = game.throws[index].guess;
+const at = `/rolls/${index}`;
 if (kind === "opening" || !VARIANTS[game.variant].needsGuess) {
 demand(!given, `${at}/guess`, "This throw takes no guess. Leave it out.");
 } else {

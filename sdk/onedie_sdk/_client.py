@@ -127,7 +127,8 @@ def _base_url(
     url = str(given or DEFAULT_URL)
     if not url.lower().startswith(("http://", "https://")):
         raise ValueError(f"The base URL must start with http:// or https://, as in {DEFAULT_URL}.")
-    parsed, login = httpx.URL(url), None
+    parsed = httpx.URL(url)
+    login = None
     if parsed.userinfo:
         login = "Basic " + b64encode(f"{parsed.username}:{parsed.password}".encode()).decode()
         url = str(parsed.copy_with(userinfo=b""))

@@ -39,7 +39,9 @@ class Watch(Generic[Model]):
         self.is_over = False
         # The headers for the next request. Last-Event-ID makes it resume where this one stopped.
         self.headers: dict[str, str] = {}
-        self._call, self._base_url, self._model = call, base_url, model
+        self._call = call
+        self._base_url = base_url
+        self._model = model
         self._retries = Retries(call, base_url, max_retries)
         # A hash of each game's last event, by which a repeat is recognised.
         self._seen: dict[object, int] = {}
@@ -49,7 +51,8 @@ class Watch(Generic[Model]):
     def connected(self, response: httpx.Response) -> None:
         require_media_type(response, "text/event-stream")
         self._response = LastResponse.of(response)
-        self._unfinished, self._fields = b"", {}
+        self._unfinished = b""
+        self._fields = {}
 
     def feed(self, chunk: bytes) -> Iterator[ChangeEvent[Model]]:
         """Parse the next bytes of the stream, and yield the events that they complete."""
@@ -62,7 +65,8 @@ class Watch(Generic[Model]):
                 earlier = self._fields.get(name, b"") if name == b"data" else b""
                 self._fields[name] = earlier + value.removeprefix(b" ")
                 continue
-            fields, self._fields = self._fields, {}
+            fields = self._fields
+            self._fields = {}
             # An event has come, so this is a real server. From now on, retry without limit.
             self._retries = Retries(self._call, self._base_url, math.inf)
             if b"id" in fields:
@@ -70,7 +74,8 @@ class Watch(Generic[Model]):
             if fields.get(b"event") == b"deleted":
                 self.is_over = True
                 return
-            event, data = fields.get(b"event"), fields.get(b"data", b"")
+            event = fields.get(b"event")
+            data = fields.get(b"data", b"")
             if event == b"reset":
                 # Forget the past events, since a restored game may be deleted a second time.
                 self._seen.clear()

@@ -29,8 +29,10 @@ class Pool:
     """
 
     def __init__(self, make: Callable[[], httpx.Client], *, is_shared: bool) -> None:
-        self._make, self._is_shared = make, is_shared
-        self._pid, self._client = os.getpid(), make()
+        self._make = make
+        self._is_shared = is_shared
+        self._pid = os.getpid()
+        self._client = make()
         self._sockets: WeakSet[Any] = WeakSet()
 
     @property
@@ -40,7 +42,8 @@ class Pool:
             # open.
             for socket in list(self._sockets):
                 socket.close()
-            self._client, self._pid = self._make(), os.getpid()
+            self._client = self._make()
+            self._pid = os.getpid()
         return self._client
 
     def send(self, request: httpx.Request, *, stream: bool = False) -> httpx.Response:
@@ -57,7 +60,8 @@ class AsyncPool:
     """Holds an async httpx client for each event loop, and closes it when that loop ends."""
 
     def __init__(self, make: Callable[[], httpx.AsyncClient], *, is_shared: bool) -> None:
-        self._make, self._is_shared = make, is_shared
+        self._make = make
+        self._is_shared = is_shared
         # This client builds the requests. Each event loop has its own for sending them.
         self.client = make()
         self._loops: dict[tuple[int, asyncio.AbstractEventLoop], _InLoop] = {}

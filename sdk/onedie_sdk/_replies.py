@@ -35,8 +35,10 @@ def require_media_type(response: httpx.Response, expected: str) -> None:
 
 def api_error(response: httpx.Response) -> ApiError:
     """Return the exception for an error response, whether onedie or a proxy sent it."""
-    status, headers = response.status_code, response.headers
-    wait, request_id = _seconds(headers.get("retry-after", "")), headers.get("x-request-id")
+    status = response.status_code
+    headers = response.headers
+    wait = _seconds(headers.get("retry-after", ""))
+    request_id = headers.get("x-request-id")
     try:
         problem = Problem.model_validate_json(response.content)
     except ValidationError:

@@ -22,7 +22,8 @@ _log.addHandler(logging.NullHandler())
 
 class Retries:
     def __init__(self, call: Call, base_url: str, most: float) -> None:
-        self._call, self._most = call, most
+        self._call = call
+        self._most = most
         self._server = base_url
         self._made = 0
 

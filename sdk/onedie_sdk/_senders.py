@@ -41,7 +41,8 @@ class _Sender(Generic[AnyPool]):
 
     def _request(self, call: Call, watch: Watch[Any] | None = None) -> httpx.Request:
         headers = {**self.headers, **watch.headers} if watch else self.headers
-        client, arguments = self.pool.client, call.arguments(self.base_url, headers)
+        client = self.pool.client
+        arguments = call.arguments(self.base_url, headers)
         timeout = client.timeout if self.timeout is None else httpx.Timeout(self.timeout)
         if watch:
             timeout = httpx.Timeout(timeout.connect, read=SILENCE_SECONDS)
@@ -89,7 +90,8 @@ class Sender(_Sender[Pool]):
             self.send(call)
 
     def send(self, call: Call) -> httpx.Response:
-        request, retries = self._request(call), Retries(call, self.base_url, self.max_retries)
+        request = self._request(call)
+        retries = Retries(call, self.base_url, self.max_retries)
         while True:
             try:
                 response = self.pool.send(request)
@@ -146,7 +148,8 @@ class AsyncSender(_Sender[AsyncPool]):
             await self.send(call)
 
     async def send(self, call: Call) -> httpx.Response:
-        request, retries = self._request(call), Retries(call, self.base_url, self.max_retries)
+        request = self._request(call)
+        retries = Retries(call, self.base_url, self.max_retries)
         while True:
             try:
                 response = await self.pool.send(request)

@@ -11,6 +11,7 @@ def copy(url: Annotated[str, typer.Argument(help="The URL of an empty database."
     from onedie.storage.connections.database import Database
     from onedie.storage.operating.backups import copy_games
 
-    source, target = Database(load_settings().database_url), Database(url, "The target")
+    source = Database(load_settings().database_url)
+    target = Database(url, "The target")
     print(f"Games copied from {source} to {target}: {copy_games(source, target):,}.")
     target.close()

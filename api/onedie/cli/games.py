@@ -73,7 +73,8 @@ def _show(games: list["StoredGame"]) -> None:
     # Never wrap the id, so that it can be copied from the terminal.
     table.columns[0].no_wrap = True
     for game in games:
-        setup, played = game.position.setup, f"{game.played_at:%Y-%m-%d %H:%M}"
+        setup = game.position.setup
+        played = f"{game.played_at:%Y-%m-%d %H:%M}"
         add_row(
             table, game.id, played, setup.variant, game.position.status, ", ".join(setup.players)
         )

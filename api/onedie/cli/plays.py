@@ -120,7 +120,8 @@ def position_of(
 def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Iterator[Position]:
     """Split the rolls into consecutive whole games. Any rolls after the last one are left out."""
     setup: Setup = position_of(settings, []).setup
-    throws, start = (Throw(roll.value, roll.guess) for roll in rolls), 0
+    throws = (Throw(roll.value, roll.guess) for roll in rolls)
+    start = 0
     while steps := list(setup.walk(throws)):
         game = list(rolls[start : start + len(steps)])
         if Position(setup, tuple(Throw(roll.value) for roll in game)).next:

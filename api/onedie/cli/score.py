@@ -60,7 +60,8 @@ def score(
         settings = plays.merge_with_export(settings, Reading([]))
         return score_lines(settings, file or "-", language, as_json=as_json)
     reading = plays.reading_of(rolls, file or (None if rolls else "-"), column)
-    settings, written = plays.merge_with_export(settings, reading), reading.rolls
+    settings = plays.merge_with_export(settings, reading)
+    written = reading.rolls
     if split:
         return _score_log(settings | {"standing_guess": None}, written, language, as_json=as_json)
     sheet = plays.position_of(settings, written).sheet(explainer(language))
@@ -76,7 +77,8 @@ def _score_log(
     from onedie.wording import die_verdict
 
     start = plays.position_of(settings, [])
-    totals, left_over = [], len(rolls)
+    totals = []
+    left_over = len(rolls)
     for game in plays.consecutive_games(settings, rolls):
         totals.append([player.score for player in game.players])
         left_over -= len(game.throws)

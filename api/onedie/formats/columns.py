@@ -44,7 +44,8 @@ class Columns:
     """
 
     def __init__(self, table: Table) -> None:
-        self.table, self.length = table, len(table.rows)
+        self.table = table
+        self.length = len(table.rows)
         self.names = names = list(map(heading_of, table.headings))
         rows = table.rows[:ROWS_TO_JUDGE_BY]
         self.cells = cells = [[row.cell(i) for row in rows] for i in range(len(names))]
@@ -75,7 +76,8 @@ class Columns:
         )
 
     def _is_candidate(self, i: int) -> bool:
-        faces, filled = sum(map(is_roll, self.cells[i])), sum(map(bool, self.cells[i]))
+        faces = sum(map(is_roll, self.cells[i]))
+        filled = sum(map(bool, self.cells[i]))
         is_faces = faces > 0 and (i in self.headed or 2 * faces >= filled)
         return is_faces and self.names[i] not in OTHER_HEADINGS
 
@@ -83,7 +85,9 @@ class Columns:
         """Narrow the candidate columns down, by dropping those that look like counters or
         constants.
         """
-        names, cells, is_headed = self.names, self.cells, self.table.is_headed
+        names = self.names
+        cells = self.cells
+        is_headed = self.table.is_headed
         # In a short table, real rolls may count up or stay the same by chance.
         numbering = {i for i in left if names[i] in ROLL_HEADINGS}
         is_sure = self.length > 3 or "0" in self.table.rows[0].cells
@@ -124,7 +128,8 @@ class Columns:
 
     def _may_be_tally(self) -> bool:
         """Return whether the table may be a tally, which lists each face once with its count."""
-        names, is_headed = self.names, self.table.is_headed
+        names = self.names
+        is_headed = self.table.is_headed
         distinct = {i for i, c in enumerate(self.cells) if len(set(c)) == self.length <= len(FACES)}
         faces = {i for i in distinct if all(map(is_roll, self.cells[i]))}
         if counts := {i for i in self.numeric if names[i] in COUNT_HEADINGS}:

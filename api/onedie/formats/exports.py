@@ -86,7 +86,8 @@ def _read_sheet(table: list[Row], first_line: int, words: dict[str, Any]) -> Rea
 
     names = [without_guards(f" {name}")[1:] for name in given(words["total_of"].format(name=""))]
     seats = {spelt: seat for seat, name in enumerate(names) for spelt in (name, as_text(name))}
-    rows, others = list[Row](), list[Line]()
+    rows = list[Row]()
+    others = list[Line]()
     counter = places.get(words["number"].lower())
     for row in (row for row in table if any(row.cells) and row.cells != headings):
         is_numbered = counter is not None and _number_in(row, counter) is not None

@@ -71,7 +71,10 @@ class ListParts(NamedTuple):
 
 def split_list(raw_lines: list[str]) -> ListParts:
     """Split a text into the titles at its top, its lines of rolls, its footers and its # notes."""
-    lines, notes, has_lead_in, set_apart = [], [], False, set()
+    lines = []
+    notes = []
+    has_lead_in = False
+    set_apart = set()
     for number, raw in enumerate(raw_lines, 1):
         written, mark, note = raw.partition("#")
         if error := SPREADSHEET_ERROR.match(raw, len(written)):
@@ -180,7 +183,8 @@ def _without_r_indexes(lines: list[Line]) -> list[Line] | None:
     indexes = [_R_INDEX.match(line.text) for line in lines]
     if not any(indexes):
         return None
-    items, count = list[Line](), 0
+    items = list[Line]()
+    count = 0
     for line, index in zip(lines, indexes, strict=True):
         if index is None or int(index[1]) not in (1, count + 1, len(items) + 1):
             raise unreadable(line.number, "numbering")
@@ -202,7 +206,9 @@ def _without_labels(lines: list[Line], has_lead_in: bool) -> list[Line] | None:
     for line, label in zip(lines, labels, strict=True):
         if label is None:
             raise unreadable(line.number, "numbering")
-        count, mark, start = int(label[1]), label[2], label.end()
+        count = int(label[1])
+        mark = label[2]
+        start = label.end()
         # The numbers must follow on, except that a second game may start again at 1.
         if expected not in (None, count) and (count != 1 or expected == 2):
             raise unreadable(line.number, "numbering")
@@ -247,7 +253,8 @@ def _refuse_counter(lines: list[Line]) -> None:
     if len(lines) < 2:
         return
     numbers = [NUMBER.findall(line.text) for line in lines]
-    widths, firsts = set(map(len, numbers)), [found[0] for found in numbers if found]
+    widths = set(map(len, numbers))
+    firsts = [found[0] for found in numbers if found]
     is_grid = len(widths) == 1 and min(widths) > 1
     # Two long lines start with 1 and 2 by chance too often to be taken for numbered rows.
     could_be_numbered = min(widths) > 1 and (len(lines) > 2 or (is_grid and max(widths) < 4))

@@ -59,7 +59,9 @@ def log_table(lines: list[str]) -> Table | None:
         return None
     entries = list(map(_entry, written))
     usual = [entry for entry in entries if entry.shape == model.shape]
-    rows, others, labels = list(map(_row_of, usual)), [], {tuple(e.words) for e in usual}
+    rows = list(map(_row_of, usual))
+    others = []
+    labels = {tuple(e.words) for e in usual}
     filled = [i for i in range(len(rows[0].cells)) if any(row.cells[i] for row in rows)]
     for row in rows:
         row.cells[:] = [row.cells[i] for i in filled]
@@ -122,7 +124,10 @@ def json_table(document: Any) -> Table:
 
 def _entry(line: Line) -> _Entry:
     text = _NOTE.sub("", line.text)
-    labels, values, is_time, start = [], [], [], 0
+    labels = []
+    values = []
+    is_time = []
+    start = 0
     for found in _VALUE.finditer(text):
         labels.append(LABEL_WORD.findall(text, start, found.start()))
         values.append(f"[{found[0].strip('[]() ')}]" if found["list"] else found[0])
@@ -133,7 +138,8 @@ def _entry(line: Line) -> _Entry:
 
 def _is_remark(entry: _Entry, model: _Entry, labels: set[tuple[str, ...]]) -> bool:
     """Return whether the line is a title or a prompt, and not a log line that has lost its roll."""
-    words, usual = entry.words, model.words
+    words = entry.words
+    usual = model.words
     if not words and not entry.values:
         return "?" not in entry.line.text
     is_cut = tuple(words) in labels or (len(usual) > 1 and words[: len(usual)] == usual)

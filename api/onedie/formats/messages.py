@@ -24,7 +24,8 @@ class UnreadableTable(UnreadableRolls):
         unknown = [i for i, name in headings if heading_of(name) not in KNOWN_HEADINGS]
         with_faces = [i for i in unknown if any(is_roll(row.cell(i)) for row in table.rows[:5])]
         # If each player has a column, naming one would give only that player's rolls, so say so.
-        self.may_be_players, self.table = 2 <= len(with_faces) <= 4, table
+        self.may_be_players = 2 <= len(with_faces) <= 4
+        self.table = table
         detail = (
             f"{error.detail} The columns are {listed}{'…' * (len(table.headings) > len(headings))}."
             " If one holds all the rolls, give its heading or number as `column` (`--column` on the"
@@ -39,7 +40,8 @@ def unreadable(line: int, cause: str, text: str = "", *, most: int = 30) -> Unre
     """Return the error for a line. `cause` is a key in reading.toml, whose sentence may quote
     `text`.
     """
-    cause, text = "unsaved" if text == UNSAVED else cause, printable(text, most)
+    cause = "unsaved" if text == UNSAVED else cause
+    text = printable(text, most)
     detail = why_unreadable(line, cause, text, "en")
     return UnreadableRolls(detail, line=line, cause=cause, text=text)
 

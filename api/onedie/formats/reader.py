@@ -73,9 +73,11 @@ def _read_lines(written: list[str], column: str | None) -> Reading:
         return reading
     if exported := read_sheet_export(written, column):
         return exported
-    lines, separators = list(map(plain, written)), "\t;,"
+    lines = list(map(plain, written))
+    separators = "\t;,"
     if named := _SEPARATOR_LINE.fullmatch(lines[0]):
-        separators, lines[0] = named[1].strip('"') or separators, ""
+        separators = named[1].strip('"') or separators
+        lines[0] = ""
     elif any(map(_MARKDOWN_RULE.fullmatch, lines[:50])):
         separators = "|"
         inner = (line.strip().removeprefix("|").removesuffix("|") for line in lines)

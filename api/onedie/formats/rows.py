@@ -66,7 +66,8 @@ def read_row(row: Row, column: int, guess_columns: list[int]) -> WrittenRoll:
 def _read(table: Table, column: str | None) -> Reading:
     names = list(map(heading_of, table.headings))
     is_aside = _is_comment if table.is_headed else _is_subtitle
-    passed, rows = list(filter(is_aside, table.rows)), [r for r in table.rows if not is_aside(r)]
+    passed = list(filter(is_aside, table.rows))
+    rows = [r for r in table.rows if not is_aside(r)]
     rows, below = _split_off_footers(rows, names)
     if not rows:
         raise unreadable(table.line, "no_rolls")
@@ -91,7 +92,8 @@ def _read(table: Table, column: str | None) -> Reading:
     _refuse_odd_rows(rows, names, chosen, table.is_headed)
     rolls = _rolls_in(_in_counted_order(rows, columns, chosen, column is None), chosen, guesses)
     for row in below:
-        label, number = _label_of(row, names), row.cell(chosen) if any(row.cells[1:]) else ""
+        label = _label_of(row, names)
+        number = row.cell(chosen) if any(row.cells[1:]) else ""
         is_name = statistic_in(label) in ALSO_PEOPLES_NAMES and is_roll(number)
         is_odd = not is_name or row in _with_own_label([*rows, row], names, chosen)
         if is_odd != is_footer(label, rolls, number):
@@ -157,7 +159,8 @@ def _split_off_footers(rows: list[Row], names: list[str]) -> tuple[list[Row], li
 
     A row whose label occurs more than once is not a footer, since that label is a player's name.
     """
-    labels, end = [_label_of(row, names) for row in rows], len(rows)
+    labels = [_label_of(row, names) for row in rows]
+    end = len(rows)
     seen = Counter(labels)
     while end > max(1, len(rows) - MAX_FOOTERS) and seen[label := labels[end - 1]] == 1:
         is_alone = sum(map(bool, rows[end - 1].cells)) == 1 and not label.startswith(("#", "="))
@@ -186,7 +189,8 @@ def _title_among(rows: list[Row], names: list[str], column: int) -> Row | None:
 
     Raises UnreadableRolls if it may be either a title or a roll.
     """
-    first, label = rows[0], rows[0].cells[:column]
+    first = rows[0]
+    label = rows[0].cells[:column]
     if not is_title(first.as_line().text) or any(r.cells[:column] == label for r in rows[1:]):
         return None
     if first in _with_own_label(rows, names, column):

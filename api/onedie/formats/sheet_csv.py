@@ -52,7 +52,8 @@ def _settings(sheet: Sheet) -> dict[str, object]:
     """Return the game's settings. They are written among the headings, so that sorting keeps
     them.
     """
-    rules, upcoming = sheet.house_rules, sheet.next
+    rules = sheet.house_rules
+    upcoming = sheet.next
     is_after_tie = bool(sheet.rolls) and sheet.rolls[-1].kind == "tie"
     settings = {
         "variant": sheet.variant,

@@ -65,7 +65,8 @@ def separated_table(lines: list[Line], separators: str) -> Table | None:
         labels = {row.cells[0] for row in rows[start:]} - {""}
         while start and ((label := rows[start - 1].cells[0]) in labels or label.isdigit()):
             start -= 1
-        names, body = rows[start - 1].cells if start else [], rows[start:]
+        names = rows[start - 1].cells if start else []
+        body = rows[start:]
         if len(names) == width and any(names[1:]):
             return Table(rows[start - 1].line, names, body, _as_titles(lines[: start - 1]))
         # A spreadsheet writes "3,5,2", with equally many cells on each line. People type "3, 5, 2".
@@ -84,7 +85,8 @@ def spaced_table(titles: list[Line], lines: list[Line]) -> Table | None:
     numbers.
     """
     rows = [Row(n, [cell.strip('",;') for cell in text.split()], text) for n, text in lines]
-    width, names = len(rows[0].cells), titles[-1].text.split() if titles else []
+    width = len(rows[0].cells)
+    names = titles[-1].text.split() if titles else []
     if len(rows) < 2 or width < 2 or any(len(row.cells) != width for row in rows):
         return None
     # Rule out a title such as "Game 3" as headings, and lines such as "1. 3" or "352 644" as rows.
@@ -137,7 +139,8 @@ def rows_under(lines: list[str], start: int, separator: str) -> Iterator[Row]:
 
 def labels_of(rows: list[Row]) -> list[str]:
     """Return a heading for each column: the word that stands before it in most rows, or ""."""
-    rows, labels = rows[:ROWS_TO_JUDGE_BY], []
+    rows = rows[:ROWS_TO_JUDGE_BY]
+    labels = []
     for cells in zip(*(["", *row.cells[:-1]] for row in rows), strict=True):
         words = ([w for w in LABEL_WORD.findall(cell[-40:]) if not w.isdigit()] for cell in cells)
         word, count = Counter("".join(each[-1:]) for each in words).most_common(1)[0]

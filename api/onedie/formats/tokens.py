@@ -70,9 +70,11 @@ def rolls_in(lines: Iterable[tuple[int, str]]) -> list[WrittenRoll]:
 
 
 def _tokens(line: int, text: str) -> Iterator[_Token]:
-    end, after_number = None, False
+    end = None
+    after_number = False
     for match in _TOKEN.finditer(text):
-        kind, found = match.lastgroup, match.group()
+        kind = match.lastgroup
+        found = match.group()
         if kind == "mark" or (kind == "word" and fold(found) in JOINING_WORDS):
             continue
         guess = GUESS_WORDS.get(fold(found)) if kind == "word" else None
@@ -84,7 +86,8 @@ def _tokens(line: int, text: str) -> Iterator[_Token]:
         if gap and after_number and not guess and _EMPTY_ITEM.search(gap):
             raise unreadable(line, "empty_item")
         yield _Token(line, found, guess, _distance(gap))
-        end, after_number = match.end(), not guess
+        end = match.end()
+        after_number = not guess
 
 
 def _distance(gap: str | None) -> int:

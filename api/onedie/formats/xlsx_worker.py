@@ -50,7 +50,8 @@ def sheets_in(content: bytes, room: int) -> str | list[tuple[str, str, bool]]:
     found = []
     for sheet, values in zip(written.worksheets, saved.worksheets, strict=True):
         if sheet.sheet_state == "visible" and (rows := dict(_rows_of(sheet, values))):
-            width, out = max(map(len, rows.values())), io.StringIO()
+            width = max(map(len, rows.values()))
+            out = io.StringIO()
             for number in range(1, max(rows) + 1):
                 row = rows.get(number, [])
                 csv.writer(out).writerow(row and row + [""] * (width - len(row)))
@@ -71,11 +72,13 @@ def _rows_of(sheet: Any, values: Any) -> Iterator[tuple[int, list[str]]]:
     # Ignore the size that the sheet declares, which may be far too large or too small.
     sheet.reset_dimensions(), values.reset_dimensions()
     for number, (cells, saved) in enumerate(zip(sheet.rows, values.rows, strict=True), 1):
-        row, has_summary = list[str](), False
+        row = list[str]()
+        has_summary = False
         for cell, value in zip(cells, saved, strict=True):
             formula = str(getattr(cell.value, "text", cell.value)) if cell.data_type == "f" else ""
             if formula and _is_summary(formula, cell):
-                row, has_summary = [*row, formula], True
+                row = [*row, formula]
+                has_summary = True
             elif formula and value.value is None and value.data_type == "n":
                 row.append(UNSAVED)
             else:

@@ -73,7 +73,9 @@ def advance(position: Position, change: Change) -> Position:
     """Return the position after `change`. A change that has a set-up starts a new game."""
     if change.setup:
         position = Position(change.setup)
-    setup, throws, announced = position.setup, position.throws, position.announced
+    setup = position.setup
+    throws = position.throws
+    announced = position.announced
     if change.players or change.targets:
         setup = setup._replace(
             players=change.players or setup.players, targets=change.targets or setup.targets

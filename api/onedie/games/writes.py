@@ -139,7 +139,8 @@ async def transact(
     `is_done(game)` is true. Raises GameNotFound, KeyRequired, KeyInvalid, IdempotencyKeyReused,
     PreconditionFailed or VersionConflict.
     """
-    credentials, idempotency = await games.credentials(call.key), NO_IDEMPOTENCY_KEY
+    credentials = await games.credentials(call.key)
+    idempotency = NO_IDEMPOTENCY_KEY
     if call.idempotency_key is not None:
         # Scope an app's idempotency keys by its name, so that a retry works after its key is
         # replaced.

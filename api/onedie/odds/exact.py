@@ -48,7 +48,9 @@ class ExactSolver:
     """The reachable states of each remaining turn. Build one with `within_budget`."""
 
     def __init__(self, remaining: RemainingGame, first: Ints, turns: list[_Turn]) -> None:
-        self._first, self._turns, self._rollers = first, turns, remaining.rollers
+        self._first = first
+        self._turns = turns
+        self._rollers = remaining.rollers
         self._transitions = remaining.transitions
 
     @classmethod
@@ -57,7 +59,8 @@ class ExactSolver:
         transitions = remaining.transitions
         states, first = np.unique(remaining.starts, return_inverse=True)
         turns: list[_Turn] = []
-        is_settled, visited = False, 0
+        is_settled = False
+        visited = 0
         for roller in remaining.rollers:
             visited += len(states)
             if len(states) > MAX_STATES_IN_A_TURN or visited > MAX_STATES_IN_ALL:
@@ -68,7 +71,8 @@ class ExactSolver:
                 turn = _Turn(states, moves.reshape(-1, len(states)), len(after))
                 # If a turn ends in the same set of states that it began in, so will every later
                 # turn, and they can reuse this one.
-                is_settled, states = np.array_equal(after, states), after
+                is_settled = np.array_equal(after, states)
+                states = after
             turns.append(turn)
         return cls(remaining, first, turns)
 
@@ -111,7 +115,8 @@ class ExactSolver:
                 shifted = np.zeros((span + 1, states, width + span))
                 for shift in range(span + 1):
                     shifted[shift, :, shift : shift + width] = table
-                table, rows = shifted.reshape(-1, width + span), rows + (gains - least) * states
+                table = shifted.reshape(-1, width + span)
+                rows = rows + (gains - least) * states
             total = table.take(rows[0], axis=0)
             for face_rows in rows[1:]:
                 total += table.take(face_rows, axis=0)
@@ -122,7 +127,8 @@ class ExactSolver:
 
 def _work(steps: list[_Gains]) -> int:
     """Estimate how many additions it takes to compute one distribution."""
-    work, width = 0, 1
+    work = 0
+    width = 1
     for turn, _, span in steps:
         width += span
         work += turn.moves.size * (width + _LOOKUP_WORK)

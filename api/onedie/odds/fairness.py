@@ -11,10 +11,12 @@ Verdict = Literal["too_few", "fair", "suspicious", "unfair"]
 # The chi-square test needs an expected count of five for each face.
 FEWEST_THROWS = 30
 # Thresholds for the p-value. One fair die in 20 is called suspicious, and one in 1,000 unfair.
-_SUSPICIOUS, _UNFAIR = 0.05, 0.001
+_SUSPICIOUS = 0.05
+_UNFAIR = 0.001
 # One die among several is tested from 10 throws on. Under 45 throws it gets an exact test, since
 # the chi-square formula is too rough there.
-_FEWEST_AT_A_TABLE, _FEWEST_FOR_FORMULA = 10, 45
+_FEWEST_AT_A_TABLE = 10
+_FEWEST_FOR_FORMULA = 45
 
 
 class Judgement(NamedTuple):
@@ -102,7 +104,8 @@ def _exact_tails(throws: int) -> dict[int, float]:
     for counts in _partitions(throws, 6, throws):
         orders = math.prod(map(math.factorial, (*counts, *Counter(counts).values())))
         ways[sum(count * count for count in counts)] += math.factorial(throws) * 720 // orders
-    tails, total = {}, 0
+    tails = {}
+    total = 0
     for squares in sorted(ways, reverse=True):
         total += ways[squares]
         tails[squares] = total / 6**throws

@@ -16,7 +16,8 @@ def next_roll(position: Position) -> NextRoll | None:
     upcoming = position.next
     if upcoming is None or upcoming.kind == "opening":
         return None
-    rules, choices = position.setup.rules, []
+    rules = position.setup.rules
+    choices = []
     for guess in open_guesses(rules, upcoming.standing_guess):
         steps = [rules.step(position.state, face, guess) for face in FACES]
         points = [None if step.kind == "tie" else _rollers_points(step) for step in steps]

@@ -20,9 +20,12 @@ class RemainingGame(NamedTuple):
 
     @classmethod
     def of(cls, position: Position) -> "RemainingGame":
-        rules, state, turns = position.setup.rules, position.state, position.numbers_left
+        rules = position.setup.rules
+        state = position.state
+        turns = position.numbers_left
         if state.previous is None:
-            starts, turns = [rules.step(state, face, None).after for face in FACES], turns - 1
+            starts = [rules.step(state, face, None).after for face in FACES]
+            turns = turns - 1
         else:
             starts = [state._replace(standing_guess=state.standing_guess or position.announced)]
         transitions = transitions_for(rules)

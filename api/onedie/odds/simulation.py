@@ -37,7 +37,8 @@ def sample_endings(remaining: RemainingGame, seed: int, *, is_small: bool) -> In
     Unless `is_small` says that few states are reachable, it stops early once it has seen too many.
     """
     random = np.random.default_rng(seed)
-    branches, turns = remaining.transitions.branches, len(remaining.rollers)
+    branches = remaining.transitions.branches
+    turns = len(remaining.rollers)
     games_left = min(MAX_GAMES, MAX_TURNS_IN_ALL // turns)
     # Count every state that this call visits, cached or not, so that the number of games simulated
     # does not depend on earlier requests.
@@ -64,7 +65,8 @@ def _play(
 
     `faces` has an array of branches for each turn. The states that are met are added to `visited`.
     """
-    transitions, seats = remaining.transitions, len(remaining.scores)
+    transitions = remaining.transitions
+    seats = len(remaining.scores)
     shifts = np.arange(seats) * _SCORE_BITS
     states = remaining.starts[starts]
     totals = np.zeros(len(starts), np.int64)

@@ -50,7 +50,8 @@ def _solve(position: Position, seed: int) -> Odds:
         if endings is None:
             endings = sample_endings(remaining, seed, is_small=exact is not None)
             # The 95% margin of error is largest for a probability of one half, so report that.
-            method, margin = "simulated", 1.96 * math.sqrt(0.25 / endings.shape[1])
+            method = "simulated"
+            margin = 1.96 * math.sqrt(0.25 / endings.shape[1])
         if distributions is None:
             score_method = method
             distributions = [np.bincount(scores) / len(scores) for scores in endings]

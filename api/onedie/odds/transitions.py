@@ -99,7 +99,8 @@ class TransitionTable:
             seats = range(self.rules.seats)
             paid = [self._ids_of((n, seat if n else None) for n in points) for seat in seats]
             self._by_roller[points] = np.array(paid)
-        self.outcomes[:, id], self._is_filled[:, id] = self._by_roller[points], True
+        self.outcomes[:, id] = self._by_roller[points]
+        self._is_filled[:, id] = True
 
     def _ids_of(self, outcomes: Iterable[tuple[int, int | None]]) -> list[int]:
         return [self._outcome_ids.setdefault(each, len(self._outcome_ids)) for each in outcomes]

@@ -65,7 +65,9 @@ class Setup(NamedTuple):
 
     def walk(self, throws: Iterable[Throw]) -> Iterator[Step]:
         """Score the throws in order, and yield a Step for each. Stops when the game is finished."""
-        rules, state, numbers_left = self.rules, self.start, self.column_length
+        rules = self.rules
+        state = self.start
+        numbers_left = self.column_length
         for throw in throws:
             step = step_of(rules, state, throw.value, throw.guess)
             yield step
@@ -178,13 +180,17 @@ class Position:
         }
 
     def _rows(self, explain: Explain | None, first: int) -> list[Row]:
-        setup, crosses_off = self.setup, VARIANTS[self.setup.variant].crosses_off
+        setup = self.setup
+        crosses_off = VARIANTS[self.setup.variant].crosses_off
         totals = [0] * len(setup.players)
         # For each face, the indexes of the throws that show it and are not crossed off.
         showing: dict[int, list[int]] = {face: [] for face in FACES}
-        rows, previous = [], None
+        rows = []
+        previous = None
         for index, (throw, step) in enumerate(zip(self.throws, self.steps, strict=True)):
-            score, total, uses = step.score, None, []
+            score = step.score
+            total = None
+            uses = []
             if step.scorer is not None:
                 total = totals[step.scorer] = totals[step.scorer] + score.points
                 uses = _latest_showing(score.uses, showing)

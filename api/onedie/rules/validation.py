@@ -94,7 +94,8 @@ def name_errors(names: Sequence[str]) -> Iterator[FieldError]:
 
 
 def _setup_errors(setup: Setup) -> Iterator[FieldError]:
-    variant, seats = VARIANTS[setup.variant], len(setup.players)
+    variant = VARIANTS[setup.variant]
+    seats = len(setup.players)
     yield from name_errors(setup.players)
 
     if not variant.needs_targets:
@@ -156,7 +157,8 @@ def _throw_of(roll: int | Roll) -> Throw:
 
 
 def _guess_errors(given: Position) -> Iterator[FieldError]:
-    needs_guess, is_after_tie = given.setup.rules.needs_guess, False
+    needs_guess = given.setup.rules.needs_guess
+    is_after_tie = False
     for index, (throw, step) in enumerate(zip(given.throws, given.steps, strict=False)):
         if step.kind == "opening" or not needs_guess:
             if throw.guess:

@@ -73,7 +73,9 @@ def _is_only_misspelt(error: Mapping[str, Any]) -> bool:
 
 def _detail(error: Mapping[str, Any], location: Location, model: Any) -> str:
     """Return the message for one pydantic error."""
-    kind, limits, given = error["type"], error.get("ctx", {}), _show(error.get("input"))
+    kind = error["type"]
+    limits = error.get("ctx", {})
+    given = _show(error.get("input"))
     field = next((step for step in reversed(location) if isinstance(step, str)), "the body")
     if kind == "extra_forbidden":
         fields = _fields_at(model, location[:-1])

@@ -20,21 +20,27 @@ class PairVariant(Variant):
 
 
 class Match(PairVariant):
-    name, number, example = "match", 1, (2, 4, 4, 1)
+    name = "match"
+    number = 1
+    example = (2, 4, 4, 1)
 
     def pairs(self, previous: int, value: int) -> bool:
         return value == previous
 
 
 class NoMatch(PairVariant):
-    name, number, example = "no_match", 2, (4, 2, 2, 5)
+    name = "no_match"
+    number = 2
+    example = (4, 2, 2, 5)
 
     def pairs(self, previous: int, value: int) -> bool:
         return value != previous
 
 
 class MatchAny(Variant):
-    name, number, example = "match_any", 3, (4, 2, 4, 4)
+    name = "match_any"
+    number = 3
+    example = (4, 2, 4, 4)
     own_house_rules = ("match",)
 
     def score(self, turn: Turn) -> Score:
@@ -56,14 +62,17 @@ class MatchAny(Variant):
 
 
 class WithinOne(PairVariant):
-    name, number, example = "within_one", 4, (4, 5, 1, 1)
+    name = "within_one"
+    number = 4
+    example = (4, 5, 1, 1)
 
     def pairs(self, previous: int, value: int) -> bool:
         return abs(value - previous) <= 1
 
 
 class HigherLower(Variant):
-    name, number = "higher_lower", 5
+    name = "higher_lower"
+    number = 5
     example: ClassVar[Example] = (2, ("higher", 5), ("lower", 6))
     needs_guess = True
 
@@ -78,7 +87,9 @@ class HigherLower(Variant):
 
 
 class LongShot(HigherLower):
-    name, number, example = "long_shot", 6, (4, ("higher", 6), ("lower", 3))
+    name = "long_shot"
+    number = 6
+    example = (4, ("higher", 6), ("lower", 3))
 
     def score(self, turn: Turn) -> Score:
         score = super().score(turn)
@@ -89,14 +100,18 @@ class LongShot(HigherLower):
 
 
 class Sevens(PairVariant):
-    name, number, example = "sevens", 7, (3, 4, 3, 5)
+    name = "sevens"
+    number = 7
+    example = (3, 4, 3, 5)
 
     def pairs(self, previous: int, value: int) -> bool:
         return previous + value == 7
 
 
 class CrossOff(Variant):
-    name, number, example = "cross_off", 8, (3, 1, 4, 3, 6)
+    name = "cross_off"
+    number = 8
+    example = (3, 1, 4, 3, 6)
     crosses_off = True
     has_few_states = False
     is_seat_independent = True
@@ -108,7 +123,8 @@ class CrossOff(Variant):
         return Score("hit", 1, (7 - turn.value,)) if turn.kept[pair] * sign < 0 else MISS
 
     def keep(self, kept: Kept, value: int) -> Kept:
-        (pair, sign), waiting = _PAIRS[value], list(kept or (0, 0, 0))
+        pair, sign = _PAIRS[value]
+        waiting = list(kept or (0, 0, 0))
         waiting[pair] += sign
         return tuple(waiting)
 
@@ -118,7 +134,9 @@ class CrossOff(Variant):
 
 
 class TargetSum(Variant):
-    name, number, example = "target_sum", 9, (5, 3, 5, 1)
+    name = "target_sum"
+    number = 9
+    example = (5, 3, 5, 1)
     example_targets = (8,)
     needs_targets = True
     own_house_rules = ("target_scoring",)
@@ -134,7 +152,9 @@ class TargetSum(Variant):
 
 
 class Runs(Variant):
-    name, number, example = "runs", 10, (2, 3, 1, 4)
+    name = "runs"
+    number = 10
+    example = (2, 3, 1, 4)
     is_seat_independent = True
 
     def score(self, turn: Turn) -> Score:

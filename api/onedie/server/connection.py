@@ -41,9 +41,11 @@ class Connection(HttpToolsProtocol):
         super().connection_made(transport)
         self.flow = _PipelineFlow(transport, self)
         self._awaited = self._awaited_by_loop.setdefault(self.loop, {})
-        self._bytes_outside_body, self._deadline = 0, math.inf
+        self._bytes_outside_body = 0
+        self._deadline = math.inf
         self._is_in_headers = self._is_in_body = self._is_refused = False
-        self._unsent, self._last_sent_at = 0, self.loop.time()
+        self._unsent = 0
+        self._last_sent_at = self.loop.time()
         self._timer = self.loop.call_later(CHECK_SECONDS, self._check_deadlines)
         if len(self.connections) > max_connections():
             self._make_room()
@@ -82,7 +84,8 @@ class Connection(HttpToolsProtocol):
             raise httptools.HttpParserError
         if not self._offers_upgrade():
             self._bytes_outside_body = 0
-            self._is_in_headers, self._is_in_body = False, True
+            self._is_in_headers = False
+            self._is_in_body = True
             self._await_client(BODY_SECONDS)
             super().on_headers_complete()
 
@@ -94,7 +97,8 @@ class Connection(HttpToolsProtocol):
 
     def on_message_complete(self) -> None:
         if not self._offers_upgrade():
-            self._bytes_outside_body, self._is_in_body = 0, False
+            self._bytes_outside_body = 0
+            self._is_in_body = False
             if self.cycle.response_complete:
                 self._await_client(HEADER_SECONDS)
             else:
@@ -129,7 +133,8 @@ class Connection(HttpToolsProtocol):
             except httptools.HttpParserUpgrade as upgrade:
                 if not self._offers_upgrade():
                     raise httptools.HttpParserError from None
-                method, version = self.parser.get_method(), self.parser.get_http_version()
+                method = self.parser.get_method()
+                version = self.parser.get_http_version()
                 lines = [b"%b %b HTTP/%b" % (method, self.url, version.encode())]
                 lines += [b"%b: %b" % pair for pair in self.headers if pair[0] != b"upgrade"]
                 data = b"\r\n".join([*lines, b"", data[upgrade.args[0] :]])
@@ -149,7 +154,8 @@ class Connection(HttpToolsProtocol):
 
     def _check_deadlines(self) -> None:
         self._timer = self.loop.call_later(CHECK_SECONDS, self._check_deadlines)
-        now, unsent = self.loop.time(), self.transport.get_write_buffer_size()
+        now = self.loop.time()
+        unsent = self.transport.get_write_buffer_size()
         if not unsent or unsent < self._unsent:
             self._last_sent_at = now
         self._unsent = unsent

@@ -42,7 +42,8 @@ def run_server(
     host: str, port: int, workers: int, *, lan: bool, cert: Path | None, key: Path | None
 ) -> None:
     """Serve until a stop signal. Raises CommandError if the server cannot start."""
-    settings, tls = load_settings(), tls_options(cert, key)
+    settings = load_settings()
+    tls = tls_options(cert, key)
     log_config = load_log_config(settings.log_config)
     for given, meant in misspelt_settings().items():
         print(f"onedie: {given} is not a setting and is ignored. Is it {meant}?", file=sys.stderr)

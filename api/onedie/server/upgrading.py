@@ -26,7 +26,9 @@ def migrate_with_progress(
     config = uvicorn.Config(
         _maintenance_app, lifespan="off", log_config=None, access_log=False, **tls
     )
-    server, is_over, began = uvicorn.Server(config), threading.Event(), time.monotonic()
+    server = uvicorn.Server(config)
+    is_over = threading.Event()
+    began = time.monotonic()
 
     def serve() -> None:
         if not is_over.wait(_SHORT_SECONDS):

@@ -228,7 +228,8 @@ def seatings_in(history: Iterable[HistoryEntry]) -> list[Seating]:
     for entry in history:
         change = entry.change
         names = change.setup.players if change.setup else change.players or names
-        ids, numbers = change.player_ids or ids, change.numbers or numbers
+        ids = change.player_ids or ids
+        numbers = change.numbers or numbers
         seatings.append(seating_of(names, ids, numbers))
     return seatings
 

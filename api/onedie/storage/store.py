@@ -98,10 +98,8 @@ class Store:
             )
         ]
         self._run = self._readers[0].run
-        self._search_lock, self._aggregation_lock = (
-            KeyedLock(MAX_QUEUED_SEARCHES),
-            KeyedLock(MAX_QUEUED_AGGREGATIONS // 4),
-        )
+        self._search_lock = KeyedLock(MAX_QUEUED_SEARCHES)
+        self._aggregation_lock = KeyedLock(MAX_QUEUED_AGGREGATIONS // 4)
         self._writer = Writer(self.database)
         self.write = self._writer.submit
 
@@ -184,10 +182,8 @@ class Store:
 
         def fetch(connection: Connection) -> dict[Selection, object]:
             of_apps = marks(connection, "app", apps)
-            of_groups, resync_before = (
-                marks(connection, "group_id", group_ids),
-                read_resync_before(connection),
-            )
+            of_groups = marks(connection, "group_id", group_ids)
+            resync_before = read_resync_before(connection)
             found: dict[Selection, object] = {
                 Selection(app=a): (resync_before, of_apps[a]) for a in apps
             }
@@ -304,7 +300,8 @@ class Store:
         query = query.order_by(WRITES.c.version).limit(limit).execution_options(yield_per=100)
 
         def fetch(connection: Connection) -> list[HistoryEntry]:
-            entries, throws = [], 0
+            entries = []
+            throws = 0
             with connection.execute(query) as found:
                 for entry in map(rows.entry_from_row, found):
                     entries.append(entry)

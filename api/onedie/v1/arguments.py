@@ -21,7 +21,8 @@ class Arguments:
     def __init__(self, endpoint: Callable[..., Any], max_bytes: int, *, has_body: bool) -> None:
         hints = get_type_hints(endpoint)
         del hints["request"], hints["return"]
-        self._has_body, self._max_bytes = has_body, max_bytes
+        self._has_body = has_body
+        self._max_bytes = max_bytes
         self._models = {name: model for name, hint in hints.items() if (model := model_in(hint))}
         self._optional = {name for name in self._models if type(None) in get_args(hints[name])}
         numbers: dict[str, Any] = {name: int for name, hint in hints.items() if hint is int}

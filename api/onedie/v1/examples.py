@@ -92,10 +92,8 @@ def reply_examples() -> dict[str, object]:
     game = serializers.game(RedactedGame(stored), "en")
     new = stored._replace(version=0, position=Position(position.setup))
     keys = Keys("host_(a secret)", ["seat_(a secret)", "seat_(another)"])
-    issued, summary = (
-        serializers.issued_keys(stored, keys, _SITE),
-        serializers.summary(RedactedGame(stored)),
-    )
+    issued = serializers.issued_keys(stored, keys, _SITE)
+    summary = serializers.summary(RedactedGame(stored))
     group = StoredGroup(GAME_ID[::-1], "Class 7B", None, "", at, at, "", None, "", variant="runs")
     bad_play = replies.ScoredPlay(
         None, problem(_error_from(lambda: position_from_play(Play(variant="runs", targets=[7]))))

@@ -65,7 +65,8 @@ async def create_a_game(request: Request, body: requests.GameInput) -> Response:
         idempotency_key=idempotency_key_of(request),
     )
     # Nothing is redacted, since this reply also holds the host key.
-    site, language = site_of(request), accepted_language(request)
+    site = site_of(request)
+    language = accepted_language(request)
     created = serializers.created_game(RedactedGame(game), keys, site, language)
     headers = location_of(request, game) | replay_headers(replayed=replayed) | NO_STORE
     return reply(created, 201, headers)

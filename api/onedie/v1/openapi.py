@@ -109,7 +109,8 @@ def _name_enums(part: object, enums: Json) -> None:
 
 def _complete(operation: Json, reply_examples: dict[str, object]) -> None:
     """Add an operation's tag and examples, and tidy what FastAPI generated for it."""
-    name, responses = operation["operationId"], operation["responses"]
+    name = operation["operationId"]
+    responses = operation["responses"]
     resource = name.partition(".")[0]
     is_selection = resource in ("summaries", "stats", "export_csv")
     operation["tags"] = [

@@ -55,7 +55,8 @@ class Operation:
         """Return the keyword arguments for FastAPI's APIRoute."""
         extra: Json = {"security": self._security(), "parameters": self._header_parameters()}
         if self.takes_file:
-            text, file = {"type": "string"}, {"type": "string", "format": "binary"}
+            text = {"type": "string"}
+            file = {"type": "string", "format": "binary"}
             content = {
                 t: {"schema": text if t.startswith("text/") else file} for t in self.takes_file
             }

@@ -21,7 +21,9 @@ async def page_reply(
     page: Page[T], serialize: Callable[[T], object], headers: Mapping[str, str]
 ) -> Response:
     """Return a JSON response with `items` and `next_cursor`. It stops early past MAX_PAGE_BYTES."""
-    items, size, pause_at = [], 0, time.perf_counter() + SECONDS_BETWEEN_PAUSES
+    items = []
+    size = 0
+    pause_at = time.perf_counter() + SECONDS_BETWEEN_PAUSES
     for item in page.items:
         items.append(as_json(serialize(item)))
         size += len(items[-1])

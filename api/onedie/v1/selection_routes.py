@@ -86,7 +86,8 @@ async def watch_many_games(request: Request, wanted: Filter) -> Response:
     the reader's place is from before a restore or a purge, so it must list the games again.
     """
     resume = request.headers.get("last-event-id")
-    selection, key = await _selection(request, wanted), optional_key(request)
+    selection = await _selection(request, wanted)
+    key = optional_key(request)
     follower = await Follower.begin(games_of(request), selection, key, resume)
     return EventStream(services_of(request), rate_limit_address(request), _summaries(follower))
 
@@ -120,7 +121,8 @@ async def export_many_games(request: Request, wanted: Export) -> Response:
 
     Cells are separated by commas in English and by semicolons in Norwegian, as Excel expects.
     """
-    selection, language = await _selection(request, wanted), accepted_language(request)
+    selection = await _selection(request, wanted)
+    language = accepted_language(request)
     return SelectionDownload(
         services_of(request), selection, language, details=wanted.details, key=optional_key(request)
     )
@@ -129,7 +131,8 @@ async def export_many_games(request: Request, wanted: Export) -> Response:
 async def _page(
     request: Request, wanted: requests.GamePaging, serialize: Callable[[RedactedGame], object]
 ) -> Response:
-    games, selection = games_of(request), await _selection(request, wanted)
+    games = games_of(request)
+    selection = await _selection(request, wanted)
     page = await selections.page(games, selection, wanted.limit, wanted.cursor)
     credentials = await games.credentials(optional_key(request))
     return await page_reply(page, lambda game: serialize(redact_for(credentials, game)), NO_STORE)

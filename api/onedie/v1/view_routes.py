@@ -173,7 +173,8 @@ async def export_the_sheet(request: Request, id: GameId) -> Response:
 
     Cells are separated by commas in English and by semicolons in Norwegian, as Excel expects.
     """
-    game, language = await games.get(games_of(request), id), accepted_language(request)
+    game = await games.get(games_of(request), id)
+    language = accepted_language(request)
     return csv_download(game, language)
 
 
@@ -185,7 +186,8 @@ async def _unless_unchanged(
     request: Request, id: str, present: Callable[[RedactedGame, Language], object]
 ) -> Response:
     """Reply with `present(game, language)`, or with 304 if the client's ETag is current."""
-    game, language = await games.get(games_of(request), id), accepted_language(request)
+    game = await games.get(games_of(request), id)
+    language = accepted_language(request)
     require_stamp(game, etags.expected_stamps(request))
     credentials = await games_of(request).credentials(optional_key(request))
     etag = etags.etag_of(game, language, is_private=sees_private(credentials, game))

@@ -13,7 +13,8 @@ class FileReader:
     """Queues files for reading. Workbooks have their own queue, since each may take seconds."""
 
     def __init__(self) -> None:
-        self._texts, self._workbooks = BoundedPool("files"), BoundedPool("workbooks")
+        self._texts = BoundedPool("files")
+        self._workbooks = BoundedPool("workbooks")
 
     async def read(self, content: bytes | str, column: str | None = None) -> formats.Reading:
         if len(content) <= _SMALL_FILE and not is_zip(content):

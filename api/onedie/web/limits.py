@@ -28,7 +28,8 @@ REQUESTS_PER_MINUTE: dict[RequestKind, int] = {
 }
 OPEN_STREAMS = 2500
 # The most exports of many games that may run at once. These apply even with rate limits off.
-DOWNLOADS, DOWNLOADS_OF_ONE_OWNER = 16, 4
+DOWNLOADS = 16
+DOWNLOADS_OF_ONE_OWNER = 4
 
 _log = logging.getLogger("onedie.server")
 

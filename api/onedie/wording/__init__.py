@@ -32,7 +32,8 @@ def language_for(header: str) -> Language:
         except ValueError:
             continue
         if language and weight > best_weight:
-            best, best_weight = language, weight
+            best = language
+            best_weight = weight
     return best
 
 

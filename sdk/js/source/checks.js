@@ -153,7 +153,8 @@ function checkSetup({ variant, players, targets, house_rules }) {
 function checkThrows(game) {
   const { rolls, next } = sheetOf({ ...game, announced: null });
   for (const { index, kind, guess } of rolls) {
-    const [given, at] = [game.throws[index].guess, `/rolls/${index}`];
+    const given = game.throws[index].guess;
+    const at = `/rolls/${index}`;
     if (kind === "opening" || !VARIANTS[game.variant].needsGuess) {
       demand(!given, `${at}/guess`, "This throw takes no guess. Leave it out.");
     } else {

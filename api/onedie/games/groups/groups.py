@@ -47,7 +47,8 @@ async def create(
     The same idempotency key returns the same group for as long as that exists. Raises KeyInvalid if
     `key` is not an app key, and KeyRequired if it is missing and the server requires one.
     """
-    app, secret = games.authorize_creation(key, "Creating a group"), require_secret(idempotency_key)
+    app = games.authorize_creation(key, "Creating a group")
+    secret = require_secret(idempotency_key)
     creation_hash = idempotency_key and digest(f"group\n{app or ''}\n{idempotency_key}")
     request_hash = fingerprint(settings._asdict())
 
@@ -55,7 +56,8 @@ async def create(
         if creation_hash and (earlier := batch.groups.created_by(creation_hash)):
             require_same_request(earlier.request_hash, request_hash)
             return _replayed(earlier, secret)
-        (salt, group_key), now = generate_group_key(secret), datetime.now(UTC)
+        salt, group_key = generate_group_key(secret)
+        now = datetime.now(UTC)
         blank = StoredGroup(
             id=random_id(),
             name="",

@@ -96,7 +96,8 @@ async def page(
 
 async def in_chunks(games: GameService, selection: Selection) -> AsyncIterator[list[StoredGame]]:
     """Yield all the selected games, oldest first, in lists of up to 100."""
-    after, read = None, games.store.selected_games
+    after = None
+    read = games.store.selected_games
     while part := await read(selection, after, _GAMES_AT_A_TIME, newest_first=False):
         yield part
         after = (part[-1].created_at, part[-1].id)

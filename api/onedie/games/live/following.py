@@ -59,7 +59,9 @@ class Follower:
     def __init__(
         self, games: GameService, selection: Selection, key: str | None, cursor: StreamCursor
     ) -> None:
-        self._games, self._selection, self._key = games, selection, key
+        self._games = games
+        self._selection = selection
+        self._key = key
         self.cursor = cursor
         # The last change that was sent for each game, so that overlapping passes do not repeat it.
         self._sent: dict[str, GameChange] = {}
@@ -132,7 +134,8 @@ class Follower:
         """Yield the rest of the pass, a page at a time. The caller must move the cursor past
         each.
         """
-        read, is_full = self._games.store.changes, True
+        read = self._games.store.changes
+        is_full = True
         while is_full:
             page = await read(self._selection, self.cursor.after, _CHANGES_AT_A_TIME)
             is_full = len(page.games) == _CHANGES_AT_A_TIME

@@ -38,7 +38,8 @@ class Poller(Generic[Topic, State]):
         """Yield the topic's state now and after each change. `first` is used if none is known
         yet.
         """
-        wakeup, wakeups = asyncio.Event(), self._wakeups.setdefault(topic, set())
+        wakeup = asyncio.Event()
+        wakeups = self._wakeups.setdefault(topic, set())
         wakeups.add(wakeup)
         self.states.setdefault(topic, first)
         self._polling = self._polling or asyncio.create_task(self._poll())

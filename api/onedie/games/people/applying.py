@@ -57,7 +57,8 @@ def erase_history(
     if not plan.erases:
         return False
     entries = batch.redactor.entries(game.id)
-    changes, previous = [], seating_of((), (), ())
+    changes = []
+    previous = seating_of((), (), ())
     seatings = history_after(plan, series_game(game, entries), people)
     for entry, seating in zip(entries, seatings, strict=True):
         change = _with_seating(entry.change, previous, seating)

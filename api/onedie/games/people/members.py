@@ -154,7 +154,8 @@ class _Tracer(NamedTuple):
 
         They are found by walking back through the history from the game's present seats.
         """
-        later, until = game.people, _END_OF_TIME
+        later = game.people
+        until = _END_OF_TIME
         present = [[_Appearance(person, LastSeen(until, place))] for person in later]
         ended: list[_Stay] = []
         later_stays = present
@@ -172,7 +173,8 @@ class _Tracer(NamedTuple):
                         ended.append(stay)
                     earlier_stays.append(stay)
                 later_stays = earlier_stays
-            later, until = earlier, written_at
+            later = earlier
+            until = written_at
         return present, ended
 
     def identity_of(self, person: Person) -> object:
@@ -188,7 +190,8 @@ class _Tracer(NamedTuple):
         """Map the seat of each person before a write to their seat after it, unless they left."""
         same_seats = [(seat, seat) for seat in range(min(len(earlier), len(later)))]
         any_seats = [(old, new) for old in range(len(earlier)) for new in range(len(later))]
-        by_number, by_looks = (any_seats, self._has_same_number), (same_seats, _looks_the_same)
+        by_number = (any_seats, self._has_same_number)
+        by_looks = (same_seats, _looks_the_same)
         surest_first = [by_looks, by_number] if self.is_migrated else [by_number, by_looks]
         moves: dict[int, int] = {}
         for pairs, is_same in (*surest_first, (same_seats, self._was_merged)):

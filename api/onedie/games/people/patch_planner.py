@@ -79,7 +79,8 @@ def plan_patch(game_id: str, sent: Update, series: Sequence[SeriesGame]) -> tupl
     game = next((each for each in series if each.id == game_id), None)
     if game is None:
         raise no_such_game()
-    roster, members = Roster(each.people for each in series), members_of(series)
+    roster = Roster(each.people for each in series)
+    members = members_of(series)
     people = new_seating(game.people, sent, roster)
     merged = merges_in(game.people, people, roster)
     seats = _seats(game.people, people, sent, members, merged)
@@ -222,7 +223,8 @@ def _earlier_holders_to_erase(
 
 def _erasures(people: Sequence[_ToErase], members: Mapping[int, Member]) -> list[Erasure]:
     """Return the erasures of these people's past, also where others had their values by mistake."""
-    among_others, own = [], []
+    among_others = []
+    own = []
     for owners, new, fields, after in people:
         for field in ID_AND_NAME:
             if field in fields:

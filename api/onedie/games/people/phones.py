@@ -30,7 +30,8 @@ async def take_seat(games: GameService, call: WriteRequest, seat: int) -> None:
     people = (await get(games, call.game_id)).people
     if seat >= len(people) or call.phone is None:
         raise InvalidRequest.at("/seat", "This phone cannot take that seat.")
-    number, phone_id = people[seat].number, call.phone
+    number = people[seat].number
+    phone_id = call.phone
 
     def taken(game: StoredGame, caller: Caller) -> Phones:
         if caller.seat is not None and game.people[caller.seat].number != number:

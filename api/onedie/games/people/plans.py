@@ -118,7 +118,8 @@ def seating_after(plan: Plan, game: SeriesGame) -> Seating | None:
     new = {each.old: each.new for each in plan.replacements if _reaches(each.after, game)}
     people = [new.get(person, person) for person in game.people]
     for seat, was in enumerate(game.people):
-        now, others = people[seat], people[:seat] + people[seat + 1 :]
+        now = people[seat]
+        others = people[:seat] + people[seat + 1 :]
         if now.name == was.name:
             continue
         if now.name == PLACEHOLDER:

@@ -149,7 +149,8 @@ def _in_steps(sizes: Mapping[str, int]) -> Iterator[list[str]]:
     for series_id in sorted(sizes, key=sizes.__getitem__):
         if group and games + sizes[series_id] > GAMES_IN_A_STEP:
             yield group
-            group, games = [], 0
+            group = []
+            games = 0
         group.append(series_id)
         games += sizes[series_id]
     if group:
@@ -164,7 +165,8 @@ def _change_short_series(request: _Request, series_ids: list[str], batch: Batch)
     by_series: dict[str, list[SeriesGame]] = {}
     for game, read in zip(stored, read_locked(batch, stored, _WITH_HISTORY), strict=True):
         by_series.setdefault(game.series_id, []).append(read)
-    changed, skipped = 0, []
+    changed = 0
+    skipped = []
     for series in by_series.values():
         plan = request.planner(series)
         changed += apply_to_games(batch, games_changed_by(plan, series), plan, request.caller)

@@ -64,7 +64,8 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
     taken += [person.number for person in found if person]
     in_game = {person.number for person in before}
     for seat, person in zip(open_seats, found, strict=True):
-        was, (id, _) = before[seat], arrivals[seat]
+        was = before[seat]
+        id, _ = arrivals[seat]
         if seat in newcomers:
             if person and person.number != was.number:
                 seated[seat] = person

@@ -85,7 +85,10 @@ class SeriesChange(Generic[Details]):
         planner: Callable[[Sequence[SeriesGame]], tuple[Plan, Details]],
         extras: Extras,
     ) -> None:
-        self._games, self._request, self._planner, self._extras = games, request, planner, extras
+        self._games = games
+        self._request = request
+        self._planner = planner
+        self._extras = extras
         # These are set only for a long series: its id, this request's claim, and the plan.
         self._claimed_id = ""
         self._claim: Claim | None = None
@@ -153,7 +156,8 @@ class SeriesChange(Generic[Details]):
 
     async def _prepare(self, series_id: str) -> None:
         """Claim the series and plan for it, or else finish the plan that is stored for it."""
-        self._planned, self._claimed_id = None, series_id
+        self._planned = None
+        self._claimed_id = series_id
         self._claim = await self._write(partial(self._take_claim, series_id))
         if self._claim.plan is None:
             series = await self._games.store.series_games(series_id, self._extras)

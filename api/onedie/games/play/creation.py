@@ -88,7 +88,8 @@ async def create(
             return earlier
         if group_id is not None:
             require_group_accepts_game(batch, group_id, app)
-        id, (salt, host) = random_id(), generate_host_key(secret)
+        id = random_id()
+        salt, host = generate_host_key(secret)
         played = play_computers(games.die, position, computers, author)
         game = StoredGame(
             id=id,

@@ -13,7 +13,9 @@ def roll_until_no_tie(die: Die, position: Position, blank: Throw) -> list[Throw]
     """Roll until the throw is not a tie, and return all the throws. Each is `blank` with a new
     value.
     """
-    rules, state, throws = position.setup.rules, position.state, []
+    rules = position.setup.rules
+    state = position.state
+    throws = []
     while True:
         throws.append(blank._replace(value=die()))
         require_throws_fit(len(position.throws) + len(throws))

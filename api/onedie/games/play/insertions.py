@@ -81,7 +81,9 @@ def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
 
     Without a `die` it is a preview. Raises InvalidRequest if a throw is left without a guess.
     """
-    before, index, marked = game.position, edit.index, _marked_throws(game.position)
+    before = game.position
+    index = edit.index
+    marked = _marked_throws(game.position)
     if edit.kind == "change":
         changed = corrected(before, index, edit.value, edit.guess).throws
         marked = [each._replace(throw=throw) for each, throw in zip(marked, changed, strict=True)]
@@ -98,7 +100,8 @@ def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
             marked[1] = _MarkedThrow(marked[1].throw._replace(guess=edit.guess))
 
     dealt, is_cut_short = _deal(game, marked, die)
-    throws, ambiguous_guesses = [each.throw for each in dealt], []
+    throws = [each.throw for each in dealt]
+    ambiguous_guesses = []
     steps = list(before.setup.walk(throws))
     starts = [n for n in range(1, len(steps)) if steps[n - 1].kind != "tie"]
     for start, stop in zip(starts, [*starts[1:], len(steps)], strict=False):
@@ -135,14 +138,16 @@ def _deal(
 
     Returns the throws in their new order, and whether it stopped early because there was no `die`.
     """
-    before, setup = game.position, game.position.setup
+    before = game.position
+    setup = game.position.setup
     peoples = deque(each for each in marked if not each.by_computer)
     computers = deque(each for each in marked if each.by_computer)
     # A seat may have been handed over, so note for each past turn whether the computer played it.
     pairs = zip(before.throws, before.kinds, strict=True)
     played = [throw.source == "computer" for throw, kind in pairs if kind != "tie"]
     dealt: list[_MarkedThrow] = []
-    state, turn = setup.start, 0
+    state = setup.start
+    turn = 0
     while turn < setup.column_length:
         is_seated = turn > 0 and state.seat in game.computer_seats
         is_its_turn = played[turn] if turn < len(played) else is_seated
@@ -156,7 +161,8 @@ def _deal(
             break
         dealt.append(each := queue.popleft())
         step = setup.rules.step(state, each.throw.value, each.throw.guess)
-        state, turn = step.after, turn + (step.kind != "tie")
+        state = step.after
+        turn = turn + (step.kind != "tie")
     return dealt, False
 
 

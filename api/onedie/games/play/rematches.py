@@ -143,14 +143,16 @@ def _next_setup(
 ) -> Setup:
     """Return the rematch's set-up. `before` has each player's old seat, or None for a newcomer."""
     old = position.setup
-    variant, targets = wanted.variant or old.variant, wanted.targets
+    variant = wanted.variant or old.variant
+    targets = wanted.targets
     if targets is None and old.targets and VARIANTS[variant].needs_targets:
         if None in before:
             detail = "A new player has no target. Give one from 2 to 12 for each player."
             raise InvalidRequest([FieldError("/targets", detail, "targets_needed")])
         targets = [old.targets[seat or 0] for seat in before]
     # If the player who would start has left, the next in turn who is still playing starts.
-    first, count = next_first_seat(position), len(old.players)
+    first = next_first_seat(position)
+    count = len(old.players)
     in_turn = ((first + step) % count for step in range(count))
     carried = house_rules_for_variant(old.house_rules, variant)
     carried["first_seat"] = next((before.index(seat) for seat in in_turn if seat in before), 0)

@@ -51,7 +51,8 @@ async def roll(
             raise NotYourTurn(f"The next roll is not seat {seat}'s but {whose}. See next.seat.")
         _require_right_die(game, value)
         throw = Throw(value or 0, _guess_for(position, upcoming, guess), "client", caller.author)
-        throws, end = [throw], len(position.throws)
+        throws = [throw]
+        end = len(position.throws)
         if value is None:
             throws = roll_until_no_tie(games.die, position, throw._replace(source="server"))
         else:

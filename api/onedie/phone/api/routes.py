@@ -116,7 +116,8 @@ async def past_state(context: PageContext, id: str) -> Response:
     """Return the game now and at `version`. The waiting taps of release 1.0.0 are upgraded with
     it.
     """
-    viewer, version = await viewer_of(context, id), context.number("version")
+    viewer = await viewer_of(context, id)
+    version = context.number("version")
     past = await games.game_at(context.games, viewer.game, version if type(version) is int else 0)
     # Use the present names, since a watcher may not see former ones.
     past = past._replace(position=replace(past.position, setup=viewer.game.position.setup))
@@ -135,7 +136,8 @@ async def ping(context: PageContext) -> Response:
 
 @routes.add("POST", "/phone/{id}/take")
 async def take_seat(context: PageContext, id: str) -> Response:
-    sent, viewer = body_of(context, TakeSeatRequest), await viewer_of(context, id)
+    sent = body_of(context, TakeSeatRequest)
+    viewer = await viewer_of(context, id)
     context.cookies.keep_phone()
     call = games.WriteRequest(id, viewer.key, phone=context.phone_id(viewer.key))
     await games.take_seat(context.games, call, sent.seat)
@@ -144,7 +146,8 @@ async def take_seat(context: PageContext, id: str) -> Response:
 
 @routes.add("POST", "/phone/{id}/join")
 async def join(context: PageContext, id: str) -> Response:
-    sent, viewer = body_of(context, JoinRequest), await viewer_of(context, id)
+    sent = body_of(context, JoinRequest)
+    viewer = await viewer_of(context, id)
     if find_caller(viewer.game, Credentials(digest(sent.key), None)) is None:
         cause = "dead_link" if GAME_KEY.fullmatch(sent.key) else "bad_link"
         error = KeyInvalid("This key does not open the game.", cause=cause)

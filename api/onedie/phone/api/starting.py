@@ -77,7 +77,8 @@ async def store_game(context: PageContext) -> Response:
 
 @routes.add("POST", "/phone/{id}/rematch", creates=True)
 async def store_rematch(context: PageContext, id: str) -> Response:
-    sent, viewer = body_of(context, NextGame), await viewer_of(context, id)
+    sent = body_of(context, NextGame)
+    viewer = await viewer_of(context, id)
     await correct_names(context, viewer, {each.seat: each.name for each in sent.corrected})
     chosen = sent.model_dump(exclude={"age", "always", "corrected"})
     wanted = games.Rematch(**chosen)

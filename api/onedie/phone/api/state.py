@@ -27,7 +27,8 @@ _SOURCES = {"client": "c", "server": "s", "computer": "a"}
 
 # A request's age is believed only between these bounds. A smaller one is just network delay, and a
 # larger one means that the phone's clock was reset.
-_MIN_AGE, _MAX_AGE = timedelta(seconds=5), timedelta(days=400)
+_MIN_AGE = timedelta(seconds=5)
+_MAX_AGE = timedelta(days=400)
 
 
 class DelayedRequest(Input):
@@ -59,7 +60,8 @@ def game_state(game: StoredGame) -> dict[str, Any]:
     language.
     """
     position = game.position
-    setup, upcoming = position.setup, position.next
+    setup = position.setup
+    upcoming = position.next
     scores = " ".join(str(player.score) for player in position.players)
     turn = "over" if upcoming is None else "" if upcoming.seat is None else upcoming.seat
     return {
@@ -99,7 +101,8 @@ def _keys_fingerprint(game: StoredGame) -> str:
 
 async def viewer_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     """Return the game with this phone's role in it, and the wins in its series."""
-    game, state = viewer.game, game_state(viewer.game)
+    game = viewer.game
+    state = game_state(viewer.game)
     if viewer.caller:
         context.cookies.keep_phone()
     return {

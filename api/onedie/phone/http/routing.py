@@ -50,9 +50,11 @@ class PageRoute(Route):
         error_template: str,
     ) -> None:
         super().__init__(path, endpoint, methods=[method])
-        self.methods, self._embeddable = {method}, embeddable
+        self.methods = {method}
+        self._embeddable = embeddable
         self._kind = kind_of_request(creates=creates, is_write=method == "POST" and "id}" in path)
-        self._refused_on, self.app = error_template, self._serve
+        self._error_template = error_template
+        self.app = self._serve
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         scope["route"] = self
@@ -71,7 +73,7 @@ class PageRoute(Route):
             context.cookies.write_to(response)
             _add_headers(context, response, embeddable=self._embeddable)
         except RequestError as error:
-            response = error_page(request, error, self._refused_on)
+            response = error_page(request, error, self._error_template)
         except Exception:
             response = error_page(request, internal_error(request))
         finally:
@@ -117,7 +119,8 @@ class Routes(list[PageRoute]):
 
 def error_page(request: Request, error: RequestError, template: str = _ERROR_PAGE) -> Response:
     """Return a page that shows the error, or JSON if the request came from a script."""
-    context, status = PageContext(request), status_of(error)
+    context = PageContext(request)
+    status = status_of(error)
     response: Response
     if context.is_from_script:
         response = JSONResponse(error_for_script(error, context.language), status)

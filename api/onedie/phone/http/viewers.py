@@ -110,7 +110,8 @@ def _series_key(context: PageContext, game: StoredGame) -> str | None:
 
     If the phone replaced its key but missed the reply, the new key is derived and stored here.
     """
-    key, spare = context.cookies.keys.get(game.series_id), context.cookies.value("spare")
+    key = context.cookies.keys.get(game.series_id)
+    spare = context.cookies.value("spare")
     if key and spare and not find_caller(game, Credentials(digest(key))):
         successor = derive_replacement_key(key, spare)
         if find_caller(game, Credentials(digest(successor))):
@@ -137,7 +138,8 @@ def why_no_access(context: PageContext, viewer: Viewer) -> str | None:
 
 def write_request(context: PageContext, viewer: Viewer) -> games.WriteRequest:
     """Return the WriteRequest for a form, from its hidden idempotency key and expected version."""
-    key, version = context.text("once"), context.number("expected_version")
+    key = context.text("once")
+    version = context.number("expected_version")
     if not key or not isinstance(version, int):
         raise InvalidRequest.at("", "The form is incomplete.")
     return games.WriteRequest(viewer.game.id, viewer.key, key, version)
@@ -145,7 +147,8 @@ def write_request(context: PageContext, viewer: Viewer) -> games.WriteRequest:
 
 async def keep_key(context: PageContext, game: StoredGame, key: str) -> None:
     """Store the key in a cookie. If another must go, those with no unfinished game go first."""
-    keys, unfinished = context.cookies.keys, []
+    keys = context.cookies.keys
+    unfinished = []
     if game.series_id not in keys and len(keys) >= MAX_SERIES:
         unfinished = await games.of_series(context.games, keys, status="in_progress", limit=200)
     context.cookies.keep_key(game.series_id, key, spare={game.series_id for game in unfinished})

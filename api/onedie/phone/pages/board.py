@@ -39,7 +39,8 @@ async def show_board(context: PageContext, group_id: str) -> Response:
     group = await groups.get(context.games, group_id)
     if group.id in context.cookies.groups:
         context.cookies.keep_group(group.id)
-    period, is_host = period_chosen(context, group.id), is_host_of(context, group)
+    period = period_chosen(context, group.id)
+    is_host = is_host_of(context, group)
     takes_tables = context.games.allows_anonymous(in_group=True) and not group.app
     return await context.long_page(
         "board.html",

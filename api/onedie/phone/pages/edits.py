@@ -101,10 +101,12 @@ def _request(context: PageContext, viewer: Viewer, stamps: list[str]) -> games.W
 
 async def _is_as_shown(context: PageContext, viewer: Viewer, index: int) -> bool:
     """Return whether the roll at `index` is unchanged since the version that the page showed."""
-    game, shown = viewer.game, _version_shown(context, viewer)
+    game = viewer.game
+    shown = _version_shown(context, viewer)
     async for entry in games.history_between(context.games, game, shown + 1, game.version):
         change = entry.change
-        start, removed = change.start or 0, len(change.removed or ())
+        start = change.start or 0
+        removed = len(change.removed or ())
         # Treat any insertion or removal as moving the roll. Among equal numbers, the history cannot
         # show which one was added or removed.
         has_moved = change.action == "rewrite" and removed != len(change.added or ())
@@ -150,10 +152,8 @@ def _roll_page(context: PageContext, viewer: Viewer, index: int, template: str) 
 async def _preview(
     context: PageContext, viewer: Viewer, edit: Edit, error: RequestError | None = None
 ) -> Response:
-    before, (after, ambiguous_guesses, left_over, needs_die) = (
-        viewer.game.position,
-        edited(viewer.game, edit),
-    )
+    before = viewer.game.position
+    after, ambiguous_guesses, left_over, needs_die = edited(viewer.game, edit)
     fields = {"version": _version_shown(context, viewer), "value": edit.value, "guess": edit.guess}
 
     def with_answers(answers: dict[int, Guess]) -> dict[str, object]:

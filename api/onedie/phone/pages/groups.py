@@ -67,7 +67,8 @@ async def show_settings(context: PageContext, group_id: str) -> Response:
 
 @routes.add("POST", "/group/{group_id}/settings")
 async def change_group(context: PageContext, group_id: str) -> Response:
-    group, key = await require_group_host(context, group_id), context.cookies.groups[group_id]
+    group = await require_group_host(context, group_id)
+    key = context.cookies.groups[group_id]
     if context.only_changes_language:
         return _form_page(context, group)
     try:
@@ -99,7 +100,8 @@ async def replace_key(context: PageContext, group_id: str) -> Response:
     """Replace the group's key. If the reply is lost, sending the form again gives the same new
     key.
     """
-    key, secret = context.cookies.groups.get(group_id), context.idempotency_key_for("")
+    key = context.cookies.groups.get(group_id)
+    secret = context.idempotency_key_for("")
     group, new_key, _ = await groups.replace_key(context.games, group_id, key, secret)
     context.cookies.keep_group(group.id, new_key)
     return context.go_to(f"/group/{group.id}/settings?replaced")
@@ -107,7 +109,8 @@ async def replace_key(context: PageContext, group_id: str) -> Response:
 
 @routes.add("GET", "/group/{group_id}/games")
 async def list_games(context: PageContext, group_id: str) -> Response:
-    group, cursor = await groups.get(context.games, group_id), context.text("cursor")
+    group = await groups.get(context.games, group_id)
+    cursor = context.text("cursor")
     page = await selections.page(context.games, Selection(group.id), _GAMES_A_PAGE, cursor)
     return await context.long_page(
         "group_games.html",
@@ -141,7 +144,8 @@ async def repair_link(context: PageContext, group_id: str, key: str) -> Response
 
 @routes.add("POST", "/phone/group/{group_id}/join")
 async def take_key(context: PageContext, group_id: str) -> Response:
-    group, key = await groups.get(context.games, group_id), (context.json or {}).get("key")
+    group = await groups.get(context.games, group_id)
+    key = (context.json or {}).get("key")
     if not isinstance(key, str) or not key.isascii() or not groups.is_key_of(group, key):
         raise KeyInvalid("This key is not for this group.", cause="bad_group_link")
     if not context.cookies.has_room_for_key(group.id):

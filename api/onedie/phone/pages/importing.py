@@ -42,7 +42,8 @@ async def read_written_rolls(context: PageContext) -> Response:
     Whatever the player has filled in is sent back with every response, so that an error loses
     nothing.
     """
-    upload, text = context.sent.get("file"), context.text("text")
+    upload = context.sent.get("file")
+    text = context.text("text")
     content = await upload.read() if isinstance(upload, UploadFile) else b""
     if context.only_changes_language and not content and not text.strip():
         return context.go_to("/")

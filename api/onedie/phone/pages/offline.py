@@ -25,7 +25,8 @@ async def show_empty_game(context: PageContext, rest: str) -> Response:
     """Show the game page with no game in it. Its script fills it in from the phone's own
     storage.
     """
-    position, now = position_from_play(Play(variant="match")), datetime.now(UTC)
+    position = position_from_play(Play(variant="match"))
+    now = datetime.now(UTC)
     blank = StoredGame(
         id="local-", series_id="", position=position, key_sets=[], created_at=now, updated_at=now
     )

@@ -31,8 +31,10 @@ async def show_person(context: PageContext, group_id: str, game_id: str, seat: i
 
 @routes.add("POST", _PATH)
 async def change_person(context: PageContext, group_id: str, game_id: str, seat: int) -> Response:
-    group, old = await require_group_host(context, group_id), context.text("old")
-    person, key = await _person_in(context, group, game_id, seat), context.cookies.groups[group.id]
+    group = await require_group_host(context, group_id)
+    old = context.text("old")
+    person = await _person_in(context, group, game_id, seat)
+    key = context.cookies.groups[group.id]
     if person.number == FORGOTTEN:
         return context.go_to(f"/group/{group.id}")
     if context.only_changes_language:

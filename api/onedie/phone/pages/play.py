@@ -33,11 +33,9 @@ async def show_game(context: PageContext, id: str) -> Response:
 @routes.add("POST", "/play/{id}")
 async def tap_from_form(context: PageContext, id: str) -> Response:
     viewer = await viewer_of(context, id)
-    call, sent, action = (
-        write_request(context, viewer),
-        forms.throw_sent(context),
-        context.text("action"),
-    )
+    call = write_request(context, viewer)
+    sent = forms.throw_sent(context)
+    action = context.text("action")
     is_reopening = viewer.game.rematch_id and not viewer.game.position.next
     if action == "undo" and is_reopening and not context.text("confirmed"):
         return context.page("reopen.html", viewer=viewer)
@@ -89,8 +87,10 @@ async def _game_page(
 
 def game_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     """Return the template values that play.html needs for the game and this viewer."""
-    game, caller = viewer.game, viewer.caller
-    sheet, names = game.position.sheet(explainer(context.language)), list(VARIANTS)
+    game = viewer.game
+    caller = viewer.caller
+    sheet = game.position.sheet(explainer(context.language))
+    names = list(VARIANTS)
     is_final = game.finished_at and (viewer.is_shut_out or not viewer.is_host)
     is_editable = game.dice != "server" and not game.position.is_ended and not is_final
     count = len(sheet.players)
@@ -125,7 +125,8 @@ def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
         change = undo_change(viewer.game, viewer.require_caller(), with_edits=True)
     except RequestError:
         return ""
-    kind, removed = kind_of_undo(change), change.removed or ()
+    kind = kind_of_undo(change)
+    removed = change.removed or ()
     if kind == "undo_edit":
         grown = viewer.game.edits[-1].is_insertion or len(removed) - len(change.added or ())
         key = "undo_insert" if grown > 0 else "undo_remove" if grown < 0 else "undo_correct"

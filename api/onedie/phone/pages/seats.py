@@ -104,7 +104,8 @@ async def add_latecomer(context: PageContext, id: str) -> Response:
             players=[context.text("name")],
             targets=[context.number("target")] if setup.targets else None,
         )
-        name, target = (sent.players or [""])[0], sent.targets[0] if sent.targets else None
+        name = (sent.players or [""])[0]
+        target = sent.targets[0] if sent.targets else None
         viewer.require_caller().require_host("add a player")
         await require_confirmed_names(context, viewer.group, [name])
         await games.add_player(context.games, _request(context, viewer), name, target=target)

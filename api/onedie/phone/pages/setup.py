@@ -60,7 +60,8 @@ async def set_up_game_in_group(context: PageContext, group_id: str) -> Response:
 @routes.add("POST", "/new/{variant}", creates=True)
 async def start_game(context: PageContext, variant: str) -> Response:
     _require_variant(variant)
-    typed, error = form_sent(context) | {"variant": variant}, None
+    typed = form_sent(context) | {"variant": variant}
+    error = None
     try:
         if not context.only_changes_language:
             is_carried = typed["carry_on"] and not context.text("alone")
@@ -90,7 +91,9 @@ async def set_up_next_game(context: PageContext, id: str) -> Response:
 
 @routes.add("POST", "/play/{id}/next", creates=True)
 async def start_next_game(context: PageContext, id: str) -> Response:
-    viewer, typed, error = await viewer_of(context, id), form_sent(context), None
+    viewer = await viewer_of(context, id)
+    typed = form_sent(context)
+    error = None
     setup = viewer.game.position.setup
     typed["variant"] = forms.fields(variant=typed["variant"]).variant or setup.variant
     if "once" not in context.sent:
@@ -126,7 +129,8 @@ async def start_from_form(
     chosen = await read_setup(context, typed, secret, is_carried=last is not None)
     for group in await groups.among(context.games, [typed["group"]]):
         await require_confirmed_names(context, group, chosen.play.players)
-    arrivals, roster = [(None, name) for name in chosen.play.players], Roster()
+    arrivals = [(None, name) for name in chosen.play.players]
+    roster = Roster()
     if last:
         roster = await roster_for(context.games, games.WriteRequest(last.game.id, last.key))
     if last and any(match_players(arrivals, last.game.people, roster)):

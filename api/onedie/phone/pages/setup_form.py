@@ -97,7 +97,8 @@ def form_from(game: StoredGame, recent: Sequence[StoredGame]) -> Form:
     """Return a form filled in from `game`, with the targets and house rules last used in
     `recent`.
     """
-    setup, people = game.position.setup, game.people
+    setup = game.position.setup
+    people = game.people
     typed = BLANK_FORM | {rule: str(value) for rule, value in setup.house_rules.as_dict().items()}
     targets: dict[int, int] = {}
     for earlier in (*recent, game):

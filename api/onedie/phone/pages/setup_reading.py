@@ -31,7 +31,8 @@ async def read_setup(
     `is_carried` says that the game continues a series. Raises InvalidRequest, which points at a row
     of the form and not at a seat.
     """
-    names, rules = _names_in(context, typed), VARIANTS[typed["variant"]]
+    names = _names_in(context, typed)
+    rules = VARIANTS[typed["variant"]]
     rows = list(names)
     first = context.number("first_seat") or 0
     if first == "lots":

@@ -19,8 +19,11 @@ routes = Routes()
 
 @routes.add("GET", "/play/{id}/share")
 async def show_links(context: PageContext, id: str) -> Response:
-    viewer, site = await viewer_of(context, id), site_for_others(context)
-    names, host, seats = viewer.game.position.setup.players, None, {}
+    viewer = await viewer_of(context, id)
+    site = site_for_others(context)
+    names = viewer.game.position.setup.players
+    host = None
+    seats = {}
     if viewer.owns_keys:
         context.cookies.set_value("spare", context.cookies.value("spare") or random_id())
         keys = (await games.own_keys(context.games, games.WriteRequest(id, viewer.key))).keys
@@ -56,7 +59,8 @@ async def replace_links(context: PageContext, id: str) -> Response:
     If the reply is lost, the new key is derived again from the old one and the phone's "spare"
     cookie.
     """
-    viewer, spare = await viewer_of(context, id), context.cookies.value("spare")
+    viewer = await viewer_of(context, id)
+    spare = context.cookies.value("spare")
     viewer.require_caller()
     if not spare:
         raise KeyRequired("This phone has not kept its spare secret.")

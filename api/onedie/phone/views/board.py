@@ -24,7 +24,8 @@ class Board:
     """The cached HTML of one selection's board in one language. Get it with `board_of`."""
 
     def __init__(self, context: PageContext, selection: Selection) -> None:
-        self._context, self._selection = context, selection
+        self._context = context
+        self._selection = selection
         self._lock = asyncio.Lock()
         self._parts: dict[str, str] = {}
         self._cards: dict[str, str] = {}
@@ -47,7 +48,8 @@ class Board:
                 self._parts = self._parts | await self._changed_parts()
                 # Rest for at least as long as the redraw took, so that a huge board cannot hog the
                 # server.
-                self._read_at, now = began, time.monotonic()
+                self._read_at = began
+                now = time.monotonic()
                 self._rest_until = now + max(_MIN_REST_SECONDS, now - began)
             return self._parts
 

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-WIDTH, HEIGHT = 320, 100
+WIDTH = 320
+HEIGHT = 100
 # The chart of scores is wide enough to cover this share of a fair die's results.
 _COVERS = 0.99
 _MAX_LABELS = 12
@@ -27,7 +28,9 @@ class Chart(NamedTuple):
 
 
 def chart_of_scores(scores: Sequence[int], expected: Sequence[float] | None) -> Chart:
-    seats, shares, length = sum(scores), expected or [], len(scores)
+    seats = sum(scores)
+    shares = expected or []
+    length = len(scores)
     while length < len(shares) and sum(shares[:length]) < _COVERS:
         length += 1
     counts = [*scores, *[0] * length][:length]
@@ -39,7 +42,8 @@ def chart_of_faces(faces: Sequence[int]) -> Chart:
 
 
 def _chart(counts: Sequence[int], expected: Sequence[float], first_label: int) -> Chart:
-    scale, width = HEIGHT / max(1, *counts, *expected), WIDTH / len(counts)
+    scale = HEIGHT / max(1, *counts, *expected)
+    width = WIDTH / len(counts)
     columns = [
         Column(
             label=first_label + place,

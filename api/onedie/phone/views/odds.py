@@ -37,7 +37,8 @@ async def odds_for_script(context: PageContext, viewer: Viewer) -> dict[str, Any
     """Return the chances of winning, or the charts if the game is finished. It has no time
     limit.
     """
-    game, position = viewer.game, viewer.game.position
+    game = viewer.game
+    position = viewer.game.position
     if position.next:
         percents, for_win = await _chances(context, position)
         return {"stamp": game.stamp, "percents": percents, "forWin": for_win}

@@ -48,20 +48,24 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
     """Return the period in the URL, and store it in a cookie. If the URL has none, return the
     stored one.
     """
-    name, (_, since, until) = context.text("period"), period_sent(context)
+    name = context.text("period")
+    _, since, until = period_sent(context)
     if name in PERIODS or (name == "lesson" and since):
         context.cookies.set_value("period", f"{name}.{group_id}.{since or ''}.{until or ''}")
     else:
         name, of_group, first, last, *_ = f"{context.cookies.value('period')}...".split(".")
-        since, until = _milliseconds(first) if of_group == group_id else None, _milliseconds(last)
+        since = _milliseconds(first) if of_group == group_id else None
+        until = _milliseconds(last)
     if name == "lesson" and since and _now() < (until := until or _end_of_day(since)):
         return Period(name, since, until)
     if name == "all":
         return Period(name)
     # Use the server's time zone. If the page has a script, it soon asks again with its own.
-    start, days = datetime.now().replace(hour=0, minute=0, second=0, microsecond=0), 1
+    start = datetime.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    days = 1
     if name == "week":
-        start, days = start - timedelta(days=start.weekday()), 7
+        start = start - timedelta(days=start.weekday())
+        days = 7
     bounds = (round(day.timestamp() * 1000) for day in (start, start + timedelta(days=days)))
     return Period("week" if name == "week" else "today", *bounds)
 
@@ -70,7 +74,8 @@ def new_lesson(context: PageContext) -> Period:
     """Return a period from now until midnight, by the device's clock if it sent that, else the
     server's.
     """
-    now, until = _now(), period_sent(context).until or 0
+    now = _now()
+    until = period_sent(context).until or 0
     return Period("lesson", now, until if until > now else _end_of_day(now))
 
 

@@ -24,7 +24,8 @@ class Reader:
         max_waiting: int,
         timeout: float,
     ) -> None:
-        self._connect, self._timeout = connect, timeout
+        self._connect = connect
+        self._timeout = timeout
         self._pool = BoundedPool("the database", threads=threads, max_waiting=max_waiting)
         self.close = self._pool.close
 

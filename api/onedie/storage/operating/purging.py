@@ -58,7 +58,8 @@ def delete_idle(database: Database, since: datetime) -> int:
     It also deletes the records of deletions before `since`.
     """
     require_current(database)
-    is_idle, deleted = GAMES.c.updated_at < since, 0
+    is_idle = GAMES.c.updated_at < since
+    deleted = 0
     writes = select(func.count()).where(WRITES.c.game_id == GAMES.c.id).scalar_subquery()
     query = select(GAMES.c.id, writes).where(is_idle).order_by(GAMES.c.id)
     columns = (GAMES.c.id, GAMES.c.app, GAMES.c.group_id, GAMES.c.series_id)
@@ -74,7 +75,8 @@ def delete_idle(database: Database, since: datetime) -> int:
                 # Check again that each game is idle, since someone may have played it meanwhile.
                 statement = delete(GAMES).where(GAMES.c.id.in_(ids), is_idle)
                 gone = connection.execute(statement.returning(*columns)).all()
-                deleted, series_ids = deleted + len(gone), {game.series_id for game in gone}
+                deleted = deleted + len(gone)
+                series_ids = {game.series_id for game in gone}
                 record_deletions(connection, gone)
                 relink_rematches(connection, series_ids, GAMES.c.version_floor)
                 is_in_use = exists().where(GAMES.c.series_id == SERIES.c.id)
@@ -95,7 +97,8 @@ def _in_small_batches(sizes: dict[str, int]) -> Iterator[list[str]]:
     for id, size in sizes.items():
         if ids and writes + size > _WRITES_A_TRANSACTION:
             yield ids
-            ids, writes = [], 0
+            ids = []
+            writes = 0
         ids.append(id)
         writes += size
     if ids:

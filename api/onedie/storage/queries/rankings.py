@@ -86,7 +86,8 @@ def rankings_of(connection: Connection, selection: Selection) -> Rankings:
     bests: dict[tuple[str, int], list[Best]] = defaultdict(list)
     for row in _bests(connection, selection, categories=most_played[:MAX_CATEGORIES]):
         bests[row.variant, row.rolls_per_player].append(Best(row.score, row.name, row.game_id))
-    games, categories = 0, []
+    games = 0
+    categories = []
     for category in most_played:
         found = {setup_with(category[0], terms): count for terms, count in seats[category].items()}
         setups = {setup: count // len(setup.players) for setup, count in found.items()}
@@ -142,7 +143,9 @@ def _seats_by_score(selection: Selection) -> Select[Any]:
 
 @cached_query
 def _leading_sums(selection: Selection) -> Select[Any]:
-    player, wins, best = RESULTS.c.player, func.sum(RESULTS.c.wins), func.max(RESULTS.c.score)
+    player = RESULTS.c.player
+    wins = func.sum(RESULTS.c.wins)
+    best = func.max(RESULTS.c.score)
     query = results_in(selection, player, func.count(), func.sum(RESULTS.c.contests), wins, best)
     query = query.where(player.is_not(None)).group_by(player)
     return query.order_by(wins.desc(), best.desc(), player).limit(MAX_PLAYERS_LISTED)

@@ -136,7 +136,8 @@ def _filters(selection: Selection) -> list[ColumnElement[bool]]:
 
 
 def _tags(selection: Selection) -> list[str]:
-    ids, names = [selection.player_id], [selection.player]
+    ids = [selection.player_id]
+    names = [selection.player]
     return list(tags_of(selection.app, selection.group_id, ids, names, selection.metadata))
 
 

@@ -69,7 +69,8 @@ def totals_of(connection: Connection, selection: Selection) -> Totals:
     ).all()
 
     tops = {row.variant: row.score for row in sorted(found, key=lambda r: r.score) if row.people}
-    bests, variants = _bests(connection, selection, tops), {}
+    bests = _bests(connection, selection, tops)
+    variants = {}
     setups = _setups(connection, selection)
     for variant in {row.variant for row in found}:
         seats = {row.score: row.seats for row in found if row.variant == variant}
@@ -85,7 +86,8 @@ def totals_of(connection: Connection, selection: Selection) -> Totals:
 
 def _players(connection: Connection, selection: Selection) -> list[PlayerTotals]:
     player = RESULTS.c.player
-    wins, points = func.sum(RESULTS.c.wins), func.sum(RESULTS.c.score)
+    wins = func.sum(RESULTS.c.wins)
+    points = func.sum(RESULTS.c.score)
     query = results_in(selection, player, func.count(), func.sum(RESULTS.c.contests), wins, points)
     query = query.where(player.is_not(None)).group_by(player)
     query = query.order_by(wins.desc(), points.desc(), func.min(RESULTS.c.name), player)

@@ -49,9 +49,11 @@ def tag_rows(game: StoredGame, history: Iterable[HistoryEntry] = ()) -> list[dic
 
 def tags_in(game: StoredGame, earlier: Iterable[Seating] = ()) -> set[str]:
     """Return the game's tags, including those for its former names and ids in `earlier`."""
-    owners, people = (game.app, game.group_id), game.people
+    owners = (game.app, game.group_id)
+    people = game.people
     former = {person for seating in earlier for person in seating}
-    ids, names = {person.id for person in people}, {person.name for person in people}
+    ids = {person.id for person in people}
+    names = {person.name for person in people}
     return {
         *tags_of(*owners, ids, names, game.metadata.items()),
         *former_tags_of(*owners, {p.id for p in former} - ids, {p.name for p in former} - names),
@@ -75,7 +77,8 @@ def wins_in(game: StoredGame) -> list[Wins]:
 
     A game played alone gives no win. A seat in which the computer has rolled is the computer's.
     """
-    position, people = game.position, game.people
+    position = game.position
+    people = game.people
     throws = zip(position.throws, position.steps, strict=True)
     computers = {step.seat for throw, step in throws if throw.source == "computer"}
     winners = position.winners if len(people) > 1 else []
@@ -90,7 +93,8 @@ def result_rows(game: StoredGame) -> list[dict[str, Any]]:
     throws = zip(position.throws, position.steps, strict=True)
     logged = Counter((step.seat or 0, t.value) for t, step in throws if t.source == "client")
     people = _players_of(game.people)
-    is_contest, terms = len(position.players) > 1, _terms_of(position.setup)
+    is_contest = len(position.players) > 1
+    terms = _terms_of(position.setup)
     return [
         {
             "game_id": game.id,
@@ -130,7 +134,8 @@ def setup_with(variant: str, terms: str) -> Setup:
 def _terms_of(setup: Setup) -> str:
     """Return the parts of a set-up that affect the odds, as text for the `terms` column."""
     # Count the seats from whoever starts, so that a rematch gets the same text as the game before.
-    first, targets = setup.house_rules.first_seat, setup.targets
+    first = setup.house_rules.first_seat
+    targets = setup.targets
     house_rules = replace(setup.house_rules, first_seat=0).as_dict()
     terms = [len(setup.players), targets and targets[first:] + targets[:first], house_rules]
     return json.dumps(terms, separators=(",", ":"))

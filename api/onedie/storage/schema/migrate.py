@@ -32,7 +32,8 @@ def migrate(database: Database, report: Callable[[str], None] = lambda _: None) 
         if database.is_sqlite:
             _require_writable(database.path)
         # `cache` makes each message be reported only once, however often the upgrade is retried.
-        deadline, report = time.monotonic() + _TIMEOUT_SECONDS, cache(report)
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
+        report = cache(report)
         while True:
             try:
                 return _upgrade(database, report)
@@ -111,7 +112,8 @@ def _upgrade(database: Database, report: Callable[[str], None]) -> None:
 
 
 def _run_steps(connection: Connection, report: Callable[[str], None]) -> None:
-    config, revision = alembic_config(connection), _revision_of(connection)
+    config = alembic_config(connection)
+    revision = _revision_of(connection)
     if revision is None:
         return command.upgrade(config, "head")
     steps = list(ScriptDirectory.from_config(config).iterate_revisions("head", revision))[::-1]

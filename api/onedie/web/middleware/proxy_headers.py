@@ -24,7 +24,8 @@ class ProxyMiddleware:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        root, app = self._root_path or scope.get("root_path", ""), self._app
+        root = self._root_path or scope.get("root_path", "")
+        app = self._app
         forwarded = {name: v for name, v in scope["headers"] if name.startswith(b"x-forwarded-")}
         sender = (scope.get("client") or [None])[0]
         if forwarded and sender in self._forwarded.trusted_hosts:

@@ -24,7 +24,9 @@ class RequestLogMiddleware:
     """Gives each request an id, and records its reply in the metrics and the access log."""
 
     def __init__(self, app: ASGIApp, metrics: Metrics, *, access_log: bool) -> None:
-        self._app, self._metrics, self._logs = app, metrics, access_log
+        self._app = app
+        self._metrics = metrics
+        self._logs = access_log
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":

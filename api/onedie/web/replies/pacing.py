@@ -19,5 +19,6 @@ async def paced(pieces: Iterable[bytes]) -> AsyncIterator[bytes]:
         if time.perf_counter() > pause_at:
             yield b"".join(part)
             await asyncio.sleep(0)
-            part, pause_at = [], time.perf_counter() + SECONDS_BETWEEN_PAUSES
+            part = []
+            pause_at = time.perf_counter() + SECONDS_BETWEEN_PAUSES
     yield b"".join(part)

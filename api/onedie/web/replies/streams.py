@@ -42,7 +42,9 @@ class EventStream(Response):
     ) -> None:
         super().__init__()
         services.limits.admit_stream(address)
-        self._services, self._address, self._events = services, address, events
+        self._services = services
+        self._address = address
+        self._events = events
         self._ping_seconds = ping_seconds or PING_SECONDS
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

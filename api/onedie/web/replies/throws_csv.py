@@ -20,8 +20,10 @@ def throws_heading(language: Language, *, details: bool = False) -> bytes:
 
 def throws_of(stored: StoredGame, language: Language, *, details: bool = False) -> bytes:
     """Return one game's rows of CSV."""
-    words, position = texts(language, "sheet"), stored.position.without_cache()
-    setup, player_ids = position.setup, stored.player_ids
+    words = texts(language, "sheet")
+    position = stored.position.without_cache()
+    setup = position.setup
+    player_ids = stored.player_ids
     game = (as_text(stored.id), _time(stored.created_at), setup.variant, position.status)
     more = _details(stored, position) if details else {}
     names: dict[int | None, str] = dict(enumerate(map(as_text, setup.players)))
@@ -51,7 +53,8 @@ def _details(stored: StoredGame, position: Position) -> dict[int | None, tuple[o
     The last is 1 for a winner and 0 for a loser. It is empty if the game is unfinished or played
     alone.
     """
-    played, length = _time(stored.played_at), position.setup.house_rules.rolls_per_player
+    played = _time(stored.played_at)
+    length = position.setup.house_rules.rolls_per_player
     winners = position.winners if len(position.players) > 1 else []
     details: dict[int | None, tuple[object, ...]] = {None: (played, None, length, None, None)}
     for player in position.players:

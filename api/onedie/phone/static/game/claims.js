@@ -109,7 +109,8 @@ export function lastRoll(game) {
  * @type {(game: Game, role: Role, press: Press & {kind: "correct"}) => Claim | null}
  */
 function correctionClaim(game, role, { index, value, guess }) {
-  const [row, was] = [sheetOf(game).rolls[index], game.throws[index]];
+  const row = sheetOf(game).rolls[index];
+  const was = game.throws[index];
   if (!row || !mayEdit(game, role, row) || (guess && !was.guess)) return null;
   /** @type {Claim} */
   const claim = {
@@ -171,7 +172,8 @@ export const waitingThrow = (value, guess) => ({ value, guess, source: "client",
 /** @type {(game: Game, claim: Claim & {kind: "correct"}) => Game} */
 function corrected(game, { index, value, guess }) {
   const { rolls } = sheetOf(game);
-  let [first, last] = [index, index];
+  let first = index;
+  let last = index;
   if (guess !== game.throws[index].guess) {
     // A new guess applies to the whole turn, so include the turn's ties.
     while (rolls[first - 1]?.kind === "tie") first--;
@@ -193,7 +195,8 @@ function inserted(game, claim) {
   const { rolls } = sheetOf({ ...game, throws: longer });
   const throws = rolls.map((row) => ({ ...longer[row.index], guess: row.guess }));
   const shortest = Math.min(old.length, throws.length);
-  let [start, end] = [0, 0];
+  let start = 0;
+  let end = 0;
   while (start < shortest && isAlike([old[start]], [throws[start]])) start++;
   while (start + end < shortest && isAlike(old.slice(-end - 1), throws.slice(-end - 1))) end++;
   return withEdit(game, start, old.length - end, throws.slice(start, throws.length - end), true);

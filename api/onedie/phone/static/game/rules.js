@@ -148,7 +148,8 @@ export function sheetOf(game) {
 function scoreTurn(row, earlier, setup, players) {
   const variant = VARIANTS[setup.variant];
   const free = earlier.filter((other) => other.kind !== "tie" && !other.crossed);
-  const [seat, previous] = [Number(row.seat), Number(row.previous)];
+  const seat = Number(row.seat);
+  const previous = Number(row.previous);
   const column = free.map((other) => other.value);
   const score = variant.score({
     column,

@@ -118,7 +118,8 @@ export function namesIn(typed, words) {
  * @type {(typed: Form, words: Json, last: Setup, tallies: Tally[]) => Correction[]}
  */
 export function unclearNames(typed, words, last, tallies) {
-  const [names, people] = [Object.entries(namesIn(typed, words) ?? {}), peopleOf(last)];
+  const names = Object.entries(namesIn(typed, words) ?? {});
+  const people = peopleOf(last);
   const found = matchPlayers(
     names.map(([, name]) => name),
     people,

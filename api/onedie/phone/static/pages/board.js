@@ -12,7 +12,8 @@ const PAGE_MILLISECONDS = 10_000;
 
 const { period } = page;
 const screen = matchMedia("(min-width: 56rem) and (orientation: landscape)");
-let [turns, isHeld] = [0, false];
+let turns = 0;
+let isHeld = false;
 
 /**
  * Returns the time of midnight at the start of this day of the month, in the device's time zone.
@@ -24,7 +25,8 @@ const dayStart = (/** @type {number} */ day, now = new Date()) =>
 function bounds() {
   if (period.name === "lesson") return `since=${period.since}&until=${period.until}`;
   if (period.name === "all") return "";
-  const [now, isWeek] = [new Date(), period.name === "week"];
+  const now = new Date();
+  const isWeek = period.name === "week";
   const first = now.getDate() - (isWeek ? (now.getDay() + 6) % 7 : 0);
   return `since=${dayStart(first)}&until=${dayStart(first + (isWeek ? 7 : 1))}`;
 }

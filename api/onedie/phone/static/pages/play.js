@@ -30,7 +30,8 @@ const KEYPAD_LINGERS_MILLISECONDS = 1500;
 const odds = new Odds(outbox);
 /** @type {GameSession} */
 let session;
-let [wasPlaying, lingersUntil] = [false, 0];
+let wasPlaying = false;
+let lingersUntil = 0;
 /**
  * The state of the game's keys at the last draw, so that each change to them is checked only once.
  */
@@ -118,7 +119,8 @@ function onDeleted() {
 
 function open(/** @type {Saved} */ saved) {
   session = new GameSession(saved, outbox);
-  [wasPlaying, lingersUntil] = [false, 0];
+  wasPlaying = false;
+  lingersUntil = 0;
   draw();
 }
 

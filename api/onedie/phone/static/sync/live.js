@@ -49,7 +49,8 @@ export class Live {
    * Closes the stream, and opens a new one if `isWanted`. A hidden page must hold no connection.
    */
   restart(/** @type {boolean} */ isWanted) {
-    [this.isWanted, this.distrustedUntil] = [isWanted, 0];
+    this.isWanted = isWanted;
+    this.distrustedUntil = 0;
     this.close();
     this.tick();
   }
@@ -77,7 +78,8 @@ export class Live {
   /** Runs every second. It drops a silent stream, and then opens a new one or polls. */
   tick() {
     if (!this.isWanted) return;
-    const [address, { isDown }] = [this.topic.address("stream"), this.outbox.network];
+    const address = this.topic.address("stream");
+    const { isDown } = this.outbox.network;
     if (this.stream && performance.now() > this.stream.due) {
       if (!isDown) this.distrustedUntil = performance.now() + DISTRUST_MILLISECONDS;
       this.close();
@@ -95,7 +97,8 @@ export class Live {
     const stream = { source, address, due, isProven: false };
     this.stream = stream;
     const heard = () => {
-      [stream.due, stream.isProven] = [performance.now() + SILENCE_MILLISECONDS, true];
+      stream.due = performance.now() + SILENCE_MILLISECONDS;
+      stream.isProven = true;
       this.refusals = 0;
       if (network.isDown) this.outbox.send();
       network.setDown(false);
@@ -127,7 +130,8 @@ export class Live {
   async poll() {
     if (this.isPolling || !this.isWanted) return;
     const { network, store } = this.outbox;
-    const [address, receive] = [this.topic.address("state"), this.topic.receiver(true)];
+    const address = this.topic.address("state");
+    const receive = this.topic.receiver(true);
     this.isPolling = true;
     const answer = await network.ask(address ?? "/ping");
     this.isPolling = false;

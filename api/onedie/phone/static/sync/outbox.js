@@ -172,7 +172,8 @@ const rulesKey = (/** @type {Setup} */ { variant, targets, house_rules }) =>
  * @type {(one: Setup, other: Setup) => boolean}
  */
 function isSameLineup(one, other) {
-  const [ours, theirs] = [peopleOf(one), peopleOf(other)];
+  const ours = peopleOf(one);
+  const theirs = peopleOf(other);
   const restOf = (/** @type {Setup} */ s) => `${s.players.length} ${s.computer_seats} ${s.dice}`;
   return restOf(one) === restOf(other) && ours.every((p, seat) => isSame(p, theirs[seat]));
 }

@@ -134,7 +134,8 @@ export function collapseTaps(taps) {
   const kept = [];
   for (const [n, tap] of taps.entries()) {
     const at = kept.map((other) => other.kind === "roll" && other.index).lastIndexOf(tap.index);
-    const [roll, later] = [kept[at], kept.slice(at + 1)];
+    const roll = kept[at];
+    const later = kept.slice(at + 1);
     const isPlain = later.every(({ kind }) => ["roll", "guess", "undo_guess"].includes(kind));
     const isTakenBack = taps.slice(n).some((other) => other.kind === "undo_edit");
     if (roll?.kind !== "roll" || !isPlain) kept.push(tap);

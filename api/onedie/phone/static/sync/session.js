@@ -109,7 +109,8 @@ export class GameSession {
    */
   press(press, shown = this.claimOf(press)) {
     this.refresh();
-    const [claim, { remoteRoll }] = [this.claimOf(press), this];
+    const claim = this.claimOf(press);
+    const { remoteRoll } = this;
     const isTaken = claim && JSON.stringify(claim) === JSON.stringify(shown);
     const isStanding = press.kind === "guess" && press.guess === this.game.announced;
     const isTurn = press.kind === "roll" || press.kind === "guess";
@@ -141,7 +142,8 @@ export class GameSession {
   }
 
   logEveryone() {
-    [this.outbox.logsEveryone, this.rejectedPress] = [true, null];
+    this.outbox.logsEveryone = true;
+    this.rejectedPress = null;
     this.store.changed();
   }
 

@@ -149,7 +149,8 @@ export class Store {
     const saved = this.saved(game.id);
     if (!saved || game.stamp === saved.game.stamp) return true;
     if (game.version <= saved.game.version && saved.game.stamp !== stampWhenAsked) return false;
-    const [now, queue] = [{ ...saved, game, savedAt: Date.now() }, this.queue(saved)];
+    const now = { ...saved, game, savedAt: Date.now() };
+    const queue = this.queue(saved);
     if (isOwn) now.remoteVersion = undefined;
     else if (saved.role !== null && game.variant in VARIANTS) {
       const [before, after] = [saved, now].map((each) => outcomeOf(each, queue).game);

@@ -30,7 +30,8 @@ export async function upgradeOldTaps(outbox) {
     /** @type {OldTap[]} */
     const old = store.read(`taps.${id}`) ?? [];
     if (answer.past && old.length) {
-      const [then, queue] = [decodeGame(answer.past), store.queue(store.saveViewer(answer))];
+      const then = decodeGame(answer.past);
+      const queue = store.queue(store.saveViewer(answer));
       const base = { version: then.version, stamp: then.stamp };
       store.setQueue(id, { ...queue, base, taps: [...asClaims(then, old), ...queue.taps] });
     }

@@ -69,7 +69,8 @@ export function listenForCorrections(currentSession) {
     );
     if (!control) return;
     event.preventDefault();
-    const [session, { index }] = [currentSession(), shown];
+    const session = currentSession();
+    const { index } = shown;
     const { name, value } = control;
     const change =
       name === "value" ? { value: Number(value) } : { guess: /** @type {Guess} */ (value) };

@@ -92,9 +92,11 @@ export function setArrow(arrow, guess) {
  */
 export function drawEach(parent, items, draw) {
   for (const [n, item] of items.entries()) {
-    const [old, key] = [/** @type {HTMLElement} */ (parent.children[n]), JSON.stringify(item)];
+    const old = /** @type {HTMLElement} */ (parent.children[n]);
+    const key = JSON.stringify(item);
     if (drawn.get(old) === key) continue;
-    const [fresh, hadFocus] = [draw(item), old?.contains(document.activeElement)];
+    const fresh = draw(item);
+    const hadFocus = old?.contains(document.activeElement);
     drawn.set(fresh, key);
     if (old) old.replaceWith(fresh);
     else parent.append(fresh);

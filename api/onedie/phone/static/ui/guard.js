@@ -8,14 +8,18 @@
   const GUARD_MILLISECONDS = 350;
   const CONTROLS = "a, button, summary, label, [type=checkbox], [type=radio], #paper tr";
   const KEYPAD = "#pad [name]:not([value=undo])";
-  let [from, until, pressedAt, timer] = [0, 0, -1, 0];
+  let from = 0;
+  let until = 0;
+  let pressedAt = -1;
+  let timer = 0;
 
   /**
    * Ignores the taps that begin between these two times from performance.now().
    * @type {(start: number, end: number) => void}
    */
   function guard(start, end) {
-    [from, until] = [start, end];
+    from = start;
+    until = end;
     const { classList } = document.documentElement;
     classList.add("guarded");
     clearTimeout(timer);

@@ -36,7 +36,8 @@ export function drawHeader({ game, role, saved, rematchId }, sheet, path) {
 }
 
 export function drawStatus(/** @type {GameSession} */ { queue, game, store, outbox }) {
-  const [taps, { isDown }] = [queue.taps.length, outbox.network];
+  const taps = queue.taps.length;
+  const { isDown } = outbox.network;
   const isWaiting = taps > 0 || Boolean(queue.origin);
   if (isWaiting && waitingSince === null) setTimeout(() => store.changed(), SLOW_MILLISECONDS + 20);
   waitingSince = isWaiting ? (waitingSince ?? performance.now()) : null;

@@ -110,7 +110,8 @@ function drawRow({ row, seats, isUsed, why, link }) {
     else cell.textContent = seat === row.seat && row.kind === "turn" ? "–" : "";
   }
   find(".why > span", element).textContent = why;
-  const [first, last] = [row.uses[0] + 1, row.uses[row.uses.length - 1] + 1];
+  const first = row.uses[0] + 1;
+  const last = row.uses[row.uses.length - 1] + 1;
   const numbers = first === last ? first : `${first}–${last}`;
   show(find(".uses", element), row.uses.length > 0 && format(words.uses, { numbers }));
   return element;
@@ -118,7 +119,8 @@ function drawRow({ row, seats, isUsed, why, link }) {
 
 /** @type {(game: Game, sheet: Sheet) => void} */
 export function drawTurn(game, sheet) {
-  const [line, { next }] = [find("#turn p"), sheet];
+  const line = find("#turn p");
+  const { next } = sheet;
   const seat = next && loggerOf(game, next.seat);
   line.className = `seat${seat}`;
   show(find(".who", line), seat !== null && [isolated(game.players[seat])]);
@@ -162,7 +164,8 @@ let lastHeard = "";
  * @type {(game: Game, sheet: Sheet) => void}
  */
 export function announce(game, sheet) {
-  const [said, log] = [news(game, sheet), find("#news")];
+  const said = news(game, sheet);
+  const log = find("#news");
   // Include the number of rolls, since two rolls in a row may give the same sentence.
   const state = `${sheet.rolls.length} ${said}`;
   if (lastHeard && state !== lastHeard) {
