@@ -30,124 +30,159 @@ def named_column(table: Table, column: str) -> int:
 
     Raises UnreadableRolls unless exactly one column fits.
     """
+    column = column.strip()
     numbers = [str(i + 1) for i in range(len(table.headings))]
-    for spelling in (str.strip, fold, heading_of):
-        names = numbers if spelling is str.strip else list(map(spelling, table.headings))
-        if names.count(wanted := spelling(column.strip())) == 1 and wanted:
+    if column in numbers:
+        return numbers.index(column)
+    # Try the heading as it is written first, so that "Die (red)" is not taken for "Die (blue)".
+    for normalise in (fold, heading_of):
+        names = [normalise(heading) for heading in table.headings]
+        wanted = normalise(column)
+        if wanted and names.count(wanted) == 1:
             return names.index(wanted)
     raise unreadable(table.line, "no_such_column", column)
 
 
 class Columns:
-    """Classifies a table's columns by their headings and first rows. Its sets hold column
-    indexes.
-    """
+    """Classifies a table's columns by their headings and their first rows."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
         self.length = len(table.rows)
-        self.names = names = list(map(heading_of, table.headings))
+        self.names = [heading_of(heading) for heading in table.headings]
+        indexes = range(len(self.names))
         rows = table.rows[:ROWS_TO_JUDGE_BY]
-        self.cells = cells = [[row.cell(i) for row in rows] for i in range(len(names))]
-        self.numeric = {i for i, column in enumerate(cells) if any(map(str.isdigit, column))}
-        self.counters = {i for i, column in enumerate(cells) if _is_counter(column)}
-        self.is_timed = any(map(tells_time, cells))
-        # The columns with a heading for rolls. A number after it is ignored, as in "Die 2".
-        self.headed = {i for i, n in enumerate(names) if n.rstrip(" #0123456789") in ROLL_COLUMNS}
+        self.cells = [[row.cell(i) for row in rows] for i in indexes]
+        self.has_times = any(map(tells_time, self.cells))
+        # The indexes of the columns that have a whole number in some cell.
+        self.numeric = {i for i in indexes if any(map(str.isdigit, self.cells[i]))}
+        # The indexes of the columns that seem to number the rows.
+        self.counters = {i for i in indexes if _is_counter(self.cells[i])}
+        # The indexes of the columns with a heading for rolls, such as "Value" or "Die 2".
+        self.headed = {i for i in indexes if self.names[i].rstrip(" #0123456789") in ROLL_COLUMNS}
 
     def find_roll_column(self) -> int:
         """Return the index of the one column that can hold the rolls.
 
-        Raises UnreadableRolls if there is none or there are several, or if the table may be a
-        tally.
+        Raises UnreadableRolls if none or several can, or if the table may be a tally.
         """
         if self._may_be_tally():
             raise unreadable(self.table.line, "tally")
-        left = self._strongest(set(filter(self._is_candidate, range(len(self.names)))))
-        if len(left := left or self.headed - self.counters) == 1 and self._is_in_order(min(left)):
-            return min(left)
-        exact = [i for i in left if self.names[i] in ROLL_COLUMNS]
-        if len(exact) > 1 or (self.counters and len(left - self.counters) > 1):
-            raise unreadable(self.table.line, "two_roll_columns")
-        may_count = self.counters and not self.table.is_headed and self.length <= len(FACES)
-        is_bare = len(self.numeric) == len(self.names)
-        raise unreadable(
-            self.table.line, "counter_or_rolls" if may_count and is_bare else "no_heading"
-        )
+        candidates = {i for i in range(len(self.names)) if self._is_candidate(i)}
+        candidates = self._narrow_down(candidates)
+        if not candidates:
+            candidates = self.headed - self.counters
+        if len(candidates) == 1:
+            [only] = candidates
+            if self._is_in_order(only):
+                return only
+        raise unreadable(self.table.line, self._cause_of_doubt(candidates))
+
+    def _cause_of_doubt(self, candidates: set[int]) -> str:
+        """Return the key of the error that says why no one of these columns can be chosen."""
+        with_roll_heading = [i for i in candidates if self.names[i] in ROLL_COLUMNS]
+        besides_counters = candidates - self.counters
+        if len(with_roll_heading) > 1 or (self.counters and len(besides_counters) > 1):
+            return "two_roll_columns"
+        # In up to six rows with no headings, 1, 2, 3 may be either row numbers or rolls.
+        is_short = self.length <= len(FACES)
+        is_all_numbers = len(self.numeric) == len(self.names)
+        if self.counters and is_short and is_all_numbers and not self.table.is_headed:
+            return "counter_or_rolls"
+        return "no_heading"
 
     def _is_candidate(self, i: int) -> bool:
-        faces = sum(map(is_roll, self.cells[i]))
+        """Return whether column `i` has rolls, and no heading that says it holds something else."""
+        rolls = sum(map(is_roll, self.cells[i]))
         filled = sum(map(bool, self.cells[i]))
-        is_faces = faces > 0 and (i in self.headed or 2 * faces >= filled)
-        return is_faces and self.names[i] not in OTHER_HEADINGS
+        if not rolls or self.names[i] in OTHER_HEADINGS:
+            return False
+        return i in self.headed or 2 * rolls >= filled
 
-    def _strongest(self, left: set[int]) -> set[int]:
-        """Narrow the candidate columns down, by dropping those that look like counters or
-        constants.
+    def _narrow_down(self, candidates: set[int]) -> set[int]:
+        """Return the candidates without the unlikely ones. No step removes the last of them."""
+        # A heading such as "Roll" may stand over the rolls, or over their numbers 1, 2, 3.
+        may_number = {i for i in candidates if self.names[i] in ROLL_HEADINGS}
+        numbering = {i for i in may_number if i in self.counters or _counts_again(self.cells[i])}
+        # In up to four rows, real rolls may all be the same by chance.
+        constant = {i for i in candidates if self.length > 4 and len(set(self.cells[i])) == 1}
+        patterned = numbering | constant
+        has_better_column = bool((candidates & self.headed) - patterned)
+
+        candidates = _without(candidates, self._sure_counters(may_number))
+        candidates = _without(candidates, constant - self.headed)
+        if has_better_column:
+            candidates = _without(candidates, patterned)
+
+        headed = candidates & self.headed
+        has_value_heading = any(self.names[i] in VALUE_HEADINGS - RESULT_HEADINGS for i in headed)
+        if not (self.table.is_headed and has_value_heading):
+            return candidates
+        # Keep any column of rolls with no heading, since "Dice" above three columns is a title.
+        unnamed = {i for i in candidates if not self.names[i] and all(map(is_roll, self.cells[i]))}
+        return headed | unnamed
+
+    def _sure_counters(self, may_number: set[int]) -> set[int]:
+        """Return the counters that are not just a few rolls that happen to count up.
+
+        `may_number` has the columns whose heading would also suit the numbers of the rolls.
         """
-        names = self.names
-        cells = self.cells
-        is_headed = self.table.is_headed
-        # In a short table, real rolls may count up or stay the same by chance.
-        numbering = {i for i in left if names[i] in ROLL_HEADINGS}
-        is_sure = self.length > 3 or "0" in self.table.rows[0].cells
-        counts = {
-            i for i in self.counters if is_sure or (not names[i] if is_headed else i in numbering)
-        }
-        still = {i for i in left if len(set(cells[i])) == 1 and self.length > 4}
-        idle = still | {i for i in numbering if i in self.counters or _counts_again(cells[i])}
-        for weak in (counts, still - self.headed, idle if left & self.headed - idle else set()):
-            left = left - weak or left
-        values = {i for i in left & self.headed if names[i] in VALUE_HEADINGS - RESULT_HEADINGS}
-        # An unnamed column of faces remains a rival, since "Dice" above three columns is a title.
-        rivals = {
-            i for i in left if i in self.headed or (not names[i] and all(map(is_roll, cells[i])))
-        }
-        return rivals if is_headed and values else left
+        if self.length > 3 or self._starts_with_zero():
+            return self.counters
+        if self.table.is_headed:
+            return {i for i in self.counters if not self.names[i]}
+        return self.counters & may_number
+
+    def _starts_with_zero(self) -> bool:
+        return "0" in self.table.rows[0].cells
 
     def _is_in_order(self, i: int) -> bool:
-        """Return whether column `i`, the only candidate, can be read downwards as successive
-        throws.
-        """
-        others = self.numeric - self.counters - {i}
-        if (
-            i in self.counters
-            and self.length > 1
-            and others
-            and self.names[i] not in VALUE_HEADINGS
-        ):
+        """Return whether column `i` can be read downwards as one throw after another."""
+        counts_up = i in self.counters and self.length > 1
+        has_other_numbers = bool(self.numeric - self.counters - {i})
+        if counts_up and has_other_numbers and self.names[i] not in VALUE_HEADINGS:
             return False
         if self.table.is_headed:
             return True
-        labels = [column for column in self.cells if has_other_words(column[0])]
+        label_columns = [cells for cells in self.cells if has_other_words(cells[0])]
         if any(cell.startswith("[") for cell in self.cells[i]):
             # If each player has a list of their own, the order of the throws is unknown.
-            return all(len(set(c)) == 1 for c in labels) and PLAYER_HEADINGS.isdisjoint(self.names)
-        is_counted = self.counters and (self.length > len(FACES) or "0" in self.table.rows[0].cells)
-        return bool(labels or self.is_timed or is_counted or len(self.numeric) < 2)
+            has_one_label = all(len(set(cells)) == 1 for cells in label_columns)
+            return has_one_label and PLAYER_HEADINGS.isdisjoint(self.names)
+        is_numbered = self.counters and (self.length > len(FACES) or self._starts_with_zero())
+        return bool(label_columns or self.has_times or is_numbered or len(self.numeric) < 2)
 
     def _may_be_tally(self) -> bool:
         """Return whether the table may be a tally, which lists each face once with its count."""
-        names = self.names
-        is_headed = self.table.is_headed
-        distinct = {i for i, c in enumerate(self.cells) if len(set(c)) == self.length <= len(FACES)}
-        faces = {i for i in distinct if all(map(is_roll, self.cells[i]))}
-        if counts := {i for i in self.numeric if names[i] in COUNT_HEADINGS}:
-            return bool(distinct - counts)
-        numbering = {"", *COUNTER_HEADINGS} if is_headed else COUNTING_HEADINGS
-        is_numbered = any(names[i] in numbering for i in self.counters)
-        if self.length != len(FACES) or self.is_timed or is_numbered:
+        if self.length > len(FACES):
             return False
-        sides = faces & (self.counters | self.headed) | (
-            set() if is_headed else distinct - self.numeric
-        )
-        return any(names[i] not in KNOWN_HEADINGS for side in sides for i in self.numeric - {side})
+        # A tally's column of faces has a different value in each row.
+        all_different = {i for i, cells in enumerate(self.cells) if len(set(cells)) == self.length}
+        counts = {i for i in self.numeric if self.names[i] in COUNT_HEADINGS}
+        if counts:
+            return bool(all_different - counts)
+
+        # With no heading such as "Count", only a table with a row for each face is suspected.
+        row_number_headings = {"", *COUNTER_HEADINGS} if self.table.is_headed else COUNTING_HEADINGS
+        is_numbered = any(self.names[i] in row_number_headings for i in self.counters)
+        if self.length != len(FACES) or self.has_times or is_numbered:
+            return False
+        face_columns = {i for i in all_different if all(map(is_roll, self.cells[i]))}
+        face_columns &= self.counters | self.headed
+        if not self.table.is_headed:
+            # The faces may also be written as words.
+            face_columns |= all_different - self.numeric
+        may_be_counts = {i for i in self.numeric if self.names[i] not in KNOWN_HEADINGS}
+        return any(may_be_counts - {faces} for faces in face_columns)
+
+
+def _without(candidates: set[int], unlikely: set[int]) -> set[int]:
+    """Return the candidates without the unlikely ones, or all of them if none would be left."""
+    return (candidates - unlikely) or candidates
 
 
 def tells_time(cells: list[str]) -> bool:
-    """Return whether a column holds times of day, dates, or large rising numbers like
-    timestamps.
-    """
+    """Return whether a column holds times, dates, or large rising numbers like timestamps."""
     if all(re.fullmatch(r"[1-9][0-9]{2,18}(\.[0-9]+)?", cell) for cell in cells):
         return len(cells) > 2 and all(float(a) < float(b) for a, b in pairwise(cells))
     return all(map(TIME.fullmatch, cells))
@@ -160,16 +195,19 @@ def _is_counter(cells: list[str]) -> bool:
     """
     # Ignore any decimals, so that 1.0 and 1,0 count as 1.
     numbers = [re.split("[.,]", cell)[0] for cell in cells]
-    is_distinct = len(set(numbers)) == len(numbers) > len(FACES) and all(map(str.isdigit, numbers))
-    return counts_up(numbers) or (is_distinct and any(map(is_roll, numbers)))
+    if counts_up(numbers):
+        return True
+    are_many = len(numbers) > len(FACES) and all(map(str.isdigit, numbers))
+    all_differ = len(set(numbers)) == len(numbers)
+    return are_many and all_differ and any(map(is_roll, numbers))
 
 
 def _counts_again(cells: list[str]) -> bool:
-    """Return whether a column counts in a repeating pattern, as 1, 2, 3, 1, 2, 3 or 1, 1, 2, 2
-    do.
-    """
-    places = range(len(cells))
-    return any(
-        cells in ([str(n % step + 1) for n in places], [str(n // step + 1) for n in places])
-        for step in range(2, len(cells) // 2 + 1)
-    )
+    """Return whether a column counts in a pattern such as 1, 2, 3, 1, 2, 3 or 1, 1, 2, 2."""
+    rows = range(len(cells))
+    for period in range(2, len(cells) // 2 + 1):
+        restarting = [str(row % period + 1) for row in rows]
+        repeating = [str(row // period + 1) for row in rows]
+        if cells in (restarting, repeating):
+            return True
+    return False

@@ -44,22 +44,32 @@ def read_sheet_export(lines: list[str], column: str | None) -> Reading | None:
     The lines must not be normalised, since names are read from them. They may be in any order, as
     after sorting in a spreadsheet.
     """
-    for words in (texts(language, "sheet") for language in LANGUAGES):
+    for language in LANGUAGES:
+        words = texts(language, "sheet")
         total = words["total_of"].format(name="").lower()
-        needed = {words[key].lower() for key in ("player", "guess", "value")}
-        for line in islice((line for line in lines if total in line.lower()), _MAX_TRIES):
-            start = lines.index(line) + 1
+        with_total = (line for line in lines if total in line.lower())
+        for line in islice(with_total, _MAX_TRIES):
             for separator in ",;\t":
-                headings = split(_rejoined([line], separator)[0], separator)
-                folded = [heading.lower() for heading in headings]
-                if needed <= set(folded):
-                    value = folded.index(words["value"].lower())
-                    if (column or folded[value]).strip().lower() in (folded[value], str(value + 1)):
-                        whole = _rejoined(lines, separator)
-                        above = [Row(n + 1, split(whole[n], separator)) for n in range(start)]
-                        below = rows_under(whole, start, separator)
-                        return _read_sheet([*above, *below], start, words)
+                if _are_export_headings(line, separator, words, column):
+                    start = lines.index(line) + 1
+                    whole = _rejoined(lines, separator)
+                    above = [Row(n + 1, split(whole[n], separator)) for n in range(start)]
+                    below = rows_under(whole, start, separator)
+                    return _read_sheet([*above, *below], start, words)
     return None
+
+
+def _are_export_headings(
+    line: str, separator: str, words: dict[str, Any], column: str | None
+) -> bool:
+    """Return whether the line has an export's headings, and any `column` names that of values."""
+    [whole] = _rejoined([line], separator)
+    headings = [heading.lower() for heading in split(whole, separator)]
+    if any(words[key].lower() not in headings for key in ("player", "guess", "value")):
+        return False
+    value_heading = words["value"].lower()
+    value_number = str(headings.index(value_heading) + 1)
+    return not column or column.strip().lower() in (value_heading, value_number)
 
 
 def _rejoined(lines: list[str], separator: str) -> list[str]:

@@ -98,8 +98,9 @@ def split_list(raw_lines: list[str]) -> ListParts:
         count += 1
     end = len(lines)
     earliest = max(count + 1, end - MAX_FOOTERS)
-    while end > earliest and has_other_words(last := lines[end - 1].text):
-        if not (statistic_in(last) or is_title(last)):
+    while end > earliest:
+        last = lines[end - 1].text
+        if not has_other_words(last) or not (statistic_in(last) or is_title(last)):
             break
         end -= 1
     return ListParts(lines[:count], lines[count:end], lines[end:], notes, has_lead_in, set_apart)
@@ -114,8 +115,10 @@ def read_list(text: ListParts) -> Reading:
     apart = [line for line in lines[1:] if line.number in set_apart]
     if len(lines) > 2 and apart == lines[-1:] and len(NUMBER.findall(apart[0].text)) == 1:
         raise unreadable(apart[0].number, "footer_or_row")
-    if not (items := _without_r_indexes(lines) or _without_labels(lines, has_lead_in)):
-        _refuse_counter(items := lines)
+    items = _without_r_indexes(lines) or _without_labels(lines, has_lead_in)
+    if not items:
+        _refuse_counter(lines)
+        items = lines
     rolls = rolls_in(items)
     if not rolls:
         raise unreadable(titles[-1].number if titles else 1, "no_rolls")
@@ -225,11 +228,10 @@ def _without_labels(lines: list[Line], has_lead_in: bool) -> list[Line] | None:
         if not NUMBER.search(item.text):
             raise unreadable(item.number, "no_roll")
     # Six items from "1: 3" to "6: 2" may be a tally of the faces. "Roll 1: 3" and "1. 3" are not.
-    is_six = len(items) == 6 and expected == 7 and not has_lead_in
-    if is_six and (
-        mark.strip() not in ".)" or any(len(n) == 2 for i in items for n in NUMBER.findall(i.text))
-    ):
-        raise unreadable(lines[0].number, "tally")
+    if len(items) == 6 and expected == 7 and not has_lead_in:
+        has_two_digits = any(len(n) == 2 for item in items for n in NUMBER.findall(item.text))
+        if mark.strip() not in ".)" or has_two_digits:
+            raise unreadable(lines[0].number, "tally")
     return items
 
 
@@ -263,29 +265,48 @@ def _refuse_counter(lines: list[Line]) -> None:
         raise unreadable(lines[0].number, "counter_or_rolls")
     if widths == {6} and len(lines) == 2 and numbers[0] == _FACES_IN_ORDER:
         raise unreadable(lines[0].number, "tally")
-    for line in lines if max(widths) == 2 else ():
-        if _TWO_CELLS.fullmatch(line.text):
-            raise unreadable(line.number, "decimal", line.text)
+    if max(widths) == 2:
+        for line in lines:
+            if _TWO_CELLS.fullmatch(line.text):
+                raise unreadable(line.number, "decimal", line.text)
 
 
 def _refuse_points(lines: list[Line]) -> None:
     """Raise UnreadableRolls if some numbers may be points: in brackets, or in a second column."""
-    rows = [(line, found) for line in lines if (found := NUMBER.findall(line.text))]
-    widths = [len(found) for _, found in rows]
+    lines_with_numbers = [line for line in lines if NUMBER.search(line.text)]
+    rows = [NUMBER.findall(line.text) for line in lines_with_numbers]
+    widths = [len(numbers) for numbers in rows]
     bracketed = [line for line in lines for _ in _BRACKETED.finditer(line.text)]
     if 0 < len(bracketed) < sum(widths):
         raise unreadable(bracketed[0].number, "totals")
     if len(rows) < 2:
         return
-    if all(len(found) == 1 and len(found[0]) == 2 for _, found in rows):
-        raise unreadable(rows[0][0].number, "sums")
-    if not 2 <= max(widths) <= 5:
-        return
-    # In a list that wraps, only the last line is short, or the first if it is the opening roll.
-    lone = widths[1:-1].count(1)
-    is_ragged = lone > 1 or (max(widths) == 2 and (lone > 0 or widths[0] == widths[-1] == 1))
-    beside = list(zip(*(found[1:] for _, found in rows[widths[0] == 1 :]), strict=False))
-    never_falls = all(list(column) == sorted(column) for column in beside)
-    is_digits = all(len(number) == 1 for column in beside for number in column)
-    if is_ragged or (beside and len(beside[0]) > 2 and never_falls and is_digits):
-        raise unreadable(next(line for line, found in rows if found[1:]).number, "totals")
+    if all(len(numbers) == 1 and len(numbers[0]) == 2 for numbers in rows):
+        raise unreadable(lines_with_numbers[0].number, "sums")
+    if 2 <= max(widths) <= 5 and (_is_ragged(widths) or _has_running_totals(rows)):
+        first_wide = next(n for n, width in enumerate(widths) if width > 1)
+        raise unreadable(lines_with_numbers[first_wide].number, "totals")
+
+
+def _is_ragged(widths: list[int]) -> bool:
+    """Return whether the lines look like rolls with points beside some of them.
+
+    `widths` is the count of numbers on each line. In a plain list that wraps, only the last line is
+    short, or the first if it is the opening roll.
+    """
+    lone_in_middle = widths[1:-1].count(1)
+    if max(widths) == 2:
+        return lone_in_middle > 0 or widths[0] == widths[-1] == 1
+    return lone_in_middle > 1
+
+
+def _has_running_totals(rows: list[list[str]]) -> bool:
+    """Return whether the numbers after each row's first form columns of digits that never fall."""
+    if len(rows[0]) == 1:
+        # The opening roll has no total beside it.
+        rows = rows[1:]
+    columns = list(zip(*(numbers[1:] for numbers in rows), strict=False))
+    if not columns or len(rows) <= 2:
+        return False
+    never_fall = all(list(column) == sorted(column) for column in columns)
+    return never_fall and all(len(number) == 1 for column in columns for number in column)

@@ -83,11 +83,16 @@ def _read_lines(written: list[str], column: str | None) -> Reading:
         inner = (line.strip().removeprefix("|").removesuffix("|") for line in lines)
         lines = [line if line.strip(" |:-") else "" for line in inner]
 
-    table = headed_table(lines, separators, {heading_of(column)} - {""}) if column else None
-    if table := table or headed_table(lines, separators):
+    table = None
+    if column:
+        table = headed_table(lines, separators, {heading_of(column)} - {""})
+    table = table or headed_table(lines, separators)
+    if table:
         return read_table(table, column)
     text = split_list(lines)
-    table = _table_in(lines, text, separators) or (_table_of_words(text) if column else None)
+    table = _table_in(lines, text, separators)
+    if column and not table:
+        table = _table_of_words(text)
     if text.titles and text.body and not column and not (table and table.is_headed):
         refuse_sums(text.titles[-1])
     if table:
@@ -112,7 +117,9 @@ def _table_in(lines: list[str], text: ListParts, separators: str) -> Table | Non
         )
     if text.has_lead_in:
         return None
-    table = separated_table(text.titles + text.body, separators) or spaced_table(*text[:2])
+    table = separated_table(text.titles + text.body, separators) or spaced_table(
+        text.titles, text.body
+    )
     return table and _with_footers_and_notes(table, text)
 
 

@@ -64,47 +64,68 @@ def read_row(row: Row, column: int, guess_columns: list[int]) -> WrittenRoll:
 
 
 def _read(table: Table, column: str | None) -> Reading:
-    names = list(map(heading_of, table.headings))
+    names = [heading_of(heading) for heading in table.headings]
     is_aside = _is_comment if table.is_headed else _is_subtitle
-    passed = list(filter(is_aside, table.rows))
-    rows = [r for r in table.rows if not is_aside(r)]
-    rows, below = _split_off_footers(rows, names)
+    skipped = [row for row in table.rows if is_aside(row)]
+    rows, last_rows = _split_off_footers([row for row in table.rows if not is_aside(row)], names)
     if not rows:
         raise unreadable(table.line, "no_rolls")
     columns = Columns(table._replace(rows=rows))
     chosen = columns.find_roll_column() if column is None else named_column(table, column)
-    if table.is_headed and re.fullmatch("[1-9][0-9]?", names[chosen]):
-        # A number cannot be a heading, so this was really a first row with an impossible roll.
-        raise unreadable(table.line, "not_a_face", names[chosen])
-    for row in passed if table.is_headed else ():
-        if len(row.cells) == len(names) and is_roll(row.cell(chosen)):
-            raise unreadable(row.line, "comment_or_row")
+    if table.is_headed:
+        _check_headings_and_comments(table, names, chosen, skipped)
     for row in rows:
         if any(row.cells[len(names) :]):
             raise unreadable(row.line, "too_many_cells")
-
     while column and len(rows) > 1 and _is_past_the_end(rows[-1], rows[-2], chosen):
-        passed.append(rows.pop())
+        skipped.append(rows.pop())
     if not table.is_headed and (title := _title_among(rows, names, chosen)):
-        passed.append(title)
+        skipped.append(title)
         rows = rows[1:]
     guesses = _guess_columns(columns)
     _refuse_odd_rows(rows, names, chosen, table.is_headed)
-    rolls = _rolls_in(_in_counted_order(rows, columns, chosen, column is None), chosen, guesses)
-    for row in below:
-        label = _label_of(row, names)
-        number = row.cell(chosen) if any(row.cells[1:]) else ""
-        is_name = statistic_in(label) in ALSO_PEOPLES_NAMES and is_roll(number)
-        is_odd = not is_name or row in _with_own_label([*rows, row], names, chosen)
-        if is_odd != is_footer(label, rolls, number):
-            raise unreadable(row.line, "footer_or_row")
-        if is_odd:
-            passed.append(row)
+    in_order = _in_counted_order(rows, columns, chosen, is_strict=column is None)
+    rolls = _rolls_in(in_order, chosen, guesses)
+
+    for row in last_rows:
+        if _is_footer_row(row, rows, rolls, names, chosen):
+            skipped.append(row)
         else:
             rolls += _rolls_in([row], chosen, guesses)
-    others = [h for i, h in enumerate(table.headings) if h and i not in (chosen, *guesses)]
-    lines = sorted(table.other_lines + [row.as_line() for row in passed])
-    return Reading(rolls, lines, others, table, chosen)
+    used = (chosen, *guesses)
+    unused = [heading for i, heading in enumerate(table.headings) if heading and i not in used]
+    lines = sorted(table.other_lines + [row.as_line() for row in skipped])
+    return Reading(rolls, lines, unused, table, chosen)
+
+
+def _check_headings_and_comments(
+    table: Table, names: list[str], column: int, comments: list[Row]
+) -> None:
+    """Raise UnreadableRolls if the row of headings, or a comment, may really hold a roll."""
+    if re.fullmatch("[1-9][0-9]?", names[column]):
+        # A number cannot be a heading, so this was really a first row with an impossible roll.
+        raise unreadable(table.line, "not_a_face", names[column])
+    for row in comments:
+        if len(row.cells) == len(names) and is_roll(row.cell(column)):
+            raise unreadable(row.line, "comment_or_row")
+
+
+def _is_footer_row(
+    row: Row, rows_above: list[Row], rolls: list[WrittenRoll], names: list[str], column: int
+) -> bool:
+    """Return whether a row under the `rolls` is a footer such as "Max 6", and not one more roll.
+
+    Max may also be a player. Raises UnreadableRolls if the label and the number disagree on that.
+    """
+    label = _label_of(row, names)
+    number = row.cell(column) if any(row.cells[1:]) else ""
+    may_be_player = statistic_in(label) in ALSO_PEOPLES_NAMES and is_roll(number)
+    has_footer_label = True
+    if may_be_player:
+        has_footer_label = row in _with_own_label([*rows_above, row], names, column)
+    if has_footer_label != is_footer(label, rolls, number):
+        raise unreadable(row.line, "footer_or_row")
+    return has_footer_label
 
 
 def _rolls_in(rows: list[Row], column: int, guesses: list[int]) -> list[WrittenRoll]:
@@ -201,21 +222,25 @@ def _title_among(rows: list[Row], names: list[str], column: int) -> Row | None:
 
 
 def _refuse_odd_rows(rows: list[Row], names: list[str], column: int, is_headed: bool) -> None:
-    """Raise UnreadableRolls for a row that is labelled as a statistic, as points, or unlike the
-    rest.
-    """
-    odd = [row for row in _with_own_label(rows, names, column) if row is rows[-1] or not is_headed]
-    for row in rows if column else ():
-        label = _label_of(row, names)
-        is_points = not is_headed and column == 1 and fold(label) in OTHER_HEADINGS
-        if is_points or statistic_in(label) not in (None, *ALSO_PEOPLES_NAMES):
-            odd.append(row)
+    """Raise UnreadableRolls for a row whose label is a statistic, points, or unlike the rest."""
+    odd = _with_own_label(rows, names, column)
+    if is_headed:
+        odd = [row for row in odd if row is rows[-1]]
+    if column > 0:
+        for row in rows:
+            label = _label_of(row, names)
+            is_points = not is_headed and column == 1 and fold(label) in OTHER_HEADINGS
+            is_statistic = statistic_in(label) not in (None, *ALSO_PEOPLES_NAMES)
+            if is_points or is_statistic:
+                odd.append(row)
+    # The label may also follow the number, as in "5 total".
     last = [fold(cell).strip(":") for cell in rows[-1].cells if cell]
     if len(last) == 2 and last[1] in STATISTICS.keys() - ALSO_PEOPLES_NAMES:
         odd.append(rows[-1])
     if odd:
-        is_low = is_headed or min(odd) is rows[-1]
-        raise unreadable(min(odd).line, "footer_or_row" if is_low else "other_shape")
+        first_odd = min(odd)
+        may_be_footer = is_headed or first_odd is rows[-1]
+        raise unreadable(first_odd.line, "footer_or_row" if may_be_footer else "other_shape")
 
 
 def _in_counted_order(rows: list[Row], columns: Columns, chosen: int, is_strict: bool) -> list[Row]:
@@ -229,7 +254,8 @@ def _in_counted_order(rows: list[Row], columns: Columns, chosen: int, is_strict:
         if not all(re.fullmatch("[0-9]{1,9}", row.cell(i)) for row in rows):
             continue
         numbered = [(int(row.cell(i)), row) for row in rows]
-        if can_order := i in ordering and len(dict(numbered)) == len(rows):
+        can_order = i in ordering and len(dict(numbered)) == len(rows)
+        if can_order:
             numbered.sort()
         # A number that repeats, or starts again at 1, is not a gap.
         gaps = [row for (a, _), (b, row) in pairwise(numbered) if b > 1 and b not in (a, a + 1)]

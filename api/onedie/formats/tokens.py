@@ -32,11 +32,15 @@ _TOKEN = re.compile(
 _EMPTY_ITEM = re.compile(r"([,;]) *\1")
 
 
+# What can stand between two tokens, from the nearest to the furthest apart.
+_TOUCHING, _SPACE, _PUNCTUATION, _NEW_LINE = range(4)
+
+
 class _Token(NamedTuple):
     line: int
     text: str
     guess: Guess | None
-    # How far it is from the token before: 0 touching, 1 a space, 2 punctuation, 3 a new line.
+    # How far it is from the token before it, from _TOUCHING to _NEW_LINE.
     distance: int
 
 
@@ -92,8 +96,10 @@ def _tokens(line: int, text: str) -> Iterator[_Token]:
 
 def _distance(gap: str | None) -> int:
     if gap is None:
-        return 3
-    return 0 if not gap else 2 if gap.strip(" \t:-()[]") else 1
+        return _NEW_LINE
+    if not gap:
+        return _TOUCHING
+    return _PUNCTUATION if gap.strip(" \t:-()[]") else _SPACE
 
 
 def _refuse_doubtful_groups(numbers: list[_Token]) -> None:
@@ -119,39 +125,51 @@ def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
     A guess goes to the nearer of its two neighbours, or to the only one that can take it. Raises
     UnreadableRolls if that does not settle it.
     """
+    # Maps the index of each number that has a guess to the index of that guess.
     owners: dict[int, int] = {}
 
     def is_free(place: int) -> bool:
         return 0 <= place < len(tokens) and not tokens[place].guess and place not in owners
+
+    def can_take_guess(place: int) -> bool:
+        # The opening roll has no guess, so in "4 higher 6" the guess is the 6's.
+        return place != 0 and is_free(place)
 
     def give(guess: int, number: int) -> None:
         if not is_free(number):
             raise unreadable(tokens[guess].line, "stray_guess", tokens[guess].text)
         owners[number] = guess
 
+    # First settle the guesses that are nearer to one neighbour than to the other.
     between = []
     for place, token in enumerate(tokens):
         if token.guess:
-            after = tokens[place + 1].distance if place + 1 < len(tokens) else 3
-            if token.distance == after:
+            distance_after = tokens[place + 1].distance if place + 1 < len(tokens) else _NEW_LINE
+            if token.distance < distance_after:
+                give(place, place - 1)
+            elif token.distance > distance_after:
+                give(place, place + 1)
+            else:
                 between.append(place)
-            else:
-                give(place, place - 1 if token.distance < after else place + 1)
 
-    # These guesses are equally near two numbers. Settle those where one side is taken, or is the
-    # opening roll, which has no guess. So in "4 higher 6" the guess is the 6's.
-    for side in (-1, 1):
-        undecided = []
-        for place in between if side < 0 else reversed(between):
-            if is_free(place + side) and place + side != 0:
-                undecided.append(place)
-            else:
-                give(place, place - side)
-        between = undecided
+    # Then those whose left neighbour cannot take a guess, and then likewise from the right.
+    free_on_left = []
+    for place in between:
+        if can_take_guess(place - 1):
+            free_on_left.append(place)
+        else:
+            give(place, place + 1)
+    free_on_both_sides = []
+    for place in reversed(free_on_left):
+        if can_take_guess(place + 1):
+            free_on_both_sides.append(place)
+        else:
+            give(place, place - 1)
 
-    habits = {number - guess for number, guess in owners.items()}
-    for place in reversed(between):
-        if len(habits) != 1:
+    # The rest follow the writer's habit, if all the settled guesses are on the same side.
+    sides = {number - guess for number, guess in owners.items()}
+    for place in reversed(free_on_both_sides):
+        if len(sides) != 1:
             raise unreadable(tokens[place].line, "guess_between", tokens[place].text)
-        give(place, place + min(habits))
+        give(place, place + min(sides))
     return {number: tokens[guess].guess for number, guess in owners.items()}

@@ -35,9 +35,10 @@ def sheet_with_rolls(
     """
     sheets = _sheets_in(content, f"# {texts(language, 'reading')['hidden_rows']}")
     if len(sheets) > 1:
-        sheets = {name: lines for name, lines in sheets.items() if _has_rolls(lines, read)} or dict(
-            [max(sheets.items(), key=lambda sheet: _faces_in(sheet[1]))]
-        )
+        with_rolls = {name: lines for name, lines in sheets.items() if _has_rolls(lines, read)}
+        # If none has rolls, pick the likeliest, so that reading it gives a useful error.
+        likeliest = max(sheets, key=lambda name: _faces_in(sheets[name]))
+        sheets = with_rolls or {likeliest: sheets[likeliest]}
     if len(sheets) > 1:
         names = ", ".join(f"“{printable(name)}”" for name in sheets)
         raise unreadable(1, "several_sheets", names, most=200)
@@ -57,7 +58,8 @@ def _sheets_in(content: bytes, note_on_hidden_rows: str) -> dict[str, list[str]]
         )
     except subprocess.SubprocessError:
         raise unreadable(1, "large_workbook") from None
-    if isinstance(found := json.loads(done.stdout), str):
+    found = json.loads(done.stdout)
+    if isinstance(found, str):
         raise unreadable(1, found, f"{MAX_BYTES // 1024} KiB")
     return {name: split_lines(text + note_on_hidden_rows * hides) for name, text, hides in found}
 

@@ -39,14 +39,17 @@ def sheets_in(content: bytes, room: int) -> str | list[tuple[str, str, bool]]:
     """
     from openpyxl import load_workbook
 
-    with ZipFile(io.BytesIO(content)) as packed, ZipFile(file := io.BytesIO(), "w") as usual:
+    file = io.BytesIO()
+    with ZipFile(io.BytesIO(content)) as packed, ZipFile(file, "w") as usual:
         for name in packed.namelist():
             if name in _OTHER_KINDS:
                 return _OTHER_KINDS[name]
             if name.endswith((".xml", ".rels")):
                 xml = _STRICT.sub(rb"schemas.openxmlformats.org/\1/2006/", packed.read(name))
                 usual.writestr(name, xml)
-    written, saved = (load_workbook(file, read_only=True, data_only=d) for d in (False, True))
+    # openpyxl gives either the formulas or their saved values, so open the workbook once for each.
+    written = load_workbook(file, read_only=True, data_only=False)
+    saved = load_workbook(file, read_only=True, data_only=True)
     found = []
     for sheet, values in zip(written.worksheets, saved.worksheets, strict=True):
         if sheet.sheet_state == "visible" and (rows := dict(_rows_of(sheet, values))):
@@ -70,7 +73,8 @@ def _rows_of(sheet: Any, values: Any) -> Iterator[tuple[int, list[str]]]:
     A formula gives its saved value. A row that only summarises the rows above becomes a # comment.
     """
     # Ignore the size that the sheet declares, which may be far too large or too small.
-    sheet.reset_dimensions(), values.reset_dimensions()
+    sheet.reset_dimensions()
+    values.reset_dimensions()
     for number, (cells, saved) in enumerate(zip(sheet.rows, values.rows, strict=True), 1):
         row = list[str]()
         has_summary = False
