@@ -25,22 +25,19 @@ from onedie.wording import explainer, language_for
 __all__ = ["Game", "InputError", "odds", "read_rolls", "score"]
 
 
-_FIELDS = ("variant", "players", "targets", "house_rules", "rolls", "standing_guess")
-
-
 class _Thrown(Protocol):
     @property
     def value(self) -> int: ...
 
 
-class _Agreed(Protocol):
+class _HouseRulesObject(Protocol):
     @property
     def rolls_per_player(self) -> int: ...
 
 
 # Rolls and house rules may also be objects from an earlier result, from here or from the SDK.
 _Roll = SupportsIndex | Mapping[str, Any] | _Thrown
-_HouseRules = Mapping[str, Any] | _Agreed
+_HouseRules = Mapping[str, Any] | _HouseRulesObject
 
 
 class InputError(ValueError):
@@ -69,9 +66,10 @@ def score(
     **unknown: Never,
 ) -> Sheet:
     """Return a game's score sheet, explained in "en" or "nb". Raises InputError for bad input."""
-    return _position_from(
+    position = _position_from(
         variant, players, targets, house_rules, rolls, standing_guess, unknown
-    ).sheet(explainer(language_for(language or "")))
+    )
+    return position.sheet(explainer(language_for(language or "")))
 
 
 def odds(
@@ -89,9 +87,10 @@ def odds(
 
     `language` is accepted so that the same keywords work for `score`, but has no effect.
     """
-    return odds_of(
-        _position_from(variant, players, targets, house_rules, rolls, standing_guess, unknown)
+    position = _position_from(
+        variant, players, targets, house_rules, rolls, standing_guess, unknown
     )
+    return odds_of(position)
 
 
 def read_rolls(
@@ -133,7 +132,9 @@ class Game:
         self._language = language
         self._setup = position.setup
         self._rules = position.setup.rules
-        self._throws = [(t.value, s) for t, s in zip(position.throws, position.steps, strict=True)]
+        # The value of each throw so far, and how each was scored.
+        self._values = [throw.value for throw in position.throws]
+        self._steps = list(position.steps)
         self._state = position.state
         self._announced = position.announced
         self._numbers_left = position.numbers_left
@@ -163,38 +164,41 @@ class Game:
 
     def __repr__(self) -> str:
         scores = dict(zip(self._setup.players, self._scores, strict=True))
-        return f"<Game of {self._setup.variant} after {len(self._throws)} throws: {scores}>"
+        return f"<Game of {self._setup.variant} after {len(self._values)} throws: {scores}>"
 
     def roll(self, value: int, guess: Guess | None = None) -> None:
         """Play one throw. Raises InputError, and changes nothing, if the rules do not allow it."""
         rules = self._rules
         state = self._state
         standing = state.standing_guess or self._announced
-        if standing or not rules.needs_guess or state.previous is None:
-            is_right_guess = guess is None or guess == standing
+        if rules.needs_guess and not standing and state.previous is not None:
+            is_valid_guess = guess in GUESSES
         else:
-            is_right_guess = guess in GUESSES
-        is_plain = type(value) is int and value in FACES and is_right_guess
-        if not (is_plain and self._numbers_left and len(self._throws) < MAX_THROWS):
+            is_valid_guess = guess is None or guess == standing
+        is_valid_value = type(value) is int and value in FACES
+        has_room = self._numbers_left and len(self._values) < MAX_THROWS
+        # These quick checks pass nearly every throw. Only the others need the full validation.
+        if not (is_valid_value and is_valid_guess and has_room):
             value = self._checked(value, guess)
 
         step = step_of(rules, state, value, standing or guess)
-        kind, _, _, score, scorer, state = step
-        self._throws.append((value, step))
-        self._state = state
+        self._values.append(value)
+        self._steps.append(step)
+        self._state = step.after
         self._announced = None
-        if scorer is not None:
-            self._scores[scorer] += score.points
-        if kind != "tie":
+        if step.scorer is not None:
+            self._scores[step.scorer] += step.score.points
+        if step.kind != "tie":
             self._numbers_left -= 1
-        self.next = next_throw(rules, state) if self._numbers_left else None
+        self.next = next_throw(rules, step.after) if self._numbers_left else None
 
     def undo(self) -> None:
         """Take back the last throw, and any guess since. Raises InputError if there is no throw."""
-        if not self._throws:
+        if not self._steps:
             raise InputError(errors.NothingToUndo.code, "The game has no throw to take back.")
-        _, step = self._throws.pop()
-        self._state = self._throws[-1][1].after if self._throws else self._setup.start
+        self._values.pop()
+        step = self._steps.pop()
+        self._state = self._steps[-1].after if self._steps else self._setup.start
         self._announced = None
         if step.scorer is not None:
             self._scores[step.scorer] -= step.score.points
@@ -213,14 +217,20 @@ class Game:
     def copy(self) -> "Game":
         """Return a copy that can be played on without changing this game."""
         other = object.__new__(type(self))
-        vars(other).update(vars(self), _throws=self._throws.copy(), _scores=self.scores)
-        other.next = self.next and next_throw(self._rules, self._state, self._announced)
+        vars(other).update(vars(self))
+        # Each game needs its own copy of everything that can be changed in place.
+        other._values = self._values.copy()
+        other._steps = self._steps.copy()
+        other._scores = self._scores.copy()
+        if self.next:
+            other.next = next_throw(self._rules, self._state, self._announced)
         return other
 
     __copy__ = copy
 
     def _position(self) -> rules.Position:
-        throws = tuple(rules.Throw(value, step.guess) for value, step in self._throws)
+        played = zip(self._values, self._steps, strict=True)
+        throws = tuple(rules.Throw(value, step.guess) for value, step in played)
         return rules.Position(self._setup, throws, self._announced)
 
     def _checked(self, value: Any, guess: Any) -> int:
@@ -232,7 +242,7 @@ class Game:
         value = _as_json(value)
         announced = play.pop("standing_guess")
         if announced and guess not in (None, announced):
-            pointer = f"/rolls/{len(self._throws)}/guess"
+            pointer = f"/rolls/{len(self._values)}/guess"
             with _as_input_error():
                 raise errors.InvalidRequest.at(pointer, f'The guess "{announced}" stands.')
         guess = announced or guess
@@ -241,9 +251,25 @@ class Game:
         return _position_of(play).throws[-1].value
 
 
-def _position_from(*keywords: Any) -> rules.Position:
-    """A Play's fields come in the order of `_FIELDS`, and then the keywords that it lacks."""
-    return _position_of(dict(zip(_FIELDS, keywords, strict=False)) | keywords[-1])
+def _position_from(
+    variant: object,
+    players: object,
+    targets: object,
+    house_rules: object,
+    rolls: object,
+    standing_guess: object,
+    unknown: Mapping[str, object],
+) -> rules.Position:
+    """Return the position for these keywords. Raises InputError, also for any `unknown` one."""
+    play = {
+        "variant": variant,
+        "players": players,
+        "targets": targets,
+        "house_rules": house_rules,
+        "rolls": rolls,
+        "standing_guess": standing_guess,
+    }
+    return _position_of({**play, **unknown})
 
 
 def _position_of(play: dict[str, Any]) -> rules.Position:
