@@ -1,6 +1,7 @@
 """Builds Changes, and applies one to a game to get its next version."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from onedie.rules import Position, Throw
 from onedie.storage import Change, HistoryEntry, StoredGame
@@ -30,24 +31,31 @@ def apply(game: StoredGame, entry: HistoryEntry) -> StoredGame:
     """Return the game as it is after this history entry."""
     change = entry.change
     position = advance(game.position, change)
-    return game._replace(
-        version=entry.version,
-        updated_at=entry.at,
-        position=position,
-        metadata=game.metadata if change.metadata is None else change.metadata,
-        rematch_id=game.rematch_id if change.rematch_id is None else change.rematch_id or None,
-        rewrites=game.rewrites + (change.action == "rewrite"),
-        edits=_edits_after(game.edits, change, len(position.throws)),
-        finished_at=None if position.numbers_left else game.finished_at or entry.at,
-        ended_by=game.ended_by if change.ended is None else entry.author if change.ended else None,
-        stored_player_ids=game.stored_player_ids
-        if change.player_ids is None
-        else ids_to_store(change.player_ids),
-        stored_numbers=change.numbers or game.stored_numbers,
-        computer_seats=(
-            game.computer_seats if change.computer_seats is None else change.computer_seats
-        ),
-    )
+    finished_at = None
+    if not position.numbers_left:
+        finished_at = game.finished_at or entry.at
+    fields: dict[str, Any] = {
+        "version": entry.version,
+        "updated_at": entry.at,
+        "position": position,
+        "edits": _edits_after(game.edits, change, len(position.throws)),
+        "finished_at": finished_at,
+    }
+    if change.action == "rewrite":
+        fields["rewrites"] = game.rewrites + 1
+    if change.metadata is not None:
+        fields["metadata"] = change.metadata
+    if change.rematch_id is not None:
+        fields["rematch_id"] = change.rematch_id or None
+    if change.ended is not None:
+        fields["ended_by"] = entry.author if change.ended else None
+    if change.player_ids is not None:
+        fields["stored_player_ids"] = ids_to_store(change.player_ids)
+    if change.numbers:
+        fields["stored_numbers"] = change.numbers
+    if change.computer_seats is not None:
+        fields["computer_seats"] = change.computer_seats
+    return game._replace(**fields)
 
 
 def ids_to_store(player_ids: Sequence[str | None]) -> tuple[str | None, ...]:

@@ -227,7 +227,10 @@ def seatings_in(history: Iterable[HistoryEntry]) -> list[Seating]:
     seatings = []
     for entry in history:
         change = entry.change
-        names = change.setup.players if change.setup else change.players or names
+        if change.setup:
+            names = change.setup.players
+        elif change.players:
+            names = change.players
         ids = change.player_ids or ids
         numbers = change.numbers or numbers
         seatings.append(seating_of(names, ids, numbers))

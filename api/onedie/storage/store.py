@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Connection, Executable, bindparam, func, select
+from sqlalchemy import Connection, Executable, bindparam, select
 
 from onedie.concurrency import KeyedLock
 from onedie.errors import Unavailable
@@ -18,6 +18,7 @@ from onedie.storage.connections.database import (
 )
 from onedie.storage.connections.reader import Reader
 from onedie.storage.queries import series
+from onedie.storage.queries.activity import fingerprints_of
 from onedie.storage.queries.boards import BoardChanges, BoardState, board_changes
 from onedie.storage.queries.computer_players import always_computer
 from onedie.storage.queries.rankings import Rankings, rankings_of
@@ -38,10 +39,8 @@ from onedie.storage.queries.totals import Totals, totals_of
 from onedie.storage.records import HistoryEntry, KeySet, Seating, StoredGame, StoredGroup, stamp_of
 from onedie.storage.schema import rows
 from onedie.storage.schema.tables import (
-    DELETIONS,
     GAMES,
     GAMES_BY_ID,
-    GROUPS,
     SERIES,
     WHOLE_GAME,
     WRITES,
@@ -74,6 +73,11 @@ class GameChange(NamedTuple):
     id: str
     version: int | None
 
+    @property
+    def cursor(self) -> Cursor:
+        """This change's position in the order of changes."""
+        return (self.at, self.id)
+
 
 class ChangePage(NamedTuple):
     """One page of changes, and the time before which a restore or a purge may have lost some."""
@@ -89,15 +93,25 @@ class Store:
         self.database = Database(url)
         # There are three pools of threads, so that a long search never delays the read of a single
         # game, and slow statistics delay neither.
-        self._readers = [
-            Reader(connect, threads=threads, max_waiting=max_waiting, timeout=timeout)
-            for connect, threads, max_waiting, timeout in (
-                (self.database.reading, READERS, MAX_QUEUED_READS, TIMEOUT_SECONDS),
-                (self.database.reading, SEARCHERS, MAX_QUEUED_READS, TIMEOUT_SECONDS),
-                (self.database.snapshot, SEARCHERS, MAX_QUEUED_AGGREGATIONS, SNAPSHOT_SECONDS),
-            )
-        ]
-        self._run = self._readers[0].run
+        self._quick_reads = Reader(
+            self.database.reading,
+            threads=READERS,
+            max_waiting=MAX_QUEUED_READS,
+            timeout=TIMEOUT_SECONDS,
+        )
+        self._searches = Reader(
+            self.database.reading,
+            threads=SEARCHERS,
+            max_waiting=MAX_QUEUED_READS,
+            timeout=TIMEOUT_SECONDS,
+        )
+        self._aggregations = Reader(
+            self.database.snapshot,
+            threads=SEARCHERS,
+            max_waiting=MAX_QUEUED_AGGREGATIONS,
+            timeout=SNAPSHOT_SECONDS,
+        )
+        self._run = self._quick_reads.run
         self._search_lock = KeyedLock(MAX_QUEUED_SEARCHES)
         self._aggregation_lock = KeyedLock(MAX_QUEUED_AGGREGATIONS // 4)
         self._writer = Writer(self.database)
@@ -117,7 +131,7 @@ class Store:
 
     async def close(self) -> None:
         await self._writer.close()
-        for reader in self._readers:
+        for reader in (self._quick_reads, self._searches, self._aggregations):
             reader.close()
         self.database.close()
 
@@ -152,7 +166,7 @@ class Store:
 
         def fetch(connection: Connection) -> ChangePage:
             found = [row for query in queries for row in connection.execute(query.limit(limit))]
-            changes = sorted(map(GameChange._make, found), key=lambda change: change[:2])
+            changes = sorted(map(GameChange._make, found), key=lambda change: change.cursor)
             # Read this after the changes, so that it reflects any purge that ran during the
             # queries.
             return ChangePage(changes[:limit], read_resync_before(connection))
@@ -166,33 +180,8 @@ class Store:
 
         A group that does not exist is left out.
         """
-        group_ids = [owner.group_id for owner in owners if owner.group_id]
-        apps = [owner.app for owner in owners if owner.app]
-
-        def marks(connection: Connection, owner: str, names: list[str]) -> dict[str, list[object]]:
-            found: dict[str, list[object]] = {name: [] for name in names}
-            of_games = (GAMES.c[owner], GAMES.c.updated_at, func.sum(GAMES.c.version))
-            for column, at, *more in (
-                (of_games, (DELETIONS.c[owner], DELETIONS.c.at)) if names else ()
-            ):
-                query = select(column, func.count(), func.max(at), *more).group_by(column)
-                for name, *mark in connection.execute(query.where(column.in_(names), at > since)):
-                    found[name].append(mark)
-            return found
-
-        def fetch(connection: Connection) -> dict[Selection, object]:
-            of_apps = marks(connection, "app", apps)
-            of_groups = marks(connection, "group_id", group_ids)
-            resync_before = read_resync_before(connection)
-            found: dict[Selection, object] = {
-                Selection(app=a): (resync_before, of_apps[a]) for a in apps
-            }
-            groups = select(GROUPS.c.id, GROUPS.c.updated_at).where(GROUPS.c.id.in_(group_ids))
-            for id, updated_at in connection.execute(groups):
-                found[Selection(group_id=id)] = (resync_before, updated_at, of_groups[id])
-            return found
-
-        return await self._run(fetch)
+        owners = list(owners)
+        return await self._run(lambda connection: fingerprints_of(connection, owners, since))
 
     async def totals(self, selection: Selection) -> Totals:
         return await self._aggregate(selection, lambda connection: totals_of(connection, selection))
@@ -319,11 +308,11 @@ class Store:
 
     async def _search(self, selection: Selection, read: Callable[[Connection], T]) -> T:
         async with self._search_lock.hold(selection.owner):
-            return await self._readers[1].run(read)
+            return await self._searches.run(read)
 
     async def _aggregate(self, selection: Selection, read: Callable[[Connection], T]) -> T:
         async with self._aggregation_lock.hold(selection.owner):
-            return await self._readers[2].run(read)
+            return await self._aggregations.run(read)
 
     async def _find_games(self, selection: Selection, query: Executable) -> list[StoredGame]:
         return await self._search(

@@ -38,7 +38,9 @@ def digest(text: str) -> str:
 def generate_host_key(secret: str) -> tuple[str, str]:
     """Return a random salt, and the host key that is derived from it and `secret`."""
     while True:
-        if _set_survives_chat(host := derive_host_key(secret, salt := random_id())):
+        salt = random_id()
+        host = derive_host_key(secret, salt)
+        if _set_survives_chat(host):
             return salt, host
 
 
@@ -81,7 +83,9 @@ def _set_survives_chat(host: str) -> bool:
 def generate_group_key(secret: str) -> tuple[str, str]:
     """Return a random salt, and the group key that is derived from it and `secret`."""
     while True:
-        if _survives_chat(key := derive_group_key(secret, salt := random_id())):
+        salt = random_id()
+        key = derive_group_key(secret, salt)
+        if _survives_chat(key):
             return salt, key
 
 

@@ -69,7 +69,8 @@ async def create(
             creation_hash=creation_hash,
             request_hash=request_hash,
         )
-        batch.groups.add(group := _with_settings(blank, settings))
+        group = _with_settings(blank, settings)
+        batch.groups.add(group)
         return NewGroup(group, group_key, replayed=False)
 
     return await games.store.write(Prefetch(), work)
@@ -102,7 +103,8 @@ async def update(
 
     def work(batch: Batch) -> StoredGroup:
         group = _with_settings(_get_authorized_in(games, batch, group_id, key), settings)
-        batch.groups.replace(group := group._replace(updated_at=datetime.now(UTC)))
+        group = group._replace(updated_at=datetime.now(UTC))
+        batch.groups.replace(group)
         return group
 
     return await games.store.write(Prefetch(group_id=group_id), work)
@@ -149,13 +151,15 @@ def save_new_key(
     """Save a locked group with a new key that is derived from `secret`, and return both."""
     salt, key = generate_group_key(secret)
     group = group._replace(key_hash=digest(key), salt=salt, replacement_hash=idempotency_id)
-    batch.groups.replace(group := group._replace(updated_at=datetime.now(UTC)))
+    group = group._replace(updated_at=datetime.now(UTC))
+    batch.groups.replace(group)
     return NewGroup(group, key, replayed=False)
 
 
 def _replayed(group: StoredGroup, secret: str) -> NewGroup:
     """Derive the key that an earlier request issued. Raises KeyInvalid if it has been replaced."""
-    if not is_key_of(group, key := derive_group_key(secret, group.salt)):
+    key = derive_group_key(secret, group.salt)
+    if not is_key_of(group, key):
         raise KeyInvalid("The key that this idempotency key gave has been replaced.")
     return NewGroup(group, key, replayed=True)
 
@@ -215,8 +219,10 @@ def require_open(group: StoredGroup) -> None:
 def _with_settings(group: StoredGroup, settings: GroupSettings) -> StoredGroup:
     given = {name: value for name, value in settings._asdict().items() if value is not None}
     group = group._replace(**given)
-    closed_at = None if group.is_open else group.closed_at or datetime.now(UTC)
-    group = group._replace(closed_at=closed_at)
+    if group.is_open:
+        group = group._replace(closed_at=None)
+    elif group.closed_at is None:
+        group = group._replace(closed_at=datetime.now(UTC))
     if not group.variant:
         return group._replace(variant=None)
     if settings.house_rules is None:

@@ -82,7 +82,7 @@ class Follower:
         # A stream that starts now must not send earlier changes, so mark them as sent.
         async for changes, resync_before in follower._pages():
             follower._sent.update((change.id, change) for change in changes)
-            after = changes[-1][:2] if changes else follower.cursor.after
+            after = changes[-1].cursor if changes else follower.cursor.after
             follower.cursor = StreamCursor(now, after, resync_before or _NEVER)
         return follower
 
@@ -119,7 +119,7 @@ class Follower:
             # change.
             credentials = await self._games.credentials(self._key if games else None)
             for change in changes:
-                self.cursor = self.cursor._replace(after=change[:2])
+                self.cursor = self.cursor._replace(after=change.cursor)
                 # Skip a game that has changed again, since it may no longer match. The next pass
                 # has it.
                 if (game := games.get(change.id)) and game.version == change.version:

@@ -7,6 +7,7 @@ import asyncio
 import secrets
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import permutations
+from typing import NamedTuple
 
 from onedie.games.access.callers import authenticate
 from onedie.games.queries import get
@@ -19,6 +20,20 @@ from onedie.storage.records import FORGOTTEN, Person, Seating, StoredGame
 
 # A player who is about to be seated, as (id or None, name).
 Arrival = tuple[str | None, str]
+
+
+# The ways in which a player can match a known person, the surest first.
+_BY_ID, _BY_NAME, _BY_EARLIER_NAME = range(3)
+
+
+class _Match(NamedTuple):
+    """A known person whom the player arriving in `seat` may be."""
+
+    rank: int
+    seat: int
+    person: Person
+    # True if the names are equal only by `loose_name_key`, so that an exact match goes first.
+    is_loose: bool = False
 
 
 def new_number() -> int:
@@ -101,20 +116,23 @@ def match_players(
     sitting = [person for person in before if person.number != FORGOTTEN]
     matches = []
     for seat, (id, name) in enumerate(arrivals):
-        by_id = [*(p for p in sitting if id and p.id == id), *roster.with_id(id)]
-        by_name = [p for p in sitting if loose_name_key(p.name) == loose_name_key(name)]
-        for rank, people in enumerate((by_id, by_name, roster.with_name(name))):
-            matches += [
-                ((rank, rank and name_key(person.name) != name_key(name)), seat, person)
-                for person in people
-                if not rank or roster.may_be(person, id)
-            ]
+        with_id = [person for person in sitting if id and person.id == id]
+        for person in (*with_id, *roster.with_id(id)):
+            matches.append(_Match(_BY_ID, seat, person))
+        key = loose_name_key(name)
+        with_name = [person for person in sitting if loose_name_key(person.name) == key]
+        for rank, people in ((_BY_NAME, with_name), (_BY_EARLIER_NAME, roster.with_name(name))):
+            for person in people:
+                if roster.may_be(person, id):
+                    is_loose = name_key(person.name) != name_key(name)
+                    matches.append(_Match(rank, seat, person, is_loose))
+
     found: list[Person | None] = [None] * len(arrivals)
     used = set(taken)
-    for _, seat, person in sorted(matches, key=lambda match: match[0]):
-        if found[seat] is None and person.number not in used:
-            found[seat] = person
-            used.add(person.number)
+    for match in sorted(matches, key=lambda match: (match.rank, match.is_loose)):
+        if found[match.seat] is None and match.person.number not in used:
+            found[match.seat] = match.person
+            used.add(match.person.number)
     return found
 
 

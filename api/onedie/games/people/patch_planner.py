@@ -188,8 +188,9 @@ def _is_outdated(old: Person, field: Field, seat: _Seat, former: Sequence[Person
 def _replace_leavers(game: SeriesGame, seats: Sequence[_Seat]) -> Iterator[Replacement]:
     """Yield the replacements that seat each newcomer in the leaver's place in the later games."""
     for seat in seats:
-        for old in seat.leaver.seated_as if seat.leaver else ():
-            yield Replacement(old, seat.now, after=game.created_at)
+        if seat.leaver:
+            for old in seat.leaver.seated_as:
+                yield Replacement(old, seat.now, after=game.created_at)
 
 
 def _players_to_erase(

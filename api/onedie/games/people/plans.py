@@ -163,7 +163,9 @@ def history_after(plan: Plan, game: SeriesGame, people: Seating) -> list[Seating
         for seat, person in enumerate(past.people):
             # Never erase an appearance that equals one of the game's seats, so that the history
             # still ends with the game's present people.
-            for erasure in () if person in people else erasures.get(person, ()):
+            if person in people:
+                continue
+            for erasure in erasures.get(person, ()):
                 source = source_of(erasure, seat, entry)
                 entry[seat] = with_fields(entry[seat], source, erasure.fields)
         history.append(tuple(entry))

@@ -139,7 +139,8 @@ class SeriesChange(Generic[Details]):
         """Apply the plan to the games that fit in this commit, and return how many it changed."""
         step = planned.game_ids
         if self._claim and len(step) > MAX_SHORT_SERIES:
-            step, self._left = step[:GAMES_IN_A_STEP], step[GAMES_IN_A_STEP:]
+            step = planned.game_ids[:GAMES_IN_A_STEP]
+            self._left = planned.game_ids[GAMES_IN_A_STEP:]
             claim = with_plan(replace(self._claim, rematch_ids=()), planned.plan, caller)
             batch.claims.save(planned.series_id, renewed(claim))
         return apply_to_games(batch, step, planned.plan, caller)
@@ -182,7 +183,8 @@ class SeriesChange(Generic[Details]):
             )
         if claim is None or (is_anothers and claim.plan is None):
             claim = Claim(random_id(), self._request, datetime.now(UTC), self._extras.metadata)
-        batch.claims.save(series_id, claim := renewed(claim))
+        claim = renewed(claim)
+        batch.claims.save(series_id, claim)
         return claim
 
     async def _release_unused_claim(self) -> None:

@@ -101,19 +101,23 @@ def kind_of_undo(change: Change) -> UndoKind:
     """Return what kind of thing this undo's Change takes back."""
     if change.ended is not None:
         return "undo_end"
-    return "undo_edit" if change.reverts else "undo_roll" if change.removed else "undo_guess"
+    if change.reverts:
+        return "undo_edit"
+    return "undo_roll" if change.removed else "undo_guess"
 
 
 def _undo_edit(game: StoredGame, caller: Caller) -> Change:
     position = game.position
-    start, removed, added, *_ = game.edits[-1]
-    if added == len(removed):
-        for index in range(start, start + added):
+    edit = game.edits[-1]
+    stop = edit.start + edit.added
+    is_correction = edit.added == len(edit.removed)
+    if is_correction:
+        for index in range(edit.start, stop):
             require_owner_of(position, index, caller)
     else:
         caller.require_host("rewrite the rolls")
-    action: Action = "correct" if added == len(removed) else "rewrite"
-    return splice(action, position, start, start + added, removed)._replace(reverts=True)
+    action: Action = "correct" if is_correction else "rewrite"
+    return splice(action, position, edit.start, stop, edit.removed)._replace(reverts=True)
 
 
 async def correct(

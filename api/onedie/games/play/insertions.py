@@ -1,8 +1,9 @@
 """Inserts, removes or changes one roll in a way that may move the later rolls to other turns."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from onedie.games.access.callers import Caller
@@ -81,9 +82,22 @@ def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
 
     Without a `die` it is a preview. Raises InvalidRequest if a throw is left without a guess.
     """
-    before = game.position
+    marked = _throws_after(edit, game.position)
+    dealt, is_cut_short = _deal(game, marked, die)
+    throws = [each.throw for each in dealt]
+    ambiguous_guesses = list(_ambiguous_guesses(game, edit, dealt))
+    for start, guess in ambiguous_guesses:
+        throws[start] = throws[start]._replace(guess=guess)
+    after = _position_of(game.position.setup, throws)
+    left_over = 0 if is_cut_short else len(marked) - len(after.throws)
+    needs_die = after.next is not None and after.next.seat in game.computer_seats
+    return Edited(after, ambiguous_guesses, left_over, needs_die)
+
+
+def _throws_after(edit: Edit, before: Position) -> list[_MarkedThrow]:
+    """Return the throws with the edit made, before they are assigned to turns again."""
     index = edit.index
-    marked = _marked_throws(game.position)
+    marked = _marked_throws(before)
     if edit.kind == "change":
         changed = corrected(before, index, edit.value, edit.guess).throws
         marked = [each._replace(throw=throw) for each, throw in zip(marked, changed, strict=True)]
@@ -95,31 +109,33 @@ def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
         later = [_MarkedThrow(Throw(roll.value, roll.guess)) for roll in edit.later]
         marked[index:index] = [_MarkedThrow(Throw(edit.value or 0, edit.guess)), *later]
         if index == 0 and not later:
-            # The new roll is the opening roll, so the guess belongs to the old opening roll after
-            # it.
+            # The new roll is the opening roll, so the guess belongs to the old opening roll.
             marked[1] = _MarkedThrow(marked[1].throw._replace(guess=edit.guess))
+    return marked
 
-    dealt, is_cut_short = _deal(game, marked, die)
+
+def _ambiguous_guesses(
+    game: StoredGame, edit: Edit, dealt: Sequence[_MarkedThrow]
+) -> Iterator[AmbiguousGuess]:
+    """Yield each turn by a person whose guess the edit has made uncertain.
+
+    That is a turn that starts with a throw whose guess was only copied from a tie, or one whose
+    throws now have different guesses.
+    """
     throws = [each.throw for each in dealt]
-    ambiguous_guesses = []
-    steps = list(before.setup.walk(throws))
-    starts = [n for n in range(1, len(steps)) if steps[n - 1].kind != "tie"]
-    for start, stop in zip(starts, [*starts[1:], len(steps)], strict=False):
-        _, by_computer, inherits_guess = dealt[start]
-        if not by_computer and (inherits_guess or len({t.guess for t in throws[start:stop]}) > 1):
-            earlier = _guess_before_tie(game, start) if edit.kind == "change" else None
-            if (
-                guess := edit.answers.get(start)
-                or (inherits_guess and earlier)
-                or throws[start].guess
-            ):
-                throws[start] = throws[start]._replace(guess=guess)
-                ambiguous_guesses.append(AmbiguousGuess(start, guess))
-    after = _position_of(before.setup, throws)
-    needs_die = after.next is not None and after.next.seat in game.computer_seats
-    return Edited(
-        after, ambiguous_guesses, 0 if is_cut_short else len(marked) - len(after.throws), needs_die
-    )
+    steps = list(game.position.setup.walk(throws))
+    turn_starts = [n for n in range(1, len(steps)) if steps[n - 1].kind != "tie"]
+    for start, stop in pairwise([*turn_starts, len(steps)]):
+        first = dealt[start]
+        has_mixed_guesses = len({throw.guess for throw in throws[start:stop]}) > 1
+        if first.by_computer or not (first.inherits_guess or has_mixed_guesses):
+            continue
+        earlier = None
+        if first.inherits_guess and edit.kind == "change":
+            earlier = _guess_before_tie(game, start)
+        guess = edit.answers.get(start) or earlier or first.throw.guess
+        if guess:
+            yield AmbiguousGuess(start, guess)
 
 
 def _marked_throws(position: Position) -> list[_MarkedThrow]:
@@ -157,12 +173,15 @@ def _deal(
             ahead = next_roll(Position(setup, tuple(each.throw for each in dealt)))
             guess = ahead.best_guess if ahead else None
             computers.append(_MarkedThrow(Throw(die(), guess, "computer"), by_computer=True))
-        if not (queue := computers if is_its_turn and computers else peoples):
+        queue = computers if is_its_turn and computers else peoples
+        if not queue:
             break
-        dealt.append(each := queue.popleft())
+        each = queue.popleft()
+        dealt.append(each)
         step = setup.rules.step(state, each.throw.value, each.throw.guess)
         state = step.after
-        turn = turn + (step.kind != "tie")
+        if step.kind != "tie":
+            turn += 1
     return dealt, False
 
 

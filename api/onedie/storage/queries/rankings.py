@@ -72,6 +72,15 @@ class Rankings(NamedTuple):
     dice: dict[str, list[int]]
 
 
+class _SeatingFaces(NamedTuple):
+    """How often each face was logged in those games of a series that have one seating."""
+
+    game_id: str
+    series_id: str
+    seating: str
+    faces: list[int]
+
+
 def rankings_of(connection: Connection, selection: Selection) -> Rankings:
     """Return the rankings of the selection's finished games. The connection must be a snapshot."""
     scores: dict[tuple[str, int], dict[int, int]] = defaultdict(lambda: defaultdict(int))
@@ -108,22 +117,31 @@ def _dice(connection: Connection, selection: Selection) -> dict[str, list[int]]:
     Games are taken to share a die if they are in one series, or have the same players. In a phone's
     own statistics, all games share one die.
     """
-    found = [row for row in _faces_by_seating(connection, selection) if any(row[3:])]
-    joined: dict[object, object] = {}
+    seatings = []
+    for game_id, series_id, seating, *faces in _faces_by_seating(connection, selection):
+        if any(faces):
+            seatings.append(_SeatingFaces(game_id, series_id, seating, faces))
 
-    def die_of(part: object) -> object:
-        while (other := joined.setdefault(part, part)) != part:
-            joined[part] = joined[other]
-            part = other
-        return part
+    # A union-find over series and lineups. Those that share a die end up with the same root.
+    parents: dict[object, object] = {}
 
-    for _, series_id, seating, *_ in found:
-        joined[die_of(series_id)] = die_of(None if selection.series_ids else lineup_key(seating))
-    dice: dict[object, tuple[str, list[int]]] = {}
-    for id, series_id, _, *counts in found:
-        _, sums = dice.setdefault(die_of(series_id), (id, [0] * len(counts)))
-        sums[:] = map(add, sums, counts)
-    return dict(dice.values())
+    def root_of(node: object) -> object:
+        while parents.setdefault(node, node) != node:
+            parents[node] = parents[parents[node]]
+            node = parents[node]
+        return node
+
+    for each in seatings:
+        lineup = None if selection.series_ids else lineup_key(each.seating)
+        parents[root_of(each.series_id)] = root_of(lineup)
+
+    first_game_ids: dict[object, str] = {}
+    dice: dict[str, list[int]] = {}
+    for each in seatings:
+        game_id = first_game_ids.setdefault(root_of(each.series_id), each.game_id)
+        earlier = dice.get(game_id, [0] * len(each.faces))
+        dice[game_id] = list(map(add, earlier, each.faces))
+    return dice
 
 
 def _leaders(connection: Connection, selection: Selection) -> list[Leader]:

@@ -105,10 +105,11 @@ def _read(
         people = shared(rows.seating_from(seating))
         games[id] = SeriesGame(id, created_at, people, writes, metadata or {})
         ids_by_series.setdefault(series_id, []).append(id)
-    for id, history in _read_histories(connection, is_wanted) if extras.history else ():
-        if any(past.people != games[id].people for past in history):
-            kept = [PastSeating(at, shared(people)) for at, people in history]
-            games[id] = games[id]._replace(history=kept)
+    if extras.history:
+        for id, history in _read_histories(connection, is_wanted):
+            if any(past.people != games[id].people for past in history):
+                kept = [PastSeating(at, shared(people)) for at, people in history]
+                games[id] = games[id]._replace(history=kept)
     return {series_id: [games[id] for id in ids] for series_id, ids in ids_by_series.items()}
 
 
