@@ -95,7 +95,9 @@ for (const thrown of game.throws) {
 if (isFinished()) break;
 const previous = rolls.at(-1)?.value ?? null;
 const isTie = variant.needsGuess && thrown.value === previous;
-const kind = previous === null ? "opening" : isTie ? "tie" : "turn";
+
+let kind = isTie ? "tie" : "turn";
+if (previous === null) kind = "opening";
 
 const row = {
 ...thrown,

@@ -104,7 +104,9 @@ export function sheetOf(game) {
     if (isFinished()) break;
     const previous = rolls.at(-1)?.value ?? null;
     const isTie = variant.needsGuess && thrown.value === previous;
-    const kind = previous === null ? "opening" : isTie ? "tie" : "turn";
+    /** @type {Row["kind"]} */
+    let kind = isTie ? "tie" : "turn";
+    if (previous === null) kind = "opening";
     /** @type {Row} */
     const row = {
       ...thrown,

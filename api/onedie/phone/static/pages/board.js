@@ -26,9 +26,11 @@ function bounds() {
   if (period.name === "lesson") return `since=${period.since}&until=${period.until}`;
   if (period.name === "all") return "";
   const now = new Date();
-  const isWeek = period.name === "week";
-  const first = now.getDate() - (isWeek ? (now.getDay() + 6) % 7 : 0);
-  return `since=${dayStart(first)}&until=${dayStart(first + (isWeek ? 7 : 1))}`;
+  const today = now.getDate();
+  if (period.name !== "week") return `since=${dayStart(today)}&until=${dayStart(today + 1)}`;
+  // getDay() counts from Sunday, but the week starts on Monday.
+  const monday = today - ((now.getDay() + 6) % 7);
+  return `since=${dayStart(monday)}&until=${dayStart(monday + 7)}`;
 }
 
 function linkNames(/** @type {ParentNode} */ within) {
@@ -87,11 +89,8 @@ function receive(/** @type {Record<string, string>} */ parts) {
 }
 
 if (period.name !== "today") {
-  history.replaceState(
-    null,
-    "",
-    `?period=${period.name}${period.name === "lesson" ? `&${bounds()}` : ""}`,
-  );
+  const lessonBounds = period.name === "lesson" ? `&${bounds()}` : "";
+  history.replaceState(null, "", `?period=${period.name}${lessonBounds}`);
 }
 linkNames(document);
 receive({});
@@ -110,16 +109,15 @@ find("[name=until]")
     find("[name=until]").setAttribute("value", String(dayStart(new Date().getDate() + 1)));
   });
 // At midnight, switch from a lesson to today's games.
-setInterval(
-  () => period.name === "lesson" && Date.now() >= period.until && location.replace("?period=today"),
-  PAGE_MILLISECONDS,
-);
+setInterval(() => {
+  if (period.name === "lesson" && Date.now() >= period.until) location.replace("?period=today");
+}, PAGE_MILLISECONDS);
 screen.addEventListener("change", showPage);
 // Turn the board's page on a timer, unless it is paused or has the focus.
-setInterval(
-  () => isHeld || find(":is(#tables, #scores):focus-within") || turnPage(),
-  PAGE_MILLISECONDS,
-);
+setInterval(() => {
+  const hasFocus = find(":is(#tables, #scores):focus-within");
+  if (!isHeld && !hasFocus) turnPage();
+}, PAGE_MILLISECONDS);
 onClick("#turning [value=next]", turnPage);
 onClick("#turning [value=hold]", (button) => {
   isHeld = !isHeld;

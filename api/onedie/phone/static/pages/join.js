@@ -14,7 +14,10 @@ async function join() {
     network.isDown ? `${words.no_connection} ${words.trying_again}` : words.opening_game,
   );
   const answer = await network.ask(joining.dataset.route ?? "", { key });
-  if (!answer) return void setTimeout(join, 500);
+  if (!answer) {
+    setTimeout(join, 500);
+    return;
+  }
   // Remove the key from the URL only now, so that a reload on poor Wi-Fi still has it.
   history.replaceState(null, "", location.pathname);
   if (answer.refusal) return show(joining, answer.refusal.why);

@@ -32,18 +32,22 @@ const odds = new Odds(outbox);
 let session;
 let wasPlaying = false;
 let lingersUntil = 0;
-/**
- * The state of the game's keys at the last draw, so that each change to them is checked only once.
- */
-let seatAskedAt = "";
+/** The state of the game's keys at the last draw, so that each change is checked only once. */
+let lastKeyState = "";
 let seatTimer = 0;
 
-const idInAddress = () =>
-  store.resolve(location.pathname.replace(/\/$/, "").split("/").pop() ?? "");
+/** Returns the id of the game in the address bar, or the server's id if it has replaced that. */
+function idInAddress() {
+  const lastSegment = location.pathname.replace(/\/$/, "").split("/").pop() ?? "";
+  return store.resolve(lastSegment);
+}
 
 /** Returns whether this script scores the game as the server did. If not, it is out of date. */
-const agrees = (/** @type {Game} */ game) =>
-  game.variant in VARIANTS && [null, checksumOf(sheetOf(game))].includes(game.check);
+function agrees(/** @type {Game} */ game) {
+  if (!(game.variant in VARIANTS)) return false;
+  const checksum = checksumOf(sheetOf(game));
+  return game.check === null || game.check === checksum;
+}
 
 /**
  * Stores the server's state of the game and of this phone's role, and returns what was stored.
@@ -60,9 +64,9 @@ async function start() {
   if (served && !agrees(served)) {
     // This script is out of date, so leave the server's page and its plain forms as they are, and
     // just reload when the game changes.
-    store.listeners.add(
-      () => store.saved(served.id)?.game.stamp === served.stamp || location.reload(),
-    );
+    store.listeners.add(() => {
+      if (store.saved(served.id)?.game.stamp !== served.stamp) location.reload();
+    });
     return follow(gameTopic(store, () => served.id, onDeleted));
   }
   const wasKnown = store.saved(idInAddress());
@@ -83,10 +87,14 @@ async function start() {
 async function waitForGame() {
   document.body.classList.add("absent");
   find("#absent").hidden = false;
-  document.title = find("h1 span").textContent = "onedie";
+  document.title = "onedie";
+  find("h1 span").textContent = "onedie";
   while (!isLocal(idInAddress())) {
     const answer = await network.ask(`/${idInAddress()}/viewer`);
-    if (answer?.refusal) return void show(find("#absent"), answer.refusal.why);
+    if (answer?.refusal) {
+      show(find("#absent"), answer.refusal.why);
+      return;
+    }
     if (answer) {
       document.body.classList.remove("absent");
       find("#absent").hidden = true;
@@ -133,26 +141,37 @@ function goTo(/** @type {string} */ id) {
   outbox.nudge();
 }
 
-function draw() {
-  session.refresh();
+/** Asks the server for this phone's role again, if there is a new sign that its key is revoked. */
+function checkKey() {
   const { game, saved, queue, role } = session;
-  if (!agrees(saved.game) && !network.isDown && !page.isCached) return location.reload();
-  const keys = `${game.id} ${game.keys} ${game.rematch_id} ${queue.refusal?.code}`;
+  const keyState = `${game.id} ${game.keys} ${game.rematch_id} ${queue.refusal?.code}`;
   const mayHaveLostKey =
     game.keys !== saved.keys ||
     queue.refusal?.code === "key_invalid" ||
     (game.rematch_id && role !== null);
-  if (mayHaveLostKey && keys !== seatAskedAt && !isLocal(game.id)) askForSeat(game.id);
-  seatAskedAt = keys;
+  if (mayHaveLostKey && keyState !== lastKeyState && !isLocal(game.id)) askForSeat(game.id);
+  lastKeyState = keyState;
+}
 
-  const path = `${base}/play/${game.id}`;
-  if (location.pathname !== path || location.search) history.replaceState(null, "", path);
-  const sheet = sheetOf(game);
-  if (wasPlaying && !sheet.next && !game.ended) {
+/** Starts the keypad's delay if the game has been played to its end since the last draw. */
+function lingerIfJustFinished(/** @type {Sheet} */ sheet) {
+  if (wasPlaying && !sheet.next && !session.game.ended) {
     lingersUntil = performance.now() + KEYPAD_LINGERS_MILLISECONDS;
     setTimeout(draw, KEYPAD_LINGERS_MILLISECONDS + 20);
   }
   wasPlaying = sheet.next !== null;
+}
+
+/** Redraws the whole page from the store. Reloads it instead if this script is out of date. */
+function draw() {
+  session.refresh();
+  const { game, saved, role } = session;
+  if (!agrees(saved.game) && !network.isDown && !page.isCached) return location.reload();
+  checkKey();
+  const path = `${base}/play/${game.id}`;
+  if (location.pathname !== path || location.search) history.replaceState(null, "", path);
+  const sheet = sheetOf(game);
+  lingerIfJustFinished(sheet);
   keepingScrollPosition(() => {
     drawHeader(session, sheet, path);
     drawScores(game, sheet, odds.draw(session, sheet));
@@ -176,41 +195,66 @@ function draw() {
  * @type {(pressed: Press, shown: Claim | null) => void}
  */
 function press(pressed, shown) {
-  const needsServer = pressed.kind === "roll" && !pressed.value;
-  if (needsServer && network.isDown && (shown || session.game.rolling)) {
-    if (session.game.dice !== "server") return toast(words.roll_a_real_die);
-    return session.role === "host" ? void offerToStop(session) : toast(words.die_needs_connection);
+  const isServerRoll = pressed.kind === "roll" && !pressed.value;
+  if (isServerRoll && network.isDown && (shown || session.game.rolling)) {
+    explainThatServerCannotRoll();
+  } else if (hasOldTaps(store, session.game.id)) {
+    // Taps from release 1.0.0 must be sent first, and they are not on screen yet.
+    toast(words.no_connection);
+  } else if (pressed.kind === "undo") {
+    pressUndo(shown);
+  } else {
+    const wasAccepted = session.press(pressed, shown);
+    if (!wasAccepted) pointAtReason();
   }
-  // Taps from release 1.0.0 must be sent first, and they are not on screen yet.
-  if (hasOldTaps(store, session.game.id)) return toast(words.no_connection);
-  if (pressed.kind === "undo" && !shown && !sheetOf(session.game).next) {
+}
+
+/** Tells the player what to do instead of "Roll for me" while there is no connection. */
+function explainThatServerCannotRoll() {
+  if (session.game.dice !== "server") toast(words.roll_a_real_die);
+  else if (session.role === "host") offerToStop(session);
+  else toast(words.die_needs_connection);
+}
+
+/** Takes back the last action. If the game is over and that is not allowed, says why. */
+function pressUndo(/** @type {Claim | null} */ shown) {
+  const isOver = !sheetOf(session.game).next;
+  if (isOver && !shown) {
     toast(whyNotEditable(session, {}));
     draw();
-  } else if (pressed.kind === "undo") undo(session);
-  else if (!session.press(pressed, shown)) pointAtReason();
+  } else {
+    undo(session);
+  }
 }
 
 function listenToKeypad() {
   /**
-   * For each button that is being pressed, the game's state and its claim when the finger came
-   * down.
+   * For each button that is being pressed, what it meant when the finger came down.
+   * @type {WeakMap<Element, {remoteVersion: number | undefined, claim: Claim | null}>}
    */
-  const pressedOn = new WeakMap();
+  const atPointerDown = new WeakMap();
   find("#pad").addEventListener("pointerdown", ({ target }) => {
     const button = /** @type {Element} */ (target).closest("button");
-    if (button?.name)
-      pressedOn.set(button, [session.saved.remoteVersion, session.claimOf(pressOf(button))]);
+    if (!button?.name) return;
+    const { remoteVersion } = session.saved;
+    atPointerDown.set(button, { remoteVersion, claim: session.claimOf(pressOf(button)) });
   });
   onClick("#pad button[name]", (button) => {
-    const [pressed, [remoteVersion, then] = [session.saved.remoteVersion]] = [
-      pressOf(button),
-      pressedOn.get(button),
-    ];
-    pressedOn.delete(button);
+    const pressed = pressOf(button);
+    const before = atPointerDown.get(button);
+    atPointerDown.delete(button);
+    const { remoteVersion } = session.saved;
+    // If another phone changed the game while the finger was down, use what the player saw.
     const isOvertaken =
-      session.saved.remoteVersion !== undefined && session.saved.remoteVersion !== remoteVersion;
-    press(pressed, isOvertaken ? then : session.claimOf(pressed));
+      before && remoteVersion !== undefined && remoteVersion !== before.remoteVersion;
+    press(pressed, isOvertaken ? before.claim : session.claimOf(pressed));
   });
+}
+
+/** Lets the keys 1 to 6, H and L press the keypad's buttons, and Escape close the menu. */
+function listenToKeyboard() {
+  /** @type {Record<string, Guess>} */
+  const guessKeys = { h: "higher", l: "lower" };
   const menu = /** @type {HTMLDetailsElement} */ (find(".menu"));
   addEventListener("keydown", (event) => {
     if (event.key === "Escape") menu.open = false;
@@ -218,7 +262,7 @@ function listenToKeypad() {
     if (menu.open || find("dialog[open]")) return;
     // Go by the key's position, since an AZERTY keyboard's digit row gives digits only with Shift.
     const digit = !event.shiftKey && event.code.match(/^Digit(\d)$/)?.[1];
-    const value = digit || ({ h: "higher", l: "lower" }[event.key.toLowerCase()] ?? event.key);
+    const value = digit || guessKeys[event.key.toLowerCase()] || event.key;
     const button = findAll("#pad button[name]").find((each) => each.value === value);
     if (button) press(pressOf(button), session.claimOf(pressOf(button)));
   });
@@ -228,23 +272,35 @@ function listenToKeypad() {
 function choose(/** @type {string} */ choice) {
   session.refresh();
   const { game, queue } = session;
-  if (!session.isAsking) draw();
-  else if (choice === "download") download(game);
-  else if (choice === "separate") goTo(session.separate());
-  else if (choice === "setup") {
-    openSetup(session, { problem: whyRefused(session).join("") });
-    dialogOf("conflict").close();
-  } else if (choice === "join") {
-    store.move(game.id, queue.refusal?.other ?? "");
-    draw();
-  } else if (choice === "discard") {
-    store.forget(game.id);
-    location.replace(`${base}/`);
-  } else session.update(session.choices[choice] ?? queue);
+  if (!session.isAsking) return draw();
+  switch (choice) {
+    case "download":
+      download(game);
+      break;
+    case "separate":
+      goTo(session.separate());
+      break;
+    case "setup":
+      openSetup(session, { problem: whyRefused(session).join("") });
+      dialogOf("conflict").close();
+      break;
+    case "join":
+      store.move(game.id, queue.refusal?.other ?? "");
+      draw();
+      break;
+    case "discard":
+      store.forget(game.id);
+      location.replace(`${base}/`);
+      break;
+    default:
+      session.update(session.choices[choice] ?? queue);
+  }
 }
 
+/** Adds the page's event listeners. A click handler that returns false lets its link be followed. */
 function listen() {
   listenToKeypad();
+  listenToKeyboard();
   listenForSeats(() => session);
   listenForUndo(() => session);
   listenForCorrections(() => session);
@@ -256,20 +312,27 @@ function listen() {
   });
   onClick("#follow", () => {
     const id = session.rematchId ?? "";
-    return (isLocal(id) || network.isDown) && store.saved(id) ? goTo(id) : false;
+    const mustOpenHere = isLocal(id) || network.isDown;
+    if (!mustOpenHere || !store.saved(id)) return false;
+    goTo(id);
   });
   onClick("#notes button", ({ dataset }) => {
     const note = session.queue.notes.find(({ id }) => id === dataset.note);
     store.write(`notice.${session.game.id}`, null);
-    session.update((note && session.takenAsNew(note)) ?? { ...session.queue, notes: [] });
+    const queueWithNewTaps = note && session.takenAsNew(note);
+    session.update(queueWithNewTaps ?? { ...session.queue, notes: [] });
   });
   onClick("#conflict button", ({ value }) => choose(value));
-  onClick("#export-json", () =>
-    network.isDown || session.queue.taps.length ? download(session.game) : false,
-  );
-  onClick('a[data-path]:not([data-path="/next"], #follow, #export-json, #stop)', () =>
-    session.queue.origin ? toast(words.needs_connection) : false,
-  );
+  onClick("#export-json", () => {
+    const isServerUpToDate = !network.isDown && !session.queue.taps.length;
+    if (isServerUpToDate) return false;
+    download(session.game);
+  });
+  // These links lead to the server's pages, which do not know a game that was started offline.
+  onClick('a[data-path]:not([data-path="/next"], #follow, #export-json, #stop)', () => {
+    if (!session.queue.origin) return false;
+    toast(words.needs_connection);
+  });
   // Redraw when a dialog closes, so that a question that was dismissed with Escape opens again.
   for (const id of ["conflict", "setup"]) dialogOf(id).addEventListener("close", draw);
   addEventListener("popstate", () => {

@@ -139,7 +139,8 @@ else if (page.isCached) {
 }
 const namesakes = new Namesakes(form, () => {
   const { group } = readForm(form);
-  return group ? `/group/${group}/names` : page.isNext ? `/${served?.game.id}/names` : null;
+  if (group) return `/group/${group}/names`;
+  return page.isNext ? `/${served?.game.id}/names` : null;
 });
 if (find("#group")) namesakes.offer();
 

@@ -25,6 +25,13 @@ const MAX_WITHOUT_TAPS = 6;
 const wasSwapped = (/** @type {Saved} */ saved) =>
   !outcomeOf(saved, store.queue(saved)).game.throws.length && nextId(store, saved.game.id);
 
+/** Returns a few words on what the server still lacks of a game, or "" if it has everything. */
+function statusOf(/** @type {Queue} */ queue) {
+  if (queue.question || queue.refusal) return words.needs_you;
+  if (queue.taps.length) return format(words.waiting, { count: queue.taps.length });
+  return queue.origin ? words.only_here : "";
+}
+
 function draw() {
   const items = store
     .games()
@@ -34,11 +41,8 @@ function draw() {
     .map((saved) => {
       const queue = store.queue(saved);
       const { game } = outcomeOf(saved, queue);
-      const count = queue.taps.length;
-      let status = count ? format(words.waiting, { count }) : queue.origin ? words.only_here : "";
-      if (queue.question || queue.refusal) status = words.needs_you;
       const scores = sheetOf(game).players.map(({ name, score }) => ({ name, wins: score }));
-      return { game, scores, status, isMine: saved.role !== null };
+      return { game, scores, status: statusOf(queue), isMine: saved.role !== null };
     });
   for (const { game, status } of items) if (status) listed.add(game.id);
   // A cached page has no list from the server, so show the phone's latest games instead.

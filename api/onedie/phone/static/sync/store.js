@@ -153,7 +153,8 @@ export class Store {
     const queue = this.queue(saved);
     if (isOwn) now.remoteVersion = undefined;
     else if (saved.role !== null && game.variant in VARIANTS) {
-      const [before, after] = [saved, now].map((each) => outcomeOf(each, queue).game);
+      const before = outcomeOf(saved, queue).game;
+      const after = outcomeOf(now, queue).game;
       if (isOthersChange(before, after)) now.remoteVersion = game.version;
     }
     this.save(now);

@@ -26,7 +26,10 @@ export async function upgradeOldTaps(outbox) {
     const answer = await network.ask(
       `/${id}/past?version=${store.read(`taps.${id}`)?.[0]?.version ?? 0}`,
     );
-    if (!answer) return void setTimeout(upgradeOldTaps, 2000, outbox);
+    if (!answer) {
+      setTimeout(upgradeOldTaps, 2000, outbox);
+      return;
+    }
     /** @type {OldTap[]} */
     const old = store.read(`taps.${id}`) ?? [];
     if (answer.past && old.length) {

@@ -49,9 +49,10 @@ export const compose = (sentence, blanks) =>
  * @type {(parts: (string | Node | (string | Node)[])[]) => (string | Node)[]}
  */
 export const listed = (parts) =>
-  parts.flatMap((part, n) =>
-    [n === 0 ? "" : n === parts.length - 1 ? ` ${words.and_} ` : ", ", part].flat(),
-  );
+  parts.flatMap((part, n) => {
+    const separator = n === parts.length - 1 ? ` ${words.and_} ` : ", ";
+    return [n === 0 ? "" : separator, part].flat();
+  });
 
 /**
  * Calls `handle` for a click on any element that matches. The click's default action is prevented,

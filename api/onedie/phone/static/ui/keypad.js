@@ -54,8 +54,10 @@ export function undoText(game, claim) {
   const edit = game.edits.at(-1);
   if (claim.kind === "undo_edit" && edit) {
     const grown = edit.is_insertion ? 1 : edit.added - edit.removed.length;
-    const key = grown > 0 ? "undo_insert" : grown < 0 ? "undo_remove" : "undo_correct";
-    return format(words[key], { number: edit.start + 1 });
+    let sentence = words.undo_correct;
+    if (grown > 0) sentence = words.undo_insert;
+    if (grown < 0) sentence = words.undo_remove;
+    return format(sentence, { number: edit.start + 1 });
   }
   if (game.rolling) return words.roll_for_me;
   return format(words[claim.kind], { value: lastRoll(game)?.row.value });

@@ -10,6 +10,21 @@ import { network } from "./site.js";
 
 const MAX_WAIT_MILLISECONDS = 1500;
 
+/**
+ * A name that the group knows.
+ * @typedef {object} KnownName
+ * @property {string} name
+ * @property {string[]} others The other players in that person's last game.
+ * @property {boolean} isNew True if this phone has not played with that name.
+ */
+
+/** Reads one name as the server sends it. */
+const knownName = (/** @type {[string, string[], boolean]} */ [name, others, isNew]) => ({
+  name,
+  others,
+  isNew,
+});
+
 export class Namesakes {
   /**
    * @param {HTMLFormElement} form
@@ -19,9 +34,8 @@ export class Namesakes {
     this.form = form;
     this.address = address;
     /**
-     * The group's names by URL, each as [name, its last game's other players, is new to this
-     * phone].
-     * @type {Record<string, [string, string[], boolean][]>}
+     * Each group's names, by the URL that they came from.
+     * @type {Record<string, KnownName[]>}
      */
     this.loaded = {};
     /** The keys of the names that the player has confirmed. */
@@ -35,7 +49,7 @@ export class Namesakes {
   async load() {
     const address = this.address();
     const answer = address && (await network.ask(address));
-    if (address && answer?.names) this.loaded[address] = answer.names;
+    if (address && answer?.names) this.loaded[address] = answer.names.map(knownName);
   }
 
   /** Shows the group's names as buttons, each of which fills the next free row. */
@@ -58,7 +72,7 @@ export class Namesakes {
     const typed = readForm(this.form);
     const seated = ROWS.map((row) => looseNameKey(typed[`player${row}`]));
     find("#group-names").hidden = !this.names.length;
-    const items = this.names.map(([name]) => ({
+    const items = this.names.map(({ name }) => ({
       name,
       disabled: seated.includes(looseNameKey(name)),
     }));
@@ -81,12 +95,12 @@ export class Namesakes {
     await Promise.race([this.load(), patience]);
     const typed = readForm(this.form);
     for (const key of names.map(looseNameKey)) {
-      const found = this.names.find(([name, , isNew]) => isNew && looseNameKey(name) === key);
+      const found = this.names.find(({ name, isNew }) => isNew && looseNameKey(name) === key);
       if (!found || this.meant.has(key)) continue;
-      const blanks = { name: isolated(found[0]), others: listed(found[1].map(isolated)) };
-      const question = found[1].length ? words.is_namesake : words.is_lone_namesake;
+      const blanks = { name: isolated(found.name), others: listed(found.others.map(isolated)) };
+      const question = found.others.length ? words.is_namesake : words.is_lone_namesake;
       if (!(await ask(compose(question, blanks), words.yes, words.no_another))) {
-        showProblem(place, compose(words.add_initial, { name: isolated(found[0]) }));
+        showProblem(place, compose(words.add_initial, { name: isolated(found.name) }));
         const row = ROWS.find((each) => looseNameKey(typed[`player${each}`]) === key);
         fieldOf(this.form, `player${row}`)?.focus();
         return false;

@@ -152,9 +152,9 @@ export function verdict(game, { players, winners }) {
       return name;
     }),
   );
-  const key =
-    players.length === 1 ? "alone_result" : winners.length === 1 ? "one_winner" : "shared_win";
-  return compose(words[key], { names, points: pointsText(rules, players[winners[0]].score) });
+  let sentence = winners.length === 1 ? words.one_winner : words.shared_win;
+  if (players.length === 1) sentence = words.alone_result;
+  return compose(sentence, { names, points: pointsText(rules, players[winners[0]].score) });
 }
 
 let lastHeard = "";

@@ -24,8 +24,10 @@ export function undo(/** @type {GameSession} */ session) {
   askedUndo = session.claimOf({ kind: "undo" });
   const isReopening = rematchId && !sheetOf(game).next;
   if (!askedUndo) return;
-  if (!isReopening && saved.remoteVersion === undefined)
-    return void session.press({ kind: "undo" });
+  if (!isReopening && saved.remoteVersion === undefined) {
+    session.press({ kind: "undo" });
+    return;
+  }
   const row = askedUndo.kind === "undo_roll" && lastRoll(game)?.row;
   const what = row && !game.rolling ? throwText(game, row) : undoText(game, askedUndo);
   show(find("h2", undoing), compose(words.undo_which, { what }));
