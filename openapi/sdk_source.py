@@ -7,7 +7,7 @@ import re
 import textwrap
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -46,7 +46,21 @@ class Argument:
 
 
 @dataclass
+class Reply:
+    """How a generated method gets its result."""
+
+    # The name of the Sender's method that makes the call.
+    sender: str
+    # The source of that method's second argument, which is a model or a media type.
+    expects: str
+    # The type of the result, or of each item if it is a page or a stream.
+    returns: str
+
+
+@dataclass
 class Method:
+    """All that the template needs in order to write one of the SDK's methods."""
+
     resource: str
     name: str
     verb: str
@@ -58,10 +72,7 @@ class Method:
     takes_content: bool
     takes_key: bool
     is_idempotent: bool
-    # The Sender method that makes the call, and its second argument: a model or a media type.
-    sender: str
-    expects: str
-    returns: str
+    reply: Reply
 
 
 class Types:
@@ -121,8 +132,9 @@ def render_methods(document: Json) -> str:
     for method in _methods(document, Types(document)):
         resources.setdefault(method.resource, []).append(method)
     watch = next(method for method in resources["summaries"] if method.name == "watch")
-    news = {"name": "changes", "sender": "changes", "returns": "ChangeEvent[models.Summary]"}
-    resources["summaries"].append(replace(watch, description=_CHANGES, **cast(Any, news)))
+    # `changes` is the same operation as `watch`, but yields every kind of event.
+    reply = replace(watch.reply, sender="changes", returns="ChangeEvent[models.Summary]")
+    resources["summaries"].append(replace(watch, name="changes", description=_CHANGES, reply=reply))
     top = resources.pop("")
     return _templates.get_template("methods.py.jinja").render(resources=resources, top=top)
 
@@ -171,35 +183,37 @@ def _method(path: str, verb: str, operation: Json, types: Types) -> Method:
     if as_json := body.get("application/json"):
         types.declare(as_json["schema"])
     return Method(
-        resource,
-        name,
-        verb.upper(),
-        re.sub(r"\{(\w+)\}", r"{path_part(\1)}", path),
-        operation["description"],
-        parameters("path"),
-        parameters("query"),
-        types.fields_of(as_json["schema"], "inputs.") if as_json else None,
-        bool(body) and not as_json,
-        bool(operation["security"]),
-        any(header.name == "Idempotency-Key" for header in parameters("header")),
-        *_reply(operation, types),
+        resource=resource,
+        name=name,
+        verb=verb.upper(),
+        path=re.sub(r"\{(\w+)\}", r"{path_part(\1)}", path),
+        description=operation["description"],
+        path_parts=parameters("path"),
+        query=parameters("query"),
+        fields=types.fields_of(as_json["schema"], "inputs.") if as_json else None,
+        takes_content=bool(body) and not as_json,
+        takes_key=bool(operation["security"]),
+        is_idempotent=any(header.name == "Idempotency-Key" for header in parameters("header")),
+        reply=_reply(operation, types),
     )
 
 
-def _reply(operation: Json, types: Types) -> tuple[str, str, str]:
+def _reply(operation: Json, types: Types) -> Reply:
     success = operation["responses"][min(operation["responses"])]
-    media_type, content = next(iter(success.get("content", {"": None}).items()))
-    if not content:
-        return "nothing", "", "None"
+    if "content" not in success:
+        return Reply(sender="nothing", expects="", returns="None")
+    media_type, content = next(iter(success["content"].items()))
     if "$ref" not in content["schema"]:
-        return "file", json.dumps(media_type), "File"
-    model = _name_in(content["schema"])
+        return Reply(sender="file", expects=json.dumps(media_type), returns="File")
+    name = _name_in(content["schema"])
+    model = f"models.{name}"
     if media_type == "text/event-stream":
-        return "watch", f"models.{model}", f"models.{model}"
-    fields = types.schemas[model]["properties"]
+        return Reply(sender="watch", expects=model, returns=model)
+    fields = types.schemas[name]["properties"]
     if "next_cursor" in fields:
-        return "page", f"models.{model}", f"models.{_name_in(fields['items']['items'])}"
-    return "model", f"models.{model}", f"models.{model}"
+        item = _name_in(fields["items"]["items"])
+        return Reply(sender="page", expects=model, returns=f"models.{item}")
+    return Reply(sender="model", expects=model, returns=model)
 
 
 def _name_in(reference: Json) -> str:
