@@ -159,7 +159,8 @@ def _on_stop_signal(act: Callable[[], None]) -> None:
         return
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
-        if callable(earlier := signal.getsignal(number)):
+        earlier = signal.getsignal(number)
+        if callable(earlier):
 
             def handle(*args: Any, earlier: Any = earlier) -> None:
                 if not loop.is_closed():

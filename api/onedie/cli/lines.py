@@ -48,7 +48,8 @@ def score_lines(settings: plays.Settings, file: str, language: Language, *, as_j
 
 def _lines_of(file: str) -> Iterator[str]:
     with plays.opened(file) as source:
-        if is_zip(start := source.peek()):
+        start = source.peek()
+        if is_zip(start):
             raise CommandError("--lines reads text. Save a workbook as CSV first.")
         # Drop any partial character at the end of the sample, or UTF-8 would look like another
         # encoding.

@@ -57,19 +57,20 @@ def merge_with_export(given: Settings, reading: Reading) -> Settings:
 
     Raises CommandError if neither names the variant.
     """
-    stated = reading.settings
-    variant = given["variant"] or stated.get("variant")
+    exported = reading.settings
+    variant = given["variant"] or exported.get("variant")
     if variant is None:
         raise CommandError("Name the game, as in `onedie score runs`. `onedie rules` lists them.")
-    seats = len(stated.get("players", ()))
-    if len(given["players"] or [None] * seats) != seats:
-        stated = {}
-    rules = stated.get("house_rules", {})
-    if variant != stated.get("variant"):
-        stated = {"players": stated.get("players")}
+    if given["players"] and len(given["players"]) != len(exported.get("players", ())):
+        # The file's settings are for a different number of players.
+        exported = {}
+    rules = exported.get("house_rules", {})
+    if variant != exported.get("variant"):
+        # Keep only the settings that every variant has.
+        exported = {"players": exported.get("players")}
         rules = {name: rules.get(name) for name in ("first_seat", "rolls_per_player")}
     rules = rules | _without_none(given["house_rules"])
-    return stated | _without_none(given) | {"variant": variant, "house_rules": rules}
+    return exported | _without_none(given) | {"variant": variant, "house_rules": rules}
 
 
 def _without_none(settings: Settings) -> Settings:
@@ -147,4 +148,5 @@ def _error_message(field_error: FieldError, rolls_before: int, count: int) -> st
     if field_error.cause == "empty_seat":
         return "--first-seat: There are not that many players."
     option = "guess" if field == "standing_guess" else field.replace("_", "-")
-    return f"--{option}{f', number {int(steps[0]) + 1}' if steps else ''}: {field_error.detail}"
+    which = f", number {int(steps[0]) + 1}" if steps else ""
+    return f"--{option}{which}: {field_error.detail}"

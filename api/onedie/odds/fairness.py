@@ -82,7 +82,9 @@ def judge(tables: Mapping[str, Sequence[int]]) -> Judgement:
 def _verdict(chance: float | None) -> Verdict:
     if chance is None:
         return "too_few"
-    return "unfair" if chance < _UNFAIR else "suspicious" if chance < _SUSPICIOUS else "fair"
+    if chance < _UNFAIR:
+        return "unfair"
+    return "suspicious" if chance < _SUSPICIOUS else "fair"
 
 
 def _among(tests: int, chance: float) -> float:

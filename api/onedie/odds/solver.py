@@ -22,7 +22,8 @@ _one_at_a_time = threading.Lock()
 def solve(position: Position) -> Odds:
     """Return the odds of a position, with the chance of winning for each possible guess."""
     with _one_at_a_time:
-        odds = _solve(position, seed := _seed(position))
+        seed = _seed(position)
+        odds = _solve(position, seed)
         ahead = odds.next_roll
         if ahead and ahead.best_guess and len(odds.players) > 1:
             for choice in ahead.choices:

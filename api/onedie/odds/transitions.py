@@ -86,7 +86,7 @@ class TransitionTable:
         kept, previous, standing = self._keys[id]
         state = State(roller, kept, previous, standing)
         choices = [self._turns(state, guess) for guess in open_guesses(self.rules, standing)]
-        steps = max(choices, key=expected_points) if choices[1:] else choices[0]
+        steps = max(choices, key=expected_points) if len(choices) > 1 else choices[0]
         # Compute this before indexing `self.moves`, since `id_of` may replace that array.
         moves = [self.id_of(step.after) for step in steps]
         self.moves[id] = moves

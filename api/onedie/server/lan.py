@@ -37,14 +37,23 @@ def lan_urls(listeners: list[socket.socket], scheme: str = "http") -> list[str]:
 def lan_addresses() -> list[str]:
     """Return this machine's IPv4 addresses, with the one that phones most likely reach first."""
     states = psutil.net_if_stats()
-    found = [
-        (name.lower().startswith(_VIRTUAL), not ip.is_private, ip.packed[0] != 192, ip)
-        for name, addresses in psutil.net_if_addrs().items()
-        if name in states and states[name].isup
-        for ip in (IPv4Address(a.address) for a in addresses if a.family == socket.AF_INET)
-        if not ip.is_loopback and not ip.is_link_local
-    ]
-    return [str(ip) for *_, ip in sorted(found)]
+    found = []
+    for interface, addresses in psutil.net_if_addrs().items():
+        if interface not in states or not states[interface].isup:
+            continue
+        for address in addresses:
+            if address.family == socket.AF_INET:
+                ip = IPv4Address(address.address)
+                if not ip.is_loopback and not ip.is_link_local:
+                    found.append((interface, ip))
+    found.sort(key=lambda each: _order_of(*each))
+    return [str(ip) for _, ip in found]
+
+
+def _order_of(interface: str, ip: IPv4Address) -> tuple[bool, bool, bool, IPv4Address]:
+    """Return a sort key that puts real interfaces first, then private networks, then 192.x."""
+    is_virtual = interface.lower().startswith(_VIRTUAL)
+    return (is_virtual, not ip.is_private, ip.packed[0] != 192, ip)
 
 
 def announce_lan(urls: list[str]) -> None:

@@ -158,6 +158,7 @@ def _rounded(found: Odds) -> Odds:
         player.expected_score = round(player.expected_score, 6)
         player.distribution = [round(chance, 6) for chance in player.distribution]
         player.win_chance = round(player.win_chance or 0, 6)
-    for choice in found.next_roll.choices if found.next_roll else ():
-        choice.win_chance = round(choice.win_chance or 0, 6)
+    if found.next_roll:
+        for choice in found.next_roll.choices:
+            choice.win_chance = round(choice.win_chance or 0, 6)
     return found

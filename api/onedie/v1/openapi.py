@@ -101,21 +101,25 @@ def _name_enums(part: object, enums: Json) -> None:
         name = _ENUM_NAMES[tuple(part["enum"])]
         enums[name] = {"type": part.pop("type"), "enum": part.pop("enum")}
         part["$ref"] = f"#/components/schemas/{name}"
-    for inner in (
-        part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
-    ):
-        _name_enums(inner, enums)
+    if isinstance(part, dict):
+        part = list(part.values())
+    if isinstance(part, list):
+        for inner in part:
+            _name_enums(inner, enums)
+
+
+def _tag_of(operation_id: str) -> str:
+    resource = operation_id.partition(".")[0]
+    if resource in ("summaries", "stats", "export_csv"):
+        return "selections"
+    return resource if resource in _TAGS else "scoring"
 
 
 def _complete(operation: Json, reply_examples: dict[str, object]) -> None:
     """Add an operation's tag and examples, and tidy what FastAPI generated for it."""
     name = operation["operationId"]
     responses = operation["responses"]
-    resource = name.partition(".")[0]
-    is_selection = resource in ("summaries", "stats", "export_csv")
-    operation["tags"] = [
-        "selections" if is_selection else resource if resource in _TAGS else "scoring"
-    ]
+    operation["tags"] = [_tag_of(name)]
     operation["summary"] = operation["summary"].capitalize()
     if MEDIA_TYPE not in responses.get("422", {}).get("content", [MEDIA_TYPE]):
         # Remove the 422 that FastAPI adds to any route with a parameter. A wrong id gives 404.

@@ -139,4 +139,6 @@ def optional_key(request: Request) -> str | None:
     Authorization.
     """
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    return token.strip() or None if scheme.lower() == "bearer" else None
+    if scheme.lower() != "bearer":
+        return None
+    return token.strip() or None

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from onedie import errors
 from onedie.games.access.privacy import RedactedGame, redact_for
 from onedie.games.groups import selections
-from onedie.games.live.following import Follower
+from onedie.games.live.following import ChangeEvent, Follower
 from onedie.stats.statistics import Stats, statistics_of
 from onedie.storage import Selection
 from onedie.v1 import replies, requests, serializers
@@ -149,7 +149,12 @@ async def _summaries(follower: Follower) -> AsyncGenerator[bytes, None]:
     yield event("ping", follower.cursor, b"{}")
     # End the stream quietly. The client reconnects, and then resumes or gets a 404 for its group.
     with suppress(errors.Unavailable, errors.GroupNotFound):
-        async with aclosing(follower.events()) as news:
-            async for kind, id, game in news:
-                data = serializers.summary(game) if game else {"id": id} if id else {}
-                yield event(kind, follower.cursor, as_json(data))
+        async with aclosing(follower.events()) as changes:
+            async for change in changes:
+                yield event(change.kind, follower.cursor, as_json(_data_of(change)))
+
+
+def _data_of(change: ChangeEvent) -> object:
+    if change.game:
+        return serializers.summary(change.game)
+    return {"id": change.id} if change.id else {}

@@ -36,7 +36,9 @@ _log = logging.getLogger("onedie.server")
 
 def kind_of_request(*, creates: bool, is_write: bool) -> RequestKind:
     """Return which rate limit a route counts against. A write is a change that needs a key."""
-    return "new games" if creates else "writes" if is_write else "other requests"
+    if creates:
+        return "new games"
+    return "writes" if is_write else "other requests"
 
 
 class Limits:

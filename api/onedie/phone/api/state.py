@@ -63,7 +63,9 @@ def game_state(game: StoredGame) -> dict[str, Any]:
     setup = position.setup
     upcoming = position.next
     scores = " ".join(str(player.score) for player in position.players)
-    turn = "over" if upcoming is None else "" if upcoming.seat is None else upcoming.seat
+    turn = "over"
+    if upcoming:
+        turn = "" if upcoming.seat is None else str(upcoming.seat)
     return {
         "id": game.id,
         "version": game.version,

@@ -88,7 +88,9 @@ class PageContext:
         Any other text is returned as it is, so that validation can report it.
         """
         text = self.text(name).strip()
-        return int(text) if re.fullmatch("[0-9]{1,9}", text) else text or None
+        if re.fullmatch("[0-9]{1,9}", text):
+            return int(text)
+        return text or None
 
     def phone_id(self, key: str | None) -> str | None:
         """Return the id by which other phones know this one, or None if it has no key or no secret.

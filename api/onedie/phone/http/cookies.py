@@ -70,9 +70,11 @@ class Cookies:
         """
         key = key or self.groups.get(group_id)
         self.groups.pop(group_id, None)
-        keyless = [id for id, its in self.groups.items() if not its]
-        for dropped in [] if key else keyless[: 1 - MAX_GROUPS]:
-            self.forget_group(dropped)
+        if not key:
+            keyless = [id for id, its_key in self.groups.items() if not its_key]
+            # Keep the newest MAX_GROUPS - 1, which leaves room for this one.
+            for dropped in keyless[: 1 - MAX_GROUPS]:
+                self.forget_group(dropped)
         self.groups[group_id] = key
         self._changes[f"onedie_group_{group_id}"] = f"{time.time_ns() // 10**6}.{key or _NO_KEY}"
 

@@ -61,5 +61,10 @@ def _ago(then: datetime, words: dict[str, Any]) -> str:
     The page's script replaces it with the local time.
     """
     hours = int((datetime.now(UTC) - then).total_seconds() // 3600)
-    key = "lately" if hours < 2 else "hours_ago" if hours < 48 else "days_ago"
+    if hours < 2:
+        key = "lately"
+    elif hours < 48:
+        key = "hours_ago"
+    else:
+        key = "days_ago"
     return str(words[key].format(hours=hours, days=hours // 24))

@@ -95,13 +95,14 @@ async def viewer_in(context: PageContext, game: StoredGame) -> Viewer:
     """Return this phone's Viewer for the game. It uses the group's key if that allows more."""
     group = next(iter(await groups.among(context.games, [game.group_id or ""])), None)
     viewer = Viewer(game, None, None, group)
-    for key in (_series_key(context, game), context.cookies.groups.get(game.group_id or "")):
-        if (
-            key
-            and (viewer.is_shut_out or not viewer.is_host)
-            and (caller := find_caller(game, await context.games.credentials(key)))
-        ):
-            viewer = Viewer(game, key, caller, group)
+    series_key = _series_key(context, game)
+    group_key = context.cookies.groups.get(game.group_id or "")
+    for key in (series_key, group_key):
+        has_full_access = viewer.is_host and not viewer.is_shut_out
+        if key and not has_full_access:
+            caller = find_caller(game, await context.games.credentials(key))
+            if caller:
+                viewer = Viewer(game, key, caller, group)
     return viewer
 
 
@@ -115,7 +116,8 @@ def _series_key(context: PageContext, game: StoredGame) -> str | None:
     if key and spare and not find_caller(game, Credentials(digest(key))):
         successor = derive_replacement_key(key, spare)
         if find_caller(game, Credentials(digest(successor))):
-            context.cookies.keep_key(game.series_id, key := successor)
+            context.cookies.keep_key(game.series_id, successor)
+            return successor
     return key
 
 

@@ -48,10 +48,7 @@ async def read_written_rolls(context: PageContext) -> Response:
     if context.only_changes_language and not content and not text.strip():
         return context.go_to("/")
     typed = form_sent(context) if "variant" in context.sent else None
-    column = "" if content else context.text("column") or context.text("column_before")
-    # Forget the column that was chosen earlier if the text is now a different table.
-    if "column" not in context.sent and _top_of(text) != context.text("top"):
-        column = ""
+    column = "" if content else _column_chosen(context, text)
     stated = context.text("stated")
     try:
         if content and text.strip() and "shown" not in context.sent:
@@ -67,9 +64,8 @@ async def read_written_rolls(context: PageContext) -> Response:
     except RequestError as error:
         # Point at the error's line only if the box has that text. It lacks it if a file was not
         # readable.
-        is_in_box = isinstance(error, UnreadableRolls) and not (
-            content and text == context.text("text")
-        )
+        is_file_unread = bool(content) and text == context.text("text")
+        is_in_box = isinstance(error, UnreadableRolls) and not is_file_unread
         return await context.long_page(
             "import.html",
             error,
@@ -101,6 +97,13 @@ async def read_written_rolls(context: PageContext) -> Response:
         **_choice(text, column),
         groups=await open_groups(context),
     )
+
+
+def _column_chosen(context: PageContext, text: str) -> str:
+    """Return the column that the player has just picked, or picked earlier for the same table."""
+    if "column" not in context.sent and _top_of(text) != context.text("top"):
+        return ""
+    return context.text("column") or context.text("column_before")
 
 
 def _choice(text: str, column: str) -> dict[str, object]:

@@ -128,8 +128,13 @@ def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
     kind = kind_of_undo(change)
     removed = change.removed or ()
     if kind == "undo_edit":
-        grown = viewer.game.edits[-1].is_insertion or len(removed) - len(change.added or ())
-        key = "undo_insert" if grown > 0 else "undo_remove" if grown < 0 else "undo_correct"
+        edit = viewer.game.edits[-1]
+        if edit.is_insertion or edit.added > len(edit.removed):
+            key = "undo_insert"
+        elif edit.added < len(edit.removed):
+            key = "undo_remove"
+        else:
+            key = "undo_correct"
         return str(context.words[key].format(number=(change.start or 0) + 1))
     values = [throw.value for throw in removed if throw.source != "computer"]
     return str(context.words[kind].format(value=values and values[-1]))

@@ -49,10 +49,11 @@ async def read_setup(
         "targets": forms.targets_sent(context, rows) if rules.needs_targets else None,
         "house_rules": house_rules,
         "rolls": await forms.rolls_in(context, typed["rolls"]),
-        "standing_guess": typed["standing_guess"] or None if rules.needs_guess else None,
+        "standing_guess": (typed["standing_guess"] or None) if rules.needs_guess else None,
     }
     try:
-        setup = position_from_play(play := validate(Play, given)).setup
+        play = validate(Play, given)
+        setup = position_from_play(play).setup
     except InvalidRequest as error:
         raise _by_row(error, rows) from None
     computers = [seat for seat, row in enumerate(rows) if typed[f"computer{row}"]]

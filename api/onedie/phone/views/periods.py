@@ -53,11 +53,15 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
     if name in PERIODS or (name == "lesson" and since):
         context.cookies.set_value("period", f"{name}.{group_id}.{since or ''}.{until or ''}")
     else:
-        name, of_group, first, last, *_ = f"{context.cookies.value('period')}...".split(".")
-        since = _milliseconds(first) if of_group == group_id else None
-        until = _milliseconds(last)
-    if name == "lesson" and since and _now() < (until := until or _end_of_day(since)):
-        return Period(name, since, until)
+        # The dots pad a missing or short cookie to its four parts.
+        stored = f"{context.cookies.value('period')}..."
+        name, stored_group_id, stored_since, stored_until = stored.split(".")[:4]
+        since = _milliseconds(stored_since) if stored_group_id == group_id else None
+        until = _milliseconds(stored_until)
+    if name == "lesson" and since:
+        until = until or _end_of_day(since)
+        if _now() < until:
+            return Period(name, since, until)
     if name == "all":
         return Period(name)
     # Use the server's time zone. If the page has a script, it soon asks again with its own.
