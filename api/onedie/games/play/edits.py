@@ -48,7 +48,7 @@ async def undo(
     """
 
     def decide(game: StoredGame, caller: Caller) -> Change:
-        change = undo_change(game, caller, with_edits=with_edits)
+        change = decide_undo(game, caller, with_edits=with_edits)
         is_elsewhere = None not in (index, change.start) and index != change.start
         if kind not in (None, kind_of_undo(change)) or is_elsewhere:
             raise NothingToUndo("That is not what Undo would take back.", cause="other_undo")
@@ -66,7 +66,7 @@ def is_last_change_an_edit(game: StoredGame) -> bool:
     return bool(game.edits) and game.edits[-1].length == len(game.position.throws)
 
 
-def undo_change(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change:
+def decide_undo(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change:
     """Return the Change that `undo` would make, or raise what it would raise."""
     position = game.position
     if position.is_ended:

@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import InvalidRequest, RequestError, TryLater
-from onedie.games.play.edits import is_last_change_an_edit, kind_of_undo, undo_change
+from onedie.games.play.edits import decide_undo, is_last_change_an_edit, kind_of_undo
 from onedie.phone.api.state import viewer_state
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
@@ -122,7 +122,7 @@ def _what_undo_does(context: PageContext, viewer: Viewer) -> str:
     """Return the text that says what Undo would take back, or "" if Undo is not possible."""
     try:
         viewer.require_editable(undoes_roll=not is_last_change_an_edit(viewer.game))
-        change = undo_change(viewer.game, viewer.require_caller(), with_edits=True)
+        change = decide_undo(viewer.game, viewer.require_caller(), with_edits=True)
     except RequestError:
         return ""
     kind = kind_of_undo(change)
