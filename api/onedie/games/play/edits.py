@@ -1,6 +1,7 @@
 """Undoes, corrects and rewrites a game's rolls."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 from onedie.errors import (
@@ -127,30 +128,38 @@ async def correct(
     value: int | None = None,
     guess: Guess | None = None,
 ) -> Written:
-    """Change the value or the guess of the throw at `index`.
+    """Change the value or the guess of the throw at `index`. Raises as `decide_correction` does."""
+    if value is None and guess is None:
+        raise InvalidRequest.at("", "Give the right value, the right guess, or both.")
+    request = {"action": "correct", "index": index, "value": value, "guess": guess}
+    decide = partial(decide_correction, index=index, value=value, guess=guess)
+    return await write(games, call, request, decide, require_not_final)
+
+
+def decide_correction(
+    game: StoredGame,
+    caller: Caller,
+    index: int,
+    value: int | None = None,
+    guess: Guess | None = None,
+) -> Change:
+    """Return the Change that corrects the throw at `index`. A new guess also covers its ties.
 
     Raises Forbidden for another seat's throw, RollsAreFinal if only the server rolls, and
     CorrectionMovesTurns if it would add or remove a tie before the last throw.
     """
-    if value is None and guess is None:
-        raise InvalidRequest.at("", "Give the right value, the right guess, or both.")
-
-    def decide(game: StoredGame, caller: Caller) -> Change:
-        require_editable(game)
-        position = game.position
-        require_owner_of(position, index, caller)
-        edited = corrected(position, index, value, guess)
-        if edited.kinds[:-1] != position.kinds[:-1]:
-            raise CorrectionMovesTurns(
-                "This would make or unmake a tie, and so move later rolls to other turns. Rewrite "
-                "the whole list instead, with PUT on the game's rolls."
-            )
-        turn = _turn_around(position, index) if guess else range(index, index + 1)
-        added = edited.throws[turn.start : turn.stop]
-        return splice("correct", position, turn.start, turn.stop, added)
-
-    request = {"action": "correct", "index": index, "value": value, "guess": guess}
-    return await write(games, call, request, decide, require_not_final)
+    require_editable(game)
+    position = game.position
+    require_owner_of(position, index, caller)
+    edited = corrected(position, index, value, guess)
+    if edited.kinds[:-1] != position.kinds[:-1]:
+        raise CorrectionMovesTurns(
+            "This would make or unmake a tie, and so move later rolls to other turns. Rewrite "
+            "the whole list instead, with PUT on the game's rolls."
+        )
+    turn = _turn_around(position, index) if guess else range(index, index + 1)
+    added = edited.throws[turn.start : turn.stop]
+    return splice("correct", position, turn.start, turn.stop, added)
 
 
 def corrected(position: Position, index: int, value: int | None, guess: Guess | None) -> Position:
@@ -178,26 +187,27 @@ def _turn_around(position: Position, index: int) -> range:
 
 
 async def rewrite(games: GameService, call: WriteRequest, rolls: Sequence[int | Roll]) -> Written:
-    """Replace all the throws with `rolls`.
+    """Replace all the throws with `rolls`. Raises as `decide_rewrite` does."""
+    given = [(r, None) if isinstance(r, int) else (r.value, r.guess) for r in rolls]
+    request = {"action": "rewrite", "rolls": given}
+    decide = partial(decide_rewrite, rolls=rolls)
+    return await write(games, call, request, decide, require_not_final)
+
+
+def decide_rewrite(game: StoredGame, caller: Caller, rolls: Sequence[int | Roll]) -> Change:
+    """Return the Change that replaces all the throws with `rolls`.
 
     A throw whose index, value and seat are unchanged keeps its source and author. Raises what
     `require_rewritable` does, and InvalidRequest if the rolls break the rules.
     """
-
-    def decide(game: StoredGame, caller: Caller) -> Change:
-        require_rewritable(game, caller)
-        old = game.position
-        new = Position(old.setup, check_rolls(old.setup, rolls))
-        throws = [throw._replace(author=caller.author) for throw in new.throws]
-        for index, (was, now) in enumerate(zip(old.throws, new.throws, strict=False)):
-            if was.value == now.value and old.steps[index].seat == new.steps[index].seat:
-                throws[index] = was._replace(guess=now.guess)
-        return rewrite_change(old, throws)
-
-    given = [(r, None) if isinstance(r, int) else (r.value, r.guess) for r in rolls]
-    return await write(
-        games, call, {"action": "rewrite", "rolls": given}, decide, require_not_final
-    )
+    require_rewritable(game, caller)
+    old = game.position
+    new = Position(old.setup, check_rolls(old.setup, rolls))
+    throws = [throw._replace(author=caller.author) for throw in new.throws]
+    for index, (was, now) in enumerate(zip(old.throws, new.throws, strict=False)):
+        if was.value == now.value and old.steps[index].seat == new.steps[index].seat:
+            throws[index] = was._replace(guess=now.guess)
+    return rewrite_change(old, throws)
 
 
 def rewrite_change(position: Position, throws: Sequence[Throw]) -> Change:

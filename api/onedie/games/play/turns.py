@@ -1,5 +1,6 @@
 """Rolls, announces a guess, and ends a game early."""
 
+from functools import partial
 from typing import NamedTuple
 
 from onedie.errors import GameFinished, GuessStands, InvalidRequest, NotYourTurn
@@ -8,7 +9,7 @@ from onedie.games.access.callers import Caller
 from onedie.games.play.die import require_throws_fit, roll_until_no_tie
 from onedie.games.play.edits import require_not_ended
 from onedie.games.queries import game_at
-from onedie.games.service import GameService
+from onedie.games.service import Die, GameService
 from onedie.games.writes import WriteRequest, Written, write
 from onedie.rules import Position, Throw
 from onedie.rules.sheet import Next
@@ -34,70 +35,84 @@ async def roll(
     guess: Guess | None = None,
     seat: int | None = None,
 ) -> Rolled:
-    """Log a roll of `value`, or have the server roll if it is None.
-
-    Raises GameFinished, NotYourTurn if the key's seat or `seat` is not next, and GuessStands.
-    Raises InvalidRequest for a missing or needless guess, or a kind of die that the game does not
-    use.
-    """
-
-    def decide(game: StoredGame, caller: Caller) -> Change:
-        position = game.position
-        upcoming = _upcoming(position, caller)
-        if seat is not None and seat != upcoming.seat:
-            whose = "the opening roll, which has no seat"
-            if upcoming.seat is not None:
-                whose = f"seat {upcoming.seat}'s"
-            raise NotYourTurn(f"The next roll is not seat {seat}'s but {whose}. See next.seat.")
-        _require_right_die(game, value)
-        throw = Throw(value or 0, _guess_for(position, upcoming, guess), "client", caller.author)
-        throws = [throw]
-        end = len(position.throws)
-        if value is None:
-            throws = roll_until_no_tie(games.die, position, throw._replace(source="server"))
-        else:
-            require_throws_fit(end + 1)
-        return changes.splice("roll", position, end, end, throws)
-
+    """Log a roll of `value`, or let the server roll if it is None. Raises as `decide_roll` does."""
     request = {"action": "roll", "value": value, "guess": guess, "seat": seat}
+    decide = partial(decide_roll, die=games.die, value=value, guess=guess, seat=seat)
     game, entry, replayed = await write(games, call, request, decide)
     is_latest = entry.version == game.version
     position = game.position if is_latest else (await game_at(games, game, entry.version)).position
     return Rolled(game, position, entry, replayed)
 
 
-async def guess(games: GameService, call: WriteRequest, guess: Guess) -> Written:
-    """Announce the guess for the next throw.
+def decide_roll(
+    game: StoredGame,
+    caller: Caller,
+    die: Die,
+    value: int | None = None,
+    guess: Guess | None = None,
+    seat: int | None = None,
+) -> Change:
+    """Return the Change that adds a throw of `value`. With no value, `die` rolls until no tie.
 
-    Raises NotYourTurn, GuessStands after a tie, and InvalidRequest if the throw takes no guess.
+    Raises GameFinished, NotYourTurn if the key's seat or `seat` is not next, and GuessStands.
+    Raises InvalidRequest for a missing or needless guess, or a kind of die that the game does not
+    use.
     """
+    position = game.position
+    upcoming = _upcoming(position, caller)
+    if seat is not None and seat != upcoming.seat:
+        whose = "the opening roll, which has no seat"
+        if upcoming.seat is not None:
+            whose = f"seat {upcoming.seat}'s"
+        raise NotYourTurn(f"The next roll is not seat {seat}'s but {whose}. See next.seat.")
+    _require_right_die(game, value)
+    throw = Throw(value or 0, _guess_for(position, upcoming, guess), "client", caller.author)
+    throws = [throw]
+    count = len(position.throws)
+    if value is None:
+        throws = roll_until_no_tie(die, position, throw._replace(source="server"))
+    else:
+        require_throws_fit(count + 1)
+    return changes.splice("roll", position, count, count, throws)
 
-    def decide(game: StoredGame, caller: Caller) -> Change:
-        position = game.position
-        upcoming = _upcoming(position, caller)
-        if not upcoming.needs_guess and not position.announced:
-            if upcoming.standing_guess:
-                raise _guess_stands(upcoming)
-            raise InvalidRequest.at("/guess", why_no_guess(position))
-        return Change("guess", guess=guess)
 
+async def guess(games: GameService, call: WriteRequest, guess: Guess) -> Written:
+    """Announce the guess for the next throw. Raises as `decide_guess` does."""
+    decide = partial(decide_guess, guess=guess)
     return await write(games, call, {"action": "guess", "guess": guess}, decide)
 
 
-async def end(games: GameService, call: WriteRequest) -> Written:
-    """End an unfinished game. Raises Forbidden for a seat key, except in a rematch with no
-    rolls.
+def decide_guess(game: StoredGame, caller: Caller, guess: Guess) -> Change:
+    """Return the Change that announces this guess, or replaces the one that is announced.
+
+    Raises NotYourTurn, GuessStands after a tie, and InvalidRequest if the throw takes no guess.
     """
+    position = game.position
+    upcoming = _upcoming(position, caller)
+    if not upcoming.needs_guess and not position.announced:
+        if upcoming.standing_guess:
+            raise _guess_stands(upcoming)
+        raise InvalidRequest.at("/guess", why_no_guess(position))
+    return Change("guess", guess=guess)
 
-    def decide(game: StoredGame, caller: Caller) -> Change:
-        if game.position.throws or game.id == game.series_id:
-            caller.require_host("end a game, other than a rematch that has no roll")
-        require_not_ended(game.position)
-        if game.position.next is None:
-            raise GameFinished("This game is finished, so it needs no ending. Ask for a rematch.")
-        return Change("end", ended=True)
 
-    return await write(games, call, {"action": "end"}, decide)
+async def end(games: GameService, call: WriteRequest) -> Written:
+    """End an unfinished game. Raises as `decide_end` does."""
+    return await write(games, call, {"action": "end"}, decide_end)
+
+
+def decide_end(game: StoredGame, caller: Caller) -> Change:
+    """Return the Change that ends the game early.
+
+    Raises GameFinished if it is already over. Raises Forbidden for a seat key, except in a rematch
+    with no rolls.
+    """
+    if game.position.throws or game.id == game.series_id:
+        caller.require_host("end a game, other than a rematch that has no roll")
+    require_not_ended(game.position)
+    if game.position.next is None:
+        raise GameFinished("This game is finished, so it needs no ending. Ask for a rematch.")
+    return Change("end", ended=True)
 
 
 def _upcoming(position: Position, caller: Caller) -> Next:
