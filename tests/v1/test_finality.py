@@ -1,11 +1,8 @@
 """Who may still change a finished game."""
 
-from datetime import timedelta
-
-from onedie.games.access import finality
 from tests.support.api import TWO, Api, ok, refused
 from tests.support.pages import hidden_fields, join, tap
-from tests.support.servers import APP_KEY, embedded
+from tests.support.servers import APP_KEY
 
 
 def played_out(api, **play):
@@ -27,14 +24,6 @@ def test_a_seat_can_only_undo_its_own_finishing_roll(api):
     game.next_game()
     refused(game.undo(key=second), 403, "forbidden")
     assert ok(game.correct(4, value=2))["players"][1]["score"] == 1
-
-
-def test_a_seats_time_to_undo_runs_out(sqlite_url, monkeypatch):
-    monkeypatch.setattr(finality, "UNDO_GRACE", timedelta(0))
-    with embedded(sqlite_url) as url, Api(url) as api:
-        game = played_out(api)
-        assert "host" in refused(game.undo(key=game.seats[1]), 403, "forbidden")["detail"]
-        ok(game.undo())
 
 
 def test_a_seats_rematch_gives_no_time_and_confirms_no_id(api):

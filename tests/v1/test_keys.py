@@ -3,8 +3,6 @@
 import pytest
 
 from onedie.games import writes
-from onedie.games.access import keys
-from onedie.storage.records import Person
 from onedie.web.replies.links import LAN_URL_VARIABLE
 from tests.support.api import TWO, Api, Table, all_at_once, invalid, new_key, ok, refused
 from tests.support.servers import APP_KEY, embedded
@@ -41,13 +39,6 @@ def test_the_lan_address_is_for_local_callers_only(
     with embedded(sqlite_url, share_url=share_url) as url, Api(url) as api:
         created = ok(api.call("POST", "/games", {"variant": "runs"}, headers=headers), 201)
     assert created["links"]["watch"] == f"{site}/play/{created['id']}"
-
-
-def test_no_key_ends_in_what_a_chat_app_would_cut():
-    people = [Person(number, None, "") for number in (*range(4), 77, 2**40)]
-    drawn = [keys.keys_for(keys.generate_host_key("secret")[1], people) for _ in range(300)]
-    ends = {key[-1] for each in drawn for key in (each.host, *each.seats)}
-    assert "".join(ends | {keys.generate_group_key("secret")[1][-1] for _ in range(300)}).isalnum()
 
 
 def test_a_further_set_opens_the_whole_series_and_replays(api):

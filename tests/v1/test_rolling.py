@@ -1,3 +1,5 @@
+"""Rolling over HTTP. tests/games/test_turns.py has the rules."""
+
 import pytest
 
 from onedie.games import service
@@ -16,12 +18,6 @@ def test_refused_rolls_change_nothing(api):
         refused(game.roll(4, seat=1), 409, "not_your_turn")
         refused(game.roll(4, key=game.seats[1]), 409, "not_your_turn")
         assert refused(game.roll(4, expected_version=3), 409, "version_conflict")["version"] == 0
-
-
-def test_anyone_may_open_but_as_no_seat(api):
-    game = api.game(players=TWO)
-    refused(game.roll(4, seat=0), 409, "not_your_turn")
-    assert ok(game.roll(4, key=game.seats[1]), 201)["roll"]["seat"] is None
 
 
 def test_nothing_follows_the_finish(api):
@@ -71,29 +67,6 @@ def test_the_server_rolls_again_on_a_tie_and_undo_takes_its_ties(database_url, m
         assert (values(undone), undone["next"]["standing_guess"]) == ([3, 3], "higher")
 
 
-def test_an_announced_guess_can_be_replaced_until_a_throw(api):
-    game = api.game("higher_lower", players=TWO)
-    invalid(game.guess("lower"), "/guess")
-    game.roll(3)
-    invalid(game.roll(4), "/guess")
-    refused(game.guess("lower", key=game.seats[1]), 409, "not_your_turn")
-    ok(game.guess("lower", key=game.seats[0]))
-    upcoming = ok(game.guess("higher"))["next"]
-    assert (upcoming["standing_guess"], upcoming["needs_guess"]) == ("higher", False)
-    refused(game.roll(**lower(4)), 409, "guess_stands")
-    assert ok(game.roll(3), 201)["roll"]["kind"] == "tie"
-    refused(game.guess("lower"), 409, "guess_stands")
-    refused(game.roll(**lower(4)), 409, "guess_stands")
-    result = ok(game.roll(4), 201)
-    assert (result["roll"]["points"], result["next"]["needs_guess"]) == (1, True)
-
-
-def test_a_game_has_a_thousand_throws_at_most(api):
-    game = api.game("higher_lower", rolls=[3, higher(3), *[3] * 997])
-    ok(game.roll(3), 201)
-    refused(game.roll(4), 409, "limit_reached")
-
-
 @pytest.mark.parametrize("path", ["/rolls", "/undo"])
 def test_null_is_not_a_request_to_write(api, path):
     game = api.game(rolls=[1])
@@ -112,3 +85,12 @@ def test_seats_run_out_of_writes_before_the_host(api):
     refused(game.guess("higher"), 409, "limit_reached")
     assert [entry["version"] for entry in game.history()] == list(range(3001))
     assert game.call("DELETE").status_code == 204
+
+
+def test_an_announced_guess_is_stored_and_stands(api):
+    game = api.game("higher_lower", rolls=[3])
+    upcoming = ok(game.guess("higher"))["next"]
+    assert (upcoming["standing_guess"], upcoming["needs_guess"]) == ("higher", False)
+    refused(game.roll(**lower(4)), 409, "guess_stands")
+    result = ok(game.roll(4), 201)
+    assert (result["roll"]["points"], result["next"]["needs_guess"]) == (1, True)

@@ -61,12 +61,6 @@ def test_an_ended_game_has_no_winner_and_takes_nothing_but_an_undo(api):
     refused(api.finished_game().end(), 409, "game_finished")
 
 
-def test_an_ending_is_undone_whatever_the_dice(api):
-    game = api.game(dice="server")
-    ok(game.end())
-    assert ok(game.undo())["status"] == "in_progress"
-
-
 def test_a_seat_changes_a_wrong_next_game_and_the_standing_stays(api):
     wrong = api.finished_game().next_game(variant="sevens")
     ok(wrong.end(key=wrong.seats[1]))

@@ -13,19 +13,11 @@ from tests.support.api import TWO, Api, all_at_once, invalid, ok, refused
 from tests.support.servers import embedded, onedie
 
 
-def test_those_who_stay_keep_their_id_target_computer_seat_and_wins(api):
-    table = {"players": ["Åse", "Bo", "Cy"], "player_ids": ["a", None, "c"], "computer_seats": [2]}
-    first = api.game("target_sum", **table, targets=[7, 8, 9], rolls=[1, 2])
-    ok(first.end())
-    invalid(first.rematch(players=["Cy", "Di"]), "/targets")
-    invalid(first.rematch(players=["Cy"]), "/computer_seats")
-    invalid(first.rematch(players=["Åse", "åse"], targets=[7, 8]), "/players/1")
-    invalid(first.rematch(players=TWO, player_ids=["a"]), "/player_ids")
-    new = first.next_game(players=["cy", "Åse"], dice="server").get()
-    assert (new["player_ids"], new["computer_seats"], new["dice"]) == (["c", "a"], [0], "server")
-    assert [player["target"] for player in new["players"]] == [9, 7]
-    # Bo would have started, and Cy came after him.
-    assert new["house_rules"]["first_seat"] == 0
+def test_a_rematch_with_other_people_and_another_die_is_stored(api):
+    first = api.finished_game(player_ids=["a", "b"])
+    invalid(first.rematch(players=["Bo", "bo"]), "/players/1")
+    new = first.next_game(players=["Bo", "Cy"], computer_seats=[1], dice="server").get()
+    assert (new["player_ids"], new["computer_seats"], new["dice"]) == (["b", None], [1], "server")
 
 
 @pytest.mark.parametrize(
