@@ -1,5 +1,6 @@
-"""Generates the JavaScript SDK: its code from the phone's rules, and its types from the
-document.
+"""Generates the JavaScript SDK.
+
+Its code comes from the phone's rules, and its types from the OpenAPI document.
 """
 
 import json

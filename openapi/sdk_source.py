@@ -1,6 +1,4 @@
-"""Generates the Python SDK's methods and input types, by filling templates from the OpenAPI
-document.
-"""
+"""Generates the Python SDK's methods and input types from the OpenAPI document."""
 
 import json
 import re
@@ -76,8 +74,9 @@ class Method:
 
 
 class Types:
-    """Turns schemas into Python types for arguments. Enums are Literals, so that mypy catches a
-    typo.
+    """Turns schemas into Python types for arguments.
+
+    Enums are Literals, so that mypy catches a typo.
     """
 
     def __init__(self, document: Json) -> None:

@@ -41,8 +41,9 @@ class Reply(BaseModel):
 
     @property
     def last_response(self) -> LastResponse:
-        """The HTTP response. Only the object that a call returned has it, and not its parts or
-        copies.
+        """The HTTP response.
+
+        Only the object that a call returned has it, and not its parts or copies.
         """
         found: LastResponse = object.__getattribute__(self, "_last_response")
         return found
@@ -58,9 +59,7 @@ class File(bytes):
 
 
 class Thrown(Protocol):
-    """Any object with a roll's value and guess, such as a reply's Row or one from
-    `onedie.local`.
-    """
+    """Any object with a roll's value and guess, such as a Row from a reply or `onedie.local`."""
 
     @property
     def value(self) -> int: ...

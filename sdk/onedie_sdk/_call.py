@@ -23,8 +23,9 @@ class Call:
     idempotency_key: str | None = field(default=None, repr=False)
 
     def arguments(self, base_url: str, headers: Mapping[str, str]) -> dict[str, Any]:
-        """Return the keyword arguments for httpx's `build_request`. Raises ValueError for a bad
-        header.
+        """Return the keyword arguments for httpx's `build_request`.
+
+        Raises ValueError for a bad header.
         """
         headers = dict(headers)
         if self.key is not None:

@@ -36,8 +36,9 @@ class _Options:
         key: str | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> Self:
-        """Return a copy with other options. It shares this client's connections, and never closes
-        them.
+        """Return a copy with other options.
+
+        It shares this client's connections, and never closes them.
         """
         sender = self._sender.with_headers({"Accept-Language": language, **(headers or {})})
         given = {"timeout": timeout, "max_retries": max_retries}
@@ -118,9 +119,7 @@ class AsyncClient(AsyncMethods, _Options):
 def _base_url(
     given: str | None, http_client: httpx.Client | httpx.AsyncClient | None, transport: object
 ) -> tuple[str, str | None]:
-    """Return the base URL without any `user:password@`, and a Basic Authorization header for
-    those.
-    """
+    """Return the base URL without any `user:password@`, and a Basic auth header for those."""
     if http_client and transport:
         raise ValueError("Give http_client or transport, not both.")
     given = given or (http_client and str(http_client.base_url)) or os.environ.get("ONEDIE_URL")
@@ -139,9 +138,7 @@ def _base_url(
 def _client_maker(
     kind: type[Http], url: str, timeout: float | httpx.Timeout, given: Http | None, transport: Any
 ) -> tuple[Callable[[], Http], bool]:
-    """Return a function that provides an httpx client, and whether it is the same client each
-    time.
-    """
+    """Return a function that provides an httpx client, and whether it always gives the same one."""
     if given is None and transport is None:
         return partial(new_client, kind, url, timeout), False
     shared = given or kind(timeout=timeout, transport=transport)

@@ -34,8 +34,9 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.CreatedGame:
-        """Store a new game, and get its keys and links. Keep the host key, since it cannot be
-        fetched later.
+        """Store a new game, and get its keys and links.
+
+        Keep the host key, since it cannot be fetched later.
 
         With an app key, the game belongs to that app. For 24 hours, repeating the
         idempotency key returns the game's keys again, so here it must be random and at
@@ -380,8 +381,9 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """End an unfinished game. It then has no winners and is in no statistics, but can have
-        a rematch.
+        """End an unfinished game.
+
+        It then has no winners and is in no statistics, but can have a rematch.
 
         Needs the host key. A seat key can end only a rematch that has no roll. Undo takes
         it back.
@@ -1481,8 +1483,9 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.CreatedGame:
-        """Store a new game, and get its keys and links. Keep the host key, since it cannot be
-        fetched later.
+        """Store a new game, and get its keys and links.
+
+        Keep the host key, since it cannot be fetched later.
 
         With an app key, the game belongs to that app. For 24 hours, repeating the
         idempotency key returns the game's keys again, so here it must be random and at
@@ -1827,8 +1830,9 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """End an unfinished game. It then has no winners and is in no statistics, but can have
-        a rematch.
+        """End an unfinished game.
+
+        It then has no winners and is in no statistics, but can have a rematch.
 
         Needs the host key. A seat key can end only a rematch that has no roll. Undo takes
         it back.

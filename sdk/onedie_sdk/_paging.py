@@ -31,8 +31,9 @@ class Page(Generic[Item]):
 
 @dataclass
 class AsyncPage(Generic[Item]):
-    """One page of a list. `items` has this page alone, and `async for` fetches the later ones
-    too.
+    """One page of a list.
+
+    `items` has this page alone, and `async for` fetches the later ones too.
     """
 
     items: list[Item]

@@ -28,8 +28,9 @@ class Retries:
         self._made = 0
 
     def wait_after(self, failure: ApiError | httpx.RequestError) -> float:
-        """Return the seconds to wait before the next attempt. Raises if the call should not be
-        retried.
+        """Return the seconds to wait before the next attempt.
+
+        Raises if the call should not be retried.
         """
         asked = 0.0
         if isinstance(failure, ApiError):

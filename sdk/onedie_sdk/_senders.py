@@ -75,8 +75,9 @@ def _at(call: Call, cursor: str) -> Call:
 
 
 def _wait_after(response: httpx.Response, retries: Retries) -> float | None:
-    """Return the seconds to wait before retrying, or None if the call succeeded. May raise
-    ApiError.
+    """Return the seconds to wait before retrying, or None if the call succeeded.
+
+    May raise ApiError.
     """
     if response.is_success:
         return None

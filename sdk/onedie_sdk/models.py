@@ -258,8 +258,9 @@ class Row(Reply):
 
 class SeatKeys(Reply):
     """
-    A seat key for each of the game's people, in seat order. It stays theirs if they change
-    seats.
+    A seat key for each of the game's people, in seat order.
+
+    It stays theirs if they change seats.
     """
 
     seats: list[str]

@@ -1,5 +1,6 @@
-"""The `onedie` command. Each subcommand imports the heavy modules only when it runs, to start
-fast.
+"""The `onedie` command.
+
+Each subcommand imports the heavy modules only when it runs, so that the command starts fast.
 """
 
 import io

@@ -1,5 +1,6 @@
-"""Prints tables and JSON. Text is never parsed as rich's markup, since it includes players'
-names.
+"""Prints tables and JSON.
+
+Text is never parsed as rich's markup, since it includes players' names.
 """
 
 import json

@@ -36,8 +36,9 @@ _PLAIN: dict[int, int | str | None] = {
 
 
 def decode(content: bytes) -> tuple[str, str]:
-    """Return the file's text and the name of its encoding. Raises UnreadableRolls if it is not
-    text.
+    """Return the file's text and the name of its encoding.
+
+    Raises UnreadableRolls if it is not text.
     """
     for cause, signature in _NOT_TEXT.items():
         if signature.match(content):

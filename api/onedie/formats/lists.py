@@ -1,6 +1,4 @@
-"""Reads rolls that are typed as a plain list, and tells them from its titles, footers and
-labels.
-"""
+"""Reads rolls that are typed as a plain list, and skips its titles, footers and labels."""
 
 import re
 from itertools import pairwise
@@ -107,8 +105,9 @@ def split_list(raw_lines: list[str]) -> ListParts:
 
 
 def read_list(text: ListParts) -> Reading:
-    """Read the rolls in a list, line by line. Raises UnreadableRolls if it may hold anything
-    else.
+    """Read the rolls in a list, line by line.
+
+    Raises UnreadableRolls if it may hold anything else.
     """
     titles, lines, footers, notes, has_lead_in, set_apart = text
     _refuse_short_dates(lines)
@@ -180,8 +179,9 @@ def _is_unnamed(lines: list[Line], index: int) -> bool:
 
 
 def _without_r_indexes(lines: list[Line]) -> list[Line] | None:
-    """Return the lines without the index, such as [1], that R starts each with. None if they lack
-    it.
+    """Return the lines without the index, such as [1], that the R language prints before each.
+
+    Returns None if they have no such index.
     """
     indexes = [_R_INDEX.match(line.text) for line in lines]
     if not any(indexes):

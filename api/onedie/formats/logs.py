@@ -39,8 +39,9 @@ class _Entry(NamedTuple):
 
     @property
     def shape(self) -> object:
-        """What the lines of one log share: which values are times, and which have words before
-        them.
+        """The line's pattern: which of its values are times, and which follow words.
+
+        All the lines of one log have the same pattern.
         """
         return self.is_time, *map(bool, self.labels[:-1])
 
@@ -82,8 +83,9 @@ def log_table(lines: list[str]) -> Table | None:
 
 
 def _usual_entry(entries: list[_Entry]) -> _Entry | None:
-    """Return a typical line of the log, or None if most lines with a face do not share a log's
-    shape.
+    """Return a typical line of the log.
+
+    Returns None if most of the lines that have a roll do not share one shape.
     """
     entries = [entry for entry in entries if any(map(is_roll, entry.values))]
     for shape, count in Counter(entry.shape for entry in entries).most_common(1):

@@ -37,8 +37,9 @@ class UnreadableTable(UnreadableRolls):
 
 
 def unreadable(line: int, cause: str, text: str = "", *, most: int = 30) -> UnreadableRolls:
-    """Return the error for a line. `cause` is a key in reading.toml, whose sentence may quote
-    `text`.
+    """Return the error for a line.
+
+    `cause` is a key in reading.toml, whose sentence may quote `text`.
     """
     cause = "unsaved" if text == UNSAVED else cause
     text = printable(text, most)
@@ -55,8 +56,6 @@ def passed_over(reading: Reading) -> list[Line]:
 
 
 def printable(text: str, most: int = 30) -> str:
-    """Return text from a file cut to `most` characters, and safe to print in a terminal or a
-    log.
-    """
+    """Return text from a file, made safe for a terminal or a log and cut to `most` characters."""
     text = "".join(c if c.isprintable() else " " for c in text.strip()[: most + 1])
     return text if len(text) <= most else text[:most] + "…"

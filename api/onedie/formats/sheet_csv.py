@@ -49,8 +49,9 @@ def sheet_csv(sheet: Sheet, language: Language) -> bytes:
 
 
 def _settings(sheet: Sheet) -> dict[str, object]:
-    """Return the game's settings. They are written among the headings, so that sorting keeps
-    them.
+    """Return the game's settings.
+
+    They are written among the headings, so that sorting keeps them.
     """
     rules = sheet.house_rules
     upcoming = sheet.next

@@ -115,9 +115,7 @@ def _as_titles(lines: list[Line]) -> list[Line]:
 
 
 def rows_under(lines: list[str], start: int, separator: str) -> Iterator[Row]:
-    """Yield the rows below the headings on line `start`, skipping empty rows and repeated
-    headings.
-    """
+    """Yield the rows below the headings on line `start`, except blanks and repeated headings."""
     names = list(map(heading_of, split(lines[start - 1], separator)))
     body = (line.rstrip(" ") + "\n" for line in lines[start:])
     # Use strict mode, or an unclosed quote in a note would swallow the rolls below it.

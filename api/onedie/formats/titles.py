@@ -1,6 +1,4 @@
-"""Decides whether a line above or below the rolls is only a title or a footer, or may hold a
-roll.
-"""
+"""Decides whether a line above or below the rolls is a title or a footer, or may hold a roll."""
 
 import re
 

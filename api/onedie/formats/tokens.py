@@ -1,6 +1,4 @@
-"""Reads rolls from a run of digits and guess words, and decides which roll each guess belongs
-to.
-"""
+"""Reads rolls from a run of digits and guess words, and pairs each guess with its roll."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -57,8 +55,9 @@ def is_only_rolls(text: str) -> bool:
 
 
 def rolls_in(lines: Iterable[tuple[int, str]]) -> list[WrittenRoll]:
-    """Return the rolls on these (line number, text) pairs. Raises UnreadableRolls for anything
-    else.
+    """Return the rolls on these (line number, text) pairs.
+
+    Raises UnreadableRolls for anything else.
     """
     tokens = [token for number, text in lines for token in _tokens(number, text)]
     _refuse_doubtful_groups([token for token in tokens if not token.guess])

@@ -62,8 +62,9 @@ async def history(
 async def history_between(
     games: GameService, game: StoredGame, first: int, last: int
 ) -> AsyncIterator[HistoryEntry]:
-    """Yield the history entries from version `first` to `last`. Raises GameNotFound if it is
-    deleted.
+    """Yield the history entries from version `first` to `last`.
+
+    Raises GameNotFound if it is deleted.
     """
     while first <= last:
         entries = await games.store.entries(game.id, first=first, limit=last + 1 - first)

@@ -34,9 +34,7 @@ class GameService:
         self.die = die
 
     async def credentials(self, key: str | None) -> Credentials:
-        """Return the key's Credentials, which name the app or group if it is an app's or group's
-        key.
-        """
+        """Return the key's Credentials, which name its app or its group if it has one."""
         found = self.app_keys.credentials(key)
         if key and key.startswith(GROUP_KEY_PREFIX) and not found.app:
             group = await self.store.group_with_key(found.key_hash or "")

@@ -1,5 +1,6 @@
-"""The one way to change a game. It checks keys, repeats and conditions, commits, and tells
-watchers.
+"""The one way to change a game.
+
+It checks keys, repeats and conditions, commits, and tells watchers.
 
 A request about one game goes through `transact`, and any other work on games through `commit`.
 """
@@ -54,9 +55,7 @@ class WriteRequest(NamedTuple):
 
 
 class IdempotencyRecord(NamedTuple):
-    """The hashes of a request's idempotency key and of its content, by which a repeat is
-    recognised.
-    """
+    """The hashes of a request's idempotency key and of its content, which identify a repeat."""
 
     id: str | None
     request_hash: str | None

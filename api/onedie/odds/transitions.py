@@ -115,8 +115,9 @@ _tables: OrderedDict[Variant, TransitionTable] = OrderedDict()
 
 
 def transitions_for(rules: Variant) -> TransitionTable:
-    """Return the table for these rules, from a cache that limits both its tables and their
-    states.
+    """Return the transition table for these rules.
+
+    It comes from a cache, which limits both the number of tables and their total size.
     """
     table = _tables.pop(rules, None)
     if table is None or len(table) > MAX_CACHED_STATES:

@@ -68,8 +68,7 @@ def name_key(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def loose_name_key(name: str) -> str:
-    """Return a key like `name_key` that also ignores width, and the forms of apostrophes and
-    dashes.
+    """Return a key like `name_key`, which also ignores width and kinds of apostrophe and dash.
 
     Keyboards differ in these, so from one game to the next such names are one person.
 

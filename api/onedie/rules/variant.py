@@ -108,8 +108,9 @@ class Variant:
         return (value,)
 
     def is_tie(self, previous: int, value: int) -> bool:
-        """Hook: return whether the throw is a tie, which must be thrown again and does not
-        count.
+        """Return whether the throw is a tie, which does not count and is thrown again.
+
+        A variant may override this.
         """
         return False
 

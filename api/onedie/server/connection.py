@@ -121,8 +121,9 @@ class Connection(HttpToolsProtocol):
         return self.parser.should_upgrade() and self.parser.get_method() != b"CONNECT"
 
     def _parse(self, data: bytes) -> None:
-        """Feed data to the parser, ignoring any Upgrade header, such as Java and `curl --http2`
-        send.
+        """Feed data to the parser, and ignore any Upgrade header.
+
+        Java's HTTP client and `curl --http2` send one.
 
         The parser stops after the headers of such a request, and would drop its body. So the
         request is parsed again without that header.

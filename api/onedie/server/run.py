@@ -1,5 +1,6 @@
-"""Runs the server. Whatever can fail at start is tried first, so that the error is one clear
-line.
+"""Runs the server.
+
+Whatever can fail at start is tried first, so that the error is one clear line.
 """
 
 import gc

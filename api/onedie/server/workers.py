@@ -13,8 +13,9 @@ _log = logging.getLogger("onedie.server")
 
 class Supervisor(Multiprocess):
     def keep_subprocess_alive(self) -> None:
-        """Replace any worker that has exited. Unlike uvicorn's own method, it never kills a slow
-        one.
+        """Replace any worker that has exited.
+
+        Unlike uvicorn's own method, it never kills a slow one.
         """
         for number, worker in enumerate(self.processes):
             if worker.exitcode is not None and not self.should_exit.is_set():

@@ -155,8 +155,9 @@ class StoredGame(NamedTuple):
         return self._replace(phones=dict([*others, *taken.items()][-MAX_PHONES:]))
 
     def phone_of(self, person: Person) -> str | None:
-        """Return the id of the phone that logs this person, or None if none does or its key is
-        revoked.
+        """Return the id of the phone that logs this person's rolls.
+
+        Returns None if no phone does, or if that phone's key is revoked.
         """
         id, key_set = self.phones.get(person.number, (None, ""))
         for each in self.key_sets:
@@ -166,8 +167,9 @@ class StoredGame(NamedTuple):
 
     @property
     def stamp(self) -> str:
-        """Identifies this state of the game. Unlike the version, it is not reused after a
-        restore.
+        """Identifies this state of the game.
+
+        Unlike the version, it is not reused after a restore.
         """
         return stamp_of(self.version, self.updated_at)
 

@@ -122,9 +122,7 @@ class Store:
         return self._writer.is_busy
 
     async def open(self) -> None:
-        """Connect now if the database is up, so that `onedie restore` can tell that it is in
-        use.
-        """
+        """Connect now if the database is up, so that `onedie restore` sees it is in use."""
         self._writer.schedule_checkpoint()
         with suppress(Unavailable):
             await self.ping()
@@ -258,9 +256,7 @@ class Store:
         )
 
     async def count_series_mentioning(self, selection: Selection) -> dict[str, int]:
-        """Return the number of games in each series that has the selection's player, by series
-        id.
-        """
+        """Count the games of each series that has the selection's player, by series id."""
         return await self._aggregate(
             selection, lambda each: count_series_mentioning(each, selection)
         )
@@ -273,9 +269,7 @@ class Store:
         return await self._run(lambda connection: ClaimTable(connection).of_owner(owner))
 
     async def latest_seatings(self, group_id: str, limit: int) -> list[Seating]:
-        """Return the seatings of the group's latest `limit` games, the most recently played
-        first.
-        """
+        """Return the seatings of the group's `limit` latest games, the latest first."""
         query = select(GAMES.c.seating).where(GAMES.c.group_id == group_id)
         found = await self._read(query.order_by(GAMES.c.played_at.desc()).limit(limit))
         return [rows.seating_from(row.seating) for row in found]

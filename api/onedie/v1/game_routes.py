@@ -46,8 +46,9 @@ routes = Routes()
     ),
 )
 async def create_a_game(request: Request, body: requests.GameInput) -> Response:
-    """Store a new game, and get its keys and links. Keep the host key, since it cannot be fetched
-    later.
+    """Store a new game, and get its keys and links.
+
+    Keep the host key, since it cannot be fetched later.
 
     With an app key, the game belongs to that app. For 24 hours, repeating the idempotency key
     returns the game's keys again, so here it must be random and at least 20 characters long.
@@ -192,8 +193,9 @@ async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput)
     ),
 )
 async def end_a_game(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
-    """End an unfinished game. It then has no winners and is in no statistics, but can have a
-    rematch.
+    """End an unfinished game.
+
+    It then has no winners and is in no statistics, but can have a rematch.
 
     Needs the host key. A seat key can end only a rematch that has no roll. Undo takes it back.
     """

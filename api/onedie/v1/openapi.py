@@ -94,8 +94,9 @@ def openapi_document() -> Json:
 
 
 def _name_enums(part: object, enums: Json) -> None:
-    """Move each enum in `part` to `enums` and leave a $ref, so that generators make one type for
-    it.
+    """Move each enum in `part` to `enums`, and leave a $ref in its place.
+
+    Code generators then make one type for it.
     """
     if isinstance(part, dict) and "enum" in part:
         name = _ENUM_NAMES[tuple(part["enum"])]

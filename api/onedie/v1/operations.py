@@ -1,5 +1,4 @@
-"""An Operation declares a route's id, key, headers and errors, for the OpenAPI document and the
-SDK.
+"""An Operation declares a route's id, key, headers and errors, for OpenAPI and the SDK.
 
 FastAPI's dependencies could do this, but resolving them costs a tenth of the time of a roll.
 """

@@ -71,8 +71,9 @@ class Links:
 
 @dataclass(slots=True)
 class SeatKeys:
-    """A seat key for each of the game's people, in seat order. It stays theirs if they change
-    seats.
+    """A seat key for each of the game's people, in seat order.
+
+    It stays theirs if they change seats.
     """
 
     seats: list[str]

@@ -1,6 +1,4 @@
-"""The code round every API route: it applies rate limits, reads arguments, and turns errors into
-replies.
-"""
+"""Wraps every API route: applies rate limits, reads arguments, and turns errors into replies."""
 
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypeVar
@@ -29,8 +27,9 @@ GameId = Annotated[str, Path(description="The game's `id`.")]
 
 
 class Route(APIRoute):
-    """A route that FastAPI documents but does not run. `_serve` handles its requests, which is
-    faster.
+    """A route that FastAPI documents but does not run.
+
+    `_serve` handles its requests, which is faster.
     """
 
     def __init__(
@@ -103,8 +102,9 @@ def key_of(request: Request) -> str | None:
 
 
 def idempotency_key_of(request: Request) -> str | None:
-    """Return the Idempotency-Key without any quotes, or None. Raises InvalidRequest if it is too
-    long.
+    """Return the Idempotency-Key without any quotes, or None.
+
+    Raises InvalidRequest if it is too long.
     """
     key = request.headers.get("idempotency-key")
     if key is None:
@@ -135,8 +135,9 @@ async def redacted(request: Request, game: StoredGame) -> RedactedGame:
 
 
 def optional_key(request: Request) -> str | None:
-    """Return the request's Bearer key, or None. Unlike `key_of`, it ignores other kinds of
-    Authorization.
+    """Return the request's Bearer key, or None.
+
+    Unlike `key_of`, it ignores other kinds of Authorization.
     """
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer":

@@ -52,9 +52,7 @@ class Limits:
         self._downloads: list[object] = []
 
     def address_of(self, request: Request) -> str | None:
-        """Return the address that the request counts against, or None if the rate limits are
-        off.
-        """
+        """Return the address that the request counts against, or None if limits are off."""
         if not self._enabled:
             return None
         client = request.scope.get("client")
@@ -75,9 +73,7 @@ class Limits:
         )
 
     def admit_stream(self, address: str | None) -> None:
-        """Raise Unavailable or RateLimited if the server or the address has too many open
-        streams.
-        """
+        """Raise Unavailable or RateLimited if the server or address has too many streams."""
         if (count := self._streams.total()) >= max_streams():
             message = (
                 "Refusing new streams: %d are open. Raise the limit on open files (ulimit -n)."
@@ -94,8 +90,9 @@ class Limits:
             )
 
     def reserve_download(self, owner: object) -> ExitStack:
-        """Reserve a slot for one export of a group's or an app's games. Close the result to free
-        it.
+        """Reserve a slot for one export of a group's or an app's games.
+
+        Close the result to free it.
 
         Raises Unavailable if too many exports are running.
         """

@@ -21,8 +21,9 @@ class OddsCache:
         self.close = self._pool.close
 
     async def of(self, position: Position) -> odds.Odds:
-        """Return the position's odds. If the caller is cancelled, they are still computed and
-        cached.
+        """Return the position's odds.
+
+        If the caller is cancelled, they are still computed and cached.
         """
         return await asyncio.shield(self._recent(position))
 

@@ -39,9 +39,7 @@ def language_for(header: str) -> Language:
 
 @cache
 def texts(language: Language, topic: str) -> dict[str, Any]:
-    """Return the texts in one TOML file, such as "pages". The dict is cached, so do not modify
-    it.
-    """
+    """Return the texts in one TOML file, such as "pages". Do not modify the cached dict."""
     source = files(__name__) / language / f"{topic}.toml"
     return tomllib.loads(source.read_text(encoding="utf-8"))
 

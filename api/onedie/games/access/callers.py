@@ -58,8 +58,9 @@ class Caller(NamedTuple):
         return self.author if isinstance(self.author, int) else None
 
     def phone(self, phone_id: str) -> Phone:
-        """Return a Phone with this id, tied to the caller's key set so that revoking that frees
-        it.
+        """Return a Phone with this id, tied to the caller's key set.
+
+        If that key set is revoked, the phone no longer counts as logging anyone's rolls.
         """
         return Phone(phone_id, self.key_set.host[:8] if self.key_set else "")
 

@@ -1,5 +1,6 @@
-"""Decides who may still change a finished game. static/game/claims.js mirrors the rule for
-seats.
+"""Decides who may still change a finished game.
+
+static/game/claims.js mirrors the rule for seats.
 """
 
 from collections.abc import Callable

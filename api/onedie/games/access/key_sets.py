@@ -36,8 +36,9 @@ class Issued(NamedTuple):
 
 
 async def own_keys(games: GameService, call: WriteRequest) -> Issued:
-    """Return the keys in the caller's own key set. Raises Forbidden unless the key is a host
-    key.
+    """Return the keys in the caller's own key set.
+
+    Raises Forbidden unless the key is a host key.
     """
     game = await get(games, call.game_id)
     caller = authenticate(game, await games.credentials(call.key))
@@ -66,9 +67,7 @@ async def keys_to_show(games: GameService, game: StoredGame, host: str) -> Keys:
 
 
 def _with_seat_keys(game: StoredGame, host: str) -> list[KeySet]:
-    """Return the series' key sets, with a key for each of the game's people in the set of
-    `host`.
-    """
+    """Return the series' key sets, with the game's seat keys added to the set of `host`."""
     shown = key_set_of(host, game.people)
     own = next((each for each in game.key_sets if each.host == shown.host), None)
     if own is None:

@@ -17,9 +17,7 @@ GROUP_KEY_PREFIX = "group_"
 
 
 class Keys(NamedTuple):
-    """A host key, and the seat keys that are derived from it for one game's people, in seat
-    order.
-    """
+    """A host key, and the seat keys that are derived from it, in one game's seat order."""
 
     host: str
     seats: list[str]

@@ -24,9 +24,7 @@ def redact_for(credentials: Credentials, game: StoredGame) -> RedactedGame:
 
 
 def public_entry(entry: HistoryEntry) -> HistoryEntry:
-    """Return the history entry without names, ids or metadata, for a reader who may not see
-    them.
-    """
+    """Return the history entry without its names, ids and metadata, which are private."""
     change = entry.change
     setup = change.setup and change.setup._replace(players=())
     hidden = change._replace(setup=setup, players=None, player_ids=None, metadata=None)

@@ -60,9 +60,7 @@ async def select(
 
 
 async def is_owner(games: GameService, key: str | None, selection: Selection) -> bool:
-    """Return whether this is the key of the selection's app or group, which may see private
-    data.
-    """
+    """Return whether the key belongs to the selection's app or group, and may see private data."""
     if selection.group_id is None:
         return selection.app is not None and games.app_keys.credentials(key).app == selection.app
     return groups.can_manage(games, await groups.get(games, selection.group_id), key)
@@ -83,8 +81,9 @@ async def rankings_of_keys(games: GameService, keys: Mapping[str, str]) -> Ranki
 async def page(
     games: GameService, selection: Selection, limit: int, cursor: str | None = None
 ) -> Page[StoredGame]:
-    """Return one page of the selected games, newest first. Raises InvalidRequest for a bad
-    cursor.
+    """Return one page of the selected games, newest first.
+
+    Raises InvalidRequest for a bad cursor.
     """
     after = None
     if cursor:

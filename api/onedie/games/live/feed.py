@@ -27,9 +27,7 @@ class Snapshot(NamedTuple):
 
 
 class Feed:
-    """Tracks the games, apps and groups that this process's streams follow, and polls for
-    changes.
-    """
+    """Tracks the games, apps and groups that streams follow, and polls them for changes."""
 
     def __init__(self, store: Store) -> None:
         self.closing = asyncio.Event()
@@ -62,8 +60,7 @@ class Feed:
             self._games.publish(game_id, game and Snapshot(game, {}))
 
     async def throttle(self, selection: Selection) -> None:
-        """Wait until this watcher may read what has changed, so that watchers cannot crowd out
-        rolls.
+        """Wait until this watcher may read what has changed, so that rolls go first.
 
         Each app or group has one place in the queue, so hundreds of its watchers delay only each
         other.

@@ -44,9 +44,7 @@ class StreamCursor(NamedTuple):
 
 
 class ChangeEvent(NamedTuple):
-    """One event: a game has changed, a game was deleted, or the reader must list all games
-    again.
-    """
+    """An event that says a game has changed or is deleted, or that a full resync is needed."""
 
     kind: Literal["summary", "removed", "reset"]
     id: str | None = None
@@ -70,8 +68,9 @@ class Follower:
     async def begin(
         cls, games: GameService, selection: Selection, key: str | None, resume: str | None
     ) -> "Follower":
-        """Return a follower that starts at the cursor `resume`, or at `updated_after`, or else
-        now.
+        """Return a new follower.
+
+        It starts at the cursor `resume` if that is given, or else at `updated_after`, or else now.
         """
         now = datetime.now(UTC)
         if resume:
@@ -131,8 +130,9 @@ class Follower:
             self._sent = {id: told for id, told in self._sent.items() if told.at > next_start}
 
     async def _pages(self) -> AsyncIterator[ChangePage]:
-        """Yield the rest of the pass, a page at a time. The caller must move the cursor past
-        each.
+        """Yield the rest of the pass, a page at a time.
+
+        The caller must move the cursor past each.
         """
         read = self._games.store.changes
         is_full = True

@@ -35,8 +35,9 @@ class Poller(Generic[Topic, State]):
         self._polling: asyncio.Task[None] | None = None
 
     async def follow(self, topic: Topic, first: State) -> AsyncGenerator[State, None]:
-        """Yield the topic's state now and after each change. `first` is used if none is known
-        yet.
+        """Yield the topic's state now and after each change.
+
+        `first` is used if none is known yet.
         """
         wakeup = asyncio.Event()
         wakeups = self._wakeups.setdefault(topic, set())

@@ -1,5 +1,6 @@
-"""Applies a plan to locked games and their histories. The plan is already checked, so nothing here
-raises.
+"""Applies a plan to locked games and their histories.
+
+The plan is already checked, so nothing here raises.
 """
 
 from collections.abc import Mapping, Sequence
@@ -97,8 +98,9 @@ def _with_seating(change: Change, before: Seating, after: Seating) -> Change:
 
 
 def _phones_after(plan: Plan, phones: Mapping[int, Phone]) -> dict[int, Phone]:
-    """Return the game's phones after the plan. They follow merged people, and leave forgotten
-    ones.
+    """Return the game's phones after the plan.
+
+    They follow merged people, and leave forgotten ones.
     """
     moved = {}
     for number, phone in phones.items():

@@ -42,8 +42,9 @@ def new_number() -> int:
 
 
 class Roster:
-    """An index by id and by name of everyone who has played in a series. Give the oldest game
-    first.
+    """An index by id and by name of everyone who has played in a series.
+
+    Give the oldest game first.
     """
 
     def __init__(self, seatings: Iterable[Seating] = ()) -> None:
@@ -87,8 +88,9 @@ class Roster:
         return None
 
     def may_be(self, person: Person, id: str | None) -> bool:
-        """Return whether a player with this id can be `person`. That is false if their ids
-        differ.
+        """Return whether a player with this id can be `person`.
+
+        That is false if their ids differ.
         """
         return id is None or (person.id or self.ids.get(person.number)) in (None, id)
 

@@ -40,9 +40,7 @@ class Member:
 
     @property
     def latest(self) -> Person:
-        """The person as their latest game seats them, or as a history last had them if no game
-        does.
-        """
+        """The person's seat in their latest game, or else their last appearance in a history."""
         if self.seated_as:
             return next(reversed(self.seated_as))
         return max(self.appearances, key=self.appearances.__getitem__)._replace(number=self.number)

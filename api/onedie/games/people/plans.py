@@ -1,5 +1,6 @@
-"""A plan says what becomes of the people of a series. These pure functions work out what it
-means for one game.
+"""Defines a Plan, which says what becomes of the people of a series.
+
+The pure functions here work out what a plan means for one game.
 
 A plan names no game, and can safely be applied again to a game that it has changed. So whoever
 finishes an interrupted change need not know how far it had come.

@@ -57,8 +57,9 @@ async def players_standing(games: GameService, game: StoredGame) -> Standing:
 
 
 async def recent_games(games: GameService, game: StoredGame) -> list[StoredGame]:
-    """Return the latest games of the game's series, oldest first. The game itself is always
-    included.
+    """Return the latest games of the game's series, oldest first.
+
+    The game itself is always included.
     """
     ids = await games.store.ids_in_series(game.series_id, last=_RECENT_GAMES)
     found = {other.id: other for other in await games.store.games(set(ids) - {game.id})}

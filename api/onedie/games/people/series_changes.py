@@ -58,8 +58,9 @@ class Planned(NamedTuple, Generic[Details]):
 
 
 class _NeedsClaim(Unavailable):
-    """Raised in a transaction if the series must be claimed first. `SeriesChange.run` catches
-    it.
+    """Raised in a transaction if the series must be claimed first.
+
+    `SeriesChange.run` catches it.
     """
 
     def __init__(self, series_id: str) -> None:
@@ -146,8 +147,9 @@ class SeriesChange(Generic[Details]):
         return apply_to_games(batch, step, planned.plan, caller)
 
     async def finish_interrupted(self, series_id: str) -> bool:
-        """Finish any plan that an earlier copy of this request stored. Returns whether there was
-        one.
+        """Finish any plan that an earlier copy of this request stored.
+
+        Returns whether there was one.
         """
         claim = await self._games.store.claim_on(series_id)
         if claim is None or claim.plan is None or claim.request != self._request:

@@ -1,6 +1,4 @@
-"""Updates a game's names, ids, targets, metadata or computer seats, or those of its whole
-series.
-"""
+"""Updates the names, ids, targets, metadata or computer seats of a game or its whole series."""
 
 from contextlib import nullcontext
 from functools import partial
@@ -112,8 +110,9 @@ def _collides_with_metadata_change(batch: Batch, game: StoredGame, sent: Update)
 def _own_change(
     games: GameService, game: StoredGame, caller: Caller, sent: Update, people: Seating
 ) -> Change:
-    """Return the Change for the game itself. Raises if its targets or computer seats are
-    invalid.
+    """Return the Change for the game itself.
+
+    Raises if its targets or computer seats are invalid.
     """
     old = game.position.setup
     _, ids, names = zip(*people, strict=True)

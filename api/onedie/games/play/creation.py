@@ -121,9 +121,7 @@ async def create(
 
 
 def require_not_in_future(played_at: datetime | None) -> None:
-    """Raise InvalidRequest if the time is over a day ahead, which a wrong time zone cannot
-    explain.
-    """
+    """Raise InvalidRequest if the time is over a day ahead, which no time zone can explain."""
     if played_at and played_at > datetime.now(UTC) + timedelta(days=1):
         raise InvalidRequest.at(
             "/played_at", "This is over a day ahead. Give when it was played, or leave it out."

@@ -10,8 +10,9 @@ from onedie.storage import Author, Change, StoredGame
 
 
 def roll_until_no_tie(die: Die, position: Position, blank: Throw) -> list[Throw]:
-    """Roll until the throw is not a tie, and return all the throws. Each is `blank` with a new
-    value.
+    """Roll until the throw is not a tie, and return all the throws.
+
+    Each throw is a copy of `blank`, with the value that was rolled.
     """
     rules = position.setup.rules
     state = position.state

@@ -36,8 +36,9 @@ class Edit:
 
 
 class AmbiguousGuess(NamedTuple):
-    """A turn whose guess is uncertain because the edit added or removed a tie, and our best
-    guess.
+    """A turn whose guess is uncertain because an edit added or removed a tie.
+
+    `start` is the index of the turn's first throw, and `guess` is the likeliest guess.
     """
 
     start: int
@@ -149,8 +150,9 @@ def _marked_throws(position: Position) -> list[_MarkedThrow]:
 def _deal(
     game: StoredGame, marked: Sequence[_MarkedThrow], die: Die | None
 ) -> tuple[list[_MarkedThrow], bool]:
-    """Assign the throws to turns again. The computer's throws go to its turns, and people's to
-    theirs.
+    """Assign the throws to turns again.
+
+    The computer's throws go to its turns, and people's to theirs.
 
     Returns the throws in their new order, and whether it stopped early because there was no `die`.
     """

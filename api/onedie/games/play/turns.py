@@ -132,8 +132,9 @@ def _require_right_die(game: StoredGame, value: int | None) -> None:
 
 
 def _guess_for(position: Position, upcoming: Next, given: Guess | None) -> Guess | None:
-    """Return the guess to store with the next throw. Raises if `given` is missing or not
-    allowed.
+    """Return the guess to store with the next throw.
+
+    Raises if `given` is missing or not allowed.
     """
     if upcoming.standing_guess:
         if given not in (None, upcoming.standing_guess):

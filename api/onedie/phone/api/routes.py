@@ -62,8 +62,9 @@ class JoinRequest(Input):
 
 @routes.add("POST", "/phone/{id}/tap")
 async def tap(context: PageContext, id: str) -> Response:
-    """Write one tap. The outcome is "written", or "stale" if the game has changed since its
-    stamp.
+    """Write one tap.
+
+    The outcome is "written", or "stale" if the game has changed since its stamp.
     """
     sent = body_of(context, Tap)
     key = context.cookies.key_in(sent.key_cookie)
@@ -113,8 +114,9 @@ async def show_viewer(context: PageContext, id: str) -> Response:
 
 @routes.add("GET", "/phone/{id}/past")
 async def past_state(context: PageContext, id: str) -> Response:
-    """Return the game now and at `version`. The waiting taps of release 1.0.0 are upgraded with
-    it.
+    """Return the game now and at `version`.
+
+    The waiting taps of release 1.0.0 are upgraded with it.
     """
     viewer = await viewer_of(context, id)
     version = context.number("version")
@@ -194,8 +196,9 @@ async def _write(
 async def _undos_and_rewrites(
     context: PageContext, game: StoredGame, since: int
 ) -> list[dict[str, Any]]:
-    """Return the undos and rewrites after version `since`, which the sheet alone does not
-    reveal.
+    """Return the undos and rewrites after version `since`.
+
+    A phone needs them, since the sheet alone does not show that they happened.
     """
     return [
         {

@@ -103,8 +103,9 @@ async def list_names_for_next_game(context: PageContext, id: str) -> Response:
 
 
 async def correct_names(context: PageContext, viewer: Viewer, names: Mapping[int, str]) -> None:
-    """Rename people in every game of the series. `names` maps a seat in this game to its new
-    name.
+    """Rename people in every game of the series.
+
+    `names` maps a seat in this game to its new name.
     """
     old = viewer.game.position.setup.players
     if (new := tuple(names.get(seat, name) for seat, name in enumerate(old))) != old:

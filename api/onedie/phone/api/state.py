@@ -45,8 +45,9 @@ class DelayedRequest(Input):
 
 
 def answer(outcome: str, **fields: object) -> Response:
-    """Return a JSON reply for a script. `outcome` shows it that this is not a proxy's or
-    hotspot's.
+    """Return a JSON reply for a script.
+
+    Its `outcome` field shows the script that the reply is ours, and not a proxy's or a hotspot's.
     """
     return Response(encode({"outcome": outcome, **fields}), media_type="application/json")
 
@@ -56,9 +57,7 @@ def body_of(context: PageContext, model: type[Body]) -> Body:
 
 
 def game_state(game: StoredGame) -> dict[str, Any]:
-    """Return the game for the scripts. It has nothing private, and nothing that depends on
-    language.
-    """
+    """Return the game as the scripts get it, with nothing private and no translated text."""
     position = game.position
     setup = position.setup
     upcoming = position.next

@@ -1,5 +1,6 @@
-"""Serves the style sheets, scripts and icons. Their URLs hold a hash, so they are cached for
-ever.
+"""Serves the style sheets, scripts and icons.
+
+Their URLs hold a hash, so they are cached for ever.
 """
 
 from functools import cache

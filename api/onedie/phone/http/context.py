@@ -1,6 +1,4 @@
-"""The PageContext gives a page's route its request's fields and cookies, and renders its
-response.
-"""
+"""The PageContext gives a route the request's fields and cookies, and renders its response."""
 
 import asyncio
 import re
@@ -59,8 +57,9 @@ class PageContext:
 
     @property
     def settings(self) -> str:
-        """The settings that affect the cached pages, as one string. When it changes, they are
-        refetched.
+        """The settings that affect the cached pages, as one string.
+
+        When it changes, they are refetched.
         """
         own_groups = digest(f"{sorted(self.cookies.groups)} {self.cookies.value('always')}")
         return f"{self.language} {self.shows_odds} {own_groups[:8]}"
@@ -72,8 +71,9 @@ class PageContext:
 
     @property
     def only_changes_language(self) -> bool:
-        """True if the language button submitted the form. The form is then shown again as it was
-        typed.
+        """True if the language button submitted the form.
+
+        The form is then shown again as it was typed.
         """
         return "language" in self.sent
 
@@ -101,8 +101,9 @@ class PageContext:
         return digest(f"{secret} {key}")[:10] if secret and key else None
 
     def require_right_to_start(self, group_id: str | None) -> None:
-        """Raise Forbidden unless the server lets anyone start a game in this group, or in no
-        group.
+        """Raise Forbidden unless the server lets anyone start a game with no app key.
+
+        That setting may differ for a game in a group.
         """
         if not self.games.allows_anonymous(in_group=bool(group_id)):
             cause = "groups_only" if self.games.allows_anonymous(in_group=True) else "closed"
@@ -117,8 +118,9 @@ class PageContext:
         return await groups.among(self.games, list(reversed(self.cookies.groups)))
 
     def idempotency_key_for(self, fields: str) -> str:
-        """Return the idempotency key for a form that creates something. `fields` is its content as
-        text.
+        """Return the idempotency key for a form that creates something.
+
+        `fields` is the form's content as text.
 
         The same form sent twice creates one thing. If it is changed and sent again, it creates
         another.
@@ -151,14 +153,16 @@ class PageContext:
     async def long_page(
         self, template: str, error: RequestError | None = None, **values: Any
     ) -> Response:
-        """Render a page in a thread. Use this for pages with QR codes or many rows, which are
-        slow.
+        """Render a page in a thread.
+
+        Use this for pages with QR codes or many rows, which are slow.
         """
         return await asyncio.to_thread(self.page, template, error, **values)
 
     def back_to_game(self, written: Written) -> Response:
-        """Redirect to the game's page. `own` in the URL tells its script that this phone made the
-        write.
+        """Redirect to the game's page.
+
+        `own` in the URL tells its script that this phone made the write.
         """
         return self.go_to(f"/play/{written.game.id}?own={written.entry.version}")
 

@@ -44,8 +44,9 @@ class Cookies:
 
     @cached_property
     def _sent(self) -> dict[str, str]:
-        """The request's cookies, without the prefix. If both schemes set one, the current scheme's
-        wins.
+        """The request's cookies, without the prefix.
+
+        If both schemes set one, the current scheme's wins.
         """
         cookies = self._request.cookies
         plain = {n.removeprefix(_PLAIN): v for n, v in cookies.items() if n.startswith(_PLAIN)}
@@ -58,15 +59,17 @@ class Cookies:
 
     @cached_property
     def groups(self) -> dict[str, str | None]:
-        """Maps the id of each of the phone's groups to its key or None, the least recently used
-        first.
+        """Maps the id of each of the phone's groups to its key or None.
+
+        The least recently used group comes first.
         """
         found = self._keys_named(_GROUP_NAME)
         return {id: None if key == _NO_KEY else key for id, key in found.items()}
 
     def keep_group(self, group_id: str, key: str | None = None) -> None:
-        """Remember the group. If there are too many without a key, the least recently used is
-        dropped.
+        """Remember the group.
+
+        If there are too many without a key, the least recently used is dropped.
         """
         key = key or self.groups.get(group_id)
         self.groups.pop(group_id, None)
@@ -84,8 +87,7 @@ class Cookies:
     def choose_group(
         self, group_id: str | None, *, always: bool | None = None, at: datetime | None = None
     ) -> None:
-        """Remember that the phone is playing in this group, or in none, for the rest of the
-        sitting.
+        """Remember that the phone is playing in this group, or in none, for this sitting.
 
         `always` sets or clears this group as the phone's default. None leaves the default
         unchanged.
@@ -97,9 +99,7 @@ class Cookies:
             self._changes["onedie_always"] = group_id if always else None
 
     def chosen_group(self) -> str | None:
-        """Return the group that the phone has played in during this sitting, or else its default
-        group.
-        """
+        """Return the group that the phone has chosen for this sitting, or else its default."""
         group_id, _, seconds = (self.value("group") or "").partition(".")
         if re.fullmatch("[0-9]{1,12}", seconds) and time.time() - int(seconds) < SITTING_SECONDS:
             return group_id
@@ -136,8 +136,9 @@ class Cookies:
         self._changes[f"onedie_{series_id}"] = f"{time.time_ns() // 10**6}.{key}"
 
     def keep_phone(self) -> None:
-        """Give the phone a random secret, from which its id is derived, or renew the one that it
-        has.
+        """Set the cookie with the phone's random secret, or renew it.
+
+        The phone's id is derived from that secret.
         """
         self.set_value("phone", self.value("phone") or random_id())
 
@@ -145,9 +146,7 @@ class Cookies:
         return self._changes.get(f"onedie_{name}", self._sent.get(f"onedie_{name}"))
 
     def last_names(self) -> list[str]:
-        """Return the last players' names from the cookie that releases 1.0.0 and 1.1.0 kept them
-        in.
-        """
+        """Return the last players' names from the cookie of releases 1.0.0 and 1.1.0."""
         try:
             names = json.loads(urlsafe_b64decode(f"{self.value('names')}==").decode())
             return [name.encode().decode() for name in names]

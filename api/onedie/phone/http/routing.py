@@ -1,6 +1,4 @@
-"""The code round every page's route: rate limits, the form, cross-site checks, headers and
-errors.
-"""
+"""Wraps every page's route with rate limits, form parsing, cross-site checks and error pages."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar

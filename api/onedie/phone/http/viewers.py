@@ -54,9 +54,7 @@ class Viewer(NamedTuple):
 
     @property
     def may_change_game(self) -> bool:
-        """True if the game is a rematch with no rolls, which this phone may replace with another
-        game.
-        """
+        """True if this phone may swap the game, a rematch with no rolls, for another one."""
         return self.caller is not None and can_be_swapped(self.game)
 
     @property
@@ -74,9 +72,7 @@ class Viewer(NamedTuple):
         return bool(self.group and not self.group.is_open and self.caller and self.caller.key_set)
 
     def require_editable(self, *, undoes_roll: bool = False) -> None:
-        """Raise KeyRequired if the phone has no key, and Forbidden if the result is final for
-        it.
-        """
+        """Raise KeyRequired if the phone has no key, or Forbidden if the result is final."""
         caller = self.require_caller()
         require_not_final(self.game, caller, lambda _: self.group, undoes_roll=undoes_roll)
 
@@ -122,8 +118,7 @@ def _series_key(context: PageContext, game: StoredGame) -> str | None:
 
 
 def why_no_access(context: PageContext, viewer: Viewer) -> str | None:
-    """Return why a phone that should be able to play cannot, or None if there is nothing to
-    explain.
+    """Return why a phone that has had access to the game cannot play now, or None.
 
     "lost" means that its cookie is gone, "key" that its key is revoked, and "seat" that its person
     sits this game out.

@@ -75,8 +75,9 @@ async def preview_edit(context: PageContext, id: str, index: int, kind: str) -> 
 
 @routes.add("POST", "/play/{id}/rolls")
 async def save_edit(context: PageContext, id: str) -> Response:
-    """Store the edit that was previewed. If the game has changed since, show a new preview
-    instead.
+    """Store the edit that was previewed.
+
+    If the game has changed since, show a new preview instead.
     """
     index = context.number("index")
     edit = _edit_sent(context, context.text("kind"), index if isinstance(index, int) else -1)

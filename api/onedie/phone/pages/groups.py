@@ -53,8 +53,9 @@ async def make_group(context: PageContext) -> Response:
 
 @routes.add("GET", "/group/{group_id}/key")
 async def show_key(context: PageContext, group_id: str) -> Response:
-    """Show the group's key. It has its own page, since the board may be projected for a whole
-    class.
+    """Show the group's key.
+
+    It has its own page, since the board may be projected for a whole class.
     """
     group = await require_group_host(context, group_id)
     return context.page("group_key.html", group=group, host=host_link_of(context, group))
@@ -97,8 +98,9 @@ async def forget_group(context: PageContext, group_id: str) -> Response:
 
 @routes.add("POST", "/group/{group_id}/key")
 async def replace_key(context: PageContext, group_id: str) -> Response:
-    """Replace the group's key. If the reply is lost, sending the form again gives the same new
-    key.
+    """Replace the group's key.
+
+    If the reply is lost, sending the form again gives the same new key.
     """
     key = context.cookies.groups.get(group_id)
     secret = context.idempotency_key_for("")
@@ -172,8 +174,9 @@ def host_link_of(context: PageContext, group: StoredGroup) -> Link:
 
 
 async def _ask_for_room(context: PageContext) -> Response:
-    """Show the form for a new group. If the device can hold no more keys, ask which to drop
-    first.
+    """Show the form for a new group.
+
+    If the device can hold no more keys, ask which to drop first.
     """
     held = [group for group in await context.own_groups() if is_host_of(context, group)]
     # First drop the keys that no longer work, such as those of deleted groups.

@@ -36,8 +36,7 @@ async def show_paste_box(context: PageContext) -> Response:
 
 @routes.add("POST", "/import", error_template="import.html")
 async def read_written_rolls(context: PageContext) -> Response:
-    """Show the rolls in the text or file, or start the game if the player has seen them and
-    confirms.
+    """Show the rolls in the text or file, or start the game once the player confirms them.
 
     Whatever the player has filled in is sent back with every response, so that an error loses
     nothing.
@@ -112,8 +111,9 @@ def _choice(text: str, column: str) -> dict[str, object]:
 
 
 def _top_of(text: str) -> str:
-    """Return a hash of the text's first line, by which a later request tells if it is the same
-    table.
+    """Return a hash of the text's first line.
+
+    A later request compares it, to tell whether it has a table with the same headings.
     """
     return digest(text.partition("\n")[0])
 

@@ -29,9 +29,7 @@ class GroupName(NamedTuple):
 
 
 class UnconfirmedNames(Forbidden):
-    """The form has names that the group already knows, and has not confirmed that they are the same
-    people.
-    """
+    """The form has names that the group knows, and the player must confirm who they are."""
 
     def __init__(self, namesakes: Sequence[GroupName]) -> None:
         super().__init__("Say whether these people are meant.", cause="namesakes")
@@ -60,9 +58,7 @@ async def group_names(context: PageContext, group: StoredGroup | None) -> list[G
 async def require_confirmed_names(
     context: PageContext, group: StoredGroup | None, names: Sequence[str]
 ) -> None:
-    """Raise UnconfirmedNames if the form has not confirmed a name that others in the group have
-    used.
-    """
+    """Raise UnconfirmedNames for a name that others in the group have used, unless confirmed."""
     typed = set(map(loose_name_key, names))
     found = await group_names(context, group) if typed else []
     namesakes = [each for each in found if each.is_new_here and loose_name_key(each.name) in typed]

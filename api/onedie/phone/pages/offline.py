@@ -22,8 +22,9 @@ _ALWAYS_ASK = {"Cache-Control": "no-cache"}
 
 @routes.add("GET", "/play/local-{rest:path}")
 async def show_empty_game(context: PageContext, rest: str) -> Response:
-    """Show the game page with no game in it. Its script fills it in from the phone's own
-    storage.
+    """Show the game page with no game in it.
+
+    Its script fills it in from the phone's own storage.
     """
     position = position_from_play(Play(variant="match"))
     now = datetime.now(UTC)

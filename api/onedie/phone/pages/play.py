@@ -57,8 +57,9 @@ async def tap_from_form(context: PageContext, id: str) -> Response:
 
 @routes.add("GET", "/play/{id}/export.csv")
 async def download_sheet(context: PageContext, id: str) -> Response:
-    """Download the sheet in the page's language. The API's export cannot, since it reads no
-    cookies.
+    """Download the sheet in the page's language.
+
+    The API's export cannot, since it reads no cookies.
     """
     return csv_download(await games.get(context.games, id), context.language)
 

@@ -1,6 +1,4 @@
-"""The pages for fixing names, adding a player, handing a seat to the computer, and ending a
-game.
-"""
+"""The pages that fix names, add a player, hand a seat to the computer, and end a game."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -163,8 +161,9 @@ async def stop_game(context: PageContext, id: str) -> Response:
 
 
 def _request(context: PageContext, viewer: Viewer, *fields: str) -> games.WriteRequest:
-    """Return a form's WriteRequest with no expected version, so that rolls meanwhile do not block
-    it.
+    """Return a form's WriteRequest.
+
+    It has no expected version, so that rolls made while the form was open do not block it.
 
     The values of `fields` are added to its idempotency key, to tell the form's buttons apart.
     """

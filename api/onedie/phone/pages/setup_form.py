@@ -51,8 +51,9 @@ async def last_hosted_game(context: PageContext) -> Viewer | None:
 
 
 async def first_form(context: PageContext, last: Viewer | None) -> Form:
-    """Return a new form with the last game's players, and its settings too if it was in this
-    sitting.
+    """Return a new form with the last game's players.
+
+    It also has that game's settings, if the game was played in this sitting.
     """
     typed = BLANK_FORM | _people_fields(context.cookies.last_names())
     chosen = (
@@ -94,8 +95,9 @@ async def form_after(context: PageContext, game: StoredGame) -> Form:
 
 
 def form_from(game: StoredGame, recent: Sequence[StoredGame]) -> Form:
-    """Return a form filled in from `game`, with the targets and house rules last used in
-    `recent`.
+    """Return a form filled in from `game`.
+
+    Its targets and house rules are the ones last used in the `recent` games.
     """
     setup = game.position.setup
     people = game.people

@@ -84,9 +84,7 @@ def _names_in(context: PageContext, typed: Form) -> dict[int, str]:
 
 
 class UnclearNames(InvalidRequest):
-    """These rows have a new name, and the host must say whether it is a correction or someone
-    else.
-    """
+    """Some rows have a new name, and the host must say if it is a correction or someone else."""
 
     def __init__(self, rows: Sequence[int]) -> None:
         super().__init__([FieldError("", "Say who is meant.", "unclear_names")])

@@ -23,8 +23,7 @@ T = TypeVar("T")
 
 
 class Chart(NamedTuple):
-    """The chart of one player's possible final scores, and the percentage of games that theirs
-    beats.
+    """A chart of one player's possible final scores, and the share of games that theirs beats.
 
     `heights[n]` is the probability of n points, relative to the likeliest score.
     """
@@ -34,8 +33,9 @@ class Chart(NamedTuple):
 
 
 async def odds_for_script(context: PageContext, viewer: Viewer) -> dict[str, Any]:
-    """Return the chances of winning, or the charts if the game is finished. It has no time
-    limit.
+    """Return the chances of winning, or the charts if the game is finished.
+
+    It has no time limit.
     """
     game = viewer.game
     position = viewer.game.position

@@ -1,5 +1,6 @@
-"""The period that a board covers. The board's script computes its bounds in the viewer's time
-zone.
+"""The period that a board covers.
+
+The board's script computes its bounds in the viewer's time zone.
 """
 
 import re
@@ -17,8 +18,9 @@ _TIME = re.compile("[0-9]{1,14}")
 
 
 class Period(NamedTuple):
-    """A period from `since` up to but not including `until`. Its name is in PERIODS, or is
-    "lesson".
+    """A period from `since` up to but not including `until`.
+
+    Its name is in PERIODS, or is "lesson".
     """
 
     name: str
@@ -45,8 +47,9 @@ def period_sent(context: PageContext) -> Period:
 
 
 def period_chosen(context: PageContext, group_id: str) -> Period:
-    """Return the period in the URL, and store it in a cookie. If the URL has none, return the
-    stored one.
+    """Return the period in the URL, and store it in a cookie.
+
+    If the URL has none, return the stored one.
     """
     name = context.text("period")
     _, since, until = period_sent(context)
@@ -75,8 +78,9 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
 
 
 def new_lesson(context: PageContext) -> Period:
-    """Return a period from now until midnight, by the device's clock if it sent that, else the
-    server's.
+    """Return a period from now until midnight.
+
+    Midnight is the device's if it sent one, and otherwise the server's.
     """
     now = _now()
     until = period_sent(context).until or 0

@@ -30,8 +30,9 @@ class Reader:
         self.close = self._pool.close
 
     async def run(self, read: Callable[[Connection], T]) -> T:
-        """Return `read(connection)`. Raises Unavailable for an outage, a timeout or a full
-        queue.
+        """Return `read(connection)`.
+
+        Raises Unavailable for an outage, a timeout or a full queue.
         """
 
         def fetch() -> T:

@@ -89,8 +89,9 @@ def delete_idle(database: Database, since: datetime) -> int:
 
 
 def _in_small_batches(sizes: dict[str, int]) -> Iterator[list[str]]:
-    """Yield lists of game ids that each have few writes in all. `sizes` maps an id to its
-    writes.
+    """Yield lists of game ids that each have few writes in all.
+
+    `sizes` maps an id to its writes.
     """
     ids: list[str] = []
     writes = 0

@@ -46,8 +46,9 @@ class Extras(NamedTuple):
 
 
 def series_game(game: StoredGame, entries: Sequence[HistoryEntry] = ()) -> SeriesGame:
-    """Return the stored game as a SeriesGame. `entries` are its history entries with personal
-    data.
+    """Return the stored game as a SeriesGame.
+
+    `entries` are its history entries with personal data.
     """
     return SeriesGame(
         game.id, game.created_at, game.people, game.writes, game.metadata, _history_of(entries)
@@ -55,8 +56,9 @@ def series_game(game: StoredGame, entries: Sequence[HistoryEntry] = ()) -> Serie
 
 
 def read_series(connection: Connection, series_id: str, extras: Extras) -> list[SeriesGame]:
-    """Return the series' games, oldest first. To read histories, the connection must be a
-    snapshot.
+    """Return the series' games, oldest first.
+
+    If histories are read too, the connection must be a snapshot.
     """
     return _read(connection, GAMES.c.series_id == series_id, extras).get(series_id, [])
 

@@ -136,15 +136,14 @@ def _setups(connection: Connection, selection: Selection) -> dict[str, dict[Setu
 
 
 def results_in(selection: Selection, *columns: Any) -> Select[*tuple[Any, ...]]:
-    """Build a query for these columns, with a row for each seat of the selection's finished
-    games.
-    """
+    """Build a query for these columns, with a row for each seat of each selected finished game."""
     return select_games(selection, *columns).join(RESULTS, RESULTS.c.game_id == GAMES.c.id)
 
 
 def top_per_group(query: Select[Any], within: Any, order: Any, count: int = 1) -> Select[Any]:
-    """Group the query's rows by the columns `within`, and keep the first `count` of each in
-    `order`.
+    """Group the query's rows by the columns `within`, and keep each group's first `count`.
+
+    `order` says which rows come first.
     """
     rank = func.row_number().over(partition_by=within, order_by=order).label("place")
     ranked = query.add_columns(rank).subquery()

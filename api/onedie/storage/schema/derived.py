@@ -123,8 +123,9 @@ def lineup_key(seating: str) -> frozenset[str | None]:
 
 
 def setup_with(variant: str, terms: str) -> Setup:
-    """Rebuild a Setup from the `terms` column of `results`. Its players are named 0, 1 and so
-    on.
+    """Rebuild a Setup from the `terms` column of `results`.
+
+    Its players are named 0, 1 and so on.
     """
     seats, targets, house_rules = json.loads(terms)
     players = tuple(map(str, range(seats)))

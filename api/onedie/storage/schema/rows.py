@@ -67,8 +67,9 @@ def game_from_row(row: Row[Any]) -> StoredGame:
 
 
 def seating_text(people: Seating) -> str:
-    """Return the seating as JSON in a string. It is a text column, so PostgreSQL can group by
-    it.
+    """Return the seating as JSON in a string.
+
+    It is a text column, so PostgreSQL can group by it.
     """
     return to_json(people).decode()
 

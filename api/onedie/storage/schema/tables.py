@@ -18,8 +18,9 @@ from sqlmodel import Field, SQLModel
 
 
 class UtcTime(TypeDecorator[datetime]):
-    """A datetime column that is always read in UTC. SQLite stores no zone, and PostgreSQL
-    converts.
+    """A datetime column that is always read in UTC.
+
+    SQLite stores no zone, and PostgreSQL converts.
     """
 
     impl = DateTime(timezone=True)

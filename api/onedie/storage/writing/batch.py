@@ -86,8 +86,9 @@ class Prefetch(NamedTuple):
 
 
 class Batch:
-    """The games that the writes of one transaction read and save. Nothing is stored before
-    `flush`.
+    """The games that the writes of one transaction read and save.
+
+    Nothing is stored before `flush`.
     """
 
     def __init__(self, connection: Connection, prefetch: Sequence[Prefetch]) -> None:
@@ -129,9 +130,7 @@ class Batch:
             self._creations = {row.key_hash: CreationRecord(**row._mapping) for row in found}
 
     def game(self, game_id: str) -> StoredGame | None:
-        """Return a prefetched game as the writes so far have left it, or None if it does not
-        exist.
-        """
+        """Return a prefetched game with this batch's writes so far, or None if it is missing."""
         game = self._games.get(game_id)
         if game is None or game_id in self._deleted:
             return None
@@ -163,9 +162,7 @@ class Batch:
         return next((game for game in known if game.rematch_id == game_id), None)
 
     def entry_for(self, idempotency_id: str | None) -> HistoryEntry | None:
-        """Return the history entry that an earlier request with this idempotency id made, or
-        None.
-        """
+        """Return the history entry made by an earlier request with this id, or None."""
         return self._entries_by_idempotency_id.get(idempotency_id)
 
     def creation_for(self, key_hash: str | None) -> CreationRecord | None:

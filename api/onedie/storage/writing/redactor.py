@@ -57,8 +57,9 @@ class HistoryRedactor:
         ]
 
     def overwrite(self, game_id: str, changes: Sequence[Change]) -> None:
-        """Replace the Change in each entry that `entries` returns with the matching one of
-        these.
+        """Replace the Changes in the game's stored history entries.
+
+        They are given in the order in which `entries` returns them.
         """
         for entry, change in zip(self.entries(game_id), changes, strict=True):
             if change != entry.change:

@@ -61,9 +61,7 @@ class RequestLogMiddleware:
 
 
 def internal_error(request: Request) -> InternalError:
-    """Log the exception that is being handled, and return an error that gives the client no
-    details.
-    """
+    """Log the current exception, and return an error that gives the client no details."""
     request_id = request.scope["request_id"]
     _log.exception("A request failed: request=%s", request_id)
     return InternalError(

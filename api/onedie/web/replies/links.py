@@ -23,9 +23,7 @@ def site_of(request: Request) -> str:
 
 
 def is_local(request: Request) -> bool:
-    """Return whether the request was sent to localhost, an address that other devices cannot
-    use.
-    """
+    """Return whether the request was sent to localhost, which other devices cannot reach."""
     return request.url.hostname in ("localhost", "0.0.0.0") or _is_loopback(request.url.hostname)
 
 
@@ -35,8 +33,9 @@ def watch_link(site: str, game_id: str) -> str:
 
 
 def join_link(site: str, game_id: str, key: str) -> str:
-    """Return the link that gives a phone the key. The key follows #, so no log or preview sees
-    it.
+    """Return the link that gives a phone the key.
+
+    The key follows #, so no log or preview sees it.
     """
     return f"{site}/join/{game_id}#{key}"
 

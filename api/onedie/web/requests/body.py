@@ -9,8 +9,9 @@ MAX_BULK_BODY = 2 * 1024 * 1024
 
 
 async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
-    """Return the whole body. Raises TooLarge past `limit`, and InvalidRequest if it is
-    incomplete.
+    """Return the whole body.
+
+    Raises TooLarge past `limit`, and InvalidRequest if it is incomplete.
     """
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared[:20]) > limit:
