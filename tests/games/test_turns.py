@@ -28,6 +28,18 @@ def test_a_turn_is_for_its_own_seat_or_the_host():
     assert [throw.author for throw in game.position.throws[1:]] == [0, "host"]
 
 
+@pytest.mark.parametrize(("dice", "value"), [("physical", None), ("server", 3)])
+def test_a_roll_must_be_made_with_the_games_kind_of_die(dice, value):
+    with invalid("/value"):
+        Game(stored={"dice": dice}).roll(value)
+
+
+def test_a_throw_that_needs_no_guess_takes_none():
+    for game in (Game("runs", rolls=[1]), Game("higher_lower")):
+        with invalid("/guess"):
+            game.roll(4, "higher")
+
+
 def test_an_announced_guess_can_be_replaced_until_a_throw():
     game = Game("higher_lower", players=TWO)
     with invalid("/guess"):
