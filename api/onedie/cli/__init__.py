@@ -46,7 +46,10 @@ def _onedie(
 
 
 def main() -> None:
-    """Run the command in `sys.argv`. An error is one line on standard error, and status 2."""
+    """Run the command in `sys.argv`.
+
+    An expected error is printed as one line on standard error, and the exit status is then 2.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Replace characters that the terminal cannot encode, so that printing a name cannot crash.
         sys.stdout.reconfigure(errors="replace")

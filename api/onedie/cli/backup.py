@@ -27,7 +27,10 @@ def restore(
         Path | None, typer.Argument(help="A backup. Leave it out after pg_restore or the like.")
     ] = None,
 ) -> None:
-    """Put a backup in the database's place. The server must be stopped."""
+    """Replace the database with a backup. The server must be stopped.
+
+    With no file, it only marks the database as restored, as is needed after pg_restore.
+    """
     from onedie.settings import load_settings
     from onedie.storage.connections.database import Database
     from onedie.storage.operating import backups

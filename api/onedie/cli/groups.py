@@ -61,7 +61,7 @@ def create(name: Annotated[str, typer.Argument(help="Shown on its board.")]) -> 
 
 @app.command()
 def delete(id: Id, yes: Yes = False) -> None:
-    """Delete a group, and leave its games."""
+    """Delete a group. Its games are kept."""
     from onedie.games import operating
     from onedie.games.groups import groups
 

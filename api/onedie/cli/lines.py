@@ -51,8 +51,8 @@ def _lines_of(file: str) -> Iterator[str]:
         start = source.peek()
         if is_zip(start):
             raise CommandError("--lines reads text. Save a workbook as CSV first.")
-        # Drop any partial character at the end of the sample, or UTF-8 would look like another
-        # encoding.
+        # The encoding is guessed from the file's first bytes, which may end in the middle of a
+        # character. Drop that partial character, or valid UTF-8 would look like another encoding.
         _, encoding = decode(start if b"\0" in start else start.rstrip(_PARTS_OF_LETTERS))
         text = io.TextIOWrapper(source, encoding, errors="replace")
         while line := text.readline(MAX_BYTES + 1):

@@ -39,7 +39,10 @@ def settings_of(
     first_seat: int | None,
     **house_rules: object,
 ) -> Settings:
-    """Return a command's options as the fields of a Play. One that was not given is None."""
+    """Return a command's options as the fields of a Play, with None for any that was not given.
+
+    `first_seat` is converted to count from 0. Raises CommandError for an unknown variant.
+    """
     names = [name for option in players or () for name in option.split(",")]
     if len(names) == 1 and re.fullmatch("[1-9]", names[0]):
         names = [f"Player {number + 1}" for number in range(int(names[0]))]
@@ -55,6 +58,7 @@ def settings_of(
 def merge_with_export(given: Settings, reading: Reading) -> Settings:
     """Combine the command's options with the settings in an exported file. A given option wins.
 
+    The file's settings are dropped if they do not suit the given variant or number of players.
     Raises CommandError if neither names the variant.
     """
     exported = reading.settings
@@ -62,7 +66,7 @@ def merge_with_export(given: Settings, reading: Reading) -> Settings:
     if variant is None:
         raise CommandError("Name the game, as in `onedie score runs`. `onedie rules` lists them.")
     if given["players"] and len(given["players"]) != len(exported.get("players", ())):
-        # The file's settings are for a different number of players.
+        # The command gives another number of players than the file has, so ignore its settings.
         exported = {}
     rules = exported.get("house_rules", {})
     if variant != exported.get("variant"):
@@ -127,8 +131,8 @@ def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Itera
         game = list(rolls[start : start + len(steps)])
         if Position(setup, tuple(Throw(roll.value) for roll in game)).next:
             return
-        # Drop any guess on a later game's opening roll, since a long log may have one for every
-        # roll.
+        # An opening roll takes no guess, but a continuous log may have a guess for every roll. So
+        # in each game after the first, drop the first roll's guess.
         if start and setup.rules.needs_guess:
             game[0] = WrittenRoll(game[0].value, None)
         yield position_of(settings, game, rolls_before=start)

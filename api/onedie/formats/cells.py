@@ -48,7 +48,7 @@ def counts_up(numbers: list[str]) -> bool:
 
 
 def fold(word: str) -> str:
-    """Return the word in lower case and composed, as the vocabulary has it.
+    """Return the word in lower case and in Unicode's NFC form, to look up in the vocabulary.
 
     It is cut to 64 characters first, since normalising a long run of accents is slow.
     """

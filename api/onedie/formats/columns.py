@@ -21,7 +21,7 @@ from onedie.formats.vocabulary import (
 )
 from onedie.rules.terms import FACES
 
-# Only this many rows are examined. That is enough, and it bounds the work on a large table.
+# Only this many rows are used to decide what each column holds, which bounds the work.
 ROWS_TO_JUDGE_BY = 50
 
 
@@ -79,7 +79,7 @@ class Columns:
         raise unreadable(self.table.line, self._cause_of_doubt(candidates))
 
     def _cause_of_doubt(self, candidates: set[int]) -> str:
-        """Return the key of the error that says why no one of these columns can be chosen."""
+        """Return the error's cause, such as "no_heading", when no column can be chosen."""
         with_roll_heading = [i for i in candidates if self.names[i] in ROLL_COLUMNS]
         besides_counters = candidates - self.counters
         if len(with_roll_heading) > 1 or (self.counters and len(besides_counters) > 1):
@@ -92,7 +92,11 @@ class Columns:
         return "no_heading"
 
     def _is_candidate(self, i: int) -> bool:
-        """Return whether column `i` has rolls, and no heading that says it holds something else."""
+        """Return whether column `i` may hold the rolls.
+
+        At least half of its filled cells must be rolls, or just one if it has a heading such as
+        "Value". A heading such as "Score" rules it out.
+        """
         rolls = sum(map(is_roll, self.cells[i]))
         filled = sum(map(bool, self.cells[i]))
         if not rolls or self.names[i] in OTHER_HEADINGS:
@@ -100,7 +104,10 @@ class Columns:
         return i in self.headed or 2 * rolls >= filled
 
     def _narrow_down(self, candidates: set[int]) -> set[int]:
-        """Return the candidates without the unlikely ones. No step removes the last of them."""
+        """Return the candidate columns, without those that look like row numbers or constants.
+
+        Columns with a heading such as "Value" are preferred. At least one candidate is always kept.
+        """
         # A heading such as "Roll" may stand over the rolls, or over their numbers 1, 2, 3.
         may_number = {i for i in candidates if self.names[i] in ROLL_HEADINGS}
         numbering = {i for i in may_number if i in self.counters or _counts_again(self.cells[i])}
@@ -118,14 +125,16 @@ class Columns:
         has_value_heading = any(self.names[i] in VALUE_HEADINGS - RESULT_HEADINGS for i in headed)
         if not (self.table.is_headed and has_value_heading):
             return candidates
-        # Keep any column of rolls with no heading, since "Dice" above three columns is a title.
+        # Keep the columns of rolls that have no heading. In "Dice,," above three such columns,
+        # "Dice" is a title, and the table must not be read from its first column alone.
         unnamed = {i for i in candidates if not self.names[i] and all(map(is_roll, self.cells[i]))}
         return headed | unnamed
 
     def _sure_counters(self, may_number: set[int]) -> set[int]:
-        """Return the counters that are not just a few rolls that happen to count up.
+        """Return the columns that surely hold row numbers, and not rolls that happen to be 1, 2, 3.
 
-        `may_number` has the columns whose heading would also suit the numbers of the rolls.
+        In a very short table only the heading can tell. `may_number` has the columns with a heading
+        such as "Roll", which suits row numbers too.
         """
         if self.length > 3 or self._starts_with_zero():
             return self.counters
@@ -162,7 +171,7 @@ class Columns:
         if counts:
             return bool(all_different - counts)
 
-        # With no heading such as "Count", only a table with a row for each face is suspected.
+        # If no heading such as "Count" shows it, only a table of six rows can be a tally.
         row_number_headings = {"", *COUNTER_HEADINGS} if self.table.is_headed else COUNTING_HEADINGS
         is_numbered = any(self.names[i] in row_number_headings for i in self.counters)
         if self.length != len(FACES) or self.has_times or is_numbered:
@@ -177,7 +186,7 @@ class Columns:
 
 
 def _without(candidates: set[int], unlikely: set[int]) -> set[int]:
-    """Return the candidates without the unlikely ones, or all of them if none would be left."""
+    """Return `candidates - unlikely`, or `candidates` unchanged if that would be empty."""
     return (candidates - unlikely) or candidates
 
 
@@ -189,9 +198,10 @@ def tells_time(cells: list[str]) -> bool:
 
 
 def _is_counter(cells: list[str]) -> bool:
-    """Return whether a column numbers its rows.
+    """Return whether a column seems to hold row numbers.
 
-    It does if it counts up, or if it has over six numbers that all differ and one could be a face.
+    That is so if it counts up, as 1, 2, 3 does. It is also so if it has seven or more different
+    numbers and some are from 1 to 6, as shuffled row numbers do.
     """
     # Ignore any decimals, so that 1.0 and 1,0 count as 1.
     numbers = [re.split("[.,]", cell)[0] for cell in cells]

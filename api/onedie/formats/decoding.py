@@ -23,7 +23,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # Matches a control character, other than a tab or a line ending.
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 # Maps look-alike characters to plain ones. Unicode's NFKC is not used, since it would also turn ²
-# and ½ into rolls.
+# and ½ into digits, which would then be read as rolls.
 _PLAIN: dict[int, int | str | None] = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},
     **dict.fromkeys((0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000), " "),

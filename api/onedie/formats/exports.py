@@ -38,11 +38,12 @@ def read_json_export(document: dict[str, Any]) -> Reading:
 
 
 def read_sheet_export(lines: list[str], column: str | None) -> Reading | None:
-    """Read a CSV score sheet that onedie exported.
+    """Read a CSV score sheet that onedie exported, even if its rows have been sorted.
 
-    Returns None if this is some other file, or if `column` names a column other than the values.
-    The lines must not be normalised, since names are read from them. They may be in any order, as
-    after sorting in a spreadsheet.
+    Pass the lines exactly as they were written, so that the players' names stay unchanged.
+
+    Returns None if this is some other file, or if `column` asks for a column other than "Value".
+    Raises UnreadableRolls for missing or repeated rows, or broken settings.
     """
     for language in LANGUAGES:
         words = texts(language, "sheet")
@@ -62,7 +63,10 @@ def read_sheet_export(lines: list[str], column: str | None) -> Reading | None:
 def _are_export_headings(
     line: str, separator: str, words: dict[str, Any], column: str | None
 ) -> bool:
-    """Return whether the line has an export's headings, and any `column` names that of values."""
+    """Return whether the line has the headings of an export.
+
+    If `column` is given, it must also name the export's "Value" column.
+    """
     [whole] = _rejoined([line], separator)
     headings = [heading.lower() for heading in split(whole, separator)]
     if any(words[key].lower() not in headings for key in ("player", "guess", "value")):
@@ -111,7 +115,7 @@ def _read_sheet(table: list[Row], first_line: int, words: dict[str, Any]) -> Rea
         key: found[0] for key, label in words["settings"].items() if (found := given(f"{label}:"))
     }
     if "variant" not in stated:
-        # Release 1.0.0 exported no settings. So take the first named row's player as the starter,
+        # Release 1.0.0 exported no settings. So let the first player who is named on a row start,
         # and make the game just long enough for the rolls, but no shorter than the default.
         first = next((row.cell(player) for row in rows if row.cell(player)), "")
         seat = seats.get(first, 0)
@@ -146,7 +150,10 @@ def _number_in(row: Row, column: int) -> int | None:
 
 
 def _is_throw(row: Row, value: int, is_numbered: bool, headings_line: int) -> bool:
-    """Return whether a row that names no player is a throw, and not a title or a footer."""
+    """Return whether a row without a known player's name is a throw, and not a title or a footer.
+
+    `value` is the index of the "Value" column.
+    """
     labels = [cell for cell in row.cells[:value] if cell]
     if any(map(statistic_in, labels)):
         return False
@@ -156,7 +163,10 @@ def _is_throw(row: Row, value: int, is_numbered: bool, headings_line: int) -> bo
 
 
 def _in_order(rows: list[Row], counter: int) -> list[Row]:
-    """Sort the rows by their numbers. Raises UnreadableRolls if one is missing or repeated."""
+    """Sort the rows by their row numbers, which are in the column with the index `counter`.
+
+    Raises UnreadableRolls unless those numbers are exactly 1, 2, 3 and so on.
+    """
     for row in rows:
         if _number_in(row, counter) is None:
             raise unreadable(row.line, "unnumbered_row")

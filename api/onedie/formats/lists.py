@@ -31,7 +31,8 @@ _DECIMAL_ZERO = re.compile(
     r"(?<![0-9])(?:(?<![0-9]\.)([0-9])\.0+(?:[eE]\+00?)?(?!\.?[0-9])"
     r"|(?<![0-9],)([0-9]),00?(?!,?[0-9]))"
 )
-# Matches what R, numpy and pandas print round values, such as c(, array( and "dtype: int64".
+# Matches the type names that R, numpy and pandas print with values, such as array or "dtype:
+# int64".
 _PRINTED_TYPE = re.compile(
     r"(?<![\w.])(?:c|(?:np\.)?(?:array|int\d+))(?=\()|(?:^Name: [^,]{0,40}, )?dtype[:=] ?\w+"
 )
@@ -45,7 +46,7 @@ _BRACKETED = re.compile(r"[(\[] ?[+-]?[0-9]+ ?[)\]]")
 _TWO_CELLS = re.compile(r'"?[0-9]"?[,;]"?[0-9]"?')
 _FACE_WORDS = {"face", "number", "value", "verdi", "tall"}
 _FACES_IN_ORDER = list("123456")
-# Matches what may be a date at the start of a line, such as 5/6, 1/2/3, 5-6-26 or 5.6.
+# Matches what may be a date at the start of a line, such as "5/6", "1/2/3", "5-6-26" or "5.6.".
 _SHORT_DATE = re.compile(
     r"[0-9]{1,2}(?:([-–/])[0-9]{1,2}(?:\1[0-9]{1,2})?|\.[0-9]{1,2}\.[0-9]{0,2})(?![^\s:,;])"
 )
@@ -61,9 +62,11 @@ class ListParts(NamedTuple):
     body: list[Line]
     footers: list[Line]
     notes: list[Line]
-    # True if a line began with a word such as "Roll:".
+    # True if the rolls are introduced by a word such as "Roll:". The last line with such a word
+    # decides.
     has_lead_in: bool
-    # The numbers of the lines that began with such a word, or that follow a ruled line.
+    # The line numbers of lines that begin with a word such as "Roll:", or follow a divider like
+    # "-----".
     set_apart: set[int]
 
 
@@ -81,7 +84,8 @@ def split_list(raw_lines: list[str]) -> ListParts:
             notes.append(Line(number, mark + note))
         text = _DECIMAL_ZERO.sub(r"\1\2", _PRINTED_TYPE.sub("", written).strip())
         if (lead_in := _LEAD_IN.match(text)) and not has_other_words(text[lead_in.end() :]):
-            # "Face 1: 3" may be a count of the ones, so that word does not show that rolls follow.
+            # "Face 1: 3" may mean that face 1 came up three times. So a word like "Face" is no
+            # proof that the numbers are rolls.
             has_lead_in = fold(lead_in[0]) not in _FACE_WORDS
             text = text[lead_in.end() :].strip()
             set_apart.add(number)
@@ -91,7 +95,8 @@ def split_list(raw_lines: list[str]) -> ListParts:
             set_apart.add(number + 1)
 
     count = 0
-    # Skip the titles. A first line of just 0 is one too: it is pandas' name for an unnamed column.
+    # Skip the titles. A first line with only "0" counts as a title, since pandas prints that as the
+    # heading of an unnamed column.
     while count < len(lines) and (is_title(lines[count].text) or _is_unnamed(lines, count)):
         count += 1
     end = len(lines)
@@ -105,9 +110,10 @@ def split_list(raw_lines: list[str]) -> ListParts:
 
 
 def read_list(text: ListParts) -> Reading:
-    """Read the rolls in a list, line by line.
+    """Read the rolls in a list, line by line. Titles, footers and # notes are skipped.
 
-    Raises UnreadableRolls if it may hold anything else.
+    Raises UnreadableRolls if there are no rolls, or if a number is invalid or might be something
+    other than a roll, such as a date, a row number or a sum.
     """
     titles, lines, footers, notes, has_lead_in, set_apart = text
     _refuse_short_dates(lines)
@@ -139,7 +145,7 @@ def refuse_sums(title: Line) -> None:
 def _refuse_short_dates(lines: list[Line]) -> None:
     """Raise UnreadableRolls if a line starts with what may be a date, such as 5/6.
 
-    It is allowed if the other rolls are written with the same separator.
+    It does not raise if other rolls in the text are joined by the same mark, as in 3/2.
     """
     dates = [_SHORT_DATE.match(line.text) for line in lines]
     dated = [(line, date[0]) for line, date in zip(lines, dates, strict=True) if date]
@@ -179,9 +185,9 @@ def _is_unnamed(lines: list[Line], index: int) -> bool:
 
 
 def _without_r_indexes(lines: list[Line]) -> list[Line] | None:
-    """Return the lines without the index, such as [1], that the R language prints before each.
+    """Return the lines without the index, such as [1], that R prints at the start of each line.
 
-    Returns None if they have no such index.
+    Returns None if no line has one. Raises UnreadableRolls if the indexes do not add up.
     """
     indexes = [_R_INDEX.match(line.text) for line in lines]
     if not any(indexes):
@@ -236,21 +242,22 @@ def _without_labels(lines: list[Line], has_lead_in: bool) -> list[Line] | None:
 
 
 def _labels_something(label: re.Match[str]) -> bool:
-    """Return whether a match of _LABEL really numbers an item.
+    """Return whether a line's leading number, such as "1." or "3 -", is an item number.
 
-    In "3. 5. 2." and "3 - 5 - 2", the same mark only separates the rolls.
+    It is not in "3. 5. 2." or "3 - 5 - 2", where the punctuation only separates rolls.
     """
     rest = label.string[label.end() :].strip()
     following = _LABEL.match(rest)
-    # The same mark again makes it a separator, unless it ends the line, as in the item "1. 3."
+    # If the next number has the same punctuation, as in "3. 5. 2", it separates rolls. The
+    # exception is a line like "1. 3.", which is item 1 with the roll 3.
     is_chain = following and following[2] == label[2] and following.end() < len(rest)
     return bool(NUMBER.search(rest)) and not is_chain
 
 
 def _refuse_counter(lines: list[Line]) -> None:
-    """Raise UnreadableRolls if the first number on each line may be a row number.
+    """Raise UnreadableRolls if there are several lines, and they may not be plain rolls.
 
-    It also raises for a tally on two lines, and for a line such as 4,5 that may be a decimal.
+    They may be numbered rows, decimals such as 4,5, or a line of faces above a line of counts.
     """
     if len(lines) < 2:
         return
@@ -258,7 +265,8 @@ def _refuse_counter(lines: list[Line]) -> None:
     widths = set(map(len, numbers))
     firsts = [found[0] for found in numbers if found]
     is_grid = len(widths) == 1 and min(widths) > 1
-    # Two long lines start with 1 and 2 by chance too often to be taken for numbered rows.
+    # Two lines of rolls often begin with 1 and 2 by chance. So with only two lines, suspect row
+    # numbers only if both are short.
     could_be_numbered = min(widths) > 1 and (len(lines) > 2 or (is_grid and max(widths) < 4))
     is_rising = is_grid and len(lines) > 3 and all(a < b for a, b in pairwise(firsts))
     if (could_be_numbered and counts_up(firsts)) or is_rising:
@@ -301,7 +309,10 @@ def _is_ragged(widths: list[int]) -> bool:
 
 
 def _has_running_totals(rows: list[list[str]]) -> bool:
-    """Return whether the numbers after each row's first form columns of digits that never fall."""
+    """Return whether each row looks like a roll followed by running totals.
+
+    That is so if every column after the first has one-digit numbers that never decrease.
+    """
     if len(rows[0]) == 1:
         # The opening roll has no total beside it.
         rows = rows[1:]

@@ -41,7 +41,7 @@ class _Entry(NamedTuple):
     def shape(self) -> object:
         """The line's pattern: which of its values are times, and which follow words.
 
-        All the lines of one log have the same pattern.
+        In a log, the lines that have rolls share one pattern.
         """
         return self.is_time, *map(bool, self.labels[:-1])
 
@@ -51,9 +51,10 @@ class _Entry(NamedTuple):
 
 
 def log_table(lines: list[str]) -> Table | None:
-    """Return a Table of the lines with the commonest shape, or None if they are not a log.
+    """Return a Table of a program's log, or None if the lines are not a log.
 
-    Raises UnreadableRolls for a line of another shape that may hold a roll, or may have lost one.
+    The rows are the lines that follow the commonest pattern, such as "12:00 rolled 4". Raises
+    UnreadableRolls for any other line that may hold a roll, or may be cut off before its roll.
     """
     written = [Line(n, text) for n, text in enumerate(lines, 1) if text.strip(' \t,;"-=_*')]
     if (model := _usual_entry(list(map(_entry, written[:_LINES_TO_JUDGE_BY])))) is None:
@@ -83,9 +84,9 @@ def log_table(lines: list[str]) -> Table | None:
 
 
 def _usual_entry(entries: list[_Entry]) -> _Entry | None:
-    """Return a typical line of the log.
+    """Return a line that has the log's usual pattern, or None if the lines do not look like a log.
 
-    Returns None if most of the lines that have a roll do not share one shape.
+    In a log, most of the lines that have a roll share one pattern, with a time or some words.
     """
     entries = [entry for entry in entries if any(map(is_roll, entry.values))]
     for shape, count in Counter(entry.shape for entry in entries).most_common(1):
@@ -97,7 +98,8 @@ def _usual_entry(entries: list[_Entry]) -> _Entry | None:
 
 
 def _row_of(entry: _Entry) -> Row:
-    # A guess among the words is beside no number. Report it, or it would be lost silently.
+    # A guess next to a number has been parsed with that number. So one that is left among the words
+    # belongs to no roll, and must be reported and not lost silently.
     if lost := _GUESSES.intersection(map(fold, entry.words)):
         raise unreadable(entry.line.number, "stray_guess", min(lost))
     pairs = zip(map(" ".join, entry.labels), [*entry.values, ""], strict=True)
@@ -107,7 +109,8 @@ def _row_of(entry: _Entry) -> Row:
 def json_table(document: Any) -> Table:
     """Return a Table for a JSON document. Raises UnreadableRolls if it has no usable list.
 
-    A list of objects gives a row for each. Lists of numbers give one row, with a column for each.
+    A list of objects gives one row for each object. An object with lists of numbers gives a single
+    row, in which each cell holds one whole list.
     """
     lists = list(_lists_in(document, ""))
     tables = [items for _, items in lists if all(isinstance(item, dict) for item in items)]

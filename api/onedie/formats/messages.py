@@ -23,7 +23,8 @@ class UnreadableTable(UnreadableRolls):
         )
         unknown = [i for i, name in headings if heading_of(name) not in KNOWN_HEADINGS]
         with_faces = [i for i in unknown if any(is_roll(row.cell(i)) for row in table.rows[:5])]
-        # If each player has a column, naming one would give only that player's rolls, so say so.
+        # Two to four columns of rolls may be one for each player. Choosing one column would then
+        # give only that player's rolls, so the error message warns of that.
         self.may_be_players = 2 <= len(with_faces) <= 4
         self.table = table
         detail = (
@@ -48,7 +49,10 @@ def unreadable(line: int, cause: str, text: str = "", *, most: int = 30) -> Unre
 
 
 def passed_over(reading: Reading) -> list[Line]:
-    """Return the first lines that the reader skipped, with one that lists any unused columns."""
+    """Return up to 100 of the lines that the reader skipped, to show to the user.
+
+    If the table has unused columns, it adds a line such as "Columns: Date, Notes".
+    """
     lines = reading.other_lines[:MAX_PASSED_OVER]
     if reading.table and reading.other_columns:
         lines.append(Line(reading.table.line, f"Columns: {', '.join(reading.other_columns)}"))

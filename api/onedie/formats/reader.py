@@ -1,7 +1,8 @@
-"""The entry point for reading rolls from a file. It tells the file's kind, and calls its reader.
+"""The entry point for reading rolls from a file. It detects the file's kind, and calls its reader.
 
-A file is one of onedie's exports, a table, or else a list. A digit outside the rows of rolls is
-skipped only if a word beside it explains it, as in "Game 2". Every skipped line is reported.
+A file is one of onedie's exports, a table, or else a list. Outside the rows of rolls, a digit that
+could be a roll is skipped only if something explains it, as in "Game 2". Skipped titles, notes and
+footers are reported.
 """
 
 import json
@@ -53,7 +54,12 @@ def read_rolls(content: bytes | str, column: str | None = None) -> list[WrittenR
 def lines_of(
     content: bytes | str, column: str | None = None, language: Language = "en"
 ) -> list[str]:
-    """Return the file's lines of text. For a workbook, they are its sheet with rolls, as CSV."""
+    """Return the file's lines of text.
+
+    For a workbook, it converts the sheet that has the rolls to CSV lines. `column` helps to choose
+    that sheet, and `language` is for a note on hidden rows. Raises UnreadableRolls if the file is
+    too large, or is not text.
+    """
     if len(content) > MAX_BYTES:
         raise unreadable(1, "too_large", f"{MAX_BYTES // 1024} KiB")
     if isinstance(content, str):
@@ -143,7 +149,10 @@ def _read_json(lines: list[str], column: str | None) -> Reading | None:
 
 
 def _table_of_words(text: ListParts) -> Table:
-    """Split any lines into a table with one cell for each word, so that a column can be named."""
+    """Return a table with a row for each line of the text, and a cell for each word or number.
+
+    This lets the user pick a column even in a file that is not a real table.
+    """
     rows = [Row(number, _CELL.findall(line)) for number, line in text.body]
     if not (rows := [row for row in rows if row.cells]):
         raise unreadable(1, "no_rolls")

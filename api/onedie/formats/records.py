@@ -58,7 +58,8 @@ class Reading:
     column: int = 0
     # For a file that onedie exported, the fields of its Play other than the rolls.
     settings: dict[str, Any] = field(default_factory=dict)
-    # For such a file, the whole game, if its settings are complete and the rolls fit them.
+    # For a file that onedie exported, the whole game, if its settings are complete and the rolls
+    # fit them.
     position: Position | None = None
 
 

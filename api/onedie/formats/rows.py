@@ -103,7 +103,8 @@ def _check_headings_and_comments(
 ) -> None:
     """Raise UnreadableRolls if the row of headings, or a comment, may really hold a roll."""
     if re.fullmatch("[1-9][0-9]?", names[column]):
-        # A number cannot be a heading, so this was really a first row with an impossible roll.
+        # The column's heading is a number such as 7. So the line of headings is really a first row,
+        # and that number is not a face.
         raise unreadable(table.line, "not_a_face", names[column])
     for row in comments:
         if len(row.cells) == len(names) and is_roll(row.cell(column)):
@@ -113,9 +114,10 @@ def _check_headings_and_comments(
 def _is_footer_row(
     row: Row, rows_above: list[Row], rolls: list[WrittenRoll], names: list[str], column: int
 ) -> bool:
-    """Return whether a row under the `rolls` is a footer such as "Max 6", and not one more roll.
+    """Return whether a row below the rolls is a footer such as "Max 6", and not one more roll.
 
-    Max may also be a player. Raises UnreadableRolls if the label and the number disagree on that.
+    "Max" could be a statistic or a player's name. So both the label's rarity and its number are
+    checked, and it raises UnreadableRolls if they point different ways.
     """
     label = _label_of(row, names)
     number = row.cell(column) if any(row.cells[1:]) else ""
@@ -166,9 +168,9 @@ def _is_past_the_end(row: Row, above: Row, column: int) -> bool:
 
 
 def _label_of(row: Row, names: list[str]) -> str:
-    """Return the cell that labels a row: the one in the column of row numbers, or else the first.
+    """Return the row's label, such as "Total", or "" for an ordinary numbered row.
 
-    Returns "" if that cell has a digit and the row has other cells.
+    The label is in the column with a heading such as "No", or else in the first column.
     """
     counter = next((i for i, name in enumerate(names[:10]) if name in COUNTER_HEADINGS), 0)
     label = row.cell(counter) or next(filter(None, row.cells), "")
@@ -192,14 +194,19 @@ def _split_off_footers(rows: list[Row], names: list[str]) -> tuple[list[Row], li
 
 
 def _with_own_label(rows: list[Row], names: list[str], column: int) -> list[Row]:
-    """Return the one or two rows with a unique label, in a table where the other labels repeat."""
+    """Return the rows whose label stands out, such as "Total" among Ann, Bo, Ann, Bo.
+
+    The list is usually empty. It is also empty if more than two rows have a unique label.
+    """
     found = []
     for i in range(min(column, 3)):
         if names[i] in {"", *PLAYER_HEADINGS, *COUNTING_HEADINGS} or rows[0].cell(i).isdigit():
             labels = [re.sub("[0-9][0-9.:,]*", "0", fold(row.cell(i))) for row in rows]
             counts = Counter(labels)
             own = [n for n, label in enumerate(labels) if counts[label] == 1]
-            # Before the second round is over, a player's name may also have occurred only once.
+            # A label that occurs once suggests a title or a footer. But in Ann, Bo, Cy, Ann, real
+            # names occur once too. So require a label that occurs three times, or unique ones only
+            # at the ends.
             is_settled = max(counts.values()) > 2 or set(own) <= {0, len(rows) - 1}
             found += [rows[n] for n in own if is_settled and len(own) < min(3, len(rows))]
     return found
@@ -222,7 +229,10 @@ def _title_among(rows: list[Row], names: list[str], column: int) -> Row | None:
 
 
 def _refuse_odd_rows(rows: list[Row], names: list[str], column: int, is_headed: bool) -> None:
-    """Raise UnreadableRolls for a row whose label is a statistic, points, or unlike the rest."""
+    """Raise UnreadableRolls if a row among the rolls may not hold a roll.
+
+    That is a row labelled "Total" or "Points", say, or one whose label is unlike all the others.
+    """
     odd = _with_own_label(rows, names, column)
     if is_headed:
         odd = [row for row in odd if row is rows[-1]]
@@ -244,9 +254,9 @@ def _refuse_odd_rows(rows: list[Row], names: list[str], column: int, is_headed: 
 
 
 def _in_counted_order(rows: list[Row], columns: Columns, chosen: int, is_strict: bool) -> list[Row]:
-    """Return the rows sorted by their column of row numbers, if the table has one.
+    """Return the rows, sorted by row number if a column with a heading such as "No" numbers them.
 
-    If `is_strict`, raises UnreadableRolls for a gap in those numbers.
+    If `is_strict`, it raises UnreadableRolls for a gap in the row numbers.
     """
     named = {i for i, name in enumerate(columns.names) if name in COUNTER_HEADINGS}
     ordering = named | {i for i in columns.counters if columns.names[i] in ROLL_HEADINGS}

@@ -8,9 +8,10 @@ from onedie.formats.vocabulary import MONTH
 from onedie.rules import VARIANTS, Sheet
 from onedie.wording import Language, texts
 
-# Matches where a formula such as =1+1 could start. That includes after a comma or a semicolon,
-# since a spreadsheet in another region splits the line there. It also matches before an existing
-# apostrophe, so that removing one apostrophe always gives the original back.
+# Matches each place where a spreadsheet could see the start of a formula such as =1+1, so that an
+# apostrophe can be put there. That is a cell's start, but also after a comma or a semicolon, where
+# a spreadsheet in another locale splits the line. '=1 matches too, so that reading the file back
+# can always remove exactly one apostrophe.
 _FORMULA_START = re.compile(r"(^|[,;])(?=[\s\"']*[=+\-@＝＋－＠])")
 # Matches an apostrophe that `as_text` added before a formula, as in x;'=1+1.
 _GUARD = re.compile(r"(^|[,;])'(?=[\s\"']*[=+\-@＝＋－＠])")
@@ -49,9 +50,9 @@ def sheet_csv(sheet: Sheet, language: Language) -> bytes:
 
 
 def _settings(sheet: Sheet) -> dict[str, object]:
-    """Return the game's settings.
+    """Return the game's settings, which are written in the row of headings.
 
-    They are written among the headings, so that sorting keeps them.
+    There they stay in place when the rows are sorted in a spreadsheet.
     """
     rules = sheet.house_rules
     upcoming = sheet.next

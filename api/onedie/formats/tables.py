@@ -39,7 +39,8 @@ def headed_table(
         return None
     rows = list(rows_under(lines, headings.line, headings.separator))
     if rows and any(rows[0].cells[len(headings.names) :]) and _known_count(headings) < 2:
-        # This is a title above a list, such as "Dice, Friday" above "3, 5, 2", and not a table.
+        # The first row is wider than the supposed headings, so they are really a title above a
+        # list, such as "Dice, Friday" above "3, 5, 2".
         return None
     above = [Line(n, text) for n, text in enumerate(lines[: headings.line - 1], 1)]
     written = split(lines[headings.line - 1], headings.separator)
@@ -47,10 +48,10 @@ def headed_table(
 
 
 def separated_table(lines: list[Line], separators: str) -> Table | None:
-    """Return the table in CSV lines that have no known headings, or None if they are not one.
+    """Return the table in CSV lines that have no known headings, or None if they are not a table.
 
-    It starts at the first line with a roll and the usual number of cells. If the line above has as
-    many cells, it is taken for headings in some other language.
+    The rows are the lines with the commonest number of cells. If the line above them has as many
+    cells, it is taken for headings in some other language.
     """
     for separator in separators:
         rows = [Row(n, split(text, separator) or [text], text) for n, text in lines]
@@ -79,17 +80,18 @@ def separated_table(lines: list[Line], separators: str) -> Table | None:
 
 
 def spaced_table(titles: list[Line], lines: list[Line]) -> Table | None:
-    """Return the table in lines whose columns are separated by spaces, or None.
+    """Return the table in lines whose columns are separated by spaces, or None if there is none.
 
-    The lines must have equally many numbers, and either as many headings or a column of row
-    numbers.
+    All the lines must have the same number of cells. The last title must then have a heading for
+    each column, or else the first column must hold row numbers or times.
     """
     rows = [Row(n, [cell.strip('",;') for cell in text.split()], text) for n, text in lines]
     width = len(rows[0].cells)
     names = titles[-1].text.split() if titles else []
     if len(rows) < 2 or width < 2 or any(len(row.cells) != width for row in rows):
         return None
-    # Rule out a title such as "Game 3" as headings, and lines such as "1. 3" or "352 644" as rows.
+    # Use the title as headings only if it has no number, unlike "Game 3", and if every cell below
+    # is a short number, unlike "1." or "352".
     is_short = all(_SHORT_NUMBER.fullmatch(cell) for row in rows for cell in row.cells)
     if is_short and len(names) == width and not any(map(str.isdigit, names)):
         # A title such as "Red die" is one phrase, and not a heading for each column.
@@ -147,7 +149,7 @@ def labels_of(rows: list[Row]) -> list[str]:
 
 
 def split(line: str, separator: str) -> list[str]:
-    """Split one line of CSV into cells. Returns an empty list if it is not valid CSV."""
+    """Split one line of CSV into stripped cells. Returns an empty list if the csv module fails."""
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except (csv.Error, ValueError):

@@ -22,8 +22,8 @@ _TIME_OR_RANGE = re.compile(r"\b\d\d?[:.]\d\d(?::\d\d)?\b|\bv\d[\d.]*|\(1 ?[-–
 _FACES = re.compile(
     rf"(?<![0-9])(?<![^\W\dhl])(?:[1-6]|[1-6]{{3,}}+)(?![0-9])(?![^\W\dhl])|[{DIE_FACES}]", re.I
 )
-# These match the word just before a number, as in "Game #2", and just after it, as in "2 players".
-# A key such as the "player" in "2 player=Bo" does not count.
+# _WORD_BEFORE matches the word before a number, as in "Game #2". _WORD_AFTER matches the word after
+# one, as in "2 players", but not in "2 player=Bo".
 _WORD_BEFORE = re.compile(rf"({WORD.pattern})[ .:;,#\t]{{0,3}}$")
 _WORD_AFTER = re.compile(rf"[ .-]{{0,2}}((?>{WORD.pattern}))(?!=)")
 # Matches a whole or decimal number, such as 27 or 3,4.
@@ -39,7 +39,8 @@ def is_title(text: str) -> bool:
     (True, False)
     """
     if not _DATE.search(text) and not has_other_words(text):
-        # A line with no other words is a title only if it is an ornament, with no number or guess.
+        # A line with no date and no ordinary words is a title only if it is a decoration like
+        # "-----".
         return not NUMBER.search(text) and not WORD.search(text) and "?" not in text
     return not has_unexplained_face(text)
 
@@ -58,8 +59,9 @@ def statistic_in(text: str) -> str | None:
 def is_footer(label: str, rolls: list[WrittenRoll], number: str = "") -> bool:
     """Return whether a line under the rolls is safe to skip as a footer.
 
-    A statistic such as "Max: 5" is one if its number cannot be a face, or is right for these rolls.
-    Any other line must be a title. `number` defaults to the first number in the label.
+    A statistic such as "Max: 5" is safe if its number cannot be a face, or is about right for these
+    rolls. Any other line is safe if it would pass as a title. `number` defaults to the first number
+    in the label.
     """
     if (word := statistic_in(label)) is None:
         return is_title(label)
@@ -72,8 +74,8 @@ def is_footer(label: str, rolls: list[WrittenRoll], number: str = "") -> bool:
 def has_unexplained_face(text: str) -> bool:
     """Return whether the text has a digit that may be a roll.
 
-    A digit is explained, and so is no roll, if it is in a date or a time, or beside a word such as
-    "Game" or "players".
+    A digit in a date or a time is not a roll. Nor is one that a word explains, as in "Game 2" or "2
+    players".
     """
     text = _TIME_OR_RANGE.sub("", _DATE.sub("", text))
     for face in _FACES.finditer(text):

@@ -14,8 +14,8 @@ from onedie.rules.terms import Guess
 WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+|[↑↓⬆⬇]")
 JOINING_WORDS = frozenset({"and", "then", "og", "så"})
 
-# Splits a line into tokens. Examples of the groups, in order, are 4.5, -5, 352, ⚂, higher, a comma,
-# and any other character.
+# Splits a line into tokens: a decimal (4.5), a negative number (-5), a number (352), a face (⚂), a
+# word (higher), a space or punctuation mark, or any other character.
 _TOKEN = re.compile(
     rf"""(?P<decimal>(?<![0-9.])[0-9]++\.[0-9]++(?!\.[0-9]))
     |(?P<negative>(?<![^\s,;(\[])-[0-9]+)
@@ -121,8 +121,9 @@ def _refuse_doubtful_groups(numbers: list[_Token]) -> None:
 def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
     """Return the guess for each number that has one, by the number's index in `tokens`.
 
-    A guess goes to the nearer of its two neighbours, or to the only one that can take it. Raises
-    UnreadableRolls if that does not settle it.
+    A guess goes to the nearer of its two neighbours, where a space is nearer than a comma. If both
+    are equally near, it goes to the only one that can take it, or else to the same side as the
+    other guesses. Raises UnreadableRolls if that does not settle it.
     """
     # Maps the index of each number that has a guess to the index of that guess.
     owners: dict[int, int] = {}
@@ -131,7 +132,7 @@ def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
         return 0 <= place < len(tokens) and not tokens[place].guess and place not in owners
 
     def can_take_guess(place: int) -> bool:
-        # The opening roll has no guess, so in "4 higher 6" the guess is the 6's.
+        # Prefer not to give a guess to the opening roll, so in "4 higher 6" it is the 6's.
         return place != 0 and is_free(place)
 
     def give(guess: int, number: int) -> None:
@@ -151,7 +152,8 @@ def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
             else:
                 between.append(place)
 
-    # Then those whose left neighbour cannot take a guess, and then likewise from the right.
+    # Next, if the number on the left cannot take a guess, give it to the one on the right. Then do
+    # the reverse, going backwards.
     free_on_left = []
     for place in between:
         if can_take_guess(place - 1):
@@ -165,7 +167,8 @@ def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
         else:
             give(place, place - 1)
 
-    # The rest follow the writer's habit, if all the settled guesses are on the same side.
+    # A guess that could still go either way goes to the same side of its number as all the guesses
+    # that are settled.
     sides = {number - guess for number, guess in owners.items()}
     for place in reversed(free_on_both_sides):
         if len(sides) != 1:

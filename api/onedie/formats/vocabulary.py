@@ -29,9 +29,9 @@ VALUE_HEADINGS = _phrases(
     "terningverdi, number rolled, rolled value, face value, die face, roll result, outcome, "
     "utfall, terningøyne, øyne, antall øyne, resultat"
 )
-# These may head the rolls, or a result that was computed from rolls in other columns.
+# A column with one of these headings may hold the rolls, or something computed from other columns.
 RESULT_HEADINGS = _phrases("result, outcome, utfall, resultat")
-# These may head the rolls, but just as often head the rolls' numbers: 1, 2, 3 and so on.
+# A column with one of these headings may hold the rolls, or just the row numbers 1, 2, 3.
 ROLL_HEADINGS = _phrases("roll, rolls, throw, throws, number, numbers, kast, tall, slag, trill")
 GUESS_HEADINGS = _phrases(
     "guess, guesses, guessed, call, bet, higher/lower, higher or lower, h/l, gjett, gjettet, "

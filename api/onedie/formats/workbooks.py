@@ -19,7 +19,7 @@ from onedie.wording import Language, texts
 
 MAX_SECONDS = 8
 
-# The causes of an error that mean that a sheet has no rolls, and holds notes or a summary.
+# If reading a sheet fails with one of these causes, it holds only notes or a summary, and no rolls.
 _HOLDS_NO_ROLLS = {"no_rolls", "tally", "sums", "no_such_column"}
 # Matches a CSV cell that is a single digit from 1 to 6.
 _FACE_CELL = re.compile("(?<![^,])[1-6](?![^,])")
@@ -28,10 +28,12 @@ _FACE_CELL = re.compile("(?<![^,])[1-6](?![^,])")
 def sheet_with_rolls(
     content: bytes, read: Callable[[list[str]], object], language: Language
 ) -> list[str]:
-    """Return the CSV lines of the workbook's one visible sheet that has rolls.
+    """Return the CSV lines of the workbook's visible sheet that has the rolls.
 
-    A sheet has rolls if `read` accepts it, or if it has several faces though `read` raises. Raises
-    UnreadableRolls if several sheets do, or if the workbook is damaged or too large.
+    If there are several sheets, each is tried with `read`. If none has rolls, it returns the one
+    with the most faces, so that reading it gives a useful error.
+
+    Raises UnreadableRolls if several sheets have rolls, or if the workbook is damaged or too large.
     """
     sheets = _sheets_in(content, f"# {texts(language, 'reading')['hidden_rows']}")
     if len(sheets) > 1:

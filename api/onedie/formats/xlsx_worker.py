@@ -18,10 +18,12 @@ from zipfile import ZipFile
 # Written in the place of a formula whose result was not saved in the file.
 UNSAVED = "#UNSAVED!"
 MAX_MEMORY = 256 * 1024 * 1024
-# This limit ends the process even if its parent has been killed.
+# The worker's limit on CPU time. Its parent normally kills it sooner, but may itself have been
+# killed.
 MAX_PROCESSOR_SECONDS = 10
 
-# Other kinds of zip file, by a file name that only they contain.
+# Recognises zip files that are not Excel workbooks. It maps the name of a file inside the zip to
+# the cause that the error gives.
 _OTHER_KINDS = {
     "content.xml": "open_document",
     "Index/Document.iwa": "numbers",
@@ -33,9 +35,10 @@ _STRICT = re.compile(rb"purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/")
 
 
 def sheets_in(content: bytes, room: int) -> str | list[tuple[str, str, bool]]:
-    """Return the workbook's visible sheets, or a string with the cause if it cannot be read.
+    """Return (name, CSV text, has hidden rows) for each visible sheet that is not empty.
 
-    `room` is the most characters of CSV to return in all.
+    Returns an error's cause instead if the file is another kind of zip file, or if the CSV has more
+    than `room` characters in all. A damaged workbook raises.
     """
     from openpyxl import load_workbook
 
@@ -68,9 +71,10 @@ def sheets_in(content: bytes, room: int) -> str | list[tuple[str, str, bool]]:
 
 
 def _rows_of(sheet: Any, values: Any) -> Iterator[tuple[int, list[str]]]:
-    """Yield the number and the cells of each row that is not empty.
+    """Yield the row number and the cells of each row that is not empty.
 
-    A formula gives its saved value. A row that only summarises the rows above becomes a # comment.
+    An ordinary formula gives its saved value, or "#UNSAVED!" if it has none. A row that only
+    summarises the rows above it, as with =MAX(B2:B9), becomes a # comment.
     """
     # Ignore the size that the sheet declares, which may be far too large or too small.
     sheet.reset_dimensions()
@@ -96,7 +100,10 @@ def _rows_of(sheet: Any, values: Any) -> Iterator[tuple[int, list[str]]]:
 
 
 def _is_summary(formula: str, cell: Any) -> bool:
-    """Return whether the formula refers to several cells above it, as =MAX(B2:B9) does."""
+    """Return whether the formula refers to several cells above it in its own column.
+
+    For example, =MAX(B2:B9) does in cell B10.
+    """
     rows = re.findall(rf"(?<![A-Z!])\$?{cell.column_letter}\$?([0-9]+)", formula)
     return sum(int(row) < cell.row for row in rows) > 1
 
@@ -111,7 +118,8 @@ def _as_text(value: object) -> str:
 
 
 if __name__ == "__main__":
-    # Stop openpyxl from importing numpy, whose memory for each core would break the limit below.
+    # Stop openpyxl from importing numpy. That reserves memory for each processor core, and would
+    # exceed MAX_MEMORY.
     sys.modules["numpy"] = None  # type: ignore[assignment]
     with suppress(ImportError, ValueError):
         import resource
