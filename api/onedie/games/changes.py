@@ -16,7 +16,8 @@ def splice(
 ) -> Change:
     """Return a Change that replaces `throws[start:stop]` with `added`.
 
-    Unless it is a roll, it also drops any announced guess.
+    Applying it clears any announced guess. A roll uses that guess up, and any other action records
+    it in `dropped_guess`.
     """
     return Change(
         action,
@@ -64,7 +65,10 @@ def ids_to_store(player_ids: Sequence[str | None]) -> tuple[str | None, ...]:
 
 
 def _edits_after(edits: tuple[PastEdit, ...], change: Change, length: int) -> tuple[PastEdit, ...]:
-    """Return the edits that Undo can take back after a change that leaves `length` throws."""
+    """Return the stack of edits that Undo can take back, updated for this change.
+
+    `length` is the number of throws after the change.
+    """
     if change.reverts:
         return edits[:-1]
     if change.action in ("correct", "rewrite") and change.added != change.removed:
@@ -73,7 +77,8 @@ def _edits_after(edits: tuple[PastEdit, ...], change: Change, length: int) -> tu
             change.start or 0, change.removed or (), added, length, bool(change.inserts)
         )
         return (*edits, edit)[-MAX_PAST_EDITS:]
-    # If an undo has left fewer throws than the last edit did, no edit can be taken back any more.
+    # If rolls from before the last edit have been undone, the edits no longer fit the game, so
+    # forget them all.
     return () if edits and edits[-1].length > length else edits
 
 

@@ -34,9 +34,10 @@ async def get(games: GameService, game_id: str) -> StoredGame:
 async def of_series(
     games: GameService, keys: Mapping[str, str], *, status: str | None = None, limit: int
 ) -> list[StoredGame]:
-    """Return the games that these keys give access to, the most recently played first.
+    """Return up to `limit` of the games that these keys open, the most recently played first.
 
-    `keys` maps each series id to a key.
+    `keys` maps each series id to a key, and `status` is an optional filter. Games whose key is no
+    longer valid are dropped after the limit is applied.
     """
     recent = await games.store.games_of_series(keys, status, limit) if keys else []
     credentials = games.app_keys.credentials
@@ -62,15 +63,16 @@ async def history(
 async def history_between(
     games: GameService, game: StoredGame, first: int, last: int
 ) -> AsyncIterator[HistoryEntry]:
-    """Yield the history entries from version `first` to `last`.
+    """Yield the history entries from version `first` to version `last`, inclusive.
 
-    Raises GameNotFound if it is deleted.
+    Raises GameNotFound if the game is deleted meanwhile.
     """
     while first <= last:
         entries = await games.store.entries(game.id, first=first, limit=last + 1 - first)
         if not entries:
             raise no_such_game()
-        # Check each entry's version, since a restore leaves a gap and the read may go past `last`.
+        # The store reads a number of entries, and not a range of versions. Versions jump after a
+        # database is restored, so the read may go past `last`.
         for entry in entries:
             if entry.version <= last:
                 yield entry
@@ -78,7 +80,11 @@ async def history_between(
 
 
 async def game_at(games: GameService, game: StoredGame, version: int) -> StoredGame:
-    """Return the game as it was at an earlier version, by replaying its history."""
+    """Return the game with its position and its version rewound to an earlier `version`.
+
+    It replays the history. Do not rely on the other fields, such as `rematch_id` and the keys,
+    which may keep their present values.
+    """
     then = game._replace(edits=())
     async for entry in history_between(games, game, 0, min(version, game.version)):
         then = changes.apply(then, entry)

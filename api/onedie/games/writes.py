@@ -1,5 +1,8 @@
 """The one way to change a game.
 
+It authenticates the caller, recognises a retried request, and checks the expected version. Then it
+commits the change, and tells the game's watchers.
+
 It checks keys, repeats and conditions, commits, and tells watchers.
 
 A request about one game goes through `transact`, and any other work on games through `commit`.
@@ -29,7 +32,8 @@ from onedie.storage import Batch, Change, HistoryEntry, Prefetch, StoredGame
 T = TypeVar("T")
 
 MAX_WRITES = 3000
-# Seat keys stop earlier, so that a seat cannot use up all the writes and lock the host out.
+# The limit for seat keys is lower than MAX_WRITES, so that a player cannot use up all of a game's
+# writes and lock the host out.
 MAX_SEAT_WRITES = 2000
 MIN_SECRET_KEY_LENGTH = 20
 
@@ -37,7 +41,7 @@ _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 class WriteRequest(NamedTuple):
-    """The game that a request writes to, the request's key, and its conditions."""
+    """What any write to a game needs: the game's id, the caller's key, and the preconditions."""
 
     game_id: str
     key: str | None
@@ -45,10 +49,11 @@ class WriteRequest(NamedTuple):
     expected_version: int | None = None
     # The write is made only if the game's `stamp` is one of these.
     expected_stamps: Collection[str] | None = None
-    # If true, the idempotency key alone identifies a repeat. A phone needs that, since it may
-    # change a waiting request when the sheet has moved on.
+    # If true, a retry is recognised by its idempotency key alone, even if its content differs. A
+    # phone needs that, since it may adjust a waiting tap after the game changes, and send it again.
     skip_fingerprint_check: bool = False
-    # The id of the phone that sent the request. A host's phone takes anyone who has no phone.
+    # The id of the phone that sent the request. If it is a host's, it is assigned to enter the
+    # rolls of each person who has no phone.
     phone: str | None = None
     # When the player made the tap, if it has waited on a phone with no connection.
     made_at: datetime | None = None
@@ -106,10 +111,10 @@ def save_change(
     change: Change,
     idempotency: IdempotencyRecord,
 ) -> Written:
-    """Save a player's change, with the computer's turns that follow it.
+    """Save a player's change, together with any turns by the computer that follow it.
 
-    A host's phone also becomes the logger of anyone who has no phone. Raises LimitReached, before
-    it saves, if the computer's throws do not fit in the game.
+    If a host's phone sent it, that phone will from now on enter the rolls of each person who has no
+    phone. Raises LimitReached, before it saves, if the computer's throws do not fit in the game.
     """
     change = with_computer_turns(games.die, game, change, caller.author)
     if call.phone and caller.seat is None:
@@ -118,7 +123,7 @@ def save_change(
 
 
 def _with_free_people(game: StoredGame, caller: Caller, phone_id: str) -> StoredGame:
-    """Return the game with this phone assigned to every person who has none."""
+    """Return the game with this phone assigned to each person who has none, except the computer."""
     people = enumerate(game.people)
     free = [p.number for seat, p in people if not (game.phone_of(p) or seat in game.computer_seats)]
     return game.with_phones(dict.fromkeys(free, caller.phone(phone_id))) if free else game
@@ -132,17 +137,20 @@ async def transact(
     *,
     is_done: Callable[[StoredGame], bool] = lambda _: False,
 ) -> T | Written:
-    """Check the key and the conditions, and then run `act` on the locked game.
+    """Check the caller's key and the request's preconditions, and run `act` on the locked game.
 
-    Returns what `act` returns, or for a repeat the earlier Written. The conditions are skipped if
-    `is_done(game)` is true. Raises GameNotFound, KeyRequired, KeyInvalid, IdempotencyKeyReused,
-    PreconditionFailed or VersionConflict.
+    Returns what `act` returns. For a retry of a request that has been made, it returns a Written
+    with that request's history entry instead. The expected version and stamps are not checked if
+    `is_done(game)` is true.
+
+    Raises GameNotFound, KeyRequired, KeyInvalid, IdempotencyKeyReused, PreconditionFailed or
+    VersionConflict.
     """
     credentials = await games.credentials(call.key)
     idempotency = NO_IDEMPOTENCY_KEY
     if call.idempotency_key is not None:
-        # Scope an app's idempotency keys by its name, so that a retry works after its key is
-        # replaced.
+        # Scope an app's idempotency keys by the app's name, so that a retry is still recognised
+        # after the app key has been rotated.
         scope = f"app {credentials.app}" if credentials.app else credentials.key_hash
         idempotency = IdempotencyRecord(
             call.game_id + digest(f"{scope}\n{call.idempotency_key}"),

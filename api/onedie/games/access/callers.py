@@ -123,6 +123,9 @@ def authenticate(game: StoredGame, credentials: Credentials) -> Caller:
 
 
 def is_in_use(key: str, key_sets: Iterable[KeySet]) -> bool:
-    """Return whether the key is in one of these key sets, even if its person sits a game out."""
+    """Return whether the key is in one of these key sets.
+
+    Unlike `find_caller`, it does not check that a seat key's person plays in a particular game.
+    """
     key_hash = digest(key)
     return any(key_hash == each.host or key_hash in each.seats for each in key_sets)

@@ -13,7 +13,7 @@ from onedie.storage import StoredGame, StoredGroup
 # How long a seat may undo its own finishing roll.
 UNDO_GRACE = timedelta(minutes=2)
 
-# A function that returns the group with an id. It is called only if the group matters.
+# A function that looks up a group by its id, and returns None if there is none.
 FindGroup = Callable[[str], StoredGroup | None]
 
 
@@ -22,8 +22,8 @@ def require_not_final(
 ) -> None:
     """Raise Forbidden if the game is finished and the caller may no longer edit it.
 
-    A host may, unless the group is closed. A seat may only undo its finishing roll, within
-    UNDO_GRACE.
+    The group's and the app's keys can always edit it, and a host key can until the group is closed.
+    A seat key can only undo a roll, within UNDO_GRACE of the finish and before any rematch.
     """
     if game.finished_at is None:
         return

@@ -22,7 +22,8 @@ from onedie.games.writes import (
 from onedie.storage import Batch, Change, Prefetch, StoredGame
 from onedie.storage.records import FORGOTTEN, KeySet
 
-# The most seat keys in one set. Every write reads them all, so the oldest are dropped.
+# The most seat keys in one set, since every write to a game reads them all. Past this limit, the
+# oldest keys are dropped and stop working.
 MAX_SEAT_KEYS = 200
 MAX_KEY_SETS = 20
 
@@ -51,9 +52,10 @@ async def own_keys(games: GameService, call: WriteRequest) -> Issued:
 
 
 async def keys_to_show(games: GameService, game: StoredGame, host: str) -> Keys:
-    """Return the host key with the seat keys of the game's people, storing any new hashes first.
+    """Return the host key, and a seat key for each of the game's players.
 
-    Storing them makes no new version. Raises KeyInvalid if `host` has been revoked.
+    The hash of any seat key that is new is stored first, which does not change the game's version.
+    Raises KeyInvalid if `host` has been revoked.
     """
 
     def store(batch: Batch) -> StoredGame:
@@ -118,7 +120,10 @@ async def issue_keys(games: GameService, call: WriteRequest) -> Issued:
 
 
 async def revoke_keys(games: GameService, call: WriteRequest) -> Written:
-    """Revoke every key set but the caller's own. Raises Forbidden for a seat's or a group's key."""
+    """Revoke all the series' key sets, except the one that the caller's key is in.
+
+    An app key is in none, so it revokes them all. Raises Forbidden for a seat's or a group's key.
+    """
 
     def act(
         batch: Batch, game: StoredGame, caller: Caller, idempotency: IdempotencyRecord

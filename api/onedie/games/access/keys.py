@@ -48,16 +48,20 @@ def derive_host_key(secret: str, salt: str) -> str:
 
 
 def derive_replacement_key(host: str, spare: str) -> str:
-    """Derive the host key that replaces `host`, from that key and the phone's secret `spare`.
+    """Derive the host key that is to replace `host`.
 
-    A phone that missed the server's reply can thus work out its new key.
+    `spare` is a random secret from the phone's cookie. The same inputs always give the same key, so
+    a phone that missed the server's reply can still get its new key.
     """
     candidates = (derive_host_key(f"{spare} {host}", str(number)) for number in count())
     return next(filter(_set_survives_chat, candidates))
 
 
 def keys_for(host: str, people: Seating) -> Keys:
-    """Return the host key with these people's seat keys, each derived from the person's number."""
+    """Return the host key, and a seat key for each person, derived from their person number.
+
+    The key for a forgotten seat is never stored, so it does not work.
+    """
     return Keys(host, [_seat_key(host, person.number) for person in people])
 
 
@@ -69,8 +73,8 @@ def key_set_of(host: str, people: Seating) -> KeySet:
 
 def _seat_key(host: str, number: int) -> str:
     key = f"seat_{_derive(host, f'seat {number}')}"
-    # A key must not end in - or _. A host key is chosen so that this holds for numbers 0 to 3, and
-    # for other numbers the last character is replaced.
+    # Chat apps cut a final - or _ off a link. Host keys are chosen so that the seat keys of persons
+    # 0 to 3 never end that way. For any other person, such a character is replaced.
     return key if number in range(MAX_PLAYERS) or _survives_chat(key) else f"{key[:-1]}0"
 
 

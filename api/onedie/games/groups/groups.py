@@ -1,6 +1,6 @@
 """Creates, changes and deletes groups.
 
-Anyone with a group's id can see its games and add one. The group's key is host of them all.
+Anyone who has a group's id can see its games. The group's key acts as the host of each of them.
 """
 
 from collections.abc import Collection, Mapping
@@ -22,7 +22,11 @@ T = TypeVar("T")
 
 
 class GroupSettings(NamedTuple):
-    """The settings to give a group. None leaves one unchanged, and a variant of "" clears it."""
+    """The settings to give a group.
+
+    A field that is None is not changed, though house rules are adjusted to fit a new variant. A
+    `variant` of "" clears the group's variant.
+    """
 
     name: str | None = None
     variant: str | None = None
@@ -44,8 +48,10 @@ async def create(
 ) -> NewGroup:
     """Store a new group, and return it with its key.
 
-    The same idempotency key returns the same group for as long as that exists. Raises KeyInvalid if
-    `key` is not an app key, and KeyRequired if it is missing and the server requires one.
+    A retry with the same idempotency key returns the same group, unless its key has been replaced.
+
+    Raises KeyInvalid if `key` is not an app key, and KeyRequired if it is missing and the server
+    requires one. Raises InvalidRequest for bad house rules or too short an idempotency key.
     """
     app = games.authorize_creation(key, "Creating a group")
     secret = require_secret(idempotency_key)
@@ -98,7 +104,10 @@ async def board_changes(
 async def update(
     games: GameService, group_id: str, key: str | None, settings: GroupSettings
 ) -> StoredGroup:
-    """Change the given settings, and return the group. Raises what `get_authorized` does."""
+    """Change the given settings, and return the group.
+
+    Raises what `get_authorized` does, and InvalidRequest if the house rules do not fit the variant.
+    """
     await get_authorized(games, group_id, key)
 
     def work(batch: Batch) -> StoredGroup:
@@ -125,7 +134,8 @@ async def replace_key(
 ) -> NewGroup:
     """Give the group a new key, and revoke the old one. Raises what `get_authorized` does.
 
-    A repeat with the same idempotency key returns the same new key, even if it sends the old one.
+    An exact retry of the latest such request returns the same new key, although the key that it
+    sends may be revoked by then.
     """
     secret = require_secret(idempotency_key)
     asker = games.app_keys.credentials(key)

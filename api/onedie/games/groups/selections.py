@@ -31,9 +31,11 @@ async def select(
 ) -> Selection:
     """Return a Selection of the group's games, or else those of the app whose key this is.
 
-    `filters` are Selection's other fields. Raises GroupNotFound for an unknown group, and
-    InvalidRequest for a `metadata` entry that is not `name:value`. Raises KeyRequired or KeyInvalid
-    if there is neither a group nor an app key, or if a private filter lacks the owner's key.
+    `filters` are Selection's other fields. Filtering by `metadata` or `player_id` needs the key of
+    the group or the app, and raises KeyRequired without it.
+
+    Raises GroupNotFound for an unknown group, and InvalidRequest for a `metadata` entry that is not
+    `name:value`. Raises KeyRequired or KeyInvalid if there is neither a group nor an app key.
     """
     if group is not None:
         owner = Selection(group_id=(await groups.get(games, group)).id)
@@ -67,14 +69,20 @@ async def is_owner(games: GameService, key: str | None, selection: Selection) ->
 
 
 async def of_keys(games: GameService, keys: Mapping[str, str]) -> Selection:
-    """Return a Selection of the series for which `keys`, by series id, has a valid key."""
+    """Return a Selection of the series that these keys open.
+
+    `keys` maps series ids to keys. Invalid keys are ignored.
+    """
     key_sets = await games.store.key_sets(keys)
     opened = [id for id, sets in key_sets.items() if is_in_use(keys[id], sets)]
     return Selection(series_ids=tuple(opened))
 
 
 async def rankings_of_keys(games: GameService, keys: Mapping[str, str]) -> Rankings:
-    """Return the rankings of the series for which `keys`, by series id, has a valid key."""
+    """Return the rankings over all the series that these keys open.
+
+    `keys` maps series ids to keys. Invalid keys are ignored.
+    """
     return await games.store.rankings(await of_keys(games, keys))
 
 

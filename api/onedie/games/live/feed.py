@@ -40,7 +40,10 @@ class Feed:
         self._owner_locks = KeyedLock()
 
     def follow_game(self, game: StoredGame) -> AsyncGenerator[Snapshot | None, None]:
-        """Yield the game now and after each change, and None once it is deleted."""
+        """Yield the game now and whenever it has changed, and None once it is deleted.
+
+        Only the newest version is yielded, so a slow reader skips some.
+        """
         self.publish(game.id, game)
         return self._games.follow(game.id, Snapshot(game, {}))
 
@@ -54,16 +57,20 @@ class Feed:
         return self._owners.follow(selection.owner, "not yet read")
 
     def publish(self, game_id: str, game: StoredGame | None) -> None:
-        """Notify watchers at once of this process's own write. `game` is None for a deletion."""
+        """Tell the watchers of this one game about this process's own write, at once.
+
+        `game` is None for a deletion. Watchers of a whole app or group learn of it at the next
+        poll.
+        """
         known = self._games.states.get(game_id)
         if known and (game is None or game.version > known.game.version):
             self._games.publish(game_id, game and Snapshot(game, {}))
 
     async def throttle(self, selection: Selection) -> None:
-        """Wait until this watcher may read what has changed, so that rolls go first.
+        """Wait until this watcher may read from the database.
 
-        Each app or group has one place in the queue, so hundreds of its watchers delay only each
-        other.
+        Watchers' reads are spaced out so that they do not slow down rolls. Only one watcher of each
+        app or group is in line at a time, so a group with hundreds of watchers delays only itself.
         """
         async with self._owner_locks.hold(selection.owner), self._throttle_lock:
             gap = _GAP_BESIDE_WRITES_SECONDS if self._store.is_writing else _GAP_SECONDS
@@ -89,8 +96,8 @@ class Feed:
 
     async def _changed_owners(self, known: Mapping[Selection, object]) -> dict[Selection, object]:
         asked_at = datetime.now(UTC)
-        # A fingerprint also changes when a game falls out of this period. Rounding down to a whole
-        # minute limits those false alarms to one a minute.
+        # The fingerprints cover the changes after `since`, so moving `since` can change one and
+        # wake its watchers for nothing. Round it down, so that it moves only once a minute.
         since = (self._owners_read_at - OVERLAP).replace(second=0, microsecond=0)
         marks = await self._store.activity(known, since)
         self._owners_read_at = asked_at

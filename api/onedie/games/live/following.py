@@ -1,7 +1,8 @@
-"""Streams the changes to a selection's games, and misses none however long the reader was away.
+"""Streams the changes to a selection's games, so that a reader can keep a copy up to date.
 
-It reads the games in the order of their last change, in repeated passes. A write can become visible
-after its timestamp, so each pass starts OVERLAP before the previous one began.
+It scans the games in the order of their last change, again and again, and each scan is called a
+pass. A write can become visible after its timestamp, so each pass starts OVERLAP before the
+previous one began. If a restore or a purge has lost changes, the reader gets a "reset" event.
 """
 
 import re
@@ -29,13 +30,15 @@ _NEVER = time_from("0")
 class StreamCursor(NamedTuple):
     """A reader's place in a stream, which is sent as each event's id.
 
-    It has the time when the current pass began, and the last change read in that pass. So a reader
-    that reconnects again and again still reaches the end of the pass.
+    The stream scans the changed games again and again. The cursor has the time when the current
+    scan began, and the last change that it has read. A reader that reconnects can thus go on from
+    the middle of a scan.
     """
 
     began: datetime
     after: Cursor
-    # The latest `resync_before` that this reader has seen, so that it is reset only once for it.
+    # The time of the last restore or purge that this reader knows of, so that each one sends it
+    # only one "reset" event.
     resync_before: datetime = _NEVER
 
     def __str__(self) -> str:
@@ -70,7 +73,8 @@ class Follower:
     ) -> "Follower":
         """Return a new follower.
 
-        It starts at the cursor `resume` if that is given, or else at `updated_after`, or else now.
+        It starts after the event whose id is `resume`. Without that, it starts at the selection's
+        `updated_after`, or else now. Raises InvalidRequest if `resume` is malformed.
         """
         now = datetime.now(UTC)
         if resume:
@@ -130,9 +134,9 @@ class Follower:
             self._sent = {id: told for id, told in self._sent.items() if told.at > next_start}
 
     async def _pages(self) -> AsyncIterator[ChangePage]:
-        """Yield the rest of the pass, a page at a time.
+        """Yield pages of changes, from the cursor up to the newest change.
 
-        The caller must move the cursor past each.
+        The caller must move the cursor to the end of each page before it asks for the next.
         """
         read = self._games.store.changes
         is_full = True

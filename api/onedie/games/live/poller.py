@@ -35,9 +35,9 @@ class Poller(Generic[Topic, State]):
         self._polling: asyncio.Task[None] | None = None
 
     async def follow(self, topic: Topic, first: State) -> AsyncGenerator[State, None]:
-        """Yield the topic's state now and after each change.
+        """Yield the topic's state now, and its newest state whenever that has changed.
 
-        `first` is used if none is known yet.
+        `first` becomes the topic's state if nobody is following the topic yet.
         """
         wakeup = asyncio.Event()
         wakeups = self._wakeups.setdefault(topic, set())

@@ -30,8 +30,8 @@ def apply_to_games(batch: Batch, game_ids: Sequence[str], plan: Plan, caller: Ca
 
 def apply(batch: Batch, game: StoredGame, plan: Plan, caller: Caller) -> bool:
     """Change one game, its history and its series' keys. Returns whether it has a new version."""
-    # Reassign the keys for every game, and not just once. Between two steps, GET /keys on a game
-    # that still seats a forgotten person would store that person's key again.
+    # Reassign the keys with every game, and not just once. A long series takes several commits, and
+    # in between, GET /keys on an unchanged game would store a forgotten person's key again.
     game = reassign_seat_keys(batch, game, plan.new_numbers)
     people = seating_after(plan, series_game(game))
     if people is None:
@@ -50,10 +50,10 @@ def apply(batch: Batch, game: StoredGame, plan: Plan, caller: Caller) -> bool:
 def erase_history(
     batch: Batch, game: StoredGame, plan: Plan, people: Seating, metadata: Mapping[str, str]
 ) -> bool:
-    """Make the plan's erasures in the game's history. Returns whether they changed it.
+    """Erase from the game's history what the plan says to. Returns whether any entry changed.
 
-    Call this before the game's own change is recorded. `people` and `metadata` are what that
-    change will give the game.
+    Call this before the new entry for the plan is recorded. `people` and `metadata` are what the
+    game will have after that.
     """
     if not plan.erases:
         return False
@@ -82,8 +82,8 @@ def _with_seating(change: Change, before: Seating, after: Seating) -> Change:
     It keeps the fields that it has, and gains any other in which the seatings differ.
     """
     numbers, ids, names = zip(*after, strict=True)
-    # Work out the seating that the change would give if it had no ids or numbers: the old ones
-    # stay, and an added seat gets no id and its index as its number.
+    # Work out the seating that the change would give without its `player_ids` and `numbers` fields.
+    # They need to be stored only if the real seating differs from that.
     implied = seating_of(names, [p.id for p in before], [p.number for p in before])
     implied_numbers, implied_ids, _ = zip(*implied, strict=True)
     if change.setup:
@@ -98,14 +98,14 @@ def _with_seating(change: Change, before: Seating, after: Seating) -> Change:
 
 
 def _phones_after(plan: Plan, phones: Mapping[int, Phone]) -> dict[int, Phone]:
-    """Return the game's phones after the plan.
+    """Return the map from person numbers to phones, as it is after the plan.
 
-    They follow merged people, and leave forgotten ones.
+    A merged person's phone moves to their new number, and a forgotten person's phone is removed.
     """
     moved = {}
     for number, phone in phones.items():
-        # Do not default to `number`, or the phone of a seat that was forgotten earlier would be
-        # dropped.
+        # Use no default here. For a seat that was forgotten earlier, `number` is FORGOTTEN, which
+        # would look as if this plan forgot it, and would drop its phone.
         new_number = plan.new_numbers.get(number)
         if new_number != FORGOTTEN:
             moved[number if new_number is None else new_number] = phone

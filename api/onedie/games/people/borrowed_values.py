@@ -18,11 +18,11 @@ def erase_from_others(
     field: Field,
     spared: Collection[str] = (),
 ) -> Iterator[Erasure]:
-    """Yield the erasures that remove the owners' names, or ids, from everyone else's history.
+    """Yield the erasures that remove some people's names or ids from everyone else's history.
 
-    `field` says which of the two. A value that the owners have given up is left alone if someone
-    else has had it more recently. A namesake who still has a name keeps it, and the names in
-    `spared` are not erased.
+    `owners` are the people being erased, and `field` is "name" or "id". A value is left alone if
+    someone else still has it, or has had it more recently than the owners. So are the names in
+    `spared`.
     """
     others = [member for member in everyone if member not in owners]
     by_others = _last_seen(others, field)
@@ -44,16 +44,17 @@ def still_has(member: Member, person: Person, field: Field) -> bool:
 
 
 def correction(member: Member, person: Person, field: Field) -> Erasure:
-    """Return the erasure that gives one of the member's appearances their present name or id.
+    """Return the erasure that overwrites an old name or id of the member with the present one.
 
-    If no game seats the member any more, the name becomes a placeholder and the id becomes None.
+    `person` is the old entry in the history, and `field` is "name" or "id". If no game seats the
+    member any more, the name becomes a placeholder and the id becomes None.
     """
     present = member.latest if member.seated_as else NOBODY._replace(number=member.number)
     return Erasure(person, present, (field,))
 
 
 def _last_seen(members: Iterable[Member], field: Field) -> dict[str | None, LastSeen]:
-    """For each name or id that any of the members has had, return when one of them last had it."""
+    """Map each of the members' past and present ids, or name keys, to when it was last in use."""
     last: dict[str | None, LastSeen] = {}
     for member in members:
         for person, seen in member.appearances.items():

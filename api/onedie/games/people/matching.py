@@ -1,6 +1,7 @@
 """Matches arriving players to the people who have already played in a series.
 
-The write that seats a player stores the person's number. static/game/people.js is the twin.
+Each person has a number that identifies them within the series, which is stored when they are
+seated. static/game/people.js does the same matching on the phone.
 """
 
 import asyncio
@@ -66,19 +67,22 @@ class Roster:
                     self.ids[person.number] = person.id
 
     def with_id(self, id: str | None) -> Iterator[Person]:
-        """Yield the people who have played with this id, the latest first."""
+        """Yield each seat that has had this id, from the latest game back. A person may recur."""
         return reversed(self._by_id.get(id or "", []))
 
     def with_name(self, name: str) -> Iterator[Person]:
-        """Yield the people who have played under this name and have no id, the latest first."""
+        """Yield each seat that has had this name, from the latest game back. A person may recur.
+
+        Names are compared by `loose_name_key`. People who have an id are left out.
+        """
         found = reversed(self._by_name.get(loose_name_key(name), []))
         return (person for person in found if self._latest[person.number].id is None)
 
     def to_merge(self, person: Person, present: Collection[int] = ()) -> int | None:
-        """Return the number of an absent person who has `person`'s new id or name, or None.
+        """Return the number of another person in the series who has `person`'s id or name, or None.
 
-        The two are then to be merged. Someone in `present`, or who has played with `person`, never
-        is.
+        The caller then merges the two. It skips anyone whose number is in `present`, and anyone who
+        has played in the same game as `person`.
         """
         by_name = (p for p in self.with_name(person.name) if self.may_be(p, person.id))
         for other in (*self.with_id(person.id), *by_name):

@@ -31,7 +31,8 @@ class LastSeen(NamedTuple):
 class Member:
     """One person of a series, with every id and name that they have had in it."""
 
-    # The person's number. Someone who is only in a history gets an unused one below FORGOTTEN.
+    # The person's number. Someone who is in a history but in no game's seats gets a made-up
+    # negative number, from -2 down.
     number: int
     # Each id and name under which a game seats them now. It is an ordered set, the latest last.
     seated_as: dict[Person, None] = field(default_factory=dict)
@@ -65,8 +66,8 @@ def members_of(series: Sequence[SeriesGame]) -> dict[int, Member]:
 
     def add(stay: _Stay, member: Member) -> None:
         for person, seen in stay:
-            # An appearance that equals someone's present seat is that person's, whichever stay it
-            # was traced to. Otherwise erasing the stay would overwrite their history too.
+            # If a history entry is identical to a seat that someone has now, credit it to that
+            # person. Erasures match by value, so erasing it for anyone else would also hit them.
             seated.get(person, member).add_appearance(person, seen)
 
     tracer = _Tracer(set(members), is_migrated=any(map(_is_migrated, series)))
@@ -88,7 +89,11 @@ def members_of(series: Sequence[SeriesGame]) -> dict[int, Member]:
 def _owners_of(
     stays: list[_Stay], members: Sequence[Member], tracer: "_Tracer"
 ) -> Iterator[tuple[_Stay, Member]]:
-    """Yield each ended stay with the member whom it belongs to, who is created if necessary."""
+    """Yield each of these stays with the member whom it belongs to.
+
+    A stay is the history of one person's time in one game, and these are of people who have left.
+    If a stay belongs to no known member, a new member is created for it.
+    """
     owners: dict[object, Member] = {}
     for member in members:
         owners |= dict.fromkeys(map(tracer.identity_of, member.seated_as), member)
@@ -104,7 +109,8 @@ def _owners_of(
             owners.setdefault(tracer.identity_of(person), owner)
         return stay, owner
 
-    # Repeat, since assigning one stay can reveal whose another is, as after two merges.
+    # Loop, since finding the owner of one stay can identify the owner of another. That happens if A
+    # was merged into B, and B into C.
     while known := [(stay, owner) for stay in stays if (owner := owner_of(stay))]:
         stays = [stay for stay in stays if not owner_of(stay)]
         yield from (learn(stay, owner) for stay, owner in known)
@@ -126,13 +132,16 @@ def _seated_members(series: Sequence[SeriesGame]) -> dict[int, Member]:
 
 
 def _is_migrated(game: SeriesGame) -> bool:
-    """Return whether a migration has renumbered the game, so that its history disagrees with it."""
+    """Return whether a migration has changed the game's person numbers, but not its history's."""
     logged = game.history[-1].people if game.history else game.people
     return [person.number for person in logged] != [person.number for person in game.people]
 
 
 def _without_placeholder(stay: _Stay) -> _Stay:
-    """Return the stay without the placeholder entries that a forgotten person has left in it."""
+    """Return one person's entries in a game's history, without any that hold a placeholder.
+
+    A seat gets a placeholder name, such as "?4821", when its person is forgotten.
+    """
     latest = stay[0].person
     if latest.number != FORGOTTEN:
         return stay
@@ -185,7 +194,7 @@ class _Tracer(NamedTuple):
         return ("id", person.id) if person.id else ("name", loose_name_key(person.name))
 
     def _seats_afterwards(self, earlier: Seating, later: Seating) -> dict[int, int]:
-        """Map the seat of each person before a write to their seat after it, unless they left."""
+        """For each person who stays in the game, map their old seat to their new one."""
         same_seats = [(seat, seat) for seat in range(min(len(earlier), len(later)))]
         any_seats = [(old, new) for old in range(len(earlier)) for new in range(len(later))]
         by_number = (any_seats, self._has_same_number)
@@ -202,14 +211,15 @@ class _Tracer(NamedTuple):
     def _has_same_number(self, was: Person, now: Person) -> bool:
         if was.number != now.number or was.number == FORGOTTEN:
             return False
-        # Release 1.1.0 logged no numbers, so its entries have the seat for a number. If such an
-        # entry changed both the id and the name, the seat went to someone else.
+        # In entries from release 1.1.0, the number is just the seat's index. So if both the id and
+        # the name changed there, the seat went to someone else.
         return not (self.is_migrated and _ids_conflict(was, now) and was.name != now.name)
 
     def _was_merged(self, was: Person, now: Person) -> bool:
-        """Return whether `was` is `now` before a merge: an unused number, with the same id or name.
+        """Return whether two entries are one person, whose number has been changed by a merge.
 
-        This covers a write that merged "emma" into "Emma" and corrected the name as well.
+        That is so if no game uses the earlier number any more, and the two share an id or a name.
+        It covers a write that merged "emma" into "Emma" and corrected the name as well.
         """
         if was.number in self.numbers_in_use or _ids_conflict(was, now):
             return False

@@ -41,8 +41,8 @@ class Patch(NamedTuple):
     erasing: Plan
 
 
-# Erase all three fields of someone who has left a seat. An entry with one person's id and another's
-# name would mislead a later request to forget either of them.
+# When someone who has left a seat is erased, overwrite their number, id and name together. An entry
+# with one person's id and another's name would mislead a later request to forget either.
 _WHOLE_PERSON: tuple[Field, ...] = ("number", *ID_AND_NAME)
 
 
@@ -52,16 +52,18 @@ class _Seat(NamedTuple):
     now: Person
     # The fields whose earlier values are to be erased.
     erased: tuple[Field, ...]
-    # The same person before the update, in whichever seat they had. None for a newcomer.
+    # The same person before the update, in whichever seat they had. None if they were not in this
+    # game, or if the seat is forgotten.
     was: Person | None
-    # The person in this seat, and any absent people who are merged into them. Empty for a newcomer.
+    # The Member in this seat, followed by any people from other games whom the update merges into
+    # them. Empty for a newcomer to the game, and for a forgotten seat.
     members: list[Member]
     # For a newcomer, the person who has left the game to make room.
     leaver: Member | None
 
 
 class _ToErase(NamedTuple):
-    """People whose history entries are to get these `fields` from the person `new`."""
+    """Some people whose history entries are to be overwritten with the `fields` of `new`."""
 
     members: list[Member]
     new: Person
@@ -114,8 +116,8 @@ def _seats(
     merged: Mapping[int, int],
 ) -> list[_Seat]:
     staying = ({p.number for p in before} & {p.number for p in after}) - {FORGOTTEN}
-    # The first newcomer replaces the first leaver, and so on, in the order of the seats. Forgotten
-    # seats all share one number, so a placeholder has left if its name is gone.
+    # The first newcomer replaces the first leaver, and so on, in seat order. All forgotten seats
+    # have the same number, so for those, check whether the placeholder name is still there.
     leavers = (person for person in before if person.number not in staying and person not in after)
     erased = _fields_to_erase(before, after, sent)
     seats = []
@@ -133,9 +135,10 @@ def _seats(
 
 
 def _fields_to_erase(before: Seating, after: Seating, sent: Update) -> list[tuple[Field, ...]]:
-    """For each seat, return the fields whose earlier values are to be erased.
+    """For each seat, return the fields whose old values are to be erased from the history.
 
-    A field that is sent is erased in the seats where it changes, or in all if it changes in none.
+    Nothing is erased without `erase_old`. With it, names that are sent are erased in the seats
+    where they change, or in every seat if none changes. The same goes for ids.
     """
     erased: list[tuple[Field, ...]] = [() for _ in after]
     for field, values in zip(ID_AND_NAME, (sent.player_ids, sent.players), strict=True):
@@ -159,10 +162,11 @@ def _changed_entries(
 def _correct_people(
     game: SeriesGame, seats: Sequence[_Seat], series: Sequence[SeriesGame]
 ) -> Iterator[Replacement]:
-    """Yield the replacements that give each person who stays their new values in every game.
+    """Yield the replacements that copy a player's new name or id to the series' other games.
 
-    If Anne's name is sent unchanged with `erase_old`, a game that still calls her Ann is corrected
-    too, or the old name would remain. A name that she has taken only in a later game is kept.
+    With `erase_old`, an unchanged name is copied too. Say that Ann was renamed Anne in this game
+    only, and "Anne" is now sent again. An earlier game that still says Ann is then corrected, or
+    the old name would remain. A name that she first took in a later game is kept.
     """
     earlier = {person for past in game.history for person in past.people}
     for other in series:
@@ -186,7 +190,10 @@ def _is_outdated(old: Person, field: Field, seat: _Seat, former: Sequence[Person
 
 
 def _replace_leavers(game: SeriesGame, seats: Sequence[_Seat]) -> Iterator[Replacement]:
-    """Yield the replacements that seat each newcomer in the leaver's place in the later games."""
+    """Yield the replacements that carry a change of player over to the later games.
+
+    If Cy takes Bo's seat in this game, Cy also takes Bo's place in each game after it.
+    """
     for seat in seats:
         if seat.leaver:
             for old in seat.leaver.seated_as:
@@ -223,7 +230,11 @@ def _earlier_holders_to_erase(
 
 
 def _erasures(people: Sequence[_ToErase], members: Mapping[int, Member]) -> list[Erasure]:
-    """Return the erasures of these people's past, also where others had their values by mistake."""
+    """Return the erasures that remove these people's old names and ids from the histories.
+
+    They also cover other people's entries that have one of those names or ids by mistake, as when
+    two names were entered the wrong way round.
+    """
     among_others = []
     own = []
     for owners, new, fields, after in people:
@@ -237,13 +248,18 @@ def _erasures(people: Sequence[_ToErase], members: Mapping[int, Member]) -> list
             elif "name" in fields:
                 # This entry is from before the person had an id, so it has none to erase.
                 own.append(Erasure(person, new, ("name",), after))
-    # Erasures are made in the order of this list. One of `among_others` may write a person's old
-    # name, so that person's own erasure must come after it.
+    # Erasures are made in the order of this list. Correcting someone else's entry may write the
+    # name that they had before this update. If that name is being erased too, its erasure must come
+    # later.
     return [*among_others, *own]
 
 
 def _check_other_game(game: SeriesGame, plan: Plan, sent: Update) -> None:
-    """Raise InvalidRequest or LimitReached if the plan cannot be applied to this game."""
+    """Raise if the plan cannot be applied to another game of the series.
+
+    Raises InvalidRequest if the game would get a duplicate player or too much metadata. Raises
+    LimitReached if it has no writes left, except for an erasure, which is always allowed.
+    """
     people = seating_after(plan, game) or game.people
     metadata = metadata_after(plan, game.metadata)
     if (people, metadata) == (game.people, game.metadata):

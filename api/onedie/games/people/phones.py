@@ -23,9 +23,10 @@ Phones = Mapping[int, Phone]
 
 
 async def take_seat(games: GameService, call: WriteRequest, seat: int) -> None:
-    """Make the caller's phone log the person in this seat, in this game and the series' newest.
+    """Make the caller's phone the one that enters the rolls of the person in this seat.
 
-    Raises InvalidRequest for an empty seat, and Forbidden for another seat's key.
+    That applies in this game, and in the newest game of its series. Raises InvalidRequest if the
+    seat is empty or the request names no phone, and Forbidden if a seat key asks for another seat.
     """
     people = (await get(games, call.game_id)).people
     if seat >= len(people) or call.phone is None:

@@ -40,10 +40,11 @@ class Replacement:
 
 @dataclass(frozen=True)
 class Erasure:
-    """Wherever a history has `old`, these fields of it are to be overwritten.
+    """An instruction to overwrite some `fields` of the history entries that equal `old`.
 
-    `new` is the person whose values to write. If the game seats them, by number, the values come
-    from that seat, since their name may differ from game to game.
+    The values come from the person `new`. If that person plays in the game, their seat there is
+    used instead, since their name may differ from game to game. An entry that equals one of the
+    game's present seats is never overwritten.
     """
 
     old: Person
@@ -61,8 +62,9 @@ class Plan:
     erasures: Sequence[Erasure] = ()
     # Maps a person's number to the number that takes over their seat keys. FORGOTTEN revokes them.
     new_numbers: Mapping[int, int] = field(default_factory=dict)
-    # What to do where another seat has a new name already: leave that game as it is, or add a
-    # number to the name. With None, the planner has checked that there is no such game.
+    # What to do in a game where another player already has the new name. "skip" leaves the game as
+    # it is, and "number" uses a name like "Emma 2". None means that the planner has found no such
+    # game.
     on_clash: Literal["skip", "number"] | None = None
     # The metadata entries to set. A value of None removes the entry.
     metadata: Mapping[str, str | None] = field(default_factory=dict)
@@ -98,7 +100,8 @@ def renumbering(members: Iterable[Member], merged: Mapping[int, int]) -> list[Re
 def games_changed_by(plan: Plan, series: Sequence[SeriesGame]) -> list[str]:
     """Return the ids of the games that the plan may change, the newest first.
 
-    The newest is the one that is being played, so it should change together with the keys.
+    The first commit also reassigns the seat keys. The newest game is probably being played, so it
+    must be in that commit, or its players would no longer match their keys.
     """
 
     def is_changed(game: SeriesGame) -> bool:
@@ -141,8 +144,8 @@ def history_after(plan: Plan, game: SeriesGame, people: Seating) -> list[Seating
     for erasure in plan.erasures:
         if _reaches(erasure.after, game):
             erasures.setdefault(erasure.old, []).append(erasure)
-    # An erasure has the number from before the plan if the plan forgets that seat, and the number
-    # from after it if the plan merges that person. So each seat is listed under both.
+    # Erasures name a forgotten person by their old number, and a merged person by their new one. So
+    # list each seat under both numbers.
     seated = {was.number: now for was, now in zip(game.people, people, strict=True)}
     seated |= {now.number: now for now in people}
 
@@ -153,8 +156,8 @@ def history_after(plan: Plan, game: SeriesGame, people: Seating) -> list[Seating
         source = seated.get(erasure.new.number, erasure.new)
         taken = {person.number for person in (*entry[:seat], *entry[seat + 1 :])}
         if "number" in erasure.fields and source.number in taken:
-            # In this entry the source person already has another seat, so use a player who has
-            # none.
+            # Writing `source` here would put one person in two seats of this entry. So use one of
+            # the game's players who is not in the entry.
             return next((person for person in people if person.number not in taken), source)
         return source
 

@@ -14,7 +14,10 @@ from onedie.storage.records import FORGOTTEN, Person
 
 
 class Who(NamedTuple):
-    """Identifies a person in a group's or an app's games, by id or else by a name with no id."""
+    """Identifies a person in a group's or an app's games, by either `player_id` or `player`.
+
+    `player` is a name, and matches only people who have no id.
+    """
 
     player: str | None = None
     player_id: str | None = None
@@ -62,11 +65,13 @@ def plan_forgetting(who: Who, series: Sequence[SeriesGame]) -> Plan:
 
 
 def plan_renaming(who: Who, name: str, series: Sequence[SeriesGame], *, erase_old: bool) -> Plan:
-    """Plan to give the person this name in all their seats.
+    """Return the plan that gives the person this name in every game of the series.
 
-    A person who is found by name is merged with whoever has the new name, unless the two have sat
-    together. A game in which both sit is skipped. A person who is found by id is merged with
-    nobody, and gets a numbered name beside a namesake.
+    If the person is found by name, they are merged with someone who has the new name and no id,
+    unless the two have played together. A game where another seat has the new name is skipped.
+
+    If the person is found by id, there is no merge. Where another seat has the new name, they get a
+    numbered one such as "Emma 2".
     """
     search = _search(who, series)
     replacements = [Replacement(seat, seat._replace(name=name)) for seat in search.seats]
@@ -122,13 +127,13 @@ def _find_by_id(who: Who, members: Sequence[Member]) -> list[Member]:
 def _find_by_name(
     who: Who, members: Sequence[Member], series: Sequence[SeriesGame]
 ) -> list[Member]:
-    """Find whoever sits under the name, with no id, in some game.
+    """Return the people who are seated under the name, with no id, in some game.
 
-    Former names find nobody, or a corrected typo or a swap would lead to the wrong person. Someone
-    who is left only in a history is found by the last name that they had.
+    A former name finds nobody, or a corrected typo or a swap would lead to the wrong person. The
+    exception is someone who remains only in a history, who is found by their last name there.
 
-    Someone who has sat beside that name is a different person, and is not found. So if Ann has
-    played against Di and is called Di in a later game, she loses only that seat.
+    Someone who has played against that name is a different person, and is left out. Say that Ann
+    plays against Di in game 1, and is called Di in game 2. A search for Di does not return Ann.
     """
     found = [each for each in members if any(map(who.matches, each.seated_as or [each.latest]))]
     numbers = {member.number for member in found}
@@ -141,9 +146,10 @@ def _find_by_name(
 
 
 def _merge_for(search: _Search, name: str, series: Sequence[SeriesGame]) -> dict[int, int]:
-    """Return the merge that the rename causes, as {the other person's number: the renamed one's}.
+    """Return a dict that maps the number of the person to be merged to the renamed person's.
 
-    It is empty if nobody else has the new name, or if they have sat with the renamed person.
+    It has one entry if someone else with no id has the new name, and has never played in the same
+    game as the renamed person. Otherwise it is empty.
     """
     roster = Roster(game.people for game in series)
     renamed = [member.number for member in search.found if member.seated_as]
@@ -180,6 +186,9 @@ def _erase_mistaken_names(search: _Search, spared: Sequence[str] = ()) -> Iterat
 
 
 def _other_matches(search: _Search) -> Iterator[tuple[Member, Person]]:
-    """Yield each appearance that fits the request, of someone whom the request does not mean."""
+    """Yield each other member who has had the requested name or id, with that appearance.
+
+    These are the people whom the search did not pick, such as a namesake.
+    """
     for member in search.others:
         yield from ((member, each) for each in member.appearances if search.who.matches(each))

@@ -36,7 +36,7 @@ class Changed(NamedTuple):
 class RenamePreview(NamedTuple):
     """The conflicts that a rename by name would meet."""
 
-    # Someone else in the group's games has the new name, so the two would count as one person.
+    # True if another person with no id has the new name, so that the two would count as one.
     is_name_taken: bool = False
     skips_a_game: bool = False
 
@@ -53,10 +53,10 @@ class _Request(NamedTuple):
 async def rename(
     games: GameService, key: str | None, who: Who, name: str, *, erase_old: bool = False
 ) -> Changed:
-    """Give the person this name in every game.
+    """Rename the person in the group's or the app's games, and return what was changed.
 
-    Someone known only by name is merged with whoever has the new name, and a game in which both
-    sat is skipped. Raises what `forget` raises.
+    `plan_renaming` says what happens if someone else has the new name. The histories keep the old
+    name unless `erase_old` is true. Raises what `forget` raises.
     """
     planner = partial(plan_renaming, who, name, erase_old=erase_old)
     fields = {"action": "rename", "name": name, "erase_old": erase_old}
@@ -64,18 +64,21 @@ async def rename(
 
 
 async def forget(games: GameService, key: str | None, who: Who) -> Changed:
-    """Erase the person's names and ids from every game and history, and revoke their seat keys.
+    """Erase the person's names and ids from the group's or the app's games and their histories.
 
-    Raises InvalidRequest unless there is either a name or an id, and KeyInvalid unless the key is
-    the group's or an app's. After Unavailable, some series may have changed, and a repeat does the
-    rest.
+    Their seat keys are revoked too. Raises InvalidRequest unless exactly one of a name and an id is
+    given. Raises GroupNotFound, or KeyRequired or KeyInvalid without the group's or its app's key.
+    After Unavailable, some series may have changed, and calling again does the rest.
     """
     fields = {"action": "forget"}
     return await _change_everywhere(games, key, who, fields, partial(plan_forgetting, who))
 
 
 async def preview_rename(games: GameService, key: str | None, who: Who, name: str) -> RenamePreview:
-    """Return the conflicts that `rename` would meet, and change nothing."""
+    """Return the conflicts that a rename by name would meet, and change nothing.
+
+    For a rename by id, the preview is always empty.
+    """
     _, selection = await _authorize(games, key, who)
     if who.player is None:
         return RenamePreview()
@@ -93,7 +96,10 @@ async def preview_rename(games: GameService, key: str | None, who: Who, name: st
 
 
 async def known_names(games: GameService, group_id: str) -> list[tuple[str, list[str]]]:
-    """Return each name in the group's latest games, with the other names in its last game."""
+    """Return the names in the group's latest 500 games, sorted.
+
+    Each comes with the names of the other players in that person's last game.
+    """
     found: dict[str, tuple[str, list[str]]] = {}
     for people in await games.store.latest_seatings(group_id, _GAMES_WITH_KNOWN_NAMES):
         names = [person.name for person in people if person.number != FORGOTTEN]
@@ -116,12 +122,15 @@ async def _authorize(games: GameService, key: str | None, who: Who) -> tuple[Cal
 async def _change_everywhere(
     games: GameService, key: str | None, who: Who, fields: Mapping[str, object], planner: Planner
 ) -> Changed:
-    """Plan for each series that names the person, and change it whole."""
+    """Run `planner` on each series that mentions the person, and apply each plan.
+
+    Returns the number of games that changed, and the ids of those that were skipped.
+    """
     caller, selection = await _authorize(games, key, who)
     request = _Request(caller, fingerprint({**fields, **who._asdict()}), planner)
     sizes = await games.store.count_series_mentioning(selection)
-    # Also include the series whose stored plan mentions the person. An interrupted change may have
-    # erased the tags by which that series would be found.
+    # A half-finished change may already have erased the search tags that lead to a series. So also
+    # include each series whose claim holds a plan that mentions the person.
     for series_id, claim in (await games.store.claims_of(selection.owner)).items():
         if _mentions(plan_in(claim), who):
             sizes.setdefault(series_id, GAMES_IN_A_STEP)
@@ -158,7 +167,11 @@ def _in_steps(sizes: Mapping[str, int]) -> Iterator[list[str]]:
 
 
 def _change_short_series(request: _Request, series_ids: list[str], batch: Batch) -> Changed | None:
-    """Change these locked series in this commit. Returns None if they are too long, or claimed."""
+    """Plan and change these locked series, all in this commit.
+
+    Returns None, and changes nothing, if they have over MAX_SHORT_SERIES games in all, or if
+    another change is under way in one of them.
+    """
     stored = batch.games_of(series_ids, MAX_SHORT_SERIES)
     if stored is None or batch.claims.among(series_ids):
         return None

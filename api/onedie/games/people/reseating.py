@@ -31,8 +31,8 @@ class Update(NamedTuple):
 def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
     """Return the game's people after the update.
 
-    Each seat goes by the first of these rules that fits. A conflicting id is one that differs from
-    an id that the person has had in the series.
+    Each seat goes by the first of these rules that fits. An id conflicts if the person has, or last
+    had, a different one.
 
     1. The person stays if the seat keeps its id, or keeps its name and gets no conflicting id. In
        an update of the whole series, everyone stays.
@@ -45,7 +45,7 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
     Rules 1 and 3 do not apply to the seats in `sent.newcomers`, or to a forgotten seat. The
     placeholder of a forgotten seat stands for nobody, wherever it is put.
 
-    Raises InvalidRequest unless there is one name and one id for each seat, and they all differ.
+    Raises InvalidRequest if the lists of names or ids have the wrong length, or have duplicates.
     """
     arrivals = _arrivals(before, sent)
     newcomers = sent.newcomers or ()
@@ -56,7 +56,7 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
         if arrival in placeholders:
             seated[seat] = placeholders[arrival]
         elif seat not in newcomers and _keeps_seat(was, arrival, sent, roster):
-            seated[seat] = was  # Rule 1.
+            seated[seat] = was  # Rule 1: the same person stays.
 
     open_seats = [seat for seat in range(len(before)) if seat not in seated]
     taken = [person.number for person in seated.values()]
@@ -70,11 +70,12 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
             if person and person.number != was.number:
                 seated[seat] = person
         elif person and person.number in in_game:
-            seated[seat] = person  # Rule 2.
+            seated[seat] = person  # Rule 2: someone moves here from another seat.
         elif was.number not in (FORGOTTEN, *taken) and roster.may_be(was, id):
-            seated[seat] = was  # Rule 3.
+            seated[seat] = was  # Rule 3: the person stays, under a new name.
         elif person:
-            seated[seat] = person  # Rule 4. A seat that is left out gets a new person below.
+            # Rule 4: someone from another game of the series takes the seat.
+            seated[seat] = person
 
     people = []
     for seat, (id, name) in enumerate(arrivals):
@@ -88,7 +89,8 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
 def merges_in(before: Seating, after: Seating, roster: Roster) -> dict[int, int]:
     """Return the merges that an update causes, as {absent person's number: player's number}.
 
-    A player who is given the name or id of someone who is not in this game is merged with them.
+    If a player is given the name or id of someone from another game of the series, the two become
+    one person. That does not happen if they have ever played in the same game.
     """
     earlier = {person.number: person for person in before if person.number != FORGOTTEN}
     present = [person.number for person in (*before, *after)]

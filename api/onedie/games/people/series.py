@@ -38,8 +38,8 @@ async def standing(games: GameService, game: StoredGame) -> Standing:
 async def players_standing(games: GameService, game: StoredGame) -> Standing:
     """Return the wins in the game's series for the API, with one entry for each of its seats.
 
-    A person has their own wins, also while the computer plays their seat. Only a player who has
-    always been the computer has the computer's.
+    A person is credited only with the games that they won themselves. The computer's wins count
+    only for a player who has been the computer in every game.
     """
     count, wins = await games.store.standing(game)
     own = Counter({each.person.number: each.wins for each in wins if not each.is_computer})
@@ -57,9 +57,9 @@ async def players_standing(games: GameService, game: StoredGame) -> Standing:
 
 
 async def recent_games(games: GameService, game: StoredGame) -> list[StoredGame]:
-    """Return the latest games of the game's series, oldest first.
+    """Return the latest 20 games of the game's series, oldest first.
 
-    The game itself is always included.
+    If `game` is older than those, it is added at the front.
     """
     ids = await games.store.ids_in_series(game.series_id, last=_RECENT_GAMES)
     found = {other.id: other for other in await games.store.games(set(ids) - {game.id})}

@@ -6,11 +6,12 @@ its lock. A longer one would hold up other writes that way, so its change has th
 1. The request claims the series, and any other change to its people then gets Unavailable. The
    series is read and the plan is made outside the lock.
 2. One transaction checks the request again, and changes the newest games. If more are left, it
-   stores the plan in the claim. Before this nothing has changed, and after it nothing is refused.
+   stores the plan in the claim. Once this has committed, the change can no longer be refused.
 3. Further steps change the games that are left. Each renews the claim, and the last erases it.
 
-If the server stops halfway, the claim stays. A repeat of the request finishes its plan at once. Any
-other change to the series' people does so first, once the claim has lapsed.
+If the server stops halfway, the claim stays. A retry of the request finishes the stored plan at
+once. A different request waits until the claim has lapsed, and then finishes that plan before it
+makes its own change.
 """
 
 import asyncio
@@ -71,12 +72,12 @@ class _NeedsClaim(Unavailable):
 class SeriesChange(Generic[Details]):
     """One request's change to the people of one series.
 
-    The request's transaction makes its own checks, calls `plan`, and then calls `apply`, unless it
-    only wanted the planner's details. `run` runs that transaction, and does whatever a long series
-    needs before and after it.
+    The request's transaction makes its own checks, calls `plan`, and then usually calls `apply`.
+    `run` runs that transaction, and does whatever a long series needs before and after it.
 
-    `request` is the request's hash. `planner` is a pure function of the series' games, which may
-    raise a RequestError. `extras` says what it needs to be given.
+    `request` is the request's hash. `planner` is a pure function that takes the series' games, and
+    returns a Plan and any extra details, or raises a RequestError. `extras` says whether those
+    games must include their metadata and history.
     """
 
     def __init__(
@@ -123,7 +124,8 @@ class SeriesChange(Generic[Details]):
     def plan(self, batch: Batch, series_id: str) -> Planned[Details]:
         """Return the plan for the locked series. Call this before saving anything.
 
-        For a long series, the first call ends the transaction, and `run` repeats it later.
+        For a long series, the first call raises _NeedsClaim. `run` catches that, makes the plan
+        outside the lock, and runs the transaction again, and this call then returns the plan.
         """
         self._left = ()
         claim = batch.claims.get(series_id)
@@ -172,8 +174,9 @@ class SeriesChange(Generic[Details]):
     def _take_claim(self, series_id: str, batch: Batch) -> Claim:
         """Claim the locked series, and return the claim.
 
-        The claim that is there already is kept if a copy of this request made it, or if it has
-        lapsed with a plan still to finish. Raises Unavailable if another request holds it.
+        An existing claim is taken over if it came from an earlier attempt at this request, or if it
+        has lapsed with a plan still to finish. Raises Unavailable if another request's claim has
+        not lapsed.
         """
         claim = batch.claims.get(series_id)
         is_anothers = claim is not None and claim.request != self._request

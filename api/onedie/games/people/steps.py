@@ -19,8 +19,8 @@ from onedie.storage import Batch, Prefetch, StoredGame
 from onedie.storage.queries.series_games import Extras
 from onedie.storage.writing.claims import Claim
 
-# The most games that are changed in a single commit, which covers an evening's play. Every roll
-# waits for that commit, and it takes a millisecond or two for each game.
+# A series of up to this many games, about an evening's play, is changed in a single commit. Every
+# roll waits for that commit, which takes a millisecond or two for each game.
 MAX_SHORT_SERIES = 20
 # A longer series takes many commits, so each commit changes fewer games.
 GAMES_IN_A_STEP = 10

@@ -1,4 +1,7 @@
-"""Updates the names, ids, targets, metadata or computer seats of a game or its whole series."""
+"""Updates a game's names, ids, targets, metadata or computer seats.
+
+Names, ids and metadata can also be updated in all the games of its series.
+"""
 
 from contextlib import nullcontext
 from functools import partial
@@ -32,11 +35,13 @@ from onedie.storage.records import Seating
 
 
 async def update(games: GameService, call: WriteRequest, sent: Update) -> Written:
-    """Make the update in all the games that it reaches. A refusal changes none of them.
+    """Update the game, and any other games of its series that this affects.
 
-    Raises Forbidden for a seat key, InvalidRequest for too many or too few names or for a name or
-    id that another player has, and RollsAreFinal for new targets where the server rolls. Raises
-    Unavailable while another change to the people of a long series is under way.
+    If the update is refused, no game is changed. Raises Forbidden for a seat key, and for most
+    changes by a host key in a closed group. Raises InvalidRequest for the wrong number of names, or
+    a name or id that another player has. Raises RollsAreFinal for new targets if only the server
+    rolls, and LimitReached if a game has no writes left. Raises Unavailable while another change to
+    the people of a long series is under way.
     """
     # Leave out the flags that are False, so that the hash matches one that release 1.0.0 stored.
     request = {n: v for n, v in sent._asdict().items() if v is not False} | {"action": "update"}
@@ -74,7 +79,8 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
     try:
         written = await series_change.run(transaction)
     except (VersionConflict, PreconditionFailed):
-        # The conflict may be with a version that an interrupted copy of this same request made.
+        # An earlier attempt at this request may have raised the version itself, and then stopped
+        # halfway through a long series. If so, finish its plan instead of reporting a conflict.
         series_id = (await get(games, call.game_id)).series_id
         if not await series_change.finish_interrupted(series_id):
             raise

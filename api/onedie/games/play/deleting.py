@@ -15,7 +15,8 @@ from onedie.storage import Batch, Change, StoredGame
 async def delete(games: GameService, call: WriteRequest) -> None:
     """Delete a game and its history. The game before it then links to the one after, if any.
 
-    Raises Forbidden for a seat key, or if the game's result is final.
+    Raises Forbidden for a seat key, and for a host key if the game is finished and its group
+    closed.
     """
 
     def act(batch: Batch, game: StoredGame, caller: Caller, _: IdempotencyRecord) -> None:

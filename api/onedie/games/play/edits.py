@@ -38,14 +38,15 @@ async def undo(
     kind: UndoKind | None = None,
     index: int | None = None,
 ) -> Written:
-    """Undo the game's ending, or else an announced guess, or else the last roll by a person.
+    """Undo one thing, which is the first of these that applies.
 
-    The computer's rolls after that roll are undone with it. With `with_edits`, an edit that was
-    made after the last roll is undone first. A phone passes the `kind` and `index` of what it means
-    to undo.
+    1. The game's early ending.
+    2. An announced guess.
+    3. With `with_edits`, an edit that was made after the last roll.
+    4. The last roll by a person, together with the computer's rolls after it.
 
-    Raises NothingToUndo if there is nothing, or if it is not what the phone meant. Raises Forbidden
-    for another seat's roll, and RollsAreFinal if only the server rolls.
+    A phone passes `kind` and `index` to say what it expects to undo, and gets NothingToUndo if that
+    is not so. Also raises what `decide_undo` and `require_not_final` do.
     """
 
     def decide(game: StoredGame, caller: Caller) -> Change:
@@ -68,7 +69,11 @@ def is_last_change_an_edit(game: StoredGame) -> bool:
 
 
 def decide_undo(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change:
-    """Return the Change that `undo` would make, or raise what it would raise."""
+    """Return the Change that undoes one thing, in the order that `undo` lists.
+
+    Raises NothingToUndo, Forbidden if it is another seat's, RollsAreFinal if only the server rolls,
+    and GameFinished for an ended game that has a rematch.
+    """
     position = game.position
     if position.is_ended:
         return _undo_ending(game, caller)
@@ -99,7 +104,7 @@ def _undo_ending(game: StoredGame, caller: Caller) -> Change:
 
 
 def kind_of_undo(change: Change) -> UndoKind:
-    """Return what kind of thing this undo's Change takes back."""
+    """Return whether a Change from `decide_undo` undoes an ending, an edit, a roll or a guess."""
     if change.ended is not None:
         return "undo_end"
     if change.reverts:
@@ -128,7 +133,11 @@ async def correct(
     value: int | None = None,
     guess: Guess | None = None,
 ) -> Written:
-    """Change the value or the guess of the throw at `index`. Raises as `decide_correction` does."""
+    """Correct the value or the guess of the throw at `index`, or both, and store that.
+
+    Raises InvalidRequest if neither is given, and what `decide_correction` and `require_not_final`
+    raise.
+    """
     if value is None and guess is None:
         raise InvalidRequest.at("", "Give the right value, the right guess, or both.")
     request = {"action": "correct", "index": index, "value": value, "guess": guess}
@@ -143,9 +152,11 @@ def decide_correction(
     value: int | None = None,
     guess: Guess | None = None,
 ) -> Change:
-    """Return the Change that corrects the throw at `index`. A new guess also covers its ties.
+    """Return the Change that corrects the throw at `index`.
 
-    Raises Forbidden for another seat's throw, RollsAreFinal if only the server rolls, and
+    A new guess is set on every throw of that turn, including its ties.
+
+    Raises what `require_editable`, `require_owner_of` and `corrected` do. Raises
     CorrectionMovesTurns if it would add or remove a tie before the last throw.
     """
     require_editable(game)
@@ -163,7 +174,11 @@ def decide_correction(
 
 
 def corrected(position: Position, index: int, value: int | None, guess: Guess | None) -> Position:
-    """Return the position with one throw corrected. Raises InvalidRequest for a needless guess."""
+    """Return the position with a new value or guess for the throw at `index`.
+
+    A new guess is set on every throw of that turn. Raises InvalidRequest if the throw takes no
+    guess.
+    """
     throws = list(position.throws)
     if value and value != throws[index].value:
         throws[index] = throws[index]._replace(value=value, source="client")
@@ -227,7 +242,7 @@ def require_rewritable(game: StoredGame, caller: Caller) -> None:
 
 
 def require_editable(game: StoredGame) -> None:
-    """Raise GameFinished if the game has been ended, and RollsAreFinal if only the server rolls."""
+    """Raise GameFinished if the game was ended early, or RollsAreFinal if only the server rolls."""
     require_not_ended(game.position)
     if game.dice == "server":
         raise RollsAreFinal(
@@ -237,7 +252,7 @@ def require_editable(game: StoredGame) -> None:
 
 
 def require_not_ended(position: Position) -> None:
-    """Raise GameFinished if the game has been ended."""
+    """Raise GameFinished if the game was ended early. A game that was played to the end passes."""
     if position.is_ended:
         raise GameFinished("This game has been ended. Undo the ending, or ask for a rematch.")
 

@@ -23,7 +23,7 @@ EditKind = Literal["insert", "remove", "change"]
 
 @dataclass(frozen=True)
 class Edit:
-    """One roll to insert before `index`, or to remove or change there."""
+    """An edit to make: insert a roll before `index`, or remove or change the roll at `index`."""
 
     kind: EditKind
     index: int
@@ -57,7 +57,7 @@ class Edited(NamedTuple):
 
 
 class _MarkedThrow(NamedTuple):
-    """A throw, with what must be remembered of its old place while it is moved."""
+    """A throw, with two facts from before the edit that are needed when it moves to a new turn."""
 
     throw: Throw
     by_computer: bool = False
@@ -110,7 +110,8 @@ def _throws_after(edit: Edit, before: Position) -> list[_MarkedThrow]:
         later = [_MarkedThrow(Throw(roll.value, roll.guess)) for roll in edit.later]
         marked[index:index] = [_MarkedThrow(Throw(edit.value or 0, edit.guess)), *later]
         if index == 0 and not later:
-            # The new roll is the opening roll, so the guess belongs to the old opening roll.
+            # The old opening roll has become the first turn, and needs a guess. So the guess that
+            # came with the edit goes to it, and not to the new opening roll.
             marked[1] = _MarkedThrow(marked[1].throw._replace(guess=edit.guess))
     return marked
 
@@ -118,10 +119,11 @@ def _throws_after(edit: Edit, before: Position) -> list[_MarkedThrow]:
 def _ambiguous_guesses(
     game: StoredGame, edit: Edit, dealt: Sequence[_MarkedThrow]
 ) -> Iterator[AmbiguousGuess]:
-    """Yield each turn by a person whose guess the edit has made uncertain.
+    """Yield the turns whose guess the player should confirm after the edit.
 
-    That is a turn that starts with a throw whose guess was only copied from a tie, or one whose
-    throws now have different guesses.
+    A turn's guess is uncertain in two cases. Its first throw may have followed a tie before the
+    edit, and so have no guess of its own. Or a new tie may have joined throws with different
+    guesses into one turn. The computer's turns are left out.
     """
     throws = [each.throw for each in dealt]
     steps = list(game.position.setup.walk(throws))
@@ -160,7 +162,8 @@ def _deal(
     setup = game.position.setup
     peoples = deque(each for each in marked if not each.by_computer)
     computers = deque(each for each in marked if each.by_computer)
-    # A seat may have been handed over, so note for each past turn whether the computer played it.
+    # A seat can pass between a person and the computer during a game. So record for each past turn
+    # whether the computer played it.
     pairs = zip(before.throws, before.kinds, strict=True)
     played = [throw.source == "computer" for throw, kind in pairs if kind != "tie"]
     dealt: list[_MarkedThrow] = []
@@ -197,7 +200,11 @@ def _position_of(setup: Setup, throws: Sequence[Throw]) -> Position:
 
 
 def _guess_before_tie(game: StoredGame, index: int) -> Guess | None:
-    """Return the guess that the throw at `index` had before an earlier correction, or None."""
+    """Return the guess that the throw at `index` had before a recent correction, or None.
+
+    A correction that makes a tie overwrites the next throw's guess. This recovers that guess, for
+    when the tie is corrected away again.
+    """
     for edit in reversed(game.edits):
         if edit.added != len(edit.removed):
             return None

@@ -32,7 +32,11 @@ from onedie.storage.records import FORGOTTEN, Dice
 
 
 class Rematch(NamedTuple):
-    """How the next game differs from the one before. A field that is None is carried over."""
+    """The settings that are asked for in a rematch.
+
+    A field that is None is taken from the previous game, as far as it applies. The exceptions are
+    that the next seat starts, and that `played_at` is never copied.
+    """
 
     variant: str | None = None
     targets: Sequence[int] | None = None
@@ -54,10 +58,11 @@ async def rematch(
 ) -> Rematched:
     """Start the game that follows a finished or ended one, or return it if it exists already.
 
-    With `instead`, this game may also be a rematch with no rolls, and is then ended first.
+    Pass `instead` to swap a rematch that has no rolls for another game. The unplayed rematch is
+    then ended, and the new game follows it.
 
     Raises GameInProgress for any other unfinished game, and InvalidRequest for a bad set-up. Raises
-    Forbidden in a closed group, or if a seat key changes the people, the die or the time.
+    Forbidden in a closed group, or if a seat key changes the players, `dice` or `played_at`.
     """
     require_not_in_future(wanted.played_at)
     seating = {"game": call.game_id, "players": wanted.players, "player_ids": wanted.player_ids}
@@ -93,7 +98,10 @@ async def rematch(
 
 
 def can_be_swapped(game: StoredGame) -> bool:
-    """Return whether the game is a rematch with no rolls, which any of its keys may replace."""
+    """Return whether the players may still pick another game instead of this one.
+
+    They may if it is a rematch that has no rolls and has not been ended.
+    """
     position = game.position
     return game.id != game.series_id and position.next is not None and not position.throws
 
@@ -104,7 +112,8 @@ def next_game(old: StoredGame, wanted: Rematch, roster: Roster) -> StoredGame:
     ids = wanted.player_ids or [None] * len(names)
     check_player_ids(ids, len(names))
     known = match_players(list(zip(ids, names, strict=True)), old.people, roster)
-    # A forgotten seat's placeholder stays forgotten if it is carried into the next game.
+    # A forgotten person's seat has a placeholder name. If the rematch reuses that name, the seat is
+    # still FORGOTTEN, and does not become a new person.
     nobody = {person[1:]: person for person in old.people if person.number == FORGOTTEN}
     people = [nobody.get((id, name), p) for id, name, p in zip(ids, names, known, strict=True)]
     before = [old.people.index(person) if person in old.people else None for person in people]
@@ -133,7 +142,10 @@ def next_game(old: StoredGame, wanted: Rematch, roster: Roster) -> StoredGame:
 
 
 def next_first_seat(position: Position) -> int:
-    """Return the seat that starts the rematch: the next one, or the same if no turn was taken."""
+    """Return the seat that starts the rematch, which is the one after this game's starter.
+
+    If no turn was taken in this game, the same seat starts again.
+    """
     setup = position.setup
     return (setup.house_rules.first_seat + (len(position.throws) > 1)) % len(setup.players)
 

@@ -52,11 +52,14 @@ def decide_roll(
     guess: Guess | None = None,
     seat: int | None = None,
 ) -> Change:
-    """Return the Change that adds a throw of `value`. With no value, `die` rolls until no tie.
+    """Return the Change that adds a throw of `value`.
 
-    Raises GameFinished, NotYourTurn if the key's seat or `seat` is not next, and GuessStands.
-    Raises InvalidRequest for a missing or needless guess, or a kind of die that the game does not
-    use.
+    If `value` is None, the server's `die` is rolled, and rolled again after each tie.
+
+    Raises GameFinished, and NotYourTurn if the key's seat or `seat` is not next. Raises GuessStands
+    if `guess` differs from one that already applies, and LimitReached if the game is full. Raises
+    InvalidRequest for a missing or needless guess, or if the game's `dice` forbid this way of
+    rolling.
     """
     position = game.position
     upcoming = _upcoming(position, caller)
@@ -85,7 +88,8 @@ async def guess(games: GameService, call: WriteRequest, guess: Guess) -> Written
 def decide_guess(game: StoredGame, caller: Caller, guess: Guess) -> Change:
     """Return the Change that announces this guess, or replaces the one that is announced.
 
-    Raises NotYourTurn, GuessStands after a tie, and InvalidRequest if the throw takes no guess.
+    Raises GameFinished or NotYourTurn. Raises GuessStands after a tie, since the guess cannot
+    change then, and InvalidRequest if the next throw takes no guess.
     """
     position = game.position
     upcoming = _upcoming(position, caller)
@@ -132,9 +136,10 @@ def _require_right_die(game: StoredGame, value: int | None) -> None:
 
 
 def _guess_for(position: Position, upcoming: Next, given: Guess | None) -> Guess | None:
-    """Return the guess to store with the next throw.
+    """Return the guess to store with the next throw: the standing guess if any, or else `given`.
 
-    Raises if `given` is missing or not allowed.
+    Raises GuessStands if the two differ. Raises InvalidRequest if a guess is needed and missing, or
+    is given and not needed.
     """
     if upcoming.standing_guess:
         if given not in (None, upcoming.standing_guess):
