@@ -41,8 +41,8 @@ FORGOTTEN = -1
 class Person(NamedTuple):
     """Who sits in one seat of one game."""
 
-    # Identifies the person within the series, and is never shown to clients. The players of a
-    # series' first game get their seats as numbers.
+    # Identifies the person within the series, and is never shown to clients. In a series' first
+    # game the numbers are 0, 1, 2 and 3 in seat order, and people keep them when they change seats.
     number: int
     id: str | None
     name: str
@@ -78,21 +78,24 @@ class Phone(NamedTuple):
 
     # A hash that identifies the phone, and is safe to show to other phones.
     id: str
-    # The first characters of its host key's hash, by which a revoked key is noticed. It is empty if
-    # the phone uses a group's key.
+    # Identifies the key set that the phone's key is in, by the start of its host key's hash. If
+    # that set is revoked, the phone no longer counts. It is empty if the phone uses a group's key.
     key_set: str
 
 
 class PastEdit(NamedTuple):
     """A correction or a rewrite that the pages' Undo can still take back."""
 
-    # The edit replaced the `removed` throws, from index `start`, with `added` new ones.
+    # The index of the first throw that the edit replaced. `removed` has the old throws, and `added`
+    # is the number of new ones.
     start: int
     removed: tuple[Throw, ...]
     added: int
-    # How many throws the game had after the edit. If it has more now, Undo takes those first.
+    # How many throws the game had just after the edit. Undo takes back any later rolls before it
+    # takes back the edit.
     length: int
-    # Stored because the counts do not show it: an insertion may push the last throw out.
+    # True if the edit inserted a roll. The number of throws does not always show that, since an
+    # insertion may push the last throw out of the game.
     is_insertion: bool = False
 
 
@@ -115,17 +118,18 @@ class StoredGame(NamedTuple):
     rematch_id: str | None = None
     # The edits that Undo can take back, the latest last.
     edits: tuple[PastEdit, ...] = ()
-    # It may name a group that has since been deleted.
+    # The id of the game's group, if any. It stays even if that group is deleted.
     group_id: str | None = None
     finished_at: datetime | None = None
     ended_by: Author | None = None
-    # Each seat's id, or empty if no seat has one. `player_ids` always has one entry for each.
+    # The player id for each seat, or an empty tuple if no player has one. The `player_ids` property
+    # always has one entry for each seat.
     stored_player_ids: tuple[str | None, ...] = ()
     computer_seats: tuple[int, ...] = ()
     # Each seat's person number, or empty if the numbers are 0, 1, 2 in seat order.
     stored_numbers: tuple[int, ...] = ()
-    # When the game was played: the time that its creator gave, or else when it first finished. None
-    # until one of those is known.
+    # When the game was played. That is the time that its creator gave, or else the time of the roll
+    # that first finished it, by the phone's clock if it had waited there. None until one is known.
     stored_played_at: datetime | None = None
     # Maps a person's number to the phone that logs their rolls, the most recently taken last.
     phones: Mapping[int, Phone] = {}
@@ -138,7 +142,10 @@ class StoredGame(NamedTuple):
 
     @property
     def writes(self) -> int:
-        """How many writes it has had since its creation or its restore."""
+        """The game's number of writes, counted from its creation or the database's last restore.
+
+        It is negative between a restore and the game's next write.
+        """
         return self.version - self.min_next_version
 
     @property
@@ -150,7 +157,10 @@ class StoredGame(NamedTuple):
         return self.stored_player_ids or (None,) * len(self.position.setup.players)
 
     def with_phones(self, taken: Mapping[int, Phone]) -> "StoredGame":
-        """Return the game with these phones assigned. `taken` maps person numbers to phones."""
+        """Return the game with these phones assigned. `taken` maps person numbers to phones.
+
+        If that makes more than MAX_PHONES, the oldest assignments are dropped.
+        """
         others = [entry for entry in self.phones.items() if entry[0] not in taken]
         return self._replace(phones=dict([*others, *taken.items()][-MAX_PHONES:]))
 
@@ -167,9 +177,9 @@ class StoredGame(NamedTuple):
 
     @property
     def stamp(self) -> str:
-        """Identifies this state of the game.
+        """A string that identifies this state of the game, made of its version and its time.
 
-        Unlike the version, it is not reused after a restore.
+        If a version number ever recurs after the database is restored, the stamp still differs.
         """
         return stamp_of(self.version, self.updated_at)
 
@@ -193,7 +203,8 @@ class Change(NamedTuple):
     players: tuple[str, ...] | None = None
     targets: tuple[int, ...] | None = None
     metadata: Mapping[str, str] | None = None
-    # The id of the new rematch, or "" if the game's rematch was deleted.
+    # The id of the game that now follows this one, or "" if its rematch was deleted and none
+    # follows.
     rematch_id: str | None = None
     # True if the write undid the last edit.
     reverts: bool | None = None
@@ -201,7 +212,8 @@ class Change(NamedTuple):
     computer_seats: tuple[int, ...] | None = None
     # True if the write ended the game, and False if it undid the ending.
     ended: bool | None = None
-    # For a write that issued keys, the salt from which a repeat derives the same keys.
+    # For a write that issued keys, the salt that they were derived from. A retry of the request
+    # derives the same keys from it, since the keys themselves are not stored.
     salt: str | None = None
     # Each seat's person number.
     numbers: tuple[int, ...] | None = None
@@ -258,7 +270,8 @@ class StoredGroup(NamedTuple):
     key_hash: str
     created_at: datetime
     updated_at: datetime
-    # These three let a repeat of the creating request return the same group and key.
+    # `salt`, `creation_hash` and `request_hash` let a retry of the request that created the group
+    # return the same group and key.
     salt: str
     creation_hash: str | None
     request_hash: str
@@ -267,7 +280,8 @@ class StoredGroup(NamedTuple):
     house_rules: Mapping[str, Any] | None = None
     dice: Dice = "either"
     is_open: bool = True
-    # A hash of the request that last replaced the key, so that a repeat works with the old key.
+    # A hash of the caller and the idempotency key of the last request that replaced the group's
+    # key. It lets that request be retried, although the key that it sends is revoked by then.
     replacement_hash: str | None = None
     # When the group was closed, or None while it is open.
     closed_at: datetime | None = None

@@ -54,7 +54,8 @@ T = TypeVar("T")
 
 MAX_QUEUED_READS = 2048
 MAX_QUEUED_AGGREGATIONS = 256
-# The most searches that may wait for one group, app or series.
+# Reads such as lists and standings run one at a time for each group, app or series. This is how
+# many of them may be waiting before the next is rejected.
 MAX_QUEUED_SEARCHES = 512
 # One read of a history stops after this many throws, to bound its time and memory.
 MAX_THROWS_READ = 20_000
@@ -80,7 +81,11 @@ class GameChange(NamedTuple):
 
 
 class ChangePage(NamedTuple):
-    """One page of changes, and the time before which a restore or a purge may have lost some."""
+    """One page of changed games, and the time `resync_before`.
+
+    A reader whose cursor is before that time may have missed changes, because of a restore or a
+    purge. The time is None if nothing has been lost.
+    """
 
     games: list[GameChange]
     resync_before: datetime | None
@@ -174,8 +179,9 @@ class Store:
     async def activity(
         self, owners: Collection[Selection], since: datetime
     ) -> dict[Selection, object]:
-        """Return a fingerprint for each group or app that differs after any change since `since`.
+        """Return a fingerprint of the recent activity of each of these apps and groups.
 
+        A fingerprint changes whenever one of the owner's games is written or deleted after `since`.
         A group that does not exist is left out.
         """
         owners = list(owners)
@@ -220,7 +226,8 @@ class Store:
     async def ids_in_series(self, series_id: str, *, last: int) -> list[str]:
         """Return the ids of the series' newest `last` games, oldest first."""
         query = select(GAMES.c.id).where(GAMES.c.series_id == series_id)
-        # Sort the game with no rematch as the newest, whatever its time, since clocks may differ.
+        # The series' last game is the one that has no rematch. Put it first whatever its time,
+        # since servers' clocks may differ.
         query = query.order_by(GAMES.c.rematch_id.is_not(None), GAMES.c.created_at.desc())
         found = await self._search(
             Selection(series_ids=(series_id,)),
@@ -229,7 +236,10 @@ class Store:
         return list(reversed(found))
 
     async def standing(self, game: StoredGame, *, without: Collection[str] = ()) -> series.Standing:
-        """Return the wins in the game's series, leaving out the games with the ids in `without`."""
+        """Return the Standing of the game's series, without the games whose ids are in `without`.
+
+        If the series has too many people to list, this game's players are kept first.
+        """
         present = [person.number for person in game.people]
         return await self._search(
             Selection(series_ids=(game.series_id,)),
@@ -244,13 +254,19 @@ class Store:
         )
 
     async def series_games(self, series_id: str, extras: Extras) -> list[SeriesGame]:
-        """Return the series' games as a change to its people needs them, oldest first."""
+        """Return a light summary of each of the series' games, oldest first.
+
+        `extras` says whether their metadata and their earlier seatings are read too.
+        """
         read = self._aggregate if extras.history else self._search
         owner = Selection(series_ids=(series_id,))
         return await read(owner, lambda connection: read_series(connection, series_id, extras))
 
     async def series_mentioning(self, selection: Selection) -> list[list[SeriesGame]]:
-        """Return the games of each series that has the selection's player, now or in a history."""
+        """Find the series in which the selection's player plays or has played.
+
+        Returns one list of games for each series.
+        """
         return await self._aggregate(
             selection, lambda each: read_series_mentioning(each, selection)
         )

@@ -16,7 +16,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from onedie.errors import CommandError
 
 READERS = 4
-# The number of threads that read lists. As many again compute statistics.
+# The number of threads for listing games. Statistics have another pool of the same size.
 SEARCHERS = 2
 LOCK_WAIT_SECONDS = 3
 # How long to wait for a database that does not answer.
@@ -37,7 +37,7 @@ class Database:
         self.url = _parse(url, setting)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.writer = self._engine(pool_size=1)
-        # Each read is one statement, so it needs no transaction to be consistent.
+        # Most reads are one statement, and need no transaction. The others begin their own.
         self.reader = self._engine(pool_size=READERS + 2 * SEARCHERS, isolation_level="AUTOCOMMIT")
         self._bounded_reader = self.reader.execution_options(isolation_level="READ COMMITTED")
         event.listen(self.writer, "begin", self._begin_writing)
@@ -178,8 +178,9 @@ class Database:
             # Take the write lock before reading, so that nothing read can change before the commit.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
-            # Bound the wait for locks, and make commits durable even if the server's default is
-            # not. The idle timeout frees the locks of a process that froze or lost its network.
+            # Limit the wait for locks, and make commits durable even if PostgreSQL is set up
+            # otherwise. The idle timeout frees the locks of a process that froze or lost its
+            # network.
             connection.exec_driver_sql(
                 f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true),"
                 " set_config('idle_in_transaction_session_timeout', '30s', true),"
@@ -200,8 +201,8 @@ def _is_open_elsewhere(path: Path) -> bool:
         try:
             connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
         except sqlite3.DatabaseError as error:
-            # Only "busy" means that it is open. Other errors must not block the restore of a
-            # damaged file.
+            # Only SQLITE_BUSY means that another process has the file open. Other errors must not
+            # stop `onedie restore` from replacing a damaged file.
             return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
     return False
 

@@ -14,7 +14,10 @@ T = TypeVar("T")
 
 
 class Reader:
-    """Runs reads on their own connections, and gives up on one after `timeout` seconds."""
+    """Runs reads in threads, each on its own connection.
+
+    A caller that has waited for `timeout` seconds gets Unavailable, though its read may run on.
+    """
 
     def __init__(
         self,

@@ -49,11 +49,13 @@ def back_up(database: Database, target: Path) -> None:
 
 
 def restore(database: Database, backup: Path | None) -> Path | None:
-    """Replace the SQLite database with a backup, and mark it as restored.
+    """Replace the SQLite database with a backup, and mark the database as restored.
 
-    With `backup` None, only mark it, as is needed after pg_restore. Returns the folder that the old
-    files were moved to, or None. Raises CommandError, and changes nothing, if a server has the
-    database open or the backup is invalid.
+    If `backup` is None, it only marks the database, as is needed after pg_restore. Returns the
+    folder that the old files were moved to, or None if none were moved.
+
+    Raises CommandError, and changes nothing, if a server has the database open, if the backup is
+    invalid, or if a backup is given for PostgreSQL.
     """
     if backup and not database.is_sqlite:
         raise CommandError("For PostgreSQL, use pg_restore, and then run this with no file.")
@@ -82,7 +84,10 @@ def _read_backup(backup: Path, target: Path) -> None:
 
 
 def _mark(database: Database, highest_lost: int) -> None:
-    """Upgrade the database, and mark it as restored. `highest_lost` is for `mark_restored`."""
+    """Run the migrations, and mark the database as restored.
+
+    `highest_lost` is the highest game version in the database that was replaced, or 0 if unknown.
+    """
     database.require_present()
     if not is_set_up(database):
         raise CommandError("That is no database of onedie's, so nothing was changed.")

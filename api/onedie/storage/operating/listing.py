@@ -14,9 +14,10 @@ _ROWS_A_STATEMENT = 1000
 
 
 def newest_games(database: Database, name: str, group_id: str | None, limit: int) -> list[str]:
-    """Return the ids of the newest games that have a player whose name contains `name`.
+    """Return the ids of up to `limit` games in which a player's name contains `name`.
 
-    With `group_id`, only that group's games are searched.
+    The newest games come first, and case is ignored. With `group_id`, only that group's games are
+    searched.
     """
     query = select(GAMES.c.id, GAMES.c.seating).order_by(GAMES.c.created_at.desc())
     query = query.where(GAMES.c.group_id == group_id) if group_id else query

@@ -26,7 +26,7 @@ class Idle(NamedTuple):
 
 
 def count_idle(database: Database, since: datetime) -> Idle:
-    """Count the games and groups that a purge of everything idle since `since` would delete."""
+    """Count the games and groups that have had no write since `since`, which a purge deletes."""
     require_current(database)
     query = select(GAMES.c.status, func.count()).where(GAMES.c.updated_at < since)
     with database.reporting_errors("read"), database.reader.connect() as connection:
@@ -89,9 +89,9 @@ def delete_idle(database: Database, since: datetime) -> int:
 
 
 def _in_small_batches(sizes: dict[str, int]) -> Iterator[list[str]]:
-    """Yield lists of game ids that each have few writes in all.
+    """Split game ids into lists that are small enough to delete in one short transaction.
 
-    `sizes` maps an id to its writes.
+    `sizes` maps each game's id to the number of entries in its history.
     """
     ids: list[str] = []
     writes = 0

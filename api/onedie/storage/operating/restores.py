@@ -7,20 +7,23 @@ from sqlalchemy import Connection, func, select, update
 from onedie.storage.schema.tables import GAMES
 from onedie.storage.writing.deletions import advance_resync_before
 
-# A backup has this as its SQLite user_version, until a server first starts on it.
+# The SQLite user_version that marks a file as a backup. A server that starts on such a file knows
+# that it was restored, even if it was copied into place by hand.
 BACKUP_MARK = 1
 
 _EPOCH = datetime(2026, 1, 1, tzinfo=UTC)
-# How far to skip past the highest known version. It is more than a game's limit of writes.
+# After a restore, versions jump this far past the highest known one. A game cannot have had this
+# many writes since the backup, so no lost version is used again.
 _LEAP = 10_000
 
 
 def mark_restored(connection: Connection, highest_lost: int = 0) -> None:
-    """Make each game's next version higher than any before, and make event streams reset.
+    """Record that the database has been restored, so that clients notice what was lost.
 
-    `highest_lost` is the highest version in the replaced database, which is often unknown. So the
-    next version is also at least the number of seconds since 2026, which passes any earlier
-    restore.
+    Event streams are told to reset, and each game's next version jumps past any that a client may
+    have seen. It jumps past `highest_lost`, the highest version in the replaced database. That is
+    often unknown, so it also jumps to at least the number of seconds since 2026, which is higher
+    than the jump of any earlier restore.
     """
     now = datetime.now(UTC)
     highest = max(connection.scalar(select(func.max(GAMES.c.version))) or 0, highest_lost)

@@ -13,9 +13,10 @@ from onedie.storage.writing.deletions import read_resync_before
 def fingerprints_of(
     connection: Connection, owners: Collection[Selection], since: datetime
 ) -> dict[Selection, object]:
-    """Return a value for each app or group that differs after any change since `since`.
+    """Return a fingerprint of the recent activity of each of these apps and groups.
 
-    A group that does not exist is left out.
+    A fingerprint changes whenever one of the owner's games is written or deleted after `since`. A
+    group that does not exist is left out.
     """
     apps = [owner.app for owner in owners if owner.app]
     group_ids = [owner.group_id for owner in owners if owner.group_id]
@@ -35,9 +36,10 @@ def fingerprints_of(
 def _recent_changes(
     connection: Connection, column: str, owners: list[str], since: datetime
 ) -> dict[str, list[object]]:
-    """Return counts and latest times that sum up each owner's writes and deletions since `since`.
+    """Return a summary of each owner's writes and deletions after `since`.
 
-    `column` is "app" or "group_id", and `owners` has values of that column.
+    It consists of counts, sums and latest times, and is meant only to be compared with an earlier
+    one. `column` is "app" or "group_id", and `owners` has values of that column.
     """
     found: dict[str, list[object]] = {owner: [] for owner in owners}
     if not owners:

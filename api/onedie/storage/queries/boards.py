@@ -21,16 +21,16 @@ _HAD_A_TURN = func.length(GAMES.c.play["throws"].as_string()) > 4
 
 
 class BoardState(NamedTuple):
-    """What a board has been shown, so that the next read can tell what has changed."""
+    """What was last sent to a group's live board, so that the next read can tell what changed."""
 
-    # Maps the id of each game with a card to its stamp, in the order of the cards.
+    # Maps the id of each game on the board to its `stamp`, in the order in which they are shown.
     stamps: Mapping[str, str] = {}
     # A value that changes whenever any of the finished games does.
     finished_fingerprint: object = None
 
 
 class BoardChanges(NamedTuple):
-    """What has changed on a board: the games with new cards, and the rankings."""
+    """What a group's live board must redraw: the new or changed games, and the rankings."""
 
     group: StoredGroup
     state: BoardState
@@ -59,7 +59,10 @@ def board_changes(
 
 
 def _cards(connection: Connection, selection: Selection) -> list[Any]:
-    """Return the newest game of each lineup of players, ordered by when they first played."""
+    """Return a row for the newest game of each set of players, for up to MAX_TABLES sets.
+
+    The rows are ordered by when each one's series began, so that the cards keep their places.
+    """
     last: dict[object, Any] = {}
     for row in _last_games(connection, selection):
         last.setdefault(lineup_key(row.seating), row)
@@ -68,9 +71,10 @@ def _cards(connection: Connection, selection: Selection) -> list[Any]:
 
 @cached_query
 def _last_games(selection: Selection) -> Select[*tuple[Any, ...]]:
-    """Build a query for the newest game of each series and of each seating, newest first.
+    """Build a query for the games that a board may show, newest first.
 
-    Games that were ended before their first turn are left out.
+    It takes each series' newest game, and of those keeps the newest for each seating. Games that
+    were ended before their first turn are left out.
     """
     names = ("id", "version", "updated_at", "created_at", "series_id", "seating")
     columns = [GAMES.c[name] for name in names]
@@ -88,7 +92,7 @@ def _last_games(selection: Selection) -> Select[*tuple[Any, ...]]:
 
 
 def _begun_earlier(selection: Selection, since: Any, columns: Any) -> Select[Any]:
-    """Build a query for unfinished games that began before the period but had a roll in it."""
+    """Build a query for unfinished games that began before `since`, and had a roll after it."""
     is_roll = WRITES.c.change["action"].as_string() == "roll"
     roll = exists().where(WRITES.c.game_id == GAMES.c.id, WRITES.c.at >= since, is_roll)
     if selection.played_before is not None:

@@ -1,4 +1,7 @@
-"""Tells players who have always been the computer from people whose seat it took over."""
+"""Finds the players in a series who have always been the computer.
+
+They are counted differently from people whose seat was later handed to the computer.
+"""
 
 from collections.abc import Collection
 
@@ -29,8 +32,9 @@ def always_computer(connection: Connection, series_id: str, numbers: Collection[
                 if person.number not in computers:
                     continue
                 is_computer = seat in play.get("computer_seats", ())
-                # Look for a person's rolls only if the seat was handed over. Otherwise such a roll
-                # in a computer's seat is just a correction by the host.
+                # A throw in this seat that the computer did not make shows that a person has played
+                # it, but only if the computer's seats changed during the game. Otherwise it is just
+                # the host's correction of a computer's roll.
                 if not is_computer or (
                     has_handed_over and _has_person_played(rows.position_from(play), seat)
                 ):

@@ -20,7 +20,7 @@ from onedie.storage.schema.tables import GAMES, RESULTS
 
 MAX_CATEGORIES = 12
 MAX_BESTS = 12
-# The most series whose dice are tested. The throws of older ones are left out.
+# The test for a fair die reads at most this many pairs of a series and a seating, the latest first.
 MAX_DICE = 2000
 
 _CATEGORY = (GAMES.c.variant, GAMES.c.rolls_per_player)
@@ -56,7 +56,7 @@ class Category(NamedTuple):
     scores: list[int]
     # How many games had each set-up. None if there are over MAX_SETUPS different ones.
     setups: dict[Setup, int] | None
-    # Each person's best score, the highest first.
+    # The best score of each of the top MAX_BESTS people, the highest first.
     bests: list[Best]
 
 
@@ -64,16 +64,16 @@ class Rankings(NamedTuple):
     """The leaderboard, scores and dice of a selection's finished games."""
 
     games: int
-    # Sorted by wins, and then by best score. Best scores compare only within one category.
+    # The top people, sorted by wins, and then by their best score in any category.
     leaders: list[Leader]
-    # The most played category is first.
+    # Up to MAX_CATEGORIES categories, starting with the one that has the most scores.
     categories: list[Category]
     # For each physical die, how often each face was logged. The key is one of its games' ids.
     dice: dict[str, list[int]]
 
 
 class _SeatingFaces(NamedTuple):
-    """How often each face was logged in those games of a series that have one seating."""
+    """How often each face came up on a real die, in the games with one series and one seating."""
 
     game_id: str
     series_id: str
@@ -112,10 +112,11 @@ def rankings_of(connection: Connection, selection: Selection) -> Rankings:
 
 
 def _dice(connection: Connection, selection: Selection) -> dict[str, list[int]]:
-    """Return how often each physical die showed each face, by the id of one of its games.
+    """Return six counts for each physical die, which say how often it showed each face.
 
-    Games are taken to share a die if they are in one series, or have the same players. In a phone's
-    own statistics, all games share one die.
+    The keys are game ids, with one game standing for each die. Games are taken to share a die if
+    they are in one series, or have the same players. If the selection is a phone's own series, all
+    its games share one die.
     """
     seatings = []
     for game_id, series_id, seating, *faces in _faces_by_seating(connection, selection):

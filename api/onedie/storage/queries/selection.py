@@ -1,4 +1,7 @@
-"""A Selection says which games a list, a stream or a statistic covers. This turns one into SQL."""
+"""Defines Selection, which says which games a list, a stream or a statistic covers.
+
+The functions here build the SQL queries for those games.
+"""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -23,7 +26,7 @@ from onedie.storage.schema.tables import GAMES, TAGS, WHOLE_GAME
 # A position in a sorted list of games: the time that it is sorted by, and a game's id.
 Cursor = tuple[datetime, str]
 
-# Maps each of Selection's filters to its column and its comparison.
+# The column and the comparison for each plain filter. Those by player or metadata use tags instead.
 _FILTERS = {
     **{field: (field, eq) for field in ("status", "variant", "rolls_per_player")},
     **{f"{e}_after": (f"{e}_at", gt) for e in ("created", "finished", "updated")},
@@ -34,7 +37,11 @@ _FILTERS = {
 
 
 class Selection(NamedTuple):
-    """The games of one group, one app or some series. The other fields are optional filters."""
+    """The games of one group, one app or some series, narrowed by optional filters.
+
+    Set one of `group_id`, `app` and `series_ids`. The filters by player and by metadata are ignored
+    with `series_ids`.
+    """
 
     group_id: str | None = None
     app: str | None = None
@@ -65,12 +72,13 @@ def select_games(selection: Selection, *columns: Any) -> Select[Any]:
 
 
 def cached_query(build: Callable[[Selection], Executable]) -> Callable[..., Any]:
-    """Decorate a function that builds a query for a selection, so that the query is built once.
+    """Decorate a function that builds a query for a selection, so that its queries are cached.
 
-    The result is called as `query(connection, selection, **parameters)`, and returns the rows. For
-    a small selection, building takes several times longer than running. So one statement is cached
-    for each set of filters, with their values as parameters. Filters by player or by metadata are
-    not supported.
+    Call the decorated function as `query(connection, selection, **parameters)` to get the rows.
+    Filters by player or by metadata are not supported.
+
+    Building a query can take several times longer than running it. So one statement is cached for
+    each combination of filters, and their values are passed as parameters.
     """
 
     @cache
@@ -102,7 +110,7 @@ def by_change(selection: Selection, after: Cursor) -> Select[Any]:
 
 
 def tags_mentioning(selection: Selection) -> list[str]:
-    """Return the tags of the owner's games that have the selection's player, now or in the past."""
+    """Return the tags to search for, to find games that have or once had the selection's player."""
     who = (selection.app, selection.group_id, [selection.player_id], [selection.player])
     return [*tags_of(*who, ()), *former_tags_of(*who)]
 
@@ -112,7 +120,8 @@ def _with_order(selection: Selection, columns: Any) -> tuple[Select[Any], tuple[
     query = select(*columns).select_from(GAMES).where(*_filters(selection))
     if not (tags := _tags(selection)):
         return query.where(is_owned(selection)), (GAMES.c.created_at, GAMES.c.id)
-    # A tag includes its owner, so start from the tag's few games instead of all the owner's.
+    # A tag is specific to one app or group. So start from the few games that have the tag, instead
+    # of from all the games of that app or group.
     first = TAGS.alias("first_tag")
     query = query.join(first, first.c.game_id == GAMES.c.id)
     query = query.where(first.c.tag == tags[0], *map(_has_tag, tags[1:]))

@@ -13,7 +13,7 @@ MAX_STANDING = 200
 
 
 class Standing(NamedTuple):
-    """How many games are finished, and the wins of everyone who has played in them."""
+    """The number of finished games in a series, and the wins of up to MAX_STANDING people in it."""
 
     games: int
     wins: list[Wins]
@@ -22,10 +22,10 @@ class Standing(NamedTuple):
 def standing(
     connection: Connection, series_id: str, present: Collection[int], without: Collection[str]
 ) -> Standing:
-    """Return the series' wins, most recent player first, leaving out the games in `without`.
+    """Return the series' wins, leaving out the games whose ids are in `without`.
 
-    At most MAX_STANDING people are returned. The person numbers in `present` are kept first, and
-    then those with the most wins.
+    The person who played most recently comes first. If there are over MAX_STANDING people, it keeps
+    those whose numbers are in `present`, and then those with the most wins.
     """
     who = (RESULTS.c.number, RESULTS.c.player.is_(None))
     each = (

@@ -1,4 +1,4 @@
-"""Reads the games of a series in the form that a change to its people is planned from."""
+"""Reads a light summary of each game in a series, for renaming, merging or forgetting people."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
@@ -25,16 +25,17 @@ class PastSeating(NamedTuple):
 
 
 class SeriesGame(NamedTuple):
-    """One game of a series, with only what a change to its people needs."""
+    """A summary of one game without its throws, for planning to rename, merge or forget people."""
 
     id: str
     created_at: datetime
     people: Seating
-    # How many writes it has had, which counts against its limit.
+    # The same as `StoredGame.writes`, which is checked against the limit on a game's writes.
     writes: int = 0
     # `metadata` and `history` are empty unless Extras asked for them.
     metadata: Mapping[str, str] = {}
-    # The seating after each write. It may be left empty if the seating has never changed.
+    # The seating after each write that set names, ids or metadata. It is empty unless it was asked
+    # for, and may be empty if the seating has never changed.
     history: Sequence[PastSeating] = ()
 
 
@@ -48,7 +49,8 @@ class Extras(NamedTuple):
 def series_game(game: StoredGame, entries: Sequence[HistoryEntry] = ()) -> SeriesGame:
     """Return the stored game as a SeriesGame.
 
-    `entries` are its history entries with personal data.
+    Its `history` is built from `entries`, which are those of the game's history entries that
+    contain names, ids or metadata.
     """
     return SeriesGame(
         game.id, game.created_at, game.people, game.writes, game.metadata, _history_of(entries)
@@ -64,7 +66,11 @@ def read_series(connection: Connection, series_id: str, extras: Extras) -> list[
 
 
 def read_series_mentioning(connection: Connection, selection: Selection) -> list[list[SeriesGame]]:
-    """Return the games of each series that has the selection's player, now or in a history."""
+    """Find the series in which the selection's player plays or has played.
+
+    Returns one list of games for each series. A name or an id that has since been changed counts
+    too.
+    """
     is_wanted = GAMES.c.series_id.in_(_series_mentioning(selection))
     return list(_read(connection, is_wanted, Extras()).values())
 

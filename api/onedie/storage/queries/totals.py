@@ -32,7 +32,7 @@ class PlayerTotals(NamedTuple):
 
 
 class BestScore(NamedTuple):
-    """A high score, with the name of who made it and the game's id."""
+    """A variant's highest score, with the name of the first to reach it and the game's id."""
 
     score: int
     name: str
@@ -51,7 +51,11 @@ class VariantTotals(NamedTuple):
 
 
 class Totals(NamedTuple):
-    """The totals of a selection's finished games, by player, by variant and by face."""
+    """The totals of a selection's finished games.
+
+    They are given for the top MAX_PLAYERS_LISTED players, for each variant, and for each face of
+    the real dice.
+    """
 
     players: list[PlayerTotals]
     variants: dict[str, VariantTotals]
@@ -141,9 +145,9 @@ def results_in(selection: Selection, *columns: Any) -> Select[*tuple[Any, ...]]:
 
 
 def top_per_group(query: Select[Any], within: Any, order: Any, count: int = 1) -> Select[Any]:
-    """Group the query's rows by the columns `within`, and keep each group's first `count`.
+    """Return a query that keeps only the first `count` rows in each group of the query's rows.
 
-    `order` says which rows come first.
+    `within` has the columns to partition by, and `order` the ordering within each group.
     """
     rank = func.row_number().over(partition_by=within, order_by=order).label("place")
     ranked = query.add_columns(rank).subquery()

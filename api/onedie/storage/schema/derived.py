@@ -27,9 +27,10 @@ def tags_of(
     names: Iterable[str | None],
     metadata: Iterable[tuple[str, str]],
 ) -> Iterator[str]:
-    """Yield the tags by which this app and this group find a game with these values.
+    """Yield the search tags for a game with these ids, names and metadata entries.
 
-    A tag is a hash of the owner and one value, so it is short whatever the text is.
+    A tag is a hash of one value together with the game's app or group, so it is short whatever the
+    text is. A game with both gets two tags for each value, and a game with neither gets none.
     """
     facts = [*_facts(player_ids, names), *(("metadata", *entry) for entry in metadata)]
     return _tags(app, group_id, facts)
@@ -38,12 +39,16 @@ def tags_of(
 def former_tags_of(
     app: str | None, group_id: str | None, ids: Iterable[str | None], names: Iterable[str | None]
 ) -> Iterator[str]:
-    """Yield the tags for ids and names that are in a game's history, but no longer in the game."""
+    """Yield the search tags that mark these ids and names as a game's former ones."""
     return _tags(app, group_id, [("former", *fact) for fact in _facts(ids, names)])
 
 
 def tag_rows(game: StoredGame, history: Iterable[HistoryEntry] = ()) -> list[dict[str, Any]]:
-    """Return the game's rows for the `tags` table. `history` has its entries with personal data."""
+    """Return the game's rows for the `tags` table.
+
+    `history` is the game's history entries that contain names or ids. It gives the tags for former
+    ones.
+    """
     return rows_of_tags(game, tags_in(game, seatings_in(history)))
 
 
@@ -65,7 +70,10 @@ def rows_of_tags(game: StoredGame, tags: Iterable[str]) -> list[dict[str, Any]]:
 
 
 class Wins(NamedTuple):
-    """A person's wins. With `is_computer`, these are the computer's wins in that person's seat."""
+    """A number of wins in one person's seat.
+
+    They are the computer's wins if `is_computer` is true, and otherwise the person's own.
+    """
 
     person: Person
     is_computer: bool

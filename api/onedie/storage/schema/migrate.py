@@ -31,8 +31,8 @@ def migrate(database: Database, report: Callable[[str], None] = lambda _: None) 
     with database.reporting_errors("open the database"):
         if database.is_sqlite:
             _require_writable(database.path)
-        # `cache` makes each message be reported only once, however often the upgrade is retried.
         deadline = time.monotonic() + _TIMEOUT_SECONDS
+        # Report each message only once, however often the upgrade is retried.
         report = cache(report)
         while True:
             try:

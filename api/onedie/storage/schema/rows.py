@@ -101,7 +101,7 @@ def new_game_row(game: StoredGame) -> dict[str, Any]:
 
 
 def changing_columns(game: StoredGame) -> dict[str, Any]:
-    """Return the values of the columns that any write may change."""
+    """Return the values of the columns that are updated every time that the game is saved."""
     position = game.position
     play = _setup_json(position.setup)
     play.update(throws=_throws_text(position.throws), announced=position.announced)

@@ -20,7 +20,7 @@ from sqlmodel import Field, SQLModel
 class UtcTime(TypeDecorator[datetime]):
     """A datetime column that is always read in UTC.
 
-    SQLite stores no zone, and PostgreSQL converts.
+    SQLite returns times with no zone, and PostgreSQL returns them in the session's zone.
     """
 
     impl = DateTime(timezone=True)
@@ -33,9 +33,9 @@ class UtcTime(TypeDecorator[datetime]):
 
 
 def _index_of(owner: str, name: str, *columns: str) -> Index:
-    """Return a partial index over the rows in which the column `owner` is not null.
+    """Return a partial index on the column whose name is `owner`, followed by `columns`.
 
-    Writes to other games then need not update it.
+    Rows in which that first column is null are left out, so writing them does not update the index.
     """
     is_owned = text(f"{owner} IS NOT NULL")
     return Index(name, owner, *columns, sqlite_where=is_owned, postgresql_where=is_owned)
@@ -67,7 +67,8 @@ class GameRow(SQLModel, table=True):
     caller_metadata: dict[str, str] = Field(sa_type=JSON)
     created_at: datetime = Field(sa_type=UtcTime)
     updated_at: datetime = Field(sa_type=UtcTime)
-    # These are copied from `play` at each write, so that queries need not score anything.
+    # `variant`, `status` and `winners` follow from `play`. They are stored so that queries need not
+    # score anything.
     variant: str
     status: str
     winners: str
@@ -75,7 +76,8 @@ class GameRow(SQLModel, table=True):
     # This has no foreign key, so that deleting a group need not rewrite all its games.
     group_id: str | None
     played_at: datetime = Field(sa_type=UtcTime)
-    # These are copied from `play` too. `seating` is JSON, with each seat's number, id and name.
+    # `rolls_per_player` and `seating` repeat data from `play`, for queries. `seating` is JSON, with
+    # each seat's person number, id and name.
     rolls_per_player: int
     seating: str
     version_floor: int
@@ -95,7 +97,8 @@ class SeriesRow(SQLModel, table=True):
     id: str = Field(primary_key=True)
     # A JSON list of KeySets.
     key_hashes: list[Any] = Field(sa_type=JSON)
-    # A Claim as JSON, while the people of a long series are being changed.
+    # A Claim as JSON, while a request is renaming or forgetting people in a series that is too long
+    # for one transaction. Otherwise null.
     claim: str | None
 
 
@@ -116,7 +119,7 @@ class WriteRow(SQLModel, table=True):
 
 
 class CreationRow(SQLModel, table=True):
-    """The idempotency key that a game was created with."""
+    """Lets a retry of the request that created a game return the same game and keys."""
 
     __tablename__ = "creations"
 
@@ -182,7 +185,7 @@ class ResultRow(SQLModel, table=True):
     wins: int
     # The parts of the set-up that affect the odds, as JSON: seats, targets and house rules.
     terms: str
-    # How often the seat logged each face. A shared opening roll is counted for seat 0.
+    # How often the seat's real die showed each face. A shared opening roll is counted for seat 0.
     ones: int
     twos: int
     threes: int
@@ -192,7 +195,7 @@ class ResultRow(SQLModel, table=True):
 
 
 class DeletionRow(SQLModel, table=True):
-    """Records that an app's or a group's game was deleted, so that their copies can be updated."""
+    """Records that a game of an app or a group was deleted, so that event streams can report it."""
 
     __tablename__ = "deletions"
     __table_args__ = (
@@ -207,9 +210,10 @@ class DeletionRow(SQLModel, table=True):
 
 
 class ResyncTimeRow(SQLModel, table=True):
-    """The time `resync_before`, up to which a restore or a purge has lost changes.
+    """Holds the time `resync_before`. A restore or a purge may have lost changes from before it.
 
-    If there are several rows, the latest counts.
+    A client whose stream position is older must list its games again. If there are several rows,
+    the latest time counts.
     """
 
     __tablename__ = "horizons"

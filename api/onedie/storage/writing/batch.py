@@ -1,7 +1,7 @@
-"""A Batch is one transaction, shared by all the writes that were waiting when it began.
+"""A Batch is one transaction, which many writes share.
 
-It first reads what they need. Each write then runs in memory, and sees what the earlier ones did.
-`flush` stores the result, so the number of SQL statements does not grow with the batch.
+It first reads the games that they need. Each write then runs in memory, and sees what the earlier
+ones did. `flush` then stores all the games with a fixed number of SQL statements.
 """
 
 from collections.abc import Collection, Sequence
@@ -72,10 +72,13 @@ _DELETE_RESULT = delete(RESULTS).where(
 
 
 class Prefetch(NamedTuple):
-    """What a batch must read and lock before it runs one write.
+    """Tells a batch what to read and lock before it runs one write.
 
-    It locks the series of `game_ids`, the series in `series_ids`, and the group. The write must
-    change no others. `idempotency_id` and `creation` are idempotency keys' hashes to look up.
+    The batch reads the games in `game_ids`, and locks their series, the series in `series_ids`, and
+    the group. The write may change only what is locked.
+
+    `idempotency_id` and `creation` are hashes by which the batch finds an earlier copy of the
+    request, if it wrote to a game or created one.
     """
 
     game_ids: Sequence[str] = ()
@@ -86,9 +89,9 @@ class Prefetch(NamedTuple):
 
 
 class Batch:
-    """The games that the writes of one transaction read and save.
+    """Holds the games that the writes of one transaction read and save.
 
-    Nothing is stored before `flush`.
+    Games are not stored until `flush`. Changes through `groups` and `claims` run their SQL at once.
     """
 
     def __init__(self, connection: Connection, prefetch: Sequence[Prefetch]) -> None:
@@ -118,8 +121,8 @@ class Batch:
         self._load(game_ids)
         for group_id in sorted({each.group_id for each in prefetch if each.group_id}):
             self.groups.get(group_id, lock=True)
-        # Look for repeats only after taking the locks. Before that, another server could still
-        # commit the same request.
+        # Look for earlier copies of these requests only after taking the locks. Until then, another
+        # server could be committing one, and the lookup would miss it.
         if idempotency_ids:
             found = connection.execute(_FIND_ENTRIES, {"wanted": idempotency_ids}).all()
             self._entries_by_idempotency_id = {
@@ -260,7 +263,8 @@ class Batch:
         new_rows = [row for game in added for row in derived.rows_of_tags(game, tags_of(game))]
         for old, new in retagged:
             tags = tags_of(new)
-            # Only an erasure removes the tags of former names, since the history still has them.
+            # After a plain rename the old name is still in the history, so its tag stays. Check all
+            # the stored tags only if the history has been erased.
             outdated = stored[new.id] if new.id in erased else derived.tags_in(old)
             old_rows += derived.rows_of_tags(new, outdated - tags)
             new_rows += derived.rows_of_tags(new, tags - stored[new.id])

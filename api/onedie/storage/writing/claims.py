@@ -23,7 +23,7 @@ class Claim:
     lapses_at: datetime
     # Whether the request changes metadata, so that other changes to metadata must wait too.
     covers_metadata: bool
-    # The Plan as plain data, or None until the request has been accepted. `author` sent it.
+    # The request's Plan as JSON data. It is None until the plan has been made and stored.
     plan: dict[str, Any] | None = None
     author: Author = "host"
     # The rematches that were created during the claim, and still need the plan applied.
@@ -54,8 +54,8 @@ class ClaimTable:
         self._set(series_id, msgspec.json.encode(claim).decode())
 
     def erase(self, series_id: str) -> None:
-        # A plan holds the names that it erases. This flag makes the writer checkpoint SQLite's
-        # write-ahead log, where a copy would otherwise remain.
+        # The claim may hold a plan with names that are being erased. This flag makes the writer
+        # checkpoint SQLite's write-ahead log, where a copy of them would otherwise remain.
         self.has_erased = True
         self._set(series_id, None)
 

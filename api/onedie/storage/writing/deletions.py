@@ -1,7 +1,7 @@
 """Records deleted games, so that apps that keep a copy can be told of them.
 
-A purge or a restore makes that record incomplete. The time `resync_before` says up to when, and a
-reader whose place is before it must list all the games again.
+After a purge or a restore, changes from before the time `resync_before` may be missing. A stream
+that resumes from an earlier time is therefore told to list all the games again.
 """
 
 from collections.abc import Iterable
@@ -35,7 +35,10 @@ def by_deletion(owner: Selection, after: Cursor) -> Select[*tuple[Any, ...]]:
 
 
 def prune_deletions(connection: Connection, before: datetime) -> None:
-    """Delete the records of deletions before this time, and advance `resync_before` to match."""
+    """Delete the records of deletions that are older than `before`.
+
+    If there were any, `resync_before` advances to the time of the newest of them.
+    """
     is_old = DELETIONS.c.at < before
     if last := connection.scalar(select(func.max(DELETIONS.c.at)).where(is_old)):
         connection.execute(delete(DELETIONS).where(is_old))

@@ -27,7 +27,8 @@ class HistoryRedactor:
         self._connection = connection
         # The batch's list of new entries, which are not in the database yet.
         self._new = new_entries
-        # An index of those entries by game id. It covers the first `_new_sorted` of them.
+        # The batch's new history entries, by game id. It is filled lazily, and `_new_sorted` is how
+        # many entries it has taken in so far.
         self._new_by_game: dict[str, list[HistoryEntry]] = defaultdict(list)
         self._new_sorted = 0
         self._stored: dict[str, list[HistoryEntry]] = {}
@@ -46,7 +47,10 @@ class HistoryRedactor:
                 self._stored[entry.game_id].append(entry)
 
     def entries(self, game_id: str) -> list[HistoryEntry]:
-        """Return the game's entries with personal data, and any new in this batch, oldest first."""
+        """Return the game's stored history entries that contain personal data, oldest first.
+
+        They are followed by all the entries that this batch has added to the game.
+        """
         self.load([game_id])
         for entry in self._new[self._new_sorted :]:
             self._new_by_game[entry.game_id].append(entry)
@@ -57,9 +61,9 @@ class HistoryRedactor:
         ]
 
     def overwrite(self, game_id: str, changes: Sequence[Change]) -> None:
-        """Replace the Changes in the game's stored history entries.
+        """Replace the Change in each history entry that `entries(game_id)` returns.
 
-        They are given in the order in which `entries` returns them.
+        `changes` must have one Change for each of those entries, in the same order.
         """
         for entry, change in zip(self.entries(game_id), changes, strict=True):
             if change != entry.change:

@@ -14,11 +14,13 @@ _OTHER = GAMES.alias("other")
 def relink_rematches(
     connection: Connection, series_ids: Collection[str] | None = None, floor: Any = 0
 ) -> None:
-    """Point each game whose rematch is deleted to the next game in its series, or to none.
+    """Repair the links to deleted rematches, in these series or else in all of them.
 
-    Each gets a new version, but keeps its `updated_at`, so that `purge` still finds it idle.
-    `floor` is the column with the lowest version allowed. Migration 0003 predates it, and passes
-    none.
+    A game whose rematch is gone is linked to the next game in its series, if there is one. It gets
+    a new version, but keeps its `updated_at`, so that `purge` still finds it idle.
+
+    `floor` is the column that holds a game's lowest allowed version. Migration 0003 leaves it at 0,
+    since that column was added later.
     """
     is_there = exists().where(_OTHER.c.id == GAMES.c.rematch_id)
     broken = select(GAMES.c.id, GAMES.c.series_id, GAMES.c.version, GAMES.c.created_at, floor)

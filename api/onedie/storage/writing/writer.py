@@ -1,4 +1,4 @@
-"""The one thread that writes. All the writes that are waiting share its next transaction."""
+"""The one thread that writes. Up to MAX_BATCH waiting writes share each of its transactions."""
 
 import asyncio
 import sqlite3
@@ -38,10 +38,11 @@ class Writer:
         self._draining: asyncio.Task[None] | None = None
 
     def submit(self, prefetch: Prefetch, work: Callable[[Batch], T]) -> asyncio.Future[T]:
-        """Queue `work(batch)`, and return a future that has its result once that is committed.
+        """Queue `work(batch)`, and return a future that gets its result after the commit.
 
-        `work` must raise any error before it saves, and may be run again in a new transaction.
-        Raises Unavailable if the queue is full.
+        `work` must make all its checks before it saves anything, since an error does not roll its
+        saves back. It may be run again in a new transaction. Raises Unavailable if the queue is
+        full.
         """
         if len(self._waiting) >= MAX_WAITING:
             raise overloaded()
@@ -104,7 +105,11 @@ class Writer:
         await asyncio.wrap_future(self._thread.submit(empty))
 
     def _commit(self, jobs: list[_Job], retries: int = 3) -> list[Any]:
-        """Run the jobs in one transaction, and return each one's result or exception."""
+        """Run the jobs and commit them, and return each one's result or exception.
+
+        They share one transaction. If that fails, each is run again by itself. An outage of the
+        database is raised, and not returned.
+        """
         try:
             with self._database.writer.begin() as connection:
                 batch = Batch(connection, [job.prefetch for job in jobs])

@@ -119,9 +119,9 @@ def _game_from(row: Any) -> StoredGame:
 def _derive_again(
     connection: sa.Connection, games: list[StoredGame], tags: sa.Table, results: sa.Table
 ) -> None:
-    """Rebuild the tags and results that this release computes differently.
+    """Rebuild the tags and results whose values change with this migration.
 
-    It compares names more loosely, and also tags the names in a game's history.
+    From here on, names are compared by `loose_name_key`, and a game's former names get tags too.
     """
     respelt = {
         game.id

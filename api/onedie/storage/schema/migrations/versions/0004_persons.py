@@ -145,7 +145,8 @@ def _people(seatings: list[_Seating]) -> list[list[_Person | None]]:
     Release 1.2.0 gave a returning player a new number, so they are matched by id or name here.
     """
     by_number: dict[int, _Person] = defaultdict(_Person)
-    # For each id, and each name that was used without an id, the people who have had it.
+    # The candidates for merging. It maps each id, and each name that was used with no id, to the
+    # people who have had that id or name.
     alike: dict[tuple[bool, Hashable], dict[_Person, None]] = defaultdict(dict)
     games: list[list[_Person | None]] = [[] for _ in seatings]
     for place, seating in enumerate(seatings):
