@@ -1,7 +1,7 @@
 // The types that the pages' scripts share. Only tsc reads this file.
 
 type Guess = "higher" | "lower";
-/** Whose key this phone has: a seat's number or the host's. With null it can only watch. */
+/** Which key this phone has: the key of the seat with this number, the host key, or none. */
 type Role = number | "host" | null;
 
 interface Throw {
@@ -27,8 +27,8 @@ interface Setup {
   dice: string;
   computer_seats: number[];
   /**
-   * Each seat's person number. A seat past its end has its index. Release 1.2.0 stored null for a
-   * newcomer.
+   * For each seat, the number that identifies its person within the series. If a seat has no entry,
+   * its index is used. Release 1.2.0 stored null for a newcomer.
    */
   numbers?: (number | null)[];
 }
@@ -40,8 +40,8 @@ interface Person {
   number: number;
   name: string;
   /**
-   * True if an app has given the person an id. A name alone then matches them only in the last
-   * game.
+   * True if an app has given the person an id. A typed name then matches this person only if they
+   * played in the previous game.
    */
   hasId?: boolean;
   /** In a tally, true if the computer played this person's seat. */
@@ -79,10 +79,11 @@ interface Game extends Setup {
   finished_at?: number | null;
   is_rematch?: boolean;
   rematch_id: string | null;
-  /** For each seat, the id of the phone that logs its person, or null. */
+  /** For each seat, the id of the phone that enters its rolls, or null. */
   phones?: (string | null)[];
   /**
-   * The server's `checksumOf` the sheet, by which a script notices that its rules are out of date.
+   * The server's checksum of the scores, or null once a waiting tap is applied. If the script's own
+   * checksum differs, the script is out of date.
    */
   check: string | null;
   /** A fingerprint that changes when the series' keys do, or when people change seats. */
@@ -155,7 +156,10 @@ type Claim =
   | { kind: "correct"; index: number; was: Throw; value: number; guess: Guess | null }
   | { kind: "insert"; index: number; before: string; throws: Throw[] };
 
-/** A queued claim. `id` is its idempotency key, `seen` the version on screen, and `at` its time. */
+/**
+ * A claim that is waiting to be sent. `id` is its idempotency key. `seen` is the version of the
+ * game that was on screen when the button was pressed, and `at` is the time of the press.
+ */
 type Tap = Claim & { id: string; seen: number; at?: number };
 
 /** An undo or a rewrite that another phone or an app made. */
@@ -171,7 +175,7 @@ interface UndoOrRewrite {
 interface Note {
   id: string;
   claims: Claim[];
-  /** The index at which to add the throws if the player says that they were new after all. */
+  /** Where to insert the dropped throws, if the player says that they were not duplicates. */
   index: number;
 }
 
@@ -182,7 +186,7 @@ interface Refusal {
   other?: string;
 }
 
-/** How to create on the server a game that was started on this phone. */
+/** What the server needs in order to create a game that was started on this phone. */
 type Origin =
   | { kind: "new"; secret: string; play: object; group?: string; always?: boolean }
   | {
@@ -196,7 +200,7 @@ type Origin =
 /** Everything that this phone has done in one game that the server has not yet confirmed. */
 interface Queue {
   taps: Tap[];
-  /** The state of the game that the first tap is to be written on. */
+  /** The state of the game that the first tap assumes. The server rejects it in any other. */
   base: { version: number; stamp: string };
   notes: Note[];
   /**
@@ -209,7 +213,10 @@ interface Queue {
 
 type Wins = Person & { wins: number };
 
-/** The wins of a game's seats, and then of everyone else who has played in its series. */
+/**
+ * The total wins in a series. The current game's players come first, in seat order, and are
+ * followed by everyone else who has played.
+ */
 interface Standing {
   games: number;
   wins: Wins[];
@@ -223,7 +230,10 @@ interface Tally {
 }
 type Recent = Tally & { id: string; version: number } & Partial<Setup>;
 
-/** A series' wins from the server: a tally for each of its latest games, and the rest summed. */
+/**
+ * The record of wins in a series, as the server sends it. `recent` has a tally for each of the
+ * latest games, and `earlier` has the sum of all the older ones.
+ */
 interface Ledger {
   recent: Recent[];
   earlier: Tally[];
@@ -244,7 +254,7 @@ interface Saved {
   savedAt: number;
   /** How far this phone's clock is ahead of the server's, in milliseconds. */
   clockAhead?: number;
-  /** True if the game's group is closed, and this phone lacks the group's key. */
+  /** True if the game's group is closed, and this phone has only a host or seat key to the game. */
   isShutOut?: boolean;
   playedAt?: number;
   ledger?: Ledger | null;
@@ -253,9 +263,15 @@ interface Saved {
   group?: string;
   /** The game's `keys` fingerprint when the server last sent the role. */
   keys?: string;
-  /** Why the phone has no role, if it should have one: "lost", "key" or "seat". */
+  /**
+   * Why a phone that expects to play has no role. "lost" means that it has no cookie, "key" that
+   * its key is revoked, and "seat" that its person is not in this game.
+   */
   lacks?: string | null;
-  /** The version of the game's last change if another phone made it, and else undefined. */
+  /**
+   * The game's version when another phone last changed its rolls, guess or ending. It is cleared
+   * when this phone makes its next tap.
+   */
   remoteVersion?: number;
 }
 

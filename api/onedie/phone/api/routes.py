@@ -1,4 +1,7 @@
-"""The routes that the game page's script calls. Every reply is JSON with an `outcome`."""
+"""The routes that the game page's script calls.
+
+Apart from the event stream, each replies with JSON that has an `outcome` field.
+"""
 
 from dataclasses import replace
 from typing import Annotated, Any, Literal
@@ -41,7 +44,8 @@ class Tap(DelayedRequest):
     id: Annotated[Text, Field(min_length=1)]
     # Says which cookie has the key, so that the server need not read the game to find out.
     key_cookie: Text = Field("", alias="series")
-    # The state of the game that the tap applies to. In any other state it is answered as stale.
+    # The version and the stamp of the game that the tap was made on. If the game's stamp differs
+    # now, the tap is answered as stale, with the undos and rewrites since that version.
     version: int = Field(ge=0, le=2**31 - 1)
     stamp: Text
     action: Literal["roll", "guess", "correct", "insert", "end"] | _SentUndoKind
@@ -62,9 +66,10 @@ class JoinRequest(Input):
 
 @routes.add("POST", "/phone/{id}/tap")
 async def tap(context: PageContext, id: str) -> Response:
-    """Write one tap.
+    """Write one tap from a phone, such as a roll, a guess or an undo.
 
-    The outcome is "written", or "stale" if the game has changed since its stamp.
+    The reply's outcome is "written", also for a retry. It is "stale" if the game is no longer in
+    the state that the tap was made on, and "refused" for any other error.
     """
     sent = body_of(context, Tap)
     key = context.cookies.key_in(sent.key_cookie)
@@ -114,14 +119,14 @@ async def show_viewer(context: PageContext, id: str) -> Response:
 
 @routes.add("GET", "/phone/{id}/past")
 async def past_state(context: PageContext, id: str) -> Response:
-    """Return the game now and at `version`.
+    """Return the game as it is now, and as it was at the query's `version`.
 
-    The waiting taps of release 1.0.0 are upgraded with it.
+    static/sync/upgrade.js needs both to convert unsent taps that release 1.0.0 left on a phone.
     """
     viewer = await viewer_of(context, id)
     version = context.number("version")
     past = await games.game_at(context.games, viewer.game, version if type(version) is int else 0)
-    # Use the present names, since a watcher may not see former ones.
+    # Show the present names, since former names are private.
     past = past._replace(position=replace(past.position, setup=viewer.game.position.setup))
     return answer("found", **await viewer_state(context, viewer), past=game_state(past))
 
@@ -196,7 +201,7 @@ async def _write(
 async def _undos_and_rewrites(
     context: PageContext, game: StoredGame, since: int
 ) -> list[dict[str, Any]]:
-    """Return the undos and rewrites after version `since`.
+    """Return the undos of rolls, and the rewrites, that were made after version `since`.
 
     A phone needs them, since the sheet alone does not show that they happened.
     """

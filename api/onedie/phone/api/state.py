@@ -122,7 +122,11 @@ async def viewer_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
 
 
 async def wins_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
-    """Return the series' ledger. A watcher gets only this game's id, since an id gives access."""
+    """Return the series' ledger, which has the wins of its latest games and a sum of the rest.
+
+    A game's id lets anyone read it. So for a phone with no key, only this game is listed by id, and
+    all the others are in the sum.
+    """
     ledger = await games.ledger(context.games, viewer.game, alone=viewer.caller is None)
     return {"ledger": ledger_state(ledger)}
 

@@ -28,9 +28,10 @@ _AS_THEY_ARE = ("ui/guard.js", "worker.js", "styles/*.css")
 
 @cache
 def files() -> dict[str, bytes]:
-    """Return the content of each static file by its path, with the scripts bundled.
+    """Return the content of each file that is served, by its path.
 
-    It includes a generated script with the texts for each language.
+    These are the icons, the style sheets, the bundled scripts, and a generated script with the
+    texts for each language.
     """
 
     def paths(*patterns: str) -> list[str]:
@@ -50,7 +51,7 @@ def files() -> dict[str, bytes]:
 
 @cache
 def release() -> str:
-    """Return a hash that changes whenever a static file, a template or a text does."""
+    """Return a hash of the files that are served and of the templates, for use in URLs."""
     sources = sorted(bundling.STATIC.parent.glob("templates/**/[!.]*.html"))
     return sha256(b"".join([*files().values(), *map(Path.read_bytes, sources)])).hexdigest()[:10]
 
@@ -63,8 +64,8 @@ async def _asset(request: Request) -> Response:
     folder, _, name = request.path_params["path"].partition("/")
     if name not in files():
         raise HTTPException(404)
-    # During an upgrade a page may ask for another release's file. Do not let ours be cached as
-    # that.
+    # During an upgrade, a page may ask for a file under another release's hash. It gets this
+    # release's file, which must then not be cached under that URL.
     lifetime = "max-age=31536000, immutable" if folder == release() else "no-store"
     media_type = _MEDIA_TYPES[Path(name).suffix]
     return Response(files()[name], headers={"Cache-Control": lifetime}, media_type=media_type)

@@ -57,9 +57,9 @@ class PageContext:
 
     @property
     def settings(self) -> str:
-        """The settings that affect the cached pages, as one string.
+        """The phone's language and other preferences, as one string.
 
-        When it changes, they are refetched.
+        When this string changes, the service worker fetches its cached pages again.
         """
         own_groups = digest(f"{sorted(self.cookies.groups)} {self.cookies.value('always')}")
         return f"{self.language} {self.shows_odds} {own_groups[:8]}"
@@ -93,9 +93,10 @@ class PageContext:
         return text or None
 
     def phone_id(self, key: str | None) -> str | None:
-        """Return the id by which other phones know this one, or None if it has no key or no secret.
+        """Return the id by which other phones know this one.
 
-        It is a hash of both, and reveals neither.
+        The id is a hash of `key` and of the random secret in the phone's cookie, and reveals
+        neither. Returns None if either is missing.
         """
         secret = self.cookies.value("phone")
         return digest(f"{secret} {key}")[:10] if secret and key else None

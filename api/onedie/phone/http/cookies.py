@@ -44,9 +44,10 @@ class Cookies:
 
     @cached_property
     def _sent(self) -> dict[str, str]:
-        """The request's cookies, without the prefix.
+        """The request's cookies, by their names without the "http_" prefix.
 
-        If both schemes set one, the current scheme's wins.
+        Cookies that are set over plain HTTP have that prefix. If a cookie was set over both HTTP
+        and HTTPS, the one for this request's scheme is used.
         """
         cookies = self._request.cookies
         plain = {n.removeprefix(_PLAIN): v for n, v in cookies.items() if n.startswith(_PLAIN)}
@@ -67,9 +68,9 @@ class Cookies:
         return {id: None if key == _NO_KEY else key for id, key in found.items()}
 
     def keep_group(self, group_id: str, key: str | None = None) -> None:
-        """Remember the group.
+        """Remember the group, and its key if one is given.
 
-        If there are too many without a key, the least recently used is dropped.
+        At most MAX_GROUPS groups are kept without a key, so this may drop the least recently used.
         """
         key = key or self.groups.get(group_id)
         self.groups.pop(group_id, None)
@@ -87,10 +88,10 @@ class Cookies:
     def choose_group(
         self, group_id: str | None, *, always: bool | None = None, at: datetime | None = None
     ) -> None:
-        """Remember that the phone is playing in this group, or in none, for this sitting.
+        """Remember for the next six hours that the phone is playing in this group.
 
-        `always` sets or clears this group as the phone's default. None leaves the default
-        unchanged.
+        With `always` true, the group also becomes the phone's default, and with false it stops
+        being so. A `group_id` of None clears the choice, so that any default applies again.
         """
         if group_id or self.value("group"):
             seconds = round(at.timestamp() if at else time.time())
@@ -114,7 +115,8 @@ class Cookies:
         return self.keys.get(cookie) or self.groups.get(cookie.removeprefix("group_"))
 
     def _keys_named(self, form: re.Pattern[str]) -> dict[str, str]:
-        # Ignore the keys in a frame, so that a page embedded in another site can only watch.
+        # If the page is being loaded in a frame, ignore the phone's keys. Another site that embeds
+        # the page can then only watch.
         if self._request.headers.get("sec-fetch-dest") in ("iframe", "frame", "embed", "object"):
             return {}
         found = (
@@ -146,7 +148,7 @@ class Cookies:
         return self._changes.get(f"onedie_{name}", self._sent.get(f"onedie_{name}"))
 
     def last_names(self) -> list[str]:
-        """Return the last players' names from the cookie of releases 1.0.0 and 1.1.0."""
+        """Return the names that were last played with, if release 1.0.0 or 1.1.0 stored them."""
         try:
             names = json.loads(urlsafe_b64decode(f"{self.value('names')}==").decode())
             return [name.encode().decode() for name in names]

@@ -138,8 +138,8 @@ def _add_headers(context: PageContext, response: Response, *, embeddable: bool =
     if not context.is_from_script:
         ancestors = (embeddable and " ".join(context.services.settings.frame_ancestors)) or "'none'"
         headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors {ancestors}"
-        # With no-referrer, browsers would send "Origin: null" with forms, and the check below would
-        # fail.
+        # With no-referrer, browsers would send "Origin: null" with our own forms, and
+        # `_require_same_origin` would reject them.
         headers["Referrer-Policy"] = "same-origin"
 
 

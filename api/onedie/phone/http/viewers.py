@@ -54,7 +54,7 @@ class Viewer(NamedTuple):
 
     @property
     def may_change_game(self) -> bool:
-        """True if this phone may swap the game, a rematch with no rolls, for another one."""
+        """True if this phone has a key, and the game is an unplayed rematch that can be swapped."""
         return self.caller is not None and can_be_swapped(self.game)
 
     @property
@@ -72,7 +72,12 @@ class Viewer(NamedTuple):
         return bool(self.group and not self.group.is_open and self.caller and self.caller.key_set)
 
     def require_editable(self, *, undoes_roll: bool = False) -> None:
-        """Raise KeyRequired if the phone has no key, or Forbidden if the result is final."""
+        """Raise unless this phone may edit the game.
+
+        Raises KeyRequired if it has no key, and Forbidden if the game is finished and its key may
+        no longer change it. Pass `undoes_roll` for an undo, which a seat may make for a short
+        while.
+        """
         caller = self.require_caller()
         require_not_final(self.game, caller, lambda _: self.group, undoes_roll=undoes_roll)
 
@@ -118,10 +123,10 @@ def _series_key(context: PageContext, game: StoredGame) -> str | None:
 
 
 def why_no_access(context: PageContext, viewer: Viewer) -> str | None:
-    """Return why a phone that has had access to the game cannot play now, or None.
+    """Return why a phone that expects to play cannot, or None if there is nothing to explain.
 
-    "lost" means that its cookie is gone, "key" that its key is revoked, and "seat" that its person
-    sits this game out.
+    "lost" means that the browser refused the cookie for a game that it has just started. "key"
+    means that its key is revoked, and "seat" that its person sits this game out.
     """
     if viewer.caller:
         return None
@@ -143,7 +148,10 @@ def write_request(context: PageContext, viewer: Viewer) -> games.WriteRequest:
 
 
 async def keep_key(context: PageContext, game: StoredGame, key: str) -> None:
-    """Store the key in a cookie. If another must go, those with no unfinished game go first."""
+    """Store the key to the game's series in a cookie.
+
+    If the phone has too many keys, an old one is dropped, preferably one with no game in progress.
+    """
     keys = context.cookies.keys
     unfinished = []
     if game.series_id not in keys and len(keys) >= MAX_SERIES:

@@ -58,9 +58,9 @@ async def show_board(context: PageContext, group_id: str) -> Response:
 
 @routes.add("POST", "/group/{group_id}/lesson")
 async def start_lesson(context: PageContext, group_id: str) -> Response:
-    """Show the board from this moment on.
+    """Redirect to the group's board, showing only the games from now until midnight.
 
-    The time comes from the server, as the games' times do.
+    "Now" is taken from the server's clock, as the games' times are.
     """
     group = await groups.get(context.games, group_id)
     bounds = new_lesson(context).bounds

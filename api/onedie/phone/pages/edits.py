@@ -46,7 +46,8 @@ async def correct_roll(context: PageContext, id: str, index: int) -> Response:
 
     for _ in range(_ATTEMPTS):
         viewer = await viewer_of(context, id)
-        # If the roll has changed, accept no stamp. The write then succeeds only if it is a repeat.
+        # If the roll has changed, expect an empty list of stamps, which no game matches. The write
+        # then succeeds only if it is a retry of a form that has already been saved.
         stamps = [viewer.game.stamp] if await _is_as_shown(context, viewer, index) else []
         try:
             call = _request(context, viewer, stamps)
@@ -77,7 +78,8 @@ async def preview_edit(context: PageContext, id: str, index: int, kind: str) -> 
 async def save_edit(context: PageContext, id: str) -> Response:
     """Store the edit that was previewed.
 
-    If the game has changed since, show a new preview instead.
+    If later rolls have been made since, it shows a new preview instead. Raises EditedSince if the
+    roll itself may have changed or moved.
     """
     index = context.number("index")
     edit = _edit_sent(context, context.text("kind"), index if isinstance(index, int) else -1)
@@ -101,15 +103,18 @@ def _request(context: PageContext, viewer: Viewer, stamps: list[str]) -> games.W
 
 
 async def _is_as_shown(context: PageContext, viewer: Viewer, index: int) -> bool:
-    """Return whether the roll at `index` is unchanged since the version that the page showed."""
+    """Return whether the roll at `index` is surely the same as when the page was drawn.
+
+    That is false if it has been changed, or if any roll has been inserted or removed since.
+    """
     game = viewer.game
     shown = _version_shown(context, viewer)
     async for entry in games.history_between(context.games, game, shown + 1, game.version):
         change = entry.change
         start = change.start or 0
         removed = len(change.removed or ())
-        # Treat any insertion or removal as moving the roll. Among equal numbers, the history cannot
-        # show which one was added or removed.
+        # Treat any insertion or removal as moving the roll. If a 3 is removed from 3 3 3, the
+        # history cannot show which one it was.
         has_moved = change.action == "rewrite" and removed != len(change.added or ())
         if has_moved or start <= index < start + removed:
             return False

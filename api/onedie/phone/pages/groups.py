@@ -176,7 +176,8 @@ def host_link_of(context: PageContext, group: StoredGroup) -> Link:
 async def _ask_for_room(context: PageContext) -> Response:
     """Show the form for a new group.
 
-    If the device can hold no more keys, ask which to drop first.
+    If the device already holds as many group keys as it can, it asks the user to remove one
+    instead.
     """
     held = [group for group in await context.own_groups() if is_host_of(context, group)]
     # First drop the keys that no longer work, such as those of deleted groups.

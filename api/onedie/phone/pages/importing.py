@@ -38,8 +38,7 @@ async def show_paste_box(context: PageContext) -> Response:
 async def read_written_rolls(context: PageContext) -> Response:
     """Show the rolls in the text or file, or start the game once the player confirms them.
 
-    Whatever the player has filled in is sent back with every response, so that an error loses
-    nothing.
+    If the rolls or the form are invalid, the page is shown again with what the player filled in.
     """
     upload = context.sent.get("file")
     text = context.text("text")
@@ -61,8 +60,8 @@ async def read_written_rolls(context: PageContext) -> Response:
         if len(reading.rolls) > MAX_THROWS:
             raise InvalidRequest([FieldError("", "Too many for one game.", "too_many_throws")])
     except RequestError as error:
-        # Point at the error's line only if the box has that text. It lacks it if a file was not
-        # readable.
+        # Highlight the error's line only if the text box holds the text that failed. It does not if
+        # an uploaded file could not be turned into text.
         is_file_unread = bool(content) and text == context.text("text")
         is_in_box = isinstance(error, UnreadableRolls) and not is_file_unread
         return await context.long_page(
@@ -119,10 +118,11 @@ def _top_of(text: str) -> str:
 
 
 def _with_reading(typed: Form, reading: Reading, stated_before: str) -> Form:
-    """Return the form with the rolls that were read, and with an export's settings if they are new.
+    """Return the form with the rolls that were read filled in.
 
-    `stated_before` is a hash of the settings that were last filled in. They are not filled in
-    again, so that the player's changes stay.
+    A file that onedie exported also has settings, such as the variant and the players. These are
+    filled in too, unless their hash equals `stated_before`. That means that they have been filled
+    in once, and the player may have changed them since.
     """
     if reading.settings and digest(str(reading.settings)) != stated_before:
         typed = typed | form_of(reading)
@@ -139,7 +139,10 @@ async def _start(context: PageContext, typed: Form) -> Response:
 
 
 def _time_of_play(day: str) -> datetime | None:
-    """Return noon UTC on this ISO date, or None if it is empty, today or later."""
+    """Return noon UTC on the ISO date `day`. Returns None if it is empty or not in the past.
+
+    Raises InvalidRequest if it is not a date, or is before 1970.
+    """
     try:
         played = datetime.combine(date.fromisoformat(day), _TIME_OF_PLAY) if day else None
     except ValueError:

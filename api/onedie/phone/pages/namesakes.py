@@ -24,7 +24,7 @@ class GroupName(NamedTuple):
     name: str
     # The other players in its last game.
     others: list[str]
-    # True if it has not played in any game that this phone has a key to.
+    # True if the name is in none of this phone's own recent games in the group.
     is_new_here: bool
 
 
@@ -37,9 +37,10 @@ class UnconfirmedNames(Forbidden):
 
 
 async def group_names(context: PageContext, group: StoredGroup | None) -> list[GroupName]:
-    """Return the names that have played in the group, sorted.
+    """Return the names of the people in the group's latest games, sorted.
 
-    An app's group returns none, since the app's player ids say who is who.
+    Returns an empty list if there is no group. It also does for an app's group, where the app's
+    player ids say who is who.
     """
     if group is None or group.app:
         return []
@@ -58,7 +59,11 @@ async def group_names(context: PageContext, group: StoredGroup | None) -> list[G
 async def require_confirmed_names(
     context: PageContext, group: StoredGroup | None, names: Sequence[str]
 ) -> None:
-    """Raise UnconfirmedNames for a name that others in the group have used, unless confirmed."""
+    """Raise UnconfirmedNames if the player must first say whether a name is a known person.
+
+    That is so for a name that the group knows and this phone has not played with, until the form
+    confirms it.
+    """
     typed = set(map(loose_name_key, names))
     found = await group_names(context, group) if typed else []
     namesakes = [each for each in found if each.is_new_here and loose_name_key(each.name) in typed]

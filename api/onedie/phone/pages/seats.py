@@ -161,11 +161,12 @@ async def stop_game(context: PageContext, id: str) -> Response:
 
 
 def _request(context: PageContext, viewer: Viewer, *fields: str) -> games.WriteRequest:
-    """Return a form's WriteRequest.
+    """Return the WriteRequest for a submitted form.
 
     It has no expected version, so that rolls made while the form was open do not block it.
 
-    The values of `fields` are added to its idempotency key, to tell the form's buttons apart.
+    `fields` names form fields whose values are added to the idempotency key. So pressing a second
+    button on the same form is not taken for a retry of the first.
     """
     call = write_request(context, viewer)
     key = " ".join(map(context.text, ("once", *fields)))

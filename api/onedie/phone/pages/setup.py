@@ -121,9 +121,13 @@ async def start_next_game(context: PageContext, id: str) -> Response:
 async def start_from_form(
     context: PageContext, typed: Form, last: Viewer | None, played_at: datetime | None = None
 ) -> Response:
-    """Start the game, and redirect to it.
+    """Start the game that the form describes, and redirect to it.
 
-    It continues the series of `last` if anyone from that series plays, and else starts a new one.
+    `last` is the phone's previous game, if any. The new game is its rematch if one of the names has
+    played in that series, and otherwise begins a new series.
+
+    Raises InvalidRequest for a bad form, or if the rematch would change group or has already been
+    played. Raises UnclearNames if the host must first say who a new name is.
     """
     secret = context.idempotency_key_for(f"{context.text('alone')} {typed}")
     chosen = await read_setup(context, typed, secret, is_carried=last is not None)
@@ -166,8 +170,9 @@ async def _start_series(
             played_at=played_at,
             idempotency_key=secret,
         )
-        # A replay of an untouched game is a double tap. If that game has been played since, the
-        # player went Back to start another, so try again with a new idempotency key.
+        # If this form has already created a game and nobody has played it, this is a double tap, so
+        # use that game. If it has been played, the player went Back to start another, so try again
+        # with a new idempotency key.
         if not replayed or not game.version:
             break
         secret = digest(secret)

@@ -38,7 +38,8 @@ async def open_groups(context: PageContext) -> list[StoredGroup]:
 async def last_hosted_game(context: PageContext) -> Viewer | None:
     """Return the newest game of the series that this phone last hosted, or None.
 
-    If that was a game alone by someone from an earlier series, the earlier series is used instead.
+    A solo game does not interrupt a series. If Ann plays with Bo and then alone, this returns her
+    game with Bo.
     """
     keys = {} if context.is_cached else context.cookies.keys
     recent = await games.of_series(context.games, keys, limit=_RECENT_GAMES)
@@ -51,9 +52,10 @@ async def last_hosted_game(context: PageContext) -> Viewer | None:
 
 
 async def first_form(context: PageContext, last: Viewer | None) -> Form:
-    """Return a new form with the last game's players.
+    """Return a new set-up form, filled in with the last game's players.
 
-    It also has that game's settings, if the game was played in this sitting.
+    That game's settings are filled in too, if it was played in the last six hours and in the group
+    that is now selected. The group's own house rules and die take precedence.
     """
     typed = BLANK_FORM | _people_fields(context.cookies.last_names())
     chosen = (
@@ -95,9 +97,9 @@ async def form_after(context: PageContext, game: StoredGame) -> Form:
 
 
 def form_from(game: StoredGame, recent: Sequence[StoredGame]) -> Form:
-    """Return a form filled in from `game`.
+    """Return a set-up form for the game after `game`, with the same players and settings.
 
-    Its targets and house rules are the ones last used in the `recent` games.
+    Options that its variant does not use, such as targets, are taken from the `recent` games.
     """
     setup = game.position.setup
     people = game.people

@@ -28,8 +28,10 @@ async def read_setup(
 ) -> ChosenSetup:
     """Return the set-up that the form describes.
 
-    `is_carried` says that the game continues a series. Raises InvalidRequest, which points at a row
-    of the form and not at a seat.
+    Pass `is_carried` if the game continues a series. Then, if the player who was due to start has
+    left, the next one starts. `secret` seeds a random choice of who starts.
+
+    Raises InvalidRequest. Its pointers count the form's rows, including any empty ones.
     """
     names = _names_in(context, typed)
     rules = VARIANTS[typed["variant"]]
@@ -62,9 +64,10 @@ async def read_setup(
 
 
 def _names_in(context: PageContext, typed: Form) -> dict[int, str]:
-    """Return the name in each row that plays, by row number.
+    """Return the players' names, by their row in the form.
 
-    The computer gets a default name. So does a person if no row has a name, except in a group.
+    A computer with no name is called "Computer". If no person has a name, the first is called
+    "Player 1", except in a group, where that raises InvalidRequest.
     """
     names = {row: typed[f"player{row}"].strip() for row in ROWS}
     people = [row for row in ROWS if names[row] and not typed[f"computer{row}"]]
@@ -94,10 +97,10 @@ class UnclearNames(InvalidRequest):
 def corrections_in(
     context: PageContext, typed: Form, last: StoredGame, roster: Roster
 ) -> dict[int, str]:
-    """Return the corrected names, by seat in the last game.
+    """Return the names that the host has corrected, by their seat in the last game.
 
-    Raises UnclearNames if a row has a new name and the form does not say whether it is a
-    correction.
+    If a player's name has been overwritten with an unknown one, the host must say whether it is a
+    correction or someone else. Raises UnclearNames if the form lacks that answer.
     """
     names = _names_in(context, typed)
     found = match_players([(None, name) for name in names.values()], last.people, roster)
@@ -116,7 +119,10 @@ def corrections_in(
 
 
 def _by_row(error: InvalidRequest, rows: Sequence[int]) -> InvalidRequest:
-    """Return the error with its seat replaced by the form's row. They differ after an empty row."""
+    """Return the error, changed to point at a row of the form instead of a seat.
+
+    For example, if only rows 0 and 2 are filled in, /players/1 becomes /players/2.
+    """
     field_error = error.field_errors[0]
     field, _, seat = field_error.pointer.rpartition("/")
     if field in ("/players", "/targets"):

@@ -54,17 +54,18 @@ async def show_joining(context: PageContext, id: str) -> Response:
 
 @routes.add("POST", "/play/{id}/revoke")
 async def replace_links(context: PageContext, id: str) -> Response:
-    """Revoke every link, and give this phone a new host key in the same write.
+    """Revoke the host and seat links, and give this phone a new host key in the same write.
 
-    If the reply is lost, the new key is derived again from the old one and the phone's "spare"
-    cookie.
+    The new key is derived from the old key and from a random secret in the phone's "spare" cookie.
+    So it can be worked out again if the reply is lost.
     """
     viewer = await viewer_of(context, id)
     spare = context.cookies.value("spare")
     viewer.require_caller()
     if not spare:
         raise KeyRequired("This phone has not kept its spare secret.")
-    # Do nothing if the key that the form names is replaced already, as after a double tap.
+    # The form says which key the phone had when the page was drawn. If the phone has another by
+    # now, this is a double tap, so do not replace the keys twice.
     if viewer.key and context.text("replaces") == viewer.key_fingerprint:
         # Write to the newest game, since that is the one that the other phones are watching.
         newest = await games.latest_id(context.games, viewer.game)

@@ -20,7 +20,8 @@ async function keepPages() {
       return new Response(await reply.blob(), reply);
     }),
   );
-  // Cache only this release's real pages, and never a hotspot's login page or an error page.
+  // Cache nothing unless every reply is one of this release's real pages. One might be a hotspot's
+  // login page or an error page.
   const isRight = (/** @type {Response} */ reply) =>
     reply.ok && reply.headers.get("onedie-release") === version;
   if (!replies.every(isRight)) throw new Error("The pages could not be fetched.");
@@ -53,7 +54,8 @@ const cached = (/** @type {string} */ path) =>
   caches.match(base + path, { cacheName: CACHE, ignoreVary: true });
 
 /**
- * Returns the server's page, or its cached copy if the server is slow or down.
+ * Fetches a page from the server. If the page has a cached copy, it returns that when the server is
+ * slow or down. Otherwise it returns the offline page when the server cannot be reached.
  * @type {(request: Request, path: string) => Promise<Response>}
  */
 async function pageFor(request, path) {
@@ -62,8 +64,8 @@ async function pageFor(request, path) {
   if (standIn && path.startsWith("/play/local-")) return standIn;
   const instead = async () => standIn ?? (await cached("/offline"));
   const fresh = fetch(request).then(async (reply) => {
-    // Treat a 502 or above as offline. But if the page has no cached copy, show our own error page,
-    // which says more than the offline page.
+    // A status of 502 or above counts as offline. The exception is an error page from onedie itself
+    // when there is no cached copy, since it says more than the offline page does.
     const isAway = reply.status >= 502 && (standIn || !reply.headers.has("onedie-release"));
     return (isAway && (await instead())) || reply;
   });
@@ -78,7 +80,8 @@ worker.addEventListener("fetch", (/** @type {Json} */ event) => {
   const path = new URL(request.url).pathname.slice(base.length).replace(/(.)\/$/, "$1") || "/";
   // Do not handle a form's POST, since Back must find its response in the browser's own cache.
   if (request.method !== "GET") return;
-  // Do not handle a frame either, since the cached pages may not be embedded.
+  // Handle only top-level pages. A frame must go to the network, since the cached pages do not
+  // allow embedding.
   const isOwnPage = request.destination === "document" && /^\/(?!v1\/|docs)[^.]*$/.test(path);
   if (assets.includes(path)) {
     event.respondWith(cached(path).then((reply) => reply ?? fetch(request)));

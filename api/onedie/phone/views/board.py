@@ -21,7 +21,10 @@ _KEPT_SECONDS = 5
 
 
 class Board:
-    """The cached HTML of one selection's board in one language. Get it with `board_of`."""
+    """The cached HTML of a group's board, for one period and one language.
+
+    All its viewers share it. Get it with `board_of`.
+    """
 
     def __init__(self, context: PageContext, selection: Selection) -> None:
         self._context = context
@@ -33,9 +36,10 @@ class Board:
         self._read_at = self._rest_until = 0.0
 
     async def parts(self, *, is_urgent: bool = False) -> dict[str, str]:
-        """Return the up-to-date HTML of each part, by its name.
+        """Return the up-to-date HTML of each part of the board, by the part's name.
 
-        It waits its turn behind rolls, unless `is_urgent`, as when someone is loading the page.
+        It first waits in `Feed.throttle`, so that rolls go first. Pass `is_urgent` to skip that, as
+        when someone is loading the page.
         """
         asked_at = time.monotonic()
         asyncio.get_running_loop().call_later(_KEPT_SECONDS, lambda: self)

@@ -23,9 +23,10 @@ T = TypeVar("T")
 
 
 class Chart(NamedTuple):
-    """A chart of one player's possible final scores, and the share of games that theirs beats.
+    """A chart of the final scores that one player could have got with a fair die.
 
-    `heights[n]` is the probability of n points, relative to the likeliest score.
+    `heights[n]` is the probability of n points, scaled so that the likeliest score has 1.
+    `better_than` is the percentage of games that would end below the player's actual score.
     """
 
     heights: list[float]
@@ -33,9 +34,9 @@ class Chart(NamedTuple):
 
 
 async def odds_for_script(context: PageContext, viewer: Viewer) -> dict[str, Any]:
-    """Return the chances of winning, or the charts if the game is finished.
+    """Return the chances of winning, or the charts if the game is over.
 
-    It has no time limit.
+    Unlike `odds_for_page`, it waits for as long as the odds take to compute.
     """
     game = viewer.game
     position = viewer.game.position
@@ -74,10 +75,10 @@ def _hint(context: PageContext, position: Position, face: int, guess: Any) -> st
 
 
 async def _chances(context: PageContext, position: Position) -> tuple[list[str], Guess | None]:
-    """Return each seat's chance of winning as a percentage, and the result of `guess_for_the_win`.
+    """Return each seat's chance of winning as text, and the guess from `guess_for_the_win`.
 
-    If there is such a guess, the chances assume it. They are never shown as 0 or 100, since later
-    guesses may differ too.
+    If that guess is not None, the chances assume that it is made. 0 and 100 are shown as "<1" and
+    ">99", since the players may not guess as the odds assume.
     """
     odds = await context.services.odds.of(position)
     if for_win := guess_for_the_win(odds):

@@ -1,6 +1,6 @@
 """The period that a board covers.
 
-The board's script computes its bounds in the viewer's time zone.
+The board's script computes the period's start and end, since it knows the viewer's time zone.
 """
 
 import re
@@ -18,9 +18,10 @@ _TIME = re.compile("[0-9]{1,14}")
 
 
 class Period(NamedTuple):
-    """A period from `since` up to but not including `until`.
+    """A period from `since` up to but not including `until`, in milliseconds since 1970.
 
-    Its name is in PERIODS, or is "lesson".
+    A bound that is None is open. `name` is "today", "week", "all" or "lesson", or is empty for a
+    period that a script has sent.
     """
 
     name: str
@@ -47,9 +48,10 @@ def period_sent(context: PageContext) -> Period:
 
 
 def period_chosen(context: PageContext, group_id: str) -> Period:
-    """Return the period in the URL, and store it in a cookie.
+    """Return the period that the URL names, and store it in a cookie.
 
-    If the URL has none, return the stored one.
+    If the URL names none, it returns the stored one. If that is missing or has expired, it returns
+    today.
     """
     name = context.text("period")
     _, since, until = period_sent(context)

@@ -19,7 +19,11 @@ class Link(NamedTuple):
 
 
 def site_for_others(context: PageContext) -> str:
-    """Return the site's URL for other phones: the one in this request, unless that is localhost."""
+    """Return the site's URL for links that other phones will open.
+
+    That is the request's own URL. For localhost it is ONEDIE_SHARE_URL or the `--lan` address
+    instead, if there is one.
+    """
     return links.site_of(context.request) if links.is_local(context.request) else context.site
 
 

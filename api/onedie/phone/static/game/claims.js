@@ -12,8 +12,8 @@ export const throwsKey = (/** @type {Throw[]} */ throws) =>
   throws.map(({ value, guess }) => `${guess?.[0] ?? "-"}${value}`).join("");
 
 /**
- * Returns whether this role may edit a throw by `seat`. A shared opening roll has no seat, and
- * belongs to whoever logged it.
+ * Returns whether a throw by `seat` belongs to this role. A host owns every throw. The opening roll
+ * of a game with several players has no seat, and belongs to whoever entered it.
  * @type {(game: Game, role: Role, seat: number | null) => boolean}
  */
 function owns(game, role, seat) {
@@ -21,7 +21,9 @@ function owns(game, role, seat) {
 }
 
 /**
- * Returns whether this role may correct the row. Only a host may, once the game is finished.
+ * Returns whether this role may correct the row. A host may correct any row, and a seat its own
+ * rows until the game is finished. Nobody may correct the computer's rolls, an ended game, or a
+ * game in which only the server rolls.
  * @type {(game: Game, role: Role, row: Row) => boolean}
  */
 export const mayEdit = (game, role, row) =>
@@ -90,9 +92,9 @@ function undoClaim(game, role) {
 }
 
 /**
- * Returns the row of the last roll by a person, or null if there is none. Undoing it removes every
- * throw from `start` on, which includes the server's ties before it and the computer's rolls after
- * it.
+ * Finds the last roll that the computer did not make. Returns its `row`, and the index `start` from
+ * which Undo would remove throws, or null if there is no such roll. `start` is before the row if
+ * the server rolled ties on the way to it.
  * @param {Game} game
  */
 export function lastRoll(game) {
@@ -124,7 +126,7 @@ function correctionClaim(game, role, { index, value, guess }) {
 }
 
 /**
- * Returns whether a correction would add or remove a tie before the last throw.
+ * Returns whether a correction would move later throws to other turns, by adding or removing a tie.
  * @type {(game: Game, claim: Claim) => boolean}
  */
 export function movesTurns(game, claim) {
@@ -133,7 +135,8 @@ export function movesTurns(game, claim) {
 }
 
 /**
- * Returns the game as it will be once the server has written the claim.
+ * Returns the game with the claim applied, to show until the server confirms it. For "Roll for me"
+ * the value is not known yet, so this only sets `rolling`. It never adds the computer's turns.
  * @type {(game: Game, claim: Claim, role?: Role) => Game}
  */
 export function apply(game, claim, role = null) {
@@ -190,8 +193,8 @@ function corrected(game, { index, value, guess }) {
 function inserted(game, claim) {
   const old = game.throws;
   const longer = [...old.slice(0, claim.index), ...claim.throws, ...old.slice(claim.index)];
-  // Score the longer list, so that guesses follow the new ties and any throw past the finish is
-  // dropped.
+  // The new throws may make ties, after which a guess carries over to the next throw. So score the
+  // longer list to get each throw's guess. That also drops any throws after the finish.
   const { rolls } = sheetOf({ ...game, throws: longer });
   const throws = rolls.map((row) => ({ ...longer[row.index], guess: row.guess }));
   const shortest = Math.min(old.length, throws.length);

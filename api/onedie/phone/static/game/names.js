@@ -24,7 +24,7 @@ export function nameErrorOf(/** @type {string} */ name) {
 const folded = (/** @type {string} */ letter) =>
   letter === "ı" ? letter : letter.toLowerCase().toUpperCase().toLowerCase();
 
-/** Returns a key that is equal for names that differ only in case, spacing or invisible marks. */
+/** Returns a key for comparing names, which ignores case, extra spaces and invisible marks. */
 export function nameKey(/** @type {string} */ name) {
   const letters = [...name.replace(UNSEEN, "").normalize("NFD")].map(folded);
   return trimmed(
@@ -36,7 +36,8 @@ export function nameKey(/** @type {string} */ name) {
 }
 
 /**
- * Returns a key like `nameKey` that also ignores width, and the forms of apostrophes and dashes.
+ * Returns a looser key than `nameKey`. It also treats full-width letters as ordinary ones, and all
+ * kinds of apostrophe or dash as the same.
  */
 export const looseNameKey = (/** @type {string} */ name) =>
   nameKey(name.replace(/[\uff00-\uffef]+/g, (run) => run.normalize("NFKC")))

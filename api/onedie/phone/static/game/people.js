@@ -17,8 +17,10 @@ export const peopleOf = ({ players, numbers = [] }) =>
   }));
 
 /**
- * Returns the known person for each name, or undefined for a newcomer. It looks in the game
- * `before` first, and then in the series' earlier games.
+ * Returns the known person for each name, or undefined for a newcomer. Nobody is matched twice.
+ *
+ * It looks first in `before`, the people of the previous game. Then it looks in the `tallies` of
+ * earlier games, where it skips people who have an id from an app.
  * @type {(names: string[], before: Person[], tallies: Tally[]) => (Person | undefined)[]}
  */
 export function matchPlayers(names, before, tallies) {
@@ -40,8 +42,8 @@ export function matchPlayers(names, before, tallies) {
 }
 
 /**
- * Returns who won one game. A game played alone gives no win, and a seat in which the computer has
- * rolled is the computer's.
+ * Returns the Tally of one game, with 1 win for each winner. A game played alone gives no win. A
+ * seat in which the computer has rolled is marked `isComputer`, so that its person is not credited.
  * @type {(game: Game, people?: Person[]) => Tally}
  */
 export function tallyOf(game, people = peopleOf(game)) {

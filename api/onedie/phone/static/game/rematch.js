@@ -7,7 +7,10 @@ import { VARIANTS } from "./rules.js";
 export const nextFirstSeat = (/** @type {Game} */ { house_rules, throws, players }) =>
   (house_rules.first_seat + Number(throws.length > 1)) % players.length;
 
-/** Returns whether the game is a rematch with no rolls, which another game may replace. */
+/**
+ * Returns whether the players may still pick another game instead of this one. They may if it is a
+ * rematch that has no rolls and has not been ended.
+ */
 export const canBeSwapped = (/** @type {Game} */ game) =>
   Boolean(game.is_rematch) && !game.ended && !game.throws.length;
 
@@ -26,15 +29,18 @@ export function rematchOf(game, variant) {
 }
 
 /**
- * Returns the set-up with a person number for each player, matched against the game `before`.
- * `corrected` has any corrections to the names in that game.
+ * Returns the set-up with `numbers` added, which identify its players within the series.
+ *
+ * The names are matched to those of the previous game, `before`, and then of earlier games. Names
+ * in `corrected` are fixed in the previous game first. A newcomer gets a temporary number.
  * @type {(setup: Setup, before: Setup, tallies: Tally[], corrected?: Correction[]) => Setup}
  */
 export function withNumbers(setup, before, tallies, corrected = []) {
   const people = peopleOf(before);
   for (const { seat, name } of corrected) people[seat].name = name;
   const found = matchPlayers(setup.players, people, tallies);
-  // A forgotten seat's placeholder stays forgotten if it is carried into the next game.
+  // A forgotten person's seat has a placeholder name. If the next game reuses that name, the seat
+  // is still FORGOTTEN, and does not become a new person.
   const nobody = people.filter(({ number }) => number === FORGOTTEN).map(({ name }) => name);
   const numbers = setup.players.map((name, seat) =>
     nobody.includes(name) ? FORGOTTEN : (found[seat]?.number ?? provisionalNumber()),

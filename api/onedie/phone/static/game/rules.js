@@ -167,7 +167,8 @@ function scoreTurn(row, earlier, setup, players) {
   row.scorer = score.scorer ?? seat;
   players[row.scorer].score += score.points;
   row.total = players[row.scorer].score;
-  // `uses` has values and not indexes, so find the latest free throw that shows each value.
+  // The score lists the values that it used, but the row needs their indexes. For each value, take
+  // the latest earlier throw that shows it and has not been taken.
   for (const value of score.uses ?? []) {
     const [used] = free.splice(column.lastIndexOf(value), 1);
     column.splice(column.lastIndexOf(value), 1);

@@ -7,11 +7,12 @@ import { VARIANTS } from "./rules.js";
 import { format } from "./wording.js";
 
 export const ROWS = [0, 1, 2, 3];
-// The possible targets, in the order in which they are offered. The likeliest sums are first.
+// The possible targets, in the order in which they are offered. The first four are the defaults.
 const TARGETS = [7, 6, 8, 5, 2, 3, 4, 9, 10, 11, 12];
 
 /**
- * Returns a form filled in from `game`, with the targets and house rules last used in `recent`.
+ * Returns a set-up form for the game after `game`, with the same players and settings. Options that
+ * its variant does not use, such as targets, are taken from the `recent` games.
  * @type {(game: Setup, recent: Recent[]) => Form}
  */
 export function formOf(game, recent) {
@@ -91,8 +92,9 @@ export function setupOf(typed, words, isCarried) {
 }
 
 /**
- * Returns the name in each row that plays, by row number. The computer gets a default name, and so
- * does a person if no row has a name. In a group that person needs a name, so it returns null.
+ * Returns the players' names, by their row in the form. A computer with no name is called
+ * "Computer". If no person has a name, the first is called "Player 1", except in a group, where
+ * this returns null.
  * @type {(typed: Form, words: Json) => Record<number, string> | null}
  */
 export function namesIn(typed, words) {

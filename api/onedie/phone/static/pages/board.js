@@ -21,7 +21,10 @@ let isHeld = false;
 const dayStart = (/** @type {number} */ day, now = new Date()) =>
   +new Date(now.getFullYear(), now.getMonth(), day);
 
-/** Returns the period's start and end as a query string, in the device's time zone. */
+/**
+ * Returns the period as a query string with `since` and `until`, or "" if it covers all time. A day
+ * or a week begins at midnight in the device's time zone.
+ */
 function bounds() {
   if (period.name === "lesson") return `since=${period.since}&until=${period.until}`;
   if (period.name === "all") return "";

@@ -32,11 +32,17 @@ const odds = new Odds(outbox);
 let session;
 let wasPlaying = false;
 let lingersUntil = 0;
-/** The state of the game's keys at the last draw, so that each change is checked only once. */
+/**
+ * A summary of the game's access keys as of the last draw. `checkKey` asks the server for this
+ * phone's role only when it changes.
+ */
 let lastKeyState = "";
 let seatTimer = 0;
 
-/** Returns the id of the game in the address bar, or the server's id if it has replaced that. */
+/**
+ * Returns the id of the game in the address bar. If that is a temporary id, and the server has
+ * since created the game, it returns the server's id.
+ */
 function idInAddress() {
   const lastSegment = location.pathname.replace(/\/$/, "").split("/").pop() ?? "";
   return store.resolve(lastSegment);
@@ -50,7 +56,8 @@ function agrees(/** @type {Game} */ game) {
 }
 
 /**
- * Stores the server's state of the game and of this phone's role, and returns what was stored.
+ * Stores the game and this phone's role as the server sent them, and returns what was stored. A
+ * page inside a frame may only watch, so it stores no role.
  * @type {(viewer: Json) => Saved}
  */
 function view(viewer) {
@@ -108,7 +115,8 @@ async function waitForGame() {
 async function askForSeat(/** @type {string} */ id) {
   const answer = await network.ask(`/${id}/viewer`);
   if (answer?.game) view(answer);
-  // Keep polling in a game that has a rematch, since revoking keys notifies only the newest game.
+  // A revoked key is reported only on the stream of the series' newest game. So in an earlier game,
+  // keep asking the server whether this phone still has its role.
   const isEarlier = answer?.game?.rematch_id && answer.role !== null;
   clearTimeout(seatTimer);
   if (id === idInAddress() && (!answer || isEarlier)) {
@@ -153,7 +161,7 @@ function checkKey() {
   lastKeyState = keyState;
 }
 
-/** Starts the keypad's delay if the game has been played to its end since the last draw. */
+/** If the last roll has just finished the game, keeps the keypad up for a moment longer. */
 function lingerIfJustFinished(/** @type {Sheet} */ sheet) {
   if (wasPlaying && !sheet.next && !session.game.ended) {
     lingersUntil = performance.now() + KEYPAD_LINGERS_MILLISECONDS;
@@ -162,7 +170,10 @@ function lingerIfJustFinished(/** @type {Sheet} */ sheet) {
   wasPlaying = sheet.next !== null;
 }
 
-/** Redraws the whole page from the store. Reloads it instead if this script is out of date. */
+/**
+ * Redraws the whole page from the store. If this script is out of date and the server can supply a
+ * newer page, it reloads instead.
+ */
 function draw() {
   session.refresh();
   const { game, saved, role } = session;
@@ -199,7 +210,8 @@ function press(pressed, shown) {
   if (isServerRoll && network.isDown && (shown || session.game.rolling)) {
     explainThatServerCannotRoll();
   } else if (hasOldTaps(store, session.game.id)) {
-    // Taps from release 1.0.0 must be sent first, and they are not on screen yet.
+    // Release 1.0.0 has left unsent taps, which cannot be shown until the server has been reached.
+    // Refuse new presses until then, since the sheet on screen is incomplete.
     toast(words.no_connection);
   } else if (pressed.kind === "undo") {
     pressUndo(shown);

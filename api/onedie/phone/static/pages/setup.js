@@ -34,8 +34,8 @@ const SITTING_MILLISECONDS = 6 * 3600 * 1000;
 
 const form = /** @type {HTMLFormElement} */ (find("#main-form"));
 const served = page.last ? store.saveViewer(page.last) : undefined;
-// The stored games that may be the last one hosted. Normally the server has picked that, and only
-// games that it lacks can be newer. On a cached page, any stored game can be.
+// The candidates for the last game that this phone hosted: the one that the server has named, and
+// those that exist only on this phone. A cached page names none, so every stored game counts.
 const known = store
   .games()
   .filter(({ game }) => page.isCached || isLocal(game.id) || game.id === served?.game.id);
@@ -43,8 +43,8 @@ let last = page.isNext ? served : lastHostedGame(store, known);
 let isStarting = false;
 
 /**
- * Offers to continue this game's series. It shows its wins, and fills in the form from it unless
- * the server or the player already has.
+ * Prepares the form to continue this game's series. It fills in the players, unless the form has
+ * been filled in already. If the game is over and others have played, it also shows the wins.
  */
 function offer(/** @type {Saved} */ saved, { wasTyped = page.wasSent } = {}) {
   const game = onScreen(store, saved);
@@ -106,7 +106,8 @@ async function start(typed) {
 
 /**
  * Waits for the server to create or reject the game. Returns an error message, or false to go on.
- * It stops waiting early if the game can be played offline. `need` says why it cannot, if so.
+ * If the game can be played offline, it waits only briefly. Otherwise `need` is the message to
+ * return if the server cannot be reached.
  * @type {(id: string, need: string | false) => Promise<string | false>}
  */
 async function firstAnswer(id, need) {

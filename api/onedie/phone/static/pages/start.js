@@ -21,7 +21,7 @@ import { store } from "../ui/site.js";
 
 const MAX_WITHOUT_TAPS = 6;
 
-/** Returns whether this is a rematch that another game replaced before its first roll. */
+/** Returns a truthy value if the game has no rolls, and another game has taken its place. */
 const wasSwapped = (/** @type {Saved} */ saved) =>
   !outcomeOf(saved, store.queue(saved)).game.throws.length && nextId(store, saved.game.id);
 
@@ -65,8 +65,8 @@ function draw() {
 }
 
 /**
- * The ids of the games shown here. One stays after its taps are sent, since the server's list is
- * stale.
+ * The ids of the games that have had unsent taps since the page loaded. They stay on screen after
+ * the taps are sent, since the list that the server drew is older.
  */
 const listed = new Set();
 store.listeners.add(draw);

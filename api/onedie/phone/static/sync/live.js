@@ -16,7 +16,8 @@ const SLOTS = ["stream.0", "stream.1", "stream.2"];
 const SLOT_MILLISECONDS = 5000;
 
 /**
- * What a Live follows: a game or a board.
+ * What a Live follows: a game or a board. Its `receiver` is called before each poll and for each
+ * event, and returns a handler for the data. The handler returns false if the data is outdated.
  * @typedef {object} Topic
  * @property {string} event The name of the stream's event, and of the field in a poll's answer.
  * @property {(route: string) => string | null} address Returns the path for "stream" or "state",
@@ -75,7 +76,10 @@ export class Live {
     return Boolean(slot);
   }
 
-  /** Runs every second. It drops a silent stream, and then opens a new one or polls. */
+  /**
+   * Runs every second while the page is visible. It drops a stream that has gone silent, opens a
+   * stream when one may be tried, and polls while no stream is working.
+   */
   tick() {
     if (!this.isWanted) return;
     const address = this.topic.address("stream");
@@ -150,8 +154,9 @@ export const gameTopic = (store, gameId, onDeleted) => ({
   event: "game",
   address: (route) => (isLocal(gameId()) ? null : `/${gameId()}/${route}`),
   receiver(isPolled) {
-    // An older version is either a late message or a restore. Only a poll can tell, so pass it the
-    // stamp from when it was sent.
+    // An older version of the game is either a delayed message, or a sign that the database was
+    // restored. To tell which, note the stored game's stamp before a poll is sent. If that has not
+    // changed when the answer comes, the answer cannot be a delayed one.
     const stamp = isPolled ? store.saved(gameId())?.game.stamp : undefined;
     return (data) => store.confirm(decodeGame(data), stamp);
   },

@@ -27,7 +27,10 @@ export class Outbox {
     if (!this.timer) this.send();
   }
 
-  /** Starts the next request of each game that has something to send. */
+  /**
+   * Starts the next request for each game that has something to send and no request under way.
+   * Games that the server does not have yet are sent one at a time.
+   */
   send() {
     this.network.host.clearTimeout(this.timer);
     this.timer = 0;
@@ -83,8 +86,8 @@ export class Outbox {
   }
 
   /**
-   * Sends the first waiting tap, and updates the queue from the answer. Returns whether there was
-   * one.
+   * Sends the first waiting tap, and updates the queue from the server's answer. Returns true if
+   * the server answered, even with a refusal, and false if the tap must be sent again.
    * @type {(saved: Saved, sent: Queue, request: object) => Promise<boolean>}
    */
   async tap({ game: { id, stamp }, series }, sent, request) {
@@ -112,8 +115,8 @@ export class Outbox {
     } else if (answer.outcome === "refused") {
       this.store.setQueue(id, { ...queue, refusal: answer.refusal });
     } else if (game.stamp === saved.game.stamp) {
-      // The tap was stale. Reconcile it only if the answer is still our newest state, and else
-      // resend it.
+      // The server did not write the tap, because the game had changed. Compare the taps with the
+      // game in its answer. If the phone has an even newer state by now, just send the tap again.
       const undosAndRewrites = readUndosAndRewrites(answer);
       const left = afterStale(queue, game, saved.role, undosAndRewrites);
       const { same } = reconcile(game, saved.role, queue.taps, undosAndRewrites);
@@ -124,8 +127,8 @@ export class Outbox {
   }
 
   /**
-   * Creates a game that was started on this phone on the server, and moves its taps to the new id.
-   * Returns whether the server answered.
+   * Asks the server to create a game that so far exists only on this phone. If it does, the game's
+   * taps move to the server's id. Returns whether the server answered.
    * @type {(local: Saved, path: string, request: object) => Promise<boolean>}
    */
   async start(local, path, request) {
@@ -160,7 +163,10 @@ export class Outbox {
   }
 }
 
-/** Returns the milliseconds since `time`. Unlike a timestamp, that is right on a wrong clock. */
+/**
+ * Returns the milliseconds since `time`, or 0 if there is none. The server is sent this age and not
+ * a timestamp, since the phone's clock may be set wrongly.
+ */
 const ageOf = (/** @type {number | undefined} */ time) => (time ? Date.now() - time : 0);
 
 const rulesKey = (/** @type {Setup} */ { variant, targets, house_rules }) =>

@@ -1,9 +1,10 @@
 // Pure functions on one game's queue of waiting taps: what to show, what to send next, and what to
 // do with the answer.
 //
-// The server writes a tap only on the exact state that the queue's `base` names. So once it has
-// answered that `base` is stale, no copy of the tap can be written any more, and the taps can
-// safely be compared with the sheet.
+// A queue's `base` is the state of the game that its first tap was made on. The server writes the
+// tap only if the game is still in that state, and otherwise answers "stale". After that answer, no
+// delayed retry of the request can succeed either, so it is safe to compare the taps with the
+// sheet.
 
 import { apply, claimOf, throwsKey, waitingThrow } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
@@ -18,7 +19,10 @@ const baseOf = ({ version, stamp }) => ({ version, stamp });
 /** @type {(game: Game) => Queue} */
 export const emptyQueue = (game) => ({ taps: [], base: baseOf(game), notes: [] });
 
-/** Returns the game to show, which is the confirmed game with the waiting taps applied. */
+/**
+ * Applies the waiting taps to the confirmed game, up to the first one that conflicts with it.
+ * Returns an Outcome, whose `game` is the one to show.
+ */
 export function outcomeOf(/** @type {Saved} */ { game, role }, /** @type {Queue} */ queue) {
   return reconcile(game, role, queue.taps, queue.question?.undosAndRewrites ?? null);
 }
@@ -67,9 +71,11 @@ export const afterWrite = (queue, written) => ({
 });
 
 /**
- * Returns the queue after the server has answered that the first tap was stale. The taps that still
- * fit `game` are kept, and those that another phone has made already become a note. If any
- * conflicts with the sheet, the queue gets a question.
+ * Returns the queue after the server has answered that the game changed before the first tap came.
+ *
+ * If any tap conflicts with `game`, the taps are kept and `question` is set, so that the player is
+ * asked. Otherwise those that still fit are kept. Those that another phone has made already are
+ * dropped, and a note tells the player so.
  * @type {(queue: Queue, game: Game, role: Role, undosAndRewrites: UndoOrRewrite[]) => Queue}
  */
 export function afterStale(queue, game, role, undosAndRewrites) {
@@ -183,8 +189,9 @@ function asNewThrows(game, role, taps, index) {
 }
 
 /**
- * Returns the queue after the player says that a note's taps were new, and not duplicates of
- * another phone's. Returns null if this phone cannot add them.
+ * Restores taps that were dropped as duplicates of another phone's, after the player says that they
+ * were new. `note` is the record of those taps. Returns the new queue, or null if this phone cannot
+ * add them now.
  * @type {(saved: Saved, queue: Queue, note: Note) => Queue | null}
  */
 export function takenAsNew(saved, queue, note) {

@@ -24,9 +24,10 @@ import { sheetOf } from "../game/rules.js";
  */
 
 /**
- * Judges each tap against the confirmed game, and applies those that land. `undosAndRewrites` are
- * other phones' changes, which the sheet alone does not reveal. They are null until the server has
- * answered, and until then the outcome is only fit for display.
+ * Compares the taps with the confirmed game, and applies those that fit, up to the first conflict.
+ *
+ * `undosAndRewrites` lists what others have undone or edited, which the sheet alone does not show.
+ * It is null until the server has sent it, and until then the outcome is only fit for display.
  * @type {(confirmed: Game, role: Role, taps: Tap[], undosAndRewrites: UndoOrRewrite[] | null) => Outcome}
  */
 export function reconcile(confirmed, role, taps, undosAndRewrites) {
@@ -70,8 +71,8 @@ function judge(game, tap, undosAndRewrites) {
 
   switch (tap.kind) {
     case "guess":
-      // A guess never conflicts, since the roll after it carries the guess too, and is judged for
-      // it.
+      // A guess that no longer fits is just dropped. The tap for its roll includes the guess too,
+      // so any conflict is found there.
       return isNext && claimOf(game, "host", tap) ? "lands" : "obsolete";
     case "undo_guess":
       return isNext && game.announced && !game.ended ? "lands" : "obsolete";
@@ -125,8 +126,8 @@ function holdsRoll(game, tap) {
 }
 
 /**
- * Returns the taps with each undone roll removed, and each correction merged into its roll. Only
- * their end result is then compared with the sheet.
+ * Returns the taps simplified to their end result, to compare with the sheet. A waiting roll that
+ * is then undone is removed, and one whose value is then corrected gets the new value.
  * @type {(taps: Tap[]) => Tap[]}
  */
 export function collapseTaps(taps) {

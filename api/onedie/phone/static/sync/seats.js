@@ -4,8 +4,8 @@ import { lastRoll } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
 
 /**
- * Returns the seat whose phone logs a throw by `seat`. A shared opening roll has no seat, and is
- * logged by the first person in turn order.
+ * Returns the seat whose phone enters a throw. That is `seat` itself, unless it is null, as for a
+ * shared opening roll. Then it is the first seat in turn order that is not the computer's.
  * @type {(game: Setup, seat: number | null) => number}
  */
 export function loggerOf({ players, house_rules, computer_seats }, seat) {
@@ -14,7 +14,8 @@ export function loggerOf({ players, house_rules, computer_seats }, seat) {
 }
 
 /**
- * Returns whether this phone logs the person in a seat. Any host logs a person who has no phone.
+ * Returns whether this phone enters a seat's rolls. It does if it has taken that seat, or if it is
+ * a host and no phone has.
  * @type {(saved: Saved, seat: number) => boolean}
  */
 export function logs({ game, role, phone }, seat) {
@@ -33,7 +34,8 @@ export function seatDue(game) {
 }
 
 /**
- * Returns the row of the last roll if another phone logged it, and else null.
+ * Returns the sheet's last row if it is a person's roll and seems to come from another phone.
+ * Otherwise returns null.
  * @type {(saved: Saved, game: Game) => Row | null}
  */
 export function lastRemoteRoll(saved, game) {

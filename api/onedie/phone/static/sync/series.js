@@ -88,8 +88,8 @@ export function nextId(store, id) {
 }
 
 /**
- * Returns the game's ledger. For a game stored by release 1.1.0, it is built from the old
- * `standing`.
+ * Returns the game's ledger, which is the record of its series' wins. If none is stored, it builds
+ * one from the totals that release 1.1.0 stored in `standing`, or else with no wins.
  * @type {(saved: Saved) => Ledger}
  */
 export function ledgerOf({ ledger, game, standing }) {
@@ -129,8 +129,8 @@ export function talliesOf(store, saved) {
 export const standingOf = (store, saved) => standingIn(talliesOf(store, saved), saved.game);
 
 /**
- * Returns the newest game of the series that this phone last hosted. If that was a game alone by
- * someone from an earlier series, the earlier series is used instead.
+ * Returns the newest game of the series that this phone last hosted, or undefined. A solo game does
+ * not interrupt a series: if Ann plays with Bo and then alone, this returns her game with Bo.
  * @type {(store: Store, games: Saved[]) => Saved | undefined}
  */
 export function lastHostedGame(store, games) {

@@ -56,7 +56,7 @@ export class GameSession {
     return this.saved.role;
   }
 
-  /** The seat that must roll next if another phone logs it, and else null. */
+  /** The seat whose turn it is, if another phone is to enter its roll. Otherwise null. */
   get awaitedSeat() {
     const seat = seatDue(this.game);
     return seat === null || this.outbox.logsEveryone || logs(this.saved, seat) ? null : seat;
@@ -69,7 +69,8 @@ export class GameSession {
   }
 
   /**
-   * True if the player must resolve a conflict. While online, that waits for the server's answer.
+   * True if the player must be asked what to do about a refusal or a conflict. While online, a
+   * conflict counts only once the server has answered, since the tap may turn out to be written.
    */
   get isAsking() {
     const isCertain = this.queue.question || this.outbox.network.isDown;
@@ -80,7 +81,10 @@ export class GameSession {
     return nextId(this.store, this.game.id);
   }
 
-  /** True if the game is finished, and this phone may no longer change it. */
+  /**
+   * True if the game was played to its last roll, and this phone may no longer change it. A seat
+   * has two minutes or until a rematch, and a host has until the game's group is closed.
+   */
   get isFinal() {
     const { game, role, saved } = this;
     if (game.ended || sheetOf(game).next) return false;
@@ -96,8 +100,8 @@ export class GameSession {
    */
   claimOf(press) {
     if (this.outcome.blocked.length || this.queue.refusal || this.isFinal) return null;
-    // A seat's own phone may guess even while another logs its rolls, since a guess cannot be
-    // doubled.
+    // A player may guess on their own phone even while another phone enters their rolls. A guess
+    // that is entered twice does no harm, unlike a roll.
     const needsSeat = press.kind === "roll" || (press.kind === "guess" && this.role === "host");
     return needsSeat && this.awaitedSeat !== null ? null : claimOf(this.game, this.role, press);
   }
@@ -148,8 +152,8 @@ export class GameSession {
   }
 
   /**
-   * Maps each choice that the player has in a conflict to the queue that it leaves. Pass one to
-   * `update`.
+   * The player's choices in a conflict, as an object that maps each choice's name to the resulting
+   * queue. Pass the chosen queue to `update`.
    */
   get choices() {
     if (!this.queue.refusal) return choicesOf(this.saved, this.queue);
@@ -188,7 +192,10 @@ export class GameSession {
     this.update({ ...queue, origin: { ...origin, ...changed } });
   }
 
-  /** Copies the game on screen to a new game, in no series and no group. Returns its id. */
+  /**
+   * Continues the game on screen as a separate game, which starts its own series and has no group.
+   * The waiting taps move to it, and this phone is its host. Returns the new game's id.
+   */
   separate() {
     const { throws, dice } = this.game;
     const setup = { ...this.game, dice: dice === "server" ? "either" : dice };

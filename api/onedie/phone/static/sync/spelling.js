@@ -16,7 +16,7 @@ export const storedKind = (/** @type {string} */ kind) =>
 const kindInCode = (/** @type {string} */ kind) => (kind === "undo_mend" ? "undo_edit" : kind);
 
 /**
- * Returns a game from storage or from the server with the code's names.
+ * Converts a game from storage or from the server, by renaming its field `mends` to `edits`.
  * @type {(game: Json) => Json}
  */
 export const readGame = ({ mends, ...game }) => ({ ...game, edits: mends });
@@ -28,7 +28,7 @@ export const readGame = ({ mends, ...game }) => ({ ...game, edits: mends });
 export const readUndosAndRewrites = (holder) => holder.cuts;
 
 /**
- * Returns a stored game, and what the phone keeps beside it, with the code's names.
+ * Converts a record from localStorage to a Saved, by renaming the fields `mends` and `foreign`.
  * @type {(stored: Json) => Saved}
  */
 export function readSaved({ game, foreign, ...saved }) {
@@ -36,7 +36,7 @@ export function readSaved({ game, foreign, ...saved }) {
 }
 
 /**
- * Returns what to store for a game and what the phone keeps beside it.
+ * Converts a Saved to its form in localStorage. It is the reverse of `readSaved`.
  * @type {(saved: Saved) => object}
  */
 export function storedSaved({ game: { edits, ...game }, remoteVersion, ...saved }) {
@@ -44,7 +44,7 @@ export function storedSaved({ game: { edits, ...game }, remoteVersion, ...saved 
 }
 
 /**
- * Returns a stored queue with the code's names.
+ * Converts a queue from localStorage, by renaming "undo_mend" and `cuts` to the names in the code.
  * @type {(stored: Json) => Queue}
  */
 export function readQueue(stored) {

@@ -41,8 +41,8 @@ export function decodeGame(sent) {
 }
 
 /**
- * Returns whether the game has changed other than by this phone's server roll or the computer's
- * turns.
+ * Returns whether another phone seems to have changed the throws, the guess or the ending. The
+ * computer's turns do not count, and nor does the answer to this phone's own "Roll for me".
  * @type {(before: Game, after: Game) => boolean}
  */
 function isOthersChange(before, after) {
@@ -140,9 +140,12 @@ export class Store {
   }
 
   /**
-   * Stores a game's state from the server, and returns false if it was ignored as out of date. An
-   * older version is accepted only if the stored stamp is still `stampWhenAsked`, which means that
-   * the database was restored. `isOwn` says that one of this phone's forms made the change.
+   * Stores a new state of a game that this phone has. Returns false if it was ignored as out of
+   * date.
+   *
+   * An older version is accepted only if the phone has stored nothing newer since it asked, which
+   * `stampWhenAsked` shows. That happens after the database is restored. Pass `isOwn` if one of
+   * this phone's own forms made the change.
    * @type {(game: Game, stampWhenAsked?: string, isOwn?: boolean) => boolean}
    */
   confirm(game, stampWhenAsked, isOwn = false) {

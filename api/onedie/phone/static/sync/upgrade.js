@@ -58,8 +58,8 @@ function asClaims(game, old) {
     );
     if (claim) game = apply(game, claim);
     else if (press.kind === "roll" && action !== "undo") {
-      // That release let players tap past the finish or a server roll. Queue such a tap with an
-      // index that cannot fit, so that the player is asked about it.
+      // Release 1.0.0 accepted roll taps after the last roll, and while "Roll for me" was waiting.
+      // Give such a tap an index that cannot fit, so that the player is asked about it.
       claim = { ...press, index: game.throws.length + ++pending, seat: null, guess: null };
     }
     return claim ? [{ ...claim, id, seen }] : [];

@@ -10,7 +10,8 @@ const dialog = /** @type {HTMLDialogElement} */ (find("#correction"));
 const form = /** @type {HTMLFormElement} */ (find("form", dialog));
 
 /**
- * The index of the roll in the dialog, and a key of the throws up to it, to notice if they change.
+ * The index of the roll in the dialog, and the throws up to it as text. If that text changes,
+ * `checkCorrection` closes the dialog.
  */
 let shown = { index: 0, column: "" };
 
@@ -53,7 +54,7 @@ export function whyNotEditable({ game, saved }, { sectionRowIndex }) {
   return isComputers ? words.computers_is_fixed : words.refusals.forbidden;
 }
 
-/** Closes the dialog if another phone has changed the roll that it shows. */
+/** Closes the dialog if its roll, or any roll before that, has changed since it opened. */
 export function checkCorrection(/** @type {Game} */ game) {
   if (!dialog.open || columnUpTo(game, shown.index) === shown.column) return;
   dialog.close();
@@ -79,7 +80,8 @@ export function listenForCorrections(currentSession) {
     if (value === "cancel" || isUnchanged) return;
     if (name && session.press({ kind: "correct", index, ...change })) return;
 
-    // This edit moves later rolls to other turns, so it needs the server's preview page.
+    // This edit cannot be made on the phone alone, as when it moves later rolls to other turns. It
+    // needs the server's preview page, which only a host may use.
     if (session.role !== "host") return toast(words.refusals.correction_moves_turns);
     if (network.isDown || session.queue.taps.length || session.queue.origin)
       return toast(words.needs_connection);

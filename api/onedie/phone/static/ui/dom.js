@@ -11,7 +11,7 @@ export const findAll = (selector, within = document) =>
 /** The JSON data that the server put in the page for its scripts. */
 export const page = JSON.parse(find("#page-data").textContent ?? "");
 export const { base } = page;
-/** True if the page is in another site's frame, where it may only watch. */
+/** True if the page is inside a frame, where it may only watch. */
 export const isFramed = self !== top;
 export const { words, rules } = /** @type {Json} */ (self).WORDING;
 
@@ -110,7 +110,7 @@ export function drawEach(parent, items, draw) {
 const drawn = new WeakMap();
 
 /**
- * Returns a winner's name, marked as the computer's if it played that person's seat.
+ * Returns a name for a result. If the computer played that seat, it adds "(computer)" to the name.
  * @type {(who: {name: string, isComputer?: boolean}) => (string | Node)[]}
  */
 export const creditedName = ({ name, isComputer }) =>
@@ -119,8 +119,8 @@ export const creditedName = ({ name, isComputer }) =>
     : [isolated(name)];
 
 /**
- * Returns an element with a name and a number for each entry. The first ones get the seats'
- * colours.
+ * Returns one element for each entry, which shows its name and its `wins`. The entries for the
+ * game's seats must come first, in seat order, and get the seats' colours.
  * @type {(game: Setup, entries: Omit<Wins, "number">[]) => HTMLElement[]}
  */
 export const tallies = ({ players }, entries) =>

@@ -41,7 +41,7 @@
   addEventListener(
     "click",
     (event) => {
-      // Ignore clicks from a script or the keyboard, which have no `detail`.
+      // Let clicks from a script or the keyboard through. The latter have no `detail`.
       if (!event.isTrusted || !event.detail) return;
       const target = /** @type {Element} */ (event.target);
       // Check the time as well, since on a busy page the CSS guard may be gone before the tap

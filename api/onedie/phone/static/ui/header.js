@@ -9,7 +9,7 @@ import { base, compose, find, findAll, isolated, rules, show, words } from "./do
 const SLOW_MILLISECONDS = 1000;
 
 /**
- * When the phone began to have unsent taps, or null if it has none.
+ * Since when the game on screen has had something unsent, by `performance.now()`. Otherwise null.
  * @type {number | null}
  */
 let waitingSince = null;

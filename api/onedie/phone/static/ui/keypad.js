@@ -64,7 +64,8 @@ export function undoText(game, claim) {
 }
 
 /**
- * Returns the best guess, and a hint for each face that says what it would score with that guess.
+ * Returns a hint for each face, which says what it would score, and the best guess if one is
+ * needed. Returns null if no turn is next, or if a "Roll for me" is waiting.
  * @type {(game: Game, sheet: Sheet) => {best: Guess | null, hints: string[]} | null}
  */
 function lookAhead(game, { next }) {

@@ -89,8 +89,8 @@ export class Namesakes {
    * @type {(names: string[], place: HTMLElement) => Promise<boolean>}
    */
   async confirm(names, place) {
-    // Reload the names briefly first, since another table may have started since the form was
-    // opened.
+    // Others in the group may have started a game after this form was opened. So fetch the names
+    // again, but do not wait long for them.
     const patience = new Promise((resolve) => setTimeout(resolve, MAX_WAIT_MILLISECONDS));
     await Promise.race([this.load(), patience]);
     const typed = readForm(this.form);

@@ -17,15 +17,15 @@ export class Odds {
     this.known = {};
     this.isAsking = false;
     /**
-     * The guess that is likelier to win than the one with the most points, if the last draw had
-     * one.
+     * The guess that gives the best chance of winning, if that is not the guess with the most
+     * expected points. Otherwise null. It is set by `draw`.
      */
     this.forWin = /** @type {Guess | null} */ (null);
   }
 
   /**
-   * Draws a finished game's charts. Returns the text for each seat's chance of winning, if it is
-   * shown.
+   * Draws the odds and a finished game's charts, and asks the server for them if need be. Returns a
+   * text for each seat's chance of winning, or an empty array if chances are not shown.
    * @type {(session: import("../sync/session.js").GameSession, sheet: Sheet) => string[]}
    */
   draw({ saved, queue }, sheet) {

@@ -23,8 +23,8 @@ export function ask(question, yes, no) {
 }
 
 /**
- * Asks whether each new name is a correction or someone else. Returns the corrections, or null if a
- * question was dismissed.
+ * For each player whose name has been overwritten with an unknown one, asks whether that is a
+ * correction or someone else. Returns the corrections, or null if a question was dismissed.
  * @type {(typed: Form, store: import("../sync/store.js").Store, last: Saved)
  *   => Promise<Correction[] | null>}
  */

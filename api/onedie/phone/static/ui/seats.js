@@ -17,7 +17,10 @@ export function throwText({ players }, { seat, value }) {
   return compose(seat === null ? words.opening_of : words.throw_of, { name, value: `${value}` });
 }
 
-/** Returns whether this phone has a seat's key, but is not the phone that logs that seat. */
+/**
+ * Returns whether this phone has the key of a person's seat, but is not the phone that enters its
+ * rolls. It is false once the game is over.
+ */
 export const lacksSeat = (/** @type {GameSession} */ { game, role, saved }) =>
   typeof role === "number" &&
   !game.computer_seats.includes(role) &&
@@ -55,8 +58,8 @@ function rejectedText(press) {
 }
 
 /**
- * Returns what to say about the turn: another phone's last roll, or whom it waits for. Null if
- * nothing.
+ * Returns a message about the turn, such as the roll that another phone has just entered, or which
+ * player the game is waiting for. Returns null if there is nothing to say.
  * @type {(session: GameSession) => string | (string | Node)[] | null}
  */
 function turnText(session) {

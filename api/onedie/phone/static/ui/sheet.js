@@ -160,7 +160,8 @@ export function verdict(game, { players, winners }) {
 let lastHeard = "";
 
 /**
- * Announces the last roll and the next turn to screen readers, if they have changed.
+ * Announces the last roll and the next turn to screen readers, if they have changed since the
+ * previous call. The first call announces nothing.
  * @type {(game: Game, sheet: Sheet) => void}
  */
 export function announce(game, sheet) {

@@ -1,4 +1,5 @@
-// Runs on every page. It sends the taps that wait on this phone, and keeps the site usable offline.
+// Runs on every page. It sends any taps that are queued on this phone, and keeps the site usable
+// offline.
 
 import { Network } from "../sync/network.js";
 import { Outbox } from "../sync/outbox.js";
@@ -15,7 +16,7 @@ export const hasWorker = () => Boolean(navigator.serviceWorker?.controller);
 network.isDown = !navigator.onLine;
 store.prune();
 upgradeOldTaps(outbox);
-// A cached page means that the server was slow or down, even if the Wi-Fi is up. So check it.
+// If the page came from the cache, the server may be down even though the Wi-Fi is up. So ping it.
 if (page.isCached) network.ask("/ping");
 
 addEventListener("storage", ({ key }) => key?.startsWith("onedie.stream.") || store.changed());
@@ -41,7 +42,8 @@ export function toast(/** @type {string} */ text) {
   toastTimer = setTimeout(() => show(find("#toast"), null), 4000);
 }
 
-// Block links and forms while offline, or the browser's error page would replace a working page.
+// While offline, block the links and forms that need the server. Otherwise the browser's error page
+// would replace a working page.
 for (const type of ["click", "submit"]) {
   document.addEventListener(type, (event) => {
     const target = /** @type {Element} */ (event.target).closest(

@@ -10,14 +10,14 @@ import { throwText } from "./seats.js";
 
 const undoing = dialogOf("undoing");
 /**
- * The undo claim that the open dialog asks about.
+ * What the last press of Undo would take back. It is sent if the player confirms the dialog.
  * @type {Claim | null}
  */
 let askedUndo = null;
 
 /**
- * Undoes, but asks first if that reopens a game with a rematch, or takes back another phone's
- * change.
+ * Takes back the last action. It asks for confirmation first if the game already has a rematch, or
+ * if another phone made the last change.
  */
 export function undo(/** @type {GameSession} */ session) {
   const { game, saved, rematchId } = session;
