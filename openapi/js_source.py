@@ -1,6 +1,7 @@
 """Generates the JavaScript SDK.
 
-Its code comes from the phone's rules, and its types from the OpenAPI document.
+Its code is bundled from the pages' scoring scripts in phone/static/game/, and its types come from
+the OpenAPI document.
 """
 
 import json
@@ -43,7 +44,8 @@ export const score = modules["sdk/js/source/score.js"].scoreWith({json.dumps(wor
 def render_types(document: Json) -> str:
     """Return the TypeScript declarations.
 
-    They are `type`s, since an `interface` cannot be assigned to a generated client's open objects.
+    They use `type` and not `interface`. TypeScript cannot assign an interface to a type with an
+    index signature, which other generated clients use.
     """
     lines = [_HEADER]
     for name in _SHAPES:

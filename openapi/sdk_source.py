@@ -11,7 +11,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 Json = dict[str, Any]
 
-# For each input type, the type from a reply that an argument accepts as well.
+# Maps an input type to a reply type that may be passed in its place, so that a reply can be sent
+# back.
 _ALSO_TAKES = {
     "Roll": "Thrown",
     "HouseRulesInput": "models.HouseRules",
@@ -49,7 +50,8 @@ class Reply:
 
     # The name of the Sender's method that makes the call.
     sender: str
-    # The source of that method's second argument, which is a model or a media type.
+    # Python source for what the reply should be, such as `models.Game` or `"text/csv"`. It is empty
+    # if the reply has no body.
     expects: str
     # The type of the result, or of each item if it is a page or a stream.
     returns: str

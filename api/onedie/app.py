@@ -46,11 +46,11 @@ def create_app(
     on_stop: Callable[[], None] | None = None,
     die: Die = fair_die,
 ) -> FastAPI:
-    """Return the ASGI app. Without `settings`, they are read from the environment.
+    """Return the ASGI app. If `settings` is None, the settings are read from the environment.
 
-    It migrates the database as it starts, unless `is_migrated`. `on_stop` is called at a stop
-    signal, before the open requests have finished. `die` lets `onedie.testing` script the server's
-    rolls.
+    The app migrates the database when it starts, unless `is_migrated` is true. `on_stop` is called
+    at a stop signal, before the open requests have finished. `die` makes the server's rolls, and
+    `onedie.testing` replaces it.
     """
     chosen = settings or load_settings()
     metrics = Metrics()
@@ -108,7 +108,7 @@ class _ApiOrPages:
         if scope["type"] == "http" and _is_api(scope):
             app = self._api
         elif scope["type"] == "http" and own_path(scope).startswith("/phone/"):
-            # Do not compress the replies to the pages' scripts, which already fit in one packet.
+            # Do not compress the routes under /phone/, whose replies already fit in one packet.
             app = self._app
         await app(scope, receive, send)
 
@@ -154,7 +154,10 @@ async def _refused(request: Request, error: Any) -> Response:
 
 
 def _on_stop_signal(act: Callable[[], None]) -> None:
-    """Run `act` on the event loop at SIGINT or SIGTERM, as well as the existing handler."""
+    """Wrap the handlers for SIGINT and SIGTERM, so that they also run `act` on the event loop.
+
+    Does nothing outside the main thread, or for a signal that has no Python handler.
+    """
     if threading.current_thread() is not threading.main_thread():
         return
     loop = asyncio.get_running_loop()

@@ -62,11 +62,14 @@ class KeyedLock:
 
 
 class Throttle:
-    """Lets one step of slow work run at a time, and then rests for twice as long as it took."""
+    """Lets one step of slow work run at a time, with a pause after each.
+
+    The pause is twice as long as the step took, up to one second.
+    """
 
     _LONGEST_WAIT_SECONDS = 10
-    # The cap on the rest. A step of over half a second was waiting for the database, and not
-    # keeping it busy, so there is no need to rest longer.
+    # The longest pause. A step that took over half a second was probably waiting for the database,
+    # and not keeping it busy, so there is no need to pause for longer.
     _LONGEST_REST_SECONDS = 1
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""The errors that a request or a command can end in. One that is raised changes nothing."""
+"""The errors that a request or a command can raise."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -36,7 +36,7 @@ class FieldError(NamedTuple):
 
 
 class InvalidRequest(RequestError):
-    """A field or a parameter is invalid. The reply's `errors` lists each one."""
+    """A field or a parameter is invalid. The reply's `errors` lists the first 20 such problems."""
 
     code = "invalid_request"
 
@@ -54,7 +54,7 @@ class InvalidRequest(RequestError):
 
 
 class UnreadableRolls(RequestError):
-    """The file is ambiguous, or has an impossible roll. The reply's `line` says where."""
+    """The file is ambiguous, or cannot be read as rolls. The reply's `line` says where."""
 
     code = "unreadable_rolls"
 
@@ -92,7 +92,7 @@ class RateLimited(TryLater):
 
 
 class Unavailable(TryLater):
-    """The database is down, a queue is full, or the series' people are being changed."""
+    """The database is down, the server is busy, or another request is changing these players."""
 
     code = "unavailable"
     # The database's own error message. Commands print it, but clients never see it.
@@ -166,13 +166,13 @@ class GameFinished(RequestError):
 
 
 class GameInProgress(RequestError):
-    """The game is still being played, or has gone too far for this change."""
+    """The game is in progress, so it is too early for a rematch, or too late to add a player."""
 
     code = "game_in_progress"
 
 
 class GuessStands(RequestError):
-    """A different guess already applies to this throw, such as one from before a tie."""
+    """The roll already has a different guess, which was announced or carried over from a tie."""
 
     code = "guess_stands"
 
@@ -190,7 +190,7 @@ class RollsAreFinal(RequestError):
 
 
 class CorrectionMovesTurns(RequestError):
-    """The correction would add or remove a tie. Replace the whole list of rolls instead."""
+    """The correction would add or remove a tie before the last roll. Rewrite the list instead."""
 
     code = "correction_moves_turns"
 

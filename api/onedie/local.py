@@ -47,7 +47,8 @@ class InputError(ValueError):
         super().__init__(code, detail, pointer)
         self.code = code
         self.detail = detail
-        # A JSON Pointer to the first error, such as /rolls/7. None for a file that cannot be read.
+        # A JSON Pointer to the first invalid field, such as /rolls/7. None if the error is not
+        # about a field.
         self.pointer = pointer
 
     def __str__(self) -> str:
@@ -98,8 +99,11 @@ def read_rolls(
 ) -> list[WrittenRoll]:
     """Return the rolls in a text, in a file's bytes, or in the file at a Path.
 
-    `column` names the column that holds them, by its heading or its number from 1. Raises
-    InputError if the file is ambiguous or has an impossible roll.
+    A str is always the text itself, and never a file name. In a table, `column` names the column of
+    rolls, by its heading or its number from 1.
+
+    Raises InputError if the content is too large, unreadable or ambiguous, or has an impossible
+    roll. Raises OSError if the Path cannot be opened.
     """
     if isinstance(content, PathLike):
         with Path(content).open("rb") as file:
@@ -109,9 +113,10 @@ def read_rolls(
 
 
 class Game:
-    """A game to play one throw at a time, each in constant time. It takes `score`'s keywords.
+    """A game to play one throw at a time. It takes the same keywords as `score`.
 
-    `next` describes the throw that comes next, and is None once the game is finished.
+    `next` describes the throw that comes next, and is None once the game is finished. A throw takes
+    constant time if its value is a plain int.
     """
 
     def __init__(
@@ -154,9 +159,10 @@ class Game:
 
     @property
     def guesses(self) -> tuple[Guess | None, ...]:
-        """The possible guesses for the next throw.
+        """The guesses that can be passed to `roll` for the next throw.
 
-        It is `(None,)` if the throw takes no guess, and `()` once the game is finished.
+        If a guess already stands, as after a tie, it is the only one. The tuple is `(None,)` if the
+        throw takes no guess, and empty once the game is finished.
         """
         if self.next is None:
             return ()
@@ -193,7 +199,10 @@ class Game:
         self.next = next_throw(rules, step.after) if self._numbers_left else None
 
     def undo(self) -> None:
-        """Take back the last throw, and any guess since. Raises InputError if there is no throw."""
+        """Take back the last throw. Raises InputError if there is none.
+
+        A guess that was announced for the next throw is dropped too.
+        """
         if not self._steps:
             raise InputError(errors.NothingToUndo.code, "The game has no throw to take back.")
         self._values.pop()

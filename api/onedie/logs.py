@@ -9,7 +9,10 @@ _quiet_until: dict[str, float] = {}
 
 
 def log_sparingly(logger: logging.Logger, level: int, message: str, *arguments: object) -> None:
-    """Log as `logger.log` does, but each `message` at most once a second."""
+    """Log as `logger.log` does, but drop the call if `message` was logged in the last second.
+
+    Only the format string is compared, and not the arguments.
+    """
     now = time.monotonic()
     if now >= _quiet_until.get(message, 0.0):
         _quiet_until[message] = now + QUIET_SECONDS

@@ -98,7 +98,8 @@ def load_settings() -> Settings:
     try:
         settings = Settings()
     except ValidationError as error:
-        # The value is left out of the message: it may hold a key or a password.
+        # Do not print pydantic's own message, which quotes the value. That may be a key or a
+        # password.
         first = error.errors()[0]
         cause = first["msg"].removeprefix("Value error, ")
         if first["type"] == "bool_parsing":

@@ -31,11 +31,13 @@ __all__ = ["server"]
 
 @contextmanager
 def server(dice: Iterable[int] = (), **settings: Any) -> Iterator[str]:
-    """Run a server on a free loopback port, with an empty database, and yield its URL.
+    """Run a server on a free loopback port, and yield its URL.
 
-    The server's die throws the values of `dice` in order, and is fair once they run out. `settings`
-    are the ONEDIE_ variables in lower case, such as `app_keys="bot:secret"`. The environment is not
-    read, and the rate limits and the access log are off. Raises ValueError for a bad setting.
+    The server's die first gives the values in `dice`, and is fair after that. `settings` sets the
+    server's options, so `app_keys="bot:secret"` stands for ONEDIE_APP_KEYS. The environment is not
+    read. By default the database is empty, and the rate limits and the access log are off.
+
+    Raises ValueError for a bad setting or a value that is not a face.
     """
     with TemporaryDirectory(prefix="onedie-testing-", ignore_cleanup_errors=True) as folder:
         usual = {

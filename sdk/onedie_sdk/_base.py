@@ -22,7 +22,7 @@ class LastResponse:
     status: int
     # The id under which the server logged the request.
     request_id: str | None
-    # True if this was a repeat, and an earlier request with its idempotency key made the write.
+    # True if an earlier request with the same idempotency key had already made this change.
     replayed: bool
     headers: Mapping[str, str]
 
@@ -41,9 +41,9 @@ class Reply(BaseModel):
 
     @property
     def last_response(self) -> LastResponse:
-        """The HTTP response.
+        """The status and headers of the HTTP response that this object came from.
 
-        Only the object that a call returned has it, and not its parts or copies.
+        Raises AttributeError on a copy, or on a model that is only nested inside a reply.
         """
         found: LastResponse = object.__getattribute__(self, "_last_response")
         return found
@@ -72,7 +72,10 @@ def remember(reply: Reply, response: LastResponse) -> None:
 
 
 def without_keys(value: Any) -> Any:
-    """Return the value with any keys in it masked, so that it is safe to print or log."""
+    """Return the value with host, seat and group keys masked, for printing or logging.
+
+    It looks in strings, lists and the values of dicts.
+    """
     if isinstance(value, list):
         return [without_keys(each) for each in value]
     if isinstance(value, dict):

@@ -55,7 +55,8 @@ class Call:
     def marking_exceptions(self) -> Iterator[None]:
         """Set `idempotency_key` on any exception from the block, even a cancellation or Ctrl+C.
 
-        The caller can then repeat the write safely.
+        The caller can safely repeat a write with that key. It is None if the call takes no such
+        key.
         """
         try:
             yield
@@ -69,7 +70,11 @@ def key_for_write(given: str | None) -> str:
 
 
 def path_part(value: str | SupportsIndex) -> str:
-    """Return an id or an index quoted for a URL's path, so that it cannot lead to another route."""
+    """Return an id or an index, percent-encoded for a URL's path.
+
+    Raises ValueError for a value that could lead to another route, such as "", ".." or "a/b".
+    Raises TypeError if it is neither a str nor an integer.
+    """
     value = value.__index__() if isinstance(value, SupportsIndex) else value
     if not isinstance(value, str | int):
         raise TypeError(f"Give an id, such as game.id, not a {type(value).__name__}.")
@@ -97,7 +102,7 @@ def _as_json(value: object) -> object:
         return value.model_dump(mode="json")
     if isinstance(value, Mapping):
         return dict(value)
-    # Accept any iterable as a list, except bytes and sets, which have no order.
+    # Accept any iterable as a list, except sets, which have no order, and bytes.
     if isinstance(value, Iterable) and not isinstance(value, set | frozenset | bytes):
         return list(value)
     if hasattr(value, "__index__"):

@@ -119,7 +119,11 @@ class AsyncClient(AsyncMethods, _Options):
 def _base_url(
     given: str | None, http_client: httpx.Client | httpx.AsyncClient | None, transport: object
 ) -> tuple[str, str | None]:
-    """Return the base URL without any `user:password@`, and a Basic auth header for those."""
+    """Return the base URL, and an Authorization header or None.
+
+    Any `user:password@` is moved from the URL to the header, as Basic authentication. Raises
+    ValueError if the URL is not an HTTP one.
+    """
     if http_client and transport:
         raise ValueError("Give http_client or transport, not both.")
     given = given or (http_client and str(http_client.base_url)) or os.environ.get("ONEDIE_URL")

@@ -7,10 +7,10 @@ from onedie_sdk.models import Mistake
 
 
 class OnedieError(Exception):
-    """Any failure of a call.
+    """The base class for a call that failed on the server or on the network.
 
-    After a write, `idempotency_key` is the key that it used. Repeating the call with that key is
-    safe, whether or not the first one went through.
+    If the call took an idempotency key, `idempotency_key` is the one that it used. Repeating the
+    call with that key is safe, whether or not the first one went through.
     """
 
     idempotency_key: str | None = None
@@ -75,7 +75,7 @@ class InvalidRequestError(ApiError):
 
 
 class RateLimitError(ApiError):
-    """429, even after the retries."""
+    """429. The retries are used up, or the server asked for a wait of over a minute."""
 
 
 class ServerError(ApiError):

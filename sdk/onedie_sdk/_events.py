@@ -15,7 +15,8 @@ from onedie_sdk._retries import Retries
 
 # Reconnect after this long without data, which is three of the server's pings.
 SILENCE_SECONDS = 45.0
-# After a reconnection the server repeats recent events. Repeats are dropped for this many games.
+# After a reconnection the server sends recent events again. To drop those, the last event is
+# remembered for this many games.
 _GAMES_REMEMBERED = 10_000
 
 
@@ -77,7 +78,9 @@ class Watch(Generic[Model]):
             event = fields.get(b"event")
             data = fields.get(b"data", b"")
             if event == b"reset":
-                # Forget the past events, since a restored game may be deleted a second time.
+                # The server has been restored, which may have brought a deleted game back. Forget
+                # the past events, or a second deletion of that game would be dropped as a
+                # duplicate.
                 self._seen.clear()
                 yield ChangeEvent("reset")
             elif event == b"removed":
@@ -90,7 +93,11 @@ class Watch(Generic[Model]):
                 )
 
     def wait_after(self, failure: ApiError | httpx.RequestError | None) -> float:
-        """Return the seconds to wait before reconnecting. Raises if it should give up."""
+        """Return the seconds to wait before reconnecting. `failure` is None if the stream ended.
+
+        If the game or group has been deleted since the stream began, it sets `is_over`. For any
+        other failure that should not be retried, it raises ApiError or ConnectionFailed.
+        """
         is_gone = isinstance(failure, ApiError) and failure.code in (
             "game_not_found",
             "group_not_found",

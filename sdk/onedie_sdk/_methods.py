@@ -36,11 +36,11 @@ class Games:
     ) -> models.CreatedGame:
         """Store a new game, and get its keys and links.
 
-        Keep the host key, since it cannot be fetched later.
+        Keep the host key, since the server stores only its hash. With an app key, the game
+        belongs to that app.
 
-        With an app key, the game belongs to that app. For 24 hours, repeating the
-        idempotency key returns the game's keys again, so here it must be random and at
-        least 20 characters long.
+        For 24 hours, a request with the same Idempotency-Key returns the same game with its
+        keys. So that header must be a secret: random, and at least 20 characters long.
 
         Args:
             variant: Which of the games is played.
@@ -198,7 +198,8 @@ class Games:
         """Replace the whole list of rolls, such as to add a skipped roll or remove a doubled
         one.
 
-        To preview the result, send the same list to `POST /v1/score`. Needs the host key.
+        Needs the host key and `expected_version`. To preview the result, send the game's
+        settings with the new list to `POST /v1/score`.
 
         Args:
             rolls: Every throw in order, as in a Play.
@@ -229,7 +230,10 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Replace the names, ids, targets, metadata or computer seats. Needs the host key.
+        """Replace the game's names, player ids, targets, metadata or computer seats.
+
+        Fields that are left out stay as they are. Needs the host key, or the key of the
+        game's group or app.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -269,10 +273,11 @@ class Games:
         return self._sender.model(call, models.Game)
 
     def delete(self, id: str, *, key: str | None = None) -> None:
-        """Delete the game and its history for good. Needs the host key.
+        """Delete the game and its history for good. Needs the host key, or the group's or
+        app's key.
 
-        The game before it in its series then links to the one after it. If there is none,
-        that game can have a new rematch.
+        If a series has the games A, B and C, and B is deleted, C becomes the rematch of A.
+        If the last game is deleted, the one before it can have a new rematch.
         """
         call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
         self._sender.nothing(call)
@@ -300,11 +305,13 @@ class Games:
         played_at: datetime | None = None,
         key: str | None = None,
     ) -> models.Game:
-        """Start the next game of the series. It has the same keys, and the next seat starts.
+        """Start the next game of the series, which has the same keys.
 
-        A finished or ended game has only one rematch, so whoever asks later gets the same
-        game. Any of the game's keys will do, but only a host can change the people or the
-        die, or give `player_ids` or `played_at`.
+        By default, the seat after this game's starter starts it. A finished or ended game
+        has only one rematch, so whoever asks later gets that same game.
+
+        Any of the game's keys will do, but a seat key cannot change `players`,
+        `computer_seats` or `dice`, or give `player_ids` or `played_at`.
 
         Args:
             variant: Absent, the same variant again.
@@ -350,7 +357,8 @@ class Games:
     ) -> models.Game:
         """Add a player in the next seat, before the first turn is taken. Needs the host key.
 
-        Get the keys again afterwards, to hand the new player theirs.
+        A game has at most four players. To get the new player's seat key, read the game's
+        keys again.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -381,12 +389,12 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """End an unfinished game.
+        """End an unfinished game early.
 
-        It then has no winners and is in no statistics, but can have a rematch.
+        It then has no winners and is in no statistics, but can have a rematch. Until it has
+        one, an undo reopens it.
 
-        Needs the host key. A seat key can end only a rematch that has no roll. Undo takes
-        it back.
+        A host can end any game. A seat key can end only a rematch that has no rolls.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -418,10 +426,13 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.IssuedKeys:
-        """Get one more set of keys and links to every game of the series, up to 20 sets.
+        """Get another host key, with its seat keys and links. They open every game of the
+        series.
 
-        Needs the host key or the app key. Repeating the idempotency key returns the same
-        keys again, so it must be random and at least 20 characters long.
+        Needs the host key or the app key. A series can have up to 20 such sets of keys.
+
+        A request with the same Idempotency-Key returns the same keys again. So that header
+        must be a secret: random, and at least 20 characters long.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -461,7 +472,8 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Announce a guess before its roll. It can be replaced until a throw is made.
+        """Announce the guess for the next roll. Until the die is thrown, another call replaces
+        it.
 
         Needs the key of the seat whose turn it is, or the host key.
 
@@ -487,11 +499,14 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Take back the game's ending, or else an announced guess, or else the last roll.
+        """Reopen a game that was ended early, or else take back an announced guess or the last
+        roll.
 
-        Undoing a person's roll also removes the computer's rolls after it. A seat key can
-        take back only its own, and its finishing roll only for two minutes and until there
-        is a rematch.
+        Undoing a person's roll also removes the computer's rolls after it. If only the
+        server rolls, rolls and guesses cannot be undone.
+
+        A seat key can undo only what is that seat's own. If its roll finished the game, it
+        has two minutes, or until there is a rematch.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -517,9 +532,12 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Change one roll and score the game again, also after the finish.
+        """Change one roll, and score the game again.
 
-        A seat key can correct only its own rolls, and only until the game is finished.
+        A host can correct any roll, also in a finished game. A seat key can correct only
+        its own rolls, and only until the game is finished. A correction that would add or
+        remove a tie before the last throw is refused, and so is any correction if only the
+        server rolls.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -542,11 +560,11 @@ class Games:
         return self._sender.model(call, models.Sheet)
 
     def series(self, id: str, *, key: str | None = None) -> models.Series:
-        """Count the wins of this game's people over its whole chain of rematches, wherever
-        they sat.
+        """Count the wins of this game's players over its whole series of rematches.
 
-        A person's wins are their own, also while the computer plays their seat. The
-        computer's wins are shown only for a player who has always been the computer.
+        Wins follow a person from seat to seat. A game that the computer won in a person's
+        seat is not counted for them. Only a player who has always been the computer gets
+        the computer's wins.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/series", key=key)
         return self._sender.model(call, models.Series)
@@ -581,12 +599,12 @@ class Games:
         return self._sender.page(call, models.History)
 
     def watch(self, id: str, *, key: str | None = None) -> Generator[models.Game, None, None]:
-        """Follow the game as server-sent events.
+        """Follow the game as server-sent events. The stream stays open when the game finishes.
 
-        `game` comes at once and after each change, with the version as its id and the Game
-        as its data. A slow reader may skip versions, but always gets the newest. `ping`
-        comes every 15 seconds, and `deleted` ends the stream. It stays open after the
-        finish.
+        A `game` event is sent at once and after each change, with the version as its id and
+        the Game as its data. A slow reader may skip versions, but always gets the newest. A
+        `ping` event comes every 15 seconds. If the game is deleted, a `deleted` event ends
+        the stream.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/events", key=key)
         return self._sender.watch(call, models.Game)
@@ -611,11 +629,11 @@ class Rolls:
         self._sender = sender
 
     def parse(self, content: bytes | str, *, column: str | None = None) -> models.ParsedRolls:
-        """Read rolls from the bytes of a text, CSV, log, JSON or .xlsx file, under any content
-        type.
+        """Read the rolls in a text, CSV, log, JSON or .xlsx file. The Content-Type is ignored.
 
-        What is ambiguous or impossible is refused with its line and cause. A file that
-        onedie exported also gives its whole `play`.
+        What is ambiguous or impossible is refused with its line and cause. If the file is
+        onedie's export of one game, with its settings intact, the reply also has its whole
+        `play`.
 
         Args:
             column: The column that holds the rolls: its heading, or its number from 1.
@@ -653,12 +671,13 @@ class Groups:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.CreatedGroup:
-        """Store a new group, and get its key and links. Keep the key, since it cannot be
-        fetched later.
+        """Store a new group, and get its key and links.
 
-        With an app key, the group takes only that app's games. Repeating the idempotency
-        key returns the group's key again, so it must be random and at least 20 characters
-        long.
+        Keep the group's key, since the server stores only its hash. With an app key, the
+        group takes only that app's games.
+
+        A request with the same Idempotency-Key returns the same group with its key. So that
+        header must be a secret: random, and at least 20 characters long.
 
         Args:
             variant: What its start page offers first.
@@ -722,11 +741,13 @@ class Groups:
     def replace_key(
         self, id: str, *, key: str | None = None, idempotency_key: str | None = None
     ) -> models.CreatedGroup:
-        """Get a new key and links for the group, and revoke the old key. Needs that key or its
-        app's.
+        """Get a new key and links for the group, and revoke the old key.
 
-        Repeating the idempotency key returns the new key again, even with the old one, so
-        it must be random and at least 20 characters long.
+        Needs the group's current key, or the key of the app that owns the group.
+
+        A retry with the same Idempotency-Key returns the same new key, even if it sends the
+        revoked key. So that header must be a secret: random, and at least 20 characters
+        long.
         """
         call = Call(
             "POST",
@@ -751,12 +772,17 @@ class Players:
         erase_old: bool | None = None,
         key: str | None = None,
     ) -> models.RenamedPlayer:
-        """Give a person another name in all their games. Needs the group's key or the app key.
+        """Give a person another name in a group's or an app's games. Needs the group's or
+        app's key.
 
-        In each series it reaches every game in which the person sat, under whatever name.
-        Renaming a `player` to another's name merges the two, and a game in which both sat
-        is skipped. With `player_id` no game is skipped, and beside a namesake the name gets
-        a number. After a 503 or no answer, repeat the call, and it does the rest.
+        In each series, this covers every game that the person played in, under whatever
+        name.
+
+        If you name the person by `player`, and the new name is someone else's, the two are
+        merged. A game in which both played is then skipped. If you use `player_id`, no game
+        is skipped. Where another player has the new name, a number is added to it.
+
+        After a 503 or no answer, repeat the call, and it does the rest.
 
         Args:
             player: A name, in the seats that have no id.
@@ -788,13 +814,15 @@ class Players:
         group: str | None = None,
         key: str | None = None,
     ) -> models.ForgottenPlayer:
-        """Erase a person's name and id from all games, for good. Needs the group's key or the
-        app key.
+        """Erase a person's name and id from a group's or an app's games, for good.
 
-        In each series it reaches every game in which the person sat, under whatever name,
-        and its history. Their seats get a placeholder and count for nobody, their seat keys
-        are revoked, and the others' results stay. Metadata is yours to clear. After a 503
-        or no answer, repeat the call.
+        Needs the group's key or the app key. In each series, this covers every game that
+        the person played in, under whatever name, and those games' histories.
+
+        Their seats get a placeholder name and are left out of the statistics, and their
+        seat keys are revoked. The other players' results stay. Metadata is not changed, so
+        remove any personal data from it yourself. After a 503 or no answer, repeat the
+        call.
 
         Args:
             player: A name, in the seats that have no id.
@@ -902,12 +930,12 @@ class Summaries:
         """Follow many games as server-sent events. Needs `group` or the app key.
 
         A `summary` event tells of each selected game that is created or changed from now
-        on, or since `updated_after`. It may skip to a game's newest version and may repeat
-        one, but never misses a game. The filters apply to the game after its change. `ping`
-        comes at once, and then every 15 seconds.
+        on, or since `updated_after`. Several quick changes may come as one event, and an
+        event may come twice, but no game is missed. The filters apply to the game after its
+        change. A `ping` event comes at once, and then every 15 seconds.
 
         Two more events ignore the filters. `removed` has the `id` of a deleted game.
-        `reset` says that the reader's place is from before a restore or a purge, so it must
+        `reset` means that changes may have been lost in a restore or a purge, so you must
         list the games again.
 
         Args:
@@ -1485,11 +1513,11 @@ class AsyncGames:
     ) -> models.CreatedGame:
         """Store a new game, and get its keys and links.
 
-        Keep the host key, since it cannot be fetched later.
+        Keep the host key, since the server stores only its hash. With an app key, the game
+        belongs to that app.
 
-        With an app key, the game belongs to that app. For 24 hours, repeating the
-        idempotency key returns the game's keys again, so here it must be random and at
-        least 20 characters long.
+        For 24 hours, a request with the same Idempotency-Key returns the same game with its
+        keys. So that header must be a secret: random, and at least 20 characters long.
 
         Args:
             variant: Which of the games is played.
@@ -1647,7 +1675,8 @@ class AsyncGames:
         """Replace the whole list of rolls, such as to add a skipped roll or remove a doubled
         one.
 
-        To preview the result, send the same list to `POST /v1/score`. Needs the host key.
+        Needs the host key and `expected_version`. To preview the result, send the game's
+        settings with the new list to `POST /v1/score`.
 
         Args:
             rolls: Every throw in order, as in a Play.
@@ -1678,7 +1707,10 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Replace the names, ids, targets, metadata or computer seats. Needs the host key.
+        """Replace the game's names, player ids, targets, metadata or computer seats.
+
+        Fields that are left out stay as they are. Needs the host key, or the key of the
+        game's group or app.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1718,10 +1750,11 @@ class AsyncGames:
         return await self._sender.model(call, models.Game)
 
     async def delete(self, id: str, *, key: str | None = None) -> None:
-        """Delete the game and its history for good. Needs the host key.
+        """Delete the game and its history for good. Needs the host key, or the group's or
+        app's key.
 
-        The game before it in its series then links to the one after it. If there is none,
-        that game can have a new rematch.
+        If a series has the games A, B and C, and B is deleted, C becomes the rematch of A.
+        If the last game is deleted, the one before it can have a new rematch.
         """
         call = Call("DELETE", f"/v1/games/{path_part(id)}", key=key)
         await self._sender.nothing(call)
@@ -1749,11 +1782,13 @@ class AsyncGames:
         played_at: datetime | None = None,
         key: str | None = None,
     ) -> models.Game:
-        """Start the next game of the series. It has the same keys, and the next seat starts.
+        """Start the next game of the series, which has the same keys.
 
-        A finished or ended game has only one rematch, so whoever asks later gets the same
-        game. Any of the game's keys will do, but only a host can change the people or the
-        die, or give `player_ids` or `played_at`.
+        By default, the seat after this game's starter starts it. A finished or ended game
+        has only one rematch, so whoever asks later gets that same game.
+
+        Any of the game's keys will do, but a seat key cannot change `players`,
+        `computer_seats` or `dice`, or give `player_ids` or `played_at`.
 
         Args:
             variant: Absent, the same variant again.
@@ -1799,7 +1834,8 @@ class AsyncGames:
     ) -> models.Game:
         """Add a player in the next seat, before the first turn is taken. Needs the host key.
 
-        Get the keys again afterwards, to hand the new player theirs.
+        A game has at most four players. To get the new player's seat key, read the game's
+        keys again.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1830,12 +1866,12 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """End an unfinished game.
+        """End an unfinished game early.
 
-        It then has no winners and is in no statistics, but can have a rematch.
+        It then has no winners and is in no statistics, but can have a rematch. Until it has
+        one, an undo reopens it.
 
-        Needs the host key. A seat key can end only a rematch that has no roll. Undo takes
-        it back.
+        A host can end any game. A seat key can end only a rematch that has no rolls.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1867,10 +1903,13 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.IssuedKeys:
-        """Get one more set of keys and links to every game of the series, up to 20 sets.
+        """Get another host key, with its seat keys and links. They open every game of the
+        series.
 
-        Needs the host key or the app key. Repeating the idempotency key returns the same
-        keys again, so it must be random and at least 20 characters long.
+        Needs the host key or the app key. A series can have up to 20 such sets of keys.
+
+        A request with the same Idempotency-Key returns the same keys again. So that header
+        must be a secret: random, and at least 20 characters long.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1910,7 +1949,8 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Announce a guess before its roll. It can be replaced until a throw is made.
+        """Announce the guess for the next roll. Until the die is thrown, another call replaces
+        it.
 
         Needs the key of the seat whose turn it is, or the host key.
 
@@ -1936,11 +1976,14 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Take back the game's ending, or else an announced guess, or else the last roll.
+        """Reopen a game that was ended early, or else take back an announced guess or the last
+        roll.
 
-        Undoing a person's roll also removes the computer's rolls after it. A seat key can
-        take back only its own, and its finishing roll only for two minutes and until there
-        is a rematch.
+        Undoing a person's roll also removes the computer's rolls after it. If only the
+        server rolls, rolls and guesses cannot be undone.
+
+        A seat key can undo only what is that seat's own. If its roll finished the game, it
+        has two minutes, or until there is a rematch.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1966,9 +2009,12 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Change one roll and score the game again, also after the finish.
+        """Change one roll, and score the game again.
 
-        A seat key can correct only its own rolls, and only until the game is finished.
+        A host can correct any roll, also in a finished game. A seat key can correct only
+        its own rolls, and only until the game is finished. A correction that would add or
+        remove a tie before the last throw is refused, and so is any correction if only the
+        server rolls.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1991,11 +2037,11 @@ class AsyncGames:
         return await self._sender.model(call, models.Sheet)
 
     async def series(self, id: str, *, key: str | None = None) -> models.Series:
-        """Count the wins of this game's people over its whole chain of rematches, wherever
-        they sat.
+        """Count the wins of this game's players over its whole series of rematches.
 
-        A person's wins are their own, also while the computer plays their seat. The
-        computer's wins are shown only for a player who has always been the computer.
+        Wins follow a person from seat to seat. A game that the computer won in a person's
+        seat is not counted for them. Only a player who has always been the computer gets
+        the computer's wins.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/series", key=key)
         return await self._sender.model(call, models.Series)
@@ -2030,12 +2076,12 @@ class AsyncGames:
         return self._sender.page(call, models.History)
 
     def watch(self, id: str, *, key: str | None = None) -> AsyncGenerator[models.Game, None]:
-        """Follow the game as server-sent events.
+        """Follow the game as server-sent events. The stream stays open when the game finishes.
 
-        `game` comes at once and after each change, with the version as its id and the Game
-        as its data. A slow reader may skip versions, but always gets the newest. `ping`
-        comes every 15 seconds, and `deleted` ends the stream. It stays open after the
-        finish.
+        A `game` event is sent at once and after each change, with the version as its id and
+        the Game as its data. A slow reader may skip versions, but always gets the newest. A
+        `ping` event comes every 15 seconds. If the game is deleted, a `deleted` event ends
+        the stream.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/events", key=key)
         return self._sender.watch(call, models.Game)
@@ -2060,11 +2106,11 @@ class AsyncRolls:
         self._sender = sender
 
     async def parse(self, content: bytes | str, *, column: str | None = None) -> models.ParsedRolls:
-        """Read rolls from the bytes of a text, CSV, log, JSON or .xlsx file, under any content
-        type.
+        """Read the rolls in a text, CSV, log, JSON or .xlsx file. The Content-Type is ignored.
 
-        What is ambiguous or impossible is refused with its line and cause. A file that
-        onedie exported also gives its whole `play`.
+        What is ambiguous or impossible is refused with its line and cause. If the file is
+        onedie's export of one game, with its settings intact, the reply also has its whole
+        `play`.
 
         Args:
             column: The column that holds the rolls: its heading, or its number from 1.
@@ -2102,12 +2148,13 @@ class AsyncGroups:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.CreatedGroup:
-        """Store a new group, and get its key and links. Keep the key, since it cannot be
-        fetched later.
+        """Store a new group, and get its key and links.
 
-        With an app key, the group takes only that app's games. Repeating the idempotency
-        key returns the group's key again, so it must be random and at least 20 characters
-        long.
+        Keep the group's key, since the server stores only its hash. With an app key, the
+        group takes only that app's games.
+
+        A request with the same Idempotency-Key returns the same group with its key. So that
+        header must be a secret: random, and at least 20 characters long.
 
         Args:
             variant: What its start page offers first.
@@ -2171,11 +2218,13 @@ class AsyncGroups:
     async def replace_key(
         self, id: str, *, key: str | None = None, idempotency_key: str | None = None
     ) -> models.CreatedGroup:
-        """Get a new key and links for the group, and revoke the old key. Needs that key or its
-        app's.
+        """Get a new key and links for the group, and revoke the old key.
 
-        Repeating the idempotency key returns the new key again, even with the old one, so
-        it must be random and at least 20 characters long.
+        Needs the group's current key, or the key of the app that owns the group.
+
+        A retry with the same Idempotency-Key returns the same new key, even if it sends the
+        revoked key. So that header must be a secret: random, and at least 20 characters
+        long.
         """
         call = Call(
             "POST",
@@ -2200,12 +2249,17 @@ class AsyncPlayers:
         erase_old: bool | None = None,
         key: str | None = None,
     ) -> models.RenamedPlayer:
-        """Give a person another name in all their games. Needs the group's key or the app key.
+        """Give a person another name in a group's or an app's games. Needs the group's or
+        app's key.
 
-        In each series it reaches every game in which the person sat, under whatever name.
-        Renaming a `player` to another's name merges the two, and a game in which both sat
-        is skipped. With `player_id` no game is skipped, and beside a namesake the name gets
-        a number. After a 503 or no answer, repeat the call, and it does the rest.
+        In each series, this covers every game that the person played in, under whatever
+        name.
+
+        If you name the person by `player`, and the new name is someone else's, the two are
+        merged. A game in which both played is then skipped. If you use `player_id`, no game
+        is skipped. Where another player has the new name, a number is added to it.
+
+        After a 503 or no answer, repeat the call, and it does the rest.
 
         Args:
             player: A name, in the seats that have no id.
@@ -2237,13 +2291,15 @@ class AsyncPlayers:
         group: str | None = None,
         key: str | None = None,
     ) -> models.ForgottenPlayer:
-        """Erase a person's name and id from all games, for good. Needs the group's key or the
-        app key.
+        """Erase a person's name and id from a group's or an app's games, for good.
 
-        In each series it reaches every game in which the person sat, under whatever name,
-        and its history. Their seats get a placeholder and count for nobody, their seat keys
-        are revoked, and the others' results stay. Metadata is yours to clear. After a 503
-        or no answer, repeat the call.
+        Needs the group's key or the app key. In each series, this covers every game that
+        the person played in, under whatever name, and those games' histories.
+
+        Their seats get a placeholder name and are left out of the statistics, and their
+        seat keys are revoked. The other players' results stay. Metadata is not changed, so
+        remove any personal data from it yourself. After a 503 or no answer, repeat the
+        call.
 
         Args:
             player: A name, in the seats that have no id.
@@ -2351,12 +2407,12 @@ class AsyncSummaries:
         """Follow many games as server-sent events. Needs `group` or the app key.
 
         A `summary` event tells of each selected game that is created or changed from now
-        on, or since `updated_after`. It may skip to a game's newest version and may repeat
-        one, but never misses a game. The filters apply to the game after its change. `ping`
-        comes at once, and then every 15 seconds.
+        on, or since `updated_after`. Several quick changes may come as one event, and an
+        event may come twice, but no game is missed. The filters apply to the game after its
+        change. A `ping` event comes at once, and then every 15 seconds.
 
         Two more events ignore the filters. `removed` has the `id` of a deleted game.
-        `reset` says that the reader's place is from before a restore or a purge, so it must
+        `reset` means that changes may have been lost in a restore or a purge, so you must
         list the games again.
 
         Args:

@@ -1,7 +1,7 @@
-"""Keeps a separate httpx client for each process and each event loop.
+"""Keeps the connections of each process and each event loop apart.
 
-A connection that is shared after a fork can give one process the reply to another's request. One
-that is used in a later event loop fails after the request has been sent.
+A connection that is inherited over a fork can deliver a reply to the wrong process. A connection
+that is reused in a later event loop fails after the request has been sent.
 """
 
 import asyncio
@@ -17,15 +17,17 @@ import httpx
 
 Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
 
-# Do not limit the connections. Each open stream holds one, so streams could block rolls.
+# Allow any number of connections. Each open stream holds one, so with a limit, streams could use
+# them all and block rolls.
 _LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=20)
 _ssl_context = cache(httpx.create_ssl_context)
 
 
 class Pool:
-    """Holds the blocking httpx client, and replaces it after a fork.
+    """Holds the blocking httpx client, and makes sure that a fork does not reuse its connections.
 
-    `make` returns a new client. If `is_shared`, it returns the caller's own client each time.
+    `make` returns a client. Normally that is a new one for each process. If `is_shared`, it is
+    always the caller's own client, and a fork only closes the sockets that it inherited.
     """
 
     def __init__(self, make: Callable[[], httpx.Client], *, is_shared: bool) -> None:
@@ -57,7 +59,10 @@ class Pool:
 
 
 class AsyncPool:
-    """Holds an async httpx client for each event loop, and closes it when that loop ends."""
+    """Holds an async httpx client for each event loop, and closes it when that loop ends.
+
+    If `is_shared`, all loops use the caller's own client, and only each loop's sockets are closed.
+    """
 
     def __init__(self, make: Callable[[], httpx.AsyncClient], *, is_shared: bool) -> None:
         self._make = make
@@ -95,17 +100,18 @@ class _InLoop:
 async def _close_at_the_end(
     own: httpx.AsyncClient | None, connections: ref[_InLoop]
 ) -> AsyncGenerator[None, None]:
-    """Close a loop's connections when this generator is closed.
+    """Close an event loop's connections when asyncio finalises this generator.
 
-    asyncio closes it when the loop ends, or when `connections` is garbage collected.
+    That happens when the loop shuts down, or when the object that `connections` refers to is
+    garbage collected. `own` is the httpx client to close, or None if the client is the caller's.
     """
     try:
         yield
     finally:
         if own:
             await own.aclose()
-        # Close a shared client's sockets only if the loop has ended. If `connections` was garbage
-        # collected instead, the caller may still be using them.
+        # The httpx client is the caller's own, so close only this loop's sockets. If the weak
+        # reference is dead, the loop is still running and the caller may be using them.
         elif alive := connections():
             for socket in list(alive.sockets):
                 await socket.aclose()

@@ -61,7 +61,10 @@ class Retries:
         return wait
 
     def has_deleted(self, failure: ApiError) -> bool:
-        """Return whether this error shows that an earlier attempt at this DELETE succeeded."""
+        """Return whether this is a retried DELETE that found nothing to delete.
+
+        That counts as success, since an earlier attempt has probably deleted it.
+        """
         is_gone = failure.code in ("game_not_found", "group_not_found")
         return self._call.method == "DELETE" and self._made > 0 and is_gone
 

@@ -77,7 +77,7 @@ def _at(call: Call, cursor: str) -> Call:
 def _wait_after(response: httpx.Response, retries: Retries) -> float | None:
     """Return the seconds to wait before retrying, or None if the call succeeded.
 
-    May raise ApiError.
+    Raises ApiError if it failed and should not be retried.
     """
     if response.is_success:
         return None
@@ -185,8 +185,8 @@ class AsyncSender(_Sender[AsyncPool]):
     def changes(self, call: Call, model: type[Model]) -> AsyncGenerator[ChangeEvent[Model], None]:
         return self._follow(call, model, iter)
 
-    # `watch` and `changes` share this one generator and do not nest. asyncio would close two nested
-    # ones at the same time when its loop ends, and log an error.
+    # `watch` and `changes` both return this generator, instead of one wrapping the other. When a
+    # loop ends, asyncio closes all generators at once, and logs an error if they are nested.
     async def _follow(
         self,
         call: Call,

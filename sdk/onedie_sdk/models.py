@@ -11,7 +11,7 @@ from onedie_sdk._base import Reply, Unlisted
 
 class BestScore(Reply):
     """
-    The highest score in a variant, and the person who reached it first.
+    The highest score by a person in a variant, and who reached it first.
     """
 
     score: int
@@ -159,7 +159,7 @@ class NextRoll(Reply):
 
 class PassedOver(Reply):
     """
-    A line of the file that was skipped, or a list of the table's unused columns.
+    A part of the uploaded file that was skipped: one line, or the names of unused columns.
     """
 
     line: int
@@ -193,7 +193,7 @@ class PlayerStats(Reply):
 
 class Problem(Reply):
     """
-    Why a request was refused (RFC 9457). A refused request changes nothing.
+    Why a request failed (RFC 9457). A request that gets a 4xx status has changed nothing.
     """
 
     type: str
@@ -258,9 +258,9 @@ class Row(Reply):
 
 class SeatKeys(Reply):
     """
-    A seat key for each of the game's people, in seat order.
+    A seat key for each of the game's players, in seat order.
 
-    It stays theirs if they change seats.
+    A key belongs to the person, and follows them if they move to another seat.
     """
 
     seats: list[str]
@@ -801,7 +801,7 @@ class Variant(Reply):
 
 class VariantList(Reply):
     """
-    A page of variants.
+    All the variants. They always fit on one page.
     """
 
     items: list[Variant]

@@ -29,7 +29,10 @@ class _Turn(NamedTuple):
 
 
 class _Gains(NamedTuple):
-    """A turn, and the weighted points that each of its moves gains."""
+    """One turn, and how much each of its outcomes adds to a weighted sum of the players' scores.
+
+    With the weights [1, -1], for example, a gain is the change in the first player's lead.
+    """
 
     turn: _Turn
     gains: Ints
@@ -89,8 +92,8 @@ class ExactSolver:
 
     def _steps_back(self, weights: Ints) -> list[_Gains]:
         """Return each remaining turn with its weighted points, the last turn first."""
-        # The span uses only this turn's outcomes. The shared table also has outcomes from earlier
-        # requests, which must not affect the answer.
+        # Take the range of gains from this turn's outcomes only. The cached transition table also
+        # has outcomes from earlier requests, which must not affect the answer.
         table = self._transitions
         steps: dict[tuple[int, int], _Gains] = {}
         for turn, roller in zip(self._turns, self._rollers, strict=True):

@@ -22,7 +22,8 @@ _FEWEST_FOR_FORMULA = 45
 class Judgement(NamedTuple):
     """The result of testing several dice for fairness."""
 
-    # The dice that look unfair by themselves, each with its verdict, the most uneven first.
+    # Maps the id of each die that is suspicious or unfair by itself to its verdict, the most uneven
+    # first. It is empty if there is only one die.
     suspects: dict[str, Verdict]
     # The verdict on the throws of all the other dice, added together.
     verdict: Verdict
@@ -53,11 +54,11 @@ def verdict(faces: Sequence[int]) -> Verdict:
 
 
 def judge(tables: Mapping[str, Sequence[int]]) -> Judgement:
-    """Test each die by itself, and then the unsuspected ones together.
+    """Test whether the dice are fair. `tables` maps each die's id to its counts of each face.
 
-    `tables` maps an id to the counts of one die. However many dice there are, fair ones raise a
-    false alarm one time in twenty. Half of that risk goes to the single dice, and half to their
-    sum.
+    If there are several dice, each with enough throws is tested alone, and all but the suspects are
+    then tested together. The tests are corrected so that, however many fair dice there are, a false
+    alarm comes only one time in twenty.
     """
     if (throws := sum(map(sum, tables.values()))) < FEWEST_THROWS:
         return Judgement({}, "too_few", throws)
@@ -115,7 +116,9 @@ def _exact_tails(throws: int) -> dict[int, float]:
 
 
 def _partitions(total: int, parts: int, most: int) -> Iterator[tuple[int, ...]]:
-    """Yield each way to write `total` as a sum of `parts` numbers, from `most` downwards.
+    """Yield each way to write `total` as a sum of `parts` numbers, of which none is above `most`.
+
+    The numbers in each sum are in falling order, and may be zero.
 
     >>> list(_partitions(3, 2, 3))
     [(2, 1), (3, 0)]

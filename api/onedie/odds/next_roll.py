@@ -22,7 +22,8 @@ def next_roll(position: Position) -> NextRoll | None:
         steps = [rules.step(position.state, face, guess) for face in FACES]
         points = [None if step.kind == "tie" else _rollers_points(step) for step in steps]
         choices.append(Choice(guess, points, expected_points(steps), win_chance=None))
-    # A guess does not affect later turns, so the best for this turn is the best for the game.
+    # A guess does not affect later turns, so the most points in this turn is also the most points
+    # in the game.
     return NextRoll(max(choices, key=lambda choice: choice.expected_points).guess, choices)
 
 
@@ -37,5 +38,8 @@ def _rollers_points(step: Step) -> int:
 
 
 def open_guesses(rules: Variant, standing: Guess | None) -> Sequence[Guess | None]:
-    """Return the guesses that the player can choose from. It is `(None,)` if none is made."""
+    """Return the guesses that the player can choose from.
+
+    That is only the `standing` guess if there is one, and `(None,)` in a variant with no guesses.
+    """
     return GUESSES if rules.needs_guess and not standing else (standing,)

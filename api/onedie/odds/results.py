@@ -50,7 +50,10 @@ class Prospects(Dumpable):
     ]
 
     def percent_beaten_by(self, score: int) -> int:
-        """Return the percentage of games that end below this score, rounded down and at most 99."""
+        """Return the chance that this player's final score is below `score`, as a percentage.
+
+        It is rounded down, and is at most 99.
+        """
         return min(99, int(sum(self.distribution[:score]) * 100 + 1e-9))
 
 

@@ -32,9 +32,10 @@ def every_ending(remaining: RemainingGame) -> Ints | None:
 
 
 def sample_endings(remaining: RemainingGame, seed: int, *, is_small: bool) -> Ints:
-    """Return the final scores of random games, as [seat, game].
+    """Play random games to the end, and return their final scores, indexed as [seat, game].
 
-    Unless `is_small` says that few states are reachable, it stops early once it has seen too many.
+    It plays up to 40,000 games. Unless `is_small` is true, it stops sooner if the games reach so
+    many different states that going on would be slow.
     """
     random = np.random.default_rng(seed)
     branches = remaining.transitions.branches

@@ -20,7 +20,10 @@ _one_at_a_time = threading.Lock()
 
 
 def solve(position: Position) -> Odds:
-    """Return the odds of a position, with the chance of winning for each possible guess."""
+    """Return the odds of a position in a game that has not been ended early.
+
+    With several players, each possible guess also gets the roller's chance of winning with it.
+    """
     with _one_at_a_time:
         seed = _seed(position)
         odds = _solve(position, seed)
@@ -83,7 +86,10 @@ def _distributions(exact: ExactSolver, scores: list[int]) -> list[Floats] | None
 
 
 def _two_player_win_chances(exact: ExactSolver, scores: list[int]) -> list[float] | None:
-    """Return the two players' chances of winning, or None if that is too much work."""
+    """Return the two players' chances of winning, or None if that is too much work.
+
+    A draw counts as a win for both, so the chances may add up to more than 1.
+    """
     distributions = exact.distributions(np.array([[1, -1]]))
     if distributions is None:
         return None

@@ -10,7 +10,7 @@ from pydantic_core import PydanticCustomError
 MAX_NAME_LENGTH = 40
 MAX_GROUP_NAME_LENGTH = 100
 
-# Control characters, line separators, and the marks that change the direction of text.
+# Control characters, line separators, and the codes that override or isolate the direction of text.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # Characters that Unicode classes as visible but that draw nothing: fillers, variation selectors and
 # the blank Braille cell.
@@ -57,7 +57,7 @@ def require_plain(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
-    """Return a key that is equal for names that differ only in case, spacing or invisible marks.
+    """Return a key for comparing names, which ignores case, extra spaces and invisible marks.
 
     >>> name_key("ANN  Lee") == name_key("ann lee")
     True

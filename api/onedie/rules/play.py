@@ -29,8 +29,8 @@ from onedie.rules.terms import (
 )
 from onedie.rules.variants import VARIANTS, VariantName
 
-# An object with more fields is cut to this many before validation. No model has that many, so it is
-# still rejected, but without an error for each of a million unknown fields.
+# An input object is cut to this many fields before validation, so that a million unknown fields do
+# not each get an error. No model has this many, so such an input is still rejected.
 _MAX_FIELDS = 40
 _ONLY_IN_A_ROW = [name for name in Row.__struct_fields__ if name not in ("value", "guess")]
 
@@ -50,8 +50,8 @@ def _allow_null_where_optional(schema: dict[str, Any]) -> None:
 class Input(BaseModel):
     """The base class of all input models. Types are strict, and null means absent.
 
-    Unknown fields are rejected. Otherwise a roll with a misspelt `value` would be taken for a
-    request that the server roll.
+    Unknown fields are rejected. A roll with no `value` means "roll for me", so a misspelt field
+    name would otherwise get a random roll.
     """
 
     model_config = ConfigDict(
@@ -73,8 +73,8 @@ Face = Annotated[int, Field(ge=FACES[0], le=FACES[-1])]
 Seat = Annotated[int, Field(ge=0, le=MAX_PLAYERS - 1)]
 Name = Annotated[
     str,
-    # `clean_name` checks the length after trimming. `min_length=0` is only here because any length
-    # constraint makes pydantic reject a lone surrogate.
+    # `clean_name` checks the real length, after trimming. `min_length=0` limits nothing, but any
+    # length constraint makes pydantic reject a lone surrogate, which is what we want.
     Field(min_length=0, json_schema_extra={"minLength": 1, "maxLength": MAX_NAME_LENGTH}),
     AfterValidator(clean_name),
 ]

@@ -33,7 +33,7 @@ class Throw(NamedTuple):
     """One throw of the die, as it is stored."""
 
     value: int
-    # The guess for this throw. After a tie, it is copied from the tie if the caller left it out.
+    # The guess for this throw, if the variant has guesses. A throw after a tie has the tie's guess.
     guess: Guess | None = None
     source: Source = "client"
     # Whose key logged the throw: a seat number, "host" or "app". None if the game is not stored.
@@ -41,7 +41,7 @@ class Throw(NamedTuple):
 
 
 class Setup(NamedTuple):
-    """Everything that is agreed before the first throw."""
+    """The settings that scoring depends on: the variant, players, targets and house rules."""
 
     variant: str
     players: tuple[str, ...]
@@ -222,9 +222,9 @@ class Position:
 
 
 def _latest_showing(faces: tuple[int, ...], showing: dict[int, list[int]]) -> list[int]:
-    """Return the indexes of the latest throws that show these faces, in order.
+    """Find the latest throw of each of these faces, and return the indexes in rising order.
 
-    `showing` has the indexes of the throws for each face.
+    `showing` maps each face to the indexes of the throws that had it.
 
     >>> _latest_showing((4, 2), {2: [0, 3], 4: [1]})
     [1, 3]

@@ -38,7 +38,7 @@ _EXPECTED = {
 
 
 def validate(model: type[Model], given: object) -> Model:
-    """Validate `given` as a `model`, and return it. Raises InvalidRequest with each error."""
+    """Return a `model` built from `given`. Raises InvalidRequest with the errors in it."""
     try:
         return model.model_validate(given)
     except ValidationError as error:
@@ -62,7 +62,7 @@ def _describe(errors: Iterable[Mapping[str, Any]], model: Any) -> Iterator[Field
 
 
 def _is_only_misspelt(error: Mapping[str, Any]) -> bool:
-    """Return whether the error is a missing field whose misspelt name is in the input.
+    """Return whether a "missing field" error is caused by a typo, such as "varient".
 
     The misspelt field gets its own error, so this one would only repeat it.
     """

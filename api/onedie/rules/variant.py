@@ -1,7 +1,7 @@
 """The base class of the variants, and `step`, the one function that scores a throw.
 
-The sheet, the validation, the odds and the server's die all call `step` once for each throw. So
-turn order, ties and who gets the points are stated here and nowhere else.
+The sheet, the validation, the odds and the server's die all use `step`, so none of them has its own
+idea of turn order, ties or points.
 """
 
 from collections.abc import Iterator
@@ -69,9 +69,13 @@ class Step(NamedTuple):
 
 
 class Variant:
-    """The rules of one game, for `seats` players. Subclasses override the hooks, never `step`.
+    """The rules of one game, for `seats` players.
 
-    Steps are cached, so a hook may depend only on its arguments and on these attributes.
+    A subclass overrides the hooks `score`, `keep`, `is_tie` and `simplify`, but never `step`.
+
+    Steps are cached, so a hook may depend only on its arguments, `targets`, `seats` and
+    `house_rules`. It must not read `rolls_per_player` or `first_seat`, since games that differ in
+    those share one instance.
     """
 
     name: ClassVar[str]
@@ -115,9 +119,9 @@ class Variant:
         return False
 
     def simplify(self, kept: Kept) -> Kept:
-        """Optional hook: map `kept` values that have the same future scores to one value.
+        """Return a canonical form of `kept`, so that states that will score alike are equal.
 
-        Only the odds call this, to have fewer states, and only for a variant without ties.
+        A variant without ties may override this. Only the odds call it, to have fewer states.
         """
         return kept
 

@@ -116,8 +116,8 @@ class CrossOff(Variant):
     has_few_states = False
     is_seat_independent = True
 
-    # `kept` holds three balances: ones minus sixes, twos minus fives, and threes minus fours. That
-    # is enough to tell whether a partner is waiting, and it does not grow with the game.
+    # `kept` holds three balances: ones minus sixes, twos minus fives, and threes minus fours. A
+    # first balance of 2, say, means that two ones are not crossed off, so a 6 would score.
     def score(self, turn: Turn) -> Score:
         pair, sign = _PAIRS[turn.value]
         return Score("hit", 1, (7 - turn.value,)) if turn.kept[pair] * sign < 0 else MISS
@@ -166,8 +166,8 @@ class Runs(Variant):
         return MISS
 
     def keep(self, kept: Kept, value: int) -> Kept:
-        # A run has no repeated number and at most six numbers, so earlier ones cannot be part of
-        # it.
+        # Keep only the numbers that can still be part of a run. A run has at most six numbers, and
+        # no number twice.
         since_repeat = kept[kept.index(value) + 1 :] if value in kept else kept
         return (*since_repeat, value)[-5:]
 

@@ -18,7 +18,7 @@ from onedie.web.open_files import max_connections
 
 MAX_HEADER_BYTES = 64 * 1024
 HEADER_SECONDS = 10.0
-# A request's body may pause for this long, and must otherwise arrive at the rate below.
+# The longest that a request's body may pause. On average it must arrive at BODY_BYTES_A_SECOND.
 BODY_SECONDS = 30.0
 BODY_BYTES_A_SECOND = 500
 # A client that reads nothing of its reply for this long is dropped.
@@ -67,7 +67,7 @@ class Connection(HttpToolsProtocol):
             if not self._is_refused:
                 log_sparingly(_log, logging.WARNING, "A request was not valid HTTP.")
                 self.send_400_response("Invalid HTTP request received.")
-        # Counting all bytes outside the body also catches an endless header, and endless trailers.
+        # Count the bytes as they arrive, so that headers or trailers that never end are refused.
         if self._bytes_outside_body > MAX_HEADER_BYTES and not self._is_refused:
             self._refuse_large_headers()
 
@@ -111,7 +111,8 @@ class Connection(HttpToolsProtocol):
         super().on_response_complete()
 
     def shutdown(self) -> None:
-        # Abort if the client is stalled, since a normal close would wait for it.
+        # Abort if the client is not reading, or is still sending a body. A normal close would wait
+        # for it.
         if self.flow.write_paused or self._is_in_body:
             self.transport.abort()
         else:
@@ -194,7 +195,10 @@ class Connection(HttpToolsProtocol):
         self._refuse(HeadersTooLarge(f"The address and headers may be {limit} KiB at most."))
 
     def _refuse(self, error: RequestError) -> None:
-        """Send an error response directly, without calling the app, and close the connection."""
+        """Reject the request without calling the app, and close the connection.
+
+        It sends an error response first, unless another response is still under way.
+        """
         self._is_refused = True
         self._await_client(_LINGER_SECONDS)
         cycle = self.cycle

@@ -35,7 +35,10 @@ def lan_urls(listeners: list[socket.socket], scheme: str = "http") -> list[str]:
 
 
 def lan_addresses() -> list[str]:
-    """Return this machine's IPv4 addresses, with the one that phones most likely reach first."""
+    """Return this machine's IPv4 addresses on its networks, which may be none.
+
+    The address that phones are most likely to reach comes first.
+    """
     states = psutil.net_if_stats()
     found = []
     for interface, addresses in psutil.net_if_addrs().items():
@@ -51,7 +54,11 @@ def lan_addresses() -> list[str]:
 
 
 def _order_of(interface: str, ip: IPv4Address) -> tuple[bool, bool, bool, IPv4Address]:
-    """Return a sort key that puts real interfaces first, then private networks, then 192.x."""
+    """Return a sort key for an address, by which the likeliest for phones comes first.
+
+    Physical interfaces beat virtual ones. Among those, private addresses beat public ones, and then
+    192.x beats the rest.
+    """
     is_virtual = interface.lower().startswith(_VIRTUAL)
     return (is_virtual, not ip.is_private, ip.packed[0] != 192, ip)
 

@@ -33,7 +33,8 @@ from onedie.web import open_files
 from onedie.web.replies.links import LAN_URL_VARIABLE
 
 GRACE_SECONDS = 5
-# The process exits this long after a stop signal at the latest. Docker kills it after ten seconds.
+# After a stop signal, the process is forced to exit within this time. That is less than the ten
+# seconds that Docker allows.
 _EXIT_SECONDS = GRACE_SECONDS + 3
 
 _log = logging.getLogger("onedie.server")
@@ -84,12 +85,13 @@ def uvicorn_config(app: FastAPI | str, **options: Any) -> uvicorn.Config:
         app,
         http=Connection,
         access_log=False,
-        # ProxyMiddleware handles the X-Forwarded headers instead, by ONEDIE_TRUSTED_PROXIES.
+        # Turn off uvicorn's handling of the X-Forwarded headers, since ProxyMiddleware does that.
         proxy_headers=False,
         server_header=False,
         ws="none",
         timeout_graceful_shutdown=GRACE_SECONDS,
-        # On SIGHUP, wait this many seconds for a new worker to start before keeping the old one.
+        # SIGHUP replaces the workers. If a new worker takes longer than this to start, the old one
+        # is kept.
         timeout_worker_healthcheck=120,
         **options,
     )
@@ -106,8 +108,8 @@ def app_for_this_process() -> FastAPI:
     # Collect less often. With the default, the objects of concurrent requests trigger it
     # constantly.
     gc.set_threshold(20_000)
-    # Switch threads sooner. A roll releases the GIL at each of its dozens of database calls, and
-    # beside a busy thread it would wait the default 5 ms to get it back each time.
+    # Make Python switch threads more often. The writer thread releases the GIL at each of a roll's
+    # database calls. If another thread is busy, it would take 5 ms each time to get it back.
     sys.setswitchinterval(0.0002)
     return app
 

@@ -22,7 +22,10 @@ _REPORT_SECONDS = 5
 def migrate_with_progress(
     database: Database, listeners: list[socket.socket], tls: dict[str, Any]
 ) -> None:
-    """Migrate the database. If that takes a while, print progress and answer requests with 503."""
+    """Migrate the database, and print its progress.
+
+    If it takes over a second, requests are answered with 503 meanwhile, except for /healthz.
+    """
     config = uvicorn.Config(
         _maintenance_app, lifespan="off", log_config=None, access_log=False, **tls
     )

@@ -1,4 +1,7 @@
-"""Supervises the worker processes: the parent replaces any that die, and they stop if it does."""
+"""Supervises the worker processes.
+
+The parent replaces any worker that dies, and each worker stops if the parent dies.
+"""
 
 import logging
 import multiprocessing

@@ -20,12 +20,15 @@ class Placed(NamedTuple):
 
 
 class Scores(NamedTuple):
-    """The scores in one variant and length, and the distribution that a fair die would give."""
+    """The final scores of the games that have one variant and one number of rolls.
+
+    `expected` is the distribution that a fair die would give, or None if that is too much work.
+    """
 
     category: Category
     mean: float
     expected: list[float] | None
-    # The names of everyone who has the highest score.
+    # The names of the people who have the best score, up to MAX_BESTS. The computer is left out.
     holders: list[str]
 
 
@@ -37,7 +40,8 @@ class Results(NamedTuple):
     scores: list[Scores]
     faces: list[int]
     judgement: Judgement
-    # For each of the most uneven dice, the names of the players who used it, and its verdict.
+    # Up to six dice that look unfair, the worst first. Each is given as the names of the players of
+    # one of its games, with its verdict.
     suspects: list[tuple[tuple[str, ...], Verdict]]
 
 

@@ -33,7 +33,7 @@ class PlayerStats:
 
 @dataclass(slots=True)
 class BestScore:
-    """The highest score in a variant, and the person who reached it first."""
+    """The highest score by a person in a variant, and who reached it first."""
 
     score: int
     name: str
@@ -118,10 +118,10 @@ async def _variant_stats(odds: OddsFromStart, name: str, totals: VariantTotals) 
 async def expected_shares(
     odds: OddsFromStart, setups: dict[Setup, int], scores: list[int]
 ) -> list[float]:
-    """Return the probability of each final score with a fair die, averaged over these games.
+    """Return the probability of each final score with a fair die, averaged over some games.
 
-    `setups` has the number of games for each set-up, and `scores` the number of seats that ended on
-    each score.
+    `setups` maps each of those games' set-ups to its number of games. `scores[n]` is the number of
+    seats that ended on n points.
     """
     shares = [[0.0] * len(scores)]
     for setup, games in setups.items():

@@ -1,4 +1,4 @@
-"""The REST API. Each route translates between HTTP and one action, and nothing more."""
+"""The REST API. Its routes convert between HTTP and the functions that do the work."""
 
 from onedie.v1 import (
     game_routes,

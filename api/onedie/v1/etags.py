@@ -20,12 +20,19 @@ def etag_of(game: StoredGame, language: Language, *, is_private: bool) -> str:
 
 
 def is_unchanged(request: Request, etag: str) -> bool:
-    """Return whether the request's `If-None-Match` has this tag."""
+    """Return whether the request's `If-None-Match` matches this ETag.
+
+    "*" matches, and so does a form of the ETag that a proxy has altered, such as W/"…".
+    """
     return any(_TAG.sub(r'"\1-\2"', tag) in (etag, "*") for tag in _tags(request, "if-none-match"))
 
 
 def expected_stamps(request: Request) -> list[str] | None:
-    """Return the stamps of the tags in the request's `If-Match`, or None if any state will do."""
+    """Return the game stamps that the ETags in the request's `If-Match` contain.
+
+    Returns None if the header is missing or is "*". Malformed ETags are skipped, so the list may be
+    empty, and then no game matches it.
+    """
     tags = _tags(request, "if-match")
     if not tags or "*" in tags:
         return None

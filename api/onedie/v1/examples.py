@@ -46,7 +46,8 @@ _STATS = statistics.Stats(
     die=statistics.DieStats([0, 0, 0, 2, 0, 0], None),
 )
 
-# An example body for each operation, by its id. Most work on the game that "games.create" makes.
+# An example for each operation that takes a JSON body, by the operation's id. Most of them work on
+# the game that "games.create" makes.
 REQUESTS: dict[str, object] = {
     "score": _PLAY,
     "scores": {"plays": [_PLAY, {"variant": "runs", "targets": [7]}], "include_rolls": True},
@@ -76,7 +77,10 @@ REQUESTS: dict[str, object] = {
 
 
 def reply_examples() -> dict[str, object]:
-    """Return an example of each reply, by the name of its schema or else its operation's id."""
+    """Return an example of each reply, by its schema's name.
+
+    The CSV replies have no schema, so they are listed by their operation's id.
+    """
     position = position_from_play(Play(**_PLAY))
     sheet = position.sheet(explainer("en"))
     at = datetime(2026, 12, 24, 18, tzinfo=UTC)

@@ -48,10 +48,11 @@ routes = Routes()
 async def create_a_game(request: Request, body: requests.GameInput) -> Response:
     """Store a new game, and get its keys and links.
 
-    Keep the host key, since it cannot be fetched later.
+    Keep the host key, since the server stores only its hash. With an app key, the game belongs to
+    that app.
 
-    With an app key, the game belongs to that app. For 24 hours, repeating the idempotency key
-    returns the game's keys again, so here it must be random and at least 20 characters long.
+    For 24 hours, a request with the same Idempotency-Key returns the same game with its keys. So
+    that header must be a secret: random, and at least 20 characters long.
     """
     game, keys, replayed = await games.create(
         games_of(request),
@@ -87,7 +88,11 @@ async def create_a_game(request: Request, body: requests.GameInput) -> Response:
     ),
 )
 async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate) -> Response:
-    """Replace the names, ids, targets, metadata or computer seats. Needs the host key."""
+    """Replace the game's names, player ids, targets, metadata or computer seats.
+
+    Fields that are left out stay as they are. Needs the host key, or the key of the game's group or
+    app.
+    """
     call = write_request_of(request, id, body.expected_version)
     wanted = games.Update(**body.model_dump(exclude={"expected_version"}))
     return await written_reply(request, await games.update(games_of(request), call, wanted))
@@ -105,10 +110,10 @@ async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate)
     ),
 )
 async def delete_a_game(request: Request, id: GameId) -> Response:
-    """Delete the game and its history for good. Needs the host key.
+    """Delete the game and its history for good. Needs the host key, or the group's or app's key.
 
-    The game before it in its series then links to the one after it. If there is none, that game can
-    have a new rematch.
+    If a series has the games A, B and C, and B is deleted, C becomes the rematch of A. If the last
+    game is deleted, the one before it can have a new rematch.
     """
     call = games.WriteRequest(id, key_of(request), expected_stamps=expected_stamps(request))
     await games.delete(games_of(request), call)
@@ -139,11 +144,13 @@ async def delete_a_game(request: Request, id: GameId) -> Response:
 async def play_a_rematch(
     request: Request, id: GameId, body: requests.Rematch | None = None
 ) -> Response:
-    """Start the next game of the series. It has the same keys, and the next seat starts.
+    """Start the next game of the series, which has the same keys.
 
-    A finished or ended game has only one rematch, so whoever asks later gets the same game. Any of
-    the game's keys will do, but only a host can change the people or the die, or give `player_ids`
-    or `played_at`.
+    By default, the seat after this game's starter starts it. A finished or ended game has only one
+    rematch, so whoever asks later gets that same game.
+
+    Any of the game's keys will do, but a seat key cannot change `players`, `computer_seats` or
+    `dice`, or give `player_ids` or `played_at`.
     """
     body = body or requests.Rematch()
     call = games.WriteRequest(id, key_of(request), expected_stamps=expected_stamps(request))
@@ -170,7 +177,7 @@ async def play_a_rematch(
 async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput) -> Response:
     """Add a player in the next seat, before the first turn is taken. Needs the host key.
 
-    Get the keys again afterwards, to hand the new player theirs.
+    A game has at most four players. To get the new player's seat key, read the game's keys again.
     """
     call = write_request_of(request, id, body.expected_version)
     written = await games.add_player(
@@ -193,11 +200,12 @@ async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput)
     ),
 )
 async def end_a_game(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
-    """End an unfinished game.
+    """End an unfinished game early.
 
-    It then has no winners and is in no statistics, but can have a rematch.
+    It then has no winners and is in no statistics, but can have a rematch. Until it has one, an
+    undo reopens it.
 
-    Needs the host key. A seat key can end only a rematch that has no roll. Undo takes it back.
+    A host can end any game. A seat key can end only a rematch that has no rolls.
     """
     call = write_request_of(request, id, body.expected_version if body else None)
     return await written_reply(request, await games.end(games_of(request), call))

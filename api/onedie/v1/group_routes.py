@@ -35,10 +35,13 @@ _GROUP_ERRORS = (errors.GroupNotFound, errors.NotFound, errors.Unavailable)
     ),
 )
 async def create_a_group(request: Request, body: requests.GroupInput) -> Response:
-    """Store a new group, and get its key and links. Keep the key, since it cannot be fetched later.
+    """Store a new group, and get its key and links.
 
-    With an app key, the group takes only that app's games. Repeating the idempotency key returns
-    the group's key again, so it must be random and at least 20 characters long.
+    Keep the group's key, since the server stores only its hash. With an app key, the group takes
+    only that app's games.
+
+    A request with the same Idempotency-Key returns the same group with its key. So that header must
+    be a secret: random, and at least 20 characters long.
     """
     group, key, replayed = await groups.create(
         games_of(request), _settings(body), key_of(request), idempotency_key_of(request)
@@ -96,10 +99,12 @@ async def delete_a_group(request: Request, id: GroupId) -> Response:
     ),
 )
 async def replace_the_key(request: Request, id: GroupId) -> Response:
-    """Get a new key and links for the group, and revoke the old key. Needs that key or its app's.
+    """Get a new key and links for the group, and revoke the old key.
 
-    Repeating the idempotency key returns the new key again, even with the old one, so it must be
-    random and at least 20 characters long.
+    Needs the group's current key, or the key of the app that owns the group.
+
+    A retry with the same Idempotency-Key returns the same new key, even if it sends the revoked
+    key. So that header must be a secret: random, and at least 20 characters long.
     """
     group, key, replayed = await groups.replace_key(
         games_of(request), id, key_of(request), idempotency_key_of(request)

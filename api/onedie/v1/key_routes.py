@@ -48,10 +48,12 @@ async def get_the_seat_keys(request: Request, id: GameId) -> Response:
     ),
 )
 async def issue_keys(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
-    """Get one more set of keys and links to every game of the series, up to 20 sets.
+    """Get another host key, with its seat keys and links. They open every game of the series.
 
-    Needs the host key or the app key. Repeating the idempotency key returns the same keys again, so
-    it must be random and at least 20 characters long.
+    Needs the host key or the app key. A series can have up to 20 such sets of keys.
+
+    A request with the same Idempotency-Key returns the same keys again. So that header must be a
+    secret: random, and at least 20 characters long.
     """
     call = write_request_of(request, id, body.expected_version if body else None)
     game, keys, replayed = await games.issue_keys(games_of(request), call)

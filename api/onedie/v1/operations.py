@@ -1,6 +1,7 @@
-"""An Operation declares a route's id, key, headers and errors, for OpenAPI and the SDK.
+"""An Operation declares a route's id, authentication, headers and errors.
 
-FastAPI's dependencies could do this, but resolving them costs a tenth of the time of a roll.
+The OpenAPI document and the SDK are built from that. FastAPI's dependencies could declare the same,
+but resolving them would make each roll about a tenth slower.
 """
 
 from dataclasses import dataclass
@@ -27,11 +28,11 @@ class Operation:
     streams: bool = False
     # True if the stream can be resumed with Last-Event-ID.
     resumes: bool = False
-    # Whether it takes a key. With "optional" a wrong key is an error, and with "reading" it is
-    # ignored.
+    # How the route uses a Bearer key, for the documentation. "required" means that it needs one,
+    # and "optional" that it may. "reading" means that a valid key only reveals private fields.
     key: Literal["required", "optional", "reading"] | None = None
-    # Whether it takes an Idempotency-Key. Use "secret" if a repeat returns keys, so it must be
-    # long.
+    # Whether the route takes an Idempotency-Key. Use "secret" if a retry returns access keys, which
+    # means that the header must be too long to guess.
     idempotency_key: Literal["plain", "secret"] | None = None
     takes_if_match: bool = False
     returns_etag: bool = False
@@ -40,7 +41,7 @@ class Operation:
     creates: bool = False
     # The errors that it can raise, besides those that the fields above imply.
     raises: tuple[type[errors.RequestError], ...] = ()
-    # If it can also answer 200 besides `status`, the description of that response.
+    # The description of an extra 200 response, for a route whose usual `status` is another.
     also_ok: str | None = None
     # The media types of its body, if that is a file and not JSON.
     takes_file: tuple[str, ...] = ()

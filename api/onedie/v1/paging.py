@@ -13,14 +13,17 @@ from onedie.web.replies.pacing import SECONDS_BETWEEN_PAUSES
 
 T = TypeVar("T")
 
-# This fits 200 games of the usual length.
+# The size at which a page of a list is cut short. It fits a full page of 200 ordinary games.
 MAX_PAGE_BYTES = 4 * 1024 * 1024
 
 
 async def page_reply(
     page: Page[T], serialize: Callable[[T], object], headers: Mapping[str, str]
 ) -> Response:
-    """Return a JSON response with `items` and `next_cursor`. It stops early past MAX_PAGE_BYTES."""
+    """Return a JSON response with `items` and `next_cursor`.
+
+    Once the items reach MAX_PAGE_BYTES, the rest are left for the next page.
+    """
     items = []
     size = 0
     pause_at = time.perf_counter() + SECONDS_BETWEEN_PAUSES

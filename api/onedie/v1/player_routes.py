@@ -25,11 +25,14 @@ _PLAYER_ERRORS = (*BODY_ERRORS, errors.GroupNotFound, errors.Unavailable)
     ),
 )
 async def rename_a_player(request: Request, body: requests.PlayerRenaming) -> Response:
-    """Give a person another name in all their games. Needs the group's key or the app key.
+    """Give a person another name in a group's or an app's games. Needs the group's or app's key.
 
-    In each series it reaches every game in which the person sat, under whatever name.
-    Renaming a `player` to another's name merges the two, and a game in which both sat is skipped.
-    With `player_id` no game is skipped, and beside a namesake the name gets a number.
+    In each series, this covers every game that the person played in, under whatever name.
+
+    If you name the person by `player`, and the new name is someone else's, the two are merged. A
+    game in which both played is then skipped. If you use `player_id`, no game is skipped. Where
+    another player has the new name, a number is added to it.
+
     After a 503 or no answer, repeat the call, and it does the rest.
     """
     who = Who(body.player, body.player_id, body.group)
@@ -47,11 +50,14 @@ async def rename_a_player(request: Request, body: requests.PlayerRenaming) -> Re
     ),
 )
 async def forget_a_player(request: Request, body: requests.Who) -> Response:
-    """Erase a person's name and id from all games, for good. Needs the group's key or the app key.
+    """Erase a person's name and id from a group's or an app's games, for good.
 
-    In each series it reaches every game in which the person sat, under whatever name, and its
-    history. Their seats get a placeholder and count for nobody, their seat keys are revoked, and
-    the others' results stay. Metadata is yours to clear. After a 503 or no answer, repeat the call.
+    Needs the group's key or the app key. In each series, this covers every game that the person
+    played in, under whatever name, and those games' histories.
+
+    Their seats get a placeholder name and are left out of the statistics, and their seat keys are
+    revoked. The other players' results stay. Metadata is not changed, so remove any personal data
+    from it yourself. After a 503 or no answer, repeat the call.
     """
     who = Who(body.player, body.player_id, body.group)
     changed = await players.forget(games_of(request), key_of(request), who)

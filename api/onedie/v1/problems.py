@@ -24,7 +24,8 @@ BODY_ERRORS = (
     errors.UnsupportedMediaType,
     errors.InvalidRequest,
 )
-# NotFound is among these because an id with a slash in it matches no route.
+# The errors of any route with a game's id in its path. They include NotFound, since an id with a
+# slash in it matches no route.
 GAME_ERRORS = (errors.GameNotFound, errors.NotFound, errors.Unavailable)
 WRITE_ERRORS = (*BODY_ERRORS, *GAME_ERRORS, errors.VersionConflict, errors.LimitReached)
 
@@ -45,7 +46,7 @@ class Mistake(TypedDict):
 
 
 class Problem(TypedDict):
-    """Why a request was refused (RFC 9457). A refused request changes nothing."""
+    """Why a request failed (RFC 9457). A request that gets a 4xx status has changed nothing."""
 
     type: str
     title: str

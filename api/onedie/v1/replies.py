@@ -1,6 +1,7 @@
 """The types of the API's replies.
 
-They declare no limits, since an old SDK would then reject a newer server's reply that passed them.
+They declare no constraints, such as a maximum length. Those would be copied into the SDK, and an
+old SDK would then reject a newer server's reply that exceeded them.
 """
 
 from dataclasses import dataclass
@@ -71,9 +72,9 @@ class Links:
 
 @dataclass(slots=True)
 class SeatKeys:
-    """A seat key for each of the game's people, in seat order.
+    """A seat key for each of the game's players, in seat order.
 
-    It stays theirs if they change seats.
+    A key belongs to the person, and follows them if they move to another seat.
     """
 
     seats: list[str]
@@ -203,7 +204,7 @@ class Variant:
 
 @dataclass(slots=True)
 class VariantList:
-    """A page of variants."""
+    """All the variants. They always fit on one page."""
 
     items: list[Variant]
     next_cursor: Cursor
@@ -211,7 +212,7 @@ class VariantList:
 
 @dataclass(slots=True)
 class PassedOver:
-    """A line of the file that was skipped, or a list of the table's unused columns."""
+    """A part of the uploaded file that was skipped: one line, or the names of unused columns."""
 
     line: int
     text: str

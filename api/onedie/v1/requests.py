@@ -105,13 +105,13 @@ class Plays(Input):
 
 
 class Write(Input):
-    """An optional condition on the game's version, which any write can have."""
+    """A request's body with an optional `expected_version`, which the game must be at."""
 
     expected_version: Version | None = Field(None, description=_EXPECTED)
 
 
 class RollInput(Write):
-    """A roll to log, or a request that the server roll."""
+    """A roll. With `value` it logs the throw of a real die, and without it the server rolls."""
 
     value: Face | None = Field(None, description="What the die showed. Absent, the server rolls.")
     guess: Guess | None = Field(None, description="Needed when `next.needs_guess` is true.")
@@ -212,13 +212,13 @@ class GroupSettings(Input):
 
 
 class GroupInput(GroupSettings):
-    """A class, a family, a club or a chat channel."""
+    """The name and settings of a new group, such as a class, a family, a club or a chat channel."""
 
     name: GroupName = Field(description="Shown on its board.")
 
 
 class GroupUpdate(GroupSettings):
-    """Changes to a group. Each field that is given replaces the old value."""
+    """Changes to a group. A field that is left out or null keeps its old value."""
 
     name: GroupName | None = Field(None, description="Shown on its board.")
     open: bool | None = Field(

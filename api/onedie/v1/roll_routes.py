@@ -60,7 +60,7 @@ async def roll(request: Request, id: GameId, body: requests.RollInput | None = N
     ),
 )
 async def announce_a_guess(request: Request, id: GameId, body: requests.NewGuess) -> Response:
-    """Announce a guess before its roll. It can be replaced until a throw is made.
+    """Announce the guess for the next roll. Until the die is thrown, another call replaces it.
 
     Needs the key of the seat whose turn it is, or the host key.
     """
@@ -82,10 +82,13 @@ async def announce_a_guess(request: Request, id: GameId, body: requests.NewGuess
     ),
 )
 async def undo(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
-    """Take back the game's ending, or else an announced guess, or else the last roll.
+    """Reopen a game that was ended early, or else take back an announced guess or the last roll.
 
-    Undoing a person's roll also removes the computer's rolls after it. A seat key can take back
-    only its own, and its finishing roll only for two minutes and until there is a rematch.
+    Undoing a person's roll also removes the computer's rolls after it. If only the server rolls,
+    rolls and guesses cannot be undone.
+
+    A seat key can undo only what is that seat's own. If its roll finished the game, it has two
+    minutes, or until there is a rematch.
     """
     call = write_request_of(request, id, body.expected_version if body else None)
     return await written_reply(request, await games.undo(games_of(request), call))
@@ -110,9 +113,11 @@ async def correct_a_roll(
     index: Annotated[int, Path(description="The roll's place in `rolls`, from 0.")],
     body: requests.Correction,
 ) -> Response:
-    """Change one roll and score the game again, also after the finish.
+    """Change one roll, and score the game again.
 
-    A seat key can correct only its own rolls, and only until the game is finished.
+    A host can correct any roll, also in a finished game. A seat key can correct only its own rolls,
+    and only until the game is finished. A correction that would add or remove a tie before the last
+    throw is refused, and so is any correction if only the server rolls.
     """
     call = write_request_of(request, id, body.expected_version)
     written = await games.correct(games_of(request), call, index, body.value, body.guess)
@@ -135,7 +140,8 @@ async def correct_a_roll(
 async def rewrite_the_rolls(request: Request, id: GameId, body: requests.Rewrite) -> Response:
     """Replace the whole list of rolls, such as to add a skipped roll or remove a doubled one.
 
-    To preview the result, send the same list to `POST /v1/score`. Needs the host key.
+    Needs the host key and `expected_version`. To preview the result, send the game's settings with
+    the new list to `POST /v1/score`.
     """
     call = write_request_of(request, id, body.expected_version)
     return await written_reply(request, await games.rewrite(games_of(request), call, body.rolls))

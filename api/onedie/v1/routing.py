@@ -102,9 +102,9 @@ def key_of(request: Request) -> str | None:
 
 
 def idempotency_key_of(request: Request) -> str | None:
-    """Return the Idempotency-Key without any quotes, or None.
+    """Return the request's Idempotency-Key, or None. Quotes round the whole value are removed.
 
-    Raises InvalidRequest if it is too long.
+    Raises InvalidRequest if it is empty or too long.
     """
     key = request.headers.get("idempotency-key")
     if key is None:

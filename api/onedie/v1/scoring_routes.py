@@ -99,10 +99,10 @@ async def find_the_odds(request: Request, play: rules.Play) -> Response:
 async def read_typed_rolls(
     request: Request, wanted: Annotated[requests.ReadingOptions, Query()]
 ) -> Response:
-    """Read rolls from the bytes of a text, CSV, log, JSON or .xlsx file, under any content type.
+    """Read the rolls in a text, CSV, log, JSON or .xlsx file. The Content-Type is ignored.
 
-    What is ambiguous or impossible is refused with its line and cause. A file that onedie
-    exported also gives its whole `play`.
+    What is ambiguous or impossible is refused with its line and cause. If the file is onedie's
+    export of one game, with its settings intact, the reply also has its whole `play`.
     """
     content = await read_body(request)
     reading = await services_of(request).files.read(content, wanted.column or None)

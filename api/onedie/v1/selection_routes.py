@@ -78,12 +78,12 @@ async def watch_many_games(request: Request, wanted: Filter) -> Response:
     """Follow many games as server-sent events. Needs `group` or the app key.
 
     A `summary` event tells of each selected game that is created or changed from now on, or since
-    `updated_after`. It may skip to a game's newest version and may repeat one, but never misses a
-    game. The filters apply to the game after its change. `ping` comes at once, and then
-    every 15 seconds.
+    `updated_after`. Several quick changes may come as one event, and an event may come twice, but
+    no game is missed. The filters apply to the game after its change. A `ping` event comes at once,
+    and then every 15 seconds.
 
-    Two more events ignore the filters. `removed` has the `id` of a deleted game. `reset` says that
-    the reader's place is from before a restore or a purge, so it must list the games again.
+    Two more events ignore the filters. `removed` has the `id` of a deleted game. `reset` means that
+    changes may have been lost in a restore or a purge, so you must list the games again.
     """
     resume = request.headers.get("last-event-id")
     selection = await _selection(request, wanted)
@@ -147,7 +147,8 @@ async def _selection(request: Request, wanted: requests.GameFilter) -> Selection
 async def _summaries(follower: Follower) -> AsyncGenerator[bytes, None]:
     # Send a ping first, so that the client has an id to resume from before any game has changed.
     yield event("ping", follower.cursor, b"{}")
-    # End the stream quietly. The client reconnects, and then resumes or gets a 404 for its group.
+    # If the database is down or the group is deleted, just end the stream. The client reconnects,
+    # and then either resumes or gets a 404.
     with suppress(errors.Unavailable, errors.GroupNotFound):
         async with aclosing(follower.events()) as changes:
             async for change in changes:

@@ -1,4 +1,7 @@
-"""Routes that read one game. They need only its id, and a key also reveals its private data."""
+"""Routes that read one game.
+
+They need only its id. With the key of its host, group or app, they also show its private data.
+"""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -74,10 +77,10 @@ async def get_the_sheet(request: Request, id: GameId) -> Response:
     Operation(id="games.series", reply=replies.Series, key="reading", raises=GAME_ERRORS),
 )
 async def get_the_series(request: Request, id: GameId) -> Response:
-    """Count the wins of this game's people over its whole chain of rematches, wherever they sat.
+    """Count the wins of this game's players over its whole series of rematches.
 
-    A person's wins are their own, also while the computer plays their seat. The computer's wins
-    are shown only for a player who has always been the computer.
+    Wins follow a person from seat to seat. A game that the computer won in a person's seat is not
+    counted for them. Only a player who has always been the computer gets the computer's wins.
     """
     game = await games.get(games_of(request), id)
     standing = await games.players_standing(games_of(request), game)
@@ -130,11 +133,11 @@ async def get_the_history(
     ),
 )
 async def watch_a_game(request: Request, id: GameId) -> Response:
-    """Follow the game as server-sent events.
+    """Follow the game as server-sent events. The stream stays open when the game finishes.
 
-    `game` comes at once and after each change, with the version as its id and the Game as its
-    data. A slow reader may skip versions, but always gets the newest. `ping` comes every 15
-    seconds, and `deleted` ends the stream. It stays open after the finish.
+    A `game` event is sent at once and after each change, with the version as its id and the Game as
+    its data. A slow reader may skip versions, but always gets the newest. A `ping` event comes
+    every 15 seconds. If the game is deleted, a `deleted` event ends the stream.
     """
     language = accepted_language(request)
 

@@ -5,7 +5,7 @@ from onedie.concurrency import BoundedPool
 from onedie.formats.reader import is_zip, lines_of
 from onedie.wording import Language
 
-# A file up to this many bytes is read at once, since that is quicker than using a thread.
+# A text file of up to this many bytes is parsed on the event loop, which is quicker than a thread.
 _SMALL_FILE = 1024
 
 

@@ -19,15 +19,16 @@ from onedie.web.open_files import max_streams
 
 RequestKind = Literal["new games", "writes", "other requests"]
 
-# These allow 1,200 phones and their boards behind one address. Each kind has its own count, so that
-# reads never use up the allowance for rolls.
+# The limits for one IP address, which are enough for about 1,200 phones. Each kind of request is
+# counted by itself, so that reads never use up the allowance for rolls.
 REQUESTS_PER_MINUTE: dict[RequestKind, int] = {
     "new games": 2000,
     "writes": 20_000,
     "other requests": 60_000,
 }
 OPEN_STREAMS = 2500
-# The most exports of many games that may run at once. These apply even with rate limits off.
+# How many CSV exports of many games may run at once, in all and for one group or app. These limits
+# apply even when the rate limits are off.
 DOWNLOADS = 16
 DOWNLOADS_OF_ONE_OWNER = 4
 

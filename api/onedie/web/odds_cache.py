@@ -21,9 +21,9 @@ class OddsCache:
         self.close = self._pool.close
 
     async def of(self, position: Position) -> odds.Odds:
-        """Return the position's odds.
+        """Return the position's odds. Raises Unavailable if too many computations are waiting.
 
-        If the caller is cancelled, they are still computed and cached.
+        The computation goes on and is cached even if the caller is cancelled.
         """
         return await asyncio.shield(self._recent(position))
 

@@ -9,7 +9,7 @@ if sys.platform != "win32":
 _WANTED = 65_536
 # macOS rejects a higher limit than this, whatever its hard limit says.
 _MAX_ON_MACOS = 10_240
-# The event loop on Windows handles 512 sockets, including those that are being accepted.
+# The event loop on Windows handles at most 512 sockets. Leave room for those being accepted.
 _MAX_ON_WINDOWS = 400
 # Files kept free for the database, the log, and connections that are opening or closing.
 _RESERVED = 64

@@ -9,8 +9,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 class BurstMiddleware:
     """Starts GET requests for the same path one at a time, so that other requests run in between.
 
-    Without it, a roll that arrived behind 500 reads would wait for a step of each of them, at every
-    step of its own.
+    Otherwise a burst of 500 reads would fill the event loop, and a roll would wait behind all of
+    them each time that it awaited something.
     """
 
     def __init__(self, app: ASGIApp) -> None:
@@ -21,7 +21,7 @@ class BurstMiddleware:
         if scope.get("method") == "GET":
             gate = self._gates.setdefault(scope["path"], asyncio.Lock())
             await gate.acquire()
-            # Release the gate on the event loop's next iteration, so that a lone read waits for
-            # nothing.
+            # Release the path's lock on the event loop's next iteration. So one GET for the path
+            # starts in each iteration, and a single GET is not delayed at all.
             asyncio.get_running_loop().call_soon(gate.release)
         await self._app(scope, receive, send)

@@ -47,7 +47,8 @@ class ProxyMiddleware:
         if root and f"{path}/".startswith(f"{root}/"):
             path = path[len(root) :]
         path = "/" + path.strip("/")
-        # Change a copy of the scope, so that uvicorn still sees HEAD and sends no body.
+        # A HEAD request is turned into a GET below. Do that on a copy of the scope, so that uvicorn
+        # still sees HEAD and sends no body.
         scope = {**scope, "root_path": root, "path": root + path}
         if scope["method"] == "HEAD" and not path.endswith(("/events", "/stream")):
             scope["method"] = "GET"

@@ -30,10 +30,10 @@ def json_download(game: StoredGame) -> Response:
 
 
 class SelectionDownload(StreamingResponse):
-    """Streams every throw of the selected games as CSV. An outage halfway breaks the connection.
+    """Streams every throw of the selected games as CSV.
 
-    Raises Unavailable if too many are running, since each holds memory until its client has read
-    it.
+    If the database fails halfway, the connection is aborted. Creating one raises Unavailable if too
+    many downloads are running, since each holds memory until its client has read the data.
     """
 
     def __init__(
@@ -49,8 +49,8 @@ class SelectionDownload(StreamingResponse):
             yield throws_heading(language, details=details)
             async for some in selections.in_chunks(services.games, selection):
                 credentials = await services.games.credentials(key)
-                # Render one download's chunk at a time, or each would add to every other request's
-                # delay.
+                # Let only one download render at a time. Otherwise each running download would slow
+                # down every other request.
                 async with services.download_lock:
                     shown = (redact_for(credentials, game) for game in some)
                     lines = (throws_of(game, language, details=details) for game in shown)

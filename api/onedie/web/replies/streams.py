@@ -94,8 +94,8 @@ async def game_events(
 ) -> AsyncGenerator[bytes, None]:
     """Yield a "game" event now and after each change, and a "deleted" event if it is deleted.
 
-    `render` turns the game into JSON. Watchers with an equal `form`, such as their language, and
-    the same access share one rendering.
+    `render` turns the game into JSON, and its output is cached for all watchers. `form` is the
+    cache key, so it must include whatever makes the output differ, such as the language.
     """
     async with aclosing(games.feed.follow_game(game)) as snapshots:
         async for snapshot in snapshots:

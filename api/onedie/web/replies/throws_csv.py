@@ -48,10 +48,10 @@ def throws_of(stored: StoredGame, language: Language, *, details: bool = False) 
 
 
 def _details(stored: StoredGame, position: Position) -> dict[int | None, tuple[object, ...]]:
-    """Return the extra cells that `details` adds to a row, for each seat.
+    """Return the extra cells of a detailed export's rows, by seat.
 
-    The last is 1 for a winner and 0 for a loser. It is empty if the game is unfinished or played
-    alone.
+    The last cell says whether the seat won, as 1 or 0. That cell is None if the game is unfinished
+    or played alone.
     """
     played = _time(stored.played_at)
     length = position.setup.house_rules.rolls_per_player

@@ -26,8 +26,9 @@ async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
         has_more = message.get("more_body", False)
         if len(body) > limit:
             raise _too_large(limit)
-    # Check that the whole body came. An ASGI server may drop the body of a request with an Upgrade
-    # header, and a logged roll with no body would be taken for a request that the server roll.
+    # Check that the whole body came, since an ASGI server may drop the body of a request with an
+    # Upgrade header. A roll with no body means "roll for me", so the player's value would be
+    # replaced by a random one.
     if declared.isdecimal():
         is_whole = len(body) == int(declared[:20])
     else:

@@ -14,12 +14,14 @@ from onedie.web.requests.body import MAX_BODY, read_body
 async def read_json(request: Request, limit: int = MAX_BODY) -> dict[str, Any] | None:
     """Return the body's JSON object, or None if there is no body.
 
-    Raises UnsupportedMediaType, MalformedJson, or InvalidRequest if it is not an object.
+    Raises UnsupportedMediaType for another Content-Type, and TooLarge past `limit`. Raises
+    MalformedJson for bad JSON, and InvalidRequest if the body is incomplete or not an object.
     """
     content = await read_body(request, limit)
     if not content:
         return None
-    # Take a body with no content type as JSON. That allows no forgery, since /v1 reads no cookies.
+    # Take a body with no content type as JSON. That does not allow cross-site request forgery,
+    # since /v1 never authenticates by cookies.
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     is_json = media_type.startswith("application/") and media_type.endswith(("/json", "+json"))
     if media_type and not is_json:
