@@ -49,7 +49,7 @@ function idInAddress() {
 }
 
 /** Returns whether this script scores the game as the server did. If not, it is out of date. */
-function agrees(/** @type {Game} */ game) {
+function scoresLikeServer(/** @type {Game} */ game) {
   if (!(game.variant in VARIANTS)) return false;
   const checksum = checksumOf(sheetOf(game));
   return game.check === null || game.check === checksum;
@@ -68,7 +68,7 @@ function view(viewer) {
 async function start() {
   const served = page.viewer && view(page.viewer).game;
   if (page.notice) store.write(`notice.${served.id}`, page.notice);
-  if (served && !agrees(served)) {
+  if (served && !scoresLikeServer(served)) {
     // This script is out of date, so leave the server's page and its plain forms as they are, and
     // just reload when the game changes.
     store.listeners.add(() => {
@@ -177,7 +177,7 @@ function lingerIfJustFinished(/** @type {Sheet} */ sheet) {
 function draw() {
   session.refresh();
   const { game, saved, role } = session;
-  if (!agrees(saved.game) && !network.isDown && !page.isCached) return location.reload();
+  if (!scoresLikeServer(saved.game) && !network.isDown && !page.isCached) return location.reload();
   checkKey();
   const path = `${base}/play/${game.id}`;
   if (location.pathname !== path || location.search) history.replaceState(null, "", path);
