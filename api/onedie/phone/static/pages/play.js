@@ -60,13 +60,13 @@ function scoresLikeServer(/** @type {Game} */ game) {
  * page inside a frame may only watch, so it stores no role.
  * @type {(viewer: Json) => Saved}
  */
-function view(viewer) {
+function saveViewer(viewer) {
   const isOwn = new URLSearchParams(location.search).get("own") === String(viewer.game.version);
   return store.saveViewer(isFramed ? { ...viewer, role: null, lacks: null } : viewer, isOwn);
 }
 
 async function start() {
-  const served = page.viewer && view(page.viewer).game;
+  const served = page.viewer && saveViewer(page.viewer).game;
   if (page.notice) store.write(`notice.${served.id}`, page.notice);
   if (served && !scoresLikeServer(served)) {
     // This script is out of date, so leave the server's page and its plain forms as they are, and
@@ -105,7 +105,7 @@ async function waitForGame() {
     if (answer) {
       document.body.classList.remove("absent");
       find("#absent").hidden = true;
-      return view(answer);
+      return saveViewer(answer);
     }
     await new Promise((resolve) => setTimeout(resolve, 2000));
   }
@@ -114,7 +114,7 @@ async function waitForGame() {
 /** Asks the server what this phone's key may do in the game, and stores the answer. */
 async function askForSeat(/** @type {string} */ id) {
   const answer = await network.ask(`/${id}/viewer`);
-  if (answer?.game) view(answer);
+  if (answer?.game) saveViewer(answer);
   // A revoked key is reported only on the stream of the series' newest game. So in an earlier game,
   // keep asking the server whether this phone still has its role.
   const isEarlier = answer?.game?.rematch_id && answer.role !== null;
