@@ -6,12 +6,12 @@ export class Network {
   /**
    * @param {string} base The sub-path that the server is under.
    * @param {() => void} onChange Called when the connection comes or goes.
-   * @param {Pick<typeof globalThis, "fetch" | "setTimeout" | "clearTimeout">} host
+   * @param {Pick<typeof globalThis, "fetch" | "setTimeout" | "clearTimeout">} platform
    */
-  constructor(base, onChange, host = globalThis) {
+  constructor(base, onChange, platform = globalThis) {
     this.base = base;
     this.onChange = onChange;
-    this.host = host;
+    this.platform = platform;
     this.isDown = false;
     /** The routes that must not be called just now, because the server sent Retry-After. */
     this.pausedRoutes = new Set();
@@ -32,9 +32,9 @@ export class Network {
     const route = path.split("?")[0].split("/").pop();
     if (this.pausedRoutes.has(route)) return null;
     const giveUp = new AbortController();
-    const timer = this.host.setTimeout(() => giveUp.abort(), TIMEOUT_MILLISECONDS);
+    const timer = this.platform.setTimeout(() => giveUp.abort(), TIMEOUT_MILLISECONDS);
     try {
-      const reply = await this.host.fetch(`${this.base}/phone${path}`, {
+      const reply = await this.platform.fetch(`${this.base}/phone${path}`, {
         method: body ? "POST" : "GET",
         headers: { Accept: "application/json", "Content-Type": "application/json" },
         body: body && JSON.stringify(body),
@@ -43,7 +43,10 @@ export class Network {
       const seconds = reply.status >= 429 && Number(reply.headers.get("Retry-After"));
       if (seconds) {
         this.pausedRoutes.add(route);
-        this.host.setTimeout(() => this.pausedRoutes.delete(route), Math.min(seconds, 60) * 1000);
+        this.platform.setTimeout(
+          () => this.pausedRoutes.delete(route),
+          Math.min(seconds, 60) * 1000,
+        );
       }
       const answer = await reply.json();
       if (!answer.outcome) throw new Error("This is not onedie's answer.");
@@ -53,7 +56,7 @@ export class Network {
       this.setDown(true);
       return null;
     } finally {
-      this.host.clearTimeout(timer);
+      this.platform.clearTimeout(timer);
     }
   }
 }

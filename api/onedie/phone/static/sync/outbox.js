@@ -32,7 +32,7 @@ export class Outbox {
    * Games that the server does not have yet are sent one at a time.
    */
   send() {
-    this.network.host.clearTimeout(this.timer);
+    this.network.platform.clearTimeout(this.timer);
     this.timer = 0;
     // Create new games one at a time, so that the server gets them in the order of play.
     const games = this.store.ids("queue").flatMap((id) => this.store.saved(id) ?? []);
@@ -55,8 +55,8 @@ export class Outbox {
     this.store.changed();
     if (isAnswered) return this.send();
     const pause = Math.min(125 * 2 ** this.failures, LONGEST_PAUSE_MILLISECONDS);
-    this.network.host.clearTimeout(this.timer);
-    this.timer = this.network.host.setTimeout(() => this.send(), pause);
+    this.network.platform.clearTimeout(this.timer);
+    this.timer = this.network.platform.setTimeout(() => this.send(), pause);
   }
 
   /**
