@@ -30,8 +30,8 @@ export function newOrigin(setup, throws = []) {
  */
 export function beginSeries(store, setup, { throws = [], group, always } = {}) {
   const origin = { ...newOrigin(setup, throws), group, always };
-  const seat = { role: /** @type {const} */ ("host"), group };
-  return begin(store, { ...setup, numbers: [], phones: [] }, origin, seat, throws);
+  const access = { role: /** @type {const} */ ("host"), group };
+  return begin(store, { ...setup, numbers: [], phones: [] }, origin, access, throws);
 }
 
 /**
@@ -52,18 +52,18 @@ export function beginNext(store, last, setup, more = {}) {
 
 /**
  * @type {(store: Store, setup: Setup & Pick<Game, "phones">, origin: Origin,
- *   seat: Omit<Saved, "game" | "series" | "savedAt">, throws?: Throw[]) => string}
+ *   access: Omit<Saved, "game" | "series" | "savedAt">, throws?: Throw[]) => string}
  */
-function begin(store, setup, origin, seat, throws = []) {
+function begin(store, setup, origin, access, throws = []) {
   /** @type {Game} */
   const game = {
     ...setup,
     ...{ id: `local-${randomId()}`, version: 0, stamp: "", throws, announced: null, edits: [] },
-    ...{ opener: seat.role, ended: false, ended_by: null, rematch_id: null, check: null },
+    ...{ opener: access.role, ended: false, ended_by: null, rematch_id: null, check: null },
     is_rematch: origin.kind === "rematch",
     keys: undefined,
   };
-  store.save({ ...seat, game, series: null, savedAt: Date.now(), playedAt: Date.now() });
+  store.save({ ...access, game, series: null, savedAt: Date.now(), playedAt: Date.now() });
   store.setQueue(game.id, { ...emptyQueue(game), origin });
   return game.id;
 }

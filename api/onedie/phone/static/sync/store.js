@@ -172,12 +172,12 @@ export class Store {
     const { role, series, phone, group, playedAt, keys, lacks, ledger, isShutOut } = sent;
     const game = decodeGame(sent.game);
     this.confirm(game, undefined, isOwn);
-    const seat = { role, series, phone, group, playedAt, keys, lacks, ledger, isShutOut };
+    const access = { role, series, phone, group, playedAt, keys, lacks, ledger, isShutOut };
     const known = this.saved(game.id);
     const saved = {
       game,
       ...known,
-      ...seat,
+      ...access,
       savedAt: Date.now(),
       clockAhead: Date.now() - sent.now,
     };
