@@ -126,13 +126,13 @@ class Cookies:
         oldest_first = sorted((int(v[1]), name[1], v[2]) for name, v in found if name and v)
         return {id: key for _, id, key in oldest_first}
 
-    def keep_key(self, series_id: str, key: str, spare: Collection[str] = ()) -> None:
+    def keep_key(self, series_id: str, key: str, in_use: Collection[str] = ()) -> None:
         """Store a series' key. If there are too many, the least recently used is dropped.
 
-        The series in `spare` are dropped only if there are no others.
+        The series in `in_use` are dropped only if there are no others.
         """
         self.keys.pop(series_id, None)
-        for dropped in sorted(self.keys, key=lambda id: id in spare)[: 1 - MAX_SERIES]:
+        for dropped in sorted(self.keys, key=lambda id: id in in_use)[: 1 - MAX_SERIES]:
             self._changes[f"onedie_{dropped}"] = None
         self.keys[series_id] = key
         self._changes[f"onedie_{series_id}"] = f"{time.time_ns() // 10**6}.{key}"

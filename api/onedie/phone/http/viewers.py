@@ -156,4 +156,4 @@ async def keep_key(context: PageContext, game: StoredGame, key: str) -> None:
     unfinished = []
     if game.series_id not in keys and len(keys) >= MAX_SERIES:
         unfinished = await games.of_series(context.games, keys, status="in_progress", limit=200)
-    context.cookies.keep_key(game.series_id, key, spare={game.series_id for game in unfinished})
+    context.cookies.keep_key(game.series_id, key, in_use={game.series_id for game in unfinished})
