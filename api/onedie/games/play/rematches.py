@@ -174,14 +174,14 @@ def _next_setup(
 
 def _require_right_to(wanted: Rematch, old: StoredGame, caller: Caller) -> None:
     computers = wanted.computer_seats
-    is_same_lineup = (
+    keeps_host_settings = (
         tuple(wanted.players or old.position.setup.players) == old.position.setup.players
         and wanted.player_ids is None
         and wanted.played_at is None
         and (computers is None or set(computers) == set(old.computer_seats))
         and wanted.dice in (None, old.dice)
     )
-    if caller.seat is not None and not is_same_lineup:
+    if caller.seat is not None and not keeps_host_settings:
         raise Forbidden(
             "A seat key cannot say who plays, when, or with what die. Use the host key, or leave "
             "out players, player_ids, computer_seats, dice and played_at.",

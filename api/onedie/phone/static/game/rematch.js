@@ -49,5 +49,5 @@ export function withNumbers(setup, before, tallies, corrected = []) {
 }
 
 /** Returns a key for a set-up's players, computer seats and die, which only a host may change. */
-export const lineupOf = (/** @type {Setup} */ { players, computer_seats, dice }) =>
+export const hostSettingsOf = (/** @type {Setup} */ { players, computer_seats, dice }) =>
   JSON.stringify([players, computer_seats, dice]);

@@ -1,7 +1,7 @@
 // Starts games on this phone, follows a series through its rematches, and adds up its wins.
 
 import { peopleOf, standingIn, tallyOf } from "../game/people.js";
-import { lineupOf, withNumbers } from "../game/rematch.js";
+import { hostSettingsOf, withNumbers } from "../game/rematch.js";
 import { emptyQueue, outcomeOf } from "./queue.js";
 import { randomId } from "./store.js";
 
@@ -42,7 +42,7 @@ export function beginSeries(store, setup, { throws = [], group, always } = {}) {
  */
 export function beginNext(store, last, setup, more = {}) {
   const { game, role, phone, group } = last;
-  const changesTable = lineupOf(setup) !== lineupOf(game);
+  const changesTable = hostSettingsOf(setup) !== hostSettingsOf(game);
   const origin = { kind: /** @type {const} */ ("rematch"), after: game.id, changesTable, ...more };
   const next = withNumbers(setup, game, talliesOf(store, last), more.corrected);
   const holders = new Map(peopleOf(game).map(({ number }, seat) => [number, game.phones?.[seat]]));

@@ -1,7 +1,7 @@
 // A GameSession is one game as this phone plays it. It says what to show, and queues each press.
 
 import { claimOf, lastRoll } from "../game/claims.js";
-import { lineupOf, withNumbers } from "../game/rematch.js";
+import { hostSettingsOf, withNumbers } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { choicesOf, emptyQueue, outcomeOf, takenAsNew, withTap } from "./queue.js";
 import { lastRemoteRoll, logs, seatDue } from "./seats.js";
@@ -186,7 +186,7 @@ export class GameSession {
     const numbered = before && withNumbers(setup, before.game, talliesOf(this.store, before));
     const game = { ...this.saved.game, ...(numbered || setup) };
     this.store.save({ ...this.saved, game });
-    const changesTable = !before || lineupOf(setup) !== lineupOf(before.game);
+    const changesTable = !before || hostSettingsOf(setup) !== hostSettingsOf(before.game);
     const changed =
       origin.kind === "new" ? newOrigin(setup, game.throws) : { changesTable, corrected: [] };
     this.update({ ...queue, origin: { ...origin, ...changed } });

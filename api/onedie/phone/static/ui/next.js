@@ -1,6 +1,6 @@
 // Draws the end of a game, and starts the next one: by Rematch, by Next or by the set-up dialog.
 
-import { lineupOf, nextFirstSeat, rematchOf } from "../game/rematch.js";
+import { hostSettingsOf, nextFirstSeat, rematchOf } from "../game/rematch.js";
 import { VARIANTS } from "../game/rules.js";
 import { formOf, setupOf } from "../game/setup.js";
 import { format } from "../game/wording.js";
@@ -110,7 +110,11 @@ export function listenForNextGame(currentSession, goTo) {
     const { game, store, saved } = session;
     const typed = { ...readForm(form), group: saved.group ?? "" };
     let setup = setupOf(typed, words, !isFixingSetup);
-    if (typeof setup !== "string" && saved.role !== "host" && lineupOf(setup) !== lineupOf(game)) {
+    if (
+      typeof setup !== "string" &&
+      saved.role !== "host" &&
+      hostSettingsOf(setup) !== hostSettingsOf(game)
+    ) {
       setup = words.refusals.host_changes_table;
     }
     if (typeof setup !== "string" && network.isDown) setup = whyServerIsNeeded(setup) || setup;
