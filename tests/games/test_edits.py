@@ -8,12 +8,13 @@ from onedie.errors import (
     GameFinished,
     LimitReached,
     NothingToUndo,
+    RollNotFound,
     RollsAreFinal,
 )
 from onedie.games.changes import MAX_PAST_EDITS
 from onedie.games.play.edits import kind_of_undo
 from onedie.storage import Change
-from tests.support.games import SEATS, TWO, Game, higher, lower
+from tests.support.games import SEATS, TWO, Game, higher, invalid, lower
 
 
 def test_undo_takes_the_ending_then_the_announced_guess_and_then_the_rolls():
@@ -95,6 +96,38 @@ def test_a_seat_edits_only_its_own():
     with pytest.raises(Forbidden):
         game.rewrite([1], by=first)
     assert game.values == [2, 2]
+
+
+def test_a_seat_undoes_a_correction_of_its_own_roll_but_no_rewrite():
+    game = Game(players=TWO, rolls=[1, 2, 3])
+    game.correct(1, 6)
+    game.undo(by=SEATS[0], with_edits=True)
+    assert game.values == [1, 2, 3]
+    game.rewrite([1, 3])
+    with pytest.raises(Forbidden):
+        game.undo(by=SEATS[0], with_edits=True)
+
+
+def test_a_correction_needs_a_roll_that_takes_it_in_a_game_that_is_not_ended():
+    game = Game("higher_lower", rolls=[3])
+    for index in (-1, 1):
+        with pytest.raises(RollNotFound):
+            game.correct(index, 2)
+    with invalid("/guess"):
+        game.correct(0, guess="lower")
+    game.end()
+    with pytest.raises(GameFinished):
+        game.correct(0, 2)
+
+
+def test_the_time_of_the_finish_outlasts_a_correction_but_not_an_undo():
+    game = Game("match", house_rules={"rolls_per_player": 2}, rolls=[1])
+    game.roll(2)
+    finished_at = game.stored.updated_at
+    game.correct(1, 1)
+    assert game.stored.finished_at == finished_at < game.stored.updated_at
+    game.undo()
+    assert game.stored.finished_at is None
 
 
 def test_a_corrected_guess_covers_its_ties_and_drops_the_announced_guess():

@@ -52,6 +52,12 @@ def test_a_new_tie_between_two_guesses_is_asked_about_and_its_turn_gets_one():
     assert guesses(result) == [None, "higher", "higher"]
 
 
+def test_correcting_a_tie_away_again_brings_back_the_guess_that_it_overwrote():
+    game = Game("higher_lower", rolls=[3, higher(4), lower(1)])
+    game.rewrite([3, higher(3), 1])
+    assert guesses(edited(game.stored, edit("change", 1, 4))) == [None, "higher", "lower"]
+
+
 def test_removing_a_tie_asks_nothing():
     result = edited(stored_game("higher_lower", rolls=[3, higher(3), 1]), edit("remove", 1))
     assert (guesses(result), result.ambiguous_guesses) == ([None, "higher"], [])
