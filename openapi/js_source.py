@@ -1,7 +1,7 @@
 """Generates the JavaScript SDK.
 
-Its code is bundled from the pages' scoring scripts in phone/static/game/, and its types come from
-the OpenAPI document.
+Its code is bundled from sdk/js/source/ and the pages' scoring scripts in phone/static/game/. Its
+types come from the OpenAPI document.
 """
 
 import json

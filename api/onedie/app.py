@@ -108,7 +108,7 @@ class _ApiOrPages:
         if scope["type"] == "http" and _is_api(scope):
             app = self._api
         elif scope["type"] == "http" and own_path(scope).startswith("/phone/"):
-            # Do not compress the routes under /phone/, whose replies already fit in one packet.
+            # Do not compress the routes under /phone/. Most of their replies fit in one packet.
             app = self._app
         await app(scope, receive, send)
 

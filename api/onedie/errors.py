@@ -190,7 +190,7 @@ class RollsAreFinal(RequestError):
 
 
 class CorrectionMovesTurns(RequestError):
-    """The correction would add or remove a tie before the last roll. Rewrite the list instead."""
+    """The correction would move later rolls to other turns. Replace all the rolls instead."""
 
     code = "correction_moves_turns"
 

@@ -37,7 +37,7 @@ def server(dice: Iterable[int] = (), **settings: Any) -> Iterator[str]:
     server's options, so `app_keys="bot:secret"` stands for ONEDIE_APP_KEYS. The environment is not
     read. By default the database is empty, and the rate limits and the access log are off.
 
-    Raises ValueError for a bad setting or a value that is not a face.
+    Raises ValueError for a bad setting, or for a list or tuple of `dice` with an impossible value.
     """
     with TemporaryDirectory(prefix="onedie-testing-", ignore_cleanup_errors=True) as folder:
         usual = {

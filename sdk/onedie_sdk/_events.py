@@ -78,9 +78,8 @@ class Watch(Generic[Model]):
             event = fields.get(b"event")
             data = fields.get(b"data", b"")
             if event == b"reset":
-                # The server has been restored, which may have brought a deleted game back. Forget
-                # the past events, or a second deletion of that game would be dropped as a
-                # duplicate.
+                # A reset may mean that a restore has brought a deleted game back. Forget the past
+                # events, or a second deletion of that game would be dropped as a duplicate.
                 self._seen.clear()
                 yield ChangeEvent("reset")
             elif event == b"removed":

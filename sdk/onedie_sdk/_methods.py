@@ -198,8 +198,8 @@ class Games:
         """Replace the whole list of rolls, such as to add a skipped roll or remove a doubled
         one.
 
-        Needs the host key and `expected_version`. To preview the result, send the game's
-        settings with the new list to `POST /v1/score`.
+        Needs `expected_version`, and the host key or the key of the game's group or app. To
+        preview the result, send the game's settings with the new list to `POST /v1/score`.
 
         Args:
             rolls: Every throw in order, as in a Play.
@@ -355,10 +355,10 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Add a player in the next seat, before the first turn is taken. Needs the host key.
+        """Add a player in the next seat, before the first turn is taken.
 
-        A game has at most four players. To get the new player's seat key, read the game's
-        keys again.
+        Needs the host key, or the key of the game's group or app. A game has at most four
+        players. To get the new player's seat key, read the game's keys again.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -426,8 +426,7 @@ class Games:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.IssuedKeys:
-        """Get another host key, with its seat keys and links. They open every game of the
-        series.
+        """Get another host key, with its seat keys and links, for use throughout the series.
 
         Needs the host key or the app key. A series can have up to 20 such sets of keys.
 
@@ -475,7 +474,7 @@ class Games:
         """Announce the guess for the next roll. Until the die is thrown, another call replaces
         it.
 
-        Needs the key of the seat whose turn it is, or the host key.
+        Any of the game's keys will do, but a seat key only on its own turn.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -505,8 +504,8 @@ class Games:
         Undoing a person's roll also removes the computer's rolls after it. If only the
         server rolls, rolls and guesses cannot be undone.
 
-        A seat key can undo only what is that seat's own. If its roll finished the game, it
-        has two minutes, or until there is a rematch.
+        A seat key can undo only that seat's actions. In a finished game, it must do so
+        within two minutes of the finish, and before there is a rematch.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -534,10 +533,12 @@ class Games:
     ) -> models.Game:
         """Change one roll, and score the game again.
 
-        A host can correct any roll, also in a finished game. A seat key can correct only
-        its own rolls, and only until the game is finished. A correction that would add or
-        remove a tie before the last throw is refused, and so is any correction if only the
-        server rolls.
+        A host can correct anyone's rolls, also in a finished game. A seat key can correct
+        only its own rolls, and only until the game is finished.
+
+        A correction is refused if it would move later rolls to other turns, by making a
+        throw equal or unequal to the one before it in a guessing game. It is also refused
+        in a game that was ended early, or where only the server rolls.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -778,9 +779,10 @@ class Players:
         In each series, this covers every game that the person played in, under whatever
         name.
 
-        If you name the person by `player`, and the new name is someone else's, the two are
-        merged. A game in which both played is then skipped. If you use `player_id`, no game
-        is skipped. Where another player has the new name, a number is added to it.
+        If you find the person by `player`, and someone else with no id has the new name,
+        the two become one person, unless they have played together. A game where another
+        seat has the new name is skipped. If you use `player_id`, no game is skipped, and in
+        such a game the person gets a numbered name like "Emma 2".
 
         After a 503 or no answer, repeat the call, and it does the rest.
 
@@ -1675,8 +1677,8 @@ class AsyncGames:
         """Replace the whole list of rolls, such as to add a skipped roll or remove a doubled
         one.
 
-        Needs the host key and `expected_version`. To preview the result, send the game's
-        settings with the new list to `POST /v1/score`.
+        Needs `expected_version`, and the host key or the key of the game's group or app. To
+        preview the result, send the game's settings with the new list to `POST /v1/score`.
 
         Args:
             rolls: Every throw in order, as in a Play.
@@ -1832,10 +1834,10 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.Game:
-        """Add a player in the next seat, before the first turn is taken. Needs the host key.
+        """Add a player in the next seat, before the first turn is taken.
 
-        A game has at most four players. To get the new player's seat key, read the game's
-        keys again.
+        Needs the host key, or the key of the game's group or app. A game has at most four
+        players. To get the new player's seat key, read the game's keys again.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1903,8 +1905,7 @@ class AsyncGames:
         key: str | None = None,
         idempotency_key: str | None = None,
     ) -> models.IssuedKeys:
-        """Get another host key, with its seat keys and links. They open every game of the
-        series.
+        """Get another host key, with its seat keys and links, for use throughout the series.
 
         Needs the host key or the app key. A series can have up to 20 such sets of keys.
 
@@ -1952,7 +1953,7 @@ class AsyncGames:
         """Announce the guess for the next roll. Until the die is thrown, another call replaces
         it.
 
-        Needs the key of the seat whose turn it is, or the host key.
+        Any of the game's keys will do, but a seat key only on its own turn.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1982,8 +1983,8 @@ class AsyncGames:
         Undoing a person's roll also removes the computer's rolls after it. If only the
         server rolls, rolls and guesses cannot be undone.
 
-        A seat key can undo only what is that seat's own. If its roll finished the game, it
-        has two minutes, or until there is a rematch.
+        A seat key can undo only that seat's actions. In a finished game, it must do so
+        within two minutes of the finish, and before there is a rematch.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -2011,10 +2012,12 @@ class AsyncGames:
     ) -> models.Game:
         """Change one roll, and score the game again.
 
-        A host can correct any roll, also in a finished game. A seat key can correct only
-        its own rolls, and only until the game is finished. A correction that would add or
-        remove a tie before the last throw is refused, and so is any correction if only the
-        server rolls.
+        A host can correct anyone's rolls, also in a finished game. A seat key can correct
+        only its own rolls, and only until the game is finished.
+
+        A correction is refused if it would move later rolls to other turns, by making a
+        throw equal or unequal to the one before it in a guessing game. It is also refused
+        in a game that was ended early, or where only the server rolls.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -2255,9 +2258,10 @@ class AsyncPlayers:
         In each series, this covers every game that the person played in, under whatever
         name.
 
-        If you name the person by `player`, and the new name is someone else's, the two are
-        merged. A game in which both played is then skipped. If you use `player_id`, no game
-        is skipped. Where another player has the new name, a number is added to it.
+        If you find the person by `player`, and someone else with no id has the new name,
+        the two become one person, unless they have played together. A game where another
+        seat has the new name is skipped. If you use `player_id`, no game is skipped, and in
+        such a game the person gets a numbered name like "Emma 2".
 
         After a 503 or no answer, repeat the call, and it does the rest.
 

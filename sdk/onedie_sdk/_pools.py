@@ -26,8 +26,8 @@ _ssl_context = cache(httpx.create_ssl_context)
 class Pool:
     """Holds the blocking httpx client, and makes sure that a fork does not reuse its connections.
 
-    `make` returns a client. Normally that is a new one for each process. If `is_shared`, it is
-    always the caller's own client, and a fork only closes the sockets that it inherited.
+    After a fork, the child calls `make` to get a new client. If `is_shared`, the client is the
+    user's own and cannot be replaced, so the child closes its inherited sockets instead.
     """
 
     def __init__(self, make: Callable[[], httpx.Client], *, is_shared: bool) -> None:
@@ -110,8 +110,9 @@ async def _close_at_the_end(
     finally:
         if own:
             await own.aclose()
-        # The httpx client is the caller's own, so close only this loop's sockets. If the weak
-        # reference is dead, the loop is still running and the caller may be using them.
+        # The httpx client is the user's own, so close only the sockets of the loop that is ending.
+        # If the pool was garbage collected instead, close nothing, since the user may still be
+        # using them.
         elif alive := connections():
             for socket in list(alive.sockets):
                 await socket.aclose()

@@ -58,8 +58,9 @@ def settings_of(
 def merge_with_export(given: Settings, reading: Reading) -> Settings:
     """Combine the command's options with the settings in an exported file. A given option wins.
 
-    The file's settings are dropped if they do not suit the given variant or number of players.
-    Raises CommandError if neither names the variant.
+    If the options name another variant, the file's variant-specific settings are dropped. If they
+    give another number of players, only the file's variant is kept. Raises CommandError if neither
+    names the variant.
     """
     exported = reading.settings
     variant = given["variant"] or exported.get("variant")

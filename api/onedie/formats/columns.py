@@ -94,8 +94,8 @@ class Columns:
     def _is_candidate(self, i: int) -> bool:
         """Return whether column `i` may hold the rolls.
 
-        At least half of its filled cells must be rolls, or just one if it has a heading such as
-        "Value". A heading such as "Score" rules it out.
+        Under a heading such as "Value", a single roll is enough. Otherwise at least half of the
+        filled cells must be rolls. A heading such as "Score" rules the column out.
         """
         rolls = sum(map(is_roll, self.cells[i]))
         filled = sum(map(bool, self.cells[i]))
@@ -125,16 +125,17 @@ class Columns:
         has_value_heading = any(self.names[i] in VALUE_HEADINGS - RESULT_HEADINGS for i in headed)
         if not (self.table.is_headed and has_value_heading):
             return candidates
-        # Keep the columns of rolls that have no heading. In "Dice,," above three such columns,
-        # "Dice" is a title, and the table must not be read from its first column alone.
+        # Columns with a blank heading stay candidates. A line "Dice,," above rows like "3,5,2" is a
+        # title, so such a table must be refused as ambiguous, and not read from its first column.
         unnamed = {i for i in candidates if not self.names[i] and all(map(is_roll, self.cells[i]))}
         return headed | unnamed
 
     def _sure_counters(self, may_number: set[int]) -> set[int]:
         """Return the columns that surely hold row numbers, and not rolls that happen to be 1, 2, 3.
 
-        In a very short table only the heading can tell. `may_number` has the columns with a heading
-        such as "Roll", which suits row numbers too.
+        In a table of up to three rows, counting up is not proof enough. The column must then have a
+        blank heading, or in a table with no headings be in `may_number`, which has the columns that
+        are labelled with a word like "Roll".
         """
         if self.length > 3 or self._starts_with_zero():
             return self.counters
@@ -171,7 +172,8 @@ class Columns:
         if counts:
             return bool(all_different - counts)
 
-        # If no heading such as "Count" shows it, only a table of six rows can be a tally.
+        # No column has a heading like "Count". So suspect a tally only if there are exactly six
+        # rows.
         row_number_headings = {"", *COUNTER_HEADINGS} if self.table.is_headed else COUNTING_HEADINGS
         is_numbered = any(self.names[i] in row_number_headings for i in self.counters)
         if self.length != len(FACES) or self.has_times or is_numbered:
@@ -200,8 +202,8 @@ def tells_time(cells: list[str]) -> bool:
 def _is_counter(cells: list[str]) -> bool:
     """Return whether a column seems to hold row numbers.
 
-    That is so if it counts up, as 1, 2, 3 does. It is also so if it has seven or more different
-    numbers and some are from 1 to 6, as shuffled row numbers do.
+    Row numbers count up, as 1, 2, 3 does. Shuffled ones are recognised too, if there are at least
+    seven, none repeats, and at least one is from 1 to 6.
     """
     # Ignore any decimals, so that 1.0 and 1,0 count as 1.
     numbers = [re.split("[.,]", cell)[0] for cell in cells]

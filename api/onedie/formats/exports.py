@@ -65,7 +65,7 @@ def _are_export_headings(
 ) -> bool:
     """Return whether the line has the headings of an export.
 
-    If `column` is given, it must also name the export's "Value" column.
+    Returns False if the user has chosen a `column` other than the export's "Value" column.
     """
     [whole] = _rejoined([line], separator)
     headings = [heading.lower() for heading in split(whole, separator)]
@@ -115,8 +115,8 @@ def _read_sheet(table: list[Row], first_line: int, words: dict[str, Any]) -> Rea
         key: found[0] for key, label in words["settings"].items() if (found := given(f"{label}:"))
     }
     if "variant" not in stated:
-        # Release 1.0.0 exported no settings. So let the first player who is named on a row start,
-        # and make the game just long enough for the rolls, but no shorter than the default.
+        # Release 1.0.0 exported no settings. So take the starter from the first row that has a
+        # name, and make the game just long enough for the rolls, but no shorter than the default.
         first = next((row.cell(player) for row in rows if row.cell(player)), "")
         seat = seats.get(first, 0)
         ties = sum(bool(b.guess) and a.value == b.value for a, b in pairwise(rolls))

@@ -62,8 +62,8 @@ class ListParts(NamedTuple):
     body: list[Line]
     footers: list[Line]
     notes: list[Line]
-    # True if the rolls are introduced by a word such as "Roll:". The last line with such a word
-    # decides.
+    # True if the last line that begins with a label has one like "Roll:", which shows that rolls
+    # follow.
     has_lead_in: bool
     # The line numbers of lines that begin with a word such as "Roll:", or follow a divider like
     # "-----".
@@ -143,9 +143,10 @@ def refuse_sums(title: Line) -> None:
 
 
 def _refuse_short_dates(lines: list[Line]) -> None:
-    """Raise UnreadableRolls if a line starts with what may be a date, such as 5/6.
+    """Raise UnreadableRolls if a line starts with something like 5/6 that seems to be a date.
 
-    It does not raise if other rolls in the text are joined by the same mark, as in 3/2.
+    It seems so if the other rolls are written differently, as in "5/6 3 2", or if it stands alone
+    on the first line.
     """
     dates = [_SHORT_DATE.match(line.text) for line in lines]
     dated = [(line, date[0]) for line, date in zip(lines, dates, strict=True) if date]
@@ -242,9 +243,9 @@ def _without_labels(lines: list[Line], has_lead_in: bool) -> list[Line] | None:
 
 
 def _labels_something(label: re.Match[str]) -> bool:
-    """Return whether a line's leading number, such as "1." or "3 -", is an item number.
+    """Return whether a line's leading number is an item number, as in "1. 3".
 
-    It is not in "3. 5. 2." or "3 - 5 - 2", where the punctuation only separates rolls.
+    Returns False for "3. 5. 2." and "3 - 5 - 2", where the punctuation only separates rolls.
     """
     rest = label.string[label.end() :].strip()
     following = _LABEL.match(rest)
@@ -255,9 +256,9 @@ def _labels_something(label: re.Match[str]) -> bool:
 
 
 def _refuse_counter(lines: list[Line]) -> None:
-    """Raise UnreadableRolls if there are several lines, and they may not be plain rolls.
+    """Raise UnreadableRolls if two or more lines look like something other than plain rolls.
 
-    They may be numbered rows, decimals such as 4,5, or a line of faces above a line of counts.
+    That covers numbered rows, decimals such as 4,5, and a line of faces above a line of counts.
     """
     if len(lines) < 2:
         return

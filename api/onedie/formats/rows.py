@@ -116,8 +116,8 @@ def _is_footer_row(
 ) -> bool:
     """Return whether a row below the rolls is a footer such as "Max 6", and not one more roll.
 
-    "Max" could be a statistic or a player's name. So both the label's rarity and its number are
-    checked, and it raises UnreadableRolls if they point different ways.
+    "Max" could also be a player. The row is a footer if no other row has that label and 6 is indeed
+    the highest roll. It is a roll if neither is true. If only one is, this raises UnreadableRolls.
     """
     label = _label_of(row, names)
     number = row.cell(column) if any(row.cells[1:]) else ""
@@ -204,9 +204,9 @@ def _with_own_label(rows: list[Row], names: list[str], column: int) -> list[Row]
             labels = [re.sub("[0-9][0-9.:,]*", "0", fold(row.cell(i))) for row in rows]
             counts = Counter(labels)
             own = [n for n, label in enumerate(labels) if counts[label] == 1]
-            # A label that occurs once suggests a title or a footer. But in Ann, Bo, Cy, Ann, real
-            # names occur once too. So require a label that occurs three times, or unique ones only
-            # at the ends.
+            # A label that occurs once suggests a title or a footer, but not in Ann, Bo, Cy, Ann. So
+            # trust it only if another label occurs three times, or if it is in the first or last
+            # row.
             is_settled = max(counts.values()) > 2 or set(own) <= {0, len(rows) - 1}
             found += [rows[n] for n in own if is_settled and len(own) < min(3, len(rows))]
     return found
@@ -229,9 +229,9 @@ def _title_among(rows: list[Row], names: list[str], column: int) -> Row | None:
 
 
 def _refuse_odd_rows(rows: list[Row], names: list[str], column: int, is_headed: bool) -> None:
-    """Raise UnreadableRolls if a row among the rolls may not hold a roll.
+    """Raise UnreadableRolls if a row among the rolls looks like a summary, such as "Total 5".
 
-    That is a row labelled "Total" or "Points", say, or one whose label is unlike all the others.
+    It also raises for some rows whose label is "Points", or is unlike the other rows' labels.
     """
     odd = _with_own_label(rows, names, column)
     if is_headed:
@@ -254,9 +254,10 @@ def _refuse_odd_rows(rows: list[Row], names: list[str], column: int, is_headed: 
 
 
 def _in_counted_order(rows: list[Row], columns: Columns, chosen: int, is_strict: bool) -> list[Row]:
-    """Return the rows, sorted by row number if a column with a heading such as "No" numbers them.
+    """Return the rows in the order of their row numbers.
 
-    If `is_strict`, it raises UnreadableRolls for a gap in the row numbers.
+    They are sorted only if a column with a heading such as "No" numbers them with no gap or repeat.
+    If `is_strict`, a gap raises UnreadableRolls, unless the heading is "id".
     """
     named = {i for i, name in enumerate(columns.names) if name in COUNTER_HEADINGS}
     ordering = named | {i for i in columns.counters if columns.names[i] in ROLL_HEADINGS}

@@ -9,9 +9,9 @@ from onedie.rules import VARIANTS, Sheet
 from onedie.wording import Language, texts
 
 # Matches each place where a spreadsheet could see the start of a formula such as =1+1, so that an
-# apostrophe can be put there. That is a cell's start, but also after a comma or a semicolon, where
-# a spreadsheet in another locale splits the line. '=1 matches too, so that reading the file back
-# can always remove exactly one apostrophe.
+# apostrophe can be put there. It matches at a cell's start. It also matches after a comma or a
+# semicolon, since a spreadsheet in another locale splits the line there. A formula that already has
+# an apostrophe gets a second one, so that reading the file back can always remove one.
 _FORMULA_START = re.compile(r"(^|[,;])(?=[\s\"']*[=+\-@＝＋－＠])")
 # Matches an apostrophe that `as_text` added before a formula, as in x;'=1+1.
 _GUARD = re.compile(r"(^|[,;])'(?=[\s\"']*[=+\-@＝＋－＠])")

@@ -50,8 +50,8 @@ def headed_table(
 def separated_table(lines: list[Line], separators: str) -> Table | None:
     """Return the table in CSV lines that have no known headings, or None if they are not a table.
 
-    The rows are the lines with the commonest number of cells. If the line above them has as many
-    cells, it is taken for headings in some other language.
+    The table starts where the lines begin to have rolls and the usual number of cells. If the line
+    above that has as many cells, it is taken for headings in some other language.
     """
     for separator in separators:
         rows = [Row(n, split(text, separator) or [text], text) for n, text in lines]
@@ -90,8 +90,8 @@ def spaced_table(titles: list[Line], lines: list[Line]) -> Table | None:
     names = titles[-1].text.split() if titles else []
     if len(rows) < 2 or width < 2 or any(len(row.cells) != width for row in rows):
         return None
-    # Use the title as headings only if it has no number, unlike "Game 3", and if every cell below
-    # is a short number, unlike "1." or "352".
+    # Use the title as headings only if none of its words is a number, so not "Game 3". Every cell
+    # below it must also be a face, or a bare number of one or two digits.
     is_short = all(_SHORT_NUMBER.fullmatch(cell) for row in rows for cell in row.cells)
     if is_short and len(names) == width and not any(map(str.isdigit, names)):
         # A title such as "Red die" is one phrase, and not a heading for each column.

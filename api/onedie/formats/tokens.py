@@ -152,8 +152,8 @@ def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
             else:
                 between.append(place)
 
-    # Next, if the number on the left cannot take a guess, give it to the one on the right. Then do
-    # the reverse, going backwards.
+    # Next, from left to right: a guess whose left number cannot take it goes to its right number.
+    # Then from right to left: a guess whose right number cannot take it goes to its left number.
     free_on_left = []
     for place in between:
         if can_take_guess(place - 1):

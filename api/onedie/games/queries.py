@@ -92,7 +92,10 @@ async def game_at(games: GameService, game: StoredGame, version: int) -> StoredG
 
 
 def read_cursor(form: re.Pattern[str], cursor: str) -> tuple[str, ...]:
-    """Return the groups that `form` matches in the cursor. Raises InvalidRequest if it does not."""
+    """Return the parts of the cursor that the regular expression `form` captures.
+
+    Raises InvalidRequest if the cursor does not match it.
+    """
     if (match := form.fullmatch(cursor)) is None:
         raise InvalidRequest.at("/cursor", "Send next_cursor from the page before, unchanged.")
     return match.groups()

@@ -3,8 +3,6 @@
 It authenticates the caller, recognises a retried request, and checks the expected version. Then it
 commits the change, and tells the game's watchers.
 
-It checks keys, repeats and conditions, commits, and tells watchers.
-
 A request about one game goes through `transact`, and any other work on games through `commit`.
 """
 
@@ -50,7 +48,7 @@ class WriteRequest(NamedTuple):
     # The write is made only if the game's `stamp` is one of these.
     expected_stamps: Collection[str] | None = None
     # If true, a retry is recognised by its idempotency key alone, even if its content differs. A
-    # phone needs that, since it may adjust a waiting tap after the game changes, and send it again.
+    # phone needs that, since it may alter a queued request after the game changes, and resend it.
     skip_fingerprint_check: bool = False
     # The id of the phone that sent the request. If it is a host's, it is assigned to enter the
     # rolls of each person who has no phone.

@@ -56,9 +56,9 @@ def verdict(faces: Sequence[int]) -> Verdict:
 def judge(tables: Mapping[str, Sequence[int]]) -> Judgement:
     """Test whether the dice are fair. `tables` maps each die's id to its counts of each face.
 
-    If there are several dice, each with enough throws is tested alone, and all but the suspects are
-    then tested together. The tests are corrected so that, however many fair dice there are, a false
-    alarm comes only one time in twenty.
+    With several dice, every die that has enough throws is first tested alone. The counts of those
+    that pass, or have too few throws, are then added up and tested as one. The tests are corrected
+    so that fair dice raise a false alarm only one time in twenty, however many there are.
     """
     if (throws := sum(map(sum, tables.values()))) < FEWEST_THROWS:
         return Judgement({}, "too_few", throws)

@@ -22,8 +22,8 @@ def next_roll(position: Position) -> NextRoll | None:
         steps = [rules.step(position.state, face, guess) for face in FACES]
         points = [None if step.kind == "tie" else _rollers_points(step) for step in steps]
         choices.append(Choice(guess, points, expected_points(steps), win_chance=None))
-    # A guess does not affect later turns, so the most points in this turn is also the most points
-    # in the game.
+    # A guess does not affect later turns. So the guess with the most expected points in this turn
+    # also gives the highest expected final score.
     return NextRoll(max(choices, key=lambda choice: choice.expected_points).guess, choices)
 
 

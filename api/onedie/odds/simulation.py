@@ -34,8 +34,8 @@ def every_ending(remaining: RemainingGame) -> Ints | None:
 def sample_endings(remaining: RemainingGame, seed: int, *, is_small: bool) -> Ints:
     """Play random games to the end, and return their final scores, indexed as [seat, game].
 
-    It plays up to 40,000 games. Unless `is_small` is true, it stops sooner if the games reach so
-    many different states that going on would be slow.
+    It plays up to 40,000 games, and fewer if many turns are left. Unless `is_small` is true, it
+    also stops early if the games reach so many different states that going on would be slow.
     """
     random = np.random.default_rng(seed)
     branches = remaining.transitions.branches

@@ -162,7 +162,10 @@ type Claim =
  */
 type Tap = Claim & { id: string; seen: number; at?: number };
 
-/** An undo or a rewrite that another phone or an app made. */
+/**
+ * A write that took back or replaced rolls. From the index `start`, it replaced `removed` throws
+ * with `added` new ones.
+ */
 interface UndoOrRewrite {
   version: number;
   start: number;
@@ -222,7 +225,10 @@ interface Standing {
   wins: Wins[];
 }
 
-/** The wins of some people over some games. `games` counts the finished ones. */
+/**
+ * The win counts for one or more games. `wins[i]` belongs to `people[i]`, and `games` is how many
+ * of the games were finished.
+ */
 interface Tally {
   people: Person[];
   games: number;
@@ -240,12 +246,16 @@ interface Ledger {
 }
 
 /**
- * Everything that a phone stores about one game. Release 1.1.0 stored few of the optional fields.
+ * A phone's stored record of one game: its last confirmed state, and this phone's role in it. Its
+ * waiting taps are stored separately, in a Queue. Release 1.1.0 stored few of the optional fields.
  */
 interface Saved {
   game: Game;
   role: Role;
-  /** Says which cookie holds the key: a series' id, or "group_" and a group's id. */
+  /**
+   * Identifies the cookie that has this phone's key. It is the series' id, or for a group's key
+   * "group_" followed by the group's id.
+   */
   series: string | null;
   /**
    * The players' wins in the series' other games. Release 1.1.0 stored this instead of a ledger.
@@ -261,11 +271,13 @@ interface Saved {
   /** This phone's id, as it appears in the game's `phones`. */
   phone?: string | null;
   group?: string;
-  /** The game's `keys` fingerprint when the server last sent the role. */
+  /**
+   * The game's `keys` value when this phone last got its role. If it changes, the phone asks again.
+   */
   keys?: string;
   /**
-   * Why a phone that expects to play has no role. "lost" means that it has no cookie, "key" that
-   * its key is revoked, and "seat" that its person is not in this game.
+   * Why a phone that expects to play has no role. "lost": the browser has no cookie with the key.
+   * "key": the key has been revoked. "seat": the key's player is not in this game.
    */
   lacks?: string | null;
   /**

@@ -195,7 +195,7 @@ class Connection(HttpToolsProtocol):
         self._refuse(HeadersTooLarge(f"The address and headers may be {limit} KiB at most."))
 
     def _refuse(self, error: RequestError) -> None:
-        """Reject the request without calling the app, and close the connection.
+        """Reject the request, and close the connection.
 
         It sends an error response first, unless another response is still under way.
         """

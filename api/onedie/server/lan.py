@@ -54,10 +54,9 @@ def lan_addresses() -> list[str]:
 
 
 def _order_of(interface: str, ip: IPv4Address) -> tuple[bool, bool, bool, IPv4Address]:
-    """Return a sort key for an address, by which the likeliest for phones comes first.
+    """Return a sort key that puts the address that phones most likely can reach first.
 
-    Physical interfaces beat virtual ones. Among those, private addresses beat public ones, and then
-    192.x beats the rest.
+    Physical interfaces come before virtual ones. Ties go to private addresses, and then to 192.x.
     """
     is_virtual = interface.lower().startswith(_VIRTUAL)
     return (is_virtual, not ip.is_private, ip.packed[0] != 192, ip)

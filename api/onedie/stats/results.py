@@ -40,8 +40,8 @@ class Results(NamedTuple):
     scores: list[Scores]
     faces: list[int]
     judgement: Judgement
-    # Up to six dice that look unfair, the worst first. Each is given as the names of the players of
-    # one of its games, with its verdict.
+    # Up to six dice that look unfair, the worst first, as (player names, verdict). A die has no
+    # name, so the players of one of its games stand for it.
     suspects: list[tuple[tuple[str, ...], Verdict]]
 
 

@@ -41,8 +41,8 @@ FORGOTTEN = -1
 class Person(NamedTuple):
     """Who sits in one seat of one game."""
 
-    # Identifies the person within the series, and is never shown to clients. In a series' first
-    # game the numbers are 0, 1, 2 and 3 in seat order, and people keep them when they change seats.
+    # Identifies the person within the series. The REST API never shows it. The players who start a
+    # series get their seat's index, and later ones get a random number.
     number: int
     id: str | None
     name: str
@@ -78,8 +78,8 @@ class Phone(NamedTuple):
 
     # A hash that identifies the phone, and is safe to show to other phones.
     id: str
-    # Identifies the key set that the phone's key is in, by the start of its host key's hash. If
-    # that set is revoked, the phone no longer counts. It is empty if the phone uses a group's key.
+    # The first characters of `KeySet.host` for the key set that the phone used. If that set is
+    # revoked, the phone is treated as unassigned. It is empty for a group's or an app's key.
     key_set: str
 
 
@@ -128,8 +128,9 @@ class StoredGame(NamedTuple):
     computer_seats: tuple[int, ...] = ()
     # Each seat's person number, or empty if the numbers are 0, 1, 2 in seat order.
     stored_numbers: tuple[int, ...] = ()
-    # When the game was played. That is the time that its creator gave, or else the time of the roll
-    # that first finished it, by the phone's clock if it had waited there. None until one is known.
+    # When the game was played: the time that its creator gave, or else when it first finished. If
+    # the last roll was queued on an offline phone, the time of the tap is used. None until one is
+    # known.
     stored_played_at: datetime | None = None
     # Maps a person's number to the phone that logs their rolls, the most recently taken last.
     phones: Mapping[int, Phone] = {}

@@ -175,9 +175,10 @@ async def play_a_rematch(
     ),
 )
 async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput) -> Response:
-    """Add a player in the next seat, before the first turn is taken. Needs the host key.
+    """Add a player in the next seat, before the first turn is taken.
 
-    A game has at most four players. To get the new player's seat key, read the game's keys again.
+    Needs the host key, or the key of the game's group or app. A game has at most four players. To
+    get the new player's seat key, read the game's keys again.
     """
     call = write_request_of(request, id, body.expected_version)
     written = await games.add_player(

@@ -48,7 +48,7 @@ async def get_the_seat_keys(request: Request, id: GameId) -> Response:
     ),
 )
 async def issue_keys(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
-    """Get another host key, with its seat keys and links. They open every game of the series.
+    """Get another host key, with its seat keys and links, for use throughout the series.
 
     Needs the host key or the app key. A series can have up to 20 such sets of keys.
 

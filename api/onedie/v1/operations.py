@@ -28,8 +28,8 @@ class Operation:
     streams: bool = False
     # True if the stream can be resumed with Last-Event-ID.
     resumes: bool = False
-    # How the route uses a Bearer key, for the documentation. "required" means that it needs one,
-    # and "optional" that it may. "reading" means that a valid key only reveals private fields.
+    # Whether a Bearer key is "required" or "optional". With "reading", a valid key only reveals
+    # private fields. This sets the documentation and the kind of rate limit, but checks no key.
     key: Literal["required", "optional", "reading"] | None = None
     # Whether the route takes an Idempotency-Key. Use "secret" if a retry returns access keys, which
     # means that the header must be too long to guess.
@@ -41,7 +41,8 @@ class Operation:
     creates: bool = False
     # The errors that it can raise, besides those that the fields above imply.
     raises: tuple[type[errors.RequestError], ...] = ()
-    # The description of an extra 200 response, for a route whose usual `status` is another.
+    # For a route whose `status` is not 200 but which may also answer 200, the description of that
+    # reply.
     also_ok: str | None = None
     # The media types of its body, if that is a file and not JSON.
     takes_file: tuple[str, ...] = ()

@@ -29,9 +29,10 @@ async def rename_a_player(request: Request, body: requests.PlayerRenaming) -> Re
 
     In each series, this covers every game that the person played in, under whatever name.
 
-    If you name the person by `player`, and the new name is someone else's, the two are merged. A
-    game in which both played is then skipped. If you use `player_id`, no game is skipped. Where
-    another player has the new name, a number is added to it.
+    If you find the person by `player`, and someone else with no id has the new name, the two become
+    one person, unless they have played together. A game where another seat has the new name is
+    skipped. If you use `player_id`, no game is skipped, and in such a game the person gets a
+    numbered name like "Emma 2".
 
     After a 503 or no answer, repeat the call, and it does the rest.
     """

@@ -62,7 +62,7 @@ async def roll(request: Request, id: GameId, body: requests.RollInput | None = N
 async def announce_a_guess(request: Request, id: GameId, body: requests.NewGuess) -> Response:
     """Announce the guess for the next roll. Until the die is thrown, another call replaces it.
 
-    Needs the key of the seat whose turn it is, or the host key.
+    Any of the game's keys will do, but a seat key only on its own turn.
     """
     call = write_request_of(request, id, body.expected_version)
     return await written_reply(request, await games.guess(games_of(request), call, body.guess))
@@ -87,8 +87,8 @@ async def undo(request: Request, id: GameId, body: requests.Write | None = None)
     Undoing a person's roll also removes the computer's rolls after it. If only the server rolls,
     rolls and guesses cannot be undone.
 
-    A seat key can undo only what is that seat's own. If its roll finished the game, it has two
-    minutes, or until there is a rematch.
+    A seat key can undo only that seat's actions. In a finished game, it must do so within two
+    minutes of the finish, and before there is a rematch.
     """
     call = write_request_of(request, id, body.expected_version if body else None)
     return await written_reply(request, await games.undo(games_of(request), call))
@@ -115,9 +115,12 @@ async def correct_a_roll(
 ) -> Response:
     """Change one roll, and score the game again.
 
-    A host can correct any roll, also in a finished game. A seat key can correct only its own rolls,
-    and only until the game is finished. A correction that would add or remove a tie before the last
-    throw is refused, and so is any correction if only the server rolls.
+    A host can correct anyone's rolls, also in a finished game. A seat key can correct only its own
+    rolls, and only until the game is finished.
+
+    A correction is refused if it would move later rolls to other turns, by making a throw equal or
+    unequal to the one before it in a guessing game. It is also refused in a game that was ended
+    early, or where only the server rolls.
     """
     call = write_request_of(request, id, body.expected_version)
     written = await games.correct(games_of(request), call, index, body.value, body.guess)
@@ -140,8 +143,8 @@ async def correct_a_roll(
 async def rewrite_the_rolls(request: Request, id: GameId, body: requests.Rewrite) -> Response:
     """Replace the whole list of rolls, such as to add a skipped roll or remove a doubled one.
 
-    Needs the host key and `expected_version`. To preview the result, send the game's settings with
-    the new list to `POST /v1/score`.
+    Needs `expected_version`, and the host key or the key of the game's group or app. To preview the
+    result, send the game's settings with the new list to `POST /v1/score`.
     """
     call = write_request_of(request, id, body.expected_version)
     return await written_reply(request, await games.rewrite(games_of(request), call, body.rolls))

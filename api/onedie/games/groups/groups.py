@@ -46,12 +46,13 @@ class NewGroup(NamedTuple):
 async def create(
     games: GameService, settings: GroupSettings, key: str | None, idempotency_key: str | None
 ) -> NewGroup:
-    """Store a new group, and return it with its key.
+    """Store a new group, and return it with its key. `key` is the caller's app key, if any.
 
-    A retry with the same idempotency key returns the same group, unless its key has been replaced.
+    A retry with the same idempotency key returns the same group. If the group's key has been
+    replaced since, the retry raises KeyInvalid.
 
-    Raises KeyInvalid if `key` is not an app key, and KeyRequired if it is missing and the server
-    requires one. Raises InvalidRequest for bad house rules or too short an idempotency key.
+    Also raises KeyInvalid if `key` is not an app key, and KeyRequired if it is missing and the
+    server requires one. Raises InvalidRequest for bad house rules or too short an idempotency key.
     """
     app = games.authorize_creation(key, "Creating a group")
     secret = require_secret(idempotency_key)

@@ -96,8 +96,8 @@ class Feed:
 
     async def _changed_owners(self, known: Mapping[Selection, object]) -> dict[Selection, object]:
         asked_at = datetime.now(UTC)
-        # The fingerprints cover the changes after `since`, so moving `since` can change one and
-        # wake its watchers for nothing. Round it down, so that it moves only once a minute.
+        # Watchers are woken when the summary of their owner's activity after `since` changes.
+        # Moving `since` can change that summary too, so round it down to move only once a minute.
         since = (self._owners_read_at - OVERLAP).replace(second=0, microsecond=0)
         marks = await self._store.activity(known, since)
         self._owners_read_at = asked_at

@@ -37,8 +37,8 @@ class StreamCursor(NamedTuple):
 
     began: datetime
     after: Cursor
-    # The time of the last restore or purge that this reader knows of, so that each one sends it
-    # only one "reset" event.
+    # The time of the latest restore or purge that this reader has seen. It keeps the reader from
+    # getting a second "reset" event for the same one.
     resync_before: datetime = _NEVER
 
     def __str__(self) -> str:

@@ -30,8 +30,9 @@ def apply_to_games(batch: Batch, game_ids: Sequence[str], plan: Plan, caller: Ca
 
 def apply(batch: Batch, game: StoredGame, plan: Plan, caller: Caller) -> bool:
     """Change one game, its history and its series' keys. Returns whether it has a new version."""
-    # Reassign the keys with every game, and not just once. A long series takes several commits, and
-    # in between, GET /keys on an unchanged game would store a forgotten person's key again.
+    # Reassign the series' seat keys each time that a game is changed. A long series takes several
+    # commits, and between them, GET /keys on a game that still seats a forgotten person would store
+    # that person's key again.
     game = reassign_seat_keys(batch, game, plan.new_numbers)
     people = seating_after(plan, series_game(game))
     if people is None:
@@ -104,8 +105,8 @@ def _phones_after(plan: Plan, phones: Mapping[int, Phone]) -> dict[int, Phone]:
     """
     moved = {}
     for number, phone in phones.items():
-        # Use no default here. For a seat that was forgotten earlier, `number` is FORGOTTEN, which
-        # would look as if this plan forgot it, and would drop its phone.
+        # Do not write `.get(number, number)`. A seat that was forgotten earlier has the number
+        # FORGOTTEN, and its phone would then be dropped although this plan does not touch it.
         new_number = plan.new_numbers.get(number)
         if new_number != FORGOTTEN:
             moved[number if new_number is None else new_number] = phone

@@ -20,9 +20,10 @@ def erase_from_others(
 ) -> Iterator[Erasure]:
     """Yield the erasures that remove some people's names or ids from everyone else's history.
 
-    `owners` are the people being erased, and `field` is "name" or "id". A value is left alone if
-    someone else still has it, or has had it more recently than the owners. So are the names in
-    `spared`.
+    `owners` are the people being erased, and `field` is "name" or "id".
+
+    Three things are left alone: a value that someone else has had more recently than the owners,
+    the history of a person who still has that value, and the names in `spared`.
     """
     others = [member for member in everyone if member not in owners]
     by_others = _last_seen(others, field)
@@ -54,7 +55,10 @@ def correction(member: Member, person: Person, field: Field) -> Erasure:
 
 
 def _last_seen(members: Iterable[Member], field: Field) -> dict[str | None, LastSeen]:
-    """Map each of the members' past and present ids, or name keys, to when it was last in use."""
+    """Map each value that these members have had to the last time that any of them had it.
+
+    The values are their ids, or their normalised names, as `field` says.
+    """
     last: dict[str | None, LastSeen] = {}
     for member in members:
         for person, seen in member.appearances.items():

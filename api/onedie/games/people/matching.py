@@ -43,9 +43,9 @@ def new_number() -> int:
 
 
 class Roster:
-    """An index by id and by name of everyone who has played in a series.
+    """An index of the people who have played in a series, by id, or by name if they have no id.
 
-    Give the oldest game first.
+    `seatings` has one Seating for each game, oldest first.
     """
 
     def __init__(self, seatings: Iterable[Seating] = ()) -> None:
@@ -79,10 +79,11 @@ class Roster:
         return (person for person in found if self._latest[person.number].id is None)
 
     def to_merge(self, person: Person, present: Collection[int] = ()) -> int | None:
-        """Return the number of another person in the series who has `person`'s id or name, or None.
+        """Return the number of another person in the series whom `person` is to be merged with.
 
-        The caller then merges the two. It skips anyone whose number is in `present`, and anyone who
-        has played in the same game as `person`.
+        That is someone who has `person`'s id, or else has the same name and no id. Returns None if
+        there is nobody. People in `present`, and those who have played against `person`, do not
+        count.
         """
         by_name = (p for p in self.with_name(person.name) if self.may_be(p, person.id))
         for other in (*self.with_id(person.id), *by_name):
@@ -94,7 +95,7 @@ class Roster:
     def may_be(self, person: Person, id: str | None) -> bool:
         """Return whether a player with this id can be `person`.
 
-        That is false if their ids differ.
+        Returns False only if both have an id, and the two differ.
         """
         return id is None or (person.id or self.ids.get(person.number)) in (None, id)
 
@@ -114,10 +115,12 @@ async def roster_for(games: GameService, call: WriteRequest) -> Roster:
 def match_players(
     arrivals: Sequence[Arrival], before: Seating, roster: Roster, taken: Collection[int] = ()
 ) -> list[Person | None]:
-    """Return the known person whom each arriving player is, or None for a newcomer.
+    """For each arriving player, return the known person who they are, or None for a newcomer.
 
-    A match by id comes first, then a match by name in the game `before`, and then one by name
-    anywhere in the roster. Nobody is matched twice, and nobody whose number is in `taken`.
+    A match by id comes first. Next is a match by name in `before`, the previous game, and then one
+    by name among the roster's people with no id. A name does not match if the ids conflict.
+
+    Each person is matched at most once. People whose numbers are in `taken` are never matched.
     """
     sitting = [person for person in before if person.number != FORGOTTEN]
     matches = []

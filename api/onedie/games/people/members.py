@@ -66,8 +66,9 @@ def members_of(series: Sequence[SeriesGame]) -> dict[int, Member]:
 
     def add(stay: _Stay, member: Member) -> None:
         for person, seen in stay:
-            # If a history entry is identical to a seat that someone has now, credit it to that
-            # person. Erasures match by value, so erasing it for anyone else would also hit them.
+            # If a past entry equals a seat that someone has now, record it as that person's.
+            # Erasures match entries by value, so erasing it as another member's would also
+            # overwrite the seated person's history.
             seated.get(person, member).add_appearance(person, seen)
 
     tracer = _Tracer(set(members), is_migrated=any(map(_is_migrated, series)))
@@ -89,10 +90,10 @@ def members_of(series: Sequence[SeriesGame]) -> dict[int, Member]:
 def _owners_of(
     stays: list[_Stay], members: Sequence[Member], tracer: "_Tracer"
 ) -> Iterator[tuple[_Stay, Member]]:
-    """Yield each of these stays with the member whom it belongs to.
+    """Yield each stay with the member whom it belongs to, creating a new member if none fits.
 
-    A stay is the history of one person's time in one game, and these are of people who have left.
-    If a stay belongs to no known member, a new member is created for it.
+    A stay is the history of one person's time in one game. These are the stays that have ended,
+    because the person was replaced or forgotten.
     """
     owners: dict[object, Member] = {}
     for member in members:
@@ -151,15 +152,16 @@ def _without_placeholder(stay: _Stay) -> _Stay:
 class _Tracer(NamedTuple):
     """Decides which appearances in one series' histories are of the same person."""
 
-    # The numbers that the games have now.
+    # The person numbers of everyone who now has a seat in any game of the series.
     numbers_in_use: Collection[int]
     # True if a migration has renumbered the series, so that its histories' numbers are unreliable.
     is_migrated: bool
 
     def stays_in(self, game: SeriesGame, place: int) -> tuple[list[_Stay], list[_Stay]]:
-        """Return the stay in each of the game's seats, and the stays of those who have left it.
+        """Split the game's history into stays, each of which is one person's time in the game.
 
-        They are found by walking back through the history from the game's present seats.
+        Returns one stay for each present seat, and the stays of the people who have left the game.
+        `place` is the game's index in its series.
         """
         later = game.people
         until = _END_OF_TIME
@@ -218,8 +220,8 @@ class _Tracer(NamedTuple):
     def _was_merged(self, was: Person, now: Person) -> bool:
         """Return whether two entries are one person, whose number has been changed by a merge.
 
-        That is so if no game uses the earlier number any more, and the two share an id or a name.
-        It covers a write that merged "emma" into "Emma" and corrected the name as well.
+        No game may use the earlier number any more. The entries must also have the same id, or the
+        same name and no conflicting ids. This covers a write that merged "emma" into "Emma".
         """
         if was.number in self.numbers_in_use or _ids_conflict(was, now):
             return False

@@ -37,7 +37,7 @@ class Patch(NamedTuple):
 
     people: Seating
     # The plan for erasing from this game's own history. Unlike the plan for the series, it also
-    # overwrites everyone who held a seat before its present player.
+    # overwrites the former holders of the seats that are erased.
     erasing: Plan
 
 
@@ -63,7 +63,10 @@ class _Seat(NamedTuple):
 
 
 class _ToErase(NamedTuple):
-    """Some people whose history entries are to be overwritten with the `fields` of `new`."""
+    """People whose history is to be overwritten.
+
+    `new` supplies the values to write, and `fields` says which of number, id and name are replaced.
+    """
 
     members: list[Member]
     new: Person
@@ -75,8 +78,9 @@ class _ToErase(NamedTuple):
 def plan_patch(game_id: str, sent: Update, series: Sequence[SeriesGame]) -> tuple[Plan, Patch]:
     """Return the plan for the series, and what becomes of the game itself.
 
-    Raises InvalidRequest if this game or another could not take the names, ids or metadata,
-    LimitReached if another has had all its writes, and GameNotFound if this one is gone.
+    Raises InvalidRequest if any game could not take the names, ids or metadata. Raises LimitReached
+    if the plan must change another game that has reached its limit of writes, except to erase.
+    Raises GameNotFound if `game_id` is not in `series`.
     """
     game = next((each for each in series if each.id == game_id), None)
     if game is None:
@@ -116,8 +120,9 @@ def _seats(
     merged: Mapping[int, int],
 ) -> list[_Seat]:
     staying = ({p.number for p in before} & {p.number for p in after}) - {FORGOTTEN}
-    # The first newcomer replaces the first leaver, and so on, in seat order. All forgotten seats
-    # have the same number, so for those, check whether the placeholder name is still there.
+    # The first newcomer replaces the first leaver, and so on, in seat order. Forgotten seats all
+    # share one number, so such a seat has left only if its placeholder name is missing from
+    # `after`.
     leavers = (person for person in before if person.number not in staying and person not in after)
     erased = _fields_to_erase(before, after, sent)
     seats = []
@@ -137,8 +142,8 @@ def _seats(
 def _fields_to_erase(before: Seating, after: Seating, sent: Update) -> list[tuple[Field, ...]]:
     """For each seat, return the fields whose old values are to be erased from the history.
 
-    Nothing is erased without `erase_old`. With it, names that are sent are erased in the seats
-    where they change, or in every seat if none changes. The same goes for ids.
+    Nothing is erased without `erase_old`. If the update has names, the old ones are erased in the
+    seats whose name changes, or in every seat if none does. The same goes for ids.
     """
     erased: list[tuple[Field, ...]] = [() for _ in after]
     for field, values in zip(ID_AND_NAME, (sent.player_ids, sent.players), strict=True):
@@ -219,7 +224,10 @@ def _players_to_erase(
 def _earlier_holders_to_erase(
     game: SeriesGame, seats: Sequence[_Seat], members: Mapping[int, Member]
 ) -> Iterator[_ToErase]:
-    """Yield everyone who once held a seat that has fields to erase, unless they still play."""
+    """Yield the former holders of each seat that has fields to erase.
+
+    People who still play in this game are left out.
+    """
     staying = {member for seat in seats for member in seat.members}
     for index, seat in enumerate(seats):
         if seat.erased:
@@ -246,11 +254,10 @@ def _erasures(people: Sequence[_ToErase], members: Mapping[int, Member]) -> list
             if fields == _WHOLE_PERSON or person.id is not None:
                 own.append(Erasure(person, new, fields, after))
             elif "name" in fields:
-                # This entry is from before the person had an id, so it has none to erase.
+                # This entry has no id, so overwrite only its name.
                 own.append(Erasure(person, new, ("name",), after))
-    # Erasures are made in the order of this list. Correcting someone else's entry may write the
-    # name that they had before this update. If that name is being erased too, its erasure must come
-    # later.
+    # The order matters. If Bo's history wrongly says "Ann", `among_others` writes Bo's old name
+    # there. If the update also erases that old name, Bo's erasure in `own` must come afterwards.
     return [*among_others, *own]
 
 

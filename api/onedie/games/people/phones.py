@@ -43,7 +43,10 @@ async def take_seat(games: GameService, call: WriteRequest, seat: int) -> None:
 
 
 async def release_seats(games: GameService, call: WriteRequest) -> None:
-    """Stop the caller's phone from logging anyone. This is done before it gets a different key."""
+    """Unassign the caller's phone from everyone whose rolls it enters.
+
+    This is done before the phone gets a different key.
+    """
 
     def released(game: StoredGame, _: Caller) -> Phones:
         return {number: phone for number, phone in game.phones.items() if phone.id != call.phone}
@@ -67,7 +70,7 @@ async def _change_phones(
         return outcome.game if isinstance(outcome, Written) else outcome
 
     game = await write_to(call.game_id)
-    # Ignore KeyInvalid, which a seat key gets in a later game that its person sits out.
+    # If a seat key's player is not in the newest game, that write raises KeyInvalid. Ignore it.
     with suppress(KeyInvalid, GameNotFound):
         while game.rematch_id:
             game = await write_to(await latest_id(games, game))

@@ -40,11 +40,11 @@ class Replacement:
 
 @dataclass(frozen=True)
 class Erasure:
-    """An instruction to overwrite some `fields` of the history entries that equal `old`.
+    """An instruction to overwrite the person `old` wherever a game's history has them.
 
-    The values come from the person `new`. If that person plays in the game, their seat there is
-    used instead, since their name may differ from game to game. An entry that equals one of the
-    game's present seats is never overwritten.
+    `fields` says which of number, id and name are overwritten, and `new` supplies the values. If
+    the game seats someone with `new`'s number, that seat supplies them instead, since a name may
+    differ from game to game. An entry that equals one of the game's present seats is left alone.
     """
 
     old: Person
@@ -68,8 +68,8 @@ class Plan:
     on_clash: Literal["skip", "number"] | None = None
     # The metadata entries to set. A value of None removes the entry.
     metadata: Mapping[str, str | None] = field(default_factory=dict)
-    # Whether to overwrite the earlier values of those entries in the histories. If `metadata` is
-    # empty, this applies to all of a game's entries.
+    # Whether to erase old metadata values from the histories. It applies to the names in
+    # `metadata`, or to all of a game's metadata if that is empty.
     erases_metadata: bool = False
 
     @property
@@ -88,7 +88,10 @@ def with_fields(person: Person, source: Person, fields: Iterable[Field]) -> Pers
 
 
 def renumbering(members: Iterable[Member], merged: Mapping[int, int]) -> list[Replacement]:
-    """Return the replacements that give each merged member's seats their new number."""
+    """Return the replacements that change the person number in each merged member's seats.
+
+    `merged` maps old person numbers to new ones.
+    """
     return [
         Replacement(seat, seat._replace(number=merged[member.number]))
         for member in members
@@ -100,8 +103,8 @@ def renumbering(members: Iterable[Member], merged: Mapping[int, int]) -> list[Re
 def games_changed_by(plan: Plan, series: Sequence[SeriesGame]) -> list[str]:
     """Return the ids of the games that the plan may change, the newest first.
 
-    The first commit also reassigns the seat keys. The newest game is probably being played, so it
-    must be in that commit, or its players would no longer match their keys.
+    A long series is changed in this order over several commits, and the seat keys change in the
+    first. The newest game is probably being played, so it must change together with the keys.
     """
 
     def is_changed(game: SeriesGame) -> bool:
@@ -144,8 +147,8 @@ def history_after(plan: Plan, game: SeriesGame, people: Seating) -> list[Seating
     for erasure in plan.erasures:
         if _reaches(erasure.after, game):
             erasures.setdefault(erasure.old, []).append(erasure)
-    # Erasures name a forgotten person by their old number, and a merged person by their new one. So
-    # list each seat under both numbers.
+    # An erasure may refer to a person by their number from before the plan, or from after it. So
+    # list each seat under both.
     seated = {was.number: now for was, now in zip(game.people, people, strict=True)}
     seated |= {now.number: now for now in people}
 
@@ -224,9 +227,9 @@ def _numbered(name: str, others: Iterable[Person]) -> str:
 
 
 def _is_namesake(name: str, other: Person) -> bool:
-    """Return whether the other person's name is too like this one for both to sit in one game.
+    """Return whether `other` already has this name, so that a rename must skip their game.
 
-    People with no id are known by name alone, so for them even D'Arcy and D’Arcy are too alike.
+    If they have no id, names are compared loosely, so that D'Arcy and D’Arcy count as the same.
     """
     key = loose_name_key if other.id is None else name_key
     return key(other.name) == key(name)

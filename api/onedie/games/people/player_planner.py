@@ -43,8 +43,8 @@ class _Search(NamedTuple):
     found: list[Member]
     # All the other people. Their `seated_as` leaves out the seats that are to be replaced.
     others: list[Member]
-    # The seats to replace: every seat of the people in `found`, and anyone else's seat that has the
-    # requested id or name.
+    # The seats to replace. They are all the seats of the people in `found`, and anyone else's seat
+    # that has the requested id, or has the requested name and no id.
     seats: list[Person]
 
 
@@ -70,8 +70,8 @@ def plan_renaming(who: Who, name: str, series: Sequence[SeriesGame], *, erase_ol
     If the person is found by name, they are merged with someone who has the new name and no id,
     unless the two have played together. A game where another seat has the new name is skipped.
 
-    If the person is found by id, there is no merge. Where another seat has the new name, they get a
-    numbered one such as "Emma 2".
+    If the person is found by id, there is no merge. In a game where another seat has the new name,
+    the renamed person gets a numbered name such as "Emma 2".
     """
     search = _search(who, series)
     replacements = [Replacement(seat, seat._replace(name=name)) for seat in search.seats]
@@ -129,11 +129,11 @@ def _find_by_name(
 ) -> list[Member]:
     """Return the people who are seated under the name, with no id, in some game.
 
-    A former name finds nobody, or a corrected typo or a swap would lead to the wrong person. The
-    exception is someone who remains only in a history, who is found by their last name there.
+    Former names do not match, since after a corrected typo or a swap they may mean someone else.
+    Only a person who has no seat left is found by their latest name in a history.
 
-    Someone who has played against that name is a different person, and is left out. Say that Ann
-    plays against Di in game 1, and is called Di in game 2. A search for Di does not return Ann.
+    A person who has played against someone of that name is left out. Say that Ann plays against Di
+    in game 1, and is called Di in game 2. A search for Di does not return Ann.
     """
     found = [each for each in members if any(map(who.matches, each.seated_as or [each.latest]))]
     numbers = {member.number for member in found}
@@ -146,10 +146,10 @@ def _find_by_name(
 
 
 def _merge_for(search: _Search, name: str, series: Sequence[SeriesGame]) -> dict[int, int]:
-    """Return a dict that maps the number of the person to be merged to the renamed person's.
+    """Return the merge that the rename causes, as {other's number: renamed person's number}.
 
-    It has one entry if someone else with no id has the new name, and has never played in the same
-    game as the renamed person. Otherwise it is empty.
+    The other is someone with no id who has the new name, and has never played in the same game as
+    the renamed person. If there is nobody like that, the dict is empty.
     """
     roster = Roster(game.people for game in series)
     renamed = [member.number for member in search.found if member.seated_as]
@@ -162,17 +162,21 @@ def _merge_for(search: _Search, name: str, series: Sequence[SeriesGame]) -> dict
 
 
 def _erase_mistaken_ids(search: _Search) -> Iterator[Erasure]:
-    """Erase the id that was asked for, and the person's other ids, from everyone else's past."""
+    """Yield the erasures that remove the person's ids from other people's histories.
+
+    `erase_from_others` says which are left alone.
+    """
     yield from erase_from_others(search.found, search.others, "id")
     if search.who.player is None:
         yield from (correction(member, person, "id") for member, person in _other_matches(search))
 
 
 def _erase_mistaken_names(search: _Search, spared: Sequence[str] = ()) -> Iterator[Erasure]:
-    """Erase the name that was asked for, and the person's other names, from everyone else's past.
+    """Yield the erasures that remove the person's names from other people's histories.
 
-    Say that a seat was entered as Ann with the id u1, and corrected to Bo with the id u2. A request
-    for u1 then erases "Ann" there too, since Bo has had that name only together with u1.
+    `erase_from_others` says which are left alone. A request by id also erases a name that someone
+    else had only together with that id. So if a seat was entered as Ann with the id u1, and
+    corrected to Bo with the id u2, a request for u1 erases "Ann" there too.
     """
     yield from erase_from_others(search.found, search.others, "name", spared)
     for member, person in _other_matches(search):
@@ -186,9 +190,9 @@ def _erase_mistaken_names(search: _Search, spared: Sequence[str] = ()) -> Iterat
 
 
 def _other_matches(search: _Search) -> Iterator[tuple[Member, Person]]:
-    """Yield each other member who has had the requested name or id, with that appearance.
+    """Yield the people who have had the requested name or id, but whom the search did not pick.
 
-    These are the people whom the search did not pick, such as a namesake.
+    A namesake is an example. Each is yielded as (member, the seat or history entry that matches).
     """
     for member in search.others:
         yield from ((member, each) for each in member.appearances if search.who.matches(each))

@@ -66,9 +66,11 @@ async def rename(
 async def forget(games: GameService, key: str | None, who: Who) -> Changed:
     """Erase the person's names and ids from the group's or the app's games and their histories.
 
-    Their seat keys are revoked too. Raises InvalidRequest unless exactly one of a name and an id is
-    given. Raises GroupNotFound, or KeyRequired or KeyInvalid without the group's or its app's key.
-    After Unavailable, some series may have changed, and calling again does the rest.
+    Their seat keys are revoked too. `key` must be the group's or the app's.
+
+    Raises InvalidRequest unless exactly one of a name and an id is given, GroupNotFound for an
+    unknown group, and KeyRequired or KeyInvalid for a missing or wrong key. After Unavailable, some
+    series may have changed, and calling again does the rest.
     """
     fields = {"action": "forget"}
     return await _change_everywhere(games, key, who, fields, partial(plan_forgetting, who))
@@ -129,8 +131,8 @@ async def _change_everywhere(
     caller, selection = await _authorize(games, key, who)
     request = _Request(caller, fingerprint({**fields, **who._asdict()}), planner)
     sizes = await games.store.count_series_mentioning(selection)
-    # A half-finished change may already have erased the search tags that lead to a series. So also
-    # include each series whose claim holds a plan that mentions the person.
+    # An interrupted change may already have erased the person's name or id, so that the search
+    # misses that series. So also look through the unfinished plans that are stored.
     for series_id, claim in (await games.store.claims_of(selection.owner)).items():
         if _mentions(plan_in(claim), who):
             sizes.setdefault(series_id, GAMES_IN_A_STEP)

@@ -23,24 +23,24 @@ class Update(NamedTuple):
     whole_series: bool = False
     # Whether to overwrite the earlier values in the history.
     erase_old: bool = False
-    # The seats that go to someone else from this game on, although only their names are sent. The
-    # pages ask the host about this, and the API has no such field.
+    # The seats whose new name means a different person, and not a corrected spelling. The pages ask
+    # the host which is meant, and the REST API has no such field.
     newcomers: Sequence[int] | None = None
 
 
 def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
     """Return the game's people after the update.
 
-    Each seat goes by the first of these rules that fits. An id conflicts if the person has, or last
-    had, a different one.
+    The first of these rules that fits decides who gets each seat. An id that is sent for a seat
+    conflicts if the seat's person has, or last had, a different id.
 
     1. The person stays if the seat keeps its id, or keeps its name and gets no conflicting id. In
        an update of the whole series, everyone stays.
-    2. Someone from another seat moves here, as both do when Ann, Bo becomes Bo, Ann.
-    3. The person is renamed, as when Ann, Bo becomes Anne, Bo. That is not so if they have moved
-       to another seat, or if the seat gets a conflicting id.
-    4. The seat goes to someone else, who may have played earlier in the series. That is Cy, when
-       Ann, Bo becomes Bo, Cy.
+    2. Someone moves here from another seat. "Ann, Bo" to "Bo, Ann" moves both.
+    3. The person is renamed, unless they have moved to another seat or the id conflicts.
+       "Ann, Bo" to "Anne, Bo" renames Ann.
+    4. Someone else takes the seat, who may have played earlier in the series. "Ann, Bo" to "Bo, Cy"
+       gives the second seat to Cy.
 
     Rules 1 and 3 do not apply to the seats in `sent.newcomers`, or to a forgotten seat. The
     placeholder of a forgotten seat stands for nobody, wherever it is put.

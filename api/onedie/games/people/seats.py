@@ -89,7 +89,8 @@ async def hand_over(
 ) -> Written:
     """Give some seats to the computer and others back to people, and leave the rest unchanged.
 
-    Raises Forbidden for a seat key, and InvalidRequest for an empty seat or if no person is left.
+    Raises Forbidden for a seat key. Raises InvalidRequest if the computer is given a seat that does
+    not exist, or would have all the seats.
     """
 
     def decide(game: StoredGame, caller: Caller) -> Change:
@@ -121,7 +122,11 @@ def check_player_ids(ids: Sequence[str | None], seats: int) -> tuple[str | None,
 
 
 def check_computer_seats(seats: Sequence[int], setup: Setup) -> tuple[int, ...]:
-    """Return the seats sorted. Raises InvalidRequest for an empty seat, or if no person is left."""
+    """Return the computer's seats, sorted and without duplicates.
+
+    Raises InvalidRequest if one of them does not exist, or if the computer would have all the
+    seats.
+    """
     count = len(setup.players)
     for place, seat in enumerate(seats):
         if seat >= count:

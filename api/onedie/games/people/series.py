@@ -20,9 +20,10 @@ class Ledger(NamedTuple):
 
 
 async def standing(games: GameService, game: StoredGame) -> Standing:
-    """Return the wins in the game's series for the pages: its seats first, then everyone else.
+    """Return the series' wins as the pages show them.
 
-    What the computer has won in a person's seat is a separate entry.
+    This game's players come first, in seat order, and then everyone else. What the computer has won
+    in a person's seat is a separate entry.
     """
     count, wins = await games.store.standing(game)
     others = {(each.person.number, each.is_computer): each for each in wins}

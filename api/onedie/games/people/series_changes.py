@@ -10,8 +10,8 @@ its lock. A longer one would hold up other writes that way, so its change has th
 3. Further steps change the games that are left. Each renews the claim, and the last erases it.
 
 If the server stops halfway, the claim stays. A retry of the request finishes the stored plan at
-once. A different request waits until the claim has lapsed, and then finishes that plan before it
-makes its own change.
+once. Other requests get Unavailable until the claim has lapsed. The first one after that finishes
+the stored plan, and then makes its own change.
 """
 
 import asyncio

@@ -65,7 +65,8 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
         planned = series_change.plan(batch, game.series_id)
         people, erasing = planned.details
         change = _own_change(games, game, caller, sent, people)
-        # A batch cannot roll back a single write, so nothing below this line may raise.
+        # The writing starts here. A request's writes cannot be rolled back apart from the rest of
+        # the batch, so nothing below this line may raise.
         metadata = game.metadata if sent.metadata is None else sent.metadata
         erase_history(batch, game, erasing, people, metadata)
         written = record(batch, game, caller, change, idempotency)
@@ -79,8 +80,8 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
     try:
         written = await series_change.run(transaction)
     except (VersionConflict, PreconditionFailed):
-        # An earlier attempt at this request may have raised the version itself, and then stopped
-        # halfway through a long series. If so, finish its plan instead of reporting a conflict.
+        # The conflict may be with an earlier attempt at this same request, which changed this game
+        # and then stopped halfway through a long series. If so, finish its plan instead.
         series_id = (await get(games, call.game_id)).series_id
         if not await series_change.finish_interrupted(series_id):
             raise
@@ -102,7 +103,10 @@ def _require_right_to(batch: Batch, game: StoredGame, caller: Caller, sent: Upda
 
 
 def _reaches_people(game: StoredGame, sent: Update) -> bool:
-    """Return whether the update changes a name or an id, or may change other games or a history."""
+    """Return whether the update can affect people beyond this game's seats.
+
+    It can if it changes a name, an id or a person, covers the whole series, or erases old values.
+    """
     reaches_further = sent.whole_series or sent.erase_old or bool(sent.newcomers)
     return reaches_further or changes_people(game, sent.players, sent.player_ids)
 

@@ -71,8 +71,9 @@ def is_last_change_an_edit(game: StoredGame) -> bool:
 def decide_undo(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change:
     """Return the Change that undoes one thing, in the order that `undo` lists.
 
-    Raises NothingToUndo, Forbidden if it is another seat's, RollsAreFinal if only the server rolls,
-    and GameFinished for an ended game that has a rematch.
+    Raises NothingToUndo if there is nothing to take back, and Forbidden if a seat key would undo
+    someone else's action. Raises RollsAreFinal if only the server rolls, and GameFinished if the
+    game was ended and has a rematch.
     """
     position = game.position
     if position.is_ended:
@@ -104,7 +105,7 @@ def _undo_ending(game: StoredGame, caller: Caller) -> Change:
 
 
 def kind_of_undo(change: Change) -> UndoKind:
-    """Return whether a Change from `decide_undo` undoes an ending, an edit, a roll or a guess."""
+    """Return which kind of undo a Change from `decide_undo` is, such as "undo_roll"."""
     if change.ended is not None:
         return "undo_end"
     if change.reverts:
@@ -176,8 +177,8 @@ def decide_correction(
 def corrected(position: Position, index: int, value: int | None, guess: Guess | None) -> Position:
     """Return the position with a new value or guess for the throw at `index`.
 
-    A new guess is set on every throw of that turn. Raises InvalidRequest if the throw takes no
-    guess.
+    A new guess is set on every throw of that turn. Raises InvalidRequest if a guess is given for a
+    throw that takes none.
     """
     throws = list(position.throws)
     if value and value != throws[index].value:

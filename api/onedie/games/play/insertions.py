@@ -57,7 +57,7 @@ class Edited(NamedTuple):
 
 
 class _MarkedThrow(NamedTuple):
-    """A throw, with two facts from before the edit that are needed when it moves to a new turn."""
+    """A throw, marked with whether the computer made it and whether it followed a tie."""
 
     throw: Throw
     by_computer: bool = False
@@ -121,9 +121,10 @@ def _ambiguous_guesses(
 ) -> Iterator[AmbiguousGuess]:
     """Yield the turns whose guess the player should confirm after the edit.
 
-    A turn's guess is uncertain in two cases. Its first throw may have followed a tie before the
-    edit, and so have no guess of its own. Or a new tie may have joined throws with different
-    guesses into one turn. The computer's turns are left out.
+    There are two cases, and the computer's turns are left out of both.
+
+    1. The turn's first throw used to follow a tie, so its guess was only copied from that tie.
+    2. A new tie has joined two turns, whose throws have different guesses.
     """
     throws = [each.throw for each in dealt]
     steps = list(game.position.setup.walk(throws))

@@ -34,8 +34,8 @@ from onedie.storage.records import FORGOTTEN, Dice
 class Rematch(NamedTuple):
     """The settings that are asked for in a rematch.
 
-    A field that is None is taken from the previous game, as far as it applies. The exceptions are
-    that the next seat starts, and that `played_at` is never copied.
+    A field that is None is copied from the previous game, as far as it applies. But `played_at` is
+    never copied, and `first_seat` in the house rules moves on to the next player.
     """
 
     variant: str | None = None
@@ -58,8 +58,8 @@ async def rematch(
 ) -> Rematched:
     """Start the game that follows a finished or ended one, or return it if it exists already.
 
-    Pass `instead` to swap a rematch that has no rolls for another game. The unplayed rematch is
-    then ended, and the new game follows it.
+    With `instead=True`, the call may also name a rematch that has no rolls yet. That game is ended,
+    and the new game takes over from it.
 
     Raises GameInProgress for any other unfinished game, and InvalidRequest for a bad set-up. Raises
     Forbidden in a closed group, or if a seat key changes the players, `dice` or `played_at`.

@@ -68,8 +68,8 @@ class JoinRequest(Input):
 async def tap(context: PageContext, id: str) -> Response:
     """Write one tap from a phone, such as a roll, a guess or an undo.
 
-    The reply's outcome is "written", also for a retry. It is "stale" if the game is no longer in
-    the state that the tap was made on, and "refused" for any other error.
+    The reply's outcome is "written" if the tap is saved, now or by an earlier attempt. It is
+    "stale" if the game has changed since the tap was made, and "refused" for any other error.
     """
     sent = body_of(context, Tap)
     key = context.cookies.key_in(sent.key_cookie)
@@ -201,9 +201,10 @@ async def _write(
 async def _undos_and_rewrites(
     context: PageContext, game: StoredGame, since: int
 ) -> list[dict[str, Any]]:
-    """Return the undos of rolls, and the rewrites, that were made after version `since`.
+    """Return the writes after version `since` that took back or moved rolls.
 
-    A phone needs them, since the sheet alone does not show that they happened.
+    A phone needs them to judge its waiting taps, since the present rolls do not show what was
+    undone, inserted or removed.
     """
     return [
         {

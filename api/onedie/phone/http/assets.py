@@ -30,8 +30,8 @@ _AS_THEY_ARE = ("ui/guard.js", "worker.js", "styles/*.css")
 def files() -> dict[str, bytes]:
     """Return the content of each file that is served, by its path.
 
-    These are the icons, the style sheets, the bundled scripts, and a generated script with the
-    texts for each language.
+    These are the icons, the style sheets and the scripts. For each language, a script with its
+    texts is generated too.
     """
 
     def paths(*patterns: str) -> list[str]:

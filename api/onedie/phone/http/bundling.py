@@ -16,7 +16,7 @@ _EXPORT = re.compile(r"^export (?=(?:async )?\w+ (?:(\w+)|\{([^}]*)\}))", re.MUL
 
 
 def without_comments(source: str) -> str:
-    """Return a script or a style sheet without its indentation and its whole-line comments."""
+    """Return a script or a style sheet without its indentation, JSDoc and whole-line comments."""
     return _INDENT_OR_REMARK.sub("", _TYPE_COMMENT.sub("", source))
 
 

@@ -148,7 +148,7 @@ class Cookies:
         return self._changes.get(f"onedie_{name}", self._sent.get(f"onedie_{name}"))
 
     def last_names(self) -> list[str]:
-        """Return the names that were last played with, if release 1.0.0 or 1.1.0 stored them."""
+        """Return the player names that release 1.0.0 or 1.1.0 stored in a cookie, if any."""
         try:
             names = json.loads(urlsafe_b64decode(f"{self.value('names')}==").decode())
             return [name.encode().decode() for name in names]

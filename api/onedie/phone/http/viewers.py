@@ -75,8 +75,8 @@ class Viewer(NamedTuple):
         """Raise unless this phone may edit the game.
 
         Raises KeyRequired if it has no key, and Forbidden if the game is finished and its key may
-        no longer change it. Pass `undoes_roll` for an undo, which a seat may make for a short
-        while.
+        no longer change it. Pass `undoes_roll` when undoing a roll, which a seat key may do for two
+        minutes after the finish.
         """
         caller = self.require_caller()
         require_not_final(self.game, caller, lambda _: self.group, undoes_roll=undoes_roll)
@@ -125,8 +125,9 @@ def _series_key(context: PageContext, game: StoredGame) -> str | None:
 def why_no_access(context: PageContext, viewer: Viewer) -> str | None:
     """Return why a phone that expects to play cannot, or None if there is nothing to explain.
 
-    "lost" means that the browser refused the cookie for a game that it has just started. "key"
-    means that its key is revoked, and "seat" that its person sits this game out.
+    - "lost": the phone has just started this game, but its browser did not keep the cookie.
+    - "key": the phone's key has been revoked.
+    - "seat": the phone has a seat key, but that key's player is not in this game.
     """
     if viewer.caller:
         return None

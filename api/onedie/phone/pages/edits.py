@@ -105,7 +105,8 @@ def _request(context: PageContext, viewer: Viewer, stamps: list[str]) -> games.W
 async def _is_as_shown(context: PageContext, viewer: Viewer, index: int) -> bool:
     """Return whether the roll at `index` is surely the same as when the page was drawn.
 
-    That is false if it has been changed, or if any roll has been inserted or removed since.
+    Returns False if that roll has been changed since, or if an edit anywhere in the game has
+    inserted or removed a roll.
     """
     game = viewer.game
     shown = _version_shown(context, viewer)

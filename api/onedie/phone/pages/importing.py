@@ -60,8 +60,8 @@ async def read_written_rolls(context: PageContext) -> Response:
         if len(reading.rolls) > MAX_THROWS:
             raise InvalidRequest([FieldError("", "Too many for one game.", "too_many_throws")])
     except RequestError as error:
-        # Highlight the error's line only if the text box holds the text that failed. It does not if
-        # an uploaded file could not be turned into text.
+        # If an uploaded file could not be turned into text, the text box still holds its old text.
+        # The error's line number then does not refer to the box, so highlight nothing.
         is_file_unread = bool(content) and text == context.text("text")
         is_in_box = isinstance(error, UnreadableRolls) and not is_file_unread
         return await context.long_page(
@@ -118,11 +118,11 @@ def _top_of(text: str) -> str:
 
 
 def _with_reading(typed: Form, reading: Reading, stated_before: str) -> Form:
-    """Return the form with the rolls that were read filled in.
+    """Return the form, filled in with the rolls from `reading`.
 
-    A file that onedie exported also has settings, such as the variant and the players. These are
-    filled in too, unless their hash equals `stated_before`. That means that they have been filled
-    in once, and the player may have changed them since.
+    A file that onedie exported also has settings, such as the variant and the players. They are
+    copied into the form only once, so that the player's changes survive. `stated_before` is the
+    hash of the settings that were copied last time.
     """
     if reading.settings and digest(str(reading.settings)) != stated_before:
         typed = typed | form_of(reading)

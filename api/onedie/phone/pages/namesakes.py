@@ -39,8 +39,8 @@ class UnconfirmedNames(Forbidden):
 async def group_names(context: PageContext, group: StoredGroup | None) -> list[GroupName]:
     """Return the names of the people in the group's latest games, sorted.
 
-    Returns an empty list if there is no group. It also does for an app's group, where the app's
-    player ids say who is who.
+    Returns an empty list if there is no group, or if the group is an app's, since an app identifies
+    its players by id.
     """
     if group is None or group.app:
         return []
@@ -59,10 +59,10 @@ async def group_names(context: PageContext, group: StoredGroup | None) -> list[G
 async def require_confirmed_names(
     context: PageContext, group: StoredGroup | None, names: Sequence[str]
 ) -> None:
-    """Raise UnconfirmedNames if the player must first say whether a name is a known person.
+    """Raise UnconfirmedNames if one of the names may belong to someone else in the group.
 
-    That is so for a name that the group knows and this phone has not played with, until the form
-    confirms it.
+    That is a name that has played in the group, but not on this phone. It passes once the form
+    confirms that it is the same person.
     """
     typed = set(map(loose_name_key, names))
     found = await group_names(context, group) if typed else []

@@ -38,8 +38,7 @@ async def open_groups(context: PageContext) -> list[StoredGroup]:
 async def last_hosted_game(context: PageContext) -> Viewer | None:
     """Return the newest game of the series that this phone last hosted, or None.
 
-    A solo game does not interrupt a series. If Ann plays with Bo and then alone, this returns her
-    game with Bo.
+    If Ann plays with Bo and then plays alone, this still returns her game with Bo.
     """
     keys = {} if context.is_cached else context.cookies.keys
     recent = await games.of_series(context.games, keys, limit=_RECENT_GAMES)
@@ -97,9 +96,10 @@ async def form_after(context: PageContext, game: StoredGame) -> Form:
 
 
 def form_from(game: StoredGame, recent: Sequence[StoredGame]) -> Form:
-    """Return a set-up form for the game after `game`, with the same players and settings.
+    """Return a set-up form for the rematch of `game`, filled in with its players and settings.
 
-    Options that its variant does not use, such as targets, are taken from the `recent` games.
+    The next player is set to start. Options that the game's variant does not use, such as targets,
+    are taken from the `recent` games.
     """
     setup = game.position.setup
     people = game.people

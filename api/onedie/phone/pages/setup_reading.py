@@ -31,7 +31,8 @@ async def read_setup(
     Pass `is_carried` if the game continues a series. Then, if the player who was due to start has
     left, the next one starts. `secret` seeds a random choice of who starts.
 
-    Raises InvalidRequest. Its pointers count the form's rows, including any empty ones.
+    Raises InvalidRequest. In a pointer such as /players/2, the number is the form's row and not a
+    seat.
     """
     names = _names_in(context, typed)
     rules = VARIANTS[typed["variant"]]
@@ -64,10 +65,10 @@ async def read_setup(
 
 
 def _names_in(context: PageContext, typed: Form) -> dict[int, str]:
-    """Return the players' names, by their row in the form.
+    """Return the players' names, by their row in the form. "Play alone" keeps only the first.
 
-    A computer with no name is called "Computer". If no person has a name, the first is called
-    "Player 1", except in a group, where that raises InvalidRequest.
+    A computer with no name gets a default one. If no person has a name, the first is called "Player
+    1", except in a group, where that raises InvalidRequest.
     """
     names = {row: typed[f"player{row}"].strip() for row in ROWS}
     people = [row for row in ROWS if names[row] and not typed[f"computer{row}"]]

@@ -75,10 +75,11 @@ def _hint(context: PageContext, position: Position, face: int, guess: Any) -> st
 
 
 async def _chances(context: PageContext, position: Position) -> tuple[list[str], Guess | None]:
-    """Return each seat's chance of winning as text, and the guess from `guess_for_the_win`.
+    """Return each seat's chance of winning as text, and a guess to recommend, or None.
 
-    If that guess is not None, the chances assume that it is made. 0 and 100 are shown as "<1" and
-    ">99", since the players may not guess as the odds assume.
+    A guess is returned if it is likelier to win than the guess with the most expected points. The
+    chances then assume that it is made. 0 and 100 are shown as "<1" and ">99", since the players
+    may not guess as the odds assume.
     """
     odds = await context.services.odds.of(position)
     if for_win := guess_for_the_win(odds):

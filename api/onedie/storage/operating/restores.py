@@ -20,10 +20,9 @@ _LEAP = 10_000
 def mark_restored(connection: Connection, highest_lost: int = 0) -> None:
     """Record that the database has been restored, so that clients notice what was lost.
 
-    Event streams are told to reset, and each game's next version jumps past any that a client may
-    have seen. It jumps past `highest_lost`, the highest version in the replaced database. That is
-    often unknown, so it also jumps to at least the number of seconds since 2026, which is higher
-    than the jump of any earlier restore.
+    Event streams are told to reset, and each game's next version is set above any that a client may
+    have seen. `highest_lost` is the highest version in the replaced database, or 0 if that is not
+    known. To cover that case, the next version is also at least the number of seconds since 2026.
     """
     now = datetime.now(UTC)
     highest = max(connection.scalar(select(func.max(GAMES.c.version))) or 0, highest_lost)

@@ -73,8 +73,8 @@ def _cards(connection: Connection, selection: Selection) -> list[Any]:
 def _last_games(selection: Selection) -> Select[*tuple[Any, ...]]:
     """Build a query for the games that a board may show, newest first.
 
-    It takes each series' newest game, and of those keeps the newest for each seating. Games that
-    were ended before their first turn are left out.
+    It takes the newest game of each series. If several of those have the same players in the same
+    seats, only the newest is kept. Games that were ended before their first turn are left out.
     """
     names = ("id", "version", "updated_at", "created_at", "series_id", "seating")
     columns = [GAMES.c[name] for name in names]

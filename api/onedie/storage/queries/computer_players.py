@@ -1,6 +1,7 @@
 """Finds the players in a series who have always been the computer.
 
-They are counted differently from people whose seat was later handed to the computer.
+Only they are credited with the computer's wins. A person whose seat was later handed to the
+computer keeps just their own.
 """
 
 from collections.abc import Collection
@@ -32,9 +33,9 @@ def always_computer(connection: Connection, series_id: str, numbers: Collection[
                 if person.number not in computers:
                     continue
                 is_computer = seat in play.get("computer_seats", ())
-                # A throw in this seat that the computer did not make shows that a person has played
-                # it, but only if the computer's seats changed during the game. Otherwise it is just
-                # the host's correction of a computer's roll.
+                # A computer's seat can hold a person's throw for two reasons. Either the person
+                # played before the seat was handed over, or the host corrected a roll. So count
+                # such a throw only if a seat was handed over in that game.
                 if not is_computer or (
                     has_handed_over and _has_person_played(rows.position_from(play), seat)
                 ):

@@ -20,7 +20,8 @@ from onedie.storage.schema.tables import GAMES, RESULTS
 
 MAX_CATEGORIES = 12
 MAX_BESTS = 12
-# The test for a fair die reads at most this many pairs of a series and a seating, the latest first.
+# The test for a fair die reads at most this many rows of counts, the most recent first. There is
+# one row for each set of players in each series.
 MAX_DICE = 2000
 
 _CATEGORY = (GAMES.c.variant, GAMES.c.rolls_per_player)

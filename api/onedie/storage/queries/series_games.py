@@ -34,8 +34,8 @@ class SeriesGame(NamedTuple):
     writes: int = 0
     # `metadata` and `history` are empty unless Extras asked for them.
     metadata: Mapping[str, str] = {}
-    # The seating after each write that set names, ids or metadata. It is empty unless it was asked
-    # for, and may be empty if the seating has never changed.
+    # The seating after each write that set names, ids or metadata. It is read only with
+    # `Extras(history=True)`, and may be empty if the seating has never changed.
     history: Sequence[PastSeating] = ()
 
 
@@ -49,8 +49,8 @@ class Extras(NamedTuple):
 def series_game(game: StoredGame, entries: Sequence[HistoryEntry] = ()) -> SeriesGame:
     """Return the stored game as a SeriesGame.
 
-    Its `history` is built from `entries`, which are those of the game's history entries that
-    contain names, ids or metadata.
+    Its `history` is built from `entries`, the game's history from its creation on. Entries with no
+    names, ids or metadata may be left out.
     """
     return SeriesGame(
         game.id, game.created_at, game.people, game.writes, game.metadata, _history_of(entries)

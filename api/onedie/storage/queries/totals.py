@@ -32,7 +32,7 @@ class PlayerTotals(NamedTuple):
 
 
 class BestScore(NamedTuple):
-    """A variant's highest score, with the name of the first to reach it and the game's id."""
+    """The highest score by a person in a variant, with who reached it first and in which game."""
 
     score: int
     name: str

@@ -46,8 +46,8 @@ def former_tags_of(
 def tag_rows(game: StoredGame, history: Iterable[HistoryEntry] = ()) -> list[dict[str, Any]]:
     """Return the game's rows for the `tags` table.
 
-    `history` is the game's history entries that contain names or ids. It gives the tags for former
-    ones.
+    They cover its present names, ids and metadata. Names and ids that appear only in `history` get
+    tags that mark them as former.
     """
     return rows_of_tags(game, tags_in(game, seatings_in(history)))
 
@@ -70,9 +70,10 @@ def rows_of_tags(game: StoredGame, tags: Iterable[str]) -> list[dict[str, Any]]:
 
 
 class Wins(NamedTuple):
-    """A number of wins in one person's seat.
+    """A number of wins that were made in one person's seat.
 
-    They are the computer's wins if `is_computer` is true, and otherwise the person's own.
+    The computer can take over a seat. `is_computer` is true if it made these wins, and not the
+    person.
     """
 
     person: Person

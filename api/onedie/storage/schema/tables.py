@@ -97,8 +97,8 @@ class SeriesRow(SQLModel, table=True):
     id: str = Field(primary_key=True)
     # A JSON list of KeySets.
     key_hashes: list[Any] = Field(sa_type=JSON)
-    # A Claim as JSON, while a request is renaming or forgetting people in a series that is too long
-    # for one transaction. Otherwise null.
+    # A Claim as JSON, which reserves a long series while a request changes its people. It is null
+    # if no such change is under way or unfinished.
     claim: str | None
 
 

@@ -77,8 +77,8 @@ class Prefetch(NamedTuple):
     The batch reads the games in `game_ids`, and locks their series, the series in `series_ids`, and
     the group. The write may change only what is locked.
 
-    `idempotency_id` and `creation` are hashes by which the batch finds an earlier copy of the
-    request, if it wrote to a game or created one.
+    Two fields detect a retry. `idempotency_id` finds an earlier write to a game, and `creation`
+    finds an earlier creation of one.
     """
 
     game_ids: Sequence[str] = ()
@@ -263,8 +263,8 @@ class Batch:
         new_rows = [row for game in added for row in derived.rows_of_tags(game, tags_of(game))]
         for old, new in retagged:
             tags = tags_of(new)
-            # After a plain rename the old name is still in the history, so its tag stays. Check all
-            # the stored tags only if the history has been erased.
+            # Normally only the tags of the game's previous values can be outdated, and those of
+            # former names stay. After an erasure, any of the stored tags can be.
             outdated = stored[new.id] if new.id in erased else derived.tags_in(old)
             old_rows += derived.rows_of_tags(new, outdated - tags)
             new_rows += derived.rows_of_tags(new, tags - stored[new.id])

@@ -19,8 +19,8 @@ def relink_rematches(
     A game whose rematch is gone is linked to the next game in its series, if there is one. It gets
     a new version, but keeps its `updated_at`, so that `purge` still finds it idle.
 
-    `floor` is the column that holds a game's lowest allowed version. Migration 0003 leaves it at 0,
-    since that column was added later.
+    `floor` is an SQL expression for the lowest new version, normally the column `version_floor`.
+    Migration 0003 uses the default, since that column was added later.
     """
     is_there = exists().where(_OTHER.c.id == GAMES.c.rematch_id)
     broken = select(GAMES.c.id, GAMES.c.series_id, GAMES.c.version, GAMES.c.created_at, floor)

@@ -40,8 +40,8 @@ class Writer:
     def submit(self, prefetch: Prefetch, work: Callable[[Batch], T]) -> asyncio.Future[T]:
         """Queue `work(batch)`, and return a future that gets its result after the commit.
 
-        `work` must make all its checks before it saves anything, since an error does not roll its
-        saves back. It may be run again in a new transaction. Raises Unavailable if the queue is
+        `work` must make all its checks before it saves anything, since a RequestError does not roll
+        its saves back. It may be run again in a new transaction. Raises Unavailable if the queue is
         full.
         """
         if len(self._waiting) >= MAX_WAITING:

@@ -21,7 +21,7 @@ class BurstMiddleware:
         if scope.get("method") == "GET":
             gate = self._gates.setdefault(scope["path"], asyncio.Lock())
             await gate.acquire()
-            # Release the path's lock on the event loop's next iteration. So one GET for the path
-            # starts in each iteration, and a single GET is not delayed at all.
+            # Release the path's lock on the event loop's next iteration. So at most one GET for the
+            # path starts in each iteration, and a single GET is not delayed at all.
             asyncio.get_running_loop().call_soon(gate.release)
         await self._app(scope, receive, send)

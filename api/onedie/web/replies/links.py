@@ -12,10 +12,10 @@ LAN_URL_VARIABLE = "_ONEDIE_LAN_URL"
 
 
 def site_of(request: Request) -> str:
-    """Return the base URL for links.
+    """Return the base URL for links, including the server's sub-path.
 
-    That is ONEDIE_SHARE_URL if it is set, and otherwise the request's own URL. With `--lan`, the
-    address on the local network takes the place of localhost.
+    The site is ONEDIE_SHARE_URL if that is set, and otherwise the request's scheme and host. With
+    `--lan`, the address on the local network takes the place of localhost.
     """
     url = services_of(request).settings.share_url
     if not url and is_local(request) and _is_loopback(request.client and request.client.host):

@@ -21,9 +21,9 @@ function owns(game, role, seat) {
 }
 
 /**
- * Returns whether this role may correct the row. A host may correct any row, and a seat its own
- * rows until the game is finished. Nobody may correct the computer's rolls, an ended game, or a
- * game in which only the server rolls.
+ * Returns whether the page lets this role correct the row. A host may correct anyone's rolls, and a
+ * seat its own until the game is finished. The page offers no correction of the computer's rolls,
+ * in an ended game, or if only the server rolls.
  * @type {(game: Game, role: Role, row: Row) => boolean}
  */
 export const mayEdit = (game, role, row) =>
@@ -92,9 +92,9 @@ function undoClaim(game, role) {
 }
 
 /**
- * Finds the last roll that the computer did not make. Returns its `row`, and the index `start` from
- * which Undo would remove throws, or null if there is no such roll. `start` is before the row if
- * the server rolled ties on the way to it.
+ * Finds the last roll that the computer did not make, and returns `{row, start}`, or null if there
+ * is none. `start` is the index of the first throw that Undo would remove. That is the row's own
+ * index, unless "Roll for me" threw ties just before it.
  * @param {Game} game
  */
 export function lastRoll(game) {
@@ -107,7 +107,8 @@ export function lastRoll(game) {
 }
 
 /**
- * Returns the claim for a correction, or null if it is not allowed or would move later turns.
+ * Returns the claim for a correction. Returns null if it is not allowed, or if it would shift later
+ * throws to other turns.
  * @type {(game: Game, role: Role, press: Press & {kind: "correct"}) => Claim | null}
  */
 function correctionClaim(game, role, { index, value, guess }) {
@@ -135,8 +136,9 @@ export function movesTurns(game, claim) {
 }
 
 /**
- * Returns the game with the claim applied, to show until the server confirms it. For "Roll for me"
- * the value is not known yet, so this only sets `rolling`. It never adds the computer's turns.
+ * Returns the game as it will be after a button press, to show until the server confirms it. For
+ * "Roll for me" it adds no throw, and only sets the game's `rolling` flag. It never adds the
+ * computer's turns.
  * @type {(game: Game, claim: Claim, role?: Role) => Game}
  */
 export function apply(game, claim, role = null) {

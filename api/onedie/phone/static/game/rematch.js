@@ -3,7 +3,10 @@
 import { FORGOTTEN, matchPlayers, peopleOf, provisionalNumber } from "./people.js";
 import { VARIANTS } from "./rules.js";
 
-/** Returns the seat that starts the rematch: the next one, or the same if no turn was taken. */
+/**
+ * Returns the seat that starts the rematch, which is the one after this game's starter. If no turn
+ * was taken in this game, the same seat starts again.
+ */
 export const nextFirstSeat = (/** @type {Game} */ { house_rules, throws, players }) =>
   (house_rules.first_seat + Number(throws.length > 1)) % players.length;
 
@@ -31,8 +34,9 @@ export function rematchOf(game, variant) {
 /**
  * Returns the set-up with `numbers` added, which identify its players within the series.
  *
- * The names are matched to those of the previous game, `before`, and then of earlier games. Names
- * in `corrected` are fixed in the previous game first. A newcomer gets a temporary number.
+ * The names are matched to those of the previous game, `before`, and then of earlier games.
+ * `corrected` lists new spellings for the previous game's seats, which match too. A newcomer gets a
+ * temporary number.
  * @type {(setup: Setup, before: Setup, tallies: Tally[], corrected?: Correction[]) => Setup}
  */
 export function withNumbers(setup, before, tallies, corrected = []) {
@@ -48,6 +52,9 @@ export function withNumbers(setup, before, tallies, corrected = []) {
   return { ...setup, numbers };
 }
 
-/** Returns a key for a set-up's players, computer seats and die, which only a host may change. */
+/**
+ * Returns a string for comparing two set-ups by the settings that only a host may change. Those are
+ * the players, the computer's seats and the die.
+ */
 export const hostSettingsOf = (/** @type {Setup} */ { players, computer_seats, dice }) =>
   JSON.stringify([players, computer_seats, dice]);

@@ -3,7 +3,8 @@
 
 /**
  * @typedef {{column: number[], previous: number, value: number, guess: Guess | null,
- *   seat: number, setup: Setup}} Turn `column` has the numbers that are not crossed off.
+ *   seat: number, setup: Setup}} Turn `column` has the values of all the earlier throws, except
+ *   ties and those that are crossed off.
  * @typedef {{reason: string, points?: number, uses?: number[], scorer?: number}} Score
  * @typedef {{score: (turn: Turn) => Score, needsGuess?: boolean, needsTargets?: boolean,
  *   crossesOff?: boolean, houseRule?: "match" | "target_scoring"}} Variant
@@ -167,8 +168,8 @@ function scoreTurn(row, earlier, setup, players) {
   row.scorer = score.scorer ?? seat;
   players[row.scorer].score += score.points;
   row.total = players[row.scorer].score;
-  // The score lists the values that it used, but the row needs their indexes. For each value, take
-  // the latest earlier throw that shows it and has not been taken.
+  // The score lists the values of the throws that it used, but the row needs their indexes. So for
+  // each value, pick the latest earlier throw with that value that is not picked yet.
   for (const value of score.uses ?? []) {
     const [used] = free.splice(column.lastIndexOf(value), 1);
     column.splice(column.lastIndexOf(value), 1);

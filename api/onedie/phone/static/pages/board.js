@@ -111,12 +111,13 @@ find("[name=until]")
   ?.addEventListener("submit", () => {
     find("[name=until]").setAttribute("value", String(dayStart(new Date().getDate() + 1)));
   });
-// At midnight, switch from a lesson to today's games.
+// The period "lesson" lasts until midnight. After that, switch to showing today's games.
 setInterval(() => {
   if (period.name === "lesson" && Date.now() >= period.until) location.replace("?period=today");
 }, PAGE_MILLISECONDS);
 screen.addEventListener("change", showPage);
-// Turn the board's page on a timer, unless it is paused or has the focus.
+// Show the board's next page at intervals, unless the viewer has paused that or focused on a card
+// or a chart.
 setInterval(() => {
   const hasFocus = find(":is(#tables, #scores):focus-within");
   if (!isHeld && !hasFocus) turnPage();

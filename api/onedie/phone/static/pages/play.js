@@ -33,8 +33,8 @@ let session;
 let wasPlaying = false;
 let lingersUntil = 0;
 /**
- * A summary of the game's access keys as of the last draw. `checkKey` asks the server for this
- * phone's role only when it changes.
+ * A string that sums up the game's access keys at the last draw. `checkKey` compares it, so as to
+ * ask the server only once about each change.
  */
 let lastKeyState = "";
 let seatTimer = 0;
@@ -340,7 +340,7 @@ function listen() {
     if (isServerUpToDate) return false;
     download(session.game);
   });
-  // These links lead to the server's pages, which do not know a game that was started offline.
+  // These links lead to the server's pages, so block them until the server has created the game.
   onClick('a[data-path]:not([data-path="/next"], #follow, #export-json, #stop)', () => {
     if (!session.queue.origin) return false;
     toast(words.needs_connection);

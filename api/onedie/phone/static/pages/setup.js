@@ -34,8 +34,9 @@ const SITTING_MILLISECONDS = 6 * 3600 * 1000;
 
 const form = /** @type {HTMLFormElement} */ (find("#main-form"));
 const served = page.last ? store.saveViewer(page.last) : undefined;
-// The candidates for the last game that this phone hosted: the one that the server has named, and
-// those that exist only on this phone. A cached page names none, so every stored game counts.
+// The candidates for the last game that this phone hosted. They are the game in `page.last`, and
+// any that the server does not have yet. A cached page has no `page.last`, so there all the stored
+// games are candidates.
 const known = store
   .games()
   .filter(({ game }) => page.isCached || isLocal(game.id) || game.id === served?.game.id);
@@ -43,8 +44,9 @@ let last = page.isNext ? served : lastHostedGame(store, known);
 let isStarting = false;
 
 /**
- * Prepares the form to continue this game's series. It fills in the players, unless the form has
- * been filled in already. If the game is over and others have played, it also shows the wins.
+ * Prepares the form to continue this game's series. It fills in the players and recent settings,
+ * unless the form has been filled in already, and shows the series' wins where they are of
+ * interest.
  */
 function offer(/** @type {Saved} */ saved, { wasTyped = page.wasSent } = {}) {
   const game = onScreen(store, saved);
@@ -77,7 +79,7 @@ function offer(/** @type {Saved} */ saved, { wasTyped = page.wasSent } = {}) {
 }
 
 /**
- * Starts the game, and opens its page. Returns false if it did, an error message if it failed, and
+ * Starts the game, and opens its page. Returns false on success, an error message on failure, and
  * undefined if the player cancelled.
  * @type {(typed: Form) => Promise<string | false | undefined>}
  */
@@ -106,8 +108,10 @@ async function start(typed) {
 
 /**
  * Waits for the server to create or reject the game. Returns an error message, or false to go on.
- * If the game can be played offline, it waits only briefly. Otherwise `need` is the message to
- * return if the server cannot be reached.
+ *
+ * `need` is a message if the game cannot be played offline, and is returned if the server is
+ * unreachable. Without it, this waits only briefly, provided that the phone can open the game's
+ * page offline. If it cannot, this waits until the server answers.
  * @type {(id: string, need: string | false) => Promise<string | false>}
  */
 async function firstAnswer(id, need) {
@@ -145,7 +149,8 @@ const namesakes = new Namesakes(form, () => {
 });
 if (find("#group")) namesakes.offer();
 
-// After Back, more games may have been played, so update the form.
+// The Back button can bring this page back from the browser's cache. Games may have been played
+// since it was left, so update the form.
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
   isStarting = false;

@@ -16,14 +16,13 @@ const SLOTS = ["stream.0", "stream.1", "stream.2"];
 const SLOT_MILLISECONDS = 5000;
 
 /**
- * What a Live follows: a game or a board. Its `receiver` is called before each poll and for each
- * event, and returns a handler for the data. The handler returns false if the data is outdated.
+ * What a Live follows: a game or a board.
  * @typedef {object} Topic
  * @property {string} event The name of the stream's event, and of the field in a poll's answer.
  * @property {(route: string) => string | null} address Returns the path for "stream" or "state",
  *   or null while there is nothing to follow.
- * @property {(isPolled: boolean) => (data: Json) => boolean} receiver Called when a request is
- *   sent. It returns the function that handles the data, which returns false if that is outdated.
+ * @property {(isPolled: boolean) => (data: Json) => boolean} receiver Called before each poll and
+ *   for each event. It returns a handler for the data. The handler returns false for outdated data.
  * @property {() => void} onDeleted
  */
 
@@ -64,8 +63,8 @@ export class Live {
   }
 
   /**
-   * Takes or renews one of the slots for a stream that the tabs share. Returns false if none is
-   * free.
+   * Takes or renews a slot, which a tab needs in order to keep a stream open. All tabs share a few
+   * slots. Returns whether this tab now has one.
    */
   holdsSlot() {
     const { store } = this.outbox;

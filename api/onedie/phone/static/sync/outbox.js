@@ -173,8 +173,8 @@ const rulesKey = (/** @type {Setup} */ { variant, targets, house_rules }) =>
   JSON.stringify([variant, targets, Object.entries(house_rules).sort()]);
 
 /**
- * Returns whether two set-ups have the same people, computer seats and die, even if a name was
- * corrected.
+ * Returns whether two set-ups have the same people in the same seats, and the same computer seats
+ * and die. A corrected name still counts as the same person.
  * @type {(one: Setup, other: Setup) => boolean}
  */
 function isSameLineup(one, other) {

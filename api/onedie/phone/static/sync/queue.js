@@ -45,8 +45,8 @@ export const withNote = (queue, note) => ({
  */
 export function requestOf({ taps: [tap], base, question, refusal }, game) {
   if (!tap || refusal || question?.stamp === game.stamp) return null;
-  // Send no index for undoing an edit. The base state identifies the edit, and the server may count
-  // its start differently.
+  // Send no index when undoing an edit, since the server may record another first throw for that
+  // edit. The version and the stamp already say which edit is the latest.
   const index = tap.kind === "undo_edit" ? null : tap.index;
   const request = { id: tap.id, ...base, action: storedKind(tap.kind), index };
   if (tap.kind === "roll") return { ...request, value: tap.value, guess: tap.guess };
@@ -60,7 +60,8 @@ export function requestOf({ taps: [tap], base, question, refusal }, game) {
 }
 
 /**
- * Returns the queue after its first tap has been written. `written` is the state that it made.
+ * Returns the queue after its first tap has been written. `written` is the game's version and stamp
+ * after that write.
  * @type {(queue: Queue, written: Queue["base"]) => Queue}
  */
 export const afterWrite = (queue, written) => ({
@@ -73,9 +74,9 @@ export const afterWrite = (queue, written) => ({
 /**
  * Returns the queue after the server has answered that the game changed before the first tap came.
  *
- * If any tap conflicts with `game`, the taps are kept and `question` is set, so that the player is
- * asked. Otherwise those that still fit are kept. Those that another phone has made already are
- * dropped, and a note tells the player so.
+ * If a tap conflicts with `game`, the queue gets a `question`, so that the player is asked. If none
+ * does, the taps that still fit stay in the queue, and duplicates of another phone's taps are
+ * replaced by a note to the player.
  * @type {(queue: Queue, game: Game, role: Role, undosAndRewrites: UndoOrRewrite[]) => Queue}
  */
 export function afterStale(queue, game, role, undosAndRewrites) {
@@ -158,8 +159,8 @@ function asNewThrows(game, role, taps, index) {
   if (index < game.throws.length) {
     if (role !== "host" || game.dice === "server" || game.ended || game.rolling) return null;
     if (rolls.some((roll) => !roll.value)) return null;
-    // The phone cannot insert among the computer's throws, since only the server can reassign
-    // those.
+    // An insertion shifts later throws to other turns. In a game with the computer, only the server
+    // can work that out.
     const isComputers = (/** @type {Throw} */ { source }) => source === "computer";
     if (game.computer_seats.length || game.throws.some(isComputers)) return null;
     const throws = rolls.map((roll) => waitingThrow(Number(roll.value), roll.guess));

@@ -42,7 +42,8 @@ export function reconcile(confirmed, role, taps, undosAndRewrites) {
       outcome.landing.push(tap);
     } else if (verdict === "same") {
       outcome.same.push(tap);
-      // Both phones made this undo, so it must not count against this phone's later taps.
+      // Both phones made this undo. Drop it from the list of others' changes, or a new roll that
+      // this phone logged in its place would be judged a conflict.
       const shared = tap.kind === "undo_roll" && since?.find((change) => undoes(change, tap.index));
       undosAndRewrites = undosAndRewrites?.filter((change) => change !== shared) ?? null;
     }
@@ -107,7 +108,8 @@ function judge(game, tap, undosAndRewrites) {
       return landsIf(throwsKey([there]) === throwsKey([tap.was]) && !movesTurns(game, tap));
     case "insert": {
       const column = throwsKey(game.throws);
-      // Until the server answers, a longer list of throws may mean that this very tap was written.
+      // The game has more throws than when this tap was made, and the server has not answered yet.
+      // The stream may have brought this very insertion, so do not show it twice or as a conflict.
       if (!undosAndRewrites && column.length > tap.before.length) return "obsolete";
       return landsIf(column === tap.before);
     }

@@ -1,4 +1,5 @@
-// Pure functions that decide which phone logs a turn. The server stores that, so all phones agree.
+// Pure functions that say which phone enters a turn's roll. They go by which phone has taken each
+// seat, which the server stores so that all phones agree.
 
 import { lastRoll } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";

@@ -25,8 +25,8 @@ export class GameSession {
      */
     this.rejectedPress = null;
     /**
-     * Another phone's roll, if this phone has just logged the same face after it. That may be a
-     * duplicate.
+     * Set if this phone has just logged the same face as another phone did before it, which may be
+     * one throw entered twice. It holds the other phone's roll.
      * @type {Row | null}
      */
     this.repeatedRoll = null;
@@ -83,7 +83,8 @@ export class GameSession {
 
   /**
    * True if the game was played to its last roll, and this phone may no longer change it. A seat
-   * has two minutes or until a rematch, and a host has until the game's group is closed.
+   * loses that right two minutes after the finish, or sooner if there is a rematch. A host loses it
+   * when the game's group is closed.
    */
   get isFinal() {
     const { game, role, saved } = this;
@@ -107,8 +108,8 @@ export class GameSession {
   }
 
   /**
-   * Queues a press as a tap, and returns whether it was accepted. It is accepted only if it still
-   * makes the claim that was `shown` when the player pressed.
+   * Queues a button press, and returns whether it was accepted. `shown` is what the button meant
+   * when the player pressed it. The press is accepted only if it is allowed and still means that.
    * @type {(press: Press, shown?: Claim | null) => boolean}
    */
   press(press, shown = this.claimOf(press)) {
@@ -132,9 +133,9 @@ export class GameSession {
   }
 
   /**
-   * Asks the server to let this phone log the person in a seat. Returns its answer, or null if
-   * there was none. It is never retried, since a late request would take the seat from whoever has
-   * it by then.
+   * Asks the server to make this phone the one that enters a seat's rolls. Returns the answer, or
+   * null if none came. It is never retried, since a late request would take the seat from whoever
+   * has it by then.
    * @type {(seat: number) => Promise<Json>}
    */
   async take(seat) {
@@ -193,8 +194,8 @@ export class GameSession {
   }
 
   /**
-   * Continues the game on screen as a separate game, which starts its own series and has no group.
-   * The waiting taps move to it, and this phone is its host. Returns the new game's id.
+   * Starts a separate game with the throws that are on screen, and returns its id. It has its own
+   * series and no group, and this phone is its host. The old game's waiting taps are discarded.
    */
   separate() {
     const { throws, dice } = this.game;

@@ -14,7 +14,7 @@ export const randomId = () =>
     n.toString(16).padStart(2, "0"),
   ).join("");
 
-/** Returns whether this is the temporary id of a game that the server does not have yet. */
+/** Returns whether this is a temporary id, which a phone gives to a game that it starts. */
 export const isLocal = (/** @type {string} */ id) => id.startsWith("local-");
 
 /**
@@ -143,9 +143,9 @@ export class Store {
    * Stores a new state of a game that this phone has. Returns false if it was ignored as out of
    * date.
    *
-   * An older version is accepted only if the phone has stored nothing newer since it asked, which
-   * `stampWhenAsked` shows. That happens after the database is restored. Pass `isOwn` if one of
-   * this phone's own forms made the change.
+   * `stampWhenAsked` is the stamp that the stored game had when the request was sent. If it still
+   * has it, even an older version is accepted, since the database must have been restored. Pass
+   * `isOwn` if one of this phone's own forms made the change.
    * @type {(game: Game, stampWhenAsked?: string, isOwn?: boolean) => boolean}
    */
   confirm(game, stampWhenAsked, isOwn = false) {

@@ -15,9 +15,9 @@ export const hasOldTaps = (store, id) => Boolean(store.read(`taps.${id}`));
 export const rememberedNames = (store) => store.read("names") ?? [];
 
 /**
- * Converts the waiting taps of release 1.0.0 to claims, and queues them with the same idempotency
- * keys. They have a version but no index, so the server is asked how the game stood at that
- * version.
+ * Converts the waiting taps that release 1.0.0 stored, and queues them with the same idempotency
+ * keys. Such a tap records the game's version, but not which throw it is about. So this fetches the
+ * game as it was at that version, and replays the taps on it.
  * @param {import("./outbox.js").Outbox} outbox
  */
 export async function upgradeOldTaps(outbox) {
@@ -50,7 +50,7 @@ function asClaims(game, old) {
   return old.flatMap(({ fields: { action, guess, value }, once: id, version: seen }) => {
     /** @type {Press} */
     const press = guess ? { kind: "guess", guess } : { kind: "roll", value: Number(value) || null };
-    // Hide the edits, since Undo in release 1.0.0 never took back an edit.
+    // Pass a game with no edits, so that an old Undo cannot become the undo of an edit.
     let claim = claimOf(
       { ...game, edits: [] },
       "host",
@@ -58,8 +58,9 @@ function asClaims(game, old) {
     );
     if (claim) game = apply(game, claim);
     else if (press.kind === "roll" && action !== "undo") {
-      // Release 1.0.0 accepted roll taps after the last roll, and while "Roll for me" was waiting.
-      // Give such a tap an index that cannot fit, so that the player is asked about it.
+      // Release 1.0.0 queued rolls even if the game was finished, or a "Roll for me" was
+      // unanswered. Give such a roll an index that cannot fit, so that the player is asked about
+      // it.
       claim = { ...press, index: game.throws.length + ++pending, seat: null, guess: null };
     }
     return claim ? [{ ...claim, id, seen }] : [];

@@ -15,7 +15,7 @@ export const { base } = page;
 export const isFramed = self !== top;
 export const { words, rules } = /** @type {Json} */ (self).WORDING;
 
-/** Returns a copy of the content of the page's <template> with the id `${name}-template`. */
+/** Returns a copy of the element inside the page's <template> with the id `${name}-template`. */
 export function cloneTemplate(/** @type {string} */ name) {
   const template = /** @type {HTMLTemplateElement} */ (find(`#${name}-template`));
   return /** @type {HTMLElement} */ (template.content.firstElementChild?.cloneNode(true));
@@ -110,7 +110,8 @@ export function drawEach(parent, items, draw) {
 const drawn = new WeakMap();
 
 /**
- * Returns a name for a result. If the computer played that seat, it adds "(computer)" to the name.
+ * Returns a player's name for display in a result. With `isComputer` it adds "(computer)", unless
+ * the name already starts with that word.
  * @type {(who: {name: string, isComputer?: boolean}) => (string | Node)[]}
  */
 export const creditedName = ({ name, isComputer }) =>

@@ -62,7 +62,8 @@ export function showProblem(place, problem) {
 }
 
 /**
- * Returns a message if the set-up needs the server's die, and false if it can be played offline.
+ * Returns a message if the game needs a connection, because the server rolls or the computer plays.
+ * Returns false if it can be played offline.
  */
 export const whyServerIsNeeded = (/** @type {Setup} */ { dice, computer_seats }) =>
   dice === "server"

@@ -44,8 +44,8 @@
       // Let clicks from a script or the keyboard through. The latter have no `detail`.
       if (!event.isTrusted || !event.detail) return;
       const target = /** @type {Element} */ (event.target);
-      // Check the time as well, since on a busy page the CSS guard may be gone before the tap
-      // arrives.
+      // CSS blocks taps during the guarded period, but a busy page may handle such a tap only after
+      // that has been lifted. So also compare the time of the press with the period.
       if (from < pressedAt && pressedAt < until) {
         event.preventDefault();
         event.stopPropagation();
@@ -56,7 +56,8 @@
     true,
   );
 
-  // If a tap on another of our pages led here, guard the start of this page too.
+  // If a link on another of our pages led here, ignore taps for a moment, so that the second half
+  // of a double tap cannot hit this page.
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );

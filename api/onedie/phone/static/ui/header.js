@@ -9,7 +9,8 @@ import { base, compose, find, findAll, isolated, rules, show, words } from "./do
 const SLOW_MILLISECONDS = 1000;
 
 /**
- * Since when the game on screen has had something unsent, by `performance.now()`. Otherwise null.
+ * The `performance.now()` time at which the game on screen began to have something unsent. It is
+ * null while nothing is waiting.
  * @type {number | null}
  */
 let waitingSince = null;

@@ -34,8 +34,8 @@ export function drawKeypad(session, sheet, showsOdds, forWin) {
   for (const button of findAll("[name]:is(button)", pad)) {
     const press = pressOf(button);
     const isStanding = press.kind === "guess" && press.guess === sheet.next?.standing_guess;
-    // The server's page disables buttons. Use aria-disabled instead, so that they can keep the
-    // focus.
+    // The HTML from the server has `disabled` on unusable buttons. Replace that with aria-disabled,
+    // since a disabled button loses the keyboard's focus.
     button.disabled = false;
     button.setAttribute("aria-disabled", String(!session.claimOf(press)));
     if (press.kind === "guess") button.setAttribute("aria-pressed", String(isStanding));

@@ -28,7 +28,7 @@ const knownName = (/** @type {[string, string[], boolean]} */ [name, others, isN
 export class Namesakes {
   /**
    * @param {HTMLFormElement} form
-   * @param {() => string | null} address Returns the URL of the names, or null outside a group.
+   * @param {() => string | null} address Returns the path to fetch the names from, if there is one.
    */
   constructor(form, address) {
     this.form = form;
@@ -38,7 +38,7 @@ export class Namesakes {
      * @type {Record<string, KnownName[]>}
      */
     this.loaded = {};
-    /** The keys of the names that the player has confirmed. */
+    /** The names that the player has confirmed as the same person, in `looseNameKey` form. */
     this.meant = new Set();
   }
 

@@ -75,8 +75,8 @@ async function stop(session, question, yes) {
 }
 
 /**
- * Offers to end a game that needs the server's die while offline, and to set up one with a real
- * die.
+ * For when only the server may roll, and there is no connection. Asks whether to end the game, and
+ * if so opens the set-up for a game that allows a real die.
  */
 export async function offerToStop(/** @type {GameSession} */ session) {
   const question = `${words.die_needs_connection} ${words.wins_are_kept}`;

@@ -1,7 +1,8 @@
 // Updates a part of the page in place, so that focus, clicks and open <details> are not lost.
 
 /**
- * Makes the children of `part` match those of `fresh`. They are paired by id, or else in order.
+ * Updates the children of `part` from those of `fresh`, pairing them by id or else in order. An
+ * element keeps its `open` and `hidden` attributes.
  * @type {(part: Element, fresh: ParentNode) => void}
  */
 export function patch(part, fresh) {

@@ -23,8 +23,9 @@ export function ask(question, yes, no) {
 }
 
 /**
- * For each player whose name has been overwritten with an unknown one, asks whether that is a
- * correction or someone else. Returns the corrections, or null if a question was dismissed.
+ * Asks about each row of the form where a previous player's name has been replaced by a new name.
+ * The question is whether that is the same person with a corrected name, or a new player. Returns
+ * the corrections, or null if a question was dismissed.
  * @type {(typed: Form, store: import("../sync/store.js").Store, last: Saved)
  *   => Promise<Correction[] | null>}
  */

@@ -16,8 +16,8 @@ const undoing = dialogOf("undoing");
 let askedUndo = null;
 
 /**
- * Takes back the last action. It asks for confirmation first if the game already has a rematch, or
- * if another phone made the last change.
+ * Takes back the last action. It asks for confirmation first if that would reopen a game that has a
+ * rematch, or if another phone made the last change.
  */
 export function undo(/** @type {GameSession} */ session) {
   const { game, saved, rematchId } = session;
