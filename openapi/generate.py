@@ -1,6 +1,8 @@
-"""Generates openapi.json from the app, and the Python and JavaScript SDKs from that.
+"""Generates openapi.json from the app, and the generated parts of both SDKs.
 
 uv run --group slow python openapi/generate.py [--check]
+
+With --check it writes nothing, and fails if a file is out of date.
 """
 
 import argparse

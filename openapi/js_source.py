@@ -44,8 +44,8 @@ export const score = modules["sdk/js/source/score.js"].scoreWith({json.dumps(wor
 def render_types(document: Json) -> str:
     """Return the TypeScript declarations.
 
-    They use `type` and not `interface`. TypeScript cannot assign an interface to a type with an
-    index signature, which other generated clients use.
+    They use `type` and not `interface`, so that the values can be passed to clients from other
+    OpenAPI generators. Their types have index signatures, to which no interface can be assigned.
     """
     lines = [_HEADER]
     for name in _SHAPES:

@@ -11,8 +11,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 Json = dict[str, Any]
 
-# Maps an input type to a reply type that may be passed in its place, so that a reply can be sent
-# back.
+# For these input types, an SDK argument also accepts another type, so that users can pass in an
+# object from an earlier response.
 _ALSO_TAKES = {
     "Roll": "Thrown",
     "HouseRulesInput": "models.HouseRules",
@@ -90,8 +90,8 @@ class Types:
         schema = self.schemas[_name_in(reference)]
 
         def type_of(name: str, field: Json) -> str:
-            # Let `guess` be None even where it is required, so that a reply's guess can be passed
-            # on.
+            # A guess in a response, such as `row.guess`, may be None. Accept None for every `guess`
+            # argument, so that users can pass that on without a type error.
             found = self.of(field, name, prefix)
             return f"{found.removesuffix(' | None')} | None" if name == "guess" else found
 

@@ -62,8 +62,8 @@ def create_app(
                 migrate(database)
         app.state["services"] = services = Services(chosen, metrics, die)
         await services.games.store.open()
-        # Close the event streams at the stop signal. uvicorn waits for all open responses before it
-        # ends the lifespan, so closing them there would be too late.
+        # Close the event streams when the stop signal comes. uvicorn runs the shutdown code after
+        # `yield` only once all responses have ended, and a stream never ends by itself.
         _on_stop_signal(services.games.feed.close)
         if on_stop:
             _on_stop_signal(on_stop)

@@ -92,7 +92,7 @@ class RateLimited(TryLater):
 
 
 class Unavailable(TryLater):
-    """The database is down, the server is busy, or another request is changing these players."""
+    """The database is down, the server is busy, or the game's players are being changed."""
 
     code = "unavailable"
     # The database's own error message. Commands print it, but clients never see it.
@@ -100,13 +100,13 @@ class Unavailable(TryLater):
 
 
 class MalformedJson(RequestError):
-    """The body is not JSON."""
+    """The body is not valid JSON, or has the same field twice."""
 
     code = "malformed_json"
 
 
 class KeyRequired(RequestError):
-    """No key was sent."""
+    """This needs a key, and none was sent that gives access to it."""
 
     code = "key_required"
 
@@ -118,7 +118,7 @@ class KeyInvalid(RequestError):
 
 
 class Forbidden(RequestError):
-    """The key is valid, but does not have permission to do this."""
+    """The caller does not have permission to do this."""
 
     code = "forbidden"
 
@@ -184,7 +184,7 @@ class NothingToUndo(RequestError):
 
 
 class RollsAreFinal(RequestError):
-    """A game with the server's dice cannot be edited."""
+    """In a game where only the server rolls, the rolls, guesses and targets cannot be edited."""
 
     code = "rolls_are_final"
 

@@ -59,7 +59,7 @@ def _scripted(dice: Iterable[int]) -> Die:
             raise ValueError(f"dice takes values from 1 to 6, not {value!r}.")
         return int(value)
 
-    # Check a list now, but any other iterable as it is used, since it may be endless.
+    # Check a list or a tuple now. Any other iterable may be endless, so check it as it is used.
     values = (
         iter(list(map(checked, dice))) if isinstance(dice, list | tuple) else map(checked, dice)
     )

@@ -43,7 +43,8 @@ class Reply(BaseModel):
     def last_response(self) -> LastResponse:
         """The status and headers of the HTTP response that this object came from.
 
-        Raises AttributeError on a copy, or on a model that is only nested inside a reply.
+        The items of a page have it too. It raises AttributeError on a copy, and on a part of a
+        reply such as `game.players[0]`.
         """
         found: LastResponse = object.__getattribute__(self, "_last_response")
         return found
@@ -59,7 +60,7 @@ class File(bytes):
 
 
 class Thrown(Protocol):
-    """Any object with a roll's value and guess, such as a Row from a reply or `onedie.local`."""
+    """Any object with a roll's `value` and `guess`, such as a row of a score sheet."""
 
     @property
     def value(self) -> int: ...

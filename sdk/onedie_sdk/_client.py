@@ -52,9 +52,10 @@ class _Options:
 class Client(Methods, _Options):
     """A blocking client. It may be shared between threads, and used after a fork.
 
-    `key` is used for any call that passes none, and `language` is "en" or "nb". `timeout` is in
-    seconds, for each attempt. An `http_client` keeps its own timeout, and you must close it
-    yourself. `base_url` and `key` default to the environment variables ONEDIE_URL and ONEDIE_KEY.
+    `key` is used for any call that passes none, and `language` is "en" or "nb". `timeout` is the
+    most seconds to wait for a connection, or for each read or write. An `http_client` keeps its own
+    timeout and base URL, and you must close it yourself. Otherwise `base_url` defaults to the
+    environment variable ONEDIE_URL. `key` defaults to ONEDIE_KEY.
     """
 
     def __init__(

@@ -63,7 +63,7 @@ class PermissionDeniedError(ApiError):
 
 
 class NotFoundError(ApiError):
-    """404: there is no such game, group or roll."""
+    """404: something was not found, such as a game, a group or a roll. `code` says what."""
 
 
 class ConflictError(ApiError):

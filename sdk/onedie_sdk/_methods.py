@@ -162,8 +162,8 @@ class Games:
     ) -> models.RollResult:
         """Log a roll of a real die or, without `value`, have the server roll.
 
-        Needs the key of the seat whose turn it is, or the host key. Computer seats that are
-        next play at once.
+        Any of the game's keys will do, but a seat key only on its own turn or for the
+        shared opening roll. Computer seats that are next play at once.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -307,8 +307,9 @@ class Games:
     ) -> models.Game:
         """Start the next game of the series, which has the same keys.
 
-        By default, the seat after this game's starter starts it. A finished or ended game
-        has only one rematch, so whoever asks later gets that same game.
+        By default, the first turn passes to the next player, provided that this game had a
+        turn. A finished or ended game has only one rematch, so whoever asks later gets that
+        same game.
 
         Any of the game's keys will do, but a seat key cannot change `players`,
         `computer_seats` or `dice`, or give `player_ids` or `played_at`.
@@ -358,7 +359,8 @@ class Games:
         """Add a player in the next seat, before the first turn is taken.
 
         Needs the host key, or the key of the game's group or app. A game has at most four
-        players. To get the new player's seat key, read the game's keys again.
+        players. To get the new player's seat key, read the game's keys again with the host
+        key.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -533,12 +535,13 @@ class Games:
     ) -> models.Game:
         """Change one roll, and score the game again.
 
-        A host can correct anyone's rolls, also in a finished game. A seat key can correct
-        only its own rolls, and only until the game is finished.
+        A host can correct anyone's rolls. A seat key can correct only its own, and only
+        until the game is finished. A finished game in a closed group needs the group's or
+        the app's key.
 
-        A correction is refused if it would move later rolls to other turns, by making a
-        throw equal or unequal to the one before it in a guessing game. It is also refused
-        in a game that was ended early, or where only the server rolls.
+        A correction is refused if it would move later rolls to other turns, as when it
+        makes a roll repeat its neighbour in a guessing game. It is also refused in a game
+        that was ended early, or where only the server rolls.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -556,16 +559,16 @@ class Games:
         return self._sender.model(call, models.Game)
 
     def score(self, id: str, *, key: str | None = None) -> models.Sheet:
-        """Get the game's sheet alone, just as scoring its rolls afresh would give it."""
+        """Get only the game's score sheet, in the same shape as `POST /v1/score` gives."""
         call = Call("GET", f"/v1/games/{path_part(id)}/score", key=key)
         return self._sender.model(call, models.Sheet)
 
     def series(self, id: str, *, key: str | None = None) -> models.Series:
         """Count the wins of this game's players over its whole series of rematches.
 
-        Wins follow a person from seat to seat. A game that the computer won in a person's
-        seat is not counted for them. Only a player who has always been the computer gets
-        the computer's wins.
+        Wins follow a person from seat to seat. If the computer took over a person's seat
+        and won, that does not count for the person. A seat that the computer has played in
+        every game does get its wins.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/series", key=key)
         return self._sender.model(call, models.Series)
@@ -632,9 +635,9 @@ class Rolls:
     def parse(self, content: bytes | str, *, column: str | None = None) -> models.ParsedRolls:
         """Read the rolls in a text, CSV, log, JSON or .xlsx file. The Content-Type is ignored.
 
-        What is ambiguous or impossible is refused with its line and cause. If the file is
-        onedie's export of one game, with its settings intact, the reply also has its whole
-        `play`.
+        If the file is ambiguous or has an impossible roll, the request fails with the line
+        and the cause. If it is onedie's export of one game, with its settings intact, the
+        reply also has the whole `play`.
 
         Args:
             column: The column that holds the rolls: its heading, or its number from 1.
@@ -711,7 +714,9 @@ class Groups:
         open: bool | None = None,
         key: str | None = None,
     ) -> models.Group:
-        """Rename the group, change its settings, or close it. Needs its key or its app's.
+        """Rename the group, change its settings, or close it.
+
+        Needs the group's key, or the key of the app that created it.
 
         Args:
             variant: What its start page offers first.
@@ -735,7 +740,10 @@ class Groups:
         return self._sender.model(call, models.Group)
 
     def delete(self, id: str, *, key: str | None = None) -> None:
-        """Delete the group, but not its games. Needs its key or its app's."""
+        """Delete the group, but not its games.
+
+        Needs the group's key, or the key of the app that created it.
+        """
         call = Call("DELETE", f"/v1/groups/{path_part(id)}", key=key)
         self._sender.nothing(call)
 
@@ -779,10 +787,12 @@ class Players:
         In each series, this covers every game that the person played in, under whatever
         name.
 
-        If you find the person by `player`, and someone else with no id has the new name,
-        the two become one person, unless they have played together. A game where another
-        seat has the new name is skipped. If you use `player_id`, no game is skipped, and in
-        such a game the person gets a numbered name like "Emma 2".
+        With `player`, a game where another seat already has the new name is skipped. If
+        someone with no id has that name in other games of the series, and the two have
+        never played together, they become one person.
+
+        With `player_id`, nothing is skipped or merged. Where another seat has the new name,
+        the person gets a numbered name like "Emma 2".
 
         After a 503 or no answer, repeat the call, and it does the rest.
 
@@ -1641,8 +1651,8 @@ class AsyncGames:
     ) -> models.RollResult:
         """Log a roll of a real die or, without `value`, have the server roll.
 
-        Needs the key of the seat whose turn it is, or the host key. Computer seats that are
-        next play at once.
+        Any of the game's keys will do, but a seat key only on its own turn or for the
+        shared opening roll. Computer seats that are next play at once.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -1786,8 +1796,9 @@ class AsyncGames:
     ) -> models.Game:
         """Start the next game of the series, which has the same keys.
 
-        By default, the seat after this game's starter starts it. A finished or ended game
-        has only one rematch, so whoever asks later gets that same game.
+        By default, the first turn passes to the next player, provided that this game had a
+        turn. A finished or ended game has only one rematch, so whoever asks later gets that
+        same game.
 
         Any of the game's keys will do, but a seat key cannot change `players`,
         `computer_seats` or `dice`, or give `player_ids` or `played_at`.
@@ -1837,7 +1848,8 @@ class AsyncGames:
         """Add a player in the next seat, before the first turn is taken.
 
         Needs the host key, or the key of the game's group or app. A game has at most four
-        players. To get the new player's seat key, read the game's keys again.
+        players. To get the new player's seat key, read the game's keys again with the host
+        key.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -2012,12 +2024,13 @@ class AsyncGames:
     ) -> models.Game:
         """Change one roll, and score the game again.
 
-        A host can correct anyone's rolls, also in a finished game. A seat key can correct
-        only its own rolls, and only until the game is finished.
+        A host can correct anyone's rolls. A seat key can correct only its own, and only
+        until the game is finished. A finished game in a closed group needs the group's or
+        the app's key.
 
-        A correction is refused if it would move later rolls to other turns, by making a
-        throw equal or unequal to the one before it in a guessing game. It is also refused
-        in a game that was ended early, or where only the server rolls.
+        A correction is refused if it would move later rolls to other turns, as when it
+        makes a roll repeat its neighbour in a guessing game. It is also refused in a game
+        that was ended early, or where only the server rolls.
 
         Args:
             expected_version: Write only if the game is still at this version; else
@@ -2035,16 +2048,16 @@ class AsyncGames:
         return await self._sender.model(call, models.Game)
 
     async def score(self, id: str, *, key: str | None = None) -> models.Sheet:
-        """Get the game's sheet alone, just as scoring its rolls afresh would give it."""
+        """Get only the game's score sheet, in the same shape as `POST /v1/score` gives."""
         call = Call("GET", f"/v1/games/{path_part(id)}/score", key=key)
         return await self._sender.model(call, models.Sheet)
 
     async def series(self, id: str, *, key: str | None = None) -> models.Series:
         """Count the wins of this game's players over its whole series of rematches.
 
-        Wins follow a person from seat to seat. A game that the computer won in a person's
-        seat is not counted for them. Only a player who has always been the computer gets
-        the computer's wins.
+        Wins follow a person from seat to seat. If the computer took over a person's seat
+        and won, that does not count for the person. A seat that the computer has played in
+        every game does get its wins.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/series", key=key)
         return await self._sender.model(call, models.Series)
@@ -2111,9 +2124,9 @@ class AsyncRolls:
     async def parse(self, content: bytes | str, *, column: str | None = None) -> models.ParsedRolls:
         """Read the rolls in a text, CSV, log, JSON or .xlsx file. The Content-Type is ignored.
 
-        What is ambiguous or impossible is refused with its line and cause. If the file is
-        onedie's export of one game, with its settings intact, the reply also has its whole
-        `play`.
+        If the file is ambiguous or has an impossible roll, the request fails with the line
+        and the cause. If it is onedie's export of one game, with its settings intact, the
+        reply also has the whole `play`.
 
         Args:
             column: The column that holds the rolls: its heading, or its number from 1.
@@ -2190,7 +2203,9 @@ class AsyncGroups:
         open: bool | None = None,
         key: str | None = None,
     ) -> models.Group:
-        """Rename the group, change its settings, or close it. Needs its key or its app's.
+        """Rename the group, change its settings, or close it.
+
+        Needs the group's key, or the key of the app that created it.
 
         Args:
             variant: What its start page offers first.
@@ -2214,7 +2229,10 @@ class AsyncGroups:
         return await self._sender.model(call, models.Group)
 
     async def delete(self, id: str, *, key: str | None = None) -> None:
-        """Delete the group, but not its games. Needs its key or its app's."""
+        """Delete the group, but not its games.
+
+        Needs the group's key, or the key of the app that created it.
+        """
         call = Call("DELETE", f"/v1/groups/{path_part(id)}", key=key)
         await self._sender.nothing(call)
 
@@ -2258,10 +2276,12 @@ class AsyncPlayers:
         In each series, this covers every game that the person played in, under whatever
         name.
 
-        If you find the person by `player`, and someone else with no id has the new name,
-        the two become one person, unless they have played together. A game where another
-        seat has the new name is skipped. If you use `player_id`, no game is skipped, and in
-        such a game the person gets a numbered name like "Emma 2".
+        With `player`, a game where another seat already has the new name is skipped. If
+        someone with no id has that name in other games of the series, and the two have
+        never played together, they become one person.
+
+        With `player_id`, nothing is skipped or merged. Where another seat has the new name,
+        the person gets a numbered name like "Emma 2".
 
         After a 503 or no answer, repeat the call, and it does the rest.
 

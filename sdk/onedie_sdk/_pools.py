@@ -61,13 +61,15 @@ class Pool:
 class AsyncPool:
     """Holds an async httpx client for each event loop, and closes it when that loop ends.
 
-    If `is_shared`, all loops use the caller's own client, and only each loop's sockets are closed.
+    If `is_shared`, all loops use the user's own client. It then stays open when a loop ends, and
+    only that loop's sockets are closed.
     """
 
     def __init__(self, make: Callable[[], httpx.AsyncClient], *, is_shared: bool) -> None:
         self._make = make
         self._is_shared = is_shared
-        # This client builds the requests. Each event loop has its own for sending them.
+        # This client is used to build the requests. Each event loop calls `make` for one to send
+        # them with.
         self.client = make()
         self._loops: dict[tuple[int, asyncio.AbstractEventLoop], _InLoop] = {}
 
@@ -100,19 +102,19 @@ class _InLoop:
 async def _close_at_the_end(
     own: httpx.AsyncClient | None, connections: ref[_InLoop]
 ) -> AsyncGenerator[None, None]:
-    """Close an event loop's connections when asyncio finalises this generator.
+    """Wait until asyncio finalises this generator, and then close an event loop's connections.
 
-    That happens when the loop shuts down, or when the object that `connections` refers to is
-    garbage collected. `own` is the httpx client to close, or None if the client is the caller's.
+    asyncio does that when the loop shuts down, or when the pool is garbage collected. `own` is the
+    httpx client to close, or None if the client is the user's.
     """
     try:
         yield
     finally:
         if own:
             await own.aclose()
-        # The httpx client is the user's own, so close only the sockets of the loop that is ending.
-        # If the pool was garbage collected instead, close nothing, since the user may still be
-        # using them.
+        # The httpx client is the user's own, so leave it open. If the event loop is shutting down,
+        # close that loop's sockets. If the pool was only garbage collected, the user may still need
+        # them.
         elif alive := connections():
             for socket in list(alive.sockets):
                 await socket.aclose()

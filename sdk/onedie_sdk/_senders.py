@@ -185,8 +185,9 @@ class AsyncSender(_Sender[AsyncPool]):
     def changes(self, call: Call, model: type[Model]) -> AsyncGenerator[ChangeEvent[Model], None]:
         return self._follow(call, model, iter)
 
-    # `watch` and `changes` both return this generator, instead of one wrapping the other. When a
-    # loop ends, asyncio closes all generators at once, and logs an error if they are nested.
+    # `watch` and `changes` both return this generator, instead of one wrapping the other. When an
+    # event loop shuts down, asyncio closes all async generators at once, and logs an error if they
+    # are nested.
     async def _follow(
         self,
         call: Call,

@@ -404,7 +404,7 @@ class WrittenRoll(Reply):
 
 class Change(Reply):
     """
-    What a write changed. A field that it did not change is absent.
+    What a write set. Other fields are absent, and so are private ones without the right key.
     """
 
     removed: Annotated[

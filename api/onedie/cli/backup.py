@@ -27,9 +27,9 @@ def restore(
         Path | None, typer.Argument(help="A backup. Leave it out after pg_restore or the like.")
     ] = None,
 ) -> None:
-    """Replace the database with a backup. The server must be stopped.
+    """Replace the SQLite database with a backup. The server must be stopped.
 
-    With no file, it only marks the database as restored, as is needed after pg_restore.
+    With no file, it keeps the database and marks it as restored, as is needed after pg_restore.
     """
     from onedie.settings import load_settings
     from onedie.storage.connections.database import Database

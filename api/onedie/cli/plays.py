@@ -67,7 +67,8 @@ def merge_with_export(given: Settings, reading: Reading) -> Settings:
     if variant is None:
         raise CommandError("Name the game, as in `onedie score runs`. `onedie rules` lists them.")
     if given["players"] and len(given["players"]) != len(exported.get("players", ())):
-        # The command gives another number of players than the file has, so ignore its settings.
+        # The command gives another number of players than the file has, so ignore the file's
+        # settings.
         exported = {}
     rules = exported.get("house_rules", {})
     if variant != exported.get("variant"):

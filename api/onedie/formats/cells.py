@@ -11,8 +11,8 @@ TIME = re.compile(
     rf"(?:\d{{4}}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{{2,4}})(?:[T ]{_CLOCK})?|{_CLOCK}"
 )
 _WORD = r"[^\W\d]{1,10}"
-# Matches a roll as spreadsheets write it, such as 4, 4.0, 4,00E+00, ⚃, '4 or ="4". Its groups are a
-# word before the face, the face, and a word after it. Either word may be a guess.
+# Matches a cell with a roll as spreadsheets write it, such as 4, 4.0, 4,00E+00, ⚃, '4 or ="4". It
+# also captures any word before or after the face, such as the "higher" in "higher 4".
 ROLL_CELL = re.compile(
     rf"(?:({_WORD})[ :]{{0,3}})?['=\"+]{{0,2}}0?([1-6{DIE_FACES}])(?:[.,]0*)?"
     rf"(?:[eE]\+?00?)?\"? ?({_WORD})?"

@@ -125,17 +125,18 @@ class Columns:
         has_value_heading = any(self.names[i] in VALUE_HEADINGS - RESULT_HEADINGS for i in headed)
         if not (self.table.is_headed and has_value_heading):
             return candidates
-        # Columns with a blank heading stay candidates. A line "Dice,," above rows like "3,5,2" is a
-        # title, so such a table must be refused as ambiguous, and not read from its first column.
+        # A title "Dice,," above rows like "3,5,2" parses as the headings "Dice", "" and "". Reading
+        # only the first column would lose most of the rolls. So columns of rolls with a blank
+        # heading stay candidates, and the table is refused as ambiguous.
         unnamed = {i for i in candidates if not self.names[i] and all(map(is_roll, self.cells[i]))}
         return headed | unnamed
 
     def _sure_counters(self, may_number: set[int]) -> set[int]:
         """Return the columns that surely hold row numbers, and not rolls that happen to be 1, 2, 3.
 
-        In a table of up to three rows, counting up is not proof enough. The column must then have a
-        blank heading, or in a table with no headings be in `may_number`, which has the columns that
-        are labelled with a word like "Roll".
+        Counting up is proof enough if there are over three rows, or if the first row has a 0.
+        Otherwise the column's heading must also be blank. In a table with no headings, the column
+        must instead be in `may_number`, the columns that are labelled with a word like "Roll".
         """
         if self.length > 3 or self._starts_with_zero():
             return self.counters
@@ -156,7 +157,8 @@ class Columns:
             return True
         label_columns = [cells for cells in self.cells if has_other_words(cells[0])]
         if any(cell.startswith("[") for cell in self.cells[i]):
-            # If each player has a list of their own, the order of the throws is unknown.
+            # The cells are whole lists, as in "Ann [3, 5]" above "Bo [2, 6]". Different labels
+            # suggest one list for each player, and then the order of the throws is unknown.
             has_one_label = all(len(set(cells)) == 1 for cells in label_columns)
             return has_one_label and PLAYER_HEADINGS.isdisjoint(self.names)
         is_numbered = self.counters and (self.length > len(FACES) or self._starts_with_zero())

@@ -53,7 +53,7 @@ def decode(content: bytes) -> tuple[str, str]:
 def split_lines(text: str) -> list[str]:
     """Split the text into lines, and remove colour codes.
 
-    Raises UnreadableRolls for any other control character.
+    Raises UnreadableRolls if it has a control character that text files do not have, such as NUL.
     """
     # Old Windows programs end a file with Ctrl-Z.
     text = _COLOUR.sub("", text.rstrip("\x1a").removeprefix("\ufeff"))

@@ -79,7 +79,8 @@ def _are_export_headings(
 def _rejoined(lines: list[str], separator: str) -> list[str]:
     """Repair a file that a spreadsheet opened with the wrong separator, and then saved.
 
-    Such a file has each row in one cell, or split at the wrong places. Other lines are unchanged.
+    That leaves each row in one cell, or split at the wrong places. If any line shows this damage,
+    all the lines are parsed again. Otherwise they are returned unchanged.
     """
     other = ";" if separator == "," else ","
     if not any(line.endswith(other) or _ONE_CELL.fullmatch(line) for line in lines):

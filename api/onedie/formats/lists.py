@@ -62,8 +62,8 @@ class ListParts(NamedTuple):
     body: list[Line]
     footers: list[Line]
     notes: list[Line]
-    # True if the last line that begins with a label has one like "Roll:", which shows that rolls
-    # follow.
+    # True if the rolls are introduced by a word such as "Roll:". A word such as "Face" does not
+    # count, since it may introduce a tally.
     has_lead_in: bool
     # The line numbers of lines that begin with a word such as "Roll:", or follow a divider like
     # "-----".
@@ -145,8 +145,7 @@ def refuse_sums(title: Line) -> None:
 def _refuse_short_dates(lines: list[Line]) -> None:
     """Raise UnreadableRolls if a line starts with something like 5/6 that seems to be a date.
 
-    It seems so if the other rolls are written differently, as in "5/6 3 2", or if it stands alone
-    on the first line.
+    For example, it raises for "5/6 3 2", where the other rolls are written without a slash.
     """
     dates = [_SHORT_DATE.match(line.text) for line in lines]
     dated = [(line, date[0]) for line, date in zip(lines, dates, strict=True) if date]
@@ -164,7 +163,7 @@ def _refuse_short_dates(lines: list[Line]) -> None:
 def _refuse_column_each(titles: list[Line], items: list[Line]) -> None:
     """Raise UnreadableRolls if each player may have a column of their own.
 
-    That is so if a title has as many names as each line has rolls.
+    For example, it raises for "Ann Bo" above several lines that have two rolls each.
     """
     rows = [NUMBER.findall(item.text) for item in items]
     width = len(rows[0])
@@ -249,16 +248,16 @@ def _labels_something(label: re.Match[str]) -> bool:
     """
     rest = label.string[label.end() :].strip()
     following = _LABEL.match(rest)
-    # If the next number has the same punctuation, as in "3. 5. 2", it separates rolls. The
-    # exception is a line like "1. 3.", which is item 1 with the roll 3.
+    # In "3. 5. 2" the dots only separate rolls, which shows in the second number having the same
+    # mark. But if the line ends at that mark, as in "1. 3.", the first number is an item number.
     is_chain = following and following[2] == label[2] and following.end() < len(rest)
     return bool(NUMBER.search(rest)) and not is_chain
 
 
 def _refuse_counter(lines: list[Line]) -> None:
-    """Raise UnreadableRolls if two or more lines look like something other than plain rolls.
+    """Raise UnreadableRolls if a list of several lines may hold something other than plain rolls.
 
-    That covers numbered rows, decimals such as 4,5, and a line of faces above a line of counts.
+    It looks for numbered rows, decimals such as 4,5, and a line of faces above a line of counts.
     """
     if len(lines) < 2:
         return
@@ -267,7 +266,7 @@ def _refuse_counter(lines: list[Line]) -> None:
     firsts = [found[0] for found in numbers if found]
     is_grid = len(widths) == 1 and min(widths) > 1
     # Two lines of rolls often begin with 1 and 2 by chance. So with only two lines, suspect row
-    # numbers only if both are short.
+    # numbers only if both lines have two numbers, or both have three.
     could_be_numbered = min(widths) > 1 and (len(lines) > 2 or (is_grid and max(widths) < 4))
     is_rising = is_grid and len(lines) > 3 and all(a < b for a, b in pairwise(firsts))
     if (could_be_numbered and counts_up(firsts)) or is_rising:
@@ -281,7 +280,11 @@ def _refuse_counter(lines: list[Line]) -> None:
 
 
 def _refuse_points(lines: list[Line]) -> None:
-    """Raise UnreadableRolls if some numbers may be points: in brackets, or in a second column."""
+    """Raise UnreadableRolls if some of the numbers look like points or sums, and not rolls.
+
+    The signs are brackets round only some numbers, extra numbers beside only some rolls, columns
+    that never decrease, and a single two-digit number on every line.
+    """
     lines_with_numbers = [line for line in lines if NUMBER.search(line.text)]
     rows = [NUMBER.findall(line.text) for line in lines_with_numbers]
     widths = [len(numbers) for numbers in rows]
@@ -312,7 +315,8 @@ def _is_ragged(widths: list[int]) -> bool:
 def _has_running_totals(rows: list[list[str]]) -> bool:
     """Return whether each row looks like a roll followed by running totals.
 
-    That is so if every column after the first has one-digit numbers that never decrease.
+    That takes at least three rows, in which every column after the first has one-digit numbers that
+    never decrease.
     """
     if len(rows[0]) == 1:
         # The opening roll has no total beside it.

@@ -98,8 +98,8 @@ def _usual_entry(entries: list[_Entry]) -> _Entry | None:
 
 
 def _row_of(entry: _Entry) -> Row:
-    # A guess next to a number has been parsed with that number. So one that is left among the words
-    # belongs to no roll, and must be reported and not lost silently.
+    # A guess word beside a number has been parsed with that number. A guess word that is left over
+    # belongs to no roll, so raise an error instead of dropping it.
     if lost := _GUESSES.intersection(map(fold, entry.words)):
         raise unreadable(entry.line.number, "stray_guess", min(lost))
     pairs = zip(map(" ".join, entry.labels), [*entry.values, ""], strict=True)

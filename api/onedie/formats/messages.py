@@ -60,6 +60,9 @@ def passed_over(reading: Reading) -> list[Line]:
 
 
 def printable(text: str, most: int = 30) -> str:
-    """Return text from a file, made safe for a terminal or a log and cut to `most` characters."""
+    """Return text from a file, made safe for a terminal or a log.
+
+    If it has more than `most` characters, the rest are replaced by "…".
+    """
     text = "".join(c if c.isprintable() else " " for c in text.strip()[: most + 1])
     return text if len(text) <= most else text[:most] + "…"

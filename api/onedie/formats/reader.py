@@ -149,7 +149,7 @@ def _read_json(lines: list[str], column: str | None) -> Reading | None:
 
 
 def _table_of_words(text: ListParts) -> Table:
-    """Return a table with a row for each line of the text, and a cell for each word or number.
+    """Return a table with a row for each line of rolls, and a cell for each word or number.
 
     This lets the user pick a column even in a file that is not a real table.
     """

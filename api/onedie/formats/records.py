@@ -37,8 +37,8 @@ class Row(NamedTuple):
 
 class Table(NamedTuple):
     line: int
-    # Each column's heading as written. If the table has no row of headings, it is the word that
-    # usually stands before that column's value, or "".
+    # Each column's heading as written. In a log with no headings, it is the word before the value,
+    # such as "rolled" in "rolled 4", or else "".
     headings: list[str]
     rows: list[Row]
     other_lines: list[Line]

@@ -103,8 +103,8 @@ def _check_headings_and_comments(
 ) -> None:
     """Raise UnreadableRolls if the row of headings, or a comment, may really hold a roll."""
     if re.fullmatch("[1-9][0-9]?", names[column]):
-        # The column's heading is a number such as 7. So the line of headings is really a first row,
-        # and that number is not a face.
+        # A heading that is a number, such as 7, shows that this line is really the first row of
+        # data. Report that number as an invalid roll.
         raise unreadable(table.line, "not_a_face", names[column])
     for row in comments:
         if len(row.cells) == len(names) and is_roll(row.cell(column)):
@@ -116,8 +116,9 @@ def _is_footer_row(
 ) -> bool:
     """Return whether a row below the rolls is a footer such as "Max 6", and not one more roll.
 
-    "Max" could also be a player. The row is a footer if no other row has that label and 6 is indeed
-    the highest roll. It is a roll if neither is true. If only one is, this raises UnreadableRolls.
+    "Max" could also be a player, so two things are tested: whether the label stands out from the
+    other rows' labels, and whether 6 is indeed the highest roll. Raises UnreadableRolls if the two
+    tests disagree.
     """
     label = _label_of(row, names)
     number = row.cell(column) if any(row.cells[1:]) else ""
@@ -194,7 +195,7 @@ def _split_off_footers(rows: list[Row], names: list[str]) -> tuple[list[Row], li
 
 
 def _with_own_label(rows: list[Row], names: list[str], column: int) -> list[Row]:
-    """Return the rows whose label stands out, such as "Total" among Ann, Bo, Ann, Bo.
+    """Return the rows whose label stands out, such as the last in Ann, Bo, Ann, Bo, Total.
 
     The list is usually empty. It is also empty if more than two rows have a unique label.
     """
@@ -204,9 +205,9 @@ def _with_own_label(rows: list[Row], names: list[str], column: int) -> list[Row]
             labels = [re.sub("[0-9][0-9.:,]*", "0", fold(row.cell(i))) for row in rows]
             counts = Counter(labels)
             own = [n for n, label in enumerate(labels) if counts[label] == 1]
-            # A label that occurs once suggests a title or a footer, but not in Ann, Bo, Cy, Ann. So
-            # trust it only if another label occurs three times, or if it is in the first or last
-            # row.
+            # A unique label suggests a title or a footer. But in Ann, Bo, Cy, Ann, the unique names
+            # are just players. So require that some label occurs three times, or that the unique
+            # ones are all in the first or last row.
             is_settled = max(counts.values()) > 2 or set(own) <= {0, len(rows) - 1}
             found += [rows[n] for n in own if is_settled and len(own) < min(3, len(rows))]
     return found
@@ -231,7 +232,8 @@ def _title_among(rows: list[Row], names: list[str], column: int) -> Row | None:
 def _refuse_odd_rows(rows: list[Row], names: list[str], column: int, is_headed: bool) -> None:
     """Raise UnreadableRolls if a row among the rolls looks like a summary, such as "Total 5".
 
-    It also raises for some rows whose label is "Points", or is unlike the other rows' labels.
+    It also raises if the last row's label stands out from the others. In a table with no headings,
+    that applies to every row, and so does a label like "Points" just before the roll.
     """
     odd = _with_own_label(rows, names, column)
     if is_headed:

@@ -90,8 +90,8 @@ def spaced_table(titles: list[Line], lines: list[Line]) -> Table | None:
     names = titles[-1].text.split() if titles else []
     if len(rows) < 2 or width < 2 or any(len(row.cells) != width for row in rows):
         return None
-    # Use the title as headings only if none of its words is a number, so not "Game 3". Every cell
-    # below it must also be a face, or a bare number of one or two digits.
+    # The title is used as headings only if it contains no number, as "Game 3" does. The cells below
+    # it must also all be die symbols, or numbers of one or two digits.
     is_short = all(_SHORT_NUMBER.fullmatch(cell) for row in rows for cell in row.cells)
     if is_short and len(names) == width and not any(map(str.isdigit, names)):
         # A title such as "Red die" is one phrase, and not a heading for each column.
@@ -138,7 +138,7 @@ def rows_under(lines: list[str], start: int, separator: str) -> Iterator[Row]:
 
 
 def labels_of(rows: list[Row]) -> list[str]:
-    """Return a heading for each column: the word that stands before it in most rows, or ""."""
+    """Return a heading for each column: the word before it in over 70% of the rows, or ""."""
     rows = rows[:ROWS_TO_JUDGE_BY]
     labels = []
     for cells in zip(*(["", *row.cells[:-1]] for row in rows), strict=True):

@@ -17,8 +17,8 @@ NUMBER = re.compile(rf"[0-9]+|[{DIE_FACES}]")
 _DATE = re.compile(r"\b(?:\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./](?:19|20)\d\d)\b")
 # Matches digits that are never rolls: a time as in 19:35, a version as in v2.1, and "(1-6)".
 _TIME_OR_RANGE = re.compile(r"\b\d\d?[:.]\d\d(?::\d\d)?\b|\bv\d[\d.]*|\(1 ?[-–] ?6\)")
-# Matches digits that may be rolls, such as the 4 in "Åse 4", or 352. It does not match 24, or the
-# digit in "d6" or "2nd".
+# Matches what may be rolls: a digit from 1 to 6, as in "Åse 4", or three or more of them, as in
+# 352. A two-digit number is taken for something else, and so is the digit in "d6" or "2nd".
 _FACES = re.compile(
     rf"(?<![0-9])(?<![^\W\dhl])(?:[1-6]|[1-6]{{3,}}+)(?![0-9])(?![^\W\dhl])|[{DIE_FACES}]", re.I
 )

@@ -49,7 +49,10 @@ def has_other_words(text: str) -> bool:
 
 
 def is_only_rolls(text: str) -> bool:
-    """Return whether the text has only numbers, guesses and punctuation."""
+    """Return whether the text has only numbers, guesses, separators and words such as "and".
+
+    Returns False if it has a time or a date.
+    """
     has_others = any(token.lastgroup == "other" for token in _TOKEN.finditer(text))
     return not (has_others or has_other_words(text) or TIME.search(text))
 
@@ -167,8 +170,8 @@ def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
         else:
             give(place, place - 1)
 
-    # A guess that could still go either way goes to the same side of its number as all the guesses
-    # that are settled.
+    # If all the settled guesses come before their numbers, or all come after, assume that the
+    # remaining ones do the same.
     sides = {number - guess for number, guess in owners.items()}
     for place in reversed(free_on_both_sides):
         if len(sides) != 1:

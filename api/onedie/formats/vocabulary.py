@@ -37,7 +37,7 @@ GUESS_HEADINGS = _phrases(
     "guess, guesses, guessed, call, bet, higher/lower, higher or lower, h/l, gjett, gjettet, "
     "gjetning, gjetting, tipp, tips, høyere/lavere, høyere eller lavere"
 )
-# A column under one of these headings holds counts or sums, and not single throws.
+# A column under one of these headings holds counts, and not single throws.
 COUNT_HEADINGS = _phrases(
     "count, counts, tally, frequency, frequencies, freq, times, occurrences, antall, frekvens, "
     "hyppighet, ganger"

@@ -1,9 +1,9 @@
-"""The one way to change a game.
+"""The one way to change an existing game.
 
 It authenticates the caller, recognises a retried request, and checks the expected version. Then it
 commits the change, and tells the game's watchers.
 
-A request about one game goes through `transact`, and any other work on games through `commit`.
+A request about one game goes through `transact`, and a change to many games through `commit`.
 """
 
 import json
@@ -121,7 +121,10 @@ def save_change(
 
 
 def _with_free_people(game: StoredGame, caller: Caller, phone_id: str) -> StoredGame:
-    """Return the game with this phone assigned to each person who has none, except the computer."""
+    """Return the game with this phone assigned to each player who has no phone.
+
+    Seats that the computer plays are skipped.
+    """
     people = enumerate(game.people)
     free = [p.number for seat, p in people if not (game.phone_of(p) or seat in game.computer_seats)]
     return game.with_phones(dict.fromkeys(free, caller.phone(phone_id))) if free else game
@@ -214,7 +217,8 @@ def record(
     entry = HistoryEntry(game.id, version, datetime.now(UTC), caller.author, change, *idempotency)
     game = changes.apply(game, entry)
     if game.finished_at and game.stored_played_at is None:
-        # Trust the phone's time, unless a seat claims a time from before the game was created.
+        # Use the phone's time of the last roll as the time of play. A seat key is not trusted with
+        # a time from before the game was created.
         is_believed = made_at and (caller.seat is None or made_at >= game.created_at)
         game = game._replace(stored_played_at=made_at if is_believed else entry.at)
     batch.save(game, entry)
@@ -245,7 +249,10 @@ def require_stamp(game: StoredGame, expected: Collection[str] | None) -> None:
 
 
 def fingerprint(request: dict[str, object]) -> str:
-    """Return a hash of a request's fields, by which a repeat is told from a different request."""
+    """Return a hash of a request's fields.
+
+    It shows whether a later request with the same idempotency key is really a retry.
+    """
     # Leave out fields that are None, so that adding a field in a later release changes no hash.
     return digest(_canonical({name: v for name, v in request.items() if v is not None}))
 

@@ -23,7 +23,8 @@ class _Turn(NamedTuple):
     """One remaining turn: the states that it can start in, and where each can lead."""
 
     states: Ints
-    # `moves[branch, i]` is where `states[i]` leads, as an index into the next turn's states.
+    # `moves[branch, i]` is the index of the next turn's state that follows `states[i]`. A branch is
+    # one of the faces that are not a tie.
     moves: Ints
     states_after: int
 
@@ -91,7 +92,10 @@ class ExactSolver:
         return [self._distribution(steps) for steps in plans]
 
     def _steps_back(self, weights: Ints) -> list[_Gains]:
-        """Return each remaining turn with its weighted points, the last turn first."""
+        """Return what each remaining turn can add to a weighted sum of the scores, last turn first.
+
+        `weights` has one number for each seat. With [1, -1], the sum is the first player's lead.
+        """
         # Take the range of gains from this turn's outcomes only. The cached transition table also
         # has outcomes from earlier requests, which must not affect the answer.
         table = self._transitions

@@ -13,8 +13,8 @@ FEWEST_THROWS = 30
 # Thresholds for the p-value. One fair die in 20 is called suspicious, and one in 1,000 unfair.
 _SUSPICIOUS = 0.05
 _UNFAIR = 0.001
-# One die among several is tested from 10 throws on. Under 45 throws it gets an exact test, since
-# the chi-square formula is too rough there.
+# When several dice are judged, a die needs this many throws to be tested alone. With under 45
+# throws an exact test is used, since the chi-square formula is too rough there.
 _FEWEST_AT_A_TABLE = 10
 _FEWEST_FOR_FORMULA = 45
 
@@ -25,7 +25,7 @@ class Judgement(NamedTuple):
     # Maps the id of each die that is suspicious or unfair by itself to its verdict, the most uneven
     # first. It is empty if there is only one die.
     suspects: dict[str, Verdict]
-    # The verdict on the throws of all the other dice, added together.
+    # The verdict on all the dice that are not in `suspects`, with their counts added together.
     verdict: Verdict
     throws: int
 
@@ -102,7 +102,11 @@ def _chance_at_table(faces: Sequence[int]) -> float:
 
 @cache
 def _exact_tails(throws: int) -> dict[int, float]:
-    """Return the exact p-values for this many throws, by the sum of the squared counts."""
+    """Return a table of exact p-values for this many throws.
+
+    Its keys are sums of the six squared face counts. Each value is the probability that a fair die
+    gives that sum or more.
+    """
     ways: Counter[int] = Counter()
     for counts in _partitions(throws, 6, throws):
         orders = math.prod(map(math.factorial, (*counts, *Counter(counts).values())))

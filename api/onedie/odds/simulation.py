@@ -64,7 +64,8 @@ def _play(
 ) -> Ints:
     """Play one game for each of `starts`, and return the final scores as [seat, game].
 
-    `faces` has an array of branches for each turn. The states that are met are added to `visited`.
+    `faces` yields one array for each remaining turn, which picks that turn's throw in every game.
+    The states that are reached are added to `visited`.
     """
     transitions = remaining.transitions
     seats = len(remaining.scores)

@@ -19,7 +19,8 @@ Ints = NDArray[np.intp]
 MAX_TABLES = 64
 MAX_CACHED_STATES = 60_000
 
-# A State without its seat: the kept numbers, the previous number and the standing guess.
+# Identifies a State without its seat: what the variant remembers of earlier throws, the previous
+# number and the standing guess.
 _Key = tuple[Kept, int | None, Guess | None]
 
 

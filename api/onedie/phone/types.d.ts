@@ -157,8 +157,8 @@ type Claim =
   | { kind: "insert"; index: number; before: string; throws: Throw[] };
 
 /**
- * A claim that is waiting to be sent. `id` is its idempotency key. `seen` is the version of the
- * game that was on screen when the button was pressed, and `at` is the time of the press.
+ * A button press that is waiting to be sent. `id` is its idempotency key, and `at` is the time of
+ * the press. `seen` is the version of the game that it was last checked against.
  */
 type Tap = Claim & { id: string; seen: number; at?: number };
 
@@ -203,7 +203,10 @@ type Origin =
 /** Everything that this phone has done in one game that the server has not yet confirmed. */
 interface Queue {
   taps: Tap[];
-  /** The state of the game that the first tap assumes. The server rejects it in any other. */
+  /**
+   * The version and the stamp that the first tap is sent with. The server writes that tap only if
+   * the game still has this stamp.
+   */
   base: { version: number; stamp: string };
   notes: Note[];
   /**

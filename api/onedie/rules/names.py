@@ -68,9 +68,10 @@ def name_key(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def loose_name_key(name: str) -> str:
-    """Return a key like `name_key`, which also ignores width and kinds of apostrophe and dash.
+    """Return a looser key than `name_key`, for matching names from one game to the next.
 
-    Keyboards differ in these, so from one game to the next such names are one person.
+    It treats full-width letters as ordinary ones, and all kinds of apostrophe or dash as the same,
+    since keyboards differ in those.
 
     >>> loose_name_key("D’Arcy") == loose_name_key("d'arcy")
     True
@@ -80,10 +81,10 @@ def loose_name_key(name: str) -> str:
 
 
 def cross_game_name_keys(names: Sequence[str]) -> list[str]:
-    """Return the key by which each of one game's names is matched with names in other games.
+    """Return a key for each of one game's names, by which to match it in other games.
 
-    That is its loose key. If two players in this game share a loose key, each gets the stricter
-    `name_key` instead, so that they stay two people.
+    That is normally its `loose_name_key`. If two players in this game have the same one, each gets
+    the stricter `name_key` instead, so that they stay two people.
     """
     loose = list(map(loose_name_key, names))
     pairs = zip(names, loose, strict=True)

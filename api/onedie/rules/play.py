@@ -48,10 +48,10 @@ def _allow_null_where_optional(schema: dict[str, Any]) -> None:
 
 
 class Input(BaseModel):
-    """The base class of all input models. Types are strict, and null means absent.
+    """The base class of request bodies and forms. Types are strict, and null means absent.
 
-    Unknown fields are rejected. A roll with no `value` means "roll for me", so a misspelt field
-    name would otherwise get a random roll.
+    Unknown fields are rejected. If they were ignored, a typo such as {"vlaue": 4} would be a
+    request with no value, and the server would roll instead.
     """
 
     model_config = ConfigDict(

@@ -19,13 +19,14 @@ from onedie.rules.variant import Score, State, Step, Variant
 from onedie.rules.variants import VARIANTS
 
 # A function that explains a score in words. Its arguments are the variant's name, the Score, the
-# value thrown, the previous number and the scorer's name.
+# value thrown, the previous number, and in Target Sum the name of the target's owner.
 Explain = Callable[[str, Score, int, int | None, str | None], str]
 
 # The size of the cache of steps. It fits every step of Runs with four players, which is the largest
 # variant that is cached.
 _CACHED_STEPS = 40_000
-# A state that keeps more numbers than this is not cached, since it seldom recurs.
+# Scoring is not cached when a variant remembers more earlier numbers than this, since such a state
+# seldom recurs.
 _LONGEST_CACHED_STATE = 8
 
 
@@ -161,9 +162,10 @@ class Position:
         )
 
     def without_cache(self) -> "Position":
-        """Return a copy that caches its steps separately.
+        """Return an equal Position that shares no cached results with this one.
 
-        Score the copy when listing many games, so that each game's steps are freed straight away.
+        A Position keeps its scoring in memory for as long as it lives. When listing many games, use
+        a short-lived copy, so that this memory is freed after each game.
         """
         return replace(self)
 
@@ -183,7 +185,7 @@ class Position:
         setup = self.setup
         crosses_off = VARIANTS[self.setup.variant].crosses_off
         totals = [0] * len(setup.players)
-        # For each face, the indexes of the throws that show it and are not crossed off.
+        # For each face, the indexes of the throws that had it, except ties and crossed-off throws.
         showing: dict[int, list[int]] = {face: [] for face in FACES}
         rows = []
         previous = None
@@ -222,9 +224,10 @@ class Position:
 
 
 def _latest_showing(faces: tuple[int, ...], showing: dict[int, list[int]]) -> list[int]:
-    """Find the latest throw of each of these faces, and return the indexes in rising order.
+    """Return the indexes of the latest throws that have these faces, in rising order.
 
-    `showing` maps each face to the indexes of the throws that had it.
+    A face that is listed twice gets its two latest throws. `showing` maps each face to the indexes
+    of the throws that had it.
 
     >>> _latest_showing((4, 2), {2: [0, 3], 4: [1]})
     [1, 3]

@@ -38,7 +38,7 @@ _EXPECTED = {
 
 
 def validate(model: type[Model], given: object) -> Model:
-    """Return a `model` built from `given`. Raises InvalidRequest with the errors in it."""
+    """Return a `model` built from `given`. Raises InvalidRequest if `given` is invalid."""
     try:
         return model.model_validate(given)
     except ValidationError as error:

@@ -88,8 +88,8 @@ class Variant:
     crosses_off: ClassVar[bool] = False
     # Whether the same states recur often, so that the variant's steps are worth caching.
     has_few_states: ClassVar[bool] = True
-    # True if a turn scores the same for every seat, and only the roller gets points. The odds then
-    # score each state once, and not once for each seat.
+    # A variant may set this if a turn scores the same for every seat, and only the roller gets
+    # points. It speeds up the odds, which then score each state once instead of once for each seat.
     is_seat_independent: ClassVar[bool] = False
     own_house_rules: ClassVar[tuple[str, ...]] = ()
 

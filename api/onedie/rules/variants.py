@@ -57,7 +57,7 @@ class MatchAny(Variant):
         return tuple(sorted({*kept, value}))
 
     def simplify(self, kept: Kept) -> Kept:
-        # Future scores depend only on how many different numbers have been thrown.
+        # The chances of future scores depend only on how many different numbers have been thrown.
         return tuple(range(1, len(set(kept)) + 1))
 
 
@@ -129,7 +129,8 @@ class CrossOff(Variant):
         return tuple(waiting)
 
     def simplify(self, kept: Kept) -> Kept:
-        # The three pairs that make 7 score alike, so only the sizes of the balances matter.
+        # `kept` has a surplus for each pair that makes 7, such as ones minus sixes. Neither the
+        # order of the three nor their signs affect the odds.
         return tuple(sorted(map(abs, kept)))
 
 

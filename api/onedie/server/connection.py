@@ -145,7 +145,7 @@ class Connection(HttpToolsProtocol):
         return None
 
     def _await_client(self, seconds: float) -> None:
-        """Give the client this many seconds to send more."""
+        """Set a deadline, this many seconds from now, for what the client is to send next."""
         self._deadline = self.loop.time() + seconds
         self._awaited.pop(self, None)
         self._awaited[self] = None

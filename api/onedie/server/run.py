@@ -105,11 +105,12 @@ def app_for_this_process() -> FastAPI:
     # Exempt everything loaded so far from garbage collection. Otherwise each full collection would
     # scan it all, and stall every request for tens of milliseconds.
     gc.freeze()
-    # Collect less often. With the default, the objects of concurrent requests trigger it
-    # constantly.
+    # Run the garbage collector less often. At the default threshold, concurrent requests would
+    # start a collection constantly.
     gc.set_threshold(20_000)
-    # Make Python switch threads more often. The writer thread releases the GIL at each of a roll's
-    # database calls. If another thread is busy, it would take 5 ms each time to get it back.
+    # Make Python switch threads more often. The writer thread releases the GIL at each database
+    # call, and beside a busy thread it must wait one switch interval to regain it. The default is 5
+    # ms.
     sys.setswitchinterval(0.0002)
     return app
 

@@ -14,7 +14,8 @@ _SUSPECTS_NAMED = 6
 class Placed(NamedTuple):
     """One row of the leaderboard."""
 
-    # The rank, from 1. Equal results share a rank. None if the players cannot be compared.
+    # The rank on the leaderboard, from 1, which equal players share. It is None if there are
+    # neither wins nor comparable scores to rank by.
     place: int | None
     leader: Leader
 
@@ -22,7 +23,8 @@ class Placed(NamedTuple):
 class Scores(NamedTuple):
     """The final scores of the games that have one variant and one number of rolls.
 
-    `expected` is the distribution that a fair die would give, or None if that is too much work.
+    `expected` is the distribution that a fair die would give. It is None if the games have more
+    than MAX_SETUPS different set-ups.
     """
 
     category: Category

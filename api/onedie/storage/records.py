@@ -78,8 +78,8 @@ class Phone(NamedTuple):
 
     # A hash that identifies the phone, and is safe to show to other phones.
     id: str
-    # The first characters of `KeySet.host` for the key set that the phone used. If that set is
-    # revoked, the phone is treated as unassigned. It is empty for a group's or an app's key.
+    # Identifies the key set that the phone used, by the first characters of `KeySet.host`. Revoking
+    # that set unassigns the phone. This field is empty if the phone used a group's or an app's key.
     key_set: str
 
 
@@ -132,7 +132,8 @@ class StoredGame(NamedTuple):
     # the last roll was queued on an offline phone, the time of the tap is used. None until one is
     # known.
     stored_played_at: datetime | None = None
-    # Maps a person's number to the phone that logs their rolls, the most recently taken last.
+    # Maps a person's number to the phone that enters their rolls. The oldest assignment comes
+    # first.
     phones: Mapping[int, Phone] = {}
     # The lowest version that the next write may get. A restore raises it past any lost version.
     min_next_version: int = 0

@@ -54,7 +54,7 @@ T = TypeVar("T")
 
 MAX_QUEUED_READS = 2048
 MAX_QUEUED_AGGREGATIONS = 256
-# Reads such as lists and standings run one at a time for each group, app or series. This is how
+# Searches, such as lists of games, run one at a time for each group, app or series. This is how
 # many of them may be waiting before the next is rejected.
 MAX_QUEUED_SEARCHES = 512
 # One read of a history stops after this many throws, to bound its time and memory.
@@ -92,7 +92,7 @@ class ChangePage(NamedTuple):
 
 
 class Store:
-    """A server's access to its database. Each call raises Unavailable during an outage."""
+    """A server's access to its database. Reads and writes raise Unavailable during an outage."""
 
     def __init__(self, url: str) -> None:
         self.database = Database(url)
@@ -163,7 +163,8 @@ class Store:
     async def changes(self, selection: Selection, after: Cursor, limit: int) -> ChangePage:
         """Return the next `limit` changes after `after`, oldest first.
 
-        They are changes to the selected games, and deletions of any of the owner's games.
+        They include changes to the selected games. They also include every deletion in the
+        selection's app or group, whatever the filters.
         """
         queries = (by_change(selection, after), by_deletion(selection.owner, after))
 
@@ -272,7 +273,10 @@ class Store:
         )
 
     async def count_series_mentioning(self, selection: Selection) -> dict[str, int]:
-        """Count the games of each series that has the selection's player, by series id."""
+        """Find the series in which the selection's player plays or has played.
+
+        Returns each one's total number of games, by series id.
+        """
         return await self._aggregate(
             selection, lambda each: count_series_mentioning(each, selection)
         )

@@ -1,4 +1,4 @@
-"""The examples in the OpenAPI document. The replies are made by the real rules and serializers."""
+"""The examples in the OpenAPI document. Most replies are made by the real rules and serializers."""
 
 import json
 from collections.abc import Callable

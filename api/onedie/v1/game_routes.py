@@ -146,8 +146,8 @@ async def play_a_rematch(
 ) -> Response:
     """Start the next game of the series, which has the same keys.
 
-    By default, the seat after this game's starter starts it. A finished or ended game has only one
-    rematch, so whoever asks later gets that same game.
+    By default, the first turn passes to the next player, provided that this game had a turn. A
+    finished or ended game has only one rematch, so whoever asks later gets that same game.
 
     Any of the game's keys will do, but a seat key cannot change `players`, `computer_seats` or
     `dice`, or give `player_ids` or `played_at`.
@@ -178,7 +178,7 @@ async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput)
     """Add a player in the next seat, before the first turn is taken.
 
     Needs the host key, or the key of the game's group or app. A game has at most four players. To
-    get the new player's seat key, read the game's keys again.
+    get the new player's seat key, read the game's keys again with the host key.
     """
     call = write_request_of(request, id, body.expected_version)
     written = await games.add_player(

@@ -69,7 +69,10 @@ async def get_a_group(request: Request, id: GroupId) -> Response:
     ),
 )
 async def update_a_group(request: Request, id: GroupId, body: requests.GroupUpdate) -> Response:
-    """Rename the group, change its settings, or close it. Needs its key or its app's."""
+    """Rename the group, change its settings, or close it.
+
+    Needs the group's key, or the key of the app that created it.
+    """
     settings = _settings(body)._replace(is_open=body.open)
     group = await groups.update(games_of(request), id, key_of(request), settings)
     return reply(serializers.group(group))
@@ -81,7 +84,10 @@ async def update_a_group(request: Request, id: GroupId, body: requests.GroupUpda
     Operation(id="groups.delete", status=204, key="required", raises=_GROUP_ERRORS),
 )
 async def delete_a_group(request: Request, id: GroupId) -> Response:
-    """Delete the group, but not its games. Needs its key or its app's."""
+    """Delete the group, but not its games.
+
+    Needs the group's key, or the key of the app that created it.
+    """
     await groups.delete(games_of(request), id, key_of(request))
     return Response(status_code=204)
 

@@ -123,8 +123,8 @@ def _complete(operation: Json, reply_examples: dict[str, object]) -> None:
     operation["tags"] = [_tag_of(name)]
     operation["summary"] = operation["summary"].capitalize()
     if MEDIA_TYPE not in responses.get("422", {}).get("content", [MEDIA_TYPE]):
-        # FastAPI lists a 422 for any route with a parameter. This route never sends one, since any
-        # text passes as an id, and an unknown id gives 404.
+        # This 422 is only the one that FastAPI lists for any route with a parameter. Remove it,
+        # since any text passes as an id, and an unknown id gives 404.
         del responses["422"]
 
     for content in operation.get("requestBody", {}).get("content", {}).values():

@@ -28,8 +28,9 @@ class Operation:
     streams: bool = False
     # True if the stream can be resumed with Last-Event-ID.
     resumes: bool = False
-    # Whether a Bearer key is "required" or "optional". With "reading", a valid key only reveals
-    # private fields. This sets the documentation and the kind of rate limit, but checks no key.
+    # How the route treats a Bearer key: "required", "optional", or "reading", where a key is never
+    # refused but can unlock private fields. This sets the documentation and the kind of rate limit,
+    # and does not check the key.
     key: Literal["required", "optional", "reading"] | None = None
     # Whether the route takes an Idempotency-Key. Use "secret" if a retry returns access keys, which
     # means that the header must be too long to guess.
@@ -39,12 +40,13 @@ class Operation:
     takes_language: bool = False
     # True if the reply has a Location, and the route counts against the limit on new games.
     creates: bool = False
-    # The errors that it can raise, besides those that the fields above imply.
+    # The route's errors, for the OpenAPI document. Those for keys, Idempotency-Key and If-Match are
+    # added automatically.
     raises: tuple[type[errors.RequestError], ...] = ()
     # For a route whose `status` is not 200 but which may also answer 200, the description of that
     # reply.
     also_ok: str | None = None
-    # The media types of its body, if that is a file and not JSON.
+    # The media types that the route accepts, if its request body is a file and not JSON.
     takes_file: tuple[str, ...] = ()
     max_bytes: int = MAX_BODY
 

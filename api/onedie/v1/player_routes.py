@@ -29,10 +29,12 @@ async def rename_a_player(request: Request, body: requests.PlayerRenaming) -> Re
 
     In each series, this covers every game that the person played in, under whatever name.
 
-    If you find the person by `player`, and someone else with no id has the new name, the two become
-    one person, unless they have played together. A game where another seat has the new name is
-    skipped. If you use `player_id`, no game is skipped, and in such a game the person gets a
-    numbered name like "Emma 2".
+    With `player`, a game where another seat already has the new name is skipped. If someone with no
+    id has that name in other games of the series, and the two have never played together, they
+    become one person.
+
+    With `player_id`, nothing is skipped or merged. Where another seat has the new name, the person
+    gets a numbered name like "Emma 2".
 
     After a 503 or no answer, repeat the call, and it does the rest.
     """

@@ -274,7 +274,7 @@ class LoggedThrow:
 
 
 class Change(TypedDict, total=False):
-    """What a write changed. A field that it did not change is absent."""
+    """What a write set. Other fields are absent, and so are private ones without the right key."""
 
     removed: Annotated[list[LoggedThrow], Field(description="With the indexes that they had.")]
     added: list[LoggedThrow]

@@ -105,7 +105,7 @@ class Plays(Input):
 
 
 class Write(Input):
-    """A request's body with an optional `expected_version`, which the game must be at."""
+    """The body of a write. If it has `expected_version`, the game must be at that version."""
 
     expected_version: Version | None = Field(None, description=_EXPECTED)
 
@@ -218,7 +218,10 @@ class GroupInput(GroupSettings):
 
 
 class GroupUpdate(GroupSettings):
-    """Changes to a group. A field that is left out or null keeps its old value."""
+    """Changes to a group. A field that is left out or null keeps its old value.
+
+    A new variant does reset any house rules that do not belong to it.
+    """
 
     name: GroupName | None = Field(None, description="Shown on its board.")
     open: bool | None = Field(
@@ -271,7 +274,7 @@ class GamePaging(GameFilter):
 
 
 class ReadingOptions(BaseModel):
-    # Unlike Query, this ignores unknown parameters, as this route did in earlier releases.
+    # This model ignores unknown query parameters, as POST /v1/rolls/parse always has.
     column: str | None = Field(
         None, description="The column that holds the rolls: its heading, or its number from 1."
     )

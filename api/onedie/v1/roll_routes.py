@@ -36,8 +36,8 @@ _EDIT_ERRORS = (*WRITE_ERRORS, errors.Forbidden, errors.RollsAreFinal, errors.Ga
 async def roll(request: Request, id: GameId, body: requests.RollInput | None = None) -> Response:
     """Log a roll of a real die or, without `value`, have the server roll.
 
-    Needs the key of the seat whose turn it is, or the host key. Computer seats that are next
-    play at once.
+    Any of the game's keys will do, but a seat key only on its own turn or for the shared opening
+    roll. Computer seats that are next play at once.
     """
     body = body or requests.RollInput()
     call = write_request_of(request, id, body.expected_version)
@@ -115,12 +115,12 @@ async def correct_a_roll(
 ) -> Response:
     """Change one roll, and score the game again.
 
-    A host can correct anyone's rolls, also in a finished game. A seat key can correct only its own
-    rolls, and only until the game is finished.
+    A host can correct anyone's rolls. A seat key can correct only its own, and only until the game
+    is finished. A finished game in a closed group needs the group's or the app's key.
 
-    A correction is refused if it would move later rolls to other turns, by making a throw equal or
-    unequal to the one before it in a guessing game. It is also refused in a game that was ended
-    early, or where only the server rolls.
+    A correction is refused if it would move later rolls to other turns, as when it makes a roll
+    repeat its neighbour in a guessing game. It is also refused in a game that was ended early, or
+    where only the server rolls.
     """
     call = write_request_of(request, id, body.expected_version)
     written = await games.correct(games_of(request), call, index, body.value, body.guess)

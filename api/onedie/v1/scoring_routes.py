@@ -101,8 +101,9 @@ async def read_typed_rolls(
 ) -> Response:
     """Read the rolls in a text, CSV, log, JSON or .xlsx file. The Content-Type is ignored.
 
-    What is ambiguous or impossible is refused with its line and cause. If the file is onedie's
-    export of one game, with its settings intact, the reply also has its whole `play`.
+    If the file is ambiguous or has an impossible roll, the request fails with the line and the
+    cause. If it is onedie's export of one game, with its settings intact, the reply also has the
+    whole `play`.
     """
     content = await read_body(request)
     reading = await services_of(request).files.read(content, wanted.column or None)

@@ -1,4 +1,4 @@
-"""Builds the API's replies from the stored games and groups that the actions return."""
+"""Converts stored games and groups to the API's replies."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, cast

@@ -67,7 +67,7 @@ async def get_a_game(request: Request, id: GameId) -> Response:
     ),
 )
 async def get_the_sheet(request: Request, id: GameId) -> Response:
-    """Get the game's sheet alone, just as scoring its rolls afresh would give it."""
+    """Get only the game's score sheet, in the same shape as `POST /v1/score` gives."""
     return await _unless_unchanged(request, id, _sheet)
 
 
@@ -79,8 +79,9 @@ async def get_the_sheet(request: Request, id: GameId) -> Response:
 async def get_the_series(request: Request, id: GameId) -> Response:
     """Count the wins of this game's players over its whole series of rematches.
 
-    Wins follow a person from seat to seat. A game that the computer won in a person's seat is not
-    counted for them. Only a player who has always been the computer gets the computer's wins.
+    Wins follow a person from seat to seat. If the computer took over a person's seat and won, that
+    does not count for the person. A seat that the computer has played in every game does get its
+    wins.
     """
     game = await games.get(games_of(request), id)
     standing = await games.players_standing(games_of(request), game)

@@ -36,7 +36,10 @@ _log = logging.getLogger("onedie.server")
 
 
 def kind_of_request(*, creates: bool, is_write: bool) -> RequestKind:
-    """Return which rate limit a route counts against. A write is a change that needs a key."""
+    """Return which rate limit a route counts against.
+
+    `is_write` is true for a route that changes something and needs a key.
+    """
     if creates:
         return "new games"
     return "writes" if is_write else "other requests"

@@ -50,7 +50,10 @@ const listOf = (read, least, most) => (given, at) => {
   return Array.from(given, (each, n) => read(each, `${at}/${n}`));
 };
 
-/** Returns a reader for an object with these fields. A field that is null counts as absent. */
+/**
+ * Returns a function that validates an object. `readers` maps each field's name to the function
+ * that validates it. A field that is null counts as absent.
+ */
 const objectOf =
   (readers, { needs, passesOver = [] } = {}) =>
   (given, at) => {

@@ -73,8 +73,8 @@ def key_set_of(host: str, people: Seating) -> KeySet:
 
 def _seat_key(host: str, number: int) -> str:
     key = f"seat_{_derive(host, f'seat {number}')}"
-    # Chat apps cut a final - or _ off a link. Host keys are chosen so that the seat keys of persons
-    # 0 to 3 never end that way. For any other person, such a character is replaced.
+    # Chat apps cut a final - or _ off a link, so replace such a character. The keys for the numbers
+    # 0 to 3 never need that, since only host keys that give good ones are issued.
     return key if number in range(MAX_PLAYERS) or _survives_chat(key) else f"{key[:-1]}0"
 
 

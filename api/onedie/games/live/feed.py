@@ -13,8 +13,8 @@ from onedie.storage import Selection, Store, StoredGame
 # A write can become visible this long after its timestamp, so each poll looks back this far. Its
 # commit may take 30 seconds, and the servers' clocks may differ by 30 more.
 OVERLAP = timedelta(seconds=60)
-# The least time between two watchers' reads. It is longer while the server is writing, so that
-# rolls go first.
+# The least time between two watchers' database reads. The longer gap below applies while the server
+# is writing, so that reads do not delay rolls.
 _GAP_SECONDS = 0.005
 _GAP_BESIDE_WRITES_SECONDS = 0.045
 
@@ -96,8 +96,8 @@ class Feed:
 
     async def _changed_owners(self, known: Mapping[Selection, object]) -> dict[Selection, object]:
         asked_at = datetime.now(UTC)
-        # Watchers are woken when the summary of their owner's activity after `since` changes.
-        # Moving `since` can change that summary too, so round it down to move only once a minute.
+        # A watcher is woken when the activity of its app or group after `since` differs from the
+        # last poll's. Moving `since` can cause that too, so round it down to a whole minute.
         since = (self._owners_read_at - OVERLAP).replace(second=0, microsecond=0)
         marks = await self._store.activity(known, since)
         self._owners_read_at = asked_at

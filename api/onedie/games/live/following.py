@@ -123,8 +123,8 @@ class Follower:
             credentials = await self._games.credentials(self._key if games else None)
             for change in changes:
                 self.cursor = self.cursor._replace(after=change.cursor)
-                # Skip a game that has changed again, since it may no longer match. The next pass
-                # has it.
+                # Skip a game that has changed again, since it may no longer match the filters. If
+                # it does, the next scan sends it.
                 if (game := games.get(change.id)) and game.version == change.version:
                     self._sent[change.id] = change
                     yield ChangeEvent("summary", game.id, redact_for(credentials, game))

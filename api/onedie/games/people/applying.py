@@ -78,9 +78,10 @@ def change_of_people(game: StoredGame, people: Seating) -> Change:
 
 
 def _with_seating(change: Change, before: Seating, after: Seating) -> Change:
-    """Return the change, rewritten so that it leads from one seating to the other.
+    """Return the change, rewritten so that it turns the seating `before` into `after`.
 
-    It keeps the fields that it has, and gains any other in which the seatings differ.
+    Its names, ids and numbers are each set from `after`, if the change had them already or if the
+    two seatings differ in them.
     """
     numbers, ids, names = zip(*after, strict=True)
     # Work out the seating that the change would give without its `player_ids` and `numbers` fields.

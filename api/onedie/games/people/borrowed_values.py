@@ -1,7 +1,7 @@
-"""Erases a person's names and ids where someone else once had them by mistake.
+"""Erases a person's names and ids from other people's histories.
 
-Say that Ann's and Bo's names were entered the wrong way round, and then corrected. To erase Ann,
-"Ann" must also go from the history of Bo's seat. Bo stays, and that entry gets his own name.
+Say that Ann's and Bo's names were entered the wrong way round, and then corrected. The history of
+Bo's seat then still says "Ann". To erase Ann, that "Ann" must be overwritten with "Bo".
 """
 
 from collections.abc import Collection, Iterable, Iterator
@@ -20,10 +20,12 @@ def erase_from_others(
 ) -> Iterator[Erasure]:
     """Yield the erasures that remove some people's names or ids from everyone else's history.
 
-    `owners` are the people being erased, and `field` is "name" or "id".
+    `owners` are the people being erased, and `field` is "name" or "id". A name or id is kept in
+    three cases.
 
-    Three things are left alone: a value that someone else has had more recently than the owners,
-    the history of a person who still has that value, and the names in `spared`.
+    1. Someone else has had it more recently than the owners.
+    2. The person whose history it is in is still seated with it.
+    3. It is one of the names in `spared`.
     """
     others = [member for member in everyone if member not in owners]
     by_others = _last_seen(others, field)

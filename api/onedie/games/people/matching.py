@@ -33,7 +33,8 @@ class _Match(NamedTuple):
     rank: int
     seat: int
     person: Person
-    # True if the names are equal only by `loose_name_key`, so that an exact match goes first.
+    # True if the names are only nearly equal, as D'Arcy and D’Arcy are. Such a match ranks below an
+    # exact one.
     is_loose: bool = False
 
 
@@ -67,11 +68,11 @@ class Roster:
                     self.ids[person.number] = person.id
 
     def with_id(self, id: str | None) -> Iterator[Person]:
-        """Yield each seat that has had this id, from the latest game back. A person may recur."""
+        """Yield the seats that have this id in the series' games, from the latest game back."""
         return reversed(self._by_id.get(id or "", []))
 
     def with_name(self, name: str) -> Iterator[Person]:
-        """Yield each seat that has had this name, from the latest game back. A person may recur.
+        """Yield the seats that have this name in the series' games, from the latest game back.
 
         Names are compared by `loose_name_key`. People who have an id are left out.
         """
@@ -95,7 +96,7 @@ class Roster:
     def may_be(self, person: Person, id: str | None) -> bool:
         """Return whether a player with this id can be `person`.
 
-        Returns False only if both have an id, and the two differ.
+        Returns False only if `id` is given, and the person has or last had a different id.
         """
         return id is None or (person.id or self.ids.get(person.number)) in (None, id)
 
@@ -115,10 +116,10 @@ async def roster_for(games: GameService, call: WriteRequest) -> Roster:
 def match_players(
     arrivals: Sequence[Arrival], before: Seating, roster: Roster, taken: Collection[int] = ()
 ) -> list[Person | None]:
-    """For each arriving player, return the known person who they are, or None for a newcomer.
+    """Identify each arriving player as a known person, or as None if they are new.
 
-    A match by id comes first. Next is a match by name in `before`, the previous game, and then one
-    by name among the roster's people with no id. A name does not match if the ids conflict.
+    A match by id comes first. Next is a match by name among the people in `before`, and then one by
+    name among the roster's people with no id. A name does not match if the ids conflict.
 
     Each person is matched at most once. People whose numbers are in `taken` are never matched.
     """

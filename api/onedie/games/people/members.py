@@ -66,9 +66,9 @@ def members_of(series: Sequence[SeriesGame]) -> dict[int, Member]:
 
     def add(stay: _Stay, member: Member) -> None:
         for person, seen in stay:
-            # If a past entry equals a seat that someone has now, record it as that person's.
-            # Erasures match entries by value, so erasing it as another member's would also
-            # overwrite the seated person's history.
+            # An entry that is identical to a present seat belongs to that seat's person, and not to
+            # `member`. Erasures match by value, so erasing `member` would otherwise hit both
+            # people.
             seated.get(person, member).add_appearance(person, seen)
 
     tracer = _Tracer(set(members), is_migrated=any(map(_is_migrated, series)))
@@ -213,15 +213,15 @@ class _Tracer(NamedTuple):
     def _has_same_number(self, was: Person, now: Person) -> bool:
         if was.number != now.number or was.number == FORGOTTEN:
             return False
-        # In entries from release 1.1.0, the number is just the seat's index. So if both the id and
-        # the name changed there, the seat went to someone else.
+        # In a migrated series, an entry's number may be just its seat's index. So if the two
+        # entries have different names and two different ids, they are different people.
         return not (self.is_migrated and _ids_conflict(was, now) and was.name != now.name)
 
     def _was_merged(self, was: Person, now: Person) -> bool:
         """Return whether two entries are one person, whose number has been changed by a merge.
 
-        No game may use the earlier number any more. The entries must also have the same id, or the
-        same name and no conflicting ids. This covers a write that merged "emma" into "Emma".
+        It is true if the earlier number is no longer in use, the ids do not conflict, and the
+        entries have the same id or nearly the same name, such as "emma" and "Emma".
         """
         if was.number in self.numbers_in_use or _ids_conflict(was, now):
             return False

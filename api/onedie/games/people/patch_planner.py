@@ -36,8 +36,8 @@ class Patch(NamedTuple):
     """What an update means for the game that it was sent to."""
 
     people: Seating
-    # The plan for erasing from this game's own history. Unlike the plan for the series, it also
-    # overwrites the former holders of the seats that are erased.
+    # The plan for erasing from this game's own history. Where a seat's old name or id is erased, it
+    # also overwrites anyone who sat there earlier and has left.
     erasing: Plan
 
 
@@ -55,8 +55,8 @@ class _Seat(NamedTuple):
     # The same person before the update, in whichever seat they had. None if they were not in this
     # game, or if the seat is forgotten.
     was: Person | None
-    # The Member in this seat, followed by any people from other games whom the update merges into
-    # them. Empty for a newcomer to the game, and for a forgotten seat.
+    # The Member who stays in this seat, followed by any people from other games who are being
+    # merged with that member. Empty for a newcomer to the game, and for a forgotten seat.
     members: list[Member]
     # For a newcomer, the person who has left the game to make room.
     leaver: Member | None
@@ -120,9 +120,8 @@ def _seats(
     merged: Mapping[int, int],
 ) -> list[_Seat]:
     staying = ({p.number for p in before} & {p.number for p in after}) - {FORGOTTEN}
-    # The first newcomer replaces the first leaver, and so on, in seat order. Forgotten seats all
-    # share one number, so such a seat has left only if its placeholder name is missing from
-    # `after`.
+    # Newcomers are paired with leavers in seat order. All forgotten people have the same number, so
+    # one of them counts as a leaver only if their placeholder name is missing from `after`.
     leavers = (person for person in before if person.number not in staying and person not in after)
     erased = _fields_to_erase(before, after, sent)
     seats = []
@@ -142,8 +141,9 @@ def _seats(
 def _fields_to_erase(before: Seating, after: Seating, sent: Update) -> list[tuple[Field, ...]]:
     """For each seat, return the fields whose old values are to be erased from the history.
 
-    Nothing is erased without `erase_old`. If the update has names, the old ones are erased in the
-    seats whose name changes, or in every seat if none does. The same goes for ids.
+    Nothing is erased without `erase_old`. With it, old names are erased in the seats whose name
+    changes. If the names are sent unchanged, old names are erased in every seat. Ids work the same
+    way.
     """
     erased: list[tuple[Field, ...]] = [() for _ in after]
     for field, values in zip(ID_AND_NAME, (sent.player_ids, sent.players), strict=True):
@@ -169,9 +169,9 @@ def _correct_people(
 ) -> Iterator[Replacement]:
     """Yield the replacements that copy a player's new name or id to the series' other games.
 
-    With `erase_old`, an unchanged name is copied too. Say that Ann was renamed Anne in this game
-    only, and "Anne" is now sent again. An earlier game that still says Ann is then corrected, or
-    the old name would remain. A name that she first took in a later game is kept.
+    With `erase_old`, even an unchanged name replaces the names that the player had before it. Say
+    that Ann was renamed Anne in this game only. Sending "Anne" again then corrects an earlier game
+    that still says Ann.
     """
     earlier = {person for past in game.history for person in past.people}
     for other in series:
@@ -208,7 +208,7 @@ def _replace_leavers(game: SeriesGame, seats: Sequence[_Seat]) -> Iterator[Repla
 def _players_to_erase(
     seats: Sequence[_Seat], leavers_after: datetime | None = None
 ) -> list[_ToErase]:
-    """Return whose history to erase, for each seat that has fields to erase.
+    """Return the people to erase from the history, with one item for each affected seat.
 
     That is the seat's player, or the person who left if a newcomer has taken the seat.
     """
@@ -256,8 +256,8 @@ def _erasures(people: Sequence[_ToErase], members: Mapping[int, Member]) -> list
             elif "name" in fields:
                 # This entry has no id, so overwrite only its name.
                 own.append(Erasure(person, new, ("name",), after))
-    # The order matters. If Bo's history wrongly says "Ann", `among_others` writes Bo's old name
-    # there. If the update also erases that old name, Bo's erasure in `own` must come afterwards.
+    # The order matters. `among_others` corrects a mistaken "Ann" in Bo's history to his name from
+    # before this update. If Bo is being renamed too, `own` must then overwrite that name in turn.
     return [*among_others, *own]
 
 

@@ -70,7 +70,8 @@ async def _change_phones(
         return outcome.game if isinstance(outcome, Written) else outcome
 
     game = await write_to(call.game_id)
-    # If a seat key's player is not in the newest game, that write raises KeyInvalid. Ignore it.
+    # The change is repeated in the series' newest game. That fails if the game is deleted, or if
+    # the seat key's player is not in it, and can then be skipped.
     with suppress(KeyInvalid, GameNotFound):
         while game.rematch_id:
             game = await write_to(await latest_id(games, game))

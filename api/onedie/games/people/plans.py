@@ -5,7 +5,8 @@ The pure functions here work out what a plan means for one game.
 A plan names no game, and can safely be applied again to a game that it has changed. So whoever
 finishes an interrupted change need not know how far it had come.
 
-The plan for a long series is stored in its claim, so these classes are a stored format.
+While a long series is being changed, its plan is kept in the database as JSON. So the fields of
+these classes must not be renamed.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -40,11 +41,11 @@ class Replacement:
 
 @dataclass(frozen=True)
 class Erasure:
-    """An instruction to overwrite the person `old` wherever a game's history has them.
+    """An instruction to overwrite the person `old` in a game's history with the person `new`.
 
-    `fields` says which of number, id and name are overwritten, and `new` supplies the values. If
-    the game seats someone with `new`'s number, that seat supplies them instead, since a name may
-    differ from game to game. An entry that equals one of the game's present seats is left alone.
+    `fields` says which of number, id and name are overwritten. If `new` plays in the game, the
+    values are taken from their seat there, since a name may differ from game to game. Nothing is
+    overwritten in a game that still seats `old` exactly.
     """
 
     old: Person
@@ -68,8 +69,8 @@ class Plan:
     on_clash: Literal["skip", "number"] | None = None
     # The metadata entries to set. A value of None removes the entry.
     metadata: Mapping[str, str | None] = field(default_factory=dict)
-    # Whether to erase old metadata values from the histories. It applies to the names in
-    # `metadata`, or to all of a game's metadata if that is empty.
+    # Whether to erase old metadata values from the histories. It applies to the keys of the
+    # `metadata` field. If that field is empty, it applies to every key.
     erases_metadata: bool = False
 
     @property
@@ -147,8 +148,8 @@ def history_after(plan: Plan, game: SeriesGame, people: Seating) -> list[Seating
     for erasure in plan.erasures:
         if _reaches(erasure.after, game):
             erasures.setdefault(erasure.old, []).append(erasure)
-    # An erasure may refer to a person by their number from before the plan, or from after it. So
-    # list each seat under both.
+    # This maps a person number to that person's seat after the plan. A merge changes numbers, and
+    # an erasure may use either the old number or the new one, so it has both.
     seated = {was.number: now for was, now in zip(game.people, people, strict=True)}
     seated |= {now.number: now for now in people}
 

@@ -16,7 +16,7 @@ from onedie.storage.records import FORGOTTEN, Person
 class Who(NamedTuple):
     """Identifies a person in a group's or an app's games, by either `player_id` or `player`.
 
-    `player` is a name, and matches only people who have no id.
+    `player` is a name, and matches only seats that have no id.
     """
 
     player: str | None = None
@@ -129,11 +129,12 @@ def _find_by_name(
 ) -> list[Member]:
     """Return the people who are seated under the name, with no id, in some game.
 
-    Former names do not match, since after a corrected typo or a swap they may mean someone else.
-    Only a person who has no seat left is found by their latest name in a history.
+    Former names do not match, since after a corrected typo or a swap they may mean someone else. A
+    person who remains only in a history matches by the name that they last had there.
 
-    A person who has played against someone of that name is left out. Say that Ann plays against Di
-    in game 1, and is called Di in game 2. A search for Di does not return Ann.
+    If two such people have played against each other, only the one who had the name then is
+    returned. Say that Ann plays against Di in game 1, and is called Di in game 2. A search for Di
+    does not return Ann.
     """
     found = [each for each in members if any(map(who.matches, each.seated_as or [each.latest]))]
     numbers = {member.number for member in found}
@@ -164,7 +165,8 @@ def _merge_for(search: _Search, name: str, series: Sequence[SeriesGame]) -> dict
 def _erase_mistaken_ids(search: _Search) -> Iterator[Erasure]:
     """Yield the erasures that remove the person's ids from other people's histories.
 
-    `erase_from_others` says which are left alone.
+    The id that the request names is erased even if someone else has had it since. For the person's
+    other ids, see `erase_from_others`.
     """
     yield from erase_from_others(search.found, search.others, "id")
     if search.who.player is None:
@@ -174,9 +176,9 @@ def _erase_mistaken_ids(search: _Search) -> Iterator[Erasure]:
 def _erase_mistaken_names(search: _Search, spared: Sequence[str] = ()) -> Iterator[Erasure]:
     """Yield the erasures that remove the person's names from other people's histories.
 
-    `erase_from_others` says which are left alone. A request by id also erases a name that someone
-    else had only together with that id. So if a seat was entered as Ann with the id u1, and
-    corrected to Bo with the id u2, a request for u1 erases "Ann" there too.
+    Besides what `erase_from_others` finds, it erases the name in other people's entries that match
+    the request. Say that a seat was entered as Ann with the id u1, and corrected to Bo with the id
+    u2. A request for u1 then erases that "Ann".
     """
     yield from erase_from_others(search.found, search.others, "name", spared)
     for member, person in _other_matches(search):

@@ -31,19 +31,19 @@ class Update(NamedTuple):
 def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
     """Return the game's people after the update.
 
-    The first of these rules that fits decides who gets each seat. An id that is sent for a seat
-    conflicts if the seat's person has, or last had, a different id.
+    The first of these rules that fits decides who gets each seat.
 
-    1. The person stays if the seat keeps its id, or keeps its name and gets no conflicting id. In
-       an update of the whole series, everyone stays.
+    1. The person stays if the seat keeps its id, or keeps its name and gets no conflicting id. They
+       also stay if the update is for the whole series.
     2. Someone moves here from another seat. "Ann, Bo" to "Bo, Ann" moves both.
     3. The person is renamed, unless they have moved to another seat or the id conflicts.
        "Ann, Bo" to "Anne, Bo" renames Ann.
     4. Someone else takes the seat, who may have played earlier in the series. "Ann, Bo" to "Bo, Cy"
        gives the second seat to Cy.
 
-    Rules 1 and 3 do not apply to the seats in `sent.newcomers`, or to a forgotten seat. The
-    placeholder of a forgotten seat stands for nobody, wherever it is put.
+    An id conflicts if the person has, or last had, a different one. Rules 1 and 3 do not apply to
+    the seats in `sent.newcomers`, or to a forgotten seat. A seat that is sent a forgotten person's
+    placeholder name, such as "?4821", becomes a forgotten seat.
 
     Raises InvalidRequest if the lists of names or ids have the wrong length, or have duplicates.
     """
@@ -56,7 +56,7 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
         if arrival in placeholders:
             seated[seat] = placeholders[arrival]
         elif seat not in newcomers and _keeps_seat(was, arrival, sent, roster):
-            seated[seat] = was  # Rule 1: the same person stays.
+            seated[seat] = was  # The same person stays.
 
     open_seats = [seat for seat in range(len(before)) if seat not in seated]
     taken = [person.number for person in seated.values()]
@@ -70,11 +70,11 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
             if person and person.number != was.number:
                 seated[seat] = person
         elif person and person.number in in_game:
-            seated[seat] = person  # Rule 2: someone moves here from another seat.
+            seated[seat] = person  # Someone moves here from another seat.
         elif was.number not in (FORGOTTEN, *taken) and roster.may_be(was, id):
-            seated[seat] = was  # Rule 3: the person stays, under a new name.
+            seated[seat] = was  # The person stays, under a new name.
         elif person:
-            # Rule 4: someone from another game of the series takes the seat.
+            # Someone from another game of the series takes the seat.
             seated[seat] = person
 
     people = []
@@ -89,8 +89,9 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
 def merges_in(before: Seating, after: Seating, roster: Roster) -> dict[int, int]:
     """Return the merges that an update causes, as {absent person's number: player's number}.
 
-    If a player is given the name or id of someone from another game of the series, the two become
-    one person. That does not happen if they have ever played in the same game.
+    A player is merged with someone from another game of the series if the update gives them that
+    person's id, or the name of a person with no id. Two people who have played in the same game are
+    never merged.
     """
     earlier = {person.number: person for person in before if person.number != FORGOTTEN}
     present = [person.number for person in (*before, *after)]

@@ -36,9 +36,10 @@ async def add_player(
 ) -> Written:
     """Add a player in the next seat.
 
-    Raises Forbidden for a seat key or in a closed group, and GameFinished if the game was ended.
-    Raises GameInProgress once a throw has followed the opening roll, and LimitReached for a fifth
-    player. Raises InvalidRequest for a name, id or target that is taken, or a missing target.
+    Raises Forbidden for a seat key, or for a host key in a closed group. Raises GameFinished if the
+    game was ended, GameInProgress once a throw has followed the opening roll, and LimitReached for
+    a fifth player. Raises InvalidRequest for a name, id or target that is taken, or a missing
+    target.
     """
 
     request = {"action": "add_player", "name": name, "player_id": player_id, "target": target}

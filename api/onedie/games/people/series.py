@@ -39,8 +39,8 @@ async def standing(games: GameService, game: StoredGame) -> Standing:
 async def players_standing(games: GameService, game: StoredGame) -> Standing:
     """Return the wins in the game's series for the API, with one entry for each of its seats.
 
-    A person is credited only with the games that they won themselves. The computer's wins count
-    only for a player who has been the computer in every game.
+    A game that the computer won in a person's seat does not count for that person. It counts only
+    for a pure computer player, whose seat the computer had in every game.
     """
     count, wins = await games.store.standing(game)
     own = Counter({each.person.number: each.wins for each in wins if not each.is_computer})

@@ -22,7 +22,7 @@ from onedie.storage.writing.claims import Claim
 # A series of up to this many games, about an evening's play, is changed in a single commit. Every
 # roll waits for that commit, which takes a millisecond or two for each game.
 MAX_SHORT_SERIES = 20
-# How many games each commit changes, in a series that is too long for one commit.
+# When a change covers too many games for one commit, each commit changes this many.
 GAMES_IN_A_STEP = 10
 CLAIM_LIFE = timedelta(seconds=30)
 _LONGEST_USUAL_SILENCE = timedelta(seconds=3)

@@ -40,8 +40,8 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
     If the update is refused, no game is changed. Raises Forbidden for a seat key, and for most
     changes by a host key in a closed group. Raises InvalidRequest for the wrong number of names, or
     a name or id that another player has. Raises RollsAreFinal for new targets if only the server
-    rolls, and LimitReached if a game has no writes left. Raises Unavailable while another change to
-    the people of a long series is under way.
+    rolls. Without `erase_old`, raises LimitReached if a game has no writes left. Raises Unavailable
+    if it would overlap another change to a long series.
     """
     # Leave out the flags that are False, so that the hash matches one that release 1.0.0 stored.
     request = {n: v for n, v in sent._asdict().items() if v is not False} | {"action": "update"}
@@ -65,8 +65,8 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
         planned = series_change.plan(batch, game.series_id)
         people, erasing = planned.details
         change = _own_change(games, game, caller, sent, people)
-        # The writing starts here. A request's writes cannot be rolled back apart from the rest of
-        # the batch, so nothing below this line may raise.
+        # Nothing below this line may raise. Several requests share the transaction, so this one's
+        # saves cannot be rolled back separately.
         metadata = game.metadata if sent.metadata is None else sent.metadata
         erase_history(batch, game, erasing, people, metadata)
         written = record(batch, game, caller, change, idempotency)
@@ -80,8 +80,8 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
     try:
         written = await series_change.run(transaction)
     except (VersionConflict, PreconditionFailed):
-        # The conflict may be with an earlier attempt at this same request, which changed this game
-        # and then stopped halfway through a long series. If so, finish its plan instead.
+        # The version may differ only because an earlier attempt at this same request changed this
+        # game, and then stopped halfway through a long series. If so, finish that attempt's work.
         series_id = (await get(games, call.game_id)).series_id
         if not await series_change.finish_interrupted(series_id):
             raise
@@ -103,9 +103,9 @@ def _require_right_to(batch: Batch, game: StoredGame, caller: Caller, sent: Upda
 
 
 def _reaches_people(game: StoredGame, sent: Update) -> bool:
-    """Return whether the update can affect people beyond this game's seats.
+    """Return whether the update may affect other games or histories, and so needs a plan.
 
-    It can if it changes a name, an id or a person, covers the whole series, or erases old values.
+    That is so if it changes a name or an id, or sets `newcomers`, `whole_series` or `erase_old`.
     """
     reaches_further = sent.whole_series or sent.erase_old or bool(sent.newcomers)
     return reaches_further or changes_people(game, sent.players, sent.player_ids)
@@ -120,9 +120,9 @@ def _collides_with_metadata_change(batch: Batch, game: StoredGame, sent: Update)
 def _own_change(
     games: GameService, game: StoredGame, caller: Caller, sent: Update, people: Seating
 ) -> Change:
-    """Return the Change for the game itself.
+    """Return the Change for the one game that the request names.
 
-    Raises if its targets or computer seats are invalid.
+    Raises if the new targets or computer seats are invalid, or may not be changed.
     """
     old = game.position.setup
     _, ids, names = zip(*people, strict=True)

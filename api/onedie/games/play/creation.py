@@ -48,11 +48,13 @@ async def create(
 ) -> Issued:
     """Store a Play as a new game, and return it with its keys.
 
-    For 24 hours, the same idempotency key returns the same game and keys. With `from_phone` it
-    never expires, since a phone may stay offline for weeks after a reply was lost.
+    For 24 hours, a retry with the same idempotency key returns the same game and keys. With
+    `from_phone` there is no time limit, since a phone may stay offline for weeks after a reply was
+    lost.
 
-    Raises InvalidRequest if the Play breaks the rules, KeyRequired or KeyInvalid as
-    `authorize_creation` does, and Forbidden if the group does not accept the game.
+    Raises InvalidRequest if the Play breaks the rules, and IdempotencyKeyReused if a retry differs.
+    Raises KeyRequired or KeyInvalid as `authorize_creation` does, and Forbidden if the group does
+    not accept the game.
     """
     app = games.authorize_creation(key, "Creating a game", in_group=group_id is not None)
     secret = require_secret(idempotency_key)

@@ -32,10 +32,10 @@ def require_throws_fit(throws: int) -> None:
 
 
 def play_computers(die: Die, position: Position, seats: tuple[int, ...], by: Author) -> Position:
-    """Play the computer's turns, and return the new position.
+    """Play turns for as long as the next seat is one of the computer's `seats`.
 
-    `seats` are the computer's seats. It stops when a person is next or the game is over, and never
-    makes the opening roll. Raises LimitReached if the throws do not fit in the game.
+    Returns the new position. The computer never makes the opening roll. Raises LimitReached if the
+    throws do not fit in the game.
     """
     while (upcoming := position.next) and upcoming.seat in seats and (ahead := next_roll(position)):
         throws = roll_until_no_tie(die, position, Throw(0, ahead.best_guess, "computer", by))

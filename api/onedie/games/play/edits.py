@@ -72,8 +72,8 @@ def decide_undo(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change
     """Return the Change that undoes one thing, in the order that `undo` lists.
 
     Raises NothingToUndo if there is nothing to take back, and Forbidden if a seat key would undo
-    someone else's action. Raises RollsAreFinal if only the server rolls, and GameFinished if the
-    game was ended and has a rematch.
+    someone else's action. Raises RollsAreFinal for a roll or a guess if only the server rolls, and
+    GameFinished if the game was ended and has a rematch.
     """
     position = game.position
     if position.is_ended:

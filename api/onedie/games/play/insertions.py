@@ -50,7 +50,8 @@ class Edited(NamedTuple):
 
     position: Position
     ambiguous_guesses: list[AmbiguousGuess]
-    # How many throws were dropped, because they fall after the finish or their turn has not come.
+    # How many throws were dropped. They fall after the finish, or are the computer's throws for
+    # turns that the game has not reached.
     left_over: int
     # True if the computer's turn is next. A preview stops there, since it has no die.
     needs_die: bool
@@ -81,7 +82,9 @@ async def save_edit(games: GameService, call: WriteRequest, edit: Edit) -> Writt
 def edited(game: StoredGame, edit: Edit, die: Die | None = None) -> Edited:
     """Return the game's position after the edit, with the guesses that the player should confirm.
 
-    Without a `die` it is a preview. Raises InvalidRequest if a throw is left without a guess.
+    The edit may give the computer a new turn, for which `die` is rolled. With no `die`, as in a
+    preview, the position stops before that turn. Raises InvalidRequest if a throw is left without a
+    guess.
     """
     marked = _throws_after(edit, game.position)
     dealt, is_cut_short = _deal(game, marked, die)
@@ -110,8 +113,8 @@ def _throws_after(edit: Edit, before: Position) -> list[_MarkedThrow]:
         later = [_MarkedThrow(Throw(roll.value, roll.guess)) for roll in edit.later]
         marked[index:index] = [_MarkedThrow(Throw(edit.value or 0, edit.guess)), *later]
         if index == 0 and not later:
-            # The old opening roll has become the first turn, and needs a guess. So the guess that
-            # came with the edit goes to it, and not to the new opening roll.
+            # The inserted roll is now the opening roll, which takes no guess. The old opening roll
+            # has become a turn, so give the edit's guess to that one.
             marked[1] = _MarkedThrow(marked[1].throw._replace(guess=edit.guess))
     return marked
 
@@ -201,10 +204,10 @@ def _position_of(setup: Setup, throws: Sequence[Throw]) -> Position:
 
 
 def _guess_before_tie(game: StoredGame, index: int) -> Guess | None:
-    """Return the guess that the throw at `index` had before a recent correction, or None.
+    """Return the guess that the throw at `index` had before the last edit to it, or None.
 
-    A correction that makes a tie overwrites the next throw's guess. This recovers that guess, for
-    when the tie is corrected away again.
+    Changing a roll into a tie overwrites the next throw's guess. If the tie is later changed back,
+    this function lets that guess be restored.
     """
     for edit in reversed(game.edits):
         if edit.added != len(edit.removed):

@@ -1,4 +1,7 @@
-"""Starts the next game of a series. static/game/rematch.js is the twin of this module."""
+"""Starts the next game of a series.
+
+static/game/rematch.js does the same on the phone, so change the two together.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -58,11 +61,11 @@ async def rematch(
 ) -> Rematched:
     """Start the game that follows a finished or ended one, or return it if it exists already.
 
-    With `instead=True`, the call may also name a rematch that has no rolls yet. That game is ended,
-    and the new game takes over from it.
+    With `instead=True`, the game may also be an unplayed rematch. It is then ended first, and the
+    new game becomes its rematch.
 
     Raises GameInProgress for any other unfinished game, and InvalidRequest for a bad set-up. Raises
-    Forbidden in a closed group, or if a seat key changes the players, `dice` or `played_at`.
+    Forbidden in a closed group, or if a seat key changes who plays, `dice` or `played_at`.
     """
     require_not_in_future(wanted.played_at)
     seating = {"game": call.game_id, "players": wanted.players, "player_ids": wanted.player_ids}

@@ -56,10 +56,10 @@ def decide_roll(
 
     If `value` is None, the server's `die` is rolled, and rolled again after each tie.
 
-    Raises GameFinished, and NotYourTurn if the key's seat or `seat` is not next. Raises GuessStands
-    if `guess` differs from one that already applies, and LimitReached if the game is full. Raises
-    InvalidRequest for a missing or needless guess, or if the game's `dice` forbid this way of
-    rolling.
+    Raises GameFinished if the game is over. Raises NotYourTurn if the caller's key is for another
+    seat, or `seat` is given and is not next. Raises GuessStands if `guess` differs from one that
+    already applies, and LimitReached past MAX_THROWS. Raises InvalidRequest for a missing or
+    needless guess, or if the game's `dice` forbid this way of rolling.
     """
     position = game.position
     upcoming = _upcoming(position, caller)

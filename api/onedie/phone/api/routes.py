@@ -203,8 +203,8 @@ async def _undos_and_rewrites(
 ) -> list[dict[str, Any]]:
     """Return the writes after version `since` that took back or moved rolls.
 
-    A phone needs them to judge its waiting taps, since the present rolls do not show what was
-    undone, inserted or removed.
+    A phone needs them to decide whether its unsent taps still apply, since the present rolls do not
+    show what was undone, inserted or removed.
     """
     return [
         {

@@ -34,7 +34,8 @@ _MAX_AGE = timedelta(days=400)
 class DelayedRequest(Input):
     """A request that may have waited on the phone for a connection."""
 
-    # How long it has waited, in milliseconds. Unlike a timestamp, this is right on a wrong clock.
+    # How long the request has waited, in milliseconds. The phone sends this and not a timestamp,
+    # since its clock may be set wrongly.
     age: float = 0
 
     @property

@@ -74,9 +74,8 @@ class Viewer(NamedTuple):
     def require_editable(self, *, undoes_roll: bool = False) -> None:
         """Raise unless this phone may edit the game.
 
-        Raises KeyRequired if it has no key, and Forbidden if the game is finished and its key may
-        no longer change it. Pass `undoes_roll` when undoing a roll, which a seat key may do for two
-        minutes after the finish.
+        Raises KeyRequired if it has no key, and otherwise what `require_not_final` does. Pass
+        `undoes_roll` when undoing a roll, which a seat key may still do just after the finish.
         """
         caller = self.require_caller()
         require_not_final(self.game, caller, lambda _: self.group, undoes_roll=undoes_roll)

@@ -1,1 +1,1 @@
-"""The routes of the pages and their forms, with one module for each page."""
+"""The routes of the pages and their forms, with one module for each topic."""

@@ -46,8 +46,8 @@ async def correct_roll(context: PageContext, id: str, index: int) -> Response:
 
     for _ in range(_ATTEMPTS):
         viewer = await viewer_of(context, id)
-        # If the roll has changed, expect an empty list of stamps, which no game matches. The write
-        # then succeeds only if it is a retry of a form that has already been saved.
+        # `stamps` lists the states of the game in which the write is allowed. If the roll has
+        # changed, it is empty, so only a retry of an already saved form succeeds.
         stamps = [viewer.game.stamp] if await _is_as_shown(context, viewer, index) else []
         try:
             call = _request(context, viewer, stamps)
@@ -114,8 +114,8 @@ async def _is_as_shown(context: PageContext, viewer: Viewer, index: int) -> bool
         change = entry.change
         start = change.start or 0
         removed = len(change.removed or ())
-        # Treat any insertion or removal as moving the roll. If a 3 is removed from 3 3 3, the
-        # history cannot show which one it was.
+        # Assume that any insertion or removal has shifted this roll's index. If a 3 is removed from
+        # 3 3 3, the history cannot show which one it was.
         has_moved = change.action == "rewrite" and removed != len(change.added or ())
         if has_moved or start <= index < start + removed:
             return False

@@ -112,7 +112,8 @@ def _choice(text: str, column: str) -> dict[str, object]:
 def _top_of(text: str) -> str:
     """Return a hash of the text's first line.
 
-    A later request compares it, to tell whether it has a table with the same headings.
+    It is kept in the form. If it is unchanged at the next submit, the headings are the same, and
+    the column that the player picked still applies.
     """
     return digest(text.partition("\n")[0])
 

@@ -22,7 +22,7 @@ class GroupName(NamedTuple):
     """A name that has played in the group."""
 
     name: str
-    # The other players in its last game.
+    # The other players in the last game that this person played in the group.
     others: list[str]
     # True if the name is in none of this phone's own recent games in the group.
     is_new_here: bool
@@ -61,8 +61,8 @@ async def require_confirmed_names(
 ) -> None:
     """Raise UnconfirmedNames if one of the names may belong to someone else in the group.
 
-    That is a name that has played in the group, but not on this phone. It passes once the form
-    confirms that it is the same person.
+    It raises for a name that has played in the group but not on this phone, unless the form
+    confirms that this is the same person.
     """
     typed = set(map(loose_name_key, names))
     found = await group_names(context, group) if typed else []

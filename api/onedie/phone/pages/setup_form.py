@@ -36,9 +36,10 @@ async def open_groups(context: PageContext) -> list[StoredGroup]:
 
 
 async def last_hosted_game(context: PageContext) -> Viewer | None:
-    """Return the newest game of the series that this phone last hosted, or None.
+    """Return the game that this phone would most likely continue from, or None.
 
-    If Ann plays with Bo and then plays alone, this still returns her game with Bo.
+    That is the newest game of the series that it last hosted. But if Ann has only played alone
+    since a game with others, it is the newest game of that earlier series.
     """
     keys = {} if context.is_cached else context.cookies.keys
     recent = await games.of_series(context.games, keys, limit=_RECENT_GAMES)

@@ -54,8 +54,9 @@ const cached = (/** @type {string} */ path) =>
   caches.match(base + path, { cacheName: CACHE, ignoreVary: true });
 
 /**
- * Fetches a page from the server. If the page has a cached copy, it returns that when the server is
- * slow or down. Otherwise it returns the offline page when the server cannot be reached.
+ * Returns the response for a page. A game that exists only on this phone gets the cached blank game
+ * page. Any other page comes from the server, with its cached copy or the offline page as a
+ * fallback.
  * @type {(request: Request, path: string) => Promise<Response>}
  */
 async function pageFor(request, path) {
@@ -80,8 +81,8 @@ worker.addEventListener("fetch", (/** @type {Json} */ event) => {
   const path = new URL(request.url).pathname.slice(base.length).replace(/(.)\/$/, "$1") || "/";
   // Do not handle a form's POST, since Back must find its response in the browser's own cache.
   if (request.method !== "GET") return;
-  // Handle only top-level pages. A frame must go to the network, since the cached pages do not
-  // allow embedding.
+  // Among pages, handle only top-level ones. A frame must go to the network, since the cached pages
+  // do not allow embedding.
   const isOwnPage = request.destination === "document" && /^\/(?!v1\/|docs)[^.]*$/.test(path);
   if (assets.includes(path)) {
     event.respondWith(cached(path).then((reply) => reply ?? fetch(request)));

@@ -14,7 +14,8 @@ _MAX_LABELS = 12
 class Column(NamedTuple):
     label: int
     number: int
-    # The bar's centre, its height, and the height that a fair die would give.
+    # In SVG units, `x` is the bar's centre and `height` its height. `expected` is the height that a
+    # fair die would give.
     x: float
     height: float
     expected: float | None

@@ -75,11 +75,11 @@ def _hint(context: PageContext, position: Position, face: int, guess: Any) -> st
 
 
 async def _chances(context: PageContext, position: Position) -> tuple[list[str], Guess | None]:
-    """Return each seat's chance of winning as text, and a guess to recommend, or None.
+    """Return each seat's chance of winning as a percentage in text, and perhaps a guess.
 
-    A guess is returned if it is likelier to win than the guess with the most expected points. The
-    chances then assume that it is made. 0 and 100 are shown as "<1" and ">99", since the players
-    may not guess as the odds assume.
+    The odds normally assume the guess with the most expected points. If the other guess is likelier
+    to win the game, it is returned, and the chances assume it. 0% and 100% are shown as "<1" and
+    ">99", since the players may guess otherwise.
     """
     odds = await context.services.odds.of(position)
     if for_win := guess_for_the_win(odds):
@@ -97,7 +97,7 @@ async def _if_ready(work: Awaitable[T]) -> T | None:
 
 
 def _charts(position: Position, from_start: Odds) -> list[Chart]:
-    """Return each player's chart, all on one scale that includes every player's score."""
+    """Return each player's chart. All have the same range of scores on their horizontal axis."""
     scores = [player.score for player in position.players]
     top = max(*scores, *map(_highest_likely, from_start.players))
     charts = []

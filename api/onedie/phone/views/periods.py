@@ -1,6 +1,7 @@
 """The period that a board covers.
 
-The board's script computes the period's start and end, since it knows the viewer's time zone.
+The server first computes it in its own time zone. The board's script then sends bounds in the
+viewer's time zone.
 """
 
 import re
@@ -69,7 +70,8 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
             return Period(name, since, until)
     if name == "all":
         return Period(name)
-    # Use the server's time zone. If the page has a script, it soon asks again with its own.
+    # Use the server's time zone for now. The board's script will request the board again, with
+    # bounds in the browser's time zone.
     start = datetime.now().replace(hour=0, minute=0, second=0, microsecond=0)
     days = 1
     if name == "week":
@@ -82,7 +84,7 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
 def new_lesson(context: PageContext) -> Period:
     """Return a period from now until midnight.
 
-    Midnight is the device's if it sent one, and otherwise the server's.
+    It uses the browser's midnight if the request has that as `until`, and otherwise the server's.
     """
     now = _now()
     until = period_sent(context).until or 0

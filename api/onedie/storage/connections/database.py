@@ -37,7 +37,7 @@ class Database:
         self.url = _parse(url, setting)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.writer = self._engine(pool_size=1)
-        # Most reads are one statement, and need no transaction. The others begin their own.
+        # Connections default to autocommit. A read that needs a transaction begins its own.
         self.reader = self._engine(pool_size=READERS + 2 * SEARCHERS, isolation_level="AUTOCOMMIT")
         self._bounded_reader = self.reader.execution_options(isolation_level="READ COMMITTED")
         event.listen(self.writer, "begin", self._begin_writing)

@@ -77,7 +77,7 @@ def restore(database: Database, backup: Path | None) -> Path | None:
 
 
 def _read_backup(backup: Path, target: Path) -> None:
-    """Copy the backup to `target` through SQLite, so that any -wal file beside it is included."""
+    """Copy the backup to `target`, including any commits that are still in its -wal file."""
     backup.open("rb").close()
     with closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source:
         source.execute("VACUUM INTO ?", (str(target),))

@@ -26,7 +26,7 @@ class Idle(NamedTuple):
 
 
 def count_idle(database: Database, since: datetime) -> Idle:
-    """Count the games and groups that have had no write since `since`, which a purge deletes."""
+    """Count the games and groups that a purge would delete: those with no write after `since`."""
     require_current(database)
     query = select(GAMES.c.status, func.count()).where(GAMES.c.updated_at < since)
     with database.reporting_errors("read"), database.reader.connect() as connection:

@@ -61,7 +61,8 @@ def board_changes(
 def _cards(connection: Connection, selection: Selection) -> list[Any]:
     """Return a row for the newest game of each set of players, for up to MAX_TABLES sets.
 
-    The rows are ordered by when each one's series began, so that the cards keep their places.
+    The rows are ordered by when those players began to play in the selected period, so that each
+    keeps its place on the board.
     """
     last: dict[object, Any] = {}
     for row in _last_games(connection, selection):

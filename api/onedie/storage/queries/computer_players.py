@@ -1,7 +1,7 @@
-"""Finds the players in a series who have always been the computer.
+"""Finds a series' pure computer players, whose seat the computer had in every game.
 
 Only they are credited with the computer's wins. A person whose seat was later handed to the
-computer keeps just their own.
+computer is credited only with the games that they won themselves.
 """
 
 from collections.abc import Collection
@@ -20,9 +20,10 @@ _HAS_HANDED_OVER = exists().where(
 
 
 def always_computer(connection: Connection, series_id: str, numbers: Collection[int]) -> set[int]:
-    """Return those of these person numbers whose seat the computer had in all their games.
+    """Return the subset of these person numbers that belong to pure computer players.
 
-    A seat that was handed to the computer before its first turn counts as the computer's.
+    The computer must have had that player's seat in all their games. A seat that was handed to the
+    computer before its first turn counts too.
     """
     query = select(GAMES.c.seating, GAMES.c.play, _HAS_HANDED_OVER)
     query = query.where(GAMES.c.series_id == series_id)
@@ -33,9 +34,9 @@ def always_computer(connection: Connection, series_id: str, numbers: Collection[
                 if person.number not in computers:
                     continue
                 is_computer = seat in play.get("computer_seats", ())
-                # A computer's seat can hold a person's throw for two reasons. Either the person
-                # played before the seat was handed over, or the host corrected a roll. So count
-                # such a throw only if a seat was handed over in that game.
+                # A throw here that the computer did not make may be a person's turn, or only the
+                # host's correction. Take it as proof that a person played only if a seat was handed
+                # over during that game.
                 if not is_computer or (
                     has_handed_over and _has_person_played(rows.position_from(play), seat)
                 ):

@@ -20,8 +20,8 @@ from onedie.storage.schema.tables import GAMES, RESULTS
 
 MAX_CATEGORIES = 12
 MAX_BESTS = 12
-# The test for a fair die reads at most this many rows of counts, the most recent first. There is
-# one row for each set of players in each series.
+# The most rows of face counts to read for the statistics of dice, the most recent first. There is
+# one row for each seating in each series.
 MAX_DICE = 2000
 
 _CATEGORY = (GAMES.c.variant, GAMES.c.rolls_per_player)
@@ -113,10 +113,10 @@ def rankings_of(connection: Connection, selection: Selection) -> Rankings:
 
 
 def _dice(connection: Connection, selection: Selection) -> dict[str, list[int]]:
-    """Return six counts for each physical die, which say how often it showed each face.
+    """Return how often each physical die showed each face, as six counts for each die.
 
-    The keys are game ids, with one game standing for each die. Games are taken to share a die if
-    they are in one series, or have the same players. If the selection is a phone's own series, all
+    A die has no id, so the key is the id of one game that used it. Games are taken to share a die
+    if they are in one series, or have the same players. If the selection is by `series_ids`, all
     its games share one die.
     """
     seatings = []
@@ -124,7 +124,8 @@ def _dice(connection: Connection, selection: Selection) -> dict[str, list[int]]:
         if any(faces):
             seatings.append(_SeatingFaces(game_id, series_id, seating, faces))
 
-    # A union-find over series and lineups. Those that share a die end up with the same root.
+    # A union-find that joins each series to every set of players who played in it. Each connected
+    # group is taken to be one die.
     parents: dict[object, object] = {}
 
     def root_of(node: object) -> object:

@@ -32,10 +32,10 @@ class SeriesGame(NamedTuple):
     people: Seating
     # The same as `StoredGame.writes`, which is checked against the limit on a game's writes.
     writes: int = 0
-    # `metadata` and `history` are empty unless Extras asked for them.
+    # `metadata` and `history` may be empty unless the reader's Extras asked for them.
     metadata: Mapping[str, str] = {}
-    # The seating after each write that set names, ids or metadata. It is read only with
-    # `Extras(history=True)`, and may be empty if the seating has never changed.
+    # The seating after each write that set names, ids or metadata. It is filled in when
+    # `Extras.history` is set, though it may be empty if the seating has never changed.
     history: Sequence[PastSeating] = ()
 
 
@@ -76,7 +76,10 @@ def read_series_mentioning(connection: Connection, selection: Selection) -> list
 
 
 def count_series_mentioning(connection: Connection, selection: Selection) -> dict[str, int]:
-    """Return the number of games in each series that has the selection's player, by series id."""
+    """Find the series in which the selection's player plays or has played.
+
+    Returns each one's total number of games, by series id.
+    """
     is_wanted = GAMES.c.series_id.in_(_series_mentioning(selection))
     query = select(GAMES.c.series_id, func.count()).where(is_wanted).group_by(GAMES.c.series_id)
     return dict(connection.execute(query).all())

@@ -53,8 +53,8 @@ class VariantTotals(NamedTuple):
 class Totals(NamedTuple):
     """The totals of a selection's finished games.
 
-    They are given for the top MAX_PLAYERS_LISTED players, for each variant, and for each face of
-    the real dice.
+    `players` has the top MAX_PLAYERS_LISTED people, and `variants` has each variant. `faces` counts
+    how often each face was thrown with a physical die.
     """
 
     players: list[PlayerTotals]

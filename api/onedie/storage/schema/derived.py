@@ -143,7 +143,8 @@ def setup_with(variant: str, terms: str) -> Setup:
 
 def _terms_of(setup: Setup) -> str:
     """Return the parts of a set-up that affect the odds, as text for the `terms` column."""
-    # Count the seats from whoever starts, so that a rematch gets the same text as the game before.
+    # Count the seats from whoever starts, so that games that differ only in who starts get the same
+    # text.
     first = setup.house_rules.first_seat
     targets = setup.targets
     house_rules = replace(setup.house_rules, first_seat=0).as_dict()

@@ -67,9 +67,9 @@ def game_from_row(row: Row[Any]) -> StoredGame:
 
 
 def seating_text(people: Seating) -> str:
-    """Return the seating as JSON in a string.
+    """Return the seating as a JSON string, for the `seating` column.
 
-    It is a text column, so PostgreSQL can group by it.
+    That column has the type text, since PostgreSQL cannot group by a JSON column.
     """
     return to_json(people).decode()
 

@@ -33,9 +33,10 @@ class UtcTime(TypeDecorator[datetime]):
 
 
 def _index_of(owner: str, name: str, *columns: str) -> Index:
-    """Return a partial index on the column whose name is `owner`, followed by `columns`.
+    """Return a partial index that leaves out the rows in which its first column is null.
 
-    Rows in which that first column is null are left out, so writing them does not update the index.
+    `owner` is the name of that first column, such as "app", and `columns` are the others. Writing a
+    row that is left out does not update the index.
     """
     is_owned = text(f"{owner} IS NOT NULL")
     return Index(name, owner, *columns, sqlite_where=is_owned, postgresql_where=is_owned)
@@ -103,7 +104,7 @@ class SeriesRow(SQLModel, table=True):
 
 
 class WriteRow(SQLModel, table=True):
-    """One entry in a game's history, with the idempotency key of the request that made it."""
+    """One entry in a game's history, with hashes by which a retry of its request is recognised."""
 
     __tablename__ = "writes"
 
@@ -161,7 +162,8 @@ class TagRow(SQLModel, table=True):
     __tablename__ = "tags"
 
     tag: str = Field(primary_key=True)
-    # A copy of the game's `created_at`, so that the primary key's index gives the order of a list.
+    # A copy of the game's `created_at`, so that the primary key's index gives a tag's games in
+    # order of creation.
     created_at: datetime = Field(primary_key=True, sa_type=UtcTime)
     game_id: str = Field(primary_key=True, foreign_key="games.id", ondelete="CASCADE", index=True)
 

@@ -244,7 +244,7 @@ class Batch:
     ) -> None:
         """Update the `tags` table for these games. `changed` has (old, new) pairs.
 
-        A game's history is read only if something was erased from it.
+        It needs a game's history only if something was erased from it.
         """
         erased = self.redactor.erased_games
 
@@ -263,8 +263,8 @@ class Batch:
         new_rows = [row for game in added for row in derived.rows_of_tags(game, tags_of(game))]
         for old, new in retagged:
             tags = tags_of(new)
-            # Normally only the tags of the game's previous values can be outdated, and those of
-            # former names stay. After an erasure, any of the stored tags can be.
+            # The tags that may have to be deleted. Normally they are the ones for the game's values
+            # before this batch. If its history was erased, they are all its stored tags.
             outdated = stored[new.id] if new.id in erased else derived.tags_in(old)
             old_rows += derived.rows_of_tags(new, outdated - tags)
             new_rows += derived.rows_of_tags(new, tags - stored[new.id])

@@ -26,12 +26,13 @@ class Claim:
     # The request's Plan as JSON data. It is None until the plan has been made and stored.
     plan: dict[str, Any] | None = None
     author: Author = "host"
-    # The rematches that were created during the claim, and still need the plan applied.
+    # The ids of rematches that were created during the claim. The claim's `plan` has yet to be
+    # applied to them.
     rematch_ids: tuple[str, ...] = ()
 
 
 class ClaimTable:
-    """Reads and writes claims. They are rare, so each call runs its own statement at once."""
+    """Reads and writes claims. Unlike a game, a claim is written immediately, not at `flush`."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -41,7 +42,7 @@ class ClaimTable:
         return self.among([series_id]).get(series_id)
 
     def among(self, series_ids: list[str]) -> dict[str, Claim]:
-        """Return the claims on those of these series that have one, by series id."""
+        """Return the claims on these series, by series id. A series with no claim is left out."""
         return self._find(SERIES.c.id.in_(series_ids))
 
     def of_owner(self, owner: Selection) -> dict[str, Claim]:

@@ -1,4 +1,4 @@
-"""Reads and writes groups. They seldom change, so each call runs its own statement at once."""
+"""Reads and writes groups. Unlike a game, a group is written immediately, and not at `flush`."""
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
 

@@ -48,10 +48,10 @@ def throws_of(stored: StoredGame, language: Language, *, details: bool = False) 
 
 
 def _details(stored: StoredGame, position: Position) -> dict[int | None, tuple[object, ...]]:
-    """Return the extra cells of a detailed export's rows, by seat.
+    """Return the extra cells that a detailed export adds to each seat's rows.
 
-    The last cell says whether the seat won, as 1 or 0. That cell is None if the game is unfinished
-    or played alone.
+    They are (played_at, seat, rolls per player, target, won), where `won` is None if the game is
+    unfinished or played alone. The key None is for the shared opening roll.
     """
     played = _time(stored.played_at)
     length = position.setup.house_rules.rolls_per_player

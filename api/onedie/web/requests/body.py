@@ -27,8 +27,8 @@ async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
         if len(body) > limit:
             raise _too_large(limit)
     # Check that the whole body came, since an ASGI server may drop the body of a request with an
-    # Upgrade header. A roll with no body means "roll for me", so the player's value would be
-    # replaced by a random one.
+    # Upgrade header. Without this check, a logged roll would arrive with no value, and the server
+    # would roll a random one instead.
     if declared.isdecimal():
         is_whole = len(body) == int(declared[:20])
     else:

@@ -195,8 +195,9 @@ function corrected(game, { index, value, guess }) {
 function inserted(game, claim) {
   const old = game.throws;
   const longer = [...old.slice(0, claim.index), ...claim.throws, ...old.slice(claim.index)];
-  // The new throws may make ties, after which a guess carries over to the next throw. So score the
-  // longer list to get each throw's guess. That also drops any throws after the finish.
+  // Score the list with the new throws in it, to get each throw's guess. The guesses can change,
+  // since a throw after a tie keeps the tie's guess. Scoring also drops any throws after the
+  // finish.
   const { rolls } = sheetOf({ ...game, throws: longer });
   const throws = rolls.map((row) => ({ ...longer[row.index], guess: row.guess }));
   const shortest = Math.min(old.length, throws.length);

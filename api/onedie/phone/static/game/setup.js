@@ -7,7 +7,7 @@ import { VARIANTS } from "./rules.js";
 import { format } from "./wording.js";
 
 export const ROWS = [0, 1, 2, 3];
-// The possible targets, in the order in which they are offered. The first four are the defaults.
+// A row with no target is given the first of these that no other row has.
 const TARGETS = [7, 6, 8, 5, 2, 3, 4, 9, 10, 11, 12];
 
 /**
@@ -92,9 +92,9 @@ export function setupOf(typed, words, isCarried) {
 }
 
 /**
- * Returns the players' names, by their row in the form. A computer with no name is called
- * "Computer". If no person has a name, the first is called "Player 1", except in a group, where
- * this returns null.
+ * Returns the players' names, by their row in the form. A computer with no name gets a default one.
+ * If no person has a name, the first is called "Player 1", except in a group, where this returns
+ * null.
  * @type {(typed: Form, words: Json) => Record<number, string> | null}
  */
 export function namesIn(typed, words) {

@@ -16,7 +16,8 @@ let turns = 0;
 let isHeld = false;
 
 /**
- * Returns the time of midnight at the start of this day of the month, in the device's time zone.
+ * Returns the start of day number `day` of the current month, in milliseconds since 1970. It uses
+ * the device's time zone, and `day` may run over into the next or previous month.
  */
 const dayStart = (/** @type {number} */ day, now = new Date()) =>
   +new Date(now.getFullYear(), now.getMonth(), day);

@@ -149,7 +149,9 @@ function goTo(/** @type {string} */ id) {
   outbox.nudge();
 }
 
-/** Asks the server for this phone's role again, if there is a new sign that its key is revoked. */
+/**
+ * Asks the server for this phone's role again, if something has happened that may have changed it.
+ */
 function checkKey() {
   const { game, saved, queue, role } = session;
   const keyState = `${game.id} ${game.keys} ${game.rematch_id} ${queue.refusal?.code}`;
@@ -210,8 +212,8 @@ function press(pressed, shown) {
   if (isServerRoll && network.isDown && (shown || session.game.rolling)) {
     explainThatServerCannotRoll();
   } else if (hasOldTaps(store, session.game.id)) {
-    // Release 1.0.0 has left unsent taps, which cannot be shown until the server has been reached.
-    // Refuse new presses until then, since the sheet on screen is incomplete.
+    // This phone still holds unsent taps in release 1.0.0's format, which only the server can help
+    // to convert. The sheet on screen lacks them, so refuse new presses until then.
     toast(words.no_connection);
   } else if (pressed.kind === "undo") {
     pressUndo(shown);
@@ -256,7 +258,8 @@ function listenToKeypad() {
     const before = atPointerDown.get(button);
     atPointerDown.delete(button);
     const { remoteVersion } = session.saved;
-    // If another phone changed the game while the finger was down, use what the player saw.
+    // If another phone changed the game while the finger was down, take the press to mean what it
+    // did when the finger came down.
     const isOvertaken =
       before && remoteVersion !== undefined && remoteVersion !== before.remoteVersion;
     press(pressed, isOvertaken ? before.claim : session.claimOf(pressed));

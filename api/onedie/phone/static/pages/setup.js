@@ -34,9 +34,9 @@ const SITTING_MILLISECONDS = 6 * 3600 * 1000;
 
 const form = /** @type {HTMLFormElement} */ (find("#main-form"));
 const served = page.last ? store.saveViewer(page.last) : undefined;
-// The candidates for the last game that this phone hosted. They are the game in `page.last`, and
-// any that the server does not have yet. A cached page has no `page.last`, so there all the stored
-// games are candidates.
+// The games among which to look for the one that this phone last hosted. Normally these are
+// `page.last` and any games that exist only on this phone. On a cached page, they are all the
+// stored games.
 const known = store
   .games()
   .filter(({ game }) => page.isCached || isLocal(game.id) || game.id === served?.game.id);
@@ -45,8 +45,8 @@ let isStarting = false;
 
 /**
  * Prepares the form to continue this game's series. It fills in the players and recent settings,
- * unless the form has been filled in already, and shows the series' wins where they are of
- * interest.
+ * unless the form has been filled in already. It also shows or hides the offer to carry on counting
+ * the series' wins.
  */
 function offer(/** @type {Saved} */ saved, { wasTyped = page.wasSent } = {}) {
   const game = onScreen(store, saved);
@@ -109,9 +109,8 @@ async function start(typed) {
 /**
  * Waits for the server to create or reject the game. Returns an error message, or false to go on.
  *
- * `need` is a message if the game cannot be played offline, and is returned if the server is
- * unreachable. Without it, this waits only briefly, provided that the phone can open the game's
- * page offline. If it cannot, this waits until the server answers.
+ * If the phone can play the game offline, it waits only briefly. `need` is false, or else the error
+ * to return if this game requires the server and the server is unreachable.
  * @type {(id: string, need: string | false) => Promise<string | false>}
  */
 async function firstAnswer(id, need) {
@@ -150,7 +149,7 @@ const namesakes = new Namesakes(form, () => {
 if (find("#group")) namesakes.offer();
 
 // The Back button can bring this page back from the browser's cache. Games may have been played
-// since it was left, so update the form.
+// since it was left, so refresh the wins that it shows, and allow Start again.
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
   isStarting = false;

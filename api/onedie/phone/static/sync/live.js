@@ -3,8 +3,8 @@
 import { decodeGame, isLocal, randomId } from "./store.js";
 
 const TICK_MILLISECONDS = 1000;
-// The server sends an event at once, and then a ping every five seconds. A stream that misses these
-// deadlines is dead, or is being buffered by a proxy.
+// How long to wait for a stream's first event, and for each later one. The server sends an event at
+// once and a ping every five seconds, so a slower stream is dead or buffered by a proxy.
 const FIRST_EVENT_MILLISECONDS = 2500;
 const SILENCE_MILLISECONDS = 6500;
 const DISTRUST_MILLISECONDS = 30_000;
@@ -120,7 +120,8 @@ export class Live {
     // Do not report "No connection" here, since leaving the page also fires an error. The poll
     // decides.
     source.onerror = () => {
-      // EventSource closes by itself only after an error status. It hides Retry-After, so back off.
+      // The server has rejected the stream, as with a 429. EventSource cannot read the Retry-After
+      // header, so wait for longer each time.
       if (source.readyState === EventSource.CLOSED && !stream.isProven) {
         const pause = Math.min(FIRST_PAUSE_MILLISECONDS * 2 ** this.refusals++, 60_000);
         this.distrustedUntil = performance.now() + pause;
@@ -153,9 +154,9 @@ export const gameTopic = (store, gameId, onDeleted) => ({
   event: "game",
   address: (route) => (isLocal(gameId()) ? null : `/${gameId()}/${route}`),
   receiver(isPolled) {
-    // An older version of the game is either a delayed message, or a sign that the database was
-    // restored. To tell which, note the stored game's stamp before a poll is sent. If that has not
-    // changed when the answer comes, the answer cannot be a delayed one.
+    // The server may send a lower version than the stored one, either in a delayed message or
+    // because its database was restored. Only a poll can tell which. So note the stored game's
+    // stamp before polling, for `store.confirm` to compare when the answer comes.
     const stamp = isPolled ? store.saved(gameId())?.game.stamp : undefined;
     return (data) => store.confirm(decodeGame(data), stamp);
   },

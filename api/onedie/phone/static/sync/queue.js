@@ -45,8 +45,8 @@ export const withNote = (queue, note) => ({
  */
 export function requestOf({ taps: [tap], base, question, refusal }, game) {
   if (!tap || refusal || question?.stamp === game.stamp) return null;
-  // Send no index when undoing an edit, since the server may record another first throw for that
-  // edit. The version and the stamp already say which edit is the latest.
+  // Send no index when undoing an edit, since the server may compute a different start index for
+  // the same edit. The version and the stamp already say which edit is the latest.
   const index = tap.kind === "undo_edit" ? null : tap.index;
   const request = { id: tap.id, ...base, action: storedKind(tap.kind), index };
   if (tap.kind === "roll") return { ...request, value: tap.value, guess: tap.guess };

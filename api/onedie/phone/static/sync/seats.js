@@ -5,8 +5,8 @@ import { lastRoll } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
 
 /**
- * Returns the seat whose phone enters a throw. That is `seat` itself, unless it is null, as for a
- * shared opening roll. Then it is the first seat in turn order that is not the computer's.
+ * Returns the seat whose phone enters a throw, which is normally the throw's own `seat`. A shared
+ * opening roll has the seat null, and is entered by the first person in turn order.
  * @type {(game: Setup, seat: number | null) => number}
  */
 export function loggerOf({ players, house_rules, computer_seats }, seat) {

@@ -83,8 +83,8 @@ export class GameSession {
 
   /**
    * True if the game was played to its last roll, and this phone may no longer change it. A seat
-   * loses that right two minutes after the finish, or sooner if there is a rematch. A host loses it
-   * when the game's group is closed.
+   * loses that right two minutes after the finish, or sooner if there is a rematch. In a closed
+   * group, only a phone with the group's key keeps it.
    */
   get isFinal() {
     const { game, role, saved } = this;

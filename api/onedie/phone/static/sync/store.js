@@ -108,8 +108,8 @@ export class Store {
   }
 
   /**
-   * Returns the server's id for a game that was started on this phone, or `id` itself if it has
-   * none yet.
+   * Returns a game's current id. A temporary id is replaced when the game moves, as when the server
+   * creates it. Any other id is returned unchanged.
    */
   resolve(/** @type {string} */ id) {
     while (isLocal(id) && this.read(`moved.${id}`)) id = this.read(`moved.${id}`);
@@ -143,9 +143,10 @@ export class Store {
    * Stores a new state of a game that this phone has. Returns false if it was ignored as out of
    * date.
    *
-   * `stampWhenAsked` is the stamp that the stored game had when the request was sent. If it still
-   * has it, even an older version is accepted, since the database must have been restored. Pass
-   * `isOwn` if one of this phone's own forms made the change.
+   * An older version is accepted only if the stored game's stamp still equals `stampWhenAsked`, its
+   * stamp when the request was sent. The answer cannot then be a late one, so the database must
+   * have been restored from a backup. Pass `isOwn` if one of this phone's own forms made the
+   * change.
    * @type {(game: Game, stampWhenAsked?: string, isOwn?: boolean) => boolean}
    */
   confirm(game, stampWhenAsked, isOwn = false) {
@@ -183,8 +184,8 @@ export class Store {
     };
     if (role === null && known && (known.role !== null || known.lacks === "lost"))
       saved.lacks ??= "lost";
-    // Replace the stored game even if its stamp is the same, since a newer server may send more
-    // fields.
+    // `confirm` skips a game whose stamp is unchanged. Store it anyway, since a newer server may
+    // send more fields.
     if (saved.game.stamp === game.stamp) saved.game = game;
     this.save(saved);
     const { refusal, ...queue } = this.queue(saved);

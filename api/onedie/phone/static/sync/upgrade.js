@@ -50,7 +50,8 @@ function asClaims(game, old) {
   return old.flatMap(({ fields: { action, guess, value }, once: id, version: seen }) => {
     /** @type {Press} */
     const press = guess ? { kind: "guess", guess } : { kind: "roll", value: Number(value) || null };
-    // Pass a game with no edits, so that an old Undo cannot become the undo of an edit.
+    // In release 1.0.0, Undo never took back a correction. So hide the game's edits from `claimOf`,
+    // which would otherwise undo the latest one.
     let claim = claimOf(
       { ...game, edits: [] },
       "host",

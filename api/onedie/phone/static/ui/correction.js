@@ -10,8 +10,8 @@ const dialog = /** @type {HTMLDialogElement} */ (find("#correction"));
 const form = /** @type {HTMLFormElement} */ (find("form", dialog));
 
 /**
- * The index of the roll in the dialog, and the throws up to it as text. If that text changes,
- * `checkCorrection` closes the dialog.
+ * `index` is the roll that the dialog corrects. `column` is a snapshot of the throws up to that
+ * roll, by which `checkCorrection` notices if they change.
  */
 let shown = { index: 0, column: "" };
 

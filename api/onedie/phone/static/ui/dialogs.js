@@ -1,4 +1,5 @@
-// Draws the notes and the dialog that appear when waiting taps conflict with the sheet.
+// Tells the player when the phone's unsent taps disagree with what another phone has entered. It
+// draws a note for a duplicate, and a dialog for a conflict.
 
 import { format } from "../game/wording.js";
 import { playOf } from "../sync/series.js";

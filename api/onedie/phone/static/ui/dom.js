@@ -84,8 +84,8 @@ export function setArrow(arrow, guess) {
 }
 
 /**
- * Makes `parent` hold one child for each item, and redraws only the items that have changed. So an
- * unchanged child keeps its focus, and a tap in progress on it is not lost.
+ * Makes `parent` hold one child for each item. A child is redrawn only if the item at its position
+ * has changed, so the others keep their focus and any tap in progress.
  * @template T
  * @param {HTMLElement} parent
  * @param {T[]} items

@@ -1,7 +1,9 @@
 import { Live } from "../sync/live.js";
 import { outbox } from "./site.js";
 
-/** Follows the topic while the page is visible, and stops while it is hidden. */
+/**
+ * Receives the server's live updates for a game or a board, and pauses while the page is hidden.
+ */
 export function follow(/** @type {import("../sync/live.js").Topic} */ topic) {
   const live = new Live(outbox, topic);
   const restart = () => live.restart(!document.hidden);

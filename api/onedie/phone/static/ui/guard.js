@@ -1,8 +1,9 @@
 // Stops the second tap of a double tap from acting on whatever the first one revealed. It also
 // stops a held Enter key from repeating.
 //
-// This is a classic script and not a module, so that it runs before the page can be tapped. The
-// keypad's faces, guesses and "Roll for me" are exempt, since two quick taps there are two rolls.
+// A tap on a face, a guess or "Roll for me" does not block the next tap, since two quick taps on
+// the keypad are both meant. This is a classic script and not a module, so that it runs before the
+// page can be tapped.
 
 (() => {
   const GUARD_MILLISECONDS = 350;
@@ -44,8 +45,8 @@
       // Let clicks from a script or the keyboard through. The latter have no `detail`.
       if (!event.isTrusted || !event.detail) return;
       const target = /** @type {Element} */ (event.target);
-      // CSS blocks taps during the guarded period, but a busy page may handle such a tap only after
-      // that has been lifted. So also compare the time of the press with the period.
+      // A CSS class blocks taps for a moment, but a busy page may handle such a tap only after the
+      // class is removed. So also ignore a click whose finger came down during that moment.
       if (from < pressedAt && pressedAt < until) {
         event.preventDefault();
         event.stopPropagation();

@@ -64,8 +64,9 @@ export function undoText(game, claim) {
 }
 
 /**
- * Returns a hint for each face, which says what it would score, and the best guess if one is
- * needed. Returns null if no turn is next, or if a "Roll for me" is waiting.
+ * Returns `{hints, best}`. The hints say what each face would score, and `best` is the guess with
+ * the most expected points, if a guess is due. Returns null if no turn is next, or if a "Roll for
+ * me" is waiting.
  * @type {(game: Game, sheet: Sheet) => {best: Guess | null, hints: string[]} | null}
  */
 function lookAhead(game, { next }) {

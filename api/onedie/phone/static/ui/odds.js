@@ -62,8 +62,8 @@ export class Odds {
     const saved = this.store.saved(id);
     if (answer?.stamp) this.known = { ...answer, id };
     if (answer?.ledger && saved) this.store.save({ ...saved, ledger: answer.ledger });
-    // If there was no answer, or it is for a state that we lack, wait a second or two before asking
-    // again.
+    // If there was no answer, or it is for another version of the game than the stored one, wait a
+    // second or two before asking again.
     const isCurrent = answer?.stamp === saved?.game.stamp;
     setTimeout(
       () => {

@@ -89,7 +89,10 @@ def _fill(connection: sa.Connection, series: sa.Table) -> None:
 
 
 def _number_people(plays: list[dict[str, Any]]) -> None:
-    """Store person numbers in one series' plays. A seat gets a new number when its id changes."""
+    """Add person numbers to the `play` JSON of one series' games, in place.
+
+    A seat gets a new number when a different player id appears in it.
+    """
     numbers, fresh = list(range(_SEATS)), count(_SEATS)
     ids: dict[int, str] = {}
     for play in plays:

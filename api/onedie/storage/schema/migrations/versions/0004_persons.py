@@ -70,7 +70,8 @@ def _index(name: str, table: str, owner: str, *columns: str) -> None:
 def _renumber(connection: sa.Connection, keys: dict[str, list[list[str]]]) -> None:
     """Renumber the people of these series, and rewrite their key sets to map keys to numbers.
 
-    Until now, seat key n opened seat n. So whoever has seat n in the latest game gets number n.
+    Before this migration a seat key belonged to a seat, and afterwards it belongs to a person
+    number. To keep the keys working, whoever has seat n in the latest game gets number n.
     """
     order = (_games.c.series_id, _games.c.rematch_id.is_(None), _games.c.created_at)
     query = sa.select(_games).where(_games.c.series_id.in_(keys)).order_by(*order)
