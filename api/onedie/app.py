@@ -117,7 +117,7 @@ def _compressing_if_asked(app: ASGIApp) -> ASGIApp:
     compressing = GZipMiddleware(app, _LARGE_REPLY_BYTES, compresslevel=3)
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        # Skip the middleware unless the client accepts compression, since it slows every reply.
+        # Skip the middleware if the request has no Accept-Encoding, since it slows every reply.
         is_asked = any(name == b"accept-encoding" for name, _ in scope["headers"])
         await (compressing if is_asked else app)(scope, receive, send)
 

@@ -4,7 +4,7 @@
 >>> local.score(variant="runs", rolls=local.read_rolls("2 3 1")).players[0].score
 3
 
-The functions take the same keywords as the SDK's, and their results have the same attributes.
+`score` and `odds` take the same keywords as the SDK's, and their results have the same attributes.
 """
 
 from collections.abc import Iterable, Iterator, Mapping

@@ -53,9 +53,11 @@ class Client(Methods, _Options):
     """A blocking client. It may be shared between threads, and used after a fork.
 
     `key` is used for any call that passes none, and `language` is "en" or "nb". `timeout` is the
-    most seconds to wait for a connection, or for each read or write. An `http_client` keeps its own
-    timeout and base URL, and you must close it yourself. Otherwise `base_url` defaults to the
-    environment variable ONEDIE_URL. `key` defaults to ONEDIE_KEY.
+    most seconds to wait for a connection, or for each read or write, except in streams. An
+    `http_client` keeps its own timeout, and you must close it yourself.
+
+    `base_url` defaults to the `http_client`'s, or else to the environment variable ONEDIE_URL.
+    `key` defaults to ONEDIE_KEY.
     """
 
     def __init__(

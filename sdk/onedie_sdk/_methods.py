@@ -754,9 +754,9 @@ class Groups:
 
         Needs the group's current key, or the key of the app that owns the group.
 
-        A retry with the same Idempotency-Key returns the same new key, even if it sends the
-        revoked key. So that header must be a secret: random, and at least 20 characters
-        long.
+        An exact retry, with the same Idempotency-Key, returns the same new key although the
+        old one is revoked by then. So that header must be a secret: random, and at least 20
+        characters long.
         """
         call = Call(
             "POST",
@@ -2243,9 +2243,9 @@ class AsyncGroups:
 
         Needs the group's current key, or the key of the app that owns the group.
 
-        A retry with the same Idempotency-Key returns the same new key, even if it sends the
-        revoked key. So that header must be a secret: random, and at least 20 characters
-        long.
+        An exact retry, with the same Idempotency-Key, returns the same new key although the
+        old one is revoked by then. So that header must be a secret: random, and at least 20
+        characters long.
         """
         call = Call(
             "POST",

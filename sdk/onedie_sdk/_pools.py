@@ -26,8 +26,8 @@ _ssl_context = cache(httpx.create_ssl_context)
 class Pool:
     """Holds the blocking httpx client, and makes sure that a fork does not reuse its connections.
 
-    After a fork, the child calls `make` to get a new client. If `is_shared`, the client is the
-    user's own and cannot be replaced, so the child closes its inherited sockets instead.
+    After a fork, the child calls `make` to get a new client. `is_shared` means that the user gave a
+    client or a transport, which cannot be replaced. The child then closes its inherited sockets.
     """
 
     def __init__(self, make: Callable[[], httpx.Client], *, is_shared: bool) -> None:
@@ -61,8 +61,8 @@ class Pool:
 class AsyncPool:
     """Holds an async httpx client for each event loop, and closes it when that loop ends.
 
-    If `is_shared`, all loops use the user's own client. It then stays open when a loop ends, and
-    only that loop's sockets are closed.
+    `is_shared` means that the user gave a client or a transport, so all loops use one client. It
+    then stays open when a loop ends, and only that loop's sockets are closed.
     """
 
     def __init__(self, make: Callable[[], httpx.AsyncClient], *, is_shared: bool) -> None:

@@ -95,8 +95,8 @@ def split_list(raw_lines: list[str]) -> ListParts:
             set_apart.add(number + 1)
 
     count = 0
-    # Skip the titles. A first line with only "0" counts as a title, since pandas prints that as the
-    # heading of an unnamed column.
+    # Skip the titles. A "0" above a column of rolls counts as a title, since pandas prints that as
+    # the heading of an unnamed column.
     while count < len(lines) and (is_title(lines[count].text) or _is_unnamed(lines, count)):
         count += 1
     end = len(lines)

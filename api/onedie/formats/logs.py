@@ -39,7 +39,7 @@ class _Entry(NamedTuple):
 
     @property
     def shape(self) -> object:
-        """The line's pattern: which of its values are times, and which follow words.
+        """The line's pattern: for each value, whether it is a time, and whether words precede it.
 
         In a log, the lines that have rolls share one pattern.
         """
@@ -53,8 +53,9 @@ class _Entry(NamedTuple):
 def log_table(lines: list[str]) -> Table | None:
     """Return a Table of a program's log, or None if the lines are not a log.
 
-    The rows are the lines that follow the commonest pattern, such as "12:00 rolled 4". Raises
-    UnreadableRolls for any other line that may hold a roll, or may be cut off before its roll.
+    The rows are the lines that follow the commonest pattern, such as "12:00 rolled 4", and any
+    footers such as "Total 4". Raises UnreadableRolls for any other line that may hold a roll, or
+    may be cut off before its roll.
     """
     written = [Line(n, text) for n, text in enumerate(lines, 1) if text.strip(' \t,;"-=_*')]
     if (model := _usual_entry(list(map(_entry, written[:_LINES_TO_JUDGE_BY])))) is None:

@@ -1,8 +1,7 @@
 """The entry point for reading rolls from a file. It detects the file's kind, and calls its reader.
 
-A file is one of onedie's exports, a table, or else a list. Outside the rows of rolls, a digit that
-could be a roll is skipped only if something explains it, as in "Game 2". Skipped titles, notes and
-footers are reported.
+A file is one of onedie's exports, a table, or else a list. Titles such as "Game 2", footers such as
+"Total 14" and # notes are skipped and reported. Any other line that might hold a roll is an error.
 """
 
 import json

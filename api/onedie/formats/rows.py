@@ -30,8 +30,8 @@ from onedie.rules.terms import Guess
 def read_table(table: Table, column: str | None = None) -> Reading:
     """Read the rolls in the named column, or else in the only column that can hold them.
 
-    Raises UnreadableRolls. For a table with several columns it is an UnreadableTable, which lists
-    them.
+    Raises UnreadableRolls. If the table has rows and several columns, that is an UnreadableTable,
+    which lists the columns.
     """
     try:
         return _read(table, column)

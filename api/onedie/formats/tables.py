@@ -90,8 +90,8 @@ def spaced_table(titles: list[Line], lines: list[Line]) -> Table | None:
     names = titles[-1].text.split() if titles else []
     if len(rows) < 2 or width < 2 or any(len(row.cells) != width for row in rows):
         return None
-    # The title is used as headings only if it contains no number, as "Game 3" does. The cells below
-    # it must also all be die symbols, or numbers of one or two digits.
+    # Use the title as headings only if none of its words is a number, which rules out "Game 3". The
+    # cells below it must also all be die symbols, or numbers of one or two digits.
     is_short = all(_SHORT_NUMBER.fullmatch(cell) for row in rows for cell in row.cells)
     if is_short and len(names) == width and not any(map(str.isdigit, names)):
         # A title such as "Red die" is one phrase, and not a heading for each column.

@@ -1,9 +1,7 @@
-"""The one way to change an existing game.
+"""Commits requests' changes to existing games, and tells the games' watchers.
 
-It authenticates the caller, recognises a retried request, and checks the expected version. Then it
-commits the change, and tells the game's watchers.
-
-A request about one game goes through `transact`, and a change to many games through `commit`.
+Most actions use `write` or `transact`, which first authenticate the caller, recognise a retried
+request, and check the expected version. `commit` makes none of those checks.
 """
 
 import json

@@ -41,8 +41,8 @@ def sample_endings(remaining: RemainingGame, seed: int, *, is_small: bool) -> In
     branches = remaining.transitions.branches
     turns = len(remaining.rollers)
     games_left = min(MAX_GAMES, MAX_TURNS_IN_ALL // turns)
-    # Count every state that this call visits, cached or not, so that the number of games simulated
-    # does not depend on earlier requests.
+    # The simulation stops at a limit on the states that it has visited. Count cached states too, so
+    # that the number of games does not depend on earlier requests.
     visited: set[int] | None = None if is_small else set()
     size = _LARGEST_ROUND if is_small else _FIRST_ROUND
     rounds = []

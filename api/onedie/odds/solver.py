@@ -53,8 +53,8 @@ def _solve(position: Position, seed: int) -> Odds:
         endings = every_ending(remaining)
         if endings is None:
             endings = sample_endings(remaining, seed, is_small=exact is not None)
-            # The 95% margin of error is largest for a probability of one half, so report that.
             method = "simulated"
+            # Report the worst case of the 95% margin of error, which is at a probability of a half.
             margin = 1.96 * math.sqrt(0.25 / endings.shape[1])
         if distributions is None:
             score_method = method

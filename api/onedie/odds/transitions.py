@@ -57,7 +57,8 @@ class TransitionTable:
         if self._has_ties:
             key: _Key = (state.kept, state.previous, state.standing_guess)
         else:
-            # Only `is_tie` reads `previous`, and this variant has no ties, so any value will do.
+            # Only ties depend on which face came before, and this variant has none, so any face
+            # will do.
             key = (self.rules.simplify(state.kept), FACES[0], state.standing_guess)
         id = self._state_ids.setdefault(key, len(self._keys))
         if id == len(self._keys):

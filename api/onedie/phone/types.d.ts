@@ -86,7 +86,9 @@ interface Game extends Setup {
    * checksum differs, the script is out of date.
    */
   check: string | null;
-  /** A fingerprint that changes when the series' keys do, or when people change seats. */
+  /**
+   * A fingerprint that changes when a key set is issued or revoked, or when people change seats.
+   */
   keys?: string;
   /** True if a waiting tap has asked the server to roll. */
   rolling?: boolean;
@@ -221,7 +223,7 @@ type Wins = Person & { wins: number };
 
 /**
  * The total wins in a series. The current game's players come first, in seat order, and are
- * followed by everyone else who has played.
+ * followed by the others who have finished a game in it.
  */
 interface Standing {
   games: number;

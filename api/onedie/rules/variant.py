@@ -1,7 +1,7 @@
-"""The base class of the variants, and `step`, the one function that scores a throw.
+"""The base class of the variants, and `step`, the server's one function that scores a throw.
 
 The sheet, the validation, the odds and the server's die all use `step`, so none of them has its own
-idea of turn order, ties or points.
+idea of turn order, ties or points. The phone has a copy in phone/static/game/rules.js.
 """
 
 from collections.abc import Iterator

@@ -24,7 +24,8 @@ def migrate_with_progress(
 ) -> None:
     """Migrate the database, and print its progress.
 
-    If it takes over a second, requests are answered with 503 meanwhile, except for /healthz.
+    If upgrading an older database takes over a second, requests are answered with 503 meanwhile,
+    except for /healthz.
     """
     config = uvicorn.Config(
         _maintenance_app, lifespan="off", log_config=None, access_log=False, **tls

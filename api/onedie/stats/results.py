@@ -14,8 +14,8 @@ _SUSPECTS_NAMED = 6
 class Placed(NamedTuple):
     """One row of the leaderboard."""
 
-    # The rank on the leaderboard, from 1, which equal players share. It is None if there are
-    # neither wins nor comparable scores to rank by.
+    # The rank on the leaderboard, from 1, which equal players share. It is None if nobody has had
+    # an opponent, and the scores are not comparable either.
     place: int | None
     leader: Leader
 

@@ -120,8 +120,8 @@ async def expected_shares(
 ) -> list[float]:
     """Return the probability of each final score with a fair die, averaged over some games.
 
-    `setups` maps each of those games' set-ups to its number of games. `scores[n]` is the number of
-    seats that ended on n points.
+    `setups` maps each of those games' set-ups to its number of games. `scores` is the histogram of
+    their actual scores, which gives the number of seats and the least length of the result.
     """
     shares = [[0.0] * len(scores)]
     for setup, games in setups.items():

@@ -126,7 +126,7 @@ class StoredGame(NamedTuple):
     # always has one entry for each seat.
     stored_player_ids: tuple[str | None, ...] = ()
     computer_seats: tuple[int, ...] = ()
-    # Each seat's person number, or empty if the numbers are 0, 1, 2 in seat order.
+    # Each seat's person number. If it is empty, the numbers are 0, 1, 2 in seat order.
     stored_numbers: tuple[int, ...] = ()
     # When the game was played: the time that its creator gave, or else when it first finished. If
     # the last roll was queued on an offline phone, the time of the tap is used. None until one is

@@ -150,7 +150,10 @@ class Store:
         ]
 
     async def stamps(self, ids: Collection[str]) -> dict[str, str]:
-        """Return the `stamp` of each of these games that still exists, by id."""
+        """Return each game's stamp, which identifies its present version, by id.
+
+        Deleted games are left out.
+        """
         found = [row for some in _in_chunks(ids) for row in await self._read(_STAMPS, some)]
         return {row.id: stamp_of(row.version, row.updated_at) for row in found}
 

@@ -109,8 +109,8 @@ async def replace_the_key(request: Request, id: GroupId) -> Response:
 
     Needs the group's current key, or the key of the app that owns the group.
 
-    A retry with the same Idempotency-Key returns the same new key, even if it sends the revoked
-    key. So that header must be a secret: random, and at least 20 characters long.
+    An exact retry, with the same Idempotency-Key, returns the same new key although the old one is
+    revoked by then. So that header must be a secret: random, and at least 20 characters long.
     """
     group, key, replayed = await groups.replace_key(
         games_of(request), id, key_of(request), idempotency_key_of(request)

@@ -15,8 +15,8 @@ class OddsCache:
     def __init__(self) -> None:
         self._pool = BoundedPool("odds")
         self._recent = alru_cache(128)(self._work_out)
-        # The odds before a game's first roll have their own cache, so that other odds do not evict
-        # them.
+        # The statistics use a cache of their own, so that the odds of games in play do not evict
+        # theirs.
         self.from_start = alru_cache(512)(self._from_start)
         self.close = self._pool.close
 

@@ -7,7 +7,7 @@ if sys.platform != "win32":
     import resource
 
 _WANTED = 65_536
-# macOS rejects a higher limit than this, whatever its hard limit says.
+# Some versions of macOS reject a higher limit than this, whatever the hard limit says.
 _MAX_ON_MACOS = 10_240
 # The event loop on Windows handles at most 512 sockets. Leave room for those being accepted.
 _MAX_ON_WINDOWS = 400

@@ -50,7 +50,7 @@ def variant_name(variant: str, language: Language) -> str:
 
 
 def variant_rules(variant: str, language: Language) -> str:
-    """Return the variant's rules in a sentence or two."""
+    """Return the variant's rules in a few sentences."""
     return str(texts(language, "rules")[variant]["rules"])
 
 

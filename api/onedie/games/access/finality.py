@@ -1,6 +1,6 @@
 """Decides who may still change a finished game.
 
-static/game/claims.js mirrors the rule for seats.
+The phone mirrors these rules in static/game/claims.js and static/sync/session.js.
 """
 
 from collections.abc import Callable

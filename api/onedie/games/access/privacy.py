@@ -5,8 +5,8 @@ from typing import NewType
 from onedie.games.access.callers import Credentials, find_caller
 from onedie.storage import HistoryEntry, StoredGame
 
-# A game from which anything that its reader may not see has been removed. The serializers take only
-# this type, so that mypy catches a reply that skips the redaction.
+# A game from which anything that its reader may not see has been removed. The serializers of a game
+# and of its summary take only this type, so mypy catches one that has not been redacted.
 RedactedGame = NewType("RedactedGame", StoredGame)
 
 

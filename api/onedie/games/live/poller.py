@@ -1,6 +1,6 @@
 """Polls the database for changes, and wakes this process's watchers.
 
-One query a few times a second serves all of them. That works on both databases, and behind a
+The watchers share one poll, a few times a second. That works on both databases, and behind a
 transaction pooler, where PostgreSQL's LISTEN does not.
 """
 

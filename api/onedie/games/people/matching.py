@@ -1,7 +1,7 @@
 """Matches arriving players to the people who have already played in a series.
 
 Each person has a number that identifies them within the series, which is stored when they are
-seated. static/game/people.js does the same matching on the phone.
+seated. static/game/people.js repeats the matching by name on the phone.
 """
 
 import asyncio
@@ -33,8 +33,8 @@ class _Match(NamedTuple):
     rank: int
     seat: int
     person: Person
-    # True if the names are only nearly equal, as D'Arcy and D’Arcy are. Such a match ranks below an
-    # exact one.
+    # True if the names are only nearly equal, as D'Arcy and D’Arcy are. Within one `rank`, an exact
+    # match wins.
     is_loose: bool = False
 
 

@@ -139,9 +139,10 @@ def _is_migrated(game: SeriesGame) -> bool:
 
 
 def _without_placeholder(stay: _Stay) -> _Stay:
-    """Return one person's entries in a game's history, without any that hold a placeholder.
+    """Return one person's entries in a game's history, without a forgotten seat's placeholder.
 
-    A seat gets a placeholder name, such as "?4821", when its person is forgotten.
+    If the latest entry is a forgotten seat, with a name like "?4821", the entries with that name
+    are dropped. Otherwise nothing is.
     """
     latest = stay[0].person
     if latest.number != FORGOTTEN:

@@ -256,8 +256,9 @@ def _erasures(people: Sequence[_ToErase], members: Mapping[int, Member]) -> list
             elif "name" in fields:
                 # This entry has no id, so overwrite only its name.
                 own.append(Erasure(person, new, ("name",), after))
-    # The order matters. `among_others` corrects a mistaken "Ann" in Bo's history to his name from
-    # before this update. If Bo is being renamed too, `own` must then overwrite that name in turn.
+    # The order matters. `among_others` may correct a mistaken "Ann" in Bo's history to his name
+    # from before this update. If Bo is being renamed too, `own` must then overwrite that name in
+    # turn.
     return [*among_others, *own]
 
 

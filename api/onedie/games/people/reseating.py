@@ -43,7 +43,7 @@ def new_seating(before: Seating, sent: Update, roster: Roster) -> Seating:
 
     An id conflicts if the person has, or last had, a different one. Rules 1 and 3 do not apply to
     the seats in `sent.newcomers`, or to a forgotten seat. A seat that is sent a forgotten person's
-    placeholder name, such as "?4821", becomes a forgotten seat.
+    placeholder name, such as "?4821", and no id, becomes a forgotten seat.
 
     Raises InvalidRequest if the lists of names or ids have the wrong length, or have duplicates.
     """

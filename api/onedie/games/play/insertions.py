@@ -36,9 +36,10 @@ class Edit:
 
 
 class AmbiguousGuess(NamedTuple):
-    """A turn whose guess is uncertain because an edit added or removed a tie.
+    """A turn whose guess the player should confirm after an edit.
 
-    `start` is the index of the turn's first throw, and `guess` is the likeliest guess.
+    A guess carries over from a tie to the next throw, so adding or removing a tie can leave it in
+    doubt. `start` is the index of the turn's first throw, and `guess` is the likeliest guess.
     """
 
     start: int
@@ -50,8 +51,8 @@ class Edited(NamedTuple):
 
     position: Position
     ambiguous_guesses: list[AmbiguousGuess]
-    # How many throws were dropped. They fall after the finish, or are the computer's throws for
-    # turns that the game has not reached.
+    # In a preview, how many throws the edit would drop, such as those that fall after the finish.
+    # It is 0 if the preview stops early at a turn of the computer's.
     left_over: int
     # True if the computer's turn is next. A preview stops there, since it has no die.
     needs_die: bool

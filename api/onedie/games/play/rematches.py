@@ -147,7 +147,7 @@ def next_game(old: StoredGame, wanted: Rematch, roster: Roster) -> StoredGame:
 def next_first_seat(position: Position) -> int:
     """Return the seat that starts the rematch, which is the one after this game's starter.
 
-    If no turn was taken in this game, the same seat starts again.
+    If this game has no throw beyond the opening roll, the same seat starts again.
     """
     setup = position.setup
     return (setup.house_rules.first_seat + (len(position.throws) > 1)) % len(setup.players)

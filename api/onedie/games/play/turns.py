@@ -22,7 +22,8 @@ class Rolled(NamedTuple):
     """The result of `roll`. `replayed` is true if an earlier copy of the request made the roll."""
 
     game: StoredGame
-    # The position just after this roll. On a replay, the game may have moved on since.
+    # The position just after this roll and any computer turns that followed it. On a replay, the
+    # game may have moved on since.
     position: Position
     entry: HistoryEntry
     replayed: bool

@@ -1,6 +1,6 @@
 """Bundles a script and all that it imports into one file, since requests are slow on poor Wi-Fi.
 
-It supports only named imports and exports, with no `as`.
+It supports named imports and exports, and imports for side effects, but not `as` or defaults.
 """
 
 import re

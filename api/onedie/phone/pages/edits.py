@@ -103,10 +103,10 @@ def _request(context: PageContext, viewer: Viewer, stamps: list[str]) -> games.W
 
 
 async def _is_as_shown(context: PageContext, viewer: Viewer, index: int) -> bool:
-    """Return whether the roll at `index` is surely the same as when the page was drawn.
+    """Return whether the roll at `index` is the same as when the page was drawn.
 
-    Returns False if that roll has been changed since, or if an edit anywhere in the game has
-    inserted or removed a roll.
+    Returns False if that roll has been changed since, or if an insertion or a removal anywhere in
+    the game has changed the number of rolls.
     """
     game = viewer.game
     shown = _version_shown(context, viewer)
@@ -114,8 +114,8 @@ async def _is_as_shown(context: PageContext, viewer: Viewer, index: int) -> bool
         change = entry.change
         start = change.start or 0
         removed = len(change.removed or ())
-        # Assume that any insertion or removal has shifted this roll's index. If a 3 is removed from
-        # 3 3 3, the history cannot show which one it was.
+        # If an edit changed the number of rolls, assume that it shifted this one. When a 3 is
+        # removed from 3 3 3, the history cannot show which it was.
         has_moved = change.action == "rewrite" and removed != len(change.added or ())
         if has_moved or start <= index < start + removed:
             return False

@@ -110,10 +110,10 @@ def _choice(text: str, column: str) -> dict[str, object]:
 
 
 def _top_of(text: str) -> str:
-    """Return a hash of the text's first line.
+    """Return a hash of the text's first line, which usually has the headings.
 
-    It is kept in the form. If it is unchanged at the next submit, the headings are the same, and
-    the column that the player picked still applies.
+    It is kept in the form. If it is unchanged at the next submit, the column that the player picked
+    is assumed to still apply.
     """
     return digest(text.partition("\n")[0])
 

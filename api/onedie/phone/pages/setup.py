@@ -97,7 +97,8 @@ async def start_next_game(context: PageContext, id: str) -> Response:
     setup = viewer.game.position.setup
     typed["variant"] = forms.fields(variant=typed["variant"]).variant or setup.variant
     if "once" not in context.sent:
-        # The Rematch and Next buttons send no form. Start at once, unless targets must be chosen.
+        # The Rematch and Next buttons skip the set-up form. Start at once, unless targets must be
+        # chosen.
         if VARIANTS[typed["variant"]].needs_targets and not setup.targets:
             return context.go_to(f"{viewer.path}/next?variant={typed['variant']}")
         return await _start_rematch(context, viewer, games.Rematch(typed["variant"]))

@@ -129,7 +129,10 @@ def form_sent(context: PageContext) -> Form:
 
 
 def form_of(reading: Reading) -> Form:
-    """Return the form's fields that an exported file has values for."""
+    """Return the set-up form's fields for an exported file's settings.
+
+    A name or a variant that the file lacks is "". Missing targets and house rules are left out.
+    """
     settings = reading.settings
     return {
         **_people_fields(settings["players"]),

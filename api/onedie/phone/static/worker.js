@@ -54,9 +54,9 @@ const cached = (/** @type {string} */ path) =>
   caches.match(base + path, { cacheName: CACHE, ignoreVary: true });
 
 /**
- * Returns the response for a page. A game that exists only on this phone gets the cached blank game
- * page. Any other page comes from the server, with its cached copy or the offline page as a
- * fallback.
+ * Returns the response for a page, which normally comes from the server. If the server is slow or
+ * down, a game gets the cached blank game page, and another page its cached copy or the offline
+ * page. A game that exists only on this phone always gets the blank page.
  * @type {(request: Request, path: string) => Promise<Response>}
  */
 async function pageFor(request, path) {

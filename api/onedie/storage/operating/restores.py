@@ -12,8 +12,8 @@ from onedie.storage.writing.deletions import advance_resync_before
 BACKUP_MARK = 1
 
 _EPOCH = datetime(2026, 1, 1, tzinfo=UTC)
-# After a restore, versions jump this far past the highest known one. A game cannot have had this
-# many writes since the backup, so no lost version is used again.
+# After a restore, versions jump at least this far past the highest known one. That is well over a
+# game's limit on writes, so that no lost version is used again.
 _LEAP = 10_000
 
 

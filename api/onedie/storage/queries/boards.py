@@ -61,7 +61,7 @@ def board_changes(
 def _cards(connection: Connection, selection: Selection) -> list[Any]:
     """Return a row for the newest game of each set of players, for up to MAX_TABLES sets.
 
-    The rows are ordered by when those players began to play in the selected period, so that each
+    The rows are ordered by the start of their series in the selected period, so that a rematch
     keeps its place on the board.
     """
     last: dict[object, Any] = {}

@@ -32,7 +32,10 @@ class PlayerTotals(NamedTuple):
 
 
 class BestScore(NamedTuple):
-    """The highest score by a person in a variant, with who reached it first and in which game."""
+    """The record score in a variant, who reached it first, and in which game.
+
+    The computer's seats and forgotten people do not count.
+    """
 
     score: int
     name: str

@@ -143,7 +143,7 @@ def setup_with(variant: str, terms: str) -> Setup:
 
 def _terms_of(setup: Setup) -> str:
     """Return the parts of a set-up that affect the odds, as text for the `terms` column."""
-    # Count the seats from whoever starts, so that games that differ only in who starts get the same
+    # Count the seats from whoever starts, so that `first_seat` is always 0 and more games share a
     # text.
     first = setup.house_rules.first_seat
     targets = setup.targets

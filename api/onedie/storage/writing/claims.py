@@ -21,7 +21,8 @@ class Claim:
     # The hash of the request that made the claim, so that a repeat of it can be recognised.
     request: str
     lapses_at: datetime
-    # Whether the request changes metadata, so that other changes to metadata must wait too.
+    # True if the request changes metadata in the whole series or erases old metadata. Other changes
+    # to metadata must then wait too.
     covers_metadata: bool
     # The request's Plan as JSON data. It is None until the plan has been made and stored.
     plan: dict[str, Any] | None = None

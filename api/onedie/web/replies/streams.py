@@ -92,10 +92,11 @@ async def game_events(
     form: object,
     render: Callable[[RedactedGame], bytes],
 ) -> AsyncGenerator[bytes, None]:
-    """Yield a "game" event now and after each change, and a "deleted" event if it is deleted.
+    """Yield a "game" event now and when the game has changed, and "deleted" if it is deleted.
 
-    `render` turns the game into JSON, and its output is cached for all watchers. `form` is the
-    cache key, so it must include whatever makes the output differ, such as the language.
+    Quick changes may come as one event. `render` turns the game into JSON, and its output is cached
+    for all watchers. `form` is the cache key, so it must include whatever makes the output differ,
+    such as the language.
     """
     async with aclosing(games.feed.follow_game(game)) as snapshots:
         async for snapshot in snapshots:

@@ -34,9 +34,8 @@ const SITTING_MILLISECONDS = 6 * 3600 * 1000;
 
 const form = /** @type {HTMLFormElement} */ (find("#main-form"));
 const served = page.last ? store.saveViewer(page.last) : undefined;
-// The games among which to look for the one that this phone last hosted. Normally these are
-// `page.last` and any games that exist only on this phone. On a cached page, they are all the
-// stored games.
+// The games to search for the one that this phone last hosted. The server's pick is in `page.last`,
+// and only a game that it lacks can be newer. A cached page has no pick, so it searches them all.
 const known = store
   .games()
   .filter(({ game }) => page.isCached || isLocal(game.id) || game.id === served?.game.id);

@@ -1,8 +1,8 @@
 // Pure functions that compare waiting taps with a sheet that other phones may have changed.
 //
-// Each tap gets a verdict. It "lands" if it can still be made as the player meant it, and is the
-// "same" if another phone has already done that very thing. It is "obsolete" if it has nothing left
-// to do. Otherwise it "differs", and the player must decide.
+// Each tap gets a verdict. It "lands" if it can still be made as the player meant it. A roll or an
+// undo is the "same" if another phone has already made it. A tap is "obsolete" if it has nothing
+// left to do. Otherwise it "differs", and the player must decide.
 
 import {
   apply,

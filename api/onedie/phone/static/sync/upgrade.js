@@ -9,7 +9,7 @@ import { decodeGame } from "./store.js";
 export const hasOldTaps = (store, id) => Boolean(store.read(`taps.${id}`));
 
 /**
- * Returns the last players' names, which releases 1.0.0 and 1.1.0 stored separately.
+ * Returns the last players' names, if release 1.1.0 stored them in localStorage.
  * @type {(store: import("./store.js").Store) => string[]}
  */
 export const rememberedNames = (store) => store.read("names") ?? [];

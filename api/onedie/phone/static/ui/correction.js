@@ -10,8 +10,8 @@ const dialog = /** @type {HTMLDialogElement} */ (find("#correction"));
 const form = /** @type {HTMLFormElement} */ (find("form", dialog));
 
 /**
- * `index` is the roll that the dialog corrects. `column` is a snapshot of the throws up to that
- * roll, by which `checkCorrection` notices if they change.
+ * `index` is the roll that the dialog corrects, and `column` is the throws up to it, as text.
+ * `checkCorrection` closes the dialog if that text changes.
  */
 let shown = { index: 0, column: "" };
 

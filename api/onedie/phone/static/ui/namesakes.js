@@ -15,7 +15,7 @@ const MAX_WAIT_MILLISECONDS = 1500;
  * @typedef {object} KnownName
  * @property {string} name
  * @property {string[]} others The other players in that person's last game.
- * @property {boolean} isNew True if this phone has not played with that name.
+ * @property {boolean} isNew True if the name is in none of this phone's recent games in the group.
  */
 
 /** Reads one name as the server sends it. */
