@@ -277,7 +277,8 @@ interface Saved {
   phone?: string | null;
   group?: string;
   /**
-   * The game's `keys` value when this phone last got its role. If it changes, the phone asks again.
+   * The fingerprint in `Game.keys` when this phone last got its role. If the game's fingerprint
+   * differs from it, the phone asks the server for its role again.
    */
   keys?: string;
   /**

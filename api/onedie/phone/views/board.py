@@ -38,8 +38,8 @@ class Board:
     async def parts(self, *, is_urgent: bool = False) -> dict[str, str]:
         """Return the up-to-date HTML of each part of the board, by the part's name.
 
-        It first waits in `Feed.throttle`, so that rolls go first. Pass `is_urgent` to skip that, as
-        when someone is loading the page.
+        It first waits in `Feed.throttle`, so that redrawing does not delay the storing of rolls.
+        Pass `is_urgent` to skip that wait, as when someone is loading the page.
         """
         asked_at = time.monotonic()
         asyncio.get_running_loop().call_later(_KEPT_SECONDS, lambda: self)

@@ -39,7 +39,7 @@ def tags_of(
 def former_tags_of(
     app: str | None, group_id: str | None, ids: Iterable[str | None], names: Iterable[str | None]
 ) -> Iterator[str]:
-    """Yield the search tags that mark these ids and names as a game's former ones."""
+    """Yield the search tags for player ids and names that a game once had."""
     return _tags(app, group_id, [("former", *fact) for fact in _facts(ids, names)])
 
 
