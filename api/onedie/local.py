@@ -67,7 +67,7 @@ def score(
     **unknown: Never,
 ) -> Sheet:
     """Return a game's score sheet, explained in "en" or "nb". Raises InputError for bad input."""
-    position = _position_from(
+    position = _position_from_keywords(
         variant, players, targets, house_rules, rolls, standing_guess, unknown
     )
     return position.sheet(explainer(language_for(language or "")))
@@ -88,7 +88,7 @@ def odds(
 
     `language` is accepted so that the same keywords work for `score`, but has no effect.
     """
-    position = _position_from(
+    position = _position_from_keywords(
         variant, players, targets, house_rules, rolls, standing_guess, unknown
     )
     return odds_of(position)
@@ -131,7 +131,7 @@ class Game:
         language: str | None = None,
         **unknown: Never,
     ) -> None:
-        position = _position_from(
+        position = _position_from_keywords(
             variant, players, targets, house_rules, rolls, standing_guess, unknown
         )
         self._language = language
@@ -260,7 +260,7 @@ class Game:
         return _position_of(play).throws[-1].value
 
 
-def _position_from(
+def _position_from_keywords(
     variant: object,
     players: object,
     targets: object,

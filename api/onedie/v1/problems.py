@@ -68,7 +68,7 @@ def problem(error: errors.RequestError) -> Problem:
     )
     if isinstance(error, errors.InvalidRequest):
         document["errors"] = [
-            Mistake(pointer=m.pointer, detail=m.detail) for m in error.field_errors
+            Mistake(pointer=each.pointer, detail=each.detail) for each in error.field_errors
         ]
     elif isinstance(error, errors.VersionConflict):
         document["version"] = error.version

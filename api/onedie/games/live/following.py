@@ -115,8 +115,8 @@ class Follower:
                 self.cursor = self.cursor._replace(resync_before=resync_before)
                 if min(self.cursor.after[0], next_start) <= resync_before:
                     yield ChangeEvent("reset")
-            untold = [change for change in changes if self._sent.get(change.id) != change]
-            found = await self._games.store.games([c.id for c in untold if c.version is not None])
+            unsent = [change for change in changes if self._sent.get(change.id) != change]
+            found = await self._games.store.games([c.id for c in unsent if c.version is not None])
             games = {game.id: game for game in found}
             # Check the key after reading the games, so that a replaced key never sees a later
             # change.
@@ -131,7 +131,7 @@ class Follower:
                 elif change.version is None and self._sent.get(change.id) != change:
                     self._sent[change.id] = change
                     yield ChangeEvent("removed", change.id)
-            self._sent = {id: told for id, told in self._sent.items() if told.at > next_start}
+            self._sent = {id: sent for id, sent in self._sent.items() if sent.at > next_start}
 
     async def _pages(self) -> AsyncIterator[ChangePage]:
         """Yield pages of changes, from the cursor up to the newest change.

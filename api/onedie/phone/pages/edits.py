@@ -181,7 +181,8 @@ async def _preview(
         left_over=left_over,
         needs_die=needs_die,
         ambiguous_guesses=[
-            (d, {g: address(answers | {d.start: g}) for g in GUESSES}) for d in ambiguous_guesses
+            (turn, {g: address(answers | {turn.start: g}) for g in GUESSES})
+            for turn in ambiguous_guesses
         ],
         fields=with_answers(answers)
         | {"kind": edit.kind, "index": edit.index, "stamp": viewer.game.stamp},

@@ -53,9 +53,11 @@ def board_changes(
     }
     changed = [id for id in stamps if known.stamps.get(id) != stamps[id]]
     games = list(map(rows.game_from_row, connection.execute(GAMES_BY_ID, {"wanted": changed})))
-    mark = _finished_fingerprint(connection, selection)
-    rankings = None if mark == known.finished_fingerprint else rankings_of(connection, selection)
-    return BoardChanges(groups[0], BoardState(stamps, mark), games, rankings)
+    finished = _finished_fingerprint(connection, selection)
+    rankings = (
+        None if finished == known.finished_fingerprint else rankings_of(connection, selection)
+    )
+    return BoardChanges(groups[0], BoardState(stamps, finished), games, rankings)
 
 
 def _cards(connection: Connection, selection: Selection) -> list[Any]:

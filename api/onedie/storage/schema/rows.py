@@ -106,7 +106,9 @@ def changing_columns(game: StoredGame) -> dict[str, Any]:
     play = _setup_json(position.setup)
     play.update(throws=_throws_text(position.throws), announced=position.announced)
     if game.edits:
-        play["mends"] = [m._asdict() | {"removed": _throws_text(m.removed)} for m in game.edits]
+        play["mends"] = [
+            edit._asdict() | {"removed": _throws_text(edit.removed)} for edit in game.edits
+        ]
     if game.stored_player_ids:
         play["player_ids"] = game.stored_player_ids
     if game.computer_seats:

@@ -91,8 +91,8 @@ export class Namesakes {
   async confirm(names, place) {
     // Others in the group may have started a game after this form was opened. So fetch the names
     // again, but do not wait long for them.
-    const patience = new Promise((resolve) => setTimeout(resolve, MAX_WAIT_MILLISECONDS));
-    await Promise.race([this.load(), patience]);
+    const timeout = new Promise((resolve) => setTimeout(resolve, MAX_WAIT_MILLISECONDS));
+    await Promise.race([this.load(), timeout]);
     const typed = readForm(this.form);
     for (const key of names.map(looseNameKey)) {
       const found = this.names.find(({ name, isNew }) => isNew && looseNameKey(name) === key);
