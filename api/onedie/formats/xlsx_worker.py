@@ -85,7 +85,7 @@ def _rows_of(sheet: Any, values: Any) -> Iterator[tuple[int, list[str]]]:
         for cell, value in zip(cells, saved, strict=True):
             formula = str(getattr(cell.value, "text", cell.value)) if cell.data_type == "f" else ""
             if formula and _is_summary(formula, cell):
-                row = [*row, formula]
+                row.append(formula)
                 has_summary = True
             elif formula and value.value is None and value.data_type == "n":
                 row.append(UNSAVED)

@@ -25,7 +25,7 @@ class RemainingGame(NamedTuple):
         turns = position.numbers_left
         if state.previous is None:
             starts = [rules.step(state, face, None).after for face in FACES]
-            turns = turns - 1
+            turns -= 1
         else:
             starts = [state._replace(standing_guess=state.standing_guess or position.announced)]
         transitions = transitions_for(rules)

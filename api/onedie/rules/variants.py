@@ -129,7 +129,7 @@ class CrossOff(Variant):
         return tuple(waiting)
 
     def simplify(self, kept: Kept) -> Kept:
-        # `kept` has a surplus for each pair that makes 7, such as ones minus sixes. Neither the
+        # `kept` has a balance for each pair that makes 7, such as ones minus sixes. Neither the
         # order of the three nor their signs affect the odds.
         return tuple(sorted(map(abs, kept)))
 

@@ -75,7 +75,7 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
     start = datetime.now().replace(hour=0, minute=0, second=0, microsecond=0)
     days = 1
     if name == "week":
-        start = start - timedelta(days=start.weekday())
+        start -= timedelta(days=start.weekday())
         days = 7
     bounds = (round(day.timestamp() * 1000) for day in (start, start + timedelta(days=days)))
     return Period("week" if name == "week" else "today", *bounds)

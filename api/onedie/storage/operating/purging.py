@@ -75,7 +75,7 @@ def delete_idle(database: Database, since: datetime) -> int:
                 # Check again that each game is idle, since someone may have played it meanwhile.
                 statement = delete(GAMES).where(GAMES.c.id.in_(ids), is_idle)
                 gone = connection.execute(statement.returning(*columns)).all()
-                deleted = deleted + len(gone)
+                deleted += len(gone)
                 series_ids = {game.series_id for game in gone}
                 record_deletions(connection, gone)
                 relink_rematches(connection, series_ids, GAMES.c.version_floor)

@@ -131,10 +131,8 @@ def _derive_again(
         for game in games
         if any(name_key(name) != loose_name_key(name) for name in game.position.setup.players)
     }
-    owned, redactor = (
-        [game for game in games if game.app or game.group_id],
-        HistoryRedactor(connection, []),
-    )
+    owned = [game for game in games if game.app or game.group_id]
+    redactor = HistoryRedactor(connection, [])
     for start in range(0, len(owned), _SERIES_AT_A_TIME):
         redactor.load([game.id for game in owned[start : start + _SERIES_AT_A_TIME]])
     logs = {game.id: redactor.entries(game.id) for game in owned}
