@@ -87,7 +87,7 @@ interface Game extends Setup {
    */
   check: string | null;
   /**
-   * A fingerprint that changes when a key set is issued or revoked, or when people change seats.
+   * A fingerprint that changes whenever the game's people or keys do.
    */
   keys?: string;
   /** True if a waiting tap has asked the server to roll. */
@@ -278,7 +278,7 @@ interface Saved {
   group?: string;
   /**
    * The fingerprint in `Game.keys` when this phone last got its role. If the game's fingerprint
-   * differs from it, the phone asks the server for its role again.
+   * differs from it, the role may be out of date.
    */
   keys?: string;
   /**

@@ -93,12 +93,14 @@ def game_state(game: StoredGame) -> dict[str, Any]:
 
 
 def _keys_fingerprint(game: StoredGame) -> str:
-    """Return a text that changes when keys are revoked, or when people change seats.
+    """Return a text that changes when the game's people or its keys do.
 
-    A phone that sees it change asks again which seat its key opens.
+    That includes a key that passes to another person number, as when two people are merged. A phone
+    that sees the text change asks again which seat its key opens.
     """
-    hosts = "".join(key_set.host[:4] for key_set in game.key_sets)
-    return hosts + "".join(f" {number}" for number in game.stored_numbers)
+    keys = [f"{key_set.host[:4]}{sum(key_set.seats.values()):x}" for key_set in game.key_sets]
+    numbers = game.stored_numbers or range(len(game.position.setup.players))
+    return " ".join([*keys, *map(str, numbers)])
 
 
 async def viewer_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:

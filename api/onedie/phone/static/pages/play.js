@@ -2,6 +2,7 @@
 
 import { checksumOf, sheetOf, VARIANTS } from "../game/rules.js";
 import { gameTopic } from "../sync/live.js";
+import { RoleCheck } from "../sync/role.js";
 import { GameSession } from "../sync/session.js";
 import { isLocal } from "../sync/store.js";
 import { hasOldTaps } from "../sync/upgrade.js";
@@ -28,16 +29,11 @@ import { keepAwake } from "../ui/wake.js";
 const KEYPAD_LINGERS_MILLISECONDS = 1500;
 
 const odds = new Odds(outbox);
+const roleCheck = new RoleCheck(outbox, saveViewer);
 /** @type {GameSession} */
 let session;
 let wasPlaying = false;
 let lingersUntil = 0;
-/**
- * A string that sums up the game's access keys at the last draw. `checkKey` compares it, so as to
- * ask the server only once about each change.
- */
-let lastKeyState = "";
-let seatTimer = 0;
 
 /**
  * Returns the id of the game in the address bar. If that is a temporary id, and the server has
@@ -76,11 +72,9 @@ async function start() {
     });
     return follow(gameTopic(store, () => served.id, onDeleted));
   }
-  const wasKnown = store.saved(idInAddress());
-  const saved = wasKnown ?? (await waitForGame());
+  const saved = store.saved(idInAddress()) ?? (await waitForGame());
   if (!saved) return;
-  // A cached page knows only the stored role, which may have changed, so ask the server.
-  if (!served && wasKnown && !isLocal(saved.game.id)) askForSeat(saved.game.id);
+  if (served && saved.keys === saved.game.keys) roleCheck.trust(saved);
   open(saved);
   listen();
   store.listeners.add(draw);
@@ -111,21 +105,6 @@ async function waitForGame() {
   }
 }
 
-/** Asks the server what this phone's key may do in the game, and stores the answer. */
-async function askForSeat(/** @type {string} */ id) {
-  const answer = await network.ask(`/${id}/viewer`);
-  if (answer?.game) saveViewer(answer);
-  // A revoked key is reported only on the stream of the series' newest game. So in an earlier game,
-  // keep asking the server whether this phone still has its role.
-  const isEarlier = answer?.game?.rematch_id && answer.role !== null;
-  clearTimeout(seatTimer);
-  if (id === idInAddress() && (!answer || isEarlier)) {
-    seatTimer = setTimeout(askForSeat, answer ? 5000 : 2000, id);
-  }
-  store.changed();
-  outbox.nudge();
-}
-
 function onDeleted() {
   // If taps are waiting, keep the game. The player will be asked what to do with them.
   if (session?.queue.taps.length) return;
@@ -149,20 +128,6 @@ function goTo(/** @type {string} */ id) {
   outbox.nudge();
 }
 
-/**
- * Asks the server for this phone's role again, if something has happened that may have changed it.
- */
-function checkKey() {
-  const { game, saved, queue, role } = session;
-  const keyState = `${game.id} ${game.keys} ${game.rematch_id} ${queue.refusal?.code}`;
-  const mayHaveLostKey =
-    game.keys !== saved.keys ||
-    queue.refusal?.code === "key_invalid" ||
-    (game.rematch_id && role !== null);
-  if (mayHaveLostKey && keyState !== lastKeyState && !isLocal(game.id)) askForSeat(game.id);
-  lastKeyState = keyState;
-}
-
 /** If the last roll has just finished the game, keeps the keypad up for a moment longer. */
 function lingerIfJustFinished(/** @type {Sheet} */ sheet) {
   if (wasPlaying && !sheet.next && !session.game.ended) {
@@ -180,7 +145,7 @@ function draw() {
   session.refresh();
   const { game, saved, role } = session;
   if (!scoresLikeServer(saved.game) && !network.isDown && !page.isCached) return location.reload();
-  checkKey();
+  roleCheck.check(saved);
   const path = `${base}/play/${game.id}`;
   if (location.pathname !== path || location.search) history.replaceState(null, "", path);
   const sheet = sheetOf(game);

@@ -2,6 +2,7 @@
 // seat, which the server stores so that all phones agree.
 
 import { lastRoll } from "../game/claims.js";
+import { FORGOTTEN, peopleOf } from "../game/people.js";
 import { sheetOf } from "../game/rules.js";
 
 /**
@@ -45,4 +46,16 @@ export function lastRemoteRoll(saved, game) {
   const isOthersOpening = row.seat === null && game.opener !== saved.role;
   const isOthers = !logs(saved, loggerOf(game, row.seat)) || saved.remoteVersion !== undefined;
   return isOthersOpening || isOthers ? row : null;
+}
+
+/**
+ * Returns the phone's role in a newer state of its game. A player's phone follows its person to
+ * another seat, or out of the game. The server has the last word, and role.js asks it.
+ * @type {(saved: Saved, game: Game) => Pick<Saved, "role" | "lacks">}
+ */
+export function roleIn({ role, lacks, game: before }, game) {
+  if (typeof role !== "number") return { role, lacks };
+  const number = peopleOf(before)[role]?.number;
+  const seat = peopleOf(game).findIndex((person) => person.number === number);
+  return seat < 0 || number === FORGOTTEN ? { role: null, lacks: "seat" } : { role: seat, lacks };
 }

@@ -4,6 +4,7 @@
 import { throwsKey } from "../game/claims.js";
 import { sheetOf, VARIANTS } from "../game/rules.js";
 import { emptyQueue, outcomeOf } from "./queue.js";
+import { roleIn } from "./seats.js";
 import { readGame, readQueue, readSaved, storedQueue, storedSaved } from "./spelling.js";
 
 const MAX_GAMES = 60;
@@ -153,7 +154,7 @@ export class Store {
     const saved = this.saved(game.id);
     if (!saved || game.stamp === saved.game.stamp) return true;
     if (game.version <= saved.game.version && saved.game.stamp !== stampWhenAsked) return false;
-    const now = { ...saved, game, savedAt: Date.now() };
+    const now = { ...saved, ...roleIn(saved, game), game, savedAt: Date.now() };
     const queue = this.queue(saved);
     if (isOwn) now.remoteVersion = undefined;
     else if (saved.role !== null && game.variant in VARIANTS) {
