@@ -186,3 +186,19 @@ def test_a_refused_swap_leaves_the_rematch_as_it_was(phone):
     ok(group.call("PATCH", {"open": True}))
     assert game_at(phone, phone.post(f"/play/{game.id}/next", data=form)).names() == ["Al"]
     assert game.get()["status"] == "ended"
+
+
+@pytest.mark.parametrize("mark", [".", ")", ").", "]", "!", ",", "»", "%E2%80%A6"])
+def test_a_link_opens_with_the_punctuation_that_follows_it_in_a_chat(phone, mark):
+    game, group = phone.game(), phone.group()
+    for path in (f"/play/{game.id}", f"/group/{group.id}", f"/group/{group.id}/start", "/new/runs"):
+        assert phone.get(path + mark).headers["location"] == path
+
+
+@pytest.mark.parametrize("path", ["/play/gone.", "/x).", "//other.example.", "/%5Cother.example."])
+def test_a_wrong_link_with_punctuation_is_not_found_and_leads_to_no_other_site(phone, path):
+    response = phone.get(f"{str(phone.base_url).rstrip('/')}{path}", follow_redirects=False)
+    if response.is_redirect:
+        assert response.headers["location"] in ("/play/gone", "/x", "/other.example")
+        response = phone.get(response.headers["location"])
+    assert response.status_code == 404

@@ -13,7 +13,9 @@ from starlette.types import Message, Receive, Scope, Send
 from onedie.errors import Forbidden, InvalidRequest, RequestError
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.errors import error_for_script, status_of
+from onedie.settings import SUB_PATH
 from onedie.web.limits import kind_of_request
+from onedie.web.middleware.proxy_headers import own_path
 from onedie.web.middleware.request_log import internal_error
 from onedie.web.replies.statuses import headers_for
 from onedie.web.requests.body import MAX_BODY, read_body
@@ -24,6 +26,7 @@ Endpoint = TypeVar("Endpoint", bound=Callable[..., Awaitable[Response]])
 # The largest form body. It fits a file at the size limit, even if each line break becomes CR LF.
 _MAX_FORM = 2 * MAX_BODY + 8192
 _ERROR_PAGE = "error.html"
+_PUNCTUATION = ".,;:!?)]}>*'\"»«”’…"
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "worker-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'"
@@ -116,10 +119,15 @@ class Routes(list[PageRoute]):
 
 
 def error_page(request: Request, error: RequestError, template: str = _ERROR_PAGE) -> Response:
-    """Return a page that shows the error, or JSON if the request came from a script."""
+    """Return a page that shows the error, or JSON if the request came from a script.
+
+    If a page is not found because its link ends in punctuation, this redirects to the page instead.
+    """
     context = PageContext(request)
     status = status_of(error)
     response: Response
+    if status == 404 and (path := _without_punctuation(context)):
+        return context.go_to(path)
     if context.is_from_script:
         response = JSONResponse(error_for_script(error, context.language), status)
     else:
@@ -128,6 +136,19 @@ def error_page(request: Request, error: RequestError, template: str = _ERROR_PAG
     _add_headers(context, response)
     response.headers.update(headers_for(error) if status > 403 else {})
     return response
+
+
+def _without_punctuation(context: PageContext) -> str | None:
+    """Return the page's path without the marks at its end, or None if it has none.
+
+    A chat app takes the full stop or the bracket after a link to be a part of it.
+    """
+    path = own_path(context.request.scope)
+    trimmed = path.rstrip(_PUNCTUATION)
+    if context.request.method != "GET" or context.is_from_script or trimmed == path:
+        return None
+    # Check the path's form, since a redirect to "//name" would lead to another site.
+    return trimmed if trimmed == "/" or SUB_PATH.fullmatch(trimmed) else None
 
 
 def _add_headers(context: PageContext, response: Response, *, embeddable: bool = False) -> None:

@@ -6,7 +6,8 @@ import { network } from "../ui/site.js";
 const joining = find("#joining");
 
 async function join() {
-  const key = location.hash.slice(1);
+  // Leave out a full stop or a bracket that a chat app has taken to be a part of the link.
+  const key = location.hash.slice(1).replace(/[^\w-].*/, "");
   const enter = () => location.replace(find("#game").getAttribute("href") ?? "");
   if (!key) return enter();
   show(
