@@ -6,6 +6,7 @@ from async_lru import alru_cache
 
 from onedie import odds
 from onedie.concurrency import BoundedPool
+from onedie.odds.certainty import certain_results
 from onedie.rules import Position, Setup
 
 
@@ -26,6 +27,13 @@ class OddsCache:
         The computation goes on and is cached even if the caller is cancelled.
         """
         return await asyncio.shield(self._recent(position))
+
+    async def certain_results(self, position: Position) -> list[bool | None]:
+        """Return for each seat True if it must win, False if it cannot, and else None.
+
+        Raises Unavailable if too many computations are waiting.
+        """
+        return await self._pool.run(lambda: certain_results(position))
 
     async def _from_start(self, setup: Setup) -> odds.Odds:
         return await self.of(Position(setup))

@@ -15,6 +15,14 @@ def test_the_chances_follow_the_guess_for_the_win(phone):
     assert (odds["forWin"], odds["percents"][1]) == ("higher", "20")
 
 
-def test_no_chance_is_certain_while_the_game_goes_on(phone):
+def test_a_decided_game_is_shown_as_decided(phone):
     game = phone.game("match", players=TWO, rolls=[1, 1, 2, 2], house_rules={"rolls_per_player": 2})
+    assert phone.get(f"/phone/{game.id}/odds").json()["percents"] == ["100", "0"]
+
+
+def test_a_chance_that_only_rounds_to_certainty_is_not_shown_as_certain(phone):
+    """Bo can still win, if all his five rolls match and none of Åse's does."""
+    rolls = [1, 1, 2, 2, 3, 3, 4, 4]
+    game = phone.game("match", players=TWO, rolls=rolls, house_rules={"rolls_per_player": 8})
+    assert [player["score"] for player in game.get()["players"]] == [4, 0]
     assert phone.get(f"/phone/{game.id}/odds").json()["percents"] == [">99", "<1"]

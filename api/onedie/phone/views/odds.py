@@ -79,13 +79,18 @@ async def _chances(context: PageContext, position: Position) -> tuple[list[str],
 
     The odds normally assume the guess with the most expected points. If the other guess is likelier
     to win the game, it is returned, and the chances assume it. 0% and 100% are shown as "<1" and
-    ">99", since the players may guess otherwise.
+    ">99", unless nothing can change that result.
     """
     odds = await context.services.odds.of(position)
     if for_win := guess_for_the_win(odds):
         odds = await context.services.odds.of(replace(position, announced=for_win))
-    percents = (round((player.win_chance or 0) * 100) for player in odds.players)
-    return [{0: "<1", 100: ">99"}.get(percent, str(percent)) for percent in percents], for_win
+    percents = [round((player.win_chance or 0) * 100) for player in odds.players]
+    texts = [{0: "<1", 100: ">99"}.get(percent, str(percent)) for percent in percents]
+    if 0 in percents or 100 in percents:
+        for seat, wins in enumerate(await context.services.odds.certain_results(position)):
+            if wins is not None:
+                texts[seat] = "100" if wins else "0"
+    return texts, for_win
 
 
 async def _if_ready(work: Awaitable[T]) -> T | None:
