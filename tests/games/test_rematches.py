@@ -1,7 +1,10 @@
 """What a rematch carries over from the game before it. No server runs here."""
 
+from dataclasses import replace
+
 import pytest
 
+from onedie.games.access.callers import Caller
 from onedie.games.people.matching import Roster
 from onedie.games.play.rematches import Rematch, can_be_swapped, next_game
 from onedie.storage.records import FORGOTTEN, Person
@@ -72,7 +75,18 @@ def test_a_forgotten_seat_stays_forgotten_until_someone_takes_it():
     assert rematch(game, players=["Cy", "Bo"]).people[0].number not in (FORGOTTEN, 0, 1)
 
 
-def test_only_a_rematch_with_no_roll_can_be_swapped():
-    assert can_be_swapped(rematch(stored_game()))
-    assert not can_be_swapped(stored_game())
-    assert not can_be_swapped(stored_game(rolls=[1], stored={"id": "rematch"}))
+def test_a_host_may_swap_a_rematch_until_a_turn_and_a_seat_until_the_opening_roll():
+    def who_may_swap(game):
+        return [author for author in ("host", 1) if can_be_swapped(game, Caller(author))]
+
+    def second_game(*rolls):
+        return stored_game(players=TWO, rolls=list(rolls), stored={"id": "rematch"})
+
+    assert who_may_swap(stored_game()) == []
+    assert who_may_swap(second_game()) == ["host", 1]
+    assert who_may_swap(second_game(1)) == ["host"]
+    played = second_game(1, 2)
+    assert who_may_swap(played) == []
+    opening, turn = played.position.throws
+    by_computer = replace(played.position, throws=(opening, turn._replace(source="computer")))
+    assert who_may_swap(played._replace(position=by_computer)) == ["host"]

@@ -61,8 +61,8 @@ async def rematch(
 ) -> Rematched:
     """Start the game that follows a finished or ended one, or return it if it exists already.
 
-    With `instead=True`, the game may also be an unplayed rematch. It is then ended first, and the
-    new game becomes its rematch.
+    With `instead=True`, the game may also be a rematch that `can_be_swapped`. It is then ended in
+    the same commit, and the new game becomes its rematch.
 
     Raises GameInProgress for any other unfinished game, and InvalidRequest for a bad set-up. Raises
     Forbidden in a closed group, or if a seat key changes who plays, `dice` or `played_at`.
@@ -76,7 +76,7 @@ async def rematch(
         if old.rematch_id:
             earlier = require_found(next(iter(batch.games([old.rematch_id])), None))
             return Rematched(earlier, is_new=False)
-        if old.position.next and not (instead and can_be_swapped(old)):
+        if old.position.next and not (instead and can_be_swapped(old, caller)):
             raise GameInProgress("A game in progress has no rematch. Finish or end this one first.")
         require_writable(old, caller)
         if old.group_id and (group := batch.groups.get(old.group_id)):
@@ -100,13 +100,21 @@ async def rematch(
     return cast(Rematched, outcome)
 
 
-def can_be_swapped(game: StoredGame) -> bool:
-    """Return whether the players may still pick another game instead of this one.
+def can_be_swapped(game: StoredGame, caller: Caller) -> bool:
+    """Return whether the caller may still pick another game instead of this one.
 
-    They may if it is a rematch that has no rolls and has not been ended.
+    The game must be a rematch that is not over. A host may swap it until a person has taken a turn,
+    and a seat only until the opening roll.
     """
     position = game.position
-    return game.id != game.series_id and position.next is not None and not position.throws
+    if game.id == game.series_id or position.next is None:
+        return False
+    return not (has_turns(position) if caller.seat is None else position.throws)
+
+
+def has_turns(position: Position) -> bool:
+    """Return whether a person has thrown the die after the opening roll."""
+    return any(throw.source != "computer" for throw in position.throws[1:])
 
 
 def next_game(old: StoredGame, wanted: Rematch, roster: Roster) -> StoredGame:

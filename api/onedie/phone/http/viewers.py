@@ -54,8 +54,8 @@ class Viewer(NamedTuple):
 
     @property
     def may_change_game(self) -> bool:
-        """True if this phone has a key, and the game is an unplayed rematch that can be swapped."""
-        return self.caller is not None and can_be_swapped(self.game)
+        """True if this phone has a key, and may swap the game for another."""
+        return self.caller is not None and can_be_swapped(self.game, self.caller)
 
     @property
     def owns_keys(self) -> bool:
