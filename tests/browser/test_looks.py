@@ -2,7 +2,6 @@ import os
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.api import SCORING_CASES, higher, lower
@@ -122,14 +121,14 @@ def every_state(phone, api):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_every_state_is_accessible_and_holds_any_name(new_phone, api, theme):
-    phone, axe = new_phone(color_scheme=theme), Axe()
+    phone = new_phone(color_scheme=theme)
     for state in every_state(phone, api):
+        phone.settles()
         if folder := os.environ.get("SCREENSHOTS"):
             phone.page.screenshot(
                 path=f"{folder}/{theme} {re.sub('[^a-z ]', '', state)}.png", full_page=True
             )
-        results = axe.run(phone.page)
-        assert results.violations_count == 0, f"{state}: {results.generate_report()}"
+        phone.is_accessible(state)
         assert phone.page.evaluate("document.documentElement.scrollWidth") == 360, state
         assert phone.page.locator("img").count() == 0, state
 

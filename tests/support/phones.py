@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.api import Table
@@ -61,8 +62,16 @@ class Phone:
 
     def press(self, name):
         """As a thumb does it, whether or not the button is lit just then."""
-        expect(self.page.locator(".guarded")).to_have_count(0)
-        self.button(name).tap(force=True)
+        self.settles().button(name).tap(force=True)
+
+    def settles(self):
+        """Waits until no control is dimmed for having just appeared."""
+        expect(self.page.locator(".guarded, .arriving, .settling")).to_have_count(0)
+        return self
+
+    def is_accessible(self, state=""):
+        results = Axe().run(self.settles().page)
+        assert results.violations_count == 0, f"{state}: {results.generate_report()}"
 
     def seated(self, game):
         """At the game with the host's key, also without JavaScript."""

@@ -20,6 +20,7 @@ import { drawKeypad, pressOf } from "../ui/keypad.js";
 import { drawEnding, listenForNextGame, offerToStop, openSetup } from "../ui/next.js";
 import { Odds } from "../ui/odds.js";
 import { drawSeats, listenForSeats, pointAtReason } from "../ui/seats.js";
+import { withSettling } from "../ui/settling.js";
 import { announce, drawScores, drawSheet, drawTurn, keepingScrollPosition } from "../ui/sheet.js";
 import { network, outbox, store, toast } from "../ui/site.js";
 import { checkUndo, listenForUndo, undo } from "../ui/undo.js";
@@ -150,17 +151,19 @@ function draw() {
   if (location.pathname !== path || location.search) history.replaceState(null, "", path);
   const sheet = sheetOf(game);
   lingerIfJustFinished(sheet);
-  keepingScrollPosition(() => {
-    drawHeader(session, sheet, path);
-    drawScores(game, sheet, odds.draw(session, sheet));
-    drawTurn(game, sheet);
-    drawKeypad(session, sheet, page.showsOdds, odds.forWin);
-    drawSeats(session);
-    drawEnding(session, sheet, !sheet.next && performance.now() >= lingersUntil);
-    drawStatus(session);
-    drawNotes(session);
-    drawSheet(game, sheet, session.isFinal ? null : role);
-  });
+  withSettling(() =>
+    keepingScrollPosition(() => {
+      drawHeader(session, sheet, path);
+      drawScores(game, sheet, odds.draw(session, sheet));
+      drawTurn(game, sheet);
+      drawKeypad(session, sheet, page.showsOdds, odds.forWin);
+      drawSeats(session);
+      drawEnding(session, sheet, !sheet.next && performance.now() >= lingersUntil);
+      drawStatus(session);
+      drawNotes(session);
+      drawSheet(game, sheet, session.isFinal ? null : role);
+    }),
+  );
   checkCorrection(game);
   checkUndo(session);
   if (!dialogOf("setup").open) drawQuestion(session);

@@ -7,6 +7,7 @@
 
 (() => {
   const GUARD_MILLISECONDS = 350;
+  const ARRIVAL_MILLISECONDS = 500;
   const CONTROLS = "a, button, summary, label, [type=checkbox], [type=radio], #paper tr";
   const KEYPAD = "#pad [name]:not([value=undo])";
   let from = 0;
@@ -57,11 +58,15 @@
     true,
   );
 
-  // If a link on another of our pages led here, ignore taps for a moment, so that the second half
-  // of a double tap cannot hit this page.
+  // If a tap on another of our pages led here, this page has just taken that one's place. On a slow
+  // line, a second tap may come only now. So dim the buttons and ignore taps for a moment.
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
-  const isTappedOpen = arrival?.type === "navigate" && document.referrer.startsWith(`${origin}/`);
-  if (isTappedOpen && performance.now() < GUARD_MILLISECONDS) guard(0, GUARD_MILLISECONDS);
+  if (arrival?.type === "navigate" && document.referrer.startsWith(`${origin}/`)) {
+    guard(0, performance.now() + ARRIVAL_MILLISECONDS);
+    const { classList } = document.documentElement;
+    classList.add("arriving");
+    setTimeout(() => classList.remove("arriving"), ARRIVAL_MILLISECONDS);
+  }
 })();

@@ -24,7 +24,8 @@ export function drawKeypad(session, sheet, showsOdds, forWin) {
   find("[value=undo]", pad).hidden = game.dice === "server" && !game.ended;
   const serverRoll = find("[value=roll]", pad);
   serverRoll.hidden = game.dice === "physical" || lacksSeat(session);
-  serverRoll.className = game.dice === "server" ? "primary tall" : "";
+  for (const name of ["primary", "tall"]) serverRoll.classList.toggle(name, game.dice === "server");
+  serverRoll.setAttribute("aria-busy", String(Boolean(game.rolling)));
 
   const ahead = showsOdds ? lookAhead(game, sheet) : null;
   show(

@@ -59,6 +59,21 @@ for (const type of ["click", "submit"]) {
   });
 }
 
+// A button that loads a page from the server looks busy until that page comes. These listeners are
+// on the window, so that they run after any that prevent the loading.
+addEventListener("submit", ({ target, submitter, defaultPrevented }) => {
+  const isDialog = /** @type {Element} */ (target).matches("[method=dialog]");
+  if (!defaultPrevented && !isDialog) submitter?.classList.add("loading");
+});
+addEventListener("click", (event) => {
+  const link = /** @type {Element} */ (event.target).closest("a.button:not([download], [target])");
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+  if (!event.defaultPrevented && !opensElsewhere) link?.classList.add("loading");
+});
+addEventListener("pageshow", () => {
+  for (const button of findAll(".loading")) button.classList.remove("loading");
+});
+
 if (isFramed) {
   document.body.classList.add("framed");
   document.addEventListener("click", ({ target }) =>
