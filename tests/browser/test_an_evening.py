@@ -69,7 +69,7 @@ def test_a_new_name_for_someone_else_leaves_the_wins_with_who_won_them(phone, ap
     second = first.next_game()
     phone.seated(first).open(f"/play/{second.id}/names").fill("Finn")
     phone.tap("Save")
-    phone.page.get_by_label("No, someone else").check()
+    phone.page.get_by_label("No, Finn is someone else").check()
     phone.tap("Save")
     phone.sees("Bo takes the first turn")
     assert (first.wins(), second.wins()) == ({"Ida": 1, "Bo": 0}, {"Finn": 0, "Bo": 0})
@@ -104,15 +104,15 @@ def test_next_shows_the_targets_before_it_takes_them_and_a_wrong_game_is_swapped
     assert (right.get()["house_rules"]["first_seat"], right.get("/series")["games"]) == (1, 1)
 
 
-def test_a_phone_asks_before_it_rolls_in_a_next_game_with_other_people(phone, api):
+def test_a_phone_does_not_roll_in_a_next_game_with_other_people(phone, api):
     game = api.finished_game()
     phone.seated(game).go_offline()
-    phone.tap("Rematch", 3)
+    phone.tap("Rematch", 3, 4)
     theirs = game.next_game(players=["Åse", "Cy"])
     phone.context.set_offline(False)
-    phone.sees("It is Match, with Åse and Cy.")
-    phone.tap("Play that game instead")
-    assert phone.game(api).id == theirs.id and values(theirs.get()) == []
+    phone.shows(3, 4)
+    assert (phone.game(api).names(), values(theirs.get())) == (TWO, [])
+    assert theirs.get()["rematch_id"] == phone.game(api).id
 
 
 @pytest.mark.parametrize("script", [True, False])
@@ -147,7 +147,7 @@ def test_the_wins_are_carried_on_though_the_connection_drops_at_start(phone, api
 def test_a_changed_name_is_asked_about_and_a_leaver_keeps_their_wins(phone, api, answer, wins):
     phone.join(api.finished_game(players=["Bo", "Åse"]))
     next_game(phone, "match", "Bob", first_seat="0")
-    phone.sees("Is this still Bo?")
+    phone.sees("Is Bob the same person as Bo?")
     phone.tap_starting(answer)
     phone.tap(1, 1, 2, 2, 3)
     phone.shows(1, 1, 2, 2, 3)

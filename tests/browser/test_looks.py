@@ -30,6 +30,8 @@ def every_state(phone, api):
     expect(phone.button("Drop all my taps")).to_be_enabled()
     yield "conflict"
     phone.tap("Drop all my taps")
+    yield "discarding"
+    phone.tap_starting("Discard")
     phone.shows(4, 6, 2, 2, 5)
     phone.go_offline()
     phone.tap("Higher", 6)

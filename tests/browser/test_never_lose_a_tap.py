@@ -207,7 +207,7 @@ def test_taps_for_a_deleted_game_can_be_kept_as_another(phone, api, game):
     phone.tap(1, 2)
     game.call("DELETE")
     phone.context.set_offline(False)
-    phone.tap("Keep it as a separate game")
+    phone.tap("Keep mine as a separate table")
     phone.shows(1, 2)
     assert values(phone.game(api).get()) == [1, 2]
 

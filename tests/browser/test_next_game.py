@@ -56,15 +56,6 @@ def test_the_chooser_describes_the_games_and_remembers_target_sums_rules(phone, 
     phone.sees("your own roll and the number before")
 
 
-def test_a_choice_that_came_second_is_told(phone, api):
-    game = api.finished_game()
-    phone.seated(game).follow("Choose another game")
-    phone.sees("Which game?")
-    game.next_game(variant="runs")
-    phone.tap("Start")
-    phone.sees("Another phone started the next game first")
-
-
 def test_the_same_names_from_the_start_page_may_carry_the_wins_on(phone, api):
     phone.open("/new/match")
     for label, text in (("Player 1", "Åse"), ("Player 2", "Bo")):

@@ -136,18 +136,6 @@ def test_a_game_played_offline_bears_the_time_of_its_last_throw_whatever_the_pho
     assert age.total_seconds() == pytest.approx(3 * 3600, abs=60)
 
 
-def test_another_phones_rematch_leaves_the_taps_to_keep(phone, api):
-    game = api.finished_game()
-    phone.join(game).go_offline()
-    phone.tap("Rematch", 3, 3)
-    theirs = game.next_game(variant="runs")
-    phone.context.set_offline(False)
-    phone.sees("started a different next game")
-    phone.tap("Keep it as a separate game")
-    phone.shows(3, 3)
-    assert (values(phone.game(api).get()), values(theirs.get())) == ([3, 3], [])
-
-
 def test_a_new_release_replaces_the_cached_one(new_phone, sqlite_url, monkeypatch):
     def caches():
         return phone.page.evaluate("caches.keys()")

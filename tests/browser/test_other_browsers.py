@@ -80,12 +80,12 @@ class Browser:
     def tap(self, *selectors):
         for selector in selectors:
             selector = f'#pad [value="{selector}"]' if isinstance(selector, int) else selector
-            self.until(lambda: not self.run("document.querySelector('.guarded')"))
+            self.until(lambda: not self.run("document.querySelector('.guarded, .settling')"))
             self.until(lambda s=selector: self.driver.find_element(By.CSS_SELECTOR, s).click() or 1)
 
     def tap_twice(self, selector):
         """On the same spot, 130 ms apart."""
-        self.until(lambda: not self.run("document.querySelector('.guarded')"))
+        self.until(lambda: not self.run("document.querySelector('.guarded, .settling')"))
         self.until(lambda: self.driver.find_element(By.CSS_SELECTOR, selector).is_displayed())
         control = self.driver.find_element(By.CSS_SELECTOR, selector)
         taps = webdriver.ActionChains(self.driver, duration=0).move_to_element(control)

@@ -98,7 +98,7 @@ def test_editing(phone, api):
     phone.follow("Fix names")
     phone.page.get_by_label("Player 2").fill("Bjørn")
     phone.tap("Save")
-    phone.page.get_by_label("Yes, the name was misspelt").check()
+    phone.page.get_by_label("Yes. Change").check()
     phone.tap("Save")
     phone.sees("Bjørn")
 

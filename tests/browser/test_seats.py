@@ -92,7 +92,7 @@ def test_fixed_names_reach_the_whole_series(phone, api):
     phone.page.get_by_label("Player 2").fill("Bjørn")
     phone.page.get_by_label("Erase the old names").check()
     phone.tap("Save")
-    phone.page.get_by_label("Yes, the name was misspelt").check()
+    phone.page.get_by_label("Yes. Change").check()
     phone.tap("Save")
     phone.sees("Bjørn takes the first turn")
     assert first.history()[0]["change"]["players"] == ["Åse", "Bjørn"]

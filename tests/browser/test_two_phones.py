@@ -59,8 +59,7 @@ def test_a_tap_never_lands_on_a_later_turn_than_was_under_the_thumb(new_phone, a
     phone = new_phone(has_touch=False).join(game, game.seats[1])
     phone.button("Log my rolls here").click()
     expect(phone.page.locator("#take")).to_be_hidden()
-    expect(phone.page.locator(".guarded")).to_have_count(0)
-    phone.button(4).hover(force=True)
+    phone.settles().button(4).hover(force=True)
     phone.page.mouse.down()
     game.roll(2)
     phone.shows(1, 2)
@@ -156,7 +155,7 @@ def test_a_roll_that_was_undone_meanwhile_is_asked_about(phone, api):
     game.roll(5)
     game.undo()
     phone.context.set_offline(False)
-    phone.tap("Drop my marked tap")
+    phone.tap("Drop my marked tap", "Discard 1 roll")
     assert_agree([phone], game, 1)
 
 
@@ -184,6 +183,8 @@ def test_different_faces_are_the_players_to_sort_out(phone, api, choice, rolls):
     expect(phone.page.locator("#mine svg")).to_have_count(3)
     assert values(game.get()) == [4, 3]
     phone.tap(choice)
+    if choice.startswith("Drop"):
+        phone.tap_starting("Discard")
     assert_agree([phone], game, *rolls)
 
 

@@ -176,19 +176,35 @@ interface UndoOrRewrite {
   action: string;
 }
 
-/** Tells the player that some taps were dropped as duplicates of another phone's. */
+/**
+ * Tells the player of taps that were dropped: duplicates of another phone's, or a guess that came
+ * too late.
+ */
 interface Note {
   id: string;
   claims: Claim[];
-  /** Where to insert the dropped throws, if the player says that they were not duplicates. */
+  /**
+   * How many throws the sheet had when the note was made. That is where the dropped throws go, if
+   * the player says that they were not duplicates.
+   */
   index: number;
+  /** For a note that is about the whole game and has no claims, the key of its text. */
+  notice?: string;
 }
 
 interface Refusal {
   code: string;
   why: string;
-  /** The id of the rematch that another phone started first. */
-  other?: string;
+}
+
+/** One possible answer to a question. */
+interface Choice {
+  /** The queue that the choice leaves, if it changes nothing else. */
+  queue?: Queue;
+  /** The game as the sheet will show it afterwards, if that is known. */
+  game?: Game;
+  /** How many rolls the choice throws away. */
+  discards?: number;
 }
 
 /** What the server needs in order to create a game that was started on this phone. */
@@ -200,6 +216,10 @@ type Origin =
       changesTable?: boolean;
       always?: boolean;
       corrected?: Correction[];
+      /** The game whose seats `corrected` speaks of, if that is not the game `after`. */
+      correctedIn?: string;
+      /** True if the player has chosen to wait until the game `after` is over. */
+      waits?: boolean;
     };
 
 /** Everything that this phone has done in one game that the server has not yet confirmed. */
@@ -291,6 +311,17 @@ interface Saved {
    * when this phone makes its next tap.
    */
   remoteVersion?: number;
+}
+
+/** A series that the set-up form can carry on. */
+interface Table {
+  /** Its newest game. */
+  last: Saved;
+  /**
+   * The game whose players the form begins with. If `last` was played alone, this may be an earlier
+   * game that had company.
+   */
+  named: Saved;
 }
 
 /** The part of the localStorage interface that the store uses. */

@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import { throwsKey } from "../../../api/onedie/phone/static/game/claims.js";
 import { sheetOf } from "../../../api/onedie/phone/static/game/rules.js";
-import { outcomeOf } from "../../../api/onedie/phone/static/sync/queue.js";
+import { questionAt } from "../../../api/onedie/phone/static/sync/question.js";
 import { World } from "./world.js";
 
 const [url, firstSeed, count] = process.argv.slice(2);
@@ -42,7 +42,7 @@ async function play(seed) {
   }
 
   function answerNotes({ session }, { areNew }) {
-    const [note] = session.queue.notes;
+    const [note] = session.notes;
     if (!note) return;
     counted(areNew ? "notes taken as new" : "notes dismissed");
     session.update(areNew ? session.takenAsNew(note) : { ...session.queue, notes: [] });
@@ -50,14 +50,15 @@ async function play(seed) {
 
   /** Picks the choice that leaves the most of the true column. */
   function answerConflict({ session }) {
-    if (!session.isAsking) return;
+    const question = questionAt(session);
+    if (!question) return;
     assert.equal(session.queue.refusal, undefined);
     const [[name, queue]] = Object.entries(session.choices)
       .map(([name, queue]) => [name, queue, throwsKey(outcomeOf(session.saved, queue).game.throws)])
       .filter(([, , column]) => throwsKey(truth).startsWith(column))
       .sort((a, b) => b[2].length - a[2].length);
     counted(`answer: ${name}`);
-    session.update(queue);
+    question.answer(name);
   }
 
   /** A player who means to log a throw looks at the phone first, and does as it says. */

@@ -7,9 +7,11 @@ from pydantic import Field
 from starlette.responses import Response
 
 from onedie import games
+from onedie.errors import GameInProgress
 from onedie.games.groups import groups
 from onedie.phone.api.state import DelayedRequest, answer, body_of, viewer_state
 from onedie.phone.http.context import PageContext
+from onedie.phone.http.errors import error_for_script
 from onedie.phone.http.routing import Routes
 from onedie.phone.http.viewers import Viewer, keep_key, viewer_in, viewer_of
 from onedie.phone.pages.namesakes import group_names
@@ -54,8 +56,10 @@ class NextGame(StartRequest):
     players: Players | None = None
     computer_seats: list[Seat] | None = None
     dice: Dice | None = None
-    # Corrections to names in the previous game, each with its seat there.
+    # Corrections to names, each with its seat in the game `corrected_in`, or else in the previous
+    # game.
     corrected: list[Correction] = Field(default_factory=list, max_length=MAX_PLAYERS)
+    corrected_in: Text | None = None
 
 
 @routes.add("POST", "/phone/games", creates=True)
@@ -77,14 +81,25 @@ async def store_game(context: PageContext) -> Response:
 
 @routes.add("POST", "/phone/{id}/rematch", creates=True)
 async def store_rematch(context: PageContext, id: str) -> Response:
+    """Store the game that follows this one, or return the one that follows it already.
+
+    The reply's `isNew` says which. If this game is still being played, the reply is a refusal that
+    has the game in `unfinished`. static/sync/rematches.js decides what the phone does next.
+    """
     sent = body_of(context, NextGame)
     viewer = await viewer_of(context, id)
-    await correct_names(context, viewer, {each.seat: each.name for each in sent.corrected})
-    chosen = sent.model_dump(exclude={"age", "always", "corrected"})
+    if sent.corrected:
+        named = await viewer_of(context, sent.corrected_in) if sent.corrected_in else viewer
+        await correct_names(context, named, {each.seat: each.name for each in sent.corrected})
+    chosen = sent.model_dump(exclude={"age", "always", "corrected", "corrected_in"})
     wanted = games.Rematch(**chosen)
     call = games.WriteRequest(id, viewer.key)
-    game, _ = await games.rematch(context.games, call, wanted, instead=True)
-    return await _started(context, game, sent)
+    try:
+        game, is_new = await games.rematch(context.games, call, wanted, instead=True)
+    except GameInProgress as error:
+        unfinished = await viewer_state(context, await viewer_of(context, id))
+        return answer(**error_for_script(error, context.language), unfinished=unfinished)
+    return await _started(context, game, sent, is_new=is_new)
 
 
 @routes.add("GET", "/phone/group/{group_id}/names")
@@ -113,8 +128,10 @@ async def correct_names(context: PageContext, viewer: Viewer, names: Mapping[int
         await games.update(context.games, call, games.Update(new, whole_series=True))
 
 
-async def _started(context: PageContext, game: StoredGame, sent: StartRequest) -> Response:
+async def _started(
+    context: PageContext, game: StoredGame, sent: StartRequest, *, is_new: bool = True
+) -> Response:
     context.cookies.choose_group(context.known_group(game), always=sent.always, at=sent.made_at)
     start = {"version": 0, "stamp": stamp_of(0, game.created_at)}
     viewer = await viewer_in(context, game)
-    return answer("written", **await viewer_state(context, viewer), start=start)
+    return answer("written", **await viewer_state(context, viewer), start=start, isNew=is_new)

@@ -7,6 +7,7 @@ from starlette.responses import Response
 from onedie import games
 from onedie.errors import InvalidRequest, RequestError, TryLater
 from onedie.games.play.edits import decide_undo, is_last_change_an_edit, kind_of_undo
+from onedie.games.play.rematches import has_turns
 from onedie.phone.api.state import viewer_state
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
@@ -103,6 +104,7 @@ def game_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
         "wins": wins_in(game),
         "game": game,
         "sheet": sheet,
+        "has_turns": has_turns(game.position),
         "here": viewer.path,
         "opener": next(seat for seat in in_turn if seat not in game.computer_seats),
         "may_roll": bool(caller and sheet.next and caller.may_take(sheet.next)),

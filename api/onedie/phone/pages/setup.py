@@ -3,16 +3,17 @@
 With JavaScript, the phone handles the form itself, and these routes only show it.
 """
 
+from contextlib import suppress
 from datetime import datetime
 
 from starlette.responses import Response
 
 from onedie import games
-from onedie.errors import FieldError, InvalidRequest, NotFound, RequestError
+from onedie.errors import FieldError, GameFinished, InvalidRequest, NotFound, RequestError
 from onedie.games.access.keys import digest
 from onedie.games.groups import groups
-from onedie.games.people.matching import Roster, match_players, roster_for
-from onedie.games.play.rematches import next_game
+from onedie.games.people.matching import Roster, roster_for
+from onedie.games.play.rematches import has_turns, next_game
 from onedie.phone.api.starting import correct_names
 from onedie.phone.api.state import viewer_state
 from onedie.phone.http import forms
@@ -22,14 +23,16 @@ from onedie.phone.http.viewers import Viewer, keep_key, viewer_of
 from onedie.phone.pages.namesakes import require_confirmed_names
 from onedie.phone.pages.setup_form import (
     Form,
+    Table,
     first_form,
     form_after,
     form_sent,
-    last_hosted_game,
+    last_hosted_table,
     open_groups,
 )
 from onedie.phone.pages.setup_reading import ChosenSetup, UnclearNames, corrections_in, read_setup
 from onedie.rules import VARIANTS
+from onedie.storage import StoredGame
 
 routes = Routes()
 
@@ -40,11 +43,11 @@ _MAX_RESTARTS = 50
 @routes.add("GET", "/new/{variant}")
 async def set_up_game(context: PageContext, variant: str) -> Response:
     _require_variant(variant)
-    last = await last_hosted_game(context)
-    typed = await first_form(context, last) | {"variant": variant}
+    table = await last_hosted_table(context)
+    typed = await first_form(context, table) | {"variant": variant}
     if not context.is_cached:
         context.require_right_to_start(next((g.id for g in await open_groups(context)), None))
-    return await _setup_page(context, typed, last)
+    return await _setup_page(context, typed, table)
 
 
 @routes.add("GET", "/group/{group_id}/start")
@@ -64,12 +67,30 @@ async def start_game(context: PageContext, variant: str) -> Response:
     error = None
     try:
         if not context.only_changes_language:
-            is_carried = typed["carry_on"] and not context.text("alone")
-            last = await viewer_of(context, typed["carry_on"]) if is_carried else None
-            return await start_from_form(context, typed, last)
+            table = await _table_carried_on(context, typed)
+            response = await start_from_form(context, typed, table)
+            context.cookies.choose_group(typed["group"], always=bool(typed["always"]))
+            return response
     except RequestError as problem:
         error = problem
-    return await _setup_page(context, typed, await last_hosted_game(context), error)
+    return await _setup_page(context, typed, await last_hosted_table(context), error)
+
+
+async def _table_carried_on(context: PageContext, typed: Form) -> Table | None:
+    """Return the table whose wins the form carries on, or None if that is not ticked.
+
+    Raises InvalidRequest if that table is in another group, or has played on since the form was
+    shown.
+    """
+    if not typed["carry_on"]:
+        return None
+    last = await viewer_of(context, typed["carry_on"])
+    if context.known_group(last.game) != typed["group"]:
+        raise InvalidRequest([FieldError("", "A table stays in its group.", "table_in_group")])
+    rematch_id = last.game.rematch_id
+    if rematch_id and has_turns((await games.get(context.games, rematch_id)).position):
+        raise InvalidRequest([FieldError("", "The table has played on.", "series_moved")])
+    return Table(last, await viewer_of(context, typed["named"]) if typed["named"] else last)
 
 
 @routes.add("GET", "/play/{id}/newest")
@@ -86,13 +107,13 @@ async def set_up_next_game(context: PageContext, id: str) -> Response:
     viewer.require_caller()
     typed = await form_after(context, viewer.game)
     typed["variant"] = forms.fields(variant=context.text("variant")).variant or typed["variant"]
-    return await _setup_page(context, typed, viewer, is_next=True)
+    return await _setup_page(context, typed, Table(viewer, viewer), is_next=True)
 
 
 @routes.add("POST", "/play/{id}/next", creates=True)
 async def start_next_game(context: PageContext, id: str) -> Response:
     viewer = await viewer_of(context, id)
-    typed = form_sent(context)
+    typed = form_sent(context) | {"group": context.known_group(viewer.game)}
     error = None
     setup = viewer.game.position.setup
     typed["variant"] = forms.fields(variant=typed["variant"]).variant or setup.variant
@@ -104,53 +125,46 @@ async def start_next_game(context: PageContext, id: str) -> Response:
         return await _start_rematch(context, viewer, games.Rematch(typed["variant"]))
     try:
         if not context.only_changes_language:
-            chosen = await read_setup(
-                context, typed, context.idempotency_key_for(""), is_carried=True
-            )
-            if viewer.is_host:
-                await require_confirmed_names(context, viewer.group, chosen.play.players)
-                roster = await roster_for(context.games, games.WriteRequest(id, viewer.key))
-                await correct_names(
-                    context, viewer, corrections_in(context, typed, viewer.game, roster)
-                )
-            return await _start_rematch(context, viewer, _rematch_of(chosen))
+            return await start_from_form(context, typed, Table(viewer, viewer))
     except RequestError as problem:
         error = problem
-    return await _setup_page(context, typed, viewer, error, is_next=True)
+    return await _setup_page(context, typed, Table(viewer, viewer), error, is_next=True)
 
 
 async def start_from_form(
-    context: PageContext, typed: Form, last: Viewer | None, played_at: datetime | None = None
+    context: PageContext, typed: Form, table: Table | None, played_at: datetime | None = None
 ) -> Response:
     """Start the game that the form describes, and redirect to it.
 
-    `last` is the phone's previous game, if any. The new game is its rematch if one of the names has
-    played in that series, and otherwise begins a new series.
+    It is the next game of `table`, whoever plays in it, or else the first game of a new series.
+    static/ui/starting.js does the same on the phone.
 
-    Raises InvalidRequest for a bad form, or if the rematch would change group or has already been
-    played. Raises UnclearNames if the host must first say who a new name is.
+    Raises InvalidRequest for a bad form. Raises UnclearNames or UnconfirmedNames if the host must
+    first say who a new name is.
     """
     secret = context.idempotency_key_for(f"{context.text('alone')} {typed}")
-    chosen = await read_setup(context, typed, secret, is_carried=last is not None)
+    chosen = await read_setup(context, typed, secret, is_carried=table is not None)
+    if table:
+        if table.last.is_host:
+            await _prepare_table(context, typed, table, chosen)
+        return await _start_rematch(context, table.last, _rematch_of(chosen))
     for group in await groups.among(context.games, [typed["group"]]):
         await require_confirmed_names(context, group, chosen.play.players)
-    arrivals = [(None, name) for name in chosen.play.players]
-    roster = Roster()
-    if last:
-        roster = await roster_for(context.games, games.WriteRequest(last.game.id, last.key))
-    if last and any(match_players(arrivals, last.game.people, roster)):
-        if context.known_group(last.game) != typed["group"]:
-            raise InvalidRequest([FieldError("", "A table stays in its group.", "table_in_group")])
-        if last.game.rematch_id and (await games.get(context.games, last.game.rematch_id)).version:
-            raise InvalidRequest([FieldError("", "The table has played on.", "series_moved")])
-        await correct_names(context, last, corrections_in(context, typed, last.game, roster))
-        response = await _start_rematch(context, last, _rematch_of(chosen))
-    else:
-        response = await _start_series(context, chosen, typed["group"] or None, secret, played_at)
-    # Do not remember an uploaded game's group, since the phone may not be playing there now.
-    if not typed["rolls"]:
-        context.cookies.choose_group(typed["group"], always=bool(typed["always"]))
-    return response
+    return await _start_series(context, chosen, typed["group"] or None, secret, played_at)
+
+
+async def _prepare_table(
+    context: PageContext, typed: Form, table: Table, chosen: ChosenSetup
+) -> None:
+    """Correct the names that the host has corrected, and stop the last game if the form says so."""
+    last, named = table
+    await require_confirmed_names(context, last.group, chosen.play.players)
+    call = games.WriteRequest(last.game.id, last.key)
+    roster = await roster_for(context.games, call)
+    await correct_names(context, named, corrections_in(context, typed, named.game, roster))
+    if typed["stops_last"]:
+        with suppress(GameFinished):
+            await games.end(context.games, call)
 
 
 async def _start_series(
@@ -190,34 +204,58 @@ def _rematch_of(chosen: ChosenSetup) -> games.Rematch:
 
 
 async def _start_rematch(context: PageContext, last: Viewer, wanted: games.Rematch) -> Response:
+    """Start the next game, and redirect to it.
+
+    If another phone has started a different one, a host's game takes its place unless someone has
+    taken a turn in it. Otherwise the player is led to that one, and told so.
+    """
     call = games.WriteRequest(last.game.id, last.key)
     game, is_new = await games.rematch(context.games, call, wanted, instead=True)
-    is_as_chosen = (
-        is_new or game.position.setup == next_game(last.game, wanted, Roster()).position.setup
+    if is_new:
+        return context.go_to(f"/play/{game.id}")
+    ours = next_game(last.game, wanted, Roster())
+    theirs = await viewer_of(context, await games.latest_id(context.games, game))
+    if _settings_of(ours) == _settings_of(theirs.game):
+        return context.go_to(theirs.path)
+    if theirs.is_host and theirs.may_change_game:
+        return await _start_rematch(context, theirs, _settings_of(ours))
+    return context.go_to(f"{theirs.path}?notice=other_rematch")
+
+
+def _settings_of(game: StoredGame) -> games.Rematch:
+    """Return the request for a rematch that is set up just as this game is."""
+    setup = game.position.setup
+    rules = setup.house_rules.as_dict()
+    return games.Rematch(
+        setup.variant, setup.targets, rules, setup.players, None, game.computer_seats, game.dice
     )
-    return context.go_to(f"/play/{game.id}{'' if is_as_chosen else '?notice=other_rematch'}")
 
 
 async def _setup_page(
     context: PageContext,
     typed: Form,
-    last: Viewer | None,
+    table: Table | None,
     error: RequestError | None = None,
     *,
     is_next: bool = False,
 ) -> Response:
+    last, named = table or (None, None)
+    states = last and {"last": await viewer_state(context, last)}
+    if states and named and named is not last:
+        states["named"] = await viewer_state(context, named)
     return context.page(
         "setup.html",
         error,
         typed=typed,
         last=last,
+        named=named,
         standing=last and await games.standing(context.games, last.game),
         asked=error.rows if isinstance(error, UnclearNames) else (),
         is_next=is_next,
         groups=[] if is_next else await open_groups(context),
         here=f"{last.path}/next" if last and is_next else f"/new/{typed['variant']}",
         data={
-            "last": last and await viewer_state(context, last),
+            "table": states,
             "isNext": is_next,
             "wasSent": context.request.method == "POST",
         },

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from onedie import games
 from onedie.formats import Reading
@@ -24,7 +25,7 @@ BLANK_FORM = {
     **{f"target{row}": str(target) for row, target in enumerate(forms.USUAL_TARGETS)},
     **{rule: str(value) for rule, value in DEFAULT_HOUSE_RULES.as_dict().items()},
     **dict.fromkeys(("variant", "rolls", "standing_guess", "played_on"), ""),
-    **dict.fromkeys(("group", "always", "carry_on"), ""),
+    **dict.fromkeys(("group", "always", "carry_on", "stops_last", "named"), ""),
     "dice": "either",
 }
 # How many of the phone's latest games are searched for the one that it last hosted.
@@ -35,11 +36,21 @@ async def open_groups(context: PageContext) -> list[StoredGroup]:
     return [group for group in await context.own_groups() if group.is_open and not group.app]
 
 
-async def last_hosted_game(context: PageContext) -> Viewer | None:
-    """Return the game that this phone would most likely continue from, or None.
+class Table(NamedTuple):
+    """A series that the set-up form can carry on."""
 
-    That is the newest game of the series that it last hosted. But if Ann has only played alone
-    since a game with others, it is the newest game of that earlier series.
+    # Its newest game.
+    last: Viewer
+    # The game whose players the form begins with. If `last` was played alone, this may be an
+    # earlier game that had company.
+    named: Viewer
+
+
+async def last_hosted_table(context: PageContext) -> Table | None:
+    """Return the table that this phone would most likely go on with, or None if it has hosted none.
+
+    A game that is played alone does not make the phone forget a table with company, if that table
+    has played in the last six hours or includes the lone player.
     """
     keys = {} if context.is_cached else context.cookies.keys
     recent = await games.of_series(context.games, keys, limit=_RECENT_GAMES)
@@ -47,14 +58,26 @@ async def last_hosted_game(context: PageContext) -> Viewer | None:
     if not hosted:
         return None
     name = hosted[0].people[0].name
-    tables = (g for g in hosted if len(g.people) > 1 and name in g.position.setup.players)
-    return await viewer_of(context, await games.latest_id(context.games, next(tables, hosted[0])))
+    with_company = (
+        game
+        for game in hosted
+        if len(game.people) > 1 and (_is_in_sitting(game) or name in game.position.setup.players)
+    )
+    named = next(with_company, hosted[0])
+    last = await viewer_of(context, await games.latest_id(context.games, named))
+    if len(last.game.people) > 1 or len(named.people) == 1:
+        return Table(last, last)
+    return Table(last, await viewer_in(context, named))
 
 
-async def first_form(context: PageContext, last: Viewer | None) -> Form:
-    """Return a new set-up form, filled in with the last game's players.
+def _is_in_sitting(game: StoredGame) -> bool:
+    return (datetime.now(UTC) - game.played_at).total_seconds() < SITTING_SECONDS
 
-    That game's settings are filled in too, if it was played in the last six hours and in the group
+
+async def first_form(context: PageContext, table: Table | None) -> Form:
+    """Return a new set-up form, filled in with the table's players.
+
+    The table's settings are filled in too, if it has played in the last six hours and in the group
     that is now selected. The group's own house rules and die take precedence.
     """
     typed = BLANK_FORM | _people_fields(context.cookies.last_names())
@@ -69,12 +92,11 @@ async def first_form(context: PageContext, last: Viewer | None) -> Form:
         always = "yes" if group.id == context.cookies.value("always") else ""
         offered |= {"group": group.id, "dice": group.dice, "always": always}
     typed |= offered
-    if last is None:
+    if table is None:
         return typed
-    after = await form_after(context, last.game)
-    is_sitting = (datetime.now(UTC) - last.game.played_at).total_seconds() < SITTING_SECONDS
-    if is_sitting and after["group"] == typed["group"]:
-        return after | offered | {"carry_on": last.game.id}
+    after = await form_after(context, table.named.game)
+    if _is_in_sitting(table.last.game) and after["group"] == typed["group"]:
+        return after | offered | {"carry_on": table.last.game.id}
     people = {name: after[name] for name in after if name.startswith(("player", "computer"))}
     return typed | people
 
@@ -84,7 +106,7 @@ async def form_for_import(context: PageContext) -> Form:
 
     It selects no group, since a game that was exported from one would count twice there.
     """
-    usual = await first_form(context, await last_hosted_game(context))
+    usual = await first_form(context, await last_hosted_table(context))
     names = [usual[f"player{row}"] for row in ROWS if not usual[f"computer{row}"]]
     return BLANK_FORM | _people_fields(names)
 

@@ -1,7 +1,8 @@
 // Works out the set-up of a rematch. This is the twin of games/play/rematches.py.
 
+import { looseNameKey } from "./names.js";
 import { FORGOTTEN, matchPlayers, peopleOf, provisionalNumber } from "./people.js";
-import { VARIANTS } from "./rules.js";
+import { sheetOf, VARIANTS } from "./rules.js";
 
 /**
  * Returns the seat that starts the rematch, which is the one after this game's starter. If no turn
@@ -10,12 +11,32 @@ import { VARIANTS } from "./rules.js";
 export const nextFirstSeat = (/** @type {Game} */ { house_rules, throws, players }) =>
   (house_rules.first_seat + Number(throws.length > 1)) % players.length;
 
+/** Returns whether a person has thrown the die after the opening roll. */
+export const hasTurns = (/** @type {Game} */ { throws }) =>
+  throws.slice(1).some(({ source }) => source !== "computer");
+
 /**
- * Returns whether the players may still pick another game instead of this one. They may if it is a
- * rematch that has no rolls and has not been ended.
+ * Returns whether this role may still pick another game instead of this one. The game must be a
+ * rematch that is not over. A host may swap it until a person has taken a turn, and a seat only
+ * until the opening roll.
+ * @type {(game: Game, role: Role) => boolean}
  */
-export const canBeSwapped = (/** @type {Game} */ game) =>
-  Boolean(game.is_rematch) && !game.ended && !game.throws.length;
+export function canBeSwapped(game, role) {
+  if (role === null || !game.is_rematch || !sheetOf(game).next) return false;
+  return !(role === "host" ? hasTurns(game) : game.throws.length);
+}
+
+/** Returns whether another game took this one's place before anyone had taken a turn in it. */
+export const wasSwappedAway = (/** @type {Game} */ game) =>
+  game.ended && Boolean(game.rematch_id) && !hasTurns(game);
+
+/**
+ * Returns a game's set-up alone, without its throws or its people's numbers.
+ * @type {(game: Setup) => Setup}
+ */
+export function settingsOf({ variant, players, targets, house_rules, dice, computer_seats }) {
+  return { variant, players, targets, house_rules, dice, computer_seats };
+}
 
 /**
  * Returns the set-up of a rematch with the same people.
@@ -58,3 +79,24 @@ export function withNumbers(setup, before, tallies, corrected = []) {
  */
 export const hostSettingsOf = (/** @type {Setup} */ { players, computer_seats, dice }) =>
   JSON.stringify([players, computer_seats, dice]);
+
+/** @type {(one: Setup, other: Setup) => boolean} */
+export function isSameSetup(one, other) {
+  const rulesOf = (/** @type {Setup} */ { variant, targets, house_rules }) =>
+    JSON.stringify([variant, targets, Object.entries(house_rules).sort()]);
+  return rulesOf(one) === rulesOf(other) && isSameLineup(one, other);
+}
+
+/**
+ * Returns whether two set-ups have the same people in the same seats, and the same computer seats
+ * and die. A corrected name still counts as the same person.
+ * @type {(one: Setup, other: Setup) => boolean}
+ */
+export function isSameLineup(one, other) {
+  const theirs = peopleOf(other);
+  /** @type {(person: Person, seat: number) => boolean} */
+  const hasSameSeat = ({ number, name }, seat) =>
+    number === theirs[seat].number || looseNameKey(name) === looseNameKey(theirs[seat].name);
+  const restOf = (/** @type {Setup} */ s) => `${s.players.length} ${s.computer_seats} ${s.dice}`;
+  return restOf(one) === restOf(other) && peopleOf(one).every(hasSameSeat);
+}

@@ -2,22 +2,24 @@
 
 import { checksumOf, sheetOf, VARIANTS } from "../game/rules.js";
 import { gameTopic } from "../sync/live.js";
+import { withNotice } from "../sync/notes.js";
 import { RoleCheck } from "../sync/role.js";
 import { GameSession } from "../sync/session.js";
 import { isLocal } from "../sync/store.js";
 import { hasOldTaps } from "../sync/upgrade.js";
+import { download, drawQuestion, listenForChoices } from "../ui/conflict.js";
 import {
   checkCorrection,
   listenForCorrections,
   openCorrection,
   whyNotEditable,
 } from "../ui/correction.js";
-import { download, drawNotes, drawQuestion, whyRefused } from "../ui/dialogs.js";
 import { base, dialogOf, find, findAll, isFramed, onClick, page, show, words } from "../ui/dom.js";
 import { follow } from "../ui/follow.js";
 import { drawHeader, drawStatus } from "../ui/header.js";
 import { drawKeypad, pressOf } from "../ui/keypad.js";
 import { drawEnding, listenForNextGame, offerToStop, openSetup } from "../ui/next.js";
+import { drawNotes, listenForNotes } from "../ui/notes.js";
 import { Odds } from "../ui/odds.js";
 import { drawSeats, listenForSeats, pointAtReason } from "../ui/seats.js";
 import { withSettling } from "../ui/settling.js";
@@ -64,7 +66,6 @@ function saveViewer(viewer) {
 
 async function start() {
   const served = page.viewer && saveViewer(page.viewer).game;
-  if (page.notice) store.write(`notice.${served.id}`, page.notice);
   if (served && !scoresLikeServer(served)) {
     // This script is out of date, so leave the server's page and its plain forms as they are, and
     // just reload when the game changes.
@@ -76,6 +77,9 @@ async function start() {
   const saved = store.saved(idInAddress()) ?? (await waitForGame());
   if (!saved) return;
   if (served && saved.keys === saved.game.keys) roleCheck.trust(saved);
+  if (page.notice) {
+    store.setQueue(saved.game.id, withNotice(store.queue(saved), saved.game, page.notice));
+  }
   open(saved);
   listen();
   store.listeners.add(draw);
@@ -151,7 +155,7 @@ function draw() {
   if (location.pathname !== path || location.search) history.replaceState(null, "", path);
   const sheet = sheetOf(game);
   lingerIfJustFinished(sheet);
-  withSettling(() =>
+  withSettling(() => {
     keepingScrollPosition(() => {
       drawHeader(session, sheet, path);
       drawScores(game, sheet, odds.draw(session, sheet));
@@ -162,11 +166,11 @@ function draw() {
       drawStatus(session);
       drawNotes(session);
       drawSheet(game, sheet, session.isFinal ? null : role);
-    }),
-  );
-  checkCorrection(game);
-  checkUndo(session);
-  if (!dialogOf("setup").open) drawQuestion(session);
+    });
+    checkCorrection(game);
+    checkUndo(session);
+    if (!dialogOf("setup").open) drawQuestion(session);
+  });
   keepAwake(sheet.next !== null);
   announce(game, sheet);
 }
@@ -251,35 +255,6 @@ function listenToKeyboard() {
   });
 }
 
-/** Carries out the player's choice in the dialog about taps that could not be logged. */
-function choose(/** @type {string} */ choice) {
-  session.refresh();
-  const { game, queue } = session;
-  if (!session.isAsking) return draw();
-  switch (choice) {
-    case "download":
-      download(game);
-      break;
-    case "separate":
-      goTo(session.separate());
-      break;
-    case "setup":
-      openSetup(session, { problem: whyRefused(session).join("") });
-      dialogOf("conflict").close();
-      break;
-    case "join":
-      store.move(game.id, queue.refusal?.other ?? "");
-      draw();
-      break;
-    case "discard":
-      store.forget(game.id);
-      location.replace(`${base}/`);
-      break;
-    default:
-      session.update(session.choices[choice] ?? queue);
-  }
-}
-
 /** Adds the page's event listeners. A click handler that returns false lets its link be followed. */
 function listen() {
   listenToKeypad();
@@ -288,6 +263,12 @@ function listen() {
   listenForUndo(() => session);
   listenForCorrections(() => session);
   listenForNextGame(() => session, goTo);
+  listenForNotes(() => session);
+  listenForChoices(
+    () => session,
+    (id) => (id ? goTo(id) : location.replace(`${base}/`)),
+    (why) => openSetup(session, { purpose: "fix", problem: why }),
+  );
   onClick("#paper tr", (row) => {
     const { index } = find("a", row)?.dataset ?? {};
     if (index) openCorrection(session, Number(index));
@@ -299,13 +280,6 @@ function listen() {
     if (!mustOpenHere || !store.saved(id)) return false;
     goTo(id);
   });
-  onClick("#notes button", ({ dataset }) => {
-    const note = session.queue.notes.find(({ id }) => id === dataset.note);
-    store.write(`notice.${session.game.id}`, null);
-    const queueWithNewTaps = note && session.takenAsNew(note);
-    session.update(queueWithNewTaps ?? { ...session.queue, notes: [] });
-  });
-  onClick("#conflict button", ({ value }) => choose(value));
   onClick("#export-json", () => {
     const isServerUpToDate = !network.isDown && !session.queue.taps.length;
     if (isServerUpToDate) return false;

@@ -1,22 +1,15 @@
 // The script of the set-up page. A game is stored on the phone first and then sent, so a connection
 // that fails just then loses nothing.
 
-import { matchPlayers, peopleOf } from "../game/people.js";
 import { canBeSwapped, nextFirstSeat } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
-import { formOf, setupOf } from "../game/setup.js";
-import {
-  beginNext,
-  beginSeries,
-  lastHostedGame,
-  ledgerOf,
-  onScreen,
-  standingOf,
-  talliesOf,
-} from "../sync/series.js";
+import { formOf } from "../game/setup.js";
+import { questionAt } from "../sync/question.js";
+import { isInSitting, lastHostedTable, ledgerOf, onScreen } from "../sync/series.js";
+import { GameSession } from "../sync/session.js";
 import { isLocal } from "../sync/store.js";
 import { rememberedNames } from "../sync/upgrade.js";
-import { base, find, findAll, page, show, tallies, words } from "../ui/dom.js";
+import { base, find, findAll, page, show, words } from "../ui/dom.js";
 import {
   fieldOf,
   fillForm,
@@ -26,100 +19,99 @@ import {
   whyServerIsNeeded,
 } from "../ui/form.js";
 import { Namesakes } from "../ui/namesakes.js";
-import { askAboutNewNames } from "../ui/questions.js";
+import { whileBusy } from "../ui/settling.js";
 import { hasWorker, network, outbox, store } from "../ui/site.js";
+import { drawWins, startFromForm } from "../ui/starting.js";
 
 const MAX_WAIT_MILLISECONDS = 2500;
-const SITTING_MILLISECONDS = 6 * 3600 * 1000;
 
 const form = /** @type {HTMLFormElement} */ (find("#main-form"));
-const served = page.last ? store.saveViewer(page.last) : undefined;
-// The games to search for the one that this phone last hosted. The server's pick is in `page.last`,
+/** @type {Table | null} */
+const served = page.table && {
+  named: store.saveViewer(page.table.named ?? page.table.last),
+  last: store.saveViewer(page.table.last),
+};
+// The games to search for the table that this phone last hosted. The server's pick is in `served`,
 // and only a game that it lacks can be newer. A cached page has no pick, so it searches them all.
+const servedIds = [served?.last.game.id, served?.named.game.id];
 const known = store
   .games()
-  .filter(({ game }) => page.isCached || isLocal(game.id) || game.id === served?.game.id);
-let last = page.isNext ? served : lastHostedGame(store, known);
-let isStarting = false;
+  .filter(({ game }) => page.isCached || isLocal(game.id) || servedIds.includes(game.id));
+let table = page.isNext ? served : lastHostedTable(store, known);
 
 /**
- * Prepares the form to continue this game's series. It fills in the players and recent settings,
- * unless the form has been filled in already. It also shows or hides the offer to carry on counting
- * the series' wins.
+ * Shows the table's wins, and the offer to carry them on. If its last game is unfinished, carrying
+ * on means stopping that game, and the form says so. Returns whether the offer should be ticked.
  */
-function offer(/** @type {Saved} */ saved, { wasTyped = page.wasSent } = {}) {
-  const game = onScreen(store, saved);
-  const isUnfinished = sheetOf(game).next !== null && !canBeSwapped(game);
-  const { wins } = standingOf(store, saved);
-  const isOffered = !isUnfinished && (page.isNext || wins.length > 1);
+function offerWins(/** @type {Table} */ { last }) {
+  const game = onScreen(store, last);
+  const isUnfinished = sheetOf(game).next !== null && !canBeSwapped(game, last.role);
+  const { games, wins } = drawWins(last);
+  const isOffered = page.isNext ? !isUnfinished : wins.length > 1 && (games > 0 || !isUnfinished);
+  const goesOn = isInSitting(last) && (last.group ?? "") === (readForm(form).group ?? "");
   find("#carrying").hidden = !isOffered;
-  show(find("#carrying .standing"), tallies(game, wins));
-  if (!isUnfinished) find("#unfinished").hidden = true;
-  if (!isOffered) fillForm(form, { carry_on: "" });
-  if (wasTyped || (game.id === served?.game.id && !store.queue(saved).taps.length)) return;
-
-  const isSitting = Date.now() - (saved.playedAt ?? saved.savedAt) < SITTING_MILLISECONDS;
-  if (page.isCached && isSitting && find(`#group [value="${saved.group ?? ""}"]`)) {
-    fillForm(form, { group: saved.group ?? "" });
-  }
-  const goesOn = isSitting && (saved.group ?? "") === (readForm(form).group ?? "");
-  const { variant, ...typed } = formOf(game, ledgerOf(saved).recent);
-  const people = Object.entries(typed).filter(([name]) => /^(player|computer)/.test(name));
-  const settings = goesOn && { ...typed, first_seat: String(nextFirstSeat(game)) };
-  fillForm(form, {
-    ...Object.fromEntries(people),
-    ...settings,
-    carry_on: goesOn && isOffered ? "yes" : "",
-  });
-  fieldOf(form, "carry_on")?.setAttribute("value", game.id);
   find("#unfinished").hidden = !isUnfinished || !goesOn;
   find("#unfinished a").setAttribute("href", `${base}/play/${game.id}`);
+  if (page.isNext) return true;
+  show(find("#carrying label span"), isUnfinished ? words.stop_and_carry : words.carry_wins);
+  fieldOf(form, "carry_on")?.setAttribute("value", game.id);
+  fillForm(form, { stops_last: isUnfinished ? "yes" : "" });
+  return Boolean(goesOn && isOffered && !isUnfinished);
+}
+
+/** Fills in the table's players. If the table has just played, its settings are filled in too. */
+function fillInTable(/** @type {Table} */ { named, last }) {
+  const isSitting = isInSitting(last);
+  const game = onScreen(store, named);
+  const group = last.group ?? "";
+  if (page.isCached && isSitting && find(`#group [value="${group}"]`)) fillForm(form, { group });
+  const goesOn = isSitting && group === (readForm(form).group ?? "");
+  const { variant, ...typed } = formOf(game, ledgerOf(last).recent);
+  const people = Object.entries(typed).filter(([name]) => /^(player|computer)/.test(name));
+  const settings = goesOn && { ...typed, first_seat: String(nextFirstSeat(game)) };
+  fillForm(form, { ...Object.fromEntries(people), ...settings });
   findAll("[name=alone]")[0].hidden = page.isNext || game.players.length < 2;
 }
 
 /**
- * Starts the game, and opens its page. Returns false on success, an error message on failure, and
- * undefined if the player cancelled.
- * @type {(typed: Form) => Promise<string | false | undefined>}
+ * Starts the game and opens its page, or shows why that cannot be done.
+ * @type {(button: HTMLButtonElement) => Promise<void>}
  */
-async function start(typed) {
-  const isCarried = page.isNext || (typed.carry_on && !typed.alone);
-  const before = (isCarried && store.saved(store.resolve(last?.game.id ?? ""))) || null;
-  const setup = setupOf(typed, words, Boolean(before));
-  if (typeof setup === "string") return setup;
-  const known =
-    before && matchPlayers(setup.players, peopleOf(before.game), talliesOf(store, before));
-  const goesOn = before && (page.isNext || known?.some(Boolean));
-  if (goesOn && !page.isNext && (before.group ?? "") !== (typed.group ?? "")) {
-    return words.refusals.table_in_group;
+async function start(button) {
+  const typed = readForm(form);
+  typed.alone = button.name === "alone" ? "yes" : "";
+  const isCarried = page.isNext || typed.carry_on;
+  // The outbox may have sent these games since the page was loaded, which changes their ids.
+  const current = (/** @type {Saved} */ saved) =>
+    store.saved(store.resolve(saved.game.id)) ?? saved;
+  const carried = isCarried && table && { last: current(table.last), named: current(table.named) };
+  if (page.isNext) typed.group = table?.last.group ?? "";
+  const started = await startFromForm(typed, carried || null, namesakes);
+  const { id } = started;
+  const problem = id ? await firstAnswer(id) : started.problem;
+  if (id && problem) store.forget(store.resolve(id));
+  if (problem) showProblem(find("#problem"), problem);
+  else if (id) {
+    button.classList.add("loading");
+    location.assign(`${base}/play/${store.resolve(id)}`);
   }
-  const corrected = goesOn ? await askAboutNewNames(typed, store, before) : [];
-  if (!corrected || !(await namesakes.confirm(setup.players, find("#problem")))) return;
-  const always = typed.group ? Boolean(typed.always) : undefined;
-  const id = goesOn
-    ? beginNext(store, before, setup, { always, corrected })
-    : beginSeries(store, setup, { group: typed.group || undefined, always });
-  const problem = await firstAnswer(id, whyServerIsNeeded(setup));
-  if (problem) store.forget(id);
-  else location.assign(`${base}/play/${store.resolve(id)}`);
-  return problem;
 }
 
 /**
- * Waits for the server to create or reject the game. Returns an error message, or false to go on.
- *
- * If the phone can play the game offline, it waits only briefly. `need` is false, or else the error
- * to return if this game requires the server and the server is unreachable.
- * @type {(id: string, need: string | false) => Promise<string | false>}
+ * Waits for the server to create or reject a local game. Returns an error message, or false to go
+ * on. If the phone can play the game offline, it waits only briefly.
+ * @type {(id: string) => Promise<string | false>}
  */
-async function firstAnswer(id, need) {
+async function firstAnswer(id) {
   outbox.send();
   const until = performance.now() + MAX_WAIT_MILLISECONDS;
-  const canOpen = hasWorker() && !store.unsaved.size && !need;
-  while (store.resolve(id) === id) {
-    const { refusal } = store.read(`queue.${id}`) ?? {};
-    // If another phone started the rematch first, go on. The game's page asks what to do.
-    if (refusal) return refusal.code !== "other_rematch" && refusal.why;
+  for (let saved = store.saved(id); saved && isLocal(id); saved = store.saved(id)) {
+    const { refusal } = store.queue(saved);
+    if (refusal) return refusal.why;
+    // A question about an earlier game holds this one up, and only the game's page can ask it.
+    if (!network.isDown && questionAt(new GameSession(saved, outbox))) break;
+    const need = whyServerIsNeeded(saved.game);
+    const canOpen = hasWorker() && !store.unsaved.size && !need;
     if (canOpen && (network.isDown || performance.now() > until)) break;
     const isAway = network.isDown && outbox.failures > 0;
     if (isAway && need) return need;
@@ -133,36 +125,37 @@ async function firstAnswer(id, need) {
 }
 
 listenToForm(form);
-if (last) offer(last);
-else if (page.isCached) {
+if (table) {
+  // The server has filled in the form already, unless this phone knows of something newer.
+  const isServed = table.last.game.id === served?.last.game.id && !store.isWaiting(table.last);
+  if (!page.wasSent && !isServed) fillInTable(table);
+  const isTicked = offerWins(table);
+  if (!page.wasSent) fillForm(form, { carry_on: isTicked ? "yes" : "" });
+} else if (page.isCached) {
   fillForm(
     form,
     Object.fromEntries(rememberedNames(store).map((name, row) => [`player${row}`, name])),
   );
 }
-const namesakes = new Namesakes(form, () => {
+const namesakes = new Namesakes(form, find("#problem"), () => {
   const { group } = readForm(form);
   if (group) return `/group/${group}/names`;
-  return page.isNext ? `/${served?.game.id}/names` : null;
+  return page.isNext ? `/${served?.last.game.id}/names` : null;
 });
 if (find("#group")) namesakes.offer();
 
-// The Back button can bring this page back from the browser's cache. Games may have been played
-// since it was left, so refresh the wins that it shows, and allow Start again.
+// The Back button can bring this page back from the browser's cache, just as it was left. The game
+// that it started has been played since, so offer to carry on from that.
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
-  isStarting = false;
-  last = page.isNext ? last : lastHostedGame(store, store.games());
-  if (last) offer(last, { wasTyped: true });
+  if (!page.isNext) table = lastHostedTable(store, store.games());
+  if (table) fillForm(form, { carry_on: offerWins(table) ? "yes" : "" });
 });
-form.addEventListener("submit", async (event) => {
+form.addEventListener("submit", (event) => {
   const button = /** @type {HTMLButtonElement | null} */ (event.submitter);
   if (!button || !["start", "alone"].includes(button.name)) return;
   event.preventDefault();
-  if (isStarting) return;
-  isStarting = true;
+  if (find("[aria-busy], .loading", form)) return;
   show(find("#problem"), null);
-  const problem = await start({ ...readForm(form), alone: button.name === "alone" ? "yes" : "" });
-  isStarting = problem === false;
-  if (problem) showProblem(find("#problem"), problem);
+  whileBusy(button, () => start(button));
 });

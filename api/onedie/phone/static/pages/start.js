@@ -4,6 +4,7 @@
 import { sheetOf, VARIANTS } from "../game/rules.js";
 import { format } from "../game/wording.js";
 import { outcomeOf } from "../sync/queue.js";
+import { gameInTheWay } from "../sync/rematches.js";
 import { nextId } from "../sync/series.js";
 import {
   base,
@@ -26,8 +27,9 @@ const wasSwapped = (/** @type {Saved} */ saved) =>
   !outcomeOf(saved, store.queue(saved)).game.throws.length && nextId(store, saved.game.id);
 
 /** Returns a few words on what the server still lacks of a game, or "" if it has everything. */
-function statusOf(/** @type {Queue} */ queue) {
-  if (queue.question || queue.refusal) return words.needs_you;
+function statusOf(/** @type {Saved} */ saved) {
+  const queue = store.queue(saved);
+  if (queue.question || queue.refusal || gameInTheWay(store, saved)) return words.needs_you;
   if (queue.taps.length) return format(words.waiting, { count: queue.taps.length });
   return queue.origin ? words.only_here : "";
 }
@@ -42,7 +44,7 @@ function draw() {
       const queue = store.queue(saved);
       const { game } = outcomeOf(saved, queue);
       const scores = sheetOf(game).players.map(({ name, score }) => ({ name, wins: score }));
-      return { game, scores, status: statusOf(queue), isMine: saved.role !== null };
+      return { game, scores, status: statusOf(saved), isMine: saved.role !== null };
     });
   for (const { game, status } of items) if (status) listed.add(game.id);
   // A cached page has no list from the server, so show the phone's latest games instead.

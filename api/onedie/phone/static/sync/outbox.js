@@ -1,9 +1,11 @@
 // Sends the phone's waiting taps and new games to the server, in order, and retries until answered.
 
-import { looseNameKey } from "../game/names.js";
 import { FORGOTTEN, peopleOf } from "../game/people.js";
+import { hasTurns, isSameLineup } from "../game/rematch.js";
 import { afterStale, afterWrite, requestOf } from "./queue.js";
 import { reconcile } from "./reconcile.js";
+import { gameBefore, gameInTheWay, giveWay, linkRematch, whenRematchesMeet } from "./rematches.js";
+import { onScreen } from "./series.js";
 import { readUndosAndRewrites } from "./spelling.js";
 import { decodeGame, isLocal } from "./store.js";
 
@@ -68,18 +70,17 @@ export class Outbox {
     const queue = this.store.queue(saved);
     const { origin } = queue;
     if (queue.refusal) return null;
+    if (origin?.kind === "new") return () => this.sendNewGame(saved, origin);
     if (origin) {
-      const age = ageOf(saved.playedAt);
-      if (origin.kind === "new") return () => this.start(saved, "/games", { ...origin, age });
-      const after = this.store.resolve(origin.after);
-      const before = this.store.saved(after);
-      const earlier = before && this.store.queue(before);
-      if (earlier?.origin || earlier?.taps.length) return null;
-      const { variant, targets, house_rules, players, computer_seats, dice } = saved.game;
-      const { corrected } = origin;
-      const table = origin.changesTable && { players, computer_seats, dice, corrected };
-      const request = { variant, targets, house_rules, ...table, age, always: origin.always };
-      return () => this.start(saved, `/${after}/rematch`, request);
+      const before = gameBefore(this.store, saved);
+      if (before && this.store.isWaiting(before)) return null;
+      const inTheWay = gameInTheWay(this.store, saved);
+      if (!inTheWay) return () => this.sendRematch(saved, origin);
+      if (hasTurns(onScreen(this.store, saved))) return null;
+      return async () => {
+        giveWay(this.store, saved, inTheWay, "not_finished");
+        return true;
+      };
     }
     const request = requestOf(queue, saved.game);
     return request && (() => this.tap(saved, queue, request));
@@ -110,8 +111,9 @@ export class Outbox {
         this.store.save({ ...saved, remoteVersion: undefined });
       this.store.setQueue(id, afterWrite(queue, answer.written));
     } else if (queue.taps[0].kind === "end" && answer.refusal?.code === "game_finished") {
-      // The game finished before this tap could end it, so drop the tap.
-      this.store.setQueue(id, afterWrite(queue, queue.base));
+      // This phone's own taps finished the game, as when the computer had the last turn. Ask what
+      // is to become of the stop, as if another phone had finished it.
+      this.store.setQueue(id, afterStale(queue, saved.game, saved.role, []));
     } else if (answer.outcome === "refused") {
       this.store.setQueue(id, { ...queue, refusal: answer.refusal });
     } else if (game.stamp === saved.game.stamp) {
@@ -127,39 +129,101 @@ export class Outbox {
   }
 
   /**
-   * Asks the server to create a game that so far exists only on this phone. If it does, the game's
-   * taps move to the server's id. Returns whether the server answered.
-   * @type {(local: Saved, path: string, request: object) => Promise<boolean>}
+   * Asks the server to create the first game of a series. Returns whether the server answered.
+   * @type {(local: Saved, origin: Origin) => Promise<boolean>}
    */
-  async start(local, path, request) {
-    const answer = await this.network.ask(path, request);
-    if (!answer) return false;
+  async sendNewGame(local, origin) {
+    const answer = await this.network.ask("/games", { ...origin, age: ageOf(local.playedAt) });
+    const queue = this.store.queue(local);
+    // Without an origin, another tab has handled the game already.
+    if (!answer || !queue.origin) return Boolean(answer);
+    if (answer.game) this.adopt(local, this.store.saveViewer(answer), answer.start);
+    else this.store.setQueue(local.game.id, { ...queue, refusal: answer.refusal });
+    return true;
+  }
+
+  /**
+   * Asks the server for the game that follows `origin.after`, and compares it with the local one.
+   * Returns false if the request must be sent again after a pause.
+   * @type {(local: Saved, origin: Origin & {kind: "rematch"}) => Promise<boolean>}
+   */
+  async sendRematch(local, { after, changesTable, corrected, correctedIn, always }) {
     const { store } = this;
+    const { variant, targets, house_rules, players, computer_seats, dice } = local.game;
+    const table = changesTable && { players, computer_seats, dice };
+    const age = ageOf(local.playedAt);
+    const names = { corrected, corrected_in: correctedIn && store.resolve(correctedIn) };
+    const request = { variant, targets, house_rules, ...table, ...names, always, age };
+    const beforeId = store.resolve(after);
+    const stampWhenAsked = store.saved(beforeId)?.game.stamp;
+    const answer = await this.network.ask(`/${beforeId}/rematch`, request);
+    if (!answer) return false;
     const { origin, ...queue } = store.queue(local);
-    if (!origin) return true;
+    // Stop if the queue has moved on, since another tab may have handled this answer already.
+    if (origin?.kind !== "rematch" || store.resolve(origin.after) !== beforeId) return true;
+    if (answer.unfinished) {
+      store.confirm(decodeGame(answer.unfinished.game), stampWhenAsked);
+      store.saveViewer(answer.unfinished);
+      // If that game has been finished since the refusal, try again after a pause.
+      return Boolean(gameInTheWay(store, local));
+    }
     if (!answer.game) {
       store.setQueue(local.game.id, { ...queue, origin, refusal: answer.refusal });
       return true;
     }
-    const saved = store.saveViewer(answer);
-    const { game } = saved;
-    const before = origin.kind === "rematch" && store.saved(store.resolve(origin.after));
-    if (before) store.save({ ...before, game: { ...before.game, rematch_id: game.id } });
-    const isOtherLineup = before && !isSameLineup(game, local.game);
-    const isOtherGame = before && rulesKey(game) !== rulesKey(local.game);
-    if (isOtherLineup || (isOtherGame && queue.taps.length)) {
-      const refusal = { code: "other_rematch", why: "", other: game.id };
-      store.setQueue(local.game.id, { ...queue, origin, refusal });
-      return true;
+
+    const theirs = store.saveViewer(answer);
+    linkRematch(store, beforeId, theirs.game);
+    const ours = onScreen(store, local);
+    const hasOurPeople = isSameLineup(ours, theirs.game);
+    const isOurs = answer.isNew && (changesTable || hasOurPeople);
+    const verdict = isOurs ? "same" : whenRematchesMeet(ours, queue.taps, local.role, theirs.game);
+    if (verdict === "same") this.adopt(local, theirs, answer.start);
+    else if (verdict === "gives_way") giveWay(store, local, theirs, "other_rematch");
+    else {
+      // The corrections of names are left out from now on, since this request has made them.
+      const next = {
+        kind: origin.kind,
+        after: theirs.game.id,
+        changesTable: !hasOurPeople,
+        always,
+      };
+      store.setQueue(local.game.id, { ...queue, origin: next });
     }
+    return true;
+  }
+
+  /**
+   * Moves a local game's taps to the server's game, `stored`. `base` is that game's first state.
+   * @type {(local: Saved, stored: Saved, base: Queue["base"]) => void}
+   */
+  adopt(local, stored, base) {
+    const { store } = this;
+    const { origin, ...queue } = store.queue(local);
     // Taps from release 1.2.0 have no time, so give them the time when the game was started.
     const timed = queue.taps.map((tap) => ({ at: local.playedAt, ...tap }));
-    const taps = [...store.queue(saved).taps, ...timed];
-    store.setQueue(game.id, { ...queue, taps, base: answer.start });
-    if (isOtherGame) store.write(`notice.${game.id}`, "other_rematch");
-    store.move(local.game.id, game.id);
-    renumber(store, peopleOf(local.game), peopleOf(game));
-    return true;
+    const taps = [...store.queue(stored).taps, ...timed];
+    store.setQueue(stored.game.id, { ...queue, taps, base });
+    store.move(local.game.id, stored.game.id);
+    renumber(store, peopleOf(local.game), peopleOf(stored.game));
+  }
+
+  /**
+   * Fetches each unfinished game that a local rematch waits for, and sends the rematch if that game
+   * is over now. Call this regularly, since no page may be following that game.
+   */
+  async checkGamesInTheWay() {
+    const { store, network } = this;
+    for (const id of store.ids("queue").filter(isLocal)) {
+      const saved = store.saved(id);
+      const other = saved && gameInTheWay(store, saved)?.game;
+      const answer = other && (await network.ask(`/${other.id}/state`));
+      if (!other || !answer) continue;
+      if (answer.game) store.confirm(decodeGame(answer.game), other.stamp);
+      else if (answer.refusal?.code === "game_not_found") store.forget(other.id);
+      store.changed();
+      this.nudge();
+    }
   }
 }
 
@@ -168,25 +232,6 @@ export class Outbox {
  * a timestamp, since the phone's clock may be set wrongly.
  */
 const ageOf = (/** @type {number | undefined} */ time) => (time ? Date.now() - time : 0);
-
-const rulesKey = (/** @type {Setup} */ { variant, targets, house_rules }) =>
-  JSON.stringify([variant, targets, Object.entries(house_rules).sort()]);
-
-/**
- * Returns whether two set-ups have the same people in the same seats, and the same computer seats
- * and die. A corrected name still counts as the same person.
- * @type {(one: Setup, other: Setup) => boolean}
- */
-function isSameLineup(one, other) {
-  const ours = peopleOf(one);
-  const theirs = peopleOf(other);
-  const restOf = (/** @type {Setup} */ s) => `${s.players.length} ${s.computer_seats} ${s.dice}`;
-  return restOf(one) === restOf(other) && ours.every((p, seat) => isSame(p, theirs[seat]));
-}
-
-/** @type {(one: Person, other: Person) => boolean} */
-const isSame = (one, other) =>
-  one.number === other.number || looseNameKey(one.name) === looseNameKey(other.name);
 
 /**
  * Replaces temporary person numbers with the server's, in the games that still wait on this phone.

@@ -8,10 +8,9 @@
 
 import { apply, claimOf, throwsKey, waitingThrow } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
+import { lateGuesses, withNote } from "./notes.js";
 import { collapseTaps, reconcile } from "./reconcile.js";
 import { storedKind } from "./spelling.js";
-
-const MAX_NOTES = 20;
 
 /** @type {(game: Game) => Queue["base"]} */
 const baseOf = ({ version, stamp }) => ({ version, stamp });
@@ -27,17 +26,18 @@ export function outcomeOf(/** @type {Saved} */ { game, role }, /** @type {Queue}
   return reconcile(game, role, queue.taps, queue.question?.undosAndRewrites ?? null);
 }
 
-/** @type {(queue: Queue, game: Game, claim: Claim & {at?: number}, id: string) => Queue} */
+/**
+ * Returns the queue with a new tap at its end. A stop cancels a waiting "Roll for me", which could
+ * otherwise finish the game first.
+ * @type {(queue: Queue, game: Game, claim: Claim & {at?: number}, id: string) => Queue}
+ */
 export function withTap(queue, game, claim, id) {
   const base = queue.taps.length ? queue.base : baseOf(game);
-  return { ...queue, base, taps: [...queue.taps, { ...claim, id, seen: game.version }] };
+  const last = queue.taps.at(-1);
+  const isCancelled = claim.kind === "end" && last?.kind === "roll" && !last.value;
+  const earlier = isCancelled ? queue.taps.slice(0, -1) : queue.taps;
+  return { ...queue, base, taps: [...earlier, { ...claim, id, seen: game.version }] };
 }
-
-/** @type {(queue: Queue, note: Note) => Queue} */
-export const withNote = (queue, note) => ({
-  ...queue,
-  notes: [...queue.notes, note].slice(-MAX_NOTES),
-});
 
 /**
  * Returns the request for the first tap, or null if there is none or the player must choose first.
@@ -75,25 +75,29 @@ export const afterWrite = (queue, written) => ({
  * Returns the queue after the server has answered that the game changed before the first tap came.
  *
  * If a tap conflicts with `game`, the queue gets a `question`, so that the player is asked. If none
- * does, the taps that still fit stay in the queue, and duplicates of another phone's taps are
- * replaced by a note to the player.
+ * does, the taps that still fit stay in the queue, and notes tell the player of duplicates of
+ * another phone's taps, and of guesses that came too late.
  * @type {(queue: Queue, game: Game, role: Role, undosAndRewrites: UndoOrRewrite[]) => Queue}
  */
 export function afterStale(queue, game, role, undosAndRewrites) {
   let taps = queue.taps;
   if (reconcile(game, role, taps, undosAndRewrites).blocked.length) taps = collapseTaps(taps);
-  const { landing, same, blocked } = reconcile(game, role, taps, undosAndRewrites);
+  const outcome = reconcile(game, role, taps, undosAndRewrites);
+  const { landing, same, blocked } = outcome;
   if (blocked.length) return { ...queue, taps, question: { stamp: game.stamp, undosAndRewrites } };
-  const settled = restarted(queue, game, landing);
-  if (!same.length) return settled;
-  return withNote(settled, { id: same[0].id, claims: same, index: game.throws.length });
+  let settled = restarted(queue, game, landing);
+  const guesses = lateGuesses(taps, outcome.game).map((tap) => [tap]);
+  for (const claims of same.length ? [same, ...guesses] : guesses) {
+    settled = withNote(settled, { id: claims[0].id, claims, index: game.throws.length });
+  }
+  return settled;
 }
 
 /**
  * Returns a queue of these taps, as if they had just been made on `game`.
  * @type {(queue: Queue, game: Game, taps: Tap[]) => Queue}
  */
-function restarted({ notes, origin }, game, taps) {
+export function restarted({ notes, origin }, game, taps) {
   return {
     notes,
     origin,
@@ -103,57 +107,11 @@ function restarted({ notes, origin }, game, taps) {
 }
 
 /**
- * Returns the player's choices for taps that conflict with the sheet. It maps each possible choice
- * to the queue that it would leave.
- * @type {(saved: Saved, queue: Queue) => Record<string, Queue>}
- */
-export function choicesOf(saved, queue) {
-  const { game, landing, same, blocked } = outcomeOf(saved, queue);
-  const [marked, ...later] = blocked;
-  const { role } = saved;
-  const isRoll = marked.kind === "roll";
-  const sameRolls = same.filter((tap) => tap.kind === "roll");
-  const there = game.throws[marked.index];
-  const correction =
-    isRoll && marked.value && there
-      ? claimOf(game, role, {
-          ...marked,
-          kind: "correct",
-          value: marked.value,
-          guess: marked.guess ?? undefined,
-        })
-      : null;
-  const choices = {
-    drop: later,
-    replace: correction && [{ ...correction, id: marked.id, seen: marked.seen }, ...later],
-    add: isRoll && asNewThrows(game, role, blocked, game.throws.length),
-    add_all:
-      isRoll &&
-      sameRolls.length &&
-      asNewThrows(game, role, [...sameRolls, ...blocked], game.throws.length),
-    add_before: isRoll && there && asNewThrows(game, role, blocked, marked.index),
-    drop_all: queue.taps.length > 1 && [],
-  };
-  /** @type {Record<string, Queue>} */
-  const working = {};
-  for (const [name, taps] of Object.entries(choices)) {
-    if (!taps) continue;
-    const left = restarted(queue, saved.game, name === "drop_all" ? [] : [...landing, ...taps]);
-    // The remaining taps may conflict with the sheet too. If so, ask about them next.
-    const next = reconcile(saved.game, role, left.taps, []);
-    working[name] = next.blocked.length
-      ? { ...left, base: queue.base, question: { stamp: saved.game.stamp, undosAndRewrites: [] } }
-      : { ...left, taps: next.landing };
-  }
-  return working;
-}
-
-/**
  * Returns taps that add the rolls among `taps` as new throws at `index`, or null if this phone
  * cannot put them there.
  * @type {(game: Game, role: Role, taps: (Claim & {id: string, at?: number})[], index: number) => Tap[] | null}
  */
-function asNewThrows(game, role, taps, index) {
+export function asNewThrows(game, role, taps, index) {
   const rolls = taps.flatMap((tap) => (tap.kind === "roll" ? [tap] : []));
   const seen = game.version;
   if (index < game.throws.length) {
@@ -190,27 +148,41 @@ function asNewThrows(game, role, taps, index) {
 }
 
 /**
- * Restores taps that were dropped as duplicates of another phone's, after the player says that they
- * were new. `note` is the record of those taps. Returns the new queue, or null if this phone cannot
- * add them now.
+ * Logs the taps of a note after all: duplicates that the player says were new, or a guess that came
+ * too late. Returns the new queue, or null if this phone cannot do that now.
  * @type {(saved: Saved, queue: Queue, note: Note) => Queue | null}
  */
 export function takenAsNew(saved, queue, note) {
   const { game, blocked } = outcomeOf(saved, queue);
-  const claims = note.claims.map((claim, n) => ({ ...claim, id: `${note.id}-${n}` }));
-  const count = claims.filter((claim) => claim.kind === "roll").length;
   if (blocked.length || note.index > game.throws.length) return null;
-  const undo =
-    !count && note.index === game.throws.length && claimOf(game, saved.role, { kind: "undo" });
-  const taps = count
-    ? asNewThrows(game, saved.role, claims, note.index)
-    : undo && [{ ...undo, id: claims[0].id }];
+  const claims = note.claims.map((claim, n) => ({ ...claim, id: `${note.id}-${n}` }));
+  const taps = tapsFor(claims, note.index, game, saved.role);
   if (!taps) return null;
-  const later = queue.notes.slice(queue.notes.findIndex(({ id }) => id === note.id));
-  const notes = queue.notes
-    .filter(({ id }) => id !== note.id)
-    .map((other) => (later.includes(other) ? { ...other, index: other.index + count } : other));
+  // The new throws move the later ones down the sheet, so the later notes must move with them.
+  const count = claims.filter((claim) => claim.kind === "roll").length;
+  /** @type {(other: Note) => Note} */
+  const moved = (other) => ({
+    ...other,
+    index: other.index + count,
+    claims: other.claims.map((claim) => ({ ...claim, index: claim.index + count })),
+  });
+  const place = queue.notes.findIndex(({ id }) => id === note.id);
+  const notes = [...queue.notes.slice(0, place), ...queue.notes.slice(place + 1).map(moved)];
   let result = { ...queue, notes };
   for (const tap of taps) result = withTap(result, saved.game, tap, tap.id);
   return result;
+}
+
+/**
+ * Returns the taps that log a note's claims, or null if there are none that this role can make.
+ * @type {(claims: (Claim & {id: string})[], index: number, game: Game, role: Role)
+ *   => (Claim & {id: string})[] | null}
+ */
+function tapsFor(claims, index, game, role) {
+  if (claims.some(({ kind }) => kind === "roll")) return asNewThrows(game, role, claims, index);
+  const [first] = claims;
+  let claim = null;
+  if (first?.kind === "guess") claim = claimOf(game, role, { ...first, kind: "correct" });
+  else if (first && index === game.throws.length) claim = claimOf(game, role, { kind: "undo" });
+  return claim && [{ ...claim, id: first.id }];
 }

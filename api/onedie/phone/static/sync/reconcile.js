@@ -72,13 +72,14 @@ function judge(game, tap, undosAndRewrites) {
 
   switch (tap.kind) {
     case "guess":
-      // A guess that no longer fits is just dropped. The tap for its roll includes the guess too,
-      // so any conflict is found there.
+      // A guess that no longer fits is dropped, with a note. The tap for its roll includes the
+      // guess too, so any conflict is found there.
       return isNext && claimOf(game, "host", tap) ? "lands" : "obsolete";
     case "undo_guess":
       return isNext && game.announced && !game.ended ? "lands" : "obsolete";
     case "end":
-      return sheetOf(game).next ? "lands" : "obsolete";
+      // If the game was finished first, it has a winner that the host did not expect.
+      return game.ended ? "obsolete" : landsIf(sheetOf(game).next);
     case "undo_end":
       return game.ended ? "lands" : "same";
     case "roll": {

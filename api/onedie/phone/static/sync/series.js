@@ -7,6 +7,8 @@ import { randomId } from "./store.js";
 
 /** @typedef {import("./store.js").Store} Store */
 
+const SITTING_MILLISECONDS = 6 * 3600 * 1000;
+
 /**
  * Returns a set-up and its throws as a Play for the REST API.
  * @type {(setup: Setup, throws?: Throw[]) => object}
@@ -36,16 +38,22 @@ export function beginSeries(store, setup, { throws = [], group, always } = {}) {
 
 /**
  * Starts the rematch of `last` on this phone, and returns its temporary id. The outbox sends it
- * later.
+ * later. The seats in `corrected` are those of the game `named`, which is `last` by default.
  * @type {(store: Store, last: Saved, setup: Setup,
- *   more?: {always?: boolean, corrected?: Correction[]}) => string}
+ *   more?: {always?: boolean, corrected?: Correction[], named?: Saved}) => string}
  */
-export function beginNext(store, last, setup, more = {}) {
+export function beginNext(store, last, setup, { named = last, ...more } = {}) {
   const { game, role, phone, group } = last;
   const changesTable = hostSettingsOf(setup) !== hostSettingsOf(game);
-  const origin = { kind: /** @type {const} */ ("rematch"), after: game.id, changesTable, ...more };
-  const next = withNumbers(setup, game, talliesOf(store, last), more.corrected);
-  const holders = new Map(peopleOf(game).map(({ number }, seat) => [number, game.phones?.[seat]]));
+  const correctedIn = named.game.id === game.id ? undefined : named.game.id;
+  /** @type {Origin} */
+  const origin = { kind: "rematch", after: game.id, changesTable, correctedIn, ...more };
+  const next = withNumbers(setup, named.game, talliesOf(store, last), more.corrected);
+  const holders = new Map(
+    [named.game, game].flatMap((each) =>
+      peopleOf(each).map(({ number }, seat) => [number, each.phones?.[seat]]),
+    ),
+  );
   const phones = peopleOf(next).map(({ number }) => holders.get(number) ?? null);
   return begin(store, { ...next, phones }, origin, { role, phone, group, ledger: ledgerOf(last) });
 }
@@ -88,6 +96,38 @@ export function nextId(store, id) {
 }
 
 /**
+ * Returns the game's rematch, or null if this phone does not have one.
+ * @type {(store: Store, saved: Saved) => Saved | null}
+ */
+const savedRematch = (store, { game }) => store.saved(nextId(store, game.id) ?? "");
+
+/**
+ * Returns whether two of the phone's games belong to one series.
+ * @type {(store: Store, one: Saved, other: Saved) => boolean}
+ */
+export function isSameTable(store, one, other) {
+  const ids = idsAround(store, one);
+  return idsAround(store, other).some((id) => ids.includes(id));
+}
+
+/**
+ * Returns the ids of the game and of its nearest relatives in the series. A local game has those of
+ * the game that it is to follow.
+ * @type {(store: Store, saved: Saved) => string[]}
+ */
+function idsAround(store, saved) {
+  const { origin } = store.queue(saved);
+  if (origin?.kind === "rematch") {
+    const id = store.resolve(origin.after);
+    const before = store.saved(id);
+    return before ? idsAround(store, before) : [id];
+  }
+  const { id, rematch_id } = saved.game;
+  const recent = origin ? [] : ledgerOf(saved).recent;
+  return [id, rematch_id ?? id, ...recent.map((each) => each.id)];
+}
+
+/**
  * Returns the game's ledger, which is the record of its series' wins. If none is stored, it builds
  * one from the totals that release 1.1.0 stored in `standing`, or else with no wins.
  * @type {(saved: Saved) => Ledger}
@@ -119,7 +159,7 @@ export function talliesOf(store, saved) {
   let later = store.saved(nextId(store, [...tallies.keys()].at(-1) ?? "") ?? "");
   while (later && !tallies.has(later.game.id)) {
     tallies.set(later.game.id, tallyOf(onScreen(store, later)));
-    later = store.saved(nextId(store, later.game.id) ?? "");
+    later = savedRematch(store, later);
   }
   if (!tallies.has(saved.game.id)) tallies.set(saved.game.id, tallyOf(onScreen(store, saved)));
   return [...earlier, ...tallies.values()];
@@ -128,19 +168,28 @@ export function talliesOf(store, saved) {
 /** @type {(store: Store, saved: Saved) => Standing} */
 export const standingOf = (store, saved) => standingIn(talliesOf(store, saved), saved.game);
 
+const timeOf = (/** @type {Saved} */ saved) => saved.playedAt ?? saved.savedAt;
+
+/** Returns whether the game was played recently enough to be part of this evening or lesson. */
+export const isInSitting = (/** @type {Saved} */ saved) =>
+  Date.now() - timeOf(saved) < SITTING_MILLISECONDS;
+
 /**
- * Returns the newest game of the series that this phone last hosted, or undefined. A solo game does
- * not interrupt a series: if Ann plays with Bo and then alone, this returns her game with Bo.
- * @type {(store: Store, games: Saved[]) => Saved | undefined}
+ * Returns the table that this phone would most likely go on with, or null if it has hosted none of
+ * these games. This is the twin of `last_hosted_table` in phone/pages/setup_form.py.
+ * @type {(store: Store, games: Saved[]) => Table | null}
  */
-export function lastHostedGame(store, games) {
-  const timeOf = (/** @type {Saved} */ saved) => saved.playedAt ?? saved.savedAt;
+export function lastHostedTable(store, games) {
   const hosted = games.filter(({ role }) => role === "host").sort((a, b) => timeOf(b) - timeOf(a));
-  const name = hosted[0]?.game.players[0];
-  let last =
-    hosted.find(({ game }) => game.players.length > 1 && game.players.includes(name)) ?? hosted[0];
-  while (last && store.saved(nextId(store, last.game.id) ?? "")) {
-    last = store.saved(nextId(store, last.game.id) ?? "") ?? last;
-  }
-  return last;
+  if (!hosted.length) return null;
+  const [name] = hosted[0].game.players;
+  const hasCompany = (/** @type {Saved} */ { game }) => game.players.length > 1;
+  const named =
+    hosted.find(
+      (saved) => hasCompany(saved) && (isInSitting(saved) || saved.game.players.includes(name)),
+    ) ?? hosted[0];
+  let last = hosted.find((saved) => isSameTable(store, named, saved)) ?? named;
+  for (let later = savedRematch(store, last); later; later = savedRematch(store, later))
+    last = later;
+  return { last, named: hasCompany(last) || !hasCompany(named) ? last : named };
 }

@@ -3,9 +3,11 @@
 import { claimOf, lastRoll } from "../game/claims.js";
 import { hostSettingsOf, withNumbers } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
-import { choicesOf, emptyQueue, outcomeOf, takenAsNew, withTap } from "./queue.js";
+import { isCurrent } from "./notes.js";
+import { outcomeOf, takenAsNew, withTap } from "./queue.js";
+import { gameBefore } from "./rematches.js";
 import { lastRemoteRoll, logs, seatDue } from "./seats.js";
-import { beginSeries, newOrigin, nextId, talliesOf } from "./series.js";
+import { newOrigin, nextId, talliesOf } from "./series.js";
 import { randomId } from "./store.js";
 
 // How long a seat may undo its own finishing roll.
@@ -68,13 +70,9 @@ export class GameSession {
     return isLive ? lastRemoteRoll(this.saved, this.game) : null;
   }
 
-  /**
-   * True if the player must be asked what to do about a refusal or a conflict. While online, a
-   * conflict counts only once the server has answered, since the tap may turn out to be written.
-   */
-  get isAsking() {
-    const isCertain = this.queue.question || this.outbox.network.isDown;
-    return Boolean(this.queue.refusal || (this.outcome.blocked.length && isCertain));
+  /** The notes that are true of the game on screen. */
+  get notes() {
+    return this.queue.notes.filter((note) => isCurrent(note, this.game));
   }
 
   get rematchId() {
@@ -128,7 +126,8 @@ export class GameSession {
     }
     if (this.saved.remoteVersion !== undefined)
       this.store.save({ ...this.saved, remoteVersion: undefined });
-    this.update(withTap(this.queue, this.saved.game, { ...claim, at: Date.now() }, randomId()));
+    const queue = { ...this.queue, notes: this.notes };
+    this.update(withTap(queue, this.saved.game, { ...claim, at: Date.now() }, randomId()));
     return true;
   }
 
@@ -152,21 +151,6 @@ export class GameSession {
     this.store.changed();
   }
 
-  /**
-   * The player's choices in a conflict, as an object that maps each choice's name to the resulting
-   * queue. Pass the chosen queue to `update`.
-   */
-  get choices() {
-    if (!this.queue.refusal) return choicesOf(this.saved, this.queue);
-    const { refusal, ...again } = this.queue;
-    /** @type {Record<string, Queue>} */
-    const choices = refusal.code === "other_rematch" ? {} : { retry: again };
-    if (!again.origin) choices.drop_all = emptyQueue(this.saved.game);
-    if (!again.origin && again.taps.length > 1)
-      choices.drop = { ...again, taps: again.taps.slice(1) };
-    return choices;
-  }
-
   /** @type {(note: Note) => Queue | null} */
   takenAsNew(note) {
     return takenAsNew(this.saved, this.queue, note);
@@ -183,7 +167,7 @@ export class GameSession {
   setUpAgain(/** @type {Setup} */ setup) {
     const { refusal, origin, ...queue } = this.queue;
     if (!origin) return;
-    const before = origin.kind === "rematch" && this.store.saved(this.store.resolve(origin.after));
+    const before = gameBefore(this.store, this.saved);
     const numbered = before && withNumbers(setup, before.game, talliesOf(this.store, before));
     const game = { ...this.saved.game, ...(numbered || setup) };
     this.store.save({ ...this.saved, game });
@@ -191,18 +175,5 @@ export class GameSession {
     const changed =
       origin.kind === "new" ? newOrigin(setup, game.throws) : { changesTable, corrected: [] };
     this.update({ ...queue, origin: { ...origin, ...changed } });
-  }
-
-  /**
-   * Starts a separate game with the throws that are on screen, and returns its id. It has its own
-   * series and no group, and this phone is its host. The old game's waiting taps are discarded.
-   */
-  separate() {
-    const { throws, dice } = this.game;
-    const setup = { ...this.game, dice: dice === "server" ? "either" : dice };
-    const id = beginSeries(this.store, setup, { throws });
-    if (this.queue.origin) this.store.move(this.game.id, id);
-    else this.store.setQueue(this.game.id, emptyQueue(this.saved.game));
-    return id;
   }
 }

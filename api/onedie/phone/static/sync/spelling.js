@@ -49,6 +49,9 @@ export function storedSaved({ game: { edits, ...game }, remoteVersion, ...saved 
  */
 export function readQueue(stored) {
   const queue = withKinds(stored, kindInCode);
+  // Up to release 2.0.0, a game that met another phone's rematch was stored as refused. Without the
+  // refusal it is sent again, and rematches.js finds it a place.
+  if (queue.refusal?.code === "other_rematch") queue.refusal = undefined;
   if (!stored.question) return queue;
   const { stamp } = stored.question;
   return { ...queue, question: { stamp, undosAndRewrites: readUndosAndRewrites(stored.question) } };

@@ -129,6 +129,12 @@ export class Store {
     return stored ? readQueue(stored) : emptyQueue(game);
   }
 
+  /** Returns whether the server still lacks this game, or some of its taps. */
+  isWaiting(/** @type {Saved} */ saved) {
+    const { taps, origin } = this.queue(saved);
+    return taps.length > 0 || Boolean(origin);
+  }
+
   /** @type {(saved: Saved) => void} */
   save(saved) {
     this.write(`game.${saved.game.id}`, storedSaved(saved));
@@ -219,8 +225,7 @@ export class Store {
   prune() {
     const games = this.games();
     for (const saved of games.sort((a, b) => b.savedAt - a.savedAt).slice(MAX_GAMES)) {
-      const { taps, origin } = this.queue(saved);
-      if (!taps.length && !origin) this.forget(saved.game.id);
+      if (!this.isWaiting(saved)) this.forget(saved.game.id);
     }
     for (const id of this.ids("moved")) {
       if (!this.saved(this.resolve(id))) this.write(`moved.${id}`, null);

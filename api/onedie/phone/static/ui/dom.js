@@ -42,7 +42,11 @@ export const isolated = (/** @type {string} */ name) =>
  * @type {(sentence: string, blanks: Record<string, string | Node | (string | Node)[]>) => (string | Node)[]}
  */
 export const compose = (sentence, blanks) =>
-  sentence.split(/\{(\w+)\}/).flatMap((part, n) => (n % 2 ? blanks[part] : part));
+  sentence
+    .split(/\{(\w+)\}/)
+    .flatMap((part, n) => (n % 2 ? blanks[part] : part))
+    // Copy the nodes, since a sentence may use a blank twice, and a node can stand in only one place.
+    .map((part) => (part instanceof Node ? part.cloneNode(true) : part));
 
 /**
  * Joins the parts as "A, B and C".

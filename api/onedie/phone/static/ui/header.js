@@ -29,7 +29,9 @@ export function drawHeader({ game, role, saved, rematchId }, sheet, path) {
   for (const field of findAll("[name=back]")) field.value = path.slice(base.length);
   for (const element of findAll(".for-host")) element.hidden = role !== "host";
   find("#stop").hidden = role !== "host" || !sheet.next;
-  find("#instead").hidden = role === null || !canBeSwapped(game) || Boolean(rematchId);
+  find("#own-table").hidden = typeof role !== "number";
+  find("#instead").hidden =
+    game.throws.length > 0 || !canBeSwapped(game, role) || Boolean(rematchId);
   Object.assign(find("#to-board"), { hidden: !saved.group, href: `${base}/group/${saved.group}` });
   find("#watching").hidden = role !== null;
   const lacks = navigator.cookieEnabled ? saved.lacks : "cookies";

@@ -28,10 +28,12 @@ const knownName = (/** @type {[string, string[], boolean]} */ [name, others, isN
 export class Namesakes {
   /**
    * @param {HTMLFormElement} form
+   * @param {HTMLElement} place Where the form shows a problem.
    * @param {() => string | null} address Returns the path to fetch the names from, if there is one.
    */
-  constructor(form, address) {
+  constructor(form, place, address) {
     this.form = form;
+    this.place = place;
     this.address = address;
     /**
      * Each group's names, by the URL that they came from.
@@ -85,10 +87,11 @@ export class Namesakes {
 
   /**
    * Asks about each name that the group knows but this phone has not played with. Returns whether
-   * the player confirmed them all. If not, it shows a message in `place`.
-   * @type {(names: string[], place: HTMLElement) => Promise<boolean>}
+   * the player confirmed them all. If one is someone else, the form asks for an initial.
+   * @type {(names: string[]) => Promise<boolean>}
    */
-  async confirm(names, place) {
+  async confirm(names) {
+    if (!names.length) return true;
     // Others in the group may have started a game after this form was opened. So fetch the names
     // again, but do not wait long for them.
     const timeout = new Promise((resolve) => setTimeout(resolve, MAX_WAIT_MILLISECONDS));
@@ -99,8 +102,10 @@ export class Namesakes {
       if (!found || this.meant.has(key)) continue;
       const blanks = { name: isolated(found.name), others: listed(found.others.map(isolated)) };
       const question = found.others.length ? words.is_namesake : words.is_lone_namesake;
-      if (!(await ask(compose(question, blanks), words.yes, words.no_another))) {
-        showProblem(place, compose(words.add_initial, { name: isolated(found.name) }));
+      const isMeant = await ask(compose(question, blanks), words.yes, words.no_another);
+      if (isMeant === null) return false;
+      if (!isMeant) {
+        showProblem(this.place, compose(words.add_initial, { name: isolated(found.name) }));
         const row = ROWS.find((each) => looseNameKey(typed[`player${each}`]) === key);
         fieldOf(this.form, `player${row}`)?.focus();
         return false;

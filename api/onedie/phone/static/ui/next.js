@@ -1,27 +1,31 @@
 // Draws the end of a game, and starts the next one: by Rematch, by Next or by the set-up dialog.
 
-import { hostSettingsOf, nextFirstSeat, rematchOf } from "../game/rematch.js";
+import { nextFirstSeat, rematchOf } from "../game/rematch.js";
 import { VARIANTS } from "../game/rules.js";
-import { formOf, setupOf } from "../game/setup.js";
+import { formOf } from "../game/setup.js";
 import { format } from "../game/wording.js";
-import { beginNext, ledgerOf, standingOf } from "../sync/series.js";
+import { ledgerOf, standingOf } from "../sync/series.js";
 import { isLocal } from "../sync/store.js";
 import { dialogOf, find, findAll, onClick, rules, show, tallies, words } from "./dom.js";
 import { fillForm, listenToForm, readForm, showProblem, whyServerIsNeeded } from "./form.js";
 import { Namesakes } from "./namesakes.js";
-import { ask, askAboutNewNames } from "./questions.js";
+import { ask } from "./questions.js";
+import { whileBusy, withSettling } from "./settling.js";
 import { verdict } from "./sheet.js";
 import { network } from "./site.js";
+import { checkedSetup, drawWins, startFromForm, startRematch } from "./starting.js";
 
+/**
+ * What the set-up dialog is open for: the table's next game, fixing a set-up that the server has
+ * refused, or the first game of a guest's own table.
+ * @typedef {"next" | "fix" | "own_table"} Purpose
+ */
 /** @typedef {import("../sync/session.js").GameSession} GameSession */
 
 const dialog = dialogOf("setup");
 const form = /** @type {HTMLFormElement} */ (find("form", dialog));
-/**
- * True if the dialog is fixing the current game's rejected set-up, and not setting up the next
- * game.
- */
-let isFixingSetup = false;
+/** @type {Purpose} */
+let purpose = "next";
 
 /** @type {(session: GameSession, sheet: Sheet, isOver: boolean) => void} */
 export function drawEnding(session, sheet, isOver) {
@@ -46,23 +50,36 @@ export function drawEnding(session, sheet, isOver) {
 }
 
 /**
- * Opens the set-up dialog for the next game. With `problem`, it is for fixing the current game
- * instead.
- * @type {(session: GameSession, more?: {variant?: string, problem?: string}) => void}
+ * Opens the set-up dialog, filled in from the game on screen. `problem` is shown above the form.
+ * @type {(session: GameSession, more?: {purpose?: Purpose, variant?: string, problem?: string})
+ *   => void}
  */
-export function openSetup({ game, store, saved }, { variant = game.variant, problem } = {}) {
-  isFixingSetup = problem !== undefined;
-  const first_seat = String(isFixingSetup ? game.house_rules.first_seat : nextFirstSeat(game));
+export function openSetup(session, more = {}) {
+  const { game, saved } = session;
+  const { purpose = "next", variant = game.variant, problem } = more;
+  const first_seat = String(purpose === "fix" ? game.house_rules.first_seat : nextFirstSeat(game));
   const dice = network.isDown && game.dice === "server" ? "either" : game.dice;
-  fillForm(form, { ...formOf(game, ledgerOf(saved).recent), variant, first_seat, dice });
-  show(find("h2", dialog), isFixingSetup ? words.change_setup : words.the_next_game);
-  show(find(".problem", dialog), problem ?? (network.isDown && whyServerIsNeeded(game)));
-  show(find("#start", dialog), isFixingSetup ? words.save : words.start);
-  const { wins } = standingOf(store, saved);
-  find("#carrying").hidden = isFixingSetup || wins.length < 2;
-  show(find("#carrying .standing"), tallies(game, wins));
-  dialog.showModal();
+  withSettling(() => {
+    fillForm(form, { ...formOf(game, ledgerOf(saved).recent), variant, first_seat, dice });
+    setPurpose(session, purpose, problem ?? (network.isDown && whyServerIsNeeded(game)));
+    dialog.showModal();
+  });
   find("h2", dialog).focus();
+}
+
+/** @type {(session: GameSession, chosen: Purpose, problem: string | false) => void} */
+function setPurpose({ saved }, chosen, problem) {
+  purpose = chosen;
+  const [title, action] = {
+    next: [words.the_next_game, words.start],
+    fix: [words.change_setup, words.save],
+    own_table: [words.own_table, words.start_own_table],
+  }[purpose];
+  show(find("h2", dialog), title);
+  show(find("#start", dialog), action);
+  const said = [problem, purpose === "own_table" && words.own_table_why];
+  show(find(".problem", dialog), said.filter(Boolean).join(" "));
+  find("#carrying").hidden = drawWins(saved).wins.length < 2 || purpose !== "next";
 }
 
 /**
@@ -71,7 +88,7 @@ export function openSetup({ game, store, saved }, { variant = game.variant, prob
  */
 async function stop(session, question, yes) {
   find(".menu").removeAttribute("open");
-  return Boolean(await ask(question, yes, words.cancel)) && session.press({ kind: "end" });
+  return Boolean(await ask(question, yes)) && session.press({ kind: "end" });
 }
 
 /**
@@ -86,45 +103,62 @@ export async function offerToStop(/** @type {GameSession} */ session) {
 /** @type {(currentSession: () => GameSession, goTo: (id: string) => void) => void} */
 export function listenForNextGame(currentSession, goTo) {
   listenToForm(form);
-  const namesakes = new Namesakes(form, () => {
+  const namesakes = new Namesakes(form, find(".problem", dialog), () => {
     const { game, saved } = currentSession();
     if (saved.group) return `/group/${saved.group}/names`;
     return isLocal(game.id) ? null : `/${game.id}/names`;
   });
   form.addEventListener("input", () => namesakes.names.length || namesakes.load(), { once: true });
-  onClick("#onward button", ({ value }) => {
+
+  /** Starts a rematch without the form, unless something must be chosen first. */
+  async function startAtOnce(/** @type {string} */ variant) {
     const session = currentSession();
-    const { game, store, saved, rematchId } = session;
-    const variant = value || game.variant;
+    const { game, saved, role, rematchId } = session;
+    if (rematchId) return goTo(rematchId);
     const lacksTargets = VARIANTS[variant].needsTargets && !game.targets;
-    if (lacksTargets || (network.isDown && whyServerIsNeeded(game)))
-      openSetup(session, { variant });
-    else goTo(rematchId ?? beginNext(store, saved, rematchOf(game, variant)));
+    if (lacksTargets || (role === "host" && network.isDown && whyServerIsNeeded(game))) {
+      return openSetup(session, { variant });
+    }
+    const { id, problem } = await startRematch(saved, rematchOf(game, variant));
+    if (id) goTo(id);
+    else openSetup(session, { purpose: "own_table", variant, problem });
+  }
+
+  async function submit() {
+    const session = currentSession();
+    const { saved } = session;
+    const isOutsideGroup = purpose === "own_table" && saved.isShutOut;
+    const typed = { ...readForm(form), group: isOutsideGroup ? "" : (saved.group ?? "") };
+    if (purpose === "fix") {
+      const setup = await checkedSetup(typed, false);
+      if (typeof setup === "string") return showProblem(find(".problem", dialog), setup);
+      session.setUpAgain(setup);
+      return dialog.close();
+    }
+    const table = purpose === "next" ? { last: saved, named: saved } : null;
+    const { id, problem, needsOwnTable } = await startFromForm(typed, table, namesakes);
+    if (id) {
+      dialog.close();
+      goTo(id);
+    } else if (problem && needsOwnTable) {
+      withSettling(() => setPurpose(session, "own_table", problem));
+      dialog.scrollTo(0, 0);
+    } else if (problem) showProblem(find(".problem", dialog), problem);
+  }
+
+  onClick("#onward button", (button) => {
+    if (find("#onward [aria-busy]")) return;
+    whileBusy(button, () => startAtOnce(button.value || currentSession().game.variant));
   });
   onClick("#stop", () => stop(currentSession(), words.stop_why, words.stop_game));
   onClick('[data-path="/next"]:is(a)', () => openSetup(currentSession()));
+  onClick("#own-table", () => {
+    find(".menu").removeAttribute("open");
+    openSetup(currentSession(), { purpose: "own_table" });
+  });
   onClick("#setup [value=cancel]", () => dialog.close());
-  form.addEventListener("submit", async (event) => {
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const session = currentSession();
-    const { game, store, saved } = session;
-    const typed = { ...readForm(form), group: saved.group ?? "" };
-    let setup = setupOf(typed, words, !isFixingSetup);
-    if (
-      typeof setup !== "string" &&
-      saved.role !== "host" &&
-      hostSettingsOf(setup) !== hostSettingsOf(game)
-    ) {
-      setup = words.refusals.host_changes_table;
-    }
-    if (typeof setup !== "string" && network.isDown) setup = whyServerIsNeeded(setup) || setup;
-    if (typeof setup === "string") return showProblem(find(".problem", dialog), setup);
-    const corrected = isFixingSetup ? [] : await askAboutNewNames(typed, store, saved);
-    const newNames = setup.players.filter((name) => !game.players.includes(name));
-    if (!corrected) return;
-    if (newNames.length && !(await namesakes.confirm(newNames, find(".problem", dialog)))) return;
-    dialog.close();
-    if (isFixingSetup) session.setUpAgain(setup);
-    else goTo(beginNext(store, saved, setup, { corrected }));
+    whileBusy(find("#start", dialog), submit);
   });
 }

@@ -2,6 +2,7 @@
 
 import { mayEdit } from "../game/claims.js";
 import { tallyOf } from "../game/people.js";
+import { wasSwappedAway } from "../game/rematch.js";
 import { explain, format, pointsText, rulesText } from "../game/wording.js";
 import { loggerOf } from "../sync/seats.js";
 import {
@@ -144,7 +145,7 @@ function turnText(game, sheet, next) {
  * @type {(game: Game, sheet: Sheet) => (string | Node)[]}
  */
 export function verdict(game, { players, winners }) {
-  if (!winners.length) return [words.was_stopped];
+  if (!winners.length) return [wasSwappedAway(game) ? words.was_swapped : words.was_stopped];
   const names = listed(
     winners.map((seat) => {
       const name = Object.assign(document.createElement("span"), { className: `seat${seat}` });

@@ -31,7 +31,10 @@ addEventListener("pageshow", ({ persisted }) => {
   outbox.send();
 });
 // Check regularly, since another tab may have been closed with taps still waiting.
-setInterval(() => outbox.nudge(), 2000);
+setInterval(() => {
+  outbox.nudge();
+  if (!document.hidden && !network.isDown) outbox.checkGamesInTheWay();
+}, 2000);
 
 let toastTimer = 0;
 

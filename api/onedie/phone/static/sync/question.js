@@ -1,0 +1,173 @@
+// Finds what a table's phone must ask its player before it can send more, and carries out the
+// answer. A question may be about any game of the table, and not just the one on screen.
+
+import { hasTurns, settingsOf } from "../game/rematch.js";
+import { sheetOf } from "../game/rules.js";
+import { asPlayedHere, choicesOf, rollsIn } from "./choices.js";
+import { asNewThrows, emptyQueue } from "./queue.js";
+import { gameInTheWay } from "./rematches.js";
+import { beginNext, beginSeries, isSameTable, nextId } from "./series.js";
+import { GameSession } from "./session.js";
+import { isLocal, randomId } from "./store.js";
+
+/**
+ * Returns the question about the session's game, or else about another game of its table. Returns
+ * null if there is none.
+ * @type {(session: GameSession) => Question | null}
+ */
+export function questionAt(session) {
+  const { store, outbox, saved } = session;
+  const others = store
+    .ids("queue")
+    .flatMap((id) => (id === saved.game.id ? [] : (store.saved(id) ?? [])))
+    .filter((other) => isSameTable(store, saved, other))
+    .map((other) => new GameSession(other, outbox));
+  for (const each of [session, ...others]) {
+    const cause = causeOf(each);
+    if (cause) return new Question(each, cause);
+  }
+  return null;
+}
+
+/** @type {(session: GameSession) => Question["cause"] | null} */
+function causeOf({ store, outbox, saved, queue, outcome, game }) {
+  if (queue.refusal) return "refused";
+  // While online, a conflict counts only once the server has answered, since the tap may turn out
+  // to be written.
+  if (outcome.blocked.length && (queue.question || outbox.network.isDown)) return "differs";
+  const isAnswered = queue.origin?.kind === "rematch" && queue.origin.waits;
+  return !isAnswered && hasTurns(game) && gameInTheWay(store, saved) ? "in_the_way" : null;
+}
+
+export class Question {
+  /**
+   * @param {GameSession} session The game that the question is about.
+   * @param {"refused" | "differs" | "in_the_way"} cause The server has refused the game or a tap,
+   *   a tap differs from the sheet, or the table is still playing another phone's rematch.
+   */
+  constructor(session, cause) {
+    this.session = session;
+    this.cause = cause;
+    /** The game as it was played on this phone, if that can be worked out. */
+    this.ownGame = asPlayedHere(session.saved, session.queue);
+    /** The unfinished game that this one is to follow, if there is one. */
+    this.inTheWay = gameInTheWay(session.store, session.saved);
+  }
+
+  /**
+   * The player's choices, by their names. Pass a name to `answer`.
+   * @returns {Record<string, Choice>}
+   */
+  get choices() {
+    if (this.cause === "refused") return this.choicesAfterRefusal();
+    if (this.cause === "differs") return this.choicesInConflict();
+    const mayStop = this.inTheWay?.role === "host";
+    return { wait: {}, ...(mayStop && { stop_other: {} }), separate: {} };
+  }
+
+  /** @returns {Record<string, Choice>} */
+  choicesAfterRefusal() {
+    const { saved, game, queue } = this.session;
+    const { refusal, ...again } = queue;
+    const { origin, taps } = queue;
+    /** @type {Record<string, Choice>} */
+    const choices = { retry: { queue: again }, download: {} };
+    if (this.ownGame && (origin?.kind !== "new" || origin.group)) choices.separate = {};
+    if (origin) return { ...choices, setup: {}, discard: { discards: game.throws.length } };
+    choices.drop_all = { queue: emptyQueue(saved.game), game: saved.game, discards: rollsIn(taps) };
+    if (taps.length > 1) {
+      choices.drop = { queue: { ...again, taps: taps.slice(1) }, discards: rollsIn([taps[0]]) };
+    }
+    return choices;
+  }
+
+  /** @returns {Record<string, Choice>} */
+  choicesInConflict() {
+    const { saved, queue, game, role, outcome } = this.session;
+    const choices = choicesOf(saved, queue);
+    const own = this.ownGame;
+    // If either version is over, the two may be two games, and no sheet has room for both.
+    const mayBeTwoGames = own && !(sheetOf(game).next && sheetOf(own).next);
+    if (!mayBeTwoGames || !rollsIn(outcome.blocked)) return choices;
+    // Only the server can make the computer's throws, so such a game cannot be logged again.
+    const hasComputer =
+      own.computer_seats.length || own.throws.some(({ source }) => source === "computer");
+    return { ...choices, [role === "host" && !hasComputer ? "add_as_next" : "separate"]: {} };
+  }
+
+  /**
+   * Carries out a choice. Returns the id of the game that now holds this phone's rolls, or null if
+   * the game was deleted. The choices "download" and "setup" are left to the page.
+   * @type {(name: string) => string | null}
+   */
+  answer(name) {
+    const { session } = this;
+    const { outbox, store, queue } = session;
+    let id = /** @type {string | null} */ (session.game.id);
+    const left = this.choices[name]?.queue;
+    if (left) session.update(left);
+    else if (name === "separate") id = this.keepAsSeparateGame();
+    else if (name === "add_as_next") id = this.addAsNextGame();
+    else if (name === "discard") id = this.discard();
+    else if (name === "stop_other" && this.inTheWay) {
+      new GameSession(this.inTheWay, outbox).press({ kind: "end" });
+    } else if (name === "wait" && queue.origin?.kind === "rematch") {
+      session.update({ ...queue, origin: { ...queue.origin, waits: true } });
+    }
+    store.changed();
+    outbox.nudge();
+    return id;
+  }
+
+  /** Starts a series with this phone's version of the game, with no group, and returns its id. */
+  keepAsSeparateGame() {
+    const own = this.ownGame ?? this.session.game;
+    const setup = { ...settingsOf(own), dice: own.dice === "server" ? "either" : own.dice };
+    return this.replaceWith(() => beginSeries(this.session.store, setup, { throws: own.throws }));
+  }
+
+  /** Starts a rematch of the game with this phone's version of it, and returns its id. */
+  addAsNextGame() {
+    const { store, saved, queue } = this.session;
+    const own = this.ownGame ?? this.session.game;
+    const id = this.replaceWith(() => beginNext(store, saved, settingsOf(own)));
+    const next = /** @type {Saved} */ (store.saved(id));
+    const at = queue.taps.at(-1)?.at;
+    /** @type {(RollClaim & {id: string, at?: number})[]} */
+    const rolls = own.throws.map(({ value, guess }, index) => {
+      return { kind: "roll", id: randomId(), at, index, seat: null, value, guess };
+    });
+    const taps = asNewThrows(next.game, "host", rolls, 0) ?? [];
+    if (own.ended) taps.push({ kind: "end", id: randomId(), index: taps.length, seen: 0 });
+    store.setQueue(id, { ...store.queue(next), taps });
+    return id;
+  }
+
+  /**
+   * Calls `begin` to start a game that takes over from the waiting taps, and returns its id. The
+   * games that this phone has played since then follow the new one.
+   * @type {(begin: () => string) => string}
+   */
+  replaceWith(begin) {
+    const { store, saved } = this.session;
+    const oldId = saved.game.id;
+    const laterId = nextId(store, oldId) ?? "";
+    const later = isLocal(laterId) ? store.saved(laterId) : null;
+    const id = begin();
+    if (isLocal(oldId)) store.move(oldId, id);
+    else store.setQueue(oldId, emptyQueue(saved.game));
+    const queue = later && store.queue(later);
+    if (queue?.origin?.kind === "rematch") {
+      store.setQueue(laterId, { ...queue, origin: { ...queue.origin, after: id } });
+    }
+    return id;
+  }
+
+  /** Deletes a local game. Any later games follow the one before it instead. Returns null. */
+  discard() {
+    const { store, game, queue } = this.session;
+    if (queue.origin?.kind === "rematch") store.move(game.id, queue.origin.after);
+    else store.forget(game.id);
+    return null;
+  }
+}

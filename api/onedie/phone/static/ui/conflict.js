@@ -1,0 +1,202 @@
+// The dialog that asks the player what to do with taps, or a whole game, that could not be stored.
+
+import { wasSwappedAway } from "../game/rematch.js";
+import { sheetOf } from "../game/rules.js";
+import { format } from "../game/wording.js";
+import { questionAt } from "../sync/question.js";
+import { playOf } from "../sync/series.js";
+import {
+  cloneTemplate,
+  compose,
+  dialogOf,
+  drawEach,
+  find,
+  findAll,
+  isolated,
+  listed,
+  onClick,
+  rules,
+  setArrow,
+  setFace,
+  show,
+  words,
+} from "./dom.js";
+import { ask } from "./questions.js";
+
+/** @typedef {import("../sync/session.js").GameSession} GameSession */
+/** @typedef {import("../sync/question.js").Question} Question */
+/**
+ * One throw or tap as the dialog shows it.
+ * @typedef {{value?: number | null, guess?: Guess | null, label?: string, seat?: number | null}} Picture
+ */
+
+// A choice shows at most this many of the rolls that it leads to.
+const MAX_ROLLS_SHOWN = 7;
+
+const dialog = dialogOf("conflict");
+
+/** Opens, updates or closes the dialog, for the first question at the session's table. */
+export function drawQuestion(/** @type {GameSession} */ onScreen) {
+  const question = questionAt(onScreen);
+  if (!question) {
+    if (dialog.open) dialog.close();
+    return;
+  }
+  const { session, choices } = question;
+  const { origin } = session.queue;
+  show(find("#conflict-title"), origin ? words.not_stored : words.not_logged);
+  const game = rules[session.game.variant].name;
+  const about = session === onScreen ? [] : [`${format(words.about_other_game, { game })} `];
+  show(find("#why"), [...about, ...reasonFor(question)]);
+  find(".versions", dialog).hidden = Boolean(origin);
+  const from = origin ? 0 : drawVersions(session);
+  for (const button of findAll("button", dialog)) {
+    const choice = choices[button.value];
+    button.hidden = !choice;
+    if (choice) show(find("small", button), outcomeText(choice, from));
+  }
+  if (dialog.open) return;
+  dialog.showModal();
+  find("h2", dialog).focus();
+}
+
+/** @type {(question: Question) => (string | Node)[]} */
+function reasonFor({ session: { queue, saved, outcome }, inTheWay }) {
+  if (queue.refusal) return [queue.refusal.why];
+  if (inTheWay) {
+    const { variant, players, throws } = inTheWay.game;
+    const names = listed(players.map(isolated));
+    return compose(words.in_the_way, {
+      game: rules[variant].name,
+      names,
+      count: `${throws.length}`,
+    });
+  }
+  if (outcome.blocked[0].kind === "end") return [words.stop_came_late];
+  if (wasSwappedAway(saved.game)) return [words.swapped_before_taps];
+  return [saved.game.ended ? words.stopped_before_taps : words.differs];
+}
+
+/**
+ * Draws the end of the sheet beside this phone's taps. Returns the index of the first throw shown.
+ * @type {(session: GameSession) => number}
+ */
+function drawVersions({ queue, outcome, saved: { game } }) {
+  const { taps, refusal } = queue;
+  const from = Math.max(0, Math.min(game.throws.length - 1, ...taps.map((tap) => tap.index)));
+  const marked = refusal ? taps[0] : outcome.blocked[0];
+  const { rolls } = sheetOf(game);
+  /** @type {(picture: Picture, isMarked: boolean) => Parameters<typeof drawThrow>[0]} */
+  const item = ({ value, guess, label, seat = null }, isMarked) => {
+    return { value, guess, label, seat, name: game.players[seat ?? -1], isMarked };
+  };
+  const theirs = rolls.slice(from).map((row) => item(row, row.index === marked?.index));
+  const mine = taps
+    .filter((tap) => tap === marked || !tap.kind.endsWith("guess"))
+    .map((tap) => item(pictureOf(tap, rolls), tap === marked));
+  show(find("#from"), format(words.from_roll, { number: from + 1 }));
+  drawEach(find("#theirs"), theirs, drawThrow);
+  drawEach(find("#mine"), mine, drawThrow);
+  return from;
+}
+
+/** @type {(tap: Tap, rolls: Row[]) => Picture} */
+function pictureOf(tap, rolls) {
+  switch (tap.kind) {
+    case "roll":
+      return { ...tap, label: tap.value ? "" : words.roll_for_me };
+    case "guess":
+      return { label: words[tap.guess] };
+    case "correct": {
+      const label = format(words.roll_number, { number: tap.index + 1 });
+      return { value: tap.value, seat: rolls[tap.index]?.seat, label };
+    }
+    case "insert":
+      return { ...tap.throws[0], label: words.skipped_roll };
+    case "end":
+      return { label: words.stop_game };
+    default:
+      return { label: words.undo };
+  }
+}
+
+/** @param {Picture & {name?: string, isMarked: boolean}} item */
+function drawThrow({ value, guess, label, seat, name, isMarked }) {
+  const element = cloneTemplate("throw");
+  element.className = `seat${seat}`;
+  element.classList.toggle("marked", isMarked);
+  setArrow(find(".arrow", element), guess ?? null);
+  show(find(".chip", element), label ?? null);
+  show(find("bdi", element), name ?? null);
+  if (value) setFace(find(".die", element), value);
+  else find(".die", element).remove();
+  return element;
+}
+
+/**
+ * Returns the text that says how many rolls a choice discards, and what the sheet will then hold
+ * from the throw at index `from` on.
+ * @type {(choice: Choice, from: number) => string}
+ */
+function outcomeText({ game, discards }, from) {
+  const said = discards ? [discardsText(discards)] : [];
+  if (game) {
+    /** @type {(number | string)[]} */
+    const faces = game.throws.slice(from).map(({ value }) => value);
+    if (faces.length > MAX_ROLLS_SHOWN) faces.splice(3, faces.length - 6, "…");
+    const sentence = faces.length ? words.sheet_then : words.sheet_then_empty;
+    said.push(format(sentence, { faces: faces.join("\u00a0") }));
+  }
+  return said.join(" ");
+}
+
+const discardsText = (/** @type {number} */ count) =>
+  count === 1 ? words.discards_one : format(words.discards, { count });
+
+/**
+ * Handles the dialog's buttons. `goTo` opens a game, or the start page if it is given null.
+ * `changeSetup` opens the set-up form for the game on screen, with the server's reason.
+ * @type {(currentSession: () => GameSession, goTo: (id: string | null) => void,
+ *   changeSetup: (why: string) => void) => void}
+ */
+export function listenForChoices(currentSession, goTo, changeSetup) {
+  /** Returns the question as it is now, since another tab or the server may have changed it. */
+  const currentQuestion = () => {
+    currentSession().refresh();
+    return questionAt(currentSession());
+  };
+
+  /** @type {(name: string) => Promise<void>} */
+  async function choose(name) {
+    const asked = currentQuestion();
+    const discards = asked?.choices[name]?.discards;
+    const confirm = discards === 1 ? words.discard_one : format(words.discard, { count: discards });
+    if (discards && !(await ask(words.discard_for_good, confirm))) return;
+    const question = currentQuestion();
+    const choice = question?.choices[name];
+    const isSameGame = question?.session.game.id === asked?.session.game.id;
+    if (!question || !choice || !isSameGame || choice.discards !== discards) {
+      return currentSession().store.changed();
+    }
+    const { game, queue } = question.session;
+    const isOnScreen = question.session === currentSession();
+    if (name === "download") return download(question.ownGame ?? game);
+    if (name === "setup") {
+      if (!isOnScreen) goTo(game.id);
+      changeSetup(queue.refusal?.why ?? "");
+      return dialog.close();
+    }
+    const id = question.answer(name);
+    if (isOnScreen && id !== currentSession().game.id) goTo(id);
+  }
+
+  onClick("#conflict button", ({ value }) => void choose(value));
+}
+
+/** Downloads a game as a JSON file, which "Paste or upload rolls" can read back. */
+export function download(/** @type {Game} */ game) {
+  const file = new Blob([JSON.stringify(playOf(game, game.throws))], { type: "application/json" });
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file) });
+  link.download = `onedie-${game.variant}.json`;
+  link.click();
+}
