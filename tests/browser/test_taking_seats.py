@@ -4,7 +4,6 @@ import os
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from onedie.wording import texts
@@ -78,7 +77,7 @@ def test_a_tap_before_the_last_roll_is_heard_says_that_it_was_not_logged(new_pho
     guest.sees("Your 4 was not logged.")
     wifi.switch("up")
     guest.shows(1, 2)
-    guest.sees("Your 4 was not logged. Åse's 2 is logged.")
+    guest.sees("Your 4 was not logged. It came before this turn. Åse's 2 is logged.")
 
 
 def test_with_no_connection_the_host_logs_everyone_until_those_taps_are_sent(new_phone, api, wifi):
@@ -90,8 +89,13 @@ def test_with_no_connection_the_host_logs_everyone_until_those_taps_are_sent(new
     wifi.switch("down")
     cy.sees("give the host your rolls")
     cy.press("Log my rolls here")
-    host.sees("Start with roll 3, Bo's.")
-    host.tap("Log everyone here", 3, 4, 5, 6, 1, 2)
+    where_to_begin = "Enter Bo's roll, number 3, here, even if another phone has it."
+    host.sees(where_to_begin)
+    host.tap("Log everyone here")
+    host.sees(where_to_begin)
+    host.tap(3, 4, 5)
+    expect(host.page.locator("#logging")).to_be_hidden()
+    host.tap(6, 1, 2)
     wifi.switch("up")
     host.shows(1, 2, 3, 4, 5, 6, 1, 2)
     host.sees("Waiting for Bo's roll.")
@@ -131,12 +135,13 @@ def test_each_state_fits_the_smallest_phone_and_is_accessible(new_phone, api, la
 
     def look(state, phone, text):
         phone.sees(max(re.split(r"{\w+}", words[text]), key=len).strip())
+        phone.settles()
         if folder := os.environ.get("SCREENSHOTS"):
             phone.page.screenshot(path=f"{folder}/{language} {state}.png")
         needed = "#logging, #pad button, #paper tbody tr:nth-last-child(-n+2)"
         for part in phone.page.locator(needed).filter(visible=True).all():
             expect(part).to_be_in_viewport(ratio=0.95)
-        assert Axe().run(phone.page).violations_count == 0, state
+        phone.is_accessible(state)
 
     look("1 guest has no seat", guest, "log_mine")
     guest.tap(words["log_mine"])

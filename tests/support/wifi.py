@@ -13,6 +13,8 @@ class Wifi:
         self.state = "up"
         # How long a request for a page is held up.
         self.page_seconds = 0
+        # How long any request is held up.
+        self.request_seconds = 0
         self._target = urlsplit(server_url).port
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever)
@@ -34,6 +36,8 @@ class Wifi:
                 while data := await source.read(1 << 16):
                     if source is reader and b"text/html" in data:
                         await asyncio.sleep(self.page_seconds)
+                    if source is reader and data.startswith((b"GET", b"POST")):
+                        await asyncio.sleep(self.request_seconds)
                     if self.state == "up":
                         sink.write(data)
             if self.state != "silent":

@@ -138,6 +138,17 @@ type Press =
   | { kind: "end" }
   | { kind: "correct"; index: number; value?: number; guess?: Guess };
 
+/** A roll or a guess that was pressed when the phone could not accept it. */
+interface Rejection {
+  press: Press;
+  /** The throws that were on screen then. */
+  throws: Throw[];
+  /** True if it was the same face as the last throw, which this phone had just logged. */
+  isDoubleTap: boolean;
+  /** True if the phone was waiting for another phone's roll. */
+  wasOutOfTurn: boolean;
+}
+
 type RollClaim = {
   kind: "roll";
   index: number;

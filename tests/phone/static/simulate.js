@@ -53,10 +53,10 @@ async function play(seed) {
     const question = questionAt(session);
     if (!question) return;
     assert.equal(session.queue.refusal, undefined);
-    const [[name, queue]] = Object.entries(session.choices)
-      .map(([name, queue]) => [name, queue, throwsKey(outcomeOf(session.saved, queue).game.throws)])
-      .filter(([, , column]) => throwsKey(truth).startsWith(column))
-      .sort((a, b) => b[2].length - a[2].length);
+    const [[name]] = Object.entries(question.choices)
+      .flatMap(([name, { game }]) => (game ? [[name, throwsKey(game.throws)]] : []))
+      .filter(([, column]) => throwsKey(truth).startsWith(column))
+      .sort((a, b) => b[1].length - a[1].length);
     counted(`answer: ${name}`);
     question.answer(name);
   }
@@ -81,7 +81,7 @@ async function play(seed) {
     }
     if (guess) session.press({ kind: "guess", guess });
     assert.ok(session.press({ kind: "roll", value }));
-    assert.equal(session.rejectedPress, null);
+    assert.equal(session.rejection, null);
   }
 
   /** Where all phones have heard the latest, the turn has one keypad, or a host can take it. */
@@ -131,7 +131,7 @@ async function play(seed) {
     for (const { session } of bystanders.filter((phone) => !isLive(phone) && chance(0.2))) {
       const press = { kind: "roll", value: thrown.value };
       counted("taps not logged");
-      assert.ok(!session.press(press) && session.rejectedPress === press);
+      assert.ok(!session.press(press) && session.rejection.press === press);
     }
     const guesser = guessers.get(name);
     if (isUsable(guesser) && isCaughtUp(guesser) && truthSheet().next.needs_guess) {
@@ -153,7 +153,7 @@ async function play(seed) {
       counted("throws logged twice");
       const hasHeard = session.game.throws.length === truth.length;
       if (thrown.guess && !hasHeard) session.press({ kind: "guess", guess: thrown.guess });
-      if (!session.press({ kind: "roll", value: thrown.value })) assert.ok(session.rejectedPress);
+      if (!session.press({ kind: "roll", value: thrown.value })) assert.ok(session.rejection);
       else if (hasHeard) {
         counted("repeats undone");
         assert.ok(session.repeatedRoll && session.press({ kind: "undo" }));

@@ -167,7 +167,7 @@ function draw() {
       drawNotes(session);
       drawSheet(game, sheet, session.isFinal ? null : role);
     });
-    checkCorrection(game);
+    checkCorrection(session);
     checkUndo(session);
     if (!dialogOf("setup").open) drawQuestion(session);
   });
@@ -206,7 +206,7 @@ function explainThatServerCannotRoll() {
 function pressUndo(/** @type {Claim | null} */ shown) {
   const isOver = !sheetOf(session.game).next;
   if (isOver && !shown) {
-    toast(whyNotEditable(session, {}));
+    toast(whyNotEditable(session, session.game.throws.length));
     draw();
   } else {
     undo(session);
@@ -249,7 +249,8 @@ function listenToKeyboard() {
     if (menu.open || find("dialog[open]")) return;
     // Go by the key's position, since an AZERTY keyboard's digit row gives digits only with Shift.
     const digit = !event.shiftKey && event.code.match(/^Digit(\d)$/)?.[1];
-    const value = digit || guessKeys[event.key.toLowerCase()] || event.key;
+    const guess = VARIANTS[session.game.variant].needsGuess && guessKeys[event.key.toLowerCase()];
+    const value = digit || guess || event.key;
     const button = findAll("#pad button[name]").find((each) => each.value === value);
     if (button) press(pressOf(button), session.claimOf(pressOf(button)));
   });
@@ -272,7 +273,9 @@ function listen() {
   onClick("#paper tr", (row) => {
     const { index } = find("a", row)?.dataset ?? {};
     if (index) openCorrection(session, Number(index));
-    else if (session.role !== null && row.closest("tbody")) toast(whyNotEditable(session, row));
+    else if (session.role !== null && row.closest("tbody")) {
+      toast(whyNotEditable(session, findAll("#paper tbody tr").indexOf(row)));
+    }
   });
   onClick("#follow", () => {
     const id = session.rematchId ?? "";

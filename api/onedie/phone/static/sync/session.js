@@ -1,6 +1,6 @@
 // A GameSession is one game as this phone plays it. It says what to show, and queues each press.
 
-import { claimOf, lastRoll } from "../game/claims.js";
+import { claimOf, lastRoll, throwsKey } from "../game/claims.js";
 import { hostSettingsOf, withNumbers } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { isCurrent } from "./notes.js";
@@ -22,10 +22,15 @@ export class GameSession {
     this.queue = this.store.queue(saved);
     this.outcome = outcomeOf(saved, this.queue);
     /**
-     * The last press, if it was a roll or a guess that was not accepted.
-     * @type {Press | null}
+     * Set if the last press was a roll or a guess that was not accepted.
+     * @type {Rejection | null}
      */
-    this.rejectedPress = null;
+    this.rejection = null;
+    /**
+     * The last press that was accepted.
+     * @type {Claim | null}
+     */
+    this.lastClaim = null;
     /**
      * Set if this phone has just logged the same face as another phone did before it, which may be
      * one throw entered twice. It holds the other phone's roll.
@@ -47,6 +52,21 @@ export class GameSession {
     const { repeatedRoll } = this;
     if (repeatedRoll && lastRoll(this.game)?.row.index !== repeatedRoll.index + 1)
       this.repeatedRoll = null;
+    if (this.rejection && !this.isWorthTelling(this.rejection)) this.rejection = null;
+  }
+
+  /**
+   * Returns whether the player should still be told of a press that was not accepted. That ends
+   * when the sheet moves on, with one exception. If another phone's roll has just made it this
+   * phone's turn, the rejected face may be this turn's real roll, which must be tapped again.
+   */
+  isWorthTelling(/** @type {Rejection} */ { press, throws, isDoubleTap, wasOutOfTurn }) {
+    const now = this.game.throws;
+    if (throwsKey(now) === throwsKey(throws)) return true;
+    const { remoteRoll } = this;
+    const mayBeEarly = press.kind === "roll" && wasOutOfTurn && !isDoubleTap;
+    if (!mayBeEarly || now.length !== throws.length + 1) return false;
+    return remoteRoll !== null && remoteRoll.value !== press.value;
   }
 
   /** The game to show: the confirmed game with the waiting taps applied. */
@@ -117,18 +137,27 @@ export class GameSession {
     const isTaken = claim && JSON.stringify(claim) === JSON.stringify(shown);
     const isStanding = press.kind === "guess" && press.guess === this.game.announced;
     const isTurn = press.kind === "roll" || press.kind === "guess";
-    this.rejectedPress = isTurn && !isTaken && !isStanding ? press : null;
+    this.rejection = isTurn && !isTaken && !isStanding ? this.rejectionOf(press) : null;
     this.repeatedRoll =
       isTaken && press.kind === "roll" && press.value === remoteRoll?.value ? remoteRoll : null;
     if (!isTaken) {
       this.store.changed();
       return false;
     }
+    this.lastClaim = claim;
     if (this.saved.remoteVersion !== undefined)
       this.store.save({ ...this.saved, remoteVersion: undefined });
     const queue = { ...this.queue, notes: this.notes };
     this.update(withTap(queue, this.saved.game, { ...claim, at: Date.now() }, randomId()));
     return true;
+  }
+
+  /** @type {(press: Press) => Rejection} */
+  rejectionOf(press) {
+    const { throws } = this.game;
+    const isLastOwn = this.lastClaim?.kind === "roll" && this.lastClaim.index === throws.length - 1;
+    const isDoubleTap = isLastOwn && press.kind === "roll" && press.value === throws.at(-1)?.value;
+    return { press, throws, isDoubleTap, wasOutOfTurn: this.awaitedSeat !== null };
   }
 
   /**
@@ -138,7 +167,7 @@ export class GameSession {
    * @type {(seat: number) => Promise<Json>}
    */
   async take(seat) {
-    this.rejectedPress = null;
+    this.rejection = null;
     const answer = await this.outbox.network.ask(`/${this.game.id}/take`, { seat });
     if (answer?.game) this.store.saveViewer(answer);
     this.store.changed();
@@ -147,7 +176,7 @@ export class GameSession {
 
   logEveryone() {
     this.outbox.logsEveryone = true;
-    this.rejectedPress = null;
+    this.rejection = null;
     this.store.changed();
   }
 

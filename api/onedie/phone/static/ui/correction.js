@@ -1,6 +1,6 @@
 // The dialog for correcting a roll. It stays on the game page, so it also works offline.
 
-import { throwsKey } from "../game/claims.js";
+import { mayEdit, throwsKey } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
 import { explain, format } from "../game/wording.js";
 import { base, find, findAll, isolated, rules, setFace, show, words } from "./dom.js";
@@ -41,24 +41,32 @@ export function openCorrection(session, index) {
 }
 
 /**
- * Returns the message that says why this phone cannot correct the roll in a row of the sheet.
- * @type {(session: import("../sync/session.js").GameSession, row: Json) => string}
+ * Returns the message that says why this phone cannot correct the roll at `index`.
+ * @type {(session: import("../sync/session.js").GameSession, index: number) => string}
  */
-export function whyNotEditable({ game, saved }, { sectionRowIndex }) {
+export function whyNotEditable({ game, saved }, index) {
   if (game.dice === "server") return words.refusals.rolls_are_final;
   if (game.ended) return words.stopped_is_fixed;
   const isFinished = !sheetOf(game).next;
   if (isFinished && saved.isShutOut) return words.refusals.final_in_group;
   if (isFinished && saved.role !== "host") return words.refusals.final_for_seats;
-  const isComputers = game.throws[sectionRowIndex]?.source === "computer";
+  const isComputers = game.throws[index]?.source === "computer";
   return isComputers ? words.computers_is_fixed : words.refusals.forbidden;
 }
 
-/** Closes the dialog if its roll, or any roll before that, has changed since it opened. */
-export function checkCorrection(/** @type {Game} */ game) {
-  if (!dialog.open || columnUpTo(game, shown.index) === shown.column) return;
+/**
+ * Closes the dialog and says why, if its roll can no longer be corrected, or if that roll or an
+ * earlier one has changed since it opened.
+ */
+export function checkCorrection(/** @type {import("../sync/session.js").GameSession} */ session) {
+  if (!dialog.open) return;
+  const { game, role } = session;
+  const { index, column } = shown;
+  if (columnUpTo(game, index) !== column) toast(words.refusals.edited_since);
+  else if (session.isFinal || !mayEdit(game, role, sheetOf(game).rolls[index])) {
+    toast(whyNotEditable(session, index));
+  } else return;
   dialog.close();
-  toast(words.refusals.edited_since);
 }
 
 /** @param {() => import("../sync/session.js").GameSession} currentSession */
@@ -79,6 +87,8 @@ export function listenForCorrections(currentSession) {
     dialog.close();
     if (value === "cancel" || isUnchanged) return;
     if (name && session.press({ kind: "correct", index, ...change })) return;
+    if (session.game.rolling) return toast(words.server_first);
+    if (session.outcome.blocked.length) return toast(words.earlier_tap_first);
 
     // This edit cannot be made on the phone alone, as when it moves later rolls to other turns. It
     // needs the server's preview page, which only a host may use.

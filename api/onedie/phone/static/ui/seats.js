@@ -2,11 +2,13 @@
 
 import { sheetOf } from "../game/rules.js";
 import { format } from "../game/wording.js";
-import { logs } from "../sync/seats.js";
+import { logs, seatDue } from "../sync/seats.js";
 import { compose, find, isolated, onClick, show, words } from "./dom.js";
+import { whileBusy } from "./settling.js";
 import { network, toast } from "./site.js";
 
 /** @typedef {import("../sync/session.js").GameSession} GameSession */
+/** @typedef {string | (string | Node)[] | null} Sentence */
 
 /**
  * Returns the text for a throw, such as "Bo's 6".
@@ -32,12 +34,11 @@ const cannotTakeSeat = (/** @type {GameSession} */ { queue }) =>
   network.isDown || Boolean(queue.origin);
 
 export function drawSeats(/** @type {GameSession} */ session) {
-  const { game, role, awaitedSeat, rejectedPress, repeatedRoll } = session;
-  const said =
-    role === null ? [] : [rejectedPress && rejectedText(rejectedPress), turnText(session)];
+  const { game, role, awaitedSeat, rejection, repeatedRoll } = session;
+  const said = role === null ? [] : [...rejectionTexts(session), turnText(session)];
   const parts = said.flatMap((sentence) => (sentence ? [sentence, " "].flat() : []));
   find("#logging").hidden = !parts.length;
-  find("#logging").classList.toggle("missed", Boolean(rejectedPress));
+  find("#logging").classList.toggle("missed", Boolean(rejection && !rejection.isDoubleTap));
   show(find("#logging span"), parts);
 
   const name = role === "host" && awaitedSeat !== null && isolated(game.players[awaitedSeat]);
@@ -51,27 +52,63 @@ export function drawSeats(/** @type {GameSession} */ session) {
   show(find("#repeated"), throws && compose(words.logged_after, throws));
 }
 
-/** @type {(press: Press) => string} */
-function rejectedText(press) {
-  if (press.kind !== "roll") return words.guess_not_logged;
-  return press.value ? format(words.face_not_logged, press) : words.not_rolled;
+/**
+ * Returns the sentences that say that the last press was not logged, and why.
+ * @type {(session: GameSession) => Sentence[]}
+ */
+function rejectionTexts(session) {
+  if (!session.rejection) return [];
+  const { press, isDoubleTap } = session.rejection;
+  if (isDoubleTap && !sheetOf(session.game).next) return [];
+  let said = words.guess_not_logged;
+  if (press.kind === "roll") {
+    const sentence = isDoubleTap ? words.logged_once : words.face_not_logged;
+    said = press.value ? format(sentence, press) : words.not_rolled;
+  }
+  return [said, whyNotLogged(session, press)];
+}
+
+/**
+ * Returns the reason why a press was not logged, as things stand now. Returns null if `turnText`
+ * gives the reason.
+ * @type {(session: GameSession, press: Press) => Sentence}
+ */
+function whyNotLogged(session, press) {
+  const { game, role, outcome, awaitedSeat } = session;
+  const { next } = sheetOf(game);
+  if (!next) return words.refusals.game_finished;
+  if (session.claimOf(press)) return words.came_early;
+  if (outcome.blocked.length) return words.earlier_tap_first;
+  if (game.rolling || game.computer_seats.includes(next.seat ?? -1)) return words.server_first;
+  const isOwnTurn = next.seat === null || next.seat === role;
+  if (lacksSeat(session) && !isOwnTurn) return words.refusals.not_your_turn;
+  if (lacksSeat(session) && press.kind === "roll") return words.take_seat_first;
+  if (awaitedSeat !== null && (press.kind === "roll" || !isOwnTurn)) return null;
+  if (press.kind === "roll") return next.needs_guess ? words.guess_first : words.not_this_die;
+  return next.kind === "opening" ? words.opening_has_no_guess : words.refusals.guess_stands;
 }
 
 /**
  * Returns a message about the turn, such as the roll that another phone has just entered, or which
  * player the game is waiting for. Returns null if there is nothing to say.
- * @type {(session: GameSession) => string | (string | Node)[] | null}
+ * @type {(session: GameSession) => Sentence}
  */
 function turnText(session) {
-  const { game, role, awaitedSeat, remoteRoll } = session;
-  if (remoteRoll?.seat === null) return format(words.opening_is_logged, { ...remoteRoll });
-  if (remoteRoll) return compose(words.is_logged, { roll: throwText(game, remoteRoll) });
+  const { game, saved, queue, role, awaitedSeat, remoteRoll } = session;
+  const seat = seatDue(game);
+  if (remoteRoll && seat !== null && logs(saved, seat)) {
+    return remoteRoll.seat === null
+      ? format(words.opening_is_logged, { ...remoteRoll })
+      : compose(words.is_logged, { roll: throwText(game, remoteRoll) });
+  }
   if (role !== "host" && network.isDown && (lacksSeat(session) || awaitedSeat !== null)) {
     return words.give_rolls_to_host;
   }
   if (lacksSeat(session)) return game.phones?.[Number(role)] ? words.logged_elsewhere : null;
-  if (awaitedSeat === null) return null;
-  const blanks = { name: isolated(game.players[awaitedSeat]), number: `${game.throws.length + 1}` };
+  // An offline host is told where to begin until the first roll is in, also after "Log everyone".
+  const isFirstOffline = network.isDown && !queue.taps.some(({ kind }) => kind === "roll");
+  if (seat === null || logs(saved, seat) || (awaitedSeat === null && !isFirstOffline)) return null;
+  const blanks = { name: isolated(game.players[seat]), number: `${game.throws.length + 1}` };
   return compose(network.isDown ? words.start_with : words.waits_for, blanks);
 }
 
@@ -84,12 +121,14 @@ export function pointAtReason() {
 }
 
 export function listenForSeats(/** @type {() => GameSession} */ currentSession) {
-  onClick("#take, #logging button", async () => {
+  onClick("#take, #logging button", (button) => {
     const session = currentSession();
     const { role, awaitedSeat } = session;
     if (role === "host" && network.isDown) return session.logEveryone();
     const seat = role === "host" ? awaitedSeat : role;
-    const answer = !cannotTakeSeat(session) && seat !== null && (await session.take(seat));
-    if (!answer?.game) toast(answer?.refusal?.why ?? words.needs_connection);
+    whileBusy(button, async () => {
+      const answer = !cannotTakeSeat(session) && seat !== null && (await session.take(seat));
+      if (!answer?.game) toast(answer?.refusal?.why ?? words.needs_connection);
+    });
   });
 }
