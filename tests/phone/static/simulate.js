@@ -6,6 +6,7 @@ import assert from "node:assert/strict";
 import { throwsKey } from "../../../api/onedie/phone/static/game/claims.js";
 import { sheetOf } from "../../../api/onedie/phone/static/game/rules.js";
 import { questionAt } from "../../../api/onedie/phone/static/sync/question.js";
+import { playEvening } from "./evening.js";
 import { World } from "./world.js";
 
 const [url, firstSeed, count] = process.argv.slice(2);
@@ -259,6 +260,7 @@ async function play(seed) {
   await world.pass(30_000);
   assert.equal(throwsKey(await world.storedRolls()), throwsKey(truth));
   if (isOrderly) counted("orderly tables");
+  await playEvening(world);
 }
 
 for (let seed = Number(firstSeed); seed < Number(firstSeed) + Number(count); seed++) {

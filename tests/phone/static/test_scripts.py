@@ -40,7 +40,7 @@ def test_the_scripts_rules_are_the_servers(variant, house_rules):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("first", "count"), [(0, 500), (500, 500)])
-def test_phones_on_bad_wifi_end_with_each_real_throw_once(sqlite_server, first, count):
+def test_phones_on_bad_wifi_end_with_each_real_throw_and_game_once(sqlite_server, first, count):
     (tally,) = node("simulate.js", sqlite_server.url, first, count)
     people = [f"players who {habit}" for habit in ("log", "only look", "only guess")]
     tables = ["people who sit out", "orderly tables", "computer turns", "ties", "turns checked"]
@@ -49,7 +49,12 @@ def test_phones_on_bad_wifi_end_with_each_real_throw_once(sqlite_server, first, 
     taps = ["throws logged twice", "taps not logged", "guesses on another phone", "double undos"]
     answers = ["log my rolls here", "log them here", "log everyone here", "repeats undone"]
     edits = ["equal faces in turn", "slips undone", "notes taken as new", "answer: add"]
-    cases = people + tables + network + troubles + taps + answers + edits
+    rematches = ["guests' rematches", "guests' rematches with no answer", "several games offline"]
+    questions = ["conflicts in earlier games", "questions about another game"]
+    seats = ["people who are put back", "seats that go to someone else"]
+    choices = ["wait", "stop_other", "separate", "add_as_next", "drop_all", "replace", "drop"]
+    evenings = rematches + questions + seats + [f"evening's answer: {name}" for name in choices]
+    cases = people + tables + network + troubles + taps + answers + edits + evenings
     assert [what for what in cases if what not in tally] == []
 
 

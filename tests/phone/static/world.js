@@ -2,10 +2,13 @@
 
 import { Network } from "../../../api/onedie/phone/static/sync/network.js";
 import { Outbox } from "../../../api/onedie/phone/static/sync/outbox.js";
+import { RoleCheck } from "../../../api/onedie/phone/static/sync/role.js";
 import { GameSession } from "../../../api/onedie/phone/static/sync/session.js";
-import { decodeGame, Store } from "../../../api/onedie/phone/static/sync/store.js";
+import { decodeGame, isLocal, Store } from "../../../api/onedie/phone/static/sync/store.js";
 
 const JSON_BODY = { "Content-Type": "application/json" };
+
+const cookiesOf = (phone) => [...phone.cookies].map((cookie) => cookie.join("=")).join("; ");
 
 export class Storage extends Map {
   getItem = (name) => this.get(name) ?? null;
@@ -25,6 +28,10 @@ export class World {
   /** By name, the phone that a player means to be logged on, and the one that they guess on. */
   usualPhones = new Map();
   guessers = new Map();
+  /** The games as the server has them, by id. Any write empties this. */
+  states = new Map();
+  /** The first games of the series that phones have started besides the table's own. */
+  otherTables = new Set();
 
   static async create(url, seed, counted) {
     const world = Object.assign(new World(), { url, counted, seed: seed * 7919 + 1 });
@@ -45,7 +52,7 @@ export class World {
       if (play.computer_seats.includes(seat)) continue;
       const habit = pick(["have no phone", "log", "log", "only look", "only guess"]);
       counted(`players who ${habit}`);
-      const own = habit !== "have no phone" && world.addPhone(links.seats[seat]);
+      const own = habit !== "have no phone" && world.addPhone(links.seats[seat], name);
       world.usualPhones.set(name, habit === "log" ? own : host);
       if (habit === "only guess") world.guessers.set(name, own);
       if (habit === "log" && chance(0.7))
@@ -93,11 +100,30 @@ export class World {
     const headers = { ...JSON_BODY };
     if (this.created) headers.Authorization = `Bearer ${this.created.keys.host}`;
     const reply = await fetch(this.url + path, { method, headers, body: JSON.stringify(body) });
+    if (method !== "GET") this.states.clear();
     return reply.status === 204 ? null : reply.json();
   }
 
+  async stateOf(id) {
+    if (!this.states.has(id)) {
+      this.states.set(id, decodeGame((await this.api("GET", `/phone/${id}/state`)).game));
+    }
+    return this.states.get(id);
+  }
+
   async readGame() {
-    this.game = decodeGame((await this.api("GET", `/phone/${this.game.id}/state`)).game);
+    this.game = await this.stateOf(this.game.id);
+  }
+
+  /** Uses the page "Fix names" to put someone else in a seat. */
+  async giveSeatTo(host, id, seat, name) {
+    const names = (await this.stateOf(id)).players.map((each, n) => [`player${n}`, each]);
+    const form = { ...Object.fromEntries(names), once: name, expected_version: 0 };
+    Object.assign(form, { [`player${seat}`]: name, [`meant${seat}`]: "other" });
+    const request = { method: "POST", body: new URLSearchParams(form), redirect: "manual" };
+    const headers = { Cookie: cookiesOf(host) };
+    await (await fetch(`${this.url}/play/${id}/names`, { ...request, headers })).text();
+    this.states.clear();
   }
 
   async rename() {
@@ -110,25 +136,32 @@ export class World {
     return (await this.api("GET", `/v1/games/${this.game.id}`)).rolls;
   }
 
-  addPhone(key) {
-    const phone = { cookies: new Map([[`onedie_${this.created.id}`, `1.${key}`]]), silentUntil: 0 };
+  /** `name` is the person whose key it is. A host's phone has none. */
+  addPhone(key, name) {
+    const cookies = new Map([[`onedie_${this.created.id}`, `1.${key}`]]);
+    const phone = { name, cookies, silentUntil: 0 };
     this.phones.push(phone);
     return phone;
   }
 
   /** A request that meets no trouble. It keeps the phone's cookies. */
   async send(phone, path, body) {
-    const Cookie = [...phone.cookies].map((cookie) => cookie.join("=")).join("; ");
+    const Cookie = cookiesOf(phone);
     const request = { method: body ? "POST" : "GET", body: JSON.stringify(body) };
     const reply = await fetch(this.url + path, { ...request, headers: { ...JSON_BODY, Cookie } });
     for (const line of reply.headers.getSetCookie()) phone.cookies.set(...line.split(/[=;]/, 2));
     const answer = await reply.json();
-    if (answer.game) this.game = decodeGame(answer.game);
+    if (body) this.states.clear();
+    if (answer.game?.id === this.game.id) {
+      this.game = decodeGame(answer.game);
+      this.states.set(this.game.id, this.game);
+    }
+    if (path === "/phone/games") this.otherTables.add(answer.game.id);
     return [reply.status, answer];
   }
 
-  async view(phone) {
-    const [, viewer] = await this.send(phone, `/phone/${this.game.id}/viewer`);
+  async view(phone, id = this.game.id) {
+    const [, viewer] = await this.send(phone, `/phone/${id}/viewer`);
     const saved = phone.store.saveViewer(viewer);
     phone.store.changed();
     return saved;
@@ -136,7 +169,10 @@ export class World {
 
   async revokeGuests() {
     await this.api("DELETE", `/v1/games/${this.game.id}/keys`);
-    for (const phone of this.phones) await this.view(phone);
+    for (const phone of this.phones) {
+      phone.isRevoked = Boolean(phone.name);
+      await this.view(phone);
+    }
   }
 
   async open(phone) {
@@ -144,22 +180,39 @@ export class World {
     const store = new Store(() => storage);
     const host = { ...this, fetch: (path, options) => this.carry(phone, path, options) };
     const outbox = new Outbox(store, new Network("", () => store.changed(), host));
-    phone.store = store;
-    phone.session = new GameSession(await this.view(phone), outbox);
-    store.listeners.add(() => phone.session.refresh());
-    const stream = () => {
+    const roleCheck = new RoleCheck(outbox, (viewer) => store.saveViewer(viewer));
+    Object.assign(phone, { store, outbox });
+    this.show(phone, await this.view(phone));
+    store.listeners.add(() => {
+      phone.session.refresh();
+      roleCheck.check(phone.session.saved);
+    });
+    const stream = async () => {
       if (this.chance(0.01)) {
         this.counted("sleeps");
         phone.silentUntil = this.now + this.pick([2000, 10_000, 25_000]);
       }
-      if (this.reaches(phone) && store.confirm(this.game)) {
+      const { id } = phone.session.game;
+      if (this.reaches(phone) && (isLocal(id) || store.confirm(await this.stateOf(id)))) {
         outbox.network.setDown(false);
         store.changed();
         outbox.nudge();
       }
       this.setTimeout(stream, this.pick([50, 200, 200, 1500]));
     };
-    stream();
+    await stream();
+    const everyTwoSeconds = () => {
+      if (!outbox.network.isDown) outbox.checkGamesInTheWay();
+      this.setTimeout(everyTwoSeconds, 2000);
+    };
+    everyTwoSeconds();
+  }
+
+  /** Makes this game the phone's open page. */
+  show(phone, saved) {
+    phone.session = new GameSession(saved, phone.outbox);
+    phone.store.changed();
+    phone.outbox.nudge();
   }
 
   /** The browser tells a page when the Wi-Fi goes. */
