@@ -43,10 +43,10 @@ def test_lots_can_fall_on_anyone(phone):
     ],
 )
 def test_a_mistake_keeps_what_was_typed(phone, form, told):
-    typed = {"player0": "Åse", "player3": '"><b>', "target0": "7", "target3": "9"} | form
+    typed = {"player0": "Åse", "player3": '"><u>', "target0": "7", "target3": "9"} | form
     response = start(phone, "target_sum", **typed)
     assert response.status_code == 422 and told in response.text
-    assert 'value="Åse"' in response.text and '"><b>' not in response.text
+    assert 'value="Åse"' in response.text and '"><u>' not in response.text
 
 
 def test_cookies_are_lasting_guarded_and_bounded(phone):

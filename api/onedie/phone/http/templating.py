@@ -9,7 +9,9 @@ from markupsafe import Markup, escape
 
 from onedie.games.access.keys import random_id
 from onedie.phone.http.assets import asset_path
+from onedie.phone.views.how_to_play import examples
 from onedie.rules import VARIANTS
+from onedie.rules.terms import DEFAULT_HOUSE_RULES
 from onedie.wording import Language, points_text, rules_in_force, texts
 
 
@@ -29,7 +31,8 @@ def templates(language: Language) -> Environment:
         auto_reload=False,
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    words = texts(language, "pages") | texts(language, "seats") | texts(language, "groups")
+    topics = ("pages", "seats", "groups", "how_to_play")
+    words = {key: text for topic in topics for key, text in texts(language, topic).items()}
     environment.filters.update(
         name=_isolated,
         ago=lambda then: _ago(then, words),
@@ -46,8 +49,17 @@ def templates(language: Language) -> Environment:
         variants=VARIANTS,
         asset=asset_path,
         new_key=random_id,
+        how_to_play_dialog=lambda: _how_to_play_dialog(language),
     )
     return environment
+
+
+@cache
+def _how_to_play_dialog(language: Language) -> Markup:
+    """Return the dialog's HTML. It is the same on every page, so it is rendered only once."""
+    template = templates(language).get_template("how_to_play/dialog.html")
+    values = {"examples": examples(language), "house_rules": DEFAULT_HOUSE_RULES, "first": None}
+    return Markup(template.render(values))
 
 
 def _isolated(name: str) -> Markup:

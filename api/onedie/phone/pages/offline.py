@@ -56,7 +56,7 @@ async def service_worker(context: PageContext) -> Response:
         "version": release(),
         "base": context.base,
         "assets": [asset_path(name) for name in files() if name != "worker.js"],
-        "pages": ["/", "/play/local-", "/offline", *setups],
+        "pages": ["/", "/play/local-", "/offline", "/how-to-play", *setups],
     }
     source = f"self.RELEASE = {json.dumps(kept)};\n".encode() + files()["worker.js"]
     # Allow the scope /dice as well as /dice/ under a sub-path, since people type both.

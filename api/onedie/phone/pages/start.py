@@ -1,15 +1,19 @@
-"""The start page, and the route that stores the phone's preferences."""
+"""The start page, "How to play", and the route that stores the phone's preferences."""
 
+from dataclasses import replace
 from functools import cache
 
 from starlette.responses import Response
 
 from onedie import games
+from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.pages.setup_form import open_groups
+from onedie.phone.views.how_to_play import examples
 from onedie.rules import VARIANTS, Sheet, score
 from onedie.rules.play import example_play
+from onedie.rules.terms import DEFAULT_HOUSE_RULES
 from onedie.settings import SUB_PATH
 
 routes = Routes()
@@ -38,6 +42,19 @@ async def choose_game(context: PageContext) -> Response:
             service, keys, status="in_progress", limit=_UNFINISHED_GAMES
         ),
         finished=sorted(over, key=lambda game: game.played_at, reverse=True)[:RECENT_GAMES],
+    )
+
+
+@routes.add("GET", "/how-to-play")
+async def show_how_to_play(context: PageContext) -> Response:
+    """Explain the games. The query may name a variant to put first, and its house rules."""
+    variant = forms.fields(variant=context.text("variant")).variant
+    chosen = forms.house_rules_sent(context, variant) if variant else {}
+    return await context.long_page(
+        "how_to_play/page.html",
+        examples=examples(context.language),
+        house_rules=replace(DEFAULT_HOUSE_RULES, **{n: v for n, v in chosen.items() if v}),
+        first=variant,
     )
 
 

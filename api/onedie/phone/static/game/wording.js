@@ -30,7 +30,7 @@ export function explain(rules, variant, sheet, row) {
 
 /**
  * Returns the text of the variant's rules, in the version that fits the house rules.
- * @type {(rules: Json, setup: Setup) => string}
+ * @type {(rules: Json, setup: {variant: string, house_rules: Partial<HouseRules>}) => string}
  */
 export function rulesText(rules, { variant, house_rules }) {
   const about = rules[variant];

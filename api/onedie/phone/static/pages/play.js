@@ -16,7 +16,9 @@ import {
 } from "../ui/correction.js";
 import { base, dialogOf, find, findAll, isFramed, onClick, page, show, words } from "../ui/dom.js";
 import { follow } from "../ui/follow.js";
+import { readForm } from "../ui/form.js";
 import { drawHeader, drawStatus } from "../ui/header.js";
+import { listenForHowToPlay } from "../ui/how_to_play.js";
 import { drawKeypad, pressOf } from "../ui/keypad.js";
 import { drawEnding, listenForNextGame, offerToStop, openSetup } from "../ui/next.js";
 import { drawNotes, listenForNotes } from "../ui/notes.js";
@@ -265,6 +267,11 @@ function listen() {
   listenForCorrections(() => session);
   listenForNextGame(() => session, goTo);
   listenForNotes(() => session);
+  listenForHowToPlay((link) => {
+    const form = link.closest("form");
+    const { variant, house_rules } = session.game;
+    return form ? readForm(form) : { variant, ...house_rules };
+  });
   listenForChoices(
     () => session,
     (id) => (id ? goTo(id) : location.replace(`${base}/`)),

@@ -18,6 +18,7 @@ import {
   showProblem,
   whyServerIsNeeded,
 } from "../ui/form.js";
+import { listenForHowToPlay } from "../ui/how_to_play.js";
 import { Namesakes } from "../ui/namesakes.js";
 import { whileBusy } from "../ui/settling.js";
 import { hasWorker, network, outbox, store } from "../ui/site.js";
@@ -125,6 +126,7 @@ async function firstAnswer(id) {
 }
 
 listenToForm(form);
+listenForHowToPlay(() => readForm(form));
 if (table) {
   // The server has filled in the form already, unless this phone knows of something newer.
   const isServed = table.last.game.id === served?.last.game.id && !store.isWaiting(table.last);

@@ -18,6 +18,7 @@ import {
   tallies,
   words,
 } from "../ui/dom.js";
+import { listenForHowToPlay } from "../ui/how_to_play.js";
 import { store } from "../ui/site.js";
 
 const MAX_WITHOUT_TAPS = 6;
@@ -72,6 +73,7 @@ function draw() {
  */
 const listed = new Set();
 store.listeners.add(draw);
+listenForHowToPlay(() => ({}));
 draw();
 
 // Keep the pasted text in the history entry, so that Back restores it in every browser.

@@ -2,7 +2,7 @@
 
 import { trimmed } from "../game/names.js";
 import { ROWS } from "../game/setup.js";
-import { format } from "../game/wording.js";
+import { format, rulesText } from "../game/wording.js";
 import { find, findAll, rules, show, words } from "./dom.js";
 
 /** @type {(form: HTMLFormElement, name: string) => HTMLInputElement | null} */
@@ -35,8 +35,9 @@ function redraw(/** @type {HTMLFormElement} */ form) {
     options[row].textContent = name || format(words.player_number, { number: row + 1 });
     options[row].hidden = row > 0 && !name;
   }
-  const about = find("#variant-rules", form);
-  if (about) show(about, rules[typed.variant]?.rules ?? null);
+  const { variant, match, target_scoring } = typed;
+  const setup = { variant, house_rules: { match, target_scoring } };
+  show(find("#variant-rules", form), variant in rules && rulesText(rules, setup));
 }
 
 export function listenToForm(/** @type {HTMLFormElement} */ form) {
