@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from onedie.wording import texts
+from onedie.wording import page_texts
 from tests.support.api import TWO, higher, values
 from tests.support.servers import eventually
 
@@ -128,7 +128,7 @@ def test_a_revoked_phone_on_an_earlier_game_loses_its_name(phone, api):
 
 @pytest.mark.parametrize("language", ["en", "nb"])
 def test_each_state_fits_the_smallest_phone_and_is_accessible(new_phone, api, language):
-    words = texts(language, "pages")
+    words = page_texts(language)
     game = api.game("long_shot", players=[*TWO, "Céline", "Didrik"], rolls=[1, higher(6)])
     options = {"locale": language, "viewport": {"width": 320, "height": 568}}
     host, guest = new_phone(**options).join(game), new_phone(**options).join(game, game.seats[1])

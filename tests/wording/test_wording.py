@@ -1,10 +1,12 @@
 import re
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
 
+from onedie.phone.http.bundling import STATIC
 from onedie.rules import Play, score
-from onedie.wording import explainer, texts
+from onedie.wording import _PAGE_TOPICS, explainer, texts
 from tests.support.api import higher
 from tests.support.needs import ROOT
 from tests.support.plays import plays
@@ -45,3 +47,15 @@ def test_the_sentences_read_as_meant():
 def test_braces_in_a_name_stay_text():
     play = Play(variant="target_sum", players=["{sum}"], targets=[8], rolls=[5, 3])
     assert score(play, explainer("en")).rolls[1].explanation.endswith("1 point for {sum}.")
+
+
+def test_no_text_of_the_pages_hides_another():
+    names = [name for topic in _PAGE_TOPICS for name in texts("en", topic) if name != "refusals"]
+    assert [name for name, count in Counter(names).items() if count > 1] == []
+
+
+def test_the_scripts_are_sent_each_text_that_they_name():
+    words = texts("en", "scripts")
+    scripts = "".join(path.read_text("utf-8") for path in STATIC.rglob("*.js"))
+    assert set(re.findall(r"\bwords\.(\w+)", scripts)) <= set(words)
+    assert set(re.findall(r"\brefusals\.(\w+)", scripts)) <= set(words["refusals"])

@@ -12,6 +12,7 @@ from onedie.rules.variant import Score
 Language = Literal["en", "nb"]
 LANGUAGES: tuple[Language, ...] = ("en", "nb")
 
+_PAGE_TOPICS = ("pages", "scripts", "seats", "groups", "how_to_play")
 _SPOKEN: dict[str, Language] = {"en": "en", "*": "en", "nb": "nb", "no": "nb", "nn": "nb"}
 
 
@@ -42,6 +43,14 @@ def texts(language: Language, topic: str) -> dict[str, Any]:
     """Return the texts in one TOML file, such as "pages". Do not modify the cached dict."""
     source = files(__name__) / language / f"{topic}.toml"
     return tomllib.loads(source.read_text(encoding="utf-8"))
+
+
+@cache
+def page_texts(language: Language) -> dict[str, Any]:
+    """Return all the texts that the pages can show, as one dict. Do not modify it."""
+    topics = [texts(language, name) for name in _PAGE_TOPICS]
+    refusals = {key: text for topic in topics for key, text in topic.get("refusals", {}).items()}
+    return {key: text for topic in topics for key, text in topic.items()} | {"refusals": refusals}
 
 
 def variant_name(variant: str, language: Language) -> str:

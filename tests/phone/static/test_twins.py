@@ -160,7 +160,7 @@ def random_form(dice):
 @pytest.mark.slow
 @pytest.mark.parametrize("before", [[], ["Åse", "Bo", "Cy"]], ids=["a new table", "the next game"])
 def test_the_form_is_read_the_same(phone, before):
-    dice, words = random.Random(5), texts("en", "pages")
+    dice, words = random.Random(5), texts("en", "scripts")
     forms = [random_form(dice) for _ in range(250)]
     found = call_each("game/setup", "setupOf", [[form, words, bool(before)] for form in forms])
     someone_else = {f"meant{row}": "other" for row in range(4)}

@@ -44,7 +44,7 @@ def files() -> dict[str, bytes]:
         source = (bundling.STATIC / name).read_text("utf-8")
         found[name] = bundling.without_comments(source).encode()
     for language in LANGUAGES:
-        wording = {"words": texts(language, "pages"), "rules": texts(language, "rules")}
+        wording = {"words": texts(language, "scripts"), "rules": texts(language, "rules")}
         found[f"words-{language}.js"] = b"self.WORDING = %b;" % encode(wording)
     return found
 

@@ -24,7 +24,7 @@ from onedie.storage import StoredGame, StoredGroup
 from onedie.web.middleware.proxy_headers import own_path
 from onedie.web.requests.language import accepted_language
 from onedie.web.services import services_of
-from onedie.wording import LANGUAGES, Language, texts
+from onedie.wording import LANGUAGES, Language, page_texts
 
 
 class PageContext:
@@ -53,7 +53,7 @@ class PageContext:
 
     @property
     def words(self) -> dict[str, Any]:
-        return texts(self.language, "pages")
+        return page_texts(self.language)
 
     @property
     def settings(self) -> str:

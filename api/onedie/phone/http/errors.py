@@ -11,14 +11,14 @@ from onedie.errors import (
     UnreadableRolls,
 )
 from onedie.web.replies.statuses import status_for
-from onedie.wording import Language, texts, why_unreadable
+from onedie.wording import Language, page_texts, why_unreadable
 
 
 def error_text(error: RequestError, language: Language) -> str:
     """Return the error's message in the phone's language."""
     if isinstance(error, UnreadableRolls):
         return why_unreadable(error.line, error.cause, error.text, language)
-    words = texts(language, "pages")["refusals"]
+    words = page_texts(language)["refusals"]
     if isinstance(error, InvalidRequest):
         pointer, _, cause = error.field_errors[0]
         steps = pointer.split("/")

@@ -12,7 +12,7 @@ from onedie.phone.http.assets import asset_path
 from onedie.phone.views.how_to_play import examples
 from onedie.rules import VARIANTS
 from onedie.rules.terms import DEFAULT_HOUSE_RULES
-from onedie.wording import Language, points_text, rules_in_force, texts
+from onedie.wording import Language, page_texts, points_text, rules_in_force, texts
 
 
 @cache
@@ -31,8 +31,7 @@ def templates(language: Language) -> Environment:
         auto_reload=False,
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    topics = ("pages", "seats", "groups", "how_to_play")
-    words = {key: text for topic in topics for key, text in texts(language, topic).items()}
+    words = page_texts(language)
     environment.filters.update(
         name=_isolated,
         ago=lambda then: _ago(then, words),

@@ -13,7 +13,7 @@ from onedie.games.people import players
 from onedie.phone.http.context import PageContext
 from onedie.rules.names import loose_name_key
 from onedie.storage import StoredGroup
-from onedie.wording import LANGUAGES, texts
+from onedie.wording import LANGUAGES, page_texts
 
 _OWN_GAMES = 200
 
@@ -48,7 +48,7 @@ async def group_names(context: PageContext, group: StoredGroup | None) -> list[G
     own = {
         loose_name_key(p.name) for game in held if game.group_id == group.id for p in game.people
     }
-    computers = [texts(language, "pages")["computer"].capitalize() for language in LANGUAGES]
+    computers = [page_texts(language)["computer"].capitalize() for language in LANGUAGES]
     return [
         GroupName(name, others, loose_name_key(name) not in own)
         for name, others in await players.known_names(context.games, group.id)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from onedie.rules import VARIANTS, Play, Sheet, position_from_play
 from onedie.rules.terms import DEFAULT_HOUSE_RULES
 from onedie.rules.validation_errors import validate
-from onedie.wording import Language, explainer, rules_in_force, texts
+from onedie.wording import Language, explainer, page_texts, rules_in_force
 
 _ROLLS_EACH = 2
 _TARGETS = [7, 8]
@@ -39,7 +39,7 @@ class Example(NamedTuple):
 
 def examples(language: Language) -> list[Example]:
     """Return an example for each variant, and one more for each other value of its house rule."""
-    words = texts(language, "pages")
+    words = page_texts(language)
     found = []
     for name, variant in VARIANTS.items():
         for rule in variant.own_house_rules or [None]:
@@ -51,7 +51,7 @@ def examples(language: Language) -> list[Example]:
 
 
 def _sheet(variant: str, house_rules: dict[str, Any], language: Language) -> Sheet:
-    player = texts(language, "pages")["player_number"]
+    player = page_texts(language)["player_number"]
     play = {
         "variant": variant,
         "players": [player.format(number=number) for number in (1, 2)],
