@@ -93,7 +93,7 @@ class _ApiOrPages:
 
     def __init__(self, app: ASGIApp, origins: list[str]) -> None:
         self._app = app
-        self._pages = GZipMiddleware(app, compresslevel=5)
+        self._pages = GZipMiddleware(app, compresslevel=6)
         self._api = CORSMiddleware(
             _compressing_if_asked(app),
             origins,
@@ -107,10 +107,17 @@ class _ApiOrPages:
         app: ASGIApp = self._pages
         if scope["type"] == "http" and _is_api(scope):
             app = self._api
-        elif scope["type"] == "http" and own_path(scope).startswith("/phone/"):
-            # Do not compress the routes under /phone/. Most of their replies fit in one packet.
+        elif scope["type"] == "http" and _has_small_replies(own_path(scope)):
             app = self._app
         await app(scope, receive, send)
+
+
+def _has_small_replies(path: str) -> bool:
+    """Return whether this is a route of the pages' scripts that is not worth compressing.
+
+    Most of their replies fit in one packet. The odds do not, since they hold a game's charts.
+    """
+    return path.startswith("/phone/") and not path.endswith("/odds")
 
 
 def _compressing_if_asked(app: ASGIApp) -> ASGIApp:
