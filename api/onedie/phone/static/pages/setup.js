@@ -4,8 +4,9 @@
 import { canBeSwapped, nextFirstSeat } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { formOf } from "../game/setup.js";
+import { isInSitting, lastHostedTable } from "../sync/last_table.js";
 import { questionAt } from "../sync/question.js";
-import { isInSitting, lastHostedTable, ledgerOf, onScreen } from "../sync/series.js";
+import { ledgerOf, onScreen } from "../sync/series.js";
 import { GameSession } from "../sync/session.js";
 import { isLocal } from "../sync/store.js";
 import { rememberedNames } from "../sync/upgrade.js";
