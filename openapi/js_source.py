@@ -36,8 +36,8 @@ export class InputError extends Error {
 def render_module(root: Path) -> str:
     wording = {language: texts(language, "rules") for language in LANGUAGES}
     return f"""{_HEADER}{bundle("sdk/js/source/score.js", root)}
-export const {{ InputError }} = modules["sdk/js/source/checks.js"];
-export const score = modules["sdk/js/source/score.js"].scoreWith({json.dumps(wording)});
+export {{ InputError }};
+export const score = scoreWith({json.dumps(wording)});
 """
 
 

@@ -214,9 +214,7 @@ def test_taps_for_a_deleted_game_can_be_kept_as_another(phone, api, game):
 
 def test_the_servers_sheet_is_shown_if_the_script_scores_otherwise(phone, api):
     def break_the_rules(route):
-        source = api.get("/static/any/pages/play.js").text.replace(
-            "previous + value === 7", "false"
-        )
+        source = api.get("/static/any/pages/play.js").text.replace("previous+value===7", "false")
         route.fulfill(body=source, content_type="text/javascript")
 
     phone.context.route("**/play.js", break_the_rules)

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 from onedie.phone.http import assets, bundling
@@ -10,3 +11,20 @@ def test_a_stray_file_among_the_static_ones_is_passed_over(tmp_path, monkeypatch
     clean = assets.files()
     monkeypatch.setattr(bundling, "STATIC", copy)
     assert assets.files.__wrapped__() == clean
+
+
+def test_the_scripts_keep_to_what_the_bundler_supports():
+    sources = [path.read_text("utf-8") for path in bundling.STATIC.rglob("*.js")]
+    exports = re.findall(r"^export (?:async )?\w+ (\w+)", "\n".join(sources), re.MULTILINE)
+    assert len(exports) == len(set(exports)) > 100
+    assert [nested for each in sources for nested in re.findall(r"\$\{[^}]*`.*", each)] == []
+
+
+def test_a_file_is_the_same_with_and_without_compression(phone):
+    path = assets.asset_path("pages/play.js")
+    plain, packed = (phone.get(path, headers={"Accept-Encoding": e}) for e in ("identity", "gzip"))
+    assert plain.content == packed.content == assets.files()["pages/play.js"]
+    assert (plain.headers.get("content-encoding"), packed.headers["content-encoding"]) == (
+        None,
+        "gzip",
+    )

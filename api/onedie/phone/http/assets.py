@@ -3,6 +3,7 @@
 Their URLs hold a hash, so they are cached for ever.
 """
 
+import gzip
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -39,10 +40,9 @@ def files() -> dict[str, bytes]:
         return sorted(p.relative_to(bundling.STATIC).as_posix() for p in found if p.name[0] != ".")
 
     found = {n: (bundling.STATIC / n).read_bytes() for n in paths("icons/*.png", "icons/*.svg")}
-    found |= {name: bundling.bundle(name).encode() for name in paths(*_BUNDLED)}
-    for name in paths(*_AS_THEY_ARE):
-        source = (bundling.STATIC / name).read_text("utf-8")
-        found[name] = bundling.without_comments(source).encode()
+    sources = {name: bundling.bundle(name) for name in paths(*_BUNDLED)}
+    sources |= {name: (bundling.STATIC / name).read_text("utf-8") for name in paths(*_AS_THEY_ARE)}
+    found |= {name: bundling.minified(name, source).encode() for name, source in sources.items()}
     for language in LANGUAGES:
         wording = {"words": texts(language, "scripts"), "rules": texts(language, "rules")}
         found[f"words-{language}.js"] = b"self.WORDING = %b;" % encode(wording)
@@ -68,7 +68,17 @@ async def _asset(request: Request) -> Response:
     # release's file, which must then not be cached under that URL.
     lifetime = "max-age=31536000, immutable" if folder == release() else "no-store"
     media_type = _MEDIA_TYPES[Path(name).suffix]
-    return Response(files()[name], headers={"Cache-Control": lifetime}, media_type=media_type)
+    headers = {"Cache-Control": lifetime, "Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(files()[name], headers=headers, media_type=media_type)
+    headers["Content-Encoding"] = "gzip"
+    return Response(_compressed(files()[name]), headers=headers, media_type=media_type)
+
+
+@cache
+def _compressed(content: bytes) -> bytes:
+    """Compress a file once, and harder than the middleware can afford to for each reply."""
+    return gzip.compress(content)
 
 
 ROUTE = Route("/static/{path:path}", _asset)

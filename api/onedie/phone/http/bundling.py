@@ -1,17 +1,22 @@
 """Bundles a script and all that it imports into one file, since requests are slow on poor Wi-Fi.
 
-It supports named imports and exports, and imports for side effects, but not `as` or defaults.
+It supports named imports and exports, and imports for side effects, but not `as` or defaults. No
+two modules may export the same name. A template literal must not hold another, since rjsmin would
+remove the spaces in it.
 """
 
 import re
 from pathlib import Path
 from posixpath import normpath
 
+from rjsmin import jsmin
+
 STATIC = Path(__file__).parents[1] / "static"
 
 _TYPE_COMMENT = re.compile(r"/\*\*.*?\*/", re.DOTALL)
 _INDENT_OR_REMARK = re.compile(r"^ *(//.*\n|/\*.*\*/\n)?", re.MULTILINE)
-_IMPORT = re.compile(r'^import (?:(\{[^}]*\}) from )?"([\w./]+)";\n', re.MULTILINE)
+_CSS_SPACE = re.compile(r"(?<=[{};:,])\s+|\s+(?=[{}])")
+_IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"([\w./]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:async )?\w+ (?:(\w+)|\{([^}]*)\}))", re.MULTILINE)
 
 
@@ -20,26 +25,29 @@ def without_comments(source: str) -> str:
     return _INDENT_OR_REMARK.sub("", _TYPE_COMMENT.sub("", source))
 
 
+def minified(name: str, source: str) -> str:
+    """Return the script or style sheet with this file name, without comments or needless spaces."""
+    if name.endswith(".css"):
+        return _CSS_SPACE.sub("", without_comments(source))
+    return str(jsmin(source))
+
+
 def bundle(entry: str, root: Path | None = None) -> str:
     """Return one script that runs `entry`, a path under `root` or else under static/.
 
-    In that script, `modules[path]` holds each module's exports.
+    Each module runs in a function of its own. Its exports then become constants of the script,
+    where the later modules can see them.
     """
     joined: dict[str, str] = {}
 
     def add(path: str) -> None:
-        def imported(found: re.Match[str]) -> str:
-            other = normpath(f"{path}/../{found[2]}")
-            if other not in joined:
+        source = without_comments(((root or STATIC) / path).read_text("utf-8"))
+        for imported in _IMPORT.findall(source):
+            if (other := normpath(f"{path}/../{imported}")) not in joined:
                 add(other)
-            return f'const {found[1]} = modules["{other}"];\n' if found[1] else ""
-
-        source = _IMPORT.sub(
-            imported, without_comments(((root or STATIC) / path).read_text("utf-8"))
-        )
         exports = ", ".join(name or names for name, names in _EXPORT.findall(source))
-        body = _EXPORT.sub("", source)
-        joined[path] = f'modules["{path}"] = (() => {{\n{body}return {{ {exports} }};\n}})();\n'
+        body = _EXPORT.sub("", _IMPORT.sub("", source))
+        joined[path] = f"const {{ {exports} }} = (() => {{\n{body}return {{ {exports} }};\n}})();\n"
 
     add(entry)
-    return "const modules = {};\n" + "".join(joined.values())
+    return "".join(joined.values())

@@ -23,9 +23,8 @@ export const rememberedNames = (store) => store.read("names") ?? [];
 export async function upgradeOldTaps(outbox) {
   const { store, network } = outbox;
   for (const id of store.ids("taps")) {
-    const answer = await network.ask(
-      `/${id}/past?version=${store.read(`taps.${id}`)?.[0]?.version ?? 0}`,
-    );
+    const version = store.read(`taps.${id}`)?.[0]?.version ?? 0;
+    const answer = await network.ask(`/${id}/past?version=${version}`);
     if (!answer) {
       setTimeout(upgradeOldTaps, 2000, outbox);
       return;
