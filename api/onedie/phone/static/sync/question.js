@@ -1,11 +1,11 @@
 // Finds what a table's phone must ask its player before it can send more, and carries out the
 // answer. A question may be about any game of the table, and not just the one on screen.
 
-import { hasTurns, settingsOf } from "../game/rematch.js";
+import { settingsOf } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { asPlayedHere, choicesOf, rollsIn } from "./choices.js";
 import { asNewThrows, emptyQueue } from "./queue.js";
-import { gameInTheWay } from "./rematches.js";
+import { gameInTheWay, mustChooseAboutOther } from "./rematches.js";
 import { beginNext, beginSeries, isSameTable, nextId } from "./series.js";
 import { GameSession } from "./session.js";
 import { isLocal, randomId } from "./store.js";
@@ -30,13 +30,12 @@ export function questionAt(session) {
 }
 
 /** @type {(session: GameSession) => Question["cause"] | null} */
-function causeOf({ store, outbox, saved, queue, outcome, game }) {
+function causeOf({ store, outbox, saved, queue, outcome }) {
   if (queue.refusal) return "refused";
   // While online, a conflict counts only once the server has answered, since the tap may turn out
   // to be written.
   if (outcome.blocked.length && (queue.question || outbox.network.isDown)) return "differs";
-  const isAnswered = queue.origin?.kind === "rematch" && queue.origin.waits;
-  return !isAnswered && hasTurns(game) && gameInTheWay(store, saved) ? "in_the_way" : null;
+  return mustChooseAboutOther(store, saved) ? "in_the_way" : null;
 }
 
 export class Question {

@@ -9,6 +9,7 @@ import { canBeSwapped, hasTurns, isSameSetup } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { withNotice } from "./notes.js";
 import { reconcile } from "./reconcile.js";
+import { onScreen } from "./series.js";
 
 /** @typedef {import("./store.js").Store} Store */
 
@@ -49,6 +50,17 @@ export function gameInTheWay(store, saved) {
   const before = gameBefore(store, saved);
   if (!before || store.isWaiting(before)) return null;
   return sheetOf(before.game).next && !canBeSwapped(before.game, before.role) ? before : null;
+}
+
+/**
+ * Returns whether a local rematch has turns and a game in its way, and the player has not yet
+ * chosen to wait for that game.
+ * @type {(store: Store, saved: Saved) => boolean}
+ */
+export function mustChooseAboutOther(store, saved) {
+  const { origin } = store.queue(saved);
+  if (origin?.kind !== "rematch" || origin.waits) return false;
+  return gameInTheWay(store, saved) !== null && hasTurns(onScreen(store, saved));
 }
 
 /**

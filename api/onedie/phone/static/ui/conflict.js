@@ -145,9 +145,9 @@ function outcomeText({ game, discards }, from) {
     const faces = game.throws.slice(from).map(({ value }) => value);
     if (faces.length > MAX_ROLLS_SHOWN) faces.splice(3, faces.length - 6, "…");
     const sentence = faces.length ? words.sheet_then : words.sheet_then_empty;
-    said.push(format(sentence, { faces: faces.join("\u00a0") }));
+    said.push(format(sentence, { number: from + 1, faces: faces.join("\u00a0") }));
   }
-  return said.join(" ");
+  return said.join("\n");
 }
 
 const discardsText = (/** @type {number} */ count) =>
