@@ -159,11 +159,11 @@ def test_the_buttons_have_their_names_and_no_other(phone, api):
         expect(phone.button(name)).to_be_visible()
 
 
-@pytest.mark.parametrize("page", ["start", "a whole game"])
-def test_a_first_load_is_under_60_kb(phone, api, page):
+@pytest.mark.parametrize(("page", "limit"), [("start", 40_000), ("a whole game", 60_000)])
+def test_a_first_load_is_small(phone, api, page, limit):
     path = "/" if page == "start" else f"/play/{api.game(**SCORING_CASES[-1]['play']).id}"
     sizes = phone.open(path).page.evaluate(
         """() => ["navigation", "resource"]
             .flatMap(kind => performance.getEntriesByType(kind)).map(entry => entry.transferSize)"""
     )
-    assert len(sizes) > 1 and all(sizes) and sum(sizes) < 60_000, (sum(sizes), len(sizes))
+    assert len(sizes) > 1 and all(sizes) and sum(sizes) < limit, (sum(sizes), len(sizes))
