@@ -44,7 +44,10 @@ export async function playEvening(world) {
       const queue = store.queue(saved);
       return queue.refusal || queue.question?.stamp === saved.game.stamp;
     };
-    assert.ok(question || !store.games().some(isHeldUp), "a question is not on the open page");
+    assert.ok(
+      question || !waitingGames(phone).some(isHeldUp),
+      "a question is not on the open page",
+    );
     if (!question || phone.isCutOff) return;
     assert.equal(question.session.queue.refusal, undefined);
     if (question.session !== session) counted("questions about another game");
@@ -74,7 +77,12 @@ export async function playEvening(world) {
     }
   }
 
-  const hasSentAll = ({ store }) => !store.games().some((saved) => store.isWaiting(saved));
+  const waitingGames = ({ store }) =>
+    store
+      .ids("queue")
+      .map((id) => store.saved(id))
+      .filter((saved) => store.isWaiting(saved));
+  const hasSentAll = (phone) => !waitingGames(phone).length;
   const isCurrent = async ({ session }) =>
     session.saved.game.stamp === (await world.stateOf(session.game.id)).stamp;
 
@@ -82,7 +90,7 @@ export async function playEvening(world) {
   async function settle() {
     for (const phone of phones) world.cutOff(phone, false);
     await until(async () => {
-      const waiting = host.store.games().find((saved) => host.store.queue(saved).origin?.waits);
+      const waiting = waitingGames(host).find((saved) => host.store.queue(saved).origin?.waits);
       if (waiting && chance(0.1)) await closeElsewhere(await newest());
       return phones.every(hasSentAll);
     });
@@ -112,7 +120,7 @@ export async function playEvening(world) {
     await settle();
     await closeElsewhere(await newest());
     const { id } = await newest();
-    for (const phone of phones) world.show(phone, await world.view(phone, id));
+    for (const phone of phones) await world.load(phone, id);
   }
 
   const randomThrow = ({ needs_guess, standing_guess }) => ({
@@ -154,7 +162,7 @@ export async function playEvening(world) {
     const house_rules = { ...host.session.game.house_rules, rolls_per_player: 2, first_seat };
     const record = hostStarts({ players, house_rules, computer_seats: [], variant: "match" });
     await settle();
-    for (const phone of phones) world.show(phone, await world.view(phone, host.session.game.id));
+    for (const phone of phones) await world.load(phone, host.session.game.id);
     return record;
   }
 

@@ -39,7 +39,7 @@ def test_the_scripts_rules_are_the_servers(variant, house_rules):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("first", "count"), [(0, 500), (500, 500)])
+@pytest.mark.parametrize(("first", "count"), [(0, 250), (250, 250), (500, 250), (750, 250)])
 def test_phones_on_bad_wifi_end_with_each_real_throw_and_game_once(sqlite_server, first, count):
     (tally,) = node("simulate.js", sqlite_server.url, first, count)
     people = [f"players who {habit}" for habit in ("log", "only look", "only guess")]

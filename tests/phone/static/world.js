@@ -160,18 +160,12 @@ export class World {
     return [reply.status, answer];
   }
 
-  async view(phone, id = this.game.id) {
-    const [, viewer] = await this.send(phone, `/phone/${id}/viewer`);
-    const saved = phone.store.saveViewer(viewer);
-    phone.store.changed();
-    return saved;
-  }
-
   async revokeGuests() {
     await this.api("DELETE", `/v1/games/${this.game.id}/keys`);
     for (const phone of this.phones) {
       phone.isRevoked = Boolean(phone.name);
-      await this.view(phone);
+      phone.store.saveViewer((await this.send(phone, `/phone/${this.game.id}/viewer`))[1]);
+      phone.store.changed();
     }
   }
 
@@ -181,8 +175,8 @@ export class World {
     const host = { ...this, fetch: (path, options) => this.carry(phone, path, options) };
     const outbox = new Outbox(store, new Network("", () => store.changed(), host));
     const roleCheck = new RoleCheck(outbox, (viewer) => store.saveViewer(viewer));
-    Object.assign(phone, { store, outbox });
-    this.show(phone, await this.view(phone));
+    Object.assign(phone, { store, outbox, roleCheck });
+    await this.load(phone, this.game.id);
     store.listeners.add(() => {
       phone.session.refresh();
       roleCheck.check(phone.session.saved);
@@ -192,9 +186,10 @@ export class World {
         this.counted("sleeps");
         phone.silentUntil = this.now + this.pick([2000, 10_000, 25_000]);
       }
-      const { id } = phone.session.game;
-      if (this.reaches(phone) && (isLocal(id) || store.confirm(await this.stateOf(id)))) {
-        outbox.network.setDown(false);
+      const { id, stamp } = phone.session.saved.game;
+      const game = this.reaches(phone) && !isLocal(id) && (await this.stateOf(id));
+      if (this.reaches(phone)) outbox.network.setDown(false);
+      if (game && game.stamp !== stamp && store.confirm(game)) {
         store.changed();
         outbox.nudge();
       }
@@ -202,10 +197,19 @@ export class World {
     };
     await stream();
     const everyTwoSeconds = () => {
+      outbox.nudge();
       if (!outbox.network.isDown) outbox.checkGamesInTheWay();
       this.setTimeout(everyTwoSeconds, 2000);
     };
     everyTwoSeconds();
+  }
+
+  /** Loads the game's page from the server. */
+  async load(phone, id) {
+    const [, viewer] = await this.send(phone, `/phone/${id}/viewer`);
+    const saved = phone.store.saveViewer(viewer);
+    phone.roleCheck.trust(saved);
+    this.show(phone, saved);
   }
 
   /** Makes this game the phone's open page. */
