@@ -134,3 +134,17 @@ def test_a_stop_that_meets_the_games_finish_is_asked_about(phone, api, choices, 
     phone.tap(*choices)
     phone.shows(4, 5)
     assert (game.get()["status"], game.get()["rematch_id"]) == (status, phone.game(api).id)
+
+
+def test_adding_this_phones_rolls_keeps_the_stop_that_followed_them(phone, api):
+    game = api.game(players=TWO, rolls=[1])
+    phone.join(game).go_offline()
+    phone.tap(4)
+    phone.unfold("More")
+    phone.follow("Stop this game")
+    phone.tap("Stop this game")
+    game.roll(3)
+    phone.context.set_offline(False)
+    phone.tap("Add mine as well")
+    phone.shows(1, 3, 4)
+    assert game.get()["status"] == "ended"

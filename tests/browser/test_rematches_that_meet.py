@@ -136,7 +136,7 @@ def test_the_host_chooses_what_to_do_about_a_game_under_way(phone, first, api, c
     theirs = first.next_game()
     theirs.rewrite([4, 4])
     phone.context.set_offline(False)
-    phone.sees("Another phone started Match, with Åse and Bo. It has 2 rolls")
+    phone.sees("an unfinished game: Match, with Åse and Bo, at roll 2.")
     phone.tap(choice)
     if choice.startswith("Wait"):
         phone.page.reload()
@@ -205,3 +205,62 @@ def test_a_game_that_release_2_left_refused_finds_its_place(phone, first):
     )
     phone.context.set_offline(False)
     eventually(lambda: games_after(first)[1:] == [("no_match", "finished", WHOLE_GAME)])
+
+
+def test_a_game_from_the_start_page_opens_while_the_one_before_it_waits(phone, first):
+    play_next_game_offline(phone.join(first))
+    theirs = first.next_game()
+    theirs.rewrite([4, 4])
+    phone.context.set_offline(False)
+    phone.tap("Wait until it is over")
+    phone.open("/new/runs").tap("Start", 1, 2)
+    theirs.end()
+    phone.shows(1, 2)
+    assert [rolls for *_, rolls in games_after(first)] == [[4, 4], WHOLE_GAME, [1, 2]]
+
+
+def test_a_stopped_game_is_still_stopped_at_a_separate_table(phone, first, api):
+    phone.join(first).go_offline()
+    phone.tap("Next: No match", 1, 2)
+    phone.unfold("More")
+    phone.follow("Stop this game")
+    phone.tap("Stop this game", "Rematch", 5, 6)
+    first.next_game().rewrite([4, 4])
+    phone.context.set_offline(False)
+    phone.tap("Keep mine as a separate table")
+    phone.shows(5, 6)
+    assert values(phone.game(api).get()) == [5, 6] and len(games_after(first)) == 1
+
+
+def choose_instead(host, variant, *names):
+    host.follow("Choose another instead")
+    host.page.get_by_label("Which game?").select_option(variant)
+    host.fill(*names)
+    host.tap("Start")
+
+
+def test_a_game_that_the_host_chose_instead_is_one_with_the_same_game_elsewhere(phone, first):
+    phone.join(first).go_offline()
+    phone.tap("Rematch")
+    choose_instead(phone, "no_match")
+    phone.tap(*WHOLE_GAME)
+    theirs = first.next_game(variant="no_match")
+    for value in WHOLE_GAME:
+        theirs.roll(value)
+    phone.context.set_offline(False)
+    phone.shows(*WHOLE_GAME)
+    assert games_after(first) == [("no_match", "finished", WHOLE_GAME)]
+
+
+def test_a_corrected_name_finds_its_person_in_another_phones_seating(phone, first):
+    phone.join(first).go_offline()
+    phone.follow("Choose another game")
+    phone.fill("Bo", "Åse")
+    phone.tap("Start")
+    choose_instead(phone, "runs", "Bob")
+    phone.tap_starting("Yes")
+    phone.tap(1, 2)
+    first.next_game().rewrite([1] * 5)
+    phone.context.set_offline(False)
+    phone.shows(1, 2)
+    assert first.names() == ["Åse", "Bob"]

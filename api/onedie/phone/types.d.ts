@@ -52,6 +52,8 @@ interface Person {
 interface Correction {
   seat: number;
   name: string;
+  /** The old name, by which the server finds the person if they sit elsewhere by then. */
+  was?: string;
 }
 
 /** A correction, insertion or removal that Undo can take back. */
@@ -210,7 +212,7 @@ interface Refusal {
 
 /** One possible answer to a question. */
 interface Choice {
-  /** The queue that the choice leaves, if it changes nothing else. */
+  /** The game's queue after the choice. It is missing if the choice starts or stops a game. */
   queue?: Queue;
   /** The game as the sheet will show it afterwards, if that is known. */
   game?: Game;

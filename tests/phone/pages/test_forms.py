@@ -202,3 +202,16 @@ def test_a_wrong_link_with_punctuation_is_not_found_and_leads_to_no_other_site(p
         assert response.headers["location"] in ("/play/gone", "/x", "/other.example")
         response = phone.get(response.headers["location"])
     assert response.status_code == 404
+
+
+def test_rematch_on_an_old_page_swaps_no_game_that_the_table_has_moved_on_to(phone):
+    first = phone.finished_game()
+    second = first.next_game(variant="runs")
+    second.rewrite([1] * 5)
+    third = second.next_game()
+    join(phone, first, first.host)
+    with third.unchanged():
+        assert (
+            game_at(phone, phone.post(f"/play/{first.id}/next", data={"variant": ""})).id
+            == second.id
+        )

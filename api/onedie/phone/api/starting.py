@@ -47,6 +47,16 @@ class NewGame(StartRequest):
 class Correction(Input):
     seat: Seat
     name: Name
+    # The old name. It decides who is meant, since the game may have been replaced by one with
+    # another seating while the request waited on the phone. Release 2.0.0 did not store it.
+    was: Text | None = None
+
+    def seat_in(self, game: StoredGame) -> int | None:
+        """Return the seat whose name is to be corrected, or None if nobody has the old name."""
+        names = game.position.setup.players
+        if self.was is None:
+            return self.seat
+        return names.index(self.was) if self.was in names else None
 
 
 class NextGame(StartRequest):
@@ -90,7 +100,8 @@ async def store_rematch(context: PageContext, id: str) -> Response:
     viewer = await viewer_of(context, id)
     if sent.corrected:
         named = await viewer_of(context, sent.corrected_in) if sent.corrected_in else viewer
-        await correct_names(context, named, {each.seat: each.name for each in sent.corrected})
+        names = {each.seat_in(named.game): each.name for each in sent.corrected}
+        await correct_names(context, named, {s: n for s, n in names.items() if s is not None})
     chosen = sent.model_dump(exclude={"age", "always", "corrected", "corrected_in"})
     wanted = games.Rematch(**chosen)
     call = games.WriteRequest(id, viewer.key)

@@ -19,7 +19,7 @@ from onedie.phone.api.state import viewer_state
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
-from onedie.phone.http.viewers import Viewer, keep_key, viewer_of
+from onedie.phone.http.viewers import Viewer, keep_key, viewer_in, viewer_of
 from onedie.phone.pages.namesakes import require_confirmed_names
 from onedie.phone.pages.setup_form import (
     Form,
@@ -214,7 +214,10 @@ async def _start_rematch(context: PageContext, last: Viewer, wanted: games.Remat
     if is_new:
         return context.go_to(f"/play/{game.id}")
     ours = next_game(last.game, wanted, Roster())
-    theirs = await viewer_of(context, await games.latest_id(context.games, game))
+    # Pass the games that were swapped away, to the one that the table plays or has played.
+    while game.rematch_id and not has_turns(game.position):
+        game = await games.get(context.games, game.rematch_id)
+    theirs = await viewer_in(context, game)
     if _settings_of(ours) == _settings_of(theirs.game):
         return context.go_to(theirs.path)
     if theirs.is_host and theirs.may_change_game:

@@ -5,8 +5,8 @@ import { FORGOTTEN, matchPlayers, peopleOf, provisionalNumber } from "./people.j
 import { sheetOf, VARIANTS } from "./rules.js";
 
 /**
- * Returns the seat that starts the rematch, which is the one after this game's starter. If no turn
- * was taken in this game, the same seat starts again.
+ * Returns the seat that starts the rematch, which is the one after this game's starter. If this game
+ * has no throw beyond the opening roll, the same seat starts again.
  */
 export const nextFirstSeat = (/** @type {Game} */ { house_rules, throws, players }) =>
   (house_rules.first_seat + Number(throws.length > 1)) % players.length;

@@ -2,7 +2,7 @@
 
 import { checksumOf, sheetOf, VARIANTS } from "../game/rules.js";
 import { gameTopic } from "../sync/live.js";
-import { withNotice } from "../sync/notes.js";
+import { addNotice } from "../sync/rematches.js";
 import { RoleCheck } from "../sync/role.js";
 import { GameSession } from "../sync/session.js";
 import { isLocal } from "../sync/store.js";
@@ -79,9 +79,7 @@ async function start() {
   const saved = store.saved(idInAddress()) ?? (await waitForGame());
   if (!saved) return;
   if (served && saved.keys === saved.game.keys) roleCheck.trust(saved);
-  if (page.notice) {
-    store.setQueue(saved.game.id, withNotice(store.queue(saved), saved.game, page.notice));
-  }
+  if (page.notice) addNotice(store, saved, page.notice);
   open(saved);
   listen();
   store.listeners.add(draw);

@@ -6,6 +6,7 @@ import { sheetOf } from "../game/rules.js";
 import { formOf } from "../game/setup.js";
 import { isInSitting, lastHostedTable } from "../sync/last_table.js";
 import { questionAt } from "../sync/question.js";
+import { waitsForOtherGame } from "../sync/rematches.js";
 import { ledgerOf, onScreen } from "../sync/series.js";
 import { GameSession } from "../sync/session.js";
 import { isLocal } from "../sync/store.js";
@@ -33,8 +34,8 @@ const served = page.table && {
   named: store.saveViewer(page.table.named ?? page.table.last),
   last: store.saveViewer(page.table.last),
 };
-// The games to search for the table that this phone last hosted. The server's pick is in `served`,
-// and only a game that it lacks can be newer. A cached page has no pick, so it searches them all.
+// The games to search for the table that this phone last hosted. The server has searched its own
+// already, which leaves the local ones. A cached page got nothing from it, and searches them all.
 const servedIds = [served?.last.game.id, served?.named.game.id];
 const known = store
   .games()
@@ -50,15 +51,15 @@ function offerWins(/** @type {Table} */ { last }) {
   const isUnfinished = sheetOf(game).next !== null && !canBeSwapped(game, last.role);
   const { games, wins } = drawWins(last);
   const isOffered = page.isNext ? !isUnfinished : wins.length > 1 && (games > 0 || !isUnfinished);
-  const goesOn = isInSitting(last) && (last.group ?? "") === (readForm(form).group ?? "");
+  const isSameOccasion = isInSitting(last) && (last.group ?? "") === (readForm(form).group ?? "");
   find("#carrying").hidden = !isOffered;
-  find("#unfinished").hidden = !isUnfinished || !goesOn;
+  find("#unfinished").hidden = !isUnfinished || !isSameOccasion;
   find("#unfinished a").setAttribute("href", `${base}/play/${game.id}`);
   if (page.isNext) return true;
   show(find("#carrying label span"), isUnfinished ? words.stop_and_carry : words.carry_wins);
   fieldOf(form, "carry_on")?.setAttribute("value", game.id);
   fillForm(form, { stops_last: isUnfinished ? "yes" : "" });
-  return Boolean(goesOn && isOffered && !isUnfinished);
+  return Boolean(isSameOccasion && isOffered && !isUnfinished);
 }
 
 /** Fills in the table's players. If the table has just played, its settings are filled in too. */
@@ -67,10 +68,10 @@ function fillInTable(/** @type {Table} */ { named, last }) {
   const game = onScreen(store, named);
   const group = last.group ?? "";
   if (page.isCached && isSitting && find(`#group [value="${group}"]`)) fillForm(form, { group });
-  const goesOn = isSitting && group === (readForm(form).group ?? "");
+  const isSameOccasion = isSitting && group === (readForm(form).group ?? "");
   const { variant, ...typed } = formOf(game, ledgerOf(last).recent);
   const people = Object.entries(typed).filter(([name]) => /^(player|computer)/.test(name));
-  const settings = goesOn && { ...typed, first_seat: String(nextFirstSeat(game)) };
+  const settings = isSameOccasion && { ...typed, first_seat: String(nextFirstSeat(game)) };
   fillForm(form, { ...Object.fromEntries(people), ...settings });
   findAll("[name=alone]")[0].hidden = page.isNext || game.players.length < 2;
 }
@@ -110,8 +111,9 @@ async function firstAnswer(id) {
   for (let saved = store.saved(id); saved && isLocal(id); saved = store.saved(id)) {
     const { refusal } = store.queue(saved);
     if (refusal) return refusal.why;
-    // A question about an earlier game holds this one up, and only the game's page can ask it.
-    if (!network.isDown && questionAt(new GameSession(saved, outbox))) break;
+    // An earlier game may hold this one up for a long time. The game's page says why, or asks.
+    const isHeldUp = waitsForOtherGame(store, saved) || questionAt(new GameSession(saved, outbox));
+    if (isHeldUp && !network.isDown) break;
     const need = whyServerIsNeeded(saved.game);
     const canOpen = hasWorker() && !store.unsaved.size && !need;
     if (canOpen && (network.isDown || performance.now() > until)) break;

@@ -4,7 +4,7 @@
 import { sheetOf, VARIANTS } from "../game/rules.js";
 import { format } from "../game/wording.js";
 import { outcomeOf } from "../sync/queue.js";
-import { mustChooseAboutOther } from "../sync/rematches.js";
+import { asksAboutGameInTheWay } from "../sync/rematches.js";
 import { nextId } from "../sync/series.js";
 import {
   base,
@@ -30,7 +30,8 @@ const wasSwapped = (/** @type {Saved} */ saved) =>
 /** Returns a few words on what the server still lacks of a game, or "" if it has everything. */
 function statusOf(/** @type {Saved} */ saved) {
   const queue = store.queue(saved);
-  if (queue.question || queue.refusal || mustChooseAboutOther(store, saved)) return words.needs_you;
+  if (queue.question || queue.refusal || asksAboutGameInTheWay(store, saved))
+    return words.needs_you;
   if (queue.taps.length) return format(words.waiting, { count: queue.taps.length });
   return queue.origin ? words.only_here : "";
 }

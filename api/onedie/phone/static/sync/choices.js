@@ -66,12 +66,21 @@ export function choicesOf(saved, queue) {
       claimOf(game, role, { kind: "correct", index, value, guess: guess ?? undefined });
     if (correction)
       offer("replace", [{ ...correction, id: marked.id, seen: marked.seen }, ...later]);
-    offer("add", asNewThrows(game, role, blocked, game.throws.length));
+    // Moving the rolls keeps a stop, and a correction further up. A waiting insertion is lost, since
+    // its place is no longer known.
+    const kept = later.filter(
+      (tap) => tap.kind.endsWith("end") || (tap.kind === "correct" && tap.index < index),
+    );
+    const lost = rollsIn(later.filter(({ kind }) => kind === "insert"));
+    /** @type {(name: string, taps: Tap[], place: number) => void} */
+    const offerAsNew = (name, taps, place) => {
+      const moved = asNewThrows(game, role, taps, place);
+      offer(name, moved && [...moved, ...kept], lost);
+    };
+    offerAsNew("add", blocked, game.throws.length);
     const sameRolls = same.filter((tap) => tap.kind === "roll");
-    if (sameRolls.length) {
-      offer("add_all", asNewThrows(game, role, [...sameRolls, ...blocked], game.throws.length));
-    }
-    if (there) offer("add_before", asNewThrows(game, role, blocked, index));
+    if (sameRolls.length) offerAsNew("add_all", [...sameRolls, ...blocked], game.throws.length);
+    if (there) offerAsNew("add_before", blocked, index);
     // An insertion can push the last rolls past the game's end.
     const { add_before } = choices;
     if (add_before?.game) {

@@ -12,15 +12,8 @@ export const withNote = (queue, note) => ({
 });
 
 /**
- * Returns the queue with a note about the game as a whole. `notice` is the key of its text.
- * @type {(queue: Queue, game: Game, notice: string) => Queue}
- */
-export const withNotice = (queue, game, notice) =>
-  withNote(queue, { id: notice, notice, claims: [], index: game.throws.length });
-
-/**
- * Returns the guesses among `taps` that came too late, so that the game has another guess in their
- * place, or none. A guess that a later tap has replaced or used is left out.
+ * Returns the guesses among `taps` that the game does not have, as when another phone logged the
+ * roll first. A guess that a later tap has replaced or used is left out.
  * @type {(taps: Tap[], game: Game) => Tap[]}
  */
 export const lateGuesses = (taps, game) =>
@@ -43,7 +36,8 @@ const guessAt = (game, index) =>
  * other note goes as soon as the sheet moves on.
  * @type {(note: Note, game: Game) => boolean}
  */
-export function isCurrent({ claims, index }, game) {
+export function isCurrent({ claims, index, notice }, game) {
+  if (notice === "not_finished" && !sheetOf(game).next) return false;
   const rolls = claims.flatMap((claim) => (claim.kind === "roll" ? [claim] : []));
   if (rolls.length) {
     return rolls.every(({ index, value }) => {
@@ -54,5 +48,6 @@ export function isCurrent({ claims, index }, game) {
   const [claim] = claims;
   if (claim?.kind !== "guess") return index === game.throws.length;
   if (guessAt(game, claim.index) === claim.guess) return false;
-  return claim.index < index ? claim.index < game.throws.length : index === game.throws.length;
+  const wasRolled = claim.index < index;
+  return wasRolled ? claim.index < game.throws.length : index === game.throws.length;
 }

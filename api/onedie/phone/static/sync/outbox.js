@@ -1,11 +1,17 @@
 // Sends the phone's waiting taps and new games to the server, in order, and retries until answered.
 
 import { FORGOTTEN, peopleOf } from "../game/people.js";
-import { hasTurns, isSameLineup } from "../game/rematch.js";
+import { isSameLineup } from "../game/rematch.js";
 import { afterStale, afterWrite, requestOf } from "./queue.js";
 import { reconcile } from "./reconcile.js";
-import { gameBefore, gameInTheWay, giveWay, linkRematch, whenRematchesMeet } from "./rematches.js";
-import { onScreen } from "./series.js";
+import {
+  gameBefore,
+  gameInTheWay,
+  giveWay,
+  linkRematch,
+  wasPlayed,
+  whenRematchesMeet,
+} from "./rematches.js";
 import { readUndosAndRewrites } from "./spelling.js";
 import { decodeGame, isLocal } from "./store.js";
 
@@ -76,7 +82,7 @@ export class Outbox {
       if (before && this.store.isWaiting(before)) return null;
       const inTheWay = gameInTheWay(this.store, saved);
       if (!inTheWay) return () => this.sendRematch(saved, origin);
-      if (hasTurns(onScreen(this.store, saved))) return null;
+      if (wasPlayed(this.store, saved)) return null;
       return async () => {
         giveWay(this.store, saved, inTheWay, "not_finished");
         return true;
@@ -164,7 +170,7 @@ export class Outbox {
     if (answer.unfinished) {
       store.confirm(decodeGame(answer.unfinished.game), stampWhenAsked);
       store.saveViewer(answer.unfinished);
-      // If that game has been finished since the refusal, try again after a pause.
+      // If the game in the answer is over after all, it has just been finished. Try again shortly.
       return Boolean(gameInTheWay(store, local));
     }
     if (!answer.game) {
@@ -174,10 +180,11 @@ export class Outbox {
 
     const theirs = store.saveViewer(answer);
     linkRematch(store, beforeId, theirs.game);
-    const ours = onScreen(store, local);
-    const hasOurPeople = isSameLineup(ours, theirs.game);
-    const isOurs = answer.isNew && (changesTable || hasOurPeople);
-    const verdict = isOurs ? "same" : whenRematchesMeet(ours, queue.taps, local.role, theirs.game);
+    const hasOurPeople = isSameLineup(local.game, theirs.game);
+    // Unless the request named the players, the server copied them from the game before, where they
+    // may have changed.
+    const isAsRequested = answer.isNew && (changesTable || hasOurPeople);
+    const verdict = isAsRequested ? "same" : whenRematchesMeet(store, local, theirs.game);
     if (verdict === "same") this.adopt(local, theirs, answer.start);
     else if (verdict === "gives_way") giveWay(store, local, theirs, "other_rematch");
     else {

@@ -5,7 +5,7 @@ import { settingsOf } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { asPlayedHere, choicesOf, rollsIn } from "./choices.js";
 import { asNewThrows, emptyQueue } from "./queue.js";
-import { gameInTheWay, mustChooseAboutOther } from "./rematches.js";
+import { asksAboutGameInTheWay, gameInTheWay } from "./rematches.js";
 import { beginNext, beginSeries, isSameTable, nextId } from "./series.js";
 import { GameSession } from "./session.js";
 import { isLocal, randomId } from "./store.js";
@@ -35,7 +35,22 @@ function causeOf({ store, outbox, saved, queue, outcome }) {
   // While online, a conflict counts only once the server has answered, since the tap may turn out
   // to be written.
   if (outcome.blocked.length && (queue.question || outbox.network.isDown)) return "differs";
-  return mustChooseAboutOther(store, saved) ? "in_the_way" : null;
+  return asksAboutGameInTheWay(store, saved) ? "in_the_way" : null;
+}
+
+/**
+ * Returns the taps that log this game's throws again in a new game. Returns null if that cannot be
+ * done, as in a game with the computer, whose throws only the server can make.
+ * @type {(game: Game) => Tap[] | null}
+ */
+function tapsThatReplay(game) {
+  if (game.throws.some(({ source }) => source === "computer")) return null;
+  /** @type {(RollClaim & {id: string})[]} */
+  const rolls = game.throws.map(({ value, guess }, index) => {
+    return { kind: "roll", id: randomId(), index, seat: null, value, guess };
+  });
+  const blank = { ...game, version: 0, throws: [], announced: null, ended: false, rolling: false };
+  return asNewThrows(blank, "host", rolls, 0);
 }
 
 export class Question {
@@ -88,10 +103,10 @@ export class Question {
     // If either version is over, the two may be two games, and no sheet has room for both.
     const mayBeTwoGames = own && !(sheetOf(game).next && sheetOf(own).next);
     if (!mayBeTwoGames || !rollsIn(outcome.blocked)) return choices;
-    // Only the server can make the computer's throws, so such a game cannot be logged again.
-    const hasComputer =
-      own.computer_seats.length || own.throws.some(({ source }) => source === "computer");
-    return { ...choices, [role === "host" && !hasComputer ? "add_as_next" : "separate"]: {} };
+    return {
+      ...choices,
+      [role === "host" && tapsThatReplay(own) ? "add_as_next" : "separate"]: {},
+    };
   }
 
   /**
@@ -122,47 +137,52 @@ export class Question {
   keepAsSeparateGame() {
     const own = this.ownGame ?? this.session.game;
     const setup = { ...settingsOf(own), dice: own.dice === "server" ? "either" : own.dice };
-    return this.replaceWith(() => beginSeries(this.session.store, setup, { throws: own.throws }));
+    const begin = () => beginSeries(this.session.store, setup, { throws: own.throws });
+    return this.replaceWith(begin, []);
   }
 
   /** Starts a rematch of the game with this phone's version of it, and returns its id. */
   addAsNextGame() {
-    const { store, saved, queue } = this.session;
-    const own = this.ownGame ?? this.session.game;
-    const id = this.replaceWith(() => beginNext(store, saved, settingsOf(own)));
-    const next = /** @type {Saved} */ (store.saved(id));
-    const at = queue.taps.at(-1)?.at;
-    /** @type {(RollClaim & {id: string, at?: number})[]} */
-    const rolls = own.throws.map(({ value, guess }, index) => {
-      return { kind: "roll", id: randomId(), at, index, seat: null, value, guess };
-    });
-    const taps = asNewThrows(next.game, "host", rolls, 0) ?? [];
-    if (own.ended) taps.push({ kind: "end", id: randomId(), index: taps.length, seen: 0 });
-    store.setQueue(id, { ...store.queue(next), taps });
-    return id;
+    const { store, saved, game } = this.session;
+    const own = this.ownGame ?? game;
+    return this.replaceWith(
+      () => beginNext(store, saved, settingsOf(own)),
+      tapsThatReplay(own) ?? [],
+    );
   }
 
   /**
    * Calls `begin` to start a game that takes over from the waiting taps, and returns its id. The
-   * games that this phone has played since then follow the new one.
-   * @type {(begin: () => string) => string}
+   * new game gets `taps`, and is stopped if the old one was stopped here. The games that this phone
+   * has played since then follow the new one.
+   * @type {(begin: () => string, taps: Tap[]) => string}
    */
-  replaceWith(begin) {
-    const { store, saved } = this.session;
+  replaceWith(begin, taps) {
+    const { store, outbox, saved } = this.session;
+    const at = this.session.queue.taps.at(-1)?.at;
     const oldId = saved.game.id;
     const laterId = nextId(store, oldId) ?? "";
     const later = isLocal(laterId) ? store.saved(laterId) : null;
     const id = begin();
+    const fresh = new GameSession(/** @type {Saved} */ (store.saved(id)), outbox);
+    store.setQueue(id, { ...fresh.queue, taps: taps.map((tap) => ({ ...tap, at })) });
     if (isLocal(oldId)) store.move(oldId, id);
     else store.setQueue(oldId, emptyQueue(saved.game));
     const queue = later && store.queue(later);
     if (queue?.origin?.kind === "rematch") {
       store.setQueue(laterId, { ...queue, origin: { ...queue.origin, after: id } });
     }
+    if (this.ownGame?.ended) {
+      fresh.refresh();
+      fresh.press({ kind: "end" });
+    }
     return id;
   }
 
-  /** Deletes a local game. Any later games follow the one before it instead. Returns null. */
+  /**
+   * Deletes a local game, and returns null. Any later games follow the one before it instead. If it
+   * was its table's first, the server refuses the next one, and the player is asked about that.
+   */
   discard() {
     const { store, game, queue } = this.session;
     if (queue.origin?.kind === "rematch") store.move(game.id, queue.origin.after);

@@ -1,35 +1,49 @@
 // Decides what happens when a rematch that was started on this phone meets one that another phone
 // has started. A game in which someone has taken a turn never gives way.
 //
-// The server only ever answers "this is the game that follows that one", so a repeated or delayed
-// request changes nothing. To get past another phone's rematch, the phone asks again for the game
-// that follows it. If nobody has taken a turn in it, the server then ends it in the same commit.
+// The phone asks the server for the rematch of a given game. That request is safe to repeat or to
+// delay, since a game has only one rematch. If the answer is another phone's game, this phone can
+// ask for the rematch of that game in turn. When nobody has taken a turn there, the server swaps it:
+// one commit ends the other phone's game and creates ours.
 
 import { canBeSwapped, hasTurns, isSameSetup } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
-import { withNotice } from "./notes.js";
+import { withNote } from "./notes.js";
+import { outcomeOf } from "./queue.js";
 import { reconcile } from "./reconcile.js";
-import { onScreen } from "./series.js";
+import { nextId } from "./series.js";
 
 /** @typedef {import("./store.js").Store} Store */
 
 /**
- * Returns what becomes of this phone's rematch, `ours`, which has the `taps` applied to it.
+ * Returns whether someone has taken a turn in a local game. Taps that no longer fit the game count
+ * as turns, so that they are never dropped unasked.
+ * @type {(store: Store, local: Saved) => boolean}
+ */
+export function wasPlayed(store, local) {
+  const { game, blocked } = outcomeOf(local, store.queue(local));
+  return hasTurns(game) || blocked.length > 0;
+}
+
+/**
+ * Returns what becomes of this phone's local rematch, `ours`, when the server has `theirs` instead.
  *
  * - "same": the two are one game, and the taps are compared with its sheet.
  * - "gives_way": ours is dropped, and the phone goes to theirs.
  * - "follows": ours is to come after theirs.
- * @type {(ours: Game, taps: Tap[], role: Role, theirs: Game) => "same" | "gives_way" | "follows"}
+ * @type {(store: Store, ours: Saved, theirs: Game) => "same" | "gives_way" | "follows"}
  */
-export function whenRematchesMeet(ours, taps, role, theirs) {
-  const isAlike = isSameSetup(ours, theirs);
+export function whenRematchesMeet(store, ours, theirs) {
+  const isAlike = isSameSetup(ours.game, theirs);
   if (hasTurns(theirs)) {
-    if (!hasTurns(ours)) return "gives_way";
+    if (!wasPlayed(store, ours)) return "gives_way";
     return isAlike ? "same" : "follows";
   }
-  const fits = isAlike && !theirs.ended && !reconcile(theirs, role, taps, []).blocked.length;
-  if (fits) return "same";
-  return hasTurns(ours) || role === "host" ? "follows" : "gives_way";
+  // With the same set-up, there is no need for a swap unless the opening rolls differ.
+  if (isAlike && !theirs.ended) {
+    if (!reconcile(theirs, ours.role, store.queue(ours).taps, []).blocked.length) return "same";
+  }
+  return wasPlayed(store, ours) || ours.role === "host" ? "follows" : "gives_way";
 }
 
 /**
@@ -57,10 +71,19 @@ export function gameInTheWay(store, saved) {
  * chosen to wait for that game.
  * @type {(store: Store, saved: Saved) => boolean}
  */
-export function mustChooseAboutOther(store, saved) {
+export function asksAboutGameInTheWay(store, saved) {
   const { origin } = store.queue(saved);
   if (origin?.kind !== "rematch" || origin.waits) return false;
-  return gameInTheWay(store, saved) !== null && hasTurns(onScreen(store, saved));
+  return gameInTheWay(store, saved) !== null && wasPlayed(store, saved);
+}
+
+/**
+ * Returns whether this local game, or an earlier one that it follows, has a game in its way.
+ * @type {(store: Store, saved: Saved) => boolean}
+ */
+export function waitsForOtherGame(store, saved) {
+  const before = gameBefore(store, saved);
+  return before !== null && (!!gameInTheWay(store, saved) || waitsForOtherGame(store, before));
 }
 
 /**
@@ -69,13 +92,24 @@ export function mustChooseAboutOther(store, saved) {
  * @type {(store: Store, ours: Saved, theirs: Saved, notice: string) => void}
  */
 export function giveWay(store, ours, theirs, notice) {
-  tell(store, theirs, notice);
-  store.move(ours.game.id, theirs.game.id);
+  const { origin } = store.queue(ours);
+  if (origin?.kind === "rematch" && nextId(store, ours.game.id)) {
+    // The host has chosen another game instead of ours already. That game takes ours' place, so
+    // that it is compared with theirs.
+    store.move(ours.game.id, origin.after);
+  } else {
+    addNotice(store, theirs, notice);
+    store.move(ours.game.id, theirs.game.id);
+  }
 }
 
-/** @type {(store: Store, saved: Saved, notice: string) => void} */
-function tell(store, saved, notice) {
-  store.setQueue(saved.game.id, withNotice(store.queue(saved), saved.game, notice));
+/**
+ * Stores a notice for a game's page. `notice` is the key of its text.
+ * @type {(store: Store, saved: Saved, notice: string) => void}
+ */
+export function addNotice(store, saved, notice) {
+  const note = { id: notice, notice, claims: [], index: saved.game.throws.length };
+  store.setQueue(saved.game.id, withNote(store.queue(saved), note));
 }
 
 /**
@@ -104,6 +138,6 @@ export async function askForRematch({ store, network }, last, setup) {
   if (!answer?.game) return { refusal: answer?.refusal };
   const next = store.saveViewer(answer);
   linkRematch(store, last.game.id, next.game);
-  if (!answer.isNew && !isSameSetup(setup, next.game)) tell(store, next, "other_rematch");
+  if (!answer.isNew && !isSameSetup(setup, next.game)) addNotice(store, next, "other_rematch");
   return { id: next.game.id };
 }

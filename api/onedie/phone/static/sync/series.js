@@ -104,21 +104,21 @@ export const savedRematch = (store, { game }) => store.saved(nextId(store, game.
  * @type {(store: Store, one: Saved, other: Saved) => boolean}
  */
 export function isSameTable(store, one, other) {
-  const ids = idsAround(store, one);
-  return idsAround(store, other).some((id) => ids.includes(id));
+  const ids = knownIdsInSeries(store, one);
+  return knownIdsInSeries(store, other).some((id) => ids.includes(id));
 }
 
 /**
- * Returns the ids of the game and of its nearest relatives in the series. A local game has those of
- * the game that it is to follow.
+ * Returns the ids of the game, its rematch and the games in its ledger. A local rematch has those
+ * of the game that it is to follow.
  * @type {(store: Store, saved: Saved) => string[]}
  */
-function idsAround(store, saved) {
+function knownIdsInSeries(store, saved) {
   const { origin } = store.queue(saved);
   if (origin?.kind === "rematch") {
     const id = store.resolve(origin.after);
     const before = store.saved(id);
-    return before ? idsAround(store, before) : [id];
+    return before ? knownIdsInSeries(store, before) : [id];
   }
   const { id, rematch_id } = saved.game;
   const recent = origin ? [] : ledgerOf(saved).recent;

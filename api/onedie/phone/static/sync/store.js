@@ -227,6 +227,8 @@ export class Store {
     for (const saved of games.sort((a, b) => b.savedAt - a.savedAt).slice(MAX_GAMES)) {
       if (!this.isWaiting(saved)) this.forget(saved.game.id);
     }
+    // Release 2.0.0 stored notices under names of their own, and did not remove them.
+    for (const id of this.ids("notice")) this.write(`notice.${id}`, null);
     for (const id of this.ids("moved")) {
       if (!this.saved(this.resolve(id))) this.write(`moved.${id}`, null);
     }

@@ -47,7 +47,7 @@ export async function askAboutNewNames(typed, store, { last, named }) {
       compose(words[key], { old: isolated(old), new: isolated(each.name) });
     const isSame = await ask(say("who_is_meant"), say("meant_same"), say("meant_other"));
     if (isSame === null) return null;
-    if (isSame) corrected.push(each);
+    if (isSame) corrected.push({ ...each, was: old });
   }
   return corrected;
 }

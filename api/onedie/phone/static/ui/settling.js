@@ -15,7 +15,11 @@ const CONTROLS = "button, a[href]:not(#paper a)";
  * @type {WeakMap<Element, number>}
  */
 const settledAt = new WeakMap();
-let pressedAt = 0;
+/**
+ * When the finger came down, until the click that follows. A screen reader may click with no finger.
+ * @type {number | null}
+ */
+let pressedAt = null;
 
 /** Returns the controls that can be tapped now, each with its name and its place on the screen. */
 function controlsOnScreen() {
@@ -70,7 +74,9 @@ addEventListener(
   "click",
   (event) => {
     const control = /** @type {Element} */ (event.target).closest(CONTROLS);
-    if (!control || !event.detail || pressedAt >= (settledAt.get(control) ?? 0)) return;
+    const at = pressedAt ?? event.timeStamp;
+    pressedAt = null;
+    if (!control || !event.detail || at >= (settledAt.get(control) ?? 0)) return;
     event.preventDefault();
     event.stopPropagation();
   },
