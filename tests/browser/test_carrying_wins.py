@@ -133,3 +133,11 @@ def test_the_question_about_a_name_shows_both_names_and_chooses_nothing(phone, f
         phone.page.locator("#question").get_by_role("button", name="Cancel").tap()
         expect(phone.page.get_by_label("Player 2")).to_have_value("Bob")
         expect(phone.button("Start")).not_to_have_attribute("aria-busy", "true")
+
+
+def test_a_name_that_changes_its_row_too_is_asked_about(host, api, first, script):
+    host.open("/new/runs").fill("Bo", "Åsa")
+    host.tap("Start")
+    host.sees("Is Åsa the same person as Åse?")
+    answer(host, script, "Yes")
+    assert started(host, api, first).wins() == {"Bo": 0, "Åsa": 1}

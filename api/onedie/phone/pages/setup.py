@@ -253,7 +253,7 @@ async def _setup_page(
         last=last,
         named=named,
         standing=last and await games.standing(context.games, last.game),
-        asked=error.rows if isinstance(error, UnclearNames) else (),
+        asked=error.old_names if isinstance(error, UnclearNames) else {},
         is_next=is_next,
         groups=[] if is_next else await open_groups(context),
         here=f"{last.path}/next" if last and is_next else f"/new/{typed['variant']}",

@@ -1,7 +1,7 @@
 """Turns a submitted set-up form into a game's set-up. static/game/setup.js is the twin."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from onedie.errors import FieldError, InvalidRequest
@@ -90,9 +90,10 @@ def _names_in(context: PageContext, typed: Form) -> dict[int, str]:
 class UnclearNames(InvalidRequest):
     """Some rows have a new name, and the host must say if it is a correction or someone else."""
 
-    def __init__(self, rows: Sequence[int]) -> None:
+    def __init__(self, old_names: Mapping[int, str]) -> None:
         super().__init__([FieldError("", "Say who is meant.", "unclear_names")])
-        self.rows = rows
+        # For each of those rows, the name that it may be a correction of.
+        self.old_names = old_names
 
 
 def corrections_in(
@@ -100,8 +101,9 @@ def corrections_in(
 ) -> dict[int, str]:
     """Return the names that the host has corrected, by their seat in the last game.
 
-    If a player's name has been overwritten with an unknown one, the host must say whether it is a
-    correction or someone else. Raises UnclearNames if the form lacks that answer.
+    If a player is missing and there is an unknown name, the host must say whether it is a
+    correction or someone else. A name is paired with the player whose row it has, and any others
+    are paired in order. Raises UnclearNames if the form lacks that answer.
     """
     names = _names_in(context, typed)
     found = match_players([(None, name) for name in names.values()], last.people, roster)
@@ -109,14 +111,21 @@ def corrections_in(
     rows = [
         row
         for row, person in zip(names, found, strict=True)
-        if person is None
-        and row < len(last.people)
-        and last.people[row].number not in staying
-        and not (typed[f"computer{row}"] or row in last.computer_seats)
+        if person is None and not typed[f"computer{row}"]
     ]
-    if not all(context.text(f"meant{row}") for row in rows):
-        raise UnclearNames(rows)
-    return {row: clean_name(names[row]) for row in rows if context.text(f"meant{row}") == "same"}
+    seats = [
+        seat
+        for seat, person in enumerate(last.people)
+        if person.number not in staying and seat not in last.computer_seats
+    ]
+    other_rows = [row for row in rows if row not in seats]
+    other_seats = [seat for seat in seats if seat not in rows]
+    seat_of = {row: row for row in rows if row in seats}
+    seat_of |= dict(zip(other_rows, other_seats, strict=False))
+    meant = {row: context.text(f"meant{row}") for row in seat_of}
+    if not all(meant.values()):
+        raise UnclearNames({row: last.people[seat].name for row, seat in seat_of.items()})
+    return {seat_of[row]: clean_name(names[row]) for row in seat_of if meant[row] == "same"}
 
 
 def _by_row(error: InvalidRequest, rows: Sequence[int]) -> InvalidRequest:

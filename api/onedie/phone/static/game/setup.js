@@ -115,21 +115,25 @@ export function namesIn(typed, words) {
 }
 
 /**
- * Returns the rows whose name is new and replaces a player of the last game. The host must say
- * whether each is a correction or someone else.
+ * Pairs each new name in the form with a player of the last game who is missing from it. The host
+ * must say whether the name is a correction or someone else. A name is paired with the player whose
+ * row it has, and any others are paired in order.
  * @type {(typed: Form, words: Json, last: Setup, tallies: Tally[]) => Correction[]}
  */
 export function unclearNames(typed, words, last, tallies) {
-  const names = Object.entries(namesIn(typed, words) ?? {});
+  const names = namesIn(typed, words) ?? {};
   const people = peopleOf(last);
-  const found = matchPlayers(
-    names.map(([, name]) => name),
-    people,
-    tallies,
-  );
+  const found = matchPlayers(Object.values(names), people, tallies);
   const staying = [FORGOTTEN, ...found.map((person) => person?.number)];
-  return names
-    .map(([row, name]) => ({ seat: Number(row), name: cleanName(name) }))
-    .filter(({ seat }, n) => !found[n] && people[seat] && !staying.includes(people[seat].number))
-    .filter(({ seat }) => !typed[`computer${seat}`] && !last.computer_seats.includes(seat));
+  const rows = Object.keys(names)
+    .map(Number)
+    .filter((row, n) => !found[n] && !typed[`computer${row}`]);
+  const seats = [...people.keys()].filter(
+    (seat) => !staying.includes(people[seat].number) && !last.computer_seats.includes(seat),
+  );
+  const otherSeats = seats.filter((seat) => !rows.includes(seat));
+  return rows.flatMap((row) => {
+    const seat = seats.includes(row) ? row : otherSeats.shift();
+    return seat === undefined ? [] : [{ seat, name: cleanName(names[row]) }];
+  });
 }
