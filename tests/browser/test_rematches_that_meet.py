@@ -170,6 +170,7 @@ def test_a_guests_turns_for_a_game_that_was_swapped_away_raise_a_question(new_ph
     host.shows(*WHOLE_GAME)
     guest.context.set_offline(False)
     guest.sees("Another game was chosen instead of this one")
+    expect(guest.button("Drop my marked tap")).to_have_count(0)
     guest.tap("Keep mine as a separate table")
     guest.shows(6, 5)
     assert values(guest.game(api).get()) == [6, 5]
@@ -214,6 +215,7 @@ def test_a_game_from_the_start_page_opens_while_the_one_before_it_waits(phone, f
     phone.context.set_offline(False)
     phone.tap("Wait until it is over")
     phone.open("/new/runs").tap("Start", 1, 2)
+    phone.sees("It is added to the table when Match is over.")
     theirs.end()
     phone.shows(1, 2)
     assert [rolls for *_, rolls in games_after(first)] == [[4, 4], WHOLE_GAME, [1, 2]]
@@ -264,3 +266,14 @@ def test_a_corrected_name_finds_its_person_in_another_phones_seating(phone, firs
     phone.context.set_offline(False)
     phone.shows(1, 2)
     assert first.names() == ["Åse", "Bob"]
+
+
+def test_a_separate_table_stays_in_the_group(phone, api):
+    group = api.group()
+    first = api.finished_game(group=group.id)
+    play_next_game_offline(phone.open(f"/group/{group.id}/start").join(first))
+    first.next_game().rewrite([4, 4])
+    phone.context.set_offline(False)
+    phone.tap("Keep mine as a separate table")
+    phone.shows(*WHOLE_GAME)
+    assert group.wins() == {"Åse": 2, "Bo": 1}

@@ -296,7 +296,7 @@ function listen() {
   // These links lead to the server's pages, so block them until the server has created the game.
   onClick('a[data-path]:not([data-path="/next"], #follow, #export-json, #stop)', () => {
     if (!session.queue.origin) return false;
-    toast(words.needs_connection);
+    toast(network.isDown ? words.needs_connection : words.only_here);
   });
   // Redraw when a dialog closes, so that a question that was dismissed with Escape opens again.
   for (const id of ["conflict", "setup"]) dialogOf(id).addEventListener("close", draw);

@@ -6,7 +6,7 @@ import { sheetOf } from "../game/rules.js";
 import { formOf } from "../game/setup.js";
 import { isInSitting, lastHostedTable } from "../sync/last_table.js";
 import { questionAt } from "../sync/question.js";
-import { waitsForOtherGame } from "../sync/rematches.js";
+import { gameWaitedFor } from "../sync/rematches.js";
 import { ledgerOf, onScreen } from "../sync/series.js";
 import { GameSession } from "../sync/session.js";
 import { isLocal } from "../sync/store.js";
@@ -112,7 +112,7 @@ async function firstAnswer(id) {
     const { refusal } = store.queue(saved);
     if (refusal) return refusal.why;
     // An earlier game may hold this one up for a long time. The game's page says why, or asks.
-    const isHeldUp = waitsForOtherGame(store, saved) || questionAt(new GameSession(saved, outbox));
+    const isHeldUp = gameWaitedFor(store, saved) || questionAt(new GameSession(saved, outbox));
     if (isHeldUp && !network.isDown) break;
     const need = whyServerIsNeeded(saved.game);
     const canOpen = hasWorker() && !store.unsaved.size && !need;

@@ -56,7 +56,8 @@ export function choicesOf(saved, queue) {
     }
     return choices;
   }
-  offer("drop", later, rollsIn([marked]));
+  // No tap can reach a game that has been ended, so dropping just one would only ask again.
+  if (!game.ended || !later.length) offer("drop", later, rollsIn([marked]));
   if (marked.kind === "roll") {
     const { index, value, guess } = marked;
     const there = game.throws[index];

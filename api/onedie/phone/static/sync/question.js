@@ -133,11 +133,15 @@ export class Question {
     return id;
   }
 
-  /** Starts a series with this phone's version of the game, with no group, and returns its id. */
+  /**
+   * Starts a series with this phone's version of the game, and returns its id. It stays in the
+   * game's group, except after a refusal, which the group may have caused.
+   */
   keepAsSeparateGame() {
     const own = this.ownGame ?? this.session.game;
     const setup = { ...settingsOf(own), dice: own.dice === "server" ? "either" : own.dice };
-    const begin = () => beginSeries(this.session.store, setup, { throws: own.throws });
+    const group = this.cause === "refused" ? undefined : this.session.saved.group || undefined;
+    const begin = () => beginSeries(this.session.store, setup, { throws: own.throws, group });
     return this.replaceWith(begin, []);
   }
 

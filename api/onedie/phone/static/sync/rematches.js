@@ -78,12 +78,13 @@ export function asksAboutGameInTheWay(store, saved) {
 }
 
 /**
- * Returns whether this local game, or an earlier one that it follows, has a game in its way.
- * @type {(store: Store, saved: Saved) => boolean}
+ * Returns the game that is in the way of this local game, or of an earlier one that it follows.
+ * Returns null if there is none.
+ * @type {(store: Store, saved: Saved) => Saved | null}
  */
-export function waitsForOtherGame(store, saved) {
+export function gameWaitedFor(store, saved) {
   const before = gameBefore(store, saved);
-  return before !== null && (!!gameInTheWay(store, saved) || waitsForOtherGame(store, before));
+  return before && (gameInTheWay(store, saved) ?? gameWaitedFor(store, before));
 }
 
 /**

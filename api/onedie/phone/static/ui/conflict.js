@@ -53,7 +53,9 @@ export function drawQuestion(/** @type {GameSession} */ onScreen) {
   for (const button of findAll("button", dialog)) {
     const choice = choices[button.value];
     button.hidden = !choice;
-    if (choice) show(find("small", button), outcomeText(choice, from));
+    const said =
+      button.value === "separate" ? words.without_wins : choice && outcomeText(choice, from);
+    show(find("small", button), said);
   }
   if (dialog.open) return;
   dialog.showModal();
@@ -95,6 +97,7 @@ function drawVersions({ queue, outcome, saved: { game } }) {
     .filter((tap) => tap === marked || !tap.kind.endsWith("guess"))
     .map((tap) => item(pictureOf(tap, rolls), tap === marked));
   show(find("#from"), format(words.from_roll, { number: from + 1 }));
+  find(".versions section", dialog).hidden = !theirs.length;
   drawEach(find("#theirs"), theirs, drawThrow);
   drawEach(find("#mine"), mine, drawThrow);
   return from;
@@ -138,15 +141,16 @@ function drawThrow({ value, guess, label, seat, name, isMarked }) {
  * from the throw at index `from` on.
  * @type {(choice: Choice, from: number) => string}
  */
-function outcomeText({ game, discards }, from) {
+function outcomeText({ game, queue, discards }, from) {
   const said = discards ? [discardsText(discards)] : [];
-  if (game) {
+  if (game?.throws.length) {
     /** @type {(number | string)[]} */
     const faces = game.throws.slice(from).map(({ value }) => value);
     if (faces.length > MAX_ROLLS_SHOWN) faces.splice(3, faces.length - 6, "…");
     const sentence = faces.length ? words.sheet_then : words.sheet_then_empty;
     said.push(format(sentence, { number: from + 1, faces: faces.join("\u00a0") }));
   }
+  if (queue?.question) said.push(words.asks_again);
   return said.join("\n");
 }
 

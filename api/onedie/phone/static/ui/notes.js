@@ -1,7 +1,7 @@
 // Draws the notes that say what became of this phone's taps, and handles their buttons.
 
 import { format } from "../game/wording.js";
-import { gameInTheWay } from "../sync/rematches.js";
+import { gameWaitedFor } from "../sync/rematches.js";
 import { base, cloneTemplate, drawEach, find, onClick, rules, show, words } from "./dom.js";
 
 /** @typedef {import("../sync/session.js").GameSession} GameSession */
@@ -22,7 +22,7 @@ export function drawNotes(/** @type {GameSession} */ session) {
     return element;
   });
 
-  const other = gameInTheWay(store, saved)?.game;
+  const other = gameWaitedFor(store, saved)?.game;
   find("#queued").hidden = !other;
   if (!other) return;
   show(find("#queued span"), format(words.added_later, { game: rules[other.variant].name }));

@@ -38,7 +38,8 @@ export class Odds {
     if ((wantsChances || wantsCharts) && isSettled && !known) this.ask(id);
 
     this.forWin = known?.forWin ?? null;
-    const waits = this.network.isDown ? words.odds_need_connection : words.odds_coming;
+    let waits = isLocal(id) ? words.only_here : words.odds_coming;
+    if (this.network.isDown) waits = words.odds_need_connection;
     show(
       find("#odds-note"),
       wantsChances && (known || !this.network.isDown ? words.shared_count : waits),
