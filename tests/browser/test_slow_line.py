@@ -1,6 +1,7 @@
 """On a slow line, a tap is meant for what was under the thumb."""
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.support.api import TWO
 
@@ -108,3 +109,13 @@ def test_a_control_that_has_only_become_enabled_never_waits(phone, api, how):
             touch(phone, phone.button(name))
     phone.shows(1, 2, 2, 4)
     assert not phone.page.evaluate("self.wasDimmed")
+
+
+def test_the_correction_stays_over_the_keypad_while_its_preview_is_fetched(phone, api):
+    phone.join(api.game("match", players=TWO, rolls=[1, 2])).follow("Correct roll 2")
+    is_covering = "link => (link.click(), link.matches('dialog[open] .loading'))"
+    assert phone.page.get_by_role("link", name="Remove this roll").evaluate(is_covering)
+    phone.sees("The new scores")
+    phone.page.go_back()
+    phone.shows(1, 2)
+    expect(phone.page.locator("dialog[open]")).to_have_count(0)

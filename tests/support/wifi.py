@@ -66,7 +66,7 @@ class Wifi:
     def __exit__(self, *_):
         self.switch("down")
         self._loop.call_soon_threadsafe(self._server.close)
-        self._run(asyncio.sleep(0.05))
+        self._run(asyncio.sleep(0.05 + self.request_seconds))
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()

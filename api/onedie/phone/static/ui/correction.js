@@ -69,6 +69,17 @@ export function checkCorrection(/** @type {import("../sync/session.js").GameSess
   dialog.close();
 }
 
+/**
+ * Returns why this phone cannot open the server's preview of an edit, or null if it can.
+ * @type {(session: import("../sync/session.js").GameSession) => string | null}
+ */
+function whyNoPreview({ game, role, outcome, store, saved }) {
+  if (game.rolling) return words.server_first;
+  if (outcome.blocked.length) return words.earlier_tap_first;
+  if (role !== "host") return words.refusals.correction_moves_turns;
+  return network.isDown || store.isWaiting(saved) ? words.needs_connection : null;
+}
+
 /** @param {() => import("../sync/session.js").GameSession} currentSession */
 export function listenForCorrections(currentSession) {
   dialog.addEventListener("close", () => document.body.classList.remove("correcting"));
@@ -84,22 +95,31 @@ export function listenForCorrections(currentSession) {
     const change =
       name === "value" ? { value: Number(value) } : { guess: /** @type {Guess} */ (value) };
     const isUnchanged = name === "value" && change.value === session.game.throws[index].value;
-    dialog.close();
-    if (value === "cancel" || isUnchanged) return;
-    if (name && session.press({ kind: "correct", index, ...change })) return;
-    if (session.game.rolling) return toast(words.server_first);
-    if (session.outcome.blocked.length) return toast(words.earlier_tap_first);
+    if (value === "cancel" || isUnchanged) return dialog.close();
+    /** @type {Press} */
+    const press = { kind: "correct", index, ...change };
+    if (name && session.claimOf(press)) {
+      dialog.close();
+      session.press(press);
+      return;
+    }
 
     // This edit cannot be made on the phone alone, as when it moves later rolls to other turns. It
-    // needs the server's preview page, which only a host may use.
-    if (session.role !== "host") return toast(words.refusals.correction_moves_turns);
-    if (network.isDown || session.queue.taps.length || session.queue.origin)
-      return toast(words.needs_connection);
+    // needs the server's preview page.
+    const why = whyNoPreview(session);
+    if (why) {
+      dialog.close();
+      return toast(why);
+    }
+    // Keep the dialog open until that page comes, or a second tap would land on the keypad.
+    control.classList.add("loading");
     const query = new URLSearchParams({
       version: String(session.game.version),
       ...(name && { [name]: value }),
     });
     location.href = `${base}/play/${session.game.id}/rolls/${index}/${control.dataset.edit ?? "change"}?${query}`;
   });
+  // Back may bring this page back just as it was left.
+  addEventListener("pagehide", () => dialog.close());
   form.addEventListener("submit", (event) => event.preventDefault());
 }
