@@ -128,13 +128,19 @@ export async function playEvening(world) {
     guess: needs_guess ? pick(["higher", "lower"]) : standing_guess,
   });
 
-  /** Logs one throw on the phone, and adds it to the record of what was played. */
-  async function log(phone, record, thrown = randomThrow(sheetOf(phone.session.game).next)) {
-    const { session } = phone;
-    while (session.awaitedSeat !== null) {
+  /** Makes this phone the one that logs the next throw. */
+  async function takeTurn({ session }) {
+    for (let tries = 0; session.awaitedSeat !== null; tries++) {
+      assert.ok(tries < 200, "the seat could not be taken");
       if (session.role === "host" && session.outbox.network.isDown) session.logEveryone();
       else await finished(session.take(session.awaitedSeat));
     }
+  }
+
+  /** Logs one throw on the phone, and adds it to the record of what was played. */
+  async function log(phone, record, thrown = randomThrow(sheetOf(phone.session.game).next)) {
+    const { session } = phone;
+    await takeTurn(phone);
     if (thrown.guess) session.press({ kind: "guess", guess: thrown.guess });
     assert.ok(session.press({ kind: "roll", value: thrown.value }));
     record.throws.push(thrown);
@@ -201,7 +207,7 @@ export async function playEvening(world) {
     const { session } = guest;
     const startsGame = session.role === session.game.house_rules.first_seat;
     if (startsGame && chance(0.8)) {
-      while (session.awaitedSeat !== null) await finished(session.take(session.role));
+      await takeTurn(guest);
       world.cutOff(guest, chance(0.3));
       await logSome(guest, newRecord(guest), pick([1, 2, 2]));
       if (guest.isCutOff) return;
@@ -217,6 +223,8 @@ export async function playEvening(world) {
     const record = await hostStartsOnline(host.session.game.players, guest.session.role);
     await log(guest, record);
     await until(async () => hasSentAll(guest) && (await isCurrent(host)));
+    // A much delayed request from the host may have taken the guest's seat in the meantime.
+    await takeTurn(guest);
     world.cutOff(host);
     world.cutOff(guest);
     const real = randomThrow(sheetOf(host.session.game).next);
