@@ -85,8 +85,8 @@ class Browser:
 
     def tap_twice(self, selector):
         """On the same spot, 130 ms apart."""
-        self.until(lambda: not self.run("document.querySelector('.guarded, .settling')"))
         self.until(lambda: self.driver.find_element(By.CSS_SELECTOR, selector).is_displayed())
+        self.until(lambda: not self.run("document.querySelector('.guarded, .settling')"))
         control = self.driver.find_element(By.CSS_SELECTOR, selector)
         taps = webdriver.ActionChains(self.driver, duration=0).move_to_element(control)
         try:
