@@ -1,6 +1,7 @@
 """Scores the short games that "How to play" shows as examples."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from onedie.rules import VARIANTS, Play, Sheet, position_from_play
@@ -37,8 +38,12 @@ class Example(NamedTuple):
     value: str | None
 
 
+@cache
 def examples(language: Language) -> list[Example]:
-    """Return an example for each variant, and one more for each other value of its house rule."""
+    """Return an example for each variant, and one more for each other value of its house rule.
+
+    The list is cached, so do not modify it.
+    """
     words = page_texts(language)
     found = []
     for name, variant in VARIANTS.items():
