@@ -24,7 +24,7 @@ _MEDIA_TYPES = {
     ".svg": "image/svg+xml",
 }
 _BUNDLED = ("pages/*.js", "ui/site.js")
-_AS_THEY_ARE = ("ui/guard.js", "worker.js", "styles/*.css")
+_NOT_BUNDLED = ("ui/guard.js", "worker.js", "styles/*.css")
 _SHARED_STYLES = "styles/page.css"
 
 
@@ -42,7 +42,7 @@ def files() -> dict[str, bytes]:
 
     found = {n: (bundling.STATIC / n).read_bytes() for n in paths("icons/*.png", "icons/*.svg")}
     sources = {name: bundling.bundle(name) for name in paths(*_BUNDLED)}
-    sources |= {name: (bundling.STATIC / name).read_text("utf-8") for name in paths(*_AS_THEY_ARE)}
+    sources |= {name: (bundling.STATIC / name).read_text("utf-8") for name in paths(*_NOT_BUNDLED)}
     # A page links to one style sheet only, so each begins with the rules that all pages share.
     for name in set(paths("styles/*.css")) - {_SHARED_STYLES}:
         sources[name] = sources[_SHARED_STYLES] + sources[name]

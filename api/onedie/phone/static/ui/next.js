@@ -56,12 +56,12 @@ export function drawEnding(session, sheet, isOver) {
  */
 export function openSetup(session, more = {}) {
   const { game, saved } = session;
-  const { purpose = "next", variant = game.variant, problem } = more;
-  const first_seat = String(purpose === "fix" ? game.house_rules.first_seat : nextFirstSeat(game));
+  const { purpose: chosen = "next", variant = game.variant, problem } = more;
+  const first_seat = String(chosen === "fix" ? game.house_rules.first_seat : nextFirstSeat(game));
   const dice = network.isDown && game.dice === "server" ? "either" : game.dice;
   withSettling(() => {
     fillForm(form, { ...formOf(game, ledgerOf(saved).recent), variant, first_seat, dice });
-    setPurpose(session, purpose, problem ?? (network.isDown && whyServerIsNeeded(game)));
+    setPurpose(session, chosen, problem ?? (network.isDown && whyServerIsNeeded(game)));
     dialog.showModal();
   });
   find("h2", dialog).focus();
