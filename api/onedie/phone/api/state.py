@@ -95,8 +95,8 @@ def game_state(game: StoredGame) -> dict[str, Any]:
 def _keys_fingerprint(game: StoredGame) -> str:
     """Return a text that changes when the game's people or its keys do.
 
-    A merge of two people gives a key another person number, so the numbers' sum is included.
-    A phone that sees the text change asks again which seat its key opens.
+    A phone that sees the text change asks again which seat its key opens. The text includes the sum
+    of the seat keys' person numbers, since merging two people may change only those.
     """
     keys = [f"{key_set.host[:4]}{sum(key_set.seats.values()):x}" for key_set in game.key_sets]
     numbers = game.stored_numbers or range(len(game.position.setup.players))

@@ -214,7 +214,7 @@ async def _start_rematch(context: PageContext, last: Viewer, wanted: games.Remat
     if is_new:
         return context.go_to(f"/play/{game.id}")
     ours = next_game(last.game, wanted, Roster())
-    # Pass the games that were swapped away, to the one that the table plays or has played.
+    # Skip any games that were swapped away, to reach the one that took their place.
     while game.rematch_id and not has_turns(game.position):
         game = await games.get(context.games, game.rematch_id)
     theirs = await viewer_in(context, game)

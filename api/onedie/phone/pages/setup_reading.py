@@ -92,7 +92,7 @@ class UnclearNames(InvalidRequest):
 
     def __init__(self, old_names: Mapping[int, str]) -> None:
         super().__init__([FieldError("", "Say who is meant.", "unclear_names")])
-        # For each of those rows, the name that it may be a correction of.
+        # Maps each of those rows to the old name that its new name may be correcting.
         self.old_names = old_names
 
 
@@ -103,7 +103,7 @@ def corrections_in(
 
     If a player is missing and there is an unknown name, the host must say whether it is a
     correction or someone else. A name is paired with the player whose row it has, and any others
-    are paired in order. Raises UnclearNames if the form lacks that answer.
+    are paired in order. Raises UnclearNames if the host has not answered yet.
     """
     names = _names_in(context, typed)
     found = match_players([(None, name) for name in names.values()], last.people, roster)

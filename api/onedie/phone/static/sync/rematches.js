@@ -95,8 +95,8 @@ export function gameWaitedFor(store, saved) {
 export function giveWay(store, ours, theirs, notice) {
   const { origin } = store.queue(ours);
   if (origin?.kind === "rematch" && nextId(store, ours.game.id)) {
-    // The host has chosen another game instead of ours already. That game takes ours' place, so
-    // that it is compared with theirs.
+    // The host has already swapped our game for another local one. Make that one follow the game
+    // that ours was to follow, so that it is compared with theirs next.
     store.move(ours.game.id, origin.after);
   } else {
     addNotice(store, theirs, notice);
@@ -114,8 +114,8 @@ export function addNotice(store, saved, notice) {
 }
 
 /**
- * Records that the game with the id `id` has this rematch, and does not wait for the stream to say
- * so.
+ * Stores the rematch's id in the game before it, whose id is `id`. The stream would bring that only
+ * later.
  * @type {(store: Store, id: string, rematch: Game) => void}
  */
 export function linkRematch(store, id, rematch) {
