@@ -89,7 +89,10 @@ def test_plain_http_after_https_at_the_same_address_keeps_its_own_cookies(
         phone = new_phone(secure.url, service_workers="block").open()
         phone.tap("Norsk")
         phone.sees("Rekker")
+        # The page may still be fetching its icon, which would fail once the server has stopped.
+        phone.page.goto("about:blank")
     with Server(sqlite_url, port=secure.port):
         phone.site = phone.site.replace("https", "http")
         phone.open().tap("Norsk")
         phone.sees("Rekker")
+        phone.page.close()

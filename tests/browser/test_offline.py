@@ -162,6 +162,7 @@ def test_the_cached_pages_follow_the_language(new_phone, wifi):
     phone.tap("Norsk")
     phone.sees("Rekker")
     eventually(lambda: phone.has_cached("/new/runs", "Rekker"))
+    phone.page.close()
 
 
 def test_the_screen_is_kept_awake_during_a_game(new_phone, api):

@@ -102,4 +102,5 @@ def test_under_a_sub_path_behind_the_manuals_nginx(
         assert api.create().headers["location"].startswith("/dice/v1/games/")
         host.open("/docs").sees("/v1/score")
         assert api.get("/metrics").status_code == 403
+        host.page.close()
         guest.page.close()
