@@ -42,6 +42,10 @@ const known = store
   .filter(({ game }) => page.isCached || isLocal(game.id) || servedIds.includes(game.id));
 let table = page.isNext ? served : lastHostedTable(store, known);
 
+/** Returns whether the game was played in this sitting, and in the group that the form has chosen. */
+const isSameOccasion = (/** @type {Saved} */ last) =>
+  isInSitting(last) && (last.group ?? "") === (readForm(form).group ?? "");
+
 /**
  * Shows the table's wins, and the offer to carry them on. If its last game is unfinished, carrying
  * on means stopping that game, and the form says so. Returns whether the offer should be ticked.
@@ -51,27 +55,25 @@ function offerWins(/** @type {Table} */ { last }) {
   const isUnfinished = sheetOf(game).next !== null && !canBeSwapped(game, last.role);
   const { games, wins } = drawWins(last);
   const isOffered = page.isNext ? !isUnfinished : wins.length > 1 && (games > 0 || !isUnfinished);
-  const isSameOccasion = isInSitting(last) && (last.group ?? "") === (readForm(form).group ?? "");
   find("#carrying").hidden = !isOffered;
-  find("#unfinished").hidden = !isUnfinished || !isSameOccasion;
+  find("#unfinished").hidden = !isUnfinished || !isSameOccasion(last);
   find("#unfinished a").setAttribute("href", `${base}/play/${game.id}`);
   if (page.isNext) return true;
   show(find("#carrying label span"), isUnfinished ? words.stop_and_carry : words.carry_wins);
   fieldOf(form, "carry_on")?.setAttribute("value", game.id);
   fillForm(form, { stops_last: isUnfinished ? "yes" : "" });
-  return Boolean(isSameOccasion && isOffered && !isUnfinished);
+  return isSameOccasion(last) && isOffered && !isUnfinished;
 }
 
 /** Fills in the table's players. If the table has just played, its settings are filled in too. */
 function fillInTable(/** @type {Table} */ { named, last }) {
-  const isSitting = isInSitting(last);
   const game = onScreen(store, named);
   const group = last.group ?? "";
-  if (page.isCached && isSitting && find(`#group [value="${group}"]`)) fillForm(form, { group });
-  const isSameOccasion = isSitting && group === (readForm(form).group ?? "");
+  if (page.isCached && isInSitting(last) && find(`#group [value="${group}"]`))
+    fillForm(form, { group });
   const { variant, ...typed } = formOf(game, ledgerOf(last).recent);
   const people = Object.entries(typed).filter(([name]) => /^(player|computer)/.test(name));
-  const settings = isSameOccasion && { ...typed, first_seat: String(nextFirstSeat(game)) };
+  const settings = isSameOccasion(last) && { ...typed, first_seat: String(nextFirstSeat(game)) };
   fillForm(form, { ...Object.fromEntries(people), ...settings });
   findAll("[name=alone]")[0].hidden = page.isNext || game.players.length < 2;
 }
