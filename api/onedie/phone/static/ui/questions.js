@@ -33,9 +33,9 @@ export function ask(question, yes, no) {
 }
 
 /**
- * Asks about each row of the form where a previous player's name has been replaced by a new name.
- * The question is whether that is the same person with a corrected name, or a new player. Returns
- * the corrections, or null if the player cancelled.
+ * Asks about each new name in the form that may stand for a player who is now missing from it. The
+ * question is whether that is the same person with a corrected name, or a new player. Returns the
+ * corrections, or null if the player cancelled.
  * @type {(typed: Form, store: import("../sync/store.js").Store, table: Table)
  *   => Promise<Correction[] | null>}
  */
