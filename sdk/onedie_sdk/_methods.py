@@ -723,7 +723,9 @@ class Groups:
             house_rules: Offered with the variant.
             dice: Offered with the variant.
             name: Shown on its board.
-            open: False refuses new games, and makes the results final.
+            open: False closes the group, which then refuses new games. For one hour, host and
+                seat keys can play out a game that is in progress. Apart from that, they can no
+                longer change or delete a game.
         """
         call = Call(
             "PATCH",
@@ -2212,7 +2214,9 @@ class AsyncGroups:
             house_rules: Offered with the variant.
             dice: Offered with the variant.
             name: Shown on its board.
-            open: False refuses new games, and makes the results final.
+            open: False closes the group, which then refuses new games. For one hour, host and
+                seat keys can play out a game that is in progress. Apart from that, they can no
+                longer change or delete a game.
         """
         call = Call(
             "PATCH",

@@ -1,5 +1,7 @@
 """Who a key is in a game, what it sees, and when a result is final. No server runs here."""
 
+from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,11 +9,10 @@ import pytest
 from onedie.errors import Forbidden, KeyInvalid, KeyRequired
 from onedie.games.access import keys
 from onedie.games.access.callers import NO_KEY, AppKeys, Caller, Credentials, authenticate
-from onedie.games.access.finality import require_not_final
+from onedie.games.access.finality import require_group_allows, require_not_final
 from onedie.games.access.privacy import redact_for
-from onedie.storage import StoredGroup
 from onedie.storage.records import FORGOTTEN, Person
-from tests.support.games import START, TWO, stored_game
+from tests.support.games import TWO, stored_game
 
 FIELDS = {
     "app": "quiz",
@@ -71,13 +72,12 @@ def test_only_the_host_the_app_and_the_group_see_metadata_and_ids():
         assert (seen.metadata, seen.player_ids) == ({}, (None, None))
 
 
-def refusal(caller, *, seconds_ago=0, undoes_roll=False, is_open=True, **fields):
+def refusal(caller, *, seconds_ago=0, undoes_roll=False, **fields):
     """Returns the cause for which the caller may not change a finished game, or None."""
     finished_at = datetime.now(UTC) - timedelta(seconds=seconds_ago)
     game = GAME._replace(**{"finished_at": finished_at, **fields})
-    group = StoredGroup("7B", "Class 7B", None, "", START, START, "", None, "", is_open=is_open)
     try:
-        require_not_final(game, caller, {"7B": group}.get, undoes_roll=undoes_roll)
+        require_not_final(game, caller, undoes_roll=undoes_roll)
     except Forbidden as error:
         return error.cause
     return None
@@ -92,10 +92,30 @@ def test_a_seat_may_only_undo_a_finish_for_two_minutes_and_until_a_rematch():
     assert refusal(seat, finished_at=None) is None
 
 
-def test_a_host_may_change_a_finished_game_until_its_group_is_closed():
+ENDED = GAME._replace(position=replace(GAME.position, is_ended=True))
+
+
+def kinds_allowed(caller, game, minutes_closed=None):
+    if minutes_closed is not None:
+        game = game._replace(group_closed_at=datetime.now(UTC) - timedelta(minutes=minutes_closed))
+    allowed = []
+    for kind in ("play", "access", "other"):
+        with suppress(Forbidden):
+            require_group_allows(game, caller, kind)
+            allowed.append(kind)
+    return allowed
+
+
+def test_a_host_may_change_a_game_that_is_over_until_its_group_is_closed():
     host = authenticate(GAME, HOST)
     assert refusal(host, seconds_ago=10**6, rematch_id="next") is None
-    assert refusal(host, is_open=False) == "final_in_group"
-    assert refusal(host, is_open=False, group_id="deleted") is None
+    assert kinds_allowed(host, ENDED) == ["play", "access", "other"]
+    assert kinds_allowed(host, ENDED, minutes_closed=0) == ["access"]
     for owner in (GROUP, APP):
-        assert refusal(authenticate(GAME, owner), is_open=False) is None
+        assert len(kinds_allowed(authenticate(GAME, owner), ENDED, minutes_closed=61)) == 3
+
+
+def test_a_closed_group_leaves_an_hour_for_playing():
+    for caller in (authenticate(GAME, HOST), Caller(1, KEY_SET)):
+        assert kinds_allowed(caller, GAME, minutes_closed=59) == ["play", "access"]
+        assert kinds_allowed(caller, GAME, minutes_closed=60) == ["access"]

@@ -1,7 +1,8 @@
 """Commits requests' changes to existing games, and tells the games' watchers.
 
 Most actions use `write` or `transact`, which first authenticate the caller, recognise a retried
-request, and check the expected version. `commit` makes none of those checks.
+request, check the expected version, and check that a closed group allows the write. `commit` makes
+none of those checks.
 """
 
 import json
@@ -19,7 +20,7 @@ from onedie.errors import (
 )
 from onedie.games import changes
 from onedie.games.access.callers import Caller, authenticate
-from onedie.games.access.finality import FindGroup
+from onedie.games.access.finality import WriteKind, require_group_allows
 from onedie.games.access.keys import ID, digest, random_id
 from onedie.games.play.die import with_computer_turns
 from onedie.games.service import GameService
@@ -78,9 +79,9 @@ async def write(
     call: WriteRequest,
     request: Mapping[str, object],
     decide: Callable[[StoredGame, Caller], Change],
-    check: Callable[[StoredGame, Caller, FindGroup], None] | None = None,
+    check: Callable[[StoredGame, Caller], None] | None = None,
 ) -> Written:
-    """Make one change to a game, and return once it is committed.
+    """Make one change that is part of playing a game, and return once it is committed.
 
     `decide` is given the locked game and the caller, and returns the Change or raises. `check` runs
     before it. `request` holds the fields that a repeat must match. Raises what `transact` does, and
@@ -91,11 +92,11 @@ async def write(
         batch: Batch, game: StoredGame, caller: Caller, idempotency: IdempotencyRecord
     ) -> Written:
         if check:
-            check(game, caller, batch.groups.get)
+            check(game, caller)
         require_writable(game, caller)
         return save_change(games, call, batch, game, caller, decide(game, caller), idempotency)
 
-    return await transact(games, call, request, act)
+    return await transact(games, call, request, act, kind="play")
 
 
 def save_change(
@@ -134,16 +135,17 @@ async def transact(
     request: Mapping[str, object],
     act: Callable[[Batch, StoredGame, Caller, IdempotencyRecord], T],
     *,
+    kind: WriteKind = "other",
     is_done: Callable[[StoredGame], bool] = lambda _: False,
 ) -> T | Written:
     """Check the caller's key and the request's preconditions, and run `act` on the locked game.
 
     Returns what `act` returns. For a retry of a request that has been made, it returns a Written
-    with that request's history entry instead. The expected version and stamps are not checked if
-    `is_done(game)` is true.
+    with that request's history entry instead. If `is_done(game)` is true, `act` will write
+    nothing, so only the key is checked.
 
     Raises GameNotFound, KeyRequired, KeyInvalid, IdempotencyKeyReused, PreconditionFailed or
-    VersionConflict.
+    VersionConflict. Raises Forbidden if the game's group is closed to this `kind` of write.
     """
     credentials = await games.credentials(call.key)
     idempotency = NO_IDEMPOTENCY_KEY
@@ -167,6 +169,7 @@ async def transact(
             require_stamp(game, call.expected_stamps)
             if call.expected_version not in (None, game.version):
                 raise VersionConflict(expected=call.expected_version or 0, version=game.version)
+            require_group_allows(game, caller, kind)
         return act(batch, game, caller, idempotency)
 
     return await commit(games, Prefetch([require_valid_id(call.game_id)], idempotency.id), work)

@@ -120,6 +120,9 @@ class StoredGame(NamedTuple):
     edits: tuple[PastEdit, ...] = ()
     # The id of the game's group, if any. It stays even if that group is deleted.
     group_id: str | None = None
+    # When that group was closed, or None unless it is closed. This is read from the group's row, so
+    # it can change while the game's version stays the same.
+    group_closed_at: datetime | None = None
     finished_at: datetime | None = None
     ended_by: Author | None = None
     # The player id for each seat, or an empty tuple if no player has one. The `player_ids` property

@@ -225,7 +225,10 @@ class GroupUpdate(GroupSettings):
 
     name: GroupName | None = Field(None, description="Shown on its board.")
     open: bool | None = Field(
-        None, description="False refuses new games, and makes the results final."
+        None,
+        description="False closes the group, which then refuses new games. For one hour, host and "
+        "seat keys can play out a game that is in progress. Apart from that, they can no longer "
+        "change or delete a game.",
     )
 
 

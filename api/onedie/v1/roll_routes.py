@@ -15,7 +15,13 @@ from onedie.web.requests.language import accepted_language
 
 routes = Routes()
 
-_TURN_ERRORS = (*WRITE_ERRORS, errors.NotYourTurn, errors.GameFinished, errors.GuessStands)
+_TURN_ERRORS = (
+    *WRITE_ERRORS,
+    errors.Forbidden,
+    errors.NotYourTurn,
+    errors.GameFinished,
+    errors.GuessStands,
+)
 _EDIT_ERRORS = (*WRITE_ERRORS, errors.Forbidden, errors.RollsAreFinal, errors.GameFinished)
 
 

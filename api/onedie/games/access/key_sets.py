@@ -114,7 +114,7 @@ async def issue_keys(games: GameService, call: WriteRequest) -> Issued:
         return record(batch, game, caller, Change("issue_keys", salt=salt), idempotency)
 
     request = {"action": "issue_keys"}
-    game, entry, replayed = await transact(games, call, request, act)
+    game, entry, replayed = await transact(games, call, request, act, kind="access")
     host = derive_host_key(secret, entry.change.salt or "")
     return Issued(game, await keys_to_show(games, game, host), replayed)
 
@@ -132,7 +132,7 @@ async def revoke_keys(games: GameService, call: WriteRequest) -> Written:
         game = batch.save_keys(game, [caller.key_set] if caller.key_set else [])
         return record(batch, game, caller, Change("revoke_keys"), idempotency)
 
-    return await transact(games, call, {"action": "revoke_keys"}, act)
+    return await transact(games, call, {"action": "revoke_keys"}, act, kind="access")
 
 
 async def replace_keys(games: GameService, call: WriteRequest, host: str) -> Written:
@@ -148,7 +148,7 @@ async def replace_keys(games: GameService, call: WriteRequest, host: str) -> Wri
         game = batch.save_keys(game, [key_set_of(host, game.people)])
         return record(batch, game, caller, Change("revoke_keys"), idempotency)
 
-    return await transact(games, call, {"action": "replace_keys"}, act)
+    return await transact(games, call, {"action": "replace_keys"}, act, kind="access")
 
 
 def _require_right_to_keys(caller: Caller, action: str) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from onedie.errors import Forbidden, GameNotFound, InvalidRequest, KeyInvalid
 from onedie.games.access.callers import Caller
+from onedie.games.access.finality import require_group_allows
 from onedie.games.people.series import latest_id
 from onedie.games.queries import get
 from onedie.games.service import GameService
@@ -26,7 +27,8 @@ async def take_seat(games: GameService, call: WriteRequest, seat: int) -> None:
     """Make the caller's phone the one that enters the rolls of the person in this seat.
 
     That applies in this game, and in the newest game of its series. Raises InvalidRequest if the
-    seat is empty or the request names no phone, and Forbidden if a seat key asks for another seat.
+    seat is empty or the request names no phone, and Forbidden if a seat key asks for another seat,
+    or if the game is final in a closed group.
     """
     people = (await get(games, call.game_id)).people
     if seat >= len(people) or call.phone is None:
@@ -35,6 +37,7 @@ async def take_seat(games: GameService, call: WriteRequest, seat: int) -> None:
     phone_id = call.phone
 
     def taken(game: StoredGame, caller: Caller) -> Phones:
+        require_group_allows(game, caller, "play")
         if caller.seat is not None and game.people[caller.seat].number != number:
             raise Forbidden("A seat key can take only its own seat.")
         return game.with_phones({number: caller.phone(phone_id)}).phones
@@ -66,7 +69,7 @@ async def _change_phones(
         return record(batch, game._replace(phones=phones), caller, Change("take_seat"))
 
     async def write_to(game_id: str) -> StoredGame:
-        outcome = await transact(games, call._replace(game_id=game_id), {}, act)
+        outcome = await transact(games, call._replace(game_id=game_id), {}, act, kind="access")
         return outcome.game if isinstance(outcome, Written) else outcome
 
     game = await write_to(call.game_id)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from onedie.errors import FieldError, GameInProgress, InvalidRequest, LimitReached
 from onedie.games.access.callers import Caller
-from onedie.games.access.finality import require_not_closed, require_not_final
+from onedie.games.access.finality import require_not_final
 from onedie.games.changes import ids_to_store
 from onedie.games.people.matching import match_players, number_of
 from onedie.games.people.series_changes import roster_change
@@ -48,7 +48,6 @@ async def add_player(
     def act(
         batch: Batch, game: StoredGame, caller: Caller, idempotency: IdempotencyRecord
     ) -> Written:
-        require_not_closed(game, caller, batch.groups.get, "add a name")
         require_writable(game, caller)
         caller.require_host("add a player")
         require_not_ended(game.position)

@@ -8,7 +8,7 @@ from functools import partial
 
 from onedie.errors import PreconditionFailed, VersionConflict
 from onedie.games.access.callers import Caller
-from onedie.games.access.finality import require_not_closed, require_not_final
+from onedie.games.access.finality import require_group_allows
 from onedie.games.people.applying import change_of_people, erase_history
 from onedie.games.people.matching import changes_people
 from onedie.games.people.patch_planner import plan_patch
@@ -57,7 +57,7 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
     def act(
         batch: Batch, game: StoredGame, caller: Caller, idempotency: IdempotencyRecord
     ) -> Written:
-        _require_right_to(batch, game, caller, sent)
+        _require_right_to(game, caller, sent)
         if not (_reaches_people(game, sent) or _collides_with_metadata_change(batch, game, sent)):
             change = _own_change(games, game, caller, sent, game.people)
             return record(batch, game, caller, change, idempotency)
@@ -75,7 +75,7 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
 
     async def transaction() -> Written:
         async with games.bulk_throttle.step() if sent.whole_series else nullcontext():
-            return await transact(games, call, request, act)
+            return await transact(games, call, request, act, kind="play")
 
     try:
         written = await series_change.run(transaction)
@@ -93,11 +93,13 @@ async def update(games: GameService, call: WriteRequest, sent: Update) -> Writte
     return written
 
 
-def _require_right_to(batch: Batch, game: StoredGame, caller: Caller, sent: Update) -> None:
+def _require_right_to(game: StoredGame, caller: Caller, sent: Update) -> None:
     caller.require_host("update the game")
-    require_not_final(game, caller, batch.groups.get)
-    if _reaches_people(game, sent):
-        require_not_closed(game, caller, batch.groups.get, "change names or other games")
+    # Of all that an update can do, only handing a seat to the computer or back is part of playing.
+    has_new_targets = sent.targets and tuple(sent.targets) != game.position.setup.targets
+    has_new_metadata = sent.metadata not in (None, game.metadata)
+    if _reaches_people(game, sent) or has_new_targets or has_new_metadata:
+        require_group_allows(game, caller, "other")
     if not sent.erase_old:
         require_writable(game, caller)
 

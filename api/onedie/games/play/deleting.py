@@ -1,7 +1,6 @@
 """Deletes a game."""
 
 from onedie.games.access.callers import Caller
-from onedie.games.access.finality import require_not_final
 from onedie.games.service import GameService
 from onedie.games.writes import (
     IdempotencyRecord,
@@ -15,13 +14,11 @@ from onedie.storage import Batch, Change, StoredGame
 async def delete(games: GameService, call: WriteRequest) -> None:
     """Delete a game and its history. The game before it then links to the one after, if any.
 
-    Raises Forbidden for a seat key, and for a host key if the game is finished and its group
-    closed.
+    Raises Forbidden for a seat key, and for a host key if the game's group is closed.
     """
 
     def act(batch: Batch, game: StoredGame, caller: Caller, _: IdempotencyRecord) -> None:
         caller.require_host("delete the game")
-        require_not_final(game, caller, batch.groups.get)
         remove(batch, game, caller)
 
     await transact(games, call, {}, act)

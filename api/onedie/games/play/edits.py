@@ -15,7 +15,7 @@ from onedie.errors import (
     RollsAreFinal,
 )
 from onedie.games.access.callers import Caller
-from onedie.games.access.finality import FindGroup, require_not_final
+from onedie.games.access.finality import require_not_final
 from onedie.games.changes import splice
 from onedie.games.service import GameService
 from onedie.games.writes import WriteRequest, Written, write
@@ -56,9 +56,9 @@ async def undo(
             raise NothingToUndo("That is not what Undo would take back.", cause="other_undo")
         return change
 
-    def check(game: StoredGame, caller: Caller, find_group: FindGroup) -> None:
+    def check(game: StoredGame, caller: Caller) -> None:
         undoes_roll = not (with_edits and is_last_change_an_edit(game))
-        require_not_final(game, caller, find_group, undoes_roll=undoes_roll)
+        require_not_final(game, caller, undoes_roll=undoes_roll)
 
     return await write(games, call, {"action": "undo"}, decide, check)
 

@@ -9,7 +9,12 @@ from onedie.errors import (
     KeyRequired,
 )
 from onedie.games.access.callers import Caller, Credentials, find_caller, is_in_use
-from onedie.games.access.finality import require_not_final
+from onedie.games.access.finality import (
+    is_final_in_group,
+    is_shut_out,
+    require_group_allows,
+    require_not_final,
+)
 from onedie.games.access.keys import derive_replacement_key, digest
 from onedie.games.groups import groups
 from onedie.games.play.rematches import can_be_swapped
@@ -69,16 +74,22 @@ class Viewer(NamedTuple):
     @property
     def is_shut_out(self) -> bool:
         """True if the game's group is closed, and the phone has only the game's own key."""
-        return bool(self.group and not self.group.is_open and self.caller and self.caller.key_set)
+        return self.caller is not None and is_shut_out(self.game, self.caller)
+
+    @property
+    def is_final_in_group(self) -> bool:
+        """True if the phone is shut out, and can no longer play the game out either."""
+        return self.caller is not None and is_final_in_group(self.game, self.caller)
 
     def require_editable(self, *, undoes_roll: bool = False) -> None:
         """Raise unless this phone may edit the game.
 
-        Raises KeyRequired if it has no key, and otherwise what `require_not_final` does. Pass
+        Raises KeyRequired if it has no key, and Forbidden if the game is final for it. Pass
         `undoes_roll` when undoing a roll, which a seat key may still do just after the finish.
         """
         caller = self.require_caller()
-        require_not_final(self.game, caller, lambda _: self.group, undoes_roll=undoes_roll)
+        require_group_allows(self.game, caller, "play")
+        require_not_final(self.game, caller, undoes_roll=undoes_roll)
 
     def require_caller(self) -> Caller:
         if self.caller is None:

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import GameFinished, InvalidRequest, RequestError
-from onedie.games.access.finality import require_not_closed
+from onedie.games.access.finality import require_group_allows
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
@@ -60,7 +60,7 @@ async def fix_names(context: PageContext, id: str) -> Response:
 
 def _require_right_to_name(viewer: Viewer) -> None:
     viewer.require_caller().require_host("update the game")
-    require_not_closed(viewer.game, viewer.require_caller(), lambda _: viewer.group, "change names")
+    require_group_allows(viewer.game, viewer.require_caller(), "other")
 
 
 def _names_page(

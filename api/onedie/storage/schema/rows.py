@@ -56,6 +56,7 @@ def game_from_row(row: Row[Any]) -> StoredGame:
         updated_at=row.updated_at,
         finished_at=row.finished_at,
         group_id=row.group_id,
+        group_closed_at=row.group_closed_at,
         ended_by=play.get("ended_by"),
         stored_player_ids=tuple(play.get("player_ids", ())),
         computer_seats=tuple(play.get("computer_seats", ())),

@@ -235,6 +235,12 @@ DELETIONS = METADATA.tables["deletions"]
 RESYNC_TIMES = METADATA.tables["horizons"]
 
 _KEYS = select(SERIES.c.key_hashes).where(SERIES.c.id == GAMES.c.series_id).scalar_subquery()
+GROUP_CLOSED_AT = (
+    select(GROUPS.c.closed_at)
+    .where(GROUPS.c.id == GAMES.c.group_id)
+    .scalar_subquery()
+    .label("group_closed_at")
+)
 # The columns to select for `rows.game_from_row`.
-WHOLE_GAME = (GAMES, _KEYS.label("key_hashes"))
+WHOLE_GAME = (GAMES, _KEYS.label("key_hashes"), GROUP_CLOSED_AT)
 GAMES_BY_ID = select(*WHOLE_GAME).where(GAMES.c.id.in_(bindparam("wanted", expanding=True)))
