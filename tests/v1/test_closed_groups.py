@@ -111,6 +111,17 @@ def test_a_repeat_still_gets_its_first_answer(server, api):
     assert ok(first.rematch())["id"] == rematch.id
 
 
+def test_an_apps_stream_gets_no_event_for_the_closing(api):
+    game = api.game(group=(group := api.group()).id)
+    with game.events() as events, api.stream("GET", f"/phone/{game.id}/stream") as phones:
+        told_phones = (line for line in phones.iter_lines() if line == "event: game")
+        assert next(events)["id"] == "0" and next(told_phones)
+        close(group)
+        assert next(told_phones)
+        ok(game.roll(4), 201)
+        assert next(events)["id"] == "1"
+
+
 def test_a_leaked_key_can_still_be_revoked(server, api):
     game = api.finished_game(group=(group := api.group()).id, metadata={"room": "12"})
     close(group)

@@ -41,6 +41,7 @@ from onedie.storage.schema import rows
 from onedie.storage.schema.tables import (
     GAMES,
     GAMES_BY_ID,
+    GROUP_CLOSED_AT,
     SERIES,
     WHOLE_GAME,
     WRITES,
@@ -64,7 +65,7 @@ _MAX_PARAMETERS = 10_000
 
 _IS_WANTED = GAMES.c.id.in_(bindparam("wanted", expanding=True))
 _GAME = select(*WHOLE_GAME).where(GAMES.c.id == bindparam("id"))
-_STAMPS = select(GAMES.c.id, GAMES.c.version, GAMES.c.updated_at).where(_IS_WANTED)
+_STAMPS = select(GAMES.c.id, GAMES.c.version, GAMES.c.updated_at, GROUP_CLOSED_AT).where(_IS_WANTED)
 
 
 class GameChange(NamedTuple):
@@ -149,13 +150,15 @@ class Store:
             game for some in _in_chunks(ids) for game in await self._read_games(GAMES_BY_ID, some)
         ]
 
-    async def stamps(self, ids: Collection[str]) -> dict[str, str]:
-        """Return each game's stamp, which identifies its present version, by id.
+    async def stamps(self, ids: Collection[str]) -> dict[str, tuple[str, datetime | None]]:
+        """Return each game's `stamp` and its `group_closed_at`, by id.
 
-        Deleted games are left out.
+        Together they show whether a copy of the game is up to date. Deleted games are left out.
         """
         found = [row for some in _in_chunks(ids) for row in await self._read(_STAMPS, some)]
-        return {row.id: stamp_of(row.version, row.updated_at) for row in found}
+        return {
+            row.id: (stamp_of(row.version, row.updated_at), row.group_closed_at) for row in found
+        }
 
     async def selected_games(
         self, selection: Selection, after: Cursor | None, limit: int, *, newest_first: bool = True

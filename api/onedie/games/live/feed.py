@@ -42,7 +42,8 @@ class Feed:
     def follow_game(self, game: StoredGame) -> AsyncGenerator[Snapshot | None, None]:
         """Yield the game now and whenever it has changed, and None once it is deleted.
 
-        Only the newest version is yielded, so a slow reader skips some.
+        Closing or opening its group counts as a change. Only the newest version is yielded, so a
+        slow reader skips some.
         """
         self.publish(game.id, game)
         return self._games.follow(game.id, Snapshot(game, {}))
@@ -90,7 +91,8 @@ class Feed:
     ) -> dict[str, Snapshot | None]:
         stamps = await self._store.stamps(known)
         # Compare stamps and not versions, since a restore can lower a game's version.
-        changed = [id for id, was in known.items() if was and stamps.get(id) != was.game.stamp]
+        copies = (snapshot.game for snapshot in known.values() if snapshot)
+        changed = [g.id for g in copies if stamps.get(g.id) != (g.stamp, g.group_closed_at)]
         found = {game.id: Snapshot(game, {}) for game in await self._store.games(changed)}
         return {id: found.get(id) for id in changed}
 

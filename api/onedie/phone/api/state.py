@@ -11,6 +11,7 @@ from msgspec.json import encode
 from starlette.responses import Response
 
 from onedie import games
+from onedie.games.access.finality import play_ends_at
 from onedie.games.people.series import Ledger
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.viewers import Viewer, why_no_access
@@ -93,20 +94,22 @@ def game_state(game: StoredGame) -> dict[str, Any]:
 
 
 def _keys_fingerprint(game: StoredGame) -> str:
-    """Return a text that changes when the game's people or its keys do.
+    """Return a text that changes when the game's people or its keys do, or its group is closed.
 
-    A phone that sees the text change asks again which seat its key opens. The text includes the sum
-    of the seat keys' person numbers, since merging two people may change only those.
+    A phone that sees the text change asks again what its key allows. The text includes the sum of
+    the seat keys' person numbers, since merging two people may change only those.
     """
     keys = [f"{key_set.host[:4]}{sum(key_set.seats.values()):x}" for key_set in game.key_sets]
     numbers = game.stored_numbers or range(len(game.position.setup.players))
-    return " ".join([*keys, *map(str, numbers)])
+    closing = [_milliseconds(game.group_closed_at)] if game.group_closed_at else []
+    return " ".join(map(str, [*keys, *numbers, *closing]))
 
 
 async def viewer_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     """Return the game with this phone's role in it, and the wins in its series."""
     game = viewer.game
     state = game_state(viewer.game)
+    deadline = play_ends_at(game)
     if viewer.caller:
         context.cookies.keep_phone()
     return {
@@ -118,6 +121,7 @@ async def viewer_state(context: PageContext, viewer: Viewer) -> dict[str, Any]:
         "playedAt": _milliseconds(game.played_at),
         "now": _milliseconds(datetime.now(UTC)),
         "isShutOut": viewer.is_shut_out,
+        "playEndsAt": deadline and _milliseconds(deadline),
         "keys": state["keys"],
         "lacks": why_no_access(context, viewer),
         **await wins_state(context, viewer),

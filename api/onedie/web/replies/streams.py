@@ -98,6 +98,7 @@ async def game_events(
     for all watchers. `form` is the cache key, so it must include whatever makes the output differ,
     such as the language.
     """
+    sent = None
     async with aclosing(games.feed.follow_game(game)) as snapshots:
         async for snapshot in snapshots:
             if snapshot is None:
@@ -110,7 +111,10 @@ async def game_events(
                 return
             if (audience := (form, sees_private(credentials, game))) not in rendered:
                 rendered[audience] = render(redact_for(credentials, game))
-            yield event("game", game.version, rendered[audience])
+            # The closing of the game's group shows only on phones, so the JSON may be as before.
+            if rendered[audience] != sent:
+                sent = rendered[audience]
+                yield event("game", game.version, sent)
     yield DELETED
 
 
