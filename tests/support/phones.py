@@ -1,5 +1,6 @@
 """A phone: Chromium at 360×640, on an origin that browsers do not count as secure."""
 
+import os
 import re
 from urllib.parse import urlsplit
 
@@ -72,6 +73,11 @@ class Phone:
     def is_accessible(self, state=""):
         results = Axe().run(self.settles().page)
         assert results.violations_count == 0, f"{state}: {results.generate_report()}"
+
+    def screenshot(self, name, **options):
+        """Saves one if the environment variable SCREENSHOTS names a folder."""
+        if folder := os.environ.get("SCREENSHOTS"):
+            self.page.screenshot(path=f"{folder}/{name}.png", **options)
 
     def seated(self, game):
         """At the game with the host's key, also without JavaScript."""

@@ -207,6 +207,8 @@ interface Note {
 
 interface Refusal {
   code: string;
+  /** A finer reason than `code`, such as "group_closed". */
+  cause?: string;
   why: string;
 }
 
@@ -304,6 +306,11 @@ interface Saved {
   clockAhead?: number;
   /** True if the game's group is closed, and this phone has only a host or seat key to the game. */
   isShutOut?: boolean;
+  /**
+   * If the game's group is closed, when the hour for playing its games out ends. It is in
+   * milliseconds since 1970, by the server's clock.
+   */
+  playEndsAt?: number | null;
   playedAt?: number;
   ledger?: Ledger | null;
   /** This phone's id, as it appears in the game's `phones`. */

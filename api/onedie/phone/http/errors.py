@@ -31,7 +31,7 @@ def error_for_script(error: RequestError, language: Language) -> dict[str, Any]:
     """Return the error as the JSON that the pages' scripts expect."""
     return {
         "outcome": "refused",
-        "refusal": {"code": error.code, "why": error_text(error, language)},
+        "refusal": {"code": error.code, "cause": error.cause, "why": error_text(error, language)},
     }
 
 

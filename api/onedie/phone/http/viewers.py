@@ -60,7 +60,8 @@ class Viewer(NamedTuple):
     @property
     def may_change_game(self) -> bool:
         """True if this phone has a key, and may swap the game for another."""
-        return self.caller is not None and can_be_swapped(self.game, self.caller)
+        is_open = self.game.group_closed_at is None
+        return is_open and self.caller is not None and can_be_swapped(self.game, self.caller)
 
     @property
     def owns_keys(self) -> bool:

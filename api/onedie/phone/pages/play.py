@@ -93,7 +93,7 @@ def game_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
     caller = viewer.caller
     sheet = game.position.sheet(explainer(context.language))
     names = list(VARIANTS)
-    is_final = game.finished_at and (viewer.is_shut_out or not viewer.is_host)
+    is_final = viewer.is_final_in_group or (game.finished_at and not viewer.is_host)
     is_editable = game.dice != "server" and not game.position.is_ended and not is_final
     count = len(sheet.players)
     in_turn = ((sheet.house_rules.first_seat + step) % count for step in range(count))
@@ -107,7 +107,8 @@ def game_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
         "has_turns": has_turns(game.position),
         "here": viewer.path,
         "opener": next(seat for seat in in_turn if seat not in game.computer_seats),
-        "may_roll": bool(caller and sheet.next and caller.may_take(sheet.next)),
+        "may_roll": bool(caller and sheet.next and caller.may_take(sheet.next) and not is_final),
+        "closing": _what_closing_means(context, viewer),
         "undoes": _what_undo_does(context, viewer),
         "editable": {
             row.index
@@ -119,6 +120,19 @@ def game_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
         },
         "next_variant": names[(names.index(sheet.variant) + 1) % len(names)],
     }
+
+
+def _what_closing_means(context: PageContext, viewer: Viewer) -> str:
+    """Return the text that says what a closed group means for this game, or "" if it is open.
+
+    static/ui/closing_note.js replaces it, and gives the time by the phone's clock.
+    """
+    if viewer.is_final_in_group:
+        return str(context.words["closed_and_final"])
+    if viewer.is_shut_out:
+        return str(context.words["closed_play_on"])
+    lacks_rematch = viewer.caller and viewer.game.group_closed_at and not viewer.game.position.next
+    return str(context.words["refusals"]["group_closed"]) if lacks_rematch else ""
 
 
 def _what_undo_does(context: PageContext, viewer: Viewer) -> str:

@@ -131,6 +131,7 @@ def _players_page(
     context: PageContext, viewer: Viewer, error: RequestError | None = None
 ) -> Response:
     viewer.require_caller().require_host("add a player")
+    viewer.require_editable()
     setup = viewer.game.position.setup
     free = [sum for sum in (*forms.USUAL_TARGETS, *TARGETS) if sum not in (setup.targets or ())]
     return context.page(
@@ -149,6 +150,7 @@ def _players_page(
 async def ask_before_stopping(context: PageContext, id: str) -> Response:
     viewer = await viewer_of(context, id)
     viewer.require_caller().require_host("end a game")
+    viewer.require_editable()
     return context.page("stop.html", viewer=viewer)
 
 

@@ -105,6 +105,8 @@ async def set_up_next_game(context: PageContext, id: str) -> Response:
     if viewer.game.rematch_id:
         return context.go_to(f"{viewer.path}/newest")
     viewer.require_caller()
+    if viewer.group:
+        groups.require_open(viewer.group)
     typed = await form_after(context, viewer.game)
     typed["variant"] = forms.fields(variant=context.text("variant")).variant or typed["variant"]
     return await _setup_page(context, typed, Table(viewer, viewer), is_next=True)

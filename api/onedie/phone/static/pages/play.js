@@ -7,6 +7,7 @@ import { RoleCheck } from "../sync/role.js";
 import { GameSession } from "../sync/session.js";
 import { isLocal } from "../sync/store.js";
 import { hasOldTaps } from "../sync/upgrade.js";
+import { drawClosing } from "../ui/closing_note.js";
 import { download, drawQuestion, listenForChoices } from "../ui/conflict.js";
 import {
   checkCorrection,
@@ -165,6 +166,7 @@ function draw() {
       drawEnding(session, sheet, !sheet.next && performance.now() >= lingersUntil);
       drawStatus(session);
       drawNotes(session);
+      drawClosing(session, sheet);
       drawSheet(game, sheet, session.isFinal ? null : role);
     });
     checkCorrection(session);
@@ -202,9 +204,9 @@ function explainThatServerCannotRoll() {
   else toast(words.die_needs_connection);
 }
 
-/** Takes back the last action. If the game is over and that is not allowed, says why. */
+/** Takes back the last action. If the game is over or final, and that is not allowed, says why. */
 function pressUndo(/** @type {Claim | null} */ shown) {
-  const isOver = !sheetOf(session.game).next;
+  const isOver = session.isFinal || !sheetOf(session.game).next;
   if (isOver && !shown) {
     toast(whyNotEditable(session, session.game.throws.length));
     draw();

@@ -4,6 +4,7 @@
 import { canBeSwapped, nextFirstSeat } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { formOf } from "../game/setup.js";
+import { isGroupClosed } from "../sync/closing.js";
 import { isInSitting, lastHostedTable } from "../sync/last_table.js";
 import { questionAt } from "../sync/question.js";
 import { gameWaitedFor } from "../sync/rematches.js";
@@ -54,7 +55,8 @@ function offerWins(/** @type {Table} */ { last }) {
   const game = onScreen(store, last);
   const isUnfinished = sheetOf(game).next !== null && !canBeSwapped(game, last.role);
   const { games, wins } = drawWins(last);
-  const isOffered = page.isNext ? !isUnfinished : wins.length > 1 && (games > 0 || !isUnfinished);
+  const hasWins = wins.length > 1 && (games > 0 || !isUnfinished);
+  const isOffered = !isGroupClosed(last) && (page.isNext ? !isUnfinished : hasWins);
   find("#carrying").hidden = !isOffered;
   find("#unfinished").hidden = !isUnfinished || !isSameOccasion(last);
   find("#unfinished a").setAttribute("href", `${base}/play/${game.id}`);

@@ -2,6 +2,7 @@
 
 import { FORGOTTEN, peopleOf } from "../game/people.js";
 import { isSameLineup } from "../game/rematch.js";
+import { isDueToClosing } from "./closing.js";
 import { afterStale, afterWrite, requestOf } from "./queue.js";
 import { reconcile } from "./reconcile.js";
 import {
@@ -174,7 +175,10 @@ export class Outbox {
       return Boolean(gameInTheWay(store, local));
     }
     if (!answer.game) {
-      store.setQueue(local.game.id, { ...queue, origin, refusal: answer.refusal });
+      const before = store.saved(beforeId);
+      if (before && isDueToClosing(answer.refusal) && !wasPlayed(store, local)) {
+        giveWay(store, local, before, "closed_first");
+      } else store.setQueue(local.game.id, { ...queue, origin, refusal: answer.refusal });
       return true;
     }
 

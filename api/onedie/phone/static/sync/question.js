@@ -4,6 +4,7 @@
 import { settingsOf } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { asPlayedHere, choicesOf, rollsIn } from "./choices.js";
+import { isDueToClosing, isFinalInGroup } from "./closing.js";
 import { asNewThrows, emptyQueue } from "./queue.js";
 import { asksAboutGameInTheWay, gameInTheWay } from "./rematches.js";
 import { beginNext, beginSeries, isSameTable, nextId } from "./series.js";
@@ -31,10 +32,12 @@ export function questionAt(session) {
 
 /** @type {(session: GameSession) => Question["cause"] | null} */
 function causeOf({ store, outbox, saved, queue, outcome }) {
-  if (queue.refusal) return "refused";
+  if (queue.refusal) return isDueToClosing(queue.refusal) ? "too_late" : "refused";
   // While online, a conflict counts only once the server has answered, since the tap may turn out
   // to be written.
-  if (outcome.blocked.length && (queue.question || outbox.network.isDown)) return "differs";
+  if (outcome.blocked.length && (queue.question || outbox.network.isDown)) {
+    return isFinalInGroup(saved, saved.game) ? "too_late" : "differs";
+  }
   return asksAboutGameInTheWay(store, saved) ? "in_the_way" : null;
 }
 
@@ -56,8 +59,9 @@ function tapsThatReplay(game) {
 export class Question {
   /**
    * @param {GameSession} session The game that the question is about.
-   * @param {"refused" | "differs" | "in_the_way"} cause The server has refused the game or a tap,
-   *   a tap differs from the sheet, or the table is still playing another phone's rematch.
+   * @param {"too_late" | "refused" | "differs" | "in_the_way"} cause The game's group has been
+   *   closed, the server has refused the game or a tap for another reason, a tap differs from the
+   *   sheet, or the table is still playing another phone's rematch.
    */
   constructor(session, cause) {
     this.session = session;
@@ -73,6 +77,11 @@ export class Question {
    * @returns {Record<string, Choice>}
    */
   get choices() {
+    if (this.cause === "too_late") {
+      // A closed group takes no other set-up either, and none of the later taps.
+      const { setup, drop, ...choices } = this.choicesAfterRefusal();
+      return choices;
+    }
     if (this.cause === "refused") return this.choicesAfterRefusal();
     if (this.cause === "differs") return this.choicesInConflict();
     const mayStop = this.inTheWay?.role === "host";
@@ -85,7 +94,7 @@ export class Question {
     const { refusal, ...again } = queue;
     const { origin, taps } = queue;
     /** @type {Record<string, Choice>} */
-    const choices = { retry: { queue: again }, download: {} };
+    const choices = { ...(refusal && { retry: { queue: again } }), download: {} };
     if (this.ownGame && (origin?.kind !== "new" || origin.group)) choices.separate = {};
     if (origin) return { ...choices, setup: {}, discard: { discards: game.throws.length } };
     choices.drop_all = { queue: emptyQueue(saved.game), game: saved.game, discards: rollsIn(taps) };
@@ -140,7 +149,8 @@ export class Question {
   keepAsSeparateGame() {
     const own = this.ownGame ?? this.session.game;
     const setup = { ...settingsOf(own), dice: own.dice === "server" ? "either" : own.dice };
-    const group = this.cause === "refused" ? undefined : this.session.saved.group || undefined;
+    const leavesGroup = this.cause === "refused" || this.cause === "too_late";
+    const group = leavesGroup ? undefined : this.session.saved.group || undefined;
     const begin = () => beginSeries(this.session.store, setup, { throws: own.throws, group });
     return this.replaceWith(begin, []);
   }

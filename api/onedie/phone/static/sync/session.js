@@ -3,6 +3,7 @@
 import { claimOf, lastRoll, throwsKey } from "../game/claims.js";
 import { hostSettingsOf, withNumbers } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
+import { isFinalInGroup } from "./closing.js";
 import { isCurrent } from "./notes.js";
 import { outcomeOf, takenAsNew, withTap } from "./queue.js";
 import { gameBefore } from "./rematches.js";
@@ -81,7 +82,8 @@ export class GameSession {
   /** The seat whose turn it is, if another phone is to enter its roll. Otherwise null. */
   get awaitedSeat() {
     const seat = seatDue(this.game);
-    return seat === null || this.outbox.logsEveryone || logs(this.saved, seat) ? null : seat;
+    if (seat === null || this.isFinal) return null;
+    return this.outbox.logsEveryone || logs(this.saved, seat) ? null : seat;
   }
 
   /** The last roll, if another phone logged it and it is now this phone's turn. Else null. */
@@ -100,14 +102,14 @@ export class GameSession {
   }
 
   /**
-   * True if the game was played to its last roll, and this phone may no longer change it. A seat
-   * loses that right two minutes after the finish, or sooner if there is a rematch. In a closed
-   * group, only a phone with the group's key keeps it.
+   * True if this phone may no longer change the game. Either its group is closed, or it was played
+   * to its last roll and the phone has a seat's key. A seat can undo until two minutes after the
+   * finish, or until there is a rematch.
    */
   get isFinal() {
     const { game, role, saved } = this;
-    if (game.ended || sheetOf(game).next) return false;
-    if (saved.isShutOut || role === "host") return Boolean(saved.isShutOut);
+    if (isFinalInGroup(saved, game)) return true;
+    if (game.ended || sheetOf(game).next || role === "host") return false;
     const finishedAt = this.queue.taps.length ? null : saved.game.finished_at;
     const since = finishedAt ? Date.now() - (saved.clockAhead ?? 0) - finishedAt : 0;
     return since > UNDO_GRACE_MILLISECONDS || Boolean(this.rematchId);

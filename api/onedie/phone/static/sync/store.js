@@ -158,7 +158,12 @@ export class Store {
    */
   confirm(game, stampWhenAsked, isOwn = false) {
     const saved = this.saved(game.id);
-    if (!saved || game.stamp === saved.game.stamp) return true;
+    if (!saved) return true;
+    if (game.stamp === saved.game.stamp) {
+      // Closing the game's group changes `keys`, but makes no new version.
+      if (game.keys !== saved.game.keys) this.save({ ...saved, game });
+      return true;
+    }
     if (game.version <= saved.game.version && saved.game.stamp !== stampWhenAsked) return false;
     const now = { ...saved, ...roleIn(saved, game), game, savedAt: Date.now() };
     const queue = this.queue(saved);
@@ -177,10 +182,22 @@ export class Store {
    * @type {(sent: Json, isOwn?: boolean) => Saved}
    */
   saveViewer(sent, isOwn = false) {
-    const { role, series, phone, group, playedAt, keys, lacks, ledger, isShutOut } = sent;
+    const { role, series, phone, group, playedAt, keys, lacks, ledger, isShutOut, playEndsAt } =
+      sent;
     const game = decodeGame(sent.game);
     this.confirm(game, undefined, isOwn);
-    const access = { role, series, phone, group, playedAt, keys, lacks, ledger, isShutOut };
+    const access = {
+      role,
+      series,
+      phone,
+      group,
+      playedAt,
+      keys,
+      lacks,
+      ledger,
+      isShutOut,
+      playEndsAt,
+    };
     const known = this.saved(game.id);
     const saved = {
       game,

@@ -63,7 +63,8 @@ export function drawQuestion(/** @type {GameSession} */ onScreen) {
 }
 
 /** @type {(question: Question) => (string | Node)[]} */
-function reasonFor({ session: { queue, saved, outcome }, inTheWay }) {
+function reasonFor({ session: { queue, saved, outcome }, inTheWay, cause }) {
+  if (cause === "too_late") return [words.closed_before_taps];
   if (queue.refusal) return [queue.refusal.why];
   if (inTheWay) {
     const { variant, players, throws } = inTheWay.game;

@@ -3,6 +3,7 @@
 import { mayEdit, throwsKey } from "../game/claims.js";
 import { sheetOf } from "../game/rules.js";
 import { explain, format } from "../game/wording.js";
+import { isFinalInGroup } from "../sync/closing.js";
 import { base, find, findAll, isolated, rules, setFace, show, words } from "./dom.js";
 import { network, toast } from "./site.js";
 
@@ -45,10 +46,10 @@ export function openCorrection(session, index) {
  * @type {(session: import("../sync/session.js").GameSession, index: number) => string}
  */
 export function whyNotEditable({ game, saved }, index) {
+  if (isFinalInGroup(saved, game)) return words.closed_and_final;
   if (game.dice === "server") return words.refusals.rolls_are_final;
   if (game.ended) return words.stopped_is_fixed;
   const isFinished = !sheetOf(game).next;
-  if (isFinished && saved.isShutOut) return words.refusals.final_in_group;
   if (isFinished && saved.role !== "host") return words.refusals.final_for_seats;
   const isComputers = game.throws[index]?.source === "computer";
   return isComputers ? words.computers_is_fixed : words.refusals.forbidden;

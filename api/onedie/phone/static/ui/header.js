@@ -2,6 +2,7 @@
 
 import { canBeSwapped } from "../game/rematch.js";
 import { format, rulesText } from "../game/wording.js";
+import { isGroupClosed } from "../sync/closing.js";
 import { base, compose, find, findAll, isolated, rules, show, words } from "./dom.js";
 
 /** @typedef {import("../sync/session.js").GameSession} GameSession */
@@ -16,7 +17,7 @@ const SLOW_MILLISECONDS = 1000;
 let waitingSince = null;
 
 /** @type {(session: GameSession, sheet: Sheet, path: string) => void} */
-export function drawHeader({ game, role, saved, rematchId }, sheet, path) {
+export function drawHeader({ game, role, saved, rematchId, isFinal }, sheet, path) {
   const { name } = rules[game.variant];
   document.title = `${name} · onedie`;
   show(find("h1 span"), name);
@@ -27,11 +28,14 @@ export function drawHeader({ game, role, saved, rematchId }, sheet, path) {
     link.setAttribute(link.matches("form") ? "action" : "href", path + link.dataset.path);
   }
   for (const field of findAll("[name=back]")) field.value = path.slice(base.length);
-  for (const element of findAll(".for-host")) element.hidden = role !== "host";
-  find("#stop").hidden = role !== "host" || !sheet.next;
-  find("#own-table").hidden = typeof role !== "number";
+  const isClosed = isGroupClosed(saved);
+  const mayHost = role === "host" && !isFinal;
+  find("#fix-names").hidden = !mayHost || Boolean(saved.isShutOut);
+  find("#change-players").hidden = !mayHost;
+  find("#stop").hidden = !mayHost || !sheet.next;
+  find("#own-table").hidden = role === null || (role === "host" && !isClosed);
   find("#instead").hidden =
-    game.throws.length > 0 || !canBeSwapped(game, role) || Boolean(rematchId);
+    game.throws.length > 0 || !canBeSwapped(game, role) || Boolean(rematchId) || isClosed;
   Object.assign(find("#to-board"), { hidden: !saved.group, href: `${base}/group/${saved.group}` });
   find("#watching").hidden = role !== null;
   const lacks = navigator.cookieEnabled ? saved.lacks : "cookies";

@@ -4,6 +4,7 @@ import { nextFirstSeat, rematchOf } from "../game/rematch.js";
 import { VARIANTS } from "../game/rules.js";
 import { formOf } from "../game/setup.js";
 import { format } from "../game/wording.js";
+import { isGroupClosed } from "../sync/closing.js";
 import { ledgerOf, standingOf } from "../sync/series.js";
 import { isLocal } from "../sync/store.js";
 import { dialogOf, find, findAll, onClick, rules, show, tallies, words } from "./dom.js";
@@ -17,7 +18,7 @@ import { checkedSetup, drawWins, startFromForm, startRematch } from "./starting.
 
 /**
  * What the set-up dialog is open for: the table's next game, fixing a set-up that the server has
- * refused, or the first game of a guest's own table.
+ * refused, or the first game of a new table with the same names.
  * @typedef {"next" | "fix" | "own_table"} Purpose
  */
 /** @typedef {import("../sync/session.js").GameSession} GameSession */
@@ -33,7 +34,7 @@ export function drawEnding(session, sheet, isOver) {
   document.body.classList.toggle("finished", isOver);
   find(".ending").hidden = !isOver;
   find("#follow").hidden = !rematchId;
-  find("#onward").hidden = Boolean(rematchId) || session.role === null;
+  find("#onward").hidden = Boolean(rematchId) || session.role === null || isGroupClosed(saved);
   if (sheet.next) return;
   show(find(".ending h2"), verdict(game, sheet));
   const { games, wins } = standingOf(store, saved);
@@ -105,6 +106,7 @@ export function listenForNextGame(currentSession, goTo) {
   listenToForm(form);
   const namesakes = new Namesakes(form, find(".problem", dialog), () => {
     const { game, saved } = currentSession();
+    if (isGroupClosed(saved)) return null;
     if (saved.group) return `/group/${saved.group}/names`;
     return isLocal(game.id) ? null : `/${game.id}/names`;
   });
@@ -127,7 +129,7 @@ export function listenForNextGame(currentSession, goTo) {
   async function submit() {
     const session = currentSession();
     const { saved } = session;
-    const isOutsideGroup = purpose === "own_table" && saved.isShutOut;
+    const isOutsideGroup = purpose === "own_table" && isGroupClosed(saved);
     const typed = { ...readForm(form), group: isOutsideGroup ? "" : (saved.group ?? "") };
     if (purpose === "fix") {
       const setup = await checkedSetup(typed, false);

@@ -21,9 +21,10 @@ export function throwText({ players }, { seat, value }) {
 
 /**
  * Returns whether this phone has the key of a person's seat, but is not the phone that enters its
- * rolls. It is false once the game is over.
+ * rolls. It is false once the game is over, or final.
  */
-export const lacksSeat = (/** @type {GameSession} */ { game, role, saved }) =>
+export const lacksSeat = (/** @type {GameSession} */ { game, role, saved, isFinal }) =>
+  !isFinal &&
   typeof role === "number" &&
   !game.computer_seats.includes(role) &&
   !logs(saved, role) &&
@@ -77,6 +78,8 @@ function whyNotLogged(session, press) {
   const { game, role, outcome, awaitedSeat } = session;
   const { next } = sheetOf(game);
   if (!next) return words.refusals.game_finished;
+  // The line about the closed group gives the reason.
+  if (session.isFinal) return null;
   if (session.claimOf(press)) return words.came_early;
   if (outcome.blocked.length) return words.earlier_tap_first;
   if (game.rolling || game.computer_seats.includes(next.seat ?? -1)) return words.server_first;
@@ -95,6 +98,7 @@ function whyNotLogged(session, press) {
  */
 function turnText(session) {
   const { game, saved, queue, role, awaitedSeat, remoteRoll } = session;
+  if (session.isFinal) return null;
   const seat = seatDue(game);
   if (remoteRoll && seat !== null && logs(saved, seat)) {
     return remoteRoll.seat === null
