@@ -1,7 +1,7 @@
 """The types in which the rest of the server sees stored games, histories and groups."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
 from onedie.rules import Position, Setup, Throw
@@ -97,6 +97,10 @@ class PastEdit(NamedTuple):
     # True if the edit inserted a roll. The number of throws does not always show that, since an
     # insertion may push the last throw out of the game.
     is_insertion: bool = False
+
+
+# How far ahead of a game's creation its time of play may be. Time zones can explain up to a day.
+MAX_PLAYED_AHEAD = timedelta(days=1)
 
 
 class StoredGame(NamedTuple):

@@ -1,5 +1,6 @@
 """The board's cards and figures, on both databases."""
 
+import csv
 import html
 import random
 import re
@@ -31,6 +32,16 @@ def text_of(phone, group, part, **period):
 def cards_of(phone, group, **period):
     """The first name on each card."""
     return re.findall(r"(?:Runs|Match) : (\w+)", text_of(phone, group, "tables", **period))
+
+
+def download_of(phone, group, **period):
+    file = phone.get(f"/group/{group.id}/export.csv", params=period).content.decode("utf-8-sig")
+    return list(csv.DictReader(file.splitlines()))
+
+
+def games_on_cards(phone, group):
+    cards = phone.get(f"/phone/group/{group.id}/state").json()["board"]["tables"]
+    return re.findall(r'data-game="(\w+)"', cards)
 
 
 def solo(phone, group, name, rolls, variant="match"):
@@ -124,7 +135,7 @@ def test_the_same_people_have_one_card_however_often_they_scan(phone):
     assert cards_of(phone, group) == ["bo", "Cy"]
 
 
-def test_a_game_has_a_card_in_each_period_of_its_play_and_counts_where_it_finishes(phone):
+def test_a_game_is_in_the_period_of_its_latest_roll_on_the_board_and_in_the_download(phone):
     def now():
         time.sleep(0.002)
         return int(time.time() * 1000)
@@ -137,10 +148,37 @@ def test_a_game_has_a_card_in_each_period_of_its_play_and_counts_where_it_finish
     bell = now()
     ok(game.roll(1), 201)
     assert cards_of(phone, group, since=bell) == ["Åse"]
-    assert cards_of(phone, group, until=bell) == ["Åse", "Bo"]
+    assert cards_of(phone, group, until=bell) == ["Bo"]
+    assert [row["Game"] for row in download_of(phone, group, since=bell)] == [game.id]
+    assert download_of(phone, group, until=bell) == []
     game.finish(0), idle.finish(0)
     assert "After 2 finished" in text_of(phone, group, "leaders", since=bell)
     assert "Åse" not in text_of(phone, group, "leaders", until=bell)
+
+
+def test_a_card_shows_the_game_with_the_latest_roll_or_one_started_after_it(phone):
+    group = phone.group()
+    real, neighbours, doubled = (
+        phone.finished_game(players=players, rolls=[], group=group.id)
+        for players in (["Åse", "Bo"], ["Cy", "Di"], ["Bo", "Åse"])
+    )
+    assert games_on_cards(phone, group) == [doubled.id, neighbours.id]
+    ok(real.roll(1), 201)
+    # Only a roll counts. PostgreSQL could not look inside this entry's JSON.
+    ok(doubled.update(metadata={"action": "roll\0"}))
+    assert games_on_cards(phone, group) == [real.id, neighbours.id]
+    wrong = real.finish(0).next_game()
+    assert games_on_cards(phone, group) == [wrong.id, neighbours.id]
+    ok(real.undo())
+    ok(real.roll(6), 201)
+    assert games_on_cards(phone, group) == [real.id, neighbours.id]
+
+
+def test_a_doubled_start_does_not_come_back_when_a_third_player_joins(phone):
+    group = phone.group()
+    real, _ = (phone.finished_game(rolls=[], group=group.id) for _ in range(2))
+    three = real.finish(0).next_game(players=["Åse", "Bo", "Cy"])
+    assert games_on_cards(phone, group) == [three.id]
 
 
 def test_a_lesson_ends_with_its_day(phone):

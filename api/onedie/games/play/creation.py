@@ -27,7 +27,7 @@ from onedie.games.writes import (
 )
 from onedie.rules import Play, position_from_play
 from onedie.storage import Author, Batch, Change, CreationRecord, HistoryEntry, Prefetch, StoredGame
-from onedie.storage.records import Dice, seating_of
+from onedie.storage.records import MAX_PLAYED_AHEAD, Dice, seating_of
 
 CREATION_KEY_LIFE = timedelta(hours=24)
 
@@ -124,7 +124,7 @@ async def create(
 
 def require_not_in_future(played_at: datetime | None) -> None:
     """Raise InvalidRequest if the time is over a day ahead, which no time zone can explain."""
-    if played_at and played_at > datetime.now(UTC) + timedelta(days=1):
+    if played_at and played_at > datetime.now(UTC) + MAX_PLAYED_AHEAD:
         raise InvalidRequest.at(
             "/played_at", "This is over a day ahead. Give when it was played, or leave it out."
         )

@@ -38,9 +38,9 @@ class Period(NamedTuple):
         return _time_of(self.since or 0)
 
     def of(self, group_id: str) -> Selection:
-        after = self.start if self.since else None
-        before = _time_of(self.until) if self.until else None
-        return Selection(group_id, played_after=after, played_before=before)
+        start = self.start if self.since else None
+        end = _time_of(self.until) if self.until else None
+        return Selection(group_id).in_period(start, end)
 
 
 def period_sent(context: PageContext) -> Period:

@@ -1,23 +1,26 @@
 """Reads the data for a group's board, leaving out what has not changed since the last read."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, exists, func, or_, select, union_all
+from sqlalchemy import Connection, Select, func, or_, select
 
+from onedie.storage.queries.game_times import LAST_ACTIVE_AT
 from onedie.storage.queries.rankings import Rankings, rankings_of
 from onedie.storage.queries.selection import Selection, cached_query, select_games
 from onedie.storage.queries.totals import top_per_group
 from onedie.storage.records import StoredGame, StoredGroup, stamp_of
 from onedie.storage.schema import rows
 from onedie.storage.schema.derived import lineup_key
-from onedie.storage.schema.tables import GAMES, GAMES_BY_ID, WRITES
+from onedie.storage.schema.tables import GAMES, GAMES_BY_ID
 from onedie.storage.writing.groups import GroupTable
 
 MAX_TABLES = 120
 
 # True for a game with more than its opening roll. Each stored throw takes four characters.
 _HAD_A_TURN = func.length(GAMES.c.play["throws"].as_string()) > 4
+_MAY_HAVE_CARD = or_(GAMES.c.status != "ended", _HAD_A_TURN)
 
 
 class BoardState(NamedTuple):
@@ -61,50 +64,47 @@ def board_changes(
 
 
 def _cards(connection: Connection, selection: Selection) -> list[Any]:
-    """Return a row for the newest game of each set of players, for up to MAX_TABLES sets.
+    """Return a row for each game that has a card, for up to MAX_TABLES of the latest such games.
 
-    The rows are ordered by the start of their series in the selected period, so that a rematch
-    keeps its place on the board.
+    A game has a card if it is both its lineup's and its series' most recently active game. The
+    rows are ordered by when those began in the period, so that a table keeps its place.
     """
-    last: dict[object, Any] = {}
-    for row in _last_games(connection, selection):
-        last.setdefault(lineup_key(row.seating), row)
-    return sorted(list(last.values())[:MAX_TABLES], key=lambda row: (row.began, row.id))
+    latest: dict[object, Any] = {}
+    began: dict[object, datetime] = {}
+    for row in _latest_by_seating(connection, selection):
+        lineup = lineup_key(row.seating)
+        latest.setdefault(lineup, row)
+        began[lineup] = min(began.get(lineup, row.began), row.began)
+    lineups = [lineup for lineup, row in latest.items() if row.place_in_series == 1][:MAX_TABLES]
+    return [latest[each] for each in sorted(lineups, key=lambda x: (began[x], latest[x].id))]
 
 
 @cached_query
-def _last_games(selection: Selection) -> Select[*tuple[Any, ...]]:
-    """Build a query for the games that a board may show, newest first.
+def _latest_by_seating(selection: Selection) -> Select[*tuple[Any, ...]]:
+    """Build a query for the most recently active game of each seating, the latest first.
 
-    It takes the newest game of each series. If several of those have the same players in the same
-    seats, only the newest is kept. Games that were ended before their first turn are left out.
+    A row's `place_in_series` is 1 if no game of its series was active later. Its `began` is the
+    start of the seating's first series in the period.
     """
-    names = ("id", "version", "updated_at", "created_at", "series_id", "seating")
-    columns = [GAMES.c[name] for name in names]
-    counts = or_(GAMES.c.status != "ended", _HAD_A_TURN)
-    games: Any = select_games(selection, *columns).where(counts)
-    if (since := selection.played_after) is not None:
-        games = union_all(games, _begun_earlier(selection, since, columns).where(counts))
-    for within in ("series_id", "seating"):
-        each = games.subquery()
-        began = func.min(each.c.get("began", each.c.created_at)).over(partition_by=each.c[within])
-        query = select(*(each.c[name] for name in names), began.label("began"))
-        games = top_per_group(query, (each.c[within],), (each.c.created_at.desc(),))
-    newest: Select[Any] = games.order_by(games.selected_columns.created_at.desc())
-    return newest.limit(2 * MAX_TABLES)
+    columns = [GAMES.c[name] for name in ("id", "version", "updated_at", "created_at", "seating")]
+    active_at = LAST_ACTIVE_AT.label("active_at")
+    games = select_games(selection, *columns, GAMES.c.series_id, active_at)
+    each: Any = games.where(_MAY_HAVE_CARD).subquery()
+    series = each.c.series_id
+    place_in_series = func.row_number().over(partition_by=series, order_by=_latest_first(each.c))
+    each = select(
+        each,
+        func.min(each.c.created_at).over(partition_by=series).label("series_began"),
+        place_in_series.label("place_in_series"),
+    ).subquery()
+    began = func.min(each.c.series_began).over(partition_by=each.c.seating).label("began")
+    latest = top_per_group(select(each, began), (each.c.seating,), _latest_first(each.c))
+    # Read more rows than there can be cards, since a lineup can have several seatings.
+    return latest.order_by(*_latest_first(latest.selected_columns)).limit(4 * MAX_TABLES)
 
 
-def _begun_earlier(selection: Selection, since: Any, columns: Any) -> Select[Any]:
-    """Build a query for unfinished games that began before `since`, and had a roll after it."""
-    is_roll = WRITES.c.change["action"].as_string() == "roll"
-    roll = exists().where(WRITES.c.game_id == GAMES.c.id, WRITES.c.at >= since, is_roll)
-    if selection.played_before is not None:
-        roll = roll.where(WRITES.c.at < selection.played_before)
-    changed = select_games(selection.owner, *columns).where(GAMES.c.updated_at >= since)
-    # This means played_at < since. It is negated so that the database uses the index on updated_at,
-    # and not the one on played_at.
-    is_earlier = (GAMES.c.played_at >= since).is_(False)
-    return changed.where(is_earlier, GAMES.c.status != "finished", roll)
+def _latest_first(columns: Any) -> tuple[Any, ...]:
+    return (columns.active_at.desc(), columns.created_at.desc())
 
 
 @cached_query

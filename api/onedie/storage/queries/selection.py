@@ -20,6 +20,8 @@ from sqlalchemy import (
     tuple_,
 )
 
+from onedie.storage.queries.game_times import LAST_PLAYED_AT
+from onedie.storage.records import MAX_PLAYED_AHEAD
 from onedie.storage.schema.derived import former_tags_of, tags_of
 from onedie.storage.schema.tables import GAMES, TAGS, WHOLE_GAME
 
@@ -27,12 +29,14 @@ from onedie.storage.schema.tables import GAMES, TAGS, WHOLE_GAME
 Cursor = tuple[datetime, str]
 
 # The column and the comparison for each plain filter. Those by player or metadata use tags instead.
-_FILTERS = {
-    **{field: (field, eq) for field in ("status", "variant", "rolls_per_player")},
-    **{f"{e}_after": (f"{e}_at", gt) for e in ("created", "finished", "updated")},
-    # This bound is inclusive, so that a game on the border of two periods is in one of them.
-    "played_after": ("played_at", ge),
-    **{f"{e}_before": (f"{e}_at", lt) for e in ("created", "finished", "played")},
+_FILTERS: dict[str, tuple[ColumnElement[Any], Callable[[Any, Any], Any]]] = {
+    **{field: (GAMES.c[field], eq) for field in ("status", "variant", "rolls_per_player")},
+    **{f"{e}_after": (GAMES.c[f"{e}_at"], gt) for e in ("created", "finished", "updated")},
+    **{f"{e}_before": (GAMES.c[f"{e}_at"], lt) for e in ("created", "finished", "played")},
+    # These two bounds are inclusive, so that a game on the border of two periods is in one of them.
+    "played_after": (GAMES.c.played_at, ge),
+    "period_start": (LAST_PLAYED_AT, ge),
+    "period_end": (LAST_PLAYED_AT, lt),
 }
 
 
@@ -59,6 +63,19 @@ class Selection(NamedTuple):
     played_after: datetime | None = None
     played_before: datetime | None = None
     rolls_per_player: int | None = None
+    # Set these two with `in_period`.
+    period_start: datetime | None = None
+    period_end: datetime | None = None
+
+    def in_period(self, start: datetime | None, end: datetime | None) -> "Selection":
+        """Return the selection of those games that were last played from `start` until `end`.
+
+        This is the one rule for a board's cards, its leaderboard and its download. A bound that is
+        None is open.
+        """
+        # The bound on `updated_at` excludes nothing more, but it lets the database use an index.
+        updated_after = start and start - MAX_PLAYED_AHEAD
+        return self._replace(period_start=start, period_end=end, updated_after=updated_after)
 
     @property
     def owner(self) -> "Selection":
@@ -138,7 +155,7 @@ def is_owned(selection: Selection) -> ColumnElement[bool]:
 
 def _filters(selection: Selection) -> list[ColumnElement[bool]]:
     return [
-        compare(GAMES.c[column], value)
+        compare(column, value)
         for field, (column, compare) in _FILTERS.items()
         if (value := getattr(selection, field)) is not None
     ]
