@@ -89,6 +89,13 @@ def test_each_period_equals_a_recount_by_the_viewers_clock(new_phone, api):
     assert_recount(board, tuesday + wednesday)
     board.follow("All time")
     assert_recount(board, last_week + tuesday + wednesday)
+    board.context.clock.set_system_time(midnight + timedelta(days=9))
+    board.follow("Today")
+    board.follow("Show the latest day with games")
+    assert_recount(board, wednesday)
+    expect(board.page.locator("#day")).to_have_text(
+        f"{midnight:%b} {midnight.day}, {midnight.year}"
+    )
 
     board.tap("New lesson")
     board.sees("No table has started")

@@ -181,6 +181,20 @@ def test_a_doubled_start_does_not_come_back_when_a_third_player_joins(phone):
     assert games_on_cards(phone, group) == [three.id]
 
 
+def test_an_empty_period_links_to_the_latest_day_with_a_card(phone):
+    group = phone.group()
+    assert "period=day" not in phone.get(f"/group/{group.id}").text
+    for name, day in (("Åse", "2026-03-02"), ("Bo", "2026-03-01")):
+        phone.finished_game(players=[name, "Di"], group=group.id, played_at=f"{day}T12:00:00Z")
+    ok(phone.game(group=group.id).end())
+    [link] = re.findall(r'href="([^"]*period=day[^"]*)"', phone.get(f"/group/{group.id}").text)
+    page = phone.get(html.unescape(link)).text
+    assert set(re.findall("Åse|Bo\\b", page)) == {"Åse"} and "period=day" not in page
+    assert '"name":"today"' in phone.get(f"/group/{group.id}").text
+    for odd in ("", "0", "1", "x", "9" * 14):
+        assert phone.get(f"/group/{group.id}?period=day&at={odd}").status_code == 200
+
+
 def test_a_lesson_ends_with_its_day(phone):
     group, now = phone.group(), int(time.time() * 1000)
     for until, period in ((now + 60_000, "lesson"), (now - 1, "today")):

@@ -5,7 +5,7 @@ viewer's time zone.
 """
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from onedie.games.groups.selections import time_from
@@ -21,13 +21,15 @@ _TIME = re.compile("[0-9]{1,14}")
 class Period(NamedTuple):
     """A period from `since` up to but not including `until`, in milliseconds since 1970.
 
-    A bound that is None is open. `name` is "today", "week", "all" or "lesson", or is empty for a
-    period that a script has sent.
+    A bound that is None is open. `name` is "today", "week", "all", "lesson" or "day", or is empty
+    for a period that a script has sent.
     """
 
     name: str
     since: int | None = None
     until: int | None = None
+    # For "day", a moment in that day. The script works out the day's bounds from it.
+    at: int | None = None
 
     @property
     def bounds(self) -> dict[str, int]:
@@ -52,10 +54,12 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
     """Return the period that the URL names, and store it in a cookie.
 
     If the URL names none, it returns the stored one. If that is missing or has expired, it returns
-    today.
+    today. A past "day" is not stored, since the board would then hide the next lesson's games.
     """
     name = context.text("period")
-    _, since, until = period_sent(context)
+    if name == "day" and (at := _milliseconds(context.text("at"))):
+        return Period(name, *_bounds_of_days(_date_of(at), 1), at)
+    _, since, until, _ = period_sent(context)
     if name in PERIODS or (name == "lesson" and since):
         context.cookies.set_value("period", f"{name}.{group_id}.{since or ''}.{until or ''}")
     else:
@@ -72,13 +76,15 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
         return Period(name)
     # Use the server's time zone for now. The board's script will request the board again, with
     # bounds in the browser's time zone.
-    start = datetime.now().replace(hour=0, minute=0, second=0, microsecond=0)
-    days = 1
+    today = _date_of(_now())
     if name == "week":
-        start -= timedelta(days=start.weekday())
-        days = 7
-    bounds = (round(day.timestamp() * 1000) for day in (start, start + timedelta(days=days)))
-    return Period("week" if name == "week" else "today", *bounds)
+        return Period(name, *_bounds_of_days(today - timedelta(days=today.weekday()), 7))
+    return Period("today", *_bounds_of_days(today, 1))
+
+
+def day_query(time: datetime) -> str:
+    """Return the query string that opens a board on the day that this time is in."""
+    return f"period=day&at={int(time.timestamp() * 1000)}"
 
 
 def new_lesson(context: PageContext) -> Period:
@@ -96,8 +102,18 @@ def _now() -> int:
 
 
 def _end_of_day(milliseconds: int) -> int:
-    day = _time_of(milliseconds).astimezone().date() + timedelta(days=1)
-    return round(datetime(day.year, day.month, day.day).timestamp() * 1000)
+    return _bounds_of_days(_date_of(milliseconds), 1)[1]
+
+
+def _bounds_of_days(first: date, days: int) -> tuple[int, int]:
+    """Return the midnights before and after a number of days, in the server's time zone."""
+    start = datetime(first.year, first.month, first.day)
+    end = start + timedelta(days=days)
+    return round(start.timestamp() * 1000), round(end.timestamp() * 1000)
+
+
+def _date_of(milliseconds: int) -> date:
+    return _time_of(milliseconds).astimezone().date()
 
 
 def _milliseconds(text: str) -> int | None:

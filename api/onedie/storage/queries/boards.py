@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, func, or_, select
 
-from onedie.storage.queries.game_times import LAST_ACTIVE_AT
+from onedie.storage.queries.game_times import LAST_ACTIVE_AT, LAST_PLAYED_AT
 from onedie.storage.queries.rankings import Rankings, rankings_of
 from onedie.storage.queries.selection import Selection, cached_query, select_games
 from onedie.storage.queries.totals import top_per_group
@@ -40,6 +40,8 @@ class BoardChanges(NamedTuple):
     games: list[StoredGame]
     # None if the rankings have not changed.
     rankings: Rankings | None
+    # If the board has no cards, when the group last played a game that would have one. Else None.
+    last_played_at: datetime | None
 
 
 def board_changes(
@@ -60,7 +62,8 @@ def board_changes(
     rankings = (
         None if finished == known.finished_fingerprint else rankings_of(connection, selection)
     )
-    return BoardChanges(groups[0], BoardState(stamps, finished), games, rankings)
+    last_played_at = None if stamps else _last_played_at(connection, selection.owner)[0][0]
+    return BoardChanges(groups[0], BoardState(stamps, finished), games, rankings, last_played_at)
 
 
 def _cards(connection: Connection, selection: Selection) -> list[Any]:
@@ -105,6 +108,11 @@ def _latest_by_seating(selection: Selection) -> Select[*tuple[Any, ...]]:
 
 def _latest_first(columns: Any) -> tuple[Any, ...]:
     return (columns.active_at.desc(), columns.created_at.desc())
+
+
+@cached_query
+def _last_played_at(selection: Selection) -> Select[Any]:
+    return select_games(selection, func.max(LAST_PLAYED_AT)).where(_MAY_HAVE_CARD)
 
 
 @cached_query

@@ -16,7 +16,7 @@ let turns = 0;
 let isHeld = false;
 
 /**
- * Returns the start of day number `day` of the current month, in milliseconds since 1970. It uses
+ * Returns the start of day number `day` in the month of `now`, in milliseconds since 1970. It uses
  * the device's time zone, and `day` may run over into the next or previous month.
  */
 const dayStart = (/** @type {number} */ day, now = new Date()) =>
@@ -29,12 +29,11 @@ const dayStart = (/** @type {number} */ day, now = new Date()) =>
 function bounds() {
   if (period.name === "lesson") return `since=${period.since}&until=${period.until}`;
   if (period.name === "all") return "";
-  const now = new Date();
-  const today = now.getDate();
-  if (period.name !== "week") return `since=${dayStart(today)}&until=${dayStart(today + 1)}`;
+  const moment = new Date(period.at ?? Date.now());
   // getDay() counts from Sunday, but the week starts on Monday.
-  const monday = today - ((now.getDay() + 6) % 7);
-  return `since=${dayStart(monday)}&until=${dayStart(monday + 7)}`;
+  const [daysBack, days] = period.name === "week" ? [(moment.getDay() + 6) % 7, 7] : [0, 1];
+  const first = moment.getDate() - daysBack;
+  return `since=${dayStart(first, moment)}&until=${dayStart(first + days, moment)}`;
 }
 
 function linkNames(/** @type {ParentNode} */ within) {
@@ -92,7 +91,12 @@ function receive(/** @type {Record<string, string>} */ parts) {
   return true;
 }
 
-if (period.name !== "today") {
+if (period.name === "day") {
+  show(
+    find("#day"),
+    new Date(period.at).toLocaleDateString(page.language, { dateStyle: "medium" }),
+  );
+} else if (period.name !== "today") {
   const lessonBounds = period.name === "lesson" ? `&${bounds()}` : "";
   history.replaceState(null, "", `?period=${period.name}${lessonBounds}`);
 }
