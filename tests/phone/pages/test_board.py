@@ -189,7 +189,8 @@ def test_an_empty_period_links_to_the_latest_day_with_a_card(phone):
     ok(phone.game(group=group.id).end())
     [link] = re.findall(r'href="([^"]*period=day[^"]*)"', phone.get(f"/group/{group.id}").text)
     page = phone.get(html.unescape(link)).text
-    assert set(re.findall("Åse|Bo\\b", page)) == {"Åse"} and "period=day" not in page
+    assert set(re.findall("Åse|Bo\\b", page)) == {"Åse"} and "latest day" not in page
+    assert f'name="back" value="{link}"' in page
     assert '"name":"today"' in phone.get(f"/group/{group.id}").text
     for odd in ("", "0", "1", "x", "9" * 14):
         assert phone.get(f"/group/{group.id}?period=day&at={odd}").status_code == 200

@@ -17,6 +17,7 @@ from onedie.phone.pages.groups import is_host_of
 from onedie.phone.views.board import board_of, results_view
 from onedie.phone.views.periods import (
     PERIODS,
+    day_query,
     new_lesson,
     period_chosen,
     period_sent,
@@ -51,6 +52,8 @@ async def show_board(context: PageContext, group_id: str) -> Response:
         start=Link(links.start_link(site_for_others(context), group.id)) if takes_tables else None,
         is_unreachable=is_unreachable(context),
         is_host=is_host,
+        # The language button comes back to this address. The other periods are kept in a cookie.
+        here=f"/group/{group.id}" + (f"?{day_query(period.at)}" if period.at else ""),
         is_known=group.id in context.cookies.groups,
         data={"group": group.id, "isHost": is_host, "period": period._asdict()},
     )

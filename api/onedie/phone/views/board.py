@@ -9,7 +9,7 @@ from onedie.games.access.keys import digest
 from onedie.games.groups import groups
 from onedie.phone.http.context import PageContext
 from onedie.phone.views.charts import chart_of_faces, chart_of_scores
-from onedie.phone.views.periods import day_query
+from onedie.phone.views.periods import day_query, milliseconds_of
 from onedie.stats.results import results_of
 from onedie.storage import Selection
 from onedie.storage.queries.boards import BoardState
@@ -76,7 +76,7 @@ class Board:
                 for game in games
             }
             cards = {id: known[id] for id in state.stamps}
-            latest_day = last_played_at and day_query(last_played_at)
+            latest_day = last_played_at and day_query(milliseconds_of(last_played_at))
             values = {"group": group, "cards": cards.values(), "latest_day": latest_day, **results}
             names = ("name", "tables", *(("leaders", "scores", "die") if results else ()))
             return cards, {name: context.render(f"board/{name}.html", **values) for name in names}

@@ -82,9 +82,13 @@ def period_chosen(context: PageContext, group_id: str) -> Period:
     return Period("today", *_bounds_of_days(today, 1))
 
 
-def day_query(time: datetime) -> str:
-    """Return the query string that opens a board on the day that this time is in."""
-    return f"period=day&at={int(time.timestamp() * 1000)}"
+def day_query(at: int) -> str:
+    """Return the query string that opens a board on the day of `at`, in milliseconds since 1970."""
+    return f"period=day&at={at}"
+
+
+def milliseconds_of(time: datetime) -> int:
+    return int(time.timestamp() * 1000)
 
 
 def new_lesson(context: PageContext) -> Period:
@@ -98,7 +102,7 @@ def new_lesson(context: PageContext) -> Period:
 
 
 def _now() -> int:
-    return int(datetime.now(UTC).timestamp() * 1000)
+    return milliseconds_of(datetime.now(UTC))
 
 
 def _end_of_day(milliseconds: int) -> int:
