@@ -27,6 +27,7 @@ from onedie.storage.queries.selection import (
     Selection,
     by_change,
     by_creation,
+    select_games,
 )
 from onedie.storage.queries.series_games import (
     Extras,
@@ -294,9 +295,9 @@ class Store:
         """Return the claims on a group's or an app's series, by series id."""
         return await self._run(lambda connection: ClaimTable(connection).of_owner(owner))
 
-    async def latest_seatings(self, group_id: str, limit: int) -> list[Seating]:
-        """Return the seatings of the group's `limit` latest games, the latest first."""
-        query = select(GAMES.c.seating).where(GAMES.c.group_id == group_id)
+    async def latest_seatings(self, selection: Selection, limit: int) -> list[Seating]:
+        """Return the seatings of the selection's `limit` latest games, the latest first."""
+        query = select_games(selection, GAMES.c.seating)
         found = await self._read(query.order_by(GAMES.c.played_at.desc()).limit(limit))
         return [rows.seating_from(row.seating) for row in found]
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.api import new_key
+from tests.support.api import Table, new_key, ok
 from tests.support.pages import hidden_fields, join
 
 QUESTION = "Is this the Emma who played with Cato?"
@@ -16,6 +16,21 @@ def group(phone):
     group = phone.group()
     group.first = phone.finished_game(players=["Emma", "Cato"], group=group.id)
     return group
+
+
+def test_the_names_on_offer_are_those_that_the_teacher_can_change(phone, group):
+    join(phone, group.first, group.first.host)
+    last = group.first
+    for name, opening in (("Rude", None), ("Opened", 4), ("Dina", None)):
+        chosen = {"variant": "runs", "players": ["Emma", name]}
+        started = phone.post(f"/phone/{last.id}/rematch", json=chosen).json()
+        last = Table(phone, started["game"]["id"], last.keys)
+        if opening:
+            ok(last.roll(opening), 201)
+    phone.post(f"/phone/group/{group.id}/join", json={"key": group.key})
+    offered = {name for name, _, _ in phone.get(f"/phone/group/{group.id}/names").json()["names"]}
+    listed = re.findall(r"Change <bdi.*?>(\w+)", phone.get(f"/group/{group.id}/games").text)
+    assert offered == set(listed) == {"Emma", "Cato", "Opened", "Dina"}
 
 
 @pytest.mark.parametrize("door", ["start", "next", "latecomer", "names", "upload"])

@@ -68,6 +68,14 @@ async def is_owner(games: GameService, key: str | None, selection: Selection) ->
     return groups.can_manage(games, await groups.get(games, selection.group_id), key)
 
 
+def listed_in(group_id: str) -> Selection:
+    """Return a Selection of the games on a group's page "Every game".
+
+    The group's host can change the names in those, so only they are offered to the players.
+    """
+    return Selection(group_id, omits_replaced=True)
+
+
 async def of_keys(games: GameService, keys: Mapping[str, str]) -> Selection:
     """Return a Selection of the series that these keys open.
 

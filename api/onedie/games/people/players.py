@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from onedie.errors import InvalidRequest
 from onedie.games.access.callers import Caller
-from onedie.games.groups import groups
+from onedie.games.groups import groups, selections
 from onedie.games.people.applying import apply_to_games
 from onedie.games.people.plans import Plan, games_changed_by, seating_after
 from onedie.games.people.player_planner import Who, plan_forgetting, plan_renaming
@@ -98,12 +98,13 @@ async def preview_rename(games: GameService, key: str | None, who: Who, name: st
 
 
 async def known_names(games: GameService, group_id: str) -> list[tuple[str, list[str]]]:
-    """Return the names in the group's latest 500 games, sorted.
+    """Return the names in the latest 500 games that the group lists, sorted.
 
     Each comes with the names of the other players in that person's last game.
     """
     found: dict[str, tuple[str, list[str]]] = {}
-    for people in await games.store.latest_seatings(group_id, _GAMES_WITH_KNOWN_NAMES):
+    listed = selections.listed_in(group_id)
+    for people in await games.store.latest_seatings(listed, _GAMES_WITH_KNOWN_NAMES):
         names = [person.name for person in people if person.number != FORGOTTEN]
         for name in names:
             found.setdefault(loose_name_key(name), (name, [n for n in names if n != name]))

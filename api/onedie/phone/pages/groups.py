@@ -21,7 +21,7 @@ from onedie.phone.http.routing import Routes
 from onedie.phone.views.qr_codes import Link, site_for_others
 from onedie.rules import VARIANTS
 from onedie.rules.terms import DEFAULT_HOUSE_RULES
-from onedie.storage import Selection, StoredGroup
+from onedie.storage import StoredGroup
 from onedie.web.replies import links
 
 routes = Routes()
@@ -113,7 +113,9 @@ async def replace_key(context: PageContext, group_id: str) -> Response:
 async def list_games(context: PageContext, group_id: str) -> Response:
     group = await groups.get(context.games, group_id)
     cursor = context.text("cursor")
-    page = await selections.page(context.games, Selection(group.id), _GAMES_A_PAGE, cursor)
+    page = await selections.page(
+        context.games, selections.listed_in(group.id), _GAMES_A_PAGE, cursor
+    )
     return await context.long_page(
         "group_games.html",
         group=group,

@@ -13,13 +13,13 @@ from onedie.storage.queries.totals import top_per_group
 from onedie.storage.records import StoredGame, StoredGroup, stamp_of
 from onedie.storage.schema import rows
 from onedie.storage.schema.derived import lineup_key
-from onedie.storage.schema.tables import GAMES, GAMES_BY_ID
+from onedie.storage.schema.tables import GAMES, GAMES_BY_ID, THROWS_TEXT
 from onedie.storage.writing.groups import GroupTable
 
 MAX_TABLES = 120
 
 # True for a game with more than its opening roll. Each stored throw takes four characters.
-_HAD_A_TURN = func.length(GAMES.c.play["throws"].as_string()) > 4
+_HAD_A_TURN = func.length(THROWS_TEXT) > 4
 _MAY_HAVE_CARD = or_(GAMES.c.status != "ended", _HAD_A_TURN)
 
 

@@ -16,6 +16,7 @@ from sqlalchemy import (
     Select,
     bindparam,
     exists,
+    or_,
     select,
     tuple_,
 )
@@ -23,7 +24,7 @@ from sqlalchemy import (
 from onedie.storage.queries.game_times import LAST_PLAYED_AT
 from onedie.storage.records import MAX_PLAYED_AHEAD
 from onedie.storage.schema.derived import former_tags_of, tags_of
-from onedie.storage.schema.tables import GAMES, TAGS, WHOLE_GAME
+from onedie.storage.schema.tables import GAMES, TAGS, THROWS_TEXT, WHOLE_GAME
 
 # A position in a sorted list of games: the time that it is sorted by, and a game's id.
 Cursor = tuple[datetime, str]
@@ -66,6 +67,8 @@ class Selection(NamedTuple):
     # Set these two with `in_period`.
     period_start: datetime | None = None
     period_end: datetime | None = None
+    # If true, a game is left out if the next one took its place before its opening roll.
+    omits_replaced: bool = False
 
     def in_period(self, start: datetime | None, end: datetime | None) -> "Selection":
         """Return the selection of those games that were last played from `start` until `end`.
@@ -154,11 +157,14 @@ def is_owned(selection: Selection) -> ColumnElement[bool]:
 
 
 def _filters(selection: Selection) -> list[ColumnElement[bool]]:
-    return [
+    conditions = [
         compare(column, value)
         for field, (column, compare) in _FILTERS.items()
         if (value := getattr(selection, field)) is not None
     ]
+    if selection.omits_replaced:
+        conditions.append(or_(GAMES.c.rematch_id.is_(None), THROWS_TEXT != ""))
+    return conditions
 
 
 def _tags(selection: Selection) -> list[str]:

@@ -234,6 +234,9 @@ RESULTS = METADATA.tables["results"]
 DELETIONS = METADATA.tables["deletions"]
 RESYNC_TIMES = METADATA.tables["horizons"]
 
+# A game's throws as `rows.py` stores them: four characters for each, with spaces between.
+THROWS_TEXT = GAMES.c.play["throws"].as_string()
+
 _KEYS = select(SERIES.c.key_hashes).where(SERIES.c.id == GAMES.c.series_id).scalar_subquery()
 GROUP_CLOSED_AT = (
     select(GROUPS.c.closed_at)
