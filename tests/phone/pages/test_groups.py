@@ -22,6 +22,23 @@ def test_the_key_has_a_page_of_its_own_and_is_never_on_the_board(phone):
     assert phone.get(page).status_code == 403
 
 
+def test_a_change_of_name_that_cannot_be_made_says_why(phone):
+    group = phone.group()
+    game = phone.finished_game(group=group.id)
+    phone.post(f"/phone/group/{group.id}/join", json={"key": group.key})
+
+    def send(**form):
+        return phone.post(f"/group/{group.id}/people/{game.id}/0", data={"old": "Åse", **form})
+
+    with game.unchanged():
+        assert "have sat in the same game" in send(name="bo").text
+    assert [send(name="Ann").status_code for _ in range(2)] == [303, 303]
+    with game.unchanged():
+        for page in (send(name="Anne"), send(remove="yes")):
+            assert "has been renamed since" in page.text and hidden_fields(page)["old"] == "Ann"
+    assert send(old="Ann", name="Anne").status_code == 303 and game.names() == ["Anne", "Bo"]
+
+
 def test_the_start_page_names_the_group_that_was_scanned(phone):
     assert "Class 7B" in phone.get(f"/group/{phone.group().id}/start", follow_redirects=True).text
 

@@ -41,17 +41,21 @@ async def change_person(context: PageContext, group_id: str, game_id: str, seat:
         return await _person_page(context, group, old)
     try:
         who = Who(None if person.id else _name_in(context, "old"), person.id, group.id)
-        if context.text("remove"):
-            await players.forget(context.games, key, who)
+        name = None if context.text("remove") else _name_in(context, "name")
+        if name is None:
+            changed = await players.forget(context.games, key, who)
         else:
-            name = _name_in(context, "name")
             merges, sat_together = await players.preview_rename(context.games, key, who, name)
             if sat_together or (merges and context.text("merge") != name):
                 cause = "sat_together" if sat_together else "merges"
                 raise InvalidRequest([FieldError("", "Another person has this name.", cause)])
-            await players.rename(context.games, key, who, name, erase_old=True)
+            changed = await players.rename(context.games, key, who, name, erase_old=True)
     except InvalidRequest as error:
         return await _person_page(context, group, old, error)
+    if not changed.games and person.name not in (old, name):
+        # The form is out of date, as after Back. Show it again for the person's present name.
+        outdated = InvalidRequest([FieldError("", "The name has changed.", "renamed_since")])
+        return await _person_page(context, group, person.name, outdated)
     return context.go_to(f"/group/{group.id}")
 
 
