@@ -3,12 +3,13 @@
 
 import { looseNameKey, trimmed } from "../game/names.js";
 import { ROWS } from "../game/setup.js";
-import { compose, drawEach, find, isolated, listed, onClick, words } from "./dom.js";
+import { compose, drawEach, find, isolated, listed, onClick, show, words } from "./dom.js";
 import { fieldOf, fillForm, readForm, showProblem } from "./form.js";
 import { ask } from "./questions.js";
 import { network } from "./site.js";
 
-const MAX_WAIT_MILLISECONDS = 1500;
+// How long to wait before saying so, and between requests to a server that is busy.
+const PAUSE_MILLISECONDS = 700;
 
 /**
  * A name that the group knows.
@@ -48,10 +49,36 @@ export class Namesakes {
     return this.loaded[this.address() ?? ""] ?? [];
   }
 
+  /** Fetches the names. Returns false if the server is reachable, but too busy to answer. */
   async load() {
     const address = this.address();
     const answer = address && (await network.ask(address));
     if (address && answer?.names) this.loaded[address] = answer.names.map(knownName);
+    return !address || Boolean(answer) || network.isDown;
+  }
+
+  /**
+   * Fetches the names, and waits for as long as there is a connection. Returns false at once if the
+   * player changes the form or closes its dialog meanwhile, since they no longer want that game.
+   */
+  async waitForNames() {
+    const waiting = new AbortController();
+    const { signal } = waiting;
+    const timer = setTimeout(showProblem, PAUSE_MILLISECONDS, this.place, words.checking_names);
+    /** @type {boolean} */
+    const isLoaded = await new Promise((resolve) => {
+      this.form.addEventListener("input", () => resolve(false), { signal });
+      this.form.closest("dialog")?.addEventListener("close", () => resolve(false), { signal });
+      const tryToLoad = async () => {
+        if (signal.aborted || (await this.load())) resolve(true);
+        else setTimeout(tryToLoad, PAUSE_MILLISECONDS);
+      };
+      tryToLoad();
+    });
+    waiting.abort();
+    clearTimeout(timer);
+    if (this.place.textContent === words.checking_names) show(this.place, null);
+    return isLoaded;
   }
 
   /** Shows the group's names as buttons, each of which fills the next free row. */
@@ -92,10 +119,8 @@ export class Namesakes {
    */
   async confirm(names) {
     if (!names.length) return true;
-    // Others in the group may have started a game after this form was opened. So fetch the names
-    // again, but do not wait long for them.
-    const timeout = new Promise((resolve) => setTimeout(resolve, MAX_WAIT_MILLISECONDS));
-    await Promise.race([this.load(), timeout]);
+    // Fetch the names again, since others may have started a game after this form was opened.
+    if (!(await this.waitForNames())) return false;
     const typed = readForm(this.form);
     for (const key of names.map(looseNameKey)) {
       const found = this.names.find(({ name, isNew }) => isNew && looseNameKey(name) === key);
