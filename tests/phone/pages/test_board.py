@@ -81,6 +81,29 @@ def test_each_tables_die_is_judged_and_the_table_named(phone):
     assert "very uneven: Sixten. The other tables: Nothing suspicious in 294 throws" in verdict
 
 
+def test_the_star_the_leaderboard_and_the_download_count_the_same_wins(phone):
+    group = phone.group()
+    phone.finished_game(players=["Åse", "Bo"], group=group.id)
+    phone.finished_game(players=["Cy", "Di"], rolls=[1, 2, 3, 4, 5], group=group.id)
+    phone.finished_game(players=["Gone", "Eli"], group=group.id)
+    ok(group.to_player("forget", player="Gone"))
+    solo(phone, group, "Finn", [1, 1])
+    # The computer throws last in a game that Gro leads by more than it can lose.
+    rules = {"rolls_per_player": 3}
+    helped = phone.finished_game(
+        players=["Hugo", "Gro"], rolls=[1, 2, 2, 3, 3, 4], house_rules=rules, group=group.id
+    )
+    assert ok(helped.update(computer_seats=[1]))["winners"] == [1]
+
+    counted = {"Åse", "Cy", "Di"}
+    cards = phone.get(f"/phone/group/{group.id}/state").json()["board"]["tables"]
+    assert set(re.findall(r' won">.*?<span>(\w+)</span>', cards)) == counted
+    assert {name for name, wins in group.wins().items() if wins} == counted
+    rows = download_of(phone, group)
+    assert {row["Player"] for row in rows if row["Won"] == "1"} == counted
+    assert {row["Won"] for row in rows if row["Player"] == "Gro"} == {"0"}
+
+
 def test_a_period_holds_its_start_and_not_its_end(phone):
     group, days = phone.group(), [datetime(2026, 3, day, tzinfo=UTC) for day in (1, 2, 3)]
     for name, day in zip(("Åse", "Bo", "Cy"), days, strict=True):

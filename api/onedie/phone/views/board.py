@@ -11,9 +11,11 @@ from onedie.phone.http.context import PageContext
 from onedie.phone.views.charts import chart_of_faces, chart_of_scores
 from onedie.phone.views.periods import day_query, milliseconds_of
 from onedie.stats.results import results_of
-from onedie.storage import Selection
+from onedie.storage import Selection, StoredGame
 from onedie.storage.queries.boards import BoardState
 from onedie.storage.queries.rankings import Rankings
+from onedie.storage.records import StoredGroup
+from onedie.storage.schema.derived import counted_winners
 from onedie.wording import die_verdict
 
 _MIN_REST_SECONDS = 0.4
@@ -66,15 +68,7 @@ class Board:
         results = await results_view(context, rankings) if rankings else {}
 
         def render() -> tuple[dict[str, str], dict[str, str]]:
-            known = self._cards | {
-                game.id: context.render(
-                    "board/card.html",
-                    game=game,
-                    group=group,
-                    table=digest(game.series_id)[:16],
-                )
-                for game in games
-            }
+            known = self._cards | {game.id: _card_of(context, group, game) for game in games}
             cards = {id: known[id] for id in state.stamps}
             latest_day = last_played_at and day_query(milliseconds_of(last_played_at))
             values = {"group": group, "cards": cards.values(), "latest_day": latest_day, **results}
@@ -86,6 +80,14 @@ class Board:
         self._cards, parts = await asyncio.to_thread(render)
         self._state = state
         return parts
+
+
+def _card_of(context: PageContext, group: StoredGroup, game: StoredGame) -> str:
+    game = game._replace(position=game.position.without_cache())
+    table = digest(game.series_id)[:16]
+    return context.render(
+        "board/card.html", game=game, group=group, table=table, winners=counted_winners(game)
+    )
 
 
 _boards: WeakValueDictionary[object, Board] = WeakValueDictionary()

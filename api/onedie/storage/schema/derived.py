@@ -80,6 +80,11 @@ class Wins(NamedTuple):
     is_computer: bool
     wins: int
 
+    @property
+    def is_counted(self) -> bool:
+        """True if statistics count these for a person: not for the computer or a forgotten seat."""
+        return not self.is_computer and self.person.number != FORGOTTEN
+
 
 def wins_in(game: StoredGame) -> list[Wins]:
     """Return each seat's wins in this game, 1 or 0. All standings and statistics add these up.
@@ -92,6 +97,15 @@ def wins_in(game: StoredGame) -> list[Wins]:
     computers = {step.seat for throw, step in throws if throw.source == "computer"}
     winners = position.winners if len(people) > 1 else []
     return [Wins(p, seat in computers, int(seat in winners)) for seat, p in enumerate(people)]
+
+
+def counted_winners(game: StoredGame) -> list[int]:
+    """Return the seats whose win in this game the statistics count.
+
+    That leaves out a game played alone, a seat in which the computer has rolled, and a forgotten
+    seat.
+    """
+    return [seat for seat, each in enumerate(wins_in(game)) if each.wins and each.is_counted]
 
 
 def result_rows(game: StoredGame) -> list[dict[str, Any]]:
@@ -108,20 +122,20 @@ def result_rows(game: StoredGame) -> list[dict[str, Any]]:
         {
             "game_id": game.id,
             "seat": player.seat,
-            "number": person.number,
-            "player": None if is_computer else people[player.seat],
-            "player_id": person.id,
+            "number": wins.person.number,
+            "player": people[player.seat] if wins.is_counted else None,
+            "player_id": wins.person.id,
             "name": player.name,
             "score": player.score,
             "contests": int(is_contest),
-            "wins": wins,
+            "wins": wins.wins,
             "terms": terms,
             **{
                 column: logged[player.seat, face]
                 for face, column in zip(FACES, FACE_COLUMNS, strict=True)
             },
         }
-        for player, (person, is_computer, wins) in zip(position.players, wins_in(game), strict=True)
+        for player, wins in zip(position.players, wins_in(game), strict=True)
     ]
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from onedie.formats.sheet_csv import as_text
-from onedie.rules import Position
 from onedie.storage import StoredGame
+from onedie.storage.schema.derived import counted_winners
 from onedie.wording import Language, texts
 
 
@@ -25,7 +25,7 @@ def throws_of(stored: StoredGame, language: Language, *, details: bool = False) 
     setup = position.setup
     player_ids = stored.player_ids
     game = (as_text(stored.id), _time(stored.created_at), setup.variant, position.status)
-    more = _details(stored, position) if details else {}
+    more = _details(stored._replace(position=position)) if details else {}
     names: dict[int | None, str] = dict(enumerate(map(as_text, setup.players)))
     ids: dict[int | None, str] = dict(enumerate(as_text(id or "") for id in player_ids))
     rows = (
@@ -47,18 +47,21 @@ def throws_of(stored: StoredGame, language: Language, *, details: bool = False) 
     return _lines(rows, language).encode()
 
 
-def _details(stored: StoredGame, position: Position) -> dict[int | None, tuple[object, ...]]:
+def _details(stored: StoredGame) -> dict[int | None, tuple[object, ...]]:
     """Return the extra cells that a detailed export adds to each seat's rows.
 
-    They are (played_at, seat, rolls per player, target, won), where `won` is None if the game is
-    unfinished or played alone. The key None is for the shared opening roll.
+    They are (played_at, seat, rolls per player, target, won), where `won` is 1 for a win that the
+    statistics count. It is None if the game is unfinished or played alone. The key None is for the
+    shared opening roll.
     """
+    position = stored.position
     played = _time(stored.played_at)
     length = position.setup.house_rules.rolls_per_player
-    winners = position.winners if len(position.players) > 1 else []
+    is_contest = not position.numbers_left and len(position.players) > 1
+    winners = counted_winners(stored)
     details: dict[int | None, tuple[object, ...]] = {None: (played, None, length, None, None)}
     for player in position.players:
-        won = int(player.seat in winners) if winners else None
+        won = int(player.seat in winners) if is_contest else None
         details[player.seat] = (played, player.seat, length, player.target, won)
     return details
 
