@@ -1,16 +1,27 @@
 """SQL expressions for the times by which a board selects games, and picks a table's game."""
 
-from sqlalchemy import Text, case, cast, func, select
+from sqlalchemy import Text, and_, case, cast, func, or_, select
 
 from onedie.storage.schema.tables import GAMES, WRITES
 
 # Search the JSON as text, since PostgreSQL cannot look inside JSON that contains a NUL. Every
-# release has stored a Change with its action first.
-_IS_ROLL = cast(WRITES.c.change, Text).like('{"action":"roll"%')
+# release has stored a Change with its `action` first, and its `start` next.
+_CHANGE = cast(WRITES.c.change, Text)
+# True for a write that adds throws and replaces none. Besides a roll, that can be a rewrite with
+# more rolls at its end, or a change of seats after which the computer takes its turn.
+_ADDS_THROWS = and_(
+    or_(
+        *(
+            _CHANGE.like(f'{{"action":"{action}","start":%')
+            for action in ("roll", "rewrite", "update", "add_player")
+        )
+    ),
+    _CHANGE.not_like('%,"removed":"%'),
+)
 # When the game's latest roll was stored. It is null if the game has had none since its creation.
 _ROLLED_AT = (
     select(WRITES.c.at)
-    .where(WRITES.c.game_id == GAMES.c.id, _IS_ROLL)
+    .where(WRITES.c.game_id == GAMES.c.id, _ADDS_THROWS)
     .order_by(WRITES.c.version.desc())
     .limit(1)
     .correlate(GAMES)
