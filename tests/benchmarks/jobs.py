@@ -25,7 +25,7 @@ from tests.benchmarks.people import forgetting, renaming
 from tests.benchmarks.phones import phone_taps, tables_with_odds, watching_phones, whole_game
 from tests.benchmarks.school import school
 from tests.benchmarks.seeding import seed
-from tests.benchmarks.selections import boards, selections
+from tests.benchmarks.selections import boards, earlier_boards, selections
 from tests.benchmarks.stalls import stalls
 from tests.benchmarks.stepping import stepping
 from tests.benchmarks.upgrade import upgrade
@@ -265,6 +265,7 @@ JOBS = {
         rolls,
         scoring,
         earlier_release,
+        earlier_boards,
         many_games,
         long_games,
         streams,

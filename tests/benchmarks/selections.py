@@ -6,6 +6,7 @@ import json
 import time
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from statistics import median
 
 from tests.benchmarks import load
@@ -68,48 +69,72 @@ async def _compare_sizes(bench, kind, new_database):
         )
 
 
-async def boards(bench):
-    """Every roll falls in a group whose board is open, so all 100 boards keep changing."""
-    counts, gaps = [], []
+class _Boards:
+    """100 groups on one server. Every roll falls in one of them, so their boards keep changing."""
 
-    async def follow(group):
-        connection = await load.Connection.to(server.port)
+    def __init__(self, server):
+        self.port = server.port
+        with Api(server.url) as api:
+            self.groups = [api.group().id for _ in range(100)]
+        self.plays = itertools.cycle(
+            [json.dumps(load.play(0, group=id)).encode() for id in self.groups]
+        )
+        self.redraws = 0
+        # For each watched run, the mean seconds between one board's redraws.
+        self.gaps = []
+
+    async def follow(self, group):
+        connection = await load.Connection.to(self.port)
         connection.writer.write(head("GET", f"/phone/group/{group}/stream"))
         try:
             while chunk := await connection.reader.read(1 << 16):
-                counts.append(chunk.count(b"event: board"))
+                self.redraws += chunk.count(b"event: board")
         finally:
             connection.writer.close()
 
-    def roll_in_a_group(connection):
-        return load.stored_game(connection, next(plays))
+    def roll(self, seconds):
+        """Measures rolls, with whatever boards are open."""
+        return load.measure(self.port, lambda to: load.stored_game(to, next(self.plays)), seconds)
 
-    def roll():
-        return bench.run(server, roll_in_a_group)
-
-    async def watched():
-        tasks = [asyncio.create_task(follow(group)) for group in groups]
-        counts.clear()
-        deadline = time.monotonic() + 60
-        while sum(counts) < len(groups):
+    async def watched(self):
+        """Measures rolls while every board is open."""
+        tasks = [asyncio.create_task(self.follow(group)) for group in self.groups]
+        self.redraws, deadline = 0, time.monotonic() + 60
+        while self.redraws < len(self.groups):
             assert time.monotonic() < deadline
             await asyncio.sleep(0.1)
         await asyncio.sleep(2)
-        before, started = sum(counts), time.monotonic()
-        result = await load.measure(server.port, roll_in_a_group, 10)
-        gaps.append(len(groups) * (time.monotonic() - started) / (sum(counts) - before))
+        self.redraws, started = 0, time.monotonic()
+        result = await self.roll(10)
+        self.gaps.append(len(self.groups) * (time.monotonic() - started) / self.redraws)
         for task in tasks:
             task.cancel()
         await asyncio.sleep(1)
         return result
 
-    with bench.server("boards") as server, Api(server.url) as api:
-        groups = [api.group().id for _ in range(100)]
-        plays = itertools.cycle([json.dumps(load.play(0, group=id)).encode() for id in groups])
-        share, _ = await bench.compare(roll, watched)
+
+async def boards(bench):
+    with bench.server("boards") as server:
+        ours = _Boards(server)
+        unwatched = partial(ours.roll, bench.seconds)
+        share, _ = await bench.compare(unwatched, ours.watched)
         bench.report(
-            "seconds between a board's redraws, on a saturated server", median(gaps), most=5
+            "seconds between a board's redraws, on a saturated server", median(ours.gaps), most=5
         )
         bench.report("stored roll beside 100 boards, against none", share, least=0.8)
-        share, _ = await bench.compare(bench.echo, roll)
+        share, _ = await bench.compare(bench.echo, unwatched)
         bench.report("stored roll in a group, share of the baseline", share)
+
+
+async def earlier_boards(bench):
+    if bench.against is None:
+        print("boards against an earlier release: not measured, since --against is not given")
+        return
+    for kind, new_database in bench.databases():
+        with Server(new_database(), command=[bench.against]) as old, Server(new_database()) as new:
+            sides = _Boards(old), _Boards(new)
+            share, _ = await bench.compare(*(side.watched for side in sides))
+        then, now = (median(side.gaps) for side in sides)
+        print(f"  (a board is redrawn every {now:.1f} s against {then:.1f} s)")
+        what = f"stored roll beside 100 boards on {kind}, share of the earlier release's"
+        bench.report(what, share, least=0.95)
