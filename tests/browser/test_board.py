@@ -1,11 +1,11 @@
 """Two lessons a day apart, as their teacher sees them."""
 
 import io
-import os
 import random
 import re
 from collections import Counter
 from datetime import UTC, datetime, timedelta
+from itertools import combinations
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -18,7 +18,13 @@ from playwright.sync_api import expect
 from tests.support.api import ok
 from tests.support.servers import eventually
 
-SIZES = {"720p": (1280, 720), "1080p": (1920, 1080), "phone": (360, 640)}
+SIZES = {
+    "XGA": (1024, 768),
+    "720p": (1280, 720),
+    "WXGA": (1280, 800),
+    "1080p": (1920, 1080),
+    "phone": (360, 640),
+}
 FIRST_NAMES = re.findall(
     r"\w+",
     """Ada Bo Cato Dina Emma Finn Gro Hugo Ida Jon Kari Leo Mia Nils Oda Per Runa Sami Tuva Ulrik
@@ -258,8 +264,7 @@ def test_the_board_fits_one_screen_and_is_accessible(new_phone, api, tables):
         board = new_phone(**screen(size)).open(f"/group/{group.id}")
         page = board.page
         board.sees("Is the die fair?")
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=f"{folder}/board {tables} {size}.png")
+        board.screenshot(f"board {tables} {size}")
         results = Axe().run(page)
         assert results.violations_count == 0, results.generate_report()
         if size == "phone":
@@ -276,6 +281,73 @@ def test_the_board_fits_one_screen_and_is_accessible(new_phone, api, tables):
         )
         board.tap("Show the code large")
         assert page.locator("#large svg").bounding_box()["height"] > height * 0.7
+
+
+def cut_off(page, selector):
+    """The text of each of these elements that is too small for its content."""
+    return page.locator(selector).evaluate_all(
+        """all => all
+            .filter(e => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 1)
+            .map(e => e.textContent)"""
+    )
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "nb-NO"])
+@pytest.mark.parametrize(("tables", "suspects"), [(4, 1), (4, 3), (15, 1), (15, 3), (15, 8)])
+def test_suspects_are_shown_whole_and_with_the_chance_of_a_false_alarm(
+    new_phone, api, tables, suspects, locale
+):
+    lesson(api, group := api.group(), tables - suspects)
+    for n in range(suspects):
+        players = [f"{name} {'STUVWXYZ'[n]}" for name in ("Benedicte", "Øystein", "Siri", "Amir")]
+        api.game(players=players, rolls=[n % 6 + 1] * 41, group=group.id)
+    for size in SIZES:
+        board = new_phone(**screen(size, locale=locale)).open(f"/group/{group.id}")
+        page = board.page
+        page.locator("#die").scroll_into_view_if_needed()
+        board.screenshot(f"suspects {suspects} of {tables} {locale} {size}")
+        expect(page.locator(".suspects li")).to_have_count(min(suspects, 7))
+        chance = page.get_by_text(re.compile("one board in twenty|én av tjue tavler"))
+        for part in (chance, *page.locator(".suspects li").all()):
+            expect(part).to_be_in_viewport(ratio=0.98)
+        assert cut_off(page, "#die :is(.card, .says)") == []
+        if suspects <= 3:
+            assert cut_off(page, ".suspects li") == []
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "nb-NO"])
+def test_the_leaderboard_cuts_only_a_name_that_has_no_room(new_phone, api, locale):
+    group, long = api.group(), "Maximiliana Wilhelmina Bartholomew"
+    for players in (["Alexandra B", "Mohammed"], ["Anne-Marie", long]):
+        api.game(players=players, rolls=[1, 2, 3, 4, 5, 6, 1] * 3, group=group.id)
+    for width, height in (*SIZES.values(), (320, 568)):
+        viewport = {"width": width, "height": height}
+        board = new_phone(viewport=viewport, is_mobile=width < 500, locale=locale)
+        page = board.open(f"/group/{group.id}").page
+        board.screenshot(f"leaders {locale} {width} {height}")
+        assert "".join(cut_off(page, ".leaders .parted span")) in ("Maximiliana Wilhelmina", long)
+        assert cut_off(page, "#leaders, .leaders thead th:not(:first-child)") == []
+        headings, first_row, *_ = (row.bounding_box() for row in page.locator(".leaders tr").all())
+        assert headings["height"] <= first_row["height"]
+
+
+def test_every_game_has_room_for_a_link_to_each_of_four_players(new_phone, api):
+    group = api.group()
+    for players in (["Ingrid", "Benedicte", "Øystein", "Mohammed"], ["Ada"], ["W" * 40, "Bo"]):
+        api.game(players=players, group=group.id)
+    for size in ("phone", "720p"):
+        teacher = new_phone(**screen(size)).open(f"/group/{group.id}/join#{group.key}")
+        teacher.follow("Every game")
+        page = teacher.page
+        assert page.get_by_role("link", name="Change Ingrid").inner_text() == "Change Ingrid"
+        teacher.screenshot(f"every game {size}", full_page=True)
+        boxes = [each.bounding_box() for each in page.locator(".recent :is(a, summary)").all()]
+        for a, b in combinations(boxes, 2):
+            assert any(
+                a[start] + a[length] <= b[start] + 1 or b[start] + b[length] <= a[start] + 1
+                for start, length in (("x", "width"), ("y", "height"))
+            )
+        assert cut_off(page, ".recent li") == []
 
 
 def test_more_tables_take_turns_until_they_are_held(new_phone, api):

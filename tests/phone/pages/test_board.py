@@ -77,8 +77,10 @@ def test_each_tables_die_is_judged_and_the_table_named(phone):
     for number in range(14):
         solo(phone, one_bad, f"Fair{number}", [(number + n) % 6 + 1 for n in range(21)])
     solo(phone, one_bad, "Sixten", [6] * 21)
-    verdict = text_of(phone, one_bad, "die")
-    assert "very uneven: Sixten. The other tables: Nothing suspicious in 294 throws" in verdict
+    assert (
+        "is very uneven. Even with fair dice, one board in twenty shows a suspicion. "
+        "Sixten Nothing is suspicious in the other 294 throws."
+    ) in text_of(phone, one_bad, "die")
 
 
 def test_the_star_the_leaderboard_and_the_download_count_the_same_wins(phone):
@@ -195,6 +197,18 @@ def test_a_card_shows_the_game_with_the_latest_roll_or_one_started_after_it(phon
     ok(real.undo())
     ok(real.roll(6), 201)
     assert games_on_cards(phone, group) == [real.id, neighbours.id]
+
+
+def test_rolls_that_a_rewrite_or_the_computer_adds_move_the_card_but_corrections_do_not(phone):
+    group = phone.group()
+    first, second = (phone.game(players=["Åse", "Bo"], rolls=[1], group=group.id) for _ in range(2))
+    ok(first.rewrite([1, 2]))
+    assert games_on_cards(phone, group) == [first.id]
+    ok(second.update(computer_seats=[0]))
+    assert games_on_cards(phone, group) == [second.id]
+    ok(first.rewrite([1, 3])), ok(first.correct(1, value=4)), ok(first.undo())
+    ok(first.update(computer_seats=[1], players=["Åse", "Bo"]))
+    assert games_on_cards(phone, group) == [second.id]
 
 
 def test_a_doubled_start_does_not_come_back_when_a_third_player_joins(phone):
