@@ -100,7 +100,7 @@ class Database:
         """Yield a connection for a request's reads. Its statements time out on PostgreSQL."""
         with (self.reader if self.is_sqlite else self._bounded_reader).connect() as connection:
             if not self.is_sqlite:
-                _bound_waits(connection, TIMEOUT_SECONDS)
+                _configure_read(connection, TIMEOUT_SECONDS)
             yield connection
 
     @contextmanager
@@ -116,7 +116,7 @@ class Database:
         else:
             with self.reader.connect() as connection:
                 connection.execution_options(isolation_level="REPEATABLE READ")
-                _bound_waits(connection, SNAPSHOT_SECONDS)
+                _configure_read(connection, SNAPSHOT_SECONDS)
                 yield connection
 
     @contextmanager
@@ -207,7 +207,7 @@ def _is_open_elsewhere(path: Path) -> bool:
     return False
 
 
-def _bound_waits(connection: Connection, seconds: int) -> None:
+def _configure_read(connection: Connection, seconds: int) -> None:
     # Set these for the transaction only, since a connection pooler may share the session.
     connection.exec_driver_sql(
         f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true),"
