@@ -135,6 +135,24 @@ def test_taps_that_come_too_late_are_explained_and_can_be_downloaded(phone, api,
     phone.shows(1, 4, 5, 2)
 
 
+def test_a_wrong_last_roll_that_was_undone_offline_does_not_become_final(phone, api, group, close):
+    game = api.finished_game(rolls=[1, 2, 3, 4], group=group.id)
+    phone.context.clock.install()
+    phone.join(game).go_offline()
+    phone.tap(4)
+    phone.context.clock.fast_forward(2000)
+    phone.tap_starting("Undo")
+    phone.context.clock.fast_forward(2000)
+    phone.tap(5)
+    phone.has_on_screen(1, 2, 3, 4, 5)
+    phone.context.clock.fast_forward(60_000)
+    close()
+    phone.context.set_offline(False)
+    phone.shows(1, 2, 3, 4, 5)
+    phone.sees(FINAL)
+    assert values(game.get()) == [1, 2, 3, 4, 5]
+
+
 def test_taps_for_a_game_that_the_teacher_stopped_can_be_kept_outside_the_group(
     phone, api, group, close
 ):

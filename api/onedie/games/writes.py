@@ -169,7 +169,7 @@ async def transact(
             require_stamp(game, call.expected_stamps)
             if call.expected_version not in (None, game.version):
                 raise VersionConflict(expected=call.expected_version or 0, version=game.version)
-            require_group_allows(game, caller, kind)
+            require_group_allows(game, caller, kind, call.made_at)
         return act(batch, game, caller, idempotency)
 
     return await commit(games, Prefetch([require_valid_id(call.game_id)], idempotency.id), work)

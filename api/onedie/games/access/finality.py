@@ -50,18 +50,34 @@ def play_ends_at(game: StoredGame) -> datetime | None:
 
 def is_final_in_group(game: StoredGame, caller: Caller) -> bool:
     """Return whether the caller is shut out, and either the game or the time to play it is over."""
+    return is_shut_out(game, caller) and (game.position.next is None or is_time_up(game))
+
+
+def is_time_up(game: StoredGame) -> bool:
+    """Return whether the game's group has been closed for an hour or more."""
     deadline = play_ends_at(game)
-    if deadline is None or not is_shut_out(game, caller):
-        return False
-    return game.position.next is None or datetime.now(UTC) >= deadline
+    return deadline is not None and datetime.now(UTC) >= deadline
 
 
-def require_group_allows(game: StoredGame, caller: Caller, kind: WriteKind) -> None:
+def _was_made_before_finish(game: StoredGame, made_at: datetime | None) -> bool:
+    """Return whether the game was finished after its group's closing, and after `made_at`."""
+    closed_at, finished_at = game.group_closed_at, game.finished_at
+    return bool(closed_at and finished_at and made_at and max(closed_at, made_at) < finished_at)
+
+
+def require_group_allows(
+    game: StoredGame, caller: Caller, kind: WriteKind, made_at: datetime | None = None
+) -> None:
     """Raise Forbidden if the game's group is closed, and that rules out this caller's write.
 
-    The group's and the app's keys are never refused here.
+    The group's and the app's keys are never refused here. `made_at` is when the player made the
+    write, if it has waited on a phone.
     """
     if kind == "access" or not is_shut_out(game, caller):
+        return
+    # An offline table may tap a wrong last roll, undo it, and tap the right one. The wrong roll
+    # arrives first and finishes the game, so the taps that waited behind it must still be taken.
+    if kind == "play" and _was_made_before_finish(game, made_at) and not is_time_up(game):
         return
     if kind == "other" or is_final_in_group(game, caller):
         raise Forbidden(
