@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 import pytest
 
 from onedie.odds.fairness import verdict
-from tests.support.api import Api, ok
+from tests.support.api import Api, ok, values
 
 
 @pytest.fixture
@@ -207,6 +207,7 @@ def test_rolls_that_a_rewrite_or_the_computer_adds_move_the_card_but_corrections
     ok(second.update(computer_seats=[0]))
     assert games_on_cards(phone, group) == [second.id]
     ok(first.rewrite([1, 3])), ok(first.correct(1, value=4)), ok(first.undo())
+    ok(first.rewrite(values(first.get())))
     ok(first.update(computer_seats=[1], players=["Åse", "Bo"]))
     assert games_on_cards(phone, group) == [second.id]
 
