@@ -12,7 +12,7 @@ from tests.support.clock import let_pass
 from tests.support.servers import eventually
 
 FINAL = "The group is closed, so this game is final"
-TOO_LATE = "The group was closed before this arrived"
+TOO_LATE = "Too late for the group"
 
 
 @pytest.fixture
@@ -127,6 +127,8 @@ def test_taps_that_come_too_late_are_explained_and_can_be_downloaded(phone, api,
     phone.context.set_offline(False)
     phone.sees(TOO_LATE)
     assert choices_on(phone) == ["download", "retry", "drop_all", "separate"]
+    phone.sees("If the group is opened again, press Try again.")
+    expect(phone.page.locator("#conflict .marked, #theirs:visible")).to_have_count(0)
     look(phone, "too late")
     assert downloaded_rolls(phone) == [1, 4, 5, 2]
     assert values(game.get()) == [1]

@@ -78,7 +78,7 @@ export class Question {
    */
   get choices() {
     if (this.cause === "too_late") {
-      // A closed group takes no other set-up either, and none of the later taps.
+      // Changing the set-up or dropping only the first tap would just be refused again.
       const { setup, drop, ...choices } = this.choicesAfterRefusal();
       return choices;
     }

@@ -44,17 +44,19 @@ export function drawQuestion(/** @type {GameSession} */ onScreen) {
   }
   const { session, choices } = question;
   const { origin } = session.queue;
-  show(find("#conflict-title"), origin ? words.not_stored : words.not_logged);
+  const isTooLate = question.cause === "too_late";
+  const title = origin ? words.not_stored : words.not_logged;
+  show(find("#conflict-title"), isTooLate ? words.too_late_for_group : title);
   const game = rules[session.game.variant].name;
   const about = session === onScreen ? [] : [`${format(words.about_other_game, { game })} `];
   show(find("#why"), [...about, ...reasonFor(question)]);
   find(".versions", dialog).hidden = Boolean(origin);
-  const from = origin ? 0 : drawVersions(session);
+  const from = origin ? 0 : drawVersions(session, !isTooLate);
   for (const button of findAll("button", dialog)) {
     const choice = choices[button.value];
     button.hidden = !choice;
-    const said =
-      button.value === "separate" ? words.without_wins : choice && outcomeText(choice, from);
+    const ofSeparate = isTooLate ? words.outside_group : words.without_wins;
+    const said = button.value === "separate" ? ofSeparate : choice && outcomeText(choice, from);
     show(find("small", button), said);
   }
   if (dialog.open) return;
@@ -64,7 +66,10 @@ export function drawQuestion(/** @type {GameSession} */ onScreen) {
 
 /** @type {(question: Question) => (string | Node)[]} */
 function reasonFor({ session: { queue, saved, outcome }, inTheWay, cause }) {
-  if (cause === "too_late") return [words.closed_before_taps];
+  if (cause === "too_late") {
+    const reason = queue.origin ? words.closed_before_game : words.closed_before_taps;
+    return queue.refusal ? [reason, " ", words.retry_when_open] : [reason];
+  }
   if (queue.refusal) return [queue.refusal.why];
   if (inTheWay) {
     const { variant, players, throws } = inTheWay.game;
@@ -81,13 +86,15 @@ function reasonFor({ session: { queue, saved, outcome }, inTheWay, cause }) {
 }
 
 /**
- * Draws the end of the sheet beside this phone's taps. Returns the index of the first throw shown.
- * @type {(session: GameSession) => number}
+ * Draws this phone's taps. If `compares` is true, it draws the end of the sheet beside them, and
+ * marks the tap that does not fit. Returns the index of the throw at which that end begins.
+ * @type {(session: GameSession, compares: boolean) => number}
  */
-function drawVersions({ queue, outcome, saved: { game } }) {
+function drawVersions({ queue, outcome, saved: { game } }, compares) {
   const { taps, refusal } = queue;
   const from = Math.max(0, Math.min(game.throws.length - 1, ...taps.map((tap) => tap.index)));
-  const marked = refusal ? taps[0] : outcome.blocked[0];
+  const unfit = refusal ? taps[0] : outcome.blocked[0];
+  const marked = compares ? unfit : undefined;
   const { rolls } = sheetOf(game);
   /** @type {(picture: Picture, isMarked: boolean) => Parameters<typeof drawThrow>[0]} */
   const item = ({ value, guess, label, seat = null }, isMarked) => {
@@ -98,7 +105,7 @@ function drawVersions({ queue, outcome, saved: { game } }) {
     .filter((tap) => tap === marked || !tap.kind.endsWith("guess"))
     .map((tap) => item(pictureOf(tap, rolls), tap === marked));
   show(find("#from"), format(words.from_roll, { number: from + 1 }));
-  find(".versions section", dialog).hidden = !theirs.length;
+  find(".versions section", dialog).hidden = !compares || !theirs.length;
   drawEach(find("#theirs"), theirs, drawThrow);
   drawEach(find("#mine"), mine, drawThrow);
   return from;
