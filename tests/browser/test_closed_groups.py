@@ -119,6 +119,30 @@ def test_the_start_page_does_not_offer_a_closed_groups_wins(phone, api, group, c
     expect(phone.open("/new/runs").page.locator("#carrying")).to_be_hidden()
 
 
+@pytest.mark.parametrize("has_script", [True, False])
+def test_no_page_invites_a_table_to_go_on_after_the_hour(new_phone, api, group, close, has_script):
+    game = api.game(rolls=[1, 1], group=group.id)
+    phone = new_phone(java_script_enabled=has_script).seated(game)
+    phone.open(f"/group/{group.id}/start")
+    close()
+    phone.open("/").sees("Carry on")
+    expect(phone.open(f"/play/{game.id}").page.locator(".tap-hint:not([hidden])")).to_have_count(1)
+    close(hours=1)
+    phone.open(f"/play/{game.id}").sees(FINAL)
+    expect(phone.page.locator(".tap-hint:not([hidden])")).to_have_count(0)
+    phone.open("/").sees("Earlier games")
+    expect(phone.page.get_by_text("Carry on")).to_have_count(0)
+    phone.open("/new/runs").sees("is closed, so this game will not count there")
+    phone.screenshot("closed set-up")
+
+
+def test_the_set_up_form_does_not_ask_a_table_to_finish_a_final_game(phone, api, group, close):
+    phone.join(api.game(rolls=[1, 1], group=group.id))
+    expect(phone.open("/new/runs").page.locator("#unfinished")).to_be_visible()
+    close(hours=1)
+    expect(phone.open("/new/runs").page.locator("#unfinished")).to_be_hidden()
+
+
 def test_taps_that_come_too_late_are_explained_and_can_be_downloaded(phone, api, group, close):
     game = api.game(rolls=[1], group=group.id)
     phone.join(game).go_offline()

@@ -24,6 +24,7 @@ from onedie.phone.pages.namesakes import require_confirmed_names
 from onedie.phone.pages.setup_form import (
     Form,
     Table,
+    chosen_but_closed,
     first_form,
     form_after,
     form_sent,
@@ -258,6 +259,7 @@ async def _setup_page(
         asked=error.old_names if isinstance(error, UnclearNames) else {},
         is_next=is_next,
         groups=[] if is_next else await open_groups(context),
+        closed_group=None if is_next else await chosen_but_closed(context),
         here=f"{last.path}/next" if last and is_next else f"/new/{typed['variant']}",
         data={
             "table": states,

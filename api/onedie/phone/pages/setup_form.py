@@ -36,6 +36,13 @@ async def open_groups(context: PageContext) -> list[StoredGroup]:
     return [group for group in await context.own_groups() if group.is_open and not group.app]
 
 
+async def chosen_but_closed(context: PageContext) -> StoredGroup | None:
+    """Return the group that the form would have preselected, if that group is closed."""
+    chosen = None if context.is_cached else context.cookies.chosen_group()
+    closed = (group for group in await context.own_groups() if not group.is_open)
+    return next((group for group in closed if group.id == chosen), None)
+
+
 class Table(NamedTuple):
     """A series that the set-up form can carry on."""
 

@@ -6,6 +6,7 @@ from functools import cache
 from starlette.responses import Response
 
 from onedie import games
+from onedie.games.access.finality import is_time_up
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
@@ -28,7 +29,11 @@ async def choose_game(context: PageContext) -> Response:
     service = context.games
     finished = await games.of_series(service, keys, status="finished", limit=RECENT_GAMES)
     ended = await games.of_series(service, keys, status="ended", limit=RECENT_GAMES)
-    over = [game for game in finished + ended if game.position.throws]
+    in_progress = await games.of_series(
+        service, keys, status="in_progress", limit=_UNFINISHED_GAMES
+    )
+    out_of_time = [game for game in in_progress if is_time_up(game)]
+    over = [game for game in finished + ended + out_of_time if game.position.throws]
     chosen = None if context.is_cached else context.cookies.chosen_group()
     startable = await open_groups(context)
     return await context.long_page(
@@ -38,9 +43,7 @@ async def choose_game(context: PageContext) -> Response:
         may_start=service.allows_anonymous(in_group=bool(startable)),
         has_groups_only=service.allows_anonymous(in_group=True),
         examples=_examples(),
-        unfinished=await games.of_series(
-            service, keys, status="in_progress", limit=_UNFINISHED_GAMES
-        ),
+        unfinished=[game for game in in_progress if not is_time_up(game)],
         finished=sorted(over, key=lambda game: game.played_at, reverse=True)[:RECENT_GAMES],
     )
 

@@ -4,7 +4,7 @@
 import { canBeSwapped, nextFirstSeat } from "../game/rematch.js";
 import { sheetOf } from "../game/rules.js";
 import { formOf } from "../game/setup.js";
-import { isGroupClosed } from "../sync/closing.js";
+import { isFinalInGroup, isGroupClosed } from "../sync/closing.js";
 import { isInSitting, lastHostedTable } from "../sync/last_table.js";
 import { questionAt } from "../sync/question.js";
 import { gameWaitedFor } from "../sync/rematches.js";
@@ -58,7 +58,7 @@ function offerWins(/** @type {Table} */ { last }) {
   const hasWins = wins.length > 1 && (games > 0 || !isUnfinished);
   const isOffered = !isGroupClosed(last) && (page.isNext ? !isUnfinished : hasWins);
   find("#carrying").hidden = !isOffered;
-  find("#unfinished").hidden = !isUnfinished || !isSameOccasion(last);
+  find("#unfinished").hidden = !isUnfinished || !isSameOccasion(last) || isFinalInGroup(last, game);
   find("#unfinished a").setAttribute("href", `${base}/play/${game.id}`);
   if (page.isNext) return true;
   show(find("#carrying label span"), isUnfinished ? words.stop_and_carry : words.carry_wins);

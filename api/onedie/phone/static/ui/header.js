@@ -31,6 +31,7 @@ export function drawHeader({ game, role, saved, rematchId, isFinal }, sheet, pat
   const isClosed = isGroupClosed(saved);
   const mayHost = role === "host" && !isFinal;
   find("#fix-names").hidden = !mayHost || Boolean(saved.isShutOut);
+  for (const hint of findAll(".tap-hint")) hint.hidden = isFinal;
   find("#change-players").hidden = !mayHost;
   find("#stop").hidden = !mayHost || !sheet.next;
   find("#own-table").hidden = role === null || (role === "host" && !isClosed);
