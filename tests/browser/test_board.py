@@ -331,6 +331,17 @@ def test_the_leaderboard_cuts_only_a_name_that_has_no_room(new_phone, api, local
         assert headings["height"] <= first_row["height"]
 
 
+def test_a_card_of_two_players_gives_a_long_name_two_lines(new_phone, api):
+    lesson(api, group := api.group(), 13, seats=2)
+    for players in (["Kristian Østergård", "Mohammed Abdirahman"], ["Alexandra B", "Anne-Marie"]):
+        api.finished_game(players=players, group=group.id)
+    for size in SIZES:
+        board = new_phone(**screen(size)).open(f"/group/{group.id}")
+        board.screenshot(f"long names {size}")
+        expect(board.page.locator(".tables .long")).to_have_count(4)
+        assert cut_off(board.page, ".tables > li, .long .parted span") == []
+
+
 def test_every_game_has_room_for_a_link_to_each_of_four_players(new_phone, api):
     group = api.group()
     for players in (["Ingrid", "Benedicte", "Øystein", "Mohammed"], ["Ada"], ["W" * 40, "Bo"]):
