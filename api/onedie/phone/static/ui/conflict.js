@@ -56,8 +56,9 @@ export function drawQuestion(/** @type {GameSession} */ onScreen) {
     const choice = choices[button.value];
     button.hidden = !choice;
     const ofSeparate = isTooLate ? words.outside_group : words.without_wins;
-    const said = button.value === "separate" ? ofSeparate : choice && outcomeText(choice, from);
-    show(find("small", button), said);
+    // Taps that came too late are not shown beside the sheet, so say nothing of the sheet either.
+    const effect = choice && outcomeText(isTooLate ? { discards: choice.discards } : choice, from);
+    show(find("small", button), button.value === "separate" ? ofSeparate : effect);
   }
   if (dialog.open) return;
   dialog.showModal();
