@@ -71,7 +71,7 @@ async def is_owner(games: GameService, key: str | None, selection: Selection) ->
 def listed_in(group_id: str) -> Selection:
     """Return a Selection of the games on a group's page "Every game".
 
-    The group's host can change the names in those, so only they are offered to the players.
+    Players are offered only the names in these games, since the group's host can change those.
     """
     return Selection(group_id, omits_replaced=True)
 

@@ -125,7 +125,7 @@ def game_view(context: PageContext, viewer: Viewer) -> dict[str, Any]:
 def _what_closing_means(context: PageContext, viewer: Viewer) -> str:
     """Return the text that says what a closed group means for this game, or "" if it is open.
 
-    static/ui/closing_note.js replaces it, and gives the time by the phone's clock.
+    With scripts on, static/ui/closing_note.js overwrites the text, and gives the time of day.
     """
     if viewer.is_final_in_group:
         return str(context.words["closed_and_final"])

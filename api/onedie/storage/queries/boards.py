@@ -70,7 +70,7 @@ def _cards(connection: Connection, selection: Selection) -> list[Any]:
     """Return a row for each game that has a card, for up to MAX_TABLES of the latest such games.
 
     A game has a card if it is both its lineup's and its series' most recently active game. The
-    rows are ordered by when those began in the period, so that a table keeps its place.
+    rows are ordered by each lineup's first start in the period, so that a table keeps its place.
     """
     latest: dict[object, Any] = {}
     began: dict[object, datetime] = {}

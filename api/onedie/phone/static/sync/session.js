@@ -102,9 +102,9 @@ export class GameSession {
   }
 
   /**
-   * True if this phone may no longer change the game. Either its group is closed, or it was played
-   * to its last roll and the phone has a seat's key. A seat can undo until two minutes after the
-   * finish, or until there is a rematch.
+   * True if this phone may no longer change the game. Either `isFinalInGroup` says so, or the game
+   * was played to its last roll and the phone has a seat's key. A seat can undo until two minutes
+   * after the finish, or until there is a rematch.
    */
   get isFinal() {
     const { game, role, saved } = this;

@@ -160,7 +160,7 @@ export class Store {
     const saved = this.saved(game.id);
     if (!saved) return true;
     if (game.stamp === saved.game.stamp) {
-      // Closing the game's group changes `keys`, but makes no new version.
+      // Closing the game's group changes the fingerprint in `keys`, but makes no new version.
       if (game.keys !== saved.game.keys) this.save({ ...saved, game });
       return true;
     }

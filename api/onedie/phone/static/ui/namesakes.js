@@ -8,7 +8,8 @@ import { fieldOf, fillForm, readForm, showProblem } from "./form.js";
 import { ask } from "./questions.js";
 import { network } from "./site.js";
 
-// How long to wait before saying so, and between requests to a server that is busy.
+// How long to wait before showing that the names are being checked, and before asking a busy server
+// again.
 const PAUSE_MILLISECONDS = 700;
 
 /**
@@ -58,8 +59,9 @@ export class Namesakes {
   }
 
   /**
-   * Fetches the names, and waits for as long as there is a connection. Returns false at once if the
-   * player changes the form or closes its dialog meanwhile, since they no longer want that game.
+   * Fetches the names, and waits until they come or the network counts as down, as it does after a
+   * timeout. Returns false at once if the player changes the form or closes its dialog meanwhile,
+   * since they no longer want that game.
    */
   async waitForNames() {
     const waiting = new AbortController();
