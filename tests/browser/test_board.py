@@ -104,7 +104,7 @@ def test_each_period_equals_a_recount_by_the_viewers_clock(new_phone, api):
     )
 
     board.tap("New lesson")
-    board.sees("No table has started")
+    board.sees("no games to show in this period")
     now = lesson(api, group, 3, 2)
     assert_recount(board, now)
     address = board.page.url
@@ -128,7 +128,7 @@ def test_games_that_span_a_lessons_start_or_a_time_offline_count_when_they_end(n
 
     board = new_phone(**screen()).open(f"/group/{group.id}")
     board.tap("New lesson")
-    board.sees("No table has started")
+    board.sees("no games to show in this period")
     for value in (1, 2, 2, 3):
         ok(spanning.roll(value), 201)
     away.context.set_offline(False)
