@@ -25,7 +25,7 @@ _MEDIA_TYPES = {
 }
 _BUNDLED = ("pages/*.js", "ui/site.js")
 _NOT_BUNDLED = ("ui/guard.js", "worker.js", "styles/*.css")
-_SHARED_STYLES = "styles/page.css"
+_SHARED_STYLES = "styles/shared.css"
 
 
 @cache
@@ -44,8 +44,8 @@ def files() -> dict[str, bytes]:
     sources = {name: bundling.bundle(name) for name in paths(*_BUNDLED)}
     sources |= {name: (bundling.STATIC / name).read_text("utf-8") for name in paths(*_NOT_BUNDLED)}
     # A page links to one style sheet only, so each begins with the rules that all pages share.
-    for name in set(paths("styles/*.css")) - {_SHARED_STYLES}:
-        sources[name] = sources[_SHARED_STYLES] + sources[name]
+    shared = sources.pop(_SHARED_STYLES)
+    sources |= {name: shared + sources[name] for name in sources if name.endswith(".css")}
     found |= {name: bundling.minified(name, source).encode() for name, source in sources.items()}
     for language in LANGUAGES:
         wording = {"words": texts(language, "scripts"), "rules": texts(language, "rules")}
