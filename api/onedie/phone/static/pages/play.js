@@ -81,7 +81,7 @@ async function start() {
   if (!saved) return;
   if (served && saved.keys === saved.game.keys) roleCheck.trust(saved);
   if (page.notice) addNotice(store, saved, page.notice);
-  open(saved);
+  openGame(saved);
   listen();
   store.listeners.add(draw);
   follow(gameTopic(store, () => session.game.id, onDeleted));
@@ -118,7 +118,7 @@ function onDeleted() {
   location.reload();
 }
 
-function open(/** @type {Saved} */ saved) {
+function openGame(/** @type {Saved} */ saved) {
   session = new GameSession(saved, outbox);
   wasPlaying = false;
   lingersUntil = 0;
@@ -129,7 +129,7 @@ function goTo(/** @type {string} */ id) {
   const saved = store.saved(id);
   if (!saved) return location.assign(`${base}/play/${id}`);
   history.pushState(null, "", `${base}/play/${id}`);
-  open(saved);
+  openGame(saved);
   store.changed();
   outbox.nudge();
 }
@@ -304,7 +304,7 @@ function listen() {
   for (const id of ["conflict", "setup"]) dialogOf(id).addEventListener("close", draw);
   addEventListener("popstate", () => {
     const saved = store.saved(idInAddress());
-    if (saved) open(saved);
+    if (saved) openGame(saved);
     else location.reload();
   });
 }

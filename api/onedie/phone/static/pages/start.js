@@ -48,11 +48,11 @@ function draw() {
       const scores = sheetOf(game).players.map(({ name, score }) => ({ name, wins: score }));
       return { game, scores, status: statusOf(saved), isMine: saved.role !== null };
     });
-  for (const { game, status } of items) if (status) listed.add(game.id);
+  for (const { game, status } of items) if (status) listedIds.add(game.id);
   // A cached page has no list from the server, so show the phone's latest games instead.
   const shown = items.filter(
     ({ game, isMine }, n) =>
-      listed.has(game.id) || (page.isCached && isMine && n < MAX_WITHOUT_TAPS),
+      listedIds.has(game.id) || (page.isCached && isMine && n < MAX_WITHOUT_TAPS),
   );
   find("#here").hidden = !shown.length;
   drawEach(find("#here ul"), shown, ({ game, scores, status }) => {
@@ -65,14 +65,14 @@ function draw() {
   });
   for (const card of findAll("[data-game]"))
     card.hidden = shown.some(({ game }) => game.id === card.dataset.game);
-  for (const id of listed) listed.add(store.resolve(id));
+  for (const id of listedIds) listedIds.add(store.resolve(id));
 }
 
 /**
  * The ids of the games that have had unsent taps since the page loaded. They stay on screen after
  * the taps are sent, since the list that the server drew is older.
  */
-const listed = new Set();
+const listedIds = new Set();
 store.listeners.add(draw);
 listenForHowToPlay(() => ({}));
 draw();

@@ -33,13 +33,13 @@ import { ask } from "./questions.js";
 // A choice shows at most this many of the rolls that it leads to.
 const MAX_ROLLS_SHOWN = 7;
 
-const dialog = dialogOf("conflict");
+const conflictDialog = dialogOf("conflict");
 
 /** Opens, updates or closes the dialog, for the first question at the session's table. */
 export function drawQuestion(/** @type {GameSession} */ onScreen) {
   const question = questionAt(onScreen);
   if (!question) {
-    if (dialog.open) dialog.close();
+    if (conflictDialog.open) conflictDialog.close();
     return;
   }
   const { session, choices } = question;
@@ -50,9 +50,9 @@ export function drawQuestion(/** @type {GameSession} */ onScreen) {
   const game = rules[session.game.variant].name;
   const about = session === onScreen ? [] : [`${format(words.about_other_game, { game })} `];
   show(find("#why"), [...about, ...reasonFor(question)]);
-  find(".versions", dialog).hidden = Boolean(origin);
+  find(".versions", conflictDialog).hidden = Boolean(origin);
   const from = origin ? 0 : drawVersions(session, !isTooLate);
-  for (const button of findAll("button", dialog)) {
+  for (const button of findAll("button", conflictDialog)) {
     const choice = choices[button.value];
     button.hidden = !choice;
     const ofSeparate = isTooLate ? words.outside_group : words.without_wins;
@@ -60,9 +60,9 @@ export function drawQuestion(/** @type {GameSession} */ onScreen) {
     const effect = choice && outcomeText(isTooLate ? { discards: choice.discards } : choice, from);
     show(find("small", button), button.value === "separate" ? ofSeparate : effect);
   }
-  if (dialog.open) return;
-  dialog.showModal();
-  find("h2", dialog).focus();
+  if (conflictDialog.open) return;
+  conflictDialog.showModal();
+  find("h2", conflictDialog).focus();
 }
 
 /** @type {(question: Question) => (string | Node)[]} */
@@ -106,7 +106,7 @@ function drawVersions({ queue, outcome, saved: { game } }, compares) {
     .filter((tap) => tap === marked || !tap.kind.endsWith("guess"))
     .map((tap) => item(pictureOf(tap, rolls), tap === marked));
   show(find("#from"), format(words.from_roll, { number: from + 1 }));
-  find(".versions section", dialog).hidden = !compares || !theirs.length;
+  find(".versions section", conflictDialog).hidden = !compares || !theirs.length;
   drawEach(find("#theirs"), theirs, drawThrow);
   drawEach(find("#mine"), mine, drawThrow);
   return from;
@@ -197,7 +197,7 @@ export function listenForChoices(currentSession, goTo, changeSetup) {
     if (name === "setup") {
       if (!isOnScreen) goTo(game.id);
       changeSetup(queue.refusal?.why ?? "");
-      return dialog.close();
+      return conflictDialog.close();
     }
     const id = question.answer(name);
     if (isOnScreen && id !== currentSession().game.id) goTo(id);

@@ -7,8 +7,8 @@ import { isFinalInGroup } from "../sync/closing.js";
 import { base, find, findAll, isolated, rules, setFace, show, words } from "./dom.js";
 import { network, toast } from "./site.js";
 
-const dialog = /** @type {HTMLDialogElement} */ (find("#correction"));
-const form = /** @type {HTMLFormElement} */ (find("form", dialog));
+const correctionDialog = /** @type {HTMLDialogElement} */ (find("#correction"));
+const correctionForm = /** @type {HTMLFormElement} */ (find("form", correctionDialog));
 
 /**
  * `index` is the roll that the dialog corrects, and `column` is the throws up to it, as text.
@@ -25,20 +25,23 @@ export function openCorrection(session, index) {
   const sheet = sheetOf(game);
   const row = sheet.rolls[index];
   shown = { index, column: columnUpTo(game, index) };
-  show(find("h2", dialog), format(words.roll_number, { number: index + 1 }));
-  setFace(find(".logged .die", dialog), row.value);
-  show(find(".logged strong", dialog), row.seat !== null && [isolated(game.players[row.seat])]);
-  show(find(".logged .why", dialog), explain(rules, game.variant, sheet, row));
-  for (const face of findAll("[name=value]", dialog)) {
+  show(find("h2", correctionDialog), format(words.roll_number, { number: index + 1 }));
+  setFace(find(".logged .die", correctionDialog), row.value);
+  show(
+    find(".logged strong", correctionDialog),
+    row.seat !== null && [isolated(game.players[row.seat])],
+  );
+  show(find(".logged .why", correctionDialog), explain(rules, game.variant, sheet, row));
+  for (const face of findAll("[name=value]", correctionDialog)) {
     face.setAttribute("aria-current", String(Number(face.value) === row.value));
   }
-  const [flip] = findAll("[name=guess]", dialog);
+  const [flip] = findAll("[name=guess]", correctionDialog);
   flip.value = row.guess === "higher" ? "lower" : "higher";
   show(flip, row.guess && words[`guess_was_${flip.value}`]);
-  find(".reshaping", dialog).hidden = session.role !== "host";
+  find(".reshaping", correctionDialog).hidden = session.role !== "host";
   document.body.classList.add("correcting");
-  dialog.showModal();
-  find("h2", dialog).focus();
+  correctionDialog.showModal();
+  find("h2", correctionDialog).focus();
 }
 
 /**
@@ -60,14 +63,14 @@ export function whyNotEditable({ game, saved }, index) {
  * earlier one has changed since it opened.
  */
 export function checkCorrection(/** @type {import("../sync/session.js").GameSession} */ session) {
-  if (!dialog.open) return;
+  if (!correctionDialog.open) return;
   const { game, role } = session;
   const { index, column } = shown;
   if (columnUpTo(game, index) !== column) toast(words.refusals.edited_since);
   else if (session.isFinal || !mayEdit(game, role, sheetOf(game).rolls[index])) {
     toast(whyNotEditable(session, index));
   } else return;
-  dialog.close();
+  correctionDialog.close();
 }
 
 /**
@@ -83,8 +86,8 @@ function whyNoPreview({ game, role, outcome, store, saved }) {
 
 /** @param {() => import("../sync/session.js").GameSession} currentSession */
 export function listenForCorrections(currentSession) {
-  dialog.addEventListener("close", () => document.body.classList.remove("correcting"));
-  dialog.addEventListener("click", (event) => {
+  correctionDialog.addEventListener("close", () => document.body.classList.remove("correcting"));
+  correctionDialog.addEventListener("click", (event) => {
     const control = /** @type {HTMLButtonElement | null} */ (
       /** @type {Element} */ (event.target).closest("a, button")
     );
@@ -96,11 +99,11 @@ export function listenForCorrections(currentSession) {
     const change =
       name === "value" ? { value: Number(value) } : { guess: /** @type {Guess} */ (value) };
     const isUnchanged = name === "value" && change.value === session.game.throws[index].value;
-    if (value === "cancel" || isUnchanged) return dialog.close();
+    if (value === "cancel" || isUnchanged) return correctionDialog.close();
     /** @type {Press} */
     const press = { kind: "correct", index, ...change };
     if (name && session.claimOf(press)) {
-      dialog.close();
+      correctionDialog.close();
       session.press(press);
       return;
     }
@@ -109,7 +112,7 @@ export function listenForCorrections(currentSession) {
     // needs the server's preview page.
     const why = whyNoPreview(session);
     if (why) {
-      dialog.close();
+      correctionDialog.close();
       return toast(why);
     }
     // Keep the dialog open until that page comes, or a second tap would land on the keypad.
@@ -121,6 +124,6 @@ export function listenForCorrections(currentSession) {
     location.href = `${base}/play/${session.game.id}/rolls/${index}/${control.dataset.edit ?? "change"}?${query}`;
   });
   // Back may bring this page back just as it was left.
-  addEventListener("pagehide", () => dialog.close());
-  form.addEventListener("submit", (event) => event.preventDefault());
+  addEventListener("pagehide", () => correctionDialog.close());
+  correctionForm.addEventListener("submit", (event) => event.preventDefault());
 }

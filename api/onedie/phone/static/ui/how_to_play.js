@@ -10,11 +10,11 @@ import { cloneTemplate, find, findAll, onClick } from "./dom.js";
 export function listenForHowToPlay(chosenAt) {
   onClick("a.how-to-play", (link) => {
     link.closest(".menu")?.removeAttribute("open");
-    open(chosenAt(link));
+    openHowToPlay(chosenAt(link));
   });
 }
 
-function open(/** @type {Record<string, string | number>} */ chosen) {
+function openHowToPlay(/** @type {Record<string, string | number>} */ chosen) {
   const dialog = /** @type {HTMLDialogElement} */ (cloneTemplate("how-to-play"));
   const rollsEach = Number(chosen.rolls_per_player);
   if (Number.isInteger(rollsEach) && rollsEach > 1) {

@@ -23,8 +23,8 @@ import { checkedSetup, drawWins, startFromForm, startRematch } from "./starting.
  */
 /** @typedef {import("../sync/session.js").GameSession} GameSession */
 
-const dialog = dialogOf("setup");
-const form = /** @type {HTMLFormElement} */ (find("form", dialog));
+const setupDialog = dialogOf("setup");
+const setupForm = /** @type {HTMLFormElement} */ (find("form", setupDialog));
 /** @type {Purpose} */
 let purpose = "next";
 
@@ -61,11 +61,11 @@ export function openSetup(session, more = {}) {
   const first_seat = String(chosen === "fix" ? game.house_rules.first_seat : nextFirstSeat(game));
   const dice = network.isDown && game.dice === "server" ? "either" : game.dice;
   withSettling(() => {
-    fillForm(form, { ...formOf(game, ledgerOf(saved).recent), variant, first_seat, dice });
+    fillForm(setupForm, { ...formOf(game, ledgerOf(saved).recent), variant, first_seat, dice });
     setPurpose(session, chosen, problem ?? (network.isDown && whyServerIsNeeded(game)));
-    dialog.showModal();
+    setupDialog.showModal();
   });
-  find("h2", dialog).focus();
+  find("h2", setupDialog).focus();
 }
 
 /** @type {(session: GameSession, chosen: Purpose, problem: string | false) => void} */
@@ -76,10 +76,10 @@ function setPurpose({ saved }, chosen, problem) {
     fix: [words.change_setup, words.save],
     own_table: [words.own_table, words.start_own_table],
   }[purpose];
-  show(find("h2", dialog), title);
-  show(find("#start", dialog), action);
+  show(find("h2", setupDialog), title);
+  show(find("#start", setupDialog), action);
   const said = [problem, purpose === "own_table" && words.own_table_why];
-  show(find(".problem", dialog), said.filter(Boolean).join(" "));
+  show(find(".problem", setupDialog), said.filter(Boolean).join(" "));
   find("#carrying").hidden = drawWins(saved).wins.length < 2 || purpose !== "next";
 }
 
@@ -103,14 +103,16 @@ export async function offerToStop(/** @type {GameSession} */ session) {
 
 /** @type {(currentSession: () => GameSession, goTo: (id: string) => void) => void} */
 export function listenForNextGame(currentSession, goTo) {
-  listenToForm(form);
-  const namesakes = new Namesakes(form, find(".problem", dialog), () => {
+  listenToForm(setupForm);
+  const namesakes = new Namesakes(setupForm, find(".problem", setupDialog), () => {
     const { game, saved } = currentSession();
     if (isGroupClosed(saved)) return null;
     if (saved.group) return `/group/${saved.group}/names`;
     return isLocal(game.id) ? null : `/${game.id}/names`;
   });
-  form.addEventListener("input", () => namesakes.names.length || namesakes.load(), { once: true });
+  setupForm.addEventListener("input", () => namesakes.names.length || namesakes.load(), {
+    once: true,
+  });
 
   /** Starts a rematch without the form, unless something must be chosen first. */
   async function startAtOnce(/** @type {string} */ variant) {
@@ -130,22 +132,22 @@ export function listenForNextGame(currentSession, goTo) {
     const session = currentSession();
     const { saved } = session;
     const isOutsideGroup = purpose === "own_table" && isGroupClosed(saved);
-    const typed = { ...readForm(form), group: isOutsideGroup ? "" : (saved.group ?? "") };
+    const typed = { ...readForm(setupForm), group: isOutsideGroup ? "" : (saved.group ?? "") };
     if (purpose === "fix") {
       const setup = await checkedSetup(typed, false);
-      if (typeof setup === "string") return showProblem(find(".problem", dialog), setup);
+      if (typeof setup === "string") return showProblem(find(".problem", setupDialog), setup);
       session.setUpAgain(setup);
-      return dialog.close();
+      return setupDialog.close();
     }
     const table = purpose === "next" ? { last: saved, named: saved } : null;
     const { id, problem, needsOwnTable } = await startFromForm(typed, table, namesakes);
     if (id) {
-      dialog.close();
+      setupDialog.close();
       goTo(id);
     } else if (problem && needsOwnTable) {
       withSettling(() => setPurpose(session, "own_table", problem));
-      dialog.scrollTo(0, 0);
-    } else if (problem) showProblem(find(".problem", dialog), problem);
+      setupDialog.scrollTo(0, 0);
+    } else if (problem) showProblem(find(".problem", setupDialog), problem);
   }
 
   onClick("#onward button", (button) => {
@@ -158,9 +160,9 @@ export function listenForNextGame(currentSession, goTo) {
     find(".menu").removeAttribute("open");
     openSetup(currentSession(), { purpose: "own_table" });
   });
-  onClick("#setup [value=cancel]", () => dialog.close());
-  form.addEventListener("submit", (event) => {
+  onClick("#setup [value=cancel]", () => setupDialog.close());
+  setupForm.addEventListener("submit", (event) => {
     event.preventDefault();
-    whileBusy(find("#start", dialog), submit);
+    whileBusy(find("#start", setupDialog), submit);
   });
 }

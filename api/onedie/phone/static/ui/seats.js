@@ -36,7 +36,7 @@ const cannotTakeSeat = (/** @type {GameSession} */ { queue }) =>
 
 export function drawSeats(/** @type {GameSession} */ session) {
   const { game, role, awaitedSeat, rejection, repeatedRoll } = session;
-  const said = role === null ? [] : [...rejectionTexts(session), turnText(session)];
+  const said = role === null ? [] : [...rejectionTexts(session), whoseTurnText(session)];
   const parts = said.flatMap((sentence) => (sentence ? [sentence, " "].flat() : []));
   find("#logging").hidden = !parts.length;
   find("#logging").classList.toggle("missed", Boolean(rejection && !rejection.isDoubleTap));
@@ -96,7 +96,7 @@ function whyNotLogged(session, press) {
  * player the game is waiting for. Returns null if there is nothing to say.
  * @type {(session: GameSession) => Sentence}
  */
-function turnText(session) {
+function whoseTurnText(session) {
   const { game, saved, queue, role, awaitedSeat, remoteRoll } = session;
   if (session.isFinal) return null;
   const seat = seatDue(game);
