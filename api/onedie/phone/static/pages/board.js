@@ -11,7 +11,7 @@ const TABLES_ON_SCREEN = 15;
 const PAGE_MILLISECONDS = 10_000;
 
 const { period } = page;
-const screen = matchMedia("(min-width: 56rem) and (orientation: landscape)");
+const bigScreen = matchMedia("(min-width: 56rem) and (orientation: landscape)");
 let turns = 0;
 let isHeld = false;
 
@@ -49,7 +49,7 @@ function showPage() {
    * @type {(items: HTMLElement[], size: number) => number}
    */
   const showSome = (items, size) => {
-    const pages = screen.matches ? Math.ceil(items.length / size) : 1;
+    const pages = bigScreen.matches ? Math.ceil(items.length / size) : 1;
     for (const [n, item] of items.entries())
       item.hidden = pages > 1 && Math.floor(n / size) !== turns % pages;
     return pages;
@@ -120,7 +120,7 @@ find("[name=until]")
 setInterval(() => {
   if (period.name === "lesson" && Date.now() >= period.until) location.replace("?period=today");
 }, PAGE_MILLISECONDS);
-screen.addEventListener("change", showPage);
+bigScreen.addEventListener("change", showPage);
 // Show the board's next page at intervals, unless the viewer has paused that or focused on a card
 // or a chart.
 setInterval(() => {

@@ -87,7 +87,7 @@ function setPurpose({ saved }, chosen, problem) {
  * Asks the question, and ends the game if the player agrees. Returns whether it was ended.
  * @type {(session: GameSession, question: string, yes: string) => Promise<boolean>}
  */
-async function stop(session, question, yes) {
+async function askToStop(session, question, yes) {
   find(".menu").removeAttribute("open");
   return Boolean(await ask(question, yes)) && session.press({ kind: "end" });
 }
@@ -98,7 +98,7 @@ async function stop(session, question, yes) {
  */
 export async function offerToStop(/** @type {GameSession} */ session) {
   const question = `${words.die_needs_connection} ${words.wins_are_kept}`;
-  if (await stop(session, question, words.stop_for_real_die)) openSetup(session);
+  if (await askToStop(session, question, words.stop_for_real_die)) openSetup(session);
 }
 
 /** @type {(currentSession: () => GameSession, goTo: (id: string) => void) => void} */
@@ -154,7 +154,7 @@ export function listenForNextGame(currentSession, goTo) {
     if (find("#onward [aria-busy]")) return;
     whileBusy(button, () => startAtOnce(button.value || currentSession().game.variant));
   });
-  onClick("#stop", () => stop(currentSession(), words.stop_why, words.stop_game));
+  onClick("#stop", () => askToStop(currentSession(), words.stop_why, words.stop_game));
   onClick('[data-path="/next"]:is(a)', () => openSetup(currentSession()));
   onClick("#own-table", () => {
     find(".menu").removeAttribute("open");
