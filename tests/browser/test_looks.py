@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import SCORING_CASES, higher, lower
+from tests.support.pages import top_level_names
 
 HARD_NAMES = ["<img src=x onerror=alert(1)>", "🎲👩‍👩‍👧", "ليلى عبد الرحمن", "Ｗ" * 40]
 
@@ -167,3 +168,9 @@ def test_a_first_load_is_small(phone, api, page, limit):
             .flatMap(kind => performance.getEntriesByType(kind)).map(entry => entry.transferSize)"""
     )
     assert len(sizes) > 1 and all(sizes) and sum(sizes) < limit, (sum(sizes), len(sizes))
+
+
+def test_no_script_hides_a_browser_global_from_the_rest_of_its_bundle(phone):
+    hidden = phone.page.evaluate("all => all.filter(n => n in window)", top_level_names("*/*.js"))
+    # No script uses the browser's own `find`, which searches the page's text.
+    assert hidden == ["find"]

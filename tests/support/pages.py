@@ -2,7 +2,15 @@
 
 import re
 
+from onedie.phone.http.bundling import STATIC
 from tests.support.api import Table, new_key
+
+
+def top_level_names(pattern):
+    """The names that the scripts matching this glob declare outside any function or block."""
+    source = "\n".join(path.read_text("utf-8") for path in STATIC.glob(pattern))
+    declared = r"^(?:export )?(?:async )?(?:const|let|function|class) (\w+|\{[^}]*)"
+    return re.findall(r"\w+", " ".join(re.findall(declared, source, re.MULTILINE)))
 
 
 def hidden_fields(page):

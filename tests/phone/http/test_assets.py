@@ -1,7 +1,9 @@
 import re
 import shutil
+from collections import Counter
 
 from onedie.phone.http import assets, bundling
+from tests.support.pages import top_level_names
 
 
 def test_a_stray_file_among_the_static_ones_is_passed_over(tmp_path, monkeypatch):
@@ -15,8 +17,11 @@ def test_a_stray_file_among_the_static_ones_is_passed_over(tmp_path, monkeypatch
 
 def test_the_scripts_keep_to_what_the_bundler_supports():
     sources = [path.read_text("utf-8") for path in bundling.STATIC.rglob("*.js")]
-    exports = re.findall(r"^export (?:async )?\w+ (\w+)", "\n".join(sources), re.MULTILINE)
-    assert len(exports) == len(set(exports)) > 100
+    shared = [name for folder in ("game", "sync", "ui") for name in top_level_names(f"{folder}/*")]
+    assert len(shared) > 100
+    for page in bundling.STATIC.glob("pages/*.js"):
+        counts = Counter(shared + top_level_names(f"pages/{page.name}"))
+        assert [name for name, count in counts.items() if count > 1] == []
     assert [nested for each in sources for nested in re.findall(r"\$\{[^}]*`.*", each)] == []
 
 

@@ -1,8 +1,8 @@
 """Bundles a script and all that it imports into one file, since requests are slow on poor Wi-Fi.
 
-It supports named imports and exports, and imports for side effects, but not `as` or defaults. No
-two modules may export the same name. A template literal must not hold another, since rjsmin would
-remove the spaces in it.
+It supports named imports and exports, and imports for side effects, but not `as` or defaults. The
+modules of a bundle share one scope, so each top-level name must be unique among them, exported or
+not. A template literal must not hold another, since rjsmin would remove the spaces in it.
 """
 
 import re
@@ -17,7 +17,7 @@ _TYPE_COMMENT = re.compile(r"/\*\*.*?\*/", re.DOTALL)
 _INDENT_OR_REMARK = re.compile(r"^ *(//.*\n|/\*.*\*/\n)?", re.MULTILINE)
 _CSS_SPACE = re.compile(r"(?<=[{};:,])\s+|\s+(?=[{}])")
 _IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"([\w./]+)";\n', re.MULTILINE)
-_EXPORT = re.compile(r"^export (?=(?:async )?\w+ (?:(\w+)|\{([^}]*)\}))", re.MULTILINE)
+_EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
 def without_comments(source: str) -> str:
@@ -35,8 +35,7 @@ def minified(name: str, source: str) -> str:
 def bundle(entry: str, root: Path | None = None) -> str:
     """Return one script that runs `entry`, a path under `root` or else under static/.
 
-    Each module runs in a function of its own. Its exports then become constants of the script,
-    where the later modules can see them.
+    Each module comes after those that it imports, with its `import` lines and `export` words gone.
     """
     joined: dict[str, str] = {}
 
@@ -45,9 +44,7 @@ def bundle(entry: str, root: Path | None = None) -> str:
         for imported in _IMPORT.findall(source):
             if (other := normpath(f"{path}/../{imported}")) not in joined:
                 add(other)
-        exports = ", ".join(name or names for name, names in _EXPORT.findall(source))
-        body = _EXPORT.sub("", _IMPORT.sub("", source))
-        joined[path] = f"const {{ {exports} }} = (() => {{\n{body}return {{ {exports} }};\n}})();\n"
+        joined[path] = _EXPORT.sub("", _IMPORT.sub("", source))
 
     add(entry)
     return "".join(joined.values())
