@@ -60,7 +60,7 @@ def is_time_up(game: StoredGame) -> bool:
 
 
 def _was_made_before_finish(game: StoredGame, made_at: datetime | None) -> bool:
-    """Return whether the game was finished after its group's closing, and after `made_at`."""
+    """Return whether both the group's closing and `made_at` came before the game's finish."""
     closed_at, finished_at = game.group_closed_at, game.finished_at
     return bool(closed_at and finished_at and made_at and max(closed_at, made_at) < finished_at)
 

@@ -209,7 +209,7 @@ def _is_open_elsewhere(path: Path) -> bool:
 
 def _configure_read(connection: Connection, seconds: int) -> None:
     # Set these for the transaction only, since a connection pooler may share the session. JIT is
-    # off because PostgreSQL takes longer to compile a large board's query than to run it.
+    # off because compiling a large board's query can take PostgreSQL as long as running it.
     connection.exec_driver_sql(
         f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true),"
         f" set_config('statement_timeout', '{seconds}s', true), set_config('jit', 'off', true)"

@@ -55,10 +55,7 @@ export function drawQuestion(/** @type {GameSession} */ onScreen) {
   for (const button of findAll("button", conflictDialog)) {
     const choice = choices[button.value];
     button.hidden = !choice;
-    const ofSeparate = isTooLate ? words.outside_group : words.without_wins;
-    // Taps that came too late are not shown beside the sheet, so say nothing of the sheet either.
-    const effect = choice && outcomeText(isTooLate ? { discards: choice.discards } : choice, from);
-    show(find("small", button), button.value === "separate" ? ofSeparate : effect);
+    show(find("small", button), choice && smallPrint(button.value, choice, from, isTooLate));
   }
   if (conflictDialog.open) return;
   conflictDialog.showModal();
@@ -143,6 +140,16 @@ function drawThrow({ value, guess, label, seat, name, isMarked }) {
   if (value) setFace(find(".die", element), value);
   else find(".die", element).remove();
   return element;
+}
+
+/**
+ * Returns the text under a choice's button, which says what that choice leads to.
+ * @type {(name: string, choice: Choice, from: number, isTooLate: boolean) => string}
+ */
+function smallPrint(name, choice, from, isTooLate) {
+  if (name === "separate") return isTooLate ? words.outside_group : words.without_wins;
+  // Taps that came too late are not shown beside the sheet, so say nothing of the sheet either.
+  return outcomeText(isTooLate ? { discards: choice.discards } : choice, from);
 }
 
 /**
