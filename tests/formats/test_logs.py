@@ -22,6 +22,18 @@ def test_lines_of_one_shape_are_a_table(shape):
     assert read(lines(shape)) == EIGHT
 
 
+@pytest.mark.parametrize("count", [2, 3, 4])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        *("[2026-12-24T19:0{n}:21.004Z] Toss {n}: {v}", "#{n}: {v}", "{n}) Bo - {v}"),
+        *("Dec  5 19:04:0{n} pi dice[812]: result={v}", "{n}: {v} at 19:0{n}"),
+    ],
+)
+def test_a_short_log_is_read_as_a_long_one_is(shape, count):
+    assert read(lines(shape, (3, 5, 2, 6)[:count])) == EIGHT[: 2 * count - 1]
+
+
 @pytest.mark.parametrize("shape", ["You rolled {v}", "Roll {n}: {v}", "19:0{n} -> {v}"])
 @pytest.mark.parametrize("above", ["Dice v2.1", "Rolling 5 times:", "== 2026-12-24 19:00 =="])
 @pytest.mark.parametrize("below", ["Total: 27", "Average: 3\nMax: 6", "Bye!", "The total is 27"])
@@ -37,6 +49,7 @@ def test_what_frames_a_log_is_passed_over_and_listed(shape, above, below):
         "got 3, 5, 2, 6 | sum 16\ngot 4, 4, 1, 2 | sum 11",
         "Round 1: [3, 5, 2]\nRound 2: (6, 4, 4, 1, 2)",
         "19:01 Results: 3 5 2 6\n19:02 Results: 4 4 1 2",
+        "[2026-12-24T19:01:41Z] Pips: 3, 5, 2, 6\n[2026-12-24T19:03:14Z] Pips: 4, 4, 1, 2",
         "The rolls were [3 5 2 6 4 4 1 2]",
         '{"log": {"thrown": [3, "5", 2.0, 6, 4, 4, 1, 2]}, "sides": 6, "who": ["a"]}',
         '{"thrown": [3, 5, 2, 6, 4, 4, 1, 2], "counts": [1, 2, 1, 2, 1, 1]}',
@@ -65,6 +78,8 @@ SIX = (3, 2, 4, 1, 5, 2)
         ("Åse: 3 5 2\nBo: 4 4 1", 1, "no_heading"),
         ("Player 1 got [3, 5]\nPlayer 2 got [4, 1]", 1, "no_heading"),
         (lines("Red {v} Blue {s}"), 1, "no_heading"),
+        ("Red 1, blue 5\nRed 2, blue 3", 1, "no_heading"),
+        ("Team 1: [3, 5]\nTeam 2: [6, 1]", 1, "no_heading"),
         (lines("{p} got {v} points"), 1, "no_heading"),
         (lines("2d6: {v}"), 1, "no_heading"),
         ("How many? 4\n" + lines("You rolled {v}"), 1, "other_shape"),

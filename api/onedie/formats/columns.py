@@ -12,6 +12,7 @@ from onedie.formats.vocabulary import (
     COUNTER_HEADINGS,
     COUNTING_HEADINGS,
     KNOWN_HEADINGS,
+    MONTH,
     OTHER_HEADINGS,
     PLAYER_HEADINGS,
     RESULT_HEADINGS,
@@ -95,11 +96,14 @@ class Columns:
         """Return whether column `i` may hold the rolls.
 
         Under a heading such as "Value", a single roll is enough. Otherwise at least half of the
-        filled cells must be rolls. A heading such as "Score" rules the column out.
+        filled cells must be rolls. A heading such as "Score" rules the column out, and so does the
+        month in a log line that begins "Dec 5 19:04:01".
         """
         rolls = sum(map(is_roll, self.cells[i]))
         filled = sum(map(bool, self.cells[i]))
-        if not rolls or self.names[i] in OTHER_HEADINGS:
+        before_time = i + 1 < len(self.cells) and TIME.fullmatch(self.cells[i + 1][0])
+        is_day = before_time and not self.table.is_headed and MONTH.fullmatch(self.names[i])
+        if not rolls or is_day or self.names[i] in OTHER_HEADINGS:
             return False
         return i in self.headed or 2 * rolls >= filled
 
@@ -116,7 +120,7 @@ class Columns:
         patterned = numbering | constant
         has_better_column = bool((candidates & self.headed) - patterned)
 
-        candidates = _without(candidates, self._sure_counters(may_number))
+        candidates = _without(candidates, self._sure_counters(candidates))
         candidates = _without(candidates, constant - self.headed)
         if has_better_column:
             candidates = _without(candidates, patterned)
@@ -131,18 +135,30 @@ class Columns:
         unnamed = {i for i in candidates if not self.names[i] and all(map(is_roll, self.cells[i]))}
         return headed | unnamed
 
-    def _sure_counters(self, may_number: set[int]) -> set[int]:
+    def _sure_counters(self, candidates: set[int]) -> set[int]:
         """Return the columns that surely hold row numbers, and not rolls that happen to be 1, 2, 3.
 
         Counting up is proof enough if there are over three rows, or if the first row has a 0.
-        Otherwise the column's heading must also be blank. In a table with no headings, the column
-        must instead be in `may_number`, the columns that are labelled with a word like "Roll".
+        Otherwise the column's heading must also be blank. In a log, it must have a label such as
+        "Roll", or come before the rolls as in "Toss 2: 5".
         """
         if self.length > 3 or self._starts_with_zero():
             return self.counters
         if self.table.is_headed:
             return {i for i in self.counters if not self.names[i]}
-        return self.counters & may_number
+        rolls = min(candidates - self.counters, default=0)
+        return {
+            i for i in self.counters if self.names[i] in ROLL_HEADINGS or self._numbers(i, rolls)
+        }
+
+    def _numbers(self, counter: int, rolls: int) -> bool:
+        """Return whether, in a short log, column `counter` numbers the rolls in column `rolls`."""
+        is_log = len(self.numeric) < len(self.names)
+        # "Red 1, blue 5" above "Red 2, blue 3" may be two dice.
+        may_be_dice = self.names[counter] and self.names[rolls] and self.length < 3
+        # "Team 1: [3, 5]" above "Team 2: [6, 1]" may be two players.
+        may_be_players = self.cells[rolls][0].startswith("[") and not self.has_times
+        return is_log and counter < rolls and not may_be_dice and not may_be_players
 
     def _starts_with_zero(self) -> bool:
         return "0" in self.table.rows[0].cells
@@ -155,7 +171,7 @@ class Columns:
             return False
         if self.table.is_headed:
             return True
-        label_columns = [cells for cells in self.cells if has_other_words(cells[0])]
+        label_columns = [cells for cells in self.cells if _is_label(cells[0])]
         if any(cell.startswith("[") for cell in self.cells[i]):
             # The cells are whole lists, as in "Ann [3, 5]" above "Bo [2, 6]". Different labels
             # suggest one list for each player, and then the order of the throws is unknown.
@@ -192,6 +208,11 @@ class Columns:
 def _without(candidates: set[int], unlikely: set[int]) -> set[int]:
     """Return `candidates - unlikely`, or `candidates` unchanged if that would be empty."""
     return (candidates - unlikely) or candidates
+
+
+def _is_label(cell: str) -> bool:
+    # A time may have letters too, as in 2026-12-24T19:01Z.
+    return cell == "#" or (has_other_words(cell) and not TIME.fullmatch(cell))
 
 
 def tells_time(cells: list[str]) -> bool:
