@@ -11,7 +11,8 @@ from onedie.errors import UnreadableRolls
 from onedie.formats.cells import heading_of
 from onedie.formats.decoding import decode, plain, split_lines
 from onedie.formats.exports import read_json_export, read_sheet_export
-from onedie.formats.lists import ListParts, read_list, refuse_sums, split_list
+from onedie.formats.list_checks import refuse_sums
+from onedie.formats.lists import ListParts, read_list, split_list
 from onedie.formats.logs import json_table, log_table
 from onedie.formats.messages import UnreadableTable, unreadable
 from onedie.formats.records import MAX_BYTES, Line, Reading, Row, Table, WrittenRoll

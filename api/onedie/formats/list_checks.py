@@ -1,0 +1,144 @@
+"""Refuses a list whose numbers may be something other than rolls, such as dates or totals."""
+
+import re
+from itertools import pairwise
+
+from onedie.formats.cells import counts_up, fold
+from onedie.formats.messages import unreadable
+from onedie.formats.records import Line
+from onedie.formats.titles import NUMBER
+from onedie.formats.tokens import WORD, has_other_words
+from onedie.formats.vocabulary import COUNT_HEADINGS, KNOWN_HEADINGS, SUM_HEADINGS, TITLE_WORDS
+
+# Matches the end of a phrase such as "20 times".
+_SO_MANY = re.compile(r"[0-9] (?:times|ganger)")
+# Matches one number in brackets, such as (1).
+_BRACKETED = re.compile(r"[(\[] ?[+-]?[0-9]+ ?[)\]]")
+# Matches text such as 3,5, which may be two rolls or one decimal number.
+_TWO_CELLS = re.compile(r'"?[0-9]"?[,;]"?[0-9]"?')
+_FACES_IN_ORDER = list("123456")
+# Matches what may be a date at the start of a line, such as "5/6", "1/2/3", "5-6-26" or "5.6.".
+_SHORT_DATE = re.compile(
+    r"[0-9]{1,2}(?:([-–/])[0-9]{1,2}(?:\1[0-9]{1,2})?|\.[0-9]{1,2}\.[0-9]{0,2})(?![^\s:,;])"
+)
+# Matches what stands between the names in "Åse vs Bo" or "Åse, Bo and Cy".
+_BETWEEN_NAMES = re.compile(r" (?:vs?\.?|versus|against|mot|and|og|[-–x]) |[,;&/|+\t]", re.I)
+_NO_NAMES = KNOWN_HEADINGS | TITLE_WORDS
+
+
+def refuse_sums(title: Line) -> None:
+    """Raise UnreadableRolls if the title says that sums or counts follow, as "Sum of 2d6" does."""
+    words = {fold(word) for word in re.findall(r"\w+", _SO_MANY.sub("", title.text))}
+    if words & (SUM_HEADINGS | COUNT_HEADINGS) and not words & {"øyne", "terningøyne"}:
+        raise unreadable(title.number, "sums" if words & SUM_HEADINGS else "tally")
+
+
+def refuse_short_dates(lines: list[Line]) -> None:
+    """Raise UnreadableRolls if a line starts with something like 5/6 that seems to be a date.
+
+    For example, it raises for "5/6 3 2", where the other rolls are written without a slash.
+    """
+    dates = [_SHORT_DATE.match(line.text) for line in lines]
+    dated = [(line, date[0]) for line, date in zip(lines, dates, strict=True) if date]
+    if not dated:
+        return
+    rest = "\n".join(n.text[d.end() if d else 0 :] for n, d in zip(lines, dates, strict=True))
+    mark = re.escape(dated[0][1].lstrip("0123456789")[0])
+    is_unlike = NUMBER.search(rest) and not re.search(f"[0-9]{mark}[0-9]", rest)
+    is_heading = dated[0][1] == lines[0].text and len(lines) > 1 and not dates[1]
+    is_pairs = len(dated) > 1 and len(NUMBER.findall(rest)) == 1
+    if (is_unlike and not is_pairs) or is_heading:
+        raise unreadable(dated[0][0].number, "short_date", dated[0][1])
+
+
+def refuse_column_each(titles: list[Line], items: list[Line]) -> None:
+    """Raise UnreadableRolls if each player may have a column of their own.
+
+    For example, it raises for "Ann Bo" above several lines that have two rolls each.
+    """
+    rows = [NUMBER.findall(item.text) for item in items]
+    width = len(rows[0])
+    is_grid = all(len(row) == width for row in rows[:-1]) and len(rows[-1]) <= width
+    if len(rows) > 1 and width > 1 and is_grid and all(len(n) == 1 for n in rows[0]):
+        for number, text in titles:
+            words = [word for word in WORD.findall(text) if fold(word) not in _NO_NAMES]
+            capitalised = list(filter(str.istitle, words))
+            # Also try splitting at spaces alone, which keeps "Anne-Marie" one name.
+            spaced = text.split() if text.istitle() else []
+            for names in (_BETWEEN_NAMES.split(text), spaced, capitalised):
+                if sum(map(has_other_words, names)) == width:
+                    raise unreadable(number, "no_heading")
+
+
+def refuse_counter(lines: list[Line]) -> None:
+    """Raise UnreadableRolls if a list of several lines may hold something other than plain rolls.
+
+    It looks for numbered rows, decimals such as 4,5, and a line of faces above a line of counts.
+    """
+    if len(lines) < 2:
+        return
+    numbers = [NUMBER.findall(line.text) for line in lines]
+    widths = set(map(len, numbers))
+    firsts = [found[0] for found in numbers if found]
+    is_grid = len(widths) == 1 and min(widths) > 1
+    # Two lines of rolls often begin with 1 and 2 by chance. So with only two lines, suspect row
+    # numbers only if both lines have two numbers, or both have three.
+    could_be_numbered = min(widths) > 1 and (len(lines) > 2 or (is_grid and max(widths) < 4))
+    is_rising = is_grid and len(lines) > 3 and all(a < b for a, b in pairwise(firsts))
+    if (could_be_numbered and counts_up(firsts)) or is_rising:
+        raise unreadable(lines[0].number, "counter_or_rolls")
+    if widths == {6} and len(lines) == 2 and numbers[0] == _FACES_IN_ORDER:
+        raise unreadable(lines[0].number, "tally")
+    if max(widths) == 2:
+        for line in lines:
+            if _TWO_CELLS.fullmatch(line.text):
+                raise unreadable(line.number, "decimal", line.text)
+
+
+def refuse_points(lines: list[Line]) -> None:
+    """Raise UnreadableRolls if some of the numbers look like points or sums, and not rolls.
+
+    The signs are brackets round only some numbers, extra numbers beside only some rolls, columns
+    that never decrease, and a single two-digit number on every line.
+    """
+    lines_with_numbers = [line for line in lines if NUMBER.search(line.text)]
+    rows = [NUMBER.findall(line.text) for line in lines_with_numbers]
+    widths = [len(numbers) for numbers in rows]
+    bracketed = [line for line in lines for _ in _BRACKETED.finditer(line.text)]
+    if 0 < len(bracketed) < sum(widths):
+        raise unreadable(bracketed[0].number, "totals")
+    if len(rows) < 2:
+        return
+    if all(len(numbers) == 1 and len(numbers[0]) == 2 for numbers in rows):
+        raise unreadable(lines_with_numbers[0].number, "sums")
+    if 2 <= max(widths) <= 5 and (_is_ragged(widths) or _has_running_totals(rows)):
+        first_wide = next(n for n, width in enumerate(widths) if width > 1)
+        raise unreadable(lines_with_numbers[first_wide].number, "totals")
+
+
+def _is_ragged(widths: list[int]) -> bool:
+    """Return whether the lines look like rolls with points beside some of them.
+
+    `widths` is the count of numbers on each line. In a plain list that wraps, only the last line is
+    short, or the first if it is the opening roll.
+    """
+    lone_in_middle = widths[1:-1].count(1)
+    if max(widths) == 2:
+        return lone_in_middle > 0 or widths[0] == widths[-1] == 1
+    return lone_in_middle > 1
+
+
+def _has_running_totals(rows: list[list[str]]) -> bool:
+    """Return whether each row looks like a roll followed by running totals.
+
+    That takes at least three rows, in which every column after the first has one-digit numbers that
+    never decrease.
+    """
+    if len(rows[0]) == 1:
+        # The opening roll has no total beside it.
+        rows = rows[1:]
+    columns = list(zip(*(numbers[1:] for numbers in rows), strict=False))
+    if not columns or len(rows) <= 2:
+        return False
+    never_fall = all(list(column) == sorted(column) for column in columns)
+    return never_fall and all(len(number) == 1 for column in columns for number in column)
