@@ -118,6 +118,9 @@ def test_a_counter_and_rolls_under_headings_in_any_language():
 def test_lists_that_wrap_are_no_totals():
     assert read("3 5 2\n6 4\n4 1 2") == "3 5 2 6 4 4 1 2"
     assert read("4\n3 5\n2 1\n6 4") == "4 3 5 2 1 6 4"
+    assert read("3 1 4 1 5\n2 4 6 5 3\n5 6") == "3 1 4 1 5 2 4 6 5 3 5 6"
+    assert read("2 1 1\n3 2 2\n5 3 3\n6 4 4") == "2 1 1 3 2 2 5 3 3 6 4 4"
+    assert read("3 - 5 - 2\n6 - 4") == "3 5 2 6 4"
     assert read("3 5\n2 1\n6") == "3 5 2 1 6"
 
 
@@ -175,6 +178,14 @@ def test_groups_may_leave_one_over():
         ("1: 4\n2: 3\n3: 6\n4: 1\n5: 2\n6: 4", 1, "tally"),
         ("1. 14\n2. 23\n3. 16\n4. 21\n5. 12\n6. 14", 1, "tally"),
         ("1 2 3 4 5 6\n4 3 6 1 2 4", 1, "tally"),
+        ("1 2 3 4 5 6\n14 8 12 9 7 10", 1, "tally"),
+        ("Class 7B\nFace,1,2,3,4,5,6,Total\nCount,4,3,6,1,2,4,20", 2, "tally"),
+        ("⚀\t⚁\t⚂\t⚃\t⚄\t⚅\n14\t8\t12\t9\t7\t10", 1, "tally"),
+        ("1s;2s;3s;4s;5s;6s\n4;3;6;1;2;4", 1, "tally"),
+        ("Value,1,2,3,4,5,6\nCount,14,8,12,9,7,10", 1, "tally"),
+        ("Ones Twos Threes Fours Fives Sixes\n4 3 6 1 2 4", 1, "tally"),
+        ("1=4, 2=3, 3=6, 4=1, 5=2, 6=4", 1, "tally"),
+        ("Åse Bo\n3\n3 5\n2 6", 1, "no_heading"),
         ("Sum\n4\n6\n5", 1, "sums"),
         ("Totals\nAl 4\nBo 6", 1, "sums"),
         ("21\n34\n16", 1, "sums"),

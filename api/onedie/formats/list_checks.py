@@ -5,10 +5,16 @@ from itertools import pairwise
 
 from onedie.formats.cells import counts_up, fold
 from onedie.formats.messages import unreadable
-from onedie.formats.records import Line
+from onedie.formats.records import Line, ListParts
 from onedie.formats.titles import NUMBER
 from onedie.formats.tokens import WORD, has_other_words
-from onedie.formats.vocabulary import COUNT_HEADINGS, KNOWN_HEADINGS, SUM_HEADINGS, TITLE_WORDS
+from onedie.formats.vocabulary import (
+    COUNT_HEADINGS,
+    DIE_FACES,
+    KNOWN_HEADINGS,
+    SUM_HEADINGS,
+    TITLE_WORDS,
+)
 
 # Matches the end of a phrase such as "20 times".
 _SO_MANY = re.compile(r"[0-9] (?:times|ganger)")
@@ -17,6 +23,14 @@ _BRACKETED = re.compile(r"[(\[] ?[+-]?[0-9]+ ?[)\]]")
 # Matches text such as 3,5, which may be two rolls or one decimal number.
 _TWO_CELLS = re.compile(r'"?[0-9]"?[,;]"?[0-9]"?')
 _FACES_IN_ORDER = list("123456")
+_DIGITS = str.maketrans(DIE_FACES, "123456")
+# Matches a count or a share, such as 14 or 16.7.
+_FIGURE = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+# Matches a word that is repeated with the next number, as in "Roll 1, Roll 2".
+_NUMBERED_WORD = re.compile(r"\b(?!face|side)([^\W\d]+) ?1\W+\1 ?2", re.I)
+_PLURAL_FACES = re.compile(r"ones\W+twos\W+threes|enere\W+toere\W+treere", re.I)
+# Matches a face with its count, such as "1=14" or "1s: 14", and captures the face.
+_FACE_AND_COUNT = re.compile(r"(?<![0-9])([1-6])(?:'?s|-?ere)? ?[=:x×] ?[0-9]+")
 # Matches what may be a date at the start of a line, such as "5/6", "1/2/3", "5-6-26" or "5.6.".
 _SHORT_DATE = re.compile(
     r"[0-9]{1,2}(?:([-–/])[0-9]{1,2}(?:\1[0-9]{1,2})?|\.[0-9]{1,2}\.[0-9]{0,2})(?![^\s:,;])"
@@ -31,6 +45,26 @@ def refuse_sums(title: Line) -> None:
     words = {fold(word) for word in re.findall(r"\w+", _SO_MANY.sub("", title.text))}
     if words & (SUM_HEADINGS | COUNT_HEADINGS) and not words & {"øyne", "terningøyne"}:
         raise unreadable(title.number, "sums" if words & SUM_HEADINGS else "tally")
+
+
+def refuse_tally_across(text: ListParts) -> None:
+    """Raise UnreadableRolls if the lines may be a count of each face that runs across the page.
+
+    That is "1=4 2=3 3=6" and so on, or a line with the faces in order above up to four lines of
+    counts.
+    """
+    if len(text.body) > 5:
+        return
+    for line, below in pairwise([*text.titles[-1:], *text.body[:2], *text.footers[:1]]):
+        faces = _FIGURE.findall(line.text[:200].translate(_DIGITS))
+        # "Roll 1, Roll 2" and so on are six throws, and not the six faces.
+        is_faces = faces == _FACES_IN_ORDER and not _NUMBERED_WORD.search(line.text[:200])
+        # The counts may end in their total.
+        has_counts = len(_FIGURE.findall(below.text[:200])) in (6, 7)
+        if has_counts and (is_faces or _PLURAL_FACES.search(line.text[:200])):
+            raise unreadable(line.number, "tally")
+    if len(text.body) == 1 and _FACE_AND_COUNT.findall(text.body[0].text) == _FACES_IN_ORDER:
+        raise unreadable(text.body[0].number, "tally")
 
 
 def refuse_short_dates(lines: list[Line]) -> None:
@@ -57,6 +91,9 @@ def refuse_column_each(titles: list[Line], items: list[Line]) -> None:
     For example, it raises for "Ann Bo" above several lines that have two rolls each.
     """
     rows = [NUMBER.findall(item.text) for item in items]
+    if len(rows) > 1 and len(rows[0]) == 1:
+        # The opening roll stands alone.
+        rows = rows[1:]
     width = len(rows[0])
     is_grid = all(len(row) == width for row in rows[:-1]) and len(rows[-1]) <= width
     if len(rows) > 1 and width > 1 and is_grid and all(len(n) == 1 for n in rows[0]):
@@ -73,7 +110,7 @@ def refuse_column_each(titles: list[Line], items: list[Line]) -> None:
 def refuse_counter(lines: list[Line]) -> None:
     """Raise UnreadableRolls if a list of several lines may hold something other than plain rolls.
 
-    It looks for numbered rows, decimals such as 4,5, and a line of faces above a line of counts.
+    It looks for numbered rows, and for decimals such as 4,5.
     """
     if len(lines) < 2:
         return
@@ -84,11 +121,9 @@ def refuse_counter(lines: list[Line]) -> None:
     # Two lines of rolls often begin with 1 and 2 by chance. So with only two lines, suspect row
     # numbers only if both lines have two numbers, or both have three.
     could_be_numbered = min(widths) > 1 and (len(lines) > 2 or (is_grid and max(widths) < 4))
-    is_rising = is_grid and len(lines) > 3 and all(a < b for a, b in pairwise(firsts))
+    is_rising = widths == {2} and len(lines) > 3 and all(a < b for a, b in pairwise(firsts))
     if (could_be_numbered and counts_up(firsts)) or is_rising:
         raise unreadable(lines[0].number, "counter_or_rolls")
-    if widths == {6} and len(lines) == 2 and numbers[0] == _FACES_IN_ORDER:
-        raise unreadable(lines[0].number, "tally")
     if max(widths) == 2:
         for line in lines:
             if _TWO_CELLS.fullmatch(line.text):
@@ -111,9 +146,20 @@ def refuse_points(lines: list[Line]) -> None:
         return
     if all(len(numbers) == 1 and len(numbers[0]) == 2 for numbers in rows):
         raise unreadable(lines_with_numbers[0].number, "sums")
+    if _is_wrapped(widths):
+        return
     if 2 <= max(widths) <= 5 and (_is_ragged(widths) or _has_running_totals(rows)):
         first_wide = next(n for n, width in enumerate(widths) if width > 1)
         raise unreadable(lines_with_numbers[first_wide].number, "totals")
+
+
+def _is_wrapped(widths: list[int]) -> bool:
+    """Return whether lines with these counts of numbers are a list that wraps at three or more.
+
+    Such a list has no totals, since the totals of two players would begin with a blank or a 0.
+    """
+    *full, last = widths[1:] if widths[0] == 1 else widths
+    return len(set(full)) == 1 and full[0] >= max(3, last)
 
 
 def _is_ragged(widths: list[int]) -> bool:

@@ -1,7 +1,6 @@
 """Reads rolls that are typed as a plain list, and skips its titles, footers and labels."""
 
 import re
-from typing import NamedTuple
 
 from onedie.formats.cells import fold
 from onedie.formats.list_checks import (
@@ -11,7 +10,7 @@ from onedie.formats.list_checks import (
     refuse_short_dates,
 )
 from onedie.formats.messages import unreadable
-from onedie.formats.records import Line, Reading
+from onedie.formats.records import Line, ListParts, Reading
 from onedie.formats.titles import MAX_FOOTERS, NUMBER, is_footer, is_title, statistic_in
 from onedie.formats.tokens import has_other_words, rolls_in
 from onedie.formats.vocabulary import (
@@ -40,21 +39,6 @@ _PRINTED_TYPE = re.compile(
 # Matches the index with which R starts each line of its output, such as [1] or [26].
 _R_INDEX = re.compile(r"\[([0-9]{1,6}),?\](?= +\"?[0-9])")
 _FACE_WORDS = {"face", "number", "value", "verdi", "tall"}
-
-
-class ListParts(NamedTuple):
-    """A text's non-empty lines, sorted by their role. `body` has the lines that hold the rolls."""
-
-    titles: list[Line]
-    body: list[Line]
-    footers: list[Line]
-    notes: list[Line]
-    # True if the rolls are introduced by a word such as "Roll:". A word such as "Face" does not
-    # count, since it may introduce a tally.
-    has_lead_in: bool
-    # The line numbers of lines that begin with a word such as "Roll:", or follow a divider like
-    # "-----".
-    set_apart: set[int]
 
 
 def split_list(raw_lines: list[str]) -> ListParts:
@@ -151,7 +135,9 @@ def _without_labels(lines: list[Line], has_lead_in: bool) -> list[Line] | None:
     Raises UnreadableRolls if the numbering has a gap, or if the list may be a tally.
     """
     labels = [_LABEL.match(line.text) for line in lines]
-    if not any(label and _labels_something(label) for label in labels):
+    marked = [label for label in labels if label and NUMBER.search(label.string, label.end())]
+    # In "3 - 5 - 2" above "6 - 4", the first line shows that the dashes only separate rolls.
+    if not marked or _is_chain(marked[0]):
         return None
     items: list[Line] = []
     expected = None
@@ -184,14 +170,13 @@ def _without_labels(lines: list[Line], has_lead_in: bool) -> list[Line] | None:
     return items
 
 
-def _labels_something(label: re.Match[str]) -> bool:
-    """Return whether a line's leading number is an item number, as in "1. 3".
+def _is_chain(label: re.Match[str]) -> bool:
+    """Return whether the mark after a line's first number only separates rolls, as in "3. 5. 2."
 
-    Returns False for "3. 5. 2." and "3 - 5 - 2", where the punctuation only separates rolls.
+    Returns False for "1. 3", where it marks an item number.
     """
     rest = label.string[label.end() :].strip()
     following = _LABEL.match(rest)
     # In "3. 5. 2" the dots only separate rolls, which shows in the second number having the same
     # mark. But if the line ends at that mark, as in "1. 3.", the first number is an item number.
-    is_chain = following and following[2] == label[2] and following.end() < len(rest)
-    return bool(NUMBER.search(rest)) and not is_chain
+    return following is not None and following[2] == label[2] and following.end() < len(rest)

@@ -11,11 +11,11 @@ from onedie.errors import UnreadableRolls
 from onedie.formats.cells import heading_of
 from onedie.formats.decoding import decode, plain, split_lines
 from onedie.formats.exports import read_json_export, read_sheet_export
-from onedie.formats.list_checks import refuse_sums
-from onedie.formats.lists import ListParts, read_list, split_list
+from onedie.formats.list_checks import refuse_sums, refuse_tally_across
+from onedie.formats.lists import read_list, split_list
 from onedie.formats.logs import json_table, log_table
 from onedie.formats.messages import UnreadableTable, unreadable
-from onedie.formats.records import MAX_BYTES, Line, Reading, Row, Table, WrittenRoll
+from onedie.formats.records import MAX_BYTES, Line, ListParts, Reading, Row, Table, WrittenRoll
 from onedie.formats.rows import read_table
 from onedie.formats.tables import headed_table, separated_table, spaced_table
 from onedie.formats.tokens import is_only_rolls
@@ -96,6 +96,8 @@ def _read_lines(written: list[str], column: str | None) -> Reading:
     if table:
         return read_table(table, column)
     text = split_list(lines)
+    if not column:
+        refuse_tally_across(text)
     table = _table_in(lines, text, separators)
     if column and not table:
         table = _table_of_words(text)

@@ -45,6 +45,21 @@ class Table(NamedTuple):
     is_headed: bool = True
 
 
+class ListParts(NamedTuple):
+    """A text's non-empty lines, sorted by their role. `body` has the lines that hold the rolls."""
+
+    titles: list[Line]
+    body: list[Line]
+    footers: list[Line]
+    notes: list[Line]
+    # True if the rolls are introduced by a word such as "Roll:". A word such as "Face" does not
+    # count, since it may introduce a tally.
+    has_lead_in: bool
+    # The line numbers of lines that begin with a word such as "Roll:", or follow a divider like
+    # "-----".
+    set_apart: set[int]
+
+
 @dataclass
 class Reading:
     """The rolls in a file, and what else the reader learned from it."""
