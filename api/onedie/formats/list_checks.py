@@ -16,8 +16,8 @@ from onedie.formats.vocabulary import (
     TITLE_WORDS,
 )
 
-# Matches the end of a phrase such as "20 times".
-_SO_MANY = re.compile(r"[0-9] (?:times|ganger)")
+# Matches words that only seem to announce sums or counts: "20 times", and a variant's name.
+_HARMLESS = re.compile(r"[0-9] (?:times|ganger)|target[ _-]sum", re.I)
 # Matches one number in brackets, such as (1).
 _BRACKETED = re.compile(r"[(\[] ?[+-]?[0-9]+ ?[)\]]")
 # Matches text such as 3,5, which may be two rolls or one decimal number.
@@ -42,7 +42,7 @@ _NO_NAMES = KNOWN_HEADINGS | TITLE_WORDS
 
 def refuse_sums(title: Line) -> None:
     """Raise UnreadableRolls if the title says that sums or counts follow, as "Sum of 2d6" does."""
-    words = {fold(word) for word in re.findall(r"\w+", _SO_MANY.sub("", title.text))}
+    words = {fold(word) for word in re.findall(r"\w+", _HARMLESS.sub("", title.text))}
     if words & (SUM_HEADINGS | COUNT_HEADINGS) and not words & {"øyne", "terningøyne"}:
         raise unreadable(title.number, "sums" if words & SUM_HEADINGS else "tally")
 

@@ -16,6 +16,7 @@ from onedie.formats.tokens import has_other_words, rolls_in
 from onedie.formats.vocabulary import (
     ROLL_HEADINGS,
     SPREADSHEET_ERROR,
+    SUM_HEADINGS,
     VALUE_HEADINGS,
 )
 
@@ -62,8 +63,6 @@ def split_list(raw_lines: list[str]) -> ListParts:
             set_apart.add(number)
         if text.strip(' \t,;"-=_*'):
             lines.append(Line(number, text))
-        elif text.strip(' \t,;"'):
-            set_apart.add(number + 1)
 
     count = 0
     # Skip the titles. A "0" above a column of rolls counts as a title, since pandas prints that as
@@ -80,8 +79,10 @@ def split_list(raw_lines: list[str]) -> ListParts:
     return ListParts(lines[:count], lines[count:end], lines[end:], notes, has_lead_in, set_apart)
 
 
-def read_list(text: ListParts) -> Reading:
+def read_list(text: ListParts, *, follows_opening: bool) -> Reading:
     """Read the rolls in a list, line by line. Titles, footers and # notes are skipped.
+
+    `follows_opening` is true if the opening roll stood above the list, and has been taken out.
 
     Raises UnreadableRolls if there are no rolls, or if a number is invalid or might be something
     other than a roll, such as a date, a row number or a sum.
@@ -95,15 +96,16 @@ def read_list(text: ListParts) -> Reading:
     if not items:
         refuse_counter(lines)
         items = lines
-    rolls = rolls_in(items)
+    rolls = rolls_in(items, follows_opening=follows_opening)
     if not rolls:
         raise unreadable(titles[-1].number if titles else 1, "no_rolls")
     for number, footer in footers:
-        if not is_footer(footer, rolls):
+        # Under a list, "Total: 3" is the score. Only in a table may Total be a row's name.
+        if statistic_in(footer) not in SUM_HEADINGS and not is_footer(footer, rolls):
             raise unreadable(number, "footer_or_row")
     refuse_points(items)
     refuse_column_each(titles, items)
-    return Reading(rolls, sorted(notes + titles + footers))
+    return Reading(rolls, sorted(notes + titles + footers), lines=[item.number for item in items])
 
 
 def _is_unnamed(lines: list[Line], index: int) -> bool:

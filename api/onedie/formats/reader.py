@@ -15,8 +15,18 @@ from onedie.formats.list_checks import refuse_sums, refuse_tally_across
 from onedie.formats.lists import read_list, split_list
 from onedie.formats.logs import json_table, log_table
 from onedie.formats.messages import UnreadableTable, unreadable
-from onedie.formats.records import MAX_BYTES, Line, ListParts, Reading, Row, Table, WrittenRoll
+from onedie.formats.records import (
+    MAX_BYTES,
+    ROLLS,
+    Line,
+    ListParts,
+    Reading,
+    Row,
+    Table,
+    WrittenRoll,
+)
 from onedie.formats.rows import read_table
+from onedie.formats.surroundings import Surroundings, find_surroundings, refuse_second_block
 from onedie.formats.tables import headed_table, separated_table, spaced_table
 from onedie.formats.tokens import is_only_rolls
 from onedie.formats.workbooks import sheet_with_rolls
@@ -28,6 +38,8 @@ _JSON_OBJECT = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:')
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
 # Matches the line under the headings of a Markdown table, such as |---|:-:|
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
+# Matches the line that opens or closes a block of code in Markdown, such as ```csv
+_CODE_FENCE = re.compile(r" *```+[a-z]* *")
 # Matches one word or number, such as 3, -3 or Åse.
 _CELL = re.compile(r'(?:(?<!\S)-)?[^\s,;|/"()-]+')
 _MAY_HAVE_COLUMNS = {"no_heading", "counter_or_rolls", "totals"}
@@ -75,6 +87,7 @@ def is_zip(content: bytes | str) -> bool:
 
 
 def _read_lines(written: list[str], column: str | None) -> Reading:
+    written = ["" if _CODE_FENCE.fullmatch(line) else line for line in written]
     if _JSON_OBJECT.match("".join(written[:50])) and (reading := _read_json(written, column)):
         return reading
     if exported := read_sheet_export(written, column):
@@ -89,6 +102,18 @@ def _read_lines(written: list[str], column: str | None) -> Reading:
         inner = (line.strip().removeprefix("|").removesuffix("|") for line in lines)
         lines = [line if line.strip(" |:-") else "" for line in inner]
 
+    surroundings = find_surroundings(lines)
+    reading = _read_block(surroundings, separators, column)
+    refuse_second_block(reading, surroundings)
+    reading.other_lines = sorted(reading.other_lines + surroundings.passed_over)
+    if surroundings.opening:
+        reading.rolls.insert(0, ROLLS[surroundings.opening.text, None])
+    return reading
+
+
+def _read_block(surroundings: Surroundings, separators: str, column: str | None) -> Reading:
+    """Read the table or the list that is left when the surroundings have been taken out."""
+    lines = surroundings.lines
     table = None
     if column:
         table = headed_table(lines, separators, {heading_of(column)} - {""})
@@ -106,7 +131,7 @@ def _read_lines(written: list[str], column: str | None) -> Reading:
     if table:
         return read_table(table, column)
     try:
-        return read_list(text)
+        return read_list(text, follows_opening=surroundings.opening is not None)
     except UnreadableRolls as error:
         if error.cause in _MAY_HAVE_COLUMNS:
             raise UnreadableTable(error, _table_of_words(text)) from None

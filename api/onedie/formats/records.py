@@ -55,8 +55,7 @@ class ListParts(NamedTuple):
     # True if the rolls are introduced by a word such as "Roll:". A word such as "Face" does not
     # count, since it may introduce a tally.
     has_lead_in: bool
-    # The line numbers of lines that begin with a word such as "Roll:", or follow a divider like
-    # "-----".
+    # The line numbers of lines that begin with a word such as "Roll:".
     set_apart: set[int]
 
 
@@ -68,6 +67,8 @@ class Reading:
     # What was skipped: lines such as titles and notes, and the headings of unused columns.
     other_lines: list[Line] = field(default_factory=list)
     other_columns: list[str] = field(default_factory=list)
+    # The numbers of the lines that hold the rolls.
+    lines: list[int] = field(default_factory=list)
     # The table that the rolls came from, if any, and the index of their column.
     table: Table | None = None
     column: int = 0

@@ -95,7 +95,7 @@ def _read(table: Table, column: str | None) -> Reading:
     used = (chosen, *guesses)
     unused = [heading for i, heading in enumerate(table.headings) if heading and i not in used]
     lines = sorted(table.other_lines + [row.as_line() for row in skipped])
-    return Reading(rolls, lines, unused, table, chosen)
+    return Reading(rolls, lines, unused, [row.line for row in rows], table, chosen)
 
 
 def _check_headings_and_comments(

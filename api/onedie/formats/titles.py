@@ -5,7 +5,20 @@ import re
 from onedie.formats.cells import ROLL_CELL, fold
 from onedie.formats.records import ROLLS, WrittenRoll
 from onedie.formats.tokens import WORD, has_other_words
-from onedie.formats.vocabulary import COUNTED_WORDS, DIE_FACES, MONTH, STATISTICS, TITLE_WORDS
+from onedie.formats.vocabulary import (
+    COUNTED_WORDS,
+    DIE_FACES,
+    MONTH,
+    OUTCOME_WORDS,
+    PLAYER_HEADINGS,
+    ROLL_COLUMNS,
+    SCORE_WORDS,
+    STATISTICS,
+    SUM_HEADINGS,
+    TARGET_WORDS,
+    TITLE_WORDS,
+)
+from onedie.rules.terms import MAX_PLAYERS
 
 # The most lines that can be footers. Each is checked against all the rolls, so this bounds the
 # work.
@@ -30,6 +43,13 @@ _WORD_AFTER = re.compile(rf"[ .-]{{0,2}}((?>{WORD.pattern}))(?!=)")
 _DECIMAL = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
 # Matches three faces in a row, such as "3, 5, 2".
 _THREE_FACES = re.compile(r"\b[1-6](?:[ ,;\t]{1,2}[1-6]\b){2}")
+# Matches a number of points, such as "4 points".
+_POINTS = re.compile(r"\b(?:[0-9]+ (?:points|pts|poeng)|[01] point)\b", re.I)
+# Words that make a heading above the scores, and words that may stand beside them.
+_SCORE_HEADINGS = SCORE_WORDS | SUM_HEADINGS | {"result", "results", "resultat", "sluttresultat"}
+_BESIDE_SCORE = PLAYER_HEADINGS | {"the", "my", "our", "final", "endelig", "mine", "våre"}
+# A longer line is neither a score nor a heading.
+_LONGEST_SCORE = 200
 
 
 def is_title(text: str) -> bool:
@@ -43,6 +63,33 @@ def is_title(text: str) -> bool:
         # "-----".
         return not NUMBER.search(text) and not WORD.search(text) and "?" not in text
     return not has_unexplained_face(text)
+
+
+def is_score(text: str) -> bool:
+    """Return whether a line gives only scores or targets, at most one for each player.
+
+    >>> is_score("Score: Ann 4, Bo 1"), is_score("Ann: 4 points"), is_score("Ann: 4, 2 points")
+    (True, True, False)
+    """
+    if len(text) > _LONGEST_SCORE or not 0 < len(numbers := NUMBER.findall(text)) <= MAX_PLAYERS:
+        return False
+    if len(_POINTS.findall(text)) == len(numbers):
+        return True
+    label = WORD.findall(NUMBER.split(text, 1)[0])
+    known = SCORE_WORDS | TARGET_WORDS | (OUTCOME_WORDS if len(numbers) > 1 else frozenset())
+    others = [word for word in label if fold(word) not in known]
+    # The other words may be names, as in "Ann's score", but not as in "Score 2, rolled 4".
+    are_names = all(word[0].isupper() or fold(word) in {"s", *_BESIDE_SCORE} for word in others)
+    has_rolls = any(fold(word) in ROLL_COLUMNS for word in WORD.findall(text))
+    return len(others) < len(label) and are_names and not has_rolls
+
+
+def is_score_heading(text: str) -> bool:
+    """Return whether a line is a heading such as "Final score", with no numbers."""
+    if len(text) > _LONGEST_SCORE or NUMBER.search(text) or "!" in text:
+        return False
+    words = set(map(fold, WORD.findall(text))) - _BESIDE_SCORE
+    return bool(words) and words <= _SCORE_HEADINGS - {"point"}
 
 
 def statistic_in(text: str) -> str | None:
@@ -74,9 +121,11 @@ def is_footer(label: str, rolls: list[WrittenRoll], number: str = "") -> bool:
 def has_unexplained_face(text: str) -> bool:
     """Return whether the text has a digit that may be a roll.
 
-    A digit in a date or a time is not a roll. Nor is one that a word explains, as in "Game 2" or "2
-    players".
+    A digit in a date or a time is not a roll. Nor is one that a word explains, as in "Game 2", "2
+    players" or "Points: 3".
     """
+    if is_score(text):
+        return False
     text = _TIME_OR_RANGE.sub("", _DATE.sub("", text))
     for face in _FACES.finditer(text):
         before = _WORD_BEFORE.search(text, max(0, face.start() - 20), face.start())

@@ -57,14 +57,16 @@ def is_only_rolls(text: str) -> bool:
     return not (has_others or has_other_words(text) or TIME.search(text))
 
 
-def rolls_in(lines: Iterable[tuple[int, str]]) -> list[WrittenRoll]:
+def rolls_in(lines: Iterable[tuple[int, str]], *, follows_opening: bool) -> list[WrittenRoll]:
     """Return the rolls on these (line number, text) pairs.
+
+    Unless `follows_opening` is true, the first is the opening roll, which has no guess.
 
     Raises UnreadableRolls for anything else.
     """
     tokens = [token for number, text in lines for token in _tokens(number, text)]
     _refuse_doubtful_groups([token for token in tokens if not token.guess])
-    guesses = _assign_guesses(tokens)
+    guesses = _assign_guesses(tokens, follows_opening)
     rolls = []
     for place, token in enumerate(tokens):
         if not token.guess:
@@ -121,7 +123,7 @@ def _refuse_doubtful_groups(numbers: list[_Token]) -> None:
         raise unreadable(groups[0].line, "missing_space", groups[0].text)
 
 
-def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
+def _assign_guesses(tokens: list[_Token], follows_opening: bool) -> dict[int, Guess | None]:
     """Return the guess for each number that has one, by the number's index in `tokens`.
 
     A guess goes to the nearer of its two neighbours, where a space is nearer than a comma. If both
@@ -136,7 +138,7 @@ def _assign_guesses(tokens: list[_Token]) -> dict[int, Guess | None]:
 
     def can_take_guess(place: int) -> bool:
         # Prefer not to give a guess to the opening roll, so in "4 higher 6" it is the 6's.
-        return place != 0 and is_free(place)
+        return (place != 0 or follows_opening) and is_free(place)
 
     def give(guess: int, number: int) -> None:
         if not is_free(number):

@@ -43,10 +43,24 @@ COUNT_HEADINGS = _phrases(
     "hyppighet, ganger"
 )
 SUM_HEADINGS = _phrases("sum, sums, total, totals, 2d6, 3d6, totalt")
-COUNTER_HEADINGS = _phrases("#, no, nr, n, id, index, turn, round, trial, tur, runde")
+COUNTER_HEADINGS = _phrases("#, no, nr, n, id, index, turn, round, trial, tur, runde, omgang")
 PLAYER_HEADINGS = _phrases("player, name, spiller, navn")
+# A number after one of these words is a score, as in "Points: 3".
+SCORE_WORDS = _phrases(
+    "point, points, pts, score, scores, poeng, poengsum, sluttpoeng, stilling, sluttstilling"
+)
+# Two numbers after one of these words are a result, as in "Ann wins 5-4" or "Total 5 4".
+OUTCOME_WORDS = _phrases("wins, won, winner, vant, vinner, sum, total, totals, totalt")
+TARGET_WORDS = _phrases("target, targets, mål, måltall")
+# One of these labels the opening roll, as in "Start: 3".
+OPENING_WORDS = _phrases(
+    "start, start roll, starting roll, opening, opening roll, opening throw, opener, first roll, "
+    "first throw, åpning, åpningskast, startkast, første kast"
+)
 OTHER_HEADINGS = (
-    _phrases("game, seat, point, points, score, scored, scores, wins, spill, poeng, seire")
+    _phrases("game, seat, scored, wins, spill, seire")
+    | SCORE_WORDS
+    | TARGET_WORDS
     | PLAYER_HEADINGS
     | COUNT_HEADINGS
     | SUM_HEADINGS
@@ -71,7 +85,7 @@ STATISTICS = {word: figure for figure, words in _STATISTICS for word in words.sp
 # Words for a statistic or a title that may also be a player's name.
 ALSO_PEOPLES_NAMES = _phrases("max, maks, min, dag, day, del, page, ark, d")
 # A digit after one of these words is not a roll, as in "Game 2".
-TITLE_WORDS = _phrases(
+TITLE_WORDS = TARGET_WORDS | _phrases(
     "game, variant, round, no, nr, day, night, evening, week, table, sheet, page, part, set, log, "
     "test, match, spill, runde, omgang, dag, kveld, spillkveld, uke, bord, tabell, ark, side, "
     "del, d, class, group, session, players, klasse, gruppe, spillere"

@@ -1,0 +1,147 @@
+"""Finds what stands round and between the rolls, whether they are a list, a table or a log.
+
+That is a labelled opening roll above them, headings such as "Round 2" and ruled lines among them,
+and the scores below them.
+"""
+
+import re
+from bisect import bisect
+from collections import Counter
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from onedie.formats.cells import fold
+from onedie.formats.messages import unreadable
+from onedie.formats.records import Line, Reading
+from onedie.formats.titles import (
+    MAX_FOOTERS,
+    NUMBER,
+    has_unexplained_face,
+    is_score,
+    is_score_heading,
+    statistic_in,
+)
+from onedie.formats.tokens import WORD, has_other_words
+from onedie.formats.vocabulary import DIE_FACES, OPENING_WORDS
+from onedie.rules.terms import MAX_PLAYERS
+
+# Only this many lines are searched for the opening roll, or for earlier scores.
+_LINES_TO_SEARCH = 50
+_FACE = f"[1-6{DIE_FACES}]"
+_OPENING = "|".join(sorted(OPENING_WORDS))
+# Matches a line with only the opening roll, such as "Start: 3", "Start;3;;" or "3 (opening)".
+_LABELLED_OPENING = re.compile(
+    rf"\W*+(?:(?:{_OPENING})\W*?({_FACE})|({_FACE}) \((?:{_OPENING}))\W*+(?:#.*)?", re.I
+)
+_BARE_FACE = re.compile(rf"\s*+({_FACE})[\s,;]*+")
+# Matches a line such as "Round 2" or "== Runde 3 ==". "Round: 2" is left out, since that is how a
+# player's roll is written.
+_ROUND_HEADING = re.compile(r"[\s=*_-]*+(?:round|runde|omgang) #?[0-9]+[\s,;:=*_.-]*+", re.I)
+# Matches a ruled line such as "-----" or "===,===".
+_RULE = re.compile(r'[\s,;"]*+[-=_*~–—─]{2}[-=_*~–—─\s,;"]*+')
+
+
+class Surroundings(NamedTuple):
+    # The file's lines, in which all that is listed below has been made blank.
+    lines: list[str]
+    # The opening roll, if it has a line of its own above the others. Its text is just the face.
+    opening: Line | None
+    # The round headings and the scores.
+    passed_over: list[Line]
+    # The numbers of the ruled lines.
+    rules: list[int]
+
+
+def find_surroundings(lines: list[str]) -> Surroundings:
+    """Take the opening roll, the round headings, the ruled lines and the scores out of a text."""
+    written = [Line(number, text) for number, text in enumerate(lines, 1) if text.strip(" \t,;")]
+    rounds = [line for line in written if _ROUND_HEADING.fullmatch(line.text)]
+    rules = [line.number for line in written if _RULE.fullmatch(line.text)]
+    taken = {*rules, *(line.number for line in rounds)}
+    rest = [line for line in written if line.number not in taken]
+    opening = _opening_in(rest)
+    scores = _scores_in(rest)
+    taken |= {line.number for line in (*scores, *filter(None, [opening]))}
+    # A ruled line above or below "Round 2" is a part of that heading.
+    beside_rounds = {line.number + step for line in rounds for step in (-2, -1, 1)}
+    return Surroundings(
+        ["" if number in taken else text for number, text in enumerate(lines, 1)],
+        opening,
+        rounds + scores,
+        [number for number in rules if number not in beside_rounds],
+    )
+
+
+def refuse_second_block(reading: Reading, surroundings: Surroundings) -> None:
+    """Raise UnreadableRolls if a ruled line or a heading cuts the last rolls off from the others.
+
+    What follows such a line may be the scores. Ruled lines and prompts that recur all the way down
+    are a part of the pattern, and cut nothing off.
+    """
+    rows = sorted(set(reading.lines))
+    blocks = [list(block) for _, block in groupby(rows, lambda n: bisect(surroundings.rules, n))]
+    is_evenly_ruled = len(blocks) > 3 and len(set(map(len, blocks[1:]))) == 1
+    if len(blocks) > 1 and not is_evenly_ruled:
+        raise unreadable(blocks[-1][0], "below_a_break")
+
+    remarks = [line for line in reading.other_lines if not line.text.lstrip().startswith("#")]
+    repeats = Counter(_words_in(line.text) for line in remarks)
+    for number, text in remarks:
+        place = bisect(rows, number)
+        if 0 < place < len(rows) and repeats[_words_in(text)] == 1:
+            above = rows[max(0, place - MAX_PLAYERS) : place]
+            labels = [_words_in(surroundings.lines[row - 1]) for row in (*above, rows[place])]
+            if len(rows) - place <= MAX_PLAYERS or labels[-1] not in labels[:-1]:
+                raise unreadable(rows[place], "below_a_break")
+
+
+def _words_in(text: str) -> tuple[str, ...]:
+    return tuple(map(fold, WORD.findall(text[:200])))
+
+
+def _has_face(line: Line) -> bool:
+    return has_unexplained_face(line.text[:200].partition("#")[0])
+
+
+def _opening_in(lines: list[Line]) -> Line | None:
+    """Return the first line with a face, if that is the opening roll and is unlike the next lines.
+
+    It is either labelled as in "Start: 3", or it is a bare face above lines with different names.
+    """
+    first, *later = [*islice(filter(_has_face, lines[:_LINES_TO_SEARCH]), 5)] or [Line(0, "")]
+    if later and (labelled := _LABELLED_OPENING.fullmatch(first.text[:200])):
+        return Line(first.number, labelled[1] or labelled[2])
+    labels = {_words_in(line.text)[:1] for line in later}
+    are_named = len(labels) > 1 and all(has_other_words(line.text[:200]) for line in later)
+    if are_named and (bare := _BARE_FACE.fullmatch(first.text)) and not statistic_in(later[0].text):
+        return Line(first.number, bare[1])
+    return None
+
+
+def _scores_in(lines: list[Line]) -> list[Line]:
+    """Return the last lines that give scores.
+
+    Each either says so, as "Points: 3" does, or is one of a few under a heading like "Final score".
+    """
+    last = lines[-MAX_FOOTERS:]
+    for place, line in enumerate(last):
+        if is_score_heading(line.text):
+            above = lines[: len(lines) - len(last) + place][-_LINES_TO_SEARCH:]
+            below = [each for each in last[place:] if NUMBER.search(each.text)]
+            numbers = sum(len(NUMBER.findall(e.text[:200])) for e in below if not is_score(e.text))
+            rolls = sum(len(NUMBER.findall(each.text[:200])) for each in filter(_has_face, above))
+            is_repeat = any(each.text == line.text for each in above)
+            if numbers <= MAX_PLAYERS and rolls > max(2, numbers) and not is_repeat:
+                return _scores_in(above) + last[place:]
+
+    end = len(lines)
+    while end > len(lines) - len(last) and _may_be_footer(lines[end - 1]):
+        end -= 1
+    # If lines further up look the same, then these are just the last rows of a log.
+    if not end or any(is_score(line.text) for line in lines[:end][-MAX_PLAYERS:][1:]):
+        return []
+    return [line for line in lines[end:] if is_score(line.text)]
+
+
+def _may_be_footer(line: Line) -> bool:
+    return is_score(line.text) or not _has_face(line) or bool(statistic_in(line.text))
