@@ -90,3 +90,34 @@ def test_faces_below_a_ruled_line_or_an_unknown_heading_are_refused(text, line):
 def test_a_remark_in_a_long_log_cuts_nothing_off():
     log = lines("You rolled {v}")
     assert read(f"{log}Reconnected\n{log}") == f"{EIGHT} {EIGHT}"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        *((f"{EIGHT}{end}", 1) for end in (" - 3", " -> 3", " → 3", ": 3", ", 3", " | 3 1")),
+        *((f"{EIGHT}{end}", 1) for end in (" (2 1)", " / 3 / 1", " - 2-1", ". 3", " - 1 2 2 3 4")),
+        *((f"{EIGHT}\n{end}", 2) for end in ("- 3", "-> 3", "2, 1")),
+        ("3, 5, 2, 6, 4 3", 1),
+        ("35264412 - 3", 1),
+        ("4 6h 2l 1l - 3", 1),
+        (f"{EIGHT} - 3\n{EIGHT} - 2", 1),
+        ("3-5-2-6-4-4-1-2-5\n2-1", 2),
+        ("4\n2\n5\n*6\n6\n1", 4),
+        ("4\n*6\n6\n1", 2),
+    ],
+)
+def test_a_face_after_a_new_separator_or_mark_is_refused(text, line):
+    assert outcome(text) == (line, "other_pattern")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("3 5, 2 6, 4 4, 1 2", "3-5 2-6 4-4 1-2", "3 | 5 2 6 | 4 4 1 2", "3 5 2 6 - 4 4 1 2"),
+        *("3, 5, 2, 6, 4 4, 1, 2", "3, 5, 2, 6, 4, 4, 1 and 2", "35264, 412", "3 5 2, 6 4, 4 1 2"),
+        *("[[3, 5, 2, 6, 4, 4], [1, 2]]", "3\n- 5 2 6\n- 4 4 1\n- 2", "3-5-2-6-4-4\n1-2"),
+    ],
+)
+def test_groups_bullets_and_a_forgotten_comma_change_nothing(text):
+    assert read(text) == EIGHT

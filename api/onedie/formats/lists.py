@@ -10,6 +10,7 @@ from onedie.formats.list_checks import (
     refuse_short_dates,
 )
 from onedie.formats.messages import unreadable
+from onedie.formats.patterns import refuse_changed_pattern
 from onedie.formats.records import Line, ListParts, Reading
 from onedie.formats.titles import MAX_FOOTERS, NUMBER, is_footer, is_title, statistic_in
 from onedie.formats.tokens import has_other_words, rolls_in
@@ -105,6 +106,7 @@ def read_list(text: ListParts, *, follows_opening: bool) -> Reading:
             raise unreadable(number, "footer_or_row")
     refuse_points(items)
     refuse_column_each(titles, items)
+    refuse_changed_pattern(items)
     return Reading(rolls, sorted(notes + titles + footers), lines=[item.number for item in items])
 
 
