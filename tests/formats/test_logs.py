@@ -83,7 +83,7 @@ SIX = (3, 2, 4, 1, 5, 2)
         (lines("{p} got {v} points"), 1, "no_heading"),
         (lines("2d6: {v}"), 1, "no_heading"),
         ("How many? 4\n" + lines("You rolled {v}"), 1, "other_shape"),
-        (lines("You rolled {v}") + "You rolled six", 9, "other_shape"),
+        (lines("You rolled {v}") + "Then came a six", 9, "other_shape"),
         (lines("19:0{n} -> {v}") + "19:09 ->\n19:10 -> 3", 9, "other_shape"),
         (lines("You rolled {v}") + "You rolled 7", 9, "not_a_face"),
         (

@@ -121,3 +121,34 @@ def test_a_face_after_a_new_separator_or_mark_is_refused(text, line):
 )
 def test_groups_bullets_and_a_forgotten_comma_change_nothing(text):
     assert read(text) == EIGHT
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Three five two six four four one two.", "Tre, fem, to, seks, fire, fire, én og to"),
+        *("Three\n5\n2\n6\n4\n4\n1\nTwo", "3 5 two 6 4 4 1 2", "Rolls: three five 2 6 4 4 1 2"),
+        *("3 5 2 6 4 4 1\ntwo", "Start: three\nRound one\nfive two six\nfour four one two"),
+        *(f"Fire\n{EIGHT}", f"Game one\n{EIGHT}", f"Seven\n{EIGHT}"),
+        lines("You rolled {v}").replace("6", "six"),
+        lines("{p}: {v}").replace("2", "two").replace("3", "Three"),
+        "Player,Roll\n" + lines("{p},{v}").replace("4", "fire"),
+        lines("{p} {v}").replace("Bo", "Tre"),
+        lines("You rolled {v}\nPress Enter to roll"),
+    ],
+)
+def test_a_word_is_a_face_where_it_fits_the_pattern(text):
+    assert read(text) == EIGHT
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("four to six", 1, "unknown_word"),
+        ("one\n3\nfire", 3, "unknown_word"),
+        ("four\ntwo\nseven", 3, "not_a_face"),
+        ("Åse: 4\nBo: 3\nCy: six", 3, "other_shape"),
+    ],
+)
+def test_a_doubtful_word_is_refused_and_not_dropped(text, line, cause):
+    assert outcome(text) == (line, cause)

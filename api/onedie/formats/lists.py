@@ -10,6 +10,7 @@ from onedie.formats.list_checks import (
     refuse_short_dates,
 )
 from onedie.formats.messages import unreadable
+from onedie.formats.number_words import in_digits, list_with_digits
 from onedie.formats.patterns import refuse_changed_pattern
 from onedie.formats.records import Line, ListParts, Reading
 from onedie.formats.titles import MAX_FOOTERS, NUMBER, is_footer, is_title, statistic_in
@@ -56,7 +57,8 @@ def split_list(raw_lines: list[str]) -> ListParts:
         if note.strip():
             notes.append(Line(number, mark + note))
         text = _DECIMAL_ZERO.sub(r"\1\2", _PRINTED_TYPE.sub("", written).strip())
-        if (lead_in := _LEAD_IN.match(text)) and not has_other_words(text[lead_in.end() :]):
+        lead_in = _LEAD_IN.match(text)
+        if lead_in and not has_other_words(in_digits(text[lead_in.end() :])):
             # "Face 1: 3" may mean that face 1 came up three times. So a word like "Face" is no
             # proof that the numbers are rolls.
             has_lead_in = fold(lead_in[0]) not in _FACE_WORDS
@@ -65,6 +67,7 @@ def split_list(raw_lines: list[str]) -> ListParts:
         if text.strip(' \t,;"-=_*'):
             lines.append(Line(number, text))
 
+    lines = list_with_digits(lines)
     count = 0
     # Skip the titles. A "0" above a column of rolls counts as a title, since pandas prints that as
     # the heading of an unnamed column.

@@ -15,6 +15,7 @@ from onedie.formats.list_checks import refuse_sums, refuse_tally_across
 from onedie.formats.lists import read_list, split_list
 from onedie.formats.logs import json_table, log_table
 from onedie.formats.messages import UnreadableTable, unreadable
+from onedie.formats.number_words import rows_with_digits
 from onedie.formats.records import (
     MAX_BYTES,
     ROLLS,
@@ -102,7 +103,7 @@ def _read_lines(written: list[str], column: str | None) -> Reading:
         inner = (line.strip().removeprefix("|").removesuffix("|") for line in lines)
         lines = [line if line.strip(" |:-") else "" for line in inner]
 
-    surroundings = find_surroundings(lines)
+    surroundings = find_surroundings(rows_with_digits(lines))
     reading = _read_block(surroundings, separators, column)
     refuse_second_block(reading, surroundings)
     reading.other_lines = sorted(reading.other_lines + surroundings.passed_over)

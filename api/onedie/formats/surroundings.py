@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from onedie.formats.cells import fold
 from onedie.formats.messages import unreadable
+from onedie.formats.number_words import in_digits
 from onedie.formats.records import Line, Reading
 from onedie.formats.titles import (
     MAX_FOOTERS,
@@ -22,12 +23,13 @@ from onedie.formats.titles import (
     statistic_in,
 )
 from onedie.formats.tokens import WORD, has_other_words
-from onedie.formats.vocabulary import DIE_FACES, OPENING_WORDS
+from onedie.formats.vocabulary import DIE_FACES, NUMBER_WORDS, OPENING_WORDS
 from onedie.rules.terms import MAX_PLAYERS
 
 # Only this many lines are searched for the opening roll, or for earlier scores.
 _LINES_TO_SEARCH = 50
 _FACE = f"[1-6{DIE_FACES}]"
+_NUMBER_WORD = "|".join(NUMBER_WORDS)
 _OPENING = "|".join(sorted(OPENING_WORDS))
 # Matches a line with only the opening roll, such as "Start: 3", "Start;3;;" or "3 (opening)".
 _LABELLED_OPENING = re.compile(
@@ -36,7 +38,9 @@ _LABELLED_OPENING = re.compile(
 _BARE_FACE = re.compile(rf"\s*+({_FACE})[\s,;]*+")
 # Matches a line such as "Round 2" or "== Runde 3 ==". "Round: 2" is left out, since that is how a
 # player's roll is written.
-_ROUND_HEADING = re.compile(r"[\s=*_-]*+(?:round|runde|omgang) #?[0-9]+[\s,;:=*_.-]*+", re.I)
+_ROUND_HEADING = re.compile(
+    rf"[\s=*_-]*+(?:round|runde|omgang) #?(?:[0-9]+|{_NUMBER_WORD}|ten|ni|ti)[\s,;:=*_.-]*+", re.I
+)
 # Matches a ruled line such as "-----" or "===,===".
 _RULE = re.compile(r'[\s,;"]*+[-=_*~–—─]{2}[-=_*~–—─\s,;"]*+')
 
@@ -108,9 +112,12 @@ def _opening_in(lines: list[Line]) -> Line | None:
 
     It is either labelled as in "Start: 3", or it is a bare face above lines with different names.
     """
+    for line in lines[:-1][:_LINES_TO_SEARCH]:
+        if labelled := _LABELLED_OPENING.fullmatch(in_digits(line.text[:200])):
+            return Line(line.number, labelled[1] or labelled[2])
+        if _has_face(line):
+            break
     first, *later = [*islice(filter(_has_face, lines[:_LINES_TO_SEARCH]), 5)] or [Line(0, "")]
-    if later and (labelled := _LABELLED_OPENING.fullmatch(first.text[:200])):
-        return Line(first.number, labelled[1] or labelled[2])
     labels = {_words_in(line.text)[:1] for line in later}
     are_named = len(labels) > 1 and all(has_other_words(line.text[:200]) for line in later)
     if are_named and (bare := _BARE_FACE.fullmatch(first.text)) and not statistic_in(later[0].text):

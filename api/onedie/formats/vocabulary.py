@@ -17,6 +17,18 @@ GUESS_WORDS: dict[str, Guess] = {
     **dict.fromkeys(_HIGHER.split(), "higher"),
     **dict.fromkeys(_LOWER.split(), "lower"),
 }
+# Each word for a number, with its language and its digit. Those past six are here so that they are
+# refused, and not passed over as titles.
+_NUMBERS = {
+    "en": "one two three four five six seven eight nine",
+    "nb": "en/én/ett/ein to tre fire fem seks sju/syv åtte",
+}
+NUMBER_WORDS = {
+    word: (language, str(digit))
+    for language, numbers in _NUMBERS.items()
+    for digit, spellings in enumerate(numbers.split(), 1)
+    for word in spellings.split("/")
+}
 
 
 def _phrases(listed: str) -> frozenset[str]:
