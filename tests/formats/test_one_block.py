@@ -48,8 +48,9 @@ def test_a_labelled_first_line_is_the_opening_roll(opening, block):
     assert read(f"Game 3\n{opening}\n{block}") == f"6 {EIGHT}"
 
 
-def test_a_bare_first_line_is_the_opening_roll_only_above_names():
+def test_a_bare_first_line_is_the_opening_roll_only_above_names_or_numbered_rolls():
     assert read("6\n" + lines("{p}: {v}")) == f"6 {EIGHT}"
+    assert read("6\n" + lines("{n}. {v}")) == f"6 {EIGHT}"
     assert outcome("6\n" + lines("You rolled {v}")) == (1, "other_shape")
 
 
@@ -97,7 +98,7 @@ def test_a_remark_in_a_long_log_cuts_nothing_off():
     [
         *((f"{EIGHT}{end}", 1) for end in (" - 3", " -> 3", " → 3", ": 3", ", 3", " | 3 1")),
         *((f"{EIGHT}{end}", 1) for end in (" (2 1)", " / 3 / 1", " - 2-1", ". 3", " - 1 2 2 3 4")),
-        *((f"{EIGHT}\n{end}", 2) for end in ("- 3", "-> 3", "2, 1")),
+        *((f"{EIGHT}\n{end}", 2) for end in ("5:4", "- 3", "-> 3", "2, 1")),
         ("3, 5, 2, 6, 4 3", 1),
         ("35264412 - 3", 1),
         ("4 6h 2l 1l - 3", 1),

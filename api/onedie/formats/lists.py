@@ -146,9 +146,16 @@ def _without_labels(lines: list[Line], has_lead_in: bool) -> list[Line] | None:
     # In "3 - 5 - 2" above "6 - 4", the first line shows that the dashes only separate rolls.
     if not marked or _is_chain(marked[0]):
         return None
+    if labels[0] is None and len(NUMBER.findall(lines[0].text)) > 2 and marked == labels[-1:]:
+        # A last line such as "5:4" under plain rolls is a result, and not a numbered item.
+        return None
     items: list[Line] = []
     expected = None
     for line, label in zip(lines, labels, strict=True):
+        if line is lines[0] and NUMBER.fullmatch(line.text) and marked[0][1] == "1":
+            # The opening roll stands above the numbered rolls.
+            items.append(line)
+            continue
         if label is None:
             raise unreadable(line.number, "numbering")
         count = int(label[1])
