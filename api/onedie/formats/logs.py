@@ -10,7 +10,7 @@ from onedie.formats.messages import unreadable
 from onedie.formats.number_words import in_digits
 from onedie.formats.records import Line, Row, Table
 from onedie.formats.tables import LABEL_WORD, labels_of
-from onedie.formats.titles import has_unexplained_face, is_title, statistic_in
+from onedie.formats.titles import is_title, statistic_in
 from onedie.formats.vocabulary import DIE_FACES, NUMBER_WORDS, OTHER_HEADINGS
 
 _GUESSES = frozenset({"higher", "lower", "høyere", "lavere"})
@@ -150,13 +150,9 @@ def _is_remark(entry: _Entry, model: _Entry, labels: set[tuple[str, ...]]) -> bo
     if not words and not entry.values:
         return "?" not in entry.line.text
     is_cut = tuple(words) in labels or (len(usual) > 1 and words[: len(usual)] == usual)
-    if (
-        words
-        and fold(words[-1]) in NUMBER_WORDS
-        and has_unexplained_face(in_digits(entry.line.text))
-    ):
-        return False
-    return is_title(_NOTE.sub("", entry.line.text)) and not is_cut
+    text = _NOTE.sub("", entry.line.text)
+    ends_in_number = words and fold(words[-1]) in NUMBER_WORDS
+    return is_title(in_digits(text) if ends_in_number else text) and not is_cut
 
 
 def _headings_of(rows: list[Row], model: _Entry) -> list[str]:
