@@ -109,7 +109,7 @@ def test_every_way_in_asks_for_the_column_and_takes_it(sqlite_api):
         ("June 5\nBo 2\nAl 5\nBo 3\nAl 1", "2 5 3 1"),
         ("Round 1\nBo 2\nAl 5\nRound 2\nBo 3\nAl 1", "2 5 3 1"),
         ("Player,Roll\nAl,3\nBo,4\nSummer,5", "3 4 5"),
-        ("Player,Roll,Die 1\nAl,1,6\nAl,2,2\nBo,1,5\nBo,2,3", "6 2 5 3"),
+        ("Player,Roll,Die 1\nAl,1,6\nAl,2,2\nBo,1,5\nBo,2,3", "6 5 2 3"),
         ("Round,Table,Roll\n" + lines("{n},2,{v}"), EIGHT),
         (lines("{n},h,{v}", [3] * 7), " ".join(["h3"] * 7)),
     ],
@@ -146,8 +146,8 @@ def test_a_named_column_may_be_shorter_than_its_neighbours():
 
 
 def test_the_api_and_the_terminal_tell_what_was_passed_over(sqlite_api):
-    text = "Game 3\nPlayer,Value\nBo,3\nBo,5\nSum,8\n"
-    told = [(1, "Game 3"), (2, "Columns: Player"), (5, "Sum 8")]
+    text = "Game 3\nNote,Value\nBo,3\nBo,5\nSum,8\n"
+    told = [(1, "Game 3"), (2, "Columns: Note"), (5, "Sum 8")]
     parsed = ok(sqlite_api.post("/v1/rolls/parse", content=text))
     assert [(each["line"], each["text"]) for each in parsed["passed_over"]] == told
     printed = onedie("score", "runs", given=text.encode()).stderr.splitlines()

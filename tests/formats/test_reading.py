@@ -127,7 +127,7 @@ def test_lists_that_wrap_are_no_totals():
 def test_what_was_passed_over_is_listed():
     listed = formats.read(b"Game 3\n3 5 # and a 6\n2")
     assert listed.other_lines == [(1, "Game 3"), (2, "# and a 6")]
-    assert formats.read(b"No,Player,Value\n1,Bo,3").other_columns == ["No", "Player"]
+    assert formats.read(b"No,Player,Value\n1,Bo,3").other_columns == ["No"]
 
 
 def test_groups_may_leave_one_over():
@@ -202,7 +202,6 @@ def test_groups_may_leave_one_over():
         ("Roll 1;Roll 2\n4;1\n2;2", 1, "no_heading"),
         ("Dice1 Dice2 Total\n3 1 4\n2 1 3", 1, "no_heading"),
         ("Round,Åse,Bo\n1,3,5\n2,2,6", 1, "two_roll_columns"),
-        ("Kast;Åse;Bo\n1;3;\n2;;6\n3;4;", 1, "two_roll_columns"),
         ("player,value\nBo,3\nBo,4,5", 3, "too_many_cells"),
         ('value,note\n3,"open\n4,\n5,', 2, "broken_quotes"),
         ("player,value\nBo,3\n# Al,4", 3, "comment_or_row"),

@@ -6,15 +6,16 @@ from onedie.errors import UnreadableRolls
 from onedie.formats import read_rolls
 
 
-def read(content, column=None):
-    rolls = read_rolls(content.encode() if isinstance(content, str) else content, column)
+def read(content, column=None, by_player=False):
+    content = content.encode() if isinstance(content, str) else content
+    rolls = read_rolls(content, column, by_player=by_player)
     return " ".join(f"{(roll.guess or '')[:1]}{roll.value}" for roll in rolls)
 
 
-def outcome(content, column=None):
+def outcome(content, column=None, by_player=False):
     """The rolls as text, or the error's line and cause."""
     try:
-        return read(content, column)
+        return read(content, column, by_player)
     except UnreadableRolls as error:
         return error.line, error.cause
 

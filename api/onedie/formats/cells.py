@@ -5,17 +5,19 @@ import unicodedata
 
 from onedie.formats.vocabulary import DIE_FACES, GUESS_WORDS
 
+# What people write in a cell that has nothing.
+BLANKS = frozenset({"", "-", "–", "—"})
 _CLOCK = r"\d\d?:\d\d(?::\d\d)?(?:\.\d+|,\d{3}\b)?(?:Z|[+-]\d\d:?\d\d| ?[aApP][mM]\b)?"
 # Matches a time or a date, such as 19:04:01.512, 24.12.2026 or 2026-12-24T19:01:15Z.
 TIME = re.compile(
     rf"(?:\d{{4}}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{{2,4}})(?:[T ]{_CLOCK})?|{_CLOCK}"
 )
-_WORD = r"[^\W\d]{1,10}"
+_WORD = r"[^\W\d]{1,10}|[↑↓⬆⬇]"
 # Matches a cell with a roll as spreadsheets write it, such as 4, 4.0, 4,00E+00, ⚃, '4 or ="4". It
 # also captures any word before or after the face, such as the "higher" in "higher 4".
 ROLL_CELL = re.compile(
-    rf"(?:({_WORD})[ :]{{0,3}})?['=\"+]{{0,2}}0?([1-6{DIE_FACES}])(?:[.,]0*)?"
-    rf"(?:[eE]\+?00?)?\"? ?({_WORD})?"
+    rf"(?:({_WORD})[ :,]{{0,3}})?['=\"+]{{0,2}}0?([1-6{DIE_FACES}])(?:[.,]0*)?"
+    rf"(?:[eE]\+?00?)?\"? ?(?:\(?({_WORD})\)?)?"
 )
 
 

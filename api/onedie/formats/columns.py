@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
-from onedie.formats.cells import TIME, counts_up, fold, heading_of, is_roll
+from onedie.formats.cells import BLANKS, TIME, counts_up, fold, heading_of, is_roll
 from onedie.formats.messages import unreadable
+from onedie.formats.names import is_initials
 from onedie.formats.records import Table
 from onedie.formats.tokens import has_other_words
 from onedie.formats.vocabulary import (
@@ -13,11 +14,14 @@ from onedie.formats.vocabulary import (
     COUNTING_HEADINGS,
     KNOWN_HEADINGS,
     MONTH,
+    OPENING_WORDS,
     OTHER_HEADINGS,
     PLAYER_HEADINGS,
     RESULT_HEADINGS,
     ROLL_COLUMNS,
     ROLL_HEADINGS,
+    SCORE_WORDS,
+    SUM_HEADINGS,
     VALUE_HEADINGS,
 )
 from onedie.rules.terms import FACES
@@ -61,21 +65,31 @@ class Columns:
         self.counters = {i for i in indexes if _is_counter(self.cells[i])}
         # The indexes of the columns with a heading for rolls, such as "Value" or "Die 2".
         self.headed = {i for i in indexes if self.names[i].rstrip(" #0123456789") in ROLL_COLUMNS}
+        for i in indexes:
+            # "NR" heads a player's column, unless that column numbers the rows.
+            if is_initials(table.headings[i]) and not self._rises(i):
+                self.names[i] = table.headings[i]
+        # The indexes of the columns that may hold rolls, or just numbers from 1 to 6.
+        self._candidates = {i for i in indexes if self._is_candidate(i)}
+        # The indexes of the columns that may each hold one player's rolls, or one die's.
+        self.of_rolls = [i for i in sorted(self._candidates) if self._may_be_own_rolls(i)]
 
-    def find_roll_column(self) -> int:
+    def find_roll_column(self, totals: list[int], *, has_names: bool) -> int:
         """Return the index of the one column that can hold the rolls.
+
+        `totals` are columns that are known to hold totals. `has_names` is true if some column may
+        say who threw each row.
 
         Raises UnreadableRolls if none or several can, or if the table may be a tally.
         """
-        if self._may_be_tally():
+        if not totals and self._may_be_tally():
             raise unreadable(self.table.line, "tally")
-        candidates = {i for i in range(len(self.names)) if self._is_candidate(i)}
-        candidates = self._narrow_down(candidates)
+        candidates = self._narrow_down(self._candidates.difference(totals))
         if not candidates:
             candidates = self.headed - self.counters
         if len(candidates) == 1:
             [only] = candidates
-            if self._is_in_order(only):
+            if totals or self._is_in_order(only, has_names):
                 return only
         raise unreadable(self.table.line, self._cause_of_doubt(candidates))
 
@@ -100,12 +114,25 @@ class Columns:
         month in a log line that begins "Dec 5 19:04:01".
         """
         rolls = sum(map(is_roll, self.cells[i]))
-        filled = sum(map(bool, self.cells[i]))
+        filled = sum(cell not in BLANKS for cell in self.cells[i])
         before_time = i + 1 < len(self.cells) and TIME.fullmatch(self.cells[i + 1][0])
         is_day = before_time and not self.table.is_headed and MONTH.fullmatch(self.names[i])
         if not rolls or is_day or self.names[i] in OTHER_HEADINGS:
             return False
         return i in self.headed or 2 * rolls >= filled
+
+    def _may_be_own_rolls(self, i: int) -> bool:
+        """Return whether candidate `i` holds neither row numbers, totals nor the opening roll."""
+        heading = self.names[i]
+        is_numbering = heading in {"", *ROLL_HEADINGS} and _counts_again(self.cells[i])
+        counts = i in self.counters and (self.length > 2 or heading in {"", *ROLL_HEADINGS})
+        has_score_word = not (SCORE_WORDS | SUM_HEADINGS).isdisjoint(heading.split())
+        return not (is_numbering or counts or has_score_word or heading in OPENING_WORDS)
+
+    def _rises(self, i: int) -> bool:
+        numbers = [int(cell) for cell in self.cells[i] if re.fullmatch("[0-9]{1,9}", cell)]
+        is_full = len(numbers) >= len(self.cells[i]) - 1
+        return i in self.counters or (is_full and all(a < b for a, b in pairwise(numbers)))
 
     def _narrow_down(self, candidates: set[int]) -> set[int]:
         """Return the candidate columns, without those that look like row numbers or constants.
@@ -163,7 +190,7 @@ class Columns:
     def _starts_with_zero(self) -> bool:
         return "0" in self.table.rows[0].cells
 
-    def _is_in_order(self, i: int) -> bool:
+    def _is_in_order(self, i: int, has_names: bool) -> bool:
         """Return whether column `i` can be read downwards as one throw after another."""
         counts_up = i in self.counters and self.length > 1
         has_other_numbers = bool(self.numeric - self.counters - {i})
@@ -174,9 +201,9 @@ class Columns:
         label_columns = [cells for cells in self.cells if _is_label(cells[0])]
         if any(cell.startswith("[") for cell in self.cells[i]):
             # The cells are whole lists, as in "Ann [3, 5]" above "Bo [2, 6]". Different labels
-            # suggest one list for each player, and then the order of the throws is unknown.
+            # that are not names may still mean one list for each player, in an unknown order.
             has_one_label = all(len(set(cells)) == 1 for cells in label_columns)
-            return has_one_label and PLAYER_HEADINGS.isdisjoint(self.names)
+            return has_names or (has_one_label and PLAYER_HEADINGS.isdisjoint(self.names))
         is_numbered = self.counters and (self.length > len(FACES) or self._starts_with_zero())
         return bool(label_columns or self.has_times or is_numbered or len(self.numeric) < 2)
 
@@ -230,6 +257,9 @@ def _is_counter(cells: list[str]) -> bool:
     """
     # Ignore any decimals, so that 1.0 and 1,0 count as 1.
     numbers = [re.split("[.,]", cell)[0] for cell in cells]
+    if len(numbers) > 3 and not numbers[0].isdigit():
+        # The opening roll's row may have no number.
+        del numbers[0]
     if counts_up(numbers):
         return True
     are_many = len(numbers) > len(FACES) and all(map(str.isdigit, numbers))
@@ -238,7 +268,11 @@ def _is_counter(cells: list[str]) -> bool:
 
 
 def _counts_again(cells: list[str]) -> bool:
-    """Return whether a column counts in a pattern such as 1, 2, 3, 1, 2, 3 or 1, 1, 2, 2."""
+    """Return whether a column counts in a pattern such as 1, 2, 3, 1, 2, 3 or 1, 1, 2, 2.
+
+    The opening roll's row may come first, with a 0 or with no number.
+    """
+    cells = cells[1:] if cells[0] != "1" and not is_roll(cells[0]) else cells
     rows = range(len(cells))
     for period in range(2, len(cells) // 2 + 1):
         restarting = [str(row % period + 1) for row in rows]

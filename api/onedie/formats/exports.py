@@ -11,13 +11,13 @@ from onedie.errors import InvalidRequest
 from onedie.formats.cells import is_roll
 from onedie.formats.decoding import plain
 from onedie.formats.messages import unreadable
-from onedie.formats.records import Line, Reading, Row, WrittenRoll
-from onedie.formats.rows import read_row
+from onedie.formats.records import Line, NamedRoll, Reading, Row, Turns, WrittenRoll
+from onedie.formats.row_rolls import read_row
 from onedie.formats.sheet_csv import as_text, without_guards
 from onedie.formats.tables import rows_under, split
 from onedie.formats.titles import statistic_in
 from onedie.rules import Play, Position, position_from_play
-from onedie.rules.terms import DEFAULT_HOUSE_RULES
+from onedie.rules.terms import DEFAULT_HOUSE_RULES, MAX_PLAYERS
 from onedie.rules.validation_errors import validate
 from onedie.wording import LANGUAGES, texts
 
@@ -34,7 +34,7 @@ def read_json_export(document: dict[str, Any]) -> Reading:
         raise unreadable(1, "json") from None
     settings = position.as_play()
     rolls = [WrittenRoll(**roll) for roll in settings.pop("rolls")]
-    return Reading(rolls, settings=settings, position=position)
+    return _with_turns(Reading(rolls, settings=settings, position=position))
 
 
 def read_sheet_export(lines: list[str], column: str | None) -> Reading | None:
@@ -56,8 +56,18 @@ def read_sheet_export(lines: list[str], column: str | None) -> Reading | None:
                     whole = _rejoined(lines, separator)
                     above = [Row(n + 1, split(whole[n], separator)) for n in range(start)]
                     below = rows_under(whole, start, separator)
-                    return _read_sheet([*above, *below], start, words)
+                    return _with_turns(_read_sheet([*above, *below], start, words))
     return None
+
+
+def _with_turns(reading: Reading) -> Reading:
+    """Return the reading with the turn order that its settings give."""
+    players = reading.settings["players"]
+    first = reading.settings["house_rules"]["first_seat"]
+    rolls = [NamedRoll(roll, 1) for roll in reading.rolls]
+    if 0 < len(players) <= MAX_PLAYERS:
+        reading.turns = Turns(players[first:] + players[:first], rolls, "shown")
+    return reading
 
 
 def _are_export_headings(

@@ -6,12 +6,13 @@ from itertools import pairwise
 from onedie.formats.cells import counts_up, fold
 from onedie.formats.messages import unreadable
 from onedie.formats.records import Line, ListParts
-from onedie.formats.titles import NUMBER
-from onedie.formats.tokens import WORD, has_other_words
+from onedie.formats.titles import MAX_FOOTERS, NUMBER
+from onedie.formats.tokens import WORD
 from onedie.formats.vocabulary import (
     COUNT_HEADINGS,
     DIE_FACES,
     KNOWN_HEADINGS,
+    MONTH,
     SUM_HEADINGS,
     TITLE_WORDS,
 )
@@ -85,6 +86,23 @@ def refuse_short_dates(lines: list[Line]) -> None:
         raise unreadable(dated[0][0].number, "short_date", dated[0][1])
 
 
+def names_in_titles(titles: list[Line], count: int) -> tuple[int, list[str]] | None:
+    """Return the line and the names of a title with `count` names, such as "Ann vs Bo"."""
+    for number, text in reversed(titles[-MAX_FOOTERS:]):
+        text = text[:200]
+        if NUMBER.search(text) and any(MONTH.fullmatch(fold(word)) for word in text.split()):
+            # It is a date, such as "Friday 5 June".
+            continue
+        words = [word for word in WORD.findall(text) if fold(word) not in _NO_NAMES]
+        capitalised = list(filter(str.istitle, words))
+        # Also try splitting at spaces alone, which keeps "Anne-Marie" one name.
+        spaced = text.split() if all(word[0].isupper() for word in text.split()) else []
+        for parts in (_BETWEEN_NAMES.split(text), spaced, capitalised):
+            if len(names := [part.strip(' ":') for part in parts if WORD.search(part)]) == count:
+                return number, names
+    return None
+
+
 def refuse_column_each(titles: list[Line], items: list[Line]) -> None:
     """Raise UnreadableRolls if each player may have a column of their own.
 
@@ -96,15 +114,9 @@ def refuse_column_each(titles: list[Line], items: list[Line]) -> None:
         rows = rows[1:]
     width = len(rows[0])
     is_grid = all(len(row) == width for row in rows[:-1]) and len(rows[-1]) <= width
-    if len(rows) > 1 and width > 1 and is_grid and all(len(n) == 1 for n in rows[0]):
-        for number, text in titles:
-            words = [word for word in WORD.findall(text) if fold(word) not in _NO_NAMES]
-            capitalised = list(filter(str.istitle, words))
-            # Also try splitting at spaces alone, which keeps "Anne-Marie" one name.
-            spaced = text.split() if text.istitle() else []
-            for names in (_BETWEEN_NAMES.split(text), spaced, capitalised):
-                if sum(map(has_other_words, names)) == width:
-                    raise unreadable(number, "no_heading")
+    has_columns = len(rows) > 1 and width > 1 and is_grid and all(len(n) == 1 for n in rows[0])
+    if has_columns and (title := names_in_titles(titles, width)):
+        raise unreadable(title[0], "no_heading")
 
 
 def refuse_counter(lines: list[Line]) -> None:

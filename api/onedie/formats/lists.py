@@ -1,26 +1,31 @@
 """Reads rolls that are typed as a plain list, and skips its titles, footers and labels."""
 
 import re
+from dataclasses import replace
 
 from onedie.formats.cells import fold
 from onedie.formats.list_checks import (
+    names_in_titles,
     refuse_column_each,
     refuse_counter,
     refuse_points,
     refuse_short_dates,
 )
 from onedie.formats.messages import unreadable
+from onedie.formats.names import are_different_names, placeholders
 from onedie.formats.number_words import in_digits, list_with_digits
 from onedie.formats.patterns import refuse_changed_pattern
-from onedie.formats.records import Line, ListParts, Reading
+from onedie.formats.records import Line, ListParts, NamedRoll, Options, Reading, Turns
 from onedie.formats.titles import MAX_FOOTERS, NUMBER, is_footer, is_title, statistic_in
 from onedie.formats.tokens import has_other_words, rolls_in
+from onedie.formats.turns import deal_grid
 from onedie.formats.vocabulary import (
     ROLL_HEADINGS,
     SPREADSHEET_ERROR,
     SUM_HEADINGS,
     VALUE_HEADINGS,
 )
+from onedie.rules.terms import MAX_PLAYERS
 
 _HEADINGS = "|".join(sorted(VALUE_HEADINGS | ROLL_HEADINGS, key=len, reverse=True))
 # Matches a word that leads into the rolls, as in "Rolls: 3 5 2" or "Roll 1: 3".
@@ -83,10 +88,10 @@ def split_list(raw_lines: list[str]) -> ListParts:
     return ListParts(lines[:count], lines[count:end], lines[end:], notes, has_lead_in, set_apart)
 
 
-def read_list(text: ListParts, *, follows_opening: bool) -> Reading:
+def read_list(text: ListParts, options: Options) -> Reading:
     """Read the rolls in a list, line by line. Titles, footers and # notes are skipped.
 
-    `follows_opening` is true if the opening roll stood above the list, and has been taken out.
+    With `options.by_player`, lines of two to four rolls are read as a column for each player.
 
     Raises UnreadableRolls if there are no rolls, or if a number is invalid or might be something
     other than a roll, such as a date, a row number or a sum.
@@ -97,20 +102,45 @@ def read_list(text: ListParts, *, follows_opening: bool) -> Reading:
     if len(lines) > 2 and apart == lines[-1:] and len(NUMBER.findall(apart[0].text)) == 1:
         raise unreadable(apart[0].number, "footer_or_row")
     items = _without_r_indexes(lines) or _without_labels(lines, has_lead_in)
-    if not items:
+    if not items and not options.by_player:
         refuse_counter(lines)
-        items = lines
-    rolls = rolls_in(items, follows_opening=follows_opening)
+    items = items or lines
+    rolls = rolls_in(items, follows_opening=options.opening is not None)
     if not rolls:
         raise unreadable(titles[-1].number if titles else 1, "no_rolls")
     for number, footer in footers:
         # Under a list, "Total: 3" is the score. Only in a table may Total be a row's name.
         if statistic_in(footer) not in SUM_HEADINGS and not is_footer(footer, rolls):
             raise unreadable(number, "footer_or_row")
-    refuse_points(items)
-    refuse_column_each(titles, items)
+
+    turns = None
+    if options.by_player and 1 < len(items) < len(rolls):
+        turns = _deal_columns(titles, items, options.opening)
+        rolls = [each.roll for each in turns.rolls]
+    else:
+        refuse_points(items)
+        refuse_column_each(titles, items)
+        rolls = [options.opening.roll, *rolls] if options.opening else rolls
     refuse_changed_pattern(items)
-    return Reading(rolls, sorted(notes + titles + footers), lines=[item.number for item in items])
+    other_lines = sorted(notes + titles + footers)
+    return Reading(rolls, other_lines, lines=[item.number for item in items], turns=turns)
+
+
+def _deal_columns(titles: list[Line], items: list[Line], opening: NamedRoll | None) -> Turns:
+    """Deal out lines that have a roll for each player, under a title that may have their names."""
+    rows = [rolls_in([item], follows_opening=True) for item in items]
+    count = max(map(len, rows))
+    if count > MAX_PLAYERS:
+        raise unreadable(items[0].number, "not_by_player")
+    _, written = names_in_titles(titles, count) or (0, [])
+    has_names = are_different_names(written)
+    names = written if has_names else placeholders(count)
+    grid = [
+        [NamedRoll(roll, item.number, name) for roll, name in zip(row, names, strict=False)]
+        for item, row in zip(items, rows, strict=True)
+        if row
+    ]
+    return replace(deal_grid(opening, grid, names), has_names=has_names)
 
 
 def _is_unnamed(lines: list[Line], index: int) -> bool:

@@ -18,12 +18,17 @@ _GUESS = f"(?i:{'|'.join(sorted(_GUESSES))})"
 # Matches several numbers that form one list, such as [3, 5] or 3, 5, 2.
 _LIST = r"[\[(] ?\d++(?:[,; ]++\d++)++ ?[\])]|(?<=[:=] )\d(?:,? \d\b){2,}+|\d(?:, \d\b){2,}+"
 # Matches one number with any guess beside it, such as 3, -0.5, h6 or 6 higher.
-_NUMBER = rf"(?:{_GUESS}[ :]{{0,2}}|[hl])?(?:(?<![^\s=:])-)?\d++(?:\.\d++)?+(?: {_GUESS}\b)?"
+_NUMBER = (
+    rf"(?:{_GUESS}[ :,]{{0,2}}|[hl↑↓] ?|[HL])?(?:(?<![^\s=:])-)?\d++(?:\.\d++)?+"
+    rf"(?: {_GUESS}\b| \({_GUESS}\)|[hl]\b)?"
+)
 _VALUE = re.compile(
     rf"(?<![^\W_])(?:(?P<time>{TIME.pattern})|(?P<list>{_LIST})|{_NUMBER}(?![^\W_]))|[{DIE_FACES}]"
 )
 # Matches a # comment to the end of the line. The # of "Roll #1" does not start one.
 _NOTE = re.compile(r"#(?![0-9]).*")
+# What may stand round a label, and is no part of it.
+_ROUND_LABELS = " \t:;,.!?=<>|/()[]{}\"'*•→-–—"
 _MAX_VALUES = 40
 _LINES_TO_JUDGE_BY = 200
 
@@ -35,6 +40,8 @@ class _Entry(NamedTuple):
     # `labels[n]` has the words before `values[n]`, and the last label has those after all the
     # values.
     labels: list[list[str]]
+    # The same labels as they were written, so that a name such as "D'Arcy" stays whole.
+    written: list[str]
     values: list[str]
     is_time: tuple[bool, ...]
 
@@ -104,7 +111,7 @@ def _row_of(entry: _Entry) -> Row:
     # belongs to no roll, so raise an error instead of dropping it.
     if lost := _GUESSES.intersection(map(fold, entry.words)):
         raise unreadable(entry.line.number, "stray_guess", min(lost))
-    pairs = zip(map(" ".join, entry.labels), [*entry.values, ""], strict=True)
+    pairs = zip(entry.written, [*entry.values, ""], strict=True)
     return Row(entry.line.number, [cell for pair in pairs for cell in pair], entry.line.text)
 
 
@@ -131,16 +138,21 @@ def json_table(document: Any) -> Table:
 
 def _entry(line: Line) -> _Entry:
     text = _NOTE.sub("", line.text)
-    labels = []
+    between = []
     values = []
     is_time = []
     start = 0
     for found in _VALUE.finditer(text):
-        labels.append(LABEL_WORD.findall(text, start, found.start()))
+        between.append(text[start : found.start()])
         values.append(f"[{found[0].strip('[]() ')}]" if found["list"] else found[0])
         is_time.append(bool(found["time"]))
         start = found.end()
-    return _Entry(line, [*labels, LABEL_WORD.findall(text, start)], values, (*is_time,))
+    between.append(text[start:])
+    labels = list(map(LABEL_WORD.findall, between))
+    written = [
+        t.strip(_ROUND_LABELS) if words else "" for t, words in zip(between, labels, strict=True)
+    ]
+    return _Entry(line, labels, written, values, (*is_time,))
 
 
 def _is_remark(entry: _Entry, model: _Entry, labels: set[tuple[str, ...]]) -> bool:

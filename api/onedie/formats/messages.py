@@ -1,39 +1,50 @@
 """Builds the reader's errors, and its list of the lines that it skipped."""
 
 from onedie.errors import UnreadableRolls
-from onedie.formats.cells import heading_of, is_roll
 from onedie.formats.records import Line, Reading, Table
-from onedie.formats.vocabulary import KNOWN_HEADINGS
 from onedie.formats.xlsx_worker import UNSAVED
 from onedie.wording import why_unreadable
 
 MAX_COLUMNS_LISTED = 60
 MAX_PASSED_OVER = 100
+_ABOUT_BY_PLAYER = (
+    " If each player of one game has a column or a line of their own, give `by_player`"
+    " (`--by-player` on the command line), and the rolls are dealt out in turn."
+)
+
+
+class MayBePlayers(UnreadableRolls):
+    """The error for rolls that stand together player by player. They may be separate games."""
+
+    may_be_players = True
+
+    def __init__(self, line: int) -> None:
+        error = unreadable(line, "grouped")
+        super().__init__(error.detail + _ABOUT_BY_PLAYER, line=line, cause=error.cause, text="")
 
 
 class UnreadableTable(UnreadableRolls):
-    """The error for a table with several columns. It lists them, so that the user can name one."""
+    """The error for a table with several columns. It lists them, so that the user can name one.
 
-    def __init__(self, error: UnreadableRolls, table: Table) -> None:
+    If `may_be_players` is true, it first offers `by_player`, since naming one player's column would
+    lose the others' rolls.
+    """
+
+    def __init__(self, error: UnreadableRolls, table: Table, *, may_be_players: bool) -> None:
         first = max(table.rows[:5], key=lambda row: len(row.cells))
         headings = list(enumerate(table.headings[:MAX_COLUMNS_LISTED]))
         listed = ", ".join(
             f"{i + 1} “{printable(name)}”" if name else f"{i + 1} ({printable(first.cell(i))})"
             for i, name in headings
         )
-        unknown = [i for i, name in headings if heading_of(name) not in KNOWN_HEADINGS]
-        with_faces = [i for i in unknown if any(is_roll(row.cell(i)) for row in table.rows[:5])]
-        # Two to four columns of rolls may be one for each player. Choosing one column would then
-        # give only that player's rolls, so the error message warns of that.
-        self.may_be_players = 2 <= len(with_faces) <= 4
+        self.may_be_players = may_be_players
         self.table = table
         detail = (
-            f"{error.detail} The columns are {listed}{'…' * (len(table.headings) > len(headings))}."
+            f"{error.detail}{_ABOUT_BY_PLAYER * may_be_players}"
+            f" The columns are {listed}{'…' * (len(table.headings) > len(headings))}."
             " If one holds all the rolls, give its heading or number as `column` (`--column` on the"
             " command line)."
         )
-        if self.may_be_players:
-            detail += " If each player has a column, write the rolls in the order they were thrown."
         super().__init__(detail, line=error.line, cause=error.cause, text=error.text)
 
 

@@ -6,12 +6,13 @@ from collections import Counter
 from onedie.formats.cells import fold
 from onedie.formats.messages import unreadable
 from onedie.formats.records import Line
-from onedie.formats.titles import NUMBER, has_unexplained_face, is_title
-from onedie.formats.tokens import WORD, has_other_words, is_only_rolls
+from onedie.formats.titles import NUMBER, has_unexplained_face
+from onedie.formats.tokens import has_other_words, is_only_rolls
 from onedie.formats.vocabulary import NUMBER_WORDS
 
 _WORDS = "|".join(NUMBER_WORDS)
-_NUMBER_WORD = re.compile(rf"\b(?:{_WORDS})\b", re.I)
+# Matches a number word, unless a colon shows that it is a name.
+_NUMBER_WORD = re.compile(rf"\b(?:{_WORDS})\b(?!:)", re.I)
 # Matches a line that ends in a number, such as "Ann: 4" or "Ann: four". It captures both parts.
 _LABEL_AND_NUMBER = re.compile(rf"(.{{1,100}}[\s:,;=])([0-9]|{_WORDS})[.!]?\s*", re.I)
 
@@ -24,19 +25,18 @@ def in_digits(text: str) -> str:
 def list_with_digits(lines: list[Line]) -> list[Line]:
     """Return a list's lines, with digits in each line that has only numbers and number words.
 
-    One word above a line of several rolls stays as it is, since it is a title. For example, "Fire"
-    is Norwegian for four, but it is no roll above "3 5 2".
+    One word above a line of several rolls stays as it is, since it is a heading. For example,
+    "Fire" is Norwegian for four, but it is no roll above "3 5 2".
 
     Raises UnreadableRolls if the words are not all in one language.
     """
     changed = list(lines)
     words = list[Line]()
-    start = next((n for n, line in enumerate(lines) if not is_title(line.text)), len(lines))
     for place, line in enumerate(lines):
         if _NUMBER_WORD.search(line.text) and is_only_rolls(digits := in_digits(line.text)):
             below = in_digits(lines[place + 1].text) if place + 1 < len(lines) else ""
             is_above_longer = len(NUMBER.findall(digits)) == 1 < len(NUMBER.findall(below))
-            if words or place >= start or not is_above_longer:
+            if not is_above_longer:
                 changed[place] = Line(line.number, digits)
                 words += [Line(line.number, word) for word in _NUMBER_WORD.findall(line.text)]
     _require_one_language(words)
@@ -52,7 +52,7 @@ def rows_with_digits(lines: list[str]) -> list[str]:
     if not _NUMBER_WORD.search("\n".join(lines)):
         return lines
     rows = {n: row for n, text in enumerate(lines) if (row := _LABEL_AND_NUMBER.fullmatch(text))}
-    labels = {n: tuple(WORD.findall(row[1])) for n, row in rows.items()}
+    labels = {n: NUMBER.sub("0", row[1]) for n, row in rows.items()}
     repeats = Counter(labels.values())
     changed = list(lines)
     words = []

@@ -14,21 +14,24 @@ from onedie.formats.exports import read_json_export, read_sheet_export
 from onedie.formats.list_checks import refuse_sums, refuse_tally_across
 from onedie.formats.lists import read_list, split_list
 from onedie.formats.logs import json_table, log_table
-from onedie.formats.messages import UnreadableTable, unreadable
+from onedie.formats.messages import unreadable
 from onedie.formats.number_words import rows_with_digits
+from onedie.formats.player_lines import read_player_lines
 from onedie.formats.records import (
     MAX_BYTES,
     ROLLS,
     Line,
     ListParts,
+    NamedRoll,
+    Options,
     Reading,
     Row,
     Table,
     WrittenRoll,
 )
-from onedie.formats.rows import read_table
-from onedie.formats.surroundings import Surroundings, find_surroundings, refuse_second_block
-from onedie.formats.tables import headed_table, separated_table, spaced_table
+from onedie.formats.rows import listing_columns, read_table, shows_turns
+from onedie.formats.surroundings import find_surroundings, refuse_second_block
+from onedie.formats.tables import headed_table, separated_table, spaced_table, typed_sheet
 from onedie.formats.tokens import is_only_rolls
 from onedie.formats.workbooks import sheet_with_rolls
 from onedie.wording import Language
@@ -46,30 +49,32 @@ _CELL = re.compile(r'(?:(?<!\S)-)?[^\s,;|/"()-]+')
 _MAY_HAVE_COLUMNS = {"no_heading", "counter_or_rolls", "totals"}
 
 
-def read(content: bytes | str, column: str | None = None) -> Reading:
-    """Read the rolls in a text, table, log, workbook or export.
+def read(content: bytes | str, column: str | None = None, *, by_player: bool = False) -> Reading:
+    """Read the rolls in a text, table, log, workbook or export, and who threw them.
 
-    `column` names the column of rolls, by its heading or its number from 1. Raises UnreadableRolls
-    with the line and the cause.
+    `column` names the column of rolls, by its heading or its number from 1. `by_player` says that
+    each column or each labelled line holds one player's rolls. Raises UnreadableRolls with the line
+    and the cause.
     """
-    return _read_lines(lines_of(content, column), column)
+    options = Options(column, by_player)
+    return read_lines(lines_of(content, options), options)
 
 
-def read_rolls(content: bytes | str, column: str | None = None) -> list[WrittenRoll]:
+def read_rolls(
+    content: bytes | str, column: str | None = None, *, by_player: bool = False
+) -> list[WrittenRoll]:
     """Return only the rolls that `read` finds.
 
     >>> [(roll.guess, roll.value) for roll in read_rolls("4 h6")]
     [(None, 4), ('higher', 6)]
     """
-    return read(content, column).rolls
+    return read(content, column, by_player=by_player).rolls
 
 
-def lines_of(
-    content: bytes | str, column: str | None = None, language: Language = "en"
-) -> list[str]:
+def lines_of(content: bytes | str, options: Options, language: Language = "en") -> list[str]:
     """Return the file's lines of text.
 
-    For a workbook, it converts the sheet that has the rolls to CSV lines. `column` helps to choose
+    For a workbook, it converts the sheet that has the rolls to CSV lines. `options` help to choose
     that sheet, and `language` is for a note on hidden rows. Raises UnreadableRolls if the file is
     too large, or is not text.
     """
@@ -78,7 +83,7 @@ def lines_of(
     if isinstance(content, str):
         return split_lines(content)
     if is_zip(content):
-        return sheet_with_rolls(content, lambda lines: _read_lines(lines, column), language)
+        return sheet_with_rolls(content, lambda lines: read_lines(lines, options), language)
     return split_lines(decode(content)[0])
 
 
@@ -87,11 +92,12 @@ def is_zip(content: bytes | str) -> bool:
     return content[:4] == b"PK\x03\x04"
 
 
-def _read_lines(written: list[str], column: str | None) -> Reading:
+def read_lines(written: list[str], options: Options) -> Reading:
+    """Read the lines that `lines_of` returns. It is otherwise like `read`."""
     written = ["" if _CODE_FENCE.fullmatch(line) else line for line in written]
-    if _JSON_OBJECT.match("".join(written[:50])) and (reading := _read_json(written, column)):
+    if _JSON_OBJECT.match("".join(written[:50])) and (reading := _read_json(written, options)):
         return reading
-    if exported := read_sheet_export(written, column):
+    if exported := read_sheet_export(written, options.column):
         return exported
     lines = list(map(plain, written))
     separators = "\t;,"
@@ -104,43 +110,47 @@ def _read_lines(written: list[str], column: str | None) -> Reading:
         lines = [line if line.strip(" |:-") else "" for line in inner]
 
     surroundings = find_surroundings(rows_with_digits(lines))
-    reading = _read_block(surroundings, separators, column)
+    if opening := surroundings.opening:
+        options = options._replace(opening=NamedRoll(ROLLS[opening.text, None], opening.number))
+    reading = _read_block(surroundings.lines, separators, options)
     refuse_second_block(reading, surroundings)
     reading.other_lines = sorted(reading.other_lines + surroundings.passed_over)
-    if surroundings.opening:
-        reading.rolls.insert(0, ROLLS[surroundings.opening.text, None])
     return reading
 
 
-def _read_block(surroundings: Surroundings, separators: str, column: str | None) -> Reading:
+def _read_block(lines: list[str], separators: str, options: Options) -> Reading:
     """Read the table or the list that is left when the surroundings have been taken out."""
-    lines = surroundings.lines
+    column = options.column
     table = None
     if column:
         table = headed_table(lines, separators, {heading_of(column)} - {""})
     table = table or headed_table(lines, separators)
     if table:
-        return read_table(table, column)
+        return read_table(table, options)
+    if (options.by_player or not column) and (reading := read_player_lines(lines, options)):
+        return reading
     text = split_list(lines)
     if not column:
         refuse_tally_across(text)
-    table = _table_in(lines, text, separators)
+    table = _table_in(lines, text, separators, options)
     if column and not table:
         table = _table_of_words(text)
     if text.titles and text.body and not column and not (table and table.is_headed):
         refuse_sums(text.titles[-1])
     if table:
-        return read_table(table, column)
+        return read_table(table, options)
     try:
-        return read_list(text, follows_opening=surroundings.opening is not None)
+        return read_list(text, options)
     except UnreadableRolls as error:
         if error.cause in _MAY_HAVE_COLUMNS:
-            raise UnreadableTable(error, _table_of_words(text)) from None
+            raise listing_columns(error, _table_of_words(text)) from None
         raise
 
 
-def _table_in(lines: list[str], text: ListParts, separators: str) -> Table | None:
+def _table_in(lines: list[str], text: ListParts, separators: str, options: Options) -> Table | None:
     """Return the table in lines that have no known headings, or None if they are a plain list."""
+    if (sheet := typed_sheet(lines, text)) and shows_turns(sheet, options):
+        return _with_footers_and_notes(sheet, text)
     if not text.body or not all(is_only_rolls(line.text) for line in text.body):
         bare = (Line(n, line.partition("#")[0]) for n, line in enumerate(lines, 1))
         table = separated_table([line for line in bare if line.text.strip(" \t,;-=_*")], separators)
@@ -151,10 +161,17 @@ def _table_in(lines: list[str], text: ListParts, separators: str) -> Table | Non
         )
     if text.has_lead_in:
         return None
-    table = separated_table(text.titles + text.body, separators) or spaced_table(
-        text.titles, text.body
-    )
+    rows = [_with_outer_tabs(line, lines[line.number - 1]) for line in text.titles + text.body]
+    table = separated_table(rows, separators) or spaced_table(text.titles, text.body)
     return table and _with_footers_and_notes(table, text)
+
+
+def _with_outer_tabs(line: Line, written: str) -> Line:
+    """Put back the tabs that were stripped from a line, since they stand for empty cells."""
+    before, after = (
+        len(written) - len(rest) for rest in (written.lstrip("\t"), written.rstrip("\t"))
+    )
+    return Line(line.number, "\t" * before + line.text + "\t" * after) if before or after else line
 
 
 def _with_footers_and_notes(table: Table, text: ListParts) -> Table:
@@ -162,7 +179,7 @@ def _with_footers_and_notes(table: Table, text: ListParts) -> Table:
     return table._replace(rows=table.rows + footers, other_lines=table.other_lines + text.notes)
 
 
-def _read_json(lines: list[str], column: str | None) -> Reading | None:
+def _read_json(lines: list[str], options: Options) -> Reading | None:
     """Read the lines as one JSON document. Returns None if they are several, as in a JSON log."""
     try:
         document = json.loads("\n".join(lines))
@@ -173,7 +190,7 @@ def _read_json(lines: list[str], column: str | None) -> Reading | None:
         if getattr(error, "msg", "") == "Extra data":
             return None
         raise unreadable(getattr(error, "lineno", 1), "json") from None
-    return read_table(table, column)
+    return read_table(table, options)
 
 
 def _table_of_words(text: ListParts) -> Table:

@@ -7,7 +7,7 @@ and the scores below them.
 import re
 from bisect import bisect
 from collections import Counter
-from itertools import groupby, islice
+from itertools import groupby
 from typing import NamedTuple
 
 from onedie.formats.cells import fold
@@ -23,7 +23,7 @@ from onedie.formats.titles import (
     statistic_in,
 )
 from onedie.formats.tokens import WORD, has_other_words
-from onedie.formats.vocabulary import DIE_FACES, NUMBER_WORDS, OPENING_WORDS
+from onedie.formats.vocabulary import ALSO_PEOPLES_NAMES, DIE_FACES, NUMBER_WORDS, OPENING_WORDS
 from onedie.rules.terms import MAX_PLAYERS
 
 # Only this many lines are searched for the opening roll, or for earlier scores.
@@ -36,6 +36,11 @@ _LABELLED_OPENING = re.compile(
     rf"\W*+(?:(?:{_OPENING})\W*?({_FACE})|({_FACE}) \((?:{_OPENING}))\W*+(?:#.*)?", re.I
 )
 _BARE_FACE = re.compile(rf"\s*+({_FACE})[\s,;]*+")
+# Matches a few words and then only rolls, and captures those words without any guess.
+_NAME_AND_ROLLS = re.compile(
+    rf"([^0-9]{{2,60}}?)[\s:,;]+(?:(?:higher|lower|høyere|lavere|[hl]) ?)?"
+    rf"{_FACE}[0-9hl\s,;-]*(?:[=(].*)?"
+)
 # Matches a line such as "Round 2" or "== Runde 3 ==". "Round: 2" is left out, since that is how a
 # player's roll is written.
 _ROUND_HEADING = re.compile(
@@ -117,12 +122,20 @@ def _opening_in(lines: list[Line]) -> Line | None:
             return Line(line.number, labelled[1] or labelled[2])
         if _has_face(line):
             break
-    first, *later = [*islice(filter(_has_face, lines[:_LINES_TO_SEARCH]), 5)] or [Line(0, "")]
-    labels = {_words_in(line.text)[:1] for line in later}
-    are_named = len(labels) > 1 and all(has_other_words(line.text[:200]) for line in later)
-    if are_named and (bare := _BARE_FACE.fullmatch(first.text)) and not statistic_in(later[0].text):
-        return Line(first.number, bare[1])
+    rows = (line for line in lines[:_LINES_TO_SEARCH] if _has_face(line))
+    if (first := next(rows, None)) and (bare := _BARE_FACE.fullmatch(first.text)):
+        below = [line for line in lines[:_LINES_TO_SEARCH] if line.number > first.number]
+        labels = {_label_of(line) for line in below[:MAX_PLAYERS] if NUMBER.search(line.text)}
+        if len(labels) > 1 and "" not in labels and has_other_words(" ".join(labels)):
+            return Line(first.number, bare[1])
     return None
+
+
+def _label_of(line: Line) -> str:
+    """Return the name in a line such as "Ann: 4" or "Ann 4 6 5", or "" for any other line."""
+    found = _NAME_AND_ROLLS.fullmatch(line.text[:200].strip())
+    is_statistic = statistic_in(line.text) not in (None, *ALSO_PEOPLES_NAMES)
+    return found[1] if found and not is_statistic and not is_score(line.text) else ""
 
 
 def _scores_in(lines: list[Line]) -> list[Line]:

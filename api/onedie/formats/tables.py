@@ -10,18 +10,23 @@ from typing import NamedTuple
 from onedie.formats.cells import counts_up, heading_of, is_roll
 from onedie.formats.columns import ROWS_TO_JUDGE_BY, tells_time
 from onedie.formats.messages import unreadable
-from onedie.formats.records import Line, Row, Table
+from onedie.formats.records import Line, ListParts, Row, Table
 from onedie.formats.titles import has_unexplained_face
 from onedie.formats.tokens import has_other_words, is_only_rolls
 from onedie.formats.vocabulary import DIE_FACES, KNOWN_HEADINGS, ROLL_COLUMNS
 from onedie.rules.terms import FACES
 
 MAX_LINES_ABOVE_HEADINGS = 50
+_LONGEST_TYPED_ROW = 200
+_MAX_TYPED_COLUMNS = 8
 
 # Matches one word of a label, such as "#", "rolled", "1d6" or 🎲.
 LABEL_WORD = re.compile(r"[^\W_]+|[#\U0001f300-\U0001faff]")
-# Matches a number of one or two digits, or a die face.
-_SHORT_NUMBER = re.compile(rf"[0-9]{{1,2}}|[{DIE_FACES}]")
+# Matches a number of one or two digits, a die face, or a dash for an empty cell.
+_SHORT_CELL = re.compile(rf"[0-9]{{1,2}}|[{DIE_FACES}–—-]")
+# Matches one heading in a line where a single space may be a part of a name.
+_SPACED_APART = re.compile(r"\S+(?: \S+)*")
+_SPACED = re.compile(r"\S+")
 
 
 class _Headings(NamedTuple):
@@ -83,7 +88,8 @@ def spaced_table(titles: list[Line], lines: list[Line]) -> Table | None:
     """Return the table in lines whose columns are separated by spaces, or None if there is none.
 
     All the lines must have the same number of cells. The last title must then have a heading for
-    each column, or else the first column must hold row numbers or times.
+    each column, or else the first column must hold row numbers or times. Dashes may fill the cells
+    that have nothing.
     """
     rows = [Row(n, [cell.strip('",;') for cell in text.split()], text) for n, text in lines]
     width = len(rows[0].cells)
@@ -92,13 +98,51 @@ def spaced_table(titles: list[Line], lines: list[Line]) -> Table | None:
         return None
     # Use the title as headings only if none of its words is a number, which rules out "Game 3". The
     # cells below it must also all be die symbols, or numbers of one or two digits.
-    is_short = all(_SHORT_NUMBER.fullmatch(cell) for row in rows for cell in row.cells)
+    is_short = all(_SHORT_CELL.fullmatch(cell) for row in rows for cell in row.cells)
     if is_short and len(names) == width and not any(map(str.isdigit, names)):
         # A title such as "Red die" is one phrase, and not a heading for each column.
         looked_up = set(map(heading_of, names))
         is_phrase = looked_up & ROLL_COLUMNS and looked_up - KNOWN_HEADINGS
         return Table(titles[-1].number, names, rows, titles[:-1], is_headed=not is_phrase)
     return Table(rows[0].line, [""] * width, rows, titles, False) if _counts(rows) else None
+
+
+def typed_sheet(lines: list[str], text: ListParts) -> Table | None:
+    """Return the table that the lines make if each cell is put under the nearest heading.
+
+    That is how a sheet is typed with spaces, where a cell that has nothing is just left blank:
+
+        Roll  Ann  Bo
+        3
+        4     1
+        3          1
+
+    A row with a cell for every heading need not be aligned. Returns None if two cells would be
+    under one heading.
+    """
+    if not text.titles or len(text.body) < 2:
+        return None
+    title = text.titles[-1].number
+    typed = [lines[number - 1].partition("#")[0].expandtabs() for number, _ in text.body]
+    if "\t" in lines[title - 1]:
+        return None
+    heading_line = lines[title - 1][:_LONGEST_TYPED_ROW].expandtabs()
+    headings = list(_SPACED_APART.finditer(heading_line))
+    if len(headings) < max(2, *(len(row.split(None, 9)) for row in typed[:ROWS_TO_JUDGE_BY])):
+        headings = list(_SPACED.finditer(heading_line))
+    if not 1 < len(headings) <= _MAX_TYPED_COLUMNS:
+        return None
+    rows = []
+    for (number, written), row in zip(text.body, typed, strict=True):
+        if len(cells := row.split()) != len(headings):
+            cells = [""] * len(headings)
+            for cell in _SPACED.finditer(row):
+                distances = [max(h.start() - cell.end(), cell.start() - h.end()) for h in headings]
+                if cells[nearest := distances.index(min(distances))]:
+                    return None
+                cells[nearest] = cell[0]
+        rows.append(Row(number, cells, written))
+    return Table(title, [heading[0] for heading in headings], rows, text.titles[:-1])
 
 
 def _counts(rows: list[Row]) -> bool:

@@ -75,11 +75,12 @@ def is_score(text: str) -> bool:
         return False
     if len(_POINTS.findall(text)) == len(numbers):
         return True
-    label = WORD.findall(NUMBER.split(text, 1)[0])
+    # What follows a colon may be anyone's name, as in "Score: ann 4, bo 1".
+    label = WORD.findall(NUMBER.split(text, 1)[0].partition(":")[0])
     known = SCORE_WORDS | TARGET_WORDS | (OUTCOME_WORDS if len(numbers) > 1 else frozenset())
     others = [word for word in label if fold(word) not in known]
     # The other words may be names, as in "Ann's score", but not as in "Score 2, rolled 4".
-    are_names = all(word[0].isupper() or fold(word) in {"s", *_BESIDE_SCORE} for word in others)
+    are_names = all(not word.islower() or word in {"s", *_BESIDE_SCORE} for word in others)
     has_rolls = any(fold(word) in ROLL_COLUMNS for word in WORD.findall(text))
     return len(others) < len(label) and are_names and not has_rolls
 

@@ -56,7 +56,17 @@ COUNT_HEADINGS = _phrases(
 )
 SUM_HEADINGS = _phrases("sum, sums, total, totals, 2d6, 3d6, totalt")
 COUNTER_HEADINGS = _phrases("#, no, nr, n, id, index, turn, round, trial, tur, runde, omgang")
-PLAYER_HEADINGS = _phrases("player, name, spiller, navn")
+PLAYER_HEADINGS = _phrases("player, name, player name, who, rolled by, spiller, navn, hvem")
+# A column with one of these headings holds neither a player's name nor a player's totals.
+NOTE_HEADINGS = _phrases(
+    "note, notes, comment, comments, remark, explanation, date, time, colour, color, type, tie, "
+    "merknad, notat, kommentar, forklaring, dato, tid, farge"
+)
+# Dice are told apart by their colours, so these are not names.
+COLOURS = _phrases(
+    "red, blue, green, yellow, white, black, orange, purple, pink, brown, grey, gray, rød, blå, "
+    "grønn, gul, hvit, svart, oransje, lilla, rosa, brun, grå"
+)
 # A number after one of these words is a score, as in "Points: 3".
 SCORE_WORDS = _phrases(
     "point, points, pts, score, scores, poeng, poengsum, sluttpoeng, stilling, sluttstilling"

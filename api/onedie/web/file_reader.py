@@ -3,6 +3,7 @@
 from onedie import formats
 from onedie.concurrency import BoundedPool
 from onedie.formats.reader import is_zip, lines_of
+from onedie.formats.records import Options
 from onedie.wording import Language
 
 # A text file of up to this many bytes is parsed on the event loop, which is quicker than a thread.
@@ -22,7 +23,7 @@ class FileReader:
         return await self._pool_for(content).run(lambda: formats.read(content, column))
 
     async def text_of(self, content: bytes, language: Language) -> str:
-        lines = await self._pool_for(content).run(lambda: lines_of(content, language=language))
+        lines = await self._pool_for(content).run(lambda: lines_of(content, Options(), language))
         return "\r\n".join(lines)
 
     def close(self) -> None:
