@@ -95,12 +95,16 @@ def odds(
 
 
 def read_rolls(
-    content: bytes | str | PathLike[str], *, column: str | int | None = None
+    content: bytes | str | PathLike[str],
+    *,
+    column: str | int | None = None,
+    by_player: bool = False,
 ) -> list[WrittenRoll]:
     """Return the rolls in a text, in a file's bytes, or in the file at a Path.
 
     A str is always the text itself, and never a file name. In a table, `column` names the column of
-    rolls, by its heading or its number from 1.
+    rolls, by its heading or its number from 1. Pass `by_player=True` if each column or each
+    labelled line holds one player's rolls, and they are dealt out in turn.
 
     Raises InputError if the content is too large, unreadable or ambiguous, or has an impossible
     roll. Raises OSError if the Path cannot be opened.
@@ -109,7 +113,8 @@ def read_rolls(
         with Path(content).open("rb") as file:
             content = file.read(formats.MAX_BYTES + 1)
     with _as_input_error():
-        return formats.read_rolls(content, None if column is None else str(column))
+        name = None if column is None else str(column)
+        return formats.read_rolls(content, name, by_player=by_player)
 
 
 class Game:

@@ -632,17 +632,28 @@ class Rolls:
     def __init__(self, sender: Sender) -> None:
         self._sender = sender
 
-    def parse(self, content: bytes | str, *, column: str | None = None) -> models.ParsedRolls:
+    def parse(
+        self, content: bytes | str, *, column: str | None = None, by_player: bool | None = None
+    ) -> models.ParsedRolls:
         """Read the rolls in a text, CSV, log, JSON or .xlsx file. The Content-Type is ignored.
 
         If the file is ambiguous or has an impossible roll, the request fails with the line
-        and the cause. If it is onedie's export of one game, with its settings intact, the
-        reply also has the whole `play`.
+        and the cause. If the file says who threw, the reply has the `players`, ready to be
+        sent with the `rolls`. If it is onedie's export of one game, with its settings
+        intact, the reply also has the whole `play`.
 
         Args:
             column: The column that holds the rolls: its heading, or its number from 1.
+            by_player: True if each column, or each labelled line, holds one player's rolls.
+                They are then dealt out in turn, in the order in which the players stand in the
+                file.
         """
-        call = Call("POST", "/v1/rolls/parse", query={"column": column}, content=content)
+        call = Call(
+            "POST",
+            "/v1/rolls/parse",
+            query={"column": column, "by_player": by_player},
+            content=content,
+        )
         return self._sender.model(call, models.ParsedRolls)
 
 
@@ -2123,17 +2134,28 @@ class AsyncRolls:
     def __init__(self, sender: AsyncSender) -> None:
         self._sender = sender
 
-    async def parse(self, content: bytes | str, *, column: str | None = None) -> models.ParsedRolls:
+    async def parse(
+        self, content: bytes | str, *, column: str | None = None, by_player: bool | None = None
+    ) -> models.ParsedRolls:
         """Read the rolls in a text, CSV, log, JSON or .xlsx file. The Content-Type is ignored.
 
         If the file is ambiguous or has an impossible roll, the request fails with the line
-        and the cause. If it is onedie's export of one game, with its settings intact, the
-        reply also has the whole `play`.
+        and the cause. If the file says who threw, the reply has the `players`, ready to be
+        sent with the `rolls`. If it is onedie's export of one game, with its settings
+        intact, the reply also has the whole `play`.
 
         Args:
             column: The column that holds the rolls: its heading, or its number from 1.
+            by_player: True if each column, or each labelled line, holds one player's rolls.
+                They are then dealt out in turn, in the order in which the players stand in the
+                file.
         """
-        call = Call("POST", "/v1/rolls/parse", query={"column": column}, content=content)
+        call = Call(
+            "POST",
+            "/v1/rolls/parse",
+            query={"column": column, "by_player": by_player},
+            content=content,
+        )
         return await self._sender.model(call, models.ParsedRolls)
 
 

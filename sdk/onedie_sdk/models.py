@@ -769,6 +769,12 @@ class ParsedRolls(Reply):
     play: Annotated[
         WrittenPlay | None, Field(description="Null unless the file is one that onedie exported.")
     ] = None
+    players: Annotated[
+        list[str] | None,
+        Field(
+            description="The names in turn order, beginning with whoever takes the first turn after the opening roll. Null if the file does not say who threw, if its names do not go round, or if it has more than four."
+        ),
+    ] = None
 
 
 class Variant(Reply):

@@ -101,6 +101,20 @@ def test_every_way_in_asks_for_the_column_and_takes_it(sqlite_api):
         assert [roll.value for roll in rolls] == [5, 2]
 
 
+def test_the_api_the_sdk_and_python_take_by_player(sqlite_api):
+    text = "Start: 3\nBo: 4 6\nÅse: 3 1"
+    asked = refused(sqlite_api.post("/v1/rolls/parse", content=text), 422, "unreadable_rolls")
+    assert asked["line"] == 2 and "`by_player`" in asked["detail"]
+    with Client(str(sqlite_api.base_url)) as client:
+        parsed = client.rolls.parse(text, by_player=True)
+        sheet = client.score(variant="sevens", players=parsed.players, rolls=parsed.rolls)
+        assert client.rolls.parse("3 5").players is None
+    assert [(player.name, player.score) for player in sheet.players] == [("Bo", 1), ("Åse", 2)]
+    assert [roll.value for roll in local.read_rolls(text, by_player=True)] == [3, 4, 3, 6, 1]
+    unclear = sqlite_api.post("/v1/rolls/parse?by_player=perhaps", content=text)
+    refused(unclear, 422, "invalid_request")
+
+
 @pytest.mark.parametrize(
     ("text", "rolls"),
     [

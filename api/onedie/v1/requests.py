@@ -281,6 +281,11 @@ class ReadingOptions(BaseModel):
     column: str | None = Field(
         None, description="The column that holds the rolls: its heading, or its number from 1."
     )
+    by_player: bool = Field(
+        False,
+        description="True if each column, or each labelled line, holds one player's rolls. They "
+        "are then dealt out in turn, in the order in which the players stand in the file.",
+    )
 
 
 class HistoryPaging(Query):

@@ -8,6 +8,7 @@ from starlette.responses import Response, StreamingResponse
 
 from onedie import errors, rules
 from onedie.formats.messages import passed_over
+from onedie.formats.records import Options
 from onedie.odds import Odds
 from onedie.rules.position import Explain
 from onedie.rules.validation_errors import validate
@@ -102,13 +103,17 @@ async def read_typed_rolls(
     """Read the rolls in a text, CSV, log, JSON or .xlsx file. The Content-Type is ignored.
 
     If the file is ambiguous or has an impossible roll, the request fails with the line and the
-    cause. If it is onedie's export of one game, with its settings intact, the reply also has the
+    cause. If the file says who threw, the reply has the `players`, ready to be sent with the
+    `rolls`. If it is onedie's export of one game, with its settings intact, the reply also has the
     whole `play`.
     """
     content = await read_body(request)
-    reading = await services_of(request).files.read(content, wanted.column or None)
+    reading = await services_of(request).files.read(
+        content, Options(wanted.column or None, wanted.by_player)
+    )
     told = [replies.PassedOver(*line) for line in passed_over(reading)]
-    rest = {"play": reading.position and reading.position.as_play(), "passed_over": told}
+    play = reading.position and reading.position.as_play()
+    rest = {"players": reading.players, "play": play, "passed_over": told}
     if len(reading.rolls) <= _ROLLS_AT_A_TIME:
         return reply({"rolls": reading.rolls, **rest})
 

@@ -10,6 +10,10 @@ from onedie.wording import Language
 _SMALL_FILE = 1024
 
 
+def _read(content: bytes | str, options: Options) -> formats.Reading:
+    return formats.read(content, options.column, by_player=options.by_player)
+
+
 class FileReader:
     """Queues files for reading. Workbooks have their own queue, since each may take seconds."""
 
@@ -17,10 +21,10 @@ class FileReader:
         self._texts = BoundedPool("files")
         self._workbooks = BoundedPool("workbooks")
 
-    async def read(self, content: bytes | str, column: str | None = None) -> formats.Reading:
+    async def read(self, content: bytes | str, options: Options) -> formats.Reading:
         if len(content) <= _SMALL_FILE and not is_zip(content):
-            return formats.read(content, column)
-        return await self._pool_for(content).run(lambda: formats.read(content, column))
+            return _read(content, options)
+        return await self._pool_for(content).run(lambda: _read(content, options))
 
     async def text_of(self, content: bytes, language: Language) -> str:
         lines = await self._pool_for(content).run(lambda: lines_of(content, Options(), language))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, Protocol
 
+from onedie.formats.records import Options
 from onedie.phone.http.context import PageContext
 from onedie.rules import VARIANTS, Roll
 from onedie.rules.play import Face, GroupName, HouseRulesInput, Input, Players, Targets
@@ -62,5 +63,5 @@ def rolls_as_text(rolls: Iterable[Thrown]) -> str:
 
 
 async def rolls_in(context: PageContext, text: str) -> list[int | Roll]:
-    found = (await context.services.files.read(text)).rolls if text else []
+    found = (await context.services.files.read(text, Options())).rolls if text else []
     return [Roll(value=roll.value, guess=roll.guess) for roll in found[: MAX_THROWS + 1]]

@@ -8,6 +8,7 @@ from starlette.responses import Response
 from onedie.errors import FieldError, InvalidRequest, RequestError, TooLarge, UnreadableRolls
 from onedie.formats import MAX_BYTES, Reading
 from onedie.formats.messages import MAX_COLUMNS_LISTED
+from onedie.formats.records import Options
 from onedie.games.access.keys import digest
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
@@ -56,7 +57,7 @@ async def read_written_rolls(context: PageContext) -> Response:
         if content:
             # Put the file's text in the text box, where the player can edit it.
             text = await context.services.files.text_of(content, context.language)
-        reading = await context.services.files.read(text, column or None)
+        reading = await context.services.files.read(text, Options(column or None))
         if len(reading.rolls) > MAX_THROWS:
             raise InvalidRequest([FieldError("", "Too many for one game.", "too_many_throws")])
     except RequestError as error:
