@@ -29,6 +29,7 @@ def odds(
     ] = None,
     as_json: options.Json = False,
     column: options.Column = None,
+    by_player: options.ByPlayer = False,
 ) -> None:
     """Tell the best guess, the likely scores and who may win."""
     from onedie.cli import plays, printing
@@ -43,9 +44,8 @@ def odds(
         match=match,
         target_scoring=target_scoring,
     )
-    reading = plays.reading_of(rolls, file, column)
-    settings = plays.merge_with_export(settings | {"standing_guess": guess}, reading)
-    position = plays.position_of(settings, reading.rolls)
+    reading = plays.reading_of(rolls, file, column, by_player=by_player)
+    position = plays.game_of(*plays.seated(settings | {"standing_guess": guess}, reading))
     found = odds_of(position)
     if as_json:
         return printing.show_json(found)

@@ -16,8 +16,15 @@ File = Annotated[
 Column = Annotated[
     str | None, typer.Option(help="The file's column of rolls: its heading, or its number from 1.")
 ]
+ByPlayer = Annotated[
+    bool,
+    typer.Option("--by-player", help="Each column, or each labelled line, has one player's rolls."),
+]
 Players = Annotated[
-    list[str] | None, typer.Option(metavar="NAMES", help="Such as Åse,Bo. Or how many, 1 to 4.")
+    list[str] | None,
+    typer.Option(
+        metavar="NAMES", help="Such as Åse,Bo. Or how many, 1 to 4. The default is the file's own."
+    ),
 ]
 Targets = Annotated[
     list[str] | None, typer.Option(metavar="SUMS", help="For target_sum, one each, such as 7,8.")

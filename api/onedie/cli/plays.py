@@ -10,7 +10,9 @@ from typing import Any, cast
 
 from onedie.errors import CommandError, FieldError, InvalidRequest
 from onedie.formats import MAX_BYTES, Reading, WrittenRoll, read
-from onedie.formats.messages import passed_over
+from onedie.formats.messages import passed_over, printable
+from onedie.formats.seating import Seating, named_rolls, players_in, require_own_turns, seat_players
+from onedie.formats.turns import may_lack_opening
 from onedie.rules import VARIANTS, Play, Position, Setup, Throw, position_from_play
 from onedie.rules.terms import MAX_THROWS
 from onedie.rules.validation_errors import validate
@@ -79,21 +81,64 @@ def merge_with_export(given: Settings, reading: Reading) -> Settings:
     return exported | _without_none(given) | {"variant": variant, "house_rules": rules}
 
 
+def seated(given: Settings, reading: Reading) -> tuple[Settings, Seating]:
+    """Return the settings for the file's rolls, with each player in a seat that gets their rolls.
+
+    The players are the file's own unless the options name others. What had to be assumed is said on
+    standard error. Raises CommandError or UnreadableRolls if the options do not fit the file.
+    """
+    settings = merge_with_export(given, reading)
+    in_file = players_in(reading)[0]
+    names = settings.get("players") or in_file or ["Player 1"]
+    seating = seat_players(reading, names, given["house_rules"]["first_seat"])
+    settings["players"] = [names[index] for index in seating.order]
+    settings["house_rules"]["first_seat"] = seating.first_seat
+    targets = settings.get("targets") or []
+    if len(targets) == len(names) and given["targets"]:
+        settings["targets"] = [targets[index] for index in seating.order]
+    elif len(targets) == len(names) and (seats := seating.seats):
+        # These are an export's targets, which are in the order of its own seats.
+        settings["targets"] = [
+            t for _, t in sorted(zip(map(seats.get, in_file), targets, strict=True))
+        ]
+
+    turns = seating.turns
+    has_said_who_starts = given["house_rules"]["first_seat"] is not None
+    if turns and turns.order in ("assumed", "dealt") and len(names) > 1 and not has_said_who_starts:
+        first = printable(settings["players"][seating.first_seat])
+        _tell(
+            f"The file does not show who started, so {first} is assumed to. To change that, give "
+            "--players in another order."
+        )
+    if reading.turns and may_lack_opening(reading.turns):
+        _tell(
+            "All the players have equally many rolls, so the opening roll may be missing. The "
+            "first roll is taken for it. To add it, put a line such as “Start: 3” above the rolls."
+        )
+    return settings, seating
+
+
+def _tell(message: str) -> None:
+    print(f"onedie: {message}", file=sys.stderr)
+
+
 def _without_none(settings: Settings) -> Settings:
     return {name: value for name, value in settings.items() if value is not None}
 
 
-def reading_of(words: list[str] | None, file: str | None, column: str | None) -> Reading:
+def reading_of(
+    words: list[str] | None, file: str | None, column: str | None, *, by_player: bool
+) -> Reading:
     """Read the rolls from the arguments or the file, and report skipped lines on standard error."""
     if words and file:
         raise CommandError("Give the rolls as arguments or with --file, not both.")
     if file is None:
-        reading = read(" ".join(words), column) if words else Reading([])
+        reading = read(" ".join(words), column, by_player=by_player) if words else Reading([])
     else:
         with opened(file) as source:
-            reading = read(source.read(MAX_BYTES + 1), column)
+            reading = read(source.read(MAX_BYTES + 1), column, by_player=by_player)
     for number, text in passed_over(reading):
-        print(f"onedie: Passed over line {number}: {text}", file=sys.stderr)
+        _tell(f"Passed over line {number}: {text}")
     return reading
 
 
@@ -103,6 +148,17 @@ def opened(file: str) -> BufferedReader:
         return cast(BufferedReader, sys.stdin.buffer) if file == "-" else Path(file).open("rb")
     except OSError as error:
         raise CommandError(f"Cannot read {file!r}: {error.strerror}.") from None
+
+
+def game_of(settings: Settings, seating: Seating) -> Position:
+    """Return the one game that the rolls make.
+
+    Raises UnreadableRolls if a roll would go to another player than the file names, and
+    CommandError if the settings or the rolls are invalid.
+    """
+    setup = position_of(settings | {"standing_guess": None}, []).setup
+    require_own_turns(seating, named_rolls(seating), setup)
+    return position_of(settings, seating.rolls)
 
 
 def position_of(
@@ -124,8 +180,14 @@ def position_of(
         ) from None
 
 
-def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Iterator[Position]:
-    """Split the rolls into consecutive whole games. Any rolls after the last one are left out."""
+def consecutive_games(settings: Settings, seating: Seating) -> Iterator[Position]:
+    """Split the rolls into consecutive whole games. Any rolls after the last one are left out.
+
+    If the file says who threw, each game is started by whoever threw its first turn.
+    """
+    rolls = seating.rolls
+    named = named_rolls(seating)
+    seats = seating.seats or {}
     setup: Setup = position_of(settings, []).setup
     throws = (Throw(roll.value, roll.guess) for roll in rolls)
     start = 0
@@ -137,7 +199,13 @@ def consecutive_games(settings: Settings, rolls: Sequence[WrittenRoll]) -> Itera
         # in each game after the first, drop the first roll's guess.
         if start and setup.rules.needs_guess:
             game[0] = WrittenRoll(game[0].value, None)
-        yield position_of(settings, game, rolls_before=start)
+        in_game = named[start : start + len(steps)]
+        if start and in_game and in_game[1].name in seats:
+            rules = settings["house_rules"] | {"first_seat": seats[in_game[1].name]}
+            settings = settings | {"house_rules": rules}
+        position = position_of(settings, game, rolls_before=start)
+        require_own_turns(seating, in_game, position.setup)
+        yield position
         start += len(steps)
 
 

@@ -10,7 +10,7 @@ from onedie.errors import CommandError
 
 if TYPE_CHECKING:
     from onedie.cli.plays import Settings
-    from onedie.formats import WrittenRoll
+    from onedie.formats.seating import Seating
     from onedie.wording import Language
 
 
@@ -33,6 +33,7 @@ def score(
     language: options.Language = "en",
     as_json: options.Json = False,
     column: options.Column = None,
+    by_player: options.ByPlayer = False,
 ) -> None:
     """Score rolls from arguments, a file or standard input."""
     from onedie.cli import plays, printing
@@ -53,33 +54,34 @@ def score(
         from onedie.cli.lines import score_lines
         from onedie.formats import Reading
 
-        if rolls or split or column:
+        if rolls or split or column or by_player:
             raise CommandError(
-                "--lines reads --file or standard input. Leave out rolls, --split and --column."
+                "--lines reads --file or standard input. Leave out rolls, --split, --column and "
+                "--by-player."
             )
         settings = plays.merge_with_export(settings, Reading([]))
         return score_lines(settings, file or "-", language, as_json=as_json)
-    reading = plays.reading_of(rolls, file or (None if rolls else "-"), column)
-    settings = plays.merge_with_export(settings, reading)
-    written = reading.rolls
+    reading = plays.reading_of(rolls, file or (None if rolls else "-"), column, by_player=by_player)
+    settings, seating = plays.seated(settings, reading)
     if split:
-        return _score_log(settings | {"standing_guess": None}, written, language, as_json=as_json)
-    sheet = plays.position_of(settings, written).sheet(explainer(language))
+        return _score_log(settings | {"standing_guess": None}, seating, language, as_json=as_json)
+    sheet = plays.game_of(settings, seating).sheet(explainer(language))
     return printing.show_json(sheet) if as_json else printing.show_sheet(sheet, language)
 
 
 def _score_log(
-    settings: "Settings", rolls: "list[WrittenRoll]", language: "Language", *, as_json: bool
+    settings: "Settings", seating: "Seating", language: "Language", *, as_json: bool
 ) -> None:
     from onedie.cli import plays, printing
     from onedie.odds import fairness, odds_of
     from onedie.rules.terms import FACES
     from onedie.wording import die_verdict
 
+    rolls = seating.rolls
     start = plays.position_of(settings, [])
     totals = []
     left_over = len(rolls)
-    for game in plays.consecutive_games(settings, rolls):
+    for game in plays.consecutive_games(settings, seating):
         totals.append([player.score for player in game.players])
         left_over -= len(game.throws)
     means = [sum(scores) / len(scores) for scores in zip(*totals, strict=True)]

@@ -60,7 +60,8 @@ def seat_players(reading: Reading, names: Sequence[str], first_seat: int | None)
     if turns is None or first not in given or (len(in_file) == 1 and not reading.may_be_players):
         return as_given
     seats = _same_people(in_file, names)
-    if not seats and turns.order != "dealt":
+    is_other_game = reading.settings and len(in_file) != len(names)
+    if is_other_game or (not seats and turns.order != "dealt"):
         return as_given
     if len(in_file) != len(names):
         if turns.order == "dealt":
