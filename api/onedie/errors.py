@@ -80,8 +80,8 @@ class VersionConflict(RequestError):
 class TryLater(RequestError):
     """The same request may succeed after `retry_after` seconds."""
 
-    def __init__(self, detail: str, *, retry_after: int = 1) -> None:
-        super().__init__(detail)
+    def __init__(self, detail: str, *, retry_after: int = 1, cause: str = "other") -> None:
+        super().__init__(detail, cause=cause)
         self.retry_after = retry_after
 
 

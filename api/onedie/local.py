@@ -107,7 +107,8 @@ def read_rolls(
     labelled line holds one player's rolls, and they are dealt out in turn.
 
     Raises InputError if the content is too large, unreadable or ambiguous, or has an impossible
-    roll. Raises OSError if the Path cannot be opened.
+    roll. Raises OSError if the Path cannot be opened, or if the process that opens a workbook
+    cannot start.
     """
     if isinstance(content, PathLike):
         with Path(content).open("rb") as file:

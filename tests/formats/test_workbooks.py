@@ -2,6 +2,8 @@ import io
 import json
 import re
 import subprocess
+import sys
+import venv
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -14,7 +16,7 @@ from onedie.rules import Play, position_from_play, score
 from tests.support.api import Api, ok, refused
 from tests.support.needs import program
 from tests.support.reading import lines, outcome, read, workbook
-from tests.support.servers import Server, onedie
+from tests.support.servers import Server, embedded, onedie
 
 PLAY = Play(variant="match", players=["May 5", "007", "=1+1", "Åse"], rolls=[1, 1, 2, 1, 2, 2])
 EXPORT = formats.sheet_csv(score(PLAY), "en")
@@ -194,3 +196,45 @@ def test_a_small_file_that_asks_for_much_is_refused_while_the_server_answers(sql
                 name
             )
         assert psutil.Process(server.process.pid).children() == []
+
+
+def python_that(tmp_path, first):
+    """A Python that runs these statements, and then the program that it is given."""
+    script = tmp_path / "python"
+    script.write_text(
+        f"#!{sys.executable}\nimport runpy, sys\n{first}\n"
+        "del sys.argv[:2]\nrunpy.run_path(sys.argv[0], run_name='__main__')\n"
+    )
+    script.chmod(0o700)
+    return str(script)
+
+
+def test_a_python_that_reserves_much_as_it_starts_reads_a_workbook(tmp_path, monkeypatch):
+    reserve = "import mmap; kept = mmap.mmap(-1, 2**30)"
+    monkeypatch.setattr(sys, "executable", python_that(tmp_path, reserve))
+    assert read(workbook(A=[[3]] * 5000)) == " ".join("3" * 5000)
+
+
+def test_a_program_that_finds_onedie_through_its_path_reads_a_workbook(tmp_path):
+    venv.create(tmp_path / "bare")
+    (tmp_path / "rolls.xlsx").write_bytes(workbook(A=ROLLS))
+    program = (
+        f"import pathlib, sys; sys.path += {sys.path!r}; from onedie import local; "
+        "print(len(local.read_rolls(pathlib.Path('rolls.xlsx'))))"
+    )
+    command = [tmp_path / "bare/bin/python", "-c", program]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).stdout == b"3\n"
+
+
+@pytest.mark.parametrize("fault", ["sys.modules['openpyxl'] = None", "sys.exit()", None])
+def test_a_failure_to_start_is_not_blamed_on_the_workbook(fault, tmp_path, monkeypatch, sqlite_url):
+    python = python_that(tmp_path, fault) if fault else str(tmp_path / "missing")
+    monkeypatch.setattr(sys, "executable", python)
+    with pytest.raises(OSError, match="did not start"):
+        local.read_rolls(workbook(A=ROLLS))
+    with embedded(sqlite_url) as url, Api(url) as api:
+        reply = api.post("/v1/rolls/parse", content=workbook(A=ROLLS))
+        page = api.post("/import", files={"file": ("rolls.xlsx", workbook(A=ROLLS))})
+    detail = refused(reply, 503, "unavailable")["detail"]
+    assert "cannot open workbooks" in detail and str(tmp_path) not in detail
+    assert "nothing wrong with your file" in page.text

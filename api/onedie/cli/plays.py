@@ -136,7 +136,11 @@ def reading_of(
         reading = read(" ".join(words), column, by_player=by_player) if words else Reading([])
     else:
         with opened(file) as source:
-            reading = read(source.read(MAX_BYTES + 1), column, by_player=by_player)
+            content = source.read(MAX_BYTES + 1)
+        try:
+            reading = read(content, column, by_player=by_player)
+        except ChildProcessError as error:
+            raise CommandError(f"{error} Save the workbook as CSV instead.") from None
     for number, text in passed_over(reading):
         _tell(f"Passed over line {number}: {text}")
     return reading

@@ -5,19 +5,21 @@ limits on both.
 """
 
 import json
+import os
 import re
-import subprocess
 import sys
 from collections.abc import Callable
-from pathlib import Path
+from subprocess import PIPE, Popen, TimeoutExpired
 
 from onedie.errors import UnreadableRolls
+from onedie.formats import xlsx_worker
 from onedie.formats.decoding import split_lines
 from onedie.formats.messages import printable, unreadable
 from onedie.formats.records import MAX_BYTES
 from onedie.wording import Language, texts
 
 MAX_SECONDS = 8
+_DID_NOT_START = "The workbook was not read, because the process that opens it did not start."
 
 # If reading a sheet fails with one of these causes, it holds only notes or a summary, and no rolls.
 _HOLDS_NO_ROLLS = {"no_rolls", "tally", "sums", "no_such_column"}
@@ -34,6 +36,7 @@ def sheet_with_rolls(
     with the most faces, so that reading it gives a useful error.
 
     Raises UnreadableRolls if several sheets have rolls, or if the workbook is damaged or too large.
+    Raises ChildProcessError if the subprocess cannot start.
     """
     sheets = _sheets_in(content, f"# {texts(language, 'reading')['hidden_rows']}")
     if len(sheets) > 1:
@@ -48,22 +51,44 @@ def sheet_with_rolls(
 
 
 def _sheets_in(content: bytes, note_on_hidden_rows: str) -> dict[str, list[str]]:
-    command = [
-        sys.executable,
-        "-P",
-        str(Path(__file__).with_name("xlsx_worker.py")),
-        str(MAX_BYTES),
-    ]
-    try:
-        done = subprocess.run(
-            command, input=content, capture_output=True, timeout=MAX_SECONDS, check=True
-        )
-    except subprocess.SubprocessError:
-        raise unreadable(1, "large_workbook") from None
-    found = json.loads(done.stdout)
+    found = json.loads(_run_worker(content))
     if isinstance(found, str):
         raise unreadable(1, found, f"{MAX_BYTES // 1024} KiB")
     return {name: split_lines(text + note_on_hidden_rows * hides) for name, text, hides in found}
+
+
+def _run_worker(content: bytes) -> bytes:
+    """Return the JSON that the worker prints for this workbook.
+
+    Raises UnreadableRolls if the worker runs out of time or memory, and ChildProcessError if it
+    fails before it has looked at the workbook.
+    """
+    command = [sys.executable, "-P", xlsx_worker.__file__, str(MAX_BYTES)]
+    environment = os.environ | {
+        # This program may have found its libraries by adding to sys.path.
+        "PYTHONPATH": os.pathsep.join(map(str, sys.path)),
+        # Free-threaded Python would reserve a gigabyte at its start, and could then fill that
+        # without meeting the limit on growth.
+        "MIMALLOC_ARENA_RESERVE": "0",
+    }
+    try:
+        worker = Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment)
+    except OSError as error:
+        raise ChildProcessError(f"{_DID_NOT_START} {error}") from error
+    with worker:
+        try:
+            output, errors = worker.communicate(content, MAX_SECONDS)
+        except TimeoutExpired:
+            worker.kill()
+            output, errors = worker.communicate()
+    _, ready, result = output.partition(xlsx_worker.READY)
+    if not ready:
+        last_words = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        reason = last_words or f"It ended with status {worker.returncode}."
+        raise ChildProcessError(f"{_DID_NOT_START} {reason}")
+    if worker.returncode:
+        raise unreadable(1, "large_workbook")
+    return result
 
 
 def _has_rolls(lines: list[str], read: Callable[[list[str]], object]) -> bool:

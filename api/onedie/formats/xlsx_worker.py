@@ -1,7 +1,8 @@
 """A program that reads a workbook on standard input, and prints its visible sheets as JSON.
 
-It prints a list with [name, CSV text, whether rows are hidden] for each sheet. On failure it prints
-a string with the cause instead. It imports nothing from onedie, so that it starts quickly.
+Once it has started it prints READY, and whatever goes wrong after that is the workbook's fault. It
+then prints a list with [name, CSV text, whether rows are hidden] for each sheet, or else a string
+with the cause of the failure. It imports nothing from onedie, so that it starts quickly.
 """
 
 import csv
@@ -12,11 +13,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, time
+from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 # Written in the place of a formula whose result was not saved in the file.
 UNSAVED = "#UNSAVED!"
+READY = b"onedie: ready\n"
+# How much the worker may grow after it has started.
 MAX_MEMORY = 256 * 1024 * 1024
 # The worker's limit on CPU time. Its parent normally kills it sooner, but may itself have been
 # killed.
@@ -117,15 +121,31 @@ def _as_text(value: object) -> str:
     return "" if value is None else " ".join(str(value).splitlines())
 
 
-if __name__ == "__main__":
-    # Stop openpyxl from importing numpy. That reserves memory for each processor core, and would
-    # exceed MAX_MEMORY.
-    sys.modules["numpy"] = None  # type: ignore[assignment]
-    with suppress(ImportError, ValueError):
+def _limit_resources() -> None:
+    """Limit this process's CPU time and, on Linux, the growth of its memory.
+
+    The limit on memory covers all address space, and builds of Python differ much in what they take
+    as they start. So it is set above the present size, which only Linux tells.
+    """
+    # Windows has no such module. A lower limit that is set already cannot be raised, and stays.
+    with suppress(ImportError, OSError):
         import resource
 
-        resource.setrlimit(resource.RLIMIT_CPU, (MAX_PROCESSOR_SECONDS,) * 2)
-        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY,) * 2)
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_CPU, (MAX_PROCESSOR_SECONDS,) * 2)
+        size = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_AS, (size + MAX_MEMORY,) * 2)
+
+
+if __name__ == "__main__":
+    # Stop openpyxl from importing numpy, which is slow and is not needed.
+    sys.modules["numpy"] = None  # type: ignore[assignment]
+    import openpyxl  # noqa: F401 (Import it now, so that a failure is not blamed on the workbook.)
+
+    _limit_resources()
+    sys.stdout.buffer.write(READY)
+    sys.stdout.flush()
     try:
         result = sheets_in(sys.stdin.buffer.read(), int(sys.argv[1]))
     except MemoryError:
