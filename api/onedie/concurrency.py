@@ -25,7 +25,10 @@ class BoundedPool:
         self._threads = ThreadPoolExecutor(threads, f"onedie-{name}")
 
     async def run(self, work: Callable[[], T]) -> T:
-        """Run `work` in a thread and return its result. Raises Unavailable if the queue is full."""
+        """Run `work` in a thread and return its result. Raises Unavailable if the queue is full.
+
+        If the caller is cancelled, work that has not begun is dropped.
+        """
         if not self._free_slots:
             raise Unavailable(f"Too many requests for {self._name} are waiting. Try again shortly.")
         self._free_slots -= 1
@@ -39,12 +42,16 @@ class BoundedPool:
 
 
 class KeyedLock:
-    """A separate lock for each group or app, so that a busy one delays only its own requests."""
+    """A separate lock for each group, app or address, so a busy one delays only itself."""
 
     def __init__(self, max_waiting: int | None = None) -> None:
         self._max_waiting = max_waiting
         self._locks: dict[Hashable, asyncio.Lock] = {}
         self._waiting: Counter[Hashable] = Counter()
+
+    def count(self, owner: Hashable) -> int:
+        """Return how many requests hold this owner's lock or wait for it."""
+        return self._waiting[owner]
 
     @asynccontextmanager
     async def hold(self, owner: Hashable) -> AsyncIterator[None]:

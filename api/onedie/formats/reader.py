@@ -33,7 +33,7 @@ from onedie.formats.rows import listing_columns, read_table, shows_turns
 from onedie.formats.surroundings import find_surroundings, refuse_second_block
 from onedie.formats.tables import headed_table, separated_table, spaced_table, typed_sheet
 from onedie.formats.tokens import is_only_rolls
-from onedie.formats.workbooks import sheet_with_rolls
+from onedie.formats.workbooks import Stop, sheet_with_rolls
 from onedie.wording import Language
 
 # Matches the start of a JSON object or a list of objects, such as {"variant": or [{"value":
@@ -71,19 +71,23 @@ def read_rolls(
     return read(content, column, by_player=by_player).rolls
 
 
-def lines_of(content: bytes | str, options: Options, language: Language = "en") -> list[str]:
+def lines_of(
+    content: bytes | str, options: Options, language: Language = "en", stop: Stop | None = None
+) -> list[str]:
     """Return the file's lines of text.
 
     For a workbook, it converts the sheet that has the rolls to CSV lines. `options` help to choose
-    that sheet, and `language` is for a note on hidden rows. Raises UnreadableRolls if the file is
-    too large, or is not text.
+    that sheet, and `language` is for a note on hidden rows.
+
+    Raises UnreadableRolls if the file is too large or is not text, and ChildProcessError if the
+    process that opens a workbook cannot start.
     """
     if len(content) > MAX_BYTES:
         raise unreadable(1, "too_large", f"{MAX_BYTES // 1024} KiB")
     if isinstance(content, str):
         return split_lines(content)
     if is_zip(content):
-        return sheet_with_rolls(content, lambda lines: read_lines(lines, options), language)
+        return sheet_with_rolls(content, lambda lines: read_lines(lines, options), language, stop)
     return split_lines(decode(content)[0])
 
 

@@ -9,6 +9,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from concurrent.futures import Future
 from subprocess import PIPE, Popen, TimeoutExpired
 
 from onedie.errors import UnreadableRolls
@@ -17,6 +18,9 @@ from onedie.formats.decoding import split_lines
 from onedie.formats.messages import printable, unreadable
 from onedie.formats.records import MAX_BYTES
 from onedie.wording import Language, texts
+
+# Another thread completes this future to kill the worker, when the workbook is no longer wanted.
+Stop = Future[None]
 
 MAX_SECONDS = 8
 _DID_NOT_START = "The workbook was not read, because the process that opens it did not start."
@@ -28,7 +32,7 @@ _FACE_CELL = re.compile("(?<![^,])[1-6](?![^,])")
 
 
 def sheet_with_rolls(
-    content: bytes, read: Callable[[list[str]], object], language: Language
+    content: bytes, read: Callable[[list[str]], object], language: Language, stop: Stop | None
 ) -> list[str]:
     """Return the CSV lines of the workbook's visible sheet that has the rolls.
 
@@ -38,7 +42,7 @@ def sheet_with_rolls(
     Raises UnreadableRolls if several sheets have rolls, or if the workbook is damaged or too large.
     Raises ChildProcessError if the subprocess cannot start.
     """
-    sheets = _sheets_in(content, f"# {texts(language, 'reading')['hidden_rows']}")
+    sheets = _sheets_in(content, f"# {texts(language, 'reading')['hidden_rows']}", stop)
     if len(sheets) > 1:
         with_rolls = {name: lines for name, lines in sheets.items() if _has_rolls(lines, read)}
         # If none has rolls, pick the likeliest, so that reading it gives a useful error.
@@ -50,14 +54,14 @@ def sheet_with_rolls(
     return next(iter(sheets.values()), [""])
 
 
-def _sheets_in(content: bytes, note_on_hidden_rows: str) -> dict[str, list[str]]:
-    found = json.loads(_run_worker(content))
+def _sheets_in(content: bytes, note_on_hidden_rows: str, stop: Stop | None) -> dict[str, list[str]]:
+    found = json.loads(_run_worker(content, stop))
     if isinstance(found, str):
         raise unreadable(1, found, f"{MAX_BYTES // 1024} KiB")
     return {name: split_lines(text + note_on_hidden_rows * hides) for name, text, hides in found}
 
 
-def _run_worker(content: bytes) -> bytes:
+def _run_worker(content: bytes, stop: Stop | None) -> bytes:
     """Return the JSON that the worker prints for this workbook.
 
     Raises UnreadableRolls if the worker runs out of time or memory, and ChildProcessError if it
@@ -76,6 +80,8 @@ def _run_worker(content: bytes) -> bytes:
     except OSError as error:
         raise ChildProcessError(f"{_DID_NOT_START} {error}") from error
     with worker:
+        if stop:
+            stop.add_done_callback(lambda _: worker.kill())
         try:
             output, errors = worker.communicate(content, MAX_SECONDS)
         except TimeoutExpired:

@@ -15,8 +15,9 @@ from onedie.rules.validation_errors import validate
 from onedie.v1 import replies, requests, serializers
 from onedie.v1.operations import Operation
 from onedie.v1.problems import BODY_ERRORS, problem
-from onedie.v1.routing import Routes
+from onedie.v1.routing import Routes, rate_limit_address
 from onedie.v1.serializers import as_json, reply
+from onedie.web.file_reader import Sender
 from onedie.web.replies.pacing import paced
 from onedie.web.requests.body import MAX_BULK_BODY, read_body
 from onedie.web.requests.language import accepted_language
@@ -108,9 +109,9 @@ async def read_typed_rolls(
     whole `play`.
     """
     content = await read_body(request)
-    reading = await services_of(request).files.read(
-        content, Options(wanted.column or None, wanted.by_player)
-    )
+    sender = Sender(rate_limit_address(request), request.receive)
+    options = Options(wanted.column or None, wanted.by_player)
+    reading = await services_of(request).files.read(sender, content, options)
     told = [replies.PassedOver(*line) for line in passed_over(reading)]
     play = reading.position and reading.position.as_play()
     rest = {"players": reading.players, "play": play, "passed_over": told}

@@ -12,6 +12,7 @@ from onedie.rules.terms import MAX_THROWS, Guess
 from onedie.rules.validation_errors import validate
 from onedie.rules.variants import VariantName
 from onedie.storage.records import Dice
+from onedie.web.file_reader import Sender
 
 # The default targets for the four seats, which are the likeliest sums of two rolls.
 USUAL_TARGETS = (7, 6, 8, 5)
@@ -63,5 +64,6 @@ def rolls_as_text(rolls: Iterable[Thrown]) -> str:
 
 
 async def rolls_in(context: PageContext, text: str) -> list[int | Roll]:
-    found = (await context.services.files.read(text, Options())).rolls if text else []
+    sender = Sender(None, context.request.receive)
+    found = (await context.services.files.read(sender, text, Options())).rolls if text else []
     return [Roll(value=roll.value, guess=roll.guess) for roll in found[: MAX_THROWS + 1]]

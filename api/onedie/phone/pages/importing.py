@@ -23,6 +23,7 @@ from onedie.phone.pages.setup_form import (
 )
 from onedie.rules import VARIANTS
 from onedie.rules.terms import MAX_THROWS
+from onedie.web.file_reader import Sender
 
 routes = Routes()
 
@@ -49,6 +50,7 @@ async def read_written_rolls(context: PageContext) -> Response:
     typed = form_sent(context) if "variant" in context.sent else None
     column = "" if content else _column_chosen(context, text)
     stated = context.text("stated")
+    sender = Sender(context.services.limits.address_of(context.request), context.request.receive)
     try:
         if content and text.strip() and "shown" not in context.sent:
             raise InvalidRequest([FieldError("", "Give text or a file.", "text_and_file")])
@@ -56,8 +58,8 @@ async def read_written_rolls(context: PageContext) -> Response:
             raise TooLarge("The file is over the limit.")
         if content:
             # Put the file's text in the text box, where the player can edit it.
-            text = await context.services.files.text_of(content, context.language)
-        reading = await context.services.files.read(text, Options(column or None))
+            text = await context.services.files.text_of(sender, content, context.language)
+        reading = await context.services.files.read(sender, text, Options(column or None))
         if len(reading.rolls) > MAX_THROWS:
             raise InvalidRequest([FieldError("", "Too many for one game.", "too_many_throws")])
     except RequestError as error:

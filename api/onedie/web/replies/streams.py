@@ -11,6 +11,7 @@ from onedie.errors import Unavailable
 from onedie.games import GameService
 from onedie.games.access.privacy import RedactedGame, redact_for, sees_private
 from onedie.storage import StoredGame
+from onedie.web.requests.body import hang_up
 from onedie.web.services import Services
 
 PING_SECONDS = 15
@@ -68,7 +69,7 @@ class EventStream(Response):
             services.metrics.open_streams.track_inprogress(),
         ):
             await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-            endings = (pump(), ping(), _hang_up(receive), services.games.feed.closing.wait())
+            endings = (pump(), ping(), hang_up(receive), services.games.feed.closing.wait())
             tasks = [asyncio.create_task(ending) for ending in endings]
             try:
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -116,8 +117,3 @@ async def game_events(
                 sent = rendered[audience]
                 yield event("game", game.version, sent)
     yield DELETED
-
-
-async def _hang_up(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass

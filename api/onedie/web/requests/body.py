@@ -1,6 +1,7 @@
 """Reads a request's body, up to a limit on its size."""
 
 from starlette.requests import Request
+from starlette.types import Receive
 
 from onedie.errors import InvalidRequest, TooLarge
 
@@ -36,6 +37,12 @@ async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
     if not is_whole:
         raise _incomplete()
     return bytes(body)
+
+
+async def hang_up(receive: Receive) -> None:
+    """Return when the client has gone. Any of the body that is still unread is dropped."""
+    while (await receive())["type"] != "http.disconnect":
+        pass
 
 
 def _incomplete() -> InvalidRequest:
