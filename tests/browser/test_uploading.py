@@ -74,3 +74,37 @@ def test_a_photo_of_megabytes_leaves_the_form(phone, box):
     phone.sees("256 KiB")
     upload(phone, "1 2")
     phone.sees("2 rolls were read")
+
+
+def test_a_line_for_each_player_is_dealt_out_and_outlasts_back(phone, box, api):
+    box.fill("Start: 3\nÅse: 4 2\n<i>Bo: 5 1")
+    phone.tap("Read the rolls")
+    expect(box).not_to_be_focused()
+    phone.tap("One for each player")
+    expect(phone.page.locator(".thrown small")).to_have_text(["Opening", *["Åse", "<i>Bo"] * 2])
+    expect(phone.page.get_by_label("Player 2")).to_have_value("<i>Bo")
+    phone.page.get_by_label("Which game?").select_option("sevens")
+    phone.tap("Start")
+    phone.shows(3, 4, 5, 2, 1)
+    phone.page.go_back()
+    phone.page.get_by_label("Who starts?").select_option(label="<i>Bo")
+    phone.tap("Start")
+    phone.shows(3, 5, 4, 1, 2)
+    assert phone.game(api).names() == ["Åse", "<i>Bo"]
+
+
+def test_a_roll_out_of_turn_is_pointed_at(phone, box):
+    upload(phone, "Player,Roll\nStart,3\nÅse,4\nBo,5\nBo,2\nÅse,1")
+    phone.page.get_by_label("Which game?").select_option("sevens")
+    phone.tap("Start")
+    phone.sees("Line 5")
+    assert box.evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)") == "Bo,2"
+    expect(box).to_be_visible()
+
+
+def test_much_that_is_passed_over_leaves_the_form_on_the_screen(phone, box):
+    notes = "".join(
+        f"{1 + n % 6},{['Åse', 'Bo'][n % 2]},x\n# {'a note ' * 30}\n" for n in range(201)
+    )
+    upload(phone, f"Roll,Player,Other\n{notes}")
+    expect(phone.page.get_by_label("Which game?")).to_be_in_viewport()

@@ -1,6 +1,8 @@
 import re
 from datetime import UTC, datetime
 
+import pytest
+
 from tests.support.api import TWO
 from tests.support.pages import game_at, hidden_fields, start
 from tests.support.reading import workbook
@@ -75,5 +77,113 @@ def test_the_columns_are_offered_after_a_reading_and_after_any_error(phone):
 
     pupils = ",".join(f"Pupil {chr(65 + n)}" for n in range(30))
     whole_class = upload(phone, f"{pupils}\n{','.join('3' * 30)}".encode()).text
-    assert whole_class.count('name="column"') == 30 and "order they were" not in whole_class
-    assert "order they were thrown" in upload(phone, b"Al,Bo\n3,1\n5,6").text
+    assert whole_class.count('name="column"') == 30 and "One for each" not in whole_class
+
+
+def names_in(page):
+    return re.findall(r'name="player[0-3]" value="([^"]+)"', page.text)
+
+
+def text_of(page):
+    return " ".join(re.sub("<[^>]+>", "", page.text).split())
+
+
+def started(phone, page, *names, **fields):
+    """Who threw what in the game that the page starts, or else the page that is shown again."""
+    form = {"variant": "sevens", "dice": "either", "first_seat": 0, "start": ""}
+    form |= {f"player{row}": name for row, name in enumerate(names or names_in(page))}
+    reply = sent_again(phone, page, **form | fields)
+    if reply.status_code != 303:
+        return reply
+    game = game_at(phone, reply)
+    return ", ".join(f"{game.names()[r['seat']]} {r['value']}" for r in game.get()["rolls"][1:])
+
+
+BO_STARTS = "Player,Roll\nÅse,3\nBo,4\nÅse,5\nBo,2\nÅse,1\n".encode()
+LINE_EACH = "Start: 3\nÅse: 4 2\nBo: 5 1".encode()
+
+
+def test_the_files_names_replace_the_last_tables_and_keep_their_rolls(phone):
+    start(phone, player0="Cy", player1="Di", player2="Ed")
+    page = upload(phone, BO_STARTS)
+    assert names_in(page) == ["Bo", "Åse"] and "Opening Bo Åse Bo Åse" in text_of(page)
+    assert "Draw lots" not in page.text
+    for names in (("Bo", "Åse"), ("Åse", "Bo"), ("", "åse", "", "BO")):
+        assert started(phone, page, *names).title() == "Bo 4, Åse 5, Bo 2, Åse 1"
+    assert started(phone, page, "Åsa", "Bo") == "Bo 4, Åsa 5, Bo 2, Åsa 1"
+
+
+def test_the_last_tables_names_are_not_offered_as_the_files(phone):
+    start(phone, player0="Cy", player1="Di")
+    page = upload(phone, b"3 5 2")
+    assert names_in(page) == ["Cy", "Di"] and "does not say who threw" in page.text
+    assert names_in(upload(phone, BO_STARTS + "Åse,6".encode())) == ["Bo", "Åse"]
+    assert names_in(sent_again(phone, upload(phone, b"3,5\n2,6"), column=1)) == []
+
+
+def test_targets_move_with_players_who_are_seated_again(phone):
+    page = upload(phone, b"Start 6\nAl 1\nBo 2\nCy 3\nAl 4")
+    form = {"variant": "target_sum", "dice": "either", "start": "", "first_seat": 0}
+    form |= {"player0": "Cy", "player1": "Bo", "player2": "Al"}
+    reply = sent_again(phone, page, **form, target0=5, target1=6, target2=7)
+    players = game_at(phone, reply).get()["players"]
+    assert [(each["name"], each["target"]) for each in players] == [("Cy", 5), ("Al", 7), ("Bo", 6)]
+
+
+def test_an_exports_players_keep_their_rolls_in_another_order(phone):
+    game = phone.game(players=["Åse", "Bo"], rolls=[3, 4, 5], house_rules={"first_seat": 1})
+    page = upload(phone, game.call("GET", "/export.csv").content)
+    assert started(phone, page, "Bo", "Åse", first_seat=1) == "Bo 4, Åse 5"
+
+
+@pytest.mark.parametrize(
+    ("content", "fields", "line"),
+    [(BO_STARTS + "Åse,6".encode(), {}, 7), (BO_STARTS, {"first_seat": 1}, 3)],
+)
+def test_a_roll_out_of_turn_is_refused_with_its_line(phone, content, fields, line):
+    again = started(phone, upload(phone, content), **fields)
+    assert f"Line {line}: this roll is by" in again.text and f'"line":{line}' in again.text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        LINE_EACH,
+        "Åse,Bo\n3,\n4,5\n2,1".encode(),
+        "Player,Roll\nStart,3\nÅse,4\nÅse,2\nBo,5\nBo,1".encode(),
+    ],
+)
+def test_one_for_each_player_is_the_first_choice_and_another_order_deals_again(phone, content):
+    page = upload(phone, content)
+    assert re.search('name="(by_player|column)"', page.text)[1] == "by_player"
+    page = sent_again(phone, page, by_player="")
+    assert "Åse is assumed" in text_of(page)
+    assert started(phone, page) == "Åse 4, Bo 5, Åse 2, Bo 1"
+    assert started(phone, page, "Bo", "Åse") == "Bo 5, Åse 4, Bo 1, Åse 2"
+    assert started(phone, page, first_seat=1) == "Bo 5, Åse 4, Bo 1, Åse 2"
+    assert "the rolls of 2 players" in started(phone, page, "Åse", "Bo", "Cy").text
+    again = started(phone, page, first_seat=1, variant="")
+    assert "Bo is assumed" in text_of(again) and "Opening Bo Åse" in text_of(again)
+
+
+def test_one_players_column_is_not_dealt_to_everyone(phone):
+    page = sent_again(phone, upload(phone, "Åse,Bo\n4,5\n2,1\n6,6".encode()), column=1)
+    assert names_in(page) == ["Åse"] and "Only one column" in page.text
+    assert "another player&#39;s turn" in started(phone, page, "Åse", "Bo").text
+    assert names_in(sent_again(phone, page, by_player="")) == ["Bo", "Åse"]
+
+
+def test_grouped_rows_keep_the_column_that_was_picked_first(phone):
+    page = upload(phone, b"Player,Red,Blue\nStart,1,3\nAl,1,4\nAl,6,2\nBo,3,5\nBo,2,1")
+    assert 'name="by_player"' not in page.text
+    page = sent_again(phone, page, column=3)
+    assert 'name="by_player" value="3"' in page.text
+    assert started(phone, sent_again(phone, page, by_player=3)) == "Al 4, Bo 5, Al 2, Bo 1"
+
+
+def test_the_page_asks_if_the_opening_roll_may_be_missing(phone):
+    page = upload(phone, BO_STARTS + b"Bo,6")
+    assert "opening roll may be missing" in page.text
+    assert "tick the box" in started(phone, page).text
+    assert started(phone, page, has_opening="yes") == "Bo 4, Åse 5, Bo 2, Åse 1, Bo 6"
+    assert "may be missing" not in upload(phone, BO_STARTS).text

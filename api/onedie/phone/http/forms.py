@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import Any, Protocol
 
-from onedie.formats.records import Options
 from onedie.phone.http.context import PageContext
-from onedie.rules import VARIANTS, Roll
+from onedie.rules import VARIANTS
 from onedie.rules.play import Face, GroupName, HouseRulesInput, Input, Players, Targets
-from onedie.rules.terms import MAX_THROWS, Guess
+from onedie.rules.terms import Guess
 from onedie.rules.validation_errors import validate
 from onedie.rules.variants import VariantName
 from onedie.storage.records import Dice
-from onedie.web.file_reader import Sender
 
 # The default targets for the four seats, which are the likeliest sums of two rolls.
 USUAL_TARGETS = (7, 6, 8, 5)
@@ -61,9 +59,3 @@ def house_rules_sent(context: PageContext, variant: str) -> dict[str, Any]:
 def rolls_as_text(rolls: Iterable[Thrown]) -> str:
     """Return the rolls as text for a hidden field, such as "4 h6 l2"."""
     return " ".join(f"{(roll.guess or '')[:1]}{roll.value}" for roll in rolls)
-
-
-async def rolls_in(context: PageContext, text: str) -> list[int | Roll]:
-    sender = Sender(None, context.request.receive)
-    found = (await context.services.files.read(sender, text, Options())).rolls if text else []
-    return [Roll(value=roll.value, guess=roll.guess) for roll in found[: MAX_THROWS + 1]]

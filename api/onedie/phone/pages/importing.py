@@ -9,10 +9,12 @@ from onedie.errors import FieldError, InvalidRequest, RequestError, TooLarge, Un
 from onedie.formats import MAX_BYTES, Reading
 from onedie.formats.messages import MAX_COLUMNS_LISTED
 from onedie.formats.records import Options
+from onedie.formats.seating import players_in
 from onedie.games.access.keys import digest
 from onedie.phone.http import forms
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
+from onedie.phone.pages.import_preview import preview_of, shown_name
 from onedie.phone.pages.setup import start_from_form
 from onedie.phone.pages.setup_form import (
     Form,
@@ -48,8 +50,9 @@ async def read_written_rolls(context: PageContext) -> Response:
     if context.only_changes_language and not content and not text.strip():
         return context.go_to("/")
     typed = form_sent(context) if "variant" in context.sent else None
-    column = "" if content else _column_chosen(context, text)
+    options = Options() if content else _options_chosen(context, text)
     stated = context.text("stated")
+    files = context.services.files
     sender = Sender(context.services.limits.address_of(context.request), context.request.receive)
     try:
         if content and text.strip() and "shown" not in context.sent:
@@ -58,15 +61,14 @@ async def read_written_rolls(context: PageContext) -> Response:
             raise TooLarge("The file is over the limit.")
         if content:
             # Put the file's text in the text box, where the player can edit it.
-            text = await context.services.files.text_of(sender, content, context.language)
-        reading = await context.services.files.read(sender, text, Options(column or None))
+            text = await files.text_of(sender, content, context.language)
+        reading = await files.read(sender, text, options)
         if len(reading.rolls) > MAX_THROWS:
             raise InvalidRequest([FieldError("", "Too many for one game.", "too_many_throws")])
     except RequestError as error:
         # If an uploaded file could not be turned into text, the text box still holds its old text.
         # The error's line number then does not refer to the box, so highlight nothing.
         is_file_unread = bool(content) and text == context.text("text")
-        is_in_box = isinstance(error, UnreadableRolls) and not is_file_unread
         return await context.long_page(
             "import.html",
             error,
@@ -75,15 +77,27 @@ async def read_written_rolls(context: PageContext) -> Response:
             stated=stated,
             table=getattr(error, "table", None),
             may_be_players=getattr(error, "may_be_players", False),
-            **_choice(text, column),
-            data={"line": getattr(error, "line", None) if is_in_box else None},
+            is_grouped=error.cause == "grouped",
+            **_choice(text, options),
+            data={"line": None if is_file_unread else _line_of(error)},
         )
 
-    typed = _with_reading(typed or await form_for_import(context), reading, stated)
+    # The file's players and settings are copied into the form only once, so that the player's
+    # changes survive. The form keeps a hash of what was copied.
+    from_file = _form_from_file(context, reading)
+    typed = typed or await form_for_import(context)
+    if digest(str(from_file)) != stated:
+        typed |= from_file
+    typed["rolls"] = forms.rolls_as_text(reading.rolls)
+    is_as_shown = not content and digest(text) == context.text("shown")
+    has_opening = is_as_shown and "has_opening" in context.sent
+    preview = preview_of(context, reading, typed)
     problem = None
-    if "start" in context.sent and not content and digest(text) == context.text("shown"):
+    if "start" in context.sent and is_as_shown:
         try:
-            return await _start(context, typed)
+            if preview.may_lack_opening and not has_opening:
+                raise InvalidRequest([FieldError("", "Confirm the opening.", "no_opening")])
+            return await _start(context, typed, reading)
         except RequestError as error:
             problem = error
     return await context.long_page(
@@ -92,54 +106,63 @@ async def read_written_rolls(context: PageContext) -> Response:
         text=text,
         shown=digest(text),
         reading=reading,
+        preview=preview,
+        has_opening=has_opening,
         typed=typed,
-        stated=digest(str(reading.settings)),
+        stated=digest(str(from_file)),
         table=reading.table if reading.table and reading.table.headings[1:] else None,
-        **_choice(text, column),
+        may_be_players=reading.may_be_players,
+        **_choice(text, options),
         groups=await open_groups(context),
+        data={"line": _line_of(problem)},
     )
 
 
-def _column_chosen(context: PageContext, text: str) -> str:
-    """Return the column that the player has just picked, or picked earlier for the same table."""
-    if "column" not in context.sent and _top_of(text) != context.text("top"):
-        return ""
-    return context.text("column") or context.text("column_before")
+def _line_of(error: RequestError | None) -> int | None:
+    return error.line if isinstance(error, UnreadableRolls) else None
 
 
-def _choice(text: str, column: str) -> dict[str, object]:
-    """Return the template values for the column picker."""
-    return {"column": column, "top": _top_of(text), "max_columns": MAX_COLUMNS_LISTED}
+def _options_chosen(context: PageContext, text: str) -> Options:
+    """Return how the player has just chosen to read the text, or chose earlier for the same one."""
+    if "by_player" in context.sent:
+        # This button's value is the column of rolls, if one had to be picked first.
+        return Options(context.text("by_player") or None, by_player=True)
+    if "column" in context.sent:
+        return Options(context.text("column") or None)
+    if _top_of(text) != context.text("top"):
+        return Options()
+    return Options(context.text("column_before") or None, bool(context.text("by_player_before")))
+
+
+def _choice(text: str, options: Options) -> dict[str, object]:
+    """Return the template values for choosing how to read the text."""
+    return {"options": options, "top": _top_of(text), "max_columns": MAX_COLUMNS_LISTED}
 
 
 def _top_of(text: str) -> str:
     """Return a hash of the text's first line, which usually has the headings.
 
-    It is kept in the form. If it is unchanged at the next submit, the column that the player picked
-    is assumed to still apply.
+    It is kept in the form. If it is unchanged at the next submit, the player's choice of how to
+    read the text is assumed to still apply.
     """
-    return digest(text.partition("\n")[0])
+    return digest(text.lstrip().partition("\n")[0].rstrip())
 
 
-def _with_reading(typed: Form, reading: Reading, stated_before: str) -> Form:
-    """Return the form, filled in with the rolls from `reading`.
-
-    A file that onedie exported also has settings, such as the variant and the players. They are
-    copied into the form only once, so that the player's changes survive. `stated_before` is the
-    hash of the settings that were copied last time.
-    """
-    if reading.settings and digest(str(reading.settings)) != stated_before:
-        typed = typed | form_of(reading)
-    guess = reading.settings.get("standing_guess") or ""
-    return typed | {"rolls": forms.rolls_as_text(reading.rolls), "standing_guess": guess}
+def _form_from_file(context: PageContext, reading: Reading) -> Form:
+    """Return the fields that the file fills in, which are none if it names no players."""
+    names, first_seat = players_in(reading)
+    # One of several columns may be one player's, so the last game's names must not stay.
+    if not names and not reading.may_be_players:
+        return {}
+    return form_of(reading, [shown_name(context, reading, name) for name in names], first_seat)
 
 
-async def _start(context: PageContext, typed: Form) -> Response:
+async def _start(context: PageContext, typed: Form, reading: Reading) -> Response:
     limits = context.services.limits
     limits.admit(limits.address_of(context.request), "new games")
     if typed["variant"] not in VARIANTS:
         raise InvalidRequest([FieldError("/variant", "Choose the game.", "no_variant")])
-    return await start_from_form(context, typed, None, _time_of_play(typed["played_on"]))
+    return await start_from_form(context, typed, None, _time_of_play(typed["played_on"]), reading)
 
 
 def _time_of_play(day: str) -> datetime | None:

@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from onedie import games
 from onedie.errors import FieldError, GameFinished, InvalidRequest, NotFound, RequestError
+from onedie.formats import Reading
 from onedie.games.access.keys import digest
 from onedie.games.groups import groups
 from onedie.games.people.matching import Roster, roster_for
@@ -135,18 +136,24 @@ async def start_next_game(context: PageContext, id: str) -> Response:
 
 
 async def start_from_form(
-    context: PageContext, typed: Form, table: Table | None, played_at: datetime | None = None
+    context: PageContext,
+    typed: Form,
+    table: Table | None,
+    played_at: datetime | None = None,
+    reading: Reading | None = None,
 ) -> Response:
     """Start the game that the form describes, and redirect to it.
 
     It is the next game of `table`, whoever plays in it, or else the first game of a new series.
-    static/ui/starting.js does the same on the phone.
+    static/ui/starting.js does the same on the phone. `reading` has any rolls from a file.
 
     Raises InvalidRequest for a bad form. Raises UnclearNames or UnconfirmedNames if the host must
     first say who a new name is.
     """
     secret = context.idempotency_key_for(f"{context.text('alone')} {typed}")
-    chosen = await read_setup(context, typed, secret, is_carried=table is not None)
+    chosen = read_setup(
+        context, typed, secret, reading or Reading([]), is_carried=table is not None
+    )
     if table:
         if table.last.is_host:
             await _prepare_table(context, typed, table, chosen)

@@ -24,7 +24,7 @@ BLANK_FORM = {
     **{f"{field}{row}": "" for row in ROWS for field in ("player", "computer")},
     **{f"target{row}": str(target) for row, target in enumerate(forms.USUAL_TARGETS)},
     **{rule: str(value) for rule, value in DEFAULT_HOUSE_RULES.as_dict().items()},
-    **dict.fromkeys(("variant", "rolls", "standing_guess", "played_on"), ""),
+    **dict.fromkeys(("variant", "rolls", "played_on"), ""),
     **dict.fromkeys(("group", "always", "carry_on", "stops_last", "named"), ""),
     "dice": "either",
 }
@@ -157,17 +157,18 @@ def form_sent(context: PageContext) -> Form:
     return {name: context.text(name) for name in BLANK_FORM}
 
 
-def form_of(reading: Reading) -> Form:
-    """Return the set-up form's fields for an exported file's settings.
+def form_of(reading: Reading, names: Sequence[str], first_seat: int) -> Form:
+    """Return the set-up form's fields for a file's players and, if it is an export, its settings.
 
-    A name or a variant that the file lacks is "". Missing targets and house rules are left out.
+    Whatever the file does not say is left out, except that an export with no variant gives "".
     """
     settings = reading.settings
     return {
-        **_people_fields(settings["players"]),
+        **_people_fields(names),
         **{f"target{row}": str(sum) for row, sum in enumerate(settings.get("targets") or ())},
         **{rule: str(value) for rule, value in settings.get("house_rules", {}).items()},
-        "variant": settings.get("variant") or "",
+        **({"variant": settings.get("variant") or ""} if settings else {}),
+        "first_seat": str(first_seat),
     }
 
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from onedie.errors import FieldError, InvalidRequest
+from onedie.formats import Reading
+from onedie.formats.seating import named_rolls, players_in, require_own_turns, seat_players
 from onedie.games.people.matching import Roster, match_players
 from onedie.games.people.seats import check_computer_seats
 from onedie.phone.http import forms
@@ -23,16 +25,18 @@ class ChosenSetup(NamedTuple):
     dice: Dice
 
 
-async def read_setup(
-    context: PageContext, typed: Form, secret: str, *, is_carried: bool
+def read_setup(
+    context: PageContext, typed: Form, secret: str, reading: Reading, *, is_carried: bool
 ) -> ChosenSetup:
-    """Return the set-up that the form describes.
+    """Return the set-up that the form describes, with the rolls in `reading`.
+
+    If the reading says who threw, the players are seated so that each gets their own rolls.
 
     Pass `is_carried` if the game continues a series. Then, if the player who was due to start has
     left, the next one starts. `secret` seeds a random choice of who starts.
 
     Raises InvalidRequest. In a pointer such as /players/2, the number is the form's row and not a
-    seat.
+    seat. Raises UnreadableRolls if a roll would go to another player than the reading names.
     """
     names = _names_in(context, typed)
     rules = VARIANTS[typed["variant"]]
@@ -45,18 +49,31 @@ async def read_setup(
         first = min(rows, key=lambda row: (row - int(first)) % len(ROWS))
     if first not in rows:
         raise InvalidRequest([FieldError("/first_seat", "That row has no name.", "empty_seat")])
-    house_rules = forms.house_rules_sent(context, rules.name) | {"first_seat": rows.index(first)}
+    # The form always has some row as the starter. That is the player's choice only if it is not the
+    # row that the form was filled in with.
+    is_chosen = not reading.turns or context.text("first_seat") not in (
+        "",
+        str(players_in(reading)[1]),
+    )
+    seating = seat_players(reading, list(names.values()), rows.index(first) if is_chosen else None)
+    rows = [rows[index] for index in seating.order]
+    house_rules = forms.house_rules_sent(context, rules.name) | {"first_seat": seating.first_seat}
     given = {
         "variant": rules.name,
         "players": [names[row] for row in rows],
         "targets": forms.targets_sent(context, rows) if rules.needs_targets else None,
         "house_rules": house_rules,
-        "rolls": await forms.rolls_in(context, typed["rolls"]),
-        "standing_guess": (typed["standing_guess"] or None) if rules.needs_guess else None,
+    }
+    played = {
+        "rolls": [roll.model_dump() for roll in seating.rolls],
+        "standing_guess": reading.settings.get("standing_guess") if rules.needs_guess else None,
     }
     try:
-        play = validate(Play, given)
-        setup = position_from_play(play).setup
+        setup = position_from_play(validate(Play, given)).setup
+        # Check the turns first, since a doubled line would otherwise show only as too many rolls.
+        require_own_turns(seating, named_rolls(seating), setup)
+        play = validate(Play, given | played)
+        position_from_play(play)
     except InvalidRequest as error:
         raise _by_row(error, rows) from None
     computers = [seat for seat, row in enumerate(rows) if typed[f"computer{row}"]]

@@ -19,8 +19,8 @@ function pointAt(/** @type {number} */ number) {
   const lines = box.value.split("\n");
   const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
   box.setSelectionRange(start, start + (lines[number - 1] ?? "").length);
-  // Do not focus the box if there are columns to pick, since the keyboard would cover them.
-  if (!find(".columns")) box.focus({ preventScroll: true });
+  // Do not focus the box if there is a choice to make, since the keyboard would cover it.
+  if (!find("section > .columns, section > [name=by_player]")) box.focus({ preventScroll: true });
   box.scrollTop = (number - box.rows / 2) * Number.parseFloat(getComputedStyle(box).lineHeight);
 }
 
