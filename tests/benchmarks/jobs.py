@@ -11,16 +11,16 @@ import uuid
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
 import psutil
 
-from onedie.formats import MAX_BYTES, read_rolls
 from onedie.rules import Play, score
 from onedie.wording import explainer
 from tests.benchmarks import load
 from tests.benchmarks.bulk import bulk_scoring, lines
 from tests.benchmarks.crowds import crowded_streams, large_board, large_group, long_series
+from tests.benchmarks.files import reading
 from tests.benchmarks.people import forgetting, renaming
 from tests.benchmarks.phones import phone_taps, tables_with_odds, watching_phones, whole_game
 from tests.benchmarks.school import school
@@ -31,7 +31,6 @@ from tests.benchmarks.stepping import stepping
 from tests.benchmarks.upgrade import upgrade
 from tests.support.plays import RULE_SETS, settings_of
 from tests.support.postgres import Cluster, postgres_programs
-from tests.support.reading import workbook
 from tests.support.servers import ONEDIE, Server, environment
 
 
@@ -237,26 +236,6 @@ async def start_up(bench):
             for _ in range(bench.rounds)
         )
         bench.report(f"onedie {words[0]}, share of importing the server", share, most=0.5)
-
-
-async def reading(bench):
-    kinds = [(b"", b"3 "), (b"", b"3\n"), (b"4 ", b"h6 "), (b"Name;Value\n", b"Bo;3,0\n")]
-    kinds += [(b"", b"19:04:01 -> 3\n"), (b"", b"got [3, 5, 2] | sum: 10\n")]
-
-    def filled(head, unit, size):
-        return head + unit * ((size - len(head)) // len(unit))
-
-    def seconds(content):
-        return timeit.timeit(partial(read_rolls, content), number=1)
-
-    files = [(filled(*kind, MAX_BYTES), filled(*kind, MAX_BYTES // 10)) for kind in kinds]
-    files.append((workbook(A=[[3]] * 29_000), workbook(A=[[3]] * 2900)))
-    ratios = [
-        median(seconds(large) / mean(map(seconds, [small] * 10)) for _ in range(bench.rounds))
-        for large, small in files
-    ]
-    print(f"  ({', '.join(f'{ratio:.1f}' for ratio in ratios)})")
-    bench.report("reading a file at the limit, against a tenth of it", max(ratios), most=12)
 
 
 JOBS = {

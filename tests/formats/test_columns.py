@@ -155,6 +155,12 @@ def test_a_doubtful_table_is_refused_with_its_columns(text, line, cause):
         local.read_rolls(text)
 
 
+def test_a_table_has_at_most_256_columns_with_anything_in_them():
+    assert read("Value" + "," * 20_000 + "\n3\n5" + "," * 20_000) == "3 5"
+    assert read("Value" + ",note" * 255 + "\n3\n5") == "3 5"
+    assert outcome("Value" + ",note" * 256 + "\n3\n5") == (1, "too_many_columns")
+
+
 def test_a_named_column_may_be_shorter_than_its_neighbours():
     assert read("No,Red,Blue\n1,3,1\n2,5,6\n3,2,\n4,6,", "Blue") == "1 6"
 

@@ -59,6 +59,8 @@ def separated_table(lines: list[Line], separators: str) -> Table | None:
     above that has as many cells, it is taken for headings in some other language.
     """
     for separator in separators:
+        if not any(separator in line.text for line in lines):
+            continue
         rows = [Row(n, split(text, separator) or [text], text) for n, text in lines]
         widths = [len(row.cells) if any(map(is_roll, row.cells)) else 0 for row in rows]
         width, count = next(iter(Counter(filter(None, widths)).most_common()), (0, 0))
