@@ -14,6 +14,8 @@ from onedie.rules.names import cross_game_name_keys
 
 
 class Seating(NamedTuple):
+    """Where the players whom a user has given sit, who starts, and the rolls that they get."""
+
     # For each seat, the index of its player among the names that were given.
     order: list[int]
     first_seat: int
