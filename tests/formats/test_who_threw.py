@@ -34,6 +34,7 @@ SHEET_CSV = "Roll,Åse,Bo\n3,,\n4,,1\n3,1,\n6,,1\n1,2,\n"
         "3 Åse\n4 Bo\n3 Åse\n6 Bo\n1 Åse",
         "No,Player,Roll\n5,Åse,1\n1,Start,3\n3,Åse,3\n2,Bo,4\n4,Bo,6",
         "Player,Round,Roll\nBo,2,6\nÅse,2,1\n,0,3\nÅse,1,3\nBo,1,4",
+        "Player;Round;Roll\nBo;2,0;6\nÅse;2,0;1\n;0,0;3\nÅse;1,0;3\nBo;1,0;4",
         "Åse,Bo\n3,\n,4\n3,\n,6\n1,",
         "Start,Åse,Bo\n3,,\n,,4\n,3,\n,,6\n,1,",
         "["
@@ -83,6 +84,17 @@ def test_a_named_column_does_not_join_the_players_rolls(text, column):
     assert outcome(text, column)[1] == "grouped"
 
 
+def test_rows_are_grouped_also_with_a_stray_name():
+    text = "Player,Roll\nDad,3\nBo,4\nBo,6\nBo,2\nÅse,3\nÅse,1\nÅse,5"
+    assert (outcome(text), read(text, by_player=True)) == ((2, "grouped"), "3 4 3 6 1 2 5")
+    misspelt = text.replace("Dad", "Bo").replace("Åse,5", "Åse,5\nÅsa,2\nÅse,2")
+    assert outcome(misspelt) == (2, "grouped")
+
+
+def test_a_bad_first_roll_is_not_taken_for_the_headings():
+    assert outcome("Åse,Bo\n,n/a\n4,\n,3\n6,\n,1") == (2, "not_a_face")
+
+
 def test_labels_under_an_unknown_heading_ask_until_the_column_is_named():
     text = "Surface,Roll\nFelt,3\nFelt,4\nWood,3\nWood,6"
     assert (outcome(text), read(text, "Roll")) == ((2, "grouped"), "3 4 3 6")
@@ -96,6 +108,7 @@ def test_labels_under_an_unknown_heading_ask_until_the_column_is_named():
         (lines("19:0{n} INFO player={p} die={v}").replace("Åse", "D'Arcy"), ["Bo", "D'Arcy"]),
         (lines("Emma {p}: {v}"), ["Emma Bo", "Emma Åse"]),
         (lines("Player {s}: {v}"), ["Player 2", "Player 1"]),
+        (lines("{p}: {v}").replace("Åse", "👩\u200d🔬"), ["Bo", "👩\u200d🔬"]),
         ("Player,Roll\nBo,3\nBo,5", ["Bo"]),
         ("Player,Roll\nRed,3\nBlue,5\nRed,1", ["Blue", "Red"]),
         ("Player,Roll\nAl,3\nBo,4\nCy,5", ["Bo", "Cy", "Al"]),

@@ -19,6 +19,7 @@ ROLL_CELL = re.compile(
     rf"(?:({_WORD})[ :,]{{0,3}})?['=\"+]{{0,2}}0?([1-6{DIE_FACES}])(?:[.,]0*)?"
     rf"(?:[eE]\+?00?)?\"? ?(?:\(?({_WORD})\)?)?"
 )
+_FIGURE = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{0,20})?(?:[eE]\+?0?[0-9])?")
 
 
 def heading_of(cell: str) -> str:
@@ -35,6 +36,14 @@ def is_roll(cell: str) -> bool:
     """Return whether the cell is a roll, or a bracketed list that starts with one."""
     match = ROLL_CELL.fullmatch(items_of(cell[:40] + "]" if cell[:1] == "[" else cell)[0])
     return match is not None and all(not w or fold(w) in GUESS_WORDS for w in match.group(1, 3))
+
+
+def whole_number(cell: str) -> int | None:
+    """Return the whole number in a cell such as 12, 12.0 or 1,2E+01, or None if it has none."""
+    if not _FIGURE.fullmatch(cell):
+        return None
+    number = float(cell.replace(",", "."))
+    return int(number) if number.is_integer() else None
 
 
 def items_of(cell: str) -> list[str]:

@@ -28,11 +28,13 @@ _PLAIN: dict[int, int | str | None] = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},
     **dict.fromkeys((0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000), " "),
     # Remove invisible marks, and the characters that turn a digit or a die face into an emoji.
-    **dict.fromkeys((*range(0x200B, 0x2010), 0x2060, 0xFEFF, 0xFE0E, 0xFE0F, 0x20E3, 0xAD)),
+    **dict.fromkeys((0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF, 0xFE0E, 0x20E3, 0xAD)),
     ord("、"): ",",
     ord("。"): ".",
     ord("−"): "-",
 }
+# Matches joiners and emoji marks, unless they follow an emoji or a letter that may be in a name.
+_NEEDLESS_JOINERS = re.compile("(?<![^\x00-\x7f⚀-⚅↑↓⬆⬇])[\u200c\u200d\ufe0f]+")
 
 
 def decode(content: bytes) -> tuple[str, str]:
@@ -65,4 +67,4 @@ def split_lines(text: str) -> list[str]:
 
 def plain(line: str) -> str:
     """Return the line with look-alike digits, spaces and punctuation replaced by plain ones."""
-    return line if line.isascii() else line.translate(_PLAIN)
+    return line if line.isascii() else _NEEDLESS_JOINERS.sub("", line.translate(_PLAIN))

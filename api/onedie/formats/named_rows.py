@@ -1,12 +1,11 @@
 """Finds who threw each roll in a table or a log that has a name on each row."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
-from onedie.formats.cells import BLANKS, TIME, heading_of
+from onedie.formats.cells import BLANKS, TIME, heading_of, whole_number
 from onedie.formats.columns import Columns
 from onedie.formats.messages import MayBePlayers, unreadable
 from onedie.formats.names import are_names, is_heading, spellings, without_shared_words
@@ -19,7 +18,6 @@ from onedie.rules.terms import MAX_PLAYERS
 _COLUMNS_TO_SEARCH = 12
 # A column with more different labels than this has no names. It allows for other spellings.
 _MAX_LABELS = 3 * MAX_PLAYERS
-_ROUND = re.compile("[0-9]{1,9}")
 
 
 class NameColumn(NamedTuple):
@@ -80,7 +78,7 @@ def turns_by_name(rolls: list[NamedRoll], column: NameColumn, *, by_player: bool
     for place, (above, each) in enumerate(pairwise(rolls)):
         # Under a merged cell, only the first of a player's rows has the name.
         later[place] = each._replace(name=each.name or (later[place - 1] if place else above).name)
-    if opening.name:
+    if opening.name in names_in(later):
         return deal(None, [opening, *later])
     return deal(opening, later)
 
@@ -133,12 +131,16 @@ def _are_grouped(rolls: list[NamedRoll]) -> bool:
     """Return whether each player's rolls stand together, or each row has several of them."""
     named = [each for each in rolls if each.name]
     runs = [name for name, _ in groupby(each.name for each in named)]
-    if not 1 < len(set(runs)) <= MAX_PLAYERS:
+    if len(set(runs)) < 2:
         return False
     if len({each.row for each in named}) < len(named):
         return True
-    second = next(each for each in named if each.name == runs[1])
-    if len(set(runs)) < len(runs) or rolls.index(second) - rolls.index(named[0]) < 2:
+    starts = [rolls.index(next(run)) for _, run in islice(groupby(named, lambda r: r.name), 9)]
+    lengths = [end - start for start, end in pairwise([*starts, len(rolls)])]
+    is_tidy = len(runs) == len(set(runs)) and lengths[0] > 1
+    # A misspelt name, or another on the opening roll, adds a run or two.
+    is_nearly_tidy = len(runs) <= len(set(runs)) + 1 and sum(n > 2 for n in lengths) > 1
+    if not (is_tidy or is_nearly_tidy):
         return False
     # At the start of a game, a tie or the opening roll can give a player two rolls together.
     return not all(each.name for each in rolls[1:]) or _as_written(rolls).order == "broken"
@@ -170,8 +172,8 @@ def _rounds(columns: Columns, chosen: int | None) -> dict[int, int]:
 
 def _numbers_in(columns: Columns, indexes: list[int]) -> Iterator[dict[int, int]]:
     for i in indexes:
-        cells = [row.cell(i) for row in columns.table.rows]
-        numbers = {row: int(cell) for row, cell in enumerate(cells) if _ROUND.fullmatch(cell)}
+        cells = [whole_number(row.cell(i)) for row in columns.table.rows]
+        numbers = {row: number for row, number in enumerate(cells) if number is not None}
         if len(zeros := [row for row, number in numbers.items() if not number]) == 1:
             del numbers[zeros[0]]
         if len(numbers) >= len(cells) - 1:

@@ -3,11 +3,10 @@
 The columns hold either the players' running totals, as on the paper sheet, or their rolls.
 """
 
-import re
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from onedie.formats.cells import BLANKS, fold, heading_of, is_roll, items_of
+from onedie.formats.cells import BLANKS, fold, heading_of, is_roll, items_of, whole_number
 from onedie.formats.columns import Columns
 from onedie.formats.messages import unreadable
 from onedie.formats.names import (
@@ -22,8 +21,6 @@ from onedie.formats.turns import deal_grid, in_written_order
 from onedie.formats.vocabulary import GUESS_WORDS, OPENING_WORDS
 from onedie.rules.terms import FACES, MAX_PLAYERS
 
-# Matches a total such as 3 or 3.0, and captures its digits.
-_TOTAL = re.compile(r"([0-9]{1,4})(?:[.,]0*)?")
 # The most that one roll can score, which is a run of all six faces.
 _MOST_POINTS = len(FACES)
 
@@ -35,7 +32,7 @@ def totals_columns(columns: Columns, *, follows_opening: bool) -> list[int]:
     """
     found = [i for i in range(len(columns.names)) if _may_have_totals(columns, i)]
     full = [i for i in columns.of_rolls if i not in found and all(map(is_roll, columns.cells[i]))]
-    totals = [list(map(_total_in, columns.cells[i])) for i in found]
+    totals = [list(map(whole_number, columns.cells[i])) for i in found]
     if not full or len(found) > MAX_PLAYERS or all(n is None for each in totals for n in each):
         return []
     rises = [[b - a for a, b in pairwise(_carried(column))] for column in totals]
@@ -66,7 +63,7 @@ def turns_from_totals(columns: Columns, totals: list[int], rolls: list[NamedRoll
     rows = columns.table.rows
     marked: dict[int, str] = {}
     for i, name in zip(totals, names, strict=True):
-        written = [_total_in(row.cell(i)) for row in rows]
+        written = [whole_number(row.cell(i)) for row in rows]
         for row, is_own_turn in enumerate(_own_turns(written)):
             if is_own_turn:
                 marked[row] = "" if row in marked else name
@@ -143,16 +140,11 @@ def _may_have_totals(columns: Columns, i: int) -> bool:
     """Return whether column `i` has a name above numbers that never fall."""
     name = name_above_totals(columns.table.headings[i])
     cells = [cell for cell in columns.cells[i] if cell not in BLANKS]
-    if not name or i in columns.counters or None in (numbers := list(map(_total_in, cells))):
+    if not name or i in columns.counters or None in (numbers := list(map(whole_number, cells))):
         return False
     scored = list(filter(None, numbers))
     is_name = not is_heading(name) and heading_of(name) not in OPENING_WORDS and not name.isdigit()
     return is_name and scored == sorted(scored)
-
-
-def _total_in(cell: str) -> int | None:
-    found = _TOTAL.fullmatch(cell)
-    return int(found[1]) if found else None
 
 
 def _carried(written: list[int | None]) -> list[int]:

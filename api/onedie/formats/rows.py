@@ -1,11 +1,10 @@
 """Reads the rolls in a table's rows, and who threw them."""
 
-import re
 from itertools import pairwise
 
 from onedie.errors import UnreadableRolls
 from onedie.formats import named_rows, odd_rows, player_columns
-from onedie.formats.cells import fold, heading_of, items_of
+from onedie.formats.cells import fold, heading_of, items_of, whole_number
 from onedie.formats.columns import Columns, named_column
 from onedie.formats.messages import MayBePlayers, UnreadableTable, unreadable
 from onedie.formats.records import NamedRoll, Options, Reading, Row, Table, Turns
@@ -228,9 +227,9 @@ def _in_counted_order(
     named = {i for i, name in enumerate(columns.names) if name in COUNTER_HEADINGS}
     ordering = named | {i for i in columns.counters if columns.names[i] in ROLL_HEADINGS}
     for i in sorted((named | columns.counters) - {chosen})[:3]:
-        if not all(re.fullmatch("[0-9]{1,9}", row.cell(i)) for row in rows):
+        numbers = [n for row in rows if (n := whole_number(row.cell(i))) is not None]
+        if len(numbers) < len(rows):
             continue
-        numbers = [int(row.cell(i)) for row in rows]
         numbered = list(zip(numbers, rows, strict=True))
         can_order = i in ordering and len(set(numbers)) == len(rows)
         if can_order:

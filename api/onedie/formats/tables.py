@@ -73,6 +73,13 @@ def separated_table(lines: list[Line], separators: str) -> Table | None:
         labels = {row.cells[0] for row in rows[start:]} - {""}
         while start and ((label := rows[start - 1].cells[0]) in labels or label.isdigit()):
             start -= 1
+        # A row such as ",n/a" under full headings is a row with a bad roll, and not the headings.
+        if (
+            start > 1
+            and "" in rows[start - 1].cells
+            and sum(map(bool, rows[start - 2].cells)) == width
+        ):
+            start -= 1
         names = rows[start - 1].cells if start else []
         body = rows[start:]
         if len(names) == width and any(names[1:]):
