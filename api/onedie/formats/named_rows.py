@@ -57,7 +57,7 @@ def name_column(columns: Columns, rolls: list[NamedRoll], options: Options) -> N
         may_stand_apart = likely or (not options.column and not min(name_of.values()).islower())
         stands_apart = may_stand_apart and (_are_grouped(whole) or _rounds(columns, None))
         if len(names_in(whole[1:])) <= MAX_PLAYERS and (
-            _is_under_player(columns, i) or stands_apart or _take_turns(whole)
+            _is_under_player(columns, i) or stands_apart or _recur_in_turn(whole)
         ):
             return NameColumn(i, named, is_doubtful=not likely)
     return None
@@ -146,7 +146,7 @@ def _are_grouped(rolls: list[NamedRoll]) -> bool:
     return not all(each.name for each in rolls[1:]) or _as_written(rolls).order == "broken"
 
 
-def _take_turns(rolls: list[NamedRoll]) -> bool:
+def _recur_in_turn(rolls: list[NamedRoll]) -> bool:
     """Return whether the labels recur in turn. A few may be out of turn, as when a row is lost."""
     names = list(dict(zip(turn_numbers(rolls), (r.name for r in rolls[1:]), strict=True)).values())
     followers = Counter(pair for pair in pairwise(names) if all(pair) and pair[0] != pair[1])

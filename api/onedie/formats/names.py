@@ -7,10 +7,10 @@ from onedie.formats.cells import fold, heading_of
 from onedie.formats.tokens import WORD
 from onedie.formats.vocabulary import (
     ALSO_PEOPLES_NAMES,
-    COLOURS,
     COUNTER_HEADINGS,
     GUESS_WORDS,
     KNOWN_HEADINGS,
+    NOT_PLAYERS,
     NOTE_HEADINGS,
     PLAYER_HEADINGS,
     SCORE_WORDS,
@@ -28,7 +28,7 @@ _WORD = re.compile(r"""[^\s:;,=|()\[\]"'’-]+""")
 # also matches a remark in brackets, such as the target in "Ann (7)".
 _SCORE_WORD = "|".join(sorted(SCORE_WORDS | SUM_HEADINGS))
 _OF_TOTALS = re.compile(rf"(?:['’]s)?[ _]*\b(?:{_SCORE_WORD})\b[ :_]*| *\(.*\)", re.I)
-_NO_NAMES = KNOWN_HEADINGS | NOTE_HEADINGS | (TITLE_WORDS - ALSO_PEOPLES_NAMES)
+_HEADING_WORDS = KNOWN_HEADINGS | NOTE_HEADINGS | (TITLE_WORDS - ALSO_PEOPLES_NAMES)
 
 
 def placeholders(count: int) -> list[str]:
@@ -46,7 +46,7 @@ def is_heading(label: str) -> bool:
     heading = heading_of(label)
     word = heading.rstrip(" #0123456789")
     is_numbered_player = word != heading and word in PLAYER_HEADINGS
-    return word in _NO_NAMES and not is_numbered_player and not is_initials(label)
+    return word in _HEADING_WORDS and not is_numbered_player and not is_initials(label)
 
 
 def are_names(labels: Sequence[str]) -> bool:
@@ -59,7 +59,7 @@ def are_names(labels: Sequence[str]) -> bool:
     are_words = all((label and not label.isascii()) or WORD.search(label) for label in labels)
     has_score = not (SCORE_WORDS | SUM_HEADINGS).isdisjoint(words)
     are_things = all(
-        is_heading(label) or not COLOURS.isdisjoint(word.split())
+        is_heading(label) or not NOT_PLAYERS.isdisjoint(word.split())
         for label, word in zip(labels, words, strict=True)
     )
     are_guesses = all(word in GUESS_WORDS for word in words)

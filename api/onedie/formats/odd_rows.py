@@ -40,12 +40,12 @@ def asides_in(table: Table) -> list[Row]:
     return [
         row
         for word, rows in by_word.items()
-        if word in TARGET_WORDS or not _takes_turns(rows, len(table.rows))
+        if word in TARGET_WORDS or not _are_a_players_rolls(rows, len(table.rows))
         for row in rows
     ]
 
 
-def _takes_turns(rows: list[Row], count: int) -> bool:
+def _are_a_players_rolls(rows: list[Row], count: int) -> bool:
     """Return whether rows with a word such as "Set" are a player's, among `count` rows in all.
 
     They are if they come as often as a player's turns, and their numbers do not count up.

@@ -94,7 +94,7 @@ def read_player_columns(columns: Columns, opening: NamedRoll | None) -> Turns:
     names = names_above(columns)
     has_names = bool(names)
     names = names or dict(zip(columns.of_rolls, placeholders(len(columns.of_rolls)), strict=True))
-    guesses = _guess_columns(columns)
+    guesses = _guess_column_of_each(columns)
     rows = [
         [
             NamedRoll(read_row(Row(row.line, [item, row.cell(guesses[i])]), 0, [1]), row.line, name)
@@ -120,7 +120,7 @@ def _with_opening_column(columns: Columns) -> list[int]:
     return openings[:1] + columns.of_rolls
 
 
-def _guess_columns(columns: Columns) -> dict[int, int]:
+def _guess_column_of_each(columns: Columns) -> dict[int, int]:
     """Return the column that has the guesses for each column of rolls.
 
     There may be one for each player, or one for all. If there is none, the index is past the end.

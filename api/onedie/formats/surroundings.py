@@ -125,13 +125,15 @@ def _opening_in(lines: list[Line]) -> Line | None:
     rows = (line for line in lines[:_LINES_TO_SEARCH] if _has_face(line))
     if (first := next(rows, None)) and (bare := _BARE_FACE.fullmatch(first.text)):
         below = [line for line in lines[:_LINES_TO_SEARCH] if line.number > first.number]
-        labels = {_label_of(line) for line in below[:MAX_PLAYERS] if NUMBER.search(line.text)}
+        labels = {
+            _name_before_rolls(line) for line in below[:MAX_PLAYERS] if NUMBER.search(line.text)
+        }
         if len(labels) > 1 and "" not in labels and has_other_words(" ".join(labels)):
             return Line(first.number, bare[1])
     return None
 
 
-def _label_of(line: Line) -> str:
+def _name_before_rolls(line: Line) -> str:
     """Return the name in a line such as "Ann: 4" or "Ann 4 6 5", or "" for any other line."""
     found = _NAME_AND_ROLLS.fullmatch(line.text[:200].strip())
     is_statistic = statistic_in(line.text) not in (None, *ALSO_PEOPLES_NAMES)

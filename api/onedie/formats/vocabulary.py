@@ -63,7 +63,7 @@ NOTE_HEADINGS = _phrases(
     "merknad, notat, kommentar, forklaring, dato, tid, farge"
 )
 # Dice are told apart by their colours, so these are not names.
-COLOURS = _phrases(
+NOT_PLAYERS = _phrases(
     "red, blue, green, yellow, white, black, orange, purple, pink, brown, grey, gray, rød, blå, "
     "grønn, gul, hvit, svart, oransje, lilla, rosa, brun, grå"
 )

@@ -15,7 +15,7 @@ from onedie.formats.reader import is_zip, lines_of, read_lines
 from onedie.formats.records import Options, Reading
 from onedie.formats.workbooks import Stop
 from onedie.logs import log_sparingly
-from onedie.web.requests.body import hang_up
+from onedie.web.requests.body import wait_for_disconnect
 from onedie.wording import Language
 
 # A text file of up to this many bytes is parsed on the event loop, which is quicker than a thread.
@@ -80,7 +80,7 @@ class FileReader:
         stop: Stop = Future()
         pool = self._workbooks if is_zip(content) else self._texts
         reading = asyncio.create_task(self._in_turn(pool, sender.address, lambda: work(stop)))
-        leaving = asyncio.create_task(hang_up(sender.receive))
+        leaving = asyncio.create_task(wait_for_disconnect(sender.receive))
         try:
             await asyncio.wait((reading, leaving), return_when=asyncio.FIRST_COMPLETED)
             if not reading.done():

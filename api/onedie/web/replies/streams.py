@@ -11,7 +11,7 @@ from onedie.errors import Unavailable
 from onedie.games import GameService
 from onedie.games.access.privacy import RedactedGame, redact_for, sees_private
 from onedie.storage import StoredGame
-from onedie.web.requests.body import hang_up
+from onedie.web.requests.body import wait_for_disconnect
 from onedie.web.services import Services
 
 PING_SECONDS = 15
@@ -69,7 +69,12 @@ class EventStream(Response):
             services.metrics.open_streams.track_inprogress(),
         ):
             await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-            endings = (pump(), ping(), hang_up(receive), services.games.feed.closing.wait())
+            endings = (
+                pump(),
+                ping(),
+                wait_for_disconnect(receive),
+                services.games.feed.closing.wait(),
+            )
             tasks = [asyncio.create_task(ending) for ending in endings]
             try:
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

@@ -39,7 +39,7 @@ async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
     return bytes(body)
 
 
-async def hang_up(receive: Receive) -> None:
+async def wait_for_disconnect(receive: Receive) -> None:
     """Return when the client has gone. Any of the body that is still unread is dropped."""
     while (await receive())["type"] != "http.disconnect":
         pass
