@@ -106,6 +106,9 @@ def test_a_remark_in_a_long_log_cuts_nothing_off():
         ("3-5-2-6-4-4-1-2-5\n2-1", 2),
         ("4\n2\n5\n*6\n6\n1", 4),
         ("4\n*6\n6\n1", 2),
+        ("3 5 2 6 4\n1 2 3 4 5\n6 4 -> 4 3", 3),
+        (lines("{p}: {v}") + "Åse: *6", 9),
+        (lines("{p}: {v}") + "Åse -> 2\nBo -> 1", 9),
     ],
 )
 def test_a_face_after_a_new_separator_or_mark_is_refused(text, line):
@@ -131,6 +134,7 @@ def test_groups_bullets_and_a_forgotten_comma_change_nothing(text):
         *("Three\n5\n2\n6\n4\n4\n1\nTwo", "3 5 two 6 4 4 1 2", "Rolls: three five 2 6 4 4 1 2"),
         *("3 5 2 6 4 4 1\ntwo", "Start: three\nRound one\nfive two six\nfour four one two"),
         *(f"Fire\n{EIGHT}", f"Game one\n{EIGHT}", f"Seven\n{EIGHT}"),
+        "three\nfive two six four four one two",
         lines("You rolled {v}").replace("6", "six"),
         lines("{p}: {v}").replace("2", "two").replace("3", "Three"),
         "Player,Roll\n" + lines("{p},{v}").replace("4", "fire"),
@@ -146,6 +150,7 @@ def test_a_word_is_a_face_where_it_fits_the_pattern(text):
     ("text", "line", "cause"),
     [
         ("four to six", 1, "unknown_word"),
+        ("1 to 6\n3 5 2", 1, "unknown_word"),
         ("one\n3\nfire", 3, "unknown_word"),
         ("four\ntwo\nseven", 3, "not_a_face"),
         ("Åse: 4\nBo: 3\nCy: six", 3, "other_shape"),

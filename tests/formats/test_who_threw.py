@@ -62,6 +62,7 @@ def test_layouts_that_show_the_order(text):
         "Bo vs Åse\nStart: 3\n1. 4 3\n2. 6 1",
         "Round,Bo,Åse\nStart,,3\n1,4,3\n2,6,1\nSum,1,2",
         "Åse,Bo\n3,4\n3,6\n1,",
+        "Start,Bo,Åse\n3,4,3\n,6,1",
         "Start: 3\nRound 1: Bo 4, Åse 3\nRound 2: Bo 6, Åse 1",
         "Player,Roll\nBo,4\nBo,6\nStart,3\nÅse,3\nÅse,1",
         "Player,Roll\nÅse,3\n,3\n,1\nBo,4\n,6",
@@ -89,6 +90,20 @@ def test_rows_are_grouped_also_with_a_stray_name():
     assert (outcome(text), read(text, by_player=True)) == ((2, "grouped"), "3 4 3 6 1 2 5")
     misspelt = text.replace("Dad", "Bo").replace("Åse,5", "Åse,5\nÅsa,2\nÅse,2")
     assert outcome(misspelt) == (2, "grouped")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Round,Roll,Parity\n1,3,Odd\n1,4,Even\n2,6,Even\n2,5,Odd",
+        "Round,Player,Roll\n1,Al,3\n1,Bo,4\n2,Al,6\n2,,5",
+        "Player,Roll\nAl,3\nBo,4\nStart,6\nAl,5",
+        "INFO rolled 3\nINFO rolled 4\nWARN rolled 6\nWARN rolled 5",
+        "Mon 3\nMon 4\nTue 6\nTue 5",
+    ],
+)
+def test_other_labels_move_no_row(text):
+    assert read(text) == "3 4 6 5"
 
 
 def test_a_bad_first_roll_is_not_taken_for_the_headings():
@@ -133,6 +148,10 @@ def test_which_labels_are_the_players(text, players):
         ("Start 3\nBo: 4 6 2 - 1\nÅse: 3 1 2 - 2", 2, "other_pattern"),
         ("Bo,Åse\n3,\n4,3\n6,\n2,2", 4, "no_roll"),
         ("Bo,Åse\n4,3\n6,7", 3, "not_a_face"),
+        ("Bo,Åse,Cy\n4,3,2\n6,1,7\n2,2,9", 3, "not_a_face"),
+        ("Bo,Åse,Cy\n1,3,2\n2,1,6\n3,2,5", 1, "counter_or_rolls"),
+        ("Start 3\nBo: 4 2 1\nÅse: 5 1\n-----\n3", 5, "below_a_break"),
+        ("Start 3\nBo: 4 2\nMax: 5", 2, "unknown_word"),
         ("Player,Round,Roll\nBo,1,4\nBo,3,6\nÅse,1,3\nÅse,2,1", 3, "missing_round"),
         ("A,B,C,D,E\n3,4,3,6,1\n2,2,5,6,1", 1, "not_by_player"),
         ("3 4 3 6 1 2\n2 2 5 6 1", 1, "not_by_player"),
@@ -189,6 +208,7 @@ def test_new_names_take_the_places_that_are_left():
 def test_another_order_deals_the_rolls_again():
     reading = formats.read("Start 3\nÅse: 4 6\nBo: 5 1", by_player=True)
     assert started(reading, ["Åse", "Bo"]) == "Åse 4, Bo 5, Åse 6, Bo 1"
+    assert started(reading, ["X"]) == "X 4, X 5, X 6, X 1"
     for names, first_seat in ((["Bo", "Åse"], None), (["Åse", "Bo"], 1)):
         assert started(reading, names, first_seat) == "Bo 5, Åse 4, Bo 1, Åse 6"
 

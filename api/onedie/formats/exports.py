@@ -12,7 +12,7 @@ from onedie.formats.cells import is_roll
 from onedie.formats.decoding import plain
 from onedie.formats.messages import unreadable
 from onedie.formats.records import Line, NamedRoll, Reading, Row, Turns, WrittenRoll
-from onedie.formats.row_rolls import read_row
+from onedie.formats.row_rolls import read_roll
 from onedie.formats.sheet_csv import as_text, without_guards
 from onedie.formats.tables import rows_under, split
 from onedie.formats.titles import statistic_in
@@ -121,7 +121,7 @@ def _read_sheet(table: list[Row], first_line: int, words: dict[str, Any]) -> Rea
         else:
             others.append(row.as_line())
     rows = rows if counter is None else _in_order(rows, counter)
-    rolls = [read_row(Row(row.line, list(map(plain, row.cells))), value, [guess]) for row in rows]
+    rolls = [read_roll(row.line, plain(row.cell(value)), [plain(row.cell(guess))]) for row in rows]
     stated = {
         key: found[0] for key, label in words["settings"].items() if (found := given(f"{label}:"))
     }

@@ -29,6 +29,8 @@ _VALUE = re.compile(
 _NOTE = re.compile(r"#(?![0-9]).*")
 # What may stand round a label, and is no part of it.
 _ROUND_LABELS = " \t:;,.!?=<>|/()[]{}\"'*•→-–—"
+# Matches a mark that may set a score or a correction apart, at the end of a label.
+_MARK_BEFORE = re.compile(r"([*>=→–—-])\s*$")
 _MAX_VALUES = 40
 _LINES_TO_JUDGE_BY = 200
 
@@ -43,6 +45,8 @@ class _Entry(NamedTuple):
     # The same labels as they were written, so that a name such as "D'Arcy" stays whole.
     written: list[str]
     values: list[str]
+    # The marks such as * and -> that stand just before a value.
+    marks: set[str]
     is_time: tuple[bool, ...]
 
     @property
@@ -80,6 +84,8 @@ def log_table(lines: list[str]) -> Table | None:
     for entry in entries:
         number, text = entry.line
         if entry.shape == model.shape:
+            if entry.marks - model.marks and not is_title(text) and not statistic_in(text):
+                raise unreadable(number, "other_pattern", text)
             others += [Line(number, note) for note in _NOTE.findall(text)]
         elif _is_remark(entry, model, labels) or (
             number < rows[0].line and not entry.words and is_title(text)
@@ -152,7 +158,8 @@ def _entry(line: Line) -> _Entry:
     written = [
         t.strip(_ROUND_LABELS) if words else "" for t, words in zip(between, labels, strict=True)
     ]
-    return _Entry(line, labels, written, values, (*is_time,))
+    marks = {mark for text in between[:-1] for mark in _MARK_BEFORE.findall(text[-6:])}
+    return _Entry(line, labels, written, values, marks, (*is_time,))
 
 
 def _is_remark(entry: _Entry, model: _Entry, labels: set[tuple[str, ...]]) -> bool:

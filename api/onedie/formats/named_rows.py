@@ -24,7 +24,7 @@ class NameColumn(NamedTuple):
     """The column that says who threw."""
 
     column: int
-    # The table's rolls with their names. A roll with a label such as "Start" has been put first.
+    # The table's rolls with their names. A roll labelled "Start" may have been put first.
     rolls: list[NamedRoll]
     # True if the heading is unknown, so that the labels may be something other than names.
     is_doubtful: bool
@@ -39,28 +39,42 @@ def has_names(columns: Columns) -> bool:
 def name_column(columns: Columns, rolls: list[NamedRoll], options: Options) -> NameColumn | None:
     """Return the column with the names of one to four players, or None if there is none.
 
-    Under a heading such as "Player", any label is a name. Elsewhere there must be several labels,
+    Under a heading such as "Player", the labels are names. Elsewhere there must be several labels,
     which recur in turn, or stand together, or come with rounds.
     """
     likely = _likely_columns(columns)
+    opening = [options.opening] if options.opening else []
     for i in likely or range(min(len(columns.names), _COLUMNS_TO_SEARCH)):
         cells = [row.cell(i) for row in columns.table.rows]
         if not (name_of := _names_of(columns, i, cells)):
             continue
         named = [NamedRoll(r.roll, r.line, name_of.get(cells[r.row], ""), r.row) for r in rolls]
-        openings = {cell for cell in set(cells) if heading_of(cell) in OPENING_WORDS}
-        labelled = [each for each in named if cells[each.row] in openings]
-        if len(labelled) == 1 and not options.opening:
-            named.sort(key=lambda each: each is not labelled[0])
-        whole = [*filter(None, [options.opening]), *named]
-        # An unknown heading may stand above the weekday, say. To name the column of rolls says so.
-        may_stand_apart = likely or (not options.column and not min(name_of.values()).islower())
-        stands_apart = may_stand_apart and (_are_grouped(whole) or _rounds(columns, None))
-        if len(names_in(whole[1:])) <= MAX_PLAYERS and (
-            _is_under_player(columns, i) or stands_apart or _recur_in_turn(whole)
-        ):
+        named = named if opening else _with_opening_first(named, cells)
+        whole = opening + named
+        if likely:
+            are_apart = _are_grouped(whole) or bool(_rounds(columns, columns.headed))
+        else:
+            # Under an unknown heading, grouped labels may be places or methods. They are taken for
+            # that if they have no capitals, or if the user has answered by naming the column.
+            may_be_names = not options.column and not min(name_of.values()).islower()
+            are_apart = may_be_names and _are_grouped(whole)
+        are_players = _is_under_player(columns, i) or are_apart or _recur_in_turn(whole)
+        if are_players and len(names_in(whole[1:])) <= MAX_PLAYERS:
             return NameColumn(i, named, is_doubtful=not likely)
     return None
+
+
+def _with_opening_first(rolls: list[NamedRoll], labels: list[str]) -> list[NamedRoll]:
+    """Move a roll with a label such as "Start" to the front, if sorting has put it elsewhere.
+
+    In the middle of rows that take turns it stays, since there it opens a second game.
+    """
+    of_opening = {label for label in set(labels) if heading_of(label) in OPENING_WORDS}
+    openings = [each for each in rolls if labels[each.row] in of_opening]
+    if len(openings) != 1:
+        return rolls
+    moved = openings + [each for each in rolls if each is not openings[0]]
+    return moved if openings[0] is rolls[-1] or _are_grouped(moved) else rolls
 
 
 def turns_by_name(rolls: list[NamedRoll], column: NameColumn, *, by_player: bool) -> Turns:
@@ -91,14 +105,16 @@ def sorted_by_round(
     `opening` has the opening roll if that stood above the rows. Returns None if no column has
     rounds, or if the rows need no sorting. Raises UnreadableRolls if a player's round is missing.
     """
-    if not (rounds := _rounds(columns, chosen)):
+    if not (rounds := _rounds(columns, {chosen})):
         return None
     openings = opening + [each for each in column.rolls if not each.name or each.row not in rounds]
     later = [each for each in column.rolls if each.name and each.row in rounds]
     numbers = [rounds[each.row] for each in later]
     rolls = opening + column.rolls
     is_in_order = numbers == sorted(numbers) and openings in ([], rolls[:1])
-    if len(openings) > 1 or (is_in_order and _as_written(rolls).order != "broken"):
+    # A row with no name in a later round is a roll whose name was forgotten.
+    has_nameless = any(rounds.get(each.row, 0) > 1 for each in openings)
+    if len(openings) > 1 or has_nameless or (is_in_order and _as_written(rolls).order != "broken"):
         return None
     # A player has a round twice if the file has several games, or if the first roll was a tie.
     turns = [(each.name, rounds[each.row]) for each in later]
@@ -156,15 +172,14 @@ def _recur_in_turn(rolls: list[NamedRoll]) -> bool:
     return recurs and len(set(names)) > 1 and 4 * in_turn >= 3 * (len(names) - 1)
 
 
-def _rounds(columns: Columns, chosen: int | None) -> dict[int, int]:
+def _rounds(columns: Columns, of_rolls: set[int]) -> dict[int, int]:
     """Return each row's round by the row's index, or {} if no column has rounds.
 
-    The opening roll, which has no round or round 0, is left out. It also returns {} if some column
-    numbers the rows one by one, since that gives their order.
+    The columns `of_rolls` are not searched. The opening roll, which has no round or round 0, is
+    left out. It also returns {} if some column numbers the rows, since that gives their order.
     """
     indexes = [i for i, name in enumerate(columns.names) if name in COUNTING_HEADINGS - {"id"}]
-    is_rolls = {i for i in columns.headed if chosen is None} | {chosen}
-    found = list(_numbers_in(columns, [i for i in indexes if i not in is_rolls][:3]))
+    found = list(_numbers_in(columns, [i for i in indexes if i not in of_rolls][:3]))
     if any(len(set(rounds.values())) == len(rounds) for rounds in found):
         return {}
     return next(iter(found), {})

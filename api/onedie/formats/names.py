@@ -52,8 +52,8 @@ def is_heading(label: str) -> bool:
 def are_names(labels: Sequence[str]) -> bool:
     """Return whether these labels may be the players' names.
 
-    They are not if one is a word for a score, if all are guesses, or if all are colours and
-    known headings. So "Red" and "Blue" are not, but "Red" and "Ann" are.
+    They are not if one is a word for a score, if all are guesses, or if all are colours,
+    weekdays or known headings. So "Red" and "Blue" are not, but "Red" and "Ann" are.
     """
     words = [heading_of(label) for label in labels]
     are_words = all((label and not label.isascii()) or WORD.search(label) for label in labels)

@@ -13,6 +13,7 @@ from onedie.formats.vocabulary import NUMBER_WORDS
 _WORDS = "|".join(NUMBER_WORDS)
 # Matches a number word, unless a colon shows that it is a name.
 _NUMBER_WORD = re.compile(rf"\b(?:{_WORDS})\b(?!:)", re.I)
+_RANGE = re.compile(r"[0-9] to [0-9]")
 # Matches a line that ends in a number, such as "Ann: 4" or "Ann: four". It captures both parts.
 _LABEL_AND_NUMBER = re.compile(rf"(.{{1,100}}[\s:,;=])([0-9]|{_WORDS})[.!]?\s*", re.I)
 
@@ -25,7 +26,7 @@ def in_digits(text: str) -> str:
 def list_with_digits(lines: list[Line]) -> list[Line]:
     """Return a list's lines, with digits in each line that has only numbers and number words.
 
-    One word above a line of several rolls stays as it is, since it is a heading. For example,
+    One word above a line of several digits stays as it is, since it is a heading. For example,
     "Fire" is Norwegian for four, but it is no roll above "3 5 2".
 
     Raises UnreadableRolls if the words are not all in one language.
@@ -34,9 +35,10 @@ def list_with_digits(lines: list[Line]) -> list[Line]:
     words = list[Line]()
     for place, line in enumerate(lines):
         if _NUMBER_WORD.search(line.text) and is_only_rolls(digits := in_digits(line.text)):
-            below = in_digits(lines[place + 1].text) if place + 1 < len(lines) else ""
-            is_above_longer = len(NUMBER.findall(digits)) == 1 < len(NUMBER.findall(below))
-            if not is_above_longer:
+            below = lines[place + 1].text if place + 1 < len(lines) else ""
+            is_heading = len(NUMBER.findall(digits)) == 1 < len(NUMBER.findall(below))
+            # "to" is Norwegian for two, but not in "1 to 6".
+            if not is_heading and not _RANGE.fullmatch(line.text):
                 changed[place] = Line(line.number, digits)
                 words += [Line(line.number, word) for word in _NUMBER_WORD.findall(line.text)]
     _require_one_language(words)

@@ -49,20 +49,29 @@ def refuse_changed_pattern(lines: list[Line]) -> None:
             # Digits that run together count as if they had spaces between them.
             marks.add("")
         if len(numbers) > 1:
-            _refuse_new_separator(line, numbers, marks)
+            _refuse_new_separator(line, numbers, marks, count)
         count += len(numbers)
     _refuse_new_bullet(lines)
-    # The opening roll makes the count of a game for two odd.
+    _refuse_result_below(lines, count)
+
+
+def _refuse_result_below(lines: list[Line], count: int) -> None:
+    """Raise UnreadableRolls for a last line such as "5-4" under rolls that also have dashes.
+
+    It may also be the end of a list that wraps. So it is refused only if the rest of the `count`
+    numbers make a game for two: 21 of them, or on one line any odd number from 7.
+    """
     above = count - 2
     is_game_above = above == _WHOLE_GAME or (len(lines) == 2 and above > 6 and above % 2)
     if is_game_above and _RESULT.fullmatch(lines[-1].text):
         raise unreadable(lines[-1].number, "other_pattern", lines[-1].text)
 
 
-def _refuse_new_separator(line: Line, numbers: list[str], marks: set[str]) -> None:
+def _refuse_new_separator(line: Line, numbers: list[str], marks: set[str], above: int) -> None:
     """Raise UnreadableRolls if the line has a separator that is not in `marks`, or else add it.
 
-    A new separator is fine if it divides the rolls into groups, as in "3 5, 2 6, 4 4".
+    A new separator is fine if it divides the rolls into groups, as in "3 5, 2 6, 4 4". That
+    shows in no fewer rolls coming after it than before it. `above` counts those on earlier lines.
     """
     written = NUMBER.split(line.text)[1:-1]
     gaps = [_gap(text[:40]) for text in written]
@@ -71,7 +80,9 @@ def _refuse_new_separator(line: Line, numbers: list[str], marks: set[str]) -> No
             continue
         before, after = len("".join(numbers[:place])), len("".join(numbers[place:]))
         has_old_marks = any(gap.mark in marks for gap in gaps) or after + before > len(numbers)
-        is_grouping = has_old_marks and (after >= before or len(numbers[place]) > 2)
+        is_grouping = has_old_marks and (
+            after >= before + max(0, above - 1) or len(numbers[place]) > 2
+        )
         goes_on_as_before = any(gap.mark in marks for gap in gaps[place:])
         is_slip = mark in _LOOSE_MARKS and after > 2 and goes_on_as_before
         if (marks and not (has_guess or is_grouping or is_slip)) or len(marks) == _MAX_MARKS:

@@ -16,7 +16,7 @@ from onedie.formats.names import (
     placeholders,
 )
 from onedie.formats.records import NamedRoll, Row, Turns
-from onedie.formats.row_rolls import read_row
+from onedie.formats.row_rolls import read_roll
 from onedie.formats.turns import deal_grid, in_written_order
 from onedie.formats.vocabulary import GUESS_WORDS, OPENING_WORDS
 from onedie.rules.terms import FACES, MAX_PLAYERS
@@ -97,7 +97,7 @@ def read_player_columns(columns: Columns, opening: NamedRoll | None) -> Turns:
     guesses = _guess_column_of_each(columns)
     rows = [
         [
-            NamedRoll(read_row(Row(row.line, [item, row.cell(guesses[i])]), 0, [1]), row.line, name)
+            NamedRoll(read_roll(row.line, item, [row.cell(guesses[i])]), row.line, name)
             for i in _with_opening_column(columns)
             for name in [names.get(i, "")]
             for item in items_of(row.cell(i))
@@ -111,7 +111,25 @@ def read_player_columns(columns: Columns, opening: NamedRoll | None) -> Turns:
     if all(len(rolls) == 1 for rolls in rows):
         in_order = [*filter(None, [opening]), *(rolls[0] for rolls in rows)]
         return replace(in_written_order(in_order, list(names.values())), has_names=has_names)
+    _refuse_player_left_out(columns)
     return replace(deal_grid(opening, rows, list(names.values())), has_names=has_names)
+
+
+def _refuse_player_left_out(columns: Columns) -> None:
+    """Raise UnreadableRolls if a column with a name and some faces was not taken for rolls."""
+    table = columns.table
+    for i, heading in enumerate(table.headings):
+        is_name = heading and not is_heading(heading) and name_above_totals(heading) == heading
+        if (
+            is_name
+            and i not in _with_opening_column(columns)
+            and any(map(is_roll, columns.cells[i]))
+        ):
+            if i not in columns.counters:
+                for row in table.rows:
+                    read_roll(row.line, row.cell(i), [])
+            if len(table.rows) <= len(FACES):
+                raise unreadable(table.line, "counter_or_rolls")
 
 
 def _with_opening_column(columns: Columns) -> list[int]:

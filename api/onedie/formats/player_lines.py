@@ -85,7 +85,9 @@ def read_player_lines(lines: list[str], options: Options) -> Reading | None:
             rolls += [NamedRoll(roll, line.number, name) for roll in written]
         refuse_changed_pattern(hand.lines)
     turns = replace(deal(options.opening, rolls), has_names=has_names)
-    return Reading([each.roll for each in turns.rolls], other_lines, turns=turns)
+    dealt = [each.roll for each in turns.rolls]
+    # A ruled line may stand between two players' rolls, but not among the last player's.
+    return Reading(dealt, other_lines, lines=[line.number for line in hands[-1].lines], turns=turns)
 
 
 def _hands_in(lines: list[str]) -> tuple[list[_Hand], list[Line]] | None:
@@ -149,13 +151,10 @@ def _is_plain_label(label: str) -> bool:
 
 def _holds_no_rolls(text: str, rest: str) -> bool:
     """Return whether a line is a title or a footer. `rest` is the line without its label."""
-    count = len(NUMBER.findall(rest[:200]))
-    # "Max: 6" is a footer, but "Max: h4 l6" is a player's line.
-    word = statistic_in(text)
-    is_statistic = word and (word not in ALSO_PEOPLES_NAMES or count == 1)
-    return bool(
-        is_statistic or not count or (is_title(text) and not is_only_rolls(in_digits(text)))
-    )
+    # "Max" and "Min" are more likely to be players here.
+    is_statistic = statistic_in(text) not in (None, *ALSO_PEOPLES_NAMES)
+    is_other_title = is_title(text) and not is_only_rolls(in_digits(text))
+    return is_statistic or not NUMBER.search(rest) or is_other_title
 
 
 def _numbers_the_rounds(label: str, text: str) -> bool:

@@ -80,7 +80,7 @@ class Turns:
     # How the order of `names` is known:
     #   shown:   the file fits no other order.
     #   assumed: the file fits others too, as a sheet does on which nobody has scored.
-    #   dealt:   the file has each player's rolls by themselves, so another order changes `rolls`.
+    #   dealt:   the file lists each player's rolls separately, so another order changes `rolls`.
     #   broken:  the file fits no order, since some roll is out of turn.
     order: Literal["shown", "assumed", "dealt", "broken"]
     # False if the file names nobody, so that `names` are only "Player 1", "Player 2" and so on.

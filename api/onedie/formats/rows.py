@@ -8,7 +8,7 @@ from onedie.formats.cells import fold, heading_of, items_of, whole_number
 from onedie.formats.columns import Columns, named_column
 from onedie.formats.messages import MayBePlayers, UnreadableTable, unreadable
 from onedie.formats.records import NamedRoll, Options, Reading, Row, Table, Turns
-from onedie.formats.row_rolls import read_row
+from onedie.formats.row_rolls import read_roll
 from onedie.formats.vocabulary import (
     COUNTER_HEADINGS,
     GUESS_HEADINGS,
@@ -151,7 +151,12 @@ def _in_order_of_play(
     """Return the rolls in order, who threw them, and the columns from which that was read."""
     opening = [options.opening] if options.opening else []
     found = named_rows.name_column(columns, rolls, options)
-    if found and (turns := named_rows.sorted_by_round(columns, chosen, opening, found)):
+    may_sort = found and (options.by_player or not found.is_doubtful)
+    if (
+        found
+        and may_sort
+        and (turns := named_rows.sorted_by_round(columns, chosen, opening, found))
+    ):
         return turns.rolls, turns, [found.column]
     in_order = _in_counted_order(columns, chosen, found.rolls if found else rolls, options)
     rolls = opening + in_order
@@ -198,7 +203,7 @@ def _without(rows: list[Row], others: list[Row]) -> list[Row]:
 
 def _rolls_in(rows: list[Row], column: int, guesses: list[int], start: int = 0) -> list[NamedRoll]:
     return [
-        NamedRoll(read_row(Row(row.line, [item, *map(row.cell, guesses)]), 0, [1]), row.line, "", n)
+        NamedRoll(read_roll(row.line, item, map(row.cell, guesses)), row.line, "", n)
         for n, row in enumerate(rows, start)
         for item in items_of(row.cell(column))
     ]

@@ -21,7 +21,7 @@ class Seating(NamedTuple):
     first_seat: int
     # The rolls in the order of play.
     rolls: list[WrittenRoll]
-    # The file's turns with those rolls, or None if the names on its rolls do not bind the players.
+    # The file's turns with those rolls, or None if who threw is not to be checked.
     turns: Turns | None = None
     # The seat of each of the file's names. One that is none of the players' is left out.
     seats: dict[str, int] | None = None
@@ -48,7 +48,7 @@ def seat_players(reading: Reading, names: Sequence[str], first_seat: int | None)
     places in order. If the file does not show who started, the order of `names` decides it.
     `first_seat` is an index into `names`, or None if the user has not said who starts.
 
-    Raises UnreadableRolls if the file has each player's rolls by themselves, and those cannot be
+    Raises UnreadableRolls if the file has a hand of rolls for each player, and those cannot be
     dealt out to these players.
     """
     in_file, usual_first = players_in(reading)
@@ -63,7 +63,9 @@ def seat_players(reading: Reading, names: Sequence[str], first_seat: int | None)
         return as_given
     seats = _same_people(in_file, names)
     is_other_game = reading.settings and len(in_file) != len(names)
-    if is_other_game or (not seats and turns.order != "dealt"):
+    # Players with other names take the rolls as they come, unless there are hands to deal to them.
+    needs_dealing = turns.order == "dealt" and (len(names) > 1 or not turns.has_names)
+    if is_other_game or not (seats or needs_dealing):
         return as_given
     if len(in_file) != len(names):
         if turns.order == "dealt":
@@ -91,7 +93,7 @@ def seat_players(reading: Reading, names: Sequence[str], first_seat: int | None)
 
 
 def named_rolls(seating: Seating) -> list[NamedRoll]:
-    """Return the rolls with the names that bind the players, or an empty list if none do."""
+    """Return the rolls with who must have thrown them, or [] if that is not to be checked."""
     if (turns := seating.turns) is None:
         return []
     if turns.order == "assumed":

@@ -84,8 +84,8 @@ def find_surroundings(lines: list[str]) -> Surroundings:
 def refuse_second_block(reading: Reading, surroundings: Surroundings) -> None:
     """Raise UnreadableRolls if a ruled line or a heading cuts the last rolls off from the others.
 
-    What follows such a line may be the scores. Ruled lines and prompts that recur all the way down
-    are a part of the pattern, and cut nothing off.
+    What follows such a line may be the scores. A prompt that recurs cuts nothing off, and nor
+    do three or more ruled lines at even distances.
     """
     rows = sorted(set(reading.lines))
     blocks = [list(block) for _, block in groupby(rows, lambda n: bisect(surroundings.rules, n))]

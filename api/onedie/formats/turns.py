@@ -73,18 +73,25 @@ def deal(opening: NamedRoll | None, rolls: list[NamedRoll], *, is_complete: bool
 def deal_grid(opening: NamedRoll | None, rows: list[list[NamedRoll]], names: list[str]) -> Turns:
     """Deal out the rolls of a grid that has a column for each of `names`.
 
-    A first row with a single roll is the opening roll. Raises UnreadableRolls if a roll is missing.
+    The opening roll may be in the first row, either alone or with no name. Raises UnreadableRolls
+    if a roll is missing, or if another has no name.
     """
+    if opening is None and not rows[0][0].name and rows[0][1:]:
+        opening, *first_round = rows[0]
+        rows = [first_round, *rows[1:]]
     if opening is None and len(rows[0]) == 1:
         opening = rows[0][0]._replace(name="")
         rows = rows[1:]
     rolls = [each for row in rows for each in row]
+    for each in rolls:
+        if not each.name:
+            raise unreadable(each.line, "other_shape")
     # Only a tie gives one player a row that the others do not have.
     if not is_guessing(rolls):
         for row, below in pairwise(rows):
             if set(names_in(below)) - set(names_in(row)):
                 raise unreadable(row[0].line, "no_roll")
-    return deal(opening, sorted(rolls, key=lambda each: names.index(each.name) if each.name else 0))
+    return deal(opening, sorted(rolls, key=lambda each: names.index(each.name)))
 
 
 def deal_again(turns: Turns, names: list[str]) -> Turns:

@@ -60,12 +60,14 @@ PLAYER_HEADINGS = _phrases("player, name, player name, who, rolled by, spiller, 
 # A column with one of these headings holds neither a player's name nor a player's totals.
 NOTE_HEADINGS = _phrases(
     "note, notes, comment, comments, remark, explanation, date, time, colour, color, type, tie, "
-    "merknad, notat, kommentar, forklaring, dato, tid, farge"
+    "merknad, notat, kommentar, forklaring, dato, tid, farge, location, place, sted"
 )
-# Dice are told apart by their colours, so these are not names.
+# Labels that are not names: the colours by which dice are told apart, a log's levels, and weekdays.
 NOT_PLAYERS = _phrases(
     "red, blue, green, yellow, white, black, orange, purple, pink, brown, grey, gray, rød, blå, "
-    "grønn, gul, hvit, svart, oransje, lilla, rosa, brun, grå"
+    "grønn, gul, hvit, svart, oransje, lilla, rosa, brun, grå, debug, info, warn, warning, "
+    "error, mon, tue, wed, thu, fri, sat, sun, monday, tuesday, wednesday, thursday, friday, "
+    "saturday, sunday, mandag, tirsdag, onsdag, torsdag, fredag, lørdag, søndag"
 )
 # A number after one of these words is a score, as in "Points: 3".
 SCORE_WORDS = _phrases(

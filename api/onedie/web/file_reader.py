@@ -40,7 +40,7 @@ class FileReader:
     """Queues files for reading. Workbooks have their own queue, since each may take seconds.
 
     An address has one file in a queue at a time, and its others wait their turn outside. So a file
-    waits for at most one file from each other address.
+    waits for at most one file from each other address, and for the one that is being read.
     """
 
     def __init__(self) -> None:
