@@ -37,7 +37,22 @@ def test_a_total_under_a_list_is_its_score():
 
 def test_rows_that_mention_points_are_still_rows():
     assert read("Åse: 3, 0 points\nBo: 5, 1 point\nÅse: 2, 0 points") == "3 5 2"
-    assert read("Åse 3\nBo 5\nPoeng\nÅse 2\nBo 6\nPoeng\nÅse 4") == "3 5 2 6 4"
+    assert read("Åse: 3\nBo: 5 (1 point)\nÅse: 2 +1\nBo: 6") == "3 5 2 6"
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        (lines("{p}: {v}") + "Score\nÅse: 2\nBo: 1\nRound 5\nÅse: 5\nBo: 5", 10, "below_a_break"),
+        (lines("{p}: {v}") + "Score\nÅse: 2\nBo: 1\n" + lines("{p}: {v}"), 10, "below_a_break"),
+        (lines("{p}: {v}") + "Bo: 2 points\n" + lines("{p}: {v}"), 9, "other_shape"),
+        (lines("{p} rolled {v}", [3, 5, 2, 6]) + "Åse has 2\nBo has 1", 5, "other_pattern"),
+        (lines("{p}: {v}") + "Åse: 2 wins\nBo: 1 win", 9, "other_pattern"),
+        ("Åse: 5\nBo: 6\nStart: 3\n" + lines("{p}: {v}"), 3, "other_shape"),
+    ],
+)
+def test_scores_among_the_rows_of_a_log_are_refused(text, line, cause):
+    assert outcome(text) == (line, cause)
 
 
 @pytest.mark.parametrize(

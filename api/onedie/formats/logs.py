@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from onedie.formats.cells import TIME, fold, is_roll
@@ -10,8 +11,9 @@ from onedie.formats.messages import unreadable
 from onedie.formats.number_words import in_digits
 from onedie.formats.records import Line, Row, Table
 from onedie.formats.tables import LABEL_WORD, labels_of
-from onedie.formats.titles import is_title, statistic_in
-from onedie.formats.vocabulary import DIE_FACES, NUMBER_WORDS, OTHER_HEADINGS
+from onedie.formats.titles import is_score, is_title, statistic_in
+from onedie.formats.vocabulary import DIE_FACES, NUMBER_WORDS, OTHER_HEADINGS, SCORE_WORDS
+from onedie.rules.terms import MAX_PLAYERS
 
 _GUESSES = frozenset({"higher", "lower", "høyere", "lavere"})
 _GUESS = f"(?i:{'|'.join(sorted(_GUESSES))})"
@@ -25,8 +27,9 @@ _NUMBER = (
 _VALUE = re.compile(
     rf"(?<![^\W_])(?:(?P<time>{TIME.pattern})|(?P<list>{_LIST})|{_NUMBER}(?![^\W_]))|[{DIE_FACES}]"
 )
-# Matches a # comment to the end of the line. The # of "Roll #1" does not start one.
-_NOTE = re.compile(r"#(?![0-9]).*")
+# Matches a # comment to the end of the line. The # of "Roll #1" does not start one. It also matches
+# the points after a roll, as in "4 (1 point)" or "4 +1".
+_NOTE = re.compile(r"#(?![0-9]).*|(?<=[0-9]),? \(?(?:\+[0-9]|[0-9]{1,2} (?:points?|poeng))\)?$")
 # What may stand round a label, and is no part of it.
 _ROUND_LABELS = " \t:;,.!?=<>|/()[]{}\"'*•→-–—"
 # Matches a mark that may set a score or a correction apart, at the end of a label.
@@ -74,6 +77,7 @@ def log_table(lines: list[str]) -> Table | None:
         return None
     entries = list(map(_entry, written))
     usual = [entry for entry in entries if entry.shape == model.shape]
+    _refuse_other_pattern(usual, model)
     rows = list(map(_row_of, usual))
     others = []
     labels = {tuple(e.words) for e in usual}
@@ -84,8 +88,6 @@ def log_table(lines: list[str]) -> Table | None:
     for entry in entries:
         number, text = entry.line
         if entry.shape == model.shape:
-            if entry.marks - model.marks and not is_title(text) and not statistic_in(text):
-                raise unreadable(number, "other_pattern", text)
             others += [Line(number, note) for note in _NOTE.findall(text)]
         elif _is_remark(entry, model, labels) or (
             number < rows[0].line and not entry.words and is_title(text)
@@ -110,6 +112,34 @@ def _usual_entry(entries: list[_Entry]) -> _Entry | None:
         if is_log and 2 * count > len(entries) and len(model.values) <= _MAX_VALUES:
             return model
     return None
+
+
+def _refuse_other_pattern(entries: list[_Entry], model: _Entry) -> None:
+    """Raise UnreadableRolls for a line that has the shape of the rolls, but may be a score.
+
+    It has a new mark as in "Ann -> 2", or a word for points as in "Ann: 2 points". Or it is one of
+    the last few lines, whose words are all new, as in "Ann has 2" below "Ann rolled 4".
+    """
+    for number, text in (entry.line for entry in entries if entry.marks - model.marks):
+        if not is_title(text) and not statistic_in(text):
+            raise unreadable(number, "other_pattern", text)
+    scores = [e for e in entries if not SCORE_WORDS.isdisjoint(map(str.lower, e.words))]
+    if scores and len(scores) < len(entries):
+        for entry in scores:
+            # A line such as "Score: 2" is refused as a row, so that the columns are listed.
+            if is_score(entry.line.text) and entry.words[0].lower() not in SCORE_WORDS:
+                raise unreadable(entry.line.number, "other_shape")
+
+    wordings = [tuple(map(str.lower, entry.words)) for entry in entries]
+    repeats = Counter(wordings)
+    new = list(takewhile(lambda words: repeats[words] == 1, reversed(wordings)))
+    # The first line is left out, since the opening roll may have words of its own.
+    earlier = wordings[1 : len(wordings) - len(new)]
+    is_settled = len(earlier) > 2 and all(repeats[words] > 1 for words in earlier)
+    if is_settled and 1 < len(new) <= MAX_PLAYERS:
+        for entry in entries[-len(new) :]:
+            if not statistic_in(entry.line.text):
+                raise unreadable(entry.line.number, "other_pattern", entry.line.text)
 
 
 def _row_of(entry: _Entry) -> Row:

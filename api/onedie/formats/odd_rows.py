@@ -113,7 +113,8 @@ def refuse_odd_rows(rows: list[Row], names: list[str], column: int, is_headed: b
     It also raises if the last row's label stands out from the others. In a table with no headings,
     that applies to every row, and so does a label like "Points" just before the roll.
     """
-    odd = [row for row in _with_own_label(rows, names, column) if not _is_opening(row, column)]
+    openings = [row for row in (rows[0], rows[-1]) if _is_opening(row, column)]
+    odd = [row for row in _with_own_label(rows, names, column) if row not in openings]
     if is_headed:
         odd = [row for row in odd if row is rows[-1]]
     if column > 0:

@@ -52,11 +52,17 @@ def is_closing_row(row: Row, totals: list[int]) -> bool:
     return all(cell in BLANKS or i in totals for i, cell in enumerate(row.cells))
 
 
-def turns_from_totals(columns: Columns, totals: list[int], rolls: list[NamedRoll]) -> Turns | None:
+def turns_from_totals(
+    columns: Columns, chosen: int, totals: list[int], rolls: list[NamedRoll]
+) -> Turns | None:
     """Return the turns that a sheet shows by where its totals stand.
 
-    Returns None if the headings are not the different names of several players.
+    Returns None if the headings are not the different names of several players, or if a column
+    under one more name has other numbers, so that its player would be left out.
     """
+    others = columns.numeric - columns.counters - {chosen, *totals}
+    if any(_is_name(columns.table.headings[i]) for i in others):
+        return None
     names = [name_above_totals(columns.table.headings[i]) for i in totals]
     if not are_different_names(names):
         return None
@@ -119,7 +125,7 @@ def _refuse_player_left_out(columns: Columns) -> None:
     """Raise UnreadableRolls if a column with a name and some faces was not taken for rolls."""
     table = columns.table
     for i, heading in enumerate(table.headings):
-        is_name = heading and not is_heading(heading) and name_above_totals(heading) == heading
+        is_name = _is_name(heading)
         if (
             is_name
             and i not in _with_opening_column(columns)
@@ -130,6 +136,10 @@ def _refuse_player_left_out(columns: Columns) -> None:
                     read_roll(row.line, row.cell(i), [])
             if len(table.rows) <= len(FACES):
                 raise unreadable(table.line, "counter_or_rolls")
+
+
+def _is_name(heading: str) -> bool:
+    return bool(heading) and not is_heading(heading) and name_above_totals(heading) == heading
 
 
 def _with_opening_column(columns: Columns) -> list[int]:

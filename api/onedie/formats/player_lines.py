@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from onedie.formats.cells import TIME, counts_up, fold, heading_of
-from onedie.formats.messages import MayBePlayers
+from onedie.formats.messages import MayBePlayers, unreadable
 from onedie.formats.names import (
     are_names,
     is_heading,
+    name_above_totals,
     placeholders,
     spellings,
     without_shared_words,
@@ -65,8 +66,8 @@ def read_player_lines(lines: list[str], options: Options) -> Reading | None:
     found = _hands_in(lines)
     if found is None:
         return None
-    hands, other_lines = found
-    labels = without_shared_words([hand.label for hand in hands])
+    hands, other_lines, rounds = found
+    labels = without_shared_words([name_above_totals(hand.label) or hand.label for hand in hands])
     has_one_each = len(set(spellings(labels).values())) == len(hands)
     # A single line such as "Ann: 3 5 2" is one player's only if the user says so.
     are_enough = len(hands) > 1 or (options.by_player and not hands[0].is_above)
@@ -82,6 +83,8 @@ def read_player_lines(lines: list[str], options: Options) -> Reading | None:
     for hand, name in zip(hands, labels if has_names else placeholders(len(hands)), strict=True):
         for line in hand.lines:
             written = rolls_in([line], follows_opening=True)
+            if rounds and len(written) > rounds:
+                raise unreadable(line.number, "more_than_rounds")
             rolls += [NamedRoll(roll, line.number, name) for roll in written]
         refuse_changed_pattern(hand.lines)
     turns = replace(deal(options.opening, rolls), has_names=has_names)
@@ -90,8 +93,8 @@ def read_player_lines(lines: list[str], options: Options) -> Reading | None:
     return Reading(dealt, other_lines, lines=[line.number for line in hands[-1].lines], turns=turns)
 
 
-def _hands_in(lines: list[str]) -> tuple[list[_Hand], list[Line]] | None:
-    """Return each label with its rolls, and the lines that were passed over.
+def _hands_in(lines: list[str]) -> tuple[list[_Hand], list[Line], int] | None:
+    """Return the hands, the lines passed over, and how many rounds a heading numbers, if one does.
 
     Returns None as soon as the text turns out to be of another kind.
     """
@@ -99,6 +102,7 @@ def _hands_in(lines: list[str]) -> tuple[list[_Hand], list[Line]] | None:
     others = list[Line]()
     title = None
     has_totals = False
+    rounds = 0
     for number, raw in enumerate(lines, 1):
         text, mark, note = raw.partition("#")
         others += [Line(number, mark + note)] if note.strip() else []
@@ -106,6 +110,7 @@ def _hands_in(lines: list[str]) -> tuple[list[_Hand], list[Line]] | None:
             continue
         label, rest = _split(text)
         if not hands and _numbers_the_rounds(label, text):
+            rounds = len(NUMBER.findall(text))
             has_totals = fold(WORD.findall(f"x {text}")[-1]) in SCORE_WORDS | SUM_HEADINGS
             others.append(Line(number, text))
             title = None
@@ -128,7 +133,7 @@ def _hands_in(lines: list[str]) -> tuple[list[_Hand], list[Line]] | None:
             hands[-1].lines.append(Line(number, rest))
         if len(hands) > MAX_PLAYERS or len(others) > 2 * MAX_FOOTERS:
             return None
-    return (hands, sorted(others)) if hands else None
+    return (hands, sorted(others), rounds) if hands else None
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -163,7 +163,7 @@ def _in_order_of_play(
     if found:
         turns = named_rows.turns_by_name(rolls, found, by_player=options.by_player)
         return turns.rolls, turns, [found.column]
-    if totals and (turns := player_columns.turns_from_totals(columns, totals, rolls)):
+    if totals and (turns := player_columns.turns_from_totals(columns, chosen, totals, rolls)):
         return rolls, turns, totals
     if options.column and (name := player_columns.names_above(columns).get(chosen)):
         return rolls, Turns([name], [each._replace(name=name) for each in rolls], "shown"), []

@@ -55,7 +55,7 @@ class Surroundings(NamedTuple):
     lines: list[str]
     # The opening roll, if it has a line of its own above the others. Its text is just the face.
     opening: Line | None
-    # The round headings and the scores.
+    # The round headings, the targets and the scores.
     passed_over: list[Line]
     # The numbers of the ruled lines.
     rules: list[int]
@@ -69,7 +69,8 @@ def find_surroundings(lines: list[str]) -> Surroundings:
     taken = {*rules, *(line.number for line in rounds)}
     rest = [line for line in written if line.number not in taken]
     opening = _opening_in(rest)
-    scores = _scores_in(rest)
+    last_round = rounds[-1].number if rounds else 0
+    scores = _targets_in(rest) + _scores_in(rest, last_round)
     taken |= {line.number for line in (*scores, *filter(None, [opening]))}
     # A ruled line above or below "Round 2" is a part of that heading.
     beside_rounds = {line.number + step for line in rounds for step in (-2, -1, 1)}
@@ -93,10 +94,17 @@ def refuse_second_block(reading: Reading, surroundings: Surroundings) -> None:
     if len(blocks) > 1 and not is_evenly_ruled:
         raise unreadable(blocks[-1][0], "below_a_break")
 
-    remarks = [line for line in reading.other_lines if not line.text.lstrip().startswith("#")]
+    beside_rolls = set(rows)
+    remarks = [
+        line
+        for line in reading.other_lines
+        if line.number not in beside_rolls and not line.text.lstrip().startswith("#")
+    ]
     repeats = Counter(_words_in(line.text) for line in remarks)
     for number, text in remarks:
         place = bisect(rows, number)
+        if 0 < place < len(rows) and is_score_heading(text):
+            raise unreadable(rows[place], "below_a_break")
         if 0 < place < len(rows) and repeats[_words_in(text)] == 1:
             above = rows[max(0, place - MAX_PLAYERS) : place]
             labels = [_words_in(surroundings.lines[row - 1]) for row in (*above, rows[place])]
@@ -140,21 +148,29 @@ def _name_before_rolls(line: Line) -> str:
     return found[1] if found and not is_statistic and not is_score(line.text) else ""
 
 
-def _scores_in(lines: list[Line]) -> list[Line]:
+def _targets_in(lines: list[Line]) -> list[Line]:
+    """Return the lines above the first roll that give targets, such as "Target,7,8"."""
+    top = lines[:_LINES_TO_SEARCH]
+    first = next((place for place, line in enumerate(top) if _has_face(line)), 0)
+    return [line for line in top[:first] if is_score(line.text)]
+
+
+def _scores_in(lines: list[Line], last_round: int) -> list[Line]:
     """Return the last lines that give scores.
 
     Each either says so, as "Points: 3" does, or is one of a few under a heading like "Final score".
+    That heading must come after line `last_round`, which heads the last round.
     """
     last = lines[-MAX_FOOTERS:]
     for place, line in enumerate(last):
-        if is_score_heading(line.text):
+        if line.number > last_round and is_score_heading(line.text):
             above = lines[: len(lines) - len(last) + place][-_LINES_TO_SEARCH:]
             below = [each for each in last[place:] if NUMBER.search(each.text)]
             numbers = sum(len(NUMBER.findall(e.text[:200])) for e in below if not is_score(e.text))
             rolls = sum(len(NUMBER.findall(each.text[:200])) for each in filter(_has_face, above))
             is_repeat = any(each.text == line.text for each in above)
             if numbers <= MAX_PLAYERS and rolls > max(2, numbers) and not is_repeat:
-                return _scores_in(above) + last[place:]
+                return _scores_in(above, last_round) + last[place:]
 
     end = len(lines)
     while end > len(lines) - len(last) and _may_be_footer(lines[end - 1]):

@@ -62,12 +62,14 @@ NOTE_HEADINGS = _phrases(
     "note, notes, comment, comments, remark, explanation, date, time, colour, color, type, tie, "
     "merknad, notat, kommentar, forklaring, dato, tid, farge, location, place, sted"
 )
-# Labels that are not names: the colours by which dice are told apart, a log's levels, and weekdays.
+# Labels that are not names: the colours by which dice are told apart, a log's levels, weekdays,
+# and answers.
 NOT_PLAYERS = _phrases(
     "red, blue, green, yellow, white, black, orange, purple, pink, brown, grey, gray, rød, blå, "
     "grønn, gul, hvit, svart, oransje, lilla, rosa, brun, grå, debug, info, warn, warning, "
     "error, mon, tue, wed, thu, fri, sat, sun, monday, tuesday, wednesday, thursday, friday, "
-    "saturday, sunday, mandag, tirsdag, onsdag, torsdag, fredag, lørdag, søndag"
+    "saturday, sunday, mandag, tirsdag, onsdag, torsdag, fredag, lørdag, søndag, "
+    "yes, no, ja, nei, true, false, hit, miss, right, wrong, treff, bom, riktig, feil"
 )
 # A number after one of these words is a score, as in "Points: 3".
 SCORE_WORDS = _phrases(
