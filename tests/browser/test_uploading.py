@@ -88,6 +88,8 @@ def test_a_line_for_each_player_is_dealt_out_and_outlasts_back(phone, box, api):
     phone.shows(3, 4, 5, 2, 1)
     phone.page.go_back()
     phone.page.get_by_label("Who starts?").select_option(label="<i>Bo")
+    phone.sees("in the order that you have chosen")
+    expect(phone.page.locator(".thrown")).to_be_hidden()
     phone.tap("Start")
     phone.shows(3, 5, 4, 1, 2)
     assert phone.game(api).names() == ["Åse", "<i>Bo"]

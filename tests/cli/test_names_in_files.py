@@ -40,7 +40,7 @@ def test_a_roll_out_of_turn_is_refused_with_its_line():
 
 def test_a_line_each_is_dealt_out_on_request_and_the_starter_is_told():
     assert "--by-player" in run(LINE_EACH, "sevens").stderr
-    assert "Åse is assumed" in run(LINE_EACH, "sevens", "--by-player").stderr
+    assert "assume that Åse did" in run(LINE_EACH, "sevens", "--by-player").stderr
     assert turns(LINE_EACH, "--by-player") == "Åse 4, Bo 5, Åse 2, Bo 1"
     assert turns(LINE_EACH, "--by-player", "--players", "Bo,Åse") == "Bo 5, Åse 4, Bo 1, Åse 2"
     odds = onedie("odds", "sevens", "--by-player", "-f", "-", given=LINE_EACH.encode())
@@ -60,6 +60,7 @@ def test_targets_stay_with_their_players():
     three = "Start 6\nAl 1\nBo 2\nCy 3\nAl 4"
     given = ("target_sum", "--players", "Cy,Bo,Al", "--targets", "5,6,7")
     assert targets(three, *given) == {"Cy": 5, "Bo": 6, "Al": 7}
+    assert "in this order: Bo, Åse" in run(BO_STARTS, "target_sum", "--targets", "7,8").stderr
     play = Play(variant="target_sum", players=["Åse", "Bo"], targets=[7, 8], rolls=[3, 4, 4])
     export = formats.sheet_csv(score(play), "en").decode()
     assert targets(export, "--players", "Bo,Åse") == {"Åse": 7, "Bo": 8}

@@ -102,20 +102,26 @@ def seated(given: Settings, reading: Reading) -> tuple[Settings, Seating]:
             t for _, t in sorted(zip(map(seats.get, in_file), targets, strict=True))
         ]
 
-    turns = seating.turns
-    has_said_who_starts = given["house_rules"]["first_seat"] is not None
-    if turns and turns.order in ("assumed", "dealt") and len(names) > 1 and not has_said_who_starts:
-        first = printable(settings["players"][seating.first_seat])
-        _tell(
-            f"The file does not show who started, so {first} is assumed to. To change that, give "
-            "--players in another order."
-        )
+    _tell_assumptions(given, settings, reading, seating)
+    return settings, seating
+
+
+def _tell_assumptions(given: Settings, used: Settings, reading: Reading, seating: Seating) -> None:
+    names = [printable(name) for name in used["players"]]
+    is_unsure = seating.turns and seating.turns.order in ("assumed", "dealt") and names[1:]
     if reading.turns and may_lack_opening(reading.turns):
         _tell(
             "All the players have equally many rolls, so the opening roll may be missing. The "
-            "first roll is taken for it. To add it, put a line such as “Start: 3” above the rolls."
+            "first roll was used as the opening roll. If that is wrong, put a line such as "
+            "“Start: 3” above the rolls."
         )
-    return settings, seating
+    elif is_unsure and given["house_rules"]["first_seat"] is None:
+        _tell(
+            f"The file does not show who started. We assume that {names[seating.first_seat]} did. "
+            "To change that, give --players in another order."
+        )
+    if given["targets"] and not given["players"] and seating.turns and names[1:]:
+        _tell(f"The targets go to the file's players in this order: {', '.join(names)}.")
 
 
 def _tell(message: str) -> None:

@@ -130,6 +130,20 @@ def test_targets_move_with_players_who_are_seated_again(phone):
     assert [(each["name"], each["target"]) for each in players] == [("Cy", 5), ("Al", 7), ("Bo", 6)]
 
 
+def test_targets_follow_their_players_when_an_edit_changes_who_started(phone):
+    form = {"variant": "target_sum", "player0": "Bo", "player1": "Åse", "target0": 10, "target1": 4}
+    page = sent_again(phone, upload(phone, BO_STARTS), **form, text="Start 3\nÅse 4\nBo 5\nÅse 2")
+    assert names_in(page) == ["Åse", "Bo"]
+    assert re.findall("<option selected>([0-9]+)", page.text)[:2] == ["4", "10"]
+
+
+def test_one_for_each_player_outlasts_adding_the_opening_roll(phone):
+    lines = "Åse: 4 2\nBo: 5 1"
+    page = sent_again(phone, upload(phone, lines.encode()), by_player="")
+    assert "may be missing" in page.text and "We assume" not in page.text
+    assert hidden_fields(sent_again(phone, page, text=f"Start: 3\n{lines}"))["rolls"] == "3 4 5 2 1"
+
+
 def test_an_exports_players_keep_their_rolls_in_another_order(phone):
     game = phone.game(players=["Åse", "Bo"], rolls=[3, 4, 5], house_rules={"first_seat": 1})
     page = upload(phone, game.call("GET", "/export.csv").content)
@@ -157,13 +171,13 @@ def test_one_for_each_player_is_the_first_choice_and_another_order_deals_again(p
     page = upload(phone, content)
     assert re.search('name="(by_player|column)"', page.text)[1] == "by_player"
     page = sent_again(phone, page, by_player="")
-    assert "Åse is assumed" in text_of(page)
+    assert "assume that Åse did" in text_of(page)
     assert started(phone, page) == "Åse 4, Bo 5, Åse 2, Bo 1"
     assert started(phone, page, "Bo", "Åse") == "Bo 5, Åse 4, Bo 1, Åse 2"
     assert started(phone, page, first_seat=1) == "Bo 5, Åse 4, Bo 1, Åse 2"
     assert "the rolls of 2 players" in started(phone, page, "Åse", "Bo", "Cy").text
     again = started(phone, page, first_seat=1, variant="")
-    assert "Bo is assumed" in text_of(again) and "Opening Bo Åse" in text_of(again)
+    assert "assume that Bo did" in text_of(again) and "Opening Bo Åse" in text_of(again)
 
 
 def test_one_players_column_is_not_dealt_to_everyone(phone):

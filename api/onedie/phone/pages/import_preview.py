@@ -45,7 +45,9 @@ def preview_of(context: PageContext, reading: Reading, typed: Form) -> Preview:
     names = [shown_name(context, reading, name) for name in throwers(turns)[:_NAMED_ROLLS]]
     if len(turns.names) == 1:
         return Preview(rolls, names, "one_column" if reading.may_be_players else None)
-    return Preview(rolls, names, None if turns.order == "shown" else "start_assumed", may_lack)
+    # If the opening roll is missing, no other order fits, and the question about it comes first.
+    is_sure = turns.order == "shown" or may_lack
+    return Preview(rolls, names, None if is_sure else "start_assumed", may_lack)
 
 
 def shown_name(context: PageContext, reading: Reading, name: str) -> str:

@@ -17,6 +17,7 @@ from onedie.phone.http.routing import Routes
 from onedie.phone.pages.import_preview import preview_of, shown_name
 from onedie.phone.pages.setup import start_from_form
 from onedie.phone.pages.setup_form import (
+    ROWS,
     Form,
     form_for_import,
     form_of,
@@ -87,7 +88,7 @@ async def read_written_rolls(context: PageContext) -> Response:
     from_file = _form_from_file(context, reading)
     typed = typed or await form_for_import(context)
     if digest(str(from_file)) != stated:
-        typed |= from_file
+        typed |= _targets_of(from_file, typed) | from_file
     typed["rolls"] = forms.rolls_as_text(reading.rolls)
     is_as_shown = not content and digest(text) == context.text("shown")
     has_opening = is_as_shown and "has_opening" in context.sent
@@ -129,7 +130,8 @@ def _options_chosen(context: PageContext, text: str) -> Options:
         return Options(context.text("by_player") or None, by_player=True)
     if "column" in context.sent:
         return Options(context.text("column") or None)
-    if _top_of(text) != context.text("top"):
+    # The player may have added a line such as "Start: 3" at the top.
+    if context.text("top") not in (_top_of(text), _top_of(text.lstrip().partition("\n")[2])):
         return Options()
     return Options(context.text("column_before") or None, bool(context.text("by_player_before")))
 
@@ -155,6 +157,15 @@ def _form_from_file(context: PageContext, reading: Reading) -> Form:
     if not names and not reading.may_be_players:
         return {}
     return form_of(reading, [shown_name(context, reading, name) for name in names], first_seat)
+
+
+def _targets_of(new: Form, old: Form) -> Form:
+    """Return the old form's targets in the new form's rows, if the same players have moved."""
+    targets = {old[f"player{row}"]: old[f"target{row}"] for row in ROWS if old[f"player{row}"]}
+    names = {row: new[f"player{row}"] for row in ROWS if new.get(f"player{row}")}
+    if set(names.values()) != set(targets):
+        return {}
+    return {f"target{row}": targets[name] for row, name in names.items()}
 
 
 async def _start(context: PageContext, typed: Form, reading: Reading) -> Response:

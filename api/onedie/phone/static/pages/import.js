@@ -1,6 +1,6 @@
 // The script of the page for pasted or uploaded rolls. It numbers the lines, and points at errors.
 
-import { find, page } from "../ui/dom.js";
+import { find, findAll, page } from "../ui/dom.js";
 import { listenToForm } from "../ui/form.js";
 import "../ui/site.js";
 
@@ -34,6 +34,16 @@ box.addEventListener("scroll", () => {
 if (page.line) pointAt(page.line);
 numberLines();
 
+/** Hides a preview that assumes who started, while the form has other names or another starter. */
+function hideStalePreview() {
+  const fields = /** @type {HTMLInputElement[]} */ (findAll("input[name^=player]", form));
+  const starter = /** @type {HTMLOptionElement} */ (find("#first_seat :checked", form));
+  const isChanged = !starter.defaultSelected || fields.some((f) => f.value !== f.defaultValue);
+  find("#assumed").hidden = isChanged;
+  find("#order-changed").hidden = !isChanged;
+}
+
+if (find("#assumed")) form.addEventListener("input", hideStalePreview);
 if (find("#variant")) {
   listenToForm(form);
   // Redraw the form after Back, since the browser restores its fields after this script has run.
