@@ -31,6 +31,11 @@ def test_a_target_above_the_rolls_is_no_roll(block, title):
     assert read(f"{title}\n{block}") == EIGHT
 
 
+@pytest.mark.parametrize("score", [" (3 points)", ". Score: 3", " - 3 poeng", " = 4 points"])
+def test_a_score_may_follow_the_rolls_on_their_line(score):
+    assert read(EIGHT + score) == EIGHT and formats.read(EIGHT + score).other_lines
+
+
 def test_a_total_under_a_list_is_its_score():
     assert read(f"{EIGHT}\nTotal: 3") == EIGHT
 
@@ -121,6 +126,7 @@ def test_a_remark_in_a_long_log_cuts_nothing_off():
         ("3-5-2-6-4-4-1-2-5\n2-1", 2),
         ("4\n2\n5\n*6\n6\n1", 4),
         ("4\n*6\n6\n1", 2),
+        ("* 4\n* 2\n* 5\n*6", 4),
         ("3 5 2 6 4\n1 2 3 4 5\n6 4 -> 4 3", 3),
         (lines("{p}: {v}") + "Åse: *6", 9),
         (lines("{p}: {v}") + "Åse -> 2\nBo -> 1", 9),

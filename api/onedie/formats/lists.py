@@ -17,10 +17,11 @@ from onedie.formats.number_words import in_digits, list_with_digits
 from onedie.formats.patterns import refuse_changed_pattern
 from onedie.formats.records import Line, ListParts, NamedRoll, Options, Reading, Turns
 from onedie.formats.titles import MAX_FOOTERS, NUMBER, is_footer, is_title, statistic_in
-from onedie.formats.tokens import has_other_words, rolls_in
+from onedie.formats.tokens import has_other_words, is_only_rolls, rolls_in
 from onedie.formats.turns import deal_grid
 from onedie.formats.vocabulary import (
     ROLL_HEADINGS,
+    SCORE_WORDS,
     SPREADSHEET_ERROR,
     SUM_HEADINGS,
     VALUE_HEADINGS,
@@ -46,6 +47,11 @@ _PRINTED_TYPE = re.compile(
 )
 # Matches the index with which R starts each line of its output, such as [1] or [26].
 _R_INDEX = re.compile(r"\[([0-9]{1,6}),?\](?= +\"?[0-9])")
+_SCORE_WORD = "|".join(sorted(SCORE_WORDS))
+# Matches a score after the last roll on a line, such as " (3 points)" or ". Score: 3".
+_LAST_SCORE = re.compile(
+    rf"(?<=[0-9])[ ,;.(=–-]+((?:{_SCORE_WORD}):? [0-9]+|[0-9]+ (?:{_SCORE_WORD}))[.)]?$", re.I
+)
 _FACE_WORDS = {"face", "number", "value", "verdi", "tall"}
 
 
@@ -62,6 +68,10 @@ def split_list(raw_lines: list[str]) -> ListParts:
         if note.strip():
             notes.append(Line(number, mark + note))
         text = _DECIMAL_ZERO.sub(r"\1\2", _PRINTED_TYPE.sub("", written).strip())
+        score = _LAST_SCORE.search(text, max(0, len(text) - 30))
+        if score and is_only_rolls(text[: score.start()]):
+            notes.append(Line(number, score[1]))
+            text = text[: score.start()]
         lead_in = _LEAD_IN.match(text)
         if lead_in and not has_other_words(in_digits(text[lead_in.end() :])):
             # "Face 1: 3" may mean that face 1 came up three times. So a word like "Face" is no

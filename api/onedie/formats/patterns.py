@@ -24,6 +24,8 @@ _NO_MARKS = str.maketrans("", "", " \t\"'“”‘’«»")
 _LOOSE_MARKS = {"", ",", "."}
 # A list with more separators than this has no pattern.
 _MAX_MARKS = 5
+# Matches a mark at the start of a line. "* " is a bullet, and differs from the "*" of "*6".
+_BULLET = re.compile(r"[*>=:→–—•-] ?")
 # Matches a result such as 5-4.
 _RESULT = re.compile(r"[0-9] ?[-–:] ?[0-9]")
 # How many rolls a whole game for two players has.
@@ -102,7 +104,7 @@ def _gap(text: str) -> _Gap:
 
 def _refuse_new_bullet(lines: list[Line]) -> None:
     """Raise UnreadableRolls if a later line starts with a mark that the first lines do not have."""
-    bullets = [line.text[0] if line.text[:1] in tuple("*->=:→–—•") else "" for line in lines]
+    bullets = [found[0] if (found := _BULLET.match(line.text)) else "" for line in lines]
     # An opening roll may stand alone above the bullets.
     has_opening = len(lines) > 2 and len(NUMBER.findall(lines[0].text)) == 1
     usual = {"", bullets[0], bullets[1] if has_opening and bullets[2] else ""}
