@@ -108,6 +108,11 @@ def test_other_labels_move_no_row(text):
     assert read(text) == "3 4 6 5"
 
 
+def test_a_player_whose_name_is_a_titles_word_loses_no_rolls():
+    text = "Start 3\nHi: 4\nHi: 6\nHi: 2\nDag: 3\nDag: 1\nDag: 5"
+    assert (outcome(text), read(text, by_player=True)) == ((2, "grouped"), "3 4 3 6 1 2 5")
+
+
 def test_a_bad_first_roll_is_not_taken_for_the_headings():
     assert outcome("Åse,Bo\n,n/a\n4,\n,3\n6,\n,1") == (2, "not_a_face")
 

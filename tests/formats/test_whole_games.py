@@ -225,6 +225,10 @@ def test_no_roll_goes_to_another_player_and_few_files_are_refused(layout, seed):
             continue
         rolls = [(game.opening, None), *((throw.value, throw.guess) for throw in game.throws)]
         assert [(roll.value, roll.guess) for roll in reading.rolls] == rolls, text
+        if reading.turns is None and not any(throw.scorer for throw in game.throws):
+            # A sheet with no total on it is just a column of rolls.
+            assert layout is paper_sheet, text
+            continue
         assert sorted(players_in(reading)[0]) == sorted(game.seated), text
         if layout is paper_sheet and game.variant == "target_sum":
             # There a total stands under whoever scored, and who threw changes no score.

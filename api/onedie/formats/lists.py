@@ -1,6 +1,7 @@
 """Reads rolls that are typed as a plain list, and skips its titles, footers and labels."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 from onedie.formats.cells import fold
@@ -95,7 +96,15 @@ def split_list(raw_lines: list[str]) -> ListParts:
         if not has_other_words(last) or not (statistic_in(last) or is_title(last)):
             break
         end -= 1
+    if _has_recurring_label(lines[:count][-MAX_FOOTERS:] + lines[end:]):
+        count, end = 0, len(lines)
     return ListParts(lines[:count], lines[count:end], lines[end:], notes, has_lead_in, set_apart)
+
+
+def _has_recurring_label(lines: list[Line]) -> bool:
+    """Return whether lines that look like titles are a player's rolls, as many "Dag: 2" are."""
+    labels = Counter(NUMBER.sub("0", line.text) for line in lines if NUMBER.search(line.text))
+    return any(count > 2 and has_other_words(label) for label, count in labels.items())
 
 
 def read_list(text: ListParts, options: Options) -> Reading:
