@@ -113,6 +113,15 @@ def test_a_player_whose_name_is_a_titles_word_loses_no_rolls():
     assert (outcome(text), read(text, by_player=True)) == ((2, "grouped"), "3 4 3 6 1 2 5")
 
 
+def test_a_sheets_last_row_that_lacks_its_roll_is_no_row_of_totals():
+    assert outcome(SHEET_CSV + ",,1") == outcome(SHEET_CSV + ",2,2") == (7, "no_roll")
+
+
+def test_a_line_for_each_player_may_be_dictated():
+    text = "Start: three\nBo: four six two\nÅse: three one five"
+    assert read(text, by_player=True) == "3 4 3 6 1 2 5"
+
+
 def test_a_bad_first_roll_is_not_taken_for_the_headings():
     assert outcome("Åse,Bo\n,n/a\n4,\n,3\n6,\n,1") == (2, "not_a_face")
 

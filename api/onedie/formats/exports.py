@@ -11,6 +11,7 @@ from onedie.errors import InvalidRequest
 from onedie.formats.cells import is_roll
 from onedie.formats.decoding import plain
 from onedie.formats.messages import unreadable
+from onedie.formats.names import spellings
 from onedie.formats.records import Line, NamedRoll, Reading, Row, Turns, WrittenRoll
 from onedie.formats.row_rolls import read_roll
 from onedie.formats.sheet_csv import as_text, without_guards
@@ -65,7 +66,7 @@ def _with_turns(reading: Reading) -> Reading:
     players = reading.settings["players"]
     first = reading.settings["house_rules"]["first_seat"]
     rolls = [NamedRoll(roll, 1) for roll in reading.rolls]
-    if 0 < len(players) <= MAX_PLAYERS:
+    if 0 < len(players) <= MAX_PLAYERS and len(set(spellings(players).values())) == len(players):
         reading.turns = Turns(players[first:] + players[:first], rolls, "shown")
     return reading
 

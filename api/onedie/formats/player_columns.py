@@ -47,9 +47,12 @@ def totals_columns(columns: Columns, *, follows_opening: bool) -> list[int]:
     return found if has_gaps and len(found) > 1 else []
 
 
-def is_closing_row(row: Row, totals: list[int]) -> bool:
-    """Return whether the row only repeats the totals, as the last row of a sheet may."""
-    return all(cell in BLANKS or i in totals for i, cell in enumerate(row.cells))
+def has_closing_row(rows: list[Row], totals: list[int]) -> bool:
+    """Return whether a sheet's last row has no roll, and only repeats everyone's total."""
+    *above, last = rows
+    reached = [_carried([whole_number(row.cell(i)) for row in above])[-1] for i in totals]
+    has_only_totals = all(cell in BLANKS or i in totals for i, cell in enumerate(last.cells))
+    return has_only_totals and reached == [whole_number(last.cell(i)) for i in totals]
 
 
 def turns_from_totals(

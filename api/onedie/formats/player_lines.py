@@ -158,7 +158,10 @@ def _holds_no_rolls(text: str, rest: str) -> bool:
     """Return whether a line is a title or a footer. `rest` is the line without its label."""
     # "Max" and "Min" are more likely to be players here.
     is_statistic = statistic_in(text) not in (None, *ALSO_PEOPLES_NAMES)
-    is_other_title = is_title(text) and not is_only_rolls(in_digits(text))
+    has_words_for_rolls = len(NUMBER.findall(rest[:200])) > 2 and not NUMBER.search(text)
+    is_other_title = (
+        is_title(text) and not has_words_for_rolls and not is_only_rolls(in_digits(text))
+    )
     return is_statistic or not NUMBER.search(rest) or is_other_title
 
 

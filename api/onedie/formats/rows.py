@@ -79,7 +79,7 @@ def _read(table: Table, options: Options) -> Reading:
         if any(row.cells[len(names) :]):
             raise unreadable(row.line, "too_many_cells")
     totals = _totals_columns(table._replace(rows=rows), options)
-    if totals and len(rows) > 1 and player_columns.is_closing_row(rows[-1], totals):
+    if totals and len(rows) > 1 and player_columns.has_closing_row(rows, totals):
         rows.pop()
     columns = Columns(table._replace(rows=rows))
 

@@ -165,11 +165,12 @@ def _scores_in(lines: list[Line], last_round: int) -> list[Line]:
     for place, line in enumerate(last):
         if line.number > last_round and is_score_heading(line.text):
             above = lines[: len(lines) - len(last) + place][-_LINES_TO_SEARCH:]
+            if any(each.text == line.text for each in above):
+                continue
             below = [each for each in last[place:] if NUMBER.search(each.text)]
             numbers = sum(len(NUMBER.findall(e.text[:200])) for e in below if not is_score(e.text))
             rolls = sum(len(NUMBER.findall(each.text[:200])) for each in filter(_has_face, above))
-            is_repeat = any(each.text == line.text for each in above)
-            if numbers <= MAX_PLAYERS and rolls > max(2, numbers) and not is_repeat:
+            if numbers <= MAX_PLAYERS and rolls > max(2, numbers):
                 return _scores_in(above, last_round) + last[place:]
 
     end = len(lines)

@@ -127,7 +127,7 @@ def throwers(turns: Turns) -> list[str]:
 def may_lack_opening(turns: Turns) -> bool:
     """Return whether the first roll has a name, and with it all players have equally many turns."""
     players = len(turns.names)
-    if players == 1 or turns.rolls[0].name != turns.names[-1] or not turns.rolls[1:]:
+    if players == 1 or len(turns.rolls) < 2 or turns.rolls[0].name != turns.names[-1]:
         return False
     # Add the last turn, since turns count from 0, and the opening roll.
     return (turn_numbers(turns.rolls)[-1] + 2) % players == 0

@@ -1,3 +1,4 @@
+import html
 import re
 from datetime import UTC, datetime
 
@@ -15,7 +16,7 @@ def upload(phone, content, **form):
 def sent_again(phone, page, **fields):
     """As the browser sends the form, with the text that is in its box."""
     text = re.search(r"<textarea[^>]*>\n(.*)</textarea>", page.text, re.DOTALL)[1]
-    return phone.post("/import", data=hidden_fields(page) | {"text": text} | fields)
+    return phone.post("/import", data=hidden_fields(page) | {"text": html.unescape(text)} | fields)
 
 
 def test_uploads(phone):
@@ -142,6 +143,13 @@ def test_one_for_each_player_outlasts_adding_the_opening_roll(phone):
     page = sent_again(phone, upload(phone, lines.encode()), by_player="")
     assert "may be missing" in page.text and "We assume" not in page.text
     assert hidden_fields(sent_again(phone, page, text=f"Start: 3\n{lines}"))["rolls"] == "3 4 5 2 1"
+
+
+def test_an_export_with_no_rolls_or_with_one_name_twice(phone):
+    game = phone.game(players=["Åse", "Bo"])
+    assert started(phone, upload(phone, game.call("GET", "/export.json").content)) == ""
+    twice = upload(phone, b"No,Player,Guess,Value,Total: Al,Total: Al\n1,,,3,,\n2,Al,,4,1,")
+    assert started(phone, twice, "Bo", "Al") == "Bo 4"
 
 
 def test_an_exports_players_keep_their_rolls_in_another_order(phone):
