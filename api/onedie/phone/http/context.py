@@ -21,6 +21,7 @@ from onedie.phone.http.cookies import Cookies
 from onedie.phone.http.errors import error_text, status_of
 from onedie.phone.http.templating import templates
 from onedie.storage import StoredGame, StoredGroup
+from onedie.web.file_reader import Sender
 from onedie.web.middleware.proxy_headers import own_path
 from onedie.web.requests.language import accepted_language
 from onedie.web.services import services_of
@@ -63,6 +64,11 @@ class PageContext:
         """
         own_groups = digest(f"{sorted(self.cookies.groups)} {self.cookies.value('always')}")
         return f"{self.language} {self.shows_odds} {own_groups[:8]}"
+
+    @property
+    def sender(self) -> Sender:
+        """This request's client, as the queue of files knows it."""
+        return Sender(self.services.limits.address_of(self.request), self.request.receive)
 
     def take_form(self, form: ImmutableMultiDict[str, Any]) -> None:
         self.sent = form

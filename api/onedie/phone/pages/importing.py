@@ -26,7 +26,6 @@ from onedie.phone.pages.setup_form import (
 )
 from onedie.rules import VARIANTS
 from onedie.rules.terms import MAX_THROWS
-from onedie.web.file_reader import Sender
 
 routes = Routes()
 
@@ -54,7 +53,6 @@ async def read_written_rolls(context: PageContext) -> Response:
     options = Options() if content else _options_chosen(context, text)
     stated = context.text("stated")
     files = context.services.files
-    sender = Sender(context.services.limits.address_of(context.request), context.request.receive)
     try:
         if content and text.strip() and "shown" not in context.sent:
             raise InvalidRequest([FieldError("", "Give text or a file.", "text_and_file")])
@@ -62,8 +60,8 @@ async def read_written_rolls(context: PageContext) -> Response:
             raise TooLarge("The file is over the limit.")
         if content:
             # Put the file's text in the text box, where the player can edit it.
-            text = await files.text_of(sender, content, context.language)
-        reading = await files.read(sender, text, options)
+            text = await files.text_of(context.sender, content, context.language)
+        reading = await files.read(context.sender, text, options)
         if len(reading.rolls) > MAX_THROWS:
             raise InvalidRequest([FieldError("", "Too many for one game.", "too_many_throws")])
     except RequestError as error:

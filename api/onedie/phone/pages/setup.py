@@ -11,6 +11,7 @@ from starlette.responses import Response
 from onedie import games
 from onedie.errors import FieldError, GameFinished, InvalidRequest, NotFound, RequestError
 from onedie.formats import Reading
+from onedie.formats.records import Options
 from onedie.games.access.keys import digest
 from onedie.games.groups import groups
 from onedie.games.people.matching import Roster, roster_for
@@ -145,12 +146,15 @@ async def start_from_form(
     """Start the game that the form describes, and redirect to it.
 
     It is the next game of `table`, whoever plays in it, or else the first game of a new series.
-    static/ui/starting.js does the same on the phone. `reading` has any rolls from a file.
+    static/ui/starting.js does the same on the phone. Any rolls come from `reading`, or else from
+    the form's field `rolls`.
 
     Raises InvalidRequest for a bad form. Raises UnclearNames or UnconfirmedNames if the host must
     first say who a new name is.
     """
     secret = context.idempotency_key_for(f"{context.text('alone')} {typed}")
+    if reading is None and typed["rolls"]:
+        reading = await context.services.files.read(context.sender, typed["rolls"], Options())
     chosen = read_setup(
         context, typed, secret, reading or Reading([]), is_carried=table is not None
     )

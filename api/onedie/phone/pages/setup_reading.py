@@ -14,6 +14,7 @@ from onedie.phone.http.context import PageContext
 from onedie.phone.pages.setup_form import ROWS, Form
 from onedie.rules import VARIANTS, Play, position_from_play
 from onedie.rules.names import clean_name
+from onedie.rules.terms import MAX_THROWS
 from onedie.rules.validation_errors import validate
 from onedie.storage import StoredGame
 from onedie.storage.records import FORGOTTEN, Dice
@@ -65,7 +66,7 @@ def read_setup(
         "house_rules": house_rules,
     }
     played = {
-        "rolls": [roll.model_dump() for roll in seating.rolls],
+        "rolls": [roll.model_dump() for roll in seating.rolls[: MAX_THROWS + 1]],
         "standing_guess": reading.settings.get("standing_guess") if rules.needs_guess else None,
     }
     try:
