@@ -110,7 +110,7 @@ def every_state(phone, api):
     phone.unfold("Edit the text")
     phone.page.get_by_label("Rolls, as you").fill("Round,Red,Blue\n1,3,5\n2,2,6")
     phone.tap("Read the rolls")
-    phone.sees("Tap the column")
+    phone.sees("One for each player")
     yield "columns"
     phone.tap_starting("Blue")
     phone.sees("2 rolls were read")
