@@ -31,7 +31,7 @@ _VALUE = re.compile(
 # the points after a roll, as in "4 (1 point)" or "4 +1".
 _NOTE = re.compile(r"#(?![0-9]).*|(?<=[0-9]),? \(?(?:\+[0-9]|[0-9]{1,2} (?:points?|poeng))\)?$")
 # What may stand round a label, and is no part of it.
-_ROUND_LABELS = " \t:;,.!?=<>|/()[]{}\"'*•→-–—"
+_LABEL_PUNCTUATION = " \t:;,.!?=<>|/()[]{}\"'*•→-–—"
 # Matches a mark that may set a score or a correction apart, at the end of a label.
 _MARK_BEFORE = re.compile(r"([*>=→–—-])\s*$")
 _MAX_VALUES = 40
@@ -186,7 +186,8 @@ def _entry(line: Line) -> _Entry:
     between.append(text[start:])
     labels = list(map(LABEL_WORD.findall, between))
     written = [
-        t.strip(_ROUND_LABELS) if words else "" for t, words in zip(between, labels, strict=True)
+        t.strip(_LABEL_PUNCTUATION) if words else ""
+        for t, words in zip(between, labels, strict=True)
     ]
     marks = {mark for text in between[:-1] for mark in _MARK_BEFORE.findall(text[-6:])}
     return _Entry(line, labels, written, values, marks, (*is_time,))
