@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, islice, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 from typing import NamedTuple
 
 from onedie.formats.cells import BLANKS, TIME, heading_of, whole_number
@@ -54,8 +54,8 @@ def name_column(columns: Columns, rolls: list[NamedRoll], options: Options) -> N
         if likely:
             are_apart = _are_grouped(whole) or bool(_rounds(columns, columns.headed))
         else:
-            # Under an unknown heading, grouped labels may be places or methods. They are taken for
-            # that if they have no capitals, or if the user has answered by naming the column.
+            # Under an unknown heading, grouped labels may be places or methods. They are not names
+            # if they are in lower case, or if the user has named the column of rolls.
             may_be_names = not options.column and not min(name_of.values()).islower()
             are_apart = may_be_names and _are_grouped(whole)
         are_players = _is_under_player(columns, i) or are_apart or _recur_in_turn(whole)
@@ -85,13 +85,13 @@ def turns_by_name(rolls: list[NamedRoll], column: NameColumn, *, by_player: bool
     """
     if not _are_grouped(rolls):
         return _as_written(rolls)
-    opening, *later = rolls
     if not by_player:
         line = next(each.line for each in rolls if each.name)
         raise unreadable(line, "grouped") if column.is_doubtful else MayBePlayers(line)
-    for place, (above, each) in enumerate(pairwise(rolls)):
-        # Under a merged cell, only the first of a player's rows has the name.
-        later[place] = each._replace(name=each.name or (later[place - 1] if place else above).name)
+    # Under a merged cell, only the first of a player's rows has the name.
+    opening, *later = accumulate(
+        rolls, lambda above, each: each._replace(name=each.name or above.name)
+    )
     if opening.name in names_in(later):
         return deal(None, [opening, *later])
     return deal(opening, later)
@@ -116,7 +116,7 @@ def sorted_by_round(
     has_nameless = any(rounds.get(each.row, 0) > 1 for each in openings)
     if len(openings) > 1 or has_nameless or (is_in_order and _as_written(rolls).order != "broken"):
         return None
-    # A player has a round twice if the file has several games, or if the first roll was a tie.
+    # A player has a round twice if the file has several games, or if they tied in that round.
     turns = [(each.name, rounds[each.row]) for each in later]
     if is_guessing(rolls):
         turns = [turn for turn, _ in groupby(turns)]

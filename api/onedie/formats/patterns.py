@@ -72,8 +72,9 @@ def _refuse_result_below(lines: list[Line], count: int) -> None:
 def _refuse_new_separator(line: Line, numbers: list[str], marks: set[str], above: int) -> None:
     """Raise UnreadableRolls if the line has a separator that is not in `marks`, or else add it.
 
-    A new separator is fine if it divides the rolls into groups, as in "3 5, 2 6, 4 4". That
-    shows in no fewer rolls coming after it than before it. `above` counts those on earlier lines.
+    A new separator is fine if it divides the rolls into groups, as in "3 5, 2 6, 4 4". It is
+    taken to do so if at least as many rolls come after it as before it. `above` is the number of
+    rolls on earlier lines.
     """
     written = NUMBER.split(line.text)[1:-1]
     gaps = [_gap(text[:40]) for text in written]

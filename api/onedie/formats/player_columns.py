@@ -104,11 +104,11 @@ def read_player_columns(columns: Columns, opening: NamedRoll | None) -> Turns:
     has_names = bool(names)
     names = names or dict(zip(columns.of_rolls, placeholders(len(columns.of_rolls)), strict=True))
     guesses = _guess_column_of_each(columns)
+    name_of = {i: names.get(i, "") for i in _with_opening_column(columns)}
     rows = [
         [
             NamedRoll(read_roll(row.line, item, [row.cell(guesses[i])]), row.line, name)
-            for i in _with_opening_column(columns)
-            for name in [names.get(i, "")]
+            for i, name in name_of.items()
             for item in items_of(row.cell(i))
             if item not in BLANKS
         ]
@@ -127,18 +127,17 @@ def read_player_columns(columns: Columns, opening: NamedRoll | None) -> Turns:
 def _refuse_player_left_out(columns: Columns) -> None:
     """Raise UnreadableRolls if a column with a name and some faces was not taken for rolls."""
     table = columns.table
+    taken = _with_opening_column(columns)
     for i, heading in enumerate(table.headings):
-        is_name = _is_name(heading)
-        if (
-            is_name
-            and i not in _with_opening_column(columns)
-            and any(map(is_roll, columns.cells[i]))
-        ):
-            if i not in columns.counters:
-                for row in table.rows:
-                    read_roll(row.line, row.cell(i), [])
-            if len(table.rows) <= len(FACES):
-                raise unreadable(table.line, "counter_or_rolls")
+        if i in taken or not _is_name(heading) or not any(map(is_roll, columns.cells[i])):
+            continue
+        if i not in columns.counters:
+            # Reading the column raises at its first cell that is not a roll.
+            for row in table.rows:
+                read_roll(row.line, row.cell(i), [])
+        # In up to six rows, a player may really have thrown 1, 2, 3.
+        if len(table.rows) <= len(FACES):
+            raise unreadable(table.line, "counter_or_rolls")
 
 
 def _is_name(heading: str) -> bool:

@@ -172,10 +172,9 @@ def _table_in(lines: list[str], text: ListParts, separators: str, options: Optio
 
 def _with_outer_tabs(line: Line, written: str) -> Line:
     """Put back the tabs that were stripped from a line, since they stand for empty cells."""
-    before, after = (
-        len(written) - len(rest) for rest in (written.lstrip("\t"), written.rstrip("\t"))
-    )
-    return Line(line.number, "\t" * before + line.text + "\t" * after) if before or after else line
+    before = len(written) - len(written.lstrip("\t"))
+    after = len(written) - len(written.rstrip("\t"))
+    return Line(line.number, "\t" * before + line.text + "\t" * after)
 
 
 def _with_footers_and_notes(table: Table, text: ListParts) -> Table:

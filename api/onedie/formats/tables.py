@@ -132,10 +132,11 @@ def typed_sheet(lines: list[str], text: ListParts) -> Table | None:
     if not text.titles or len(text.body) < 2:
         return None
     title = text.titles[-1].number
-    typed = [lines[number - 1].partition("#")[0].expandtabs() for number, _ in text.body]
     if "\t" in lines[title - 1]:
+        # Tabs between the headings make it a CSV table.
         return None
-    heading_line = lines[title - 1][:_LONGEST_TYPED_ROW].expandtabs()
+    typed = [lines[number - 1].partition("#")[0].expandtabs() for number, _ in text.body]
+    heading_line = lines[title - 1][:_LONGEST_TYPED_ROW]
     headings = list(_SPACED_APART.finditer(heading_line))
     if len(headings) < max(2, *(len(row.split(None, 9)) for row in typed[:ROWS_TO_JUDGE_BY])):
         headings = list(_SPACED.finditer(heading_line))
