@@ -328,6 +328,12 @@ class Summary(Reply):
         AwareDatetime,
         Field(description="As given, or else its first finish. Until then, `created_at`."),
     ]
+    counted_winners: Annotated[
+        list[int],
+        Field(
+            description="The seats whose win the statistics count. Unlike `winners`, it leaves out a game played alone, a seat in which the computer has rolled, and a forgotten seat."
+        ),
+    ]
     variant: (
         Literal[
             "match",
@@ -489,6 +495,12 @@ class CreatedGame(Reply):
         AwareDatetime,
         Field(description="As given, or else its first finish. Until then, `created_at`."),
     ]
+    counted_winners: Annotated[
+        list[int],
+        Field(
+            description="The seats whose win the statistics count. Unlike `winners`, it leaves out a game played alone, a seat in which the computer has rolled, and a forgotten seat."
+        ),
+    ]
     keys: Keys
     links: Links
 
@@ -566,6 +578,12 @@ class Game(Reply):
     played_at: Annotated[
         AwareDatetime,
         Field(description="As given, or else its first finish. Until then, `created_at`."),
+    ]
+    counted_winners: Annotated[
+        list[int],
+        Field(
+            description="The seats whose win the statistics count. Unlike `winners`, it leaves out a game played alone, a seat in which the computer has rolled, and a forgotten seat."
+        ),
     ]
 
 

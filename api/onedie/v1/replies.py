@@ -42,6 +42,13 @@ class _Stored:
         datetime,
         Field(description="As given, or else its first finish. Until then, `created_at`."),
     ]
+    counted_winners: Annotated[
+        list[int],
+        Field(
+            description="The seats whose win the statistics count. Unlike `winners`, it leaves out "
+            "a game played alone, a seat in which the computer has rolled, and a forgotten seat."
+        ),
+    ]
 
 
 @dataclass

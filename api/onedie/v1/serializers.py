@@ -17,6 +17,7 @@ from onedie.rules import VARIANTS, Position, Throw, position_from_play
 from onedie.rules.play import example_play
 from onedie.storage import HistoryEntry, StoredGame, StoredGroup
 from onedie.storage.queries.series import Standing
+from onedie.storage.schema.derived import counted_winners
 from onedie.v1 import replies
 from onedie.v1.routing import redacted
 from onedie.web.replies import links
@@ -56,6 +57,7 @@ def game(stored: RedactedGame, language: Language) -> replies.Game:
 def summary(stored: RedactedGame) -> replies.Summary:
     """Return the game's Summary, which is the game without its rolls."""
     position = stored.position.without_cache()
+    stored = stored._replace(position=position)
     return replies.Summary(
         variant=position.setup.variant,
         status=position.status,
@@ -99,6 +101,7 @@ def _stored_fields(stored: RedactedGame) -> dict[str, Any]:
         "player_ids": stored.player_ids,
         "computer_seats": stored.computer_seats,
         "played_at": stored.played_at,
+        "counted_winners": counted_winners(stored),
     }
 
 

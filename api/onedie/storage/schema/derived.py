@@ -105,6 +105,9 @@ def counted_winners(game: StoredGame) -> list[int]:
     That leaves out a game played alone, a seat in which the computer has rolled, and a forgotten
     seat.
     """
+    # Every reply with a game asks this, so do not go through the throws of an unfinished one.
+    if game.position.numbers_left:
+        return []
     return [seat for seat, each in enumerate(wins_in(game)) if each.wins and each.is_counted]
 
 
