@@ -464,6 +464,15 @@ class Games:
         )
         self._sender.nothing(call)
 
+    def seat(self, id: str, *, key: str | None = None) -> models.OwnSeat:
+        """Tell which seat this key has in the game, and whether it is a host's.
+
+        A seat key follows its person, so ask again in a rematch, and after the players have
+        changed.
+        """
+        call = Call("GET", f"/v1/games/{path_part(id)}/seat", key=key)
+        return self._sender.model(call, models.OwnSeat)
+
     def guess(
         self,
         id: str,
@@ -1209,6 +1218,10 @@ class GameHandle:
     def revoke_keys(self, *, idempotency_key: str | None = None) -> None:
         """As `games.revoke_keys`, for this game."""
         return self._games.revoke_keys(self.id, idempotency_key=idempotency_key)
+
+    def seat(self) -> models.OwnSeat:
+        """As `games.seat`, for this game."""
+        return self._games.seat(self.id)
 
     def guess(
         self,
@@ -1966,6 +1979,15 @@ class AsyncGames:
         )
         await self._sender.nothing(call)
 
+    async def seat(self, id: str, *, key: str | None = None) -> models.OwnSeat:
+        """Tell which seat this key has in the game, and whether it is a host's.
+
+        A seat key follows its person, so ask again in a rematch, and after the players have
+        changed.
+        """
+        call = Call("GET", f"/v1/games/{path_part(id)}/seat", key=key)
+        return await self._sender.model(call, models.OwnSeat)
+
     async def guess(
         self,
         id: str,
@@ -2711,6 +2733,10 @@ class AsyncGameHandle:
     async def revoke_keys(self, *, idempotency_key: str | None = None) -> None:
         """As `games.revoke_keys`, for this game."""
         return await self._games.revoke_keys(self.id, idempotency_key=idempotency_key)
+
+    async def seat(self) -> models.OwnSeat:
+        """As `games.seat`, for this game."""
+        return await self._games.seat(self.id)
 
     async def guess(
         self,

@@ -157,6 +157,17 @@ class NextRoll(Reply):
     choices: list[Choice]
 
 
+class OwnSeat(Reply):
+    """
+    What the key that was sent opens in this game.
+    """
+
+    seat: Annotated[
+        int | None, Field(description="Null for a host, and for a person who sits this game out.")
+    ]
+    is_host: Annotated[bool, Field(description="True for a host's, a group's or an app's key.")]
+
+
 class PassedOver(Reply):
     """
     A part of the uploaded file that was skipped: one line, or the names of unused columns.

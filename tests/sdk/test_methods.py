@@ -49,6 +49,8 @@ def test_a_game_from_start_to_deletion(run, sqlite_server):
         assert (await done(games.odds(id))).players[0].win_chance == 1
         assert (await done(games.series(id))).players[0].wins == 1
         assert (await done(games.keys(id, key=key))).seats == game.keys.seats
+        assert (await done(client.game(id, key=game.keys.seats[1]).seat())).seat == 1
+        assert (await done(games.seat(id, key=key))).is_host
         history = await each(await done(games.history(id, limit=3)))
         assert [entry.version for entry in history] == list(range(8))
         play = await done(games.export_json(id))

@@ -1,6 +1,6 @@
 """The actions on stored games, with one function for each. The API and the pages both use these."""
 
-from onedie.games.access.key_sets import issue_keys, own_keys, replace_keys, revoke_keys
+from onedie.games.access.key_sets import issue_keys, own_caller, own_keys, replace_keys, revoke_keys
 from onedie.games.people.phones import release_seats, take_seat
 from onedie.games.people.reseating import Update
 from onedie.games.people.seats import add_player, hand_over
@@ -36,6 +36,7 @@ __all__ = [
     "latest_id",
     "ledger",
     "of_series",
+    "own_caller",
     "own_keys",
     "players_standing",
     "release_seats",

@@ -118,6 +118,7 @@ def reply_examples() -> dict[str, object]:
         replies.GameList([game], None),
         replies.VariantList([variant], None),
         replies.SeatKeys(issued.seats, issued.links),
+        replies.OwnSeat(1, is_host=False),
         issued,
         summary,
         replies.SummaryList([summary], None),

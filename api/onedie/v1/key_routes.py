@@ -1,4 +1,4 @@
-"""Routes that hand out and revoke the keys of a game's series."""
+"""Routes that hand out and revoke the keys of a game's series, and tell what a key opens."""
 
 from fastapi import Request
 from starlette.responses import Response
@@ -32,6 +32,22 @@ async def get_the_seat_keys(request: Request, id: GameId) -> Response:
     game, keys, _ = await games.own_keys(games_of(request), games.WriteRequest(id, key_of(request)))
     issued = serializers.issued_keys(game, keys, site_of(request))
     return reply(replies.SeatKeys(issued.seats, issued.links), headers=NO_STORE)
+
+
+@routes.add(
+    "GET",
+    "/games/{id}/seat",
+    Operation(id="games.seat", reply=replies.OwnSeat, key="required", raises=GAME_ERRORS),
+)
+async def get_your_own_seat(request: Request, id: GameId) -> Response:
+    """Tell which seat this key has in the game, and whether it is a host's.
+
+    A seat key follows its person, so ask again in a rematch, and after the players have changed.
+    """
+    caller = await games.own_caller(games_of(request), id, key_of(request))
+    seat = caller.seat if caller else None
+    is_host = caller is not None and seat is None
+    return reply(replies.OwnSeat(seat, is_host), headers=NO_STORE)
 
 
 @routes.add(

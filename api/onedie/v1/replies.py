@@ -89,6 +89,16 @@ class SeatKeys:
 
 
 @dataclass(slots=True)
+class OwnSeat:
+    """What the key that was sent opens in this game."""
+
+    seat: Annotated[
+        int | None, Field(description="Null for a host, and for a person who sits this game out.")
+    ]
+    is_host: Annotated[bool, Field(description="True for a host's, a group's or an app's key.")]
+
+
+@dataclass(slots=True)
 class Keys:
     """The game's keys. They work for its rematches too."""
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from onedie.errors import Forbidden, KeyInvalid, LimitReached
-from onedie.games.access.callers import Caller, authenticate
+from onedie.games.access.callers import Caller, authenticate, find_caller, is_in_use
 from onedie.games.access.keys import Keys, derive_host_key, generate_host_key, key_set_of, keys_for
 from onedie.games.queries import get
 from onedie.games.service import GameService
@@ -49,6 +49,18 @@ async def own_keys(games: GameService, call: WriteRequest) -> Issued:
             "key, POST here for a new set."
         )
     return Issued(game, await keys_to_show(games, game, call.key or ""))
+
+
+async def own_caller(games: GameService, game_id: str, key: str | None) -> Caller | None:
+    """Return who the key is in this game, or None if it is the key of a person who sits it out.
+
+    Raises KeyRequired without a key, and KeyInvalid if it is revoked or is not for this series.
+    """
+    game = await get(games, game_id)
+    credentials = await games.credentials(key)
+    if key and is_in_use(key, game.key_sets):
+        return find_caller(game, credentials)
+    return authenticate(game, credentials)
 
 
 async def keys_to_show(games: GameService, game: StoredGame, host: str) -> Keys:
