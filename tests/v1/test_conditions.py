@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from onedie import __version__
 from tests.support.api import Api, ok, refused, values
 from tests.support.servers import embedded
 
@@ -44,6 +45,14 @@ def test_a_tag_that_a_compressing_proxy_has_changed_still_names_the_game(sqlite_
     ok(game.roll(3, headers={"If-Match": tag}), 201)
     refused(game.roll(3, headers={"If-Match": tag}), 412, "precondition_failed")
     ok(game.call("GET", headers={"If-None-Match": tag}))
+
+
+@pytest.mark.parametrize("release", ["", ".1.9.0"])
+def test_a_tag_from_another_release_allows_a_write_but_no_cached_reply(sqlite_api, release):
+    game = sqlite_api.game()
+    tag = etag_of(game).replace(f".{__version__}", release)
+    ok(game.call("GET", headers={"If-None-Match": tag}))
+    ok(game.roll(3, headers={"If-Match": tag}), 201)
 
 
 def test_a_conditional_roll_can_be_repeated(sqlite_api):

@@ -8,15 +8,19 @@ import re
 
 from starlette.requests import Request
 
+from onedie import __version__
 from onedie.storage import StoredGame
 from onedie.wording import Language
 
-_TAG = re.compile(r'(?:W/)?"([^"-]+)-([a-z]+)(?:-[a-z]+)*"')
+_TAG = re.compile(r'(?:W/)?"([^"-]+)-([a-z0-9.]+)(?:-[a-z]+)*"')
 
 
 def etag_of(game: StoredGame, language: Language, *, is_private: bool) -> str:
-    """Return the game's ETag. It differs by language, and by whether private data is shown."""
-    return f'"{game.stamp}-{language}{"private" if is_private else ""}"'
+    """Return the game's ETag. It differs by language, and by whether private data is shown.
+
+    It also differs by release, so that a cache does not keep a reply that lacks a newer field.
+    """
+    return f'"{game.stamp}-{language}{"private" if is_private else ""}.{__version__}"'
 
 
 def is_unchanged(request: Request, etag: str) -> bool:
