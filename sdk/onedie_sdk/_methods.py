@@ -52,7 +52,7 @@ class Games:
             dice: `physical` takes only logged rolls, and `server` only the server's own, which
                 are final. The default is `"either"`.
             metadata: The caller's own strings by name. Only a host, its group or its app reads
-                them.
+                them. The name `onedie.hidden` is refused.
             player_ids: The caller's own id, or null, for each seat. They are as private as
                 metadata.
             computer_seats: The seats that the server plays. At least one must be left to a
@@ -243,7 +243,7 @@ class Games:
                 keeps its person.
             targets: New targets. The game is scored again.
             metadata: The caller's own strings by name. Only a host, its group or its app reads
-                them.
+                them. The name `onedie.hidden` is refused.
             player_ids: The caller's own id, or null, for each seat. They are as private as
                 metadata.
             computer_seats: The seats that the server plays. At least one must be left to a
@@ -1567,7 +1567,7 @@ class AsyncGames:
             dice: `physical` takes only logged rolls, and `server` only the server's own, which
                 are final. The default is `"either"`.
             metadata: The caller's own strings by name. Only a host, its group or its app reads
-                them.
+                them. The name `onedie.hidden` is refused.
             player_ids: The caller's own id, or null, for each seat. They are as private as
                 metadata.
             computer_seats: The seats that the server plays. At least one must be left to a
@@ -1758,7 +1758,7 @@ class AsyncGames:
                 keeps its person.
             targets: New targets. The game is scored again.
             metadata: The caller's own strings by name. Only a host, its group or its app reads
-                them.
+                them. The name `onedie.hidden` is refused.
             player_ids: The caller's own id, or null, for each seat. They are as private as
                 metadata.
             computer_seats: The seats that the server plays. At least one must be left to a

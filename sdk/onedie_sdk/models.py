@@ -327,13 +327,19 @@ class Summary(Reply):
     ]
     dice: Literal["either", "physical", "server"] | Unlisted
     metadata: Annotated[
-        dict[str, str], Field(description="Empty, except to a host's, a group's or an app's key.")
+        dict[str, str],
+        Field(
+            description="Shown only to a host's, a group's or an app's key. If there is any, other readers get the single entry `onedie.hidden`, which no write accepts."
+        ),
     ]
     created_at: AwareDatetime
     updated_at: AwareDatetime
     rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
     finished_at: Annotated[AwareDatetime | None, Field(description="Null unless it is finished.")]
-    player_ids: Annotated[list[str | None], Field(description="By seat. As private as `metadata`.")]
+    player_ids: Annotated[
+        list[str | None],
+        Field(description="By seat. All are null to a reader who may not see `metadata`."),
+    ]
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
     played_at: Annotated[
         AwareDatetime,
@@ -494,13 +500,19 @@ class CreatedGame(Reply):
     ]
     dice: Literal["either", "physical", "server"] | Unlisted
     metadata: Annotated[
-        dict[str, str], Field(description="Empty, except to a host's, a group's or an app's key.")
+        dict[str, str],
+        Field(
+            description="Shown only to a host's, a group's or an app's key. If there is any, other readers get the single entry `onedie.hidden`, which no write accepts."
+        ),
     ]
     created_at: AwareDatetime
     updated_at: AwareDatetime
     rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
     finished_at: Annotated[AwareDatetime | None, Field(description="Null unless it is finished.")]
-    player_ids: Annotated[list[str | None], Field(description="By seat. As private as `metadata`.")]
+    player_ids: Annotated[
+        list[str | None],
+        Field(description="By seat. All are null to a reader who may not see `metadata`."),
+    ]
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
     played_at: Annotated[
         AwareDatetime,
@@ -578,13 +590,19 @@ class Game(Reply):
     ]
     dice: Literal["either", "physical", "server"] | Unlisted
     metadata: Annotated[
-        dict[str, str], Field(description="Empty, except to a host's, a group's or an app's key.")
+        dict[str, str],
+        Field(
+            description="Shown only to a host's, a group's or an app's key. If there is any, other readers get the single entry `onedie.hidden`, which no write accepts."
+        ),
     ]
     created_at: AwareDatetime
     updated_at: AwareDatetime
     rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
     finished_at: Annotated[AwareDatetime | None, Field(description="Null unless it is finished.")]
-    player_ids: Annotated[list[str | None], Field(description="By seat. As private as `metadata`.")]
+    player_ids: Annotated[
+        list[str | None],
+        Field(description="By seat. All are null to a reader who may not see `metadata`."),
+    ]
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
     played_at: Annotated[
         AwareDatetime,

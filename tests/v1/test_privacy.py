@@ -8,7 +8,7 @@ import pytest
 from onedie.app import create_app
 from onedie.settings import Settings
 from onedie.v1.examples import REQUESTS
-from tests.support.api import Api, new_key, ok, refused
+from tests.support.api import Api, invalid, new_key, ok, refused
 from tests.support.servers import APP_KEY, OTHER_APP_KEY
 
 PLAYER_ID, VALUE, REMOVED, FORMER_NAME = PLANTED = (
@@ -99,16 +99,47 @@ def test_no_route_shows_them_to_anyone_else_and_no_page_to_anyone(sqlite_server,
     assert seen[REMOVED] == seen[FORMER_NAME] == {"/v1/games/{id}/history"}
 
 
-def test_a_reader_with_no_key_gets_empty_fields_and_its_own_tag(api):
+def test_a_reader_with_no_key_gets_stand_ins_and_its_own_tag(api):
     _, game, _ = planted(api)
     public, private = game.call("GET", key=None), game.call("GET")
-    assert ok(public) == ok(private) | {"metadata": {}, "player_ids": [None, None]}
+    hidden = {"onedie.hidden": ok(public)["metadata"]["onedie.hidden"]}
+    assert ok(public) == ok(private) | {"metadata": hidden, "player_ids": [None, None]}
     assert (
         ok(game.call("GET", key="wrong")) == ok(game.call("GET", key=game.seats[0])) == ok(public)
     )
     assert "Authorization" in public.headers["vary"]
     assert game.call("GET", headers={"If-None-Match": public.headers["etag"]}).status_code == 200
     ok(game.update(metadata={}, headers={"If-Match": public.headers["etag"]}))
+
+
+def test_metadata_that_was_read_without_a_key_cannot_be_written_back(api):
+    group, _, game = planted(api)
+    query = {"group": group.id}
+    with api.events(f"/games/{game.id}/events") as events:
+        read = [next(events)["data"], ok(game.call("GET", key=None))]
+    with api.events("/events", updated_after="2020-01-01T00:00:00Z", **query) as events:
+        read.append(next(e for e in events if e["event"] == "summary")["data"])
+    read += [ok(api.call("GET", to, params=query))["items"][0] for to in ("/games", "/summaries")]
+    read.append(ok(game.call("GET", key=game.seats[0])))
+    with game.unchanged():
+        for shown in read:
+            assert "Authorization: Bearer" in shown["metadata"]["onedie.hidden"]
+            metadata = shown["metadata"] | {"said": "yes"}
+            for response in (
+                game.update(metadata=metadata),
+                game.update(metadata=metadata, whole_series=True, erase_old=True),
+                api.create(metadata=metadata),
+            ):
+                assert "would wipe" in invalid(response, "/metadata/onedie.hidden")["detail"]
+
+
+def test_only_a_game_that_has_metadata_says_that_it_is_hidden(api):
+    assert ok(api.game().call("GET", key=None))["metadata"] == {}
+    group, game, _ = planted(api)
+    paths = [f"/v1/games/{game.id}/{each}" for each in ("history", "export.json", "export.csv")]
+    paths += [f"/v1/export.csv?group={group.id}", f"/play/{game.id}", f"/phone/{game.id}/state"]
+    for path in paths:
+        assert "onedie.hidden" not in api.get(path).raise_for_status().text
 
 
 def test_filtering_by_them_needs_the_owners_key(api):
@@ -126,4 +157,5 @@ def test_an_open_stream_stops_showing_them_once_its_key_is_revoked(api):
         assert next(events)["data"]["metadata"] == {"note": VALUE}
         game.call("DELETE", "/keys", key=APP_KEY).raise_for_status()
         version = ok(game.roll(2, key=APP_KEY), 201)["version"]
-        assert next(e for e in events if e["id"] == str(version))["data"]["metadata"] == {}
+        shown = next(e for e in events if e["id"] == str(version))["data"]
+        assert list(shown["metadata"]) == ["onedie.hidden"]

@@ -144,6 +144,8 @@ class StoredGame(NamedTuple):
     phones: Mapping[int, Phone] = {}
     # The lowest version that the next write may get. A restore raises it past any lost version.
     min_next_version: int = 0
+    # True in a redacted copy, if the game has metadata that the copy leaves out. It is not stored.
+    has_hidden_metadata: bool = False
 
     @property
     def people(self) -> Seating:

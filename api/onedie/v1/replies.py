@@ -30,13 +30,20 @@ class _Stored:
     version: Version
     dice: Dice
     metadata: Annotated[
-        dict[str, str], Field(description="Empty, except to a host's, a group's or an app's key.")
+        dict[str, str],
+        Field(
+            description="Shown only to a host's, a group's or an app's key. If there is any, other "
+            "readers get the single entry `onedie.hidden`, which no write accepts."
+        ),
     ]
     created_at: datetime
     updated_at: datetime
     rematch_id: Annotated[str | None, Field(description="The game that followed this one.")]
     finished_at: Annotated[datetime | None, Field(description="Null unless it is finished.")]
-    player_ids: Annotated[list[str | None], Field(description="By seat. As private as `metadata`.")]
+    player_ids: Annotated[
+        list[str | None],
+        Field(description="By seat. All are null to a reader who may not see `metadata`."),
+    ]
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
     played_at: Annotated[
         datetime,

@@ -34,8 +34,23 @@ from onedie.rules.terms import MAX_PLAYERS, ROLLS_PER_PLAYER, Guess, Status
 from onedie.rules.variants import VariantName
 from onedie.storage.records import Dice
 
+# The name of the entry that a reply has in place of metadata that its reader may not see.
+HIDDEN_METADATA = "onedie.hidden"
+
+
+def _not_hidden(name: str) -> str:
+    if name == HIDDEN_METADATA:
+        raise PydanticCustomError(
+            "hidden_metadata",
+            "This entry stands for metadata that was hidden when you read the game, so this write "
+            "would wipe the real entries. Read it again with its host's, group's or app's key.",
+        )
+    return name
+
+
+MetadataName = Annotated[str, Field(min_length=1, max_length=40), AfterValidator(_not_hidden)]
 Metadata = Annotated[
-    dict[Annotated[str, Field(min_length=1, max_length=40)], Annotated[str, Field(max_length=500)]],
+    dict[MetadataName, Annotated[str, Field(max_length=500)]],
     Field(max_length=MAX_METADATA_ENTRIES),
 ]
 PlayerIds = Annotated[list[PlayerId | None], Field(min_length=1, max_length=MAX_PLAYERS)]
@@ -72,7 +87,10 @@ MAX_PLAYS = 1000
 _YEARS = (1900, 9000)
 _PLAYED_AT = "When it was played, as for a sheet from paper. Absent, when it first finishes."
 _LEFT_AS_IT_IS = WrapValidator(lambda given, _: given)
-_METADATA = "The caller's own strings by name. Only a host, its group or its app reads them."
+_METADATA = (
+    "The caller's own strings by name. Only a host, its group or its app reads them. The name "
+    f"`{HIDDEN_METADATA}` is refused."
+)
 _PLAYER_IDS = "The caller's own id, or null, for each seat. They are as private as metadata."
 _COMPUTER_SEATS = "The seats that the server plays. At least one must be left to a person."
 _EXPECTED = "Write only if the game is still at this version; else `version_conflict`."

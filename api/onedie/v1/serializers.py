@@ -19,12 +19,19 @@ from onedie.storage import HistoryEntry, StoredGame, StoredGroup
 from onedie.storage.queries.series import Standing
 from onedie.storage.schema.derived import counted_winners
 from onedie.v1 import replies
+from onedie.v1.requests import HIDDEN_METADATA
 from onedie.v1.routing import redacted
 from onedie.web.replies import links
 from onedie.web.requests.language import accepted_language
 from onedie.wording import Language, explainer, variant_name, variant_rules
 
 NO_STORE = {"Cache-Control": "no-store"}
+# Every write refuses this entry. If hidden metadata read as empty, a program that added an entry to
+# it and wrote it back would wipe the real ones.
+_IN_PLACE_OF_METADATA = {
+    HIDDEN_METADATA: "To read this game's metadata, send its host's, group's or app's key as "
+    "Authorization: Bearer <key>."
+}
 
 
 def reply(shape: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
@@ -93,7 +100,7 @@ def _stored_fields(stored: RedactedGame) -> dict[str, Any]:
         "id": stored.id,
         "version": stored.version,
         "dice": stored.dice,
-        "metadata": stored.metadata,
+        "metadata": _IN_PLACE_OF_METADATA if stored.has_hidden_metadata else stored.metadata,
         "created_at": stored.created_at,
         "updated_at": stored.updated_at,
         "rematch_id": stored.rematch_id,

@@ -20,7 +20,10 @@ def redact_for(credentials: Credentials, game: StoredGame) -> RedactedGame:
     """Return the game without its metadata and player ids, unless this key may read them."""
     if sees_private(credentials, game):
         return RedactedGame(game)
-    return RedactedGame(game._replace(metadata={}, stored_player_ids=()))
+    hidden = game._replace(
+        metadata={}, stored_player_ids=(), has_hidden_metadata=bool(game.metadata)
+    )
+    return RedactedGame(hidden)
 
 
 def public_entry(entry: HistoryEntry) -> HistoryEntry:
