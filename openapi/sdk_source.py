@@ -19,10 +19,19 @@ _ALSO_TAKES = {
     "Play": "models.WrittenPlay",
 }
 _METADATA_FILTER = "Mapping[str, str] | Sequence[str]"
-_CHANGES = """Follow many games as `watch` does, with all that it takes to keep a copy of them.
+_WATCH = """Follow many games, and yield each selected game that is created or changed.
 
-Each item has a `kind`. "summary" comes with an `id` and a `summary`, and "removed" with the `id` of
-a deleted game. "reset" means that the games must be listed again."""
+It needs `group` or the app key, and starts now or at `updated_after`. Several quick changes may
+come as one item, but no game is missed. To keep a copy of the games, use `changes`."""
+_CHANGES = """Yield all that it takes to keep a copy of the games that `list` would give.
+
+It needs `group` or the app key, and starts after `cursor`, at `updated_after`, or else now. Each
+item has a `kind`, and the `cursor` from which a later call can go on.
+
+"summary" comes with an `id` and a `summary` to put in the copy. "removed" comes with the `id` of a
+game to drop, because it is deleted or no longer matches the filters. Your copy may not have that
+game. "reset" means that the copy must be replaced by a new list. "caught_up" is the last item if
+`follow` is False."""
 _SCALARS = {"integer": "int", "string": "str", "boolean": "bool", "number": "float", "null": "None"}
 
 _templates = Environment(
@@ -42,6 +51,8 @@ class Argument:
     type: str
     is_required: bool
     description: str
+    # Python source for the default of an optional argument.
+    default: str = "None"
 
 
 @dataclass
@@ -73,6 +84,10 @@ class Method:
     takes_key: bool
     is_idempotent: bool
     reply: Reply
+    # Query parameters that the method always sends, each with the Python source for its value.
+    fixed_query: tuple[tuple[str, str], ...] = ()
+    # Whether the method takes a `cursor`, after which its stream starts.
+    takes_cursor: bool = False
 
 
 class Types:
@@ -132,10 +147,8 @@ def render_methods(document: Json) -> str:
     resources: dict[str, list[Method]] = {}
     for method in _methods(document, Types(document)):
         resources.setdefault(method.resource, []).append(method)
-    watch = next(method for method in resources["summaries"] if method.name == "watch")
-    # `changes` is the same operation as `watch`, but yields every kind of event.
-    reply = replace(watch.reply, sender="changes", returns="ChangeEvent[models.Summary]")
-    resources["summaries"].append(replace(watch, name="changes", description=_CHANGES, reply=reply))
+    listing, events = resources["summaries"]
+    resources["summaries"] = [listing, *_watch_and_changes(events)]
     top = resources.pop("")
     return _templates.get_template("methods.py.jinja").render(resources=resources, top=top)
 
@@ -162,6 +175,26 @@ def _methods(document: Json, types: Types) -> list[Method]:
         for path, operations in document["paths"].items()
         for verb, operation in operations.items()
     ]
+
+
+def _watch_and_changes(events: Method) -> list[Method]:
+    """Return the SDK's two methods for `GET /v1/events`.
+
+    `watch` yields only summaries, for ever. `changes` yields every kind of event, and can stop and
+    go on later.
+    """
+    filters = [each for each in events.query if each.name not in ("unselected", "follow")]
+    follow = Argument("follow", "bool", False, "False stops at the present.", default="True")
+    changes = replace(
+        events,
+        name="changes",
+        description=_CHANGES,
+        query=[*filters, follow],
+        fixed_query=(("unselected", "True"),),
+        takes_cursor=True,
+        reply=replace(events.reply, sender="changes", returns="ChangeEvent[models.Summary]"),
+    )
+    return [replace(events, description=_WATCH, query=filters), changes]
 
 
 def _method(path: str, verb: str, operation: Json, types: Types) -> Method:

@@ -21,6 +21,8 @@ class Call:
     content: bytes | str | None = None
     key: str | None = field(default=None, repr=False)
     idempotency_key: str | None = field(default=None, repr=False)
+    # For a stream, the id of the event after which to start.
+    cursor: str | None = None
 
     def arguments(self, base_url: str, headers: Mapping[str, str]) -> dict[str, Any]:
         """Return the keyword arguments for httpx's `build_request`.

@@ -26,9 +26,13 @@ class _Named(Reply):
 
 @dataclass(frozen=True)
 class ChangeEvent(Generic[Model]):
-    """One event: a game has changed, a game was deleted, or all the games must be listed again."""
+    """One item from `summaries.changes`, which describes each kind.
 
-    kind: Literal["summary", "removed", "reset"]
+    To go on after this item in a later call, pass its `cursor`.
+    """
+
+    kind: Literal["summary", "removed", "reset", "caught_up"]
+    cursor: str
     id: str | None = None
     summary: Model | None = None
 
@@ -38,16 +42,25 @@ class Watch(Generic[Model]):
 
     def __init__(self, call: Call, base_url: str, max_retries: int, model: type[Model]) -> None:
         self.is_over = False
-        # The headers for the next request. Last-Event-ID makes it resume where this one stopped.
-        self.headers: dict[str, str] = {}
+        # The id of the last event, after which the next connection resumes.
+        self._cursor = call.cursor or ""
+        self._has_started = False
         self._call = call
         self._base_url = base_url
         self._model = model
         self._retries = Retries(call, base_url, max_retries)
         # A hash of each game's last event, by which a repeat is recognised.
         self._seen: dict[object, int] = {}
+        # Whether the caller's copy may have games that are not in `_seen`, such as those from an
+        # earlier call. Any game that the filters do not keep must then be reported as removed.
+        self._may_have_unseen = bool(call.cursor)
         self._unfinished = b""
         self._fields: dict[bytes, bytes] = {}
+
+    @property
+    def headers(self) -> dict[str, str]:
+        """The headers that make the next request resume where the last one stopped."""
+        return {"Last-Event-ID": self._cursor} if self._cursor else {}
 
     def connected(self, response: httpx.Response) -> None:
         require_media_type(response, "text/event-stream")
@@ -70,48 +83,61 @@ class Watch(Generic[Model]):
             self._fields = {}
             # An event has come, so this is a real server. From now on, retry without limit.
             self._retries = Retries(self._call, self._base_url, math.inf)
+            self._has_started = True
             if b"id" in fields:
-                self.headers["Last-Event-ID"] = fields[b"id"].decode(errors="replace")
-            if fields.get(b"event") == b"deleted":
-                self.is_over = True
+                self._cursor = fields[b"id"].decode(errors="replace")
+            if change := self._change_for(fields.get(b"event"), fields.get(b"data", b"")):
+                yield change
+            if self.is_over:
                 return
-            event = fields.get(b"event")
-            data = fields.get(b"data", b"")
-            if event == b"reset":
-                # A reset may mean that a restore has brought a deleted game back. Forget the past
-                # events, or a second deletion of that game would be dropped as a duplicate.
-                self._seen.clear()
-                yield ChangeEvent("reset")
-            elif event == b"removed":
-                id = parse(data, _Named, self._response).id
-                yield from self._unless_repeated(ChangeEvent("removed", id), data)
-            elif event in (b"game", b"summary"):
-                game = parse(data, self._model, self._response)
-                yield from self._unless_repeated(
-                    ChangeEvent("summary", getattr(game, "id", None), game), data
-                )
 
     def wait_after(self, failure: ApiError | httpx.RequestError | None) -> float:
         """Return the seconds to wait before reconnecting. `failure` is None if the stream ended.
 
-        If the game or group has been deleted since the stream began, it sets `is_over`. For any
-        other failure that should not be retried, it raises ApiError or ConnectionFailed.
+        If the game or group that it follows has been deleted since the stream began, it sets
+        `is_over`. For any other failure that should not be retried, it raises ApiError or
+        ConnectionFailed.
         """
         is_gone = isinstance(failure, ApiError) and failure.code in (
             "game_not_found",
             "group_not_found",
         )
-        if is_gone and self.headers:
+        # A stream that does not follow must end with "caught_up" or an error, and never silently.
+        if is_gone and self._has_started and self._call.query.get("follow") is not False:
             self.is_over = True
             return 0.0
         return self._retries.wait_after(failure or httpx.ReadError("the stream ended"))
 
+    def _change_for(self, event: bytes | None, data: bytes) -> ChangeEvent[Model] | None:
+        """Handle one of the server's events. Returns what to tell the caller, if anything."""
+        if event in (b"game", b"summary"):
+            game = parse(data, self._model, self._response)
+            change = ChangeEvent("summary", self._cursor, getattr(game, "id", None), game)
+            return self._unless_repeated(change, data)
+        if event in (b"removed", b"unselected"):
+            id = parse(data, _Named, self._response).id
+            if event == b"removed" or id in self._seen or self._may_have_unseen:
+                return self._unless_repeated(ChangeEvent("removed", self._cursor, id), data)
+        elif event == b"reset":
+            # A reset may mean that a restore has brought a deleted game back. Forget the past
+            # events, or a second deletion of that game would be dropped as a duplicate.
+            self._seen.clear()
+            # The caller will now fill its copy from a list.
+            self._may_have_unseen = True
+            return ChangeEvent("reset", self._cursor)
+        elif event == b"caught_up":
+            self.is_over = True
+            return ChangeEvent("caught_up", self._cursor)
+        elif event == b"deleted":
+            self.is_over = True
+        return None
+
     def _unless_repeated(
-        self, event: ChangeEvent[Model], data: bytes
-    ) -> Iterator[ChangeEvent[Model]]:
-        is_new = self._seen.pop(event.id, None) != hash(data)
-        self._seen[event.id] = hash(data)
+        self, change: ChangeEvent[Model], data: bytes
+    ) -> ChangeEvent[Model] | None:
+        is_new = self._seen.pop(change.id, None) != hash(data)
+        self._seen[change.id] = hash(data)
         if len(self._seen) > _GAMES_REMEMBERED:
             del self._seen[next(iter(self._seen))]
-        if is_new:
-            yield event
+            self._may_have_unseen = True
+        return change if is_new else None

@@ -961,16 +961,11 @@ class Summaries:
         rolls_per_player: int | None = None,
         key: str | None = None,
     ) -> Generator[models.Summary, None, None]:
-        """Follow many games as server-sent events. Needs `group` or the app key.
+        """Follow many games, and yield each selected game that is created or changed.
 
-        A `summary` event tells of each selected game that is created or changed from now
-        on, or since `updated_after`. Several quick changes may come as one event, and an
-        event may come twice, but no game is missed. The filters apply to the game after its
-        change. A `ping` event comes at once, and then every 15 seconds.
-
-        Two more events ignore the filters. `removed` has the `id` of a deleted game.
-        `reset` means that changes may have been lost in a restore or a purge, so you must
-        list the games again.
+        It needs `group` or the app key, and starts now or at `updated_after`. Several quick
+        changes may come as one item, but no game is missed. To keep a copy of the games,
+        use `changes`.
 
         Args:
             group: This group's games. Absent, the app key's.
@@ -1028,12 +1023,20 @@ class Summaries:
         played_after: datetime | None = None,
         played_before: datetime | None = None,
         rolls_per_player: int | None = None,
+        follow: bool = True,
+        cursor: str | None = None,
         key: str | None = None,
     ) -> Generator[ChangeEvent[models.Summary], None, None]:
-        """Follow many games as `watch` does, with all that it takes to keep a copy of them.
+        """Yield all that it takes to keep a copy of the games that `list` would give.
 
-        Each item has a `kind`. "summary" comes with an `id` and a `summary`, and "removed"
-        with the `id` of a deleted game. "reset" means that the games must be listed again.
+        It needs `group` or the app key, and starts after `cursor`, at `updated_after`, or
+        else now. Each item has a `kind`, and the `cursor` from which a later call can go
+        on.
+
+        "summary" comes with an `id` and a `summary` to put in the copy. "removed" comes
+        with the `id` of a game to drop, because it is deleted or no longer matches the
+        filters. Your copy may not have that game. "reset" means that the copy must be
+        replaced by a new list. "caught_up" is the last item if `follow` is False.
 
         Args:
             group: This group's games. Absent, the app key's.
@@ -1050,6 +1053,8 @@ class Summaries:
             played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
+            follow: False stops at the present.
+            cursor: The `cursor` of an item from an earlier call with the same filters.
         """
         call = Call(
             "GET",
@@ -1069,8 +1074,11 @@ class Summaries:
                 "played_after": played_after,
                 "played_before": played_before,
                 "rolls_per_player": rolls_per_player,
+                "follow": follow,
+                "unselected": True,
             },
             key=key,
+            cursor=cursor,
         )
         return self._sender.changes(call, models.Summary)
 
@@ -2476,16 +2484,11 @@ class AsyncSummaries:
         rolls_per_player: int | None = None,
         key: str | None = None,
     ) -> AsyncGenerator[models.Summary, None]:
-        """Follow many games as server-sent events. Needs `group` or the app key.
+        """Follow many games, and yield each selected game that is created or changed.
 
-        A `summary` event tells of each selected game that is created or changed from now
-        on, or since `updated_after`. Several quick changes may come as one event, and an
-        event may come twice, but no game is missed. The filters apply to the game after its
-        change. A `ping` event comes at once, and then every 15 seconds.
-
-        Two more events ignore the filters. `removed` has the `id` of a deleted game.
-        `reset` means that changes may have been lost in a restore or a purge, so you must
-        list the games again.
+        It needs `group` or the app key, and starts now or at `updated_after`. Several quick
+        changes may come as one item, but no game is missed. To keep a copy of the games,
+        use `changes`.
 
         Args:
             group: This group's games. Absent, the app key's.
@@ -2543,12 +2546,20 @@ class AsyncSummaries:
         played_after: datetime | None = None,
         played_before: datetime | None = None,
         rolls_per_player: int | None = None,
+        follow: bool = True,
+        cursor: str | None = None,
         key: str | None = None,
     ) -> AsyncGenerator[ChangeEvent[models.Summary], None]:
-        """Follow many games as `watch` does, with all that it takes to keep a copy of them.
+        """Yield all that it takes to keep a copy of the games that `list` would give.
 
-        Each item has a `kind`. "summary" comes with an `id` and a `summary`, and "removed"
-        with the `id` of a deleted game. "reset" means that the games must be listed again.
+        It needs `group` or the app key, and starts after `cursor`, at `updated_after`, or
+        else now. Each item has a `kind`, and the `cursor` from which a later call can go
+        on.
+
+        "summary" comes with an `id` and a `summary` to put in the copy. "removed" comes
+        with the `id` of a game to drop, because it is deleted or no longer matches the
+        filters. Your copy may not have that game. "reset" means that the copy must be
+        replaced by a new list. "caught_up" is the last item if `follow` is False.
 
         Args:
             group: This group's games. Absent, the app key's.
@@ -2565,6 +2576,8 @@ class AsyncSummaries:
             played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
+            follow: False stops at the present.
+            cursor: The `cursor` of an item from an earlier call with the same filters.
         """
         call = Call(
             "GET",
@@ -2584,8 +2597,11 @@ class AsyncSummaries:
                 "played_after": played_after,
                 "played_before": played_before,
                 "rolls_per_player": rolls_per_player,
+                "follow": follow,
+                "unselected": True,
             },
             key=key,
+            cursor=cursor,
         )
         return self._sender.changes(call, models.Summary)
 

@@ -1,5 +1,6 @@
 """One stream for many games."""
 
+import asyncio
 import random
 import threading
 from contextlib import closing
@@ -9,10 +10,12 @@ from itertools import islice
 import pytest
 from sqlalchemy import update
 
+from onedie.storage import Store
 from onedie.storage.connections.database import Database
 from onedie.storage.schema.tables import GAMES
-from tests.support.api import Api, all_at_once, ok
-from tests.support.servers import APP_KEY, Server, eventually
+from tests.support.api import Api, all_at_once, new_key, ok
+from tests.support.clock import let_pass
+from tests.support.servers import APP_KEY, Server, embedded, eventually
 
 
 def summaries(events):
@@ -61,27 +64,121 @@ def test_it_catches_up_from_a_time_or_from_the_first_ping(api):
             assert [told(events), told(events)] == [(second.id, 0), (third.id, 0)]
 
 
+def test_it_tells_of_unselected_games_only_if_asked(api):
+    group = api.group()
+    game = api.finished_game(group=group.id)
+    query = {"group": group.id, "status": "finished"}
+    with (
+        api.events("/events", **query, unselected=True) as asked,
+        api.events("/events", **query) as plain,
+    ):
+        assert next(asked)["event"] == next(plain)["event"] == "ping"
+        api.game(group=api.group().id)
+        ok(game.undo())
+        assert [(e := next(asked))["event"], e["data"]] == ["unselected", {"id": game.id}]
+        ok(game.roll(3), 201)
+        for events in (asked, plain):
+            assert [(e := next(events))["event"], e["data"]["version"]] == ["summary", 2]
+
+
+def caught_up(api, resume=None, **query):
+    """Returns the kind and game id of each event between the first and last, and the last's id."""
+    headers = {"Last-Event-ID": resume} if resume else {}
+    with api.events("/events", headers=headers, follow=False, **query) as events:
+        first, *changes, last = events
+    assert (first["event"], last["event"], last["data"]) == ("ping", "caught_up", {})
+    return [(each["event"], each["data"]["id"]) for each in changes], last["id"]
+
+
+def test_without_following_it_ends_when_it_has_caught_up(server, api):
+    group = api.group()
+    idle, undone, deleted = (api.finished_game(group=group.id) for _ in range(3))
+    let_pass(server.database_url, group, timedelta(hours=1))
+    query = {"group": group.id, "status": "finished", "unselected": True}
+    assert caught_up(api, **query)[0] == []
+    changes, cursor = caught_up(api, updated_after=idle.get()["updated_at"], **query)
+    assert changes == [("summary", undone.id), ("summary", deleted.id)]
+
+    ok(undone.undo())
+    deleted.call("DELETE").raise_for_status()
+    new = api.finished_game(group=group.id)
+    expected = [("unselected", undone.id), ("removed", deleted.id), ("summary", new.id)]
+    assert caught_up(api, cursor, **query)[0] == expected
+
+
+def test_a_game_from_before_updated_after_is_not_a_change(api):
+    group = api.group()
+    before, after = api.game(group=group.id), api.game(group=group.id)
+    query = {"group": group.id, "status": "finished", "unselected": True}
+    changes, _ = caught_up(api, updated_after=before.get()["updated_at"], **query)
+    assert changes == [("unselected", after.id)]
+
+
+def test_catching_up_goes_through_many_pages_and_can_stop_anywhere(sqlite_api):
+    group = sqlite_api.group()
+    ids = [sqlite_api.game("runs" if n % 2 else "match", group=group.id).id for n in range(450)]
+    query = {"group": group.id, "variant": "runs", "updated_after": "2020-01-01T00:00:00Z"}
+    expected = [("summary" if n % 2 else "unselected", id) for n, id in enumerate(ids)]
+    assert caught_up(sqlite_api, **query, unselected=True)[0] == expected
+    with sqlite_api.events("/events", **query, unselected=True) as events:
+        *_, stopped_at = islice(events, 251)
+    assert (
+        caught_up(sqlite_api, stopped_at["id"], **query, unselected=True)[0][:200] == expected[250:]
+    )
+
+
+def test_catching_up_sends_a_game_that_changes_during_every_read(sqlite_url, monkeypatch):
+    read_games = Store.games
+
+    async def after_a_roll(store, ids, **options):
+        await asyncio.to_thread(game.through(other).roll, 1)
+        return await read_games(store, ids, **options)
+
+    with embedded(sqlite_url) as url, Api(url) as api, Api(url) as other:
+        group = api.group()
+        game = api.game(group=group.id)
+        monkeypatch.setattr(Store, "games", after_a_roll)
+        changes, _ = caught_up(api, group=group.id, updated_after="2020-01-01T00:00:00Z")
+    assert changes == [("summary", game.id)]
+
+
+def test_a_stream_with_a_private_filter_ends_when_its_key_is_replaced(api):
+    group = api.group()
+    with api.events("/events", group=group.id, player_id="u1", key=group.key) as events:
+        next(events)
+        ok(api.call("POST", f"/groups/{group.id}/key", key=group.key, once=new_key()), 201)
+        api.game(group=group.id, player_ids=["u1"])
+        assert list(events) == []
+
+
+def write_from_a_slow_clock(server, game):
+    earlier = {"version": 9, "updated_at": datetime.now(UTC) - timedelta(seconds=25)}
+    with closing(Database(server.database_url)) as database, database.writer.begin() as connection:
+        connection.execute(update(GAMES).where(GAMES.c.id == game.id), earlier)
+
+
+def test_catching_up_finds_a_write_that_became_visible_behind_the_cursor(server, api):
+    group = api.group()
+    late = api.game(group=group.id)
+    let_pass(server.database_url, group, timedelta(hours=1))
+    api.game(group=group.id)
+    _, cursor = caught_up(api, group=group.id)
+    write_from_a_slow_clock(server, late)
+    assert ("summary", late.id) in caught_up(api, cursor, group=group.id)[0]
+
+
 @pytest.mark.parametrize("is_connected", [True, False])
 def test_a_write_from_a_server_whose_clock_is_behind_is_not_missed(server, api, is_connected):
     group = api.group()
     late, other = api.game(group=group.id), api.game(group=group.id)
-
-    def write_late():
-        earlier = {"version": 9, "updated_at": datetime.now(UTC) - timedelta(seconds=25)}
-        with (
-            closing(Database(server.database_url)) as database,
-            database.writer.begin() as connection,
-        ):
-            connection.execute(update(GAMES).where(GAMES.c.id == late.id), earlier)
-
     with api.events("/events", group=group.id) as events:
         other.roll(1)
         resume = {"Last-Event-ID": next(summaries(events))["id"]}
         if is_connected:
-            write_late()
+            write_from_a_slow_clock(server, late)
             assert told(events) == (late.id, 9)
             return
-    write_late()
+    write_from_a_slow_clock(server, late)
     with api.events("/events", group=group.id, headers=resume) as events:
         assert told(events) == (late.id, 9)
 

@@ -27,6 +27,7 @@ from onedie.storage.queries.selection import (
     Selection,
     by_change,
     by_creation,
+    filter_conditions,
     select_games,
 )
 from onedie.storage.queries.series_games import (
@@ -146,10 +147,14 @@ class Store:
     async def game(self, game_id: str) -> StoredGame | None:
         return next(iter(await self._read_games(_GAME, {"id": game_id})), None)
 
-    async def games(self, ids: Collection[str]) -> list[StoredGame]:
-        return [
-            game for some in _in_chunks(ids) for game in await self._read_games(GAMES_BY_ID, some)
-        ]
+    async def games(
+        self, ids: Collection[str], kept_by: Selection | None = None
+    ) -> list[StoredGame]:
+        """Return those of these games that exist, and that the filters of `kept_by` keep."""
+        query = GAMES_BY_ID
+        if ids and kept_by and (conditions := filter_conditions(kept_by)):
+            query = query.where(*conditions)
+        return [game for some in _in_chunks(ids) for game in await self._read_games(query, some)]
 
     async def stamps(self, ids: Collection[str]) -> dict[str, tuple[str, datetime | None]]:
         """Return each game's `stamp` and its `group_closed_at`, by id.

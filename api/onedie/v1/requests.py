@@ -289,6 +289,19 @@ class ExportFilter(GameFilter):
     )
 
 
+class EventFilter(GameFilter):
+    unselected: bool = Field(
+        False,
+        description="Also send an `unselected` event for each changed game that the filters do "
+        "not keep, so that you can drop it from a copy.",
+    )
+    follow: bool = Field(
+        True,
+        description="False sends the changes up to now, then a `caught_up` event, and ends the "
+        "stream.",
+    )
+
+
 class GamePaging(GameFilter):
     limit: int = Field(50, ge=1, le=200, description="The most games on one page.")
     cursor: str | None = Field(None, description=_CURSOR)

@@ -27,6 +27,7 @@ from onedie.web.services import services_of
 routes = Routes()
 
 Filter = Annotated[requests.GameFilter, Query()]
+Events = Annotated[requests.EventFilter, Query()]
 Export = Annotated[requests.ExportFilter, Query()]
 Paging = Annotated[requests.GamePaging, Query()]
 
@@ -74,7 +75,7 @@ async def list_summaries(request: Request, wanted: Paging) -> Response:
         raises=_SELECTION_ERRORS,
     ),
 )
-async def watch_many_games(request: Request, wanted: Filter) -> Response:
+async def watch_many_games(request: Request, wanted: Events) -> Response:
     """Follow many games as server-sent events. Needs `group` or the app key.
 
     A `summary` event tells of each selected game that is created or changed from now on, or since
@@ -84,12 +85,22 @@ async def watch_many_games(request: Request, wanted: Filter) -> Response:
 
     Two more events ignore the filters. `removed` has the `id` of a deleted game. `reset` means that
     changes may have been lost in a restore or a purge, so you must list the games again.
+
+    Two come only if you ask for them. `unselected` has the `id` of a changed game that the filters
+    do not keep. `caught_up` ends a stream that does not follow, and its event id is the one to send
+    as `Last-Event-ID` next time. If such a stream ends without it, connect again.
     """
     resume = request.headers.get("last-event-id")
     selection = await _selection(request, wanted)
-    key = optional_key(request)
-    follower = await Follower.begin(games_of(request), selection, key, resume)
-    return EventStream(services_of(request), rate_limit_address(request), _summaries(follower))
+    follower = await Follower.begin(
+        games_of(request),
+        selection,
+        optional_key(request),
+        resume,
+        tells_unselected=wanted.unselected,
+    )
+    events = _encoded_events(follower, follow=wanted.follow)
+    return EventStream(services_of(request), rate_limit_address(request), events)
 
 
 @routes.add(
@@ -139,18 +150,18 @@ async def _page(
 
 
 async def _selection(request: Request, wanted: requests.GameFilter) -> Selection:
-    filters = wanted.model_dump(exclude={"limit", "cursor", "details"})
+    filters = wanted.model_dump(include=set(requests.GameFilter.model_fields))
     key = key_of(request) if wanted.group is None else optional_key(request)
     return await selections.select(games_of(request), key, **filters)
 
 
-async def _summaries(follower: Follower) -> AsyncGenerator[bytes, None]:
+async def _encoded_events(follower: Follower, *, follow: bool) -> AsyncGenerator[bytes, None]:
     # Send a ping first, so that the client has an id to resume from before any game has changed.
     yield event("ping", follower.cursor, b"{}")
-    # If the database is down or the group is deleted, just end the stream. The client reconnects,
-    # and then either resumes or gets a 404.
-    with suppress(errors.Unavailable, errors.GroupNotFound):
-        async with aclosing(follower.events()) as changes:
+    # If the database is down, the group is deleted or the key is replaced, just end the stream. The
+    # client reconnects, and then either resumes or gets the error.
+    with suppress(errors.Unavailable, errors.GroupNotFound, errors.KeyRequired):
+        async with aclosing(follower.events(follow=follow)) as changes:
             async for change in changes:
                 yield event(change.kind, follower.cursor, as_json(_data_of(change)))
 

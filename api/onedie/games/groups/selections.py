@@ -45,12 +45,6 @@ async def select(
         raise KeyRequired(
             "Name a group with group=ID, or send an app key as Authorization: Bearer <key>."
         )
-    is_private = metadata or filters.get("player_id") is not None
-    if is_private and not await is_owner(games, key, owner):
-        raise KeyRequired(
-            "Filtering by player_id or metadata needs the group's key or its app's: send "
-            "Authorization: Bearer <key>."
-        )
     entries = [entry.partition(":") for entry in metadata or ()]
     if not all(colon for _, colon, _ in entries):
         raise InvalidRequest.at("/metadata", "Write this filter as name:value, such as table:7.")
@@ -58,7 +52,22 @@ async def select(
         if isinstance(value, datetime):
             # Clamp the time first, since one near year 1 or 9999 overflows when it is converted.
             filters[name] = min(max(value, _EPOCH), _LAST_TIME).astimezone(UTC)
-    return owner._replace(metadata=tuple((name, value) for name, _, value in entries), **filters)
+    pairs = tuple((name, value) for name, _, value in entries)
+    selection = owner._replace(metadata=pairs, **filters)
+    await require_key_for_filters(games, key, selection)
+    return selection
+
+
+async def require_key_for_filters(
+    games: GameService, key: str | None, selection: Selection
+) -> None:
+    """Raise KeyRequired if the selection filters by private data that this key may not see."""
+    is_private = selection.metadata or selection.player_id is not None
+    if is_private and not await is_owner(games, key, selection):
+        raise KeyRequired(
+            "Filtering by player_id or metadata needs the group's key or its app's: send "
+            "Authorization: Bearer <key>."
+        )
 
 
 async def is_owner(games: GameService, key: str | None, selection: Selection) -> bool:

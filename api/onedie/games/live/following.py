@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 from onedie.errors import InvalidRequest
 from onedie.games.access.privacy import RedactedGame, redact_for
 from onedie.games.groups import groups
-from onedie.games.groups.selections import time_from, time_text
+from onedie.games.groups.selections import require_key_for_filters, time_from, time_text
 from onedie.games.live.feed import OVERLAP
 from onedie.games.service import GameService
 from onedie.storage import Selection
@@ -47,9 +47,9 @@ class StreamCursor(NamedTuple):
 
 
 class ChangeEvent(NamedTuple):
-    """An event that says a game has changed or is deleted, or that a full resync is needed."""
+    """One event of the stream. The route `GET /v1/events` describes each kind."""
 
-    kind: Literal["summary", "removed", "reset"]
+    kind: Literal["summary", "unselected", "removed", "reset", "caught_up"]
     id: str | None = None
     game: RedactedGame | None = None
 
@@ -58,30 +58,43 @@ class Follower:
     """Follows one selection for one reader. Create it with `begin`."""
 
     def __init__(
-        self, games: GameService, selection: Selection, key: str | None, cursor: StreamCursor
+        self,
+        games: GameService,
+        selection: Selection,
+        key: str | None,
+        cursor: StreamCursor,
+        tells_unselected: bool,
     ) -> None:
         self._games = games
         self._selection = selection
         self._key = key
         self.cursor = cursor
+        self._tells_unselected = tells_unselected
         # The last change that was sent for each game, so that overlapping passes do not repeat it.
         self._sent: dict[str, GameChange] = {}
 
     @classmethod
     async def begin(
-        cls, games: GameService, selection: Selection, key: str | None, resume: str | None
+        cls,
+        games: GameService,
+        selection: Selection,
+        key: str | None,
+        resume: str | None,
+        *,
+        tells_unselected: bool,
     ) -> "Follower":
         """Return a new follower.
 
         It starts after the event whose id is `resume`. Without that, it starts at the selection's
-        `updated_after`, or else now. Raises InvalidRequest if `resume` is malformed.
+        `updated_after`, or else now. With `tells_unselected`, it also tells of the changed games
+        that the filters do not keep. Raises InvalidRequest if `resume` is malformed.
         """
         now = datetime.now(UTC)
-        if resume:
-            return cls(games, selection, key, _parse_cursor(resume))
-        if selection.updated_after:
-            return cls(games, selection, key, StreamCursor(now, (selection.updated_after, "")))
-        follower = cls(games, selection, key, StreamCursor(now, (now - OVERLAP, "")))
+        start = StreamCursor(now, (selection.updated_after or now - OVERLAP, ""))
+        cursor = _parse_cursor(resume) if resume else start
+        follower = cls(games, selection, key, cursor, tells_unselected)
+        if resume or selection.updated_after:
+            return follower
         # A stream that starts now must not send earlier changes, so mark them as sent.
         async for changes, resync_before in follower._pages():
             follower._sent.update((change.id, change) for change in changes)
@@ -89,23 +102,35 @@ class Follower:
             follower.cursor = StreamCursor(now, after, resync_before or _NEVER)
         return follower
 
-    async def events(self) -> AsyncGenerator[ChangeEvent, None]:
-        """Yield events for ever. After each, `self.cursor` is the place from which to resume.
+    async def events(self, *, follow: bool) -> AsyncGenerator[ChangeEvent, None]:
+        """Yield events. After each, `self.cursor` is the place from which to resume.
 
-        Raises GroupNotFound once the selection's group is deleted.
+        With `follow`, it goes on for ever. Without it, the last event is "caught_up", which comes
+        when the reader has been told of every change that was stored before this call.
+
+        Raises GroupNotFound once the selection's group is deleted, and KeyRequired once a key that
+        the filters need has been replaced.
         """
-        feed = self._games.feed
         async for event in self._finish_pass():
             yield event
-        async with aclosing(feed.follow_owner(self._selection)) as changes:
+        # This yields once at the start, so there is always a new pass. It finds the writes that
+        # became visible behind the cursor.
+        async with aclosing(self._games.feed.follow_owner(self._selection)) as changes:
             async for _ in changes:
-                await feed.throttle(self._selection)
-                if self._selection.group_id:
-                    await groups.get(self._games, self._selection.group_id)
-                began, _, resync_before = self.cursor
-                self.cursor = StreamCursor(datetime.now(UTC), (began - OVERLAP, ""), resync_before)
+                await self._start_pass()
                 async for event in self._finish_pass():
                     yield event
+                if not follow:
+                    break
+        yield ChangeEvent("caught_up")
+
+    async def _start_pass(self) -> None:
+        """Wait for this reader's turn to read, and move the cursor to the start of a new pass."""
+        await self._games.feed.throttle(self._selection)
+        if self._selection.group_id:
+            await groups.get(self._games, self._selection.group_id)
+        began, _, resync_before = self.cursor
+        self.cursor = StreamCursor(datetime.now(UTC), (began - OVERLAP, ""), resync_before)
 
     async def _finish_pass(self) -> AsyncIterator[ChangeEvent]:
         """Yield the events from the cursor to the end of the current pass."""
@@ -116,32 +141,46 @@ class Follower:
                 if min(self.cursor.after[0], next_start) <= resync_before:
                     yield ChangeEvent("reset")
             unsent = [change for change in changes if self._sent.get(change.id) != change]
-            found = await self._games.store.games([c.id for c in unsent if c.version is not None])
-            games = {game.id: game for game in found}
-            # Check the key after reading the games, so that a replaced key never sees a later
-            # change.
-            credentials = await self._games.credentials(self._key if games else None)
-            for change in changes:
+            games = await self._selected_games([c.id for c in unsent if c.version is not None])
+            for change in unsent:
                 self.cursor = self.cursor._replace(after=change.cursor)
-                # Skip a game that has changed again, since it may no longer match the filters. If
-                # it does, the next scan sends it.
-                if (game := games.get(change.id)) and game.version == change.version:
-                    self._sent[change.id] = change
-                    yield ChangeEvent("summary", game.id, redact_for(credentials, game))
-                elif change.version is None and self._sent.get(change.id) != change:
-                    self._sent[change.id] = change
+                if game := games.get(change.id):
+                    # The game may have changed again since the page was read, so record the change
+                    # that is really sent.
+                    change = GameChange(game.updated_at, game.id, game.version)
+                    yield ChangeEvent("summary", game.id, game)
+                elif change.version is None:
                     yield ChangeEvent("removed", change.id)
-            self._sent = {id: sent for id, sent in self._sent.items() if sent.at > next_start}
+                elif self._tells_unselected:
+                    yield ChangeEvent("unselected", change.id)
+                if change.at > next_start:
+                    self._sent[change.id] = change
+            if changes:
+                self.cursor = self.cursor._replace(after=changes[-1].cursor)
+        self._sent = {id: sent for id, sent in self._sent.items() if sent.at > next_start}
+
+    async def _selected_games(self, ids: list[str]) -> dict[str, RedactedGame]:
+        """Return those of these games that the filters keep now, by id, redacted for the key."""
+        if not ids:
+            return {}
+        found = await self._games.store.games(ids, kept_by=self._selection)
+        # Check the key after reading the games, so that a replaced key never sees a later change.
+        await require_key_for_filters(self._games, self._key, self._selection)
+        credentials = await self._games.credentials(self._key if found else None)
+        return {game.id: redact_for(credentials, game) for game in found}
 
     async def _pages(self) -> AsyncIterator[ChangePage]:
         """Yield pages of changes, from the cursor up to the newest change.
 
         The caller must move the cursor to the end of each page before it asks for the next.
         """
-        read = self._games.store.changes
+        scanned = self._selection
+        if self._tells_unselected:
+            # Keep `updated_after`, since it also says where the stream starts.
+            scanned = scanned.owner._replace(updated_after=scanned.updated_after)
         is_full = True
         while is_full:
-            page = await read(self._selection, self.cursor.after, _CHANGES_AT_A_TIME)
+            page = await self._games.store.changes(scanned, self.cursor.after, _CHANGES_AT_A_TIME)
             is_full = len(page.games) == _CHANGES_AT_A_TIME
             yield page
 

@@ -124,9 +124,14 @@ def by_creation(selection: Selection, after: Cursor | None, *, newest_first: boo
 def by_change(selection: Selection, after: Cursor) -> Select[Any]:
     """Build a query for (time, id, version) of the selected games that changed after `after`."""
     order = (GAMES.c.updated_at, GAMES.c.id)
-    conditions = [is_owned(selection), *_filters(selection), *map(_has_tag, _tags(selection))]
+    conditions = [is_owned(selection), *filter_conditions(selection)]
     query = select(*order, GAMES.c.version).where(*conditions, tuple_(*order) > after)
     return query.order_by(*order)
+
+
+def filter_conditions(selection: Selection) -> list[ColumnElement[bool]]:
+    """Return the conditions for all the selection's filters. They do not check a game's owner."""
+    return [*_filters(selection), *map(_has_tag, _tags(selection))]
 
 
 def tags_mentioning(selection: Selection) -> list[str]:
