@@ -12,6 +12,7 @@ from sqlalchemy import update
 
 from onedie.storage import Store
 from onedie.storage.connections.database import Database
+from onedie.storage.operating.purging import delete_idle
 from onedie.storage.schema.tables import GAMES
 from tests.support.api import Api, all_at_once, new_key, ok
 from tests.support.clock import let_pass
@@ -149,6 +150,22 @@ def test_a_stream_with_a_private_filter_ends_when_its_key_is_replaced(api):
         ok(api.call("POST", f"/groups/{group.id}/key", key=group.key, once=new_key()), 201)
         api.game(group=group.id, player_ids=["u1"])
         assert list(events) == []
+
+
+def test_a_game_whose_rematch_is_purged_is_sent_again(database_url):
+    with embedded(database_url) as url, Api(url) as api:
+        group = api.group()
+        first = api.finished_game(group=group.id)
+        rematch = first.next_game()
+        let_pass(database_url, group, timedelta(days=10))
+        ok(first.update(metadata={"checked": "yes"}))
+        let_pass(database_url, group, timedelta(days=1))
+        _, cursor = caught_up(api, group=group.id)
+        with closing(Database(database_url)) as database:
+            assert delete_idle(database, datetime.now(UTC) - timedelta(days=5)) == 1
+        changes, _ = caught_up(api, cursor, group=group.id)
+        assert sorted(changes) == [("removed", rematch.id), ("summary", first.id)]
+        assert first.get()["rematch_id"] is None
 
 
 def write_from_a_slow_clock(server, game):

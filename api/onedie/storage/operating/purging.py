@@ -78,7 +78,7 @@ def delete_idle(database: Database, since: datetime) -> int:
                 deleted += len(gone)
                 series_ids = {game.series_id for game in gone}
                 record_deletions(connection, gone)
-                relink_rematches(connection, series_ids, GAMES.c.version_floor)
+                relink_rematches(connection, series_ids, GAMES.c.version_floor, idle_before=since)
                 is_in_use = exists().where(GAMES.c.series_id == SERIES.c.id)
                 connection.execute(delete(SERIES).where(SERIES.c.id.in_(series_ids), ~is_in_use))
             database.checkpoint_wal()
