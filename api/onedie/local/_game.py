@@ -1,121 +1,23 @@
-"""Scores games, computes odds and reads typed rolls in your own process, with no server.
+"""A game that is played one throw at a time, for bots and simulations."""
 
->>> from onedie import local
->>> local.score(variant="runs", rolls=local.read_rolls("2 3 1")).players[0].score
-3
+from collections.abc import Iterable
+from typing import Any, Never
 
-`score` and `odds` take the same keywords as the SDK's, and their results have the same attributes.
-"""
-
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from os import PathLike
-from pathlib import Path
-from typing import Any, Never, Protocol, SupportsIndex
-
-from onedie import errors, formats, rules
-from onedie.formats import WrittenRoll
+from onedie import errors, rules
+from onedie.local._arguments import (
+    HouseRulesArgument,
+    InputError,
+    RollArgument,
+    as_input_error,
+    as_json,
+    position_from_keywords,
+    position_of,
+)
 from onedie.odds import Odds, odds_of
 from onedie.rules import Sheet
 from onedie.rules.position import next_throw, step_of
-from onedie.rules.terms import DEFAULT_HOUSE_RULES, FACES, GUESSES, MAX_THROWS, Guess
-from onedie.rules.validation_errors import validate
+from onedie.rules.terms import FACES, GUESSES, MAX_THROWS, Guess
 from onedie.wording import explainer, language_for
-
-__all__ = ["Game", "InputError", "odds", "read_rolls", "score"]
-
-
-class _Thrown(Protocol):
-    @property
-    def value(self) -> int: ...
-
-
-class _HouseRulesObject(Protocol):
-    @property
-    def rolls_per_player(self) -> int: ...
-
-
-# Rolls and house rules may also be objects from an earlier result, from here or from the SDK.
-_Roll = SupportsIndex | Mapping[str, Any] | _Thrown
-_HouseRules = Mapping[str, Any] | _HouseRulesObject
-
-
-class InputError(ValueError):
-    """The input is invalid. `code`, `detail` and `pointer` are the same as in the API's error."""
-
-    def __init__(self, code: str, detail: str, pointer: str | None = None) -> None:
-        super().__init__(code, detail, pointer)
-        self.code = code
-        self.detail = detail
-        # A JSON Pointer to the first invalid field, such as /rolls/7. None if the error is not
-        # about a field.
-        self.pointer = pointer
-
-    def __str__(self) -> str:
-        return self.detail
-
-
-def score(
-    *,
-    variant: str,
-    players: Iterable[str] | None = None,
-    targets: Iterable[int] | None = None,
-    house_rules: _HouseRules | None = None,
-    rolls: Iterable[_Roll] | None = None,
-    standing_guess: Guess | None = None,
-    language: str | None = None,
-    **unknown: Never,
-) -> Sheet:
-    """Return a game's score sheet, explained in "en" or "nb". Raises InputError for bad input."""
-    position = _position_from_keywords(
-        variant, players, targets, house_rules, rolls, standing_guess, unknown
-    )
-    return position.sheet(explainer(language_for(language or "")))
-
-
-def odds(
-    *,
-    variant: str,
-    players: Iterable[str] | None = None,
-    targets: Iterable[int] | None = None,
-    house_rules: _HouseRules | None = None,
-    rolls: Iterable[_Roll] | None = None,
-    standing_guess: Guess | None = None,
-    language: str | None = None,
-    **unknown: Never,
-) -> Odds:
-    """Return the odds for the rest of a game. Raises InputError for bad input.
-
-    `language` is accepted so that the same keywords work for `score`, but has no effect.
-    """
-    position = _position_from_keywords(
-        variant, players, targets, house_rules, rolls, standing_guess, unknown
-    )
-    return odds_of(position)
-
-
-def read_rolls(
-    content: bytes | str | PathLike[str],
-    *,
-    column: str | int | None = None,
-    by_player: bool = False,
-) -> list[WrittenRoll]:
-    """Return the rolls in a text, in a file's bytes, or in the file at a Path.
-
-    A str is always the text itself, and never a file name. In a table, `column` names the column of
-    rolls, by its heading or its number from 1. Pass `by_player=True` if each column or each
-    labelled line holds one player's rolls, and they are dealt out in turn.
-
-    Raises InputError if the content is too large, unreadable or ambiguous, or has an impossible
-    roll. Raises OSError if the Path cannot be opened, or if the process that opens a workbook
-    cannot start.
-    """
-    if isinstance(content, PathLike):
-        with Path(content).open("rb") as file:
-            content = file.read(formats.MAX_BYTES + 1)
-    with _as_input_error():
-        name = None if column is None else str(column)
-        return formats.read_rolls(content, name, by_player=by_player)
 
 
 class Game:
@@ -131,13 +33,13 @@ class Game:
         variant: str,
         players: Iterable[str] | None = None,
         targets: Iterable[int] | None = None,
-        house_rules: _HouseRules | None = None,
-        rolls: Iterable[_Roll] | None = None,
+        house_rules: HouseRulesArgument | None = None,
+        rolls: Iterable[RollArgument] | None = None,
         standing_guess: Guess | None = None,
         language: str | None = None,
         **unknown: Never,
     ) -> None:
-        position = _position_from_keywords(
+        position = position_from_keywords(
             variant, players, targets, house_rules, rolls, standing_guess, unknown
         )
         self._language = language
@@ -254,63 +156,13 @@ class Game:
         Raises the same InputError that `score` would.
         """
         play = self._position().as_play()
-        value = _as_json(value)
+        value = as_json(value)
         announced = play.pop("standing_guess")
         if announced and guess not in (None, announced):
             pointer = f"/rolls/{len(self._values)}/guess"
-            with _as_input_error():
+            with as_input_error():
                 raise errors.InvalidRequest.at(pointer, f'The guess "{announced}" stands.')
         guess = announced or guess
         is_bare = guess is None and not isinstance(value, dict)
         play["rolls"].append(value if is_bare else {"value": value, "guess": guess})
-        return _position_of(play).throws[-1].value
-
-
-def _position_from_keywords(
-    variant: object,
-    players: object,
-    targets: object,
-    house_rules: object,
-    rolls: object,
-    standing_guess: object,
-    unknown: Mapping[str, object],
-) -> rules.Position:
-    """Return the position for these keywords. Raises InputError, also for any `unknown` one."""
-    play = {
-        "variant": variant,
-        "players": players,
-        "targets": targets,
-        "house_rules": house_rules,
-        "rolls": rolls,
-        "standing_guess": standing_guess,
-    }
-    return _position_of({**play, **unknown})
-
-
-def _position_of(play: dict[str, Any]) -> rules.Position:
-    with _as_input_error():
-        return rules.position_from_play(validate(rules.Play, _as_json(play)))
-
-
-@contextmanager
-def _as_input_error() -> Iterator[None]:
-    try:
-        yield
-    except errors.RequestError as error:
-        field_errors = error.field_errors if isinstance(error, errors.InvalidRequest) else []
-        pointer = field_errors[0].pointer if field_errors else None
-        raise InputError(error.code, error.detail, pointer) from None
-
-
-def _as_json(value: Any) -> Any:
-    """Convert tuples, numpy arrays and objects from earlier results to plain JSON values."""
-    if value is None or isinstance(value, str | int | float | bytes | set | frozenset):
-        return value
-    if isinstance(value, Mapping):
-        return {name: _as_json(each) for name, each in value.items()}
-    for fields in (("value", "guess"), DEFAULT_HOUSE_RULES.as_dict()):
-        if all(hasattr(value, name) for name in fields):
-            return {name: getattr(value, name) for name in fields}
-    if isinstance(value, Iterable):
-        return list(map(_as_json, value))
-    return value.__index__() if hasattr(value, "__index__") else value
+        return position_of(play).throws[-1].value
