@@ -41,18 +41,19 @@ def test_after_every_throw_it_is_what_score_gives(variant, house_rules):
         assert game.winners
 
 
-def test_a_copy_shares_nothing_that_changes():
+def test_a_copy_keeps_an_announced_guess():
     game = local.Game(variant="long_shot", players=TWO, rolls=[4], standing_guess="higher")
     before, copy = game.sheet(), game.copy()
     assert outcome(lambda: copy.roll(6, "lower")) == ("invalid_request", "/rolls/1/guess")
-    copy.next.seat = copy.scores[0] = 9
-    copy.roll(6)
-    assert (game.sheet(), game.next, game.scores, copy.scores) == (
-        before,
-        before.next,
-        [0, 0],
-        [2, 0],
-    )
+    assert copy.roll(6) == 2
+    assert (game.sheet(), game.next, game.scores) == (before, before.next, [0, 0])
+    assert before.next.standing_guess == "higher" and copy.scores == [2, 0]
+
+
+def test_a_roll_returns_its_points_whoever_gets_them():
+    game = local.Game(variant="target_sum", players=TWO, targets=[7, 5])
+    assert [game.roll(value) for value in (2, 3, 3)] == [0, 1, 0]
+    assert game.scores == [0, 1]
 
 
 def test_a_game_takes_a_thousand_throws_at_most():

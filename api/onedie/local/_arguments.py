@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from numbers import Integral
 from typing import Any, Protocol, SupportsIndex
 
 from onedie import errors, rules
@@ -80,8 +81,13 @@ def as_input_error() -> Iterator[None]:
 
 def as_json(value: Any) -> Any:
     """Convert tuples, numpy arrays and objects from earlier results to plain JSON values."""
-    if value is None or isinstance(value, str | int | float | bytes | set | frozenset):
+    if value is None or isinstance(value, (bool, float, bytes, set, frozenset)):
         return value
+    # Drop any subclass, such as an Enum or numpy's, since a cached Move is shared between games.
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, (int, Integral)):
+        return int(value)
     if isinstance(value, Mapping):
         return {name: as_json(each) for name, each in value.items()}
     for fields in (("value", "guess"), DEFAULT_HOUSE_RULES.as_dict()):

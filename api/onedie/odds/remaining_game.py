@@ -27,7 +27,7 @@ class RemainingGame(NamedTuple):
             starts = [rules.step(state, face, None).after for face in FACES]
             turns -= 1
         else:
-            starts = [state._replace(standing_guess=state.standing_guess or position.announced)]
+            starts = [state.with_guess(position.announced)]
         transitions = transitions_for(rules)
         return cls(
             transitions,

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from onedie.rules.graph import next_throw, node_of, rules_of
 from onedie.rules.sheet import Next, Player, Row, Sheet
 from onedie.rules.terms import (
-    DEFAULT_HOUSE_RULES,
     FACES,
     Guess,
     HouseRules,
@@ -21,13 +21,6 @@ from onedie.rules.variants import VARIANTS
 # A function that explains a score in words. Its arguments are the variant's name, the Score, the
 # value thrown, the previous number, and in Target Sum the name of the target's owner.
 Explain = Callable[[str, Score, int, int | None, str | None], str]
-
-# The size of the cache of steps. It fits every step of Runs with four players, which is the largest
-# variant that is cached.
-_CACHED_STEPS = 40_000
-# Scoring is not cached when a variant remembers more earlier numbers than this, since such a state
-# seldom recurs.
-_LONGEST_CACHED_STATE = 8
 
 
 class Throw(NamedTuple):
@@ -52,7 +45,7 @@ class Setup(NamedTuple):
     @property
     def rules(self) -> Variant:
         """The Variant that scores this set-up. Set-ups that score alike share one instance."""
-        return _rules(self.variant, self.house_rules, self.targets, len(self.players))
+        return rules_of(self.variant, self.house_rules, self.targets, len(self.players))
 
     @property
     def column_length(self) -> int:
@@ -66,14 +59,14 @@ class Setup(NamedTuple):
 
     def walk(self, throws: Iterable[Throw]) -> Iterator[Step]:
         """Score the throws in order, and yield a Step for each. Stops when the game is finished."""
-        rules = self.rules
-        state = self.start
+        node = node_of(self.rules, self.start)
         numbers_left = self.column_length
         for throw in throws:
-            step = step_of(rules, state, throw.value, throw.guess)
-            yield step
-            state = step.after
-            if step.kind != "tie":
+            value, guess = throw.value, throw.guess
+            move = node.moves.get((value, guess)) or node.new_move(value, guess)
+            yield move.step
+            node = move.node
+            if move.step.kind != "tie":
                 numbers_left -= 1
                 if not numbers_left:
                     return
@@ -119,7 +112,7 @@ class Position:
         """The throw that comes next, or None if the game is finished or ended."""
         if self.is_ended or not self.numbers_left:
             return None
-        return next_throw(self.setup.rules, self.state, self.announced)
+        return next_throw(self.setup.rules, self.state.with_guess(self.announced))
 
     @cached_property
     def players(self) -> list[Player]:
@@ -236,38 +229,3 @@ def _latest_showing(faces: tuple[int, ...], showing: dict[int, list[int]]) -> li
     for face in set(faces):
         indexes += showing[face][-faces.count(face) :]
     return sorted(indexes)
-
-
-def next_throw(rules: Variant, state: State, announced: Guess | None = None) -> Next:
-    """Return what the next throw needs in an unfinished game: whose it is, and any guess."""
-    seat, _, previous, standing = state
-    if previous is None:
-        return Next("opening", rules.opening_seat, None, False, None)
-    standing = standing or announced
-    return Next("turn", seat, previous, rules.needs_guess and not standing, standing)
-
-
-def step_of(rules: Variant, state: State, value: int, guess: Guess | None) -> Step:
-    """Return `rules.step(...)`, from a cache if the state is likely to recur."""
-    if rules.has_few_states and len(state.kept) <= _LONGEST_CACHED_STATE:
-        return _cached_step(rules, state, value, guess)
-    return rules.step(state, value, guess)
-
-
-@lru_cache(maxsize=_CACHED_STEPS)
-def _cached_step(rules: Variant, state: State, value: int, guess: Guess | None) -> Step:
-    return rules.step(state, value, guess)
-
-
-@lru_cache(maxsize=1024)
-def _rules(
-    variant: str, house_rules: HouseRules, targets: tuple[int, ...] | None, seats: int
-) -> Variant:
-    # Neither a game's length nor who starts affects a step. Reset both, so that games that differ
-    # only in those share one Variant, and so share its cached steps.
-    usual = replace(
-        house_rules, rolls_per_player=DEFAULT_HOUSE_RULES.rolls_per_player, first_seat=0
-    )
-    if usual != house_rules:
-        return _rules(variant, usual, targets, seats)
-    return VARIANTS[variant](house_rules, targets, seats)

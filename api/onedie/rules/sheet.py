@@ -54,7 +54,7 @@ def _row_as_dataclass() -> type:
     return make_dataclass("Row", list(Row.__annotations__.items()), namespace=notes)
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Next(Dumpable):
     """The throw that the game is waiting for."""
 

@@ -5,7 +5,9 @@ idea of turn order, ties or points. The phone has a copy in phone/static/game/ru
 """
 
 from collections.abc import Iterator
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
+
+from msgspec import Struct
 
 from onedie.rules.terms import Guess, HouseRules, ThrowKind
 
@@ -14,7 +16,9 @@ Kept = tuple[int, ...]
 Example = tuple[int | tuple[Guess, int], ...]
 
 
-class Turn(NamedTuple):
+# These records are made for each throw, so they are msgspec's Structs, which are quick to make.
+# They cannot be part of a cycle, so `gc=False` spares the garbage collector from visiting them.
+class Turn(Struct, frozen=True, gc=False):
     """The input to `Variant.score`: one throw, and what came before it."""
 
     kept: Kept
@@ -28,7 +32,7 @@ class Turn(NamedTuple):
         return self.kept[-1]
 
 
-class Score(NamedTuple):
+class Score(Struct, frozen=True, gc=False):
     """The result of `Variant.score`: the points for one turn, and why."""
 
     # The key of the explanation in wording/*/rules.toml, such as "hit".
@@ -43,7 +47,7 @@ class Score(NamedTuple):
 MISS = Score("miss")
 
 
-class State(NamedTuple):
+class State(Struct, frozen=True, gc=False):
     """Everything about the throws so far that is needed to score the next one."""
 
     # The seat that takes the next turn.
@@ -54,8 +58,12 @@ class State(NamedTuple):
     # After a tie, the guess that the player must keep for the next throw.
     standing_guess: Guess | None = None
 
+    def with_guess(self, guess: Guess | None) -> "State":
+        """Return this state with `guess` standing, unless another guess stands already."""
+        return State(self.seat, self.kept, self.previous, self.standing_guess or guess)
 
-class Step(NamedTuple):
+
+class Step(Struct, frozen=True, gc=False):
     """One throw, scored."""
 
     kind: ThrowKind
@@ -136,9 +144,7 @@ class Variant:
             return Step("opening", self.opening_seat, None, Score("opening"), None, after)
         guess = state.standing_guess or guess
         if self.is_tie(state.previous, value):
-            return Step(
-                "tie", seat, guess, Score("tie"), None, state._replace(standing_guess=guess)
-            )
+            return Step("tie", seat, guess, Score("tie"), None, state.with_guess(guess))
         score = self.score(Turn(state.kept, value, guess, seat))
         scorer = seat if score.scorer is None else score.scorer
         after = State(self._seat_after(seat), self.keep(state.kept, value), value)
