@@ -27,7 +27,7 @@ from tests.benchmarks.school import school
 from tests.benchmarks.seeding import seed
 from tests.benchmarks.selections import boards, earlier_boards, selections
 from tests.benchmarks.stalls import stalls
-from tests.benchmarks.stepping import stepping
+from tests.benchmarks.stepping import random_games, stepping
 from tests.benchmarks.upgrade import upgrade
 from tests.support.plays import RULE_SETS, settings_of
 from tests.support.postgres import Cluster, postgres_programs
@@ -270,5 +270,6 @@ JOBS = {
         start_up,
         reading,
         stepping,
+        random_games,
     )
 }
