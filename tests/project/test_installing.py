@@ -8,8 +8,10 @@ import subprocess
 import sys
 
 import pytest
+from openpyxl import Workbook
 from uv import find_uv_bin
 
+from onedie import __version__
 from tests.support.api import Api, ok
 from tests.support.needs import ROOT, program
 from tests.support.servers import Server, environment
@@ -28,6 +30,30 @@ with Client(sys.argv[1]) as client:
         result = client.games.roll(game.id, value=value, key=game.keys.host)
     print(result.status, [player.score for player in result.players])
 """
+TRY_SLIM = """
+import importlib.metadata, json, pathlib, pkgutil, sysconfig
+import onedie
+from onedie import local
+
+def attempt(call):
+    try:
+        return call()
+    except ModuleNotFoundError as error:
+        return str(error)
+
+installed = pathlib.Path(sysconfig.get_path("purelib")).rglob("*")
+print(json.dumps({
+    "score": local.score(variant="runs", rolls=[2, 3, 1], language="nb").rolls[2].explanation,
+    "game": local.Game(variant="runs", rolls=[2, 3]).roll(1),
+    "odds": attempt(lambda: local.odds(variant="match").players[0].expected_score),
+    "game's odds": attempt(lambda: local.Game(variant="match").odds().players[0].expected_score),
+    "files": attempt(lambda: [each.value for each in local.read_rolls(pathlib.Path("rolls.xlsx"))]),
+    "modules": [module.name for module in pkgutil.iter_modules(onedie.__path__)],
+    "version": importlib.metadata.version("onedie-slim"),
+    "packages": len(list(importlib.metadata.distributions())),
+    "bytes": sum(path.stat().st_size for path in installed),
+}))
+"""
 
 
 def run(*command, cwd, env=None):
@@ -43,20 +69,30 @@ def copy_out(name, target):
         shutil.copy(ROOT / name, target)
 
 
-@pytest.mark.parametrize("form", ["wheel", "git URL"])
-def test_server_and_sdk_each_install_alone_and_play(tmp_path, sqlite_url, form):
-    uv, source = find_uv_bin(), tmp_path / "source"
-    source.mkdir()
+@pytest.fixture
+def source(tmp_path):
+    """A copy of all that the packages are built from."""
+    (folder := tmp_path / "source").mkdir()
     for name in ("pyproject.toml", "README.md", "api", "sdk"):
-        copy_out(name, source / name)
+        copy_out(name, folder / name)
+    return folder
+
+
+def git_url_of(source):
+    git = [program("git", "git"), "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for step in ("init", "add .", "commit --no-gpg-sign --message=test"):
+        run(*git, *step.split(), cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("form", ["wheel", "git URL"])
+def test_server_and_sdk_each_install_alone_and_play(tmp_path, source, sqlite_url, form):
+    uv = find_uv_bin()
     if form == "wheel":
         run(uv, "build", "--all-packages", "--out-dir", tmp_path, cwd=source)
         packages = [next(tmp_path.glob(f"{name}-*.whl")) for name in ("onedie", "onedie_sdk")]
     else:
-        git = [program("git", "git"), "-c", "user.name=test", "-c", "user.email=test@example.org"]
-        for step in ("init", "add .", "commit --no-gpg-sign --message=test"):
-            run(*git, *step.split(), cwd=source)
-        packages = [f"git+{source.as_uri()}", f"git+{source.as_uri()}#subdirectory=sdk"]
+        packages = [url := git_url_of(source), f"{url}#subdirectory=sdk"]
     for name, package in zip(("server", "client"), packages, strict=True):
         run(uv, "venv", "--python", sys.executable, name, cwd=tmp_path)
         run(uv, "pip", "install", "--python", name, package, cwd=tmp_path)
@@ -69,6 +105,46 @@ def test_server_and_sdk_each_install_alone_and_play(tmp_path, sqlite_url, form):
         with Api(server.url) as api:
             for path in ("/", "/static/any/pages/play.js", "/docs", "/openapi.json"):
                 assert api.get(path).status_code == 200
+
+
+def install_slim(tmp_path, package):
+    """Returns what TRY_SLIM finds in a new environment that has only this package."""
+    uv = find_uv_bin()
+    run(uv, "venv", "--python", sys.executable, "slim", cwd=tmp_path)
+    run(uv, "pip", "install", "--python", "slim", "--compile-bytecode", package, cwd=tmp_path)
+    shutil.rmtree(tmp_path / "source")
+    workbook = Workbook()
+    for value in (2, 3, 1):
+        workbook.active.append([value])
+    workbook.save(tmp_path / "rolls.xlsx")
+    return json.loads(run(tmp_path / "slim" / BIN / "python", "-c", TRY_SLIM, cwd=tmp_path))
+
+
+@pytest.mark.parametrize("form", ["path", "wheel", "git URL"])
+def test_slim_installs_small_and_scores(tmp_path, source, form):
+    package = source / "sdk/slim"
+    if form == "wheel":
+        # uv makes the source archive first, and builds the wheel from that.
+        run(find_uv_bin(), "build", package, "--out-dir", tmp_path, cwd=tmp_path)
+        package = next(tmp_path.glob("onedie_slim-*.whl"))
+    elif form == "git URL":
+        package = f"{git_url_of(source)}#subdirectory=sdk/slim"
+    found = install_slim(tmp_path, package)
+    assert (found["score"], found["game"]) == ("2 3 1 danner en rekke: 3 poeng.", 3)
+    assert "onedie-slim[odds]" in found["odds"] == found["game's odds"]
+    assert "onedie-slim[files]" in found["files"]
+    assert found["modules"] == ["errors", "formats", "local", "odds", "rules", "wording"]
+    assert found["version"] == __version__
+    assert found["packages"] <= 8 and found["bytes"] <= 20_000_000
+
+
+@pytest.mark.parametrize(
+    ("extra", "other", "result"), [("odds", "files", 1.5), ("files", "odds", [2, 3, 1])]
+)
+def test_each_of_slims_extras_works_without_the_other(tmp_path, source, extra, other, result):
+    found = install_slim(tmp_path, f"{source / 'sdk/slim'}[{extra}]")
+    assert found[extra] == pytest.approx(result)
+    assert f"onedie-slim[{other}]" in found[other]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the steps are a POSIX shell's")

@@ -5,15 +5,16 @@
 3
 
 `score` and `odds` take the same keywords as the SDK's, and their results have the same attributes.
+
+With onedie-slim, the odds need its extra `odds`, and `read_rolls` needs its extra `files`. Without
+the extra, they raise ModuleNotFoundError.
 """
 
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Never
+from typing import TYPE_CHECKING, Never
 
-from onedie import formats
-from onedie.formats import WrittenRoll
 from onedie.local._arguments import (
     HouseRulesArgument,
     InputError,
@@ -21,11 +22,15 @@ from onedie.local._arguments import (
     as_input_error,
     position_from_keywords,
 )
+from onedie.local._extras import require_extra
 from onedie.local._game import Game
 from onedie.odds import Odds, odds_of
 from onedie.rules import Sheet
 from onedie.rules.terms import Guess
 from onedie.wording import explainer, language_for
+
+if TYPE_CHECKING:
+    from onedie.formats import WrittenRoll
 
 __all__ = ["Game", "InputError", "odds", "read_rolls", "score"]
 
@@ -63,6 +68,7 @@ def odds(
 
     `language` is accepted so that the same keywords work for `score`, but has no effect.
     """
+    require_extra("odds")
     position = position_from_keywords(
         variant, players, targets, house_rules, rolls, standing_guess, unknown
     )
@@ -74,7 +80,7 @@ def read_rolls(
     *,
     column: str | int | None = None,
     by_player: bool = False,
-) -> list[WrittenRoll]:
+) -> "list[WrittenRoll]":
     """Return the rolls in a text, in a file's bytes, or in the file at a Path.
 
     A str is always the text itself, and never a file name. In a table, `column` names the column of
@@ -85,6 +91,10 @@ def read_rolls(
     roll. Raises OSError if the Path cannot be opened, or if the process that opens a workbook
     cannot start.
     """
+    require_extra("files")
+    # Import this only now, since it needs the extra.
+    from onedie import formats
+
     if isinstance(content, PathLike):
         with Path(content).open("rb") as file:
             content = file.read(formats.MAX_BYTES + 1)

@@ -12,6 +12,7 @@ from onedie.local._arguments import (
     as_json,
     position_of,
 )
+from onedie.local._extras import require_extra
 from onedie.local._starts import start_from_settings, start_of
 from onedie.odds import Odds, odds_of
 from onedie.rules import Position, Sheet, Throw
@@ -149,6 +150,7 @@ class Game:
 
     def odds(self) -> Odds:
         """Return the odds for the rest of the game."""
+        require_extra("odds")
         return odds_of(self._position())
 
     def sheet(self) -> Sheet:
