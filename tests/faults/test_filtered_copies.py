@@ -16,7 +16,7 @@ from onedie.storage.connections.database import Database
 from onedie.storage.operating.purging import delete_idle
 from onedie_sdk import ApiError, AsyncClient, Client
 from tests.support.needs import ROOT
-from tests.support.servers import APP_KEY, Server, eventually
+from tests.support.servers import APP_KEY, Server, eventually, onedie
 
 pytestmark = pytest.mark.slow
 
@@ -153,16 +153,24 @@ class Ladder(threading.Thread):
         self.join()
 
 
-def play_and_compare(server, client, dice, followers, jobs):
+def play_and_compare(server, client, dice, followers, jobs, backup):
     ids, times = [new_game(client, dice).id], []
+    is_sqlite = server.database_url.startswith("sqlite")
     ladder = Ladder(client)
     ladder.start()
     for step in range(16):
         times.append(datetime.now(UTC))
         for _ in range(16):
             change_something(client, dice, ids)
-        if step in (4, 11):
-            server.kill() if step == 4 else server.stop()
+        if step == 4:
+            server.kill()
+            server.start()
+        if step == 10 and is_sqlite:
+            onedie("backup", backup, database_url=server.database_url).check_returncode()
+        if step == 11:
+            server.stop()
+            if is_sqlite:
+                onedie("restore", backup, database_url=server.database_url).check_returncode()
             server.start()
         if step in (9, 13):
             with closing(Database(server.database_url)) as database:
@@ -183,13 +191,15 @@ def play_and_compare(server, client, dice, followers, jobs):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_through_edits_renames_forgetting_deletions_purges_and_restarts(database_url, seed):
-    dice = random.Random(seed)
+def test_through_edits_renames_forgetting_deletions_purges_and_restarts(
+    database_url, tmp_path, seed
+):
+    dice, backup = random.Random(seed), tmp_path / "backup"
 
     async def main():
         async with AsyncClient(server.url, key=APP_KEY) as streams, asyncio.TaskGroup() as tasks:
             following = [tasks.create_task(each.follow(streams)) for each in followers]
-            await asyncio.to_thread(play_and_compare, server, client, dice, followers, jobs)
+            await asyncio.to_thread(play_and_compare, server, client, dice, followers, jobs, backup)
             for task in following:
                 task.cancel()
 

@@ -12,7 +12,7 @@ from sqlalchemy import update
 
 from onedie.storage import Store
 from onedie.storage.connections.database import Database
-from onedie.storage.operating.purging import delete_idle
+from onedie.storage.operating import purging
 from onedie.storage.schema.tables import GAMES
 from tests.support.api import Api, all_at_once, new_key, ok
 from tests.support.clock import let_pass
@@ -88,7 +88,7 @@ def caught_up(api, resume=None, **query):
     with api.events("/events", headers=headers, follow=False, **query) as events:
         first, *changes, last = events
     assert (first["event"], last["event"], last["data"]) == ("ping", "caught_up", {})
-    return [(each["event"], each["data"]["id"]) for each in changes], last["id"]
+    return [(each["event"], each["data"].get("id")) for each in changes], last["id"]
 
 
 def test_without_following_it_ends_when_it_has_caught_up(server, api):
@@ -152,20 +152,35 @@ def test_a_stream_with_a_private_filter_ends_when_its_key_is_replaced(api):
         assert list(events) == []
 
 
-def test_a_game_whose_rematch_is_purged_is_sent_again(database_url):
+@pytest.mark.parametrize("outlives_its_rematch", [True, False])
+def test_a_purge_resets_a_stream_only_if_it_changes_a_game_that_stays(
+    database_url, monkeypatch, outlives_its_rematch
+):
+    # Delete one game at a time.
+    monkeypatch.setattr(purging, "_WRITES_A_TRANSACTION", 1)
     with embedded(database_url) as url, Api(url) as api:
         group = api.group()
-        first = api.finished_game(group=group.id)
-        rematch = first.next_game()
+        series = [api.finished_game(group=group.id)]
+        for _ in range(4):
+            series.append(series[-1].next_game().finish(0))
         let_pass(database_url, group, timedelta(days=10))
-        ok(first.update(metadata={"checked": "yes"}))
+        if outlives_its_rematch:
+            ok(series[0].update(metadata={"checked": "yes"}))
         let_pass(database_url, group, timedelta(days=1))
+        before = series[0].get()
         _, cursor = caught_up(api, group=group.id)
         with closing(Database(database_url)) as database:
-            assert delete_idle(database, datetime.now(UTC) - timedelta(days=5)) == 1
-        changes, _ = caught_up(api, cursor, group=group.id)
-        assert sorted(changes) == [("removed", rematch.id), ("summary", first.id)]
-        assert first.get()["rematch_id"] is None
+            purging.delete_idle(database, datetime.now(UTC) - timedelta(days=5))
+
+        changes, cursor = caught_up(api, cursor, group=group.id)
+        removed = [("removed", game.id) for game in series]
+        if outlives_its_rematch:
+            assert changes == [("reset", None), *removed[1:]]
+            after = series[0].get()
+            assert (after["rematch_id"], after["updated_at"]) == (None, before["updated_at"])
+            assert ("reset", None) not in caught_up(api, cursor, group=group.id)[0]
+        else:
+            assert changes == removed
 
 
 def write_from_a_slow_clock(server, game):

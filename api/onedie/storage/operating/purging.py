@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, delete, exists, func, select
@@ -10,7 +10,11 @@ from sqlalchemy import ColumnElement, delete, exists, func, select
 from onedie.storage.connections.database import SNAPSHOT_SECONDS, Database
 from onedie.storage.schema.migrate import require_current
 from onedie.storage.schema.tables import GAMES, GROUPS, SERIES, WRITES
-from onedie.storage.writing.deletions import prune_deletions, record_deletions
+from onedie.storage.writing.deletions import (
+    advance_resync_before,
+    prune_deletions,
+    record_deletions,
+)
 from onedie.storage.writing.locks import lock_series
 from onedie.storage.writing.rematch_links import relink_rematches
 
@@ -61,7 +65,8 @@ def delete_idle(database: Database, since: datetime) -> int:
     is_idle = GAMES.c.updated_at < since
     deleted = 0
     writes = select(func.count()).where(WRITES.c.game_id == GAMES.c.id).scalar_subquery()
-    query = select(GAMES.c.id, writes).where(is_idle).order_by(GAMES.c.id)
+    # Delete the oldest first, so that a game seldom outlives its rematch and needs a new link.
+    query = select(GAMES.c.id, writes).where(is_idle).order_by(GAMES.c.created_at, GAMES.c.id)
     columns = (GAMES.c.id, GAMES.c.app, GAMES.c.group_id, GAMES.c.series_id)
     with database.reporting_errors("purge"):
         with database.writer.begin() as connection:
@@ -78,7 +83,10 @@ def delete_idle(database: Database, since: datetime) -> int:
                 deleted += len(gone)
                 series_ids = {game.series_id for game in gone}
                 record_deletions(connection, gone)
-                relink_rematches(connection, series_ids, GAMES.c.version_floor, idle_before=since)
+                if relink_rematches(connection, series_ids, GAMES.c.version_floor):
+                    # Streams find changes by `updated_at`, which a relinked game keeps. So tell
+                    # their readers to list the games again.
+                    advance_resync_before(connection, datetime.now(UTC))
                 is_in_use = exists().where(GAMES.c.series_id == SERIES.c.id)
                 connection.execute(delete(SERIES).where(SERIES.c.id.in_(series_ids), ~is_in_use))
             database.checkpoint_wal()
