@@ -47,7 +47,7 @@ def test_a_tag_that_a_compressing_proxy_has_changed_still_names_the_game(sqlite_
     ok(game.call("GET", headers={"If-None-Match": tag}))
 
 
-@pytest.mark.parametrize("release", ["", ".1.9.0"])
+@pytest.mark.parametrize("release", ["", ".1.9.0", ".3.0.0+local"])
 def test_a_tag_from_another_release_allows_a_write_but_no_cached_reply(sqlite_api, release):
     game = sqlite_api.game()
     tag = etag_of(game).replace(f".{__version__}", release)

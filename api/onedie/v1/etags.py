@@ -12,7 +12,7 @@ from onedie import __version__
 from onedie.storage import StoredGame
 from onedie.wording import Language
 
-_TAG = re.compile(r'(?:W/)?"([^"-]+)-([a-z0-9.]+)(?:-[a-z]+)*"')
+_TAG = re.compile(r'(?:W/)?"([^"-]+)-([^"-]+)(?:-[a-z]+)*"')
 
 
 def etag_of(game: StoredGame, language: Language, *, is_private: bool) -> str:
