@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, Literal
 
 import httpx
@@ -32,9 +32,9 @@ class ChangeEvent(Generic[Model]):
     """
 
     kind: Literal["summary", "removed", "reset", "caught_up"]
-    cursor: str
     id: str | None = None
     summary: Model | None = None
+    cursor: str = field(kw_only=True)
 
 
 class Watch(Generic[Model]):
@@ -43,7 +43,7 @@ class Watch(Generic[Model]):
     def __init__(self, call: Call, base_url: str, max_retries: int, model: type[Model]) -> None:
         self.is_over = False
         # The id of the last event, after which the next connection resumes.
-        self._cursor = call.cursor or ""
+        self._cursor = _checked_cursor(call.cursor)
         self._has_started = False
         self._call = call
         self._base_url = base_url
@@ -51,9 +51,9 @@ class Watch(Generic[Model]):
         self._retries = Retries(call, base_url, max_retries)
         # A hash of each game's last event, by which a repeat is recognised.
         self._seen: dict[object, int] = {}
-        # Whether the caller's copy may have games that are not in `_seen`, such as those from an
-        # earlier call. Any game that the filters do not keep must then be reported as removed.
-        self._may_have_unseen = bool(call.cursor)
+        # True if the caller's copy may have games that are not in `_seen`, such as those from an
+        # earlier call. Any game that does not match the filters must then be reported as removed.
+        self._copy_may_have_others = bool(self._cursor)
         self._unfinished = b""
         self._fields: dict[bytes, bytes] = {}
 
@@ -112,22 +112,22 @@ class Watch(Generic[Model]):
         """Handle one of the server's events. Returns what to tell the caller, if anything."""
         if event in (b"game", b"summary"):
             game = parse(data, self._model, self._response)
-            change = ChangeEvent("summary", self._cursor, getattr(game, "id", None), game)
+            change = ChangeEvent("summary", getattr(game, "id", None), game, cursor=self._cursor)
             return self._unless_repeated(change, data)
         if event in (b"removed", b"unselected"):
             id = parse(data, _Named, self._response).id
-            if event == b"removed" or id in self._seen or self._may_have_unseen:
-                return self._unless_repeated(ChangeEvent("removed", self._cursor, id), data)
+            if event == b"removed" or id in self._seen or self._copy_may_have_others:
+                return self._unless_repeated(ChangeEvent("removed", id, cursor=self._cursor), data)
         elif event == b"reset":
             # A reset may mean that a restore has brought a deleted game back. Forget the past
             # events, or a second deletion of that game would be dropped as a duplicate.
             self._seen.clear()
             # The caller will now fill its copy from a list.
-            self._may_have_unseen = True
-            return ChangeEvent("reset", self._cursor)
+            self._copy_may_have_others = True
+            return ChangeEvent("reset", cursor=self._cursor)
         elif event == b"caught_up":
             self.is_over = True
-            return ChangeEvent("caught_up", self._cursor)
+            return ChangeEvent("caught_up", cursor=self._cursor)
         elif event == b"deleted":
             self.is_over = True
         return None
@@ -139,5 +139,15 @@ class Watch(Generic[Model]):
         self._seen[change.id] = hash(data)
         if len(self._seen) > _GAMES_REMEMBERED:
             del self._seen[next(iter(self._seen))]
-            self._may_have_unseen = True
+            self._copy_may_have_others = True
         return change if is_new else None
+
+
+def _checked_cursor(cursor: object) -> str:
+    """Return the cursor without the line end that a file may have added, or "" for None.
+
+    Raises TypeError if it is not a str.
+    """
+    if not isinstance(cursor, str | None):
+        raise TypeError(f"Give a change's cursor as a str, not as {type(cursor).__name__}.")
+    return (cursor or "").strip()

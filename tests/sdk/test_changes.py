@@ -55,7 +55,10 @@ def test_after_a_cursor_every_changed_game_that_does_not_match_is_removed(run, s
         expected = [("removed", finished.id), ("removed", begun.id), ("caught_up", None)]
         for change in first:
             assert told(*await catch_up(cursor=change.cursor)) == expected
+        assert told(*await catch_up(cursor=f"{first[-1].cursor}\r\n")) == expected
 
+        with pytest.raises(TypeError, match="cursor as a str, not as bytes"):
+            await catch_up(cursor=first[-1].cursor.encode())
         with pytest.raises(InvalidRequestError, match="an event from this stream"):
             await catch_up(cursor="yesterday")
         group.call("DELETE")

@@ -188,7 +188,9 @@ class Follower:
 def _parse_cursor(text: str) -> StreamCursor:
     if (match := _STREAM_CURSOR.fullmatch(text)) is None:
         raise InvalidRequest.at(
-            "/Last-Event-ID", "Send the id of an event from this stream unchanged, or leave it out."
+            "/Last-Event-ID",
+            "Send the id of an event from this stream unchanged, or leave it out. In the SDK, that "
+            "is the cursor of a change.",
         )
     began = min(time_from(match[1]), datetime.now(UTC))
     after = (time_from(match[2]), match[3])
