@@ -9,6 +9,7 @@ from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import FrozenInstanceError, fields, is_dataclass
+from itertools import permutations
 from types import MappingProxyType
 
 import numpy as np
@@ -27,6 +28,7 @@ RulesTuple = namedtuple("RulesTuple", DEFAULT_HOUSE_RULES.as_dict())
 
 # Many of these equal a legal value, or have the same JSON, so a cache could mistake them for it.
 ODD_VALUES = [0, 7, True, 2.0, "3", None, [3], np.int64(3), np.float64(2), np.True_, Face.THREE]
+ODD_VALUES += [np.array(4), np.array([4])]
 ODD_GUESSES = [None, "higher", "lower", "up", "", 0, ["higher"], np.str_("lower"), Way.UP]
 ODD_SETTINGS = {
     "variant": ["rnus", None, np.str_("runs"), b"runs", "target_sum"],
@@ -209,11 +211,12 @@ def test_threads_share_the_cache():
         list(pool.map(play, range(4)))
 
 
-def test_the_cache_stays_bounded_while_a_game_is_kept(monkeypatch):
-    def moves_in_memory():
-        gc.collect()
-        return sum(type(each) is graph.Move for each in gc.get_objects())
+def in_memory(kind):
+    gc.collect()
+    return sum(type(each) is kind for each in gc.get_objects())
 
+
+def test_the_cache_stays_bounded_while_a_game_is_kept(monkeypatch):
     monkeypatch.setattr(graph, "_MAX_CACHED", 500)
     dice, kept = random.Random(1), local.Game(**settings_of("runs", 4))
     counts = []
@@ -222,8 +225,16 @@ def test_the_cache_stays_bounded_while_a_game_is_kept(monkeypatch):
             game = kept.copy()
             while game.next:
                 game.roll(dice.randint(1, 6))
-        counts.append(moves_in_memory())
+        counts.append(in_memory(graph.Move))
     assert 0 < counts[1] <= counts[0] + 500
+
+
+def test_the_cache_stays_bounded_among_games_that_are_never_played(monkeypatch):
+    monkeypatch.setattr(graph, "_MAX_CACHED", 50)
+    before = in_memory(graph.Node)
+    for targets in permutations(range(2, 13), 3):
+        local.score(variant="target_sum", players=["a", "b", "c"], targets=targets)
+    assert in_memory(graph.Node) <= before + 50
 
 
 def test_a_pickled_game_does_not_hold_the_cache():

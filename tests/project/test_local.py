@@ -4,6 +4,7 @@ import itertools
 import pickle
 import subprocess
 import sys
+import typing
 
 import httpx
 import numpy
@@ -54,6 +55,11 @@ def test_bad_input_raises_a_value_error_with_the_apis_code(call, code, words):
         call()
     error = pickle.loads(pickle.dumps(raised.value))
     assert (type(error), error.code, error.detail) == (local.InputError, code, str(raised.value))
+
+
+def test_its_type_hints_can_be_read_at_run_time():
+    for function in (local.score, local.odds, local.read_rolls, local.Game.roll):
+        assert "return" in typing.get_type_hints(function)
 
 
 def test_it_loads_no_web_framework_and_no_database_library():

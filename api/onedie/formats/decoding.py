@@ -2,8 +2,6 @@
 
 import re
 
-from bs4 import UnicodeDammit
-
 from onedie.formats.messages import unreadable
 
 _NOT_TEXT = {
@@ -45,6 +43,9 @@ def decode(content: bytes) -> tuple[str, str]:
     for cause, signature in _NOT_TEXT.items():
         if signature.match(content):
             raise unreadable(1, cause)
+    # Import this only now, so that `onedie.local` loads in onedie-slim without its extra `files`.
+    from bs4 import UnicodeDammit
+
     found = UnicodeDammit(content or b" ", user_encodings=_ENCODINGS)
     encoding = found.original_encoding or "utf-8"
     if found.contains_replacement_characters or not encoding.startswith(("utf-", *_ENCODINGS)):

@@ -1,7 +1,7 @@
 """Scores games, computes odds and reads typed rolls in your own process, with no server.
 
 >>> from onedie import local
->>> local.score(variant="runs", rolls=local.read_rolls("2 3 1")).players[0].score
+>>> local.score(variant="runs", rolls=[2, 3, 1]).players[0].score
 3
 
 `score` and `odds` take the same keywords as the SDK's, and their results have the same attributes.
@@ -13,8 +13,10 @@ the extra, they raise ModuleNotFoundError.
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Never
+from typing import Never
 
+from onedie import formats
+from onedie.formats import WrittenRoll
 from onedie.local._arguments import (
     HouseRulesArgument,
     InputError,
@@ -28,9 +30,6 @@ from onedie.odds import Odds, odds_of
 from onedie.rules import Sheet
 from onedie.rules.terms import Guess
 from onedie.wording import explainer, language_for
-
-if TYPE_CHECKING:
-    from onedie.formats import WrittenRoll
 
 __all__ = ["Game", "InputError", "odds", "read_rolls", "score"]
 
@@ -80,7 +79,7 @@ def read_rolls(
     *,
     column: str | int | None = None,
     by_player: bool = False,
-) -> "list[WrittenRoll]":
+) -> list[WrittenRoll]:
     """Return the rolls in a text, in a file's bytes, or in the file at a Path.
 
     A str is always the text itself, and never a file name. In a table, `column` names the column of
@@ -92,9 +91,6 @@ def read_rolls(
     cannot start.
     """
     require_extra("files")
-    # Import this only now, since it needs the extra.
-    from onedie import formats
-
     if isinstance(content, PathLike):
         with Path(content).open("rb") as file:
             content = file.read(formats.MAX_BYTES + 1)

@@ -94,5 +94,8 @@ def as_json(value: Any) -> Any:
         if all(hasattr(value, name) for name in fields):
             return {name: getattr(value, name) for name in fields}
     if isinstance(value, Iterable):
+        # A numpy array with no dimensions holds one value, and cannot be iterated after all.
+        if getattr(value, "ndim", None) == 0 and hasattr(value, "item"):
+            return as_json(value.item())
         return list(map(as_json, value))
     return value.__index__() if hasattr(value, "__index__") else value

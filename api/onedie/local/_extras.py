@@ -13,7 +13,8 @@ def require_extra(extra: str) -> None:
     for module in MODULES_OF_EXTRA[extra]:
         if find_spec(module) is None:
             raise ModuleNotFoundError(
-                f"This needs onedie-slim[{extra}], since {module} is not installed. Install that "
-                f'extra with: pip install "path/to/checkout/sdk/slim[{extra}]"',
+                f"This needs onedie-slim[{extra}], since {module} is not installed. "
+                "Install onedie-slim again with that extra, as in: "
+                f'pip install "path/to/checkout/sdk/slim[{extra}]"',
                 name=module,
             )
