@@ -26,7 +26,8 @@ come as one item, but no game is missed. To keep a copy of the games, use `chang
 _CHANGES = """Yield all that it takes to keep a copy of the games that `list` would give.
 
 It needs `group` or the app key, and starts after `cursor`, at `updated_after`, or else now. Each
-item has a `kind`, and the `cursor` from which a later call can go on.
+item has a `kind`, and the `cursor` from which a later call can go on. Without a cursor, your copy
+must start empty, since a game that stops matching is removed only if this call has yielded it.
 
 "summary" comes with an `id` and a `summary` to put in the copy. "removed" comes with the `id` of a
 game to drop, because it is deleted or no longer matches the filters. Your copy may not have that
@@ -184,7 +185,9 @@ def _watch_and_changes(events: Method) -> list[Method]:
     go on later.
     """
     filters = [each for each in events.query if each.name not in ("unselected", "follow")]
-    follow = Argument("follow", "bool", False, "False stops at the present.", default="True")
+    follow = Argument(
+        "follow", "bool", False, "If False, yield the changes so far and then stop.", default="True"
+    )
     changes = replace(
         events,
         name="changes",

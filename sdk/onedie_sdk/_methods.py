@@ -1031,7 +1031,8 @@ class Summaries:
 
         It needs `group` or the app key, and starts after `cursor`, at `updated_after`, or
         else now. Each item has a `kind`, and the `cursor` from which a later call can go
-        on.
+        on. Without a cursor, your copy must start empty, since a game that stops matching
+        is removed only if this call has yielded it.
 
         "summary" comes with an `id` and a `summary` to put in the copy. "removed" comes
         with the `id` of a game to drop, because it is deleted or no longer matches the
@@ -1053,8 +1054,8 @@ class Summaries:
             played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
-            follow: False stops at the present.
-            cursor: The `cursor` of an item from an earlier call with the same filters.
+            follow: If False, yield the changes so far and then stop.
+            cursor: The `cursor` of an item from an earlier call with the same filters and key.
         """
         call = Call(
             "GET",
@@ -2554,7 +2555,8 @@ class AsyncSummaries:
 
         It needs `group` or the app key, and starts after `cursor`, at `updated_after`, or
         else now. Each item has a `kind`, and the `cursor` from which a later call can go
-        on.
+        on. Without a cursor, your copy must start empty, since a game that stops matching
+        is removed only if this call has yielded it.
 
         "summary" comes with an `id` and a `summary` to put in the copy. "removed" comes
         with the `id` of a game to drop, because it is deleted or no longer matches the
@@ -2576,8 +2578,8 @@ class AsyncSummaries:
             played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
-            follow: False stops at the present.
-            cursor: The `cursor` of an item from an earlier call with the same filters.
+            follow: If False, yield the changes so far and then stop.
+            cursor: The `cursor` of an item from an earlier call with the same filters and key.
         """
         call = Call(
             "GET",

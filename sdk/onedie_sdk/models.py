@@ -159,7 +159,7 @@ class NextRoll(Reply):
 
 class OwnSeat(Reply):
     """
-    What the key that was sent opens in this game.
+    The caller's own seat in this game, and whether the caller is a host.
     """
 
     seat: Annotated[

@@ -10,6 +10,7 @@ from onedie.local._arguments import (
     RollArgument,
     as_input_error,
     as_json,
+    position_from_keywords,
     position_of,
 )
 from onedie.local._extras import require_extra
@@ -32,7 +33,8 @@ class Game:
     (0, 1, [1])
     """
 
-    # Slots keep a copy as quick to play as a new game. `__dict__` is for the caller's attributes.
+    # Without slots, `copy` would fill an instance dictionary, which makes each later throw slower.
+    # `__dict__` is still there, for attributes that the caller adds.
     __slots__ = (
         "__dict__",
         "__weakref__",
@@ -57,18 +59,15 @@ class Game:
         language: str | None = None,
         **unknown: Never,
     ) -> None:
-        play: dict[str, object] = {
-            "variant": variant,
-            "players": players,
-            "targets": targets,
-            "house_rules": house_rules,
-        }
         if rolls is None and standing_guess is None and not unknown:
             position = None
-            start = start_from_settings(play)
+            start = start_from_settings(
+                variant=variant, players=players, targets=targets, house_rules=house_rules
+            )
         else:
-            play |= {"rolls": rolls, "standing_guess": standing_guess, **unknown}
-            position = position_of(play)
+            position = position_from_keywords(
+                variant, players, targets, house_rules, rolls, standing_guess, unknown
+            )
             start = start_of(position.setup)
         self._language = language
         self._start = start
@@ -201,7 +200,7 @@ class Game:
     def _new_move(self, value: int, guess: Guess | None) -> Move:
         """Return a new Move for this throw. Raises InputError if the throw is not allowed."""
         has_room = self._numbers_left and len(self._moves) < MAX_THROWS
-        # These quick checks pass every legal throw. The full validation finds the error's words.
+        # These quick checks pass every legal throw. The full validation raises the right error.
         if not (has_room and value in FACES and self._node.allows(guess)):
             self._validate(value, guess)
         return self._node.new_move(value, guess)

@@ -24,10 +24,11 @@ class Start(NamedTuple):
 
 
 def start_of(setup: Setup) -> Start:
+    """Return the Start for a set-up that has been validated."""
     return Start(setup, node_of(setup.rules, setup.start), setup.column_length)
 
 
-def start_from_settings(settings: dict[str, object]) -> Start:
+def start_from_settings(**settings: object) -> Start:
     """Return the Start for a Play that has no rolls. Raises InputError if the Play is invalid."""
     try:
         return _start_from_json(_as_json_text(settings))

@@ -37,7 +37,7 @@ class Move(Struct, frozen=True):
 class Node(Struct, frozen=True, eq=False):
     """One state of a variant, with the Moves that have been cached for it. Get one from `node_of`.
 
-    A Node does not know how long the game is, so its `next` holds only if the game is unfinished.
+    A Node does not know how long the game is, so its `next` is valid only before the finish.
     """
 
     rules: Variant
@@ -50,7 +50,7 @@ class Node(Struct, frozen=True, eq=False):
     moves: dict[tuple[int, Guess | None], Move] = field(default_factory=dict)
 
     def allows(self, guess: Guess | None) -> bool:
-        """Return whether the next throw may be made with this guess, or with none for None."""
+        """Return whether the next throw may be made with this guess. None means no guess."""
         if self.next.needs_guess:
             return guess in GUESSES
         return guess is None or guess == self.next.standing_guess
@@ -84,8 +84,8 @@ class _Graph:
 
     def __init__(self) -> None:
         self.nodes: dict[tuple[Variant, State], Node] = {}
-        # The Node of each cached Move. It need not be in `nodes`, since a game in progress keeps
-        # its Node when the cache is emptied, and may then add Moves to it.
+        # For each cached Move, the Node that it starts from. That Node need not be in `nodes`: a
+        # game in progress keeps its Node when the cache is emptied, and may then add Moves to it.
         self._sources: list[Node] = []
 
     def add_node(self, node: Node) -> None:

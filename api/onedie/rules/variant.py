@@ -16,7 +16,7 @@ Kept = tuple[int, ...]
 Example = tuple[int | tuple[Guess, int], ...]
 
 
-# These records are made for each throw, so they are msgspec's Structs, which are quick to make.
+# Each call of `step` makes these records, so they are msgspec's Structs, which are quick to make.
 # They cannot be part of a cycle, so `gc=False` spares the garbage collector from visiting them.
 class Turn(Struct, frozen=True, gc=False):
     """The input to `Variant.score`: one throw, and what came before it."""

@@ -148,11 +148,11 @@ class Store:
         return next(iter(await self._read_games(_GAME, {"id": game_id})), None)
 
     async def games(
-        self, ids: Collection[str], kept_by: Selection | None = None
+        self, ids: Collection[str], matching: Selection | None = None
     ) -> list[StoredGame]:
-        """Return those of these games that exist, and that the filters of `kept_by` keep."""
+        """Return those of these games that exist, and that match the filters of `matching`."""
         query = GAMES_BY_ID
-        if ids and kept_by and (conditions := filter_conditions(kept_by)):
+        if matching and (conditions := filter_conditions(matching)):
             query = query.where(*conditions)
         return [game for some in _in_chunks(ids) for game in await self._read_games(query, some)]
 

@@ -97,7 +97,7 @@ class SeatKeys:
 
 @dataclass(slots=True)
 class OwnSeat:
-    """What the key that was sent opens in this game."""
+    """The caller's own seat in this game, and whether the caller is a host."""
 
     seat: Annotated[
         int | None, Field(description="Null for a host, and for a person who sits this game out.")

@@ -292,13 +292,13 @@ class ExportFilter(GameFilter):
 class EventFilter(GameFilter):
     unselected: bool = Field(
         False,
-        description="Also send an `unselected` event for each changed game that the filters do "
-        "not keep, so that you can drop it from a copy.",
+        description="Also send an `unselected` event for each changed game that does not "
+        "match the filters, so that you can drop it from a copy.",
     )
     follow: bool = Field(
         True,
-        description="False sends the changes up to now, then a `caught_up` event, and ends the "
-        "stream.",
+        description="If false, the stream sends the changes so far and a `caught_up` event, and "
+        "then ends.",
     )
 
 

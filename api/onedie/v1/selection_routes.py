@@ -86,9 +86,9 @@ async def watch_many_games(request: Request, wanted: Events) -> Response:
     Two more events ignore the filters. `removed` has the `id` of a deleted game. `reset` means that
     changes may have been lost in a restore or a purge, so you must list the games again.
 
-    Two come only if you ask for them. `unselected` has the `id` of a changed game that the filters
-    do not keep. `caught_up` ends a stream that does not follow, and its event id is the one to send
-    as `Last-Event-ID` next time. If such a stream ends without it, connect again.
+    Two come only if you ask for them. `unselected` has the `id` of a changed game that does not
+    match the filters. With `follow=false`, `caught_up` is the last event, and its event id is the
+    one to send as `Last-Event-ID` next time. If the stream ends before `caught_up`, connect again.
     """
     resume = request.headers.get("last-event-id")
     selection = await _selection(request, wanted)

@@ -52,8 +52,9 @@ async def own_keys(games: GameService, call: WriteRequest) -> Issued:
 
 
 async def own_caller(games: GameService, game_id: str, key: str | None) -> Caller | None:
-    """Return who the key is in this game, or None if it is the key of a person who sits it out.
+    """Return the Caller that this key is in the game, as `authenticate` does.
 
+    The difference is a valid seat key whose person does not play in this game, which returns None.
     Raises KeyRequired without a key, and KeyInvalid if it is revoked or is not for this series.
     """
     game = await get(games, game_id)

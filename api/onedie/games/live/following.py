@@ -87,7 +87,7 @@ class Follower:
 
         It starts after the event whose id is `resume`. Without that, it starts at the selection's
         `updated_after`, or else now. With `tells_unselected`, it also tells of the changed games
-        that the filters do not keep. Raises InvalidRequest if `resume` is malformed.
+        that do not match the filters. Raises InvalidRequest if `resume` is malformed.
         """
         now = datetime.now(UTC)
         start = StreamCursor(now, (selection.updated_after or now - OVERLAP, ""))
@@ -105,16 +105,16 @@ class Follower:
     async def events(self, *, follow: bool) -> AsyncGenerator[ChangeEvent, None]:
         """Yield events. After each, `self.cursor` is the place from which to resume.
 
-        With `follow`, it goes on for ever. Without it, the last event is "caught_up", which comes
-        when the reader has been told of every change that was stored before this call.
+        With `follow`, it goes on for ever. Without it, the last event is "caught_up". That comes
+        after every change from the stream's start up to the time of this call.
 
         Raises GroupNotFound once the selection's group is deleted, and KeyRequired once a key that
         the filters need has been replaced.
         """
         async for event in self._finish_pass():
             yield event
-        # This yields once at the start, so there is always a new pass. It finds the writes that
-        # became visible behind the cursor.
+        # `follow_owner` yields once at the start, so one new pass is always made. That pass finds
+        # any write that was committed late, with a time that the cursor had already passed.
         async with aclosing(self._games.feed.follow_owner(self._selection)) as changes:
             async for _ in changes:
                 await self._start_pass()
@@ -160,10 +160,10 @@ class Follower:
         self._sent = {id: sent for id, sent in self._sent.items() if sent.at > next_start}
 
     async def _selected_games(self, ids: list[str]) -> dict[str, RedactedGame]:
-        """Return those of these games that the filters keep now, by id, redacted for the key."""
+        """Return those of these games that match the filters now, by id, redacted for the key."""
         if not ids:
             return {}
-        found = await self._games.store.games(ids, kept_by=self._selection)
+        found = await self._games.store.games(ids, matching=self._selection)
         # Check the key after reading the games, so that a replaced key never sees a later change.
         await require_key_for_filters(self._games, self._key, self._selection)
         credentials = await self._games.credentials(self._key if found else None)
@@ -176,7 +176,8 @@ class Follower:
         """
         scanned = self._selection
         if self._tells_unselected:
-            # Keep `updated_after`, since it also says where the stream starts.
+            # Drop every filter but `updated_after`. A later pass looks back by OVERLAP, and must
+            # not report the games that were last changed before the stream's start.
             scanned = scanned.owner._replace(updated_after=scanned.updated_after)
         is_full = True
         while is_full:
