@@ -65,12 +65,14 @@ def position_from_keywords(
 
 
 def position_of(play: dict[str, Any]) -> rules.Position:
+    """Return the position for a Play, given as a dict. Raises InputError if it is invalid."""
     with as_input_error():
         return rules.position_from_play(validate(rules.Play, as_json(play)))
 
 
 @contextmanager
 def as_input_error() -> Iterator[None]:
+    """Turn a RequestError from the block into an InputError."""
     try:
         yield
     except errors.RequestError as error:

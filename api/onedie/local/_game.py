@@ -217,6 +217,8 @@ class Game:
             with as_input_error():
                 raise errors.InvalidRequest.at(pointer, f'The guess "{announced}" stands.')
         guess = announced or guess
+        # Add the throw as a caller of `score` would, so that the error has the same pointer. A dict
+        # is always wrapped, or it would be accepted as a whole roll.
         is_bare = guess is None and not isinstance(value, dict)
         play["rolls"].append(value if is_bare else {"value": value, "guess": guess})
         position_of(play)

@@ -67,6 +67,7 @@ class Node(Struct, frozen=True, eq=False):
         return move
 
     def __repr__(self) -> str:
+        # The default would print `moves`, and through them the whole graph.
         return f"<Node of {self.rules.name}: {self.state}>"
 
     def __reduce__(self) -> tuple[Any, ...]:

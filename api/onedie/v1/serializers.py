@@ -63,6 +63,8 @@ def game(stored: RedactedGame, language: Language) -> replies.Game:
 
 def summary(stored: RedactedGame) -> replies.Summary:
     """Return the game's Summary, which is the game without its rolls."""
+    # Score a copy of the position, also for `_stored_fields`, so that a long list does not keep
+    # every game's scoring in memory.
     position = stored.position.without_cache()
     stored = stored._replace(position=position)
     return replies.Summary(
