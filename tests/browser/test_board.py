@@ -228,6 +228,37 @@ def test_the_key_renames_merges_and_removes_and_the_form_does_not_bring_a_name_b
     pupil.sees("The group is closed")
 
 
+def test_the_hosts_tap_on_a_name_reaches_the_person_before_the_script_has_come(new_phone, api):
+    group = api.group(variant="match")
+    game = api.game(players=["Rude", "Bo"], group=group.id)
+    teacher = new_phone(**screen())
+    teacher.open(f"/group/{group.id}/join#{group.key}").sees("Settings")
+    teacher.expects_failed_requests = True
+    teacher.context.route("**/pages/board*.js*", lambda route: route.abort())
+    with teacher.page.expect_event("requestfailed", lambda request: "board" in request.url):
+        teacher.page.reload()
+    name = teacher.page.locator(".tables .who").first.bounding_box()
+    with teacher.page.expect_navigation():
+        teacher.page.touchscreen.tap(name["x"] + 5, name["y"] + name["height"] / 2)
+    assert teacher.page.url.endswith(f"/group/{group.id}/people/{game.id}/0")
+
+
+@pytest.mark.parametrize("route", ["stream", "state"])
+def test_names_that_arrive_later_are_links_for_the_host_alone(new_phone, api, route):
+    group = api.group(variant="match")
+    pupil, teacher = new_phone(**screen()), new_phone(**screen())
+    if route == "state":
+        for phone in (pupil, teacher):
+            phone.expects_failed_requests = True
+            phone.context.route("**/stream?*", lambda route: route.abort())
+    pupil.open(f"/group/{group.id}")
+    teacher.open(f"/group/{group.id}/join#{group.key}").sees("Settings")
+    api.finished_game(players=["Ada", "Bo"], group=group.id)
+    for phone, links in ((teacher, 4), (pupil, 0)):
+        expect(phone.page.locator("a.who")).to_have_count(4)
+        expect(phone.page.locator("a.who[href]")).to_have_count(links)
+
+
 def test_cards_change_in_place_and_only_a_finish_is_spoken(new_phone, api):
     group, two = api.group(), {"house_rules": {"rolls_per_player": 3}}
     first, second = (

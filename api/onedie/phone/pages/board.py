@@ -23,7 +23,6 @@ from onedie.phone.views.periods import (
     period_sent,
 )
 from onedie.phone.views.qr_codes import Link, is_unreachable, site_for_others
-from onedie.storage import Selection
 from onedie.web.replies import links
 from onedie.web.replies.downloads import SelectionDownload
 from onedie.web.replies.streams import DELETED, EventStream, event
@@ -48,14 +47,14 @@ async def show_board(context: PageContext, group_id: str) -> Response:
         group=group,
         period=period,
         periods=PERIODS,
-        parts=await board_of(context, period.of(group.id)).parts(is_urgent=True),
+        parts=await board_of(context, period.of(group.id), is_host).parts(is_urgent=True),
         start=Link(links.start_link(site_for_others(context), group.id)) if takes_tables else None,
         is_unreachable=is_unreachable(context),
         is_host=is_host,
         # The language button comes back to this address. The other periods are kept in a cookie.
         here=f"/group/{group.id}" + (f"?{day_query(period.at)}" if period.at else ""),
         is_known=group.id in context.cookies.groups,
-        data={"group": group.id, "isHost": is_host, "period": period._asdict()},
+        data={"group": group.id, "period": period._asdict()},
     )
 
 
@@ -75,8 +74,9 @@ async def stream_board(context: PageContext, group_id: str) -> Response:
     async def events() -> AsyncGenerator[bytes, None]:
         shown: dict[str, str] = {}
         try:
-            selection = await _selection(context, group_id)
-            board = board_of(context, selection)
+            group = await groups.get(context.games, group_id)
+            selection = period_sent(context).of(group.id)
+            board = board_of(context, selection, is_host_of(context, group))
             yield _HELLO
             async with aclosing(context.games.feed.follow_owner(selection)) as changes:
                 async for _ in changes:
@@ -96,14 +96,14 @@ async def stream_board(context: PageContext, group_id: str) -> Response:
 
 @routes.add("GET", "/phone/group/{group_id}/state")
 async def poll_board(context: PageContext, group_id: str) -> Response:
-    return answer(
-        "found", board=await board_of(context, await _selection(context, group_id)).parts()
-    )
+    group = await groups.get(context.games, group_id)
+    board = board_of(context, period_sent(context).of(group.id), is_host_of(context, group))
+    return answer("found", board=await board.parts())
 
 
 @routes.add("GET", "/group/{group_id}/export.csv")
 async def download_group(context: PageContext, group_id: str) -> Response:
-    selection = await _selection(context, group_id)
+    selection = period_sent(context).of((await groups.get(context.games, group_id)).id)
     return SelectionDownload(context.services, selection, context.language, details=True)
 
 
@@ -111,7 +111,7 @@ async def download_group(context: PageContext, group_id: str) -> Response:
 async def show_own_statistics(context: PageContext) -> Response:
     rankings = await selections.rankings_of_keys(context.games, context.cookies.keys)
     return await context.long_page(
-        "stats.html", **await results_view(context, rankings), group=None
+        "stats.html", **await results_view(context, rankings), group=None, is_host=False
     )
 
 
@@ -119,7 +119,3 @@ async def show_own_statistics(context: PageContext) -> Response:
 async def download_own_games(context: PageContext) -> Response:
     selection = await selections.of_keys(context.games, context.cookies.keys)
     return SelectionDownload(context.services, selection, context.language, details=True)
-
-
-async def _selection(context: PageContext, group_id: str) -> Selection:
-    return period_sent(context).of((await groups.get(context.games, group_id)).id)

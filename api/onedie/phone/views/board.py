@@ -26,12 +26,14 @@ _KEPT_SECONDS = 5
 class Board:
     """The cached HTML of a group's board, for one period and one language.
 
-    All its viewers share it. Get it with `board_of`.
+    The group's hosts share one, in which the names are links, and all other viewers share another.
+    Get it with `board_of`.
     """
 
-    def __init__(self, context: PageContext, selection: Selection) -> None:
+    def __init__(self, context: PageContext, selection: Selection, is_host: bool) -> None:
         self._context = context
         self._selection = selection
+        self._is_host = is_host
         self._lock = asyncio.Lock()
         self._parts: dict[str, str] = {}
         self._cards: dict[str, str] = {}
@@ -68,10 +70,16 @@ class Board:
         results = await results_view(context, rankings) if rankings else {}
 
         def render() -> tuple[dict[str, str], dict[str, str]]:
-            known = self._cards | {game.id: _card_of(context, group, game) for game in games}
+            known = self._cards | {game.id: self._card_of(group, game) for game in games}
             cards = {id: known[id] for id in state.stamps}
             latest_day = last_played_at and day_query(milliseconds_of(last_played_at))
-            values = {"group": group, "cards": cards.values(), "latest_day": latest_day, **results}
+            values = {
+                "group": group,
+                "is_host": self._is_host,
+                "cards": cards.values(),
+                "latest_day": latest_day,
+                **results,
+            }
             names = ("name", "tables", *(("leaders", "scores", "die") if results else ()))
             return cards, {name: context.render(f"board/{name}.html", **values) for name in names}
 
@@ -81,21 +89,24 @@ class Board:
         self._state = state
         return parts
 
-
-def _card_of(context: PageContext, group: StoredGroup, game: StoredGame) -> str:
-    game = game._replace(position=game.position.without_cache())
-    table = digest(game.series_id)[:16]
-    return context.render(
-        "board/card.html", game=game, group=group, table=table, winners=counted_winners(game)
-    )
+    def _card_of(self, group: StoredGroup, game: StoredGame) -> str:
+        game = game._replace(position=game.position.without_cache())
+        return self._context.render(
+            "board/card.html",
+            game=game,
+            group=group,
+            is_host=self._is_host,
+            table=digest(game.series_id)[:16],
+            winners=counted_winners(game),
+        )
 
 
 _boards: WeakValueDictionary[object, Board] = WeakValueDictionary()
 
 
-def board_of(context: PageContext, selection: Selection) -> Board:
-    place = (context.services, selection, context.language, context.base)
-    return _boards.setdefault(place, Board(context, selection))
+def board_of(context: PageContext, selection: Selection, is_host: bool) -> Board:
+    place = (context.services, selection, is_host, context.language, context.base)
+    return _boards.setdefault(place, Board(context, selection, is_host))
 
 
 async def results_view(context: PageContext, rankings: Rankings) -> dict[str, Any]:

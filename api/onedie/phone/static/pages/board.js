@@ -36,12 +36,6 @@ function bounds() {
   return `since=${dayStart(first, moment)}&until=${dayStart(first + days, moment)}`;
 }
 
-function linkNames(/** @type {ParentNode} */ within) {
-  if (!page.isHost) return;
-  for (const name of findAll("[data-href]", within))
-    name.setAttribute("href", name.dataset.href ?? "");
-}
-
 /** Shows the current page of table cards and charts. Only a large screen splits them into pages. */
 function showPage() {
   /**
@@ -72,7 +66,6 @@ function receive(/** @type {Record<string, string>} */ parts) {
   const playing = findAll(".tables .in_progress").map((card) => card.dataset.game);
   for (const [name, html] of Object.entries(parts)) {
     const fresh = Object.assign(document.createElement("template"), { innerHTML: html }).content;
-    linkNames(fresh);
     patch(find(`#${name}`), fresh);
   }
   for (const card of findAll(".tables .finished")) {
@@ -100,7 +93,6 @@ if (period.name === "day") {
   const lessonBounds = period.name === "lesson" ? `&${bounds()}` : "";
   history.replaceState(null, "", `?period=${period.name}${lessonBounds}`);
 }
-linkNames(document);
 receive({});
 follow({
   event: "board",
