@@ -103,6 +103,20 @@ def test_with_no_connection_the_host_logs_everyone_until_those_taps_are_sent(new
     cy.sees("Another phone logs your rolls.")
 
 
+def test_an_offline_host_hears_of_no_other_roll_and_goes_on_logging_everyone(new_phone, api):
+    game = api.game("match", players=TWO, rolls=[1])
+    host, bo = new_phone().join(game), new_phone().take(game, 1)
+    host.tap(2)
+    host.sees("Waiting for Bo's roll.")
+    bo.shows(1, 2)
+    host.go_offline()
+    host.tap("Log everyone here")
+    bo.tap(6)
+    bo.shows(1, 2, 6)
+    host.tap(5, 3)
+    host.has_on_screen(1, 2, 5, 3)
+
+
 def test_a_phone_sits_out_with_its_person_and_has_the_seat_when_they_return(new_phone, api):
     first = api.game("match", players=TWO)
     guest = new_phone().take(first, 1)

@@ -14,6 +14,14 @@ from tests.support.servers import eventually
 HOST = "dice.test"
 # What Chromium itself logs when a test cuts the network or asks for an error page.
 _NETWORK_NOISE = re.compile(r"Failed to load resource: (net::ERR_|the server responded)")
+# Chromium's offline mode refuses new requests, but lets an open event stream run on. A phone that
+# is meant to be offline would then hear the server's next ping, and take itself to be online.
+_SILENCE_STREAMS_WHEN_OFFLINE = """self.EventSource = class extends EventSource {
+    constructor(...args) {
+        super(...args);
+        addEventListener("offline", () => this.close());
+    }
+}"""
 
 expect.set_options(timeout=15_000)
 
@@ -33,6 +41,7 @@ class Phone:
         size = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
         self.context = browser.new_context(**size | options)
         self.context.set_default_timeout(15_000)
+        self.context.add_init_script(_SILENCE_STREAMS_WHEN_OFFLINE)
         self.site = url if is_secure else url.replace("127.0.0.1", HOST)
         self.expects_failed_requests = False
         self._errors = []
