@@ -40,6 +40,7 @@ export function drawSeats(/** @type {GameSession} */ session) {
   const parts = said.flatMap((sentence) => (sentence ? [sentence, " "].flat() : []));
   find("#logging").hidden = !parts.length;
   find("#logging").classList.toggle("missed", Boolean(rejection && !rejection.isDoubleTap));
+  find("#logging").classList.toggle("offline", network.isDown);
   show(find("#logging span"), parts);
 
   const name = role === "host" && awaitedSeat !== null && isolated(game.players[awaitedSeat]);
