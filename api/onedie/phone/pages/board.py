@@ -14,7 +14,7 @@ from onedie.phone.api.state import answer
 from onedie.phone.http.context import PageContext
 from onedie.phone.http.routing import Routes
 from onedie.phone.pages.groups import is_host_of
-from onedie.phone.views.board import board_of, results_view
+from onedie.phone.views.board import Board, board_of, results_view
 from onedie.phone.views.periods import (
     PERIODS,
     day_query,
@@ -74,11 +74,9 @@ async def stream_board(context: PageContext, group_id: str) -> Response:
     async def events() -> AsyncGenerator[bytes, None]:
         shown: dict[str, str] = {}
         try:
-            group = await groups.get(context.games, group_id)
-            selection = period_sent(context).of(group.id)
-            board = board_of(context, selection, is_host_of(context, group))
+            board = await _requested_board(context, group_id)
             yield _HELLO
-            async with aclosing(context.games.feed.follow_owner(selection)) as changes:
+            async with aclosing(context.games.feed.follow_owner(board.selection)) as changes:
                 async for _ in changes:
                     parts = await board.parts()
                     if news := {n: html for n, html in parts.items() if shown.get(n) != html}:
@@ -96,8 +94,7 @@ async def stream_board(context: PageContext, group_id: str) -> Response:
 
 @routes.add("GET", "/phone/group/{group_id}/state")
 async def poll_board(context: PageContext, group_id: str) -> Response:
-    group = await groups.get(context.games, group_id)
-    board = board_of(context, period_sent(context).of(group.id), is_host_of(context, group))
+    board = await _requested_board(context, group_id)
     return answer("found", board=await board.parts())
 
 
@@ -119,3 +116,9 @@ async def show_own_statistics(context: PageContext) -> Response:
 async def download_own_games(context: PageContext) -> Response:
     selection = await selections.of_keys(context.games, context.cookies.keys)
     return SelectionDownload(context.services, selection, context.language, details=True)
+
+
+async def _requested_board(context: PageContext, group_id: str) -> Board:
+    """Return this viewer's board, for the period that the page's script has sent."""
+    group = await groups.get(context.games, group_id)
+    return board_of(context, period_sent(context).of(group.id), is_host_of(context, group))

@@ -32,7 +32,7 @@ class Board:
 
     def __init__(self, context: PageContext, selection: Selection, is_host: bool) -> None:
         self._context = context
-        self._selection = selection
+        self.selection = selection
         self._is_host = is_host
         self._lock = asyncio.Lock()
         self._parts: dict[str, str] = {}
@@ -52,7 +52,7 @@ class Board:
             if self._read_at <= asked_at:
                 await asyncio.sleep(self._rest_until - time.monotonic())
                 if not is_urgent:
-                    await self._context.games.feed.throttle(self._selection)
+                    await self._context.games.feed.throttle(self.selection)
                 began = time.monotonic()
                 self._parts = self._parts | await self._changed_parts()
                 # Rest for at least as long as the redraw took, so that a huge board cannot hog the
@@ -65,7 +65,7 @@ class Board:
     async def _changed_parts(self) -> dict[str, str]:
         context = self._context
         group, state, games, rankings, last_played_at = await groups.board_changes(
-            context.games, self._selection, self._state
+            context.games, self.selection, self._state
         )
         results = await results_view(context, rankings) if rankings else {}
 
