@@ -1,6 +1,5 @@
 """Each seat has the phone that took it, and no phone is asked who should log."""
 
-import os
 import re
 
 import pytest
@@ -149,9 +148,7 @@ def test_each_state_fits_the_smallest_phone_and_is_accessible(new_phone, api, la
 
     def look(state, phone, text):
         phone.sees(max(re.split(r"{\w+}", words[text]), key=len).strip())
-        phone.settles()
-        if folder := os.environ.get("SCREENSHOTS"):
-            phone.page.screenshot(path=f"{folder}/{language} {state}.png")
+        phone.settles().screenshot(f"{language} {state}")
         needed = "#logging, #pad button, #paper tbody tr:nth-last-child(-n+2)"
         for part in phone.page.locator(needed).filter(visible=True).all():
             expect(part).to_be_in_viewport(ratio=0.95)
