@@ -73,7 +73,7 @@ def seed_app(url, count, *, regulars=60, is_series=False):
     ids = [f"{dice.getrandbits(128):032x}" for _ in range(count)]
     positions = [position_from_play(Play(**play(41, seed=number))) for number in range(500)]
     with closing(Database(url)) as database:
-        with database.writer.begin() as connection:
+        with database.writing() as connection:
             model = rows.game_from_row(connection.execute(select(*WHOLE_GAME)).one())
 
             def game(number):

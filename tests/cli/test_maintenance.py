@@ -21,7 +21,7 @@ def test_purge_tells_first_and_deletes_only_when_told(database_url):
         finished = {"house_rules": {"rolls_per_player": 2}, "rolls": [1, 2]}
         recent = api.game(once=new_key(), group=used.id, **finished)
         database = Database(database_url)
-        with database.writer.begin() as connection:
+        with database.writing() as connection:
             for game, days in ((old, 91), (recent, 89)):
                 then = datetime.now(UTC) - timedelta(days)
                 connection.execute(update(GAMES).where(GAMES.c.id == game.id), {"updated_at": then})

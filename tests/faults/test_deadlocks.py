@@ -58,7 +58,7 @@ def test_a_purge_and_a_deletion_in_one_series_do_not_deadlock(cluster):
             while len(games) < 4:
                 games.append(games[-1].next_game().finish(0))
             first, idle, deleted, last = games
-            with database.writer.begin() as connection:
+            with database.writing() as connection:
                 make_idle = update(GAMES).values(updated_at=long_ago)
                 connection.execute(make_idle.where(GAMES.c.id.in_([idle.id, deleted.id])))
             with ThreadPoolExecutor() as pool:

@@ -51,7 +51,7 @@ class Series:
         self.first, self.middle, self.last = games[0], games[each], games[-1]
         ok(self.last.update(player_ids=["u1", None])), ok(self.last.end())
         self.keys = [first.host, *first.seats, *self.last.get("/keys")["seats"]]
-        with database.writer.begin() as connection:
+        with database.writing() as connection:
             connection.execute(
                 update(GAMES).where(GAMES.c.id == first.id).values(updated_at=LONG_AGO)
             )

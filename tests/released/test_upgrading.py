@@ -8,10 +8,8 @@ from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
-from alembic import command
 
 from onedie.storage.connections.database import Database
-from onedie.storage.schema.migrate import alembic_config
 from onedie.storage.schema.tables import GROUPS
 from tests.benchmarks.seeding import seed
 from tests.support.api import Api, Table, cut_to, new_key, ok, refused
@@ -21,6 +19,7 @@ from tests.support.schemas import (
     back_to_fourth_schema,
     back_to_second_schema,
     back_to_third_schema,
+    with_tables_of,
 )
 from tests.support.servers import APP_KEY, Server, embedded, eventually
 
@@ -31,8 +30,7 @@ CONTENTS = json.loads((FOLDER / "1.0.0/contents.json").read_text(encoding="utf-8
 def with_first_schema(database_url):
     """Fills an empty database of either kind with the rows that release 1.0.0 recorded."""
     recorded = sa.create_engine(f"sqlite:///file:{FOLDER / '1.0.0/onedie.db'}?immutable=1&uri=true")
-    with closing(Database(database_url)) as database, database.changing_schema() as target:
-        command.upgrade(alembic_config(target), "0001")
+    with closing(Database(database_url)) as database, with_tables_of(database, "0001") as target:
         if not database.is_sqlite:
             target.exec_driver_sql("SET LOCAL TIME ZONE 'UTC'")
         with recorded.connect() as source:
@@ -116,7 +114,7 @@ def test_the_second_releases_series_are_numbered_closed_and_searched(sqlite_url)
         finn = gone.next_game()
         ok(finn.update(players=["Finn", "Bo"], player_ids=["f", None]))
     back_to_second_schema(sqlite_url)
-    with closing(Database(sqlite_url)) as database, database.writer.begin() as connection:
+    with closing(Database(sqlite_url)) as database, database.writing() as connection:
         connection.exec_driver_sql(f"DELETE FROM games WHERE id = '{gone.id}'")
         # That release had no tags for a history, and told these two names apart.
         connection.exec_driver_sql(f"DELETE FROM tags WHERE game_id = '{first.id}'")
@@ -136,7 +134,7 @@ def test_the_third_releases_people_are_matched_one_last_time(sqlite_url):
         without_bo = first.finish(1).next_game(players=["Ann", "Cy"]).finish(1)
         last = without_bo.next_game(players=["Cy", "Bo"])
     back_to_third_schema(sqlite_url)
-    with closing(Database(sqlite_url)) as database, database.writer.begin() as connection:
+    with closing(Database(sqlite_url)) as database, database.writing() as connection:
         # That release gave a new number to whoever came back.
         connection.exec_driver_sql(
             "UPDATE games SET play = json_set(play, '$.numbers[1]', 9),"

@@ -46,7 +46,7 @@ def test_rebuilding_the_games_table_keeps_every_history(released, monkeypatch):
     before = counts(released)
     migrate_with(released, rebuild, monkeypatch)
     assert counts(released) == before and before[1] == 23
-    with released.writer.begin() as connection:
+    with released.writing() as connection:
         connection.exec_driver_sql("DELETE FROM games")
     assert counts(released) == [0, 0, 0]
 

@@ -115,5 +115,5 @@ def test_only_the_owner_can_read_a_new_database_and_its_backup(tmp_path):
         api.game()
         onedie("backup", tmp_path / "backup.db", database_url=url)
         modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in tmp_path.rglob("*")}
-    files = ("onedie.db", "onedie.db-wal", "onedie.db-shm", "backup.db")
+    files = ("onedie.db", "onedie.db-wal", "onedie.db-shm", "onedie.db-lock", "backup.db")
     assert modes == {"data": 0o700, **dict.fromkeys(files, 0o600)}

@@ -66,7 +66,7 @@ def test_waiting_writes_share_a_commit_and_fail_alone(database_url):
     async def scenario(service):
         game, keys, _ = await games.create(service, Play(variant="runs"))
         call, commits = games.WriteRequest(game.id, keys.host), []
-        event.listen(service.store.database.writer, "commit", commits.append)
+        event.listen(service.store.database._writer, "commit", commits.append)
         outcomes = await asyncio.gather(
             *(games.roll(service, call, 1) for _ in range(12)), return_exceptions=True
         )
@@ -131,7 +131,7 @@ def test_a_database_that_hangs_is_given_up_on(sqlite_url, monkeypatch):
 def test_a_newer_database_is_refused_untouched(database_url):
     with closing(Database(database_url)) as database:
         migrate(database)
-        with database.writer.begin() as connection:
+        with database.writing() as connection:
             connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     before = database.is_sqlite and database.path.read_bytes()
     for command in (["serve", "--port", 0], ["purge", "--older-than", "0d", "--yes"]):

@@ -11,7 +11,7 @@ from onedie.storage.schema.tables import GAMES, GROUPS, TAGS, WRITES, UtcTime
 def let_pass(database_url, group, duration):
     """Makes the group, its games and their histories older by this timedelta."""
     game_ids = select(GAMES.c.id).where(GAMES.c.group_id == group.id)
-    with closing(Database(database_url)) as database, database.writer.begin() as connection:
+    with closing(Database(database_url)) as database, database.writing() as connection:
         for table, belongs in (
             (GROUPS, GROUPS.c.id == group.id),
             (GAMES, GAMES.c.group_id == group.id),

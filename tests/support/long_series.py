@@ -19,7 +19,7 @@ from tests.support.api import Table
 
 def with_rematches(database, first, lineups):
     """Returns `first` and a rematch for each list of names. All but the last have been ended."""
-    with database.writer.begin() as connection:
+    with database.writing() as connection:
         batch, host = Batch(connection, [Prefetch([first.id])]), Caller("host")
         [game] = batch.games([first.id])
         ids, seatings = [game.id], {game.people: None}
@@ -53,7 +53,7 @@ def let_claim_lapse(database_url, first):
 
 def age_claim(database_url, first, seconds):
     """Has the same effect as waiting for that long."""
-    with closing(Database(database_url)) as database, database.writer.begin() as connection:
+    with closing(Database(database_url)) as database, database.writing() as connection:
         claims = Batch(connection, [Prefetch(series_ids=[first.id])]).claims
         claim = claims.get(first.id)
         claims.save(

@@ -1,6 +1,9 @@
-from contextlib import closing
+from contextlib import closing, contextmanager
+
+from alembic import command
 
 from onedie.storage.connections.database import Database
+from onedie.storage.schema.migrate import alembic_config
 
 _TO_FOURTH = (
     "DROP INDEX ix_series_claimed",
@@ -40,6 +43,16 @@ _TO_FIRST = (
     "UPDATE games SET key_hashes = key_hashes -> 0",
     "UPDATE alembic_version SET version_num = '0001'",
 )
+
+
+@contextmanager
+def with_tables_of(database, revision):
+    """Gives an empty database the tables of an earlier release, and yields that transaction."""
+    if database.is_sqlite:
+        database.files.create_main()
+    with database.changing_schema() as connection:
+        command.upgrade(alembic_config(connection), revision)
+        yield connection
 
 
 def back_to_first_schema(sqlite_url):

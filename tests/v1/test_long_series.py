@@ -240,7 +240,7 @@ STORED_CLAIM = {
 
 def test_a_claim_in_the_stored_format_is_finished(club):
     """A server may be killed under one release and started under the next."""
-    with closing(Database(club.url)) as database, database.writer.begin() as connection:
+    with closing(Database(club.url)) as database, database.writing() as connection:
         connection.execute(update(SERIES).values(claim=json.dumps(STORED_CLAIM)))
     ok(club.last.add_player("Di"))
     assert "Pupil" not in everything_in(club.url) and series_keys(club) == [1]

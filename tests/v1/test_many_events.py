@@ -185,7 +185,7 @@ def test_a_purge_resets_a_stream_only_if_it_changes_a_game_that_stays(
 
 def write_from_a_slow_clock(server, game):
     earlier = {"version": 9, "updated_at": datetime.now(UTC) - timedelta(seconds=25)}
-    with closing(Database(server.database_url)) as database, database.writer.begin() as connection:
+    with closing(Database(server.database_url)) as database, database.writing() as connection:
         connection.execute(update(GAMES).where(GAMES.c.id == game.id), earlier)
 
 

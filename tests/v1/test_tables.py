@@ -88,7 +88,7 @@ def test_neighbours_that_are_deleted_at_once_leave_no_gap(api):
 def test_a_purge_closes_the_chain_too(database_url):
     with embedded(database_url) as url, Api(url) as api:
         first, second, third = chain_of(api, 3)
-        with closing(Database(database_url)) as database, database.writer.begin() as connection:
+        with closing(Database(database_url)) as database, database.writing() as connection:
             long_ago = update(GAMES).values(updated_at=datetime(2020, 1, 1, tzinfo=UTC))
             connection.execute(long_ago.where(GAMES.c.id == second.id))
         onedie(

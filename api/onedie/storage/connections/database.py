@@ -10,10 +10,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from onedie.errors import CommandError
+from onedie.storage.connections.sqlite_files import SqliteFiles
 
 READERS = 4
 # The number of threads for listing games. Statistics have another pool of the same size.
@@ -36,11 +37,13 @@ class Database:
     def __init__(self, url: str, setting: str = "ONEDIE_DATABASE_URL") -> None:
         self.url = _parse(url, setting)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.writer = self._engine(pool_size=1)
+        self.files = SqliteFiles(self.path)
+        self._writer = self._engine(pool_size=1)
         # Connections default to autocommit. A read that needs a transaction begins its own.
         self.reader = self._engine(pool_size=READERS + 2 * SEARCHERS, isolation_level="AUTOCOMMIT")
         self._bounded_reader = self.reader.execution_options(isolation_level="READ COMMITTED")
-        event.listen(self.writer, "begin", self._begin_writing)
+        event.listen(self._writer, "begin", self._begin_writing)
+        self._lock = _lock_engine(self.files) if self.is_sqlite else None
 
     @property
     def path(self) -> Path:
@@ -79,21 +82,41 @@ class Database:
         if not self.is_sqlite:
             return True
         deadline = time.monotonic() + timeout
-        with closing(self.writer.raw_connection()) as connection:
-            sqlite: Any = connection.driver_connection
-            sqlite.execute("PRAGMA busy_timeout=50")
-            try:
-                while sqlite.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]:
-                    if time.monotonic() > deadline:
-                        return False
-                    time.sleep(0.25)
-            finally:
-                sqlite.execute(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000}")
+        while not self._try_checkpoint():
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.25)
         return True
 
     def close(self) -> None:
         self.reader.dispose()
-        self.writer.dispose()
+        self._writer.dispose()
+        if self._lock:
+            self._lock.dispose()
+
+    @contextmanager
+    def write_lock(self) -> Iterator[None]:
+        """Keep onedie's other processes from writing to SQLite, and from checkpointing it.
+
+        SQLite's own lock covers a write, but not the checkpoint that can follow its commit. In
+        SQLite 3.7.0 to 3.51.2, a commit by another connection at that moment can be lost
+        (https://sqlite.org/wal.html#walresetbug). So every write and checkpoint holds this lock.
+
+        Raises OperationalError if it is not free within LOCK_WAIT_SECONDS. On PostgreSQL it does
+        nothing.
+        """
+        if self._lock is None:
+            yield
+            return
+        with self._lock.connect() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """Yield a connection in a transaction, which is committed unless the block raises."""
+        with self.write_lock(), self._writer.begin() as connection:
+            yield connection
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -126,7 +149,7 @@ class Database:
         SQLite alters a table by copying it and dropping the old one. With foreign keys on, that
         drop would delete every row that refers to the table.
         """
-        with self.writer.connect() as connection:
+        with self.write_lock(), self._writer.connect() as connection:
             if not self.is_sqlite:
                 with connection.begin():
                     yield connection
@@ -148,6 +171,16 @@ class Database:
             yield
         except (DBAPIError, OSError, sqlite3.Error) as error:
             raise CommandError(f"Cannot {doing} {self}: {cause_of(error)}.") from None
+
+    def _try_checkpoint(self) -> bool:
+        with self.write_lock(), closing(self._writer.raw_connection()) as connection:
+            sqlite: Any = connection.driver_connection
+            sqlite.execute("PRAGMA busy_timeout=50")
+            try:
+                is_busy = sqlite.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]
+            finally:
+                sqlite.execute(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000}")
+        return not is_busy
 
     def _engine(self, **options: Any) -> Engine:
         connect_args: dict[str, Any]
@@ -193,6 +226,24 @@ def cause_of(error: BaseException) -> str:
     """Return the first line of the driver's error message, without the SQL statement."""
     cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
     return " ".join(str(cause).partition("\n")[0].split()).rstrip(".")
+
+
+def _lock_engine(files: SqliteFiles) -> Engine:
+    """Return an engine for the lock file, which it opens as a database that stays empty.
+
+    A transaction on it is a lock that works on every system, and that ends with its process.
+    """
+
+    def connect() -> sqlite3.Connection:
+        files.create_lock()
+        connection = sqlite3.connect(
+            files.lock, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        # Or each transaction would create a journal file.
+        connection.execute("PRAGMA journal_mode=MEMORY")
+        return connection
+
+    return create_engine("sqlite://", creator=connect, poolclass=QueuePool, pool_size=1)
 
 
 def _is_open_elsewhere(path: Path) -> bool:

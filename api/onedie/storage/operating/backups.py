@@ -92,7 +92,7 @@ def _mark(database: Database, highest_lost: int) -> None:
     if not is_set_up(database):
         raise CommandError("That is no database of onedie's, so nothing was changed.")
     migrate(database)
-    with database.reporting_errors("restore"), database.writer.begin() as connection:
+    with database.reporting_errors("restore"), database.writing() as connection:
         mark_restored(connection, highest_lost)
 
 
@@ -135,8 +135,8 @@ def copy_games(source: Database, target: Database) -> int:
     count = select(func.count()).select_from(GAMES)
     with (
         target.reporting_errors(f"copy {source} to"),
-        source.writer.begin() as reading,
-        target.writer.begin() as writing,
+        source.writing() as reading,
+        target.writing() as writing,
     ):
         if writing.scalar(count) or writing.scalar(select(func.count()).select_from(GROUPS)):
             raise CommandError(

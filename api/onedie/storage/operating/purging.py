@@ -45,7 +45,7 @@ def delete_idle_groups(database: Database, since: datetime) -> int:
     # Lock the groups in order of id, as a server does, to avoid a deadlock.
     idle = select(GROUPS.c.id).where(_is_idle_group(since)).order_by(GROUPS.c.id).with_for_update()
     with database.reporting_errors("purge"):
-        with database.writer.begin() as connection:
+        with database.writing() as connection:
             deleted = connection.execute(delete(GROUPS).where(GROUPS.c.id.in_(idle))).rowcount
         database.checkpoint_wal(timeout=SNAPSHOT_SECONDS)
     return deleted
@@ -69,13 +69,13 @@ def delete_idle(database: Database, since: datetime) -> int:
     query = select(GAMES.c.id, writes).where(is_idle).order_by(GAMES.c.created_at, GAMES.c.id)
     columns = (GAMES.c.id, GAMES.c.app, GAMES.c.group_id, GAMES.c.series_id)
     with database.reporting_errors("purge"):
-        with database.writer.begin() as connection:
+        with database.writing() as connection:
             prune_deletions(connection, since)
         with database.reader.connect() as connection:
             sizes = dict(connection.execute(query).all())
         for ids in _in_small_batches(sizes):
             started = time.monotonic()
-            with database.writer.begin() as connection:
+            with database.writing() as connection:
                 lock_series(connection, ids)
                 # Check again that each game is idle, since someone may have played it meanwhile.
                 statement = delete(GAMES).where(GAMES.c.id.in_(ids), is_idle)

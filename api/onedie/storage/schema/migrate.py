@@ -1,6 +1,5 @@
 """Runs the migrations. If several servers start together, one migrates and the others wait."""
 
-import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -30,7 +29,7 @@ def migrate(database: Database, report: Callable[[str], None] = lambda _: None) 
     """
     with database.reporting_errors("open the database"):
         if database.is_sqlite:
-            _require_writable(database.path)
+            database.files.create_main()
         deadline = time.monotonic() + _TIMEOUT_SECONDS
         # Report each message only once, however often the upgrade is retried.
         report = cache(report)
@@ -84,7 +83,7 @@ def _upgrade(database: Database, report: Callable[[str], None]) -> None:
     if database.is_sqlite and _awaits_upgrade(database):
         # VACUUM first, since earlier releases may have left erased names in the file's free space.
         report("Compacting the database before its upgrade.")
-        with database.reader.connect() as connection:
+        with database.write_lock(), database.reader.connect() as connection:
             connection.exec_driver_sql("VACUUM")
     with database.changing_schema() as connection:
         if not database.is_sqlite:
@@ -146,18 +145,3 @@ def _require_utf8(database: Database, connection: Connection) -> None:
             f"The database {database} is in {encoding}, and names need UTF8. Create one with "
             "`createdb -E UTF8 -T template0`, and move any games there with pg_dump."
         )
-
-
-def _require_writable(path: Path) -> None:
-    """Raise PermissionError if the SQLite file is not writable, and create it if it is missing.
-
-    SQLite would open a read-only file silently, and fail at the first roll. A new file is readable
-    by its owner alone, and SQLite gives its -wal and -shm files the same mode.
-    """
-    if not path.parent.exists():
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    for place in (path.parent, path):
-        if place.exists() and not os.access(place, os.W_OK):
-            raise PermissionError(f"{place} is not writable; set ONEDIE_DATABASE_URL to another")
-    if not path.exists():
-        path.touch(0o600)

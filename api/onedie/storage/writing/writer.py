@@ -111,7 +111,7 @@ class Writer:
         database is raised, and not returned.
         """
         try:
-            with self._database.writer.begin() as connection:
+            with self._database.writing() as connection:
                 batch = Batch(connection, [job.prefetch for job in jobs])
                 outcomes = [_decide(job, batch) for job in jobs]
                 batch.flush()

@@ -1,0 +1,57 @@
+"""The files that make up a SQLite database, with their owner and permissions."""
+
+import os
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+
+class SqliteFiles:
+    """The paths of one database's files. SQLite follows symbolic links, so these do too."""
+
+    def __init__(self, path: Path) -> None:
+        self.main = Path(os.path.realpath(path))
+        self.wal = Path(f"{self.main}-wal")
+        # The files that SQLite keeps beside the main one while it is open, or after a crash.
+        self.working = [self.wal, Path(f"{self.main}-shm"), Path(f"{self.main}-journal")]
+        # This one is ours, and is always empty. `Database.write_lock` explains it.
+        self.lock = Path(f"{self.main}-lock")
+
+    def create_main(self) -> None:
+        """Create the main file if it is missing. Raises PermissionError if it is not writable.
+
+        SQLite would open a read-only file silently, and fail at the first roll. A new file is
+        readable by its owner alone, and SQLite gives its working files the same mode.
+        """
+        if not self.main.parent.exists():
+            self.main.parent.mkdir(0o700, parents=True, exist_ok=True)
+        for place in (self.main.parent, self.main, self.lock):
+            if place.exists() and not os.access(place, os.W_OK):
+                raise PermissionError(
+                    f"{place} is not writable; set ONEDIE_DATABASE_URL to another"
+                )
+        if not self.main.exists():
+            self.main.touch(0o600)
+
+    def create_lock(self) -> None:
+        """Create the lock file if it is missing, for the same users as the main file."""
+        with suppress(FileExistsError):
+            self.lock.touch(0o600, exist_ok=False)
+            # A member of the database's group cannot give the file away, and does not need to.
+            with suppress(PermissionError):
+                self.copy_ownership_to(self.lock)
+
+    def copy_ownership_to(self, target: Path) -> None:
+        """Give `target` the main file's owner and group, and their permissions. Others get none.
+
+        Raises PermissionError if this user may not give a file to that owner.
+        """
+        if sys.platform == "win32":
+            # There a new file takes its permissions from its folder.
+            return
+        model = self.main.stat()
+        with suppress(PermissionError):
+            os.chown(target, -1, model.st_gid)
+            target.chmod(stat.S_IRUSR | stat.S_IWUSR | model.st_mode & stat.S_IRWXG)
+        os.chown(target, model.st_uid, -1)
