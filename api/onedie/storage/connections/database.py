@@ -14,7 +14,7 @@ from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event,
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from onedie.errors import CommandError
-from onedie.storage.connections.sqlite_files import SqliteFiles
+from onedie.storage.connections.sqlite_files import SqliteFiles, refuse_stale_wal
 
 READERS = 4
 # The number of threads for listing games. Statistics have another pool of the same size.
@@ -32,12 +32,17 @@ _URL_HELP = "use sqlite:///path/to/file.db or postgresql://user:password@host/da
 
 
 class Database:
-    """The connection pools for one database. Raises CommandError if the URL is invalid."""
+    """The connection pools for one database.
+
+    Raises CommandError if the URL is invalid, or names a backup that has a stale -wal file.
+    """
 
     def __init__(self, url: str, setting: str = "ONEDIE_DATABASE_URL") -> None:
         self.url = _parse(url, setting)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.files = SqliteFiles(self.path)
+        if self.is_sqlite:
+            refuse_stale_wal(self.files.main)
         self._writer = self._engine(pool_size=1)
         # Connections default to autocommit. A read that needs a transaction begins its own.
         self.reader = self._engine(pool_size=READERS + 2 * SEARCHERS, isolation_level="AUTOCOMMIT")

@@ -4,7 +4,16 @@ import os
 import stat
 import sys
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+
+from onedie.errors import CommandError
+
+# How a database file starts, and the place in its header that says how it is journaled
+# (https://sqlite.org/fileformat.html#the_database_header).
+_MAGIC = b"SQLite format 3\0"
+_JOURNAL_MODE_AT = 18
+_ROLLBACK_JOURNAL = 1
 
 
 class SqliteFiles:
@@ -55,3 +64,29 @@ class SqliteFiles:
             os.chown(target, -1, model.st_gid)
             target.chmod(stat.S_IRUSR | stat.S_IWUSR | model.st_mode & stat.S_IRWXG)
         os.chown(target, model.st_uid, -1)
+
+
+# Check each file only once, before this process connects to it. Closing the file after reading its
+# header would release the locks that the process's connections hold on it.
+@cache
+def refuse_stale_wal(path: Path) -> None:
+    """Raise CommandError if the file is a backup, and another database's -wal file is beside it.
+
+    SQLite would mix that file's pages into the backup, and damage it. A backup is known by not
+    being in WAL mode, which is true of every release's backups until a server has opened them.
+    """
+    files = SqliteFiles(path)
+    try:
+        if not files.wal.stat().st_size:
+            return
+        with files.main.open("rb") as main:
+            header = main.read(_JOURNAL_MODE_AT + 1)
+    except OSError:
+        # There is no -wal file, or the database cannot be read, which connecting will report.
+        return
+    if header.startswith(_MAGIC) and header[_JOURNAL_MODE_AT:] == bytes([_ROLLBACK_JOURNAL]):
+        raise CommandError(
+            f"{path} is a backup, but {files.wal} is left from the database that it replaced, and "
+            "would damage it. Nothing was changed. Stop any server, move that -wal file to another "
+            "folder, and try again."
+        )

@@ -13,6 +13,7 @@ from sqlalchemy import func, insert, select
 
 from onedie.errors import CommandError
 from onedie.storage.connections.database import Database
+from onedie.storage.connections.sqlite_files import refuse_stale_wal
 from onedie.storage.operating.restores import BACKUP_MARK, mark_restored
 from onedie.storage.schema.migrate import is_set_up, migrate, require_current
 from onedie.storage.schema.tables import GAMES, GROUPS, METADATA
@@ -79,6 +80,7 @@ def restore(database: Database, backup: Path | None) -> Path | None:
 def _read_backup(backup: Path, target: Path) -> None:
     """Copy the backup to `target`, including any commits that are still in its -wal file."""
     backup.open("rb").close()
+    refuse_stale_wal(backup)
     with closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source:
         source.execute("VACUUM INTO ?", (str(target),))
 
