@@ -67,7 +67,7 @@ def delete_idle(database: Database, since: datetime) -> int:
     writes = select(func.count()).where(WRITES.c.game_id == GAMES.c.id).scalar_subquery()
     # Delete the oldest first, so that a game seldom outlives its rematch and needs a new link.
     query = select(GAMES.c.id, writes).where(is_idle).order_by(GAMES.c.created_at, GAMES.c.id)
-    columns = (GAMES.c.id, GAMES.c.app, GAMES.c.group_id, GAMES.c.series_id)
+    still_idle = select(GAMES.c.id, GAMES.c.app, GAMES.c.group_id, GAMES.c.series_id).where(is_idle)
     with database.reporting_errors("purge"):
         with database.writing() as connection:
             prune_deletions(connection, since)
@@ -78,8 +78,9 @@ def delete_idle(database: Database, since: datetime) -> int:
             with database.writing() as connection:
                 lock_series(connection, ids)
                 # Check again that each game is idle, since someone may have played it meanwhile.
-                statement = delete(GAMES).where(GAMES.c.id.in_(ids), is_idle)
-                gone = connection.execute(statement.returning(*columns)).all()
+                gone = connection.execute(still_idle.where(GAMES.c.id.in_(ids))).all()
+                # This does without RETURNING, which SQLite has only from version 3.35.
+                connection.execute(delete(GAMES).where(GAMES.c.id.in_([game.id for game in gone])))
                 deleted += len(gone)
                 series_ids = {game.series_id for game in gone}
                 record_deletions(connection, gone)
