@@ -1,6 +1,5 @@
 """The parent process and its workers."""
 
-import socket
 import sys
 import time
 
@@ -10,7 +9,7 @@ import pytest
 from tests.support.api import Api, ok, refused
 from tests.support.needs import require
 from tests.support.postgres import Cluster, postgres_programs
-from tests.support.servers import Server, eventually
+from tests.support.servers import Server, eventually, is_listening
 
 pytestmark = pytest.mark.slow
 
@@ -48,15 +47,11 @@ def test_workers_are_replaced_while_the_database_is_down():
 
 
 def test_workers_free_the_port_when_the_parent_is_killed(sqlite_url):
-    def is_free():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", server.port)) != 0
-
     with Server(sqlite_url, "--workers", 2) as server:
         workers = workers_of(server)
         server.process.kill()
         try:
-            eventually(is_free, 60)
+            eventually(lambda: not is_listening(server.port), 60)
             eventually(lambda: server.log.count("The parent process is gone") == 2)
         finally:
             for worker in psutil.wait_procs(workers, timeout=3)[1]:

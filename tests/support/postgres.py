@@ -5,9 +5,12 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from tests.support.servers import free_port
+from tests.support.needs import program
+from tests.support.servers import eventually, free_port, is_listening
 
 
 def postgres_programs():
@@ -19,6 +22,30 @@ def postgres_programs():
     return max((initdb.parent for initdb in found), default=None)
 
 
+def _unprivileged_user():
+    """PostgreSQL and PgBouncer refuse to run as root."""
+    return "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+
+
+@contextmanager
+def pgbouncer(url, folder):
+    """Yields the URL of the same database behind a transaction pooler."""
+    direct, port = urlsplit(url), free_port()
+    (folder / "pgbouncer.ini").write_text(
+        f"[databases]\n* = host=127.0.0.1 port={direct.port} user=onedie\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "auth_type = any\npool_mode = transaction\n"
+    )
+    as_user = ["--user", user] if (user := _unprivileged_user()) else []
+    command = [program("PgBouncer", "pgbouncer"), "--quiet", *as_user, folder / "pgbouncer.ini"]
+    with subprocess.Popen(command) as process:
+        try:
+            eventually(lambda: is_listening(port))
+            yield url.replace(f":{direct.port}/", f":{port}/")
+        finally:
+            process.terminate()
+
+
 class Cluster:
     def __init__(self, programs):
         self._programs = programs
@@ -26,8 +53,7 @@ class Cluster:
         self.tables = self._folder / "data/base"
         self._port = free_port()
         self._numbers = itertools.count()
-        # PostgreSQL refuses to run as root.
-        self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+        self._user = _unprivileged_user()
         if self._user:
             shutil.chown(self._folder, self._user)
 
@@ -56,6 +82,12 @@ class Cluster:
         dumped = subprocess.run(dump, capture_output=True, check=True).stdout
         subprocess.run(restore, input=dumped, check=True)
         return restored
+
+    def restore_over(self, source, target):
+        """As `pg_restore --clean` does it, which goes on after errors."""
+        dump = [self._programs / "pg_dump", "--format=custom", source]
+        restore = [self._programs / "pg_restore", "--clean", "--if-exists", "--dbname", target]
+        subprocess.run(restore, input=subprocess.check_output(dump), capture_output=True)
 
     def psql(self, url, *arguments):
         subprocess.run([self._programs / "psql", "-q", url, *arguments], check=True)

@@ -1,11 +1,10 @@
 """Real proxies on loopback."""
 
-import socket
 import subprocess
 from contextlib import contextmanager
 
 from tests.support.needs import ROOT, program
-from tests.support.servers import eventually, free_port
+from tests.support.servers import eventually, free_port, is_listening
 
 
 @contextmanager
@@ -20,13 +19,9 @@ def nginx(folder, location, listening=""):
     )
     command = [program("nginx", "nginx"), "-p", folder, "-c", "nginx.conf", "-e", "error.log"]
 
-    def listens():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
     with subprocess.Popen(command) as process:
         try:
-            eventually(listens)
+            eventually(lambda: is_listening(port))
             yield f"http://127.0.0.1:{port}"
         finally:
             process.terminate()

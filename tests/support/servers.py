@@ -27,6 +27,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def environment(**settings):
     """Without the developer's own settings, which might point at a real database."""
     outer = {name: v for name, v in os.environ.items() if not name.startswith("ONEDIE_")}

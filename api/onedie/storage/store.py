@@ -16,6 +16,7 @@ from onedie.storage.connections.database import (
     TIMEOUT_SECONDS,
     Database,
 )
+from onedie.storage.connections.in_use import Heartbeat
 from onedie.storage.connections.reader import Reader
 from onedie.storage.queries import series
 from onedie.storage.queries.activity import fingerprints_of
@@ -124,18 +125,21 @@ class Store:
         self._aggregation_lock = KeyedLock(MAX_QUEUED_AGGREGATIONS // 4)
         self._writer = Writer(self.database)
         self.write = self._writer.submit
+        self._heartbeat = Heartbeat(self.database)
 
     @property
     def is_writing(self) -> bool:
         return self._writer.is_busy
 
     async def open(self) -> None:
-        """Connect now if the database is up, so that `onedie restore` sees it is in use."""
+        """Start using the database, so that commands such as `onedie restore` see it is in use."""
+        self._heartbeat.start()
         self._writer.schedule_checkpoint()
         with suppress(Unavailable):
             await self.ping()
 
     async def close(self) -> None:
+        self._heartbeat.stop()
         await self._writer.close()
         for reader in (self._quick_reads, self._searches, self._aggregations):
             reader.close()

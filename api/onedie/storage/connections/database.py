@@ -26,8 +26,6 @@ SNAPSHOT_SECONDS = 60
 _LARGEST_IDLE_WAL = 16 * 1024 * 1024
 _MIGRATION_CACHE_KIB = 256 * 1024
 
-_OTHER_CONNECTIONS = """SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
-    AND application_name = 'onedie' AND pid <> pg_backend_pid()"""
 _URL_HELP = "use sqlite:///path/to/file.db or postgresql://user:password@host/database"
 
 
@@ -64,19 +62,6 @@ class Database:
         """Raise CommandError if the SQLite file is missing, since connecting would create it."""
         if self.is_sqlite and not self.path.is_file():
             raise CommandError(f"There is no database at {self}. Check ONEDIE_DATABASE_URL.")
-
-    def require_unused(self) -> None:
-        """Raise CommandError if a server has the database open. Call this before connecting."""
-        with self.reporting_errors("open the database"):
-            if self.is_sqlite:
-                is_open = self.path.exists() and _is_open_elsewhere(self.path)
-            else:
-                with self.reader.connect() as connection:
-                    is_open = bool(connection.exec_driver_sql(_OTHER_CONNECTIONS).scalar())
-        if is_open:
-            raise CommandError(
-                f"A server has {self} open, so it was left as it is. Stop the server."
-            )
 
     def checkpoint_wal(self, timeout: float = 0) -> bool:
         """Checkpoint and truncate SQLite's write-ahead log, which may still hold erased values.
@@ -249,18 +234,6 @@ def _lock_engine(files: SqliteFiles) -> Engine:
         return connection
 
     return create_engine("sqlite://", creator=connect, poolclass=QueuePool, pool_size=1)
-
-
-def _is_open_elsewhere(path: Path) -> bool:
-    """Return whether another process has the SQLite file open, by trying to lock it exclusively."""
-    with closing(sqlite3.connect(path, timeout=0.5)) as connection:
-        try:
-            connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
-        except sqlite3.DatabaseError as error:
-            # Only SQLITE_BUSY means that another process has the file open. Other errors must not
-            # stop `onedie restore` from replacing a damaged file.
-            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-    return False
 
 
 def _configure_read(connection: Connection, seconds: int) -> None:

@@ -13,6 +13,7 @@ from sqlalchemy import func, insert, select
 
 from onedie.errors import CommandError
 from onedie.storage.connections.database import Database
+from onedie.storage.connections.in_use import require_unused
 from onedie.storage.connections.sqlite_files import refuse_stale_wal
 from onedie.storage.operating.restores import BACKUP_MARK, mark_restored
 from onedie.storage.schema.migrate import is_set_up, migrate, require_current
@@ -60,7 +61,7 @@ def restore(database: Database, backup: Path | None) -> Path | None:
     """
     if backup and not database.is_sqlite:
         raise CommandError("For PostgreSQL, use pg_restore, and then run this with no file.")
-    database.require_unused()
+    require_unused(database)
     if backup is None:
         _mark(database, 0)
         return None
