@@ -11,14 +11,16 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, func, select
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import OperationalError, ProgrammingError
 
 from onedie.errors import CommandError
-from onedie.storage.connections.database import Database
+from onedie.storage.connections.database import Database, cause_of
 from onedie.storage.operating.restores import BACKUP_MARK, mark_restored
 
 _ADVISORY_LOCK = int.from_bytes(b"onedie")
 _TIMEOUT_SECONDS = 10
+# PostgreSQL's codes for a table or an index, and for a column, that exists already.
+_EXISTS_ALREADY = ("42P07", "42701")
 _WAITING = "Another server is upgrading the database. Waiting for it."
 
 
@@ -119,7 +121,16 @@ def _run_steps(connection: Connection, report: Callable[[str], None]) -> None:
     games = connection.exec_driver_sql("SELECT count(*) FROM games").scalar()
     for number, step in enumerate(steps, 1):
         report(f"Upgrading the database (games: {games:,}), step {number} of {len(steps)}.")
-        command.upgrade(config, step.revision)
+        try:
+            command.upgrade(config, step.revision)
+        except ProgrammingError as error:
+            if getattr(error.orig, "sqlstate", None) not in _EXISTS_ALREADY:
+                raise
+            raise CommandError(
+                f"The database is from an older release, but has tables of a newer one: "
+                f"{cause_of(error)}. `pg_restore --clean` leaves such a mixture. Restore the dump "
+                "into a new, empty database."
+            ) from None
     return None
 
 
