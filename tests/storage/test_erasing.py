@@ -1,16 +1,14 @@
-"""What has been erased or deleted is in no file, and the files are their owner's alone."""
+"""What has been erased or deleted is in no file."""
 
 import re
 import shlex
 import sqlite3
-import stat
-import subprocess
-import sys
 from contextlib import closing
 
 import pytest
 
 from tests.support.api import Api, ok
+from tests.support.disk import holds
 from tests.support.needs import ROOT
 from tests.support.schemas import back_to_third_schema
 from tests.support.servers import Server, embedded, eventually, onedie
@@ -27,13 +25,6 @@ def without_secure_delete(monkeypatch):
         return connection
 
     monkeypatch.setattr(sqlite3.dbapi2, "connect", connect_without)
-
-
-def holds(folder, text):
-    """Another process reads the files, since closing one here would drop SQLite's locks on it."""
-    program = "import pathlib, sys; files = pathlib.Path(sys.argv[1]).rglob('*')\n"
-    program += "print(any(f.is_file() and sys.argv[2].encode() in f.read_bytes() for f in files))"
-    return subprocess.check_output([sys.executable, "-c", program, folder, text]).strip() == b"True"
 
 
 def played(api, group, name):
@@ -106,14 +97,3 @@ def test_the_manuals_command_erases_on_postgresql(cluster):
     manual = (ROOT / "docs/deployment.md").read_text(encoding="utf-8")
     cluster.psql(url, *shlex.split(re.search("psql URL (.*?)`", manual)[1]), "-c", "CHECKPOINT")
     assert not holds(cluster.tables, "Zyxwvu")
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes.")
-def test_only_the_owner_can_read_a_new_database_and_its_backup(tmp_path):
-    url = f"sqlite:///{tmp_path}/data/onedie.db"
-    with embedded(url) as address, Api(address) as api:
-        api.game()
-        onedie("backup", tmp_path / "backup.db", database_url=url)
-        modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in tmp_path.rglob("*")}
-    files = ("onedie.db", "onedie.db-wal", "onedie.db-shm", "onedie.db-lock", "backup.db")
-    assert modes == {"data": 0o700, **dict.fromkeys(files, 0o600)}

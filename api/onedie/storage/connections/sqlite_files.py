@@ -1,5 +1,6 @@
 """The files that make up a SQLite database, with their owner and permissions."""
 
+import logging
 import os
 import stat
 import sys
@@ -14,6 +15,8 @@ from onedie.errors import CommandError
 _MAGIC = b"SQLite format 3\0"
 _JOURNAL_MODE_AT = 18
 _ROLLBACK_JOURNAL = 1
+
+_log = logging.getLogger("onedie.storage")
 
 
 class SqliteFiles:
@@ -42,6 +45,26 @@ class SqliteFiles:
                 )
         if not self.main.exists():
             self.main.touch(0o600)
+
+    def make_private(self) -> None:
+        """Clear the permissions that other users have on the files. Logs a warning if it cannot.
+
+        Releases before 2.0.0 created files that everyone could read.
+        """
+        if sys.platform == "win32":
+            return
+        for file in (self.main, *self.working, self.lock):
+            try:
+                if (mode := stat.S_IMODE(file.stat().st_mode)) & stat.S_IRWXO:
+                    file.chmod(mode & ~stat.S_IRWXO)
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                _log.warning(
+                    "Could not close %s to other users: %s. Its owner should run `chmod o=` on it.",
+                    file,
+                    error.strerror,
+                )
 
     def create_lock(self) -> None:
         """Create the lock file if it is missing, for the same users as the main file."""

@@ -32,6 +32,7 @@ def migrate(database: Database, report: Callable[[str], None] = lambda _: None) 
     with database.reporting_errors("open the database"):
         if database.is_sqlite:
             database.files.create_main()
+            database.files.make_private()
         deadline = time.monotonic() + _TIMEOUT_SECONDS
         # Report each message only once, however often the upgrade is retried.
         report = cache(report)
