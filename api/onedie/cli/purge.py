@@ -26,6 +26,7 @@ def purge(
 
     from onedie.settings import load_settings
     from onedie.storage.connections.database import Database
+    from onedie.storage.operating.compacting import compact_if_erased
     from onedie.storage.operating.purging import count_idle, delete_idle, delete_idle_groups
 
     database = Database(load_settings().database_url)
@@ -35,6 +36,7 @@ def purge(
         print(f"Deleted {_games(delete_idle(database, since))} {which}.")
         if groups := delete_idle_groups(database, since):
             print(f"Idle groups deleted: {groups:,}.")
+        compact_if_erased(database, print)
     else:
         idle = count_idle(database, since)
         count = idle.finished + idle.unfinished

@@ -24,7 +24,7 @@ def migrate_with_progress(
 ) -> None:
     """Migrate the database, and print its progress.
 
-    If upgrading an older database takes over a second, requests are answered with 503 meanwhile,
+    If upgrading or compacting it takes over a second, requests are answered with 503 meanwhile,
     except for /healthz.
     """
     config = uvicorn.Config(
@@ -61,7 +61,9 @@ def migrate_with_progress(
 
 
 async def _maintenance_app(scope: Scope, receive: Receive, send: Send) -> None:
-    error = Unavailable("The database is being upgraded. Try again shortly.", retry_after=5)
+    error = Unavailable(
+        "The database is being upgraded or compacted. Try again shortly.", retry_after=5
+    )
     is_alive = scope["path"].endswith("/healthz")
     reply = JSONResponse({"status": "ok"}) if is_alive else problem_response(error)
     await reply(scope, receive, send)

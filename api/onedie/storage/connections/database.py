@@ -78,9 +78,13 @@ class Database:
             time.sleep(0.25)
         return True
 
-    def close(self) -> None:
+    def disconnect(self) -> None:
+        """Close the idle connections to the database. The next use opens new ones."""
         self.reader.dispose()
         self._writer.dispose()
+
+    def close(self) -> None:
+        self.disconnect()
         if self._lock:
             self._lock.dispose()
 
@@ -193,7 +197,7 @@ class Database:
             **options,
         )
         if self.is_sqlite:
-            event.listen(engine, "connect", _configure_sqlite)
+            event.listen(engine, "connect", lambda connection, _: configure_sqlite(connection))
         return engine
 
     def _begin_writing(self, connection: Connection) -> None:
@@ -245,7 +249,8 @@ def _configure_read(connection: Connection, seconds: int) -> None:
     )
 
 
-def _configure_sqlite(connection: Any, _: object) -> None:
+def configure_sqlite(connection: sqlite3.Connection) -> None:
+    """Make a new SQLite connection commit durably, and leave no deleted values behind."""
     connection.execute("PRAGMA synchronous=FULL")
     # On macOS, a plain fsync leaves the data in the drive's cache.
     connection.execute("PRAGMA fullfsync=ON")

@@ -15,7 +15,8 @@ from onedie.errors import CommandError
 from onedie.storage.connections.database import Database
 from onedie.storage.connections.in_use import require_unused
 from onedie.storage.connections.sqlite_files import refuse_stale_wal
-from onedie.storage.operating.restores import BACKUP_MARK, mark_restored
+from onedie.storage.operating.restores import mark_restored
+from onedie.storage.schema.marks import Mark, marks_statement
 from onedie.storage.schema.migrate import is_set_up, migrate, require_current
 from onedie.storage.schema.tables import GAMES, GROUPS, METADATA
 
@@ -46,7 +47,7 @@ def back_up(database: Database, target: Path) -> None:
         sqlite.set_progress_handler(lambda: 0, 10_000)
         connection.exec_driver_sql("VACUUM INTO ?", (str(partial),))
         with closing(sqlite3.connect(partial)) as copy:
-            copy.execute(f"PRAGMA user_version={BACKUP_MARK}")
+            copy.execute(marks_statement(Mark.BACKUP))
         _put_in_place(partial, target)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, delete, exists, func, select
 
 from onedie.storage.connections.database import SNAPSHOT_SECONDS, Database
+from onedie.storage.schema.marks import Mark, add_mark
 from onedie.storage.schema.migrate import require_current
 from onedie.storage.schema.tables import GAMES, GROUPS, SERIES, WRITES
 from onedie.storage.writing.deletions import (
@@ -47,6 +48,8 @@ def delete_idle_groups(database: Database, since: datetime) -> int:
     with database.reporting_errors("purge"):
         with database.writing() as connection:
             deleted = connection.execute(delete(GROUPS).where(GROUPS.c.id.in_(idle))).rowcount
+            if deleted:
+                add_mark(connection, Mark.ERASED)
         database.checkpoint_wal(timeout=SNAPSHOT_SECONDS)
     return deleted
 
@@ -81,6 +84,7 @@ def delete_idle(database: Database, since: datetime) -> int:
                 gone = connection.execute(still_idle.where(GAMES.c.id.in_(ids))).all()
                 # This does without RETURNING, which SQLite has only from version 3.35.
                 connection.execute(delete(GAMES).where(GAMES.c.id.in_([game.id for game in gone])))
+                add_mark(connection, Mark.ERASED)
                 deleted += len(gone)
                 series_ids = {game.series_id for game in gone}
                 record_deletions(connection, gone)

@@ -4,12 +4,9 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, func, select, update
 
+from onedie.storage.schema.marks import Mark, remove_mark
 from onedie.storage.schema.tables import GAMES
 from onedie.storage.writing.deletions import advance_resync_before
-
-# The SQLite user_version that marks a file as a backup. A server that starts on such a file knows
-# that it was restored, even if it was copied into place by hand.
-BACKUP_MARK = 1
 
 _EPOCH = datetime(2026, 1, 1, tzinfo=UTC)
 # After a restore, versions jump at least this far past the highest known one. That is well over a
@@ -29,5 +26,4 @@ def mark_restored(connection: Connection, highest_lost: int = 0) -> None:
     floor = max(int((now - _EPOCH).total_seconds()), highest + _LEAP)
     connection.execute(update(GAMES).values(version_floor=floor))
     advance_resync_before(connection, now)
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("PRAGMA user_version=0")
+    remove_mark(connection, Mark.BACKUP)

@@ -15,41 +15,59 @@ from sqlalchemy.exc import OperationalError, ProgrammingError
 
 from onedie.errors import CommandError
 from onedie.storage.connections.database import Database, cause_of
-from onedie.storage.operating.restores import BACKUP_MARK, mark_restored
+from onedie.storage.operating.compacting import compact_if_erased, space_needed
+from onedie.storage.operating.restores import mark_restored
+from onedie.storage.schema.marks import Mark, add_mark, read_marks
 
 _ADVISORY_LOCK = int.from_bytes(b"onedie")
 _TIMEOUT_SECONDS = 10
 # PostgreSQL's codes for a table or an index, and for a column, that exists already.
 _EXISTS_ALREADY = ("42P07", "42701")
-_WAITING = "Another server is upgrading the database. Waiting for it."
+_WAITING = "Another process is upgrading or compacting the database. Waiting for it."
 
 
 def migrate(database: Database, report: Callable[[str], None] = lambda _: None) -> None:
-    """Create or upgrade the tables in one transaction. Raises CommandError if that fails.
+    """Make the database ready to be served. Raises CommandError if that fails.
 
-    If another server is upgrading, this waits for it. `report` is called with progress messages.
+    The tables are created or upgraded in one transaction. If another server is doing that, this
+    waits for it. SQLite's files are also made private, and compacted if something was erased.
+    `report` is called with progress messages.
     """
     with database.reporting_errors("open the database"):
         if database.is_sqlite:
             database.files.create_main()
             database.files.make_private()
-        deadline = time.monotonic() + _TIMEOUT_SECONDS
         # Report each message only once, however often the upgrade is retried.
-        report = cache(report)
-        while True:
-            try:
-                return _upgrade(database, report)
-            except OperationalError as error:
-                # Retry only if the file is locked. SQLite's busy timeout does not apply while
-                # another server is switching the file to WAL mode.
-                if "database is locked" not in str(error):
-                    raise
-                if _awaits_upgrade(database):
-                    report(_WAITING)
-                    deadline = time.monotonic() + _TIMEOUT_SECONDS
-                elif time.monotonic() > deadline:
-                    raise
-                time.sleep(0.05)
+        _upgrade_when_free(database, cache(report))
+    compact_if_erased(database, report)
+
+
+def _upgrade_when_free(database: Database, report: Callable[[str], None]) -> None:
+    deadline = time.monotonic() + _TIMEOUT_SECONDS
+    while True:
+        try:
+            return _upgrade(database, report)
+        except OperationalError as error:
+            if advice := space_needed(database, error):
+                raise CommandError(
+                    f"Cannot upgrade {database}: {cause_of(error)}. {advice}It was left untouched."
+                ) from None
+            # Retry only if the file is locked. SQLite's busy timeout does not apply while another
+            # server is switching the file to WAL mode.
+            if "database is locked" not in str(error):
+                raise
+            if _is_write_lock_taken(database) or _awaits_upgrade(database):
+                report(_WAITING)
+                deadline = time.monotonic() + _TIMEOUT_SECONDS
+            elif time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+
+
+def _is_write_lock_taken(database: Database) -> bool:
+    with suppress(OperationalError), database.write_lock():
+        return False
+    return True
 
 
 def _awaits_upgrade(database: Database) -> bool:
@@ -83,11 +101,6 @@ def alembic_config(connection: Connection | None = None) -> Config:
 
 
 def _upgrade(database: Database, report: Callable[[str], None]) -> None:
-    if database.is_sqlite and _awaits_upgrade(database):
-        # VACUUM first, since earlier releases may have left erased names in the file's free space.
-        report("Compacting the database before its upgrade.")
-        with database.write_lock(), database.reader.connect() as connection:
-            connection.exec_driver_sql("VACUUM")
     with database.changing_schema() as connection:
         if not database.is_sqlite:
             _require_utf8(database, connection)
@@ -105,8 +118,7 @@ def _upgrade(database: Database, report: Callable[[str], None]) -> None:
                     f"Migrating {database} would leave rows without their game, so it was left "
                     "untouched. Check it with PRAGMA foreign_key_check."
                 )
-        mark = database.is_sqlite and connection.exec_driver_sql("PRAGMA user_version").scalar()
-        if mark == BACKUP_MARK:
+        if Mark.BACKUP in read_marks(connection):
             mark_restored(connection)
     if database.is_sqlite:
         with database.reader.connect() as connection:
@@ -120,6 +132,8 @@ def _run_steps(connection: Connection, report: Callable[[str], None]) -> None:
         return command.upgrade(config, "head")
     steps = list(ScriptDirectory.from_config(config).iterate_revisions("head", revision))[::-1]
     games = connection.exec_driver_sql("SELECT count(*) FROM games").scalar()
+    # Earlier releases did not mark the file when they erased something, so assume that they did.
+    add_mark(connection, Mark.ERASED)
     for number, step in enumerate(steps, 1):
         report(f"Upgrading the database (games: {games:,}), step {number} of {len(steps)}.")
         try:

@@ -28,6 +28,7 @@ from onedie.storage.records import (
     seatings_in,
 )
 from onedie.storage.schema import derived, rows
+from onedie.storage.schema.marks import Mark, add_mark
 from onedie.storage.schema.tables import (
     CREATIONS,
     GAMES,
@@ -200,7 +201,7 @@ class Batch:
 
     @property
     def has_erased(self) -> bool:
-        """True if the batch removes data that must not stay in SQLite's write-ahead log."""
+        """True if the batch removes data that must not stay in SQLite's files."""
         has_deleted = bool(self._deleted) or self.groups.has_deleted
         return has_deleted or bool(self.redactor.erased_games) or self.claims.has_erased
 
@@ -238,6 +239,8 @@ class Batch:
         self._run(_DELETE_GAME, [{"game": id} for id in self._deleted])
         self._run(_DELETE_SERIES, [{"series": self._games[id].series_id} for id in self._deleted])
         record_deletions(self._connection, [self._games[id] for id in self._deleted])
+        if self.has_erased:
+            add_mark(self._connection, Mark.ERASED)
 
     def _flush_tags(
         self, added: list[StoredGame], changed: list[tuple[StoredGame, StoredGame]]
