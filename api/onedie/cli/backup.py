@@ -14,10 +14,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
     from onedie.storage.operating.backups import back_up
 
     database = Database(load_settings().database_url)
-    # Treat these signals as Ctrl+C, so that an interrupted backup removes its partial file.
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+    _interrupt_on_stop_signals()
     back_up(database, file)
     print(f"Backed up {database} to {file}.")
 
@@ -36,8 +33,21 @@ def restore(
     from onedie.storage.operating import backups
 
     database = Database(load_settings().database_url)
+    _interrupt_on_stop_signals()
     aside = backups.restore(database, file)
     database.close()
-    print(f"Restored {file} to {database}." if file else f"Marked {database} as restored.")
-    if aside:
+    if file is None:
+        print(f"Marked {database} as restored.")
+    elif aside:
+        print(f"Replaced the database {database} with the backup {file}.")
         print(f"The old files are in {aside}. Delete that folder once you no longer need them.")
+    else:
+        print(f"There was no database at {database}, so the backup {file} became a new one there.")
+        print("If you meant to replace your server's, run this again with its ONEDIE_DATABASE_URL.")
+
+
+def _interrupt_on_stop_signals() -> None:
+    """Treat SIGTERM and SIGHUP as Ctrl+C, so that a stopped command removes its partial file."""
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)

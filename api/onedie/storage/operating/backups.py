@@ -3,9 +3,7 @@
 import os
 import sqlite3
 from contextlib import closing, suppress
-from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 from urllib.parse import quote
 
@@ -15,6 +13,7 @@ from onedie.errors import CommandError
 from onedie.storage.connections.database import Database
 from onedie.storage.connections.in_use import require_unused
 from onedie.storage.connections.sqlite_files import refuse_stale_wal
+from onedie.storage.operating.replacing import folder_for_partial, put_in_place, replace_database
 from onedie.storage.operating.restores import mark_restored
 from onedie.storage.schema.marks import Mark, marks_statement
 from onedie.storage.schema.migrate import is_set_up, migrate, require_current
@@ -33,11 +32,10 @@ def back_up(database: Database, target: Path) -> None:
     database.require_present()
     if os.path.lexists(target):
         raise CommandError(f"{target} exists already and was left as it is. Choose a new name.")
-    # Write to a temporary folder and then rename, so that a partial backup never has the target's
-    # name. The folder is not hidden, so that it is noticed if a power cut leaves it.
+    # Write to a temporary folder and then rename, so that a partial backup never has its name.
     with (
         database.reporting_errors(f"write {target} from"),
-        TemporaryDirectory(prefix="onedie-partial-", dir=target.absolute().parent) as folder,
+        folder_for_partial(target) as folder,
         database.reader.connect() as connection,
     ):
         partial = Path(folder, "backup")
@@ -48,14 +46,15 @@ def back_up(database: Database, target: Path) -> None:
         connection.exec_driver_sql("VACUUM INTO ?", (str(partial),))
         with closing(sqlite3.connect(partial)) as copy:
             copy.execute(marks_statement(Mark.BACKUP))
-        _put_in_place(partial, target)
+        partial.chmod(0o600)
+        put_in_place(partial, target)
 
 
 def restore(database: Database, backup: Path | None) -> Path | None:
     """Replace the SQLite database with a backup, and mark the database as restored.
 
     If `backup` is None, it only marks the database, as is needed after pg_restore. Returns the
-    folder that the old files were moved to, or None if none were moved.
+    folder with a copy of the old files, or None if there was no database to replace.
 
     Raises CommandError, and changes nothing, if a server has the database open, if the backup is
     invalid, or if a backup is given for PostgreSQL.
@@ -66,17 +65,15 @@ def restore(database: Database, backup: Path | None) -> Path | None:
     if backup is None:
         _mark(database, 0)
         return None
-    place = database.path
+    place = database.files.main
     with database.reporting_errors(f"restore {backup} to"):
         place.parent.mkdir(0o700, parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix="onedie-partial-", dir=place.parent) as folder:
+        with folder_for_partial(place) as folder:
             partial = Path(folder, place.name)
             _read_backup(backup, partial)
             with closing(Database(f"sqlite:///{quote(str(partial))}")) as restored:
                 _mark(restored, _highest_version(place))
-            aside = _move_aside(place)
-            _put_in_place(partial, place)
-    return aside
+            return replace_database(database, partial)
 
 
 def _read_backup(backup: Path, target: Path) -> None:
@@ -106,24 +103,6 @@ def _highest_version(path: Path) -> int:
     with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as old:
         return old.execute("SELECT max(version) FROM games").fetchone()[0] or 0
     return 0
-
-
-def _move_aside(place: Path) -> Path | None:
-    """Move the database's files to a new folder, and return that. None if there are no files."""
-    files = [place.with_name(place.name + end) for end in ("-wal", "-shm", "-journal", "")]
-    if not (found := list(filter(Path.exists, files))):
-        return None
-    folder = Path(mkdtemp(prefix=f"before-restore-{datetime.now():%Y-%m-%d}-", dir=place.parent))
-    for file in found:
-        file.rename(folder / file.name)
-    return folder
-
-
-def _put_in_place(partial: Path, target: Path) -> None:
-    partial.chmod(0o600)
-    with partial.open("r+b") as written:
-        os.fsync(written.fileno())
-    partial.rename(target)
 
 
 def copy_games(source: Database, target: Database) -> int:
