@@ -2,7 +2,9 @@
 
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 from alembic import command
@@ -12,6 +14,7 @@ from alembic.operations import Operations
 from onedie.errors import CommandError
 from onedie.settings import Settings
 from onedie.storage.connections.database import Database
+from onedie.storage.connections.sqlite_files import sqlite_uri
 from onedie.storage.schema import migrate as migrating
 from tests.support.api import Api, refused
 from tests.support.needs import ROOT
@@ -74,6 +77,15 @@ def test_a_percent_sign_in_a_path(tmp_path):
 def test_any_data_folder_is_opened_as_it_is_named(tmp_path, monkeypatch, name):
     monkeypatch.setattr("onedie.settings.user_data_path", lambda *_, **__: tmp_path / name)
     assert Database(Settings().database_url).path == tmp_path / name / "onedie.db"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses a Windows path as a file's name")
+@pytest.mark.parametrize("path", [r"\\nas\backups\monday.db", r"C:\Åse #1\100%25?.db"])
+def test_sqlite_gets_a_windows_path_exactly_as_it_is_written(tmp_path, monkeypatch, path):
+    monkeypatch.chdir(tmp_path)
+    with closing(sqlite3.connect(sqlite_uri(PureWindowsPath(path), "rwc"), uri=True)) as database:
+        database.execute("CREATE TABLE t (x)")
+    assert [file.name for file in tmp_path.iterdir()] == [path]
 
 
 @pytest.mark.slow

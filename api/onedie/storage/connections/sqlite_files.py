@@ -6,7 +6,8 @@ import stat
 import sys
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from onedie.errors import CommandError
 
@@ -87,6 +88,13 @@ class SqliteFiles:
             os.chown(target, -1, model.st_gid)
             target.chmod(stat.S_IRUSR | stat.S_IWUSR | model.st_mode & stat.S_IRWXG)
         os.chown(target, model.st_uid, -1)
+
+
+def sqlite_uri(path: PurePath, mode: str) -> str:
+    """Return the URI with which SQLite opens this file in a mode such as "ro"."""
+    # Encode the slashes too. `Path.as_uri` writes a Windows share's server as the URI's host, and
+    # SQLite rejects that.
+    return f"file:{quote(os.fsencode(path), safe='')}?mode={mode}"
 
 
 # Check each file only once, before this process connects to it. Closing the file after reading its

@@ -12,7 +12,7 @@ from sqlalchemy import func, insert, select
 from onedie.errors import CommandError
 from onedie.storage.connections.database import Database
 from onedie.storage.connections.in_use import require_unused
-from onedie.storage.connections.sqlite_files import refuse_stale_wal
+from onedie.storage.connections.sqlite_files import refuse_stale_wal, sqlite_uri
 from onedie.storage.operating.replacing import folder_for_partial, put_in_place, replace_database
 from onedie.storage.operating.restores import mark_restored
 from onedie.storage.schema.marks import Mark, marks_statement
@@ -80,7 +80,7 @@ def _read_backup(backup: Path, target: Path) -> None:
     """Copy the backup to `target`, including any commits that are still in its -wal file."""
     backup.open("rb").close()
     refuse_stale_wal(backup)
-    with closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source:
+    with closing(sqlite3.connect(sqlite_uri(backup.absolute(), "ro"), uri=True)) as source:
         source.execute("VACUUM INTO ?", (str(target),))
 
 
@@ -99,7 +99,7 @@ def _mark(database: Database, highest_lost: int) -> None:
 
 def _highest_version(path: Path) -> int:
     """Return the highest game version in the database at `path`, or 0 if it cannot be read."""
-    uri = f"{path.as_uri()}?mode=rw"
+    uri = sqlite_uri(path, "rw")
     with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as old:
         return old.execute("SELECT max(version) FROM games").fetchone()[0] or 0
     return 0
