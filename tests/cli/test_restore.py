@@ -49,6 +49,21 @@ def test_no_version_comes_again_and_the_stream_resets(tmp_path, sqlite_url, way,
 
 
 @pytest.mark.slow
+def test_no_version_comes_again_after_several_restores_in_a_row(tmp_path, sqlite_url):
+    def roll_after_restores(count):
+        for _ in range(count):
+            onedie("restore", tmp_path / "backup", database_url=sqlite_url).check_returncode()
+        with embedded(sqlite_url) as url, Api(url) as api:
+            return ok(game.through(api).roll(), 201)["version"]
+
+    with embedded(sqlite_url) as url, Api(url) as api:
+        game = api.game()
+    onedie("backup", tmp_path / "backup", database_url=sqlite_url).check_returncode()
+    versions = [roll_after_restores(count) for count in (1, 1, 2)]
+    assert versions[0] < versions[1] < versions[2]
+
+
+@pytest.mark.slow
 def test_it_refuses_while_a_server_has_the_database_open(database_url):
     with Server(database_url).launch() as server:
         done = onedie("restore", database_url=database_url)

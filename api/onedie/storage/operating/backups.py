@@ -98,11 +98,15 @@ def _mark(database: Database, highest_lost: int) -> None:
 
 
 def _highest_version(path: Path) -> int:
-    """Return the highest game version in the database at `path`, or 0 if it cannot be read."""
+    """Return the highest version that a game at `path` may have had, or 0 if it cannot be read."""
+    highest = 0
     uri = sqlite_uri(path, "rw")
     with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as old:
-        return old.execute("SELECT max(version) FROM games").fetchone()[0] or 0
-    return 0
+        # The floor covers what an earlier restore lost. Databases from before 2.0.0 have none.
+        for column in ("version", "version_floor"):
+            found = old.execute(f"SELECT max({column}) FROM games").fetchone()[0]
+            highest = max(highest, found or 0)
+    return highest
 
 
 def copy_games(source: Database, target: Database) -> int:
