@@ -10,7 +10,7 @@ import signal
 import socket
 import sys
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,7 +20,9 @@ from fastapi import FastAPI
 
 from onedie import __version__
 from onedie.app import create_app
+from onedie.errors import CommandError
 from onedie.server.connection import Connection
+from onedie.server.hangup import stop_on_hangup
 from onedie.server.lan import announce_lan, lan_urls
 from onedie.server.listeners import listen, local_url
 from onedie.server.log_config import load_log_config
@@ -52,6 +54,7 @@ def run_server(
     with closing(Database(settings.database_url)) as database:
         listeners = listen(host, port, lan=lan)
         migrate_with_progress(database, listeners, tls)
+    stop_on_hangup()
     open_files.raise_limit()
     _announce(settings, database, listeners, "https" if tls else "http", lan=lan)
 
@@ -66,6 +69,7 @@ def run_server(
         with TemporaryDirectory(prefix="onedie-metrics-") as folder:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
             Supervisor(config, listeners).run()
+        _remove_wal(database)
     else:
         # uvicorn raises the signal again after a clean stop. Handle it, so that the exit status is
         # 0.
@@ -90,15 +94,13 @@ def uvicorn_config(app: FastAPI | str, **options: Any) -> uvicorn.Config:
         server_header=False,
         ws="none",
         timeout_graceful_shutdown=GRACE_SECONDS,
-        # SIGHUP replaces the workers. If a new worker takes longer than this to start, the old one
-        # is kept.
-        timeout_worker_healthcheck=120,
         **options,
     )
 
 
 def app_for_this_process() -> FastAPI:
     stop_with_parent()
+    stop_on_hangup()
     # The parent has already migrated. So a worker can start while the database is down, and answer
     # 503.
     app = create_app(is_migrated=True, on_stop=_exit_in_time)
@@ -132,6 +134,16 @@ def _announce(
         if urls:
             os.environ[LAN_URL_VARIABLE] = urls[0]
     sys.stdout.flush()
+
+
+def _remove_wal(database: Database) -> None:
+    """Open and close SQLite once more, which moves its -wal file's commits into the main file.
+
+    The last connection to close does that, but workers that stop together may each leave it to
+    another.
+    """
+    with suppress(CommandError), closing(database), database.reporting_errors("close"):
+        database.checkpoint_wal()
 
 
 def _exit_in_time() -> None:

@@ -7,14 +7,23 @@ import logging
 import multiprocessing
 import os
 import signal
+import socket
 import threading
 
+from uvicorn import Config
 from uvicorn.supervisors.multiprocess import Multiprocess, Process
+
+from onedie.server.hangup import keeping_hangup_handler
 
 _log = logging.getLogger("onedie.server")
 
 
 class Supervisor(Multiprocess):
+    def __init__(self, config: Config, sockets: list[socket.socket]) -> None:
+        # uvicorn would replace the workers at SIGHUP. Put back our own handling of that signal.
+        with keeping_hangup_handler():
+            super().__init__(config, sockets)
+
     def keep_subprocess_alive(self) -> None:
         """Replace any worker that has exited.
 
