@@ -4,6 +4,7 @@ import socket
 import sys
 import tempfile
 from collections import namedtuple
+from ipaddress import IPv4Address
 from pathlib import Path
 
 import psutil
@@ -13,6 +14,8 @@ from onedie.errors import CommandError
 from onedie.server import lan, listeners
 from onedie.storage.connections.database import Database
 from onedie.storage.schema.migrate import migrate
+from tests.support.disk import needs_root
+from tests.support.needs import program
 from tests.support.servers import Server, free_port, onedie
 
 
@@ -83,13 +86,58 @@ def test_the_start_names_the_address_the_database_and_a_misspelt_setting(sqlite_
         assert "Is it ONEDIE_RATE_LIMITS?" in server.log
 
 
-def test_the_lan_address_comes_from_the_interfaces(monkeypatch, capsys):
-    Address, State = namedtuple("Address", "family address"), namedtuple("State", "isup")
-    own = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "192.168.0.2", "wlan0": "10.0.0.7"}
+@pytest.mark.parametrize(
+    ("default", "expected"),
+    [
+        ("10.0.0.7", ["10.0.0.7", "192.168.56.1", "192.168.80.1"]),
+        ("10.8.0.2", ["192.168.56.1", "192.168.80.1", "10.0.0.7"]),
+        (None, ["192.168.56.1", "192.168.80.1", "10.0.0.7"]),
+    ],
+)
+def test_the_lan_address_among_many_adapters(monkeypatch, default, expected):
+    Address, State = namedtuple("Address", "family address"), namedtuple("State", "isup flags")
+    own = {
+        "Loopback Pseudo-Interface 1": "127.0.0.1",
+        "VMware Network Adapter VMnet8": "192.168.80.1",
+        "Ethernet 2": "192.168.56.1",
+        "Ethernet": "192.168.0.2",
+        "Bluetooth": "169.254.3.4",
+        "Wi-Fi": "10.0.0.7",
+        "VPN": "10.8.0.2",
+    }
     addresses = {name: [Address(socket.AF_INET, ip)] for name, ip in own.items()}
+    states = {name: State(name != "Ethernet", "pointopoint" * (name == "VPN")) for name in own}
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
-    monkeypatch.setattr(psutil, "net_if_stats", lambda: {n: State(n != "eth0") for n in own})
-    assert lan.lan_addresses() == ["10.0.0.7", "172.17.0.1"]
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    monkeypatch.setattr(lan, "_default_route_address", lambda: default and IPv4Address(default))
+    assert lan.lan_addresses() == [*expected, "10.8.0.2"]
+
+
+@pytest.mark.slow
+@needs_root
+@pytest.mark.parametrize(
+    ("route", "first"),
+    [
+        ("ip route add default via 10.0.0.1", "10.0.0.7"),
+        ("true", "192.168.56.1"),
+    ],
+)
+def test_the_lan_address_with_real_routes(route, first):
+    """In a network namespace of its own, which has no way out."""
+    network = f"""set -e
+        ip() {{ {program("iproute2", "ip")} "$@"; }}
+        ip link add name wifi type veth peer name vbox
+        ip address add 10.0.0.7/24 dev wifi; ip link set wifi up
+        ip address add 192.168.56.1/24 dev vbox; ip link set vbox up
+        {route}; exec "$@"
+    """
+    asking = "from onedie.server import lan; print(*lan.lan_addresses())"
+    command = [program("unshare", "unshare"), "--net", "sh", "-c", network, "sh", sys.executable]
+    done = onedie("-c", asking, command=command)
+    assert done.stdout.split()[:1] == [first], done.stderr
+
+
+def test_the_lan_address_is_shown_with_a_qr_code(capsys):
     lan.announce_lan(["http://10.0.0.7:8000/"])
     said = capsys.readouterr().out
     assert "http://10.0.0.7:8000/" in said and "▀" in said

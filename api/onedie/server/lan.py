@@ -2,26 +2,14 @@
 
 import socket
 import sys
+from contextlib import suppress
 from ipaddress import IPv4Address
 
 import psutil
 import segno
 
-# Name prefixes of the interfaces of containers, virtual machines and VPNs. Phones are seldom on
-# those networks, so they are listed last.
-_VIRTUAL = (
-    "docker",
-    "br-",
-    "bridge",
-    "veth",
-    "virbr",
-    "vmnet",
-    "vbox",
-    "tun",
-    "utun",
-    "tail",
-    "wg",
-)
+# An address that is reserved for documentation, so that only the default route leads to it.
+_FAR_AWAY = ("203.0.113.1", 9)
 
 
 def lan_urls(listeners: list[socket.socket], scheme: str = "http") -> list[str]:
@@ -40,26 +28,36 @@ def lan_addresses() -> list[str]:
     The address that phones are most likely to reach comes first.
     """
     states = psutil.net_if_stats()
+    default = _default_route_address()
     found = []
     for interface, addresses in psutil.net_if_addrs().items():
         if interface not in states or not states[interface].isup:
             continue
+        # A VPN's tunnel often has the default route, but no phone is on it.
+        is_tunnel = "pointopoint" in states[interface].flags
         for address in addresses:
             if address.family == socket.AF_INET:
                 ip = IPv4Address(address.address)
                 if not ip.is_loopback and not ip.is_link_local:
-                    found.append((interface, ip))
-    found.sort(key=lambda each: _order_of(*each))
-    return [str(ip) for _, ip in found]
+                    found.append((is_tunnel, ip != default, *_order_of(ip)))
+    return [str(order[-1]) for order in sorted(found)]
 
 
-def _order_of(interface: str, ip: IPv4Address) -> tuple[bool, bool, bool, IPv4Address]:
-    """Return a sort key that puts the address that phones most likely can reach first.
+def _default_route_address() -> IPv4Address | None:
+    """Return the address from which this machine reaches the internet, or None if it has no route.
 
-    Physical interfaces come before virtual ones. Ties go to private addresses, and then to 192.x.
+    That is on the real network, and not on one that only its virtual machines or containers share.
     """
-    is_virtual = interface.lower().startswith(_VIRTUAL)
-    return (is_virtual, not ip.is_private, ip.packed[0] != 192, ip)
+    # Connecting a UDP socket only looks the route up. Nothing is sent.
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(_FAR_AWAY)
+        return IPv4Address(probe.getsockname()[0])
+    return None
+
+
+def _order_of(ip: IPv4Address) -> tuple[bool, bool, IPv4Address]:
+    """Return a sort key that puts private addresses first, and among them a home's usual 192.x."""
+    return (not ip.is_private, ip.packed[0] != 192, ip)
 
 
 def announce_lan(urls: list[str]) -> None:
