@@ -12,7 +12,6 @@ from fastapi import FastAPI, Request
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
-from starlette.middleware.gzip import GZipMiddleware
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -29,6 +28,7 @@ from onedie.v1.problems import problem_response
 from onedie.web import health_routes
 from onedie.web.metrics import Metrics
 from onedie.web.middleware.bursts import BurstMiddleware
+from onedie.web.middleware.compression import CompressionMiddleware
 from onedie.web.middleware.proxy_headers import ProxyMiddleware, own_path
 from onedie.web.middleware.request_log import RequestLogMiddleware
 from onedie.web.services import Services
@@ -93,9 +93,9 @@ class _ApiOrPages:
 
     def __init__(self, app: ASGIApp, origins: list[str]) -> None:
         self._app = app
-        self._pages = GZipMiddleware(app, compresslevel=6)
+        self._pages = CompressionMiddleware(app, minimum_size=500, level=6)
         self._api = CORSMiddleware(
-            _compressing_if_asked(app),
+            CompressionMiddleware(app, minimum_size=_LARGE_REPLY_BYTES, level=3),
             origins,
             ["*"],
             ["*"],
@@ -104,11 +104,11 @@ class _ApiOrPages:
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        app: ASGIApp = self._pages
+        app = self._app
         if scope["type"] == "http" and _is_api(scope):
             app = self._api
-        elif scope["type"] == "http" and _has_small_replies(own_path(scope)):
-            app = self._app
+        elif scope["type"] == "http" and not _has_small_replies(own_path(scope)):
+            app = self._pages
         await app(scope, receive, send)
 
 
@@ -118,17 +118,6 @@ def _has_small_replies(path: str) -> bool:
     Most of their replies fit in one packet. The odds do not, since they hold a game's charts.
     """
     return path.startswith("/phone/") and not path.endswith("/odds")
-
-
-def _compressing_if_asked(app: ASGIApp) -> ASGIApp:
-    compressing = GZipMiddleware(app, _LARGE_REPLY_BYTES, compresslevel=3)
-
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        # Skip the middleware if the request has no Accept-Encoding, since it slows every reply.
-        is_asked = any(name == b"accept-encoding" for name, _ in scope["headers"])
-        await (compressing if is_asked else app)(scope, receive, send)
-
-    return serve
 
 
 def _is_api(scope: Scope) -> bool:

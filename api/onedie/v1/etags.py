@@ -1,7 +1,7 @@
 """ETags, and the If-Match and If-None-Match headers (RFC 9110, section 13).
 
-A proxy that compresses a response changes its tag: nginx to W/"…", and Caddy to "…-gzip". Our tags
-identify the game's state and not its bytes, so those changed forms are accepted too.
+Compressing a response changes its tag. Our own CompressionMiddleware and Caddy make it "…-gzip",
+and nginx makes it W/"…". Our tags identify the game's state, so those forms are accepted too.
 """
 
 import re
