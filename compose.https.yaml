@@ -9,10 +9,17 @@ services:
     restart: unless-stopped
     environment:
       ONEDIE_SHARE_URL: https://${DOMAIN:?give the server's domain in .env}
-      ONEDIE_PUBLIC_GAMES: ${ONEDIE_PUBLIC_GAMES:-true}
-      ONEDIE_APP_KEYS: ${ONEDIE_APP_KEYS:-}
       # It publishes no port, so only Caddy can reach it.
       ONEDIE_TRUSTED_PROXIES: "*"
+      # With no value here, each of these is passed on from .env or the shell.
+      ONEDIE_ACCESS_LOG:
+      ONEDIE_APP_KEYS:
+      ONEDIE_CORS_ORIGINS:
+      ONEDIE_FRAME_ANCESTORS:
+      ONEDIE_LOG_CONFIG:
+      ONEDIE_PUBLIC_GAMES:
+      ONEDIE_RATE_LIMITS:
+      ONEDIE_ROOT_PATH:
     volumes: ["games:/data"]
   caddy:
     image: caddy:2

@@ -1,4 +1,4 @@
-# Two servers that share one PostgreSQL. Put POSTGRES_PASSWORD=… in .env.
+# Two servers that share one PostgreSQL. Put POSTGRES_PASSWORD=… and any settings in .env.
 # The password goes into a URL, so keep it to letters and digits.
 x-server: &server
   build: .
@@ -8,6 +8,16 @@ x-server: &server
     ONEDIE_DATABASE_URL: postgresql://onedie:${POSTGRES_PASSWORD:?choose a password}@database/onedie
     # A proxy on this machine reaches the servers from the gateway of the network below.
     ONEDIE_TRUSTED_PROXIES: 172.30.57.1
+    # With no value here, each of these is passed on from .env or the shell.
+    ONEDIE_ACCESS_LOG:
+    ONEDIE_APP_KEYS:
+    ONEDIE_CORS_ORIGINS:
+    ONEDIE_FRAME_ANCESTORS:
+    ONEDIE_LOG_CONFIG:
+    ONEDIE_PUBLIC_GAMES:
+    ONEDIE_RATE_LIMITS:
+    ONEDIE_ROOT_PATH:
+    ONEDIE_SHARE_URL:
   depends_on:
     database:
       condition: service_healthy

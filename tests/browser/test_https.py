@@ -33,8 +33,9 @@ def test_a_game_through_caddy(new_phone, sqlite_server, tmp_path):
         phone.shows(1, 2, 3, 4)
         assert len(polls) <= 1
         assert ok(game.call("GET", "/keys"))["links"]["watch"].startswith("https://")
-        assert api.get("/metrics").status_code == 403
-        assert api.get("/x/metrics", headers={"X-Forwarded-Prefix": "/x"}).status_code == 404
+        for path in ("/metrics", "/metrics%0A", "/dice/metrics", "/dice//metrics/", "/%6Detrics"):
+            assert api.get(path).status_code == 403
+        assert api.get("/x/healthz", headers={"X-Forwarded-Prefix": "/x"}).status_code == 404
         phone.page.close()
 
 

@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 
+from onedie.settings import PREFIX, Settings
 from tests.support.needs import ROOT, program
 
 pytestmark = pytest.mark.slow
@@ -40,3 +41,27 @@ def test_the_two_servers_share_their_database(tmp_path):
     found = json.loads(compose(tmp_path, "POSTGRES_PASSWORD=x", "config", "--format=json").stdout)
     first, second = (found["services"][name]["environment"] for name in ("first", "second"))
     assert first == second and first["ONEDIE_DATABASE_URL"].startswith("postgresql://onedie:x@")
+
+
+@pytest.mark.parametrize(
+    ("file", "servers", "own"),
+    [
+        ("compose.yaml", ["first", "second"], ["TRUSTED_PROXIES"]),
+        ("compose.https.yaml", ["onedie"], ["TRUSTED_PROXIES", "SHARE_URL"]),
+    ],
+)
+def test_every_setting_is_passed_on_except_those_that_the_file_decides(
+    tmp_path, file, servers, own
+):
+    def environments(settings):
+        lines = [f"{name}={value}" for name, value in settings.items()]
+        lines += [f"COMPOSE_FILE={file}", "DOMAIN=dice.example", "POSTGRES_PASSWORD=x"]
+        found = json.loads(compose(tmp_path, "\n".join(lines), "config", "--format=json").stdout)
+        each = (found["services"][server]["environment"] for server in servers)
+        return [{name: v for name, v in given.items() if v is not None} for given in each]
+
+    given = {PREFIX + name.upper(): f"my-{name}" for name in Settings.model_fields}
+    decided = {PREFIX + name for name in ("DATABASE_URL", *own)}
+    for usual, chosen in zip(environments({}), environments(given), strict=True):
+        assert set(usual) <= decided
+        assert chosen == usual | {name: v for name, v in given.items() if name not in decided}
