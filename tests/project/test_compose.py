@@ -65,3 +65,11 @@ def test_every_setting_is_passed_on_except_those_that_the_file_decides(
     for usual, chosen in zip(environments({}), environments(given), strict=True):
         assert set(usual) <= decided
         assert chosen == usual | {name: v for name, v in given.items() if name not in decided}
+
+
+def test_compose_accepts_the_manuals_backup_and_restore_commands(tmp_path):
+    settings = re.search(r"```ini\n(COMPOSE_FILE.*?)```", MANUAL, re.DOTALL)[1]
+    commands = re.findall(r"^docker compose (.*)", MANUAL, re.MULTILINE)
+    assert len(commands) == 4
+    for words in commands:
+        assert "/none" in compose(tmp_path, settings, *words.split()).stderr

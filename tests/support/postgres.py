@@ -90,7 +90,10 @@ class Cluster:
         subprocess.run(restore, input=subprocess.check_output(dump), capture_output=True)
 
     def psql(self, url, *arguments):
-        subprocess.run([self._programs / "psql", "-q", url, *arguments], check=True)
+        self.run("psql", "-q", url, *arguments)
+
+    def run(self, client, *arguments, cwd=None):
+        subprocess.run([self._programs / client, *arguments], cwd=cwd, check=True)
 
     def _run(self, program, *arguments):
         subprocess.run(
