@@ -87,30 +87,28 @@ def test_the_start_names_the_address_the_database_and_a_misspelt_setting(sqlite_
 
 
 @pytest.mark.parametrize(
-    ("default", "expected"),
-    [
-        ("10.0.0.7", ["10.0.0.7", "192.168.56.1", "192.168.80.1"]),
-        ("10.8.0.2", ["192.168.56.1", "192.168.80.1", "10.0.0.7"]),
-        (None, ["192.168.56.1", "192.168.80.1", "10.0.0.7"]),
-    ],
+    ("wifi", "default"),
+    [("10.0.0.7", "10.0.0.7"), ("192.168.1.7", "10.8.0.2"), ("192.168.1.7", None)],
+    ids=["default route", "VPN", "no route"],
 )
-def test_the_lan_address_among_many_adapters(monkeypatch, default, expected):
-    Address, State = namedtuple("Address", "family address"), namedtuple("State", "isup flags")
+def test_the_wifi_address_comes_first_among_a_windows_machines(monkeypatch, wifi, default):
+    Address, State = namedtuple("Address", "family address"), namedtuple("State", "isup")
     own = {
         "Loopback Pseudo-Interface 1": "127.0.0.1",
         "VMware Network Adapter VMnet8": "192.168.80.1",
         "Ethernet 2": "192.168.56.1",
         "Ethernet": "192.168.0.2",
         "Bluetooth": "169.254.3.4",
-        "Wi-Fi": "10.0.0.7",
-        "VPN": "10.8.0.2",
+        "Wi-Fi": wifi,
     }
-    addresses = {name: [Address(socket.AF_INET, ip)] for name, ip in own.items()}
-    states = {name: State(name != "Ethernet", "pointopoint" * (name == "VPN")) for name in own}
+    hardware = Address(psutil.AF_LINK, "00-00-5E-00-53-01")
+    addresses = {name: [hardware, Address(socket.AF_INET, ip)] for name, ip in own.items()}
+    addresses["VPN"] = [Address(socket.AF_INET, "10.8.0.2")]
+    states = {name: State(name != "Ethernet") for name in addresses}
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
     monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
     monkeypatch.setattr(lan, "_default_route_address", lambda: default and IPv4Address(default))
-    assert lan.lan_addresses() == [*expected, "10.8.0.2"]
+    assert lan.lan_addresses() == [wifi, "192.168.56.1", "192.168.80.1", "10.8.0.2"]
 
 
 @pytest.mark.slow
@@ -126,9 +124,9 @@ def test_the_lan_address_with_real_routes(route, first):
     """In a network namespace of its own, which has no way out."""
     network = f"""set -e
         ip() {{ {program("iproute2", "ip")} "$@"; }}
-        ip link add name wifi type veth peer name vbox
+        ip link add name wifi type veth peer name other
         ip address add 10.0.0.7/24 dev wifi; ip link set wifi up
-        ip address add 192.168.56.1/24 dev vbox; ip link set vbox up
+        ip address add 192.168.56.1/24 dev other; ip link set other up
         {route}; exec "$@"
     """
     asking = "from onedie.server import lan; print(*lan.lan_addresses())"

@@ -33,8 +33,9 @@ def lan_addresses() -> list[str]:
     for interface, addresses in psutil.net_if_addrs().items():
         if interface not in states or not states[interface].isup:
             continue
-        # A VPN's tunnel often has the default route, but no phone is on it.
-        is_tunnel = "pointopoint" in states[interface].flags
+        # A VPN's tunnel often has the default route, but no phone is on it. Unlike Wi-Fi and
+        # Ethernet, a tunnel has no hardware address.
+        is_tunnel = all(address.family != psutil.AF_LINK for address in addresses)
         for address in addresses:
             if address.family == socket.AF_INET:
                 ip = IPv4Address(address.address)
