@@ -7,15 +7,16 @@ import signal
 import sqlite3
 import stat
 import sys
-import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from onedie.storage.connections.database import Database
+from onedie.storage.operating import backups
 from tests.support.api import Api
 from tests.support.disk import SERVICE_USER, as_user, needs_root, open_folder
-from tests.support.servers import Server, embedded, onedie
+from tests.support.servers import Server, embedded, eventually, onedie
 
 pytestmark = [
     pytest.mark.slow,
@@ -41,12 +42,18 @@ def backup(tmp_path_factory):
 
 def leave_killed_database(path, games):
     """Its games are only in its -wal file."""
-    with Server(f"sqlite:///{path}") as server, Api(server.url) as api:
-        # Wait for the checkpoint that follows a start.
-        time.sleep(2)
+    with embedded(url := f"sqlite:///{path}"):
+        pass
+    with closing(sqlite3.connect(path)) as reader, Server(url) as server, Api(server.url) as api:
+        # While this reads, no checkpoint can move the games into the main file.
+        reader.executescript("BEGIN; SELECT * FROM games")
         for _ in range(games):
             api.game()
         server.kill()
+        killed = shutil.copytree(path.parent, path.parent.with_suffix(".killed"))
+    shutil.copytree(killed, path.parent, dirs_exist_ok=True)
+    with closing(sqlite3.connect(f"file:{path}?immutable=1", uri=True)) as main_alone:
+        assert main_alone.execute("SELECT count(*) FROM games").fetchone() == (0,)
 
 
 def test_it_replaces_the_file_behind_a_link_and_says_which(tmp_path, backup):
@@ -57,6 +64,36 @@ def test_it_replaces_the_file_behind_a_link_and_says_which(tmp_path, backup):
     assert said.startswith(f"Replaced the database {link} ")
     [aside] = real.parent.glob("before-restore-*/real.db")
     assert link.is_symlink() and (games_in(real), games_in(aside)) == (1, 3)
+
+
+def test_a_wal_file_is_kept_although_its_database_was_moved_away(tmp_path, backup):
+    leave_killed_database(place := tmp_path / "data/onedie.db", 3)
+    moved = place.rename(tmp_path / "onedie.db")
+    onedie("restore", backup, database_url=f"sqlite:///{place}").check_returncode()
+    [wal] = place.parent.glob("before-restore-*/onedie.db-wal")
+    shutil.copy(wal, tmp_path)
+    assert (games_in(place), games_in(moved)) == (1, 3)
+
+
+def test_a_server_that_starts_just_before_the_rename_gets_the_backup(
+    tmp_path, sqlite_url, backup, monkeypatch
+):
+    def start_and_rename(new, place):
+        server.launch()
+        eventually(lambda: "Waiting for it" in server.log, 60)
+        return rename(new, place)
+
+    with embedded(sqlite_url):
+        pass
+    server, rename = Server(sqlite_url), Path.replace
+    monkeypatch.setattr(Path, "replace", start_and_rename)
+    try:
+        with closing(Database(sqlite_url)) as database:
+            backups.restore(database, backup)
+    finally:
+        with server, Api(server.url) as api:
+            api.game()
+    assert games_in(tmp_path / "onedie.db") == 2
 
 
 def test_it_says_when_there_was_nothing_to_replace(tmp_path, backup, monkeypatch):

@@ -60,4 +60,4 @@ def test_a_server_that_does_not_own_an_open_file_warns_and_starts():
             Api(server.url) as api,
         ):
             ok(api.game().roll(), 201)
-            assert f"Could not close {path} to other users" in server.log
+            assert f"Could not remove other users' access to {path}:" in server.log

@@ -39,11 +39,13 @@ class SqliteFiles:
         """
         if not self.main.parent.exists():
             self.main.parent.mkdir(0o700, parents=True, exist_ok=True)
-        for place in (self.main.parent, self.main, self.lock):
+        for place in (self.main.parent, self.main):
             if place.exists() and not os.access(place, os.W_OK):
                 raise PermissionError(
                     f"{place} is not writable; set ONEDIE_DATABASE_URL to another"
                 )
+        if self.lock.exists() and not os.access(self.lock, os.W_OK):
+            raise PermissionError(f"{self.lock} is not writable; delete it while onedie is stopped")
         if not self.main.exists():
             self.main.touch(0o600)
 
@@ -62,7 +64,8 @@ class SqliteFiles:
                 continue
             except OSError as error:
                 _log.warning(
-                    "Could not close %s to other users: %s. Its owner should run `chmod o=` on it.",
+                    "Could not remove other users' access to %s: %s. Its owner should run "
+                    "`chmod o=` on it.",
                     file,
                     error.strerror,
                 )
@@ -72,22 +75,30 @@ class SqliteFiles:
         with suppress(FileExistsError):
             self.lock.touch(0o600, exist_ok=False)
             # A member of the database's group cannot give the file away, and does not need to.
-            with suppress(PermissionError):
-                self.copy_ownership_to(self.lock)
+            with suppress(OSError):
+                self.give_to_owner(self.lock)
 
-    def copy_ownership_to(self, target: Path) -> None:
-        """Give `target` the main file's owner and group, and their permissions. Others get none.
+    def give_to_owner(self, target: Path) -> None:
+        """Give a new file or folder to the users of the database, and close it to everyone else.
 
-        Raises PermissionError if this user may not give a file to that owner.
+        It gets the main file's owner, its group and the group's permissions. If there is no main
+        file, root gives it to the folder's owner, as a service needs in a new Docker volume.
+
+        Raises OSError if this user may not give a file to that owner.
         """
         if sys.platform == "win32":
             # There a new file takes its permissions from its folder.
             return
-        model = self.main.stat()
-        with suppress(PermissionError):
-            os.chown(target, -1, model.st_gid)
-            target.chmod(stat.S_IRUSR | stat.S_IWUSR | model.st_mode & stat.S_IRWXG)
-        os.chown(target, model.st_uid, -1)
+        private = 0o700 if target.is_dir() else 0o600
+        target.chmod(private)
+        if self.main.exists():
+            model = self.main.stat()
+            with suppress(OSError):
+                os.chown(target, -1, model.st_gid)
+                target.chmod(private | model.st_mode & stat.S_IRWXG)
+            os.chown(target, model.st_uid, -1)
+        elif os.geteuid() == 0:
+            os.chown(target, self.main.parent.stat().st_uid, -1)
 
 
 def sqlite_uri(path: PurePath, mode: str) -> str:
@@ -103,8 +114,8 @@ def sqlite_uri(path: PurePath, mode: str) -> str:
 def refuse_stale_wal(path: Path) -> None:
     """Raise CommandError if the file is a backup, and another database's -wal file is beside it.
 
-    SQLite would mix that file's pages into the backup, and damage it. A backup is known by not
-    being in WAL mode, which is true of every release's backups until a server has opened them.
+    SQLite would mix that file's pages into the backup, and damage it. In every release, `onedie
+    backup` writes a file that is not in WAL mode, so a -wal file beside it cannot be its own.
     """
     files = SqliteFiles(path)
     try:

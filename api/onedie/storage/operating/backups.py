@@ -13,7 +13,7 @@ from onedie.errors import CommandError
 from onedie.storage.connections.database import Database
 from onedie.storage.connections.in_use import require_unused
 from onedie.storage.connections.sqlite_files import refuse_stale_wal, sqlite_uri
-from onedie.storage.operating.replacing import folder_for_partial, put_in_place, replace_database
+from onedie.storage.operating.replacing import folder_for_partial, replace_database, write_to_disk
 from onedie.storage.operating.restores import mark_restored
 from onedie.storage.schema.marks import Mark, marks_statement
 from onedie.storage.schema.migrate import is_set_up, migrate, require_current
@@ -32,7 +32,8 @@ def back_up(database: Database, target: Path) -> None:
     database.require_present()
     if os.path.lexists(target):
         raise CommandError(f"{target} exists already and was left as it is. Choose a new name.")
-    # Write to a temporary folder and then rename, so that a partial backup never has its name.
+    # Write to a temporary folder and then rename, so that a partial backup never has the target's
+    # name.
     with (
         database.reporting_errors(f"write {target} from"),
         folder_for_partial(target) as folder,
@@ -47,7 +48,8 @@ def back_up(database: Database, target: Path) -> None:
         with closing(sqlite3.connect(partial)) as copy:
             copy.execute(marks_statement(Mark.BACKUP))
         partial.chmod(0o600)
-        put_in_place(partial, target)
+        write_to_disk(partial)
+        partial.rename(target)
 
 
 def restore(database: Database, backup: Path | None) -> Path | None:
@@ -102,7 +104,8 @@ def _highest_version(path: Path) -> int:
     highest = 0
     uri = sqlite_uri(path, "rw")
     with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as old:
-        # The floor covers what an earlier restore lost. Databases from before 2.0.0 have none.
+        # `version_floor` is above any version that an earlier restore discarded. A database from
+        # before 2.0.0 lacks that column, which ends the loop.
         for column in ("version", "version_floor"):
             found = old.execute(f"SELECT max({column}) FROM games").fetchone()[0]
             highest = max(highest, found or 0)

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
@@ -21,68 +20,53 @@ def folder_for_partial(target: Path) -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="onedie-partial-", dir=target.absolute().parent)
 
 
-def put_in_place(partial: Path, target: Path) -> None:
-    """Rename a finished file to `target`, in one step that a power cut cannot leave half done."""
-    _write_to_disk(partial)
-    partial.replace(target)
+def write_to_disk(file: Path) -> None:
+    """Flush a finished file, so that a power cut after it is renamed cannot leave it incomplete."""
+    with file.open("r+b") as written:
+        os.fsync(written.fileno())
 
 
 def replace_database(database: Database, new: Path) -> Path | None:
     """Move the file `new` into the database's place, with the old file's owner and permissions.
 
     If the database's path is a symbolic link, the file that it points to is replaced. The old files
-    are first copied to a new folder, which is returned. If there was no database, it returns None.
+    are first copied to a new folder, which is returned. If there are none, it returns None.
 
     Raises CommandError if a server has the database open, or if the owner cannot be kept.
     """
     files = database.files
-    new.chmod(0o600)
-    aside = None
-    if files.main.exists():
-        _keep_ownership(files, new)
+    write_to_disk(new)
+    try:
+        files.give_to_owner(new)
+    except OSError:
+        raise CommandError(
+            f"{files.main} belongs to another user, and you cannot give the restored file that "
+            "owner. Nothing was changed. Run this as that user, or as root."
+        ) from None
+    # A server that starts now waits for this lock before it opens the database.
+    with database.write_lock():
+        # Check again, since a server may have started while the backup was being read.
+        require_unused(database)
         # Copy the old files and do not move them, or for a moment there would be no database.
         aside = _copy_aside(files)
-    else:
-        # Root may be restoring into a service's empty folder, such as a new Docker volume.
-        _give_to_owner_of(files.main.parent, new)
-    # Check once more, since a server may have been started while the files were being copied.
-    require_unused(database)
-    # That check has also made SQLite empty these files into the old database, unless it is damaged.
-    for file in files.working:
-        file.unlink(missing_ok=True)
-    put_in_place(new, files.main)
+        # A server that was past its start, but not yet connected, has connected by now.
+        require_unused(database)
+        # The checks have checkpointed the old database, so it is whole without these files.
+        for file in files.working:
+            file.unlink(missing_ok=True)
+        new.replace(files.main)
     return aside
 
 
-def _keep_ownership(files: SqliteFiles, new: Path) -> None:
-    try:
-        files.copy_ownership_to(new)
-    except PermissionError:
-        raise CommandError(
-            f"{files.main} belongs to another user, who could not open a file of yours. Nothing "
-            "was changed. Run this as that user, or as root."
-        ) from None
-
-
-def _copy_aside(files: SqliteFiles) -> Path:
-    """Copy the database's files to a new folder beside it. Only a whole copy gets that folder."""
+def _copy_aside(files: SqliteFiles) -> Path | None:
+    """Copy the database's files to a new folder beside it, which appears only once it is whole."""
+    if not (found := list(filter(Path.exists, (files.main, *files.working)))):
+        return None
     with folder_for_partial(files.main) as partials:
-        prefix = f"before-restore-{datetime.now():%Y-%m-%d}-"
-        folder = Path(mkdtemp(prefix=prefix, dir=partials))
-        for file in filter(Path.exists, (files.main, *files.working)):
+        folder = Path(mkdtemp(prefix=f"before-restore-{datetime.now():%Y-%m-%d}-", dir=partials))
+        for file in found:
             copy = shutil.copyfile(file, folder / file.name)
-            files.copy_ownership_to(copy)
-            _write_to_disk(copy)
-        _give_to_owner_of(files.main, folder)
+            write_to_disk(copy)
+            files.give_to_owner(copy)
+        files.give_to_owner(folder)
         return folder.rename(files.main.with_name(folder.name))
-
-
-def _give_to_owner_of(model: Path, target: Path) -> None:
-    """If this is root, give `target` the owner of `model`. Any other user keeps what they make."""
-    if sys.platform != "win32" and os.geteuid() == 0:
-        os.chown(target, model.stat().st_uid, model.stat().st_gid)
-
-
-def _write_to_disk(file: Path) -> None:
-    with file.open("r+b") as written:
-        os.fsync(written.fileno())
