@@ -3,12 +3,15 @@
 import subprocess
 import time
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
 from onedie.storage.connections.database import Database
+from tests.support.api import Api
+from tests.support.clock import let_pass
 from tests.support.crowd import Crowd
-from tests.support.servers import ONEDIE, Server, environment
+from tests.support.servers import ONEDIE, Server, embedded, environment
 
 fcntl = pytest.importorskip("fcntl")
 
@@ -29,6 +32,10 @@ def is_checkpointing(shm):
 @pytest.mark.slow
 def test_workers_and_purge_checkpoint_only_under_the_write_lock(sqlite_url, tmp_path):
     purge = [*ONEDIE, "purge", "--older-than", "1h", "--yes"]
+    with embedded(sqlite_url) as url, Api(url) as api:
+        idle = api.group()
+        api.game(group=idle.id)
+    let_pass(sqlite_url, idle, timedelta(hours=2))
     with (
         Server(sqlite_url, "--workers", 2) as server,
         Crowd(server.url) as crowd,

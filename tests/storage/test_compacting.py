@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import compress
 
 import pytest
 
@@ -34,25 +35,31 @@ def names_in(folder):
 
 
 def test_no_name_of_a_thousand_erased_games_is_left_after_a_restart(tmp_path, sqlite_url):
-    def play_and_erase(number):
-        dice, name = random.Random(number), f"Zyx{number:04}"
-        length = {"rolls_per_player": dice.randint(2, 5)}
-        game = api.game(players=[name, "Bo"], group=group.id, house_rules=length)
-        while ok(game.roll(dice.randint(1, 6)), 201)["next"]:
-            pass
-        if number % 2:
-            return lambda: game.call("DELETE").raise_for_status()
-        return lambda: ok(group.to_player("forget", player=name))
+    def roll(game):
+        """Returns whether the game goes on."""
+        return ok(game.roll(), 201)["next"]
 
+    dice, names = random.Random(41), [f"Zyx{number:04}" for number in range(1000)]
     with Server(sqlite_url) as server:
         with Api(server.url) as api, ThreadPoolExecutor(8) as pool:
             group = api.group()
             api.game(players=["Zyx9999"])
-            for erase in list(pool.map(play_and_erase, range(1000))):
-                erase()
+            lengths = ({"rolls_per_player": dice.randint(2, 5)} for _ in names)
+            playing = games = [
+                api.game(players=[name, "Bo"], group=group.id, house_rules=length)
+                for name, length in zip(names, lengths, strict=True)
+            ]
+            # Play them side by side. Rows that grow together make SQLite move them between pages.
+            while playing:
+                playing = list(compress(playing, list(pool.map(roll, playing))))
+            for name, game in zip(names, games, strict=True):
+                if dice.random() < 0.5:
+                    game.call("DELETE").raise_for_status()
+                else:
+                    ok(group.to_player("forget", player=name))
         server.stop()
-        # Without this, the test could not tell whether compacting does anything.
-        assert len(names_in(tmp_path)) > 1
+        # A handful of names are left by now, but their number varies and may be 0. So add one.
+        leave_stray_text(tmp_path / "onedie.db", names[0])
         server.start()
         assert names_in(tmp_path) == {"Zyx9999"}
         server.stop(), server.start()
