@@ -24,9 +24,11 @@ UNIT_URL = re.search(r"^Environment=ONEDIE_DATABASE_URL=(\S+)", MANUAL, re.MULTI
 IMAGE_URL = re.search(r"ONEDIE_DATABASE_URL=(\S+)", (ROOT / "Dockerfile").read_text())[1]
 
 
-def block_with(text):
-    [block] = [b for b in re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL) if text in b]
-    return block
+def block_with(text, before=0):
+    """The manual's block of commands that has this text, or the one so many before it."""
+    blocks = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)
+    [index] = [index for index, block in enumerate(blocks) if text in block]
+    return blocks[index - before]
 
 
 def under(root, text):
@@ -74,8 +76,8 @@ def make_data_folders(root):
     ],
 )
 def test_the_service_runs_on_what_root_has_restored(stop, url, run, is_lost):
-    backing_up, restoring = (part.splitlines() for part in block_with(stop).split("\n\n"))
-    stopping, restore, starting = restoring
+    backing_up = block_with(stop, before=1).splitlines()
+    stopping, restore, starting = block_with(stop).splitlines()
     assert (stopping, starting) == (f"{stop} onedie", f"{stop.replace('stop', 'start')} onedie")
     with open_folder() as root:
         make_data_folders(root)

@@ -233,7 +233,7 @@ def _lock_engine(files: SqliteFiles) -> Engine:
         connection = sqlite3.connect(
             files.lock, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
-        # Or each transaction would create a journal file.
+        # Keep the journal in memory, so that locking creates no file.
         connection.execute("PRAGMA journal_mode=MEMORY")
         return connection
 

@@ -35,8 +35,8 @@ def compact_if_erased(database: Database, report: Callable[[str], None]) -> None
             # Another process is at work, as when two servers start together.
             return
         _log.warning(
-            "Could not compact %s: %s. %sNothing is lost, but the file may hold stray copies of "
-            "erased names until a later start succeeds.",
+            "Could not compact %s: %s. %sUntil a later start succeeds, the file may hold stray "
+            "copies of erased names.",
             database,
             cause_of(error),
             space_needed(database, error),

@@ -82,7 +82,7 @@ def delete_idle(database: Database, since: datetime) -> int:
                 lock_series(connection, ids)
                 # Check again that each game is idle, since someone may have played it meanwhile.
                 gone = connection.execute(still_idle.where(GAMES.c.id.in_(ids))).all()
-                # This does without RETURNING, which SQLite has only from version 3.35.
+                # Select and then delete, since RETURNING needs SQLite 3.35.
                 connection.execute(delete(GAMES).where(GAMES.c.id.in_([game.id for game in gone])))
                 add_mark(connection, Mark.ERASED)
                 deleted += len(gone)
