@@ -79,16 +79,20 @@ def test_it_takes_only_a_backup_and_deletes_no_file(tmp_path):
     (tmp_path / "text").write_text("no database" * 99)
     with closing(sqlite3.connect(tmp_path / "other")) as other:
         other.execute("CREATE TABLE t (x)")
+    old = shutil.copy(ROOT / "tests/released/1.0.0/onedie.db", tmp_path / "old")
+    cuts = (1, 100, 2000, 4096, 20_000)
+    for cut in cuts:
+        (tmp_path / f"cut by {cut}").write_bytes(old.read_bytes()[:-cut])
     for name, told in {
+        **{f"cut by {cut}": f"cut by {cut} is damaged or incomplete" for cut in cuts},
         "gone": "No such file",
         "text": "not a database",
-        "other": "no database",
+        "other": "other is no database",
     }.items():
         done = onedie("restore", tmp_path / name, database_url=url)
         assert done.returncode == 2 and told in done.stderr
         assert list(place.parent.iterdir()) == [place]
 
-    old = shutil.copy(ROOT / "tests/released/1.0.0/onedie.db", tmp_path)
     assert "The old files are in" in onedie("restore", old, database_url=url).stdout
     [aside] = place.parent.glob("before-restore-*/onedie.db")
     assert aside.read_bytes() == b"damaged" * 999

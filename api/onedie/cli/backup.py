@@ -37,7 +37,7 @@ def restore(
     aside = backups.restore(database, file)
     database.close()
     if file is None:
-        print(f"Marked {database} as restored.")
+        print(f"Marked {database} as restored. No backup was read, so it has the same games.")
     elif aside:
         print(f"Replaced the database {database} with the backup {file}.")
         print(f"The old files are in {aside}. Delete that folder once you no longer need them.")

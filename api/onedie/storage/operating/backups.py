@@ -65,7 +65,7 @@ def restore(database: Database, backup: Path | None) -> Path | None:
         raise CommandError("For PostgreSQL, use pg_restore, and then run this with no file.")
     require_unused(database)
     if backup is None:
-        _mark(database, 0)
+        _mark(database, str(database), 0)
         return None
     place = database.files.main
     with database.reporting_errors(f"restore {backup} to"):
@@ -74,26 +74,44 @@ def restore(database: Database, backup: Path | None) -> Path | None:
             partial = Path(folder, place.name)
             _read_backup(backup, partial)
             with closing(Database(f"sqlite:///{quote(str(partial))}")) as restored:
-                _mark(restored, _highest_version(place))
+                _mark(restored, str(backup), _highest_version(place))
             return replace_database(database, partial)
 
 
 def _read_backup(backup: Path, target: Path) -> None:
-    """Copy the backup to `target`, including any commits that are still in its -wal file."""
+    """Copy the backup to `target`, including any commits that are still in its -wal file.
+
+    Raises CommandError if it is damaged.
+    """
     backup.open("rb").close()
     refuse_stale_wal(backup)
     with closing(sqlite3.connect(sqlite_uri(backup.absolute(), "ro"), uri=True)) as source:
+        if _is_damaged(source, backup.stat().st_size):
+            raise CommandError(f"{backup} is damaged or incomplete, so nothing was changed.")
         source.execute("VACUUM INTO ?", (str(target),))
 
 
-def _mark(database: Database, highest_lost: int) -> None:
+def _is_damaged(database: sqlite3.Connection, file_size: int) -> bool:
+    try:
+        if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            return True
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_CORRUPT:
+            raise
+        return True
+    # SQLite does not notice a file that is cut off within its last page. It reads zeros there.
+    return bool(file_size % database.execute("PRAGMA page_size").fetchone()[0])
+
+
+def _mark(database: Database, name: str, highest_lost: int) -> None:
     """Run the migrations, and mark the database as restored.
 
-    `highest_lost` is the highest game version in the database that was replaced, or 0 if unknown.
+    `name` is what an error calls it. `highest_lost` is the highest game version in the database
+    that was replaced, or 0 if unknown.
     """
     database.require_present()
     if not is_set_up(database):
-        raise CommandError("That is no database of onedie's, so nothing was changed.")
+        raise CommandError(f"{name} is no database of onedie's, so nothing was changed.")
     migrate(database)
     with database.reporting_errors("restore"), database.writing() as connection:
         mark_restored(connection, highest_lost)

@@ -63,7 +63,8 @@ def _copy_aside(files: SqliteFiles) -> Path | None:
     if not (found := list(filter(Path.exists, (files.main, *files.working)))):
         return None
     with folder_for_partial(files.main) as partials:
-        folder = Path(mkdtemp(prefix=f"before-restore-{datetime.now():%Y-%m-%d}-", dir=partials))
+        prefix = f"before-restore-{datetime.now():%Y-%m-%d-%H%M%S}-"
+        folder = Path(mkdtemp(prefix=prefix, dir=partials))
         for file in found:
             copy = shutil.copyfile(file, folder / file.name)
             write_to_disk(copy)
