@@ -13,7 +13,7 @@ import pytest
 from onedie.storage.connections.database import Database
 from onedie.storage.connections.in_use import connect_alone
 from tests.support.api import Api, ok
-from tests.support.disk import holds, needs_root, with_small_temporary_folder
+from tests.support.disk import holds, needs_root, with_small_disk
 from tests.support.needs import ROOT
 from tests.support.servers import Server, embedded, eventually, onedie
 
@@ -122,10 +122,20 @@ def test_a_full_temporary_folder_is_named_and_stops_no_upgrade(tmp_path, tmp_pat
         # Larger than SQLite's cache, so that compacting needs the temporary folder.
         database.executescript("CREATE TABLE ballast AS SELECT zeroblob(20000000)")
     leave_stray_text(path, "Zyx ")
-    command = with_small_temporary_folder(tmp_path_factory.mktemp("small"))
+    command = with_small_disk(tmp_path_factory.mktemp("small"), 65_536, 'export TMPDIR="$0"')
     with Server(f"sqlite:///{path}", command=command) as server, Api(server.url) as api:
         ok(api.game().roll(), 201)
         assert "Could not compact" in server.log and "temporary folder" in server.log
     assert holds(tmp_path, "Zyx")
     with Server(f"sqlite:///{path}") as server:
         assert "Could not" not in server.log and not holds(tmp_path, "Zyx")
+
+
+@needs_root
+def test_an_upgrade_on_a_full_disk_says_how_much_is_free(tmp_path):
+    old = ROOT / "tests/released/1.0.0/onedie.db"
+    command = with_small_disk(tmp_path, old.stat().st_size + 50_000, f'cp "{old}" "$0"')
+    url = f"sqlite:///{tmp_path}/onedie.db"
+    done = onedie("serve", "--port", 0, command=command, database_url=url)
+    assert done.returncode == 2 and "Cannot upgrade" in done.stderr
+    assert f"in {tmp_path}, which has 0.1 MB" in done.stderr

@@ -46,7 +46,10 @@ def open_folder():
         yield Path(folder)
 
 
-def with_small_temporary_folder(folder):
-    """The `onedie` command, with a TMPDIR of 64 kB that only it sees."""
-    script = 'mount -t tmpfs -o size=64k small "$0" && TMPDIR="$0" exec "$@"'
+def with_small_disk(folder, size, then):
+    """The `onedie` command, with a disk of `size` bytes at `folder` that only it sees.
+
+    `then` is a shell command that runs first, in which "$0" is that folder.
+    """
+    script = f'mount -t tmpfs -o size={size} small "$0" && {then} && exec "$@"'
     return [program("unshare", "unshare"), "--mount", "sh", "-c", script, folder, *ONEDIE]
