@@ -53,12 +53,18 @@ def test_a_busy_port(sqlite_url):
 @pytest.mark.slow
 def test_a_database_that_cannot_be_opened(tmp_path):
     (tmp_path / "notes").write_text("This is not a database, and must stay as it is.")
+    (tmp_path / "notes").chmod(0o644), (tmp_path / "folder").mkdir(0o755)
+    modes = [(tmp_path / name).stat().st_mode for name in ("notes", "folder")]
     closed = f"postgres://u:hunter2@127.0.0.1:{free_port()}/x"
-    for url in (*(f"sqlite:///{tmp_path / path}" for path in ("notes", "notes/x.db", "")), closed):
+    for url in (
+        *(f"sqlite:///{tmp_path / path}" for path in ("notes", "notes/x.db", "folder")),
+        closed,
+    ):
         done = onedie("serve", "--port", 0, database_url=url)
         assert_one_line(done, "Cannot open the database")
         assert "hunter2" not in done.stderr
     assert (tmp_path / "notes").read_text().endswith("as it is.")
+    assert [(tmp_path / name).stat().st_mode for name in ("notes", "folder")] == modes
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")

@@ -36,9 +36,11 @@ def migrate(database: Database, report: Callable[[str], None] = lambda _: None) 
     with database.reporting_errors("open the database"):
         if database.is_sqlite:
             database.files.create_main()
-            database.files.make_private()
         # Report each message only once, however often the upgrade is retried.
         _upgrade_when_free(database, cache(report))
+    if database.is_sqlite:
+        # Only now is the path known to be a database, and not a mistyped folder or other file.
+        database.files.make_private()
     compact_if_erased(database, report)
 
 
