@@ -21,6 +21,7 @@ from tests.benchmarks import load
 from tests.benchmarks.bulk import bulk_scoring, lines
 from tests.benchmarks.crowds import crowded_streams, large_board, large_group, long_series
 from tests.benchmarks.files import reading
+from tests.benchmarks.memory import memory
 from tests.benchmarks.people import forgetting, renaming
 from tests.benchmarks.phones import phone_taps, tables_with_odds, watching_phones, whole_game
 from tests.benchmarks.school import school
@@ -271,5 +272,6 @@ JOBS = {
         reading,
         stepping,
         random_games,
+        memory,
     )
 }
