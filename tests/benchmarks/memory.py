@@ -132,5 +132,5 @@ async def memory(bench):
     # The first half is left for the remaining caches to fill. Use medians, since the allocator
     # gives back a few megabytes now and then.
     third, last = median(sizes[10:15]), median(sizes[15:])
-    what = "memory in the last quarter of an hour's requests, against the third"
+    what = "memory during the fourth quarter of the requests, against the third quarter"
     bench.report(what, last / third, most=1.01)
