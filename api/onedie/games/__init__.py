@@ -1,4 +1,23 @@
-"""The actions on stored games, with one function for each. The API and the pages both use these."""
+"""The actions on stored games, with one function for each. The API and the pages both use these.
+
+Glossary:
+
+- edit: A correction, which changes one throw and moves no turns, or a rewrite, which may. The
+  pages' insertions and removals are rewrites.
+- computer: The server as a player. A seat is handed over to it, or back.
+- final: No longer editable. A finished game is final for a seat key, and rolls are final if only
+  the server rolls. In a closed group, a game is final for host and seat keys once it is over, or an
+  hour after the closing.
+- source, author: A throw's source is whose die it was: the client's, the server's or the
+  computer's. Its author is whose key logged it.
+- pass, cursor: A stream of many games reads the changed games in order of their last change, again
+  and again. Each such reading is a pass, and a cursor is a place in one.
+- unselected: A changed game of the stream's app or group that does not match its filters.
+- key set: A host key and the seat keys that are derived from it. A series can have several, until
+  they are revoked.
+- Credentials, Caller: Credentials say what a request's key is. A Caller is who that key is in one
+  game: a seat, the host or the app.
+"""
 
 from onedie.games.access.key_sets import issue_keys, own_caller, own_keys, replace_keys, revoke_keys
 from onedie.games.people.phones import release_seats, take_seat
