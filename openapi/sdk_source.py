@@ -32,7 +32,10 @@ must start empty, since a game that stops matching is removed only if this call 
 "summary" comes with an `id` and a `summary` to put in the copy. "removed" comes with the `id` of a
 game to drop, because it is deleted or no longer matches the filters. Your copy may not have that
 game. "reset" means that the copy must be replaced by a new list. "caught_up" is the last item if
-`follow` is False."""
+`follow` is False.
+
+After a `cursor`, a "reset" or 10,000 different games, the call cannot know which games you have. So
+from then on, every changed game that does not match comes as "removed"."""
 _SCALARS = {"integer": "int", "string": "str", "boolean": "bool", "number": "float", "null": "None"}
 
 _templates = Environment(

@@ -4,13 +4,13 @@
 export type Play = {
   /** Which of the games is played. */
   variant: "match" | "no_match" | "match_any" | "within_one" | "higher_lower" | "long_shot" | "sevens" | "cross_off" | "target_sum" | "runs";
-  /** One to four different names, in seat order. The default is `["Player 1"]`. */
+  /** One to four names, in seat order. The default is `["Player 1"]`. A name has 1 to 40 characters after trimming, of which one must be visible and none a control character. Two names must differ in more than case or invisible characters. */
   players?: Array<string> | null;
-  /** One for each player, all different. For `target_sum` and no other. */
+  /** For `target_sum` only: a different target from 2 to 12 for each player. */
   targets?: Array<number> | null;
   /** Departures from the usual rules. */
   house_rules?: HouseRulesInput | null;
-  /** Every throw in order, the opening roll and ties included. */
+  /** Every roll so far, including the opening roll and ties. In `higher_lower` and `long_shot`, each roll after the first needs a guess, unless it follows a tie. A reply's `rolls` can be sent back as they are. */
   rolls?: Array<number | Roll> | null;
   /** A guess announced for the throw to come. */
   standing_guess?: "higher" | "lower" | null;
@@ -74,7 +74,7 @@ export type Player = {
 /** One throw on the sheet. */
 export type Row = {
   index: number;
-  /** A `tie` is no part of the column and uses no roll. */
+  /** A `tie` is thrown again. It stays out of the column, and is not one of the player's rolls. */
   kind: "opening" | "turn" | "tie";
   value: number;
   /** Who rolled. Null for a shared opening roll. */
@@ -87,7 +87,7 @@ export type Row = {
   total: number | null;
   /** The earlier rolls that earned the points. */
   uses: Array<number>;
-  /** Logged, rolled on request, or a computer seat's. */
+  /** Whose die it was: a client's, the server's, or a computer seat's. */
   source: "client" | "server" | "computer";
   /** Why it scored as it did, for people. */
   explanation: string;
@@ -102,7 +102,7 @@ export type Next = {
   previous: number | null;
   /** False while a guess stands. */
   needs_guess: boolean;
-  /** Announced, or left by a tie. */
+  /** The guess that the next roll will use, because it was announced or made before a tie. */
   standing_guess: "higher" | "lower" | null;
 };
 

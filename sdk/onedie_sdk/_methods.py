@@ -36,30 +36,38 @@ class Games:
     ) -> models.CreatedGame:
         """Store a new game, and get its keys and links.
 
-        Keep the host key, since the server stores only its hash. With an app key, the game
-        belongs to that app.
+        Keep the host key, since the server stores only its hash. If you send a key, it must
+        be an app key, and the game then belongs to that app.
 
         For 24 hours, a request with the same Idempotency-Key returns the same game with its
         keys. So that header must be a secret: random, and at least 20 characters long.
 
         Args:
             variant: Which of the games is played.
-            players: One to four different names, in seat order. The default is `["Player 1"]`.
-            targets: One for each player, all different. For `target_sum` and no other.
+            players: One to four names, in seat order. The default is `["Player 1"]`. A name has
+                1 to 40 characters after trimming, of which one must be visible and none a control
+                character. Two names must differ in more than case or invisible characters.
+            targets: For `target_sum` only: a different target from 2 to 12 for each player.
             house_rules: Departures from the usual rules.
-            rolls: Every throw in order, the opening roll and ties included.
+            rolls: Every roll so far, including the opening roll and ties. In `higher_lower` and
+                `long_shot`, each roll after the first needs a guess, unless it follows a tie. A
+                reply's `rolls` can be sent back as they are.
             standing_guess: A guess announced for the throw to come.
-            dice: `physical` takes only logged rolls, and `server` only the server's own, which
-                are final. The default is `"either"`.
-            metadata: The caller's own strings by name. Only a host, its group or its app reads
-                them. The name `onedie.hidden` is refused.
-            player_ids: The caller's own id, or null, for each seat. They are as private as
-                metadata.
+            dice: Who may roll. `physical` takes only logged rolls. `server` takes only the
+                server's, which come from a secure random source and cannot be changed. `either`
+                takes both. The default is `"either"`.
+            metadata: Your own strings, by name. Only a host can read them. The name
+                `onedie.hidden` is refused.
+            player_ids: Your own id, or null, for each seat. The ids must all differ, and only a
+                host can read them.
             computer_seats: The seats that the server plays. At least one must be left to a
-                person.
-            group: The id of a group to put the game in.
-            played_at: When it was played, as for a sheet from paper. Absent, when it first
-                finishes.
+                person, who makes the opening roll. The computer uses the server's die whatever
+                `dice` says, and makes the guess with the most expected points. It plays in the same
+                write that made it its turn.
+            group: The id of a group to put the game in. Its rematches stay in the group. No
+                reply shows a game's group, since whoever has that id can see all its games.
+            played_at: When the game was played, as for a sheet from paper. It may be at most a
+                day ahead. Without it, the time at which the game first finishes is used.
         """
         call = Call(
             "POST",
@@ -107,12 +115,14 @@ class Games:
         """List the games of a group or of an app, newest first. Needs `group` or the app key.
 
         Args:
-            group: This group's games. Absent, the app key's.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id. Needs a key.
-            metadata: Only games with each `name:value`. Needs a key.
+            player_id: Only games with this player id. Needs the group's key or the app key.
+            metadata: Only games with this entry, written as `name:value`. The first colon ends
+                the name. Repeat it to require several. Needs the group's key or the app key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
@@ -166,11 +176,11 @@ class Games:
         shared opening roll. Computer seats that are next play at once.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-            value: What the die showed. Absent, the server rolls.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
+            value: What the die showed. Leave it out to have the server roll.
             guess: Needed when `next.needs_guess` is true.
-            seat: Roll only if this is `next.seat`.
+            seat: If you give this, the roll is refused unless it is this seat's turn.
         """
         call = Call(
             "POST",
@@ -201,10 +211,13 @@ class Games:
         Needs `expected_version`, and the host key or the key of the game's group or app. To
         preview the result, send the game's settings with the new list to `POST /v1/score`.
 
+        Like any edit, it drops an announced guess, and reopens a finished game if rolls are
+        then missing. A roll keeps its `source` unless its place, value or seat changes.
+
         Args:
             rolls: Every throw in order, as in a Play.
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
         """
         call = Call(
             "PUT",
@@ -235,24 +248,47 @@ class Games:
         Fields that are left out stay as they are. Needs the host key, or the key of the
         game's group or app.
 
+        A series of up to 20 games changes all at once. A longer one changes a few games at
+        a time, the newest first, while play goes on. Until that is done, another change to
+        its people gets 503: a new name or id, an added player, a rematch with other
+        players, `whole_series` or `erase_old`. While metadata is being changed through the
+        series, any other change of metadata gets 503 too.
+
+        After a 503 or no answer, send the request again. That also finishes the work if the
+        server stopped halfway. If nobody repeats it, the first change to the series' people
+        after 30 seconds does.
+
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-            players: New names, as many as before. If they reorder the players, the people move
-                with their wins and keys, and the rolls stay with the seat. A seat that keeps its id
-                keeps its person.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
+            players: As many names as before. Take a game between Ann and Bo. Anne and Bo
+                renames Ann, who keeps her wins. Bo and Ann moves the two people, with their keys
+                and their wins from other games, while this game's rolls, targets, computer seats
+                and result stay with the seat. If Ann's seat keeps an id, nobody moves and both are
+                renamed. Bo and Cy moves Bo, and seats a new person in place of Ann. Di and Bo,
+                where Di has played earlier in the series, merges Ann and Di for good, unless they
+                have sat in the same game.
             targets: New targets. The game is scored again.
-            metadata: The caller's own strings by name. Only a host, its group or its app reads
-                them. The name `onedie.hidden` is refused.
-            player_ids: The caller's own id, or null, for each seat. They are as private as
-                metadata.
+            metadata: Your own strings, by name. Only a host can read them. The name
+                `onedie.hidden` is refused.
+            player_ids: Your own id, or null, for each seat. If you add or remove Ann's id, she
+                stays the same person. If you change it from `u1` to `u2`, the seat belongs to a
+                different person. If you give her the id of Di from an earlier game of the series,
+                the two are merged unless they have sat in the same game.
             computer_seats: The seats that the server plays. At least one must be left to a
-                person.
-            whole_series: Also make this game's changes to names, ids and metadata entries in
-                every game of the series. It corrects each person wherever they sit, and moves
-                nobody. The default is `false`.
-            erase_old: Also overwrite in the history, for good, the earlier values of what
-                changes, and of each field that is sent again unchanged. The default is `false`.
+                person, who makes the opening roll. The computer uses the server's die whatever
+                `dice` says, and makes the guess with the most expected points. It plays in the same
+                write that made it its turn.
+            whole_series: Make the changes to names, ids and metadata in every game of the
+                series, or refuse and change none. It corrects each person wherever they sit, and
+                moves nobody. So Bo and Ann in place of Ann and Bo exchanges their names in every
+                game, and Ann stays the same person if her id changes from `u1` to `u2`. A value
+                that you send unchanged is not copied to the other games. The default is `false`.
+            erase_old: Overwrite the changed values in the history, for good. If you send
+                `players` with no name changed, every seat loses its earlier names, and the same
+                goes for `player_ids` and `metadata`. That includes whoever had such a seat before
+                its present player. With `whole_series`, the players' earlier values also go from
+                the other games. The default is `false`.
         """
         call = Call(
             "PATCH",
@@ -315,18 +351,23 @@ class Games:
         `computer_seats` or `dice`, or give `player_ids` or `played_at`.
 
         Args:
-            variant: Absent, the same variant again.
+            variant: Leave it out to play the same variant again.
             targets: Needed when changing to `target_sum`.
-            house_rules: Those that are to change.
-            players: Who plays, in seat order. Those who stay keep their id, target and computer
-                seat, unless the request gives others. Needs the host key, as the next three do.
-            player_ids: The caller's own id, or null, for each seat. They are as private as
-                metadata.
+            house_rules: The house rules that are to change.
+            players: Who plays, in seat order. People are recognised by their id, or else by
+                their name, and anyone else is new. Those who stay keep their id, target and
+                computer seat, unless the request gives others. If someone with an id comes back
+                after sitting out, send their id again. Someone whose games have all been deleted
+                counts as new, and gets a new key.
+            player_ids: Your own id, or null, for each seat. The ids must all differ, and only a
+                host can read them.
             computer_seats: The seats that the server plays. At least one must be left to a
-                person.
-            dice: Absent, the same kind of die again.
-            played_at: When it was played, as for a sheet from paper. Absent, when it first
-                finishes.
+                person, who makes the opening roll. The computer uses the server's die whatever
+                `dice` says, and makes the guess with the most expected points. It plays in the same
+                write that made it its turn.
+            dice: Leave it out to keep the same kind of die.
+            played_at: When the game was played, as for a sheet from paper. It may be at most a
+                day ahead. Without it, the time at which the game first finishes is used.
         """
         call = Call(
             "POST",
@@ -363,8 +404,8 @@ class Games:
         key.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
             name: Different from the other players' names.
             player_id: The caller's own id for this player.
             target: For `target_sum` and no other.
@@ -393,14 +434,16 @@ class Games:
     ) -> models.Game:
         """End an unfinished game early.
 
-        It then has no winners and is in no statistics, but can have a rematch. Until it has
-        one, an undo reopens it.
+        It then has no winners and is in no statistics, and playing or editing it gets
+        `game_finished`. Until it has a rematch, an undo reopens it, whatever `dice` says.
 
-        A host can end any game. A seat key can end only a rematch that has no rolls.
+        To replace a wrongly chosen rematch, end it and ask for its rematch. The same seat
+        then starts. A host can end any game. A seat key can end only a rematch that has no
+        rolls, and can undo that.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
         """
         call = Call(
             "POST",
@@ -415,7 +458,9 @@ class Games:
         """Get the keys and links of this game's people. Needs the host key itself, not an app
         key.
 
-        A seat key belongs to a person, so call this again after the people have changed.
+        A seat key belongs to a person, so call this again after the people have changed. It
+        cannot write to a game that its person sits out, and it opens nothing once they are
+        forgotten.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/keys", key=key)
         return self._sender.model(call, models.SeatKeys)
@@ -436,8 +481,8 @@ class Games:
         must be a secret: random, and at least 20 characters long.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
         """
         call = Call(
             "POST",
@@ -488,8 +533,8 @@ class Games:
         Any of the game's keys will do, but a seat key only on its own turn.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
             guess: Higher or lower than `next.previous`.
         """
         call = Call(
@@ -512,15 +557,16 @@ class Games:
         """Reopen a game that was ended early, or else take back an announced guess or the last
         roll.
 
-        Undoing a person's roll also removes the computer's rolls after it. If only the
-        server rolls, rolls and guesses cannot be undone.
+        Undoing a person's roll also removes the computer's rolls after it, and undoing a
+        server's roll removes its ties. If only the server rolls, rolls and guesses cannot
+        be undone.
 
         A seat key can undo only that seat's actions. In a finished game, it must do so
         within two minutes of the finish, and before there is a rematch.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
         """
         call = Call(
             "POST",
@@ -552,11 +598,14 @@ class Games:
         makes a roll repeat its neighbour in a guessing game. It is also refused in a game
         that was ended early, or where only the server rolls.
 
+        Like any edit, it drops an announced guess, and reopens a finished game if rolls are
+        then missing.
+
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
             value: The right value.
-            guess: The right guess, also for its turn's ties.
+            guess: The right guess. It applies to any ties in the same turn too.
         """
         call = Call(
             "PATCH",
@@ -632,6 +681,9 @@ class Games:
 
         Cells are separated by commas in English and by semicolons in Norwegian, as Excel
         expects.
+
+        A name that a spreadsheet would take for a formula, a number or a date, such as
+        `=1+1`, `007` or `May 5`, gets an apostrophe in front.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/export.csv", key=key)
         return self._sender.file(call, "text/csv")
@@ -651,8 +703,64 @@ class Rolls:
         sent with the `rolls`. If it is onedie's export of one game, with its settings
         intact, the reply also has the whole `play`.
 
+        Text may be in UTF-8 or Windows-1252, or in UTF-16 or UTF-32 with a byte-order mark.
+
+        **Lists.**
+
+        - The rolls must stand together and be written in one way. `[3,5,2]`, `3.0`, full-
+        width digits   and what numpy, pandas and R print all work. Words must be all
+        English or all Norwegian. - A guess belongs to the nearer number. Halfway between
+        two, it goes to the one that can take   it, or else to the same side as the other
+        guesses. - A number from 1 to 6 apart from the rolls is skipped if a word says what
+        it is, as in `5   June`, `Target 5` or `Round 2`. Below the rolls, so are `Åse: 4
+        points` and up to four numbers   under `Final score`. - A face below a ruled line or
+        an unknown heading is refused, since it may be a score. So are   `*6` after unmarked
+        rolls, `3 4 (1) 2`, sums, and running totals under no names.
+
+        **Tables.**
+
+        - Cells are separated by commas, semicolons or tabs, or by what a first line `sep=…`
+        names. A   code fence round the table is ignored, and `4.0` and `4,0` are 4. There
+        may be 256 columns. - A column can hold the rolls if most of its cells are faces,
+        unless its heading is Points, Seat   or the like. Among several, one that counts 1,
+        2, 3 or repeats one number is left out. One   headed Value, Die or Terning is
+        chosen, unless another is headed Roll, Result, Die 2 or the   like. Guesses stand
+        under Guess or Gjetning. - A column headed No or Round puts sorted rows back in
+        order. A row with no roll, a gap in the   numbering, and a player with too few rolls
+        are refused. - Up to 20 last rows with a label such as Sum or Average are skipped,
+        if their number is not 1   to 6 or really is the sum or the average. A last row with
+        no number, or with a new label, is   refused. - In a log, each time, label, number
+        and list of numbers is a column. JSON must hold one list of   rolls, or one list of
+        objects, whose keys are then the headings.
+
+        **Names.**
+
+        - On a paper sheet, a total never falls, and may be blank, 0 or a dash. - Rows with
+        a name each are read in order, and after a tie the same name comes again. If they
+        also have a round, they are sorted by it, and then by the order in which the names
+        first   appear. - A column for each name is read in order if each row has one roll.
+        Full columns, a line for   each name, and rows that are grouped by name need
+        `by_player`. - Labels that recur in turn are names, unless they are all colours or
+        known headings. A single   label is a name only under a heading such as Player.
+
+        **Workbooks.**
+
+        - The one visible sheet with rolls is read, including its hidden rows, which
+        `passed_over` then   mentions. A formula gives its saved value, but one that sums
+        the cells above it is no roll. - A separate process opens the workbook. It may take
+        8 seconds, and on Linux it may grow by 256   MiB. If it cannot start, the request
+        gets 503 and the server logs the reason.
+
+        **Exports.**
+
+        - The sheet is read also after a spreadsheet of any region has saved it, and if its
+        last rows   are removed. It is refused if another row is missing or repeated, or if
+        a roll would go to   another player than its row names. - A sheet from release 1.0.0
+        has the names and who started, but not the variant.
+
         Args:
-            column: The column that holds the rolls: its heading, or its number from 1.
+            column: The column that holds the rolls: its heading, or its number from 1. It is
+                read whatever the other columns hold, unless the rows are grouped by player.
             by_player: True if each column, or each labelled line, holds one player's rolls.
                 They are then dealt out in turn, in the order in which the players stand in the
                 file.
@@ -698,15 +806,17 @@ class Groups:
         """Store a new group, and get its key and links.
 
         Keep the group's key, since the server stores only its hash. With an app key, the
-        group takes only that app's games.
+        group takes only that app's games. Without one, it takes no app's games.
 
-        A request with the same Idempotency-Key returns the same group with its key. So that
-        header must be a secret: random, and at least 20 characters long.
+        A request with the same Idempotency-Key returns the same group with its key, until
+        that key is replaced. So that header must be a secret: random, and at least 20
+        characters long.
 
         Args:
-            variant: What its start page offers first.
-            house_rules: Offered with the variant.
-            dice: Offered with the variant.
+            variant: The variant that the group's start page offers first. The group's games
+                need not use it.
+            house_rules: The house rules that the start page offers.
+            dice: The kind of die that the start page offers.
             name: Shown on its board.
         """
         call = Call(
@@ -739,13 +849,16 @@ class Groups:
         Needs the group's key, or the key of the app that created it.
 
         Args:
-            variant: What its start page offers first.
-            house_rules: Offered with the variant.
-            dice: Offered with the variant.
+            variant: The variant that the group's start page offers first. The group's games
+                need not use it.
+            house_rules: The house rules that the start page offers.
+            dice: The kind of die that the start page offers.
             name: Shown on its board.
-            open: False closes the group, which then refuses new games. For one hour, host and
-                seat keys can play out a game that is in progress. Apart from that, they can no
-                longer change or delete a game.
+            open: False closes the group, which then refuses new games and rematches. For one
+                hour, host and seat keys can play out a game that is in progress: they can roll,
+                guess, edit the rolls, hand a seat to the computer, and end the game. Any other
+                change or deletion by them gets `forbidden`, except that a host key can still issue
+                and revoke keys. True opens the group again.
         """
         call = Call(
             "PATCH",
@@ -819,10 +932,18 @@ class Players:
         After a 503 or no answer, repeat the call, and it does the rest.
 
         Args:
-            player: A name, in the seats that have no id.
-            player_id: The caller's own id for the person.
-            group: This group's games. Absent, the app key's.
-            name: The new name. Another person's name merges the two.
+            player: The person's name, if they have no id. Names that differ only in case, in
+                width, or in the form of an apostrophe or a dash are the same. It finds whoever has
+                that name in some game now. If Bob has been corrected to Bo in every game,
+                forgetting Bob erases that name from the histories, and Bo stays.
+            player_id: Your own id for the person. In each series it finds whoever has the id
+                now, or else whoever had it last, unless they have had another id since. If you gave
+                someone an id by mistake, remove it with `erase_old`, after which it no longer finds
+                them.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
+            name: The new name. If another person has it, a `player` is merged with them, while
+                a `player_id` gets a number after the name in the games that they share.
             erase_old: Also overwrite their earlier names in the histories, for good. The
                 default is `false`.
         """
@@ -858,10 +979,21 @@ class Players:
         remove any personal data from it yourself. After a 503 or no answer, repeat the
         call.
 
+        If Ann's name or id was once entered for Bo, forgetting Ann takes it out of Bo's
+        history too, and Bo stays. Someone who has the same name and another id keeps their
+        name.
+
         Args:
-            player: A name, in the seats that have no id.
-            player_id: The caller's own id for the person.
-            group: This group's games. Absent, the app key's.
+            player: The person's name, if they have no id. Names that differ only in case, in
+                width, or in the form of an apostrophe or a dash are the same. It finds whoever has
+                that name in some game now. If Bob has been corrected to Bo in every game,
+                forgetting Bob erases that name from the histories, and Bo stays.
+            player_id: Your own id for the person. In each series it finds whoever has the id
+                now, or else whoever had it last, unless they have had another id since. If you gave
+                someone an id by mistake, remove it with `erase_old`, after which it no longer finds
+                them.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
         """
         call = Call(
             "POST",
@@ -900,12 +1032,14 @@ class Summaries:
         """List games without their rolls, newest first. Needs `group` or the app key.
 
         Args:
-            group: This group's games. Absent, the app key's.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id. Needs a key.
-            metadata: Only games with each `name:value`. Needs a key.
+            player_id: Only games with this player id. Needs the group's key or the app key.
+            metadata: Only games with this entry, written as `name:value`. The first colon ends
+                the name. Repeat it to require several. Needs the group's key or the app key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
@@ -968,12 +1102,14 @@ class Summaries:
         use `changes`.
 
         Args:
-            group: This group's games. Absent, the app key's.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id. Needs a key.
-            metadata: Only games with each `name:value`. Needs a key.
+            player_id: Only games with this player id. Needs the group's key or the app key.
+            metadata: Only games with this entry, written as `name:value`. The first colon ends
+                the name. Repeat it to require several. Needs the group's key or the app key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
@@ -1039,13 +1175,19 @@ class Summaries:
         filters. Your copy may not have that game. "reset" means that the copy must be
         replaced by a new list. "caught_up" is the last item if `follow` is False.
 
+        After a `cursor`, a "reset" or 10,000 different games, the call cannot know which
+        games you have. So from then on, every changed game that does not match comes as
+        "removed".
+
         Args:
-            group: This group's games. Absent, the app key's.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id. Needs a key.
-            metadata: Only games with each `name:value`. Needs a key.
+            player_id: Only games with this player id. Needs the group's key or the app key.
+            metadata: Only games with this entry, written as `name:value`. The first colon ends
+                the name. Repeat it to require several. Needs the group's key or the app key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
@@ -1334,10 +1476,14 @@ class Methods:
 
         Args:
             variant: Which of the games is played.
-            players: One to four different names, in seat order. The default is `["Player 1"]`.
-            targets: One for each player, all different. For `target_sum` and no other.
+            players: One to four names, in seat order. The default is `["Player 1"]`. A name has
+                1 to 40 characters after trimming, of which one must be visible and none a control
+                character. Two names must differ in more than case or invisible characters.
+            targets: For `target_sum` only: a different target from 2 to 12 for each player.
             house_rules: Departures from the usual rules.
-            rolls: Every throw in order, the opening roll and ties included.
+            rolls: Every roll so far, including the opening roll and ties. In `higher_lower` and
+                `long_shot`, each roll after the first needs a guess, unless it follows a tie. A
+                reply's `rolls` can be sent back as they are.
             standing_guess: A guess announced for the throw to come.
         """
         call = Call(
@@ -1366,7 +1512,8 @@ class Methods:
 
         Args:
             plays: The games.
-            include_rolls: False leaves each sheet's `rolls` empty. The default is `true`.
+            include_rolls: If false, each sheet's `rolls` is left empty, which is much faster.
+                The default is `true`.
         """
         call = Call("POST", "/v1/scores", fields={"plays": plays, "include_rolls": include_rolls})
         return self._sender.model(call, models.ScoredPlays)
@@ -1383,14 +1530,21 @@ class Methods:
     ) -> models.Odds:
         """Tell the best guess, the likely final scores and each player's chance of winning.
 
-        The same Play always gets the same answer. Nothing is stored.
+        It assumes a fair die, and that later guesses are made for the most expected points.
+        Short games are worked out exactly, and long or crowded ones are simulated, as
+        `score_method` and `win_method` tell. The same Play always gets the same answer.
+        Nothing is stored.
 
         Args:
             variant: Which of the games is played.
-            players: One to four different names, in seat order. The default is `["Player 1"]`.
-            targets: One for each player, all different. For `target_sum` and no other.
+            players: One to four names, in seat order. The default is `["Player 1"]`. A name has
+                1 to 40 characters after trimming, of which one must be visible and none a control
+                character. Two names must differ in more than case or invisible characters.
+            targets: For `target_sum` only: a different target from 2 to 12 for each player.
             house_rules: Departures from the usual rules.
-            rolls: Every throw in order, the opening roll and ties included.
+            rolls: Every roll so far, including the opening roll and ties. In `higher_lower` and
+                `long_shot`, each roll after the first needs a guess, unless it follows a tie. A
+                reply's `rolls` can be sent back as they are.
             standing_guess: A guess announced for the throw to come.
         """
         call = Call(
@@ -1430,12 +1584,14 @@ class Methods:
         key.
 
         Args:
-            group: This group's games. Absent, the app key's.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id. Needs a key.
-            metadata: Only games with each `name:value`. Needs a key.
+            player_id: Only games with this player id. Needs the group's key or the app key.
+            metadata: Only games with this entry, written as `name:value`. The first colon ends
+                the name. Repeat it to require several. Needs the group's key or the app key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
@@ -1494,13 +1650,18 @@ class Methods:
         Cells are separated by commas in English and by semicolons in Norwegian, as Excel
         expects.
 
+        The headings are the same whoever plays, and a row's time is when its game was
+        created.
+
         Args:
-            group: This group's games. Absent, the app key's.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id. Needs a key.
-            metadata: Only games with each `name:value`. Needs a key.
+            player_id: Only games with this player id. Needs the group's key or the app key.
+            metadata: Only games with this entry, written as `name:value`. The first colon ends
+                the name. Repeat it to require several. Needs the group's key or the app key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
@@ -1509,7 +1670,9 @@ class Methods:
             played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
-            details: Add the time of play, the seat, the rolls each, the target and who won.
+            details: Add the time of play, the seat counted from 0, the rolls per player, the
+                target and `Won`. In a finished game of two or more, `Won` is 1 for the seats in
+                `counted_winners` and 0 for the others.
         """
         call = Call(
             "GET",
@@ -1560,30 +1723,38 @@ class AsyncGames:
     ) -> models.CreatedGame:
         """Store a new game, and get its keys and links.
 
-        Keep the host key, since the server stores only its hash. With an app key, the game
-        belongs to that app.
+        Keep the host key, since the server stores only its hash. If you send a key, it must
+        be an app key, and the game then belongs to that app.
 
         For 24 hours, a request with the same Idempotency-Key returns the same game with its
         keys. So that header must be a secret: random, and at least 20 characters long.
 
         Args:
             variant: Which of the games is played.
-            players: One to four different names, in seat order. The default is `["Player 1"]`.
-            targets: One for each player, all different. For `target_sum` and no other.
+            players: One to four names, in seat order. The default is `["Player 1"]`. A name has
+                1 to 40 characters after trimming, of which one must be visible and none a control
+                character. Two names must differ in more than case or invisible characters.
+            targets: For `target_sum` only: a different target from 2 to 12 for each player.
             house_rules: Departures from the usual rules.
-            rolls: Every throw in order, the opening roll and ties included.
+            rolls: Every roll so far, including the opening roll and ties. In `higher_lower` and
+                `long_shot`, each roll after the first needs a guess, unless it follows a tie. A
+                reply's `rolls` can be sent back as they are.
             standing_guess: A guess announced for the throw to come.
-            dice: `physical` takes only logged rolls, and `server` only the server's own, which
-                are final. The default is `"either"`.
-            metadata: The caller's own strings by name. Only a host, its group or its app reads
-                them. The name `onedie.hidden` is refused.
-            player_ids: The caller's own id, or null, for each seat. They are as private as
-                metadata.
+            dice: Who may roll. `physical` takes only logged rolls. `server` takes only the
+                server's, which come from a secure random source and cannot be changed. `either`
+                takes both. The default is `"either"`.
+            metadata: Your own strings, by name. Only a host can read them. The name
+                `onedie.hidden` is refused.
+            player_ids: Your own id, or null, for each seat. The ids must all differ, and only a
+                host can read them.
             computer_seats: The seats that the server plays. At least one must be left to a
-                person.
-            group: The id of a group to put the game in.
-            played_at: When it was played, as for a sheet from paper. Absent, when it first
-                finishes.
+                person, who makes the opening roll. The computer uses the server's die whatever
+                `dice` says, and makes the guess with the most expected points. It plays in the same
+                write that made it its turn.
+            group: The id of a group to put the game in. Its rematches stay in the group. No
+                reply shows a game's group, since whoever has that id can see all its games.
+            played_at: When the game was played, as for a sheet from paper. It may be at most a
+                day ahead. Without it, the time at which the game first finishes is used.
         """
         call = Call(
             "POST",
@@ -1631,12 +1802,14 @@ class AsyncGames:
         """List the games of a group or of an app, newest first. Needs `group` or the app key.
 
         Args:
-            group: This group's games. Absent, the app key's.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id. Needs a key.
-            metadata: Only games with each `name:value`. Needs a key.
+            player_id: Only games with this player id. Needs the group's key or the app key.
+            metadata: Only games with this entry, written as `name:value`. The first colon ends
+                the name. Repeat it to require several. Needs the group's key or the app key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
@@ -1690,11 +1863,11 @@ class AsyncGames:
         shared opening roll. Computer seats that are next play at once.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-            value: What the die showed. Absent, the server rolls.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
+            value: What the die showed. Leave it out to have the server roll.
             guess: Needed when `next.needs_guess` is true.
-            seat: Roll only if this is `next.seat`.
+            seat: If you give this, the roll is refused unless it is this seat's turn.
         """
         call = Call(
             "POST",
@@ -1725,10 +1898,13 @@ class AsyncGames:
         Needs `expected_version`, and the host key or the key of the game's group or app. To
         preview the result, send the game's settings with the new list to `POST /v1/score`.
 
+        Like any edit, it drops an announced guess, and reopens a finished game if rolls are
+        then missing. A roll keeps its `source` unless its place, value or seat changes.
+
         Args:
             rolls: Every throw in order, as in a Play.
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
         """
         call = Call(
             "PUT",
@@ -1759,24 +1935,47 @@ class AsyncGames:
         Fields that are left out stay as they are. Needs the host key, or the key of the
         game's group or app.
 
+        A series of up to 20 games changes all at once. A longer one changes a few games at
+        a time, the newest first, while play goes on. Until that is done, another change to
+        its people gets 503: a new name or id, an added player, a rematch with other
+        players, `whole_series` or `erase_old`. While metadata is being changed through the
+        series, any other change of metadata gets 503 too.
+
+        After a 503 or no answer, send the request again. That also finishes the work if the
+        server stopped halfway. If nobody repeats it, the first change to the series' people
+        after 30 seconds does.
+
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
-            players: New names, as many as before. If they reorder the players, the people move
-                with their wins and keys, and the rolls stay with the seat. A seat that keeps its id
-                keeps its person.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
+            players: As many names as before. Take a game between Ann and Bo. Anne and Bo
+                renames Ann, who keeps her wins. Bo and Ann moves the two people, with their keys
+                and their wins from other games, while this game's rolls, targets, computer seats
+                and result stay with the seat. If Ann's seat keeps an id, nobody moves and both are
+                renamed. Bo and Cy moves Bo, and seats a new person in place of Ann. Di and Bo,
+                where Di has played earlier in the series, merges Ann and Di for good, unless they
+                have sat in the same game.
             targets: New targets. The game is scored again.
-            metadata: The caller's own strings by name. Only a host, its group or its app reads
-                them. The name `onedie.hidden` is refused.
-            player_ids: The caller's own id, or null, for each seat. They are as private as
-                metadata.
+            metadata: Your own strings, by name. Only a host can read them. The name
+                `onedie.hidden` is refused.
+            player_ids: Your own id, or null, for each seat. If you add or remove Ann's id, she
+                stays the same person. If you change it from `u1` to `u2`, the seat belongs to a
+                different person. If you give her the id of Di from an earlier game of the series,
+                the two are merged unless they have sat in the same game.
             computer_seats: The seats that the server plays. At least one must be left to a
-                person.
-            whole_series: Also make this game's changes to names, ids and metadata entries in
-                every game of the series. It corrects each person wherever they sit, and moves
-                nobody. The default is `false`.
-            erase_old: Also overwrite in the history, for good, the earlier values of what
-                changes, and of each field that is sent again unchanged. The default is `false`.
+                person, who makes the opening roll. The computer uses the server's die whatever
+                `dice` says, and makes the guess with the most expected points. It plays in the same
+                write that made it its turn.
+            whole_series: Make the changes to names, ids and metadata in every game of the
+                series, or refuse and change none. It corrects each person wherever they sit, and
+                moves nobody. So Bo and Ann in place of Ann and Bo exchanges their names in every
+                game, and Ann stays the same person if her id changes from `u1` to `u2`. A value
+                that you send unchanged is not copied to the other games. The default is `false`.
+            erase_old: Overwrite the changed values in the history, for good. If you send
+                `players` with no name changed, every seat loses its earlier names, and the same
+                goes for `player_ids` and `metadata`. That includes whoever had such a seat before
+                its present player. With `whole_series`, the players' earlier values also go from
+                the other games. The default is `false`.
         """
         call = Call(
             "PATCH",
@@ -1839,18 +2038,23 @@ class AsyncGames:
         `computer_seats` or `dice`, or give `player_ids` or `played_at`.
 
         Args:
-            variant: Absent, the same variant again.
+            variant: Leave it out to play the same variant again.
             targets: Needed when changing to `target_sum`.
-            house_rules: Those that are to change.
-            players: Who plays, in seat order. Those who stay keep their id, target and computer
-                seat, unless the request gives others. Needs the host key, as the next three do.
-            player_ids: The caller's own id, or null, for each seat. They are as private as
-                metadata.
+            house_rules: The house rules that are to change.
+            players: Who plays, in seat order. People are recognised by their id, or else by
+                their name, and anyone else is new. Those who stay keep their id, target and
+                computer seat, unless the request gives others. If someone with an id comes back
+                after sitting out, send their id again. Someone whose games have all been deleted
+                counts as new, and gets a new key.
+            player_ids: Your own id, or null, for each seat. The ids must all differ, and only a
+                host can read them.
             computer_seats: The seats that the server plays. At least one must be left to a
-                person.
-            dice: Absent, the same kind of die again.
-            played_at: When it was played, as for a sheet from paper. Absent, when it first
-                finishes.
+                person, who makes the opening roll. The computer uses the server's die whatever
+                `dice` says, and makes the guess with the most expected points. It plays in the same
+                write that made it its turn.
+            dice: Leave it out to keep the same kind of die.
+            played_at: When the game was played, as for a sheet from paper. It may be at most a
+                day ahead. Without it, the time at which the game first finishes is used.
         """
         call = Call(
             "POST",
@@ -1887,8 +2091,8 @@ class AsyncGames:
         key.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
             name: Different from the other players' names.
             player_id: The caller's own id for this player.
             target: For `target_sum` and no other.
@@ -1917,14 +2121,16 @@ class AsyncGames:
     ) -> models.Game:
         """End an unfinished game early.
 
-        It then has no winners and is in no statistics, but can have a rematch. Until it has
-        one, an undo reopens it.
+        It then has no winners and is in no statistics, and playing or editing it gets
+        `game_finished`. Until it has a rematch, an undo reopens it, whatever `dice` says.
 
-        A host can end any game. A seat key can end only a rematch that has no rolls.
+        To replace a wrongly chosen rematch, end it and ask for its rematch. The same seat
+        then starts. A host can end any game. A seat key can end only a rematch that has no
+        rolls, and can undo that.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
         """
         call = Call(
             "POST",
@@ -1939,7 +2145,9 @@ class AsyncGames:
         """Get the keys and links of this game's people. Needs the host key itself, not an app
         key.
 
-        A seat key belongs to a person, so call this again after the people have changed.
+        A seat key belongs to a person, so call this again after the people have changed. It
+        cannot write to a game that its person sits out, and it opens nothing once they are
+        forgotten.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/keys", key=key)
         return await self._sender.model(call, models.SeatKeys)
@@ -1960,8 +2168,8 @@ class AsyncGames:
         must be a secret: random, and at least 20 characters long.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
         """
         call = Call(
             "POST",
@@ -2012,8 +2220,8 @@ class AsyncGames:
         Any of the game's keys will do, but a seat key only on its own turn.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
             guess: Higher or lower than `next.previous`.
         """
         call = Call(
@@ -2036,15 +2244,16 @@ class AsyncGames:
         """Reopen a game that was ended early, or else take back an announced guess or the last
         roll.
 
-        Undoing a person's roll also removes the computer's rolls after it. If only the
-        server rolls, rolls and guesses cannot be undone.
+        Undoing a person's roll also removes the computer's rolls after it, and undoing a
+        server's roll removes its ties. If only the server rolls, rolls and guesses cannot
+        be undone.
 
         A seat key can undo only that seat's actions. In a finished game, it must do so
         within two minutes of the finish, and before there is a rematch.
 
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
         """
         call = Call(
             "POST",
@@ -2076,11 +2285,14 @@ class AsyncGames:
         makes a roll repeat its neighbour in a guessing game. It is also refused in a game
         that was ended early, or where only the server rolls.
 
+        Like any edit, it drops an announced guess, and reopens a finished game if rolls are
+        then missing.
+
         Args:
-            expected_version: Write only if the game is still at this version; else
-                `version_conflict`.
+            expected_version: Write only if the game is still at this version. Otherwise the
+                request gets `version_conflict`, with the current `version`.
             value: The right value.
-            guess: The right guess, also for its turn's ties.
+            guess: The right guess. It applies to any ties in the same turn too.
         """
         call = Call(
             "PATCH",
@@ -2156,6 +2368,9 @@ class AsyncGames:
 
         Cells are separated by commas in English and by semicolons in Norwegian, as Excel
         expects.
+
+        A name that a spreadsheet would take for a formula, a number or a date, such as
+        `=1+1`, `007` or `May 5`, gets an apostrophe in front.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/export.csv", key=key)
         return await self._sender.file(call, "text/csv")
@@ -2175,8 +2390,64 @@ class AsyncRolls:
         sent with the `rolls`. If it is onedie's export of one game, with its settings
         intact, the reply also has the whole `play`.
 
+        Text may be in UTF-8 or Windows-1252, or in UTF-16 or UTF-32 with a byte-order mark.
+
+        **Lists.**
+
+        - The rolls must stand together and be written in one way. `[3,5,2]`, `3.0`, full-
+        width digits   and what numpy, pandas and R print all work. Words must be all
+        English or all Norwegian. - A guess belongs to the nearer number. Halfway between
+        two, it goes to the one that can take   it, or else to the same side as the other
+        guesses. - A number from 1 to 6 apart from the rolls is skipped if a word says what
+        it is, as in `5   June`, `Target 5` or `Round 2`. Below the rolls, so are `Åse: 4
+        points` and up to four numbers   under `Final score`. - A face below a ruled line or
+        an unknown heading is refused, since it may be a score. So are   `*6` after unmarked
+        rolls, `3 4 (1) 2`, sums, and running totals under no names.
+
+        **Tables.**
+
+        - Cells are separated by commas, semicolons or tabs, or by what a first line `sep=…`
+        names. A   code fence round the table is ignored, and `4.0` and `4,0` are 4. There
+        may be 256 columns. - A column can hold the rolls if most of its cells are faces,
+        unless its heading is Points, Seat   or the like. Among several, one that counts 1,
+        2, 3 or repeats one number is left out. One   headed Value, Die or Terning is
+        chosen, unless another is headed Roll, Result, Die 2 or the   like. Guesses stand
+        under Guess or Gjetning. - A column headed No or Round puts sorted rows back in
+        order. A row with no roll, a gap in the   numbering, and a player with too few rolls
+        are refused. - Up to 20 last rows with a label such as Sum or Average are skipped,
+        if their number is not 1   to 6 or really is the sum or the average. A last row with
+        no number, or with a new label, is   refused. - In a log, each time, label, number
+        and list of numbers is a column. JSON must hold one list of   rolls, or one list of
+        objects, whose keys are then the headings.
+
+        **Names.**
+
+        - On a paper sheet, a total never falls, and may be blank, 0 or a dash. - Rows with
+        a name each are read in order, and after a tie the same name comes again. If they
+        also have a round, they are sorted by it, and then by the order in which the names
+        first   appear. - A column for each name is read in order if each row has one roll.
+        Full columns, a line for   each name, and rows that are grouped by name need
+        `by_player`. - Labels that recur in turn are names, unless they are all colours or
+        known headings. A single   label is a name only under a heading such as Player.
+
+        **Workbooks.**
+
+        - The one visible sheet with rolls is read, including its hidden rows, which
+        `passed_over` then   mentions. A formula gives its saved value, but one that sums
+        the cells above it is no roll. - A separate process opens the workbook. It may take
+        8 seconds, and on Linux it may grow by 256   MiB. If it cannot start, the request
+        gets 503 and the server logs the reason.
+
+        **Exports.**
+
+        - The sheet is read also after a spreadsheet of any region has saved it, and if its
+        last rows   are removed. It is refused if another row is missing or repeated, or if
+        a roll would go to   another player than its row names. - A sheet from release 1.0.0
+        has the names and who started, but not the variant.
+
         Args:
-            column: The column that holds the rolls: its heading, or its number from 1.
+            column: The column that holds the rolls: its heading, or its number from 1. It is
+                read whatever the other columns hold, unless the rows are grouped by player.
             by_player: True if each column, or each labelled line, holds one player's rolls.
                 They are then dealt out in turn, in the order in which the players stand in the
                 file.
@@ -2222,15 +2493,17 @@ class AsyncGroups:
         """Store a new group, and get its key and links.
 
         Keep the group's key, since the server stores only its hash. With an app key, the
-        group takes only that app's games.
+        group takes only that app's games. Without one, it takes no app's games.
 
-        A request with the same Idempotency-Key returns the same group with its key. So that
-        header must be a secret: random, and at least 20 characters long.
+        A request with the same Idempotency-Key returns the same group with its key, until
+        that key is replaced. So that header must be a secret: random, and at least 20
+        characters long.
 
         Args:
-            variant: What its start page offers first.
-            house_rules: Offered with the variant.
-            dice: Offered with the variant.
+            variant: The variant that the group's start page offers first. The group's games
+                need not use it.
+            house_rules: The house rules that the start page offers.
+            dice: The kind of die that the start page offers.
             name: Shown on its board.
         """
         call = Call(
@@ -2263,13 +2536,16 @@ class AsyncGroups:
         Needs the group's key, or the key of the app that created it.
 
         Args:
-            variant: What its start page offers first.
-            house_rules: Offered with the variant.
-            dice: Offered with the variant.
+            variant: The variant that the group's start page offers first. The group's games
+                need not use it.
+            house_rules: The house rules that the start page offers.
+            dice: The kind of die that the start page offers.
             name: Shown on its board.
-            open: False closes the group, which then refuses new games. For one hour, host and
-                seat keys can play out a game that is in progress. Apart from that, they can no
-                longer change or delete a game.
+            open: False closes the group, which then refuses new games and rematches. For one
+                hour, host and seat keys can play out a game that is in progress: they can roll,
+                guess, edit the rolls, hand a seat to the computer, and end the game. Any other
+                change or deletion by them gets `forbidden`, except that a host key can still issue
+                and revoke keys. True opens the group again.
         """
         call = Call(
             "PATCH",
@@ -2343,10 +2619,18 @@ class AsyncPlayers:
         After a 503 or no answer, repeat the call, and it does the rest.
 
         Args:
-            player: A name, in the seats that have no id.
-            player_id: The caller's own id for the person.
-            group: This group's games. Absent, the app key's.
-            name: The new name. Another person's name merges the two.
+            player: The person's name, if they have no id. Names that differ only in case, in
+                width, or in the form of an apostrophe or a dash are the same. It finds whoever has
+                that name in some game now. If Bob has been corrected to Bo in every game,
+                forgetting Bob erases that name from the histories, and Bo stays.
+            player_id: Your own id for the person. In each series it finds whoever has the id
+                now, or else whoever had it last, unless they have had another id since. If you gave
+                someone an id by mistake, remove it with `erase_old`, after which it no longer finds
+                them.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
+            name: The new name. If another person has it, a `player` is merged with them, while
+                a `player_id` gets a number after the name in the games that they share.
             erase_old: Also overwrite their earlier names in the histories, for good. The
                 default is `false`.
         """
@@ -2382,10 +2666,21 @@ class AsyncPlayers:
         remove any personal data from it yourself. After a 503 or no answer, repeat the
         call.
 
+        If Ann's name or id was once entered for Bo, forgetting Ann takes it out of Bo's
+        history too, and Bo stays. Someone who has the same name and another id keeps their
+        name.
+
         Args:
-            player: A name, in the seats that have no id.
-            player_id: The caller's own id for the person.
-            group: This group's games. Absent, the app key's.
+            player: The person's name, if they have no id. Names that differ only in case, in
+                width, or in the form of an apostrophe or a dash are the same. It finds whoever has
+                that name in some game now. If Bob has been corrected to Bo in every game,
+                forgetting Bob erases that name from the histories, and Bo stays.
+            player_id: Your own id for the person. In each series it finds whoever has the id
+                now, or else whoever had it last, unless they have had another id since. If you gave
+                someone an id by mistake, remove it with `erase_old`, after which it no longer finds
+                them.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
         """
         call = Call(
             "POST",
@@ -2424,12 +2719,14 @@ class AsyncSummaries:
         """List games without their rolls, newest first. Needs `group` or the app key.
 
         Args:
-            group: This group's games. Absent, the app key's.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id. Needs a key.
-            metadata: Only games with each `name:value`. Needs a key.
+            player_id: Only games with this player id. Needs the group's key or the app key.
+            metadata: Only games with this entry, written as `name:value`. The first colon ends
+                the name. Repeat it to require several. Needs the group's key or the app key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
@@ -2492,12 +2789,14 @@ class AsyncSummaries:
         use `changes`.
 
         Args:
-            group: This group's games. Absent, the app key's.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id. Needs a key.
-            metadata: Only games with each `name:value`. Needs a key.
+            player_id: Only games with this player id. Needs the group's key or the app key.
+            metadata: Only games with this entry, written as `name:value`. The first colon ends
+                the name. Repeat it to require several. Needs the group's key or the app key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
@@ -2563,13 +2862,19 @@ class AsyncSummaries:
         filters. Your copy may not have that game. "reset" means that the copy must be
         replaced by a new list. "caught_up" is the last item if `follow` is False.
 
+        After a `cursor`, a "reset" or 10,000 different games, the call cannot know which
+        games you have. So from then on, every changed game that does not match comes as
+        "removed".
+
         Args:
-            group: This group's games. Absent, the app key's.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id. Needs a key.
-            metadata: Only games with each `name:value`. Needs a key.
+            player_id: Only games with this player id. Needs the group's key or the app key.
+            metadata: Only games with this entry, written as `name:value`. The first colon ends
+                the name. Repeat it to require several. Needs the group's key or the app key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
@@ -2858,10 +3163,14 @@ class AsyncMethods:
 
         Args:
             variant: Which of the games is played.
-            players: One to four different names, in seat order. The default is `["Player 1"]`.
-            targets: One for each player, all different. For `target_sum` and no other.
+            players: One to four names, in seat order. The default is `["Player 1"]`. A name has
+                1 to 40 characters after trimming, of which one must be visible and none a control
+                character. Two names must differ in more than case or invisible characters.
+            targets: For `target_sum` only: a different target from 2 to 12 for each player.
             house_rules: Departures from the usual rules.
-            rolls: Every throw in order, the opening roll and ties included.
+            rolls: Every roll so far, including the opening roll and ties. In `higher_lower` and
+                `long_shot`, each roll after the first needs a guess, unless it follows a tie. A
+                reply's `rolls` can be sent back as they are.
             standing_guess: A guess announced for the throw to come.
         """
         call = Call(
@@ -2890,7 +3199,8 @@ class AsyncMethods:
 
         Args:
             plays: The games.
-            include_rolls: False leaves each sheet's `rolls` empty. The default is `true`.
+            include_rolls: If false, each sheet's `rolls` is left empty, which is much faster.
+                The default is `true`.
         """
         call = Call("POST", "/v1/scores", fields={"plays": plays, "include_rolls": include_rolls})
         return await self._sender.model(call, models.ScoredPlays)
@@ -2907,14 +3217,21 @@ class AsyncMethods:
     ) -> models.Odds:
         """Tell the best guess, the likely final scores and each player's chance of winning.
 
-        The same Play always gets the same answer. Nothing is stored.
+        It assumes a fair die, and that later guesses are made for the most expected points.
+        Short games are worked out exactly, and long or crowded ones are simulated, as
+        `score_method` and `win_method` tell. The same Play always gets the same answer.
+        Nothing is stored.
 
         Args:
             variant: Which of the games is played.
-            players: One to four different names, in seat order. The default is `["Player 1"]`.
-            targets: One for each player, all different. For `target_sum` and no other.
+            players: One to four names, in seat order. The default is `["Player 1"]`. A name has
+                1 to 40 characters after trimming, of which one must be visible and none a control
+                character. Two names must differ in more than case or invisible characters.
+            targets: For `target_sum` only: a different target from 2 to 12 for each player.
             house_rules: Departures from the usual rules.
-            rolls: Every throw in order, the opening roll and ties included.
+            rolls: Every roll so far, including the opening roll and ties. In `higher_lower` and
+                `long_shot`, each roll after the first needs a guess, unless it follows a tie. A
+                reply's `rolls` can be sent back as they are.
             standing_guess: A guess announced for the throw to come.
         """
         call = Call(
@@ -2954,12 +3271,14 @@ class AsyncMethods:
         key.
 
         Args:
-            group: This group's games. Absent, the app key's.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id. Needs a key.
-            metadata: Only games with each `name:value`. Needs a key.
+            player_id: Only games with this player id. Needs the group's key or the app key.
+            metadata: Only games with this entry, written as `name:value`. The first colon ends
+                the name. Repeat it to require several. Needs the group's key or the app key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
@@ -3018,13 +3337,18 @@ class AsyncMethods:
         Cells are separated by commas in English and by semicolons in Norwegian, as Excel
         expects.
 
+        The headings are the same whoever plays, and a row's time is when its game was
+        created.
+
         Args:
-            group: This group's games. Absent, the app key's.
+            group: The id of the group whose games are meant. Without it, the app key's games
+                are.
             status: Only games with this status.
             variant: Only games of this variant.
             player: Only games with this name, in any case.
-            player_id: Only games with this player id. Needs a key.
-            metadata: Only games with each `name:value`. Needs a key.
+            player_id: Only games with this player id. Needs the group's key or the app key.
+            metadata: Only games with this entry, written as `name:value`. The first colon ends
+                the name. Repeat it to require several. Needs the group's key or the app key.
             created_after: Only games created later.
             created_before: Only games created earlier.
             finished_after: Only games finished later.
@@ -3033,7 +3357,9 @@ class AsyncMethods:
             played_after: Only games played then or later.
             played_before: Only games played earlier.
             rolls_per_player: Only games with this many rolls each.
-            details: Add the time of play, the seat, the rolls each, the target and who won.
+            details: Add the time of play, the seat counted from 0, the rolls per player, the
+                target and `Won`. In a finished game of two or more, `Won` is 1 for the seats in
+                `counted_winners` and 0 for the others.
         """
         call = Call(
             "GET",

@@ -49,7 +49,7 @@ class DieStats(Reply):
     p_value: Annotated[
         float | None,
         Field(
-            description="How often a fair die is at least this uneven, by Pearson's chi-square test. Null under 30 throws."
+            description="How often a fair die is at least this uneven, by Pearson's chi-square test. Null under 30 throws. One fair die in twenty is under 0.05, and more are at some point if you keep looking as the throws come in."
         ),
     ]
 
@@ -101,6 +101,9 @@ class Keys(Reply):
 class Links(Reply):
     """
     URLs that open the game on a phone. All but `watch` contain a key.
+
+    The paths are `/play/{id}` and `/join/{id}#{key}`, which will not change. They follow
+    `ONEDIE_SHARE_URL` if it is set, and otherwise the address that you called.
     """
 
     watch: str
@@ -141,7 +144,9 @@ class Next(Reply):
     needs_guess: Annotated[bool, Field(description="False while a guess stands.")]
     standing_guess: Annotated[
         Literal["higher", "lower"] | Unlisted | None,
-        Field(description="Announced, or left by a tie."),
+        Field(
+            description="The guess that the next roll will use, because it was announced or made before a tie."
+        ),
     ]
 
 
@@ -152,7 +157,9 @@ class NextRoll(Reply):
 
     best_guess: Annotated[
         Literal["higher", "lower"] | Unlisted | None,
-        Field(description="It has the most expected points."),
+        Field(
+            description="The guess with the most expected points. It is not always the likeliest to win, so each choice has its own `win_chance`."
+        ),
     ]
     choices: list[Choice]
 
@@ -192,6 +199,9 @@ class Player(Reply):
 class PlayerStats(Reply):
     """
     One person's totals. People are told apart by `player_id`, or by name if they have none.
+
+    The name is the one in the game that they played last. Two seats of one game are always two
+    people.
     """
 
     player_id: str | None
@@ -212,7 +222,10 @@ class Problem(Reply):
     status: int
     detail: Annotated[str, Field(description="What was wrong and what would be right, in English.")]
     code: Annotated[str, Field(description="Stable, for programs. More may be added.")]
-    errors: Annotated[list[Mistake] | None, Field(description="With `invalid_request`.")] = None
+    errors: Annotated[
+        list[Mistake] | None,
+        Field(description="With `invalid_request`: up to 20 things that are wrong."),
+    ] = None
     version: Annotated[int | None, Field(description="With `version_conflict`.")] = None
     line: Annotated[int | None, Field(description="With `unreadable_rolls`, from 1.")] = None
 
@@ -251,7 +264,9 @@ class Row(Reply):
     index: int
     kind: Annotated[
         Literal["opening", "turn", "tie"] | Unlisted,
-        Field(description="A `tie` is no part of the column and uses no roll."),
+        Field(
+            description="A `tie` is thrown again. It stays out of the column, and is not one of the player's rolls."
+        ),
     ]
     value: int
     seat: Annotated[int | None, Field(description="Who rolled. Null for a shared opening roll.")]
@@ -262,7 +277,7 @@ class Row(Reply):
     uses: Annotated[list[int], Field(description="The earlier rolls that earned the points.")]
     source: Annotated[
         Literal["client", "server", "computer"] | Unlisted,
-        Field(description="Logged, rolled on request, or a computer seat's."),
+        Field(description="Whose die it was: a client's, the server's, or a computer seat's."),
     ]
     explanation: Annotated[str, Field(description="Why it scored as it did, for people.")]
 
@@ -343,7 +358,9 @@ class Summary(Reply):
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
     played_at: Annotated[
         AwareDatetime,
-        Field(description="As given, or else its first finish. Until then, `created_at`."),
+        Field(
+            description="The time that was given, or else that of the game's first finish. Until that finish, it equals `created_at`."
+        ),
     ]
     counted_winners: Annotated[
         list[int],
@@ -408,7 +425,7 @@ class VariantStats(Reply):
     expected: Annotated[
         list[float] | None,
         Field(
-            description="The share of seats that a fair die would end on each score. Null if the games have over 20 different set-ups."
+            description="The share of seats that a fair die would end on each score. Null if the games have over 20 different set-ups, meaning numbers of players, targets and house rules."
         ),
     ]
     best: Annotated[
@@ -516,7 +533,9 @@ class CreatedGame(Reply):
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
     played_at: Annotated[
         AwareDatetime,
-        Field(description="As given, or else its first finish. Until then, `created_at`."),
+        Field(
+            description="The time that was given, or else that of the game's first finish. Until that finish, it equals `created_at`."
+        ),
     ]
     counted_winners: Annotated[
         list[int],
@@ -606,7 +625,9 @@ class Game(Reply):
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
     played_at: Annotated[
         AwareDatetime,
-        Field(description="As given, or else its first finish. Until then, `created_at`."),
+        Field(
+            description="The time that was given, or else that of the game's first finish. Until that finish, it equals `created_at`."
+        ),
     ]
     counted_winners: Annotated[
         list[int],
@@ -708,7 +729,10 @@ class Odds(Reply):
     score_method: Literal["exact", "simulated"] | Unlisted
     win_method: Literal["exact", "simulated"] | Unlisted
     margin: Annotated[
-        float, Field(description="The widest 95% half-width of a simulated chance; else 0.")
+        float,
+        Field(
+            description="How far off a simulated chance may be, at 95% confidence. It is 0 if all are exact."
+        ),
     ]
 
 
@@ -718,8 +742,13 @@ class RollResult(Reply):
     """
 
     roll: Row
-    ties: Annotated[list[Row], Field(description="What the server's die threw first.")]
-    computer_rolls: Annotated[list[Row], Field(description="What computer seats threw next.")]
+    ties: Annotated[
+        list[Row], Field(description="Any ties that the server's die threw before `roll`.")
+    ]
+    computer_rolls: Annotated[
+        list[Row],
+        Field(description="The computer's rolls after `roll`. The scores and `next` include them."),
+    ]
     version: Annotated[
         int, Field(description="Starts at 0. Each write adds one, or far more after a restore.")
     ]

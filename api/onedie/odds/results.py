@@ -32,7 +32,13 @@ class Choice(Dumpable):
 class NextRoll(Dumpable):
     """The possible guesses for the next turn, and which is best."""
 
-    best_guess: Annotated[Guess | None, Field(description="It has the most expected points.")]
+    best_guess: Annotated[
+        Guess | None,
+        Field(
+            description="The guess with the most expected points. It is not always the likeliest "
+            "to win, so each choice has its own `win_chance`."
+        ),
+    ]
     choices: list[Choice]
 
 
@@ -68,7 +74,11 @@ class Odds(Dumpable):
     score_method: Method
     win_method: Method
     margin: Annotated[
-        float, Field(description="The widest 95% half-width of a simulated chance; else 0.")
+        float,
+        Field(
+            description="How far off a simulated chance may be, at 95% confidence. It is 0 if all "
+            "are exact."
+        ),
     ]
 
 

@@ -154,17 +154,22 @@ class Play(Input):
     variant: VariantName = Field(description="Which of the games is played.")
     players: Players = Field(
         default_factory=lambda: ["Player 1"],
-        description='One to four different names, in seat order. The default is `["Player 1"]`.',
+        description='One to four names, in seat order. The default is `["Player 1"]`. A name '
+        "has 1 to 40 characters after trimming, of which one must be visible and "
+        "none a control character. Two names must differ in more than case or "
+        "invisible characters.",
     )
     targets: Targets | None = Field(
-        None, description="One for each player, all different. For `target_sum` and no other."
+        None, description="For `target_sum` only: a different target from 2 to 12 for each player."
     )
     house_rules: HouseRulesInput = Field(
         default_factory=HouseRulesInput, description="Departures from the usual rules."
     )
     rolls: Rolls = Field(
         default_factory=list,
-        description="Every throw in order, the opening roll and ties included.",
+        description="Every roll so far, including the opening roll and ties. In "
+        "`higher_lower` and `long_shot`, each roll after the first needs a guess, "
+        "unless it follows a tie. A reply's `rolls` can be sent back as they are.",
     )
     standing_guess: Guess | None = Field(
         None, description="A guess announced for the throw to come."

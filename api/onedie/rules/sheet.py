@@ -27,7 +27,11 @@ class Row(Struct, Dumpable):
 
     index: int
     kind: Annotated[
-        ThrowKind, Field(description="A `tie` is no part of the column and uses no roll.")
+        ThrowKind,
+        Field(
+            description="A `tie` is thrown again. It stays out of the column, and is not one of "
+            "the player's rolls."
+        ),
     ]
     value: int
     seat: Annotated[int | None, Field(description="Who rolled. Null for a shared opening roll.")]
@@ -36,7 +40,10 @@ class Row(Struct, Dumpable):
     scorer: Annotated[int | None, Field(description="The seat that gets the points, if any.")]
     total: Annotated[int | None, Field(description="The scorer's score after these points.")]
     uses: Annotated[list[int], Field(description="The earlier rolls that earned the points.")]
-    source: Annotated[Source, Field(description="Logged, rolled on request, or a computer seat's.")]
+    source: Annotated[
+        Source,
+        Field(description="Whose die it was: a client's, the server's, or a computer seat's."),
+    ]
     explanation: Annotated[str, Field(description="Why it scored as it did, for people.")]
 
     @classmethod
@@ -62,7 +69,13 @@ class Next(Dumpable):
     seat: Annotated[int | None, Field(description="Whose turn. Null for a shared opening roll.")]
     previous: Annotated[int | None, Field(description="The last number in the column.")]
     needs_guess: Annotated[bool, Field(description="False while a guess stands.")]
-    standing_guess: Annotated[Guess | None, Field(description="Announced, or left by a tie.")]
+    standing_guess: Annotated[
+        Guess | None,
+        Field(
+            description="The guess that the next roll will use, because it was announced or made "
+            "before a tie."
+        ),
+    ]
 
 
 @dataclass(slots=True)

@@ -21,7 +21,11 @@ OddsFromStart = Callable[[Setup], Awaitable[Odds]]
 
 @dataclass(slots=True)
 class PlayerStats:
-    """One person's totals. People are told apart by `player_id`, or by name if they have none."""
+    """One person's totals. People are told apart by `player_id`, or by name if they have none.
+
+    The name is the one in the game that they played last. Two seats of one game are always two
+    people.
+    """
 
     player_id: str | None
     name: str
@@ -51,8 +55,9 @@ class VariantStats:
     expected: Annotated[
         list[float] | None,
         Field(
-            description="The share of seats that a fair die would end on each score. "
-            "Null if the games have over 20 different set-ups."
+            description="The share of seats that a fair die would end on each score. Null if the "
+            "games have over 20 different set-ups, meaning numbers of players, "
+            "targets and house rules."
         ),
     ]
     best: Annotated[
@@ -68,8 +73,9 @@ class DieStats:
     p_value: Annotated[
         float | None,
         Field(
-            description="How often a fair die is at least this uneven, by Pearson's "
-            "chi-square test. Null under 30 throws."
+            description="How often a fair die is at least this uneven, by Pearson's chi-square "
+            "test. Null under 30 throws. One fair die in twenty is under 0.05, and "
+            "more are at some point if you keep looking as the throws come in."
         ),
     ]
 

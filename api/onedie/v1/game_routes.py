@@ -48,8 +48,8 @@ routes = Routes()
 async def create_a_game(request: Request, body: requests.GameInput) -> Response:
     """Store a new game, and get its keys and links.
 
-    Keep the host key, since the server stores only its hash. With an app key, the game belongs to
-    that app.
+    Keep the host key, since the server stores only its hash. If you send a key, it must be an app
+    key, and the game then belongs to that app.
 
     For 24 hours, a request with the same Idempotency-Key returns the same game with its keys. So
     that header must be a secret: random, and at least 20 characters long.
@@ -92,6 +92,15 @@ async def update_a_game(request: Request, id: GameId, body: requests.GameUpdate)
 
     Fields that are left out stay as they are. Needs the host key, or the key of the game's group or
     app.
+
+    A series of up to 20 games changes all at once. A longer one changes a few games at a time, the
+    newest first, while play goes on. Until that is done, another change to its people gets 503: a
+    new name or id, an added player, a rematch with other players, `whole_series` or `erase_old`.
+    While metadata is being changed through the series, any other change of metadata gets 503 too.
+
+    After a 503 or no answer, send the request again. That also finishes the work if the server
+    stopped halfway. If nobody repeats it, the first change to the series' people after 30 seconds
+    does.
     """
     call = write_request_of(request, id, body.expected_version)
     wanted = games.Update(**body.model_dump(exclude={"expected_version"}))
@@ -203,10 +212,11 @@ async def add_a_player(request: Request, id: GameId, body: requests.PlayerInput)
 async def end_a_game(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
     """End an unfinished game early.
 
-    It then has no winners and is in no statistics, but can have a rematch. Until it has one, an
-    undo reopens it.
+    It then has no winners and is in no statistics, and playing or editing it gets `game_finished`.
+    Until it has a rematch, an undo reopens it, whatever `dice` says.
 
-    A host can end any game. A seat key can end only a rematch that has no rolls.
+    To replace a wrongly chosen rematch, end it and ask for its rematch. The same seat then starts.
+    A host can end any game. A seat key can end only a rematch that has no rolls, and can undo that.
     """
     call = write_request_of(request, id, body.expected_version if body else None)
     return await written_reply(request, await games.end(games_of(request), call))

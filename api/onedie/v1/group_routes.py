@@ -38,10 +38,10 @@ async def create_a_group(request: Request, body: requests.GroupInput) -> Respons
     """Store a new group, and get its key and links.
 
     Keep the group's key, since the server stores only its hash. With an app key, the group takes
-    only that app's games.
+    only that app's games. Without one, it takes no app's games.
 
-    A request with the same Idempotency-Key returns the same group with its key. So that header must
-    be a secret: random, and at least 20 characters long.
+    A request with the same Idempotency-Key returns the same group with its key, until that key is
+    replaced. So that header must be a secret: random, and at least 20 characters long.
     """
     group, key, replayed = await groups.create(
         games_of(request), _settings(body), key_of(request), idempotency_key_of(request)

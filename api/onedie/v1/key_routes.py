@@ -27,7 +27,8 @@ routes = Routes()
 async def get_the_seat_keys(request: Request, id: GameId) -> Response:
     """Get the keys and links of this game's people. Needs the host key itself, not an app key.
 
-    A seat key belongs to a person, so call this again after the people have changed.
+    A seat key belongs to a person, so call this again after the people have changed. It cannot
+    write to a game that its person sits out, and it opens nothing once they are forgotten.
     """
     game, keys, _ = await games.own_keys(games_of(request), games.WriteRequest(id, key_of(request)))
     issued = serializers.issued_keys(game, keys, site_of(request))

@@ -12,20 +12,11 @@ from onedie.rules import terms
 from onedie.rules.variants import VARIANTS
 from onedie.storage import records
 from onedie.v1 import ROUTES, examples
+from onedie.v1.introduction import INTRODUCTION
 from onedie.v1.problems import MEDIA_TYPE, Problem
 
 Json = dict[str, Any]
 
-_DESCRIPTION = """\
-Scores Paul Hoemke's ten games for one die, pencil and paper.
-
-`POST /v1/score` scores a list of rolls and stores nothing. `POST /v1/games` stores a game, which
-then takes one roll at a time. Give each write an `Idempotency-Key`, and it happens once however
-often it is sent.
-
-Seats and roll indexes count from 0. This API only grows: accept fields, enum values, error codes
-and events that you do not know, and treat ids, keys and cursors as opaque.
-"""
 # These paths go first in the document, since a newcomer needs them first.
 _FIRST_PATHS = ("/v1/score", "/v1/games", "/v1/games/{id}/rolls", "/v1/games/{id}")
 _ENUM_NAMES: dict[tuple[str, ...], str] = {
@@ -56,7 +47,7 @@ def openapi_document() -> Json:
     document = get_openapi(
         title="onedie",
         version=__version__,
-        description=_DESCRIPTION,
+        description=INTRODUCTION,
         routes=ROUTES,
         servers=[{"url": "/", "description": "The server that gave this document."}],
         tags=[{"name": name, "description": text} for name, text in _TAGS.items()],
@@ -66,7 +57,11 @@ def openapi_document() -> Json:
     document["paths"] = {path: paths[path] for path in (*_FIRST_PATHS, *paths)}
     components = document["components"]
     components["securitySchemes"] = {
-        "key": {"type": "http", "scheme": "bearer", "description": "A seat, host or app key."}
+        "key": {
+            "type": "http",
+            "scheme": "bearer",
+            "description": "A seat key, a host key, a group's key or an app key.",
+        }
     }
     schemas = components["schemas"]
     del schemas["HTTPValidationError"], schemas["ValidationError"]

@@ -80,7 +80,7 @@ class Operation:
         parameters = []
         if self.idempotency_key:
             shortest = MIN_SECRET_KEY_LENGTH if self.idempotency_key == "secret" else 1
-            text = "A new random string for each write. Sent again, it makes no second write."
+            text = "A new random string for each write. A repeat with the same one writes nothing."
             limits = {"minLength": shortest, "maxLength": MAX_IDEMPOTENCY_KEY_LENGTH}
             parameters.append(_parameter("Idempotency-Key", text, **limits))
         if self.takes_if_match:
@@ -108,9 +108,9 @@ class Operation:
         if self.creates:
             headers["Location"] = "The path of what was made."
         if self.returns_etag:
-            headers["ETag"] = "Names the game's state, the language and the audience."
+            headers["ETag"] = "Changes with the game, the language, and whether you are a host."
         if self.idempotency_key:
-            headers["Idempotent-Replayed"] = "`true` if written earlier."
+            headers["Idempotent-Replayed"] = "`true` if the request was a repeat."
         success = responses[self.status] = with_headers(headers)
         if isinstance(self.reply, str):
             success["content"] = {self.reply: {"schema": {"type": "string"}}}

@@ -61,6 +61,9 @@ async def forget_a_player(request: Request, body: requests.Who) -> Response:
     Their seats get a placeholder name and are left out of the statistics, and their seat keys are
     revoked. The other players' results stay. Metadata is not changed, so remove any personal data
     from it yourself. After a 503 or no answer, repeat the call.
+
+    If Ann's name or id was once entered for Bo, forgetting Ann takes it out of Bo's history too,
+    and Bo stays. Someone who has the same name and another id keeps their name.
     """
     who = Who(body.player, body.player_id, body.group)
     changed = await players.forget(games_of(request), key_of(request), who)

@@ -53,7 +53,12 @@ class Problem(TypedDict):
     status: int
     detail: Annotated[str, Field(description="What was wrong and what would be right, in English.")]
     code: Annotated[str, Field(description="Stable, for programs. More may be added.")]
-    errors: NotRequired[Annotated[list[Mistake], Field(description="With `invalid_request`.")]]
+    errors: NotRequired[
+        Annotated[
+            list[Mistake],
+            Field(description="With `invalid_request`: up to 20 things that are wrong."),
+        ]
+    ]
     version: NotRequired[Annotated[int, Field(description="With `version_conflict`.")]]
     line: NotRequired[Annotated[int, Field(description="With `unreadable_rolls`, from 1.")]]
 

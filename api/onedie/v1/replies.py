@@ -47,7 +47,10 @@ class _Stored:
     computer_seats: Annotated[list[int], Field(description="The seats that the server plays.")]
     played_at: Annotated[
         datetime,
-        Field(description="As given, or else its first finish. Until then, `created_at`."),
+        Field(
+            description="The time that was given, or else that of the game's first finish. Until "
+            "that finish, it equals `created_at`."
+        ),
     ]
     counted_winners: Annotated[
         list[int],
@@ -77,7 +80,11 @@ class Summary(_Stored):
 
 @dataclass(slots=True)
 class Links:
-    """URLs that open the game on a phone. All but `watch` contain a key."""
+    """URLs that open the game on a phone. All but `watch` contain a key.
+
+    The paths are `/play/{id}` and `/join/{id}#{key}`, which will not change. They follow
+    `ONEDIE_SHARE_URL` if it is set, and otherwise the address that you called.
+    """
 
     watch: str
     host: str
@@ -133,8 +140,13 @@ class RollResult:
     """One roll, any computer rolls that followed it, and the state of the game afterwards."""
 
     roll: Row
-    ties: Annotated[list[Row], Field(description="What the server's die threw first.")]
-    computer_rolls: Annotated[list[Row], Field(description="What computer seats threw next.")]
+    ties: Annotated[
+        list[Row], Field(description="Any ties that the server's die threw before `roll`.")
+    ]
+    computer_rolls: Annotated[
+        list[Row],
+        Field(description="The computer's rolls after `roll`. The scores and `next` include them."),
+    ]
     version: Version
     status: Status
     players: list[Player]

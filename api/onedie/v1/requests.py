@@ -85,15 +85,27 @@ PlayedAt = Annotated[
 MAX_PLAYS = 1000
 
 _YEARS = (1900, 9000)
-_PLAYED_AT = "When it was played, as for a sheet from paper. Absent, when it first finishes."
+_PLAYED_AT = (
+    "When the game was played, as for a sheet from paper. It may be at most a day ahead. Without "
+    "it, the time at which the game first finishes is used."
+)
 _LEFT_AS_IT_IS = WrapValidator(lambda given, _: given)
 _METADATA = (
-    "The caller's own strings by name. Only a host, its group or its app reads them. The name "
+    "Your own strings, by name. Only a host can read them. The name "
     f"`{HIDDEN_METADATA}` is refused."
 )
-_PLAYER_IDS = "The caller's own id, or null, for each seat. They are as private as metadata."
-_COMPUTER_SEATS = "The seats that the server plays. At least one must be left to a person."
-_EXPECTED = "Write only if the game is still at this version; else `version_conflict`."
+_PLAYER_IDS = (
+    "Your own id, or null, for each seat. The ids must all differ, and only a host can read them."
+)
+_COMPUTER_SEATS = (
+    "The seats that the server plays. At least one must be left to a person, who makes the "
+    "opening roll. The computer uses the server's die whatever `dice` says, and makes the guess "
+    "with the most expected points. It plays in the same write that made it its turn."
+)
+_EXPECTED = (
+    "Write only if the game is still at this version. Otherwise the request gets "
+    "`version_conflict`, with the current `version`."
+)
 _CURSOR = "`next_cursor` from the page before."
 
 
@@ -102,13 +114,19 @@ class GameInput(Play):
 
     dice: Dice = Field(
         "either",
-        description="`physical` takes only logged rolls, and `server` only the server's own, "
-        "which are final.",
+        description="Who may roll. `physical` takes only logged rolls. `server` takes only "
+        "the server's, which come from a secure random source and cannot be "
+        "changed. `either` takes both.",
     )
     metadata: Metadata | None = Field(None, description=_METADATA)
     player_ids: PlayerIds | None = Field(None, description=_PLAYER_IDS)
     computer_seats: SeatList | None = Field(None, description=_COMPUTER_SEATS)
-    group: str | None = Field(None, description="The id of a group to put the game in.")
+    group: str | None = Field(
+        None,
+        description="The id of a group to put the game in. Its rematches stay in the group. "
+        "No reply shows a game's group, since whoever has that id can see all its "
+        "games.",
+    )
     played_at: PlayedAt | None = Field(None, description=_PLAYED_AT)
 
 
@@ -119,7 +137,9 @@ class Plays(Input):
     plays: list[Annotated[Play, _LEFT_AS_IT_IS]] = Field(
         max_length=MAX_PLAYS, description="The games."
     )
-    include_rolls: bool = Field(True, description="False leaves each sheet's `rolls` empty.")
+    include_rolls: bool = Field(
+        True, description="If false, each sheet's `rolls` is left empty, which is much faster."
+    )
 
 
 class Write(Input):
@@ -131,9 +151,13 @@ class Write(Input):
 class RollInput(Write):
     """A roll. With `value` it logs the throw of a real die, and without it the server rolls."""
 
-    value: Face | None = Field(None, description="What the die showed. Absent, the server rolls.")
+    value: Face | None = Field(
+        None, description="What the die showed. Leave it out to have the server roll."
+    )
     guess: Guess | None = Field(None, description="Needed when `next.needs_guess` is true.")
-    seat: Seat | None = Field(None, description="Roll only if this is `next.seat`.")
+    seat: Seat | None = Field(
+        None, description="If you give this, the roll is refused unless it is this seat's turn."
+    )
 
 
 class NewGuess(Write):
@@ -146,7 +170,9 @@ class Correction(Write):
     """What a roll should have been: its value, its guess, or both."""
 
     value: Face | None = Field(None, description="The right value.")
-    guess: Guess | None = Field(None, description="The right guess, also for its turn's ties.")
+    guess: Guess | None = Field(
+        None, description="The right guess. It applies to any ties in the same turn too."
+    )
 
 
 class Rewrite(Input):
@@ -161,23 +187,42 @@ class GameUpdate(Write):
 
     players: Players | None = Field(
         None,
-        description="New names, as many as before. If they reorder the players, the people move "
-        "with their wins and keys, and the rolls stay with the seat. A seat that keeps its id "
-        "keeps its person.",
+        description="As many names as before. Take a game between Ann and Bo. Anne and Bo "
+        "renames Ann, who keeps her wins. Bo and Ann moves the two people, with "
+        "their keys and their wins from other games, while this game's rolls, "
+        "targets, computer seats and result stay with the seat. If Ann's seat "
+        "keeps an id, nobody moves and both are renamed. Bo and Cy moves Bo, and "
+        "seats a new person in place of Ann. Di and Bo, where Di has played "
+        "earlier in the series, merges Ann and Di for good, unless they have sat "
+        "in the same game.",
     )
     targets: Targets | None = Field(None, description="New targets. The game is scored again.")
     metadata: Metadata | None = Field(None, description=_METADATA)
-    player_ids: PlayerIds | None = Field(None, description=_PLAYER_IDS)
+    player_ids: PlayerIds | None = Field(
+        None,
+        description="Your own id, or null, for each seat. If you add or remove Ann's id, she "
+        "stays the same person. If you change it from `u1` to `u2`, the seat "
+        "belongs to a different person. If you give her the id of Di from an "
+        "earlier game of the series, the two are merged unless they have sat in "
+        "the same game.",
+    )
     computer_seats: SeatList | None = Field(None, description=_COMPUTER_SEATS)
     whole_series: bool = Field(
         False,
-        description="Also make this game's changes to names, ids and metadata entries in every "
-        "game of the series. It corrects each person wherever they sit, and moves nobody.",
+        description="Make the changes to names, ids and metadata in every game of the series, "
+        "or refuse and change none. It corrects each person wherever they sit, "
+        "and moves nobody. So Bo and Ann in place of Ann and Bo exchanges their "
+        "names in every game, and Ann stays the same person if her id changes "
+        "from `u1` to `u2`. A value that you send unchanged is not copied to the "
+        "other games.",
     )
     erase_old: bool = Field(
         False,
-        description="Also overwrite in the history, for good, the earlier values of what changes, "
-        "and of each field that is sent again unchanged.",
+        description="Overwrite the changed values in the history, for good. If you send "
+        "`players` with no name changed, every seat loses its earlier names, and "
+        "the same goes for `player_ids` and `metadata`. That includes whoever had "
+        "such a seat before its present player. With `whole_series`, the players' "
+        "earlier values also go from the other games.",
     )
 
 
@@ -192,41 +237,75 @@ class PlayerInput(Write):
 class Rematch(Input):
     """How the next game differs from this one."""
 
-    variant: VariantName | None = Field(None, description="Absent, the same variant again.")
+    variant: VariantName | None = Field(
+        None, description="Leave it out to play the same variant again."
+    )
     targets: Targets | None = Field(None, description="Needed when changing to `target_sum`.")
-    house_rules: HouseRulesInput | None = Field(None, description="Those that are to change.")
+    house_rules: HouseRulesInput | None = Field(
+        None, description="The house rules that are to change."
+    )
     players: Players | None = Field(
         None,
-        description="Who plays, in seat order. Those who stay keep their id, target and computer "
-        "seat, unless the request gives others. Needs the host key, as the next three do.",
+        description="Who plays, in seat order. People are recognised by their id, or else by "
+        "their name, and anyone else is new. Those who stay keep their id, target "
+        "and computer seat, unless the request gives others. If someone with an "
+        "id comes back after sitting out, send their id again. Someone whose "
+        "games have all been deleted counts as new, and gets a new key.",
     )
     player_ids: PlayerIds | None = Field(None, description=_PLAYER_IDS)
     computer_seats: SeatList | None = Field(None, description=_COMPUTER_SEATS)
-    dice: Dice | None = Field(None, description="Absent, the same kind of die again.")
+    dice: Dice | None = Field(None, description="Leave it out to keep the same kind of die.")
     played_at: PlayedAt | None = Field(None, description=_PLAYED_AT)
 
 
 class Who(Input):
     """A person. Give either `player` or `player_id`."""
 
-    player: Name | None = Field(None, description="A name, in the seats that have no id.")
-    player_id: PlayerId | None = Field(None, description="The caller's own id for the person.")
-    group: str | None = Field(None, description="This group's games. Absent, the app key's.")
+    player: Name | None = Field(
+        None,
+        description="The person's name, if they have no id. Names that differ only in case, "
+        "in width, or in the form of an apostrophe or a dash are the same. It "
+        "finds whoever has that name in some game now. If Bob has been corrected "
+        "to Bo in every game, forgetting Bob erases that name from the histories, "
+        "and Bo stays.",
+    )
+    player_id: PlayerId | None = Field(
+        None,
+        description="Your own id for the person. In each series it finds whoever has the id "
+        "now, or else whoever had it last, unless they have had another id since. "
+        "If you gave someone an id by mistake, remove it with `erase_old`, after "
+        "which it no longer finds them.",
+    )
+    group: str | None = Field(
+        None,
+        description="The id of the group whose games are meant. Without it, the app key's "
+        "games are.",
+    )
 
 
 class PlayerRenaming(Who):
     """A person, and their new name. Give either `player` or `player_id`."""
 
-    name: Name = Field(description="The new name. Another person's name merges the two.")
+    name: Name = Field(
+        description="The new name. If another person has it, a `player` is merged with them, "
+        "while a `player_id` gets a number after the name in the games that they "
+        "share."
+    )
     erase_old: bool = Field(
         False, description="Also overwrite their earlier names in the histories, for good."
     )
 
 
 class GroupSettings(Input):
-    variant: VariantName | None = Field(None, description="What its start page offers first.")
-    house_rules: HouseRulesInput | None = Field(None, description="Offered with the variant.")
-    dice: Dice | None = Field(None, description="Offered with the variant.")
+    variant: VariantName | None = Field(
+        None,
+        description="The variant that the group's start page offers first. The group's games "
+        "need not use it.",
+    )
+    house_rules: HouseRulesInput | None = Field(
+        None, description="The house rules that the start page offers."
+    )
+    dice: Dice | None = Field(None, description="The kind of die that the start page offers.")
 
 
 class GroupInput(GroupSettings):
@@ -244,9 +323,12 @@ class GroupUpdate(GroupSettings):
     name: GroupName | None = Field(None, description="Shown on its board.")
     open: bool | None = Field(
         None,
-        description="False closes the group, which then refuses new games. For one hour, host and "
-        "seat keys can play out a game that is in progress. Apart from that, they can no longer "
-        "change or delete a game.",
+        description="False closes the group, which then refuses new games and rematches. For "
+        "one hour, host and seat keys can play out a game that is in progress: "
+        "they can roll, guess, edit the rolls, hand a seat to the computer, and "
+        "end the game. Any other change or deletion by them gets `forbidden`, "
+        "except that a host key can still issue and revoke keys. True opens the "
+        "group again.",
     )
 
 
@@ -256,17 +338,25 @@ class Query(BaseModel):
 
 
 class GameFilter(Query):
-    group: str | None = Field(None, description="This group's games. Absent, the app key's.")
+    group: str | None = Field(
+        None,
+        description="The id of the group whose games are meant. Without it, the app key's "
+        "games are.",
+    )
     status: Status | None = Field(None, description="Only games with this status.")
     variant: VariantName | None = Field(None, description="Only games of this variant.")
     player: str | None = Field(
         None, max_length=320, description="Only games with this name, in any case."
     )
-    player_id: str | None = Field(None, description="Only games with this player id. Needs a key.")
+    player_id: str | None = Field(
+        None, description="Only games with this player id. Needs the group's key or the app key."
+    )
     metadata: list[str] | None = Field(
         None,
         max_length=MAX_METADATA_ENTRIES,
-        description="Only games with each `name:value`. Needs a key.",
+        description="Only games with this entry, written as `name:value`. The first colon "
+        "ends the name. Repeat it to require several. Needs the group's key or "
+        "the app key.",
     )
     created_after: Time | None = Field(None, description="Only games created later.")
     created_before: Time | None = Field(None, description="Only games created earlier.")
@@ -285,7 +375,10 @@ class GameFilter(Query):
 
 class ExportFilter(GameFilter):
     details: bool = Field(
-        False, description="Add the time of play, the seat, the rolls each, the target and who won."
+        False,
+        description="Add the time of play, the seat counted from 0, the rolls per player, the "
+        "target and `Won`. In a finished game of two or more, `Won` is 1 for the "
+        "seats in `counted_winners` and 0 for the others.",
     )
 
 
@@ -310,7 +403,10 @@ class GamePaging(GameFilter):
 class ReadingOptions(BaseModel):
     # This model ignores unknown query parameters, as POST /v1/rolls/parse always has.
     column: str | None = Field(
-        None, description="The column that holds the rolls: its heading, or its number from 1."
+        None,
+        description="The column that holds the rolls: its heading, or its number from 1. It "
+        "is read whatever the other columns hold, unless the rows are grouped by "
+        "player.",
     )
     by_player: bool = Field(
         False,

@@ -90,8 +90,8 @@ async def announce_a_guess(request: Request, id: GameId, body: requests.NewGuess
 async def undo(request: Request, id: GameId, body: requests.Write | None = None) -> Response:
     """Reopen a game that was ended early, or else take back an announced guess or the last roll.
 
-    Undoing a person's roll also removes the computer's rolls after it. If only the server rolls,
-    rolls and guesses cannot be undone.
+    Undoing a person's roll also removes the computer's rolls after it, and undoing a server's roll
+    removes its ties. If only the server rolls, rolls and guesses cannot be undone.
 
     A seat key can undo only that seat's actions. In a finished game, it must do so within two
     minutes of the finish, and before there is a rematch.
@@ -127,6 +127,9 @@ async def correct_a_roll(
     A correction is refused if it would move later rolls to other turns, as when it makes a roll
     repeat its neighbour in a guessing game. It is also refused in a game that was ended early, or
     where only the server rolls.
+
+    Like any edit, it drops an announced guess, and reopens a finished game if rolls are then
+    missing.
     """
     call = write_request_of(request, id, body.expected_version)
     written = await games.correct(games_of(request), call, index, body.value, body.guess)
@@ -151,6 +154,9 @@ async def rewrite_the_rolls(request: Request, id: GameId, body: requests.Rewrite
 
     Needs `expected_version`, and the host key or the key of the game's group or app. To preview the
     result, send the game's settings with the new list to `POST /v1/score`.
+
+    Like any edit, it drops an announced guess, and reopens a finished game if rolls are then
+    missing. A roll keeps its `source` unless its place, value or seat changes.
     """
     call = write_request_of(request, id, body.expected_version)
     return await written_reply(request, await games.rewrite(games_of(request), call, body.rolls))

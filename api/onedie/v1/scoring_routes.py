@@ -83,7 +83,9 @@ def _scored(play: object, explain: Explain, *, with_rolls: bool) -> replies.Scor
 async def find_the_odds(request: Request, play: rules.Play) -> Response:
     """Tell the best guess, the likely final scores and each player's chance of winning.
 
-    The same Play always gets the same answer. Nothing is stored.
+    It assumes a fair die, and that later guesses are made for the most expected points. Short games
+    are worked out exactly, and long or crowded ones are simulated, as `score_method` and
+    `win_method` tell. The same Play always gets the same answer. Nothing is stored.
     """
     return reply(await services_of(request).odds.of(rules.position_from_play(play)))
 
@@ -107,6 +109,61 @@ async def read_typed_rolls(
     cause. If the file says who threw, the reply has the `players`, ready to be sent with the
     `rolls`. If it is onedie's export of one game, with its settings intact, the reply also has the
     whole `play`.
+
+    Text may be in UTF-8 or Windows-1252, or in UTF-16 or UTF-32 with a byte-order mark.
+
+    **Lists.**
+
+    - The rolls must stand together and be written in one way. `[3,5,2]`, `3.0`, full-width digits
+      and what numpy, pandas and R print all work. Words must be all English or all Norwegian.
+    - A guess belongs to the nearer number. Halfway between two, it goes to the one that can take
+      it, or else to the same side as the other guesses.
+    - A number from 1 to 6 apart from the rolls is skipped if a word says what it is, as in `5
+      June`, `Target 5` or `Round 2`. Below the rolls, so are `Åse: 4 points` and up to four numbers
+      under `Final score`.
+    - A face below a ruled line or an unknown heading is refused, since it may be a score. So are
+      `*6` after unmarked rolls, `3 4 (1) 2`, sums, and running totals under no names.
+
+    **Tables.**
+
+    - Cells are separated by commas, semicolons or tabs, or by what a first line `sep=…` names. A
+      code fence round the table is ignored, and `4.0` and `4,0` are 4. There may be 256 columns.
+    - A column can hold the rolls if most of its cells are faces, unless its heading is Points, Seat
+      or the like. Among several, one that counts 1, 2, 3 or repeats one number is left out. One
+      headed Value, Die or Terning is chosen, unless another is headed Roll, Result, Die 2 or the
+      like. Guesses stand under Guess or Gjetning.
+    - A column headed No or Round puts sorted rows back in order. A row with no roll, a gap in the
+      numbering, and a player with too few rolls are refused.
+    - Up to 20 last rows with a label such as Sum or Average are skipped, if their number is not 1
+      to 6 or really is the sum or the average. A last row with no number, or with a new label, is
+      refused.
+    - In a log, each time, label, number and list of numbers is a column. JSON must hold one list of
+      rolls, or one list of objects, whose keys are then the headings.
+
+    **Names.**
+
+    - On a paper sheet, a total never falls, and may be blank, 0 or a dash.
+    - Rows with a name each are read in order, and after a tie the same name comes again. If they
+      also have a round, they are sorted by it, and then by the order in which the names first
+      appear.
+    - A column for each name is read in order if each row has one roll. Full columns, a line for
+      each name, and rows that are grouped by name need `by_player`.
+    - Labels that recur in turn are names, unless they are all colours or known headings. A single
+      label is a name only under a heading such as Player.
+
+    **Workbooks.**
+
+    - The one visible sheet with rolls is read, including its hidden rows, which `passed_over` then
+      mentions. A formula gives its saved value, but one that sums the cells above it is no roll.
+    - A separate process opens the workbook. It may take 8 seconds, and on Linux it may grow by 256
+      MiB. If it cannot start, the request gets 503 and the server logs the reason.
+
+    **Exports.**
+
+    - The sheet is read also after a spreadsheet of any region has saved it, and if its last rows
+      are removed. It is refused if another row is missing or repeated, or if a roll would go to
+      another player than its row names.
+    - A sheet from release 1.0.0 has the names and who started, but not the variant.
     """
     content = await read_body(request)
     sender = Sender(rate_limit_address(request), request.receive)

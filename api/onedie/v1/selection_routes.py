@@ -89,6 +89,11 @@ async def watch_many_games(request: Request, wanted: Events) -> Response:
     Two come only if you ask for them. `unselected` has the `id` of a changed game that does not
     match the filters. With `follow=false`, `caught_up` is the last event, and its event id is the
     one to send as `Last-Event-ID` next time. If the stream ends before `caught_up`, connect again.
+
+    A new connection repeats the last minute's games. With `status=finished`, a game comes again
+    after a correction or a rematch. If the group is deleted, the stream ends. That no game is
+    missed assumes that the servers' clocks agree within 30 seconds, and that no commit takes longer
+    than that.
     """
     resume = request.headers.get("last-event-id")
     selection = await _selection(request, wanted)
@@ -131,6 +136,8 @@ async def export_many_games(request: Request, wanted: Export) -> Response:
     """Get one table with a row for each throw, the oldest game first. Needs `group` or the app key.
 
     Cells are separated by commas in English and by semicolons in Norwegian, as Excel expects.
+
+    The headings are the same whoever plays, and a row's time is when its game was created.
     """
     selection = await _selection(request, wanted)
     language = accepted_language(request)

@@ -176,6 +176,9 @@ async def export_the_sheet(request: Request, id: GameId) -> Response:
     """Get the sheet for a spreadsheet, as UTF-8 with a byte-order mark.
 
     Cells are separated by commas in English and by semicolons in Norwegian, as Excel expects.
+
+    A name that a spreadsheet would take for a formula, a number or a date, such as `=1+1`, `007` or
+    `May 5`, gets an apostrophe in front.
     """
     game = await games.get(games_of(request), id)
     language = accepted_language(request)
