@@ -65,7 +65,7 @@ def assert_recount(board, games):
         lambda: dict(board.page.locator(".leaders tbody tr").evaluate_all(rows)) == dict(wins)
     )
     board.sees(
-        re.compile(f" {sum(len(state['rolls']) for state in finished)} (throws|so far)")
+        re.compile(f" {sum(len(state['rolls']) for state in finished)} (rolls|so far)")
         if finished
         else "No game is finished"
     )
@@ -400,6 +400,6 @@ def test_more_tables_take_turns_until_they_are_held(new_phone, api):
     expect(shown).to_have_count(15)
     board.context.clock.fast_forward(10_000)
     expect(shown).to_have_count(5)
-    board.tap("Hold still")
+    board.tap("Pause")
     board.context.clock.fast_forward(10_000)
     expect(shown).to_have_count(5)

@@ -34,7 +34,11 @@ def test_a_tap_out_of_turn_is_forgotten_when_that_roll_is_in(new_phone, api):
         ([3], 5, "Your 5 was not logged. Guess higher or lower first."),
         ([3], "Roll for me", "The die was not rolled. Guess higher or lower first."),
         ([], "Higher", "Your guess was not logged. The opening roll takes no guess."),
-        ([3, higher(3)], "Lower", "Your guess was not logged. After a tie, the guess stands."),
+        (
+            [3, higher(3)],
+            "Lower",
+            "Your guess was not logged. After a tie, you keep the same guess.",
+        ),
     ],
 )
 def test_a_tap_that_is_not_logged_gets_its_reason(phone, api, rolls, button, told):

@@ -105,7 +105,7 @@ def test_two_rematches_with_one_set_up_are_one_game(phone, first):
     theirs = first.next_game()
     theirs.roll(1), theirs.roll(2)
     phone.context.set_offline(False)
-    phone.sees("the same 2 throws")
+    phone.sees("the same 2 rolls")
     phone.shows(1, 2, 3)
     assert games_after(first) == [("match", "in_progress", [1, 2, 3])]
 

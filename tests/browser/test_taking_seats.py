@@ -76,7 +76,7 @@ def test_a_tap_before_the_last_roll_is_heard_says_that_it_was_not_logged(new_pho
     guest.sees("Your 4 was not logged.")
     wifi.switch("up")
     guest.shows(1, 2)
-    guest.sees("Your 4 was not logged. It came before this turn. Åse's 2 is logged.")
+    guest.sees("Your 4 was not logged. You tapped before this turn began. Åse's 2 is logged.")
 
 
 def test_with_no_connection_the_host_logs_everyone_until_those_taps_are_sent(new_phone, api, wifi):
@@ -86,9 +86,9 @@ def test_with_no_connection_the_host_logs_everyone_until_those_taps_are_sent(new
     host.sees("Waiting for Bo's roll.")
     host.expects_failed_requests = cy.expects_failed_requests = True
     wifi.switch("down")
-    cy.sees("give the host your rolls")
+    cy.sees("tell the host your rolls")
     cy.press("Log my rolls here")
-    where_to_begin = "Enter Bo's roll, number 3, here, even if another phone has it."
+    where_to_begin = "Go on with Bo's roll, number 3, even if another phone has logged it."
     host.sees(where_to_begin)
     host.tap("Log everyone here")
     host.sees(where_to_begin)

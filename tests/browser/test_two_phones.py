@@ -105,7 +105,7 @@ def test_a_real_repeat_is_put_in_its_own_place_after_later_taps(phone, api):
     phone.context.set_offline(False)
     phone.shows(1, 4, 2, 6)
     phone.page.reload()
-    phone.tap("It was a new throw")
+    phone.tap("It was a new roll")
     assert_agree([phone], game, 1, 4, 4, 2, 6)
 
 
@@ -118,7 +118,7 @@ def test_turns_logged_both_offline_and_online_merge(seated, api):
     offline.tap("Lower", 1)
     online.shows(5, 5, 2, 6)
     offline.context.set_offline(False)
-    offline.sees("the same 4 throws")
+    offline.sees("the same 4 rolls")
     assert_agree((online, offline), game, 5, 5, 2, 6, 1)
 
 

@@ -79,7 +79,7 @@ def test_each_tables_die_is_judged_and_the_table_named(phone):
     solo(phone, one_bad, "Sixten", [6] * 21)
     assert (
         "is very uneven. Even with fair dice, one board in twenty shows a suspicion. "
-        "Sixten Nothing is suspicious in the other 294 throws."
+        "Sixten Nothing is suspicious in the other 294 rolls."
     ) in text_of(phone, one_bad, "die")
 
 

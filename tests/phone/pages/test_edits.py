@@ -73,7 +73,7 @@ def rows_of(game):
     ("edit", "told", "rows"),
     [
         ("3/remove", "its turn has not come", "2cl 3cl 4co 5cl 2co"),
-        ("3/insert?value=6", "needs a new throw", "2cl 3cl 4co 6cl 2co 3cl 5co 5cl 1co"),
+        ("3/insert?value=6", "must roll again", "2cl 3cl 4co 6cl 2co 3cl 5co 5cl 1co"),
     ],
 )
 def test_the_player_and_the_computer_each_keep_their_own_throws(sqlite_url, edit, told, rows):

@@ -20,7 +20,7 @@ def test_a_form_sent_twice_makes_one_game_and_one_roll(phone):
     game, path = game_at(phone, first), first.headers["location"]
     tap = hidden_fields(phone.get(path)) | {"action": "roll"}
     assert [phone.post(path, data=tap).status_code for _ in range(2)] == [303, 303]
-    assert "already used once" in phone.post(path, data=tap | {"value": 2}).text
+    assert "sent once already" in phone.post(path, data=tap | {"value": 2}).text
     assert len(game.get()["rolls"]) == 1
 
 

@@ -24,7 +24,7 @@ def test_uploads(phone):
     assert hidden_fields(upload(phone, workbook(A=[[3], [5]])))["rolls"] == "3 5"
     assert "no .xlsx workbook" in upload(phone, b"PK\x03\x04").text
     assert "not both" in upload(phone, b"1", text="2").text
-    assert "1,000 throws" in upload(phone, b"1" * 1001).text
+    assert "1,000 rolls" in upload(phone, b"1" * 1001).text
     broken = phone.post("/import", content=b"x", headers={"Content-Type": "multipart/form-data"})
     assert broken.status_code == 422
 

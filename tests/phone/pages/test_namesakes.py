@@ -63,7 +63,7 @@ def rename(phone, group, game, seat, name, **form):
 def test_a_teacher_is_asked_before_two_people_are_merged(phone, group):
     game = phone.finished_game(players=["Ema", "Bo"], group=group.id)
     asked = rename(phone, group, game, 0, "Emma").text
-    assert "Merge them" in asked and "To part two people" in asked and group.wins()["Ema"] == 1
+    assert "Merge them" in asked and "To separate two people" in asked and group.wins()["Ema"] == 1
     assert rename(phone, group, game, 0, "Emma", merge="Emma").status_code == 303
     assert group.wins() == {"Emma": 2, "Bo": 0, "Cato": 0}
 
@@ -77,4 +77,4 @@ def test_two_who_have_sat_together_are_not_merged_in_any_game(phone, group):
 
 def test_a_bad_name_on_the_persons_page_speaks_of_no_seat(phone, group):
     page = rename(phone, group, group.first, 0, "x" * 41).text
-    assert "at most 40 characters" in page and "Player 1" not in page
+    assert "1 to 40 characters" in page and "Player 1" not in page
