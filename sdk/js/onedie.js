@@ -385,15 +385,15 @@ for (const { index, kind, guess } of rolls) {
 const given = game.throws[index].guess;
 const at = `/rolls/${index}`;
 if (kind === "opening" || !VARIANTS[game.variant].needsGuess) {
-demand(!given, `${at}/guess`, "This throw takes no guess. Leave it out.");
+demand(!given, `${at}/guess`, "This roll takes no guess. Leave it out.");
 } else {
 demand(!given || given === guess, `${at}/guess`, `The guess "${guess}" stands after a tie.`);
-demand(guess, at, 'This throw needs a guess: "higher" or "lower".');
+demand(guess, at, 'This roll needs a guess: "higher" or "lower".');
 }
 }
-const finish = `The game is finished after ${rolls.length} throws.`;
+const finish = `The game is finished after ${rolls.length} rolls.`;
 demand(rolls.length === game.throws.length, `/rolls/${rolls.length}`, finish);
-demand(!game.announced || next?.needs_guess, "/standing_guess", "The next throw takes no guess.");
+demand(!game.announced || next?.needs_guess, "/standing_guess", "The next roll takes no guess.");
 }
 
 

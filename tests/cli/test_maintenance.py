@@ -66,7 +66,7 @@ def test_copy_moves_games_keys_and_receipts(sqlite_url, database_url):
         group = api.group()
         result, before = ok(game.roll(once="k"), 201), (game.get(), game.history())
     assert onedie("copy", database_url, database_url=sqlite_url).stdout.endswith(": 1.\n")
-    assert "has games already" in onedie("copy", database_url, database_url=sqlite_url).stderr
+    assert "already has games" in onedie("copy", database_url, database_url=sqlite_url).stderr
     with embedded(database_url) as url, Api(url) as api:
         moved = api.game(once=creation_key, metadata={"a": "\0é"})
         assert ok(moved.roll(once="k"), 201) == result

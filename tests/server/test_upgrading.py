@@ -24,7 +24,7 @@ def test_a_second_server_waits_says_so_and_is_alive_meanwhile(sqlite_url, tmp_pa
                 eventually(lambda: "Waiting for it" in server.log)
                 assert api.get("/healthz").status_code == 200
                 refused(api.get("/readyz"), 503, "unavailable")
-            eventually(lambda: server.log.count("Still at it") == 3)
+            eventually(lambda: server.log.count("Still working on the database") == 3)
         finally:
             first.rollback()
             with server, Api(server.url) as api:

@@ -107,7 +107,7 @@ def test_a_server_that_starts_meanwhile_waits_past_its_usual_limit(sqlite_url):
         with database.write_lock(), closing(connect_alone(database.path)):
             server = Server(sqlite_url).launch()
             try:
-                eventually(lambda: server.log.count("Still at it") == 3, 90)
+                eventually(lambda: server.log.count("Still working on the database") == 3, 90)
             except BaseException:
                 server.kill()
                 raise

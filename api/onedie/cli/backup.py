@@ -8,7 +8,11 @@ import typer
 
 
 def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")]) -> None:
-    """Copy the SQLite database, even while it is in use."""
+    """Copy the SQLite database, even while it is in use.
+
+    The folder must exist, and the file must not. Only the user who made the backup can read it. The
+    database is the one in ONEDIE_DATABASE_URL.
+    """
     from onedie.settings import load_settings
     from onedie.storage.connections.database import Database
     from onedie.storage.operating.backups import back_up
@@ -21,12 +25,20 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
 
 def restore(
     file: Annotated[
-        Path | None, typer.Argument(help="A backup. Leave it out after pg_restore or the like.")
+        Path | None, typer.Argument(help="The backup to restore. Leave it out after pg_restore.")
     ] = None,
 ) -> None:
     """Replace the SQLite database with a backup. The server must be stopped.
 
-    With no file, it keeps the database and marks it as restored, as is needed after pg_restore.
+    The old database is first copied to a folder named before-restore-... beside it, so you need
+    free disk for both. To undo the restore, restore that copy. The new file has the old one's
+    owner, and a symbolic link to it keeps working. A damaged backup is refused.
+
+    If you interrupt the command, you have either the old database or the new one. You can then
+    delete any folder named onedie-partial-...
+
+    On PostgreSQL, run it with no file after pg_restore. That marks the database as restored, so
+    that clients read their games again.
     """
     from onedie.settings import load_settings
     from onedie.storage.connections.database import Database

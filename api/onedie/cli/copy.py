@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 
-def copy(url: Annotated[str, typer.Argument(help="The URL of an empty database.")]) -> None:
+def copy(
+    url: Annotated[str, typer.Argument(help="The URL of the empty database to copy to.")],
+) -> None:
     """Copy all games and groups to another database, such as PostgreSQL."""
     from onedie.settings import load_settings
     from onedie.storage.connections.database import Database

@@ -19,7 +19,10 @@ app = typer.Typer(no_args_is_help=True, help="Find and delete games, whoever mad
 @app.command("list")
 def list_games(
     name: Name = "",
-    group: Annotated[str | None, typer.Option(metavar="ID", help="Only this group's.")] = None,
+    group: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="List only the games of the group with this id."),
+    ] = None,
     json: Json = False,
 ) -> None:
     """List the newest 100 games."""

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _USUAL_SITE = "http://127.0.0.1:8000"
 
-Id = Annotated[str, typer.Argument(metavar="ID", help="From `onedie groups list`.")]
+Id = Annotated[str, typer.Argument(metavar="ID", help="The group's id, from `onedie groups list`.")]
 
 app = typer.Typer(
     no_args_is_help=True, help="List, make and delete groups, and replace their keys."
@@ -49,7 +49,9 @@ def list_groups(name: Name = "", json: Json = False) -> None:
 
 
 @app.command()
-def create(name: Annotated[str, typer.Argument(help="Shown on its board.")]) -> None:
+def create(
+    name: Annotated[str, typer.Argument(help="The group's name, which its board shows.")],
+) -> None:
     """Make a group, and print its links."""
     from onedie.games.groups import groups
     from onedie.rules.validation_errors import validate

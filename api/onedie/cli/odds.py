@@ -25,7 +25,8 @@ def odds(
     match: options.Match = None,
     target_scoring: options.TargetScoring = None,
     guess: Annotated[
-        Literal["higher", "lower"] | None, typer.Option(help="Announced for the next roll.")
+        Literal["higher", "lower"] | None,
+        typer.Option(help="The guess that has been made for the next roll."),
     ] = None,
     as_json: options.Json = False,
     column: options.Column = None,

@@ -13,8 +13,15 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-Yes = Annotated[bool, typer.Option("--yes", help="Do it. Without this, only say what would go.")]
-Name = Annotated[str, typer.Option(metavar="TEXT", help="Part of a name, in any case.")]
+Yes = Annotated[
+    bool, typer.Option("--yes", help="Delete it. Without this, only say what would be deleted.")
+]
+Name = Annotated[
+    str,
+    typer.Option(
+        metavar="TEXT", help="List only those with this text in a name, in upper or lower case."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 DRY_RUN_NOTICE = "Nothing was deleted. Add --yes to do it."

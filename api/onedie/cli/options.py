@@ -6,12 +6,26 @@ import typer
 
 Variant = Annotated[
     str | None,
-    typer.Argument(help="A name or number from `onedie rules`. An exported file needs none."),
+    typer.Argument(
+        help="The game's name or number, as `onedie rules` lists it. Leave it out if the "
+        "file is an export."
+    ),
 ]
-Rolls = Annotated[list[str] | None, typer.Argument(help="Such as 2 3 1, or with guesses 4 h6 l2.")]
+Rolls = Annotated[
+    list[str] | None,
+    typer.Argument(
+        help="The rolls, such as 2 3 1. In a guessing game, put h for higher or l for "
+        "lower before each: 4 h6 l2."
+    ),
+]
 File = Annotated[
     str | None,
-    typer.Option("--file", "-f", metavar="FILE", help="Text, CSV or .xlsx; - is standard input."),
+    typer.Option(
+        "--file",
+        "-f",
+        metavar="FILE",
+        help="Read the rolls from this text, CSV or .xlsx file. Give - for standard input.",
+    ),
 ]
 Column = Annotated[
     str | None, typer.Option(help="The file's column of rolls: its heading, or its number from 1.")
@@ -23,11 +37,14 @@ ByPlayer = Annotated[
 Players = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="NAMES", help="Such as Åse,Bo. Or how many, 1 to 4. The default is the file's own."
+        metavar="NAMES",
+        help="The players' names, such as Åse,Bo, or their number, from 1 to 4. Without "
+        "it, any names in the file are used.",
     ),
 ]
 Targets = Annotated[
-    list[str] | None, typer.Option(metavar="SUMS", help="For target_sum, one each, such as 7,8.")
+    list[str] | None,
+    typer.Option(metavar="SUMS", help="In target_sum, each player's target, such as 7,8."),
 ]
 RollsPerPlayer = Annotated[
     int | None, typer.Option(help="How many times each player rolls.", show_default="10")
@@ -37,11 +54,20 @@ FirstSeat = Annotated[
 ]
 Match = Annotated[
     Literal["any", "all"] | None,
-    typer.Option(help="For match_any: match one earlier number, or all.", show_default="any"),
+    typer.Option(
+        help="In match_any, whether a roll must match any earlier number or all of them.",
+        show_default="any",
+    ),
 ]
 TargetScoring = Annotated[
     Literal["any_roll", "own_roll"] | None,
-    typer.Option(help="For target_sum: on whose rolls.", show_default="any_roll"),
+    typer.Option(
+        help="In target_sum, whether a target scores on anyone's roll or only on its owner's.",
+        show_default="any_roll",
+    ),
 ]
-Language = Annotated[Literal["en", "nb"], typer.Option(help="Of the rules and explanations.")]
+Language = Annotated[
+    Literal["en", "nb"],
+    typer.Option(help="The language of the rules and explanations: English or Norwegian."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, as the API gives it.")]

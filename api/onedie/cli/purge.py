@@ -13,10 +13,14 @@ _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 
 def purge(
     older_than: Annotated[
-        str, typer.Option(metavar="AGE", help="Since a game's last write, such as 90d, 12h or 8w.")
+        str,
+        typer.Option(
+            metavar="AGE",
+            help="How long ago the last write must be, in hours, days or weeks: 12h, 90d or 8w.",
+        ),
     ],
     yes: Annotated[
-        bool, typer.Option("--yes", help="Delete them. Without it, only count.")
+        bool, typer.Option("--yes", help="Delete them. Without this, only count them.")
     ] = False,
 ) -> None:
     """Delete the games and groups that nobody has touched for a while."""

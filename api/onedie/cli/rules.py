@@ -9,7 +9,8 @@ from onedie.cli import options
 
 def rules(
     variant: Annotated[
-        str | None, typer.Argument(help="A name or a number. Without it, all are listed.")
+        str | None,
+        typer.Argument(help="The game's name or number. Without it, all ten are listed."),
     ] = None,
     language: options.Language = "en",
 ) -> None:

@@ -25,7 +25,12 @@ def score(
     match: options.Match = None,
     target_scoring: options.TargetScoring = None,
     split: Annotated[
-        bool, typer.Option("--split", help="Score a long log as consecutive games.")
+        bool,
+        typer.Option(
+            "--split",
+            help="Cut a long list of rolls into consecutive games, and say whether the die "
+            "looks fair.",
+        ),
     ] = False,
     lines: Annotated[
         bool, typer.Option("--lines", help="Score each line as a game, in a file of any size.")

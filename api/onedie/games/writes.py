@@ -196,7 +196,10 @@ def require_writable(game: StoredGame, caller: Caller) -> None:
     """Raise LimitReached if the game has had too many writes since its creation or its restore."""
     require_writes_left(game.writes)
     if caller.seat is not None and game.writes >= MAX_SEAT_WRITES:
-        raise LimitReached(f"Seat keys stop at {MAX_SEAT_WRITES:,} writes. Use the host key.")
+        raise LimitReached(
+            f"Seat keys cannot change a game that has had {MAX_SEAT_WRITES:,} writes. "
+            "Use the host key."
+        )
 
 
 def require_writes_left(writes: int) -> None:
@@ -234,8 +237,9 @@ def require_secret(idempotency_key: str | None) -> str:
     if idempotency_key is not None and len(idempotency_key) < MIN_SECRET_KEY_LENGTH:
         raise InvalidRequest.at(
             "/Idempotency-Key",
-            "Repeating this header gives the keys again, so it must be a secret: random, and at "
-            f"least {MIN_SECRET_KEY_LENGTH} characters long. A UUID will do.",
+            "Repeating this request returns the keys again, so its idempotency key must be a "
+            f"secret: random, and at least {MIN_SECRET_KEY_LENGTH} characters long. "
+            "A UUID will do.",
         )
     return idempotency_key or random_id()
 

@@ -12,7 +12,7 @@ from onedie.rules.sheet import Sheet
 from onedie.rules.terms import DEFAULT_HOUSE_RULES, FACES, GUESSES, HouseRules
 from onedie.rules.variants import VARIANTS
 
-GUESS_NEEDED = 'This throw needs a guess: "higher" or "lower".'
+GUESS_NEEDED = 'This roll needs a guess: "higher" or "lower".'
 
 _THROWS = {guess: {face: Throw(face, guess) for face in FACES} for guess in (None, *GUESSES)}
 _VARIANT_OF_RULE = {
@@ -73,7 +73,7 @@ def why_no_guess(position: Position) -> str:
     if not position.throws:
         return "The opening roll has no guess; leave it out."
     if (upcoming := position.next) is None:
-        return "The game is finished, so there is no throw to guess at."
+        return "The game is finished, so there is no roll to guess at."
     return f'The guess "{upcoming.standing_guess}" stands after a tie; leave this one out.'
 
 
@@ -142,7 +142,7 @@ def _read_throws(
         field_errors.extend(_guess_errors(given))
     if len(steps) < len(rolls):
         detail = (
-            f"The game is finished after {len(steps)} throws, but {len(rolls)} were given. Remove "
+            f"The game is finished after {len(steps)} rolls, but {len(rolls)} were given. Remove "
             "the rest, or raise house_rules.rolls_per_player."
         )
         field_errors.append(FieldError(f"/rolls/{len(steps)}", detail, "too_many_rolls"))

@@ -40,7 +40,10 @@ def migrate_with_progress(
 
     def report() -> None:
         while not is_over.wait(_REPORT_SECONDS):
-            print(f"Still at it, after {time.monotonic() - began:.0f} s.", flush=True)
+            print(
+                f"Still working on the database, after {time.monotonic() - began:.0f} s.",
+                flush=True,
+            )
 
     threads = [threading.Thread(target=work, daemon=True) for work in (serve, report)]
 

@@ -45,8 +45,8 @@ async def own_keys(games: GameService, call: WriteRequest) -> Issued:
     caller = authenticate(game, await games.credentials(call.key))
     if caller.author != "host" or caller.key_set is None:
         raise Forbidden(
-            "Seat keys are derived from the host key, so this needs that key itself. With an app "
-            "key, POST here for a new set."
+            "This needs the game's own host key, since the seat keys are derived from it. "
+            "With an app key, POST to this address to get a new set of keys."
         )
     return Issued(game, await keys_to_show(games, game, call.key or ""))
 
@@ -121,7 +121,9 @@ async def issue_keys(games: GameService, call: WriteRequest) -> Issued:
         _require_right_to_keys(caller, "issue keys")
         require_writable(game, caller)
         if len(game.key_sets) >= MAX_KEY_SETS:
-            raise LimitReached(f"A series has at most {MAX_KEY_SETS} sets of keys. Revoke first.")
+            raise LimitReached(
+                f"A series has at most {MAX_KEY_SETS} sets of keys. Revoke the others first."
+            )
         salt, host = generate_host_key(secret)
         game = batch.save_keys(game, [*game.key_sets, key_set_of(host, game.people)])
         return record(batch, game, caller, Change("issue_keys", salt=salt), idempotency)

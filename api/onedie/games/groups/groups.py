@@ -171,7 +171,9 @@ def _replayed(group: StoredGroup, secret: str) -> NewGroup:
     """Derive the key that an earlier request issued. Raises KeyInvalid if it has been replaced."""
     key = derive_group_key(secret, group.salt)
     if not is_key_of(group, key):
-        raise KeyInvalid("The key that this idempotency key gave has been replaced.")
+        raise KeyInvalid(
+            "This request was made earlier, and the group's key has been replaced since then."
+        )
     return NewGroup(group, key, replayed=True)
 
 
@@ -223,7 +225,9 @@ def require_open(group: StoredGroup) -> None:
     """Raise Forbidden if the group is closed."""
     if not group.is_open:
         raise Forbidden(
-            "This group is closed to new games. Its key can set open to true.", cause="group_closed"
+            "This group is closed to new games. To open it, PATCH it with open set to "
+            "true, using the group's key.",
+            cause="group_closed",
         )
 
 
@@ -255,7 +259,9 @@ def _require_key(games: GameService, group: StoredGroup, key: str | None) -> Sto
     if not key:
         raise KeyRequired("This needs the group's key: send Authorization: Bearer <key>.")
     if not can_manage(games, group, key):
-        raise KeyInvalid("This key is not for this group. Use the key from its creation.")
+        raise KeyInvalid(
+            "This key is not for this group, or has been replaced. Use the group's current key."
+        )
     return group
 
 

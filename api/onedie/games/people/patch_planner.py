@@ -290,5 +290,5 @@ def _require_each_once(people: Seating) -> None:
     numbers = [person.number for person in people]
     for seat, number in enumerate(numbers):
         if number != FORGOTTEN and number in numbers[:seat]:
-            detail = "This player has another seat there already."
+            detail = "This player has another seat in that game already."
             raise InvalidRequest([FieldError(f"/players/{seat}", detail, "name_taken")])

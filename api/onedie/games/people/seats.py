@@ -133,6 +133,6 @@ def check_computer_seats(seats: Sequence[int], setup: Setup) -> tuple[int, ...]:
             detail = f"No player has this seat; the seats are 0 to {count - 1}. Name it in players."
             raise InvalidRequest.at(f"/computer_seats/{place}", detail)
     if len(set(seats)) == count:
-        detail = "At least one seat must be a person's. Leave one out."
+        detail = "The computer cannot play every seat. Leave at least one to a person."
         raise InvalidRequest([FieldError("/computer_seats", detail, "only_computers")])
     return tuple(sorted(set(seats)))

@@ -126,7 +126,9 @@ def require_not_in_future(played_at: datetime | None) -> None:
     """Raise InvalidRequest if the time is over a day ahead, which no time zone can explain."""
     if played_at and played_at > datetime.now(UTC) + MAX_PLAYED_AHEAD:
         raise InvalidRequest.at(
-            "/played_at", "This is over a day ahead. Give when it was played, or leave it out."
+            "/played_at",
+            "This time is over a day ahead. Give the time at which the game was played, "
+            "or leave it out.",
         )
 
 

@@ -28,7 +28,7 @@ def roll_until_no_tie(die: Die, position: Position, blank: Throw) -> list[Throw]
 
 def require_throws_fit(throws: int) -> None:
     if throws > MAX_THROWS:
-        raise LimitReached(f"A game has at most {MAX_THROWS:,} throws. Undo or remove ties.")
+        raise LimitReached(f"A game has at most {MAX_THROWS:,} rolls. Undo or remove ties.")
 
 
 def play_computers(die: Die, position: Position, seats: tuple[int, ...], by: Author) -> Position:

@@ -100,7 +100,9 @@ def _undo_ending(game: StoredGame, caller: Caller) -> Change:
     if not caller.owns(None, game.ended_by):
         raise Forbidden("Only whoever ended the game can take that back. Use the host key.")
     if game.rematch_id:
-        raise GameFinished("This game was ended and has a rematch, so it stays ended. Play that.")
+        raise GameFinished(
+            "This game was ended and has a rematch, so it stays ended. Play the rematch."
+        )
     return Change("undo", ended=False)
 
 
@@ -239,7 +241,10 @@ def require_rewritable(game: StoredGame, caller: Caller) -> None:
     caller.require_host("rewrite the rolls")
     require_editable(game)
     if game.rewrites >= MAX_REWRITES:
-        raise LimitReached(f"A game has at most {MAX_REWRITES} rewrites. Correct or undo.")
+        raise LimitReached(
+            f"A game's rolls can be replaced at most {MAX_REWRITES} times. "
+            "Correct or undo single rolls instead."
+        )
 
 
 def require_editable(game: StoredGame) -> None:

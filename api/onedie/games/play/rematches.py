@@ -194,7 +194,7 @@ def _require_right_to(wanted: Rematch, old: StoredGame, caller: Caller) -> None:
     )
     if caller.seat is not None and not keeps_host_settings:
         raise Forbidden(
-            "A seat key cannot say who plays, when, or with what die. Use the host key, or leave "
-            "out players, player_ids, computer_seats, dice and played_at.",
+            "A seat key cannot set players, player_ids, computer_seats, dice or "
+            "played_at. Leave them out, or use the host key.",
             cause="host_changes_table",
         )

@@ -111,7 +111,7 @@ def _mark(database: Database, name: str, highest_lost: int) -> None:
     """
     database.require_present()
     if not is_set_up(database):
-        raise CommandError(f"{name} is no database of onedie's, so nothing was changed.")
+        raise CommandError(f"{name} is not a onedie database, so nothing was changed.")
     migrate(database)
     with database.reporting_errors("restore"), database.writing() as connection:
         mark_restored(connection, highest_lost)
@@ -148,7 +148,7 @@ def copy_games(source: Database, target: Database) -> int:
     ):
         if writing.scalar(count) or writing.scalar(select(func.count()).select_from(GROUPS)):
             raise CommandError(
-                f"{target} has games already, or groups, and was left as it is. Give an empty one."
+                f"{target} already has games or groups, and was left as it is. Give an empty one."
             )
         if not source.is_sqlite:
             # Lock the tables in the same order as every writer does, to avoid a deadlock.

@@ -91,7 +91,7 @@ def require_current(database: Database) -> None:
         if not _is_current(database, connection):
             raise CommandError(
                 f"The database {database} is not set up for this release. Run `onedie serve` on "
-                "it once."
+                "it once. That upgrades it for good, so back it up first."
             )
 
 
