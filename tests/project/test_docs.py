@@ -1,31 +1,22 @@
 """The manual's examples are run, and its lists are held against the code."""
 
-import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
+from onedie import local
 from onedie.settings import Settings
 from onedie.web.replies.statuses import STATUSES
-from tests.support.needs import ROOT, program
+from tests.support.manual import PAGES, TUTORIAL, assert_prints, standalone_examples
+from tests.support.needs import ROOT
 from tests.support.servers import environment
 
-PAGES = [
-    ROOT / "README.md",
-    ROOT / "CHANGELOG.md",
-    ROOT / "sdk/README.md",
-    *sorted((ROOT / "docs").glob("*.md")),
-]
-# An example is a block that is followed by what it prints.
 EXAMPLES = [
-    pytest.param(*match.groups(), id=f"{page.parent.name}/{page.name} {match[1]}")
-    for page in PAGES
-    for match in re.finditer(
-        r"```(python|sh)\n([^`]*)```\s*```text\n([^`]*)```", page.read_text(encoding="utf-8")
-    )
+    pytest.param(*example, id=f"{path} {example[0]}")
+    for path, examples in standalone_examples().items()
+    for example in examples
 ]
 
 
@@ -35,23 +26,46 @@ def page(name):
 
 @pytest.mark.parametrize(("language", "code", "shown"), EXAMPLES)
 def test_an_example_prints_what_is_shown(sqlite_server, language, code, shown):
-    code = code.replace("http://127.0.0.1:8000", sqlite_server.url).replace("uv run ", "")
-    runner = sys.executable if language == "python" else program("A shell", "sh")
-    if "curl" in code:
-        program("curl", "curl")
-    env = environment() | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    done = subprocess.run([runner, "-c", code], env=env, capture_output=True, encoding="utf-8")
-    pattern = ".*".join(map(re.escape, shown.strip().split("…")))
-    assert re.fullmatch(pattern, done.stdout.strip(), re.DOTALL), done.stdout + done.stderr
+    assert_prints(sqlite_server, language, code, shown)
+
+
+@pytest.mark.parametrize("language", ["sh", "python"])
+def test_the_tutorial_runs_as_written(sqlite_server, language):
+    steps = re.split(r"^## \d\. ", page(TUTORIAL), flags=re.MULTILINE)[1:]
+
+    def joined(kind):
+        blocks = [re.findall(rf"```{kind}\n(.*?)```", step, re.DOTALL) for step in steps]
+        assert [len(found) for found in blocks] == [1] * 8
+        return "".join(found[0] for found in blocks)
+
+    assert_prints(sqlite_server, language, joined(language), joined("text"))
+
+
+def test_the_worked_sheet_is_scored_rightly():
+    section = page("docs/rules.md").partition("## A game for two")[2].partition("\n## ")[0]
+    rows = [line.split("|")[1:4] for line in section.splitlines() if re.match(r"\| \d", line)]
+    sheet = local.score(
+        variant="runs",
+        players=["Ann", "Bo"],
+        house_rules={"rolls_per_player": 3},
+        rolls=[int(value) for value, _, _ in rows],
+    )
+    for (_, *cells), row in zip(rows, sheet.rolls, strict=True):
+        mark = str(row.total) if row.points else "-"
+        assert [cell.strip() for cell in cells] == [mark if row.seat == s else "" for s in (0, 1)]
+    assert sheet.winners == [0]
+    assert f"Ann wins by {sheet.players[0].score} to {sheet.players[1].score}." in section
 
 
 def test_the_readme_has_both_examples():
-    assert {"python", "sh"} <= {e.values[0] for e in EXAMPLES if e.id.startswith(f"{ROOT.name}/")}
+    assert {"python", "sh"} <= {e.values[0] for e in EXAMPLES if e.id.startswith("README")}
 
 
 def test_links_lead_somewhere():
     for source in PAGES:
         text = source.read_text(encoding="utf-8")
+        for picture in re.findall('<img src="(.*?)"', text):
+            assert (source.parent / picture).exists(), picture
         for target, part in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", text):
             path = source.parent / (target or source.name)
             assert path.exists(), target
