@@ -1,4 +1,4 @@
-"""Records this release for later ones to be held to: a database, the API and a phone's storage.
+"""Records this release for later ones to be held to: its data, its API and its examples.
 
 uv run python -m tests.released.record
 """
@@ -11,15 +11,16 @@ from pathlib import Path
 from onedie import __version__
 from tests.released.phones import record_phone
 from tests.support.api import SCORING_CASES, TWO, Api, Table, higher, lower, new_key, ok
+from tests.support.manual import standalone_examples
 from tests.support.needs import ROOT
 from tests.support.pages import join, take
 from tests.support.servers import APP_KEY, Server, onedie
 
 folder = Path(__file__).with_name(__version__)
 folder.mkdir()
-for earlier in folder.parent.glob("*/openapi.json"):
-    earlier.unlink()
 shutil.copy(ROOT / "openapi/openapi.json", folder)
+examples = json.dumps(standalone_examples(), ensure_ascii=False)
+(folder / "examples.json").write_text(examples + "\n", encoding="utf-8")
 record_phone(folder)
 
 with (
@@ -72,13 +73,17 @@ with (
     api.game(group=group.id).call("DELETE").raise_for_status()
     replaced = api.call("POST", f"/groups/{group.id}/key", key=group.key, once=new_key())
     group.key = ok(replaced, 201)["key"]
+    closed = api.group("Closed")
+    games.append(api.finished_game(group=closed.id))
+    ok(closed.call("PATCH", {"open": False}))
     groups = [
         {
-            "key": group.key,
-            "group": ok(group.call("GET")),
-            "stats": group.get("/stats"),
-            "found": group.ids(player="åsa", player_id="u1", metadata="table:1"),
+            "key": each.key,
+            "group": ok(each.call("GET")),
+            "stats": each.get("/stats"),
+            "found": each.ids(player="åsa", player_id="u1", metadata="table:1"),
         }
+        for each in (group, closed)
     ]
 
     held = [

@@ -10,6 +10,7 @@ import pytest
 
 from tests.released.growth import breaks
 from tests.support.api import Api, Group, Table, cut_to, ok
+from tests.support.manual import assert_prints, standalone_examples
 from tests.support.needs import ROOT
 from tests.support.servers import APP_KEY, embedded, onedie
 
@@ -83,8 +84,32 @@ def test_its_database_opens_whole(release, tmp_path, database_url):
             assert cut_to(stats, rounded(group.get("/stats"))) == stats
 
 
-def test_the_api_has_only_grown_since_the_last_release():
-    assert list(breaks(read(RELEASES[-1] / "openapi.json"), CURRENT)) == []
+def recorded(name):
+    return sorted(Path(__file__).parent.glob(f"*/{name}"))
+
+
+def earlier_examples():
+    """Each example of an earlier manual, once, unless today's manual still has it."""
+    current = {example for page in standalone_examples().values() for example in page}
+    return {
+        tuple(example): f"{file.parent.name} {path}"
+        for file in recorded("examples.json")
+        for path, examples in read(file).items()
+        for example in examples
+        if tuple(example) not in current
+    }
+
+
+@pytest.mark.parametrize("example", earlier_examples(), ids=earlier_examples().get)
+def test_an_earlier_manuals_example_still_runs(sqlite_server, example):
+    language, code, shown = example
+    # A later release may add fields to a reply.
+    assert_prints(sqlite_server, language, code, shown.replace(',"', ',…"'))
+
+
+@pytest.mark.parametrize("document", recorded("openapi.json"), ids=lambda file: file.parent.name)
+def test_the_api_has_only_grown_since_the_release(document):
+    assert list(breaks(read(document), CURRENT)) == []
 
 
 def field(document, schema, name):
