@@ -44,9 +44,21 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters["wrap"] = lambda text: "\n\n".join(
-    textwrap.fill(paragraph, 84) for paragraph in text.split("\n\n")
-)
+
+
+def _wrap(text: str) -> str:
+    """Return Markdown in lines that fit a docstring. Paragraphs and list items stay apart."""
+
+    def fill(block: str) -> str:
+        indent = "  " if block.startswith("- ") else ""
+        return textwrap.fill(" ".join(block.split()), 84, subsequent_indent=indent)
+
+    return "\n\n".join(
+        "\n".join(map(fill, re.split(r"\n(?=- )", paragraph))) for paragraph in text.split("\n\n")
+    )
+
+
+_templates.filters["wrap"] = _wrap
 
 
 @dataclass

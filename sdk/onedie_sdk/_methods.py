@@ -626,7 +626,8 @@ class Games:
 
         Wins follow a person from seat to seat. If the computer took over a person's seat
         and won, that does not count for the person. A seat that the computer has played in
-        every game does get its wins.
+        every game does get its wins. As in the statistics, a game played alone gives no
+        win.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/series", key=key)
         return self._sender.model(call, models.Series)
@@ -708,55 +709,60 @@ class Rolls:
         **Lists.**
 
         - The rolls must stand together and be written in one way. `[3,5,2]`, `3.0`, full-
-        width digits   and what numpy, pandas and R print all work. Words must be all
-        English or all Norwegian. - A guess belongs to the nearer number. Halfway between
-        two, it goes to the one that can take   it, or else to the same side as the other
-        guesses. - A number from 1 to 6 apart from the rolls is skipped if a word says what
-        it is, as in `5   June`, `Target 5` or `Round 2`. Below the rolls, so are `Åse: 4
-        points` and up to four numbers   under `Final score`. - A face below a ruled line or
-        an unknown heading is refused, since it may be a score. So are   `*6` after unmarked
-        rolls, `3 4 (1) 2`, sums, and running totals under no names.
+          width digits and what numpy, pandas and R print all work. Words must be all
+          English or all Norwegian.
+        - A guess belongs to the nearer number. Halfway between two, it goes to the one that
+          can take it, or else to the same side as the other guesses.
+        - A number from 1 to 6 apart from the rolls is skipped if a word says what it is, as
+          in `5 June`, `Target 5` or `Round 2`. Below the rolls, so are `Åse: 4 points` and
+          up to four numbers under `Final score`.
+        - A face below a ruled line or an unknown heading is refused, since it may be a
+          score. So are `*6` after unmarked rolls, `3 4 (1) 2`, sums, and running totals
+          under no names.
 
         **Tables.**
 
         - Cells are separated by commas, semicolons or tabs, or by what a first line `sep=…`
-        names. A   code fence round the table is ignored, and `4.0` and `4,0` are 4. There
-        may be 256 columns. - A column can hold the rolls if most of its cells are faces,
-        unless its heading is Points, Seat   or the like. Among several, one that counts 1,
-        2, 3 or repeats one number is left out. One   headed Value, Die or Terning is
-        chosen, unless another is headed Roll, Result, Die 2 or the   like. Guesses stand
-        under Guess or Gjetning. - A column headed No or Round puts sorted rows back in
-        order. A row with no roll, a gap in the   numbering, and a player with too few rolls
-        are refused. - Up to 20 last rows with a label such as Sum or Average are skipped,
-        if their number is not 1   to 6 or really is the sum or the average. A last row with
-        no number, or with a new label, is   refused. - In a log, each time, label, number
-        and list of numbers is a column. JSON must hold one list of   rolls, or one list of
-        objects, whose keys are then the headings.
+          names. A code fence round the table is ignored, and `4.0` and `4,0` are 4. There
+          may be 256 columns.
+        - A column can hold the rolls if most of its cells are faces, unless its heading is
+          Points, Seat or the like. Among several, one that counts 1, 2, 3 or repeats one
+          number is left out. One headed Value, Die or Terning is chosen, unless another is
+          headed Roll, Result, Die 2 or the like. Guesses stand under Guess or Gjetning.
+        - A column headed No or Round puts sorted rows back in order. A row with no roll, a
+          gap in the numbering, and a player with too few rolls are refused.
+        - Up to 20 last rows with a label such as Sum or Average are skipped, if their
+          number is not 1 to 6 or really is the sum or the average. A last row with no
+          number, or with a new label, is refused.
+        - In a log, each time, label, number and list of numbers is a column. JSON must hold
+          one list of rolls, or one list of objects, whose keys are then the headings.
 
         **Names.**
 
-        - On a paper sheet, a total never falls, and may be blank, 0 or a dash. - Rows with
-        a name each are read in order, and after a tie the same name comes again. If they
-        also have a round, they are sorted by it, and then by the order in which the names
-        first   appear. - A column for each name is read in order if each row has one roll.
-        Full columns, a line for   each name, and rows that are grouped by name need
-        `by_player`. - Labels that recur in turn are names, unless they are all colours or
-        known headings. A single   label is a name only under a heading such as Player.
+        - On a paper sheet, a total never falls, and may be blank, 0 or a dash.
+        - Rows with a name each are read in order, and after a tie the same name comes
+          again. If they also have a round, they are sorted by it, and then by the order in
+          which the names first appear.
+        - A column for each name is read in order if each row has one roll. Full columns, a
+          line for each name, and rows that are grouped by name need `by_player`.
+        - Labels that recur in turn are names, unless they are all colours or known
+          headings. A single label is a name only under a heading such as Player.
 
         **Workbooks.**
 
         - The one visible sheet with rolls is read, including its hidden rows, which
-        `passed_over` then   mentions. A formula gives its saved value, but one that sums
-        the cells above it is no roll. - A separate process opens the workbook. It may take
-        8 seconds, and on Linux it may grow by 256   MiB. If it cannot start, the request
-        gets 503 and the server logs the reason.
+          `passed_over` then mentions. A formula gives its saved value, but one that sums
+          the cells above it is no roll.
+        - A separate process opens the workbook. It may take 8 seconds, and on Linux it may
+          grow by 256 MiB. If it cannot start, the request gets 503 and the server logs the
+          reason.
 
         **Exports.**
 
         - The sheet is read also after a spreadsheet of any region has saved it, and if its
-        last rows   are removed. It is refused if another row is missing or repeated, or if
-        a roll would go to   another player than its row names. - A sheet from release 1.0.0
-        has the names and who started, but not the variant.
+          last rows are removed. It is refused if another row is missing or repeated, or if
+          a roll would go to another player than its row names.
+        - A sheet from release 1.0.0 has the names and who started, but not the variant.
 
         Args:
             column: The column that holds the rolls: its heading, or its number from 1. It is
@@ -2313,7 +2319,8 @@ class AsyncGames:
 
         Wins follow a person from seat to seat. If the computer took over a person's seat
         and won, that does not count for the person. A seat that the computer has played in
-        every game does get its wins.
+        every game does get its wins. As in the statistics, a game played alone gives no
+        win.
         """
         call = Call("GET", f"/v1/games/{path_part(id)}/series", key=key)
         return await self._sender.model(call, models.Series)
@@ -2395,55 +2402,60 @@ class AsyncRolls:
         **Lists.**
 
         - The rolls must stand together and be written in one way. `[3,5,2]`, `3.0`, full-
-        width digits   and what numpy, pandas and R print all work. Words must be all
-        English or all Norwegian. - A guess belongs to the nearer number. Halfway between
-        two, it goes to the one that can take   it, or else to the same side as the other
-        guesses. - A number from 1 to 6 apart from the rolls is skipped if a word says what
-        it is, as in `5   June`, `Target 5` or `Round 2`. Below the rolls, so are `Åse: 4
-        points` and up to four numbers   under `Final score`. - A face below a ruled line or
-        an unknown heading is refused, since it may be a score. So are   `*6` after unmarked
-        rolls, `3 4 (1) 2`, sums, and running totals under no names.
+          width digits and what numpy, pandas and R print all work. Words must be all
+          English or all Norwegian.
+        - A guess belongs to the nearer number. Halfway between two, it goes to the one that
+          can take it, or else to the same side as the other guesses.
+        - A number from 1 to 6 apart from the rolls is skipped if a word says what it is, as
+          in `5 June`, `Target 5` or `Round 2`. Below the rolls, so are `Åse: 4 points` and
+          up to four numbers under `Final score`.
+        - A face below a ruled line or an unknown heading is refused, since it may be a
+          score. So are `*6` after unmarked rolls, `3 4 (1) 2`, sums, and running totals
+          under no names.
 
         **Tables.**
 
         - Cells are separated by commas, semicolons or tabs, or by what a first line `sep=…`
-        names. A   code fence round the table is ignored, and `4.0` and `4,0` are 4. There
-        may be 256 columns. - A column can hold the rolls if most of its cells are faces,
-        unless its heading is Points, Seat   or the like. Among several, one that counts 1,
-        2, 3 or repeats one number is left out. One   headed Value, Die or Terning is
-        chosen, unless another is headed Roll, Result, Die 2 or the   like. Guesses stand
-        under Guess or Gjetning. - A column headed No or Round puts sorted rows back in
-        order. A row with no roll, a gap in the   numbering, and a player with too few rolls
-        are refused. - Up to 20 last rows with a label such as Sum or Average are skipped,
-        if their number is not 1   to 6 or really is the sum or the average. A last row with
-        no number, or with a new label, is   refused. - In a log, each time, label, number
-        and list of numbers is a column. JSON must hold one list of   rolls, or one list of
-        objects, whose keys are then the headings.
+          names. A code fence round the table is ignored, and `4.0` and `4,0` are 4. There
+          may be 256 columns.
+        - A column can hold the rolls if most of its cells are faces, unless its heading is
+          Points, Seat or the like. Among several, one that counts 1, 2, 3 or repeats one
+          number is left out. One headed Value, Die or Terning is chosen, unless another is
+          headed Roll, Result, Die 2 or the like. Guesses stand under Guess or Gjetning.
+        - A column headed No or Round puts sorted rows back in order. A row with no roll, a
+          gap in the numbering, and a player with too few rolls are refused.
+        - Up to 20 last rows with a label such as Sum or Average are skipped, if their
+          number is not 1 to 6 or really is the sum or the average. A last row with no
+          number, or with a new label, is refused.
+        - In a log, each time, label, number and list of numbers is a column. JSON must hold
+          one list of rolls, or one list of objects, whose keys are then the headings.
 
         **Names.**
 
-        - On a paper sheet, a total never falls, and may be blank, 0 or a dash. - Rows with
-        a name each are read in order, and after a tie the same name comes again. If they
-        also have a round, they are sorted by it, and then by the order in which the names
-        first   appear. - A column for each name is read in order if each row has one roll.
-        Full columns, a line for   each name, and rows that are grouped by name need
-        `by_player`. - Labels that recur in turn are names, unless they are all colours or
-        known headings. A single   label is a name only under a heading such as Player.
+        - On a paper sheet, a total never falls, and may be blank, 0 or a dash.
+        - Rows with a name each are read in order, and after a tie the same name comes
+          again. If they also have a round, they are sorted by it, and then by the order in
+          which the names first appear.
+        - A column for each name is read in order if each row has one roll. Full columns, a
+          line for each name, and rows that are grouped by name need `by_player`.
+        - Labels that recur in turn are names, unless they are all colours or known
+          headings. A single label is a name only under a heading such as Player.
 
         **Workbooks.**
 
         - The one visible sheet with rolls is read, including its hidden rows, which
-        `passed_over` then   mentions. A formula gives its saved value, but one that sums
-        the cells above it is no roll. - A separate process opens the workbook. It may take
-        8 seconds, and on Linux it may grow by 256   MiB. If it cannot start, the request
-        gets 503 and the server logs the reason.
+          `passed_over` then mentions. A formula gives its saved value, but one that sums
+          the cells above it is no roll.
+        - A separate process opens the workbook. It may take 8 seconds, and on Linux it may
+          grow by 256 MiB. If it cannot start, the request gets 503 and the server logs the
+          reason.
 
         **Exports.**
 
         - The sheet is read also after a spreadsheet of any region has saved it, and if its
-        last rows   are removed. It is refused if another row is missing or repeated, or if
-        a roll would go to   another player than its row names. - A sheet from release 1.0.0
-        has the names and who started, but not the variant.
+          last rows are removed. It is refused if another row is missing or repeated, or if
+          a roll would go to another player than its row names.
+        - A sheet from release 1.0.0 has the names and who started, but not the variant.
 
         Args:
             column: The column that holds the rolls: its heading, or its number from 1. It is

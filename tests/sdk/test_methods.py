@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from onedie_sdk import ApiError
+from onedie_sdk import ApiError, Client
 from tests.support.api import TWO, new_key
 from tests.support.clients import done, each, following
 from tests.support.needs import require
@@ -142,3 +142,10 @@ def test_a_type_checker_catches_a_misspelt_variant(tmp_path):
     command = [sys.executable, "-m", "mypy", "--strict", "app.py"]
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     assert report.startswith("app.py:3: error") and "Found 1 error" in report
+
+
+def test_a_list_in_a_routes_description_stays_a_list_in_the_docstring():
+    with Client() as client:
+        lines = [line.strip() for line in client.rolls.parse.__doc__.splitlines()]
+    assert any(line.startswith("- A guess belongs") for line in lines)
+    assert not any("  " in line for line in lines)
