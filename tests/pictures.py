@@ -74,7 +74,7 @@ def offline(api, new_phone):
     yield screen_of(phone)
     game.roll(5).raise_for_status()
     phone.context.set_offline(False)
-    phone.sees("the two differ")
+    phone.sees("The difference is marked")
     yield screen_of(phone)
 
 

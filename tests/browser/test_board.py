@@ -338,7 +338,7 @@ def test_suspects_are_shown_whole_and_with_the_chance_of_a_false_alarm(
         page.locator("#die").scroll_into_view_if_needed()
         board.screenshot(f"suspects {suspects} of {tables} {locale} {size}")
         expect(page.locator(".suspects li")).to_have_count(min(suspects, 7))
-        chance = page.get_by_text(re.compile("one board in twenty|én av tjue tavler"))
+        chance = page.get_by_text(re.compile("one group in twenty|én av tjue grupper"))
         for part in (chance, *page.locator(".suspects li").all()):
             expect(part).to_be_in_viewport(ratio=0.98)
         assert cut_off(page, "#die :is(.card, .says)") == []

@@ -49,6 +49,13 @@ def test_a_tap_that_is_not_logged_gets_its_reason(phone, api, rolls, button, tol
     expect(phone.page.get_by_text("not logged")).to_have_count(0)
 
 
+def test_a_typed_roll_in_a_game_with_the_servers_die_is_told_what_to_tap(phone, api):
+    phone.join(api.game("match", dice="server")).settles().page.keyboard.press("4")
+    expect(phone.page.locator("#logging")).to_have_text(
+        "Your 4 was not logged. The server rolls in this game. Tap “Roll for me”."
+    )
+
+
 def test_a_guests_correction_that_meets_the_games_end_is_told_so(phone, api):
     game = api.game("match", players=TWO, rolls=[1, 1, 2, 2], house_rules={"rolls_per_player": 2})
     phone.join(game, game.seats[0]).follow("Correct roll 2")

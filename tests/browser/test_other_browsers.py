@@ -201,7 +201,7 @@ def test_a_guest_takes_a_seat_loses_it_and_can_still_guess(browser, api, sqlite_
         take(host, game, 1)
     browser.sees("Another phone logs your rolls.")
     browser.tap('#pad [value="lower"]', "#take", 6)
-    browser.sees("Logged as Bo's 6, after Åse's 6")
+    browser.sees("Two in a row: Åse's 6, then Bo's 6")
     eventually(lambda: values(game.get()) == [3, 5, 6, 6])
 
 

@@ -38,7 +38,7 @@ def test_the_set_up_page_leads_to_a_question_that_holds_its_game_up(phone, api):
     phone.tap(5)
     game.roll(6)
     phone.context.set_offline(False)
-    phone.sees("the two differ")
+    phone.sees("The difference is marked")
     phone.open("/new/runs").tap("Start", "Mine is right: correct the sheet", 1)
     phone.shows(1)
     assert (values(game.get())[-1], game.get()["rematch_id"]) == (5, phone.game(api).id)
@@ -50,7 +50,7 @@ def test_another_tables_question_does_not_interrupt(phone, api):
     phone.tap(5)
     old.roll(6)
     phone.context.set_offline(False)
-    phone.sees("the two differ")
+    phone.sees("The difference is marked")
     phone.join(new).tap(2)
     phone.shows(1, 2)
 

@@ -21,7 +21,7 @@ def test_a_guest_who_starts_opens_and_keeps_the_seat_in_the_next_game(new_phone,
     guest.tap(4, 6)
     host.shows(4, 6)
     host.tap(6)
-    host.sees("Logged as Åse's 6, after Bo's 6")
+    host.sees("Two in a row: Bo's 6, then Åse's 6")
     expect(host.page.get_by_text("was not logged")).to_have_count(0)
     guest.sees("Åse's 6 is logged.")
     guest.tap(1)
@@ -88,7 +88,7 @@ def test_with_no_connection_the_host_logs_everyone_until_those_taps_are_sent(new
     wifi.switch("down")
     cy.sees("tell the host your rolls")
     cy.press("Log my rolls here")
-    where_to_begin = "Go on with Bo's roll, number 3, even if another phone has logged it."
+    where_to_begin = "Start from Bo's roll, number 3. It counts once, even if another phone has it."
     host.sees(where_to_begin)
     host.tap("Log everyone here")
     host.sees(where_to_begin)

@@ -165,7 +165,7 @@ def test_a_roll_that_was_undone_meanwhile_is_asked_about(phone, api):
         ("Drop my marked tap", [4, 3, 2]),
         ("Mine is right: correct the sheet", [4, 5, 2]),
         ("Add mine as well", [4, 3, 5, 2]),
-        ("Add all mine, also the matching ones", [4, 3, 4, 5, 2]),
+        ("Add all mine, even those on the sheet", [4, 3, 4, 5, 2]),
         ("Mine came first", [4, 5, 2, 3]),
         ("Drop all my taps", [4, 3]),
     ],
@@ -177,7 +177,7 @@ def test_different_faces_are_the_players_to_sort_out(phone, api, choice, rolls):
     game.roll(4)
     game.roll(3)
     phone.context.set_offline(False)
-    phone.sees("the two differ")
+    phone.sees("The difference is marked")
     phone.page.keyboard.press("Escape")
     phone.page.reload()
     expect(phone.page.locator("#mine svg")).to_have_count(3)

@@ -111,7 +111,7 @@ def test_an_edited_value_is_taken_but_not_a_row_given_twice_or_to_another_player
 def test_a_sheet_whose_players_columns_were_moved_is_refused():
     sheet = sheet_csv(score(Play(variant="match", players=TWO, rolls=[1, 1, 2])), "en")
     moved = sheet.replace("Total: Åse,Total: Bo".encode(), "Total: Bo,Total: Åse".encode())
-    with pytest.raises(UnreadableRolls, match=r"Line 3: .* seat order"):
+    with pytest.raises(UnreadableRolls, match=r"Line 3: .* original order"):
         read(moved)
 
 

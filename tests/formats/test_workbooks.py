@@ -187,7 +187,7 @@ def costly_workbooks():
 
 @pytest.mark.slow
 def test_a_small_file_that_asks_for_much_is_refused_while_the_server_answers(sqlite_url):
-    causes = "too much time or memory|larger than 256 KiB|no .xlsx workbook"
+    causes = "too much time or memory|larger than 256 KiB|not an .xlsx workbook"
     with Server(sqlite_url) as server, Api(server.url) as api, ThreadPoolExecutor(1) as pool:
         for name, content in costly_workbooks().items():
             reply = pool.submit(api.post, "/v1/rolls/parse", content=content)

@@ -112,7 +112,7 @@ def test_wrong_links_get_a_page(phone):
 
 def test_a_closed_server_says_so(sqlite_url):
     with embedded(sqlite_url, public_games=False, app_keys="a:k") as url, Api(url) as phone:
-        assert "started by an app" in start(phone).text
+        assert "only an app can start games" in start(phone).text
 
 
 def test_links_shared_from_the_servers_own_screen_use_the_lan_address(sqlite_url):

@@ -22,7 +22,7 @@ def sent_again(phone, page, **fields):
 def test_uploads(phone):
     assert hidden_fields(upload(phone, "Nr;Kast\n1;3\n2;5".encode("utf-16")))["rolls"] == "3 5"
     assert hidden_fields(upload(phone, workbook(A=[[3], [5]])))["rolls"] == "3 5"
-    assert "no .xlsx workbook" in upload(phone, b"PK\x03\x04").text
+    assert "not an .xlsx workbook" in upload(phone, b"PK\x03\x04").text
     assert "not both" in upload(phone, b"1", text="2").text
     assert "1,000 rolls" in upload(phone, b"1" * 1001).text
     broken = phone.post("/import", content=b"x", headers={"Content-Type": "multipart/form-data"})

@@ -88,7 +88,10 @@ function whyNotLogged(session, press) {
   if (lacksSeat(session) && !isOwnTurn) return words.refusals.not_your_turn;
   if (lacksSeat(session) && press.kind === "roll") return words.take_seat_first;
   if (awaitedSeat !== null && (press.kind === "roll" || !isOwnTurn)) return null;
-  if (press.kind === "roll") return next.needs_guess ? words.guess_first : words.not_this_die;
+  if (press.kind === "roll") {
+    if (next.needs_guess) return words.guess_first;
+    return game.dice === "server" ? words.server_die_only : null;
+  }
   return next.kind === "opening" ? words.opening_has_no_guess : words.refusals.guess_stands;
 }
 
