@@ -28,9 +28,11 @@ def parse(content: bytes, model: type[Model], response: LastResponse) -> Model:
 
 
 def require_media_type(response: httpx.Response, expected: str) -> None:
-    given = response.headers.get("content-type", "nothing")
+    given = response.headers.get("content-type", "missing")
     if not given.startswith(expected):
-        raise UnexpectedReply(f"The reply is {given}, not {expected}. Check the base URL.")
+        raise UnexpectedReply(
+            f"The reply's Content-Type is {given}, and should be {expected}. Check the base URL."
+        )
 
 
 def api_error(response: httpx.Response) -> ApiError:

@@ -41,7 +41,7 @@ def score_lines(settings: plays.Settings, file: str, language: Language, *, as_j
         if file == "-":
             sys.stdout.flush()
     if bad_lines:
-        raise CommandError(f"Games scored: {games:,}. Lines that could not be: {bad_lines:,}.")
+        raise CommandError(f"Games scored: {games:,}. Lines with errors: {bad_lines:,}.")
     if not games:
         raise CommandError("There are no rolls here. Write one game on each line, such as 2 3 1.")
 

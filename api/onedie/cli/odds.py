@@ -90,8 +90,8 @@ def _show_prospects(position: "Position", found: "Odds") -> None:
             bar = "" if wins else "#" * round(chances[0] / max(distributions[0]) * _LONGEST_BAR)
             add_row(spread, score, *(f"{chance:.1%}" for chance in chances), bar)
 
-    methods = f"Scores are {found.score_method}"
-    methods += f", and chances of winning {found.win_method}" if wins else ""
+    methods = f"The chances of each score are {found.score_method}"
+    methods += f", and those of winning are {found.win_method}" if wins else ""
     methods += f" (within {found.margin:.1%}, 95% of the time)" if found.margin else ""
     show(table, "", spread, "", f"{methods}. Scores under {_MIN_CHANCE_SHOWN:.1%} are not listed.")
 

@@ -19,7 +19,9 @@ Yes = Annotated[
 Name = Annotated[
     str,
     typer.Option(
-        metavar="TEXT", help="List only those with this text in a name, in upper or lower case."
+        metavar="TEXT",
+        help="The text to look for, in upper or lower case. Games are found by their players' "
+        "names, and groups by their own.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -38,8 +38,8 @@ Players = Annotated[
     list[str] | None,
     typer.Option(
         metavar="NAMES",
-        help="The players' names, such as Åse,Bo, or their number, from 1 to 4. Without "
-        "it, any names in the file are used.",
+        help="The players' names, such as Åse,Bo, or how many players there are, from 1 to 4. "
+        "Without it, any names in the file are used.",
     ),
 ]
 Targets = Annotated[

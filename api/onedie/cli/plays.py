@@ -223,7 +223,7 @@ def _error_message(field_error: FieldError, rolls_before: int, count: int) -> st
     field, *steps = field_error.pointer.removeprefix("/house_rules").split("/")[1:]
     if field == "rolls" and (field_error.cause == "too_many_rolls" or not steps):
         return (
-            f"{count:,} rolls are more than one game has. `onedie score --split` scores them as "
+            f"{count:,} rolls are too many for one game. `onedie score --split` scores them as "
             "consecutive games; --players and --rolls-per-player make a game longer."
         )
     if field == "rolls":

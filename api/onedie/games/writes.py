@@ -248,8 +248,8 @@ def require_stamp(game: StoredGame, expected: Collection[str] | None) -> None:
     """Raise PreconditionFailed unless the game's stamp is in `expected`. None accepts any."""
     if expected is not None and game.stamp not in expected:
         raise PreconditionFailed(
-            "If-Match does not name the game as it is now. Get the game again, and send its ETag, "
-            "with its quotes, if the request still applies."
+            "The ETag in If-Match is not the game's current one. Get the game again, and send its "
+            "ETag, with its quotes, if the request still applies."
         )
 
 

@@ -94,7 +94,9 @@ def _detail(error: Mapping[str, Any], location: Location, model: Any) -> str:
     if kind == "too_long":
         return f"{field} may have at most {limits['max_length']} entries."
     if kind == "too_short":
-        return f"Give at least {limits['min_length']}, or leave {field} out."
+        return (
+            f"{field} has too few entries. Give at least {limits['min_length']}, or leave it out."
+        )
     if kind.startswith(("datetime_", "timezone_")):
         return f"{given} is not a time with its zone, such as 2026-12-24T18:00:00Z. Send + as %2B."
     if kind == "string_unicode":

@@ -8,8 +8,8 @@ then takes one roll at a time. Give each write an `Idempotency-Key`, and it happ
 often it is sent.
 
 Later releases keep every route, field, enum value and error code, and may add new ones. So accept
-those that you do not know, and treat ids, keys and cursors as opaque. Behaviour can change, and the
-changelog then gives the upgrade step.
+those that you do not know, and treat ids, keys and cursors as opaque. If documented behaviour
+changes, the changelog gives the upgrade step.
 
 ## Conventions
 

@@ -43,7 +43,7 @@ def _not_hidden(name: str) -> str:
         raise PydanticCustomError(
             "hidden_metadata",
             "This entry stands for metadata that was hidden when you read the game, so this write "
-            "would wipe the real entries. Read it again with its host's, group's or app's key.",
+            "would wipe the real entries. Read the game again with the host, group or app key.",
         )
     return name
 

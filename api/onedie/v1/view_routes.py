@@ -81,7 +81,7 @@ async def get_the_series(request: Request, id: GameId) -> Response:
 
     Wins follow a person from seat to seat. If the computer took over a person's seat and won, that
     does not count for the person. A seat that the computer has played in every game does get its
-    wins.
+    wins. As in the statistics, a game played alone gives no win.
     """
     game = await games.get(games_of(request), id)
     standing = await games.players_standing(games_of(request), game)

@@ -42,7 +42,7 @@ class AppKeys:
         if not key:
             raise KeyRequired(f"{purpose} needs an app key: send Authorization: Bearer <key>.")
         if (app := self.credentials(key).app) is None:
-            raise KeyInvalid(f"{purpose} takes an app key, and this is none of this server's.")
+            raise KeyInvalid(f"{purpose} needs an app key, and the key that was sent is not one.")
         return app
 
 
@@ -117,7 +117,8 @@ def authenticate(game: StoredGame, credentials: Credentials) -> Caller:
     if (caller := find_caller(game, credentials)) is None:
         raise KeyInvalid(
             "This key is not for this game, has been revoked, or belongs to someone who is not "
-            "playing in it. Use its host key, a key from GET /keys, or its app's or group's key."
+            "playing in it. Use the game's host key, a key from GET /keys, or the key of the "
+            "game's app or group."
         )
     return caller
 

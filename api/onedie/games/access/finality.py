@@ -33,7 +33,7 @@ def require_not_final(game: StoredGame, caller: Caller, *, undoes_roll: bool = F
     if not (undoes_roll and is_recent):
         raise Forbidden(
             "This game is finished, so only a host can change it. A seat key can undo its own "
-            "finishing roll for two minutes, and until there is a rematch.",
+            "finishing roll within two minutes, if there is no rematch yet.",
             cause="final_for_seats",
         )
 
@@ -81,8 +81,8 @@ def require_group_allows(
         return
     if kind == "other" or is_final_in_group(game, caller):
         raise Forbidden(
-            "This game's group is closed. A host or a seat key can only play out a game that is "
-            "in progress, for one hour after the closing. The group's key or its app's can still "
-            "change the game, or open the group again.",
+            "This game's group is closed. For one hour after the closing, a host or a seat key can "
+            "finish a game that is in progress. Any other change needs the group's key or the "
+            "app key, which can also open the group again.",
             cause="final_in_group",
         )

@@ -172,7 +172,8 @@ def _replayed(group: StoredGroup, secret: str) -> NewGroup:
     key = derive_group_key(secret, group.salt)
     if not is_key_of(group, key):
         raise KeyInvalid(
-            "This request was made earlier, and the group's key has been replaced since then."
+            "This idempotency key was used before, and the group's key that it returned has been "
+            "replaced since then. Use the current key."
         )
     return NewGroup(group, key, replayed=True)
 
@@ -215,8 +216,8 @@ def require_accepts_game_of(group: StoredGroup, app: str | None) -> None:
         )
     if app and not group.app:
         raise Forbidden(
-            "This group was made without an app key, and takes no app's games. Leave the key out, "
-            "or make a group with it."
+            "This group was made without an app key, so it does not accept an app's games. Leave "
+            "the app key out, or use it to make a new group."
         )
     require_open(group)
 

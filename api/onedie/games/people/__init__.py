@@ -12,8 +12,8 @@ Renaming, merging and forgetting are planned first and applied afterwards.
 - `applying.py`: Applies a plan to a locked game, its history and the series' keys.
 - `series_changes.py`, `steps.py`: Keep two changes from overlapping.
 
-All but `applying.py`, `series_changes.py` and `steps.py` are pure, and `tests/games/` tests them
-with no server.
+Of these, all but `applying.py`, `series_changes.py` and `steps.py` are pure, and `tests/games/`
+tests them with no server.
 
 A series of up to 20 games is read, planned for and changed in one commit. For a longer one, that
 commit would hold up every roll, so the work is split:

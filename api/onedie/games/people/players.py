@@ -116,7 +116,7 @@ async def _authorize(games: GameService, key: str | None, who: Who) -> tuple[Cal
         raise InvalidRequest.at("", "Give either player, which is a name, or player_id.")
     selection = Selection(who.group, player=who.player, player_id=who.player_id)
     if who.group is None:
-        app = games.app_keys.require_app(key, "Without a group, this")
+        app = games.app_keys.require_app(key, "A request without a group")
         return Caller("app"), selection._replace(app=app)
     group = await groups.get_authorized(games, who.group, key)
     return Caller("host" if groups.is_key_of(group, key) else "app"), selection

@@ -130,7 +130,10 @@ def check_computer_seats(seats: Sequence[int], setup: Setup) -> tuple[int, ...]:
     count = len(setup.players)
     for place, seat in enumerate(seats):
         if seat >= count:
-            detail = f"No player has this seat; the seats are 0 to {count - 1}. Name it in players."
+            detail = (
+                f"No player has this seat; the seats are 0 to {count - 1}. To add a computer "
+                "player, add a name for it to players."
+            )
             raise InvalidRequest.at(f"/computer_seats/{place}", detail)
     if len(set(seats)) == count:
         detail = "The computer cannot play every seat. Leave at least one to a person."

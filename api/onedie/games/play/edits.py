@@ -53,7 +53,11 @@ async def undo(
         change = decide_undo(game, caller, with_edits=with_edits)
         is_elsewhere = None not in (index, change.start) and index != change.start
         if kind not in (None, kind_of_undo(change)) or is_elsewhere:
-            raise NothingToUndo("That is not what Undo would take back.", cause="other_undo")
+            raise NothingToUndo(
+                "The game's last change is not the one that this request names, so nothing was "
+                "undone. Read the game again.",
+                cause="other_undo",
+            )
         return change
 
     def check(game: StoredGame, caller: Caller) -> None:
@@ -98,7 +102,7 @@ def decide_undo(game: StoredGame, caller: Caller, *, with_edits: bool) -> Change
 
 def _undo_ending(game: StoredGame, caller: Caller) -> Change:
     if not caller.owns(None, game.ended_by):
-        raise Forbidden("Only whoever ended the game can take that back. Use the host key.")
+        raise Forbidden("Only a host, or the seat that ended the game, can undo the ending.")
     if game.rematch_id:
         raise GameFinished(
             "This game was ended and has a rematch, so it stays ended. Play the rematch."

@@ -68,7 +68,7 @@ def decide_roll(
         whose = "the opening roll, which has no seat"
         if upcoming.seat is not None:
             whose = f"seat {upcoming.seat}'s"
-        raise NotYourTurn(f"The next roll is not seat {seat}'s but {whose}. See next.seat.")
+        raise NotYourTurn(f"The next roll is {whose}. It is not seat {seat}'s. See next.seat.")
     _require_right_die(game, value)
     throw = Throw(value or 0, _guess_for(position, upcoming, guess), "client", caller.author)
     throws = [throw]
