@@ -73,15 +73,13 @@ def test_each_tables_die_is_judged_and_the_table_named(phone):
     stuck, one_bad = phone.group(), phone.group()
     for face in range(1, 7):
         solo(phone, stuck, f"Face{face}", [face] * 21)
-    assert "stand out, and the first one's rolls are very unevenly spread" in text_of(
-        phone, stuck, "die"
-    )
+    assert "stand out, and the first looks very unfair" in text_of(phone, stuck, "die")
     for number in range(14):
         solo(phone, one_bad, f"Fair{number}", [(number + n) % 6 + 1 for n in range(21)])
     solo(phone, one_bad, "Sixten", [6] * 21)
     assert (
-        "are very unevenly spread. Even with fair dice, one group in twenty gets a warning by "
-        "chance. Sixten Nothing is suspicious in the other 294 rolls."
+        "looks very unfair. Even with fair dice, one group in twenty gets a warning. "
+        "Sixten Nothing is suspicious in the other 294 rolls."
     ) in text_of(phone, one_bad, "die")
 
 
