@@ -5,4 +5,4 @@ and `onedie.testing`. All other modules are private, and may change in any relea
 distribution onedie-slim has only `onedie.local`.
 """
 
-__version__ = "2.0.0"
+__version__ = "2.1.0"
