@@ -43,7 +43,7 @@ def test_the_chooser_describes_the_games_and_remembers_target_sums_rules(phone, 
     second.rewrite([1] * 5)
     phone.seated(first).open(f"/play/{second.id}").follow("Choose another game")
     phone.page.get_by_label("Which game?").select_option("runs")
-    phone.sees("make a run, in any order")
+    phone.sees("make a run in any order")
     phone.page.get_by_label("Which game?").select_option("target_sum")
     phone.page.get_by_label("Rolls each").fill("3")
     phone.tap("Start")
