@@ -87,7 +87,7 @@ def test_it_takes_only_a_backup_and_deletes_no_file(tmp_path):
         **{f"cut by {cut}": f"cut by {cut} is damaged or incomplete" for cut in cuts},
         "gone": "No such file",
         "text": "not a database",
-        "other": "other is no database",
+        "other": "other is not a onedie database",
     }.items():
         done = onedie("restore", tmp_path / name, database_url=url)
         assert done.returncode == 2 and told in done.stderr
