@@ -20,7 +20,11 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("jobs", nargs="*", help=", ".join(JOBS))
 parser.add_argument("--rounds", type=int, default=5)
 parser.add_argument("--seconds", type=float, default=3)
-parser.add_argument("--against", type=Path, help="the onedie command of an earlier release")
+parser.add_argument(
+    "--against",
+    type=Path,
+    help="the onedie command of an earlier release, installed with its postgres extra",
+)
 arguments = parser.parse_args()
 if unknown := set(arguments.jobs) - set(JOBS):
     parser.error(f"no such job: {', '.join(unknown)}")
